@@ -1,0 +1,1 @@
+"""SGD Explorer: watch a text classifier learn."""

@@ -1,0 +1,1 @@
+"""Texts and their labels; reading and writing files."""

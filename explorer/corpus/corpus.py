@@ -1,0 +1,98 @@
+"""Texts with their labels. A corpus never changes: an edit makes a new one."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import TypeAlias
+
+Labels: TypeAlias = tuple[str, ...] | None
+"""A text's class names. None is "not labelled yet"; () is "no label applies" (multi-label only)."""
+
+
+class Part(IntEnum):
+    """What a text is used for."""
+
+    TRAINING = 0
+    VALIDATION = 1
+    TEST = 2
+    UNUSED = 3
+
+
+@dataclass(frozen=True)
+class LabelClass:
+    """A class. Its slot fixes its key, shape and default colour, whatever is added later."""
+
+    name: str
+    slot: int
+    colour: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """`texts`, `labels`, `parts` and each of the other `columns` have one entry a text."""
+
+    name: str = "Untitled"
+    texts: tuple[str, ...] = ()
+    labels: tuple[Labels, ...] = ()
+    parts: tuple[Part | None, ...] = ()
+    """Each text's part where its file names one."""
+    classes: tuple[LabelClass, ...] = ()
+    """In slot order. A class may have no text yet."""
+    multi_label: bool = False
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    description: str = ""
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[str],
+        labels: Sequence[Labels],
+        *,
+        name: str = "Untitled",
+        parts: Sequence[Part | None] | None = None,
+        columns: Mapping[str, tuple[str, ...]] | None = None,
+    ) -> "Corpus":
+        """A corpus whose classes are those that `labels` mention."""
+        kinds = [kind for kind in set(labels) if kind is not None]
+        names = sorted_classes({label for kind in kinds for label in kind})
+        return cls(
+            name=name,
+            texts=tuple(texts),
+            labels=tuple(labels),
+            parts=(None,) * len(texts) if parts is None else tuple(parts),
+            classes=tuple(LabelClass(label, slot) for slot, label in enumerate(names)),
+            multi_label=any(len(kind) != 1 for kind in kinds),
+            columns=columns or {},
+        )
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def class_sizes(self) -> Counter[str]:
+        sizes: Counter[str] = Counter()
+        for kind, count in Counter(self.labels).items():
+            sizes.update(dict.fromkeys(kind or (), count))
+        return sizes
+
+    @cached_property
+    def labelled_count(self) -> int:
+        return len(self.labels) - self.labels.count(None)
+
+    @cached_property
+    def class_named(self) -> dict[str, LabelClass]:
+        return {label_class.name: label_class for label_class in self.classes}
+
+
+def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
+    """Class names by value if all are numbers, else ignoring case."""
+    by_name = sorted(names, key=lambda name: (name.casefold(), name))
+    try:
+        if all(math.isfinite(float(name)) for name in by_name):
+            return tuple(sorted(by_name, key=float))
+    except ValueError:
+        pass
+    return tuple(by_name)

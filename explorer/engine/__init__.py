@@ -1,0 +1,1 @@
+"""Stochastic gradient descent: losses, penalties, the step, and the run with its timeline."""

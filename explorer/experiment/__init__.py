@@ -1,0 +1,1 @@
+"""The layers put together: settings and texts in, frozen snapshots and models out."""

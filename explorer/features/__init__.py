@@ -1,0 +1,1 @@
+"""From texts to vectors: tokens, the vocabulary and the split."""

@@ -1,0 +1,1 @@
+"""Where each text and each region lies on the map, as arrays."""
