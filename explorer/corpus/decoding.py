@@ -1,0 +1,62 @@
+"""From a file to its text."""
+
+from pathlib import Path
+
+from explorer import limits
+from explorer.corpus.table import Notes
+from explorer.errors import Refusal
+
+
+def read_text(path: Path, encoding: str | None, notes: Notes) -> str:
+    import chardet
+
+    data = _read_bytes(path)
+    found = (
+        encoding
+        or chardet.detect(
+            data,
+            max_bytes=len(data),
+            prefer_superset=True,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+        )["encoding"]
+    )
+    if found is None:
+        raise Refusal(
+            f"{path.name} is a binary file, not text. Save it as CSV or plain text, "
+            "or, if it is text, name its encoding with --encoding."
+        )
+    try:
+        text = data.decode(found)
+    except LookupError:
+        raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
+    except UnicodeError:
+        raise Refusal(
+            f"{path.name} is not valid {found}. Name its encoding with --encoding."
+        ) from None
+    if not (encoding or text.isascii() or found.lower().startswith("utf")):
+        notes.add(f"read as {found}. If letters look wrong, use --encoding.")
+    return text.removeprefix("\ufeff")
+
+
+def _read_bytes(path: Path) -> bytes:
+    too_large = Refusal(
+        f"{path.name} is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB a file. "
+        "Open a part of it."
+    )
+    try:
+        if path.is_dir():
+            raise Refusal(f"{path} is a folder. Choose the files in it.")
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise too_large
+        with path.open("rb") as file:
+            # A pipe has no size to check beforehand.
+            data = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise Refusal(
+            f"Cannot read {path}: {error.strerror}. Check its name and permissions."
+        ) from None
+    if len(data) > limits.FILE_BYTES:
+        raise too_large
+    if not data:
+        raise Refusal(f"{path.name} is empty. Choose a file with texts in it.")
+    return data

@@ -1,0 +1,126 @@
+"""Delimited tables, and files of one text a line, as a raw table."""
+
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from explorer import limits
+from explorer.corpus import clues
+from explorer.corpus.layout import Layout, find_layout
+from explorer.corpus.options import ReadOptions
+from explorer.corpus.records import cut
+from explorer.corpus.spreadsheet import unguard
+from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
+from explorer.errors import Refusal
+from explorer.work import Progress, Work
+
+_OWN_HEADER = re.compile(r'"text","labels?"(,".*")?\r\n')
+_SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
+
+
+def read_delimited(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Table]:
+    # In a file as we export it nothing needs finding or tidying, whatever its texts hold.
+    exact = bool(_OWN_HEADER.match(text)) and options.quoting is not False
+    lines = yield from _split_lines(text, path.name, keep_ends=exact)
+    if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
+        options = replace(options, separator=options.separator or hint[1])
+        lines[0] = "\n"
+    if exact:
+        options = replace(options, separator=options.separator or ",", quoting=True)
+    layout = yield from find_layout(lines[:1] if exact else _opening(lines), options)
+    quoting = options.quoting
+    if quoting is None and not layout.dialect.separator:
+        # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
+        from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
+        quoting = None if from_spreadsheet else False
+    rows = yield from cut(lines, layout.dialect, quoting, path.name, notes)
+
+    header = None if layout.header is None else rows[layout.header]
+    names = _names(header or ("",) * layout.width)
+    table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
+    table.exported = exact and table.has_header and layout.width > 1
+    yield from _keep_rows(table, rows, lines, layout)
+    if header and not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
+        notes.add(
+            "taken as the header. If it is a text, use --header no.", (layout.header or 0) + 1
+        )
+    if exact or [clues.plain(name) for name in names[:2]] == ["text", "label"]:
+        yield from _unguard(table)
+    return table
+
+
+def _split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
+    """Only CR and LF end a line: `splitlines` would also cut at U+0085 and U+2028."""
+    lines: list[str] = []
+    start = 0
+    while start < len(text):
+        yield Progress(f"Reading {source}", 0.0)
+        end = text.find("\n", start + 200_000) + 1 or len(text)
+        lines += io.StringIO(text[start:end], newline="" if keep_ends else None)
+        start = end
+        if len(lines) > 20 * limits.TEXTS:
+            raise too_many_texts(source)
+    return lines
+
+
+def too_many_texts(source: str) -> Refusal:
+    return Refusal(f"{source} goes past the limit of {limits.TEXTS:,} texts. Open a part of it.")
+
+
+def _opening(lines: list[str]) -> list[str]:
+    """The first lines: enough to show the layout, and few enough to try each separator."""
+    characters = count = 0
+    for place, line in enumerate(lines[:10_000]):
+        characters += len(line)
+        count += not line.isspace()
+        if count > 300 or (count > 30 and characters > 200_000):
+            return lines[:place]
+    return lines[:10_000]
+
+
+def _names(header: Iterable[str]) -> Row:
+    return tuple(name.strip() or unnamed(column) for column, name in enumerate(header))
+
+
+def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) -> Work[None]:
+    """Put into `table` the rows that hold data, and note the others."""
+    top = -1 if layout.header is None else layout.header
+    header = None if table.exported or top < 0 else rows[top]
+    speech = f'"{table.separator} '
+    for place, row in enumerate(rows):
+        if place % ROWS_A_SLICE == 0:
+            yield Progress(f"Sorting the rows of {table.source}", place / len(rows))
+            if len(table.rows) > limits.TEXTS:
+                raise too_many_texts(table.source)
+        if not row or place == top:
+            continue
+        if not "".join(row).strip():
+            table.notes.add("empty, skipped.", place + 1)
+        elif place < top:
+            table.notes.add("above the header, skipped.", place + 1)
+        elif row == header:
+            table.notes.add("the header again, skipped.", place + 1)
+        else:
+            one_line = rows[place + 1 : place + 2] != [()]
+            if len(row) > layout.width and one_line and speech in lines[place]:
+                # As in: "Fresh", they said. These quote marks enclose no cell.
+                row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
+            if layout.width == 1 and not one_line:
+                table.notes.add(
+                    "a quoted text runs on to the next line. If it should not, use --quoting no.",
+                    place + 1,
+                )
+            table.rows.append(row)
+            table.lines.append(place + 1)
+
+
+def _unguard(table: Table) -> Work[None]:
+    """Take off the apostrophes that our export puts before what looks like a formula."""
+    table.names = tuple(map(unguard, table.names))
+    for place, row in enumerate(table.rows):
+        if place % ROWS_A_SLICE == 0:
+            yield Progress(f"Checking the cells of {table.source}", place / len(table.rows))
+        if "'" in "".join(row):
+            table.rows[place] = tuple(map(unguard, row))

@@ -1,0 +1,162 @@
+"""Finding a file's separator, header and width from its first lines."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from explorer.corpus import clues
+from explorer.corpus.options import NO_COLUMN, ReadOptions
+from explorer.corpus.records import Dialect, cut
+from explorer.corpus.table import Notes, Row
+from explorer.errors import Refusal
+from explorer.work import Progress, Work, finish
+
+SEPARATOR_NAMED = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
+_OTHER_NAMES = {"\\t": "\t", "space": " ", "none": ""}
+_MOST_TITLE_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    width: int
+    header: int | None
+    """The index of the header's line. The lines above it are titles."""
+    evidence: float
+    """Above 2: a header with known names. Up to 1: the share of rows that fit. 0: no table."""
+
+
+def find_layout(lines: Sequence[str], options: ReadOptions) -> Work[Layout]:
+    if options.separator is not None:
+        return _layout(lines, _separator_named(options.separator), options)
+    layouts = []
+    for separator in SEPARATOR_NAMED.values():
+        yield Progress("Finding the separator", 0.0)
+        layouts.append(_layout(lines, separator, options))
+    # A tie goes to the separator that is rarer in prose.
+    best = max(layouts, key=lambda layout: layout.evidence)
+    return best if best.evidence else _layout(lines, "", options)
+
+
+def _separator_named(name: str) -> str:
+    separator = (SEPARATOR_NAMED | _OTHER_NAMES).get(name.lower(), name)
+    if len(separator) > 1 or separator in ('"', "\r", "\n"):
+        raise Refusal(
+            f"“{name}” cannot be the separator. Give --separator one character, "
+            "or tab, comma, semicolon, pipe, space or none."
+        )
+    return separator
+
+
+def _layout(lines: Sequence[str], separator: str, options: ReadOptions) -> Layout:
+    having = [line for line in lines if separator and separator in line]
+    spaced = sum(line.count(separator) == line.count(separator + " ") for line in having)
+    dialect = Dialect(separator, spaced > 0.8 * len(having))
+    # The sample may end inside a quoted cell, which must not be refused.
+    quoting = False if options.quoting is False else None
+    every_row = finish(cut(lines, dialect, quoting, "", Notes()))
+    places = [place for place, row in enumerate(every_row) if "".join(row).strip()]
+    rows = [every_row[place] for place in places]
+    if not rows:
+        return Layout(dialect, 1, None, 0.0)
+    width, evidence = _shape(rows, dialect)
+    header, names = _named_header(rows, dialect, options)
+    if header is not None and len(rows[header]) > 1 and (names > 1 or evidence):
+        evidence += 2
+    if options.header is False:
+        header = None
+    elif header is None:
+        header = _unnamed_header(rows, width, certain=bool(options.header))
+    if header is None:
+        return Layout(dialect, width, None, evidence)
+    return Layout(dialect, len(rows[header]), places[header], evidence)
+
+
+def _shape(rows: list[Row], dialect: Dialect) -> tuple[int, float]:
+    """The number of columns, and the share of rows that have several; 0 if they are prose."""
+    divided = [row for row in rows if len(row) > 1]
+    if dialect.separator != "\t" and not dialect.spaced:
+        # In prose, a space follows the comma.
+        divided = [tight for row in divided if len(tight := _rejoined(row, dialect)) > 1]
+    if not divided:
+        return 1, 0.0
+    widths = Counter(map(len, divided))
+    width = widths.most_common(1)[0][0]
+    if dialect.spaced:
+        width = min(count for count in widths if widths[count] >= 0.25 * widths[width])
+    share = len(divided) / len(rows)
+    whole = [row for row in divided if len(row) >= width and sum(map(bool, row)) > 1]
+    columns = [clues.filled(whole[1:] or whole, column) for column in (*range(width - 1), -1)]
+    repeated = any(map(clues.are_repeated, columns))
+    if dialect.separator == "\t":
+        is_table = bool(whole) and (share > 0.5 or repeated)
+    elif dialect.spaced:
+        columns = [clues.filled(whole, column) for column in (0, -1)]
+        is_table = share >= 0.8 and any(map(clues.are_repeated, columns))
+    else:
+        orderly = any(clues.could_be_labels(cells) or clues.are_ids(cells) for cells in columns)
+        is_table = share > 0.5 and (orderly or (width > 2 and widths[width] > 0.9 * len(rows)))
+        is_table = is_table or (share > 0.2 and len(whole) > 3 and repeated)
+    return width, share if is_table else 0.0
+
+
+def _rejoined(row: Row, dialect: Dialect) -> Row:
+    cells = [row[0]]
+    for cell in row[1:]:
+        if cell.startswith(" "):
+            cells[-1] += dialect.separator + cell
+        else:
+            cells.append(cell)
+    return tuple(cells)
+
+
+def _named_header(
+    rows: list[Row], dialect: Dialect, options: ReadOptions
+) -> tuple[int | None, int]:
+    """The first row that names its columns as tables usually do, and how many it names so."""
+    given = {
+        clues.plain(name)
+        for name in (options.text_column, options.label_column, options.split_column)
+        if name and not name.isdecimal() and name != NO_COLUMN
+    }
+    known = (*clues.TEXT_NAMES, *clues.LABEL_NAMES, {"id", "split"}, given)
+    found: tuple[int | None, int] = None, 0
+    above_are_titles = True
+    for place, row in enumerate(rows[: _MOST_TITLE_ROWS if dialect.separator else 1]):
+        below = [other for other in rows[place + 1 :] if other != row]
+        names = sum(
+            # A class may be called "review" or "question" too, but then it comes again.
+            clues.is_among(cell, known) and cell.strip() not in clues.filled(below, column)
+            for column, cell in enumerate(row)
+        )
+        if names > 1:
+            return place, names
+        brief = all(len(cell.split()) <= 3 for cell in row)
+        alone = dialect.separator and len(row) == 1
+        if names and brief and above_are_titles and not alone and found[0] is None:
+            found = place, names
+        above_are_titles = above_are_titles and sum(map(bool, row)) == 1
+    return found
+
+
+def _unnamed_header(rows: list[Row], width: int, certain: bool) -> int | None:
+    """The first row with several cells, if it is unlike the rows below it."""
+    place = next((at for at, row in enumerate(rows[:4]) if sum(map(bool, row)) > 1), 0)
+    if certain:
+        return place
+    first, below = rows[place], [row for row in rows[place + 1 :] if len(row) == width]
+    if width == 1 or len(first) != width:
+        return None
+    columns = [clues.filled(below, column) for column in range(width)]
+    unlike = False
+    for name, cells in zip(map(str.strip, first), columns, strict=True):
+        repeated = clues.are_repeated(cells)
+        if clues.are_numbers([name]) or (repeated and name.casefold() in map(str.casefold, cells)):
+            return None
+        is_name = len(name.split()) <= 3 and not name.endswith((".", "!"))
+        if name and clues.are_numbers(cells):
+            return place
+        if not is_name:
+            return None
+        unlike = unlike or (repeated and bool(name))
+    return place if unlike else None

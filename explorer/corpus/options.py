@@ -1,0 +1,21 @@
+"""The choices that settle how a file is read."""
+
+from dataclasses import dataclass
+
+NO_COLUMN = "none"
+"""As a label or split column: the table has no such column."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means "find it". A column is given by its name, or by its number counting from 1."""
+
+    text_column: str | None = None
+    label_column: str | None = None
+    split_column: str | None = None
+    separator: str | None = None
+    """One character; or tab, comma, semicolon, pipe or space; or none, for one text a line."""
+    encoding: str | None = None
+    header: bool | None = None
+    quoting: bool | None = None
+    """Whether quote marks enclose cells (True) or are part of the text (False)."""

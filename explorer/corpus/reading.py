@@ -1,0 +1,158 @@
+"""Files to a corpus: each file becomes a raw table, its columns are chosen, and its rows join."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from explorer import limits
+from explorer.corpus import clues
+from explorer.corpus.columns import Columns, choose_columns
+from explorer.corpus.corpus import Corpus, Labels, Part
+from explorer.corpus.delimited import too_many_texts
+from explorer.corpus.formats import read_table
+from explorer.corpus.mending import mend_rows
+from explorer.corpus.options import ReadOptions
+from explorer.corpus.spellings import class_names_of, commonest_spellings, labels_in
+from explorer.corpus.table import ROWS_A_SLICE, Table, unique_name, unnamed
+from explorer.errors import Refusal
+from explorer.work import Progress, Work
+
+
+@dataclass(frozen=True)
+class Reading:
+    corpus: Corpus
+    notes: tuple[str, ...]
+    """What was skipped, merged or guessed, and why, with line numbers."""
+
+
+@dataclass
+class _Gathered:
+    """The rows so far. Each list has one entry a text."""
+
+    texts: list[str] = field(default_factory=list)
+    labels: list[Labels] = field(default_factory=list)
+    parts: list[Part | None] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+
+
+def read(
+    paths: Sequence[Path],
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
+    test: Sequence[Path] = (),
+) -> Work[Reading]:
+    """The texts of `paths`, then those of `test`, which make the test set."""
+    _check_paths(paths, test)
+    gathered = _Gathered()
+    every_table: list[Table] = []
+    for group, part in ((paths, None), (test, Part.TEST)):
+        tables = []
+        for path in group:
+            tables.append((yield from read_table(path, options)))
+            if len(gathered.texts) + sum(len(table.rows) for table in tables) > limits.TEXTS:
+                raise too_many_texts(path.name)
+        a_class_each = len(tables) > 1 and all(len(table.names) == 1 for table in tables)
+        a_class_each = a_class_each and options.label_column is None
+        for table, name in zip(tables, class_names_of(group), strict=True):
+            yield Progress(f"Finding the columns of {table.source}", 0.0)
+            columns = choose_columns(table, options)
+            yield from mend_rows(table, columns)
+            if a_class_each:
+                table.notes.add(f"its texts are labelled “{name}”, after the file.")
+            yield from _gather(gathered, table, columns, (name,) if a_class_each else None, part)
+        every_table += tables
+    yield from _merge_spellings(gathered)
+    yield Progress("Counting the classes", 1.0)
+    corpus = Corpus.of(
+        gathered.texts,
+        gathered.labels,
+        name=paths[0].stem + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""),
+        parts=gathered.parts,
+        columns={name: tuple(cells) for name, cells in gathered.columns.items()},
+    )
+    notes = [note for table in every_table for note in table.notes.sentences(table.source)]
+    return Reading(corpus, tuple(notes))
+
+
+def _check_paths(paths: Sequence[Path], test: Sequence[Path]) -> None:
+    if not paths:
+        raise Refusal("There is no file to read. Choose at least one, besides any test file.")
+    for path, count in Counter(map(os.path.realpath, [*paths, *test])).items():
+        if count > 1:
+            raise Refusal(f"{Path(path).name} is given twice. Give each file once.")
+
+
+def _gather(
+    gathered: _Gathered, table: Table, columns: Columns, labels: Labels, part: Part | None
+) -> Work[None]:
+    """Add a table's rows. `labels` stands in for a label column; `part` overrides a split."""
+    others: dict[str, int] = {}
+    for column, name in enumerate(table.names):
+        if column not in (columns.text, columns.label, columns.split):
+            others[unique_name(name, others)] = column
+    before = len(gathered.texts)
+    kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
+    listed = columns.label is not None and clues.plain(table.names[columns.label]) == "labels"
+    for place, (row, line) in enumerate(zip(table.rows, table.lines, strict=True)):
+        if place % ROWS_A_SLICE == 0:
+            yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
+        text = row[columns.text].strip()
+        if not text:
+            table.notes.add("no text, skipped.", line)
+            continue
+        if len(text) > limits.TEXT_CHARACTERS:
+            raise Refusal(
+                f"{table.source}, line {line}: the text is longer than the limit of "
+                f"{limits.TEXT_CHARACTERS:,} characters. Shorten it or cut it into several."
+            )
+        if columns.label is not None:
+            labels = labels_in(row[columns.label], listed)
+        split = "" if columns.split is None or part is not None else row[columns.split].strip()
+        gathered.parts.append(_part_named(split, table, line) if split else part)
+        gathered.texts.append(text)
+        gathered.labels.append(labels)
+        gathered.tables.append(table)
+        gathered.lines.append(line)
+        for cells, column in kept:
+            cells.append(row[column] if column < len(row) else "")
+    if len(gathered.texts) == before:
+        raise Refusal(
+            f"The text column of {table.source} is empty. Choose another with --text-column."
+        )
+    for name, column in others.items():
+        # Spreadsheets often save empty columns beside the table.
+        if name == unnamed(column) and not any(gathered.columns[name]):
+            del gathered.columns[name]
+    for cells in gathered.columns.values():
+        cells.extend([""] * (len(gathered.texts) - len(cells)))
+
+
+def _part_named(name: str, table: Table, line: int) -> Part:
+    if (part := clues.PART_NAMED.get(name.casefold())) is None:
+        raise Refusal(
+            f"{table.source}, line {line}: the split “{name[:40]}” is not train, validation or "
+            "test. Mend the line, or use --split-column none."
+        )
+    return part
+
+
+def _merge_spellings(gathered: _Gathered) -> Work[None]:
+    labels = gathered.labels
+    counts: Counter[str] = Counter()
+    for start in range(0, len(labels), 10 * ROWS_A_SLICE):
+        yield Progress("Comparing labels", start / len(labels))
+        some = labels[start : start + 10 * ROWS_A_SLICE]
+        counts.update(name for names in some for name in names or ())
+    class_of = commonest_spellings(counts)
+    respelt = {name for name in class_of if class_of[name] != name}
+    for place, names in enumerate(labels if respelt else ()):
+        if place % ROWS_A_SLICE == 0:
+            yield Progress("Merging labels", place / len(labels))
+        if names and not respelt.isdisjoint(names):
+            labels[place] = tuple(dict.fromkeys(class_of[name] for name in names))
+            for name in sorted(respelt.intersection(names)):
+                remark = f"the label “{name}” was merged into “{class_of[name]}”."
+                gathered.tables[place].notes.add(remark, gathered.lines[place])

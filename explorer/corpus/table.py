@@ -1,0 +1,70 @@
+"""What every file format is read into, before any column has a meaning."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+Row: TypeAlias = tuple[str, ...]
+
+ROWS_A_SLICE = 1_000
+"""How many rows a loop handles between two reports of progress."""
+
+
+@dataclass
+class Notes:
+    """What was done to a file that its owner should know. Each remark gathers its lines."""
+
+    lines: dict[str, list[int]] = field(default_factory=dict)
+
+    def add(self, remark: str, *lines: int) -> None:
+        self.lines.setdefault(remark, []).extend(lines)
+
+    def sentences(self, source: str) -> list[str]:
+        return [
+            f"{source}, {name_lines(lines)}: {remark}" if lines else f"{source}: {remark}"
+            for remark, lines in self.lines.items()
+        ]
+
+
+@dataclass
+class Table:
+    """Rows of cells as the file has them: a row may be shorter or longer than `names`."""
+
+    source: str
+    names: Row
+    has_header: bool
+    rows: list[Row]
+    lines: list[int]
+    """The line on which each row starts, counting from 1."""
+    notes: Notes
+    separator: str = ""
+    """What stood between the cells, for mending a text that was cut at it."""
+    exported: bool = False
+    """Whether it is as we export it, with the text in the first column and labels in the second."""
+
+    def sample(self, size: int = 500) -> list[Row]:
+        """Whole rows from all over the table, which may be sorted by class."""
+        spread = self.rows[:: max(1, len(self.rows) // size)]
+        width = len(self.names)
+        whole = [row for row in spread if len(row) == width]
+        return whole or [(row + ("",) * width)[:width] for row in spread]
+
+
+def unnamed(column: int) -> str:
+    return f"column {column + 1}"
+
+
+def name_lines(lines: Sequence[int], shown: int = 8) -> str:
+    """Such as "line 3", "lines 3, 7" or "lines 1, 2, 3 and 40 more"."""
+    listed = ", ".join(map(str, lines[:shown]))
+    more = f" and {len(lines) - shown:,} more" if len(lines) > shown else ""
+    return f"line {listed}" if len(lines) == 1 else f"lines {listed}{more}"
+
+
+def unique_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of "name 2", "name 3" and so on that is not taken."""
+    unique, number = name, 1
+    while unique in taken:
+        number += 1
+        unique = f"{name} {number}"
+    return unique
