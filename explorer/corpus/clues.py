@@ -31,9 +31,9 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
 def plain(cell: str) -> str:
-    """What is left of a name or label without its spelling: case, spacing and a trailing .0."""
-    words = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", words)
+    """What is left of a name or label without its spelling: case, spacing, a final . or .0."""
+    words = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return re.sub(r"(?<=\w)\.$", "", re.sub(r"^(-?\d+)\.0+$", r"\1", words))
 
 
 def is_among(name: str, ranks: Iterable[set[str]]) -> bool:

@@ -84,7 +84,7 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
     ]
     if rivals:
         raise _doubt(table, "text", [best, *rivals])
-    if others and not named:
+    if len(others) > 1 and not named:
         table.notes.add(f"texts are from {_listed(table, [best])}; --text-column changes that.")
     return best
 
@@ -115,7 +115,7 @@ def _find_label(table: Table, free: dict[int, list[str]]) -> int | None:
     found = named or repeated or varied or likely
     if len(found) > 1:
         raise _doubt(table, "label", found)
-    if found and not named:
+    if found and not named and len(table.names) > 2:
         table.notes.add(f"labels are from {_listed(table, found)}; --label-column changes that.")
     if not found and any(free.values()):
         table.notes.add("no column looks like labels. If one is, name it with --label-column.")

@@ -7,10 +7,9 @@ from explorer.corpus.table import Notes
 from explorer.errors import Refusal
 
 
-def read_text(path: Path, encoding: str | None, notes: Notes) -> str:
+def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     import chardet
 
-    data = _read_bytes(path)
     found = (
         encoding
         or chardet.detect(
@@ -22,7 +21,7 @@ def read_text(path: Path, encoding: str | None, notes: Notes) -> str:
     )
     if found is None:
         raise Refusal(
-            f"{path.name} is a binary file, not text. Save it as CSV or plain text, "
+            f"{source} is a binary file, not text. Save it as CSV or plain text, "
             "or, if it is text, name its encoding with --encoding."
         )
     try:
@@ -31,14 +30,14 @@ def read_text(path: Path, encoding: str | None, notes: Notes) -> str:
         raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
     except UnicodeError:
         raise Refusal(
-            f"{path.name} is not valid {found}. Name its encoding with --encoding."
+            f"{source} is not valid {found}. Name its encoding with --encoding."
         ) from None
     if not (encoding or text.isascii() or found.lower().startswith("utf")):
         notes.add(f"read as {found}. If letters look wrong, use --encoding.")
     return text.removeprefix("\ufeff")
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     too_large = Refusal(
         f"{path.name} is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB a file. "
         "Open a part of it."

@@ -10,26 +10,38 @@ from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.layout import Layout, find_layout
 from explorer.corpus.options import ReadOptions
-from explorer.corpus.records import cut
+from explorer.corpus.records import Dialect, cut
 from explorer.corpus.spreadsheet import unguard
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
 
-_OWN_HEADER = re.compile(r'"text","labels?"(,".*")?\r\n')
+_CODE_FENCE = re.compile(r"```\w*\s*")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 
-def read_delimited(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Table]:
-    # In a file as we export it nothing needs finding or tidying, whatever its texts hold.
-    exact = bool(_OWN_HEADER.match(text)) and options.quoting is not False
+def read_delimited(
+    text: str, path: Path, options: ReadOptions, notes: Notes, exported: bool
+) -> Work[Table]:
+    """In a file that we `exported`, nothing needs finding or tidying, whatever its texts hold."""
+    exact = (
+        exported and options.separator is None and False not in (options.quoting, options.header)
+    )
     lines = yield from _split_lines(text, path.name, keep_ends=exact)
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
-        lines[0] = "\n"
+        lines[0] = ""
+        notes.add("names the separator, skipped.", 1)
+    if lines and _CODE_FENCE.fullmatch(lines[0]):
+        last = next(at for at in reversed(range(len(lines))) if lines[at].strip())
+        if last and _CODE_FENCE.fullmatch(lines[last]):
+            lines[0] = lines[last] = ""
+            notes.add("a Markdown code fence, skipped.", 1, last + 1)
     if exact:
-        options = replace(options, separator=options.separator or ",", quoting=True)
-    layout = yield from find_layout(lines[:1] if exact else _opening(lines), options)
+        options = replace(options, quoting=True)
+        layout = Layout(Dialect(","), width=2, header=0, evidence=3.0)
+    else:
+        layout = yield from find_layout(_opening(lines), options)
     quoting = options.quoting
     if quoting is None and not layout.dialect.separator:
         # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
@@ -40,13 +52,14 @@ def read_delimited(text: str, path: Path, options: ReadOptions, notes: Notes) ->
     header = None if layout.header is None else rows[layout.header]
     names = _names(header or ("",) * layout.width)
     table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
-    table.exported = exact and table.has_header and layout.width > 1
+    table.spaced = layout.dialect.spaced
+    table.exported = exact
     yield from _keep_rows(table, rows, lines, layout)
     if header and not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
         notes.add(
             "taken as the header. If it is a text, use --header no.", (layout.header or 0) + 1
         )
-    if exact or [clues.plain(name) for name in names[:2]] == ["text", "label"]:
+    if exact:
         yield from _unguard(table)
     return table
 
@@ -94,7 +107,7 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
             yield Progress(f"Sorting the rows of {table.source}", place / len(rows))
             if len(table.rows) > limits.TEXTS:
                 raise too_many_texts(table.source)
-        if not row or place == top:
+        if not row or not lines[place] or place == top:
             continue
         if not "".join(row).strip():
             table.notes.add("empty, skipped.", place + 1)
@@ -104,10 +117,10 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
             table.notes.add("the header again, skipped.", place + 1)
         else:
             one_line = rows[place + 1 : place + 2] != [()]
-            if len(row) > layout.width and one_line and speech in lines[place]:
+            if len(row) > len(table.names) and one_line and speech in lines[place]:
                 # As in: "Fresh", they said. These quote marks enclose no cell.
                 row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
-            if layout.width == 1 and not one_line:
+            if len(table.names) == 1 and not one_line:
                 table.notes.add(
                     "a quoted text runs on to the next line. If it should not, use --quoting no.",
                     place + 1,

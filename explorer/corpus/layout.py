@@ -153,10 +153,12 @@ def _unnamed_header(rows: list[Row], width: int, certain: bool) -> int | None:
         repeated = clues.are_repeated(cells)
         if clues.are_numbers([name]) or (repeated and name.casefold() in map(str.casefold, cells)):
             return None
-        is_name = len(name.split()) <= 3 and not name.endswith((".", "!"))
-        if name and clues.are_numbers(cells):
-            return place
-        if not is_name:
+        numbers = clues.are_numbers(cells)
+        # A survey's export has its questions for names.
+        is_name = len(name.split()) <= 3 or (
+            name.endswith("?") and any(map(clues.are_numbers, columns))
+        )
+        if not is_name or name.endswith((".", "!")):
             return None
-        unlike = unlike or (repeated and bool(name))
+        unlike = unlike or (bool(name) and (repeated or numbers))
     return place if unlike else None

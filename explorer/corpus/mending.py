@@ -1,5 +1,7 @@
 """Bringing each row to its table's width, where a text was typed with separators in it."""
 
+from collections import Counter
+
 from explorer.corpus import clues
 from explorer.corpus.columns import Columns
 from explorer.corpus.table import ROWS_A_SLICE, Row, Table, unnamed
@@ -11,7 +13,7 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
     """Leave no row shorter than `table.names` was, and no filled cell without a name."""
     width = widest = len(table.names)
     label = columns.label
-    spellings: set[str] = set()
+    spellings: Counter[str] = Counter()
     if label is not None:
         for start in range(0, len(table.rows), 10 * ROWS_A_SLICE):
             yield Progress(f"Finding the labels of {table.source}", start / len(table.rows))
@@ -19,6 +21,11 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
             spellings.update(row[label] for row in rows if len(row) == width)
     # Prose has a space after its commas. Where labels have none, that tells the two apart.
     tight = {cell for cell in spellings if cell[:1].strip()}
+    spaced = sum(count for cell, count in spellings.items() if cell[:1] == " ")
+    if table.spaced or any(
+        count > max(2, spaced / 10) and cell[:1] == " " for cell, count in spellings.items()
+    ):
+        tight = set()
     ends_row = label == columns.text + 1 == width - 1 and table.separator in (",", ";")
     known = {cell.strip().casefold() for cell in tight or spellings} - {""}
 

@@ -148,9 +148,17 @@ def _merge_spellings(gathered: _Gathered) -> Work[None]:
         counts.update(name for names in some for name in names or ())
     class_of = commonest_spellings(counts)
     respelt = {name for name in class_of if class_of[name] != name}
-    for place, names in enumerate(labels if respelt else ()):
+    sizes: Counter[str] = Counter()
+    for name, count in counts.items():
+        sizes[class_of[name]] += count
+    # Among large classes, a class of one is usually a slip or a footer.
+    lone = {name for name in sizes if sizes[name] == 1} if len(labels) > 3 * len(sizes) else set()
+    for place, names in enumerate(labels if respelt or lone else ()):
         if place % ROWS_A_SLICE == 0:
             yield Progress("Merging labels", place / len(labels))
+        for name in sorted(lone.intersection(names or ())):
+            remark = f"no other text has the label “{name}”. Check it."
+            gathered.tables[place].notes.add(remark, gathered.lines[place])
         if names and not respelt.isdisjoint(names):
             labels[place] = tuple(dict.fromkeys(class_of[name] for name in names))
             for name in sorted(respelt.intersection(names)):

@@ -113,7 +113,7 @@ def _undo_false_quoting(
         if count % ROWS_A_SLICE == 0:
             yield Progress("Checking quote marks", count / len(quoted))
         pieces = [dialect.split(line) for line in lines[record.start : record.end]]
-        if len(pieces) > 1 and _are_rows(pieces, record.cells, seen):
+        if len(pieces) > 1 and _are_rows(pieces, record.cells, seen, dialect.spaced):
             false.append(record)
         else:
             needed = needed or len(pieces) > 1 or len(pieces[0]) != len(record.cells)
@@ -131,14 +131,15 @@ def _undo_false_quoting(
         rows[record.start : record.end] = map(dialect.split, lines[record.start : record.end])
 
 
-def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, set[str]]) -> bool:
+def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, set[str]], spaced: bool) -> bool:
     """Whether the lines of one record are rows in their own right, with the usual labels."""
     broken = next(column for column, cell in enumerate(cells) if "\n" in cell or "\r" in cell)
     whole = [piece for piece in pieces if len(piece) >= len(cells)]
+    trim = str.strip if spaced else str.rstrip
     for column in range(len(cells)):
         # Cells after the text are counted from the right, as the text may hold separators.
         place = column if column < broken else column - len(cells)
-        if column != broken and sum(piece[place].strip() in seen[column] for piece in whole) > 1:
+        if column != broken and sum(trim(piece[place]) in seen[column] for piece in whole) > 1:
             return True
     return len(cells) > 1 and 2 < len(whole) == len(pieces) and _are_even(whole, len(cells))
 

@@ -4,6 +4,12 @@ import re
 
 # Apostrophes count too, or a text that begins with '= could not be told from a guarded =.
 _FORMULA = re.compile(r"[\s']*[=+\-@]")
+_EXPORT = re.compile(rb'\xef\xbb\xbf"text","labels?"(,"|\r\n)')
+
+
+def is_export(data: bytes) -> bool:
+    """Whether a file begins as our export does. Elsewhere, '- may be a quotation and a dash."""
+    return bool(_EXPORT.match(data))
 
 
 def guard(cell: str) -> str:

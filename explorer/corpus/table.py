@@ -39,6 +39,8 @@ class Table:
     notes: Notes
     separator: str = ""
     """What stood between the cells, for mending a text that was cut at it."""
+    spaced: bool = False
+    """Whether a space follows each separator."""
     exported: bool = False
     """Whether it is as we export it, with the text in the first column and labels in the second."""
 

@@ -14,7 +14,7 @@ from explorer.corpus.spreadsheet import guard
 from explorer.corpus.table import unique_name
 from explorer.errors import Refusal
 
-_PART_NAMES = {None: "", **{part: part.name.lower() for part in Part}, Part.TRAINING: "train"}
+_PART_NAMES = {part: part.name.lower() for part in Part} | {Part.TRAINING: "train"}
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def write_csv(corpus: Corpus, path: Path) -> None:
     else:
         columns["label"] = (labels[0] if labels else "" for labels in corpus.labels)
     if any(part is not None for part in corpus.parts):
-        columns["split"] = (_PART_NAMES[part] for part in corpus.parts)
+        columns["split"] = ("" if part is None else _PART_NAMES[part] for part in corpus.parts)
     for name, cells in corpus.columns.items():
         columns[unique_name(name, columns)] = cells
     write_rows([tuple(columns), *zip(*columns.values(), strict=True)], path)

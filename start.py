@@ -1,0 +1,90 @@
+"""Set up SGD Explorer in .venv and start it.
+
+python3 start.py [ARGUMENT...]         the app; arguments as for sgd-explorer
+python3 start.py test [ARGUMENT...]    the tests; arguments as for pytest
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+TEST_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"}
+
+
+def run(*command: str | Path, failure: str) -> None:
+    # Set-up talks on standard error, so that a command's own output can be piped.
+    if subprocess.call(command, stdout=sys.stderr):
+        sys.exit(failure)
+
+
+def install_system_packages(command: str) -> None:
+    from explorer.gui import system_libraries
+
+    if command in ("inspect", "train", "predict", "-h", "--help") or sys.platform != "linux":
+        return
+    packages = system_libraries.missing(window=command != "render")
+    if command == "test":
+        packages += [package for name, package in TEST_PROGRAMS.items() if not shutil.which(name)]
+    if not packages:
+        return
+    advice = (
+        "Some system packages are missing. On Debian or Ubuntu, install them with\n\n"
+        f"    {system_libraries.install_command(packages)}\n\n"
+        "(elsewhere, install their equivalents), then start again."
+    )
+    if os.geteuid() != 0 or not shutil.which("apt-get"):
+        sys.exit(advice)
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    run("apt-get", "update", failure=advice)
+    run("apt-get", "install", "-y", "--no-install-recommends", *packages, failure=advice)
+
+
+def install_project(testing: bool) -> None:
+    """Install into .venv, unless that was done for this folder and this pyproject.toml."""
+    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamp = ENVIRONMENT / "installed.txt"
+    installed = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else None
+    if installed and wanted in installed and ("test" in installed or not testing):
+        return
+    print("Installing into .venv. The first time, this takes a minute or two.", file=sys.stderr)
+    if installed is None:
+        no_venv = (
+            f"Could not make {ENVIRONMENT}. Check that the folder is writable and that Python has "
+            "its venv module. On Debian or Ubuntu: sudo apt-get install "
+            f"python3.{sys.version_info[1]}-venv"
+        )
+        run(sys.executable, "-m", "venv", ENVIRONMENT, failure=no_venv)
+    project = f"{ROOT}[test]" if testing else ROOT
+    no_install = "The installation failed, as told above. Check the network, or delete .venv."
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project, failure=no_install)
+    stamp.write_text(f"{wanted} test" if testing else wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(
+            f"SGD Explorer needs Python 3.11 or newer, and this is {sys.version.split()[0]}. "
+            "Install a newer one from python.org, and start with that."
+        )
+    command = arguments[0] if arguments else ""
+    install_system_packages(command)
+    install_project(testing=command == "test")
+    if command == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([PYTHON, "-m", "explorer", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
