@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 def plain(cell: str) -> str:
     """What is left of a name or label without its spelling: case, spacing, a final . or .0."""
-    words = " ".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    words = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("−", "-").split())
     return re.sub(r"(?<=\w)\.$", "", re.sub(r"^(-?\d+)\.0+$", r"\1", words))
 
 

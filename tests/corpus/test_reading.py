@@ -225,3 +225,7 @@ def test_bad_paths_are_refused(tmp_path):
     for paths, message in [([], "no file"), ([absent], "Cannot read"), ([absent] * 2, "twice")]:
         with pytest.raises(Refusal, match=message):
             finish(read(paths))
+
+
+def test_a_typographic_minus_is_the_same_class(open_text):
+    assert open_text("text,label\nA,-1\nB,−1\nC,-1.0\n").corpus.class_sizes == {"-1": 3}
