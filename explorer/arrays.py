@@ -1,0 +1,29 @@
+"""Names for the kinds of array that the layers hand each other."""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+Flags: TypeAlias = NDArray[np.bool_]
+
+if TYPE_CHECKING:
+    Matrix: TypeAlias = csr_array[np.float64, tuple[int, int]]
+else:
+    Matrix = csr_array
+
+
+def row_of_each_entry(starts: NDArray[np.integer]) -> Indices:
+    """For rows laid end to end, beginning at `starts`, the row that each entry is in."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def largest(values: Floats, count: int) -> Indices:
+    """Where the `count` largest values are, largest first."""
+    chosen = np.arange(len(values))
+    if count < len(values):
+        chosen = np.sort(np.argpartition(values, -count)[-count:])
+    return chosen[np.argsort(-values[chosen], kind="stable")]

@@ -1,0 +1,27 @@
+"""The `sgd-explorer` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from explorer.errors import Refusal
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # Nothing here gains from more, and waiting BLAS threads take a core from the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from explorer.cli.arguments import parse
+    from explorer.cli.commands import COMMANDS
+
+    name, arguments = parse(sys.argv[1:] if words is None else words)
+    try:
+        return COMMANDS[name](arguments) or 0
+    except Refusal as refusal:
+        print(f"sgd-explorer: {refusal}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Keep Python from flushing into the pipe again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,138 @@
+"""What each command does. They run the same code as the window."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from explorer.cli.arguments import given_settings, read_options
+from explorer.cli.terminal import say, with_progress
+from explorer.errors import Refusal
+from explorer.experiment import samples
+from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.settings import Settings
+
+if TYPE_CHECKING:
+    from explorer.gui.window import Window
+
+
+def open_window(arguments: Namespace) -> int:
+    from explorer.gui.app import run_window
+
+    for path in [*arguments.paths, *arguments.test]:
+        if not path.exists():
+            raise Refusal(f"There is no file {path}. Check its name.")
+    settings = Settings().changed(**given_settings(arguments))
+    if not arguments.paths:
+        arguments.sample = arguments.sample or samples.DEFAULT
+    sample = _load(arguments)[0] if arguments.sample else None
+
+    def set_up(window: "Window") -> None:
+        player = window.state.player
+        player.set_speed(arguments.speed or "auto")
+        if sample is None:
+            options = read_options(arguments)
+            window.files.open_paths(
+                arguments.paths, options, arguments.test, settings, play=arguments.play
+            )
+        else:
+            window.state.open(sample)
+            if arguments.play:
+                player.play()
+
+    return run_window(set_up)
+
+
+def inspect(arguments: Namespace) -> None:
+    experiment, notes = _load(arguments)
+    corpus = experiment.corpus
+    if arguments.json:
+        rows = zip(corpus.texts, corpus.labels, strict=True)
+        texts = [{"text": text, "labels": labels} for text, labels in rows]
+        print(json.dumps({"texts": texts, "notes": notes}))
+        return
+    unlabelled = len(corpus) - corpus.labelled_count
+    say(f"Texts: {len(corpus):,}, of which not labelled: {unlabelled:,}")
+    say(f"Classes: {len(corpus.classes):,}")
+    for label_class in corpus.classes:
+        say(f"{corpus.class_sizes[label_class.name]:>10,}  {label_class.name}")
+    for note in notes:
+        say(note)
+
+
+def train(arguments: Namespace) -> None:
+    from explorer.experiment.training import train_model
+
+    outcome = with_progress(train_model(_load_and_report(arguments)))
+    if arguments.model:
+        outcome.model.save(arguments.model)
+    if arguments.json:
+        print(json.dumps(outcome.summary()))
+        return
+    say(f"{'':<12}{'loss':>10}{'accuracy':>10}")
+    for part, fit in outcome.fits.items():
+        if fit:
+            say(f"{part:<12}{fit.loss:>10.4f}{fit.accuracy:>10.1%}")
+    say(
+        f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
+        f"of {outcome.model.weights.size:,} weights are not zero"
+    )
+
+
+def render(arguments: Namespace) -> None:
+    kind = arguments.out.suffix.lower()
+    if kind not in (".png", ".csv"):
+        raise Refusal(f"Cannot tell what to write from {arguments.out.name}. End it .png or .csv.")
+    experiment, lab = _load_and_report(arguments), Lab()
+    plan = experiment.plan(with_progress(lab.dataset(experiment)).trainable())
+    step = plan.last_step if arguments.step is None else arguments.step
+    if not 0 <= step <= plan.last_step:
+        raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")
+    snapshot = with_progress(lab.frame(experiment, plan.epochs_at(step))).snapshot
+    assert snapshot is not None
+    if kind == ".csv":
+        from explorer.experiment.tables import write_points
+
+        write_points(snapshot, arguments.out)
+        return
+    from explorer.gui.app import application
+
+    application(screen=False)
+    from explorer.gui.rendering import write_map
+
+    write_map(snapshot, arguments.out)
+
+
+def _load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:
+    """The texts with the settings asked for, and the notes on their reading."""
+    given = given_settings(arguments)
+    if arguments.sample:
+        if arguments.paths or arguments.test:
+            raise Refusal("Give either files or --sample, not both.")
+        corpus, settings = samples.Sample.named(arguments.sample).load()
+        return Experiment(corpus, settings.changed(**given)), ()
+    from explorer.corpus.reading import read
+
+    settings = Settings().changed(**given)
+    reading = with_progress(read(arguments.paths, read_options(arguments), arguments.test))
+    return Experiment(reading.corpus, settings), reading.notes
+
+
+def _load_and_report(arguments: Namespace) -> Experiment:
+    experiment, notes = _load(arguments)
+    for note in notes:
+        print(note, file=sys.stderr)
+    if experiment.corpus.multi_label and experiment.settings.output == "softmax":
+        raise Refusal(
+            "Softmax picks one class, but these texts have several. Use --output sigmoid."
+        )
+    return experiment
+
+
+COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
+    "window": open_window,
+    "inspect": inspect,
+    "train": train,
+    "render": render,
+}

@@ -1,0 +1,42 @@
+"""How well given weights do: losses, accuracies and the penalty."""
+
+from typing import NamedTuple
+
+from explorer.arrays import Floats
+from explorer.engine.losses import LOSSES
+from explorer.engine.problem import Examples, Problem
+from explorer.engine.settings import StepSettings
+from explorer.engine.weights import penalty_size
+
+
+class Fit(NamedTuple):
+    loss: float
+    """The mean loss, without the penalty."""
+    accuracy: float
+
+
+class Measures(NamedTuple):
+    training: Fit
+    validation: Fit | None
+    penalty: float
+    """λ·R(W)"""
+
+    @property
+    def objective(self) -> float:
+        return self.training.loss + self.penalty
+
+
+def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSettings) -> Fit:
+    losses = LOSSES[problem.output, settings.loss].value(scores, examples.targets)
+    return Fit(float(losses.mean()), float(problem.right(scores, examples).mean()))
+
+
+def measure(problem: Problem, weights: Floats, bias: Floats, settings: StepSettings) -> Measures:
+    def fit_of(examples: Examples) -> Fit:
+        return fit(problem, examples, examples.matrix @ weights + bias, settings)
+
+    return Measures(
+        fit_of(problem.training),
+        fit_of(problem.validation) if len(problem.validation) else None,
+        settings.strength * penalty_size(weights, settings.penalty),
+    )

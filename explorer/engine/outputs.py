@@ -1,0 +1,38 @@
+"""From scores to probabilities and to predictions."""
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices
+
+TIE = 1e-9
+"""Values this close count as equal, so that rounding never decides a tie or a margin."""
+
+
+def sigmoid(scores: Floats) -> Floats:
+    """σ(z) = 1 / (1 + e⁻ᶻ), in a form that cannot overflow."""
+    return 0.5 + 0.5 * np.tanh(0.5 * scores)
+
+
+def softmax(scores: Floats) -> Floats:
+    """exp(z[k]) / Σ exp(z), along the last axis."""
+    powers: Floats = np.exp(scores - np.maximum.reduce(scores, -1, keepdims=True))
+    powers /= np.add.reduce(powers, -1, keepdims=True)
+    return powers
+
+
+def first_best(scores: Floats) -> Indices:
+    """Where the highest score is along the last axis. A tie goes to the first."""
+    best: Indices = (scores >= np.maximum.reduce(scores, -1, keepdims=True) - TIE).argmax(-1)
+    return best
+
+
+def predicted_class(scores: Floats) -> Indices:
+    """(texts, columns) → (texts,). A single column scores the second of two classes."""
+    return (scores[:, 0] > TIE).astype(np.intp) if scores.shape[1] == 1 else first_best(scores)
+
+
+def class_probabilities(scores: Floats, output: str) -> Floats:
+    """(texts, columns) → (texts, classes). Separate sigmoids need not sum to 1."""
+    if output == "softmax":
+        return softmax(scores)
+    return sigmoid(np.hstack([-scores, scores]) if scores.shape[1] == 1 else scores)

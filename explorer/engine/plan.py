@@ -1,0 +1,114 @@
+"""Which texts and settings each step of a run has, worked out without training."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pydantic import Field, field_validator
+
+from explorer import limits
+from explorer.engine.settings import StepSettings, TrainSettings
+from explorer.errors import Refusal
+from explorer.options import Options
+
+LARGEST_WEIGHT = 1e9
+
+
+class SetWeight(Options):
+    feature: str | None
+    """None is the bias."""
+    column: str
+    """The class that the weight scores."""
+    value: float = Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)
+
+
+class Intervention(Options):
+    """Once `step` steps are done: these settings from then on, and these weights."""
+
+    step: int = Field(ge=0)
+    settings: dict[str, Any] = Field(default_factory=dict)
+    weights: tuple[SetWeight, ...] = ()
+
+    @field_validator("settings")
+    @classmethod
+    def _may_change_mid_run(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        try:
+            checked = StepSettings().changed(**settings)
+        except Refusal as refusal:
+            raise ValueError(str(refusal).rstrip(".")) from None
+        return {name: getattr(checked, name) for name in settings}
+
+
+class Stage(NamedTuple):
+    """A stretch of the run with the same settings."""
+
+    start: int
+    """The steps done before it."""
+    seen: int
+    """The texts seen before it, over all epochs."""
+    settings: TrainSettings
+    batch_size: int
+
+    def rate(self, epoch: int) -> float:
+        decay = 1 + epoch if self.settings.schedule == "inverse" else 1
+        return self.settings.learning_rate / decay
+
+
+class Plan:
+    def __init__(
+        self, texts: int, settings: TrainSettings, interventions: Sequence[Intervention] = ()
+    ) -> None:
+        self.texts = texts
+        self.settings = settings
+        self.interventions = tuple(sorted(interventions, key=lambda change: change.step))
+        self.stages = [self._stage(0, 0, settings)]
+        for change in self.interventions:
+            settings = settings.changed(**change.settings)
+            self.stages.append(self._stage(change.step, self.seen(change.step), settings))
+        self.last_step = self.step_at(self.settings.epochs)
+        self.step_limit = self.step_at(limits.EPOCHS)
+
+    def stage(self, step: int) -> Stage:
+        """The stage in force once `step` steps are done."""
+        return self.stages[bisect_right(self.stages, step, key=lambda stage: stage.start) - 1]
+
+    def seen(self, step: int) -> int:
+        """How many texts the first `step` steps take, over all epochs."""
+        stage = self.stage(step)
+        steps, left = step - stage.start, -stage.seen % self.texts
+        finishing = math.ceil(left / stage.batch_size)
+        if steps < finishing:
+            return stage.seen + steps * stage.batch_size
+        epochs, steps = divmod(steps - finishing, math.ceil(self.texts / stage.batch_size))
+        return stage.seen + left + epochs * self.texts + steps * stage.batch_size
+
+    def epochs_at(self, step: int) -> Fraction:
+        return Fraction(self.seen(step), self.texts)
+
+    def step_at(self, epochs: Fraction | float) -> int:
+        """The first step by which `epochs` passes over the texts are done."""
+        seen = math.ceil(epochs * self.texts)
+        stage = self.stages[bisect_right(self.stages, seen, key=lambda stage: stage.seen) - 1]
+        wanted, left = seen - stage.seen, -stage.seen % self.texts
+        whole, rest = divmod(max(0, wanted - left), self.texts)
+        steps = [min(wanted, left), rest]
+        return (
+            stage.start
+            + whole * math.ceil(self.texts / stage.batch_size)
+            + sum(math.ceil(texts / stage.batch_size) for texts in steps)
+        )
+
+    def epoch_end(self, step: int) -> int:
+        """The next step after `step` that ends an epoch."""
+        return self.step_at(self.seen(step) // self.texts + 1)
+
+    def same_steps(self, other: "Plan") -> bool:
+        """Whether the two differ at most in where they end."""
+        differing = self.settings.differences(other.settings) - {"epochs", "output"}
+        return not differing and self.interventions == other.interventions
+
+    def _stage(self, start: int, seen: int, settings: TrainSettings) -> Stage:
+        size = self.texts if settings.batch_size == "all" else min(settings.batch_size, self.texts)
+        return Stage(start, seen, settings, size)

@@ -1,0 +1,82 @@
+"""A run: a pure function of its problem and its plan, which can be visited at any step."""
+
+import math
+import time
+
+import numpy as np
+
+from explorer.engine.checkpoints import Checkpoints
+from explorer.engine.curves import Curves, next_sample, sample
+from explorer.engine.measures import Measures, measure
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Problem
+from explorer.engine.trainer import StepRecord, Taken, Trainer
+from explorer.work import Progress, Work
+
+_TEXTS_BETWEEN_CHECKPOINTS = 400
+
+
+class Run:
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem = problem
+        self.plan = plan
+        self.trainer = Trainer(problem, plan)
+        self.record: StepRecord | None = None
+        """The step that `reach` ended with."""
+        self.curves = Curves()
+        gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.stages[0].batch_size)
+        self._checkpoints = Checkpoints(self.trainer.weights, max(gap, 4))
+        self._next_sample = 0
+        self._note(None)
+
+    @property
+    def step(self) -> int:
+        return self.trainer.step
+
+    def reach(self, goal: int, seconds: float = math.inf) -> Work[None]:
+        """Go to step `goal`, or as far towards it as `seconds` of computing allow."""
+        if goal == self.step and (self.record or goal == 0):
+            return
+        self.record = None
+        self._jump_near(goal)
+        while self.step < goal:
+            started = time.perf_counter()
+            if self.step == goal - 1 or seconds <= 0:
+                self.record = self.trainer.record_step()
+                self._note(self.record.taken)
+                return
+            self._note(self.trainer.advance(min(goal - 1, self._next_sample) - self.step))
+            seconds -= time.perf_counter() - started
+            yield Progress("Training", self.step / goal)
+
+    def lengthen(self, plan: Plan) -> None:
+        """Take a plan that differs only in its number of epochs, and so has the same steps."""
+        self.plan = self.trainer.plan = plan
+
+    def measures(self) -> Measures:
+        weights, settings = self.trainer.weights, self.plan.stage(self.step).settings
+        return measure(self.problem, weights.matrix(), weights.biases(), settings)
+
+    def _jump_near(self, goal: int) -> None:
+        """Start from the latest known step before `goal`, so that its own step is taken anew."""
+        known = self._checkpoints.latest_before(goal)
+        if known and not known[0] <= self.step < goal:
+            self.trainer.restore(*known)
+        elif self.step >= goal:
+            self.trainer = Trainer(self.problem, self.plan)
+
+    def _note(self, taken: Taken | None) -> None:
+        self._checkpoints.offer(self.step, self.trainer.weights)
+        if self.step == self._next_sample:
+            batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
+            self.curves.add(sample(self.plan, self.step, self.measures(), batch_loss))
+            self._next_sample = next_sample(self.plan, self.step)
+
+
+def train(problem: Problem, plan: Plan, goal: int) -> Work[Trainer]:
+    """The same steps as a `Run` takes, with no curves and no way back."""
+    trainer = Trainer(problem, plan)
+    while trainer.step < goal:
+        trainer.advance(goal - trainer.step)
+        yield Progress("Training", trainer.step / goal)
+    return trainer

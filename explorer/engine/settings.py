@@ -1,0 +1,56 @@
+"""What the user can choose about training."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from explorer import limits
+from explorer.features.settings import LARGEST_SEED
+from explorer.options import Options
+
+Output: TypeAlias = Literal["sigmoid", "softmax"]
+LossName: TypeAlias = Literal["cross-entropy", "hinge"]
+Penalty: TypeAlias = Literal["none", "l1", "l2"]
+
+
+class StepSettings(Options):
+    """The settings that may change in the middle of a run."""
+
+    loss: LossName = Field(
+        default="cross-entropy",
+        description="Cross-entropy always wants more confidence; hinge stops at a margin of 1.",
+    )
+    penalty: Penalty = Field(
+        default="l2", description="L1 pushes weights to exactly zero; L2 shrinks them all."
+    )
+    strength: float = Field(
+        default=0.0001, ge=0, le=1000, description="λ: how much the penalty counts beside the loss."
+    )
+    learning_rate: float = Field(
+        default=0.1, gt=0, le=1000, description="η: how far a step moves against the gradient."
+    )
+    schedule: Literal["constant", "inverse"] = Field(
+        default="constant", description="Keep η, or divide it by 1 + the whole epochs done."
+    )
+    batch_size: Annotated[int, Field(ge=1)] | Literal["all"] = Field(
+        default=1, description="How many texts a step averages its gradient over."
+    )
+
+
+class TrainSettings(StepSettings):
+    output: Output | None = Field(
+        default=None,
+        description="Sigmoid judges each class on its own; softmax makes the classes compete.",
+    )
+    epochs: int = Field(
+        default=10, ge=1, le=limits.EPOCHS, description="How many passes over the training texts."
+    )
+    seed: int = Field(
+        default=0,
+        ge=0,
+        le=LARGEST_SEED,
+        description="Decides the order of the texts in each epoch.",
+    )
+    shuffle: bool = Field(
+        default=True, description="Take the texts in a fresh order each epoch, not in file order."
+    )

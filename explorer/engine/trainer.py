@@ -1,0 +1,103 @@
+"""Taking a plan's steps in order."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from explorer.arrays import Floats, Indices
+from explorer.engine import sgd
+from explorer.engine.batches import Epoch
+from explorer.engine.losses import LOSSES
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Problem
+from explorer.engine.settings import TrainSettings
+from explorer.engine.weights import Weights
+
+
+class Taken(NamedTuple):
+    """What `sgd.step` was given and what it found."""
+
+    number: int
+    texts: Indices
+    """The batch, as places among the training texts."""
+    scores: Floats
+    """(texts, columns), before the update"""
+    slopes: Floats
+    """(texts, columns)"""
+    rate: float
+    settings: TrainSettings
+
+    def losses(self, problem: Problem) -> Floats:
+        loss = LOSSES[problem.output, self.settings.loss]
+        return loss.value(self.scores, problem.training.targets[self.texts])
+
+
+@dataclass(frozen=True, eq=False)
+class StepRecord:
+    """A step with the weights on either side of it."""
+
+    taken: Taken
+    before: Weights
+    after: Weights
+
+
+class Trainer:
+    """The weights once `step` steps are done, and the means to go on from there."""
+
+    def __init__(self, problem: Problem, plan: Plan) -> None:
+        self.problem = problem
+        self.plan = plan
+        self.step = 0
+        self.weights = Weights(len(problem.features), len(problem.columns))
+        self._epoch: Epoch | None = None
+        self._intervene()
+
+    def advance(self, most: int) -> Taken:
+        """Take at least one step and at most `most`, in about a millisecond. Returns the last."""
+        taken = self._descend(most)
+        self._intervene()
+        return taken
+
+    def record_step(self) -> StepRecord:
+        before = self.weights.copy()
+        record = StepRecord(self._descend(1), before, self.weights.copy())
+        self._intervene()
+        return record
+
+    def restore(self, step: int, weights: Weights) -> None:
+        self.step, self.weights = step, weights.copy()
+
+    def _descend(self, most: int) -> Taken:
+        """Steps that share an epoch and a stage, and so a rate and an order."""
+        plan, training, weights = self.plan, self.problem.training, self.weights
+        stage = plan.stage(self.step)
+        settings, size = stage.settings, stage.batch_size
+        number, start = divmod(plan.seen(self.step), plan.texts)
+        if self._epoch is None or self._epoch.number != number:
+            self._epoch = Epoch(training, number, settings.seed if settings.shuffle else None)
+
+        microseconds = 10 + size * weights.shape[1] * training.matrix.nnz / plan.texts / 100
+        ahead = [later.start - self.step for later in plan.stages if later.start > self.step]
+        count = min(most, int(1000 / microseconds) + 1, *ahead)
+        stop = min(start + count * size, plan.texts)
+
+        loss, rate = LOSSES[self.problem.output, settings.loss], stage.rate(number)
+        penalty, strength = settings.penalty, settings.strength
+        for batch in self._epoch.batches(start, stop, size):
+            scores, slopes = sgd.step(weights, batch, loss, rate, penalty, strength)
+            self.step += 1
+
+        texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
+        return Taken(self.step, texts, scores.reshape(shape), slopes.reshape(shape), rate, settings)
+
+    def _intervene(self) -> None:
+        features, columns = self.problem.features, self.problem.columns
+        for change in self.plan.interventions:
+            if change.step != self.step:
+                continue
+            if change.settings.keys() & {"penalty", "strength"}:
+                self.weights.settle()
+            for weight in change.weights:
+                # A word or a class may have left the model since the weight was set.
+                if weight.column in columns and weight.feature in (None, *features):
+                    word = None if weight.feature is None else features.index(weight.feature)
+                    self.weights.assign(word, columns.index(weight.column), weight.value)

@@ -1,0 +1,186 @@
+"""A corpus made ready to learn from: split, vectorised and laid out on a map."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from explorer import limits
+from explorer.arrays import Flags, Indices
+from explorer.corpus.corpus import Corpus, LabelClass, Part, sorted_classes
+from explorer.engine.problem import Problem
+from explorer.engine.settings import Output
+from explorer.errors import Refusal
+from explorer.experiment.layout import Spread, choose_plane, find_spread, lay_out
+from explorer.experiment.settings import Settings
+from explorer.features.counting import count_terms
+from explorer.features.settings import FeatureSettings, SplitSettings, TokenSettings
+from explorer.features.split import draw_lots, split
+from explorer.features.vectors import Vectors, build_vectors
+from explorer.maps.atlas import Atlas
+from explorer.maps.planes import Plane
+from explorer.work import Work, in_one_go
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    corpus: Corpus
+    classes: tuple[str, ...]
+    """The classes that have a text, in the model's order."""
+    members: Flags
+    """(texts, classes): whether a text is in a class."""
+    labelled: Flags
+    parts: Indices
+    """Each text's `Part`."""
+    vectors: Vectors
+    trouble: str = ""
+    """Why nothing can be trained, and what to do about it. Then there is no problem or atlas."""
+    problem: Problem | None = None
+    atlas: Atlas | None = None
+    input_plane: Plane | None = None
+    """The plane whose two axes are the model's input, if the words are not."""
+
+    @cached_property
+    def styles(self) -> tuple[LabelClass, ...]:
+        """What gives each of the model's classes its colour and shape."""
+        return tuple(self.corpus.class_named[name] for name in self.classes)
+
+    def rows_of(self, part: Part) -> Indices:
+        """The labelled texts of a part."""
+        return np.flatnonzero(self.labelled & (self.parts == part))
+
+    def trainable(self) -> Problem:
+        if self.problem is None:
+            raise Refusal(self.trouble)
+        return self.problem
+
+
+@dataclass
+class Preparer:
+    """Makes datasets, redoing only the stages whose inputs differ from the last time."""
+
+    _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def prepare(
+        self, corpus: Corpus, settings: Settings, *, with_map: bool = True
+    ) -> Work[Dataset]:
+        dataset = yield from self._vectorise(corpus, settings)
+        if trouble := _trouble(dataset, settings):
+            return replace(dataset, trouble=trouble)
+
+        vectors, members = dataset.vectors, dataset.members
+        rows = [dataset.rows_of(part) for part in (Part.TRAINING, Part.VALIDATION, Part.TEST)]
+        spread: Spread | None = None
+        input_plane, matrix, features = None, vectors.matrix, vectors.vocabulary.features
+        if with_map or settings.train_on_axes:
+            spread = yield from self._stage(
+                "spread", vectors, lambda: find_spread(vectors.matrix[rows[0]], members[rows[0]])
+            )
+            plane = choose_plane(spread, vectors.vocabulary, settings, corpus.multi_label)
+            if settings.train_on_axes:
+                input_plane, features = plane, plane.names
+                matrix = csr_array(plane.project(matrix).T)
+
+        output = _output(dataset, settings)
+        problem = yield from self._at_once(
+            "problem",
+            (vectors, output, input_plane and input_plane.names),
+            lambda: Problem.of(
+                matrix,
+                members,
+                rows,
+                classes=dataset.classes,
+                features=features,
+                output=output,
+                multi_label=corpus.multi_label,
+            ),
+        )
+        atlas = None
+        if with_map and spread:
+            shown = np.flatnonzero(dataset.parts != Part.TEST)
+            atlas = lay_out(problem, shown, matrix, spread.mean, plane, settings)
+        return replace(dataset, problem=problem, atlas=atlas, input_plane=input_plane)
+
+    def _vectorise(self, corpus: Corpus, settings: Settings) -> Work[Dataset]:
+        texts = corpus.texts
+        counts = yield from self._stage(
+            "counts", (texts, settings.only(TokenSettings)), lambda: count_terms(texts, settings)
+        )
+        seed = settings.split_seed
+        lots = yield from self._stage("lots", (texts, seed), lambda: draw_lots(texts, seed))
+        classes, members, labelled = yield from self._at_once(
+            "members", (corpus.labels, corpus.multi_label), lambda: _members(corpus)
+        )
+        split_inputs = (texts, corpus.labels, corpus.multi_label, corpus.parts)
+        split_key = (split_inputs, settings.only(SplitSettings))
+        parts = yield from self._at_once(
+            "parts", split_key, lambda: split(corpus, members, labelled, lots, settings)
+        )
+        # Before anything is labelled there is no training text, yet the vectors are worth seeing.
+        source = parts == Part.TRAINING if corpus.labelled_count else parts != Part.TEST
+        feature_settings = settings.only(FeatureSettings)
+        vectors = yield from self._stage(
+            "vectors",
+            (split_key, feature_settings),
+            lambda: build_vectors(counts, np.flatnonzero(source), feature_settings),
+        )
+        return Dataset(corpus, classes, members, labelled, parts, vectors)
+
+    def _stage(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
+        if name not in self._latest or self._latest[name][0] != inputs:
+            self._latest[name] = (inputs, (yield from make()))
+        result: T = self._latest[name][1]
+        return result
+
+    def _at_once(self, name: str, inputs: object, make: Callable[[], T]) -> Work[T]:
+        return self._stage(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
+
+
+def _members(corpus: Corpus) -> tuple[tuple[str, ...], Flags, Flags]:
+    classes = sorted_classes(corpus.class_sizes)
+    column_of = {name: column for column, name in enumerate(classes)}
+    kinds = {kind: number for number, kind in enumerate(set(corpus.labels))}
+    table = np.zeros((len(kinds), len(classes)), bool)
+    for kind, number in kinds.items():
+        table[number, [column_of[name] for name in kind or ()]] = True
+    numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
+    return classes, table[numbers], numbers != kinds.get(None, -1)
+
+
+def _output(dataset: Dataset, settings: Settings) -> Output:
+    if dataset.corpus.multi_label:
+        return "sigmoid"
+    return settings.output or ("sigmoid" if len(dataset.classes) == 2 else "softmax")
+
+
+def _trouble(dataset: Dataset, settings: Settings) -> str:
+    corpus, classes = dataset.corpus, dataset.classes
+    features = len(dataset.vectors.vocabulary.features)
+    if not len(corpus):
+        return "There are no texts yet. Open a file, or add some in the Texts tab."
+    if not classes:
+        return "No text has a label yet. Label texts of two classes in the Texts tab."
+    if len(classes) == 1 and not corpus.multi_label:
+        return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
+    if Part.TRAINING not in dataset.parts:
+        return "Every labelled text is held out. Label a text that is for training."
+    if not features:
+        if settings.min_count > 1:
+            return f"No word is used {settings.min_count:,} times. Lower the minimum count."
+        return "The training texts have no words. Add texts with words, or count punctuation."
+    if features * len(classes) > limits.WEIGHTS:
+        return (
+            f"{features:,} features and {len(classes):,} classes pass the limit of "
+            f"{limits.WEIGHTS:,} weights. Raise the minimum count, or leave out bigrams."
+        )
+    if len(corpus) * len(classes) > limits.SCORES:
+        return (
+            f"{len(corpus):,} texts and {len(classes):,} classes pass the limit of "
+            f"{limits.SCORES:,} scores. Use fewer texts, or merge classes."
+        )
+    return ""

@@ -1,0 +1,79 @@
+"""Answering "what does this experiment look like at this point?", reusing all that it can."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from explorer.corpus.corpus import Corpus
+from explorer.engine.plan import Intervention, Plan
+from explorer.engine.problem import Problem
+from explorer.engine.run import Run
+from explorer.engine.settings import TrainSettings
+from explorer.experiment.dataset import Dataset, Preparer
+from explorer.experiment.settings import Settings
+from explorer.experiment.snapshot import Snapshot, take_snapshot
+from explorer.work import Work
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """All that a run depends on."""
+
+    corpus: Corpus
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+
+    def plan(self, problem: Problem) -> Plan:
+        return Plan(len(problem.training), self.settings.only(TrainSettings), self.interventions)
+
+
+class Frame(NamedTuple):
+    dataset: Dataset
+    snapshot: Snapshot | None
+    """None if the dataset has trouble."""
+    goal: int = 0
+    """The step that was asked for. The snapshot is of an earlier one if time ran out."""
+
+
+class Lab:
+    """Holds the dataset and the run between frames. Only one thread at a time may use it."""
+
+    def __init__(self) -> None:
+        self._preparer = Preparer()
+        self._prepared: tuple[Experiment, Dataset] | None = None
+        self._run: Run | None = None
+
+    def frame(
+        self, experiment: Experiment, epochs: Fraction, seconds: float = math.inf
+    ) -> Work[Frame]:
+        """The experiment once `epochs` passes are done, training for at most `seconds`."""
+        dataset = yield from self.dataset(experiment)
+        if dataset.problem is None:
+            self._run = None
+            return Frame(dataset, None)
+        run = self._run_of(experiment, dataset.problem)
+        goal = min(run.plan.step_at(epochs), run.plan.last_step)
+        yield from run.reach(goal, seconds)
+        return Frame(dataset, take_snapshot(dataset, run), goal)
+
+    def dataset(self, experiment: Experiment) -> Work[Dataset]:
+        if self._prepared is None or not _same_data(self._prepared[0], experiment):
+            dataset = yield from self._preparer.prepare(experiment.corpus, experiment.settings)
+            self._prepared = experiment, dataset
+        return self._prepared[1]
+
+    def _run_of(self, experiment: Experiment, problem: Problem) -> Run:
+        plan, run = experiment.plan(problem), self._run
+        if run is None or run.problem is not problem or not plan.same_steps(run.plan):
+            run = self._run = Run(problem, plan)
+        elif plan.last_step != run.plan.last_step:
+            run.lengthen(plan)
+        return run
+
+
+def _same_data(one: Experiment, other: Experiment) -> bool:
+    differing = one.settings.differences(other.settings)
+    return one.corpus is other.corpus and differing <= TrainSettings.model_fields.keys() - {
+        "output"
+    }

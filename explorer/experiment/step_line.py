@@ -1,0 +1,73 @@
+"""The current step in brief: its first text, and the numbers that lead from it to the update."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine.losses import lead_over_rival, signs
+from explorer.engine.outputs import class_probabilities, sigmoid
+from explorer.engine.trainer import StepRecord
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.tinting import Piece, pieces
+
+_MOST_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class StepLine:
+    """All from before the update. One column is followed: that of the text's own class."""
+
+    row: int
+    column: int
+    pieces: list[Piece]
+    """What each word adds to the column's score."""
+    features: int
+    score: float
+    probability: float
+    margin: float
+    loss: float
+    slope: float
+    move: float
+    """The gradient moves the column's weights by this times the text's vector."""
+    batch_size: int
+    batch_loss: float
+
+
+def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
+    problem, taken = dataset.trainable(), record.taken
+    text = int(taken.texts[0])
+    row = int(problem.training.rows[text])
+    scores, targets = taken.scores[0], problem.training.targets[text]
+    column = int(targets.argmax())
+    if problem.output == "softmax":
+        probability = class_probabilities(scores, "softmax")[column]
+        margin = lead_over_rival(scores, targets)[0]
+    else:
+        probability, margin = sigmoid(scores)[column], (signs(targets) * scores)[column]
+
+    matrix, vocabulary = dataset.vectors.matrix, dataset.vectors.vocabulary
+    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    words = matrix.indices[entries].astype(np.intp)
+    weights: Floats
+    if dataset.input_plane:
+        weights = dataset.input_plane.axes[words] @ record.before.matrix()
+    else:
+        weights = record.before.read(words).reshape(len(words), len(scores))
+    names = [vocabulary.features[word] for word in words.tolist()]
+    amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
+    losses, slope = taken.losses(problem), float(taken.slopes[0, column])
+    return StepLine(
+        row=row,
+        column=column,
+        pieces=pieces(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, amounts),
+        features=2 if dataset.input_plane else len(words),
+        score=float(scores[column]),
+        probability=float(probability),
+        margin=float(margin),
+        loss=float(losses[0]),
+        slope=slope,
+        move=-taken.rate * slope / len(losses),
+        batch_size=len(losses),
+        batch_loss=float(losses.mean()),
+    )

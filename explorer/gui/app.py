@@ -1,0 +1,71 @@
+"""Starting Qt and opening the window."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from explorer.errors import Refusal
+from explorer.gui import system_libraries
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from explorer.gui.window import Window
+
+
+def application(*, screen: bool = True) -> "QApplication":
+    """The themed application. What Qt would abort over, without a word, is checked first."""
+    if not screen:
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    windowed = os.environ.get("QT_QPA_PLATFORM", "xcb") not in ("offscreen", "minimal", "vnc")
+    if packages := system_libraries.missing(windowed and "WAYLAND_DISPLAY" not in os.environ):
+        command = system_libraries.install_command(packages)
+        raise Refusal(f"Qt needs system libraries that are not installed. Run: {command}")
+    has_screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if sys.platform == "linux" and windowed and not has_screen:
+        raise Refusal("There is no screen to open a window on. `train` and `render` need none.")
+
+    from PySide6.QtWidgets import QApplication
+
+    from explorer.gui.style import apply_theme
+    from explorer.gui.theme import theme
+
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
+        app = QApplication(["sgd-explorer"])
+        app.setApplicationName("SGD Explorer")
+        apply_theme(app, theme())
+    return app
+
+
+def run_window(set_up: Callable[["Window"], object]) -> int:
+    """Open the window, let `set_up` say what it shows, and run until it is closed."""
+    app = application()
+    from explorer.gui.window import Window
+
+    # Work that cannot be sliced still lets the window paint: it gives up the lock more often.
+    sys.setswitchinterval(0.0005)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        logging.getLogger("explorer").error("Unexpected error", exc_info=(kind, error, trace))
+        window.state.player.pause()
+        window.state.complain(f"Something unexpected went wrong ({error!r}). Your work is kept.")
+
+    sys.excepthook = report
+    set_up(window)
+    room = app.primaryScreen().availableSize()
+    if room.height() < 900:
+        window.resize(room)
+        window.showMaximized()
+    else:
+        window.resize(room * 0.9)
+        window.show()
+    return app.exec()

@@ -1,0 +1,40 @@
+"""The top line of the window: menus, tabs, slow work, and which texts are open."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QTabBar
+
+from explorer.gui.notices import Activity
+from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.view import View
+
+
+class Header(View):
+    def __init__(self, state: State, menus: Iterable[QMenu], texts: QMenu, tabs: Iterable[str]):
+        super().__init__(state, state.corpus_changed)
+        self.setProperty("role", "bar")
+        self.menus = QMenuBar()
+        self.menus.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
+        for menu in menus:
+            self.menus.addMenu(menu)
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Tabs")
+        for name in tabs:
+            self.tabs.addTab(name)
+        self.activity = Activity(state)
+        self.texts = button("Texts that are open", icon="down")
+        self.texts.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.texts.setMenu(texts)
+        layout = row(self.menus, self.tabs, None, self.activity, self.texts, spacing=14)
+        layout.setContentsMargins(8, 0, 8, 0)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        corpus = self.state.corpus
+        self.texts.setText(
+            as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
+        )
+        self.texts.setToolTip(as_tooltip(corpus.description or "Open a sample or your own texts"))

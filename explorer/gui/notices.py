@@ -1,0 +1,80 @@
+"""News and problems, shown in place under the tabs, and the progress of slow work."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
+
+from explorer.gui.phrasing import counted, one_line
+from explorer.gui.state import Notice, State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import button, column, label, row
+from explorer.gui.widgets.painted import RIGHT, Readout
+
+_NEWS_MILLISECONDS = 7000
+
+
+class Banner(QFrame):
+    """Plain news goes by itself. A problem, or news with details, stays until it is dealt with."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.details = QPlainTextEdit(readOnly=True)
+        self.details.setFixedHeight(theme().px(96))
+        self.more = button("", self._unfold, "link")
+        self.dismiss = button("", self.hide, "quiet", tip="Dismiss", icon="close")
+        layout = column(row((self.text, 1), self.more, self.dismiss), self.details, spacing=4)
+        layout.setContentsMargins(16, 4, 10, 4)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
+        self._timer.timeout.connect(self.hide)
+        state.noticed.connect(self.show_notice)
+        state.opened.connect(self.hide)
+        self.hide()
+
+    def show_notice(self, notice: Notice) -> None:
+        self.setProperty("role", notice.kind)
+        self.style().polish(self)
+        self.text.setText(one_line(notice.text, 600))
+        self.details.setPlainText("\n".join(notice.details))
+        self.details.hide()
+        self.more.setText(counted(len(notice.details), "note"))
+        self.more.setVisible(bool(notice.details))
+        self._timer.stop()
+        if notice.kind == "news" and not notice.details:
+            self._timer.start()
+        self.show()
+        self.update()
+
+    def _unfold(self) -> None:
+        self.details.setVisible(self.details.isHidden())
+
+
+class Activity(QFrame):
+    """Whatever has kept the user waiting, with a way to cancel it."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.doing = Readout("Choosing the vocabulary…", "small", RIGHT)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(theme().px(70))
+        self.cancel = button("Cancel", self._cancel, "link")
+        self.setLayout(row(self.doing, self.bar, self.cancel, spacing=6))
+        state.worker.progressed.connect(self._refresh)
+        state.player.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        job, behind = self._state.worker.slowest(), self._state.player.catching_up
+        progress = ("Catching up", behind) if behind is not None else job and job.progress
+        if progress:
+            self.doing.show_text(f"{progress[0]}…", theme().muted)
+            self.bar.setValue(round(100 * progress[1]))
+        if self.isHidden() == bool(progress):
+            self.setVisible(bool(progress))
+
+    def _cancel(self) -> None:
+        if self._state.player.catching_up is not None:
+            self._state.player.stop_catching_up()
+        elif job := self._state.worker.slowest():
+            self._state.worker.cancel(job)

@@ -1,0 +1,45 @@
+"""Numbers and users' text as they are written on screen."""
+
+import html
+import math
+
+
+def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
+    """With a true minus sign. What is too small or too large for the decimals gets an exponent."""
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    sign = "+" if signed else ""
+    if 0.5 * 10**-decimals <= abs(value) < 1e5:
+        return f"{value:{sign}.{decimals}f}".replace("-", "−")
+    mantissa, exponent = f"{value:{sign}.1e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def brief(value: float, digits: int = 4) -> str:
+    """As few figures as it takes: 2, 0.1, 0.3333."""
+    return f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return "–" if math.isnan(share) else f"{share:.1%}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def one_line(text: str, most: int = 300) -> str:
+    """The start of a text, with its line breaks as spaces."""
+    return " ".join(text[:most].split()) + ("…" if len(text) > most else "")
+
+
+def as_tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML, so escape it, and mark it as HTML so that escapes are undone."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def as_caption(text: str) -> str:
+    """For a menu, button or tab, where & would mark a shortcut and a tab would start one."""
+    return one_line(text, 80).replace("&", "&&")

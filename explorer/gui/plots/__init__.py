@@ -1,0 +1,1 @@
+"""What the plots share: axes in the theme, and quick drawing of points and lines."""

@@ -1,0 +1,178 @@
+"""A pyqtgraph plot in the theme, with a layer that is painted in pixels."""
+
+import html
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from explorer.arrays import Floats
+from explorer.gui.phrasing import one_line
+from explorer.gui.theme import theme
+from explorer.maps.picture import Bounds
+
+
+class Lens(NamedTuple):
+    """From a plot's values to its pixels."""
+
+    bounds: Bounds
+    box: QRectF
+
+    def pixels(self, x: Any, y: Any) -> Floats:
+        """Values, or arrays of values, as (2, ...) pixels."""
+        (left, right, bottom, top), box = self
+        across, down = box.width() / (right - left), box.height() / (top - bottom)
+        return np.array([(x - left) * across + box.left(), (top - y) * down + box.top()])
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(*self.pixels(x, y).clip(-1e6, 1e6).tolist())
+
+    def values(self, pixel: QPointF) -> tuple[float, float]:
+        (left, right, bottom, top), box = self
+        across, down = (
+            (pixel.x() - box.left()) / box.width(),
+            (pixel.y() - box.top()) / box.height(),
+        )
+        return left + across * (right - left), top - down * (top - bottom)
+
+
+class _Layer(pg.GraphicsObject):
+    def __init__(self, plot: "Plot") -> None:
+        super().__init__(plot.view)
+        self._paint: Callable[[QPainter], None] = plot.paint_layer
+        self.setZValue(100)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1e5, 1e5)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.save()
+        painter.translate(-self.scenePos())
+        try:
+            self._paint(painter)
+        finally:
+            painter.restore()
+
+
+class Plot(pg.PlotWidget):
+    """pyqtgraph gives the axes, zooming and panning, and any of its items can be added.
+
+    What changes every frame is quicker painted by `draw` than kept in items.
+    """
+
+    hovered = Signal()
+    clicked = Signal(QPointF)
+
+    def __init__(self, name: str, *, zoom: bool = False) -> None:
+        t = theme()
+        super().__init__(background=t.card, enableMenu=False)
+        self.pointer: QPointF | None = None
+        """Where the mouse is, in pixels."""
+        self.message = ""
+        """Shown in place of the plot: an empty panel says what to do next."""
+        self._pressed_at = QPointF()
+        self._titles = ("", "")
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(120, 60)
+        self.plotItem.hideButtons()
+        self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
+        self.view: pg.ViewBox = self.plotItem.vb
+        self.view.disableAutoRange()
+        self.view.setMouseEnabled(zoom, zoom)
+        for side in ("left", "bottom"):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(t.pen(t.line))
+            axis.setTextPen(t.pen(t.muted))
+            axis.setStyle(tickFont=t.font("small"), tickLength=3, maxTickLevel=0, maxTextLevel=0)
+            axis.enableAutoSIPrefix(False)
+            axis.label.setFont(t.font("small"))
+            axis.setTickDensity(1.3)
+        self._size_axes()
+        self._layer = _Layer(self)
+
+    @property
+    def lens(self) -> Lens:
+        (left, right), (bottom, top) = self.view.viewRange()
+        box = self.view.mapRectToScene(self.view.rect())
+        box.setSize(box.size().expandedTo(QRectF(0, 0, 1, 1).size()))
+        return Lens(Bounds(left, right, bottom, top), box)
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        """Paint over the items, in pixels."""
+
+    def redraw(self) -> None:
+        self.viewport().update()
+
+    def show_bounds(self, bounds: Bounds) -> None:
+        if bounds != self.lens.bounds:
+            self.view.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+
+    def show_message(self, message: str) -> None:
+        if message != self.message:
+            self.message = message
+            self.plotItem.setVisible(not message)
+            self.redraw()
+
+    def name_axes(self, across: str, up: str) -> None:
+        if (across, up) != self._titles:
+            self._titles = (across, up)
+            for side, title in (("bottom", across), ("left", up)):
+                # pyqtgraph reads a title as HTML.
+                self.plotItem.getAxis(side).setLabel(
+                    html.escape(one_line(title, 60)), color=theme().muted
+                )
+            self._size_axes()
+
+    def show_axes(self, shown: bool) -> None:
+        if shown != self.plotItem.getAxis("left").isVisibleTo(self.plotItem):
+            for side in ("left", "bottom"):
+                self.plotItem.showAxis(side, shown)
+
+    def paint_layer(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.draw(painter, self.lens)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.message:
+            with QPainter(self.viewport()) as painter:
+                painter.setFont(theme().font())
+                painter.setPen(QColor(theme().muted))
+                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
+                painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, self.message)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.position()
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        still = (event.position() - self._pressed_at).manhattanLength() < 5
+        if still and event.button() == Qt.MouseButton.LeftButton and not self.message:
+            self.clicked.emit(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._point_at(event.position() if self.lens.box.contains(event.position()) else None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._point_at(None)
+
+    def _point_at(self, pixel: QPointF | None) -> None:
+        self.pointer = pixel
+        self.hovered.emit()
+        self.redraw()
+
+    def _size_axes(self) -> None:
+        """Fixed sizes keep the picture from shifting as the tick labels change."""
+        across, up = self._titles
+        self.plotItem.getAxis("left").setWidth(theme().px(56 if up else 40))
+        self.plotItem.getAxis("bottom").setHeight(theme().px(38 if across else 22))

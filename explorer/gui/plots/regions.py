@@ -1,0 +1,135 @@
+"""A map's regions, boundary and margins."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QLinearGradient, QPainter, QPen
+
+from explorer.arrays import Floats
+from explorer.corpus.corpus import LabelClass
+from explorer.engine.outputs import sigmoid
+from explorer.gui.phrasing import one_line
+from explorer.gui.plots.plot import Lens
+from explorer.gui.plots.strokes import polygon
+from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.maps.picture import Field, Picture
+
+WASH = 0.13
+_SURE = 5.0
+"""The score past which the shading no longer deepens visibly: σ(5) is 0.993."""
+_MOST_NAMES = 12
+
+
+def boundary_pen() -> QPen:
+    return theme().pen(theme().ink, 2)
+
+
+def margin_pen() -> QPen:
+    return theme().pen(theme().ink, 1.2, dashed=True)
+
+
+class Regions:
+    """The regions of one picture as they fall within one view."""
+
+    def __init__(self, picture: Picture, field: Field, classes: Sequence[LabelClass], lens: Lens):
+        self._picture, self._field, self._lens = picture, field, lens
+        self._styles = [None if owner is None else classes[owner] for owner in field.classes]
+        self._outlines = [self._outline(region) for region in range(len(field.classes))]
+
+    def draw_ground(self, painter: QPainter) -> None:
+        t = theme()
+        painter.setPen(Qt.PenStyle.NoPen)
+        # The boundary covers the jagged edges, and smoothing so large a shape is slow.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if self._picture.shaded and (gradient := self._probability_shading()):
+            painter.fillRect(self._lens.box, gradient)
+        else:
+            for style, outline in zip(self._styles, self._outlines, strict=True):
+                painter.setBrush(blend(t.card, t.class_colour(style), WASH))
+                painter.drawPolygon(polygon(outline))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def draw_lines(self, painter: QPainter) -> None:
+        t, picture = theme(), self._picture
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(boundary_pen() if len(self._outlines) <= 4 else t.pen(t.muted))
+        # Every edge of the last region is also an edge of another.
+        self._draw_edges(painter, self._outlines[:-1])
+        painter.setPen(margin_pen())
+        if picture.margins and picture.kind == "wheel":
+            centre, corner = self._lens.point(0, 0), self._lens.point(1, 1)
+            painter.drawEllipse(centre, corner.x() - centre.x(), centre.y() - corner.y())
+        else:
+            self._draw_edges(painter, [self._outline(region, 1) for region in picture.margins])
+
+    def draw_names(self, painter: QPainter) -> None:
+        """Each region's class, as far from the other regions as it can be."""
+        if len(self._outlines) > _MOST_NAMES:
+            return
+        t, box = theme(), self._lens.box.adjusted(6, 6, -6, -6)
+        font, taken = t.font(bold=True), list[QRectF]()
+        for region, (style, outline) in enumerate(zip(self._styles, self._outlines, strict=True)):
+            if outline.shape[1] < 3:
+                continue
+            text = one_line(style.name, 24) if style else "others"
+            name = QRectF(0, 0, width_of(text, font) + t.px(14), t.px(22))
+            name.moveCenter(self._far_point(region, outline))
+            name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
+            name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
+            inside = polygon(outline).containsPoint(name.center(), Qt.FillRule.OddEvenFill)
+            if inside and not any(name.intersects(other) for other in taken):
+                taken.append(name)
+                painter.setPen(t.pen(t.class_colour(style), 1.2))
+                painter.setBrush(blend(t.card, t.class_colour(style), 0.04))
+                painter.drawRoundedRect(name, name.height() / 2, name.height() / 2)
+                write(painter, name, text, t.ink, font, CENTRE)
+
+    def _outline(self, region: int, lead: float = 0.0) -> Floats:
+        corners = self._field.outline(region, self._lens.bounds, lead)
+        return self._lens.pixels(corners[:, 0], corners[:, 1])
+
+    def _far_point(self, region: int, outline: Floats) -> QPointF:
+        field, lens = self._field, self._lens
+        if self._picture.kind == "wheel":
+            return lens.point(*(field.slopes[:, region] * self._picture.bounds.top * 1.1))
+        corners = np.array([lens.values(QPointF(*corner)) for corner in outline.T.tolist()])
+        scores = corners @ field.slopes + field.offsets
+        leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)
+        return QPointF(*outline[:, leads.round(9).argmax()].tolist())
+
+    def _draw_edges(self, painter: QPainter, outlines: Sequence[Floats]) -> None:
+        """The sides of the outlines, except where they only follow the frame."""
+        inner, edges = self._lens.box.adjusted(0.01, 0.01, -0.01, -0.01), {}
+        for outline in outlines:
+            corners = [QPointF(x, y) for x, y in outline.T.tolist()]
+            for index, corner in enumerate(corners):
+                edge = QLineF(corners[index - 1], corner)
+                if inner.contains(middle := edge.center()):
+                    edges[round(middle.x(), 1), round(middle.y(), 1)] = edge
+        for edge in edges.values():
+            painter.drawLine(edge)
+
+    def _probability_shading(self) -> QLinearGradient | None:
+        """Palest on the boundary, and deeper as the probability nears 0 or 1."""
+        t, field, (bounds, box) = theme(), self._field, self._lens
+        slope, middle = field.slopes[:, 1] - field.slopes[:, 0], box.center()
+        score = slope @ self._lens.values(middle) + field.offsets[1] - field.offsets[0]
+        per_pixel = slope * [
+            (bounds.right - bounds.left) / box.width(),
+            (bounds.bottom - bounds.top) / box.height(),
+        ]
+        # Qt cannot place a gradient that is far narrower than a pixel or far wider than the view.
+        if not 1e-4 < np.hypot(*per_pixel) < 5:
+            return None
+        start, end = (
+            middle + QPointF(*((level - score) * per_pixel / (per_pixel @ per_pixel)).tolist())
+            for level in (-_SURE, _SURE)
+        )
+        gradient, levels = QLinearGradient(start, end), np.linspace(0, _SURE, 8)
+        for side, style in zip((-1, 1), self._styles, strict=True):
+            for level, sureness in zip(levels, 2 * sigmoid(levels) - 1, strict=True):
+                colour = blend(t.card, t.class_colour(style), 0.035 + 0.17 * sureness)
+                gradient.setColorAt(0.5 + side * max(level / _SURE, 1e-4) / 2, colour)
+        return gradient

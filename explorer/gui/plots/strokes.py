@@ -1,0 +1,72 @@
+"""Lines, polygons and call-outs, painted in pixels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from explorer.arrays import Floats
+from explorer.gui.theme import theme
+
+
+def polygon(pixels: Floats) -> QPolygonF:
+    """From (2, corners)."""
+    shape: QPolygonF = pg.functions.create_qpolygonf(pixels.shape[1])
+    if pixels.size:
+        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels.T.clip(-1e5, 1e5)
+    return shape
+
+
+def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
+    """A line through (2, points), leaving out any that is not a number."""
+    pixels = pixels[:, np.isfinite(pixels).all(axis=0)]
+    if pixels.shape[1] < 2:
+        return
+    painter.setPen(pen)
+    if pen.widthF() <= 1 or pen.style() != Qt.PenStyle.SolidLine or pen.color().alpha() < 255:
+        painter.drawPolyline(polygon(pixels))
+    else:
+        # Qt fills a wide polyline as one outline, which takes many times as long as its segments.
+        painter.drawLines(polygon(pixels.repeat(2, axis=1)[:, 1:-1]).toList())
+
+
+def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:
+    """A curve that runs left to right, with only its lowest and highest point in each strip."""
+    strips = pixels[0] // spacing
+    starts = np.flatnonzero(np.diff(strips, prepend=-np.inf))
+    if pixels.shape[1] <= 2 * len(starts) + 2:
+        return pixels
+    ends = np.append(starts[1:], len(strips)) - 1
+    low, high = np.fmin.reduceat(pixels[1], starts), np.fmax.reduceat(pixels[1], starts)
+    rising = pixels[1, starts] <= pixels[1, ends]
+    heights = np.where(rising, [low, high], [high, low]).T.ravel()
+    return np.array([pixels[0, np.array([starts, ends]).T.ravel()], heights])
+
+
+def draw_callout(
+    painter: QPainter, within: QRectF, near: QPointF, lines: Sequence[tuple[str, str]]
+) -> None:
+    """A small card of (text, colour) lines beside `near`, kept inside `within`."""
+    t = theme()
+    font, pad = t.font(), t.px(8)
+    flags = int(Qt.TextFlag.TextWordWrap)
+    room = QRectF(0, 0, min(t.px(340), within.width() - 3 * pad), 1e4)
+    sizes = [QFontMetricsF(font).boundingRect(room, flags, text).size() for text, _ in lines]
+    width = min(room.width(), max(size.width() for size in sizes)) + 2 * pad + 1
+    box = QRectF(0, 0, width, sum(size.height() for size in sizes) + 2 * pad)
+    box.moveTopLeft(near + QPointF(14, 14))
+    if box.right() > within.right():
+        box.moveLeft(max(within.left() + 1, near.x() - 14 - width))
+    if box.bottom() > within.bottom():
+        box.moveTop(max(within.top() + 1, near.y() - 14 - box.height()))
+    painter.setPen(t.pen(t.faint))
+    painter.setBrush(QColor(t.card))
+    painter.drawRoundedRect(box, 7, 7)
+    painter.setFont(font)
+    box.adjust(pad, pad, -pad, 0)
+    for (text, colour), size in zip(lines, sizes, strict=True):
+        painter.setPen(QColor(colour))
+        painter.drawText(box, flags, text)
+        box.setTop(box.top() + size.height())

@@ -1,0 +1,97 @@
+"""The colours, type sizes and spacing of everything: widgets, plots and formulas."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtWidgets import QApplication
+
+from explorer.corpus.corpus import LabelClass
+
+Size: TypeAlias = Literal["small", "body", "large", "huge"]
+_PIXELS: dict[Size, int] = {"small": 12, "body": 13, "large": 16, "huge": 24}
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str = "#eef0f5"
+    card: str = "#ffffff"
+    sunken: str = "#eef0f5"
+    """Grooves, and the bed of a row of choices."""
+    line: str = "#d9dde7"
+    ink: str = "#1a2030"
+    muted: str = "#596379"
+    faint: str = "#a5adbf"
+    accent: str = "#5443d6"
+    on_accent: str = "#ffffff"
+    accent_wash: str = "#ebe8fc"
+    danger: str = "#b42318"
+    danger_wash: str = "#fdecea"
+    # Okabe and Ito's colour-blind-safe set, without its yellow, then four of Paul Tol's.
+    classes: tuple[str, ...] = (
+        *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+        *("#882255", "#999933", "#332288", "#117733"),
+    )
+    scale: float = 1.0
+
+    def px(self, pixels: float) -> int:
+        """A length in the theme's scale."""
+        return round(pixels * self.scale)
+
+    def font(self, size: Size = "body", *, bold: bool = False) -> QFont:
+        return _font(self.px(_PIXELS[size]), bold)
+
+    def class_colour(self, label_class: LabelClass | None) -> str:
+        """Grey stands for no class."""
+        if label_class is None:
+            return self.faint
+        return label_class.colour or self.classes[label_class.slot % len(self.classes)]
+
+    def pen(self, colour: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
+        pen = QPen(QColor(colour), width * self.scale)
+        pen.setCosmetic(True)
+        if dashed:
+            pen.setDashPattern([4, 3])
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        return pen
+
+
+LIGHT = Theme()
+_in_use = [LIGHT]
+
+
+def theme() -> Theme:
+    """The theme in use. Like Qt's palette, it belongs to the whole application."""
+    return _in_use[0]
+
+
+def use(new: Theme) -> None:
+    _in_use[0] = new
+
+
+def translucent(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def blend(ground: str, colour: str, share: float) -> QColor:
+    """`colour` washed over `ground`, as an opaque colour, which is quicker to paint."""
+    under, over = QColor(ground), QColor(colour)
+    return QColor(
+        round(under.red() + share * (over.red() - under.red())),
+        round(under.green() + share * (over.green() - under.green())),
+        round(under.blue() + share * (over.blue() - under.blue())),
+    )
+
+
+@lru_cache(maxsize=32)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont(QApplication.font())
+    font.setPixelSize(pixels)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Digits of one width keep a changing number from jittering.
+    font.setFeature(QFont.Tag("tnum"), 1)
+    return font

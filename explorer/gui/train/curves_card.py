@@ -1,0 +1,35 @@
+"""The curves, with their present values as the legend."""
+
+from explorer.gui.state import State
+from explorer.gui.train.curves_plot import CurvesPlot, faded, series_of
+from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.view import Card
+
+
+class CurvesCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown)
+        self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})
+        self.measure.chosen.connect(self.invalidate)
+        self.plot = CurvesPlot()
+        self.values, self.others = Legend(), Legend()
+        self.fill(
+            "Curves", [None, self.measure], (self.plot, 1), self.values, self.others, spacing=2
+        )
+
+    def refresh(self) -> None:
+        snapshot, ghost = self.state.snapshot, self.state.player.ghost
+        self.plot.show_run(snapshot, ghost, self.measure.value)
+        values: list[Entry] = []
+        others: list[Entry] = []
+        if snapshot:
+            series = series_of(self.measure.value, snapshot)
+            for one in series:
+                entry = Entry(one.pen, f"{one.name} {one.written(snapshot.now[0])}")
+                (values if one.main else others).append(entry)
+            if ghost is not None:
+                others.append(Entry(faded(series[0].pen), "previous run"))
+        self.values.show_entries(values)
+        self.others.show_entries(others)
+        self.plot.setAccessibleDescription(", ".join(entry.text for entry in values + others))

@@ -1,0 +1,136 @@
+"""The map with its choice of plane."""
+
+import numpy as np
+from PySide6.QtCore import QStringListModel
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from explorer.arrays import Indices
+from explorer.experiment.settings import Settings
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import as_tooltip
+from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.train.map_figure import MapFigure
+from explorer.gui.widgets.basics import button
+from explorer.gui.widgets.bound import SwitchControl
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.view import Card
+
+_PLANES = {
+    "exact": "Exact",
+    "pca": "Principal components",
+    "centroids": "Class centroids",
+    "features": "Two features",
+}
+
+
+class FeatureBox(QLineEdit):
+    """Names the feature on one axis, completing from the vocabulary."""
+
+    def __init__(self, state: State, setting: str, name: str) -> None:
+        super().__init__(placeholderText=name)
+        self._state, self._setting = state, setting
+        self.setObjectName(setting)
+        self.setAccessibleName(name)
+        self.setToolTip(as_tooltip(Settings.model_fields[setting].description or ""))
+        self.setMaximumWidth(theme().px(96))
+        self._matches = QStringListModel(self)
+        completer = QCompleter(self._matches, self)
+        completer.activated.connect(self._finished)
+        self.setCompleter(completer)
+        self.textEdited.connect(self._complete)
+        self.editingFinished.connect(self._finished)
+
+    def _complete(self, start: str) -> None:
+        features = self._state.dataset.vectors.vocabulary.features if self._state.dataset else ()
+        self._matches.setStringList([name for name in features if name.startswith(start)][:50])
+
+    def _finished(self) -> None:
+        dataset, name = self._state.dataset, self.text().strip()
+        if dataset and name and name != self.placeholderText():
+            known = dataset.vectors.vocabulary.column_of
+            name = name if name in known else name.lower()
+            if name in known:
+                self._state.change(**{self._setting: name})
+            else:
+                self._state.complain(f"“{name}” is not in the vocabulary. Pick a word that is.")
+        self.clear()
+        self.clearFocus()
+
+
+class MapCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.selection_changed)
+        self.figure = MapFigure()
+        self.plot = self.figure.plot
+        self.plot.row_clicked.connect(state.select_row)
+        self.plot.view.sigRangeChangedManually.connect(self.invalidate)
+        self.plane = Dropdown("Plane", _PLANES)
+        self.plane.setToolTip(as_tooltip(Settings.model_fields["plane"].description or ""))
+        self.plane.chosen.connect(self._choose_plane)
+        self.focus = Dropdown("Class against the rest")
+        self.focus.chosen.connect(self._choose_focus)
+        self.axes = (FeatureBox(state, "x_feature", "Across"), FeatureBox(state, "y_feature", "Up"))
+        self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
+        self.fit = button("Fit", self._fit, "link", tip="Show every text (double-click the map)")
+        self.fill(
+            "Map",
+            [self.plane, self.focus, *self.axes, self.on_axes, None, self.fit],
+            (self.figure, 1),
+        )
+        self._controls_for: object = ()
+        self._selection_for: object = ()
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.snapshot
+        self.plot.show_message("" if snapshot else state.player.trouble or "Preparing the texts…")
+        self.figure.show_snapshot(snapshot, state.selected_feature)
+        self.fit.setVisible(self.plot.zoomed)
+        if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
+            self._controls_for = wanted
+            self._show_controls(snapshot)
+        if (
+            chosen := (state.dataset, state.selected_row, state.selected_feature)
+        ) != self._selection_for:
+            self._selection_for = chosen
+            self.plot.show_selection(state.selected_row, self._rows_with_feature())
+
+    def _show_controls(self, snapshot: Snapshot | None) -> None:
+        settings = self.state.settings
+        plane = (
+            "centroids" if settings.train_on_axes and settings.plane == "exact" else settings.plane
+        )
+        self.plane.show_value(plane)
+        self.on_axes.setVisible(plane != "exact")
+        for index, box in enumerate(self.axes):
+            box.setVisible(plane == "features" and snapshot is not None)
+            box.setPlaceholderText(snapshot.atlas.plane.names[index] if snapshot else "")
+        if snapshot is None:
+            self.focus.hide()
+            return
+        problem, atlas, styles = snapshot.problem, snapshot.atlas, snapshot.dataset.styles
+        self.focus.setVisible(problem.multi_label or (len(styles) > 3 and not atlas.fixed))
+        everything = {} if problem.multi_label else {None: "All classes"}
+        self.focus.offer({**everything, **{name: name for name in problem.classes}})
+        self.focus.show_value(None if atlas.focus is None else problem.classes[atlas.focus])
+
+    def _rows_with_feature(self) -> Indices:
+        dataset, feature = self.state.dataset, self.state.selected_feature
+        if dataset and feature and feature in dataset.vectors.vocabulary.column_of:
+            column = dataset.vectors.vocabulary.column_of[feature]
+            return dataset.vectors.counts[:, [column]].nonzero()[0].astype(np.intp)
+        return np.zeros(0, np.intp)
+
+    def _choose_plane(self, plane: str) -> None:
+        self.plot.zoomed = False
+        self.state.change(
+            plane=plane, train_on_axes=self.state.settings.train_on_axes and plane != "exact"
+        )
+
+    def _choose_focus(self, name: str | None) -> None:
+        self.plot.zoomed = False
+        self.state.change(focus=name)
+
+    def _fit(self) -> None:
+        self.plot.fit()
+        self.refresh()

@@ -1,0 +1,79 @@
+"""The map with its legend, and a line on how far to trust it."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.corpus.corpus import Part
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.marks import Mark
+from explorer.gui.plots.regions import boundary_pen, margin_pen
+from explorer.gui.theme import theme
+from explorer.gui.train.map_plot import MapPlot, batch_pen
+from explorer.gui.widgets.basics import column
+from explorer.gui.widgets.legend import Entry, Legend, Ring
+from explorer.gui.widgets.painted import Readout
+
+
+class MapFigure(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = MapPlot()
+        self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
+        self.setLayout(column((self.plot, 1), self.classes, self.signs, self.caption, spacing=2))
+
+    def show_snapshot(self, snapshot: Snapshot | None, feature: str | None = None) -> None:
+        before = self.plot.snapshot
+        if not (before and snapshot and before.atlas is snapshot.atlas):
+            self.classes.show_entries(_classes(snapshot) if snapshot else [])
+        self.plot.show_snapshot(snapshot)
+        self.signs.show_entries(self._signs(snapshot, feature) if snapshot else [])
+        text, colour = _caption(snapshot) if snapshot else ("", "")
+        self.caption.show_text(text, colour)
+        self.plot.setAccessibleDescription(text or self.plot.message)
+
+    def _signs(self, snapshot: Snapshot, feature: str | None) -> list[Entry]:
+        t, picture, entries = theme(), snapshot.picture, []
+        binned = self.plot.binned
+        if binned:
+            entries.append(Entry(Mark(None), "a cell mixes its texts' colours; zoom in for marks"))
+        if len(snapshot.problem.validation) and not binned:
+            entries.append(Entry(Mark(None, hollow=True), "validation"))
+        if picture.field and not binned:
+            entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
+        if snapshot.record and self.plot.rings_batch:
+            entries.append(Entry(Ring(batch_pen()), "this step"))
+        if picture.field:
+            entries.append(Entry(boundary_pen(), "boundary"))
+        if picture.margins:
+            entries.append(Entry(margin_pen(), "margin of 1"))
+        if feature:
+            entries.append(Entry(Ring(t.pen(t.ink)), f"has “{feature}”"))
+        return entries
+
+
+def _classes(snapshot: Snapshot) -> list[Entry]:
+    entries = [Entry(Mark(style), style.name) for style in snapshot.dataset.styles]
+    if snapshot.problem.multi_label and snapshot.atlas.focus is not None:
+        return [entries[snapshot.atlas.focus], Entry(Mark(None), "without that label")]
+    if Part.UNUSED in snapshot.dataset.parts:
+        return [Entry(Mark(None), "not labelled"), *entries]
+    return entries
+
+
+def _caption(snapshot: Snapshot) -> tuple[str, str]:
+    """What the picture can be trusted for, and the colour to say it in."""
+    t, picture = theme(), snapshot.picture
+    if picture.field is None:
+        return "Every weight is 0, so there is no boundary yet.", t.muted
+    if picture.misplaced is not None:
+        count = f"{picture.misplaced:,} of {picture.points.shape[1]:,}"
+        text = f"This plane ignores the weights: it draws {count} texts on the wrong side."
+        return text, t.danger if picture.misplaced else t.muted
+    if picture.kind == "wheel":
+        return "Exact: a text is in its predicted class's wedge, as far out as its lead.", t.muted
+    shading = " Deeper shade, surer model." if picture.shaded else ""
+    if picture.kind == "fixed":
+        return (
+            f"Exact, with 0 texts on the wrong side: the model sees only these axes.{shading}",
+            t.muted,
+        )
+    return f"Exact: every text lies in the region that the model predicts.{shading}", t.muted

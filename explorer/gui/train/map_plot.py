@@ -1,0 +1,148 @@
+"""The map itself: every text as a mark, on the regions that the model gives the classes."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
+
+from explorer.arrays import Indices
+from explorer.corpus.corpus import Part
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.plots.plot import Lens, Plot
+from explorer.gui.plots.points import MOST_MARKS, Points, mark_codes, nearest
+from explorer.gui.plots.regions import Regions
+from explorer.gui.plots.strokes import draw_callout
+from explorer.gui.theme import theme
+from explorer.gui.train.verdicts import describe_text
+from explorer.maps.atlas import Atlas
+
+MOST_RINGS = 600
+
+
+def batch_pen() -> QPen:
+    return theme().pen(theme().accent, 2)
+
+
+class MapPlot(Plot):
+    row_clicked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Map", zoom=True)
+        self.snapshot: Snapshot | None = None
+        self.points = Points(())
+        self.zoomed = False
+        self._atlas: Atlas | None = None
+        self._codes: Indices = np.zeros(0, np.intp)
+        self._selected_row: int | None = None
+        self._with_feature: Indices = np.zeros(0, np.intp)
+        self.view.sigRangeChangedManually.connect(self._zoomed_by_hand)
+        self.clicked.connect(self._clicked)
+
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        self.snapshot = snapshot
+        if snapshot:
+            if snapshot.atlas is not self._atlas:
+                self._take_atlas(snapshot)
+            picture = snapshot.picture
+            self.show_axes(picture.axis_names is not None)
+            self.name_axes(*picture.axis_names or ("", ""))
+            if not self.zoomed:
+                self.show_bounds(picture.bounds)
+        self.redraw()
+
+    def show_selection(self, row: int | None, rows_with_feature: Indices) -> None:
+        self._selected_row, self._with_feature = row, rows_with_feature
+        self.redraw()
+
+    def fit(self) -> None:
+        self.zoomed = False
+        self.show_snapshot(self.snapshot)
+
+    def place_of(self, row: int) -> QPointF | None:
+        """Where a corpus row is drawn, in pixels."""
+        places = self._places(np.array([row]))
+        if self.snapshot is None or not len(places):
+            return None
+        return self.lens.point(*self.snapshot.picture.points[:, places[0]])
+
+    def draw(self, painter: QPainter, lens: Lens) -> None:
+        if (snapshot := self.snapshot) is None:
+            return
+        t, picture = theme(), snapshot.picture
+        regions = picture.field and Regions(picture, picture.field, snapshot.dataset.styles, lens)
+        if regions:
+            regions.draw_ground(painter)
+        pixels = lens.pixels(*picture.points)
+        radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
+        if regions:
+            regions.draw_lines(painter)
+            regions.draw_names(painter)
+
+        def ring(places: Indices, pen: QPen, reach: float) -> None:
+            painter.setPen(pen)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for x, y in pixels[:, places[:MOST_RINGS]].T.tolist():
+                painter.drawEllipse(QPointF(x, y), reach, reach)
+
+        ring(self._places(self._with_feature[:MOST_RINGS]), t.pen(t.ink), 1.5 * radius + 1)
+        if len(batch := snapshot.batch_rows) == 1:
+            ring(self._places(batch), t.pen(t.accent, 3), radius + t.px(8))
+        elif self.rings_batch:
+            ring(self._places(batch), t.pen(t.accent), 1.5 * radius + 2)
+
+        hovered = nearest(pixels, self.pointer) if self.pointer else None
+        selected = self._places(
+            np.array([-1 if self._selected_row is None else self._selected_row])
+        )
+        ring(selected, t.pen(t.ink, 2), radius + t.px(5))
+        shown = hovered if hovered is not None else next(iter(selected), None)
+        if shown is not None and lens.box.contains(place := QPointF(*pixels[:, shown].tolist())):
+            ring(np.array([shown]), t.pen(t.ink, 2), radius + t.px(5))
+            draw_callout(painter, lens.box, place, describe_text(snapshot, int(shown)))
+
+    @property
+    def binned(self) -> bool:
+        """Whether too many texts are in view for each to have a mark."""
+        if self.snapshot is None or len(self._codes) <= MOST_MARKS:
+            return False
+        return self.points.binned if self.zoomed else True
+
+    @property
+    def rings_batch(self) -> bool:
+        """Rings around every training text, or around hundreds, would only hide the map."""
+        if self.snapshot is None:
+            return False
+        size = len(self.snapshot.batch_rows)
+        return size <= MOST_RINGS and size < len(self.snapshot.problem.training)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit()
+
+    def _take_atlas(self, snapshot: Snapshot) -> None:
+        atlas, dataset, before = snapshot.atlas, snapshot.dataset, self._atlas
+        self._atlas = atlas
+        self.zoomed &= before is not None and before.plane.names == atlas.plane.names
+        self.view.setAspectLocked(snapshot.picture.kind == "wheel")
+        if dataset.styles != self.points.classes:
+            self.points = Points(dataset.styles)
+        members = dataset.members[atlas.rows]
+        classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)
+        if atlas.problem.multi_label and atlas.focus is not None:
+            classes = np.where(members[:, atlas.focus], atlas.focus, -1)
+        hollow = dataset.parts[atlas.rows] == Part.VALIDATION
+        self._codes = mark_codes(classes, hollow, np.zeros(len(classes), bool))
+
+    def _places(self, rows: Indices) -> Indices:
+        """Where corpus rows are among the texts shown, leaving out any that is not shown."""
+        if self._atlas is None:
+            return rows[:0]
+        shown = self._atlas.rows
+        places = shown.searchsorted(rows).clip(max=len(shown) - 1)
+        return places.compress(shown[places] == rows)
+
+    def _zoomed_by_hand(self) -> None:
+        self.zoomed = True
+
+    def _clicked(self, pixel: QPointF) -> None:
+        if self.snapshot:
+            place = nearest(self.lens.pixels(*self.snapshot.picture.points), pixel)
+            self.row_clicked.emit(None if place is None else int(self.snapshot.atlas.rows[place]))

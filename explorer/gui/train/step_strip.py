@@ -1,0 +1,116 @@
+"""This step in one line: the text, then the numbers from its score to the update."""
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.engine.trainer import Taken
+from explorer.engine.weights import l2_decay
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.step_line import StepLine
+from explorer.experiment.tinting import Piece
+from explorer.gui.phrasing import brief, counted, number, one_line
+from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.painted import CENTRE, Readout, width_of, write
+from explorer.gui.widgets.tinted_text import TintedText
+from explorer.gui.widgets.view import Card
+
+
+class Chain(QWidget):
+    """Named figures from left to right, each leading to the next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: list[tuple[str, str]] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_links(self, links: list[tuple[str, str]]) -> None:
+        self.links = links
+        self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme().px(42))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, height = theme(), self.height()
+        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
+        # Widths go by the names and by a typical figure, so that the boxes hold still in play.
+        needs = [max(width_of(name, small), t.px(90)) + t.px(16) for name, _ in self.links]
+        if needs:
+            needs[-1] = max(needs[-1], t.px(270))
+        share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
+        left = 0.0
+        with QPainter(self) as painter:
+            for (name, figure), need in zip(self.links, needs, strict=True):
+                box = QRectF(left, 0, need * share, height)
+                painter.fillRect(box, QColor(t.sunken))
+                write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
+                write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
+                write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)
+                left = box.right() + arrow
+
+
+class StepStrip(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown)
+        self.about = Readout(size="small")
+        self.text = TintedText()
+        self.text.word_clicked.connect(state.select_feature)
+        self.chain = Chain()
+        self.fill("This step", [self.about], self.text, self.chain, spacing=4)
+
+    def refresh(self) -> None:
+        t, snapshot = theme(), self.state.snapshot
+        if snapshot is None or snapshot.line is None or snapshot.record is None:
+            hint = "Press Space to play, or → to take one step."
+            self.about.show_text("")
+            self.text.show_pieces([Piece(hint)] if snapshot else [])
+            names = ("vector x", "score z", "prediction", "loss", "slope", "update")
+            self.chain.show_links([(name, "–") for name in names])
+            return
+        line, styles = snapshot.line, snapshot.dataset.styles
+        one_column = len(snapshot.problem.columns) < len(styles)
+        towards = styles[1 if one_column else line.column]
+        against = t.class_colour(styles[0] if one_column else None)
+        self.text.show_pieces(line.pieces, against, t.class_colour(towards))
+        self.about.show_text(_about(snapshot, line, towards.name), t.muted)
+        self.chain.show_links(_links(snapshot, line, snapshot.record.taken))
+
+
+def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
+    labels = ", ".join(snapshot.dataset.corpus.labels[line.row] or ("none",))
+    parts = [f"Label: {one_line(labels, 60)}"]
+    if line.batch_size > 1:
+        parts.append(f"the first of {line.batch_size:,} texts, mean loss {number(line.batch_loss)}")
+    parts.append(f"words tinted by what they add to the score of {one_line(scored, 30)}")
+    if snapshot.settings.loss != "cross-entropy":
+        parts.append("squashed scores are not calibrated probabilities")
+    return " · ".join(parts)
+
+
+def _links(snapshot: Snapshot, line: StepLine, taken: Taken) -> list[tuple[str, str]]:
+    settings, softmax = taken.settings, snapshot.problem.output == "softmax"
+    if settings.loss == "cross-entropy":
+        squash = "softmax(z)" if softmax else "σ(z)"
+        middle = (f"p = {squash}", number(line.probability))
+    else:
+        middle = ("lead over best rival" if softmax else "margin y·z", number(line.margin))
+    summed = not softmax and len(snapshot.bias) > 1
+
+    kept, rule = "w", "update"
+    if settings.penalty == "l2":
+        kept = f"{brief(l2_decay(taken.rate, settings.strength), 7)}·w"
+    elif settings.penalty == "l1":
+        rule = f"update, then L1 takes {brief(taken.rate * settings.strength)} towards 0"
+    moved = f" {'−' if line.move < 0 else '+'} {number(abs(line.move), 4)}·x" if line.move else ""
+    others = " + …" if line.batch_size > 1 else ""
+    return [
+        ("vector x", counted(line.features, "feature")),
+        ("score z = x·w + b", number(line.score)),
+        middle,
+        ("loss, all classes" if summed else "loss", number(line.loss)),
+        ("slope ∂loss/∂z", number(line.slope)),
+        (rule, f"w ← {kept}{moved}{others}"),
+    ]

@@ -1,0 +1,47 @@
+"""What the model makes of a text, in words."""
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.corpus.corpus import Part
+from explorer.engine.outputs import TIE, class_probabilities, predicted_class, sigmoid
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import number, one_line
+from explorer.gui.theme import theme
+
+
+def verdict(snapshot: Snapshot, scores: Floats) -> str:
+    """The prediction for one text's scores, with its probability or, under hinge, its score."""
+    problem = snapshot.problem
+    if problem.multi_label:
+        chosen, chances = np.flatnonzero(scores > TIE), sigmoid(scores)
+    else:
+        chosen = predicted_class(scores[None])
+        chances = class_probabilities(scores[None], problem.output)[0]
+
+    def with_figure(index: int) -> str:
+        if snapshot.settings.loss == "cross-entropy":
+            return f"{problem.classes[index]} (p = {number(chances[index])})"
+        return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
+
+    return one_line(", ".join(map(with_figure, chosen.tolist())), 120) or "no label"
+
+
+def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
+    """The lines, with their colours, that introduce one of the texts shown."""
+    t, dataset, row = theme(), snapshot.dataset, snapshot.atlas.rows[place]
+    labels = dataset.corpus.labels[row]
+    if labels is None:
+        standing = "Not labelled"
+    else:
+        part = Part(dataset.parts[row]).name.lower()
+        standing = f"Label: {one_line(', '.join(labels), 120) or 'none applies'} · {part} text"
+    lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
+    if snapshot.picture.field:
+        wrong = snapshot.wrong[place]
+        said = f"Model: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
+        lines.append((said, t.danger if wrong else t.muted))
+    points = snapshot.picture.points
+    if others := int(np.all(points == points[:, [place]], axis=0).sum()) - 1:
+        lines.append((f"{others:,} more at this very place", t.muted))
+    return lines

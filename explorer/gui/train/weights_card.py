@@ -1,0 +1,113 @@
+"""The strongest words of each class, as bars."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.marks import Mark, paint_mark
+from explorer.gui.phrasing import number, one_line
+from explorer.gui.state import State
+from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.basics import scrolling
+from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout, write
+from explorer.gui.widgets.view import Card
+
+_FEWEST_ROWS = 4
+"""A class's name and three words. With less room than that, the classes scroll."""
+
+
+class WeightBars(QWidget):
+    feature_clicked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.snapshot: Snapshot | None = None
+        self.bars: list[tuple[QRectF, str]] = []
+        """Where each feature was last painted."""
+        self._selected: str | None = None
+        self._full_bar = 1.0
+        self.setAccessibleName("The strongest words of each class")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_weights(self, snapshot: Snapshot | None, selected: str | None) -> None:
+        self.snapshot, self._selected = snapshot, selected
+        if snapshot:
+            # The scale holds still as long as it can, so that shrinking weights are seen to shrink.
+            strongest = snapshot.weights[snapshot.strongest[:, 0]]
+            largest = max(float(abs(strongest).max()), 0.25)
+            if not self._full_bar / 8 <= largest <= self._full_bar:
+                self._full_bar = 1.25 ** math.ceil(math.log(largest, 1.25))
+            lines = math.ceil(len(snapshot.strongest) / 2)
+            self.setMinimumHeight(lines * _FEWEST_ROWS * theme().px(19) if lines > 1 else 0)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.bars = []
+        with QPainter(self) as painter:
+            if self.snapshot is None or self.snapshot.zeros == self.snapshot.weights.size:
+                text = "Every weight is 0." if self.snapshot else "There is no model yet."
+                write(painter, QRectF(self.rect()), text, theme().muted, align=CENTRE)
+                return
+            count, gap = len(self.snapshot.strongest), theme().px(14)
+            width, height = (self.width() - gap) / 2, self.height() / math.ceil(count / 2)
+            in_sight = QRectF(self.visibleRegion().boundingRect().united(event.rect()))
+            for index in range(count):
+                block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
+                if block.intersects(in_sight):
+                    self._paint_class(painter, self.snapshot, index, block)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        feature = next((name for box, name in self.bars if box.contains(event.position())), None)
+        self.feature_clicked.emit(None if feature == self._selected else feature)
+
+    def _paint_class(
+        self, painter: QPainter, snapshot: Snapshot, index: int, block: QRectF
+    ) -> None:
+        t, style, problem = theme(), snapshot.dataset.styles[index], snapshot.problem
+        pitch = t.px(19 if block.height() < t.px(260) else 23)
+        line = QRectF(block.left(), block.top(), block.width(), pitch - 2)
+        paint_mark(painter, QPointF(line.left() + t.px(6), line.center().y()), t.px(4), Mark(style))
+        name = one_line(style.name, 60)
+        write(painter, line.adjusted(t.px(16), 0, 0, 0), name, t.ink, t.font(bold=True))
+
+        # With a single column, the first class's words are those with negative weights.
+        shared = len(problem.columns) < len(problem.classes)
+        column, sign = (0, 2 * index - 1) if shared else (index, 1)
+        fill = blend(t.card, t.class_colour(style), 0.34)
+        for feature in snapshot.strongest[index, : int((block.height() + 1) // pitch) - 1].tolist():
+            weight = float(snapshot.weights[feature, column])
+            if weight * sign <= 0:
+                break
+            line = line.translated(0, pitch)
+            bar = QRectF(line.topLeft(), line.size())
+            bar.setWidth(max(1.0, (line.width() - t.px(46)) * abs(weight) / self._full_bar))
+            painter.fillRect(bar, fill)
+            word = problem.features[feature]
+            if word == self._selected:
+                painter.setPen(QColor(t.ink))
+                painter.drawRect(line.adjusted(0, 0, -1, -1))
+            write(painter, line.adjusted(4, 0, -t.px(46), 0), word, t.ink)
+            figure = number(weight, 2, signed=True)
+            write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
+            self.bars.append((line, word))
+
+
+class WeightsCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.selection_changed)
+        self.bars = WeightBars()
+        self.bars.feature_clicked.connect(state.select_feature)
+        self.zeros = Readout(size="small", align=RIGHT)
+        self.fill("Weights", [self.zeros], (scrolling(self.bars), 1))
+
+    def refresh(self) -> None:
+        snapshot, text = self.state.snapshot, ""
+        self.bars.show_weights(snapshot, self.state.selected_feature)
+        if snapshot:
+            text = f"{snapshot.zeros:,} of {snapshot.weights.size:,} are zero"
+            if len(snapshot.bias) == 1:
+                text = f"bias {number(snapshot.bias[0], 2, signed=True)} · {text}"
+        self.zeros.show_text(text, theme().muted)

@@ -1,0 +1,98 @@
+"""Labels, buttons and layouts in the theme. Whatever text they are given stays plain text."""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui.phrasing import as_caption, as_tooltip
+from explorer.gui.theme import theme
+from explorer.gui.widgets.icons import icon as named_icon
+
+Box = TypeVar("Box", bound=QBoxLayout)
+Item: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A widget or a layout, perhaps with its stretch. None is space that stretches."""
+
+
+def label(
+    text: str = "",
+    role: Literal["", "title", "heading", "muted", "note", "warning"] = "",
+    *,
+    wrap: bool = False,
+) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(
+    text: str,
+    on_click: Callable[[], object] | None = None,
+    role: Literal["", "primary", "quiet", "link", "choice"] = "",
+    *,
+    tip: str = "",
+    icon: str = "",
+) -> QPushButton:
+    """A click leaves the keyboard's focus where it is, so that Space still plays."""
+    widget = QPushButton(as_caption(text))
+    widget.setProperty("role", role)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.setToolTip(as_tooltip(tip))
+    widget.setAccessibleName(text or tip)
+    if icon:
+        widget.setIcon(named_icon(icon, theme().on_accent if role == "primary" else None))
+        widget.setIconSize(QSize(theme().px(18), theme().px(18)))
+    if on_click:
+        widget.clicked.connect(lambda: on_click())
+    return widget
+
+
+def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), items, spacing, margin)
+
+
+def holder(layout: QLayout, role: Literal["", "bar", "card", "choices"] = "") -> QFrame:
+    """A layout as a widget, to be shown, hidden or given a background as one."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """Scrolls up and down when `content` does not fit."""
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+def _fill(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
+    box.setSpacing(theme().px(spacing))
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QWidget):
+            box.addWidget(part, stretch)
+        else:
+            box.addLayout(part, stretch)
+    return box

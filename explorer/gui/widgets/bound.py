@@ -1,0 +1,95 @@
+"""Controls that each show and change one setting, and explain it in a line."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
+from explorer.experiment.settings import Settings
+from explorer.gui.phrasing import as_tooltip
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.inputs import Choices, StopSlider, Value, ValueBox
+from explorer.gui.widgets.view import View
+
+
+class Control(View):
+    """Its object name is its setting's name."""
+
+    def __init__(self, state: State, setting: str) -> None:
+        super().__init__(state, state.settings_changed)
+        self.setting = setting
+        self.setObjectName(setting)
+        self.allow()
+
+    @property
+    def value(self) -> Any:
+        return getattr(self.state.settings, self.setting)
+
+    def choose(self, value: Any) -> None:
+        self.state.change(**{self.setting: value})
+
+    def allow(self, why_not: str = "") -> None:
+        """A control that cannot apply is disabled, and says why."""
+        explanation = why_not or Settings.model_fields[self.setting].description or ""
+        self.setEnabled(not why_not)
+        self.setToolTip(as_tooltip(explanation))
+        self.setStatusTip(explanation)
+        self.setAccessibleDescription(explanation)
+
+
+class ChoiceControl(Control):
+    def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
+        super().__init__(state, setting)
+        self.choices = Choices(options)
+        self.choices.setAccessibleName(title)
+        self.choices.chosen.connect(self.choose)
+        self.setLayout(column(label(title, "muted"), self.choices, spacing=3))
+
+    def refresh(self) -> None:
+        self.choices.show_value(self.value)
+
+
+class NumberControl(Control):
+    def __init__(self, state: State, setting: str, title: str) -> None:
+        super().__init__(state, setting)
+        self.title = label(title, "muted")
+        self.box = ValueBox(title)
+        self.box.chosen.connect(self.choose)
+        self.rows = column(row((self.title, 1), self.box), spacing=1)
+        self.setLayout(self.rows)
+
+    def refresh(self) -> None:
+        self.box.show_value(self.value)
+
+
+class SliderControl(NumberControl):
+    def __init__(self, state: State, setting: str, title: str, stops: Sequence[Value]) -> None:
+        super().__init__(state, setting, title)
+        self.slider = StopSlider(title, stops)
+        self.slider.chosen.connect(self.choose)
+        self.rows.addWidget(self.slider)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.slider.show_value(self.value)
+
+
+class SwitchControl(Control):
+    def __init__(
+        self, state: State, setting: str, title: str, values: Sequence[Any] = (False, True)
+    ):
+        """`values` are the setting's values for off and on."""
+        super().__init__(state, setting)
+        self._values = values
+        self.box = QCheckBox(title)
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(self._clicked)
+        self.setLayout(row(self.box))
+
+    def refresh(self) -> None:
+        self.box.setChecked(self.value == self._values[1])
+
+    def _clicked(self) -> None:
+        self.choose(self._values[self.box.isChecked()])

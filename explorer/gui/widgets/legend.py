@@ -1,0 +1,71 @@
+"""A row of marks or line samples with their names."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.gui.marks import Mark, paint_mark
+from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.theme import theme
+from explorer.gui.widgets.painted import width_of, write
+
+
+class Ring(NamedTuple):
+    pen: QPen
+
+
+class Entry(NamedTuple):
+    sign: Mark | Ring | QPen
+    text: str
+
+
+class Legend(QWidget):
+    """Entries that do not fit are counted at the end, and named in the tooltip."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: Sequence[Entry] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_entries(self, entries: Sequence[Entry]) -> None:
+        if entries != self.entries:
+            self.entries = entries
+            names = ", ".join(entry.text for entry in entries)
+            self.setToolTip(as_tooltip(one_line(names, 1500)))
+            self.setAccessibleName(f"Legend: {names}")
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme().px(18))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, height = theme(), self.height()
+        font, gap, left = t.font("small"), t.px(11), 0.0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, (sign, text) in enumerate(self.entries):
+                text = one_line(text, 40)
+                indent = t.px(18 if isinstance(sign, QPen) else 16)
+                width, waiting = indent + width_of(text, font), len(self.entries) - index
+                if left + width + (t.px(60) if waiting > 1 else 0) > self.width():
+                    box = QRectF(left, 0, self.width() - left, height)
+                    write(painter, box, f"+{waiting} more", t.muted, font)
+                    return
+                _paint_sign(painter, QPointF(left + t.px(7), height / 2), sign)
+                write(painter, QRectF(left + indent, 0, width, height), text, t.ink, font)
+                left += width + gap
+
+
+def _paint_sign(painter: QPainter, centre: QPointF, sign: Mark | Ring | QPen) -> None:
+    reach = theme().px(6)
+    if isinstance(sign, Mark):
+        paint_mark(painter, centre, 0.7 * reach, sign)
+    elif isinstance(sign, Ring):
+        painter.setPen(sign.pen)
+        painter.drawEllipse(centre, reach - 0.5, reach - 0.5)
+    else:
+        painter.setPen(sign)
+        painter.drawLine(QLineF(centre - QPointF(reach, 0), centre + QPointF(reach, 0)))

@@ -1,0 +1,65 @@
+"""Text that changes every frame. A label would have the whole window laid out again each time."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.gui.theme import Size, theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str,
+    font: QFont | None = None,
+    align: Qt.AlignmentFlag = LEFT,
+) -> None:
+    """One line of plain text, cut short with an ellipsis if `box` is too narrow."""
+    painter.setFont(font or theme().font())
+    painter.setPen(QColor(colour))
+    fitted = painter.fontMetrics().elidedText(
+        text, Qt.TextElideMode.ElideRight, int(box.width()) + 2
+    )
+    painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
+
+
+def width_of(text: str, font: QFont) -> float:
+    return QFontMetricsF(font).horizontalAdvance(text)
+
+
+class Readout(QWidget):
+    """One line. It takes the width of `sample` or, with none, whatever room it is given."""
+
+    def __init__(
+        self,
+        sample: str = "",
+        size: Size = "body",
+        align: Qt.AlignmentFlag = LEFT,
+        *,
+        bold: bool = False,
+    ) -> None:
+        super().__init__()
+        self.text, self._colour, self._align = "", theme().ink, align
+        self.setFont(theme().font(size, bold=bold))
+        self._width = round(width_of(sample, self.font())) + 2
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Fixed if sample else policy.Expanding, policy.Fixed)
+
+    def show_text(self, text: str, colour: str | None = None) -> None:
+        shown = (text, colour or theme().ink)
+        if shown != (self.text, self._colour):
+            self.text, self._colour = shown
+            self.setAccessibleName(text)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            write(painter, QRectF(self.rect()), self.text, self._colour, self.font(), self._align)

@@ -1,0 +1,119 @@
+"""A text whose words are tinted by what they add to a score."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QTextCharFormat,
+    QTextLayout,
+)
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from explorer.experiment.tinting import Piece
+from explorer.gui.phrasing import as_tooltip, number
+from explorer.gui.theme import Size, blend, theme
+
+_MOST_PIECES = 400
+
+
+class TintedText(QWidget):
+    """A word that the model does not know is grey, with a dotted line under it."""
+
+    word_clicked = Signal(str)
+
+    def __init__(self, size: Size = "large", lines: int = 1) -> None:
+        super().__init__()
+        self.pieces: Sequence[Piece] = ()
+        self._colours = ("", "")
+        self._font, self._lines = theme().font(size), lines
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_pieces(self, pieces: Sequence[Piece], against: str = "", towards: str = "") -> None:
+        """`against` and `towards` are the colours of negative and of positive amounts."""
+        self.pieces, self._colours = pieces[:_MOST_PIECES], (against, towards)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._line_height() * self._lines)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme().ink))
+            self._laid_out().draw(painter, QPointF())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        piece = self._piece_at(event.position())
+        if piece and piece.token and piece.amount is not None:
+            self.word_clicked.emit(piece.token)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            piece, tip = self._piece_at(QPointF(event.pos())), ""
+            if piece and piece.amount is not None:
+                tip = f"{piece.token} adds {number(piece.amount, signed=True)}"
+            elif piece and piece.token:
+                tip = f"{piece.token} is not in the vocabulary"
+            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
+            return True
+        return super().event(event)
+
+    def _line_height(self) -> int:
+        return QFontMetrics(self._font).height() + 3
+
+    def _laid_out(self) -> QTextLayout:
+        metrics = QFontMetrics(self._font)
+        text = "".join(piece.text for piece in self.pieces)[:2000]
+        text = text.translate(dict.fromkeys(map(ord, "\r\n\t\u2028\u2029"), " "))
+        # Wrapped lines end short, so leave some room for that before the ellipsis.
+        room = self.width() * (1 + 0.85 * (self._lines - 1))
+        layout = QTextLayout(metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room)))
+        layout.setFont(self._font)
+        layout.setFormats(self._formats())
+        layout.beginLayout()
+        for index in range(self._lines):
+            if not (line := layout.createLine()).isValid():
+                break
+            line.setLineWidth(self.width() + 4)
+            line.setPosition(QPointF(0, 1 + index * self._line_height()))
+        layout.endLayout()
+        return layout
+
+    def _formats(self) -> list[QTextLayout.FormatRange]:
+        t, ranges, start = theme(), [], 0
+        for piece in self.pieces:
+            length = _qt_length(piece.text)
+            if piece.token and piece.amount != 0:
+                style, span = QTextCharFormat(), QTextLayout.FormatRange()
+                if piece.amount is None:
+                    style.setForeground(QColor(t.muted))
+                    style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
+                else:
+                    depth = 0.06 + 0.5 * math.tanh(abs(piece.amount))
+                    style.setBackground(blend(t.card, self._colours[piece.amount > 0], depth))
+                span.start, span.length, span.format = start, length, style
+                ranges.append(span)
+            start += length
+        return ranges
+
+    def _piece_at(self, place: QPointF) -> Piece | None:
+        layout, index = self._laid_out(), int(place.y() // self._line_height())
+        if not 0 <= index < layout.lineCount():
+            return None
+        line = layout.lineAt(index)
+        cursor = line.xToCursor(place.x(), line.CursorPosition.CursorOnCharacter)
+        for piece in self.pieces:
+            if (cursor := cursor - _qt_length(piece.text)) < 0:
+                return piece
+        return None
+
+
+def _qt_length(text: str) -> int:
+    """Qt counts UTF-16 units, of which an emoji has two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,68 @@
+"""The base of whatever shows the state."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import SignalInstance
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import Item, column, label, row
+
+
+class View(QFrame):
+    """Refreshes on the signals that it watches, but only while in sight: hidden, it costs nothing.
+
+    Connect the state's signals only to methods of widgets, never to lambdas, so that the connection
+    ends with the widget.
+    """
+
+    def __init__(self, state: State, *watched: SignalInstance) -> None:
+        super().__init__()
+        self.state = state
+        self._stale = True
+        for signal in watched:
+            signal.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        """Show the state as it is now."""
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self.invalidate()
+
+
+class Card(View):
+    """A panel: a title and its own controls in one line, above a body."""
+
+    def fill(self, title: str, controls: list[Item], *body: Item, spacing: int = 6) -> None:
+        self.setProperty("role", "card")
+        self.setAccessibleName(title)
+        self.title = label(title, "title")
+        layout = column(row(self.title, *controls), *body, spacing=spacing)
+        layout.setContentsMargins(12, 9, 12, 9)
+        self.setLayout(layout)
+
+
+class Pages(QStackedWidget):
+    """One of several pages, each made when it is first shown."""
+
+    def __init__(self, makers: dict[str, Callable[[], QWidget]]) -> None:
+        super().__init__()
+        self._makers = makers
+        self._made: dict[str, QWidget] = {}
+        self.name = ""
+
+    def open(self, name: str) -> QWidget:
+        if name not in self._made:
+            self._made[name] = self._makers[name]()
+            self.addWidget(self._made[name])
+        self.name = name
+        self.setCurrentWidget(self._made[name])
+        return self._made[name]

@@ -1,0 +1,92 @@
+"""The main window, which only assembles."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from explorer.gui import menus
+from explorer.gui.files import Files
+from explorer.gui.header import Header
+from explorer.gui.notices import Banner
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import column, holder
+from explorer.gui.widgets.view import Pages
+
+# A tab's code is loaded when the tab is first shown, to keep the launch short.
+TABS = {
+    "Texts": ("texts", "TextsTab"),
+    "Vectors": ("vectors", "VectorsTab"),
+    "Train": ("train", "TrainTab"),
+}
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = state = State(self)
+        self.files = Files(self, state)
+        texts = menus.texts_menu(self, self.files)
+        bar = [menus.file_menu(self, self.files, texts), menus.run_menu(self, state.player)]
+        self.header = Header(state, bar, texts, TABS)
+        self.banner = Banner(state)
+        makers: dict[str, Callable[[], QWidget]] = {
+            name: partial(self._make_tab, *home) for name, home in TABS.items()
+        }
+        self.pages = Pages(makers)
+        self.body = body = holder(column(self.header, self.banner, (self.pages, 1), spacing=0))
+        # A click on anything that takes no keys brings them back to the window.
+        body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setCentralWidget(body)
+        self.setAcceptDrops(True)
+        self.header.tabs.currentChanged.connect(self._tab_chosen)
+        state.saved_changed.connect(self._show_title)
+        state.opened.connect(self._opened)
+        self.show_tab("Train")
+
+    def show_tab(self, name: str) -> QWidget:
+        self.header.tabs.setCurrentIndex(list(TABS).index(name))
+        return self.pages.open(name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        combination = event.keyCombination()
+        modifiers = combination.keyboardModifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keys = QKeySequence(combination.key().value | modifiers.value).toString()
+        if command := menus.run_keys(self.state.player).get(keys):
+            command[1]()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.files.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.may_discard())
+        if event.isAccepted():
+            self.state.close()
+
+    def _make_tab(self, package: str, name: str) -> QWidget:
+        tab: QWidget = getattr(import_module(f"explorer.gui.{package}.tab"), name)(self.state)
+        return tab
+
+    def _tab_chosen(self, index: int) -> None:
+        tab = self.pages.open(list(TABS)[index])
+        if not self.header.tabs.hasFocus():
+            (tab.focusProxy() or self.body).setFocus()
+
+    def _opened(self) -> None:
+        if not self.state.corpus.labelled_count:
+            self.show_tab("Texts")
+
+    def _show_title(self) -> None:
+        unsaved = " (unsaved)" if self.state.unsaved else ""
+        self.setWindowTitle(f"{self.state.corpus.name}{unsaved} – SGD Explorer")

@@ -1,0 +1,111 @@
+"""Drawing the map that the settings ask for, for any weights."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices, Matrix
+from explorer.engine.outputs import predicted_class
+from explorer.engine.problem import Problem
+from explorer.engine.settings import LossName
+from explorer.maps import exact
+from explorer.maps.picture import Bounds, Field, Picture
+from explorer.maps.planes import Plane
+
+
+@dataclass(frozen=True, eq=False)
+class Atlas:
+    """The part of a map that stays the same through a run."""
+
+    problem: Problem
+    rows: Indices
+    """The corpus rows that are shown: all but the sealed test texts."""
+    inputs: Matrix
+    """(texts shown, features), as the model sees them"""
+    mean: Floats
+    plane: Plane
+    """A fixed map's plane, the one that a turning map faces, or the principal components."""
+    fixed: bool
+    focus: int | None
+    """The class that is set against the rest."""
+
+    def draw(self, weights: Floats, bias: Floats, scores: Floats, loss: LossName) -> Picture:
+        """`scores` are those of the texts shown under `weights` and `bias`."""
+        problem = self.problem
+        if self.focus is not None and problem.multi_label:
+            column = [self.focus]
+            weights, bias, scores = weights[:, column], bias[column], scores[:, column]
+        if self.fixed:
+            picture = self._fixed(weights, bias, scores)
+        elif self.focus is not None:
+            picture = self._one_class(scores, self.focus)
+        elif len(problem.classes) <= 3:
+            picture = self._turning(weights, bias)
+        else:
+            picture = self._wheel(scores)
+
+        if picture.field is None or not (weights.any() or bias.any()):
+            return replace(picture, field=None)
+        # Separate sigmoids fit a plane only in which of them wins.
+        if picture.misplaced is not None or (problem.output == "sigmoid" and len(bias) > 1):
+            return picture
+        regions = len(picture.field.classes)
+        against_best_other = picture.kind == "focus" and not problem.multi_label
+        if loss == "hinge":
+            return replace(picture, margins=(1,) if against_best_other else (*range(regions),))
+        return replace(picture, shaded=regions == 2 and not against_best_other)
+
+    @cached_property
+    def _on_plane(self) -> Floats:
+        return self.plane.project(self.inputs)
+
+    def _field(self, slopes: Floats, offsets: Floats) -> Field:
+        """A single score z stands for two regions, with the scores 0 and z."""
+        if len(offsets) == 1 or len(offsets) < len(self.problem.classes):
+            slopes, offsets = np.hstack([np.zeros((2, 1)), slopes]), np.append(0.0, offsets)
+        against_rest = self.focus is not None
+        return Field(
+            slopes, offsets, (None, self.focus) if against_rest else (*range(len(offsets)),)
+        )
+
+    def _turning(self, weights: Floats, bias: Floats) -> Picture:
+        if len(bias) > 1:
+            weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
+        points, slopes, offsets = exact.turning(
+            self.inputs, weights, bias, self.plane.axes, self.mean
+        )
+        return Picture("turning", points, Bounds.around(points), self._field(slopes, offsets))
+
+    def _wheel(self, scores: Floats) -> Picture:
+        points, field = exact.wheel(scores, predicted_class(scores), self.rows)
+        reach = 1.08 * max(1.1, float(np.sqrt(np.square(points).sum(axis=0).max())))
+        return Picture("wheel", points, Bounds(-reach, reach, -reach, reach), field)
+
+    def _one_class(self, scores: Floats, focus: int) -> Picture:
+        name = self.problem.classes[focus]
+        if self.problem.multi_label:
+            across, title = scores[:, 0], f"Score of {name}"
+        else:
+            across, title = (
+                exact.lead_of_class(scores, focus),
+                f"Lead of {name} over its best rival",
+            )
+        points = np.array([across, self._on_plane[0]])
+        bounds = Bounds.around(points)
+        bounds = bounds._replace(left=min(bounds.left, -1.2), right=max(bounds.right, 1.2))
+        field = self._field(np.array([[1.0], [0.0]]), np.zeros(1))
+        return Picture("focus", points, bounds, field, (title, self.plane.names[0]))
+
+    def _fixed(self, weights: Floats, bias: Floats, scores: Floats) -> Picture:
+        """The model's scores where the plane, moved to pass through the mean text, cuts them."""
+        axes, points = self.plane.axes, self._on_plane
+        slopes = axes.T @ weights
+        mean_place = self.mean @ axes - self.plane.origin
+        field = self._field(slopes, self.mean @ weights + bias - mean_place @ slopes)
+        misplaced = None
+        if len(weights) > 2:
+            misplaced = int(np.count_nonzero(field.region_at(points) != predicted_class(scores)))
+        return Picture(
+            "fixed", points, Bounds.around(points), field, self.plane.names, misplaced=misplaced
+        )

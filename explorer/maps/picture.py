@@ -1,0 +1,91 @@
+"""What a map holds, whichever projection made it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices
+from explorer.engine.outputs import first_best
+
+
+class Bounds(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, points: Floats, margin: float = 0.06) -> "Bounds":
+        low, high = points.min(axis=1), points.max(axis=1)
+        room = np.where(high - low > 1e-9, (high - low) * margin, 1.0)
+        (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
+        return cls(left, right, bottom, top)
+
+    def corners(self) -> Floats:
+        left, right, bottom, top = self
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Scores over the map, linear in the place p: p·slopes + offsets. The highest owns p."""
+
+    slopes: Floats
+    """(2, regions)"""
+    offsets: Floats
+    """(regions,)"""
+    classes: tuple[int | None, ...]
+    """Each region's class. None is "any other class"."""
+
+    def region_at(self, points: Floats) -> Indices:
+        """(2, points) → (points,)"""
+        return first_best(points.T @ self.slopes + self.offsets)
+
+    def outline(self, region: int, bounds: Bounds, lead: float = 0.0) -> Floats:
+        """(corners, 2): the part of `bounds` where `region` beats all the others by `lead`."""
+        slopes = self.slopes[:, [region]] - self.slopes
+        offsets = self.offsets[region] - self.offsets - lead
+        # A region that ties with an earlier one everywhere has no ground of its own.
+        offsets[:region][~slopes[:, :region].any(axis=0) & (offsets[:region] == 0)] = -1
+        offsets[region] = np.inf
+        polygon = bounds.corners()
+        while len(polygon):
+            surplus = polygon @ slopes + offsets
+            worst = surplus.min(axis=0).argmin()
+            if surplus[:, worst].min() >= 0:
+                break
+            polygon = _cut(polygon, surplus[:, worst])
+            offsets[worst] = np.inf
+        return polygon
+
+
+def _cut(polygon: Floats, surplus: Floats) -> Floats:
+    """The part of a convex polygon where a linear function, given at its corners, is at least 0."""
+    corners, values, kept = polygon.tolist(), surplus.tolist(), []
+    for index, ((x, y), here) in enumerate(zip(corners, values, strict=True)):
+        (last_x, last_y), before = corners[index - 1], values[index - 1]
+        if (here >= 0) != (before >= 0):
+            share = before / (before - here)
+            kept.append([last_x + share * (x - last_x), last_y + share * (y - last_y)])
+        if here >= 0:
+            kept.append([x, y])
+    return np.array(kept).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    kind: Literal["turning", "wheel", "focus", "fixed"]
+    points: Floats
+    """(2, texts shown)"""
+    bounds: Bounds
+    field: Field | None
+    """None while the model prefers no class anywhere."""
+    axis_names: tuple[str, str] | None = None
+    """None where the axes have no meaning of their own."""
+    margins: tuple[int, ...] = ()
+    """The regions within which a lead of 1 is truly the hinge's margin."""
+    shaded: bool = False
+    """Whether the sigmoid of the two regions' difference is truly the model's probability."""
+    misplaced: int | None = None
+    """How many texts lie outside the region of their prediction. None if the map is exact."""

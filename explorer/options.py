@@ -1,0 +1,35 @@
+"""The base of every group of settings."""
+
+from typing import Any, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from explorer.errors import Refusal
+
+Group = TypeVar("Group", bound="Options")
+
+
+class Options(BaseModel):
+    """Frozen, checked values. A field's description is its tooltip and its command-line help."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with `changes`, checked as `model_copy` would not."""
+        try:
+            return self.model_validate({**self.__dict__, **changes})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            reason = fault["msg"].removeprefix("Value error, ")
+            if fault["loc"]:
+                name = str(fault["loc"][0]).replace("_", " ")
+                reason = f"The {name} cannot be {fault['input']!r}. {reason}"
+            raise Refusal(f"{reason}.") from None
+
+    def only(self, group: type[Group]) -> Group:
+        """The values that belong to `group`, to hand to the layer that needs no others."""
+        return group.model_construct(**{name: getattr(self, name) for name in group.model_fields})
+
+    def differences(self, other: Self) -> set[str]:
+        """The names of the settings that `other` has another value for."""
+        return {name for name, value in self.__dict__.items() if value != other.__dict__[name]}

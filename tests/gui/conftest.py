@@ -1,0 +1,35 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtWidgets import QApplication
+
+from explorer.gui import theme
+from explorer.gui.style import apply_theme
+from explorer.gui.window import Window
+from tests.gui.driver import Driver
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp, theme.LIGHT)
+
+
+@pytest.fixture
+def app(qtbot, themed):
+    """The real window with its real worker, on the default sample. A leak fails the test."""
+    window = Window()
+    driver = Driver(qtbot, window)
+    window.resize(1366, 700)
+    window.files.open_sample("reviews")
+    with qtbot.waitActive(window):
+        window.show()
+        window.activateWindow()
+    driver.settle()
+    yield driver
+    window.state.close()
+    window.hide()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

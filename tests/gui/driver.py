@@ -1,0 +1,185 @@
+"""Using the window as a person does: by clicks and keys, looking at what is drawn."""
+
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QCheckBox,
+    QLineEdit,
+    QWidget,
+)
+
+from explorer.corpus.corpus import Corpus
+from explorer.experiment.lab import Experiment
+from explorer.experiment.settings import Settings
+
+
+def pixels(widget):
+    """What a widget draws, as (height, width, RGB)."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+    return (
+        np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+    )
+
+
+def rgb(colour):
+    return np.array([int(colour[at : at + 2], 16) for at in (1, 3, 5)])
+
+
+def count_of(colour, image, tolerance=12):
+    return int((np.abs(image - rgb(colour)).max(axis=-1) <= tolerance).sum())
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.state = qtbot, window, window.state
+        self.player = window.state.player
+
+    @property
+    def snapshot(self):
+        return self.state.snapshot
+
+    @property
+    def notice(self):
+        return self.window.banner.text.text() if self.window.banner.isVisible() else ""
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
+
+    def settle(self):
+        """Wait until the run has stopped and the worker has nothing left to do."""
+        player, worker = self.player, self.state.worker
+        self.wait(lambda: player.settled and not player.playing and not worker.jobs)
+        QApplication.processEvents()
+
+    def open_texts(self, texts, labels, **settings):
+        """`labels` holds a name, a tuple of names or None for each text."""
+        corpus = Corpus.of(texts, [(own,) if isinstance(own, str) else own for own in labels])
+        self.state.open(Experiment(corpus, Settings().changed(**settings)))
+        self.settle()
+
+    def open_sample(self, name):
+        self.window.files.open_sample(name)
+        self.settle()
+
+    def open_files(self, *paths):
+        self.window.files.open_paths(paths)
+        self.settle()
+
+    def tab(self, name):
+        bar = self.window.header.tabs
+        index = [bar.tabText(at) for at in range(bar.count())].index(name)
+        self.click(bar, bar.tabRect(index).center())
+        return self.window.pages.currentWidget()
+
+    def control(self, setting):
+        """The visible control of a setting."""
+        return next(w for w in self.window.findChildren(QWidget, setting) if w.isVisible())
+
+    def button(self, name, within=None):
+        """The visible button whose text or accessible name starts with `name`."""
+        return next(
+            button
+            for button in (within or self.window).findChildren(QAbstractButton)
+            if button.isVisible() and (button.text() or button.accessibleName()).startswith(name)
+        )
+
+    def click(self, target, at=None, *, settle=True):
+        """Click a widget, or the button of that name."""
+        widget = self.button(target) if isinstance(target, str) else target
+        if at is None and isinstance(widget, QCheckBox):
+            at = QPoint(8, widget.height() // 2)
+        QTest.mouseClick(_surface(widget), Qt.MouseButton.LeftButton, pos=_point(at) or QPoint())
+        if settle:
+            self.settle()
+
+    def hover(self, widget, at):
+        for nudge in (1, 0):
+            QTest.mouseMove(_surface(widget), _point(at) + QPoint(nudge, 0))
+
+    def press(self, *keys, settle=True):
+        """Press keys such as "Space" or "Ctrl+Z", wherever the focus is."""
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            target = QApplication.focusWidget() or self.window
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+        if settle:
+            self.settle()
+
+    def enter(self, target, text):
+        """Type over what is in a box, or in a setting's box, and press Enter."""
+        box = self.control(target).findChild(QLineEdit) if isinstance(target, str) else target
+        self.click(box)
+        box.selectAll()
+        QTest.keyClicks(box, str(text))
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def pick(self, dropdown, text):
+        """Open a dropdown and click one of its lines."""
+        self.click(dropdown)
+        view, index = dropdown.view(), dropdown.model().index(dropdown.findText(text), 0)
+        assert index.isValid()
+        view.scrollTo(index)
+        view.setCurrentIndex(index)
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.window.activateWindow()
+        self.settle()
+
+    def menu(self, *names):
+        """Choose from the menu bar, as in menu("File", "New")."""
+        actions = self.window.header.menus.actions()
+        for name in names:
+            action = next(a for a in actions if a.text().replace("&", "").startswith(name))
+            actions = action.menu().actions() if action.menu() else []
+        assert action.isEnabled()
+        action.trigger()
+        self.settle()
+
+    @contextmanager
+    def answering(self, *answers):
+        """Hand each modal dialog that opens in the block to the next of `answers`."""
+        waiting, seen, timer = list(answers), [], QTimer(interval=5)
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if dialog and waiting and not any(dialog is other for other in seen):
+                seen.append(dialog)
+                QTimer.singleShot(0, lambda answer=waiting.pop(0): answer(dialog))  # noqa: B008
+
+        timer.timeout.connect(look)
+        timer.start()
+        yield
+        timer.stop()
+        assert not waiting
+        self.window.activateWindow()
+        QApplication.processEvents()
+
+
+def choosing(path):
+    """An answer for a file dialog."""
+
+    def answer(dialog):
+        dialog.findChild(QLineEdit).setText(str(path))
+        dialog.accept()
+
+    return answer
+
+
+def pressing(standard_button):
+    """An answer for a message box."""
+    return lambda box: QTest.mouseClick(box.button(standard_button), Qt.MouseButton.LeftButton)
+
+
+def _surface(widget):
+    return widget.viewport() if isinstance(widget, QAbstractScrollArea) else widget
+
+
+def _point(at):
+    return at.toPoint() if isinstance(at, QPointF) else at
