@@ -79,8 +79,9 @@ class Atlas:
 
     def _wheel(self, scores: Floats) -> Picture:
         points, field = exact.wheel(scores, predicted_class(scores), self.rows)
-        reach = 1.08 * max(1.1, float(np.sqrt(np.square(points).sum(axis=0).max())))
-        return Picture("wheel", points, Bounds(-reach, reach, -reach, reach), field)
+        # The whole circle at a lead of 1 stays in view, and with it a part of every wedge.
+        extremes = np.column_stack([points.min(axis=1), points.max(axis=1), [-1, -1], [1, 1]])
+        return Picture("wheel", points, Bounds.around(extremes), field)
 
     def _one_class(self, scores: Floats, focus: int) -> Picture:
         name = self.problem.classes[focus]

@@ -54,7 +54,7 @@ class Regions:
     def draw_lines(self, painter: QPainter) -> None:
         t, picture = theme(), self._picture
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(boundary_pen() if len(self._outlines) <= 4 else t.pen(t.muted))
+        painter.setPen(boundary_pen() if len(self._outlines) <= 4 else t.pen(t.faint))
         # Every edge of the last region is also an edge of another.
         self._draw_edges(painter, self._outlines[:-1])
         painter.setPen(margin_pen())
@@ -93,7 +93,11 @@ class Regions:
     def _far_point(self, region: int, outline: Floats) -> QPointF:
         field, lens = self._field, self._lens
         if self._picture.kind == "wheel":
-            return lens.point(*(field.slopes[:, region] * self._picture.bounds.top * 1.1))
+            # Where the middle of the wedge meets the edge of the map.
+            left, right, bottom, top = self._picture.bounds
+            x, y = field.slopes[:, region].tolist()
+            share = max(x / left, x / right, y / bottom, y / top)
+            return lens.point(x / share, y / share)
         corners = np.array([lens.values(QPointF(*corner)) for corner in outline.T.tolist()])
         scores = corners @ field.slopes + field.offsets
         leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)

@@ -59,7 +59,7 @@ class CurvesPlot(Plot):
             self.name_axes("epoch", "")
             top = 1.0 if measure == "accuracy" else self._height(snapshot)
             epochs = snapshot.plan.settings.epochs
-            self.show_bounds(Bounds(-0.012 * epochs, 1.03 * epochs, -0.04 * top, 1.06 * top))
+            self.show_bounds(Bounds(-0.025 * epochs, 1.03 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:

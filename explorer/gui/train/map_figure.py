@@ -34,7 +34,7 @@ class MapFigure(QWidget):
         t, picture, entries = theme(), snapshot.picture, []
         binned = self.plot.binned
         if binned:
-            entries.append(Entry(Mark(None), "a cell mixes its texts' colours; zoom in for marks"))
+            entries.append(Entry(Mark(None), "texts are binned: zoom in for marks"))
         if len(snapshot.problem.validation) and not binned:
             entries.append(Entry(Mark(None, hollow=True), "validation"))
         if picture.field and not binned:

@@ -16,6 +16,8 @@ from explorer.gui.train.verdicts import describe_text
 from explorer.maps.atlas import Atlas
 
 MOST_RINGS = 600
+_CROWD = 1000
+"""So many marks would bury the boundary, which is then drawn again over them."""
 
 
 def batch_pen() -> QPen:
@@ -71,11 +73,12 @@ class MapPlot(Plot):
         regions = picture.field and Regions(picture, picture.field, snapshot.dataset.styles, lens)
         if regions:
             regions.draw_ground(painter)
-        pixels = lens.pixels(*picture.points)
-        radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
-        if regions:
             regions.draw_lines(painter)
             regions.draw_names(painter)
+        pixels = lens.pixels(*picture.points)
+        radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
+        if regions and len(self._codes) > _CROWD and picture.kind != "wheel":
+            regions.draw_lines(painter)
 
         def ring(places: Indices, pen: QPen, reach: float) -> None:
             painter.setPen(pen)
@@ -121,7 +124,6 @@ class MapPlot(Plot):
         atlas, dataset, before = snapshot.atlas, snapshot.dataset, self._atlas
         self._atlas = atlas
         self.zoomed &= before is not None and before.plane.names == atlas.plane.names
-        self.view.setAspectLocked(snapshot.picture.kind == "wheel")
         if dataset.styles != self.points.classes:
             self.points = Points(dataset.styles)
         members = dataset.members[atlas.rows]
