@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import count
 
 from explorer import limits
-from explorer.corpus.corpus import Corpus, LabelClass, Labels
+from explorer.corpus.clues import plain
+from explorer.corpus.corpus import Corpus, LabelClass, Labels, sorted_classes
 from explorer.errors import Refusal
 
 
@@ -29,11 +30,13 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
 
 def add_class(corpus: Corpus, name: str) -> Corpus:
     """Add a class in the first free slot, so that every other class keeps its key and colour."""
-    name = name.strip()
+    name = " ".join(name.split())
     if not name:
         raise Refusal("A class needs a name.")
-    if any(name.casefold() == other.name.casefold() for other in corpus.classes):
-        raise Refusal(f"There is a class “{name}” already. Choose another name.")
+    # Names that the reader takes for one class would merge when an export is opened again.
+    for other in corpus.classes:
+        if plain(name) == plain(other.name):
+            raise Refusal(f"There is a class “{other.name}” already. Choose another name.")
     if len(corpus.classes) >= limits.CLASSES:
         raise Refusal(f"That would pass the limit of {limits.CLASSES:,} classes.")
     taken = {other.slot for other in corpus.classes}
@@ -42,7 +45,22 @@ def add_class(corpus: Corpus, name: str) -> Corpus:
 
 
 def set_labels(corpus: Corpus, rows: Sequence[int], labels: Labels) -> Corpus:
+    """Give each of `rows` these labels. If they have them already, the corpus stays the same."""
     changed = list(corpus.labels)
     for row in rows:
         changed[row] = labels
+    return corpus if tuple(changed) == corpus.labels else replace(corpus, labels=tuple(changed))
+
+
+def toggle_label(corpus: Corpus, rows: Sequence[int], name: str) -> Corpus:
+    """Add a label to the others of each of `rows` or, if they all have it, take it away."""
+    kinds = {corpus.labels[row] for row in rows}
+    added = () if all(name in (kind or ()) for kind in kinds) else (name,)
+    toggled = {
+        kind: sorted_classes({*(other for other in kind or () if other != name), *added})
+        for kind in kinds
+    }
+    changed = list(corpus.labels)
+    for row in rows:
+        changed[row] = toggled[corpus.labels[row]]
     return replace(corpus, labels=tuple(changed))

@@ -1,0 +1,49 @@
+"""A box to type or paste new texts."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from explorer.corpus import edits
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import button
+from explorer.gui.widgets.view import Card
+
+
+class _Box(QPlainTextEdit):
+    entered = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.entered.emit()
+        else:
+            self.insertPlainText("\n")
+            self.ensureCursorVisible()
+
+
+class AddCard(Card):
+    added = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
+        self.box.setAccessibleName("New texts, one a line")
+        self.add = button("Add", self._add, "primary", tip="Add these texts (Ctrl+Enter)")
+        self.add.setEnabled(False)
+        self.box.entered.connect(self.add.click)
+        self.box.textChanged.connect(self._typed)
+        self.fill("New texts", [None, self.add], (self.box, 1))
+
+    def _typed(self) -> None:
+        self.add.setEnabled(bool(self.box.toPlainText().strip()))
+
+    def _add(self) -> None:
+        first = len(self.state.corpus)
+        if self.state.edit(partial(edits.add_texts, texts=self.box.toPlainText().split("\n"))):
+            self.box.clear()
+            self.state.select_row(first)
+            self.added.emit()

@@ -1,0 +1,44 @@
+"""Which texts a search and a filter leave in the table."""
+
+import unicodedata
+from collections.abc import Sequence
+from enum import Enum
+from typing import TypeAlias
+
+from explorer.corpus.corpus import Corpus, Labels
+from explorer.work import Progress, Work
+
+_SLICE = 1000
+
+
+class Among(Enum):
+    ALL = "All texts"
+    NOT_LABELLED = "Not labelled"
+
+
+Filter: TypeAlias = Among | str
+"""A string is a class's name."""
+
+
+def find_rows(corpus: Corpus, query: str, among: Filter) -> Work[Sequence[int]]:
+    """The rows, in order, that pass the filter and whose text holds every word of `query`."""
+    words, found = _folded(query).split(), []
+    for start in range(0, len(corpus), _SLICE):
+        yield Progress("Searching the texts", start / len(corpus))
+        for row in range(start, min(start + _SLICE, len(corpus))):
+            if _passes(corpus.labels[row], among):
+                text = _folded(corpus.texts[row]) if words else ""
+                if all(word in text for word in words):
+                    found.append(row)
+    return found
+
+
+def _passes(labels: Labels, among: Filter) -> bool:
+    if among is Among.NOT_LABELLED:
+        return labels is None
+    return among is Among.ALL or among in (labels or ())
+
+
+def _folded(text: str) -> str:
+    """Without the differences that a searcher cannot see or does not mean."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

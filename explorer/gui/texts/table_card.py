@@ -1,0 +1,125 @@
+"""The table with its search and filter, kept in step with the corpus and the shared selection."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.corpus.corpus import Corpus
+from explorer.gui.marks import mark_icon
+from explorer.gui.state import State
+from explorer.gui.texts.search import Among, Filter, find_rows
+from explorer.gui.texts.table import TextsTable
+from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import button, label
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.view import Card
+
+_JOB = "search texts"
+_NO_TEXTS = (
+    "There are no texts yet",
+    "Type or paste some below, drop a file on this window, or choose File > Open.",
+)
+_NO_MATCH = ("No text matches", "Search for something else, or show all texts.")
+
+
+class TableCard(Card):
+    """A text that is relabelled stays in a filtered table, where a slip can be seen and mended."""
+
+    def __init__(self, state: State) -> None:
+        watched = (state.corpus_changed, state.selection_changed, state.player.dataset_changed)
+        super().__init__(state, *watched)
+        self.table = TextsTable()
+        self.count = label(role="muted")
+        self.search = QLineEdit(placeholderText="Search the texts", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the texts")
+        self.search.setFixedWidth(theme().px(240))
+        self.filter = Dropdown("Show", {among: among.value for among in Among})
+        tip = "Texts that you relabel stay in the list until you filter again."
+        self.again = button("Filter again", self._find, "link", tip=tip)
+        controls = [self.count, None, self.again, self.search, self.filter]
+        self.fill("Texts", [*controls], (self.table, 1))
+
+        self._newly_opened = True
+        self._searched: Corpus | None = None
+        self.search.textEdited.connect(self._find)
+        self.search.returnPressed.connect(self.table.setFocus)
+        self.filter.chosen.connect(self._filter_chosen)
+        self.table.row_chosen.connect(state.select_row)
+        state.opened.connect(self._opened)
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._start_search)
+
+    def refresh(self) -> None:
+        corpus, texts, selected = self.state.corpus, self.table.texts, self.state.selected_row
+        before, texts.dataset = texts.corpus, self.state.dataset
+        hidden = selected is not None and texts.line_of(selected) is None
+        if self._newly_opened or corpus.texts is not before.texts or hidden:
+            self._show_all()
+        texts.corpus = corpus
+        if corpus.classes is not before.classes:
+            options: dict[Filter, str] = {among: among.value for among in Among}
+            options |= {each.name: each.name for each in corpus.classes}
+            self.filter.offer(options, {each.name: mark_icon(each) for each in corpus.classes})
+            self.table.fit_columns()
+        if self._newly_opened:
+            self._newly_opened = False
+            if selected is None and None in corpus.labels:
+                self.state.select_row(corpus.labels.index(None))
+        self._show_selection()
+        self._show_count()
+        self.table.viewport().update()
+
+    def _opened(self) -> None:
+        self._newly_opened = True
+        self.state.worker.drop(_JOB)
+        self.invalidate()
+
+    def _start_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _filter_chosen(self) -> None:
+        self._find()
+        self.table.setFocus()
+
+    def _find(self) -> None:
+        corpus = self.state.corpus
+        work = find_rows(corpus, self.search.text(), self.filter.value)
+        self.state.worker.submit(_JOB, work, partial(self._found, corpus), self._stopped)
+
+    def _found(self, searched: Corpus, rows: Sequence[int]) -> None:
+        self._show_rows(searched, rows)
+        # What a number key would label is always in sight.
+        if self.table.texts.line_of(self.state.selected_row) is None:
+            self.state.select_row(rows[0] if rows else None)
+        self.invalidate()
+
+    def _stopped(self, reason: str) -> None:
+        self._show_all()
+        self.invalidate()
+
+    def _show_all(self) -> None:
+        self.state.worker.drop(_JOB)
+        self.search.clear()
+        self.filter.show_value(Among.ALL)
+        self._show_rows(self.state.corpus, range(len(self.state.corpus)))
+
+    def _show_rows(self, searched: Corpus, rows: Sequence[int]) -> None:
+        self._searched = searched
+        self.table.advice = _NO_MATCH if len(searched) else _NO_TEXTS
+        self.table.texts.show_rows(self.state.corpus, rows)
+        self.table.fit_columns()
+        self.table.scrollToTop()
+
+    def _show_selection(self) -> None:
+        if self.table.leading_row() != self.state.selected_row:
+            line = self.table.texts.line_of(self.state.selected_row)
+            self.table.clearSelection() if line is None else self.table.select_line(line)
+
+    def _show_count(self) -> None:
+        corpus, shown = self.state.corpus, len(self.table.texts.rows)
+        everything = f"{len(corpus):,}"
+        self.count.setText(everything if shown == len(corpus) else f"{shown:,} of {everything}")
+        relabelled = self._searched is not None and self._searched.labels is not corpus.labels
+        self.again.setVisible(relabelled and self.filter.value is not Among.ALL)
