@@ -3,7 +3,9 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import given_settings, read_options
@@ -64,7 +66,10 @@ def inspect(arguments: Namespace) -> None:
 def train(arguments: Namespace) -> None:
     from explorer.experiment.training import train_model
 
-    outcome = with_progress(train_model(_load_and_report(arguments)))
+    _spare_inputs(arguments, arguments.model)
+    experiment = _load_and_report(arguments)
+    outcome = with_progress(train_model(experiment))
+    _check_names(experiment.settings, outcome.model.vocabulary.features, outcome.model.classes)
     if arguments.model:
         outcome.model.save(arguments.model)
     if arguments.json:
@@ -84,8 +89,11 @@ def render(arguments: Namespace) -> None:
     kind = arguments.out.suffix.lower()
     if kind not in (".png", ".csv"):
         raise Refusal(f"Cannot tell what to write from {arguments.out.name}. End it .png or .csv.")
+    _spare_inputs(arguments, arguments.out)
     experiment, lab = _load_and_report(arguments), Lab()
-    plan = experiment.plan(with_progress(lab.dataset(experiment)).trainable())
+    dataset = with_progress(lab.dataset(experiment))
+    plan = experiment.plan(dataset.trainable())
+    _check_names(experiment.settings, dataset.vectors.vocabulary.features, dataset.classes)
     step = plan.last_step if arguments.step is None else arguments.step
     if not 0 <= step <= plan.last_step:
         raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")
@@ -102,6 +110,25 @@ def render(arguments: Namespace) -> None:
     from explorer.gui.rendering import write_map
 
     write_map(snapshot, arguments.out)
+
+
+def _spare_inputs(arguments: Namespace, target: Path | None) -> None:
+    for path in [*arguments.paths, *arguments.test]:
+        # If either cannot be reached, reading or writing it will say why.
+        with suppress(OSError):
+            if target and target.samefile(path):
+                raise Refusal(f"{path.name} holds the texts. Give the output another name.")
+
+
+def _check_names(settings: Settings, features: Sequence[str], classes: Sequence[str]) -> None:
+    """The window shows what stands in for a missing name. A command would hide the mistake."""
+    for name in (settings.x_feature, settings.y_feature):
+        if name is not None and name not in features:
+            raise Refusal(
+                f"“{name}” is not in the vocabulary. Choose a word of the training texts."
+            )
+    if settings.focus is not None and settings.focus not in classes:
+        raise Refusal(f"There is no class “{settings.focus}”. The inspect command lists them.")
 
 
 def _load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:

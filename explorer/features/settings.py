@@ -52,6 +52,6 @@ class SplitSettings(Options):
 
     @model_validator(mode="after")
     def _some_texts_train(self) -> Self:
-        if self.validation_share + self.test_share > 0.95:
+        if round(self.validation_share + self.test_share, 9) > 0.95:
             raise ValueError("The validation and test shares must leave at least 5% to train on")
         return self

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats, Indices
-from explorer.engine.outputs import first_best
+from explorer.engine.outputs import TIE, first_best
 
 
 class Bounds(NamedTuple):
@@ -46,8 +46,9 @@ class Field:
         """(corners, 2): the part of `bounds` where `region` beats all the others by `lead`."""
         slopes = self.slopes[:, [region]] - self.slopes
         offsets = self.offsets[region] - self.offsets - lead
-        # A region that ties with an earlier one everywhere has no ground of its own.
-        offsets[:region][~slopes[:, :region].any(axis=0) & (offsets[:region] == 0)] = -1
+        # A tie goes to the earlier region, as in a prediction, whichever way rounding leans.
+        offsets[:region] -= TIE
+        offsets[region:] += TIE
         offsets[region] = np.inf
         polygon = bounds.corners()
         while len(polygon):
