@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+from explorer.experiment.samples import NAMES, Sample
+from tests.making import snapshots
+
+SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
+SIZES |= {"languages": (200, 2), "tiny": (8, 2)}
+
+
+def at_the_end(name, **changes):
+    sample = Sample.named(name)
+    return snapshots(sample.load()[0], [None], **sample.settings | changes)[0]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_size_and_description(name):
+    corpus, _ = Sample.named(name).load()
+    assert (len(set(corpus.texts)), len(corpus.classes)) == SIZES[name]
+    assert "model-written and model-labelled" in corpus.description
+
+
+def test_the_reviews_are_neither_trivial_nor_hopeless():
+    found = [at_the_end("reviews", split_seed=s).measures.validation.accuracy for s in range(9)]
+    assert 0.70 <= found[0] <= 0.92
+    assert sum(0.70 <= accuracy <= 0.92 for accuracy in found) > 4, found
+
+
+def test_with_no_penalty_the_reviews_overfit_on_most_split_seeds():
+    runs = [at_the_end("reviews", penalty="none", epochs=60, split_seed=s) for s in range(9)]
+    curves = [run.samples["validation_loss"] for run in runs]
+    rises = [curve[-1] / curve.min() for curve in curves]
+    assert sum(rise >= 1.1 for rise in rises) > 4, rises
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_at_a_samples_own_strength_l1_zeroes_and_l2_shrinks(name):
+    free, sparse, shrunk = (at_the_end(name, penalty=kind).weights for kind in ("none", "l1", "l2"))
+    assert (sparse == 0).mean() > 0.5
+    assert np.linalg.norm(shrunk) < 0.8 * np.linalg.norm(free)

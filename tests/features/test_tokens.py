@@ -1,0 +1,40 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from explorer.features.settings import TokenSettings
+from explorer.features.tokens import normalised, spans, tokens
+
+CASES = json.loads(Path(__file__).with_name("tokens.json").read_bytes())
+
+
+@pytest.mark.parametrize(("text", "expected"), CASES.items())
+def test_tokens_in_many_scripts(text, expected):
+    assert tokens(text, TokenSettings()) == expected
+    places = [normalised(text)[start:end] for _, start, end in spans(text, TokenSettings())]
+    assert [place.lower() for place in places] == expected
+
+
+@given(st.text("aZ1'_-#* .\n") | st.text(st.characters(codec="ascii")))
+@example("".join(map(chr, range(128))))
+@example("'tis rock'n'roll, dogs' a''b snake_case 3.5 #1")
+def test_the_ascii_path_equals_the_general_one(text):
+    for case in (False, True):
+        for punctuation in (False, True):
+            settings = TokenSettings(keep_case=case, punctuation=punctuation)
+            assert tokens(text, settings) == [span.token for span in spans(text, settings)]
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"),
+    [
+        ("keep_case", "The film is not good"),
+        ("punctuation", "the film is not good !"),
+        ("stop_words", "film not good"),
+    ],
+)
+def test_options(option, expected):
+    assert tokens("The film is not good!", TokenSettings(**{option: True})) == expected.split()

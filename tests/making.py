@@ -1,0 +1,76 @@
+"""Small seeded problems and corpora for the tests."""
+
+from fractions import Fraction
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from explorer.corpus.corpus import Corpus
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Problem
+from explorer.engine.run import train
+from explorer.engine.settings import TrainSettings
+from explorer.experiment.dataset import Preparer
+from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.settings import Settings
+from explorer.work import finish
+
+
+def random_counts(classes=2, *, texts=11, features=9, multi_label=False, density=0.5):
+    """Dense (texts, features) counts, with two empty texts, and (texts, classes) memberships."""
+    random = np.random.default_rng(classes)
+    counts = random.poisson(density, (texts, features)).astype(float)
+    counts[[2, -1]] = 0
+    if multi_label:
+        return counts, random.random((texts, classes)) < 0.4
+    return counts, np.eye(classes, dtype=bool)[random.permutation(texts) % classes]
+
+
+def problem_of(counts, members, output, *, multi_label=False, validation=0):
+    """Classes are c0, c1, … and features w0, w1, …; the last `validation` texts are held out."""
+    rows, cut = np.arange(len(counts)), len(counts) - validation
+    return Problem.of(
+        csr_array(counts),
+        members,
+        [rows[:cut], rows[cut:], rows[:0]],
+        classes=tuple(f"c{number}" for number in range(members.shape[1])),
+        features=[f"w{number}" for number in range(counts.shape[1])],
+        output=output,
+        multi_label=multi_label,
+    )
+
+
+def trained(problem, interventions=(), **settings):
+    """W and b at the end of the run."""
+    plan = Plan(len(problem.training), TrainSettings(**settings), interventions)
+    weights = finish(train(problem, plan, plan.last_step)).weights
+    return weights.matrix(), weights.biases()
+
+
+def corpus_of(texts, labels, **details):
+    """Each label is one class's name, or None."""
+    return Corpus.of(texts, [None if name is None else (name,) for name in labels], **details)
+
+
+def random_corpus(classes=2, *, texts=60, multi_label=False):
+    """Texts of shared words and of words that lean to their classes, c0, c1, …"""
+    random = np.random.default_rng(classes)
+    written, labels = [], []
+    for row in range(texts):
+        own = np.flatnonzero(random.random(classes) < 0.4) if multi_label else [row % classes]
+        words = [*random.integers(0, 30, 5), *(4 * c + random.integers(0, 5) for c in [*own] * 2)]
+        written.append(" ".join(f"w{word}" for word in words))
+        labels.append(tuple(f"c{number}" for number in own))
+    return Corpus.of(written, labels)
+
+
+def dataset_of(corpus, **settings):
+    return finish(Preparer().prepare(corpus, Settings(**settings)))
+
+
+def snapshots(corpus, steps, **settings):
+    """The run at each of `steps`, where None is the last."""
+    lab, experiment = Lab(), Experiment(corpus, Settings(**settings))
+    plan = experiment.plan(finish(lab.dataset(experiment)).trainable())
+    points = [Fraction(plan.settings.epochs) if s is None else plan.epochs_at(s) for s in steps]
+    return [finish(lab.frame(experiment, point)).snapshot for point in points]

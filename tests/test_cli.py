@@ -1,0 +1,172 @@
+import csv
+import json
+import struct
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from explorer.cli import main
+from tests.making import random_corpus, snapshots
+
+CORPUS = random_corpus(3)
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "texts.csv"
+    rows = [f"{text},{name}" for text, (name,) in zip(CORPUS.texts, CORPUS.labels, strict=True)]
+    path.write_text("\n".join(["text,label", *rows]))
+    return path
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs a command, and returns what it prints or, if it is meant to fail, its last message."""
+
+    def run(*words, fails=False):
+        try:
+            code = main([str(word) for word in words])
+        except SystemExit as end:
+            code = end.code
+        printed, messages = capsys.readouterr()
+        assert bool(code) == fails, messages
+        if not fails:
+            return printed
+        assert not printed
+        assert messages.count("sgd-explorer: ") == 1
+        return messages.splitlines()[-1]
+
+    return run
+
+
+def test_inspect(command, table):
+    found = json.loads(command("inspect", table, "--json"))
+    assert found.keys() == {"texts", "notes"}
+    assert found["texts"][1] == {"text": CORPUS.texts[1], "labels": ["c1"]}
+    assert "Texts: 60" in command("inspect", table)
+
+
+def test_train_reports_and_saves_what_the_window_would_show(command, table, tmp_path):
+    path = tmp_path / "model.json"
+    options = ["--penalty", "l1", "--strength", 0.01, "--batch-size", 7, "--no-shuffle"]
+    found = json.loads(command("train", table, *options, "--json", "--model", path))
+    (end,) = snapshots(CORPUS, [None], penalty="l1", strength=0.01, batch_size=7, shuffle=False)
+    assert found == {
+        "steps": end.step,
+        "objective": end.measures.objective,
+        "nonzero_weights": np.count_nonzero(end.weights),
+        "train": end.measures.training._asdict(),
+        "validation": end.measures.validation._asdict(),
+        "test": None,
+    }
+    model = json.loads(path.read_text())
+    assert (model["classes"], model["features"]) == (["c0", "c1", "c2"], end.problem.features)
+    assert (model["weights"], model["bias"]) == (end.weights.tolist(), end.bias.tolist())
+    assert model["feature_settings"]["values"] == "counts"
+    assert f"{end.measures.validation.accuracy:.1%}" in command("train", table, *options)
+
+
+def test_a_test_file_is_scored(command, table, tmp_path):
+    sealed = tmp_path / "sealed.csv"
+    sealed.write_text("text,label\nw1 w1 w2 w2 w0,c0\nw1 w2 w1 w2 w0,c2\n")
+    found = json.loads(command("train", table, "--test", sealed, "--json"))
+    assert found["test"]["accuracy"] == 0.5
+
+
+def test_train_imports_no_qt(table):
+    script = "import sys, explorer.cli as c; c.main(sys.argv[1:]); print('PySide6' in sys.modules)"
+    printed = subprocess.check_output([sys.executable, "-c", script, "train", table], text=True)
+    assert "validation" in printed
+    assert printed.endswith("False\n")
+
+
+@pytest.mark.parametrize("step", [0, 7, None])
+def test_render_writes_the_points(command, table, tmp_path, step):
+    path = tmp_path / "points.csv"
+    command("render", table, "--out", path, *([] if step is None else ["--step", step]))
+    header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+    assert header == ["text", "label", "x", "y"]
+    assert [row[0] for row in rows] == list(CORPUS.texts)
+    points = snapshots(CORPUS, [step])[0].picture.points
+    assert [[float(x), float(y)] for _, _, x, y in rows] == points.T.tolist()
+
+
+def test_render_writes_a_picture_with_no_screen(table, tmp_path, monkeypatch):
+    from PySide6.QtGui import QImage
+
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    path = tmp_path / "map.png"
+    subprocess.run([sys.executable, "-m", "explorer", "render", table, "--out", path], check=True)
+    assert struct.unpack(">II", path.read_bytes()[16:24]) == (1800, 1280)
+    image = QImage(str(path))
+    colours = {image.pixel(x, y) for x in range(0, 1800, 9) for y in range(200, 1100, 9)}
+    assert len(colours) > 20
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty|no text"),
+        (bytes(range(256)) * 8, "binary|not text|not a text"),
+        (b"text,label\ngood film,yes\nfine film,yes\n", "second class"),
+        (b"A good film\nA dull film\n", "no text has a label"),
+        (b"text,label\n...,yes\n?!,no\n", "no words"),
+    ],
+    ids=["empty", "binary", "one class", "no labels", "no tokens"],
+)
+def test_bad_files(command, tmp_path, content, cause):
+    path, out = tmp_path / "bad.txt", tmp_path / "out.csv"
+    path.write_bytes(content)
+    for words in (["train"], ["render", "--out", out]):
+        message = command(*words, path, fails=True).replace(str(tmp_path), "").lower()
+        assert any(part in message for part in cause.split("|")), message
+    assert not out.exists()
+
+
+@pytest.mark.parametrize(
+    ("option", "values"),
+    [
+        ("strength", ["-1", "1001", "nan", "inf", "much"]),
+        ("learning-rate", ["0", "1001"]),
+        ("batch-size", ["0", "1.5", "some"]),
+        ("epochs", ["0", "10001"]),
+        ("seed", ["-1", "2147483648"]),
+        ("split-seed", ["-1", "2147483648"]),
+        ("validation-share", ["-0.1", "1"]),
+        ("test-share", ["-0.1", "1"]),
+        ("min-count", ["0", "1000001"]),
+        ("ngrams", ["0", "3"]),
+    ],
+)
+def test_a_value_past_either_end_is_refused_by_name(command, table, option, values):
+    for value in values:
+        message = command("train", table, f"--{option}={value}", fails=True)
+        assert option.replace("-", " ") in message.replace("-", " ")
+
+
+def test_other_mistakes(command, table, tmp_path):
+    out = tmp_path / "out.csv"
+    assert "gone.csv" in command("train", tmp_path / "gone.csv", fails=True)
+    assert "file" in command("train", fails=True)
+    assert "not both" in command("train", table, "--sample", "tiny", fails=True)
+    assert ".png or .csv" in command("render", table, "--out", tmp_path / "a.doc", fails=True)
+    assert "steps 0 to" in command("render", table, "--step", 10**6, "--out", out, fails=True)
+    assert "a.json" in command("train", table, "--model", table / "a.json", fails=True)
+
+
+@pytest.mark.parametrize("option", ["--x-feature", "--y-feature", "--focus"])
+def test_a_misspelt_feature_or_class_is_not_silently_replaced(command, table, tmp_path, option):
+    out = tmp_path / "out.csv"
+    for words in (["render", "--out", out], ["train", "--train-on-axes", "--model", out]):
+        assert "w999" in command(*words, table, "--plane", "features", option, "w999", fails=True)
+    assert not out.exists()
+
+
+@pytest.mark.parametrize("words", [["render", "--out"], ["train", "--model"]])
+def test_an_input_file_is_never_written_over(command, table, words):
+    before = table.read_bytes()
+    assert "another name" in command(*words, table, table, fails=True)
+    assert table.read_bytes() == before
