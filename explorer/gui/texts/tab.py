@@ -16,6 +16,7 @@ from explorer.gui.texts.reader_card import ReaderCard
 from explorer.gui.texts.table_card import TableCard
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.view import View
 
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -23,15 +24,13 @@ _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltMod
 
 class TextsTab(View):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.opened)
+        super().__init__(state, state.corpus_changed)
         self.listing = TableCard(state)
         self.table = self.listing.table
         self.classes = ClassesCard(state)
         self.about = AboutCard(state)
         self.reader = ReaderCard(state, self.table)
         self.adding = AddCard(state)
-        for card in (self.classes, self.about):
-            card.setFixedWidth(theme().px(244))
         for each in (self.listing, self.reader, self.adding):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         stage = column((self.listing, 3), (row((self.reader, 16), (self.adding, 9)), 1))
@@ -45,7 +44,13 @@ class TextsTab(View):
         self.adding.added.connect(self.table.setFocus)
 
     def refresh(self) -> None:
-        self.about.show_description(self.state.corpus.description)
+        t, corpus = theme(), self.state.corpus
+        self.about.show_description(corpus.description)
+        # Long class names often differ only at their ends, so the side widens to show them.
+        longest = max((each.name[:80] for each in corpus.classes), key=len, default="")
+        wanted = round(width_of(longest, t.font())) + t.px(140)
+        for card in (self.classes, self.about):
+            card.setFixedWidth(min(max(wanted, t.px(244)), t.px(380)))
 
     def give_label(self, label_class: LabelClass | None) -> None:
         """Label the selected texts and move on. A text that can have several labels stays."""
