@@ -32,7 +32,7 @@ class Atlas:
 
     def draw(self, weights: Floats, bias: Floats, scores: Floats, loss: LossName) -> Picture:
         """`scores` are those of the texts shown under `weights` and `bias`."""
-        problem = self.problem
+        problem, untrained = self.problem, not (weights.any() or bias.any())
         if self.focus is not None and problem.multi_label:
             column = [self.focus]
             weights, bias, scores = weights[:, column], bias[column], scores[:, column]
@@ -42,10 +42,13 @@ class Atlas:
             picture = self._one_class(scores, self.focus)
         elif len(problem.classes) <= 3:
             picture = self._turning(weights, bias)
+        elif untrained:
+            # With no leads yet, the whole wheel would be one dot.
+            picture = Picture("turning", self._on_plane, Bounds.around(self._on_plane), None)
         else:
             picture = self._wheel(scores)
 
-        if picture.field is None or not (weights.any() or bias.any()):
+        if picture.field is None or untrained:
             return replace(picture, field=None)
         # Separate sigmoids fit a plane only in which of them wins.
         if picture.misplaced is not None or (problem.output == "sigmoid" and len(bias) > 1):

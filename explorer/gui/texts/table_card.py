@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.search import Among, Filter, find_rows
 from explorer.gui.marks import mark_icon
 from explorer.gui.state import State
-from explorer.gui.texts.search import Among, Filter, find_rows
 from explorer.gui.texts.table import TextsTable
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, label

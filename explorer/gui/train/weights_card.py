@@ -46,14 +46,14 @@ class WeightBars(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.bars = []
+        in_sight = QRectF(self.visibleRegion().boundingRect().united(event.rect()))
         with QPainter(self) as painter:
             if self.snapshot is None or self.snapshot.zeros == self.snapshot.weights.size:
                 text = "Every weight is 0." if self.snapshot else "There is no model yet."
-                write(painter, QRectF(self.rect()), text, theme().muted, align=CENTRE)
+                write(painter, in_sight, text, theme().muted, align=CENTRE)
                 return
             count, gap = len(self.snapshot.strongest), theme().px(14)
             width, height = (self.width() - gap) / 2, self.height() / math.ceil(count / 2)
-            in_sight = QRectF(self.visibleRegion().boundingRect().united(event.rect()))
             for index in range(count):
                 block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
                 if block.intersects(in_sight):
