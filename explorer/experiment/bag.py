@@ -1,0 +1,78 @@
+"""One text on its way to a vector: its tokens, then its bag of words."""
+
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from explorer.experiment.dataset import Dataset
+from explorer.features.tokens import STOP_WORDS, spans
+from explorer.work import Progress, Work
+
+_SHORT_VECTOR = 16
+"""A vector of up to this many columns is written out in full."""
+_SHORT_RUN = 2
+"""So is a run of up to this many zeros."""
+
+
+class Token(NamedTuple):
+    text: str
+    fate: Literal["counted", "stop word", "unknown"]
+
+
+class Stretch(NamedTuple):
+    """One column of a vector, or a run of columns that are all zero."""
+
+    columns: range
+    value: float = 0.0
+    uses: int = 0
+
+
+class Bag(NamedTuple):
+    dataset: Dataset
+    row: int
+    tokens: list[Token]
+    pairs: list[Token]
+    stretches: list[Stretch]
+    """They cover every column once, in order."""
+
+
+def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Bag]:
+    """The feature `in_sight` gets a column of its own even if the text lacks it."""
+    yield Progress("Reading the text", 0.0)
+    vectors = dataset.vectors
+    settings, column_of = vectors.vocabulary.settings, vectors.vocabulary.column_of
+
+    def token(text: str) -> Token:
+        if settings.stop_words and text.lower() in STOP_WORDS:
+            return Token(text, "stop word")
+        return Token(text, "counted" if text in column_of else "unknown")
+
+    tokens = [token(span.token) for span in spans(dataset.corpus.texts[row], settings)]
+    yield Progress("Reading the text", 0.5)
+    kept = [each.text for each in tokens if each.fate != "stop word" and settings.ngrams == 2]
+    pairs = [token(f"{first} {second}") for first, second in pairwise(kept)]
+
+    own = slice(*vectors.matrix.indptr[row : row + 2])
+    entries = zip(
+        vectors.matrix.indices[own].tolist(),
+        vectors.matrix.data[own].tolist(),
+        vectors.counts.data[own].tolist(),
+        strict=True,
+    )
+    cells = {at: Stretch(range(at, at + 1), value, int(uses)) for at, value, uses in entries}
+    if in_sight is not None and (at := column_of.get(in_sight)) is not None:
+        cells.setdefault(at, Stretch(range(at, at + 1)))
+    return Bag(dataset, row, tokens, pairs, with_zeros(cells, len(column_of)))
+
+
+def with_zeros(cells: dict[int, Stretch], length: int) -> list[Stretch]:
+    """A whole vector, from the cells that must be seen."""
+    stretches: list[Stretch] = []
+    for before, after in pairwise([-1, *sorted(cells), length]):
+        zeros = range(before + 1, after)
+        if len(zeros) <= _SHORT_RUN or length <= _SHORT_VECTOR:
+            stretches += [Stretch(range(at, at + 1)) for at in zeros]
+        else:
+            stretches.append(Stretch(zeros))
+        if after in cells:
+            stretches.append(cells[after])
+    return stretches

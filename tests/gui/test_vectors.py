@@ -1,0 +1,176 @@
+"""The Vectors tab, by clicks and keys."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from explorer.corpus.corpus import Part
+from explorer.gui.theme import blend, theme
+from tests.gui.driver import count_of, pixels
+
+
+def chips(view):
+    return [view.chips.chip(at) for at in range(view.chips.rowCount())]
+
+
+def table(card):
+    model = card.model
+    return [
+        [model.headerData(row, Qt.Orientation.Vertical)]
+        + [model.index(row, column).data() for column in range(model.columnCount())]
+        for row in range(model.rowCount())
+    ]
+
+
+def sort_by(app, card, section):
+    heads = card.table.horizontalHeader()
+    app.click(heads, QPoint(heads.sectionViewportPosition(section) + 20, 10))
+
+
+@pytest.fixture
+def tiny(app):
+    app.open_sample("tiny")
+    return app.tab("Vectors")
+
+
+def test_a_text_becomes_tokens_a_vector_and_a_label(app, tiny):
+    assert not tiny.text.back.isEnabled()
+    for _ in range(3):
+        app.click("Next text")
+    assert app.state.selected_row == 3
+    assert [chip.text for chip in chips(tiny.text.tokens)] == ["very", "very", "bad", "acting"]
+    assert "".join(chip.text for chip in chips(tiny.text.vector)) == "011000002"
+    assert [(c.above, c.text) for c in chips(tiny.text.one_hot)] == [
+        ("negative", "1"),
+        ("positive", "0"),
+    ]
+    tint = blend(theme().card, theme().classes[0], 0.24).name()
+    assert count_of(tint, pixels(tiny.text.vector), 2) > 600
+    assert "23 of 72" in tiny.controls.sparsity.text()
+    view = tiny.text.tokens
+    app.click(view, view.visualRect(view.chips.index(2)).center())
+    assert app.state.selected_feature == "bad"
+    assert tiny.matrix.map.selected == (1, 2)
+
+
+def test_settings_are_live(app, tiny):
+    app.click("TF-IDF")
+    expected = TfidfVectorizer(token_pattern=r"\w+").fit_transform(app.state.corpus.texts)
+    shown = [float(chip.text) for chip in chips(tiny.text.vector)]
+    assert shown == pytest.approx(expected.toarray()[0], abs=5e-4)
+    app.click("Leave out stop words")
+    app.enter("min_count", 3)
+    marks = [(chip.text, chip.struck, chip.dashed) for chip in chips(tiny.text.tokens)]
+    assert marks == [("a", True, False), ("good", False, False), ("film", False, True)]
+    app.click("Add bigrams")
+    assert chips(tiny.text.tokens)[-1].text == "good film"
+    app.open_texts(["Good, good!"], [None])
+    tab = app.tab("Vectors")
+    app.click("Keep case")
+    app.click("Count punctuation")
+    assert [chip.above for chip in chips(tab.text.vector)] == ["!", ",", "Good", "good"]
+
+
+def test_cells_are_drawn_read_and_selected(app, tiny):
+    heat = tiny.matrix.map
+    image, dense = pixels(heat), heat.terms.matrix.toarray()
+    assert heat.terms.rows.tolist() == [1, 3, 5, 7, 0, 2, 4, 6]
+    for (line, column), value in np.ndenumerate(dense):
+        corner = heat.picture.area(line, column).topLeft().toPoint()
+        red, _, blue = image[corner.y() + 4, corner.x() + 4]
+        assert np.sign(red - blue) == (0 if not value else 1 if line < 4 else -1)
+    place = heat.picture.area(1, 8).center()
+    app.hover(heat, place)
+    assert "= 2 in text 4" in tiny.matrix.reading.text
+    app.click(heat, place)
+    assert (app.state.selected_row, app.state.selected_feature) == (3, "very")
+
+
+def test_vocabulary_is_searched_sorted_and_selected(app, tiny):
+    card = tiny.vocabulary
+    assert table(card)[0] == ["good", "5", "0", "5", "6"]
+    sort_by(app, card, 1)
+    assert [row[2] for row in table(card)] == list("222211110")
+    app.click("Word")
+    app.click("Word")
+    assert table(card)[0][0] == "very"
+    app.enter(card.search, "A")
+    assert [row[0] for row in table(card)] == ["a", "cast", "bad", "acting"]
+    app.click(card.table, card.table.visualRect(card.model.index(1, 0)).center())
+    app.press("Down")
+    assert app.state.selected_feature == "bad"
+
+
+def test_test_texts_stay_sealed(app):
+    app.state.change(test_share=0.3)
+    tab = app.tab("Vectors")
+    dataset = app.state.dataset
+    sealed = dataset.parts == Part.TEST
+    assert sorted(tab.matrix.map.terms.rows) == np.flatnonzero(~sealed).tolist()
+    uses = sum(int(row[1].replace(",", "")) for row in table(tab.vocabulary))
+    assert uses == dataset.vectors.counts[np.flatnonzero(~sealed)].sum()
+    assert sum(len(s.columns) for s in tab.text.bag.stretches) == dataset.vectors.matrix.shape[1]
+    app.state.select_row(int(sealed.argmax()))
+    assert "sealed" in tab.text.message.text()
+    assert not tab.text.tokens.isVisible()
+
+
+def test_every_non_zero_of_a_huge_matrix_is_visible_and_can_be_zoomed_to(app):
+    app.open_texts([f"w{at:06}" for at in range(100_000)], [None] * 100_000)
+    tab = app.tab("Vectors")
+    heat = tab.matrix.map
+    assert "99.9990%" in tab.controls.sparsity.text()
+    dark = pixels(heat).max(axis=-1) < 150
+    for at in [*range(0, 100_000, 997), 99_999]:
+        centre = heat.picture.area(at, at).center().toPoint()
+        assert dark[centre.y() - 1 : centre.y() + 2, centre.x() - 1 : centre.x() + 2].any()
+    app.enter(tab.vocabulary.search, "w054321")
+    app.click("Cells")
+    app.click(heat, heat.picture.area(54_321, 54_321).center())
+    assert app.state.selected_row == 54_321
+    start, grip = heat.across.start, heat.box.center().toPoint()
+    QTest.mousePress(heat, Qt.MouseButton.LeftButton, pos=grip)
+    QTest.mouseMove(heat, grip - QPoint(100, 0))
+    QTest.mouseRelease(heat, Qt.MouseButton.LeftButton, pos=grip - QPoint(100, 0))
+    assert heat.across.start == pytest.approx(start + 100 / heat.picture.area(0, 0).width())
+    app.click("All")
+    heat.setFocus()
+    app.press("+", "Right")
+    assert heat.across[1:] == (37_500, 50_000)
+
+
+@pytest.mark.parametrize(
+    ("texts", "labels", "tokens", "message"),
+    [
+        ([], [], None, "no texts"),
+        (["...", "!"], ["a", "b"], 0, "vocabulary is empty"),
+        (["ab c " * 20_000, "c"], ["a", None], 40_000, ""),
+        (["שלום עולם 👍🏽", "مرحبا"], [("a", "b"), ()], 3, ""),
+    ],
+    ids=["no texts", "no features", "long", "emoji and right to left"],
+)
+def test_awkward_texts(app, texts, labels, tokens, message):
+    app.tab("Vectors")
+    app.open_texts(texts, labels)
+    tab = app.tab("Vectors")
+    assert (tab.text.bag and len(tab.text.bag.tokens)) == tokens
+    assert message in tab.matrix.map.message
+    assert (tab.matrix.map.terms is None) == bool(message)
+    assert count_of(theme().card, pixels(tab)) > 100_000
+
+
+def test_counts_by_class_with_77_classes(app, shared):
+    app.open_files(next(shared.rglob("banking77/train.csv")))
+    card, corpus = app.tab("Vectors").vocabulary, app.state.corpus
+    app.enter(card.search, "card")
+    expected = Counter()
+    for text, (name,) in zip(corpus.texts, corpus.labels, strict=True):
+        expected[name] += re.findall(r"\w+(?:['’]\w+)*", text.lower()).count("card")
+    counts = [int(cell) for cell in table(card)[0][2:-1]]
+    assert counts == [expected[name] for name in app.state.dataset.classes]
+    assert len(counts) == 77
