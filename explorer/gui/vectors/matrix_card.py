@@ -62,12 +62,15 @@ class MatrixCard(Card):
             name = one_line(terms.name_of(terms.groups[cell[0]]), 30)
             # The isolates keep right-to-left words from carrying the numbers off with them.
             self.reading.show_text(
-                f"Column {cell[1]}, “\u2068{word}\u2069” = {brief(value, 6)} in text {own + 1:,} (\u2068{name}\u2069): "
+                f"Column {cell[1]}, “\u2068{word}\u2069” = {brief(value, 6)} "
+                f"in text {own + 1:,} (\u2068{name}\u2069): "
                 f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
             )
         elif terms:
-            hint = "A row is a text, a column a feature. Darker is larger; a dot may cover many cells. "
-            self.reading.show_text(hint + "Scroll to zoom.", theme().muted)
+            hint = "A row is a text, a column a feature. Darker is larger; "
+            self.reading.show_text(
+                hint + "a dot may cover many cells. Scroll to zoom.", theme().muted
+            )
         else:
             self.reading.show_text("")
 
