@@ -1,0 +1,57 @@
+"""The column of controls at the left of a tab."""
+
+from PySide6.QtCore import QEvent, SignalInstance
+from PySide6.QtGui import QStatusTipEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import Item, button, column, holder, label, scrolling
+from explorer.gui.widgets.icons import icon
+from explorer.gui.widgets.view import View
+
+
+class SettingsPanel(View):
+    """Its foot explains the control under the mouse or, failing that, the whole panel."""
+
+    def __init__(self, state: State, hint: str, *watched: SignalInstance) -> None:
+        super().__init__(state, *watched)
+        self._hint = hint
+        self.explanation = label(hint, "note", wrap=True)
+        self.explanation.setContentsMargins(11, 4, 11, 10)
+        self.setProperty("role", "card")
+        self.setFixedWidth(theme().px(244))
+
+    def fill(self, *controls: Item) -> None:
+        body = scrolling(holder(column(*controls, None, spacing=10, margin=11)))
+        self.setLayout(column((body, 1), self.explanation, spacing=0, margin=1))
+
+    def event(self, event: QEvent) -> bool:
+        # Qt sends a control's status tip up through its parents as the mouse comes and goes.
+        if isinstance(event, QStatusTipEvent):
+            self.explanation.setText(event.tip() or self._hint)
+            return True
+        return super().event(event)
+
+
+class Fold(QWidget):
+    """Rare controls, out of the way until their title is clicked."""
+
+    def __init__(self, title: str, tip: str, *controls: Item) -> None:
+        super().__init__()
+        self.title = button(title, self.toggle, "link", tip=tip, icon="forward")
+        self.body = holder(column(*controls))
+        self.body.hide()
+        self.setLayout(column(self.title, self.body, spacing=6))
+
+    def toggle(self) -> None:
+        unfolding = self.body.isHidden()
+        self.body.setVisible(unfolding)
+        self.title.setIcon(icon("down" if unfolding else "forward"))
+        area = self.parentWidget()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if unfolding and area and (content := area.widget()):
+            self.adjustSize()
+            content.resize(content.width(), content.sizeHint().height())
+            area.ensureWidgetVisible(self, 0, 8)
