@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -38,7 +39,9 @@ def application(*, screen: bool = True) -> "QApplication":
     if not isinstance(app, QApplication):
         app = QApplication(["sgd-explorer"])
         app.setApplicationName("SGD Explorer")
-        apply_theme(app, theme())
+        # A large screen is usually read from further away.
+        large = app.primaryScreen().availableSize().height() >= 1000
+        apply_theme(app, replace(theme(), scale=1.2 if large else 1.0))
     return app
 
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -32,12 +31,9 @@ def write_map(snapshot: Snapshot, path: Path) -> None:
     figure = MapFigure()
     title = f"{one_line(snapshot.dataset.corpus.name, 60)}, step {snapshot.step:,}"
     page = holder(column(label(title, "heading"), (figure, 1), margin=16), "bar")
-    page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.resize(900, 640)
     figure.show_snapshot(snapshot)
-    page.show()
+    # The first painting only lays the page out.
+    picture_of(page, 0.1)
     QApplication.processEvents()
-    try:
-        write_png(picture_of(page), path)
-    finally:
-        page.close()
+    write_png(picture_of(page), path)

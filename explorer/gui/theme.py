@@ -51,7 +51,6 @@ class Theme:
 
     def pen(self, colour: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
         pen = QPen(QColor(colour), width * self.scale)
-        pen.setCosmetic(True)
         if dashed:
             pen.setDashPattern([4, 3])
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)

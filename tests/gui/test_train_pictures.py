@@ -91,7 +91,7 @@ def test_fixed_planes_state_their_misplaced_texts(app):
         app.pick(card.plane, plane)
         misplaced = app.snapshot.picture.misplaced
         assert misplaced > 0
-        assert f"{misplaced} of 400 texts on the wrong side" in card.figure.caption.text
+        assert f"{misplaced} of 400 texts lie on the wrong side" in card.figure.caption.text
     app.enter(card.axes[0], "Boring")
     assert app.snapshot.picture.axis_names[0] == "boring"
     app.enter(card.axes[1], "zzz")

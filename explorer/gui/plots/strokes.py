@@ -32,6 +32,15 @@ def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
         painter.drawLines(polygon(pixels.repeat(2, axis=1)[:, 1:-1]).toList())
 
 
+def draw_dots(painter: QPainter, pixels: Floats, pen: QPen) -> None:
+    """A dot as wide as the pen at each of (2, points)."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(QPen(pen.color(), pen.widthF()))
+    painter.drawPoints(polygon(pixels[:, np.isfinite(pixels).all(axis=0)]))
+    painter.restore()
+
+
 def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:
     """A curve that runs left to right, with only its lowest and highest point in each strip."""
     strips = pixels[0] // spacing

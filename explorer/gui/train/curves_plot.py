@@ -11,7 +11,7 @@ from explorer.engine.curves import Samples
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, percent
 from explorer.gui.plots.plot import Lens, Plot
-from explorer.gui.plots.strokes import draw_callout, draw_line, thinned
+from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme import blend, theme
 from explorer.maps.picture import Bounds
 
@@ -34,7 +34,9 @@ def series_of(measure: str, snapshot: Snapshot) -> list[Series]:
     if snapshot.measures.validation:
         series.append(Series(f"validation_{measure}", "validation", t.pen(t.accent, 2)))
     if measure == "loss":
-        series.append(Series("batch_loss", "batch", t.pen(blend(t.card, t.faint, 0.6)), main=False))
+        dots = t.pen(t.faint, 2)
+        dots.setStyle(Qt.PenStyle.DotLine)
+        series.append(Series("batch_loss", "batch", dots, main=False))
         if snapshot.settings.penalty != "none":
             pen = t.pen(t.muted, 1, dashed=True)
             series.append(Series("penalty", "penalty", pen, main=False))
@@ -42,7 +44,7 @@ def series_of(measure: str, snapshot: Snapshot) -> list[Series]:
 
 
 def faded(pen: QPen) -> QPen:
-    return theme().pen(blend(theme().card, pen.color().name(), 0.38), 1)
+    return theme().pen(blend(theme().card, pen.color().name(), 0.45), 1)
 
 
 class CurvesPlot(Plot):
@@ -75,7 +77,10 @@ class CurvesPlot(Plot):
         for one in reversed(series):
             if one.main and self.ghost is not None:
                 line(self.ghost, one, faded(one.pen))
-            line(so_far, one, one.pen)
+            if one.field == "batch_loss":
+                draw_dots(painter, lens.pixels(so_far["epochs"], so_far[one.field]), one.pen)
+            else:
+                line(so_far, one, one.pen)
         self._draw_heads(painter, lens, series, snapshot.now[0])
         if self.pointer:
             self._draw_values(painter, lens, series, so_far, self.pointer)

@@ -66,14 +66,17 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
         return "Every weight is 0, so there is no boundary yet.", t.muted
     if picture.misplaced is not None:
         count = f"{picture.misplaced:,} of {picture.points.shape[1]:,}"
-        text = f"This plane ignores the weights: it draws {count} texts on the wrong side."
+        text = f"Not exact: {count} texts lie on the wrong side for what the model predicts."
         return text, t.danger if picture.misplaced else t.muted
     if picture.kind == "wheel":
         return "Exact: a text is in its predicted class's wedge, as far out as its lead.", t.muted
-    shading = " Deeper shade, surer model." if picture.shaded else ""
+    shading = " Deeper is surer." if picture.shaded else ""
     if picture.kind == "fixed":
         return (
             f"Exact, with 0 texts on the wrong side: the model sees only these axes.{shading}",
             t.muted,
         )
-    return f"Exact: every text lies in the region that the model predicts.{shading}", t.muted
+    return (
+        f"Exact: the plane turns with the weights, so each text is in its predicted region.{shading}",
+        t.muted,
+    )

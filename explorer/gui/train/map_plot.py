@@ -1,10 +1,10 @@
 """The map itself: every text as a mark, on the regions that the model gives the classes."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
-from explorer.arrays import Indices
+from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.plot import Lens, Plot
@@ -13,15 +13,27 @@ from explorer.gui.plots.regions import Regions
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme import theme
 from explorer.gui.train.verdicts import describe_text
+from explorer.gui.widgets.painted import write
 from explorer.maps.atlas import Atlas
 
 MOST_RINGS = 600
+_FEW = 100
 _CROWD = 1000
 """So many marks would bury the boundary, which is then drawn again over them."""
 
 
 def batch_pen() -> QPen:
     return theme().pen(theme().accent, 2)
+
+
+def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
+    """Say how many texts share a place, since their marks hide each other."""
+    t = theme()
+    places, counts = np.unique(pixels.round(), axis=1, return_counts=True)
+    for (x, y), count in zip(places.T.tolist(), counts.tolist(), strict=True):
+        if count > 1:
+            box = QRectF(x + radius + 2, y - radius - t.px(12), t.px(40), t.px(14))
+            write(painter, box, f"×{count}", t.ink, t.font("small"))
 
 
 class MapPlot(Plot):
@@ -79,6 +91,9 @@ class MapPlot(Plot):
         radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
         if regions and len(self._codes) > _CROWD and picture.kind != "wheel":
             regions.draw_lines(painter)
+
+        if len(self._codes) <= _FEW:
+            _count_piles(painter, pixels, radius)
 
         def ring(places: Indices, pen: QPen, reach: float) -> None:
             painter.setPen(pen)

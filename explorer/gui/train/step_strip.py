@@ -84,9 +84,11 @@ def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
     parts = [f"Label: {one_line(labels, 60)}"]
     if line.batch_size > 1:
         parts.append(f"the first of {line.batch_size:,} texts, mean loss {number(line.batch_loss)}")
-    parts.append(f"words tinted by what they add to the score of {one_line(scored, 30)}")
     if snapshot.settings.loss != "cross-entropy":
-        parts.append("squashed scores are not calibrated probabilities")
+        parts.append("under this loss, squashed scores are not calibrated probabilities")
+    parts.append(
+        f"figures are for {one_line(scored, 30)}, before the update; words are tinted by what they add"
+    )
     return " · ".join(parts)
 
 

@@ -39,7 +39,9 @@ def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
     lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
     if snapshot.picture.field:
         wrong = snapshot.wrong[place]
-        said = f"Model: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
+        said = (
+            f"Model now: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
+        )
         lines.append((said, t.danger if wrong else t.muted))
     points = snapshot.picture.points
     if others := int(np.all(points == points[:, [place]], axis=0).sum()) - 1:

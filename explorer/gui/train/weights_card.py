@@ -95,19 +95,39 @@ class WeightBars(QWidget):
             self.bars.append((line, word))
 
 
+class ZeroShare(Readout):
+    """The count of zero weights, over a bar that fills with their share."""
+
+    def __init__(self) -> None:
+        super().__init__(align=CENTRE, bold=True)
+        self._share = 0.0
+
+    def show_zeros(self, zeros: int, weights: int) -> None:
+        self._share = zeros / max(1, weights)
+        self.show_text(f"{zeros:,} of {weights:,} are zero" if weights else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t = theme()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(t.sunken))
+            filled = QRectF(0, 0, self._share * self.width(), self.height())
+            painter.fillRect(filled, blend(t.card, t.accent, 0.3))
+        super().paintEvent(event)
+
+
 class WeightsCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.selection_changed)
         self.bars = WeightBars()
         self.bars.feature_clicked.connect(state.select_feature)
-        self.zeros = Readout(size="small", align=RIGHT)
-        self.fill("Weights", [self.zeros], (scrolling(self.bars), 1))
+        self.bias = Readout(size="small", align=RIGHT)
+        self.zeros = ZeroShare()
+        self.fill("Weights", [self.bias], (scrolling(self.bars), 1), self.zeros, spacing=4)
 
     def refresh(self) -> None:
-        snapshot, text = self.state.snapshot, ""
+        snapshot = self.state.snapshot
         self.bars.show_weights(snapshot, self.state.selected_feature)
-        if snapshot:
-            text = f"{snapshot.zeros:,} of {snapshot.weights.size:,} are zero"
-            if len(snapshot.bias) == 1:
-                text = f"bias {number(snapshot.bias[0], 2, signed=True)} · {text}"
-        self.zeros.show_text(text, theme().muted)
+        self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
+        bias = snapshot.bias if snapshot else ()
+        text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
+        self.bias.show_text(text, theme().muted)

@@ -51,7 +51,7 @@ class Fold(QWidget):
         area = self.parentWidget()
         while area and not isinstance(area, QScrollArea):
             area = area.parentWidget()
-        if unfolding and area and (content := area.widget()):
+        if unfolding and isinstance(area, QScrollArea) and (content := area.widget()):
             self.adjustSize()
             content.resize(content.width(), content.sizeHint().height())
             area.ensureWidgetVisible(self, 0, 8)
