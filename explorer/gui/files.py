@@ -72,7 +72,7 @@ class Files(QObject):
         except Refusal as refusal:
             self._state.complain(str(refusal))
             return False
-        self._state.mark_saved(corpus)
+        self._state.mark_saved(self._state.version, None)
         self._state.tell(f"Exported {counted(len(corpus), 'text')} to {path.name}.")
         return True
 

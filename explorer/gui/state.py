@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.history import History
+from explorer.engine.plan import Intervention
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.lab import Experiment
@@ -24,6 +27,17 @@ class Notice(NamedTuple):
     text: str
     kind: Literal["news", "problem"] = "news"
     details: tuple[str, ...] = ()
+    offers: tuple[tuple[str, Callable[[], object]], ...] = ()
+    """Buttons, each with what it does."""
+
+
+class Version(NamedTuple):
+    """Tells one state of the user's work from another."""
+
+    history: History
+    revision: int
+    settings: Settings
+    interventions: tuple[Intervention, ...]
 
 
 class State(QObject):
@@ -40,7 +54,10 @@ class State(QObject):
         self.experiment = Experiment(Corpus(), Settings())
         self.selected_row: int | None = None
         self.selected_feature: str | None = None
-        self._saved = self.corpus
+        self.history = History(self.corpus)
+        self.path: Path | None = None
+        """The project file, once there is one."""
+        self._saved: Version | None = self.version
         self.worker = Worker(self)
         self.worker.refused.connect(self.complain)
         self.player = Player(self, self.worker, lambda: self.experiment)
@@ -64,11 +81,28 @@ class State(QObject):
         return self.player.snapshot
 
     @property
-    def unsaved(self) -> bool:
-        return self.corpus is not self._saved
+    def version(self) -> Version:
+        history = self.history
+        return Version(history, history.revision, self.settings, self.experiment.interventions)
 
-    def open(self, experiment: Experiment, point: Fraction = Fraction(0)) -> None:
-        self.experiment, self._saved = experiment, experiment.corpus
+    @property
+    def unsaved(self) -> bool:
+        """Whether there is work to lose. Settings count only in a project: a sample is for play."""
+        if self._saved is None:
+            return True
+        return self.version != self._saved if self.path else self.version[:2] != self._saved[:2]
+
+    def open(
+        self,
+        experiment: Experiment,
+        point: Fraction = Fraction(0),
+        path: Path | None = None,
+        *,
+        saved: bool = True,
+    ) -> None:
+        """`saved` is False for work that exists nowhere else, such as what was recovered."""
+        self.experiment, self.history, self.path = experiment, History(experiment.corpus), path
+        self._saved = self.version if saved else None
         self.selected_row = self.selected_feature = None
         self.player.start_over(point)
         self.opened.emit()
@@ -88,6 +122,7 @@ class State(QObject):
                 self.experiment = replace(self.experiment, settings=settings)
                 self.player.redo(leave_ghost=not differing <= _LEAVE_NO_GHOST)
         self.settings_changed.emit()
+        self.saved_changed.emit()
 
     def edit(self, edit: Callable[[Corpus], Corpus]) -> bool:
         """Apply an edit to the texts or classes. If it is refused, say why and return False."""
@@ -96,15 +131,23 @@ class State(QObject):
         except Refusal as refusal:
             self.complain(str(refusal))
             return False
-        self.experiment = replace(self.experiment, corpus=corpus)
-        self.player.redo(leave_ghost=True)
-        self.corpus_changed.emit()
-        self.saved_changed.emit()
+        if corpus is not self.corpus:
+            self.history.push(corpus, self.selected_row)
+            self._show_edit(self.selected_row)
         return True
 
-    def mark_saved(self, corpus: Corpus) -> None:
-        self._saved = corpus
-        self.saved_changed.emit()
+    def undo(self) -> None:
+        if self.history.can_undo:
+            self._show_edit(self.history.undo(self.selected_row))
+
+    def redo(self) -> None:
+        if self.history.can_redo:
+            self._show_edit(self.history.redo(self.selected_row))
+
+    def mark_saved(self, version: Version, path: Path | None) -> None:
+        if version.history is self.history:
+            self._saved, self.path = version, path
+            self.saved_changed.emit()
 
     def select_row(self, row: int | None) -> None:
         if row != self.selected_row:
@@ -125,6 +168,16 @@ class State(QObject):
     def close(self) -> None:
         self.player.stop()
         self.worker.stop()
+
+    def _show_edit(self, row: int | None) -> None:
+        corpus, selected = self.history.corpus, self.selected_row
+        self.experiment = replace(self.experiment, corpus=corpus)
+        self.selected_row = None if row is None or not len(corpus) else min(row, len(corpus) - 1)
+        self.player.redo(leave_ghost=True)
+        self.corpus_changed.emit()
+        self.saved_changed.emit()
+        if self.selected_row != selected:
+            self.selection_changed.emit()
 
     def _set_epochs(self, epochs: int) -> None:
         self.change(epochs=epochs)

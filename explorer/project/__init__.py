@@ -1,0 +1,1 @@
+"""What is saved: the project file, recovery after a crash, and recent files."""
