@@ -1,20 +1,21 @@
 """Writing files, so that a failure never damages what was there."""
 
 import csv
-import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Thread
+from typing import TextIO
 
-from explorer.corpus.corpus import Corpus, Labels, Part
 from explorer.corpus.spreadsheet import guard
-from explorer.corpus.table import unique_name
 from explorer.errors import Refusal
+from explorer.work import Progress, T, Work
 
-_PART_NAMES = {part: part.name.lower() for part in Part} | {Part.TRAINING: "train"}
+_WAIT_SECONDS = 0.004
 
 
 @contextmanager
@@ -43,31 +44,40 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink()
 
 
-def write_rows(rows: Iterable[Iterable[str | float]], path: Path) -> None:
-    """Write CSV for a spreadsheet. Strings are guarded and quoted; numbers stay numbers."""
+def in_background(function: Callable[[], T], progress: Callable[[], Progress]) -> Work[T]:
+    """A call that blocks on the disk or the network, as work. If cancelled, it ends unheard."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Unlike an executor's thread, a daemon does not keep the app from quitting.
+    Thread(target=run, daemon=True).start()
+    while not wait([outcome], _WAIT_SECONDS).done:
+        yield progress()
+    return outcome.result()
+
+
+def open_text(path: Path, encoding: str = "utf-8") -> TextIO:
+    return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
+
+
+@contextmanager
+def csv_rows(path: Path) -> Iterator[Callable[[Iterable[str | float]], object]]:
+    """A function that adds a row to a CSV file. Strings are guarded and quoted, numbers are not."""
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    with (
-        replacing(path) as temporary,
-        temporary.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
-    ):
-        csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
-            [guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    with open_text(path, "utf-8-sig") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        yield lambda row: writer.writerow(
+            [guard(cell) if isinstance(cell, str) else cell for cell in row]
         )
 
 
-def write_csv(corpus: Corpus, path: Path) -> None:
-    """The columns are text, label (or labels, as JSON lists), any split, then the others."""
-    columns: dict[str, Iterable[str]] = {"text": corpus.texts}
-    if corpus.multi_label:
-        columns["labels"] = map(_as_list, corpus.labels)
-    else:
-        columns["label"] = (labels[0] if labels else "" for labels in corpus.labels)
-    if any(part is not None for part in corpus.parts):
-        columns["split"] = ("" if part is None else _PART_NAMES[part] for part in corpus.parts)
-    for name, cells in corpus.columns.items():
-        columns[unique_name(name, columns)] = cells
-    write_rows([tuple(columns), *zip(*columns.values(), strict=True)], path)
-
-
-def _as_list(labels: Labels) -> str:
-    return "" if labels is None else json.dumps(labels, ensure_ascii=False)
+def write_rows(rows: Iterable[Iterable[str | float]], path: Path) -> None:
+    """Write CSV for a spreadsheet."""
+    with replacing(path) as temporary, csv_rows(temporary) as add:
+        for row in rows:
+            add(row)
