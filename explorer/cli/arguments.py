@@ -29,7 +29,9 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     name = words[0] if named else "window"
     program = f"sgd-explorer {name}" if named else "sgd-explorer"
     parser = _Parser(prog=program, description=_SUMMARIES[name], allow_abbrev=False)
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files of texts")
+    parser.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="files or folders of texts"
+    )
     parser.add_argument(
         "--sample", choices=samples.NAMES, help="a bundled sample, with its settings"
     )
@@ -65,6 +67,7 @@ def _add_reading(parser: ArgumentParser) -> None:
     add("--text-column", metavar="COLUMN", help="a name, or a number from 1")
     add("--label-column", metavar="COLUMN", help="a name, a number from 1, or none")
     add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")
+    add("--sheet", help="a workbook's sheet: a name, or a number from 1")
     add("--separator", help="a character; tab, comma, semicolon, pipe or space; or none")
     add("--encoding", help="such as utf-8 or windows-1252")
     add("--header", type=_yes, metavar="yes|no", help="whether the first row names the columns")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from explorer.corpus import clues
-from explorer.corpus.options import NO_COLUMN, ReadOptions
+from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
 from explorer.corpus.table import Table
 from explorer.errors import Refusal
 
@@ -31,13 +31,16 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
         for column in range(len(table.names))
         if column not in given
     }
+    declared_text, declared_label = (
+        (0, 1) if table.exported else (table.text_column, table.label_column)
+    )
     if text is None:
-        text = 0 if table.exported and 0 in free else _find_text(table, free)
+        text = declared_text if declared_text in free else _find_text(table, free)
         del free[text]
     if options.split_column is None and (split := _find_split(table, free)) is not None:
         del free[split]
     if options.label_column is None:
-        label = 1 if table.exported and 1 in free else _find_label(table, free)
+        label = declared_label if declared_label in free else _find_label(table, free)
     return Columns(text, label, split)
 
 
@@ -69,6 +72,12 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
         raise Refusal(f"{table.source} has no column left for the text. Check --separator.")
     if len(named := _named(table, free, clues.TEXT_NAMES[:1])) == 1:
         return named[0]
+    free = {column: cells for column, cells in free.items() if column not in table.nested}
+    if not free:
+        raise Doubt(
+            f"{table.source} has only lists and objects where texts should be. Give each record "
+            "a “text” field, or name a field with --text-column."
+        )
     score = {column: clues.wordiness(cells) for column, cells in free.items()}
     # A column called "question" or "post" may hold only a number or a kind.
     wordy = [column for column in free if score[column] >= 0.2 * max(score.values())]
@@ -76,7 +85,7 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
     unlike_labels = [at for at in free if not clues.is_among(table.names[at], clues.LABEL_NAMES)]
     best, *others = sorted(named or unlike_labels or free, key=lambda column: -score[column])
     if others and not score[best]:
-        raise Refusal(f"No column of {table.source} has words in it. Name one with --text-column.")
+        raise Doubt(f"No column of {table.source} has words in it. Name one with --text-column.")
     rivals = [
         column
         for column in others
@@ -114,7 +123,7 @@ def _find_label(table: Table, free: dict[int, list[str]]) -> int | None:
     repeated = [column for column in varied if clues.are_repeated(free[column])]
     found = named or repeated or varied or likely
     if len(found) > 1:
-        raise _doubt(table, "label", found)
+        raise _doubt(table, "label", sorted(found, key=lambda at: not free[at]))
     if found and not named and len(table.names) > 2:
         table.notes.add(f"labels are from {_listed(table, found)}; --label-column changes that.")
     if not found and any(free.values()):
@@ -122,10 +131,13 @@ def _find_label(table: Table, free: dict[int, list[str]]) -> int | None:
     return found[0] if found else None
 
 
-def _doubt(table: Table, role: str, columns: list[int]) -> Refusal:
-    return Refusal(
+def _doubt(table: Table, role: str, columns: list[int]) -> Doubt:
+    """`columns` has the likeliest first."""
+    name = table.names[columns[0]]
+    return Doubt(
         f"In {table.source}, any of these could be the {role}: {_listed(table, sorted(columns))}. "
-        f"Choose one with --{role}-column."
+        f"Choose one with --{role}-column.",
+        **{f"{role}_column": name if table.names.count(name) == 1 else str(columns[0] + 1)},
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from explorer import limits
+from explorer.corpus.options import Doubt
 from explorer.corpus.table import Notes
 from explorer.errors import Refusal
 
@@ -29,9 +30,7 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     except LookupError:
         raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
     except UnicodeError:
-        raise Refusal(
-            f"{source} is not valid {found}. Name its encoding with --encoding."
-        ) from None
+        raise Doubt(f"{source} is not valid {found}. Name its encoding with --encoding.") from None
     if not (encoding or text.isascii() or found.lower().startswith("utf")):
         notes.add(f"read as {found}. If letters look wrong, use --encoding.")
     return text.removeprefix("\ufeff")
@@ -43,8 +42,6 @@ def read_bytes(path: Path) -> bytes:
         "Open a part of it."
     )
     try:
-        if path.is_dir():
-            raise Refusal(f"{path} is a folder. Choose the files in it.")
         if path.stat().st_size > limits.FILE_BYTES:
             raise too_large
         with path.open("rb") as file:

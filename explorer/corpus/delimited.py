@@ -16,6 +16,9 @@ from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
 
+PASTED = Path("Pasted text")
+"""Stands for a file where the text comes from the clipboard."""
+
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -27,7 +30,7 @@ def read_delimited(
     exact = (
         exported and options.separator is None and False not in (options.quoting, options.header)
     )
-    lines = yield from _split_lines(text, path.name, keep_ends=exact)
+    lines = yield from split_lines(text, path.name, keep_ends=exact)
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
         lines[0] = ""
@@ -46,34 +49,41 @@ def read_delimited(
     if quoting is None and not layout.dialect.separator:
         # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
         from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
-        quoting = None if from_spreadsheet else False
+        quoting = None if from_spreadsheet or path == PASTED else False
     rows = yield from cut(lines, layout.dialect, quoting, path.name, notes)
 
     header = None if layout.header is None else rows[layout.header]
-    names = _names(header or ("",) * layout.width)
+    names = column_names(header or ("",) * layout.width)
     table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
     table.spaced = layout.dialect.spaced
     table.exported = exact
     yield from _keep_rows(table, rows, lines, layout)
-    if header and not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
-        notes.add(
-            "taken as the header. If it is a text, use --header no.", (layout.header or 0) + 1
-        )
+    if header:
+        note_unusual_header(header, notes, (layout.header or 0) + 1)
     if exact:
         yield from _unguard(table)
     return table
 
 
-def _split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
+def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
+    if not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
+        notes.add("taken as the header. If it is a text, use --header no.", line)
+
+
+def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
     """Only CR and LF end a line: `splitlines` would also cut at U+0085 and U+2028."""
     lines: list[str] = []
-    start = 0
+    start = records = 0
+    quoted = '"' in text
     while start < len(text):
         yield Progress(f"Reading {source}", 0.0)
         end = text.find("\n", start + 200_000) + 1 or len(text)
-        lines += io.StringIO(text[start:end], newline="" if keep_ends else None)
+        more = list(io.StringIO(text[start:end], newline="" if keep_ends else None))
+        lines += more
+        # With no quote mark to join them, lines are texts, but for a header and a few titles.
+        records += 0 if quoted else sum(bool(line.strip(",;|\t \r\n")) for line in more)
         start = end
-        if len(lines) > 20 * limits.TEXTS:
+        if len(lines) > 20 * limits.TEXTS or records > limits.TEXTS + 100:
             raise too_many_texts(source)
     return lines
 
@@ -93,7 +103,7 @@ def _opening(lines: list[str]) -> list[str]:
     return lines[:10_000]
 
 
-def _names(header: Iterable[str]) -> Row:
+def column_names(header: Iterable[str]) -> Row:
     return tuple(name.strip() or unnamed(column) for column, name in enumerate(header))
 
 

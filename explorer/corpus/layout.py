@@ -38,6 +38,17 @@ def find_layout(lines: Sequence[str], options: ReadOptions) -> Work[Layout]:
     return best if best.evidence else _layout(lines, "", options)
 
 
+def find_header(rows: list[Row], options: ReadOptions) -> int | None:
+    """The header's place among rows that are already cut into cells, and equally long."""
+    if options.header is False:
+        return None
+    width = len(rows[0])
+    # A title is one cell, however many empty ones stand beside it.
+    trimmed = [row[:1] if not any(row[1:]) else row for row in rows]
+    header, _ = _named_header(trimmed, Dialect("\t" if width > 1 else ""), options)
+    return _unnamed_header(rows, width, bool(options.header)) if header is None else header
+
+
 def _separator_named(name: str) -> str:
     separator = (SEPARATOR_NAMED | _OTHER_NAMES).get(name.lower(), name)
     if len(separator) > 1 or separator in ('"', "\r", "\n"):

@@ -4,8 +4,8 @@ from collections import Counter
 
 from explorer.corpus import clues
 from explorer.corpus.columns import Columns
+from explorer.corpus.options import Doubt
 from explorer.corpus.table import ROWS_A_SLICE, Row, Table, unnamed
-from explorer.errors import Refusal
 from explorer.work import Progress, Work
 
 
@@ -79,7 +79,7 @@ def _cuts_in_text(row: Row, table: Table, columns: Columns, known: set[str], lin
         return 0
     if columns.text == len(table.names) - 1 or clues.are_numbers([piece[:1] for piece in pieces]):
         return spare
-    raise Refusal(
+    raise Doubt(
         f"{table.source}, line {line}, has {len(row)} cells where the table has "
         f"{len(table.names)}, and it is unclear which belong to the text. Put the text in "
         "double quotes, or check --separator."

@@ -1,6 +1,9 @@
 """The choices that settle how a file is read."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from explorer.errors import Refusal
 
 NO_COLUMN = "none"
 """As a label or split column: the table has no such column."""
@@ -19,3 +22,14 @@ class ReadOptions:
     header: bool | None = None
     quoting: bool | None = None
     """Whether quote marks enclose cells (True) or are part of the text (False)."""
+    sheet: str | None = None
+    """A workbook's sheet, by its name or its number."""
+
+
+class Doubt(Refusal):
+    """A file can be read in more than one way. The message names the option that settles it."""
+
+    def __init__(self, message: str, **likeliest: Any) -> None:
+        super().__init__(message)
+        self.likeliest = likeliest
+        """The fields of `ReadOptions` that give the best guess, if there is one."""

@@ -3,21 +3,24 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from pathlib import Path
 
 from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.columns import Columns, choose_columns
 from explorer.corpus.corpus import Corpus, Labels, Part
-from explorer.corpus.delimited import too_many_texts
-from explorer.corpus.formats import read_table
+from explorer.corpus.delimited import PASTED, too_many_texts
+from explorer.corpus.formats import read_table, read_text
 from explorer.corpus.mending import mend_rows
-from explorer.corpus.options import ReadOptions
-from explorer.corpus.spellings import class_names_of, commonest_spellings, labels_in
-from explorer.corpus.table import ROWS_A_SLICE, Table, unique_name, unnamed
+from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
+from explorer.corpus.spellings import class_names_of, commonest_spellings, labels_in, list_in
+from explorer.corpus.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
+
+_FIND_ALL = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,34 @@ class _Gathered:
     tables: list[Table] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     columns: dict[str, list[str]] = field(default_factory=dict)
+    sources: list[Table] = field(default_factory=list)
+    """One entry a file."""
+    multi_label: bool = False
+
+
+@dataclass
+class Findings:
+    """How the first file was understood, as far as its reading got."""
+
+    table: Table | None = None
+    columns: Columns | None = None
 
 
 def read(
     paths: Sequence[Path],
-    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
+    options: ReadOptions = _FIND_ALL,
     test: Sequence[Path] = (),
+    findings: Findings | None = None,
 ) -> Work[Reading]:
     """The texts of `paths`, then those of `test`, which make the test set."""
     _check_paths(paths, test)
+    findings = findings or Findings()
     gathered = _Gathered()
-    every_table: list[Table] = []
     for group, part in ((paths, None), (test, Part.TEST)):
         tables = []
         for path in group:
             tables.append((yield from read_table(path, options)))
+            findings.table = findings.table or tables[0]
             if len(gathered.texts) + sum(len(table.rows) for table in tables) > limits.TEXTS:
                 raise too_many_texts(path.name)
         a_class_each = len(tables) > 1 and all(len(table.names) == 1 for table in tables)
@@ -59,22 +75,56 @@ def read(
         for table, name in zip(tables, class_names_of(group), strict=True):
             yield Progress(f"Finding the columns of {table.source}", 0.0)
             columns = choose_columns(table, options)
-            yield from mend_rows(table, columns)
+            findings.columns = findings.columns or columns
             if a_class_each:
-                table.notes.add(f"its texts are labelled “{name}”, after the file.")
+                table.notes.add(f"its texts are labelled “{name}”, after its name.")
             yield from _gather(gathered, table, columns, (name,) if a_class_each else None, part)
-        every_table += tables
+    name = paths[0].stem or paths[0].resolve().name
+    more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+    return (yield from _finish(gathered, name + more))
+
+
+def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
+    """The clipboard's text: a spreadsheet's cells, one text a line, or any format of text file."""
+    if not text.strip():
+        raise Refusal("There is no text to paste. Copy some lines or cells first.")
+    if len(text) > limits.FILE_BYTES:
+        raise Refusal(
+            f"The pasted text is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB. "
+            "Paste a part of it."
+        )
+    table = yield from read_text(text.removeprefix("\ufeff"), PASTED, options, Notes())
+    if len(table.rows) > limits.TEXTS:
+        raise too_many_texts(table.source)
+    gathered = _Gathered()
+    yield from _gather(gathered, table, choose_columns(table, options), None, None)
+    return (yield from _finish(gathered, PASTED.name))
+
+
+def _finish(gathered: _Gathered, name: str) -> Work[Reading]:
     yield from _merge_spellings(gathered)
     yield Progress("Counting the classes", 1.0)
     corpus = Corpus.of(
         gathered.texts,
         gathered.labels,
-        name=paths[0].stem + (f" and {len(paths) - 1} more" if len(paths) > 1 else ""),
+        name=name,
         parts=gathered.parts,
         columns={name: tuple(cells) for name, cells in gathered.columns.items()},
     )
-    notes = [note for table in every_table for note in table.notes.sentences(table.source)]
-    return Reading(corpus, tuple(notes))
+    notes = [note for table in gathered.sources for note in table.notes.sentences(table.source)]
+    return Reading(replace(corpus, multi_label=gathered.multi_label), tuple(notes))
+
+
+def _holds_lists(table: Table, column: int) -> bool:
+    """Whether a label column is of lists, which make texts multi-label however short they are."""
+    cells = (cell for row in table.rows if (cell := row[column].strip()))
+    if clues.plain(table.names[column]) == "labels":
+        # With nothing labelled yet, the name is all that our export has to show.
+        first = list(islice(cells, 1))
+        lists = (list_in(cell) is not None for cell in chain(first, cells))
+        return any(lists) if first else table.exported
+    some = list(islice(cells, ROWS_A_SLICE))
+    return not table.exported and bool(some) and all(list_in(cell) is not None for cell in some)
 
 
 def _check_paths(paths: Sequence[Path], test: Sequence[Path]) -> None:
@@ -89,13 +139,16 @@ def _gather(
     gathered: _Gathered, table: Table, columns: Columns, labels: Labels, part: Part | None
 ) -> Work[None]:
     """Add a table's rows. `labels` stands in for a label column; `part` overrides a split."""
+    yield from mend_rows(table, columns)
+    gathered.sources.append(table)
     others: dict[str, int] = {}
     for column, name in enumerate(table.names):
         if column not in (columns.text, columns.label, columns.split):
             others[unique_name(name, others)] = column
     before = len(gathered.texts)
     kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
-    listed = columns.label is not None and clues.plain(table.names[columns.label]) == "labels"
+    listed = columns.label is not None and _holds_lists(table, columns.label)
+    gathered.multi_label = gathered.multi_label or listed
     for place, (row, line) in enumerate(zip(table.rows, table.lines, strict=True)):
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
@@ -105,7 +158,7 @@ def _gather(
             continue
         if len(text) > limits.TEXT_CHARACTERS:
             raise Refusal(
-                f"{table.source}, line {line}: the text is longer than the limit of "
+                f"{table.where(line)}: the text is longer than the limit of "
                 f"{limits.TEXT_CHARACTERS:,} characters. Shorten it or cut it into several."
             )
         if columns.label is not None:
@@ -119,7 +172,7 @@ def _gather(
         for cells, column in kept:
             cells.append(row[column] if column < len(row) else "")
     if len(gathered.texts) == before:
-        raise Refusal(
+        raise Doubt(
             f"The text column of {table.source} is empty. Choose another with --text-column."
         )
     for name, column in others.items():
@@ -132,9 +185,10 @@ def _gather(
 
 def _part_named(name: str, table: Table, line: int) -> Part:
     if (part := clues.PART_NAMED.get(name.casefold())) is None:
-        raise Refusal(
-            f"{table.source}, line {line}: the split “{name[:40]}” is not train, validation or "
-            "test. Mend the line, or use --split-column none."
+        raise Doubt(
+            f"{table.where(line)}: the split “{name[:40]}” is not train, validation or "
+            "test. Mend the line, or use --split-column none.",
+            split_column=NO_COLUMN,
         )
     return part
 

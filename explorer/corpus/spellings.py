@@ -9,19 +9,35 @@ from pathlib import Path
 from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.corpus import Labels
+from explorer.corpus.options import NO_COLUMN, Doubt
 from explorer.errors import Refusal
+
+_PYTHON_LIST = re.compile(r"\[\s*('[^'\\]*'[\s,]*)+\]")
+
+
+def list_in(cell: str) -> list[object] | None:
+    """The list that a cell spells, in JSON or as pandas saves it."""
+    if not cell.startswith("["):
+        return None
+    try:
+        return list(json.loads(cell))
+    except (ValueError, RecursionError):
+        return re.findall(r"'([^']*)'", cell) if _PYTHON_LIST.fullmatch(cell) else None
 
 
 def labels_in(cell: str, listed: bool) -> Labels:
-    """A cell's labels. In a `listed` column, a JSON list of names gives several, or none."""
+    """A cell's labels. In a `listed` column, a list of names gives several, or none."""
     cell = cell.strip()
-    if listed and cell.startswith("["):
-        try:
-            names = json.loads(cell)
-        except (ValueError, RecursionError):
-            return (cell,)
-        return tuple(str(name).strip() for name in names)
-    return (cell,) if cell else None
+    if not listed or (items := list_in(cell)) is None:
+        return (cell,) if cell else None
+    if any(isinstance(item, list | dict) for item in items):
+        raise Doubt(
+            f"The labels {cell[:40]} mark parts of a text, or are not plain names. "
+            "Choose another column with --label-column, or use --label-column none.",
+            label_column=NO_COLUMN,
+        )
+    names = (str(item).strip() for item in items if item is not None)
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def commonest_spellings(counts: Counter[str]) -> dict[str, str]:

@@ -15,13 +15,29 @@ class Notes:
     """What was done to a file that its owner should know. Each remark gathers its lines."""
 
     lines: dict[str, list[int]] = field(default_factory=dict)
+    unit: str = "line"
+    """What the numbers count: lines, rows, records or files."""
+    names: list[str] = field(default_factory=list)
+    """What to say in place of each number, where they count files."""
 
     def add(self, remark: str, *lines: int) -> None:
         self.lines.setdefault(remark, []).extend(lines)
 
+    def forget(self, *lines: int) -> None:
+        for remark, own in list(self.lines.items()):
+            self.lines[remark] = [line for line in own if line not in lines]
+            if own and not self.lines[remark]:
+                del self.lines[remark]
+
+    def name(self, lines: Sequence[int], shown: int = 8) -> str:
+        """Such as "line 3", "lines 3, 7" or "lines 1, 2, 3 and 40 more"."""
+        listed = ", ".join(self.names[at - 1] if self.names else str(at) for at in lines[:shown])
+        more = f" and {len(lines) - shown:,} more" if len(lines) > shown else ""
+        return f"{self.unit} {listed}" if len(lines) == 1 else f"{self.unit}s {listed}{more}"
+
     def sentences(self, source: str) -> list[str]:
         return [
-            f"{source}, {name_lines(lines)}: {remark}" if lines else f"{source}: {remark}"
+            f"{source}, {self.name(lines)}: {remark}" if lines else f"{source}: {remark}"
             for remark, lines in self.lines.items()
         ]
 
@@ -43,6 +59,16 @@ class Table:
     """Whether a space follows each separator."""
     exported: bool = False
     """Whether it is as we export it, with the text in the first column and labels in the second."""
+    text_column: int | None = None
+    label_column: int | None = None
+    """The text and label columns, where the format itself declares them."""
+    nested: set[int] = field(default_factory=set)
+    """The columns whose cells are JSON lists or objects."""
+    sheets: tuple[str, ...] = ()
+    sheet: str = ""
+
+    def where(self, line: int) -> str:
+        return f"{self.source}, {self.notes.name([line])}"
 
     def sample(self, size: int = 500) -> list[Row]:
         """Whole rows from all over the table, which may be sorted by class."""
@@ -54,13 +80,6 @@ class Table:
 
 def unnamed(column: int) -> str:
     return f"column {column + 1}"
-
-
-def name_lines(lines: Sequence[int], shown: int = 8) -> str:
-    """Such as "line 3", "lines 3, 7" or "lines 1, 2, 3 and 40 more"."""
-    listed = ", ".join(map(str, lines[:shown]))
-    more = f" and {len(lines) - shown:,} more" if len(lines) > shown else ""
-    return f"line {listed}" if len(lines) == 1 else f"lines {listed}{more}"
 
 
 def unique_name(name: str, taken: Container[str]) -> str:

@@ -8,22 +8,15 @@ import pytest
 
 from explorer.corpus.corpus import Part
 from explorer.corpus.reading import read
-from explorer.errors import Refusal
 from explorer.work import finish
 
-OTHER_FORMATS = (".json", ".jsonl", ".arff", ".xlsx", ".tab", "fasttext.txt", "folders")
 
-
-def test_awkward_files_open_as_expected_and_other_formats_are_refused(shared):
+def test_awkward_files_open_as_expected(shared):
     expected = json.loads((shared / "inputs/expected.json").read_text("utf-8"))
     assert len(expected) > 20
     for name, entry in expected.items():
-        work = read([shared / "inputs" / name])
-        if name.endswith(OTHER_FORMATS):
-            with pytest.raises(Refusal, match=name):
-                finish(work)
-            continue
-        corpus = finish(work).corpus
+        corpus = finish(read([shared / "inputs" / name])).corpus
+        assert corpus.multi_label == (name == "fasttext.txt"), name
         assert [
             {"text": text, "labels": labels and list(labels)}
             for text, labels in zip(corpus.texts, corpus.labels, strict=True)
@@ -54,6 +47,15 @@ def test_tables_equal_the_csv_module_told_their_dialect(shared, pattern, count, 
     assert (len(corpus), len(corpus.classes)) == (count, classes)
     assert corpus.texts == tuple(text.strip() for text, _ in rows)
     assert corpus.labels == tuple((label,) for _, label in rows)
+
+
+def test_the_multi_label_set(shared):
+    path = shared / "data/multilabel.jsonl"
+    corpus = finish(read([path])).corpus
+    assert (len(corpus), len(corpus.classes), corpus.labels.count(())) == (2_071, 48, 88)
+    records = map(json.loads, path.read_text("utf-8").splitlines())
+    assert list(corpus.labels) == [tuple(dict.fromkeys(record["labels"])) for record in records]
+    assert corpus.multi_label
 
 
 def test_line_files_are_a_class_each(shared):

@@ -1,0 +1,67 @@
+import pytest
+import xlsxwriter
+from PySide6.QtWidgets import QDialog
+
+from explorer.corpus.options import ReadOptions
+from explorer.gui.preview import PreviewDialog, naming_controls
+
+DOUBTFUL = "text,mood,place\n" + "".join(
+    f"I <3 text {n},{'ab'[n % 2]},{'xyz'[n // 3]}\n" for n in range(9)
+)
+
+
+@pytest.fixture
+def preview(app, tmp_path):
+    def preview(content=None, name="texts.csv"):
+        if content:
+            (tmp_path / name).write_bytes(content)
+        dialog = PreviewDialog(app.window, app.state, [tmp_path / name], ReadOptions(), (), "")
+        dialog.open()
+        app.settle()
+        return dialog
+
+    return preview
+
+
+def test_the_likeliest_reading_is_shown_and_can_be_changed(app, preview):
+    dialog = preview(DOUBTFUL.encode())
+    assert dialog.message.text().endswith("Choose one with “Label column”.")
+    assert dialog.controls["label_column"].currentText() == "Automatic: mood"
+    assert dialog.summary.text() == "9 texts, 2 classes"
+    app.pick(dialog.controls["label_column"], "place")
+    assert dialog.summary.text() == "9 texts, 3 classes"
+    assert [dialog.rows.item(8, column).text() for column in (0, 1)] == ["I <3 text 8", "z"]
+    app.click(dialog.open_button)
+    assert dialog.result() == QDialog.DialogCode.Accepted
+    assert dialog.reading.corpus.class_sizes == {"x": 3, "y": 3, "z": 3}
+
+
+def test_a_reading_that_fails_cannot_be_opened_until_it_is_mended(app, preview):
+    dialog = preview("text,label\nUn café,bon\nUn thé,bon\n".encode("cp1252"))
+    app.pick(dialog.controls["encoding"], "UTF-8")
+    assert "Name its encoding with “Encoding”" in dialog.message.text()
+    app.click(dialog.open_button)
+    assert dialog.isVisible()
+    app.pick(dialog.controls["encoding"], "Western (Windows)")
+    assert dialog.rows.item(0, 0).text() == "Un café"
+    app.pick(dialog.controls["header"], "No")
+    app.pick(dialog.controls["separator"], "None: one text a line")
+    assert dialog.summary.text() == "3 texts, 0 classes, 3 not labelled"
+    app.click(app.button("Cancel", dialog))
+    assert dialog.reading is None
+
+
+def test_choosing_a_sheet(app, preview, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        book.add_worksheet("Few").write_column(0, 0, ["text", "Only this"])
+        book.add_worksheet("More").write_column(0, 0, ["text", "One", "Two"])
+    dialog = preview(name="book.xlsx")
+    assert dialog.controls["sheet"].currentText() == "Automatic: More"
+    assert not dialog.controls["separator"].isVisible()
+    app.pick(dialog.controls["sheet"], "Few")
+    app.click(dialog.open_button)
+    assert dialog.reading.corpus.texts == ("Only this",)
+
+
+def test_messages_name_controls_but_leave_the_users_words():
+    assert naming_controls("“--sheet”: use --header no.") == "“--sheet”: use “Header: No”."
