@@ -10,6 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path_factory, monkeypatch):
+    """Keeps every test away from the user's recent files and recovered work."""
+    folder = tmp_path_factory.mktemp("own")
+    monkeypatch.setenv("SGD_EXPLORER_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data that lies beside the checkout."""

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.lab import Experiment, Lab
 from explorer.experiment.settings import Settings
+from explorer.project import storing
 
 if TYPE_CHECKING:
     from explorer.gui.window import Window
@@ -25,18 +27,21 @@ def open_window(arguments: Namespace) -> int:
     for path in [*arguments.paths, *arguments.test]:
         if not path.exists():
             raise Refusal(f"There is no file {path}. Check its name.")
-    settings = Settings().changed(**given_settings(arguments))
+    given = given_settings(arguments)
+    Settings().changed(**given)  # A bad value is refused before any window opens.
     if not arguments.paths:
         arguments.sample = arguments.sample or samples.DEFAULT
     sample = _load(arguments)[0] if arguments.sample else None
 
     def set_up(window: "Window") -> None:
+        from explorer.gui.opening import Request
+
         player = window.state.player
         player.set_speed(arguments.speed or "auto")
         if sample is None:
             options = read_options(arguments)
-            window.files.open_paths(
-                arguments.paths, options, arguments.test, settings, play=arguments.play
+            window.opening.open(
+                Request(arguments.paths, arguments.test, options, given, arguments.play)
             )
         else:
             window.state.open(sample)
@@ -139,6 +144,11 @@ def _load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:
             raise Refusal("Give either files or --sample, not both.")
         corpus, settings = samples.Sample.named(arguments.sample).load()
         return Experiment(corpus, settings.changed(**given)), ()
+    if any(map(storing.is_project, arguments.paths)):
+        if len(arguments.paths) > 1 or arguments.test:
+            raise Refusal("A project opens by itself. Give it without any other file.")
+        stored = with_progress(storing.load(arguments.paths[0])).experiment
+        return replace(stored, settings=stored.settings.changed(**given)), ()
     from explorer.corpus.reading import read
 
     settings = Settings().changed(**given)

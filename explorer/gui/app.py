@@ -64,6 +64,7 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
 
     sys.excepthook = report
     set_up(window)
+    window.opening.offer_recovery()
     room = app.primaryScreen().availableSize()
     if room.height() < 900:
         window.resize(room)

@@ -7,20 +7,19 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment import samples
-from explorer.gui.files import Files
+from explorer.gui.opening import Opening, Request
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.player import Player
+from explorer.gui.public_menu import public_menu
+from explorer.gui.saving import Saving
+from explorer.gui.state import State
+from explorer.project import recent
 
-Keys = QKeySequence.StandardKey
 
-
-def add_action(
-    menu: QMenu, text: str, act: Callable[[], object], keys: str | Keys | None = None
-) -> QAction:
+def add_action(menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
     action = menu.addAction(text)
     action.triggered.connect(lambda: act())
-    if keys is not None:
-        action.setShortcut(QKeySequence(keys))
+    action.setShortcuts([QKeySequence(key) for key in keys])
     return action
 
 
@@ -43,23 +42,62 @@ def run_menu(window: QWidget, player: Player) -> QMenu:
     return menu
 
 
-def texts_menu(window: QWidget, files: Files) -> QMenu:
-    menu = QMenu("&Samples", window, toolTipsVisible=True)
+def texts_menu(window: QWidget, opening: Opening) -> QMenu:
+    menu = QMenu("Sa&mples", window, toolTipsVisible=True)
     for sample in map(samples.Sample.named, samples.NAMES):
-        action = add_action(menu, as_caption(sample.title), partial(files.open_sample, sample.name))
-        action.setToolTip(as_tooltip(sample.description))
+        act = partial(opening.open_sample, sample.name)
+        add_action(menu, as_caption(sample.title), act).setToolTip(as_tooltip(sample.description))
     menu.addSeparator()
-    add_action(menu, "Open your own texts…", files.choose_files)
+    menu.addMenu(public_menu(menu, opening.fetch))
+    add_action(menu, "Open your own texts…", opening.choose_files)
     return menu
 
 
-def file_menu(window: QWidget, files: Files, texts: QMenu) -> QMenu:
-    menu = QMenu("&File", window)
-    add_action(menu, "&New", files.start_empty, Keys.New)
-    add_action(menu, "&Open…", files.choose_files, Keys.Open)
-    menu.addMenu(texts)
-    menu.addSeparator()
-    add_action(menu, "&Export texts and labels…", files.export, "Ctrl+E")
-    menu.addSeparator()
-    add_action(menu, "&Quit", window.close, "Ctrl+Q")
-    return menu
+class FileMenu(QMenu):
+    def __init__(self, window: QWidget, opening: Opening, saving: Saving, texts: QMenu) -> None:
+        super().__init__("&File", window)
+        self._opening, self._saving = opening, saving
+        add_action(self, "&New", opening.start_empty, "Ctrl+N")
+        add_action(self, "&Open…", opening.choose_files, "Ctrl+O")
+        other = self.addMenu("Open in another &way")
+        add_action(other, "A folder of class folders…", opening.choose_folder)
+        add_action(other, "Files with a separate test file…", opening.choose_with_test)
+        add_action(other, "Choosing columns, sheet and encoding…", opening.choose_with_options)
+        self._recent = self.addMenu("&Recent")
+        self._leftovers = self.addMenu("Re&cover unsaved work")
+        self.addMenu(texts)
+        self.addSeparator()
+        add_action(self, "&Save", saving.save, "Ctrl+S")
+        add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
+        add_action(self, "&Export texts and labels…", saving.export, "Ctrl+E")
+        self.addSeparator()
+        add_action(self, "&Quit", window.close, "Ctrl+Q")
+        self.aboutToShow.connect(self._list_files)
+
+    def _list_files(self) -> None:
+        self._recent.clear()
+        for paths in filter(None, recent.recent()):
+            more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+            name = as_caption(f"{paths[0].name}{more}, in {paths[0].parent.name}")
+            add_action(self._recent, name, partial(self._opening.open, Request(paths)))
+        self._recent.setEnabled(not self._recent.isEmpty())
+        self._leftovers.clear()
+        for leftover, when in self._saving.recovery.leftovers():
+            add_action(self._leftovers, when, partial(self._opening.recover, leftover))
+        self._leftovers.menuAction().setVisible(not self._leftovers.isEmpty())
+
+
+class EditMenu(QMenu):
+    def __init__(self, window: QWidget, state: State, opening: Opening) -> None:
+        super().__init__("&Edit", window)
+        self._state = state
+        self._undo = add_action(self, "&Undo", state.undo, "Ctrl+Z")
+        self._redo = add_action(self, "&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.addSeparator()
+        add_action(self, "&Paste a table as new texts", opening.paste, "Ctrl+V")
+        state.corpus_changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self._undo.setEnabled(self._state.history.can_undo)
+        self._redo.setEnabled(self._state.history.can_redo)

@@ -1,5 +1,7 @@
 """News and problems, shown in place under the tabs, and the progress of slow work."""
 
+from functools import partial
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
 
@@ -22,7 +24,11 @@ class Banner(QFrame):
         self.details.setFixedHeight(theme().px(96))
         self.more = button("", self._unfold, "link")
         self.dismiss = button("", self.hide, "quiet", tip="Dismiss", icon="close")
-        layout = column(row((self.text, 1), self.more, self.dismiss), self.details, spacing=4)
+        self._notice = Notice("")
+        self.offers = [button("", partial(self._accept, index), "link") for index in range(2)]
+        layout = column(
+            row((self.text, 1), self.more, *self.offers, self.dismiss), self.details, spacing=4
+        )
         layout.setContentsMargins(16, 4, 10, 4)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
@@ -39,11 +45,19 @@ class Banner(QFrame):
         self.details.hide()
         self.more.setText(counted(len(notice.details), "note"))
         self.more.setVisible(bool(notice.details))
+        self._notice = notice
+        for index, offer in enumerate(self.offers):
+            offer.setVisible(index < len(notice.offers))
+            offer.setText(notice.offers[index][0] if index < len(notice.offers) else "")
         self._timer.stop()
         if notice.kind == "news" and not notice.details:
             self._timer.start()
         self.show()
         self.update()
+
+    def _accept(self, index: int) -> None:
+        self.hide()
+        self._notice.offers[index][1]()
 
     def _unfold(self) -> None:
         self.details.setVisible(self.details.isHidden())

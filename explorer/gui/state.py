@@ -19,13 +19,15 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.player import Player
 from explorer.gui.worker import Worker
 from explorer.maps.settings import MapSettings
+from explorer.project.storing import Project
+from explorer.work import Work
 
 _LEAVE_NO_GHOST = MapSettings.model_fields.keys() - {"train_on_axes"} | {"epochs"}
 
 
 class Notice(NamedTuple):
     text: str
-    kind: Literal["news", "problem"] = "news"
+    kind: Literal["news", "question", "problem"] = "news"
     details: tuple[str, ...] = ()
     offers: tuple[tuple[str, Callable[[], object]], ...] = ()
     """Buttons, each with what it does."""
@@ -79,6 +81,10 @@ class State(QObject):
     @property
     def snapshot(self) -> Snapshot | None:
         return self.player.snapshot
+
+    @property
+    def project(self) -> Project:
+        return Project(self.experiment, self.player.point)
 
     @property
     def version(self) -> Version:
@@ -165,7 +171,13 @@ class State(QObject):
     def complain(self, text: str) -> None:
         self.noticed.emit(Notice(text, "problem"))
 
+    def write(self, export: Work[None], news: str) -> None:
+        """Write a file on the worker, then tell the `news`."""
+        self.worker.complete("export")
+        self.worker.submit("export", export, lambda _: self.tell(news))
+
     def close(self) -> None:
+        self.worker.complete("export")
         self.player.stop()
         self.worker.stop()
 

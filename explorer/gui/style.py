@@ -50,7 +50,7 @@ def _sheet(t: Theme) -> str:
     QFrame[role=card] {{ background: {t.card}; border: 1px solid {t.line}; border-radius: 10px; }}
     QFrame[role=bar], QDialog {{ background: {t.card}; }}
     QFrame[role=choices] {{ background: {t.sunken}; border-radius: 8px; }}
-    QFrame[role=news] {{ background: {t.accent_wash}; }}
+    QFrame[role=news], QFrame[role=question] {{ background: {t.accent_wash}; }}
     QFrame[role=problem] {{ background: {t.danger_wash}; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
 

@@ -10,9 +10,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, Q
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from explorer.gui import menus
-from explorer.gui.files import Files
 from explorer.gui.header import Header
 from explorer.gui.notices import Banner
+from explorer.gui.opening import Opening, Request
+from explorer.gui.saving import Saving
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, holder
 from explorer.gui.widgets.view import Pages
@@ -29,9 +30,14 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.state = state = State(self)
-        self.files = Files(self, state)
-        texts = menus.texts_menu(self, self.files)
-        bar = [menus.file_menu(self, self.files, texts), menus.run_menu(self, state.player)]
+        self.saving = Saving(self, state)
+        self.opening = opening = Opening(self, state, self.saving)
+        texts = menus.texts_menu(self, opening)
+        bar = [
+            menus.FileMenu(self, opening, self.saving, texts),
+            menus.EditMenu(self, state, opening),
+            menus.run_menu(self, state.player),
+        ]
         self.header = Header(state, bar, texts, TABS)
         self.banner = Banner(state)
         makers: dict[str, Callable[[], QWidget]] = {
@@ -67,11 +73,12 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         urls = event.mimeData().urls()
-        self.files.open_paths([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.files.may_discard())
+        event.setAccepted(self.saving.may_discard())
         if event.isAccepted():
+            self.saving.recovery.forget()
             self.state.close()
 
     def _make_tab(self, package: str, name: str) -> QWidget:
@@ -89,4 +96,5 @@ class Window(QMainWindow):
 
     def _show_title(self) -> None:
         unsaved = " (unsaved)" if self.state.unsaved else ""
-        self.setWindowTitle(f"{self.state.corpus.name}{unsaved} – SGD Explorer")
+        name = self.state.path.name if self.state.path else self.state.corpus.name
+        self.setWindowTitle(f"{name}{unsaved} – SGD Explorer")

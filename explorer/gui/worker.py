@@ -6,10 +6,12 @@ nothing runs.
 """
 
 import gc
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
+from threading import Lock
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
@@ -30,25 +32,29 @@ class Job:
     work: Work[Any]
     on_done: Callable[[Any], object]
     on_stop: Callable[[str], object] | None
+    quiet: bool
+    """Housekeeping, which shows no progress and cannot be cancelled."""
     started: float = field(default_factory=time.perf_counter)
     progress: Progress | None = None
     finished: bool = False
     result: Any = None
     error: Exception | None = None
+    _running: Lock = field(default_factory=Lock)
 
     @property
     def age(self) -> float:
         return time.perf_counter() - self.started
 
-    def run_slice(self) -> None:
-        deadline = time.perf_counter() + _SLICE_SECONDS
-        try:
-            while time.perf_counter() < deadline:
-                self.progress = next(self.work)
-        except StopIteration as end:
-            self.finished, self.result = True, end.value
-        except Exception as error:
-            self.finished, self.error = True, error
+    def run_slice(self, seconds: float = _SLICE_SECONDS) -> None:
+        with self._running:
+            deadline = time.perf_counter() + seconds
+            try:
+                while not self.finished and time.perf_counter() < deadline:
+                    self.progress = next(self.work)
+            except StopIteration as end:
+                self.result, self.finished = end.value, True
+            except Exception as error:
+                self.error, self.finished = error, True
 
 
 class _Thread(QThread):
@@ -87,6 +93,8 @@ class Worker(QObject):
         work: Work[T],
         on_done: Callable[[T], object],
         on_stop: Callable[[str], object] | None = None,
+        *,
+        quiet: bool = False,
     ) -> None:
         """Start `work`, in place of any unfinished job of the same kind.
 
@@ -94,13 +102,20 @@ class Worker(QObject):
         a refusal goes to `refused`. A method of a widget that is gone by then is not called.
         """
         if self._thread.isRunning():
-            self.jobs[kind] = Job(kind, work, on_done, on_stop)
+            self.jobs[kind] = Job(kind, work, on_done, on_stop, quiet)
             self._soon.start()
 
     def drop(self, kind: str) -> None:
         """Forget a job whose answer is no longer wanted."""
         if self.jobs.pop(kind, None):
             self.progressed.emit()
+
+    def complete(self, kind: str) -> None:
+        """Finish a job here and now: a file must not be left half written as the window closes."""
+        if job := self.jobs.pop(kind, None):
+            job.run_slice(math.inf)
+            self.progressed.emit()
+            self._answer(job)
 
     def cancel(self, job: Job) -> None:
         if self.jobs.get(job.kind) is job:
@@ -110,7 +125,9 @@ class Worker(QObject):
     def slowest(self) -> Job | None:
         """The job that has kept the user waiting longest, if any has long enough to be shown."""
         slow = [job for job in self.jobs.values() if job.age > SLOW_SECONDS and job.progress]
-        return min(slow, key=lambda job: job.started, default=None)
+        return min(
+            (job for job in slow if not job.quiet), key=lambda job: job.started, default=None
+        )
 
     def stop(self) -> None:
         self.jobs.clear()

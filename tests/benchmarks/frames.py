@@ -67,13 +67,13 @@ def bare_frame():
 
 def open_window(paths, **settings):
     application()
-    from explorer.experiment.settings import Settings
+    from explorer.gui.opening import Request
     from explorer.gui.window import Window
 
     window = Window()
     window.resize(*SIZE)
     window.show()
-    window.files.open_paths(paths, settings=Settings().changed(**settings))
+    window.opening.open(Request(paths, settings=settings))
     run_until(lambda: window.state.snapshot)
     window.banner.hide()
     return window

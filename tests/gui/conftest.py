@@ -21,7 +21,7 @@ def app(qtbot, themed):
     window = Window()
     driver = Driver(qtbot, window)
     window.resize(1366, 700)
-    window.files.open_sample("reviews")
+    window.opening.open_sample("reviews")
     with qtbot.waitActive(window):
         window.show()
         window.activateWindow()

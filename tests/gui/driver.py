@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.lab import Experiment
 from explorer.experiment.settings import Settings
+from explorer.gui.opening import Request
 
 
 def pixels(widget):
@@ -65,11 +66,11 @@ class Driver:
         self.settle()
 
     def open_sample(self, name):
-        self.window.files.open_sample(name)
+        self.window.opening.open_sample(name)
         self.settle()
 
     def open_files(self, *paths):
-        self.window.files.open_paths(paths)
+        self.window.opening.open(Request(paths))
         self.settle()
 
     def tab(self, name):
@@ -137,7 +138,9 @@ class Driver:
         actions = self.window.header.menus.actions()
         for name in names:
             action = next(a for a in actions if a.text().replace("&", "").startswith(name))
-            actions = action.menu().actions() if action.menu() else []
+            if menu := action.menu():
+                menu.aboutToShow.emit()
+                actions = menu.actions()
         assert action.isEnabled()
         action.trigger()
         self.settle()

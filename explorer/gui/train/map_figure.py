@@ -77,6 +77,6 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
             t.muted,
         )
     return (
-        f"Exact: the plane turns with the weights, so each text is in its predicted region.{shading}",
+        f"Exact: it turns with the weights, so each text is in its predicted region.{shading}",
         t.muted,
     )

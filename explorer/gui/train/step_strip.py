@@ -87,7 +87,7 @@ def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
     if snapshot.settings.loss != "cross-entropy":
         parts.append("under this loss, squashed scores are not calibrated probabilities")
     parts.append(
-        f"figures are for {one_line(scored, 30)}, before the update; words are tinted by what they add"
+        f"figures are for {one_line(scored, 30)}, before the update; a word's tint is what it adds"
     )
     return " · ".join(parts)
 

@@ -128,6 +128,6 @@ class WeightsCard(Card):
         snapshot = self.state.snapshot
         self.bars.show_weights(snapshot, self.state.selected_feature)
         self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
-        bias = snapshot.bias if snapshot else ()
+        bias = snapshot.bias.tolist() if snapshot else []
         text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
         self.bias.show_text(text, theme().muted)

@@ -1,0 +1,62 @@
+"""Reading the app's own JSON files. Each names its format and version, and is checked in full."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from explorer import limits
+from explorer.errors import Refusal
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def heading(kind: str, version: int) -> dict[str, Any]:
+    return {"format": f"sgd-explorer {kind}", "version": version}
+
+
+def looks_like(path: Path, kind: str) -> bool:
+    """Whether a file begins as one of that kind does, whatever its name."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            start = b"".join(file.read(200).split())
+    except OSError:
+        return False
+    return f'{{"format":"sgd-explorer{kind}"'.encode() in start[:40]
+
+
+def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> Schema:
+    try:
+        if path.stat().st_size > limits.DOCUMENT_BYTES:
+            raise damaged(path, f"it passes the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
+        content = json.loads(path.read_bytes())
+    except OSError as error:
+        raise Refusal(f"Cannot read {path}: {error.strerror}. Check its name.") from None
+    except RecursionError:
+        raise damaged(path, "its JSON is nested too deeply") from None
+    except ValueError as error:
+        raise damaged(path, f"it is cut short or is not JSON ({error})") from None
+    if not isinstance(content, dict) or content.pop("format", None) != f"sgd-explorer {kind}":
+        raise Refusal(f"{path.name} is not an SGD Explorer {kind} file. Choose one that is.")
+    found = content.pop("version", None)
+    if isinstance(found, int) and found > version:
+        raise Refusal(
+            f"{path.name} is from a newer SGD Explorer (format {found}; this one reads up to "
+            f"{version}). Upgrade to open it. The file was left as it is."
+        )
+    if found != version:
+        raise damaged(path, "it names no known version")
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = fault["msg"].removeprefix("Value error, ")
+        place = ".".join(map(str, fault["loc"]))
+        raise damaged(path, f"{place}: {reason}" if place else reason) from None
+
+
+def damaged(path: Path, reason: str) -> Refusal:
+    return Refusal(f"{path.name} is damaged: {reason[:300]}. The file was left as it is.")

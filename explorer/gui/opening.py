@@ -1,0 +1,183 @@
+"""Opening samples, files, projects, pastes and public data."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.options import Doubt, ReadOptions
+from explorer.experiment import samples
+from explorer.experiment.lab import Experiment
+from explorer.experiment.settings import Settings
+from explorer.gui.phrasing import counted
+from explorer.gui.saving import Saving
+from explorer.gui.state import Notice, State
+from explorer.gui.widgets.dialogs import ask_which
+from explorer.project import recent, storing
+from explorer.project.storing import Project
+from explorer.work import Work
+
+if TYPE_CHECKING:
+    from explorer.corpus.reading import Reading
+    from explorer.gui.preview import PreviewDialog
+
+_JOB = "open"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to open, and how to start on it."""
+
+    paths: Sequence[Path] = ()
+    test: Sequence[Path] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)
+    settings: dict[str, Any] = field(default_factory=dict)
+    play: bool = False
+
+
+class Opening(QObject):
+    """What is open stays open until its successor has been read whole and the user lets it go."""
+
+    def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
+        super().__init__(window)
+        self._window, self._state, self._saving = window, state, saving
+
+    def start_empty(self) -> None:
+        self._take(Project(Experiment(Corpus(), Settings())))
+
+    def open_sample(self, name: str) -> None:
+        self._take(Project(Experiment(*samples.Sample.named(name).load())))
+
+    def choose_files(self) -> None:
+        if paths := ask_which(self._window, "Open a project, or files of texts"):
+            self.open(Request(paths))
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of class folders"):
+            self.open(Request([Path(name)]))
+
+    def choose_with_options(self) -> None:
+        if paths := ask_which(self._window, "Open with options"):
+            self._preview(Request(paths), "")
+
+    def choose_with_test(self) -> None:
+        paths = ask_which(self._window, "First, the files to train on")
+        if paths and (test := ask_which(self._window, "Now the sealed test file")):
+            self.open(Request(paths, test))
+
+    def open(self, request: Request) -> None:
+        submit, paths = self._state.worker.submit, request.paths
+        if not any(map(storing.is_project, paths)):
+            submit(_JOB, _read(request), partial(self._was_read, request), self._failed)
+        elif len(paths) == 1 and not request.test:
+            submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)
+        else:
+            self._failed("A project opens by itself. Choose it without any other file.")
+
+    def paste(self) -> None:
+        from explorer.corpus.reading import read_pasted
+
+        pasted = partial(self._was_read, Request(), saved=False)
+        self._state.worker.submit(_JOB, read_pasted(QApplication.clipboard().text()), pasted)
+
+    def fetch(self, name: str) -> None:
+        from explorer.corpus.public import fetch
+
+        self._state.worker.submit(_JOB, fetch(name), partial(self._was_read, Request()))
+
+    def recover(self, leftover: Path) -> None:
+        self._state.worker.submit(_JOB, storing.load(leftover), partial(self._recovered, leftover))
+
+    def offer_recovery(self) -> None:
+        for leftover, when in self._saving.recovery.leftovers()[:1]:
+            offers = (
+                ("Recover", partial(self.recover, leftover)),
+                ("Discard", partial(self._discard, leftover)),
+            )
+            text = f"SGD Explorer stopped with unsaved work ({when}). It is also in the File menu."
+            self._state.noticed.emit(Notice(text, "question", offers=offers))
+
+    def _take(self, project: Project, path: Path | None = None, *, saved: bool = True) -> bool:
+        # Asked only now, so that labels made while a file was being read are covered too.
+        if not self._saving.may_discard():
+            return False
+        self._state.worker.drop(_JOB)
+        self._state.open(*project, path, saved=saved)
+        return True
+
+    def _was_read(self, request: Request, reading: "Reading | Doubt", saved: bool = True) -> None:
+        if isinstance(reading, Doubt):
+            self._preview(request, str(reading))
+        elif self._take(Project(Experiment(reading.corpus, Settings())), saved=saved):
+            offers = (("Read it another way…", partial(self._preview, request, "")),)
+            summary = Notice(_summary(reading), "news", reading.notes)
+            self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
+            self._begin(request)
+
+    def _was_loaded(self, request: Request, project: Project) -> None:
+        if self._take(project, request.paths[0].absolute()):
+            self._begin(request)
+
+    def _begin(self, request: Request) -> None:
+        if request.paths and not request.test:
+            recent.remember(request.paths)
+        self._state.change(**request.settings)
+        if request.play:
+            self._state.player.play()
+
+    def _preview(self, request: Request, reason: str) -> None:
+        from explorer.gui.preview import PreviewDialog
+
+        self._show_something()
+        dialog = PreviewDialog(
+            self._window, self._state, request.paths, request.options, request.test, reason
+        )
+        dialog.accepted.connect(partial(self._previewed, request, dialog))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _previewed(self, request: Request, dialog: "PreviewDialog") -> None:
+        if dialog.reading:
+            self._was_read(request, dialog.reading)
+
+    def _recovered(self, leftover: Path, project: Project) -> None:
+        if self._take(project, saved=False):
+            self._saving.recovery.adopt(leftover)
+            self._state.tell("Your work is back. Save it to keep it.")
+
+    def _discard(self, leftover: Path) -> None:
+        with suppress(OSError):
+            leftover.unlink()
+            self.offer_recovery()
+
+    def _failed(self, reason: str) -> None:
+        self._show_something()
+        self._state.complain(reason)
+
+    def _show_something(self) -> None:
+        """A file named on the command line has not opened, so the window would stay empty."""
+        if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
+            self.open_sample(samples.DEFAULT)
+
+
+def _read(request: Request) -> "Work[Reading | Doubt]":
+    from explorer.corpus.reading import read
+
+    try:
+        return (yield from read(request.paths, request.options, request.test))
+    except Doubt as doubt:
+        return doubt
+
+
+def _summary(reading: "Reading") -> str:
+    corpus = reading.corpus
+    found = f"{counted(len(corpus), 'text')} and {counted(len(corpus.classes), 'class', 'classes')}"
+    waiting = len(corpus) - corpus.labelled_count
+    unlabelled = f" Not labelled: {waiting:,}." if waiting else ""
+    return f"Read {found}.{unlabelled} {reading.notes[0] if reading.notes else ''}".strip()

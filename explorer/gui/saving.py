@@ -1,0 +1,72 @@
+"""Saving and exporting, and never dropping work unasked."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from explorer.gui.phrasing import counted
+from explorer.gui.recovery import Recovery
+from explorer.gui.state import State, Version
+from explorer.gui.widgets.dialogs import ask_where
+from explorer.project import recent, storing
+from explorer.project.schema import SUFFIX
+
+
+class Saving(QObject):
+    def __init__(self, window: QWidget, state: State) -> None:
+        super().__init__(window)
+        self._window, self._state = window, state
+        self.recovery = Recovery(self, state)
+
+    def save(self) -> None:
+        self._save_to(self._state.path or self._ask("Save the project", {SUFFIX: "Project"}))
+
+    def save_as(self) -> None:
+        self._save_to(self._ask("Save the project as", {SUFFIX: "Project"}))
+
+    def export(self) -> None:
+        from explorer.corpus import exports
+
+        if path := self._ask("Export texts and labels", exports.FORMATS):
+            corpus = self._state.corpus
+            news = f"Exported {counted(len(corpus), 'text')} to {path.name}."
+            self._state.write(exports.export(corpus, path), news)
+
+    def may_discard(self) -> bool:
+        """Whether what is open may go: it is saved, or the user says so."""
+        worker = self._state.worker
+        worker.complete("save")
+        if not self._state.unsaved:
+            return True
+        choice = QMessageBox.StandardButton
+        box = QMessageBox(self._window)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.setWindowTitle("Unsaved work")
+        box.setText("Your changes are not saved. Save them as a project?")
+        box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
+        answer = box.exec()
+        if answer == choice.Save:
+            self.save()
+            worker.complete("save")
+        return answer == choice.Discard or not self._state.unsaved
+
+    def _ask(self, title: str, formats: Mapping[str, str]) -> Path | None:
+        path = self._state.path
+        return ask_where(
+            self._window, title, path.stem if path else self._state.corpus.name, formats
+        )
+
+    def _save_to(self, path: Path | None) -> None:
+        if path:
+            state = self._state
+            state.worker.complete("save")
+            saved = partial(self._saved, state.version, path)
+            state.worker.submit("save", storing.save(state.project, path), saved)
+
+    def _saved(self, version: Version, path: Path, _: None) -> None:
+        self._state.mark_saved(version, path)
+        self._state.tell(f"Saved {path.name}.")
+        recent.remember([path])

@@ -1,0 +1,25 @@
+"""Asking for files."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def ask_which(parent: QWidget, title: str) -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title)[0]]
+
+
+def ask_where(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
+    """A file to write. `formats` gives each suffix its name; the first is offered first."""
+    suffix_of = {f"{kind} (*{suffix})": suffix for suffix, kind in formats.items()}
+    dialog = QFileDialog(parent, title, "", ";;".join(suffix_of))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks before replacing the very file meant.
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffix_of[kind]))
+    dialog.selectFile(re.sub(r'[\\/:*?"<>|.\s]+', " ", name).strip()[:80])
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

@@ -1,0 +1,62 @@
+"""What a project file holds. docs/project-file.md describes each field."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from explorer import limits
+from explorer.engine.plan import Intervention
+from explorer.experiment.settings import Settings
+from explorer.options import Options
+
+KIND = "project"
+VERSION = 1
+SUFFIX = ".sgdx"
+
+PartName = Literal["training", "validation", "test", "unused"]
+
+
+class StoredClass(Options):
+    name: str = Field(min_length=1)
+    slot: int = Field(ge=0, lt=limits.CLASSES)
+    colour: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] | None = None
+
+
+class StoredProject(Options):
+    name: str
+    description: str = ""
+    multi_label: bool
+    classes: list[StoredClass] = Field(max_length=limits.CLASSES)
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+    position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
+    # The long lists are checked below, by kind, which is many times as quick as item by item.
+    texts: list[Any] = Field(max_length=limits.TEXTS)
+    labels: list[Any]
+    parts: list[PartName | None]
+    columns: dict[str, list[Any]] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        lists = (self.labels, self.parts, *self.columns.values())
+        if any(len(each) != len(self.texts) for each in lists):
+            raise ValueError("the labels, parts and columns must each have one entry a text")
+        if any(set(map(type, cells)) - {str} for cells in (self.texts, *self.columns.values())):
+            raise ValueError("a text or a column's cell is not a string")
+        if max(map(len, self.texts), default=0) > limits.TEXT_CHARACTERS:
+            raise ValueError(f"a text passes the limit of {limits.TEXT_CHARACTERS:,} characters")
+        names, slots = {own.name for own in self.classes}, {own.slot for own in self.classes}
+        if not len(names) == len(slots) == len(self.classes):
+            raise ValueError("two classes have the same name or slot")
+        if set(map(type, self.labels)) - {list, type(None)}:
+            raise ValueError("a text's labels must be a list, or null")
+        try:
+            kinds = {tuple(own) for own in self.labels if own is not None}
+        except TypeError:
+            raise ValueError("a label is not a string") from None
+        for kind in kinds:
+            if not names.issuperset(kind) or len(set(kind)) < len(kind):
+                raise ValueError(f"the labels {list(kind)} are not distinct names of classes")
+            if len(kind) != 1 and not self.multi_label:
+                raise ValueError("a text must have just one label unless multi_label is true")
+        return self

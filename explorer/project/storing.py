@@ -1,0 +1,96 @@
+"""Saving and loading a project: the texts, labels, settings and the place in the run."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from explorer import documents, limits
+from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
+from explorer.corpus.writing import replacing
+from explorer.errors import Refusal
+from explorer.experiment.lab import Experiment
+from explorer.project.schema import KIND, SUFFIX, VERSION, StoredProject
+from explorer.work import Progress, Work
+
+_SLICE = 5000
+_PART_NAMES: dict[Part | None, str | None] = {part: part.name.lower() for part in Part}
+_PART_NAMES[None] = None
+_dump = partial(json.dumps, ensure_ascii=False)
+
+
+class Project(NamedTuple):
+    experiment: Experiment
+    point: Fraction = Fraction(0)
+    """How far the run has got, in epochs."""
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX or documents.looks_like(path, KIND)
+
+
+def save(project: Project, path: Path) -> Work[None]:
+    experiment, corpus = project.experiment, project.experiment.corpus
+    head = {
+        **documents.heading(KIND, VERSION),
+        "name": corpus.name,
+        "description": corpus.description,
+        "multi_label": corpus.multi_label,
+        "classes": [asdict(label_class) for label_class in corpus.classes],
+        "settings": experiment.settings.model_dump(),
+        "interventions": [change.model_dump() for change in experiment.interventions],
+        "position": project.point.as_integer_ratio(),
+    }
+    parts = [_PART_NAMES[part] for part in corpus.parts]
+    # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
+    with (
+        replacing(path) as temporary,
+        temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        file.write("{\n")
+        file.writelines(f"{_dump(name)}: {_dump(value)},\n" for name, value in head.items())
+        for name, items in (("texts", corpus.texts), ("labels", corpus.labels), ("parts", parts)):
+            yield from _write_list(file, name, items)
+            file.write(",\n")
+        file.write('"columns": {')
+        for number, (name, cells) in enumerate(corpus.columns.items()):
+            file.write(",\n" if number else "\n")
+            yield from _write_list(file, name, cells)
+        file.write("}\n}\n")
+        if file.tell() > limits.DOCUMENT_BYTES:
+            raise Refusal("The project is too large to open again. Export the texts instead.")
+
+
+def load(path: Path) -> Work[Project]:
+    yield Progress(f"Opening {path.name}", 0.0)
+    stored = documents.read_document(path, KIND, VERSION, StoredProject)
+    yield Progress(f"Opening {path.name}", 0.8)
+    # Texts with the same labels share one tuple.
+    shared: dict[Labels, Labels] = {}
+    labels = (None if own is None else tuple(own) for own in stored.labels)
+    part_named = {name: part for part, name in _PART_NAMES.items()}
+    classes = (LabelClass(own.name, own.slot, own.colour) for own in stored.classes)
+    corpus = Corpus(
+        name=stored.name,
+        texts=tuple(stored.texts),
+        labels=tuple(shared.setdefault(own, own) for own in labels),
+        parts=tuple(part_named[name] for name in stored.parts),
+        classes=tuple(sorted(classes, key=lambda own: own.slot)),
+        multi_label=stored.multi_label,
+        columns={name: tuple(cells) for name, cells in stored.columns.items()},
+        description=stored.description,
+    )
+    point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
+    return Project(Experiment(corpus, stored.settings, stored.interventions), point)
+
+
+def _write_list(file: IO[str], name: str, items: Sequence[Any]) -> Work[None]:
+    file.write(f"{_dump(name)}: [")
+    for start in range(0, len(items), _SLICE):
+        yield Progress("Saving", start / len(items))
+        lines = _dump(items[start : start + _SLICE], separators=(",\n", ": "))
+        file.write(f"{',' if start else ''}\n{lines[1:-1]}")
+    file.write("\n]")
