@@ -1,8 +1,9 @@
 """Edits, each of which gives a new corpus."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 
 from explorer import limits
 from explorer.corpus.clues import plain
@@ -15,10 +16,7 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
     new = tuple(text for text in map(str.strip, texts) if text)
     if len(corpus) + len(new) > limits.TEXTS:
         raise Refusal(f"That would pass the limit of {limits.TEXTS:,} texts. Add fewer.")
-    if any(len(text) > limits.TEXT_CHARACTERS for text in new):
-        raise Refusal(
-            f"A text passes the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
-        )
+    _check_length(max(new, key=len, default=""))
     return replace(
         corpus,
         texts=corpus.texts + new,
@@ -30,13 +28,7 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
 
 def add_class(corpus: Corpus, name: str) -> Corpus:
     """Add a class in the first free slot, so that every other class keeps its key and colour."""
-    name = " ".join(name.split())
-    if not name:
-        raise Refusal("A class needs a name.")
-    # Names that the reader takes for one class would merge when an export is opened again.
-    for other in corpus.classes:
-        if plain(name) == plain(other.name):
-            raise Refusal(f"There is a class “{other.name}” already. Choose another name.")
+    name = _free_name(name, corpus.classes)
     if len(corpus.classes) >= limits.CLASSES:
         raise Refusal(f"That would pass the limit of {limits.CLASSES:,} classes.")
     taken = {other.slot for other in corpus.classes}
@@ -46,21 +38,120 @@ def add_class(corpus: Corpus, name: str) -> Corpus:
 
 def set_labels(corpus: Corpus, rows: Sequence[int], labels: Labels) -> Corpus:
     """Give each of `rows` these labels. If they have them already, the corpus stays the same."""
-    changed = list(corpus.labels)
-    for row in rows:
-        changed[row] = labels
-    return corpus if tuple(changed) == corpus.labels else replace(corpus, labels=tuple(changed))
+    return _relabel(corpus, rows, lambda _: labels)
+
+
+def add_label(corpus: Corpus, rows: Sequence[int], name: str) -> Corpus:
+    """Add a label to the others of each of `rows`."""
+    return _relabel(corpus, rows, lambda kind: sorted_classes({*(kind or ()), name}))
 
 
 def toggle_label(corpus: Corpus, rows: Sequence[int], name: str) -> Corpus:
     """Add a label to the others of each of `rows` or, if they all have it, take it away."""
-    kinds = {corpus.labels[row] for row in rows}
-    added = () if all(name in (kind or ()) for kind in kinds) else (name,)
-    toggled = {
-        kind: sorted_classes({*(other for other in kind or () if other != name), *added})
-        for kind in kinds
-    }
+    if all(name in (corpus.labels[row] or ()) for row in rows):
+        return _relabel(corpus, rows, lambda kind: _without(kind, name))
+    return add_label(corpus, rows, name)
+
+
+def set_text(corpus: Corpus, row: int, text: str) -> Corpus:
+    """Change a text's words. It keeps its labels, its part and its other columns."""
+    if not (text := text.strip()):
+        raise Refusal("A text cannot be empty. Delete it instead.")
+    _check_length(text)
+    if text == corpus.texts[row]:
+        return corpus
+    return replace(corpus, texts=(*corpus.texts[:row], text, *corpus.texts[row + 1 :]))
+
+
+def delete_texts(corpus: Corpus, rows: Iterable[int]) -> Corpus:
+    kept = [True] * len(corpus)
+    for row in rows:
+        kept[row] = False
+    return replace(
+        corpus,
+        texts=tuple(compress(corpus.texts, kept)),
+        labels=tuple(compress(corpus.labels, kept)),
+        parts=tuple(compress(corpus.parts, kept)),
+        columns={name: tuple(compress(cells, kept)) for name, cells in corpus.columns.items()},
+    )
+
+
+def rename_class(corpus: Corpus, name: str, new_name: str) -> Corpus:
+    """The class keeps its key and colour."""
+    new_name = _free_name(new_name, _other_classes(corpus, name))
+    if new_name == name:
+        return corpus
+    classes = tuple(replace(c, name=new_name) if c.name == name else c for c in corpus.classes)
+    return replace(merge_classes(corpus, name, new_name), classes=classes)
+
+
+def recolour_class(corpus: Corpus, name: str, colour: str | None) -> Corpus:
+    """`colour` is "#rrggbb", or None for the colour of the class's slot."""
+    classes = tuple(replace(c, colour=colour) if c.name == name else c for c in corpus.classes)
+    return corpus if classes == corpus.classes else replace(corpus, classes=classes)
+
+
+def merge_classes(corpus: Corpus, name: str, into: str) -> Corpus:
+    """Move the texts of the class `name` to the class `into`, and remove the first."""
+    return _dissolve(corpus, name, lambda kind: sorted_classes({*_without(kind, name), into}))
+
+
+def remove_class(corpus: Corpus, name: str) -> Corpus:
+    """Its texts wait for a label again or, with several labels a text, keep their others."""
+    return _dissolve(
+        corpus, name, lambda kind: _without(kind, name) if corpus.multi_label else None
+    )
+
+
+def set_multi_label(corpus: Corpus, multi_label: bool) -> Corpus:
+    """Going back to one label a text is refused while that would lose an answer."""
+    if not multi_label:
+        sizes = Counter(min(len(kind), 2) for kind in corpus.labels if kind is not None)
+        odd = {"several labels": sizes[2], "no label applies": sizes[0]}
+        if found := ", ".join(f"{size:,} with “{what}”" for what, size in odd.items() if size):
+            raise Refusal(
+                f"Some texts do not have exactly one label: {found}. Find them with the table's "
+                "filter and give each one label, or take their labels away with the key 0."
+            )
+    return corpus if multi_label == corpus.multi_label else replace(corpus, multi_label=multi_label)
+
+
+def _relabel(corpus: Corpus, rows: Sequence[int], change: Callable[[Labels], Labels]) -> Corpus:
+    becomes = {kind: change(kind) for kind in {corpus.labels[row] for row in rows}}
+    if all(kind == new for kind, new in becomes.items()):
+        return corpus
     changed = list(corpus.labels)
     for row in rows:
-        changed[row] = toggled[corpus.labels[row]]
+        changed[row] = becomes[corpus.labels[row]]
     return replace(corpus, labels=tuple(changed))
+
+
+def _dissolve(corpus: Corpus, name: str, change: Callable[[Labels], Labels]) -> Corpus:
+    rows = [row for row, kind in enumerate(corpus.labels) if kind and name in kind]
+    return replace(_relabel(corpus, rows, change), classes=_other_classes(corpus, name))
+
+
+def _without(labels: Labels, name: str) -> tuple[str, ...]:
+    return sorted_classes(other for other in labels or () if other != name)
+
+
+def _other_classes(corpus: Corpus, name: str) -> tuple[LabelClass, ...]:
+    return tuple(other for other in corpus.classes if other.name != name)
+
+
+def _free_name(name: str, others: Iterable[LabelClass]) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise Refusal("A class needs a name.")
+    # Names that the reader takes for one class would merge when an export is opened again.
+    for other in others:
+        if plain(name) == plain(other.name):
+            raise Refusal(f"There is a class “{other.name}” already. Choose another name.")
+    return name
+
+
+def _check_length(text: str) -> None:
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise Refusal(
+            f"A text passes the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
+        )

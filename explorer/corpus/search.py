@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import TypeAlias
 
-from explorer.corpus.corpus import Corpus, Labels
+from explorer.corpus.corpus import Corpus, LabelClass, Labels
 from explorer.work import Progress, Work
 
 _SLICE = 1000
@@ -14,6 +14,8 @@ _SLICE = 1000
 class Among(Enum):
     ALL = "All texts"
     NOT_LABELLED = "Not labelled"
+    SEVERAL = "Several labels"
+    NONE_APPLIES = "No label applies"
 
 
 Filter: TypeAlias = Among | str
@@ -33,9 +35,20 @@ def find_rows(corpus: Corpus, query: str, among: Filter) -> Work[Sequence[int]]:
     return found
 
 
+def find_classes(corpus: Corpus, query: str) -> list[LabelClass]:
+    """The classes whose name holds `query`: the name itself, then those that start with it."""
+    query = _folded(query).strip()
+    names = {each: name for each in corpus.classes if query in (name := _folded(each.name))}
+    return sorted(names, key=lambda each: (names[each] != query, not names[each].startswith(query)))
+
+
 def _passes(labels: Labels, among: Filter) -> bool:
     if among is Among.NOT_LABELLED:
         return labels is None
+    if among is Among.SEVERAL:
+        return len(labels or ()) > 1
+    if among is Among.NONE_APPLIES:
+        return labels == ()
     return among is Among.ALL or among in (labels or ())
 
 

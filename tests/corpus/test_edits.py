@@ -47,3 +47,36 @@ def test_toggling_keeps_the_other_labels():
     added = edits.toggle_label(corpus, [0, 1, 2], "a")
     assert added.labels == (("a", "b"), ("a", "b"), ("a",))
     assert edits.toggle_label(added, [0, 2], "a").labels == (("b",), ("a", "b"), ())
+
+
+def test_deleting_and_editing_keep_the_columns_in_step():
+    corpus = edits.delete_texts(edits.set_text(CORPUS, 1, " new\n"), [0])
+    assert (corpus.texts, corpus.labels, corpus.parts) == (("new",), (("1",),), (None,))
+    assert corpus.columns == {"id": ("y",)}
+    with pytest.raises(Refusal, match="empty"):
+        edits.set_text(CORPUS, 0, " ")
+
+
+def test_a_renamed_class_keeps_its_slot_and_colour():
+    corpus = edits.rename_class(edits.recolour_class(CORPUS, "good", "#112233"), "good", "Good")
+    assert corpus.classes == (LabelClass("1", 0), LabelClass("Good", 1, "#112233"))
+    assert corpus.labels == (("Good",), ("1",))
+    with pytest.raises(Refusal, match="already"):
+        edits.rename_class(CORPUS, "good", "1.0")
+
+
+def test_merging_and_removing_classes():
+    several = Corpus.of("wxyz", [("a", "c"), ("a", "b"), ("a",), None])
+    merged = edits.merge_classes(several, "a", "c")
+    assert merged.labels == (("c",), ("b", "c"), ("c",), None)
+    assert merged.classes == (LabelClass("b", 1), LabelClass("c", 2))
+    assert edits.remove_class(several, "a").labels == (("c",), ("b",), (), None)
+    assert edits.remove_class(CORPUS, "good").labels == (None, ("1",))
+
+
+@pytest.mark.parametrize(("odd", "named"), [(("a", "b"), "several"), ((), "no label applies")])
+def test_going_back_to_one_label_never_loses_an_answer(odd, named):
+    corpus = Corpus.of("xy", [odd, ("a",)])
+    with pytest.raises(Refusal, match=f"1 with “{named}"):
+        edits.set_multi_label(corpus, False)
+    assert not edits.set_multi_label(edits.set_labels(corpus, [0], None), False).multi_label

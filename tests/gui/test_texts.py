@@ -20,6 +20,7 @@ def tab(app):
 def few(app, tab):
     texts = ["Red fox", "blue sky", "red sky", "it’s green", "RED hen"]
     app.open_texts(texts, ["a", "b", None, None, None])
+    app.click("Table")
 
 
 def click_line(app, table, line, modifier=Qt.KeyboardModifier.NoModifier):
@@ -66,7 +67,7 @@ def test_a_click_on_a_class_labels_and_the_keys_still_work(app, tab, few):
     app.click(classes, classes.visualRect(classes.model().index(1)).center())
     app.press("1", "Home", "0", "7")
     assert shown(tab, LABEL) == ["not labelled", "b", "b", "a", "not labelled"]
-    assert [classes.size_of(entry) for entry in classes.entries] == [1, 2, 2]
+    assert [classes.size_of(entry) for _, entry in classes.entries] == [1, 2, 2]
 
 
 def test_one_key_labels_every_selected_text(app, tab, few):

@@ -6,6 +6,7 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QObject,
+    QPoint,
     QPointF,
     QRectF,
     QSize,
@@ -13,8 +14,9 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
+    QCheckBox,
     QLineEdit,
     QListView,
     QProgressBar,
@@ -24,22 +26,20 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus import edits
-from explorer.corpus.corpus import Corpus, LabelClass
+from explorer.corpus.corpus import Corpus, LabelClass, Labels
 from explorer.gui.marks import Mark, paint_mark
-from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
+from explorer.gui.texts.editors import class_menu
+from explorer.gui.texts.keys import paint_cap
+from explorer.gui.texts.labelling import NO_LABEL_KEY, answer_name, answers
 from explorer.gui.texts.model import Index
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, label, row
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.gui.widgets.view import Card
 
-
-def key_of(label_class: LabelClass | None) -> str:
-    """The first nine slots have a number key, and 0 takes a label away."""
-    if label_class is None:
-        return "0"
-    return str(label_class.slot + 1) if label_class.slot < 9 else ""
+_MENU_WIDTH = 26
 
 
 class _Lines(QStyledItemDelegate):
@@ -52,38 +52,40 @@ class _Lines(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         t, box, classes = theme(), QRectF(option.rect).adjusted(0, 1, 0, -1), self._classes
-        own, pointed = classes.entries[index.row()], QStyle.StateFlag.State_MouseOver
+        (key, answer), pointed = classes.entries[index.row()], QStyle.StateFlag.State_MouseOver
+        own = classes.class_of(answer)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        held = own is not None and own.name in classes.held
+        held = own.name in (classes.held or ()) if own else answer == classes.held == ()
         if held or option.state & (pointed | QStyle.StateFlag.State_HasFocus):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(t.accent_wash if held else t.sunken))
             painter.drawRoundedRect(box, 7, 7)
-        if key := key_of(own):
-            cap = QRectF(t.px(5) + 0.5, box.top() + t.px(4) + 0.5, t.px(21), t.px(21))
-            painter.setPen(t.pen(t.faint))
-            painter.setBrush(QColor(t.card))
-            painter.drawRoundedRect(cap, 5, 5)
-            write(painter, cap, key, t.ink, t.font("small", bold=True), CENTRE)
+        paint_cap(painter, t.px(5), box.center().y(), key)
         paint_mark(painter, QPointF(t.px(41), box.center().y()), t.px(5), Mark(own))
-        size = f"{classes.size_of(own):,}"
-        room = box.adjusted(t.px(54), 0, -width_of(size, t.font()) - t.px(14), 0)
+        box.setRight(box.right() - t.px(_MENU_WIDTH))
+        if own:
+            dots = QRectF(box.right(), box.top(), t.px(_MENU_WIDTH), box.height())
+            write(painter, dots, "···", t.muted, t.font(bold=True), CENTRE)
+        size = f"{classes.size_of(answer):,}"
+        room = box.adjusted(t.px(54), 0, -width_of(size, t.font()) - t.px(8), 0)
         write(painter, room, index.data(), t.ink if own else t.muted)
-        write(painter, box.adjusted(0, 0, -t.px(7), 0), size, t.muted, align=RIGHT)
+        write(painter, box, size, t.muted, align=RIGHT)
         painter.restore()
 
 
 class ClassList(QListView):
     chosen = Signal(object)
-    """A class, or None for "not labelled"."""
+    """What to give the selected text, as `Labels`."""
+    menu_wanted = Signal(LabelClass, QPoint)
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: tuple[LabelClass | None, ...] = ()
-        self.held: tuple[str, ...] = ()
+        self.entries: list[tuple[str, Labels]] = []
+        self.held: Labels = None
         """The labels of the selected text."""
         self._corpus, self._names = Corpus(), QStringListModel(self)
+        self._sizes: dict[Labels, int] = {}
         self.setModel(self._names)
         self.setItemDelegate(_Lines(self))
         self.setAccessibleName("Classes")
@@ -96,32 +98,56 @@ class ClassList(QListView):
         self.clicked.connect(self._choose)
         self.entered.connect(self._explain)
 
-    def show_classes(self, corpus: Corpus, held: tuple[str, ...]) -> None:
-        entries = (*corpus.classes, None) if corpus.classes else ()
+    def show_classes(self, corpus: Corpus, held: Labels) -> None:
+        entries = answers(corpus)
         self._corpus, self.held = corpus, held
         if entries != self.entries:
             self.entries = entries
-            self._names.setStringList([one_line(e.name) if e else "Not labelled" for e in entries])
+            self._names.setStringList([answer_name(answer) for _, answer in entries])
+        self._sizes = {None: len(corpus) - corpus.labelled_count}
+        if corpus.multi_label:
+            self._sizes[()] = corpus.labels.count(())
         self.viewport().update()
 
-    def size_of(self, entry: LabelClass | None) -> int:
-        corpus = self._corpus
-        return corpus.class_sizes[entry.name] if entry else len(corpus) - corpus.labelled_count
+    def class_of(self, answer: Labels) -> LabelClass | None:
+        return self._corpus.class_named[answer[0]] if answer else None
+
+    def size_of(self, answer: Labels) -> int:
+        return self._corpus.class_sizes[answer[0]] if answer else self._sizes[answer]
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        place = event.position().toPoint()
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        if place.x() < self.viewport().width() - theme().px(_MENU_WIDTH):
+            super().mouseReleaseEvent(event)
+        else:
+            self._ask_for_menu(self.indexAt(place))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        self._ask_for_menu(self.currentIndex() if by_key else self.indexAt(event.pos()))
+
+    def _ask_for_menu(self, index: QModelIndex) -> None:
+        if index.isValid() and (own := self.class_of(self.entries[index.row()][1])):
+            corner = self.visualRect(index).bottomRight() - QPoint(theme().px(_MENU_WIDTH), 0)
+            self.menu_wanted.emit(own, self.viewport().mapToGlobal(corner))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self._choose(self.currentIndex())
-        elif event.text().isdigit():
+        elif event.text().isdigit() or event.text() == NO_LABEL_KEY:
             event.ignore()
         else:
             super().keyPressEvent(event)
 
     def _choose(self, index: QModelIndex) -> None:
-        self.chosen.emit(self.entries[index.row()])
+        self.chosen.emit(self.entries[index.row()][1])
 
     def _explain(self, index: QModelIndex) -> None:
-        entry = self.entries[index.row()]
-        tip = f"Label as “{one_line(entry.name)}”" if entry else "Take the label away"
+        answer = self.entries[index.row()][1]
+        tip = "Take the label away" if answer is None else f"Label as “{answer_name(answer)}”"
+        tip += ". The dots rename, recolour, merge or remove it." if answer else ""
         self.setToolTip(as_tooltip(tip))
 
 
@@ -141,12 +167,18 @@ class ClassesCard(Card):
         self.name.returnPressed.connect(self._add)
         self.name.installEventFilter(self)
         adding = row(self.name, button("", self._add, tip="Make the class", icon="add"), spacing=6)
-        body = (self.hint, adding, (self.classes, 1), self.progress, self.labelled)
+        self.several = QCheckBox("Several labels a text")
+        self.several.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.several.setToolTip("Each label is then a yes-or-no question with its own sigmoid.")
+        self.several.clicked.connect(self._switch)
+        self.classes.menu_wanted.connect(self._show_menu)
+        body = (self.hint, adding, (self.classes, 1), self.several, self.progress, self.labelled)
         self.fill("Classes", [None], *body, spacing=8)
 
     def refresh(self) -> None:
         corpus, selected = self.state.corpus, self.state.selected_row
-        self.classes.show_classes(corpus, () if selected is None else corpus.labels[selected] or ())
+        self.classes.show_classes(corpus, None if selected is None else corpus.labels[selected])
+        self.several.setChecked(corpus.multi_label)
         self.progress.setRange(0, max(1, len(corpus)))
         self.progress.setValue(corpus.labelled_count)
         self.labelled.setText(f"{corpus.labelled_count:,} of {len(corpus):,} labelled")
@@ -164,6 +196,13 @@ class ClassesCard(Card):
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
             self.invalidate()
         return False
+
+    def _switch(self, multi_label: bool) -> None:
+        self.state.edit(partial(edits.set_multi_label, multi_label=multi_label))
+        self.invalidate()
+
+    def _show_menu(self, label_class: LabelClass, place: QPoint) -> None:
+        class_menu(self, self.state, label_class).popup(place)
 
     def _add(self) -> None:
         # The focus stays here after a class is made, or the digits of the next name would label.

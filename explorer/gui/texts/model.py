@@ -6,9 +6,10 @@ from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 
-from explorer.corpus.corpus import Corpus, Labels, Part
+from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
 from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.texts.labelling import label_names
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -16,12 +17,6 @@ Role = Qt.ItemDataRole
 NUMBER, TEXT, LABEL, PART = range(4)
 HEADINGS = ("No.", "Text", "Label", "Part")
 _ROOT = QModelIndex()
-
-
-def label_names(labels: Labels) -> str:
-    if labels is None:
-        return "not labelled"
-    return one_line(", ".join(labels)) or "no label applies"
 
 
 class TextsModel(QAbstractTableModel):
@@ -78,8 +73,8 @@ class TextsModel(QAbstractTableModel):
         return None
 
     def _part(self, row: int) -> str:
-        # The dataset follows an edit a moment later, so it may not have a new text yet.
-        if self.dataset is None or row >= len(self.dataset.parts):
+        # The dataset follows an edit a moment later, so its rows may be those of other texts.
+        if self.dataset is None or self.dataset.corpus.texts is not self.corpus.texts:
             return ""
         part = Part(self.dataset.parts[row])
         return "" if part == Part.UNUSED else part.name.lower()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.marks import Mark, paint_mark
+from explorer.gui.texts.labelling import typed
 from explorer.gui.texts.model import LABEL, NUMBER, PART, TEXT, Index, TextsModel
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
@@ -122,8 +123,8 @@ class TextsTable(QTableView):
             # Qt would copy one cell, cut short as it is shown.
             texts = (self.texts.cell(self.texts.rows[line], TEXT) for line in self.selected_lines())
             QApplication.clipboard().setText("\n".join(texts))
-        elif event.text() and event.text().isprintable() and not _has_control(event):
-            # Number keys label and Space plays. Qt would search every line for what was typed.
+        elif typed(event) or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_F2):
+            # These are the tab's keys, and Space plays. Qt would search the lines for them.
             event.ignore()
         else:
             super().keyPressEvent(event)
@@ -136,7 +137,3 @@ class TextsTable(QTableView):
             with QPainter(self.viewport()) as painter:
                 write(painter, box, heading, t.ink, t.font("large", bold=True), CENTRE)
                 write(painter, box.translated(0, t.px(28)), cure, t.muted, align=CENTRE)
-
-
-def _has_control(event: QKeyEvent) -> bool:
-    return bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)

@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QStringListModel
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from explorer.arrays import Indices
@@ -9,6 +10,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
+from explorer.gui.texts import labelling
 from explorer.gui.theme import theme
 from explorer.gui.train.map_figure import MapFigure
 from explorer.gui.widgets.basics import button
@@ -63,7 +65,8 @@ class MapCard(Card):
         super().__init__(state, state.player.frame_shown, state.selection_changed)
         self.figure = MapFigure()
         self.plot = self.figure.plot
-        self.plot.row_clicked.connect(state.select_row)
+        self.plot.row_clicked.connect(self._select)
+        self.plot.labelling = True
         self.plot.view.sigRangeChangedManually.connect(self.invalidate)
         self.plane = Dropdown("Plane", _PLANES)
         self.plane.setToolTip(as_tooltip(Settings.model_fields["plane"].description or ""))
@@ -93,7 +96,37 @@ class MapCard(Card):
             chosen := (state.dataset, state.selected_row, state.selected_feature)
         ) != self._selection_for:
             self._selection_for = chosen
-            self.plot.show_selection(state.selected_row, self._rows_with_feature())
+            self.plot.show_selection(
+                state.selected_row if self._up_to_date else None, self._rows_with_feature()
+            )
+
+    def label_by_key(self, event: QKeyEvent) -> bool:
+        """Label the selected text, if the key is a label key."""
+        state, row = self.state, self.state.selected_row
+        keyed, character = labelling.keyed_answers(state.corpus), labelling.typed(event)
+        if character not in keyed or event.isAutoRepeat():
+            return False
+        if row is None or not self._up_to_date or self.plot.place_of(row) is None:
+            state.tell("Click a text on the map first, then press its class's number.")
+            return True
+        before = state.corpus.labels[row]
+        labelling.give(state, [row], keyed[character])
+        after = state.corpus.labels[row]
+        # A first label shows in the call-out. Anything else could be a slip that goes unseen.
+        if after != before and (before is not None or self.plot.called_out != row):
+            was, now = labelling.label_names(before), labelling.label_names(after)
+            state.tell(f"Text {row + 1:,} was “{was}” and is now “{now}”. Ctrl+Z undoes it.")
+        return True
+
+    @property
+    def _up_to_date(self) -> bool:
+        """For a moment after a deletion, the map's rows are those of other texts."""
+        dataset = self.state.dataset
+        return dataset is not None and dataset.corpus.texts is self.state.corpus.texts
+
+    def _select(self, row: int | None) -> None:
+        if self._up_to_date:
+            self.state.select_row(row)
 
     def _show_controls(self, snapshot: Snapshot | None) -> None:
         settings = self.state.settings

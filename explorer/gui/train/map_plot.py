@@ -12,7 +12,7 @@ from explorer.gui.plots.points import MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.regions import Regions
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme import theme
-from explorer.gui.train.verdicts import describe_text
+from explorer.gui.train.verdicts import describe_keys, describe_text
 from explorer.gui.widgets.painted import write
 from explorer.maps.atlas import Atlas
 
@@ -44,6 +44,9 @@ class MapPlot(Plot):
         self.snapshot: Snapshot | None = None
         self.points = Points(())
         self.zoomed = False
+        self.labelling = False
+        """Whether a call-out says how to label its text."""
+        self.called_out: int | None = None
         self._atlas: Atlas | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
@@ -113,9 +116,14 @@ class MapPlot(Plot):
         )
         ring(selected, t.pen(t.ink, 2), radius + t.px(5))
         shown = hovered if hovered is not None else next(iter(selected), None)
+        self.called_out = None
         if shown is not None and lens.box.contains(place := QPointF(*pixels[:, shown].tolist())):
             ring(np.array([shown]), t.pen(t.ink, 2), radius + t.px(5))
-            draw_callout(painter, lens.box, place, describe_text(snapshot, int(shown)))
+            self.called_out = row = int(snapshot.atlas.rows[shown])
+            lines = describe_text(snapshot, int(shown))
+            if self.labelling:
+                lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
+            draw_callout(painter, lens.box, place, lines)
 
     @property
     def binned(self) -> bool:

@@ -1,5 +1,7 @@
 """The Train tab: what is in sight together while the model learns."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.gui.state import State
@@ -26,3 +28,11 @@ class TrainTab(QWidget):
         side = column((self.curves, 11), (self.weights, 9))
         stage = column((row((self.map, 16), (side, 9)), 1), self.strip)
         self.setLayout(column((row(self.controls, (stage, 1)), 1), self.transport, margin=8))
+        # The keys come here first, so that a number can label the text selected on the map.
+        self.map.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.map)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.map.label_by_key(event):
+            super().keyPressEvent(event)

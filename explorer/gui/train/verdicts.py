@@ -3,10 +3,11 @@
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.corpus.corpus import Part
+from explorer.corpus.corpus import Corpus, Part
 from explorer.engine.outputs import TIE, class_probabilities, predicted_class, sigmoid
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
+from explorer.gui.texts.labelling import keyed_answers, label_names
 from explorer.gui.theme import theme
 
 
@@ -25,6 +26,23 @@ def verdict(snapshot: Snapshot, scores: Floats) -> str:
         return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
 
     return one_line(", ".join(map(with_figure, chosen.tolist())), 120) or "no label"
+
+
+def describe_keys(corpus: Corpus, row: int, selected: bool) -> list[tuple[str, str]]:
+    """How to label a text on the map, while it may need a label."""
+    waiting = corpus.labels[row] is None
+    if not selected:
+        return [("Click it to label it", theme().accent)] if waiting else []
+    if not (waiting or corpus.multi_label):
+        return []
+    keys = [
+        f"{key} {one_line(label_names(answer), 24)}".replace(" ", "\N{NO-BREAK SPACE}")
+        for key, answer in keyed_answers(corpus).items()
+        if answer is not None
+    ]
+    if len(keys) - corpus.multi_label < len(corpus.classes):
+        keys.append("the others in the Texts tab")
+    return [(f"Press {' · '.join(keys)}", theme().accent)]
 
 
 def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
