@@ -188,3 +188,13 @@ def test_a_name_that_cannot_be_written_is_refused(tmp_path, name, cause):
     (tmp_path / "folder.csv").mkdir()
     with pytest.raises(Refusal, match=cause):
         finish(export(Corpus(), tmp_path / name))
+
+
+@every_format
+def test_every_pair_of_awkward_pieces_reads_back(tmp_path, suffix):
+    pairs = tuple(one + other for one in PIECES for other in PIECES)
+    typed = [f"a{pair}_" for pair in pairs] + [pair.strip() or "x" for pair in pairs]
+    corpus = Corpus.of(typed, [("-1",), None] * len(pairs), columns={"note": pairs * 2})
+    finish(export(corpus, tmp_path / f"out{suffix}"))
+    back = finish(read([tmp_path / f"out{suffix}"])).corpus
+    assert (back.texts, back.labels, back.columns) == (corpus.texts, corpus.labels, corpus.columns)
