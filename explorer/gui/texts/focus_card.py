@@ -47,9 +47,15 @@ class FocusCard(Card):
         self.name.setAccessibleName("Find a class")
         self.name.setFixedWidth(theme().px(260))
         self.back = button("←  Back", self.go_back, tip="The text before (Left)")
-        self.skip = button("Skip  →", self.go_on, tip="Go on to the next text (Right)")
-        moves = row(self.back, self.skip, self.name, (self.last, 1))
-        stage = column((self.text, 1), self.guess, self.pad, moves, spacing=12, margin=16)
+        self.skip = button(
+            "Skip  →",
+            self.go_on,
+            tip="Go on to the next text (Right, or Enter once it has a label)",
+        )
+        moves = row(self.back, self.skip, (self.last, 1))
+        # Above the text, the keys are near its first line and stay still whatever its length.
+        keys = column(self.pad, row((self.guess, 1), self.name), spacing=10)
+        stage = column(keys, (self.text, 1), moves, spacing=24, margin=16)
         self.fill("Text", [(self.labels, 1), self.left, self.order], self.progress, (stage, 1))
 
         self._ranked: Snapshot | None = None

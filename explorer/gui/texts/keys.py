@@ -1,4 +1,4 @@
-"""The label keys, as buttons under the text."""
+"""The label keys, as buttons beside the text."""
 
 from functools import partial
 from typing import NamedTuple
