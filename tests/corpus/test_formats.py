@@ -96,7 +96,11 @@ def folder(root, files):
         lines("{0}\t__label__{1}"),
         ARFF + lines("'{}', {}"),
         "Words\tMood\nstring\tgood bad\nmeta\tclass\n" + lines("{}\t{}"),
+        "Words\tMood\nstrnig\td\ninclude=True\tclass\n" + lines("{}\t{}"),
         "Words,Mood\nstring,discrete\n,\n" + lines("{},{}"),
+        "Our survey\nWords\tMood\nstring\td\n \nmeta\tclass\n" + lines("{}\t{}"),
+        "```\nWords\tMood\nstring\td\nmeta\tclass\n" + lines("{}\t{}") + "```",
+        lines('{{"sentence": "{}", "label": "{}", "data": {{"page": 1}}}}'),
         lines("{}\t{}"),
     ],
 )

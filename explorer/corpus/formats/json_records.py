@@ -109,6 +109,8 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
     """The records of a file that is a single object, unless it is itself a record."""
     if not isinstance(whole, dict) or not whole or label_studio.is_task(whole):
         return None
+    if len(whole) > limits.TEXTS:
+        raise too_many_texts(source)
     texts = [value for key, value in whole.items() if clues.is_among(key, clues.TEXT_NAMES)]
     if any(isinstance(value, str) for value in texts):
         return None

@@ -2,11 +2,15 @@
 
 from typing import Any
 
+from explorer.corpus import clues
 from explorer.corpus.table import Notes, unique_name
 
 
 def is_task(record: dict[str, Any]) -> bool:
-    return isinstance(record.get("data"), dict) and "text" not in record
+    return isinstance(record.get("data"), dict) and not any(
+        clues.is_among(key, clues.TEXT_NAMES) and isinstance(value, str)
+        for key, value in record.items()
+    )
 
 
 def fields_of(task: dict[str, Any], notes: Notes, line: int) -> dict[str, Any]:
