@@ -34,3 +34,23 @@ def in_one_go(function: Callable[[], T], doing: str) -> Work[T]:
     """A short computation as work."""
     yield Progress(doing, 0.0)
     return function()
+
+
+def in_background(function: Callable[[], T], progress: Callable[[], Progress]) -> Work[T]:
+    """A call that blocks on the disk or the network, as work. If cancelled, it ends unheard."""
+    from concurrent.futures import Future, wait
+    from threading import Thread
+
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(function())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    # Unlike an executor's thread, a daemon does not keep the app from quitting.
+    Thread(target=run, daemon=True).start()
+    while not wait([outcome], timeout=0.004).done:
+        yield progress()
+    return outcome.result()

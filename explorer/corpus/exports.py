@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 from explorer.corpus.corpus import Corpus, Part
 from explorer.corpus.spreadsheet import escape_for_xlsx
 from explorer.corpus.table import unique_name
-from explorer.corpus.writing import csv_rows, in_background, open_text, replacing
+from explorer.corpus.writing import csv_rows, open_text, replacing
 from explorer.errors import Refusal
-from explorer.work import Progress, Work
+from explorer.work import Progress, Work, in_background
 
 FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook", ".jsonl": "JSON Lines"}
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from explorer.bundled import RESOURCES
 from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
-from explorer.work import Progress, Work
+from explorer.work import Progress, Work, in_background
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -105,8 +105,6 @@ class _Arrival(io.BytesIO):
 def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Work[None]:
     """Make sure that `folder` holds a true copy. `before` bytes of the set are there already."""
     import pooch
-
-    from explorer.corpus.writing import in_background
 
     path = folder / file.name
     try:

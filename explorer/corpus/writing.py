@@ -5,17 +5,12 @@ import os
 import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Thread
 from typing import TextIO
 
 from explorer.corpus.spreadsheet import guard
 from explorer.errors import Refusal
-from explorer.work import Progress, T, Work
-
-_WAIT_SECONDS = 0.004
 
 
 @contextmanager
@@ -42,23 +37,6 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
-
-
-def in_background(function: Callable[[], T], progress: Callable[[], Progress]) -> Work[T]:
-    """A call that blocks on the disk or the network, as work. If cancelled, it ends unheard."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(function())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # Unlike an executor's thread, a daemon does not keep the app from quitting.
-    Thread(target=run, daemon=True).start()
-    while not wait([outcome], _WAIT_SECONDS).done:
-        yield progress()
-    return outcome.result()
 
 
 def open_text(path: Path, encoding: str = "utf-8") -> TextIO:

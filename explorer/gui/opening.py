@@ -112,11 +112,14 @@ class Opening(QObject):
         return True
 
     def _was_read(self, request: Request, reading: "Reading | Doubt", saved: bool = True) -> None:
+        from explorer.gui.preview import naming_controls
+
         if isinstance(reading, Doubt):
             self._preview(request, str(reading))
         elif self._take(Project(Experiment(reading.corpus, Settings())), saved=saved):
             offers = (("Read it another way…", partial(self._preview, request, "")),)
-            summary = Notice(_summary(reading), "news", reading.notes)
+            notes = tuple(map(naming_controls, reading.notes))
+            summary = Notice(_summary(reading.corpus, notes), "news", notes)
             self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
             self._begin(request)
 
@@ -175,9 +178,8 @@ def _read(request: Request) -> "Work[Reading | Doubt]":
         return doubt
 
 
-def _summary(reading: "Reading") -> str:
-    corpus = reading.corpus
+def _summary(corpus: Corpus, notes: Sequence[str]) -> str:
     found = f"{counted(len(corpus), 'text')} and {counted(len(corpus.classes), 'class', 'classes')}"
     waiting = len(corpus) - corpus.labelled_count
     unlabelled = f" Not labelled: {waiting:,}." if waiting else ""
-    return f"Read {found}.{unlabelled} {reading.notes[0] if reading.notes else ''}".strip()
+    return f"Read {found}.{unlabelled} {notes[0] if notes else ''}".strip()

@@ -91,7 +91,8 @@ class Window(QMainWindow):
             (tab.focusProxy() or self.body).setFocus()
 
     def _opened(self) -> None:
-        if not self.state.corpus.labelled_count:
+        corpus = self.state.corpus
+        if 2 * corpus.labelled_count < len(corpus) or not len(corpus):
             self.show_tab("Texts")
 
     def _show_title(self) -> None:

@@ -2,12 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark
 from explorer.gui.plots.regions import boundary_pen, margin_pen
 from explorer.gui.theme import theme
-from explorer.gui.train.map_plot import MapPlot, batch_pen
+from explorer.gui.train.map_plot import MapPlot, batch_pen, without_label
 from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend, Ring
 from explorer.gui.widgets.painted import Readout
@@ -51,12 +50,11 @@ class MapFigure(QWidget):
 
 
 def _classes(snapshot: Snapshot) -> list[Entry]:
-    entries = [Entry(Mark(style), style.name) for style in snapshot.dataset.styles]
+    styles = snapshot.dataset.styles
     if snapshot.problem.multi_label and snapshot.atlas.focus is not None:
-        return [entries[snapshot.atlas.focus], Entry(Mark(None), "without that label")]
-    if Part.UNUSED in snapshot.dataset.parts:
-        return [Entry(Mark(None), "not labelled"), *entries]
-    return entries
+        styles = (styles[snapshot.atlas.focus], without_label())
+    waiting = [] if snapshot.dataset.labelled.all() else [Entry(Mark(None), "not labelled")]
+    return [*waiting, *(Entry(Mark(style), style.name) for style in styles)]
 
 
 def _caption(snapshot: Snapshot) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Floats, Indices
-from explorer.corpus.corpus import Part
+from explorer.corpus.corpus import LabelClass, Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.points import MOST_MARKS, Points, mark_codes, nearest
@@ -24,6 +24,11 @@ _CROWD = 1000
 
 def batch_pen() -> QPen:
     return theme().pen(theme().accent, 2)
+
+
+def without_label() -> LabelClass:
+    """With several labels a text, the look of a labelled text that lacks the one in focus."""
+    return LabelClass("without that label", 3, theme().muted)
 
 
 def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
@@ -147,12 +152,13 @@ class MapPlot(Plot):
         atlas, dataset, before = snapshot.atlas, snapshot.dataset, self._atlas
         self._atlas = atlas
         self.zoomed &= before is not None and before.plane.names == atlas.plane.names
-        if dataset.styles != self.points.classes:
-            self.points = Points(dataset.styles)
+        if (styles := (*dataset.styles, without_label())) != self.points.classes:
+            self.points = Points(styles)
         members = dataset.members[atlas.rows]
         classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)
         if atlas.problem.multi_label and atlas.focus is not None:
-            classes = np.where(members[:, atlas.focus], atlas.focus, -1)
+            others = np.where(dataset.labelled[atlas.rows], len(dataset.styles), -1)
+            classes = np.where(members[:, atlas.focus], atlas.focus, others)
         hollow = dataset.parts[atlas.rows] == Part.VALIDATION
         self._codes = mark_codes(classes, hollow, np.zeros(len(classes), bool))
 
