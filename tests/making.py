@@ -11,7 +11,8 @@ from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.dataset import Preparer
-from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
 from explorer.work import finish
 

@@ -13,7 +13,8 @@ from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.terminal import say, with_progress
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
 from explorer.project import storing
 

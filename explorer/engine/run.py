@@ -10,6 +10,7 @@ from explorer.engine.curves import Curves, next_sample, sample
 from explorer.engine.measures import Measures, measure
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
+from explorer.engine.stopping import Stopper
 from explorer.engine.trainer import StepRecord, Taken, Trainer
 from explorer.work import Progress, Work
 
@@ -26,6 +27,7 @@ class Run:
         self.curves = Curves()
         gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.stages[0].batch_size)
         self._checkpoints = Checkpoints(self.trainer.weights, max(gap, 4))
+        self.stopper = Stopper()
         self._next_sample = 0
         self._note(None)
 
@@ -35,6 +37,7 @@ class Run:
 
     def reach(self, goal: int, seconds: float = math.inf) -> Work[None]:
         """Go to step `goal`, or as far towards it as `seconds` of computing allow."""
+        goal = self.stopper.limit(goal)
         if goal == self.step and (self.record or goal == 0):
             return
         self.record = None
@@ -46,6 +49,9 @@ class Run:
                 self._note(self.record.taken)
                 return
             self._note(self.trainer.advance(min(goal - 1, self._next_sample) - self.step))
+            if self.stopper.limit(goal) < goal:
+                # The run has just stopped. Take its last step again, on the record.
+                return (yield from self.reach(goal))
             seconds -= time.perf_counter() - started
             yield Progress("Training", self.step / goal)
 
@@ -66,6 +72,7 @@ class Run:
             self.trainer = Trainer(self.problem, self.plan)
 
     def _note(self, taken: Taken | None) -> None:
+        self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.weights)
         if self.step == self._next_sample:
             batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
@@ -75,8 +82,9 @@ class Run:
 
 def train(problem: Problem, plan: Plan, goal: int) -> Work[Trainer]:
     """The same steps as a `Run` takes, with no curves and no way back."""
-    trainer = Trainer(problem, plan)
-    while trainer.step < goal:
+    trainer, stopper = Trainer(problem, plan), Stopper()
+    while trainer.step < stopper.limit(goal):
         trainer.advance(goal - trainer.step)
+        stopper.look(trainer)
         yield Progress("Training", trainer.step / goal)
     return trainer

@@ -54,3 +54,14 @@ class TrainSettings(StepSettings):
     shuffle: bool = Field(
         default=True, description="Take the texts in a fresh order each epoch, not in file order."
     )
+    stop_loss: float = Field(
+        default=0.0,
+        ge=0,
+        description="Stop after an epoch that ends with the training loss below this. 0 is never.",
+    )
+    patience: int = Field(
+        default=0,
+        ge=0,
+        le=limits.EPOCHS,
+        description="Stop after this many epochs with no new best validation loss. 0 is never.",
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
@@ -40,6 +42,17 @@ class StepRecord:
     after: Weights
 
 
+class Trace(NamedTuple):
+    """Several steps in a row, with an entry for each text that they took."""
+
+    steps: Indices
+    texts: Indices
+    scores: Floats
+    slopes: Floats
+    rates: Floats
+    """η / n: a text's step moves the weights by −rate · x · slopes."""
+
+
 class Trainer:
     """The weights once `step` steps are done, and the means to go on from there."""
 
@@ -63,10 +76,33 @@ class Trainer:
         self._intervene()
         return record
 
+    def trace(self, most: int) -> Trace:
+        """As `advance`, keeping what every step found."""
+        found: list[tuple[Floats, Floats]] = []
+        first, start = self.step, self.plan.seen(self.step) % self.plan.texts
+        last = self._descend(most, found)
+        self._intervene()
+        columns = self.weights.shape[1]
+        scores, slopes = ([np.reshape(pair[at], (-1, columns)) for pair in found] for at in (0, 1))
+        sizes = np.array([len(batch) for batch in scores])
+        assert self._epoch is not None
+        return Trace(
+            np.arange(first + 1, self.step + 1).repeat(sizes),
+            self._epoch.order[start : start + sizes.sum()],
+            np.concatenate(scores),
+            np.concatenate(slopes),
+            last.rate / sizes.repeat(sizes),
+        )
+
+    def resume(self, record: StepRecord) -> None:
+        """Go on from the end of a recorded step."""
+        self.restore(record.taken.number, record.after)
+        self._intervene()
+
     def restore(self, step: int, weights: Weights) -> None:
         self.step, self.weights = step, weights.copy()
 
-    def _descend(self, most: int) -> Taken:
+    def _descend(self, most: int, found: list[tuple[Floats, Floats]] | None = None) -> Taken:
         """Steps that share an epoch and a stage, and so a rate and an order."""
         plan, training, weights = self.plan, self.problem.training, self.weights
         stage = plan.stage(self.step)
@@ -85,6 +121,8 @@ class Trainer:
         for batch in self._epoch.batches(start, stop, size):
             scores, slopes = sgd.step(weights, batch, loss, rate, penalty, strength)
             self.step += 1
+            if found is not None:
+                found.append((scores, slopes))
 
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
         return Taken(self.step, texts, scores.reshape(shape), slopes.reshape(shape), rate, settings)

@@ -10,26 +10,31 @@ from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Flags, Indices
-from explorer.corpus.corpus import Corpus, LabelClass, Part, sorted_classes
+from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part, sorted_classes
 from explorer.engine.problem import Problem
 from explorer.engine.settings import Output
 from explorer.errors import Refusal
 from explorer.experiment.layout import Spread, choose_plane, find_spread, lay_out
 from explorer.experiment.settings import Settings
 from explorer.features.counting import count_terms
-from explorer.features.settings import FeatureSettings, SplitSettings, TokenSettings
+from explorer.features.settings import FeatureSettings, SplitSettings, TamperSettings, TokenSettings
 from explorer.features.split import draw_lots, split
+from explorer.features.tampering import tamper
 from explorer.features.vectors import Vectors, build_vectors
 from explorer.maps.atlas import Atlas
 from explorer.maps.planes import Plane
-from explorer.work import Work, in_one_go
+from explorer.work import Progress, Work, in_one_go
 
 T = TypeVar("T")
+_Divided = tuple[tuple[str, ...], tuple[Labels, ...], tuple[str, ...], Flags, Flags, Indices]
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    source: Corpus
+    """The user's corpus."""
     corpus: Corpus
+    """The corpus as the model sees it: the same, unless it is tampered with."""
     classes: tuple[str, ...]
     """The classes that have a text, in the model's order."""
     members: Flags
@@ -49,6 +54,11 @@ class Dataset:
     def styles(self) -> tuple[LabelClass, ...]:
         """What gives each of the model's classes its colour and shape."""
         return tuple(self.corpus.class_named[name] for name in self.classes)
+
+    @property
+    def left_out(self) -> Flags:
+        """The labelled texts that are in no part, as when the training set is shrunk."""
+        return self.labelled & np.equal(self.parts, Part.UNUSED)
 
     def rows_of(self, part: Part) -> Indices:
         """The labelled texts of a part."""
@@ -102,34 +112,41 @@ class Preparer:
         )
         atlas = None
         if with_map and spread:
-            shown = np.flatnonzero(dataset.parts != Part.TEST)
+            shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
             atlas = lay_out(problem, shown, matrix, spread.mean, plane, settings)
         return replace(dataset, problem=problem, atlas=atlas, input_plane=input_plane)
 
-    def _vectorise(self, corpus: Corpus, settings: Settings) -> Work[Dataset]:
-        texts = corpus.texts
+    def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
+        key = (source.texts, source.labels, source.multi_label, source.parts)
+        splitting = (key, settings.only(SplitSettings), settings.only(TamperSettings))
+        divided = yield from self._stage("parts", splitting, lambda: self._divide(source, settings))
+        texts, labels, classes, members, labelled, parts = divided
+        corpus = replace(source, texts=texts, labels=labels) if settings.tampers else source
         counts = yield from self._stage(
             "counts", (texts, settings.only(TokenSettings)), lambda: count_terms(texts, settings)
         )
-        seed = settings.split_seed
-        lots = yield from self._stage("lots", (texts, seed), lambda: draw_lots(texts, seed))
-        classes, members, labelled = yield from self._at_once(
-            "members", (corpus.labels, corpus.multi_label), lambda: _members(corpus)
-        )
-        split_inputs = (texts, corpus.labels, corpus.multi_label, corpus.parts)
-        split_key = (split_inputs, settings.only(SplitSettings))
-        parts = yield from self._at_once(
-            "parts", split_key, lambda: split(corpus, members, labelled, lots, settings)
-        )
         # Before anything is labelled there is no training text, yet the vectors are worth seeing.
-        source = parts == Part.TRAINING if corpus.labelled_count else parts != Part.TEST
+        seen = parts == Part.TRAINING if labelled.any() else parts != Part.TEST
         feature_settings = settings.only(FeatureSettings)
         vectors = yield from self._stage(
             "vectors",
-            (split_key, feature_settings),
-            lambda: build_vectors(counts, np.flatnonzero(source), feature_settings),
+            (splitting, feature_settings),
+            lambda: build_vectors(counts, np.flatnonzero(seen), feature_settings),
         )
-        return Dataset(corpus, classes, members, labelled, parts, vectors)
+        return Dataset(source, corpus, classes, members, labelled, parts, vectors)
+
+    def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
+        texts, seed = corpus.texts, settings.split_seed
+        lots = yield from self._stage("lots", (texts, seed), lambda: draw_lots(texts, seed))
+        yield Progress("Splitting the texts", 1.0)
+        classes = sorted_classes(corpus.class_sizes)
+        members, labelled = _members(corpus, classes)
+        parts = split(corpus, members, labelled, lots, settings)
+        if settings.tampers:
+            yield Progress("Spoiling the texts", 0.5)
+            corpus, parts = tamper(corpus, members, parts, lots, settings)
+            members, labelled = _members(corpus, classes)
+        return corpus.texts, corpus.labels, classes, members, labelled, parts
 
     def _stage(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
         if name not in self._latest or self._latest[name][0] != inputs:
@@ -141,15 +158,14 @@ class Preparer:
         return self._stage(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
 
 
-def _members(corpus: Corpus) -> tuple[tuple[str, ...], Flags, Flags]:
-    classes = sorted_classes(corpus.class_sizes)
+def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
     column_of = {name: column for column, name in enumerate(classes)}
     kinds = {kind: number for number, kind in enumerate(set(corpus.labels))}
     table = np.zeros((len(kinds), len(classes)), bool)
     for kind, number in kinds.items():
         table[number, [column_of[name] for name in kind or ()]] = True
     numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
-    return classes, table[numbers], numbers != kinds.get(None, -1)
+    return table[numbers], numbers != kinds.get(None, -1)
 
 
 def _output(dataset: Dataset, settings: Settings) -> Output:

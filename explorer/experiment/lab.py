@@ -1,31 +1,16 @@
 """Answering "what does this experiment look like at this point?", reusing all that it can."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from explorer.corpus.corpus import Corpus
-from explorer.engine.plan import Intervention, Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.dataset import Dataset, Preparer
-from explorer.experiment.settings import Settings
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.snapshot import Snapshot, take_snapshot
 from explorer.work import Work
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """All that a run depends on."""
-
-    corpus: Corpus
-    settings: Settings
-    interventions: tuple[Intervention, ...] = ()
-
-    def plan(self, problem: Problem) -> Plan:
-        return Plan(len(problem.training), self.settings.only(TrainSettings), self.interventions)
 
 
 class Frame(NamedTuple):
@@ -55,7 +40,7 @@ class Lab:
         run = self._run_of(experiment, dataset.problem)
         goal = min(run.plan.step_at(epochs), run.plan.last_step)
         yield from run.reach(goal, seconds)
-        return Frame(dataset, take_snapshot(dataset, run), goal)
+        return Frame(dataset, take_snapshot(experiment, dataset, run), run.stopper.limit(goal))
 
     def dataset(self, experiment: Experiment) -> Work[Dataset]:
         if self._prepared is None or not _same_data(self._prepared[0], experiment):

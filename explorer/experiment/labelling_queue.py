@@ -43,12 +43,12 @@ def rank(snapshot: Snapshot) -> Work[Ranking]:
         yield Progress("Ordering the queue", start / len(waiting))
         scores = snapshot.scores[waiting[start : start + size]]
         sure[start : start + size] = sureness(scores, snapshot.problem.multi_label)
-    return Ranking(dataset.corpus.texts, shown[waiting[sure.argsort(kind="stable")]])
+    return Ranking(dataset.source.texts, shown[waiting[sure.argsort(kind="stable")]])
 
 
 def scores_of(snapshot: Snapshot | None, corpus: Corpus, row: int) -> Floats | None:
     """None for a sealed text, before any learning, and while the snapshot is of other texts."""
-    if not (snapshot and snapshot.picture.field and snapshot.dataset.corpus.texts is corpus.texts):
+    if not (snapshot and snapshot.picture.field and snapshot.dataset.source.texts is corpus.texts):
         return None
     shown = snapshot.atlas.rows
     place = shown.searchsorted(row)

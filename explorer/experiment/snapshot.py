@@ -1,6 +1,6 @@
 """One moment of a run, frozen: all that the views draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
 from explorer.engine.settings import TrainSettings
-from explorer.engine.trainer import StepRecord
+from explorer.engine.stopping import Stop
+from explorer.engine.trainer import StepRecord, Trainer
 from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
 from explorer.maps.atlas import Atlas
 from explorer.maps.picture import Picture
@@ -23,10 +25,13 @@ _STRONGEST = 20
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    experiment: Experiment
     dataset: Dataset
     atlas: Atlas
     plan: Plan
     step: int
+    stop: Stop | None
+    """Where the run stops early, once it has got that far."""
     weights: Floats
     """(features, columns)"""
     bias: Floats
@@ -63,19 +68,45 @@ class Snapshot:
         texts = self.record.taken.texts if self.record else np.zeros(0, np.intp)
         return self.problem.training.rows[texts]
 
+    @property
+    def last_step(self) -> int:
+        return min(self.plan.last_step, self.stop.step) if self.stop else self.plan.last_step
 
-def take_snapshot(dataset: Dataset, run: Run) -> Snapshot:
+    def curves_so_far(self) -> Samples:
+        reached = int(self.samples["step"].searchsorted(self.step))
+        return np.concatenate([self.samples[:reached], self.now])
+
+    def trainer(self) -> Trainer:
+        """A trainer of the caller's own, ready to take the next step."""
+        trainer = Trainer(self.problem, self.plan)
+        if self.record:
+            trainer.resume(self.record)
+        return trainer
+
+    def redrawn(self, weights: Floats, bias: Floats) -> "Snapshot":
+        """For the map alone: this moment as it would look under other weights."""
+        scores, wrong, picture = _drawn(self.dataset, self.atlas, weights, bias, self.settings)
+        return replace(
+            self, weights=weights, bias=bias, scores=scores, wrong=wrong, picture=picture
+        )
+
+
+def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run) -> Snapshot:
     atlas, record = dataset.atlas, run.record
     assert atlas is not None
     weights, bias = run.trainer.weights.matrix(), run.trainer.weights.biases()
-    scores = atlas.inputs @ weights + bias
+    scores, wrong, picture = _drawn(
+        dataset, atlas, weights, bias, run.plan.stage(run.step).settings
+    )
     measures = run.measures()
     line = step_line(dataset, record) if record else None
     return Snapshot(
+        experiment=experiment,
         dataset=dataset,
         atlas=atlas,
         plan=run.plan,
         step=run.step,
+        stop=run.stopper.stop,
         weights=weights,
         bias=bias,
         record=record,
@@ -84,11 +115,19 @@ def take_snapshot(dataset: Dataset, run: Run) -> Snapshot:
         now=sample(run.plan, run.step, measures, line.batch_loss if line else np.nan),
         samples=run.curves.samples,
         scores=scores,
-        wrong=_wrong(dataset, atlas, scores) & bool(weights.any() or bias.any()),
-        picture=atlas.draw(weights, bias, scores, run.plan.stage(run.step).settings.loss),
+        wrong=wrong,
+        picture=picture,
         strongest=_strongest(weights, run.problem),
         zeros=weights.size - int(np.count_nonzero(weights)),
     )
+
+
+def _drawn(
+    dataset: Dataset, atlas: Atlas, weights: Floats, bias: Floats, settings: TrainSettings
+) -> tuple[Floats, Flags, Picture]:
+    scores = atlas.inputs @ weights + bias
+    wrong = _wrong(dataset, atlas, scores) & bool(weights.any() or bias.any())
+    return scores, wrong, atlas.draw(weights, bias, scores, settings.loss)
 
 
 def _strongest(weights: Floats, problem: Problem) -> Indices:

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.measures import Fit, fit, measure
 from explorer.engine.run import train
 from explorer.experiment.dataset import Preparer
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.work import Work
 

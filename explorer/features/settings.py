@@ -55,3 +55,22 @@ class SplitSettings(Options):
         if round(self.validation_share + self.test_share, 9) > 0.95:
             raise ValueError("The validation and test shares must leave at least 5% to train on")
         return self
+
+
+class TamperSettings(Options):
+    flip_share: float = Field(
+        default=0.0, ge=0, le=1, description="Give this share of the training texts a wrong label."
+    )
+    training_share: float = Field(
+        default=1.0, gt=0, le=1, description="Train on only this share of the training texts."
+    )
+    planted_word: str = Field(
+        default="", max_length=40, description="A word to plant in one class's training texts."
+    )
+    planted_class: str | None = Field(
+        default=None, description="The class that gets the planted word: the last, unless named."
+    )
+
+    @property
+    def tampers(self) -> bool:
+        return bool(self.flip_share or self.planted_word or self.training_share < 1)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QTabBar
 from explorer.gui.notices import Activity
 from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
 from explorer.gui.state import State
+from explorer.gui.tamper_mark import TamperMark
 from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.view import View
 
@@ -22,13 +23,17 @@ class Header(View):
             self.menus.addMenu(menu)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName("Tabs")
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The View menu has a key for each.
         for name in tabs:
             self.tabs.addTab(name)
+        self.tampering = TamperMark(state)
         self.activity = Activity(state)
         self.texts = button("Texts that are open", icon="down")
         self.texts.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.texts.setMenu(texts)
-        layout = row(self.menus, self.tabs, None, self.activity, self.texts, spacing=14)
+        layout = row(
+            self.menus, self.tabs, None, self.tampering, self.activity, self.texts, spacing=14
+        )
         layout.setContentsMargins(8, 0, 8, 0)
         self.setLayout(layout)
 

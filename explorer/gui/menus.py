@@ -1,12 +1,13 @@
 """The menus, and the keys that drive the run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment import samples
+from explorer.gui.closer.host import looks_menu
 from explorer.gui.opening import Opening, Request
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.player import Player
@@ -32,6 +33,8 @@ def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:
         "Shift+Right": ("Step an epoch", player.step_epoch),
         "Home": ("Rewind", player.rewind),
         "End": ("Go to the end", player.go_to_end),
+        "M": ("Go to the next mistake", player.go_to_next_mistake),
+        "B": ("Go to the best validation loss", player.go_to_best_validation),
     }
 
 
@@ -39,6 +42,15 @@ def run_menu(window: QWidget, player: Player) -> QMenu:
     menu = QMenu("&Run", window)
     for keys, (text, act) in run_keys(player).items():
         add_action(menu, f"{text}\t{keys}", act)
+    return menu
+
+
+def view_menu(window: QWidget, state: State, tabs: Iterable[str]) -> QMenu:
+    menu = QMenu("&View", window)
+    for number, name in enumerate(tabs, 1):
+        add_action(menu, name, partial(state.scene.set, "tab", name), f"Ctrl+{number}")
+    menu.addSeparator()
+    menu.addMenu(looks_menu(menu, state))
     return menu
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.options import Doubt, ReadOptions
 from explorer.experiment import samples
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.phrasing import counted
 from explorer.gui.saving import Saving

@@ -43,3 +43,13 @@ def as_tooltip(text: str) -> str:
 def as_caption(text: str) -> str:
     """For a menu, button or tab, where & would mark a shortcut and a tab would start one."""
     return one_line(text, 80).replace("&", "&&")
+
+
+def setting_value(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if value in ("l1", "l2"):
+        return str(value).upper()
+    return (
+        "–" if value in (None, "") else brief(value, 6) if isinstance(value, float) else str(value)
+    )

@@ -9,13 +9,17 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer import limits
 from explorer.engine.curves import Samples
+from explorer.experiment import seeking
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.lab import Experiment, Frame, Lab
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Frame, Lab
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.pace import Speed, steps_a_second
 from explorer.gui.worker import Worker
+from explorer.work import Work
 
 _JOB = "frame"
+_SEARCH = "find a step"
 _FRAME_SECONDS = 1 / 60
 _PLAYING_SECONDS = 0.004
 """The least time that a frame spends training at full speed."""
@@ -68,8 +72,7 @@ class Player(QObject):
         """The step that the user is at, which the snapshot may still be on its way to."""
         if self.snapshot is None:
             return 0
-        plan = self.snapshot.plan
-        return min(plan.step_at(self.point), plan.last_step)
+        return min(self.snapshot.plan.step_at(self.point), self.snapshot.last_step)
 
     def start_over(self, point: Fraction) -> None:
         """Other texts were opened, so nothing of the old run applies."""
@@ -117,7 +120,8 @@ class Player(QObject):
         if self.snapshot:
             self.pause()
             plan = self.snapshot.plan
-            self.point = plan.epochs_at(max(0, min(step, plan.step_limit)))
+            stop = self.snapshot.stop
+            self.point = plan.epochs_at(max(0, min(step, stop.step if stop else plan.step_limit)))
             if self.point > self._experiment().settings.epochs:
                 self.wants_epochs.emit(math.ceil(self.point))
             self._refresh()
@@ -140,6 +144,12 @@ class Player(QObject):
         self.point = Fraction(self._experiment().settings.epochs)
         self._refresh()
 
+    def go_to_next_mistake(self) -> None:
+        self._go_where(seeking.next_mistake)
+
+    def go_to_best_validation(self) -> None:
+        self._go_where(seeking.best_validation)
+
     def stop_catching_up(self) -> None:
         if self.snapshot:
             self.seek(self.snapshot.step)
@@ -148,7 +158,13 @@ class Player(QObject):
         self.playing = self._outdated = False
         self._timer.stop()
 
+    def _go_where(self, find: Callable[[Snapshot], Work[int]]) -> None:
+        self.pause()
+        if self.snapshot:
+            self._worker.submit(_SEARCH, find(self.snapshot), self.seek)
+
     def _refresh(self, outdated: bool = True) -> None:
+        self._worker.drop(_SEARCH)
         self._outdated |= outdated
         job = self._worker.jobs.get(_JOB)
         if job is None:
@@ -172,9 +188,9 @@ class Player(QObject):
     def _steps_to_play(self, snapshot: Snapshot) -> int:
         """How many steps are due. If none is, arrange what happens instead."""
         plan, now = snapshot.plan, time.perf_counter()
-        left = plan.last_step - self.step
+        left = snapshot.last_step - self.step
         if left == 0:
-            if self._overtime and plan.settings.epochs < limits.EPOCHS:
+            if self._overtime and not snapshot.stop and plan.settings.epochs < limits.EPOCHS:
                 self.wants_epochs.emit(min(2 * plan.settings.epochs, limits.EPOCHS))
             else:
                 self.pause()

@@ -1,6 +1,6 @@
 """What the user is working on. Views read it and ask it for changes; nothing else changes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -10,13 +10,16 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.history import History
-from explorer.engine.plan import Intervention
+from explorer.engine.plan import Intervention, SetWeight
+from explorer.engine.settings import StepSettings
 from explorer.errors import Refusal
+from explorer.experiment import interventions
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.player import Player
+from explorer.gui.scene import Scene
 from explorer.gui.worker import Worker
 from explorer.maps.settings import MapSettings
 from explorer.project.storing import Project
@@ -64,6 +67,10 @@ class State(QObject):
         self.worker.refused.connect(self.complain)
         self.player = Player(self, self.worker, lambda: self.experiment)
         self.player.wants_epochs.connect(self._set_epochs)
+        self.player.frame_shown.connect(self._frame_shown)
+        self._settings_shown = self.settings
+        self.settings_changed.connect(self._note_settings)
+        self.scene = Scene(self)
 
     @property
     def corpus(self) -> Corpus:
@@ -72,6 +79,13 @@ class State(QObject):
     @property
     def settings(self) -> Settings:
         return self.experiment.settings
+
+    @property
+    def settings_now(self) -> Settings:
+        """With the mid-run changes up to this step."""
+        if not self.experiment.interventions:
+            return self.settings
+        return interventions.settings_at(self.experiment, self.player.step)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -110,6 +124,7 @@ class State(QObject):
         self.experiment, self.history, self.path = experiment, History(experiment.corpus), path
         self._saved = self.version if saved else None
         self.selected_row = self.selected_feature = None
+        self.scene.unpin(*self.scene.pins)
         self.player.start_over(point)
         self.opened.emit()
         self.corpus_changed.emit()
@@ -119,16 +134,23 @@ class State(QObject):
 
     def change(self, **changes: Any) -> None:
         """Change settings. A value that cannot be is explained, and the controls spring back."""
-        try:
-            settings = self.settings.changed(**changes)
-        except Refusal as refusal:
-            self.complain(str(refusal))
+        step = self.player.step
+        from_here = (
+            self.scene.get("from here") and changes.keys() <= StepSettings.model_fields.keys()
+        )
+        if from_here and step:
+            self._revise(lambda: interventions.from_step(self.experiment, step, changes, ()))
         else:
-            if differing := settings.differences(self.settings):
-                self.experiment = replace(self.experiment, settings=settings)
-                self.player.redo(leave_ghost=not differing <= _LEAVE_NO_GHOST)
-        self.settings_changed.emit()
-        self.saved_changed.emit()
+            self._revise(lambda: interventions.for_whole_run(self.experiment, changes))
+
+    def set_weights(self, weights: Sequence[SetWeight]) -> None:
+        """Set weights by hand at this step, for SGD to go on from."""
+        self.player.pause()
+        step = self.player.step
+        self._revise(lambda: interventions.from_step(self.experiment, step, {}, weights))
+
+    def clear_interventions(self) -> None:
+        self._revise(lambda: replace(self.experiment, interventions=()))
 
     def edit(self, edit: Callable[[Corpus], Corpus]) -> bool:
         """Apply an edit to the texts or classes. If it is refused, say why and return False."""
@@ -180,6 +202,27 @@ class State(QObject):
         self.worker.complete("export")
         self.player.stop()
         self.worker.stop()
+
+    def _revise(self, revise: Callable[[], Experiment]) -> None:
+        try:
+            old, new = self.experiment, revise()
+        except Refusal as refusal:
+            self.complain(str(refusal))
+        else:
+            if new != old:
+                self.experiment = new
+                same_run = new.settings.differences(old.settings) <= _LEAVE_NO_GHOST
+                self.player.redo(leave_ghost=not same_run or new.interventions != old.interventions)
+        self.settings_changed.emit()
+        self.saved_changed.emit()
+
+    def _frame_shown(self) -> None:
+        """The controls follow the run through its mid-run changes."""
+        if self.experiment.interventions and self.settings_now != self._settings_shown:
+            self.settings_changed.emit()
+
+    def _note_settings(self) -> None:
+        self._settings_shown = self.settings_now
 
     def _show_edit(self, row: int | None) -> None:
         corpus, selected = self.history.corpus, self.selected_row

@@ -52,6 +52,7 @@ def _sheet(t: Theme) -> str:
     QFrame[role=choices] {{ background: {t.sunken}; border-radius: 8px; }}
     QFrame[role=news], QFrame[role=question] {{ background: {t.accent_wash}; }}
     QFrame[role=problem] {{ background: {t.danger_wash}; }}
+    QFrame[role=alert] {{ background: {t.danger_wash}; border-radius: 8px; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
 
     QLabel[role=title] {{ font-weight: 600; }}
@@ -82,12 +83,10 @@ def _sheet(t: Theme) -> str:
     QPushButton:disabled {{ color: {t.faint}; }}
     QPushButton[role=choice]:checked:disabled {{ background: {t.faint}; }}
 
-    QTabBar {{ outline: none; }}
     QTabBar::tab {{ background: transparent; color: {t.muted}; font-weight: 600;
         padding: {px(11)}px {px(14)}px {px(9)}px; border-bottom: 3px solid transparent; }}
     QTabBar::tab:hover {{ color: {t.ink}; }}
     QTabBar::tab:selected {{ color: {t.accent}; border-bottom-color: {t.accent}; }}
-    QTabBar::tab:selected:focus {{ background: {t.accent_wash}; }}
     QMenuBar, QMenuBar::item {{ background: transparent; color: {t.muted}; }}
     QMenuBar::item {{ padding: {px(5)}px {px(8)}px; border-radius: 6px; }}
     QMenuBar::item:selected {{ background: {t.sunken}; color: {t.ink}; }}

@@ -1,8 +1,6 @@
 """The main window, which only assembles."""
 
-from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -16,13 +14,14 @@ from explorer.gui.opening import Opening, Request
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, holder
-from explorer.gui.widgets.view import Pages
+from explorer.gui.widgets.view import Pages, made_from
 
 # A tab's code is loaded when the tab is first shown, to keep the launch short.
 TABS = {
-    "Texts": ("texts", "TextsTab"),
-    "Vectors": ("vectors", "VectorsTab"),
-    "Train": ("train", "TrainTab"),
+    "Texts": "explorer.gui.texts.tab.TextsTab",
+    "Vectors": "explorer.gui.vectors.tab.VectorsTab",
+    "Train": "explorer.gui.train.tab.TrainTab",
+    "Evaluate": "explorer.gui.evaluate.tab.EvaluateTab",
 }
 
 
@@ -37,13 +36,11 @@ class Window(QMainWindow):
             menus.FileMenu(self, opening, self.saving, texts),
             menus.EditMenu(self, state, opening),
             menus.run_menu(self, state.player),
+            menus.view_menu(self, state, TABS),
         ]
         self.header = Header(state, bar, texts, TABS)
         self.banner = Banner(state)
-        makers: dict[str, Callable[[], QWidget]] = {
-            name: partial(self._make_tab, *home) for name, home in TABS.items()
-        }
-        self.pages = Pages(makers)
+        self.pages = Pages({name: partial(made_from, home, state) for name, home in TABS.items()})
         self.body = body = holder(column(self.header, self.banner, (self.pages, 1), spacing=0))
         # A click on anything that takes no keys brings them back to the window.
         body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -52,11 +49,12 @@ class Window(QMainWindow):
         self.header.tabs.currentChanged.connect(self._tab_chosen)
         state.saved_changed.connect(self._show_title)
         state.opened.connect(self._opened)
-        self.show_tab("Train")
+        state.scene.changed.connect(self._follow_scene)
+        self._follow_scene()
 
     def show_tab(self, name: str) -> QWidget:
-        self.header.tabs.setCurrentIndex(list(TABS).index(name))
-        return self.pages.open(name)
+        self.state.scene.set("tab", name)
+        return self.pages.open(self.pages.name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         combination = event.keyCombination()
@@ -81,14 +79,16 @@ class Window(QMainWindow):
             self.saving.recovery.forget()
             self.state.close()
 
-    def _make_tab(self, package: str, name: str) -> QWidget:
-        tab: QWidget = getattr(import_module(f"explorer.gui.{package}.tab"), name)(self.state)
-        return tab
+    def _follow_scene(self) -> None:
+        name = self.state.scene.get("tab")
+        name = name if name in TABS else "Train"
+        if name != self.pages.name:
+            tab = self.pages.open(name)
+            self.header.tabs.setCurrentIndex(list(TABS).index(name))
+            (tab.focusProxy() or self.body).setFocus()
 
     def _tab_chosen(self, index: int) -> None:
-        tab = self.pages.open(list(TABS)[index])
-        if not self.header.tabs.hasFocus():
-            (tab.focusProxy() or self.body).setFocus()
+        self.show_tab(list(TABS)[index])
 
     def _opened(self) -> None:
         corpus = self.state.corpus

@@ -35,16 +35,20 @@ class Atlas:
         problem, untrained = self.problem, not (weights.any() or bias.any())
         if self.focus is not None and problem.multi_label:
             column = [self.focus]
-            weights, bias, scores = weights[:, column], bias[column], scores[:, column]
+            weights, bias = weights[:, column], bias[column]
         if self.fixed:
-            picture = self._fixed(weights, bias, scores)
+            picture = self._fixed(
+                weights, bias, scores if self.focus is None else scores[:, [self.focus]]
+            )
         elif self.focus is not None:
             picture = self._one_class(scores, self.focus)
         elif len(problem.classes) <= 3:
             picture = self._turning(weights, bias)
         elif untrained:
             # With no leads yet, the whole wheel would be one dot.
-            picture = Picture("turning", self._on_plane, Bounds.around(self._on_plane), None)
+            picture = Picture(
+                "turning", self._on_plane, Bounds.around(self._on_plane), None, self._locate
+            )
         else:
             picture = self._wheel(scores)
 
@@ -63,6 +67,9 @@ class Atlas:
     def _on_plane(self) -> Floats:
         return self.plane.project(self.inputs)
 
+    def _locate(self, inputs: Matrix, _: Floats) -> Floats:
+        return self.plane.project(inputs)
+
     def _field(self, slopes: Floats, offsets: Floats) -> Field:
         """A single score z stands for two regions, with the scores 0 and z."""
         if len(offsets) == 1 or len(offsets) < len(self.problem.classes):
@@ -75,31 +82,42 @@ class Atlas:
     def _turning(self, weights: Floats, bias: Floats) -> Picture:
         if len(bias) > 1:
             weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
-        points, slopes, offsets = exact.turning(
+        points, axes, slopes, offsets = exact.turning(
             self.inputs, weights, bias, self.plane.axes, self.mean
         )
-        return Picture("turning", points, Bounds.around(points), self._field(slopes, offsets))
+
+        def locate(inputs: Matrix, _: Floats) -> Floats:
+            return np.transpose(inputs @ axes - self.mean @ axes)
+
+        return Picture(
+            "turning", points, Bounds.around(points), self._field(slopes, offsets), locate
+        )
 
     def _wheel(self, scores: Floats) -> Picture:
         points, field = exact.wheel(scores, predicted_class(scores), self.rows)
         # The whole circle at a lead of 1 stays in view, and with it a part of every wedge.
         extremes = np.column_stack([points.min(axis=1), points.max(axis=1), [-1, -1], [1, 1]])
-        return Picture("wheel", points, Bounds.around(extremes), field)
+
+        def locate(_: Matrix, scores: Floats) -> Floats:
+            return exact.wheel(scores, predicted_class(scores), np.ones(len(scores), np.intp))[0]
+
+        return Picture("wheel", points, Bounds.around(extremes), field, locate)
 
     def _one_class(self, scores: Floats, focus: int) -> Picture:
-        name = self.problem.classes[focus]
-        if self.problem.multi_label:
-            across, title = scores[:, 0], f"Score of {name}"
-        else:
-            across, title = (
-                exact.lead_of_class(scores, focus),
-                f"Lead of {name} over its best rival",
-            )
-        points = np.array([across, self._on_plane[0]])
+        name, several = self.problem.classes[focus], self.problem.multi_label
+        title = f"Score of {name}" if several else f"Lead of {name} over its best rival"
+
+        def across(scores: Floats) -> Floats:
+            return scores[:, focus] if several else exact.lead_of_class(scores, focus)
+
+        def locate(inputs: Matrix, scores: Floats) -> Floats:
+            return np.array([across(scores), self.plane.project(inputs)[0]])
+
+        points = np.array([across(scores), self._on_plane[0]])
         bounds = Bounds.around(points)
         bounds = bounds._replace(left=min(bounds.left, -1.2), right=max(bounds.right, 1.2))
         field = self._field(np.array([[1.0], [0.0]]), np.zeros(1))
-        return Picture("focus", points, bounds, field, (title, self.plane.names[0]))
+        return Picture("focus", points, bounds, field, locate, (title, self.plane.names[0]))
 
     def _fixed(self, weights: Floats, bias: Floats, scores: Floats) -> Picture:
         """The model's scores where the plane, moved to pass through the mean text, cuts them."""
@@ -111,5 +129,11 @@ class Atlas:
         if len(weights) > 2:
             misplaced = int(np.count_nonzero(field.region_at(points) != predicted_class(scores)))
         return Picture(
-            "fixed", points, Bounds.around(points), field, self.plane.names, misplaced=misplaced
+            "fixed",
+            points,
+            Bounds.around(points),
+            field,
+            self._locate,
+            self.plane.names,
+            misplaced=misplaced,
         )

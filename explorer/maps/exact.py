@@ -11,12 +11,13 @@ _GOLDEN = (5**0.5 - 1) / 2
 
 def turning(
     matrix: Matrix, differences: Floats, bias: Floats, reference: Floats, mean: Floats
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, Floats, Floats, Floats]:
     """For two or three classes: the plane that holds the weights, turned to face `reference`.
 
     `differences` is (features, classes − 1), each later class's weights less the first's, and
-    `bias` is the same for the biases. Returns the points, (2, texts), and the slopes and offsets
-    that give those differences of scores from a point.
+    `bias` is the same for the biases. Returns the points, (2, texts); the axes, (features, 2),
+    that take x − mean to its point; and the slopes and offsets that give those differences of
+    scores from a point.
     """
     basis = orthonormal(differences)
     if basis.shape[1] == 1:
@@ -35,7 +36,8 @@ def turning(
     variances, directions = np.linalg.eigh(points @ points.T / points.shape[1])
     spreads = np.sqrt(np.maximum(variances, max(variances[-1] * 1e-6, 1e-12)))
     squeeze, stretch = directions * spreads @ directions.T, directions / spreads @ directions.T
-    return stretch @ points, squeeze @ axes.T @ differences, mean @ differences + bias
+    slopes, offsets = squeeze @ axes.T @ differences, mean @ differences + bias
+    return stretch @ points, axes @ stretch, slopes, offsets
 
 
 def wheel(scores: Floats, predicted: Indices, rows: Indices) -> tuple[Floats, Field]:

@@ -1,11 +1,12 @@
 """What a map holds, whichever projection made it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices
+from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.outputs import TIE, first_best
 
 
@@ -82,6 +83,8 @@ class Picture:
     bounds: Bounds
     field: Field | None
     """None while the model prefers no class anywhere."""
+    locate: Callable[[Matrix, Floats], Floats]
+    """From other texts' inputs and scores to their (2, texts) places."""
     axis_names: tuple[str, str] | None = None
     """None where the axes have no meaning of their own."""
     margins: tuple[int, ...] = ()

@@ -12,7 +12,7 @@ from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
 from explorer.corpus.writing import replacing
 from explorer.errors import Refusal
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.project.schema import KIND, SUFFIX, VERSION, StoredProject
 from explorer.work import Progress, Work
 

@@ -5,7 +5,7 @@ from statistics import median
 
 from explorer.engine.run import train
 from explorer.experiment.dataset import Preparer
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.work import finish
 from tests.benchmarks.corpora import REVIEWS, corpus_of

@@ -7,7 +7,8 @@ from sklearn.metrics import log_loss
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.errors import Refusal
-from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import train_model
 from explorer.work import finish

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus.corpus import Corpus
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.opening import Request
 

@@ -18,7 +18,7 @@ import os, signal, sys, time
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from explorer.corpus.corpus import Corpus
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.app import application
 app = application(screen=False)

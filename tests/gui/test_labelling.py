@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from explorer.corpus.corpus import Corpus, LabelClass, Part
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.labelling_queue import sureness
 from explorer.gui.train.verdicts import describe_keys
 from tests.gui.test_texts import click_line, shown

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.corpus.corpus import Corpus, Part
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.texts.model import LABEL, PART, TEXT, TextsModel
 from explorer.gui.theme import theme

@@ -14,7 +14,8 @@ from explorer.cli import main
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.errors import Refusal
-from explorer.experiment.lab import Experiment, Lab
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.project import recent
@@ -118,7 +119,7 @@ SAVING_MUCH = """
 import os, resource, signal, sys
 from pathlib import Path
 from explorer.corpus.corpus import Corpus
-from explorer.experiment.lab import Experiment
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.project.storing import Project, save
 corpus = Corpus.of([f"text {number}" for number in range(20_000)], [None] * 20_000)

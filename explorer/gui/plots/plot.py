@@ -1,6 +1,7 @@
 """A pyqtgraph plot in the theme, with a layer that is painted in pixels."""
 
 import html
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -176,3 +177,10 @@ class Plot(pg.PlotWidget):
         across, up = self._titles
         self.plotItem.getAxis("left").setWidth(theme().px(56 if up else 40))
         self.plotItem.getAxis("bottom").setHeight(theme().px(38 if across else 22))
+
+
+def round_top(*values: Floats) -> float:
+    """A round number above all the values, so that an axis seldom has to change."""
+    highest = max(np.fmax.reduce(some, initial=1e-3) for some in values)
+    power = 10.0 ** math.floor(math.log10(highest))
+    return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest)

@@ -74,7 +74,7 @@ class TextsModel(QAbstractTableModel):
 
     def _part(self, row: int) -> str:
         # The dataset follows an edit a moment later, so its rows may be those of other texts.
-        if self.dataset is None or self.dataset.corpus.texts is not self.corpus.texts:
+        if self.dataset is None or self.dataset.source.texts is not self.corpus.texts:
             return ""
         part = Part(self.dataset.parts[row])
         return "" if part == Part.UNUSED else part.name.lower()

@@ -1,7 +1,15 @@
 """The training settings, with the rare ones folded away."""
 
+from explorer.gui.phrasing import counted
 from explorer.gui.state import State
-from explorer.gui.widgets.bound import ChoiceControl, NumberControl, SliderControl, SwitchControl
+from explorer.gui.widgets.basics import button, column
+from explorer.gui.widgets.bound import (
+    ChoiceControl,
+    NumberControl,
+    SceneSwitch,
+    SliderControl,
+    SwitchControl,
+)
 from explorer.gui.widgets.inputs import round_stops, whole_stops
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 
@@ -31,6 +39,13 @@ class Controls(SettingsPanel):
         super().__init__(state, hint, state.settings_changed, state.player.dataset_changed)
         self._strength = SliderControl(state, "strength", "Strength λ", [0, *round_stops(1e-6, 1)])
         self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
+        self.from_here = SceneSwitch(
+            state,
+            "from here",
+            "Apply changes from here on",
+            "Keep the run so far: the loss, penalty, rate and batch size change at this step.",
+        )
+        self.clear = button("", state.clear_interventions, "link", icon="close")
         losses = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
         self.fill(
             OutputControl(state),
@@ -39,9 +54,10 @@ class Controls(SettingsPanel):
             self._strength,
             SliderControl(state, "learning_rate", "Learning rate η", round_stops(1e-4, 100)),
             self._batch,
+            column(self.from_here, self.clear, spacing=2),
             Fold(
                 "More",
-                "Epochs, seeds and the split",
+                "Epochs, seeds, the split and early stopping",
                 SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
                 SwitchControl(
                     state, "schedule", "Decay the learning rate", ("constant", "inverse")
@@ -51,11 +67,16 @@ class Controls(SettingsPanel):
                 SliderControl(state, "validation_share", "Validation share", _shares()),
                 SliderControl(state, "test_share", "Test share", _shares()),
                 NumberControl(state, "split_seed", "Split seed"),
+                NumberControl(state, "stop_loss", "Stop below loss"),
+                NumberControl(state, "patience", "Stop after no gain in"),
             ),
         )
 
     def refresh(self) -> None:
-        dataset, no_penalty = self.state.dataset, self.state.settings.penalty == "none"
+        dataset, no_penalty = self.state.dataset, self.state.settings_now.penalty == "none"
+        changes = len(self.state.experiment.interventions)
+        self.clear.setText(f"Clear {counted(changes, 'mid-run change')}")
+        self.clear.setVisible(bool(changes))
         self._strength.allow(
             "Choose L1 or L2 first: there is no penalty to weigh." if no_penalty else ""
         )

@@ -9,10 +9,11 @@ from explorer.gui.widgets.view import Card
 
 class CurvesCard(Card):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown)
+        super().__init__(state, state.player.frame_shown, state.scene.changed)
         self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})
-        self.measure.chosen.connect(self.invalidate)
+        self.measure.chosen.connect(lambda measure: state.scene.set("curves", measure))
         self.plot = CurvesPlot()
+        self.plot.step_clicked.connect(state.player.seek)
         self.values, self.others = Legend(), Legend()
         self.fill(
             "Curves", [None, self.measure], (self.plot, 1), self.values, self.others, spacing=2
@@ -20,6 +21,9 @@ class CurvesCard(Card):
 
     def refresh(self) -> None:
         snapshot, ghost = self.state.snapshot, self.state.player.ghost
+        self.measure.show_value(
+            "accuracy" if self.state.scene.get("curves") == "accuracy" else "loss"
+        )
         self.plot.show_run(snapshot, ghost, self.measure.value)
         values: list[Entry] = []
         others: list[Entry] = []

@@ -1,18 +1,19 @@
 """Loss or accuracy over the epochs."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.engine.curves import Samples
+from explorer.engine.plan import Intervention
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import number, percent
-from explorer.gui.plots.plot import Lens, Plot
+from explorer.gui.phrasing import number, percent, setting_value
+from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.painted import LEFT, RIGHT, write
 from explorer.maps.picture import Bounds
 
 
@@ -48,11 +49,14 @@ def faded(pen: QPen) -> QPen:
 
 
 class CurvesPlot(Plot):
+    step_clicked = Signal(object)
+
     def __init__(self) -> None:
         super().__init__("Curves")
         self.snapshot: Snapshot | None = None
         self.ghost: Samples | None = None
         self.measure = "loss"
+        self.clicked.connect(self._clicked)
 
     def show_run(self, snapshot: Snapshot | None, ghost: Samples | None, measure: str) -> None:
         self.snapshot, self.ghost, self.measure = snapshot, ghost, measure
@@ -67,8 +71,10 @@ class CurvesPlot(Plot):
     def draw(self, painter: QPainter, lens: Lens) -> None:
         if (snapshot := self.snapshot) is None:
             return
-        reached = int(snapshot.samples["step"].searchsorted(snapshot.step))
-        so_far = np.concatenate([snapshot.samples[:reached], snapshot.now])
+        self._draw_events(painter, lens, snapshot)
+        so_far = snapshot.curves_so_far()
+        # What the user has stepped back from stays in sight, to be clicked on.
+        ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
         series = series_of(self.measure, snapshot)
 
         def line(samples: Samples, one: Series, pen: QPen) -> None:
@@ -77,13 +83,15 @@ class CurvesPlot(Plot):
         for one in reversed(series):
             if one.main and self.ghost is not None:
                 line(self.ghost, one, faded(one.pen))
+            if one.main and len(ahead) > 1:
+                line(ahead, one, theme().pen(blend(theme().card, one.pen.color().name(), 0.18), 2))
             if one.field == "batch_loss":
                 draw_dots(painter, lens.pixels(so_far["epochs"], so_far[one.field]), one.pen)
             else:
                 line(so_far, one, one.pen)
         self._draw_heads(painter, lens, series, snapshot.now[0])
         if self.pointer:
-            self._draw_values(painter, lens, series, so_far, self.pointer)
+            self._draw_values(painter, lens, series, np.concatenate([so_far, ahead]), self.pointer)
 
     def _draw_heads(self, painter: QPainter, lens: Lens, series: list[Series], at: np.void) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -107,12 +115,38 @@ class CurvesPlot(Plot):
             lines.append((f"{one.name} {one.written(at)}", colour))
         draw_callout(painter, lens.box, QPointF(x, near.y()), lines)
 
+    def _draw_events(self, painter: QPainter, lens: Lens, snapshot: Snapshot) -> None:
+        """A line and a few words at each mid-run change, and where the run stops early."""
+        t, box = theme(), lens.box
+        events = [(change.step, _changed(change)) for change in snapshot.plan.interventions]
+        events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
+        for index, (step, words) in enumerate(events):
+            x = lens.point(float(snapshot.plan.epochs_at(step)), 0).x()
+            painter.setPen(t.pen(t.series[1], 1, dashed=True))
+            painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
+            line = QRectF(x + 4, box.top() + index % 3 * t.px(14), box.right() - x - 4, t.px(14))
+            if x > box.center().x():
+                line.setLeft(box.left())
+                line.setRight(x - 4)
+            side = RIGHT if x > box.center().x() else LEFT
+            write(painter, line, words, t.series[1], t.font("small"), side)
+
+    def _clicked(self, pixel: QPointF) -> None:
+        if self.snapshot and self.lens.box.contains(pixel):
+            plan = self.snapshot.plan
+            step = plan.step_at(max(0.0, self.lens.values(pixel)[0]))
+            self.step_clicked.emit(min(step, self.snapshot.last_step))
+
     def _height(self, snapshot: Snapshot) -> float:
-        """A round number above the curves, so that the axis seldom changes."""
         runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
         fields = ("training_loss", "validation_loss", "penalty")
-        highest = max(np.fmax.reduce(run[field], initial=1e-3) for run in runs for field in fields)
-        power = 10.0 ** math.floor(math.log10(highest))
-        return next(
-            step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest
-        )
+        return round_top(*(run[field] for run in runs for field in fields))
+
+
+def _changed(change: Intervention) -> str:
+    symbols = {"learning_rate": "η", "strength": "λ"}
+    words = [
+        f"{symbols.get(name, name.replace('_', ' '))} {setting_value(value)}"
+        for name, value in change.settings.items()
+    ]
+    return ", ".join([*words, *(["weights set"] if change.weights else [])])

@@ -12,8 +12,9 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
 from explorer.gui.texts import labelling
 from explorer.gui.theme import theme
+from explorer.gui.train.boundary_drag import BoundaryDrag
 from explorer.gui.train.map_figure import MapFigure
-from explorer.gui.widgets.basics import button
+from explorer.gui.widgets.basics import button, holder, row
 from explorer.gui.widgets.bound import SwitchControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import Card
@@ -62,11 +63,15 @@ class FeatureBox(QLineEdit):
 
 class MapCard(Card):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.selection_changed)
+        super().__init__(
+            state, state.player.frame_shown, state.selection_changed, state.scene.map_changed
+        )
         self.figure = MapFigure()
         self.plot = self.figure.plot
         self.plot.row_clicked.connect(self._select)
         self.plot.labelling = True
+        self.drag = BoundaryDrag(self.plot)
+        self.drag.moved.connect(state.set_weights)
         self.plot.view.sigRangeChangedManually.connect(self.invalidate)
         self.plane = Dropdown("Plane", _PLANES)
         self.plane.setToolTip(as_tooltip(Settings.model_fields["plane"].description or ""))
@@ -75,10 +80,12 @@ class MapCard(Card):
         self.focus.chosen.connect(self._choose_focus)
         self.axes = (FeatureBox(state, "x_feature", "Across"), FeatureBox(state, "y_feature", "Up"))
         self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
+        self.plane_controls = holder(row(*self.axes, self.on_axes, None))
         self.fit = button("Fit", self._fit, "link", tip="Show every text (double-click the map)")
         self.fill(
             "Map",
-            [self.plane, self.focus, *self.axes, self.on_axes, None, self.fit],
+            [self.plane, self.focus, None, self.fit],
+            self.plane_controls,
             (self.figure, 1),
         )
         self._controls_for: object = ()
@@ -87,6 +94,14 @@ class MapCard(Card):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message("" if snapshot else state.player.trouble or "Preparing the texts…")
+        preview, self.plot.guest = state.scene.preview, state.scene.guest
+        if (
+            preview
+            and snapshot
+            and preview.record is snapshot.record
+            and preview.atlas is snapshot.atlas
+        ):
+            snapshot = preview
         self.figure.show_snapshot(snapshot, state.selected_feature)
         self.fit.setVisible(self.plot.zoomed)
         if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
@@ -122,7 +137,7 @@ class MapCard(Card):
     def _up_to_date(self) -> bool:
         """For a moment after a deletion, the map's rows are those of other texts."""
         dataset = self.state.dataset
-        return dataset is not None and dataset.corpus.texts is self.state.corpus.texts
+        return dataset is not None and dataset.source.texts is self.state.corpus.texts
 
     def _select(self, row: int | None) -> None:
         if self._up_to_date:
@@ -134,7 +149,7 @@ class MapCard(Card):
             "centroids" if settings.train_on_axes and settings.plane == "exact" else settings.plane
         )
         self.plane.show_value(plane)
-        self.on_axes.setVisible(plane != "exact")
+        self.plane_controls.setVisible(plane != "exact")
         for index, box in enumerate(self.axes):
             box.setVisible(plane == "features" and snapshot is not None)
             box.setPlaceholderText(snapshot.atlas.plane.names[index] if snapshot else "")

@@ -6,6 +6,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark
 from explorer.gui.plots.regions import boundary_pen, margin_pen
 from explorer.gui.theme import theme
+from explorer.gui.train.boundary_drag import can_drag
 from explorer.gui.train.map_plot import MapPlot, batch_pen, without_label
 from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend, Ring
@@ -70,6 +71,7 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
         return "Exact: a text is in its predicted class's wedge, as far out as its lead.", t.muted
     shading = " Deeper is surer." if picture.shaded else ""
     if picture.kind == "fixed":
+        shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
         return (
             f"Exact, with 0 texts on the wrong side: the model sees only these axes.{shading}",
             t.muted,

@@ -1,20 +1,25 @@
 """The map itself: every text as a mark, on the regions that the model gives the classes."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import LabelClass, Part
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.points import MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.regions import Regions
 from explorer.gui.plots.strokes import draw_callout
+from explorer.gui.scene import Guest
 from explorer.gui.theme import theme
 from explorer.gui.train.verdicts import describe_keys, describe_text
 from explorer.gui.widgets.painted import write
 from explorer.maps.atlas import Atlas
+from explorer.maps.picture import Bounds
 
 MOST_RINGS = 600
 _FEW = 100
@@ -41,6 +46,14 @@ def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
             write(painter, box, f"×{count}", t.ink, t.font("small"))
 
 
+def _draw_guest(painter: QPainter, place: QPointF, name: str, within: QRectF) -> None:
+    t = theme()
+    painter.setPen(t.pen(t.card, 2))
+    painter.setBrush(QColor(t.ink))
+    painter.drawEllipse(place, t.px(7), t.px(7))
+    draw_callout(painter, within, place, [(one_line(name, 60), t.ink)])
+
+
 class MapPlot(Plot):
     row_clicked = Signal(object)
 
@@ -52,6 +65,8 @@ class MapPlot(Plot):
         self.labelling = False
         """Whether a call-out says how to label its text."""
         self.called_out: int | None = None
+        self.overlays: list[Callable[[QPainter, Lens], None]] = []
+        self.guest: Guest | None = None
         self._atlas: Atlas | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
@@ -68,7 +83,7 @@ class MapPlot(Plot):
             self.show_axes(picture.axis_names is not None)
             self.name_axes(*picture.axis_names or ("", ""))
             if not self.zoomed:
-                self.show_bounds(picture.bounds)
+                self.show_bounds(self._bounds(snapshot))
         self.redraw()
 
     def show_selection(self, row: int | None, rows_with_feature: Indices) -> None:
@@ -115,6 +130,11 @@ class MapPlot(Plot):
         elif self.rings_batch:
             ring(self._places(batch), t.pen(t.accent), 1.5 * radius + 2)
 
+        for overlay in self.overlays:
+            overlay(painter, lens)
+        if (place := self.guest_place) is not None and self.guest:
+            _draw_guest(painter, lens.point(*place), self.guest.name, lens.box)
+
         hovered = nearest(pixels, self.pointer) if self.pointer else None
         selected = self._places(
             np.array([-1 if self._selected_row is None else self._selected_row])
@@ -122,13 +142,21 @@ class MapPlot(Plot):
         ring(selected, t.pen(t.ink, 2), radius + t.px(5))
         shown = hovered if hovered is not None else next(iter(selected), None)
         self.called_out = None
-        if shown is not None and lens.box.contains(place := QPointF(*pixels[:, shown].tolist())):
+        if shown is not None and lens.box.contains(pixel := QPointF(*pixels[:, shown].tolist())):
             ring(np.array([shown]), t.pen(t.ink, 2), radius + t.px(5))
             self.called_out = row = int(snapshot.atlas.rows[shown])
             lines = describe_text(snapshot, int(shown))
             if self.labelling:
                 lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
-            draw_callout(painter, lens.box, place, lines)
+            draw_callout(painter, lens.box, pixel, lines)
+
+    @property
+    def guest_place(self) -> Floats | None:
+        snapshot, guest = self.snapshot, self.guest
+        if snapshot is None or guest is None or guest.problem is not snapshot.problem:
+            return None
+        scores = guest.inputs @ snapshot.weights + snapshot.bias
+        return snapshot.picture.locate(guest.inputs, scores)[:, 0]
 
     @property
     def binned(self) -> bool:
@@ -147,6 +175,14 @@ class MapPlot(Plot):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fit()
+
+    def _bounds(self, snapshot: Snapshot) -> Bounds:
+        bounds, guest = snapshot.picture.bounds, self.guest_place
+        if guest is None or (
+            bounds.left < guest[0] < bounds.right and bounds.bottom < guest[1] < bounds.top
+        ):
+            return bounds
+        return Bounds.around(np.vstack([bounds.corners(), guest]).T)
 
     def _take_atlas(self, snapshot: Snapshot) -> None:
         atlas, dataset, before = snapshot.atlas, snapshot.dataset, self._atlas

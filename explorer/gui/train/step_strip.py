@@ -1,6 +1,6 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -9,9 +9,11 @@ from explorer.engine.weights import l2_decay
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
 from explorer.experiment.tinting import Piece
+from explorer.gui.closer.host import looks_menu
 from explorer.gui.phrasing import brief, counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.painted import CENTRE, Readout, width_of, write
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
@@ -59,7 +61,17 @@ class StepStrip(Card):
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
         self.chain = Chain()
-        self.fill("This step", [self.about], self.text, self.chain, spacing=4)
+        self.inside = button("Inside this step", lambda: state.scene.set("look", "step"), "link")
+        self.closer = button("Look closer", icon="down", tip="Why, the shape of the loss, and more")
+        self.closer.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.closer.setMenu(looks_menu(self, state))
+        self.fill(
+            "This step",
+            [self.about],
+            row((self.text, 1), self.inside, self.closer),
+            self.chain,
+            spacing=4,
+        )
 
     def refresh(self) -> None:
         t, snapshot = theme(), self.state.snapshot

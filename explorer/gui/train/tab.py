@@ -2,9 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
+from explorer.gui.closer.host import LOOKS, LookHost
 from explorer.gui.state import State
+from explorer.gui.theme import theme
 from explorer.gui.train.controls import Controls
 from explorer.gui.train.curves_card import CurvesCard
 from explorer.gui.train.map_card import MapCard
@@ -12,27 +14,55 @@ from explorer.gui.train.step_strip import StepStrip
 from explorer.gui.train.transport import Transport
 from explorer.gui.train.weights_card import WeightsCard
 from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.view import View
 
 
-class TrainTab(QWidget):
+class TrainTab(View):
     def __init__(self, state: State) -> None:
-        super().__init__()
+        super().__init__(state, state.scene.changed)
         self.controls = Controls(state)
         self.map = MapCard(state)
         self.curves = CurvesCard(state)
         self.weights = WeightsCard(state)
         self.strip = StepStrip(state)
+        self.looks = LookHost(state)
         self.transport = Transport(state)
-        for card in (self.map, self.curves, self.weights):
+        for card in (self.map, self.curves, self.weights, self.looks):
             card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        side = column((self.curves, 11), (self.weights, 9))
-        stage = column((row((self.map, 16), (side, 9)), 1), self.strip)
-        self.setLayout(column((row(self.controls, (stage, 1)), 1), self.transport, margin=8))
+        self._stage = QGridLayout()
+        self._stage.setSpacing(theme().px(8))
+        self.setLayout(column((row(self.controls, (self._stage, 1)), 1), self.transport, margin=8))
+        self._looking: bool | None = None
+        self.refresh()
         # The keys come here first, so that a number can label the text selected on the map.
         self.map.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.map)
 
+    def refresh(self) -> None:
+        """A closer look takes the right half, and the curves move under the map."""
+        looking = self.state.scene.get("look") in LOOKS
+        if looking == self._looking:
+            return
+        self._looking, stage = looking, self._stage
+        places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
+        stretches = ((9, 5, 0), (5, 6))
+        if not looking:
+            places = {self.map: (0, 0, 2, 1), self.curves: (0, 1, 1, 1)}
+            places |= {self.weights: (1, 1, 1, 1), self.strip: (2, 0, 1, 2)}
+            stretches = ((11, 10, 0), (16, 9))
+        for card in (self.map, self.curves, self.weights, self.strip, self.looks):
+            stage.removeWidget(card)
+            if card in places:
+                stage.addWidget(card, *places[card])
+            card.setVisible(card in places)
+        for index, stretch in enumerate(stretches[0]):
+            stage.setRowStretch(index, stretch)
+        for index, stretch in enumerate(stretches[1]):
+            stage.setColumnStretch(index, stretch)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.map.label_by_key(event):
+        if event.key() == Qt.Key.Key_Escape and self._looking:
+            self.state.scene.set("look", None)
+        elif not self.map.label_by_key(event):
             super().keyPressEvent(event)

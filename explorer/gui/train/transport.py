@@ -2,6 +2,9 @@
 
 import math
 
+from PySide6.QtWidgets import QMenu
+
+from explorer.engine.stopping import Stop
 from explorer.gui.phrasing import percent
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -34,6 +37,15 @@ class Transport(View):
                 ("end", player.go_to_end, "To the end of the run (End)"),
             )
         ]
+        jump = button(
+            "", role="quiet", tip="Go to the next mistake, or the best point", icon="flag"
+        )
+        menu = QMenu(self)
+        jump.setMenu(menu)
+        menu.addAction("Next mistake\tM", player.go_to_next_mistake)
+        menu.addAction("Best validation loss\tB", player.go_to_best_validation)
+        self.moves.append(jump)
+        self._stop_told: Stop | None = None
         self.timeline = Slider("Timeline")
         self.timeline.moved.connect(self._scrub)
         self.position = Readout("step 00,000 of 000,000 · epoch 000")
@@ -62,6 +74,10 @@ class Transport(View):
             self.accuracy.show_text("")
             return
         plan, step = snapshot.plan, snapshot.step
+        stop = snapshot.stop if snapshot.stop and snapshot.stop.step == step else None
+        if stop and stop != self._stop_told:
+            self.state.tell(f"Stopped at step {step:,}. {stop.reason}")
+        self._stop_told = stop
         places = min(plan.last_step, _FINEST)
         self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
         self.timeline.setPageStep(max(1, places // plan.settings.epochs))

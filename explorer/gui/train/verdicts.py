@@ -54,6 +54,8 @@ def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
     else:
         part = Part(dataset.parts[row]).name.lower()
         standing = f"Label: {one_line(', '.join(labels), 120) or 'none applies'} · {part} text"
+        if labels != dataset.source.labels[row]:
+            standing += " · flipped on purpose"
     lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
     if snapshot.picture.field:
         wrong = snapshot.wrong[place]

@@ -103,7 +103,7 @@ class TextCard(Card):
         target = with_zeros(ones, len(dataset.classes)) if labelled else []
         self.one_hot.show_items(target, partial(_label_chip, bag))
         kind = "multi-hot" if dataset.corpus.multi_label else "one-hot"
-        part = _PARTS[Part(dataset.parts[bag.row])]
+        part = "unused" if dataset.left_out[bag.row] else _PARTS[Part(dataset.parts[bag.row])]
         self.label_note.setText(f"{kind} · {part} text" if labelled else "not labelled yet")
 
 

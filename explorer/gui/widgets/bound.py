@@ -25,7 +25,7 @@ class Control(View):
 
     @property
     def value(self) -> Any:
-        return getattr(self.state.settings, self.setting)
+        return getattr(self.state.settings_now, self.setting)
 
     def choose(self, value: Any) -> None:
         self.state.change(**{self.setting: value})
@@ -89,7 +89,24 @@ class SwitchControl(Control):
         self.setLayout(row(self.box))
 
     def refresh(self) -> None:
-        self.box.setChecked(self.value == self._values[1])
+        self.box.setChecked(self.value != self._values[0])
 
     def _clicked(self) -> None:
         self.choose(self._values[self.box.isChecked()])
+
+
+class SceneSwitch(View):
+    """A switch for one of the scene's choices."""
+
+    def __init__(self, state: State, choice: str, title: str, explanation: str = "") -> None:
+        super().__init__(state, state.scene.changed)
+        self._choice = choice
+        self.box = QCheckBox(title)
+        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(lambda on: state.scene.set(choice, on or None))
+        self.setToolTip(as_tooltip(explanation))
+        self.setStatusTip(explanation)
+        self.setLayout(row(self.box))
+
+    def refresh(self) -> None:
+        self.box.setChecked(bool(self.state.scene.get(self._choice)))

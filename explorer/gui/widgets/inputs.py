@@ -79,28 +79,26 @@ class Dropdown(QComboBox):
         self.chosen.emit(self.value)
 
 
-class ValueBox(QLineEdit):
-    """An exact value, typed. It hands on what it cannot read as a number, to be refused by name."""
+class TextBox(QLineEdit):
+    """A line of text that is chosen by Enter, or by leaving the box."""
 
     chosen = Signal(object)
 
-    def __init__(self, name: str, width: int = 68) -> None:
-        super().__init__()
+    def __init__(self, name: str) -> None:
+        super().__init__(placeholderText=name)
         self.setAccessibleName(name)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(theme().px(width))
         self.editingFinished.connect(self._finished)
 
+    def typed(self) -> Value:
+        return self.text().strip()
+
     def show_value(self, value: Value | None) -> None:
-        if not (self.hasFocus() and self.isModified()):
-            self.setText(f"{value:.10g}" if isinstance(value, float | int) else value or "")
+        text = f"{value:.10g}" if isinstance(value, float | int) else value or ""
+        if text != self.text() and not (self.hasFocus() and self.isModified()):
+            self.setText(text)
             self.setCursorPosition(0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self.clearFocus()
-            event.ignore()
-            return
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.clearFocus()
@@ -109,7 +107,27 @@ class ValueBox(QLineEdit):
     def _finished(self) -> None:
         if self.isModified():
             self.setModified(False)
-            self.chosen.emit(parsed(self.text()))
+            self.chosen.emit(self.typed())
+
+
+class ValueBox(TextBox):
+    """An exact value, typed. It hands on what it cannot read as a number, to be refused by name."""
+
+    def __init__(self, name: str, width: int = 68) -> None:
+        super().__init__(name)
+        self.setPlaceholderText("")
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFixedWidth(theme().px(width))
+
+    def typed(self) -> Value:
+        return parsed(self.text())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:  # No number has one, so it plays.
+            self.clearFocus()
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
 
 def parsed(text: str) -> Value:

@@ -1,6 +1,7 @@
 """The base of whatever shows the state."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QShowEvent
@@ -66,3 +67,10 @@ class Pages(QStackedWidget):
         self.name = name
         self.setCurrentWidget(self._made[name])
         return self._made[name]
+
+
+def made_from(home: str, state: State) -> QWidget:
+    """The view whose module and class `home` names. Its code is loaded only now, when needed."""
+    module, _, name = home.rpartition(".")
+    view: QWidget = getattr(import_module(module), name)(state)
+    return view

@@ -1,0 +1,48 @@
+"""Runs that are kept to be compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.curves import Samples
+from explorer.engine.measures import Measures
+from explorer.engine.plan import Intervention
+from explorer.experiment.settings import Settings
+from explorer.experiment.snapshot import Snapshot
+from explorer.maps.settings import MapSettings
+
+MOST_PINS = 4
+_ONLY_THE_VIEW = MapSettings.model_fields.keys() - {"train_on_axes"}
+
+
+@dataclass(frozen=True, eq=False)
+class Pin:
+    settings: Settings
+    interventions: tuple[Intervention, ...]
+    training_texts: int
+    samples: Samples
+    """The curves up to the step at which it was pinned."""
+    measures: Measures
+    zeros: int
+    length: float
+    """‖W‖"""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Pin":
+        return cls(
+            snapshot.experiment.settings.changed(output=snapshot.problem.output),
+            snapshot.plan.interventions,
+            len(snapshot.problem.training),
+            snapshot.curves_so_far(),
+            snapshot.measures,
+            snapshot.zeros,
+            float(np.linalg.norm(snapshot.weights)),
+        )
+
+
+def differing_settings(pins: Sequence[Pin]) -> list[str]:
+    names = {name for pin in pins for name in pin.settings.differences(pins[0].settings)}
+    if not any(pin.settings.train_on_axes for pin in pins):
+        names -= _ONLY_THE_VIEW
+    return [name for name in Settings.model_fields if name in names]

@@ -1,0 +1,1 @@
+"""The closer looks that open beside the map."""
