@@ -65,3 +65,9 @@ class History:
         end = min(end, shortest - start)
         rest = replace(self.corpus, labels=())
         return _Way(rest, own[start : len(own) - end], start, end, self.revision, row)
+
+
+def what_differs(one: Corpus, other: Corpus) -> str:
+    if one.texts is not other.texts:
+        return "the texts"
+    return "the labels" if one.classes == other.classes else "the classes"

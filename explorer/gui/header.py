@@ -28,8 +28,7 @@ class Header(View):
             self.tabs.addTab(name)
         self.tampering = TamperMark(state)
         self.activity = Activity(state)
-        self.texts = button("Texts that are open", icon="down")
-        self.texts.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.texts = button("Texts that are open", role="menu")
         self.texts.setMenu(texts)
         layout = row(
             self.menus, self.tabs, None, self.tampering, self.activity, self.texts, spacing=14

@@ -1,9 +1,9 @@
-"""News and problems, shown in place under the tabs, and the progress of slow work."""
+"""News and problems, shown in place, and the progress of slow work."""
 
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
 
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state import Notice, State
@@ -15,10 +15,14 @@ _NEWS_MILLISECONDS = 7000
 
 
 class Banner(QFrame):
-    """Plain news goes by itself. A problem, or news with details, stays until it is dealt with."""
+    """Floats over the foot of `page`, so that nothing moves when it comes or goes.
 
-    def __init__(self, state: State) -> None:
-        super().__init__()
+    Plain news goes by itself. A problem, or news with details, stays until it is dealt with.
+    """
+
+    def __init__(self, page: QWidget, state: State) -> None:
+        super().__init__(page.parentWidget())
+        self._page = page
         self.text = label(wrap=True)
         self.details = QPlainTextEdit(readOnly=True)
         self.details.setFixedHeight(theme().px(96))
@@ -29,7 +33,7 @@ class Banner(QFrame):
         layout = column(
             row((self.text, 1), self.more, *self.offers, self.dismiss), self.details, spacing=4
         )
-        layout.setContentsMargins(16, 4, 10, 4)
+        layout.setContentsMargins(16, 7, 8, 7)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
@@ -53,6 +57,18 @@ class Banner(QFrame):
         if notice.kind == "news" and not notice.details:
             self._timer.start()
         self.show()
+        self.raise_()
+        self.place()
+
+    def place(self) -> None:
+        t, page = theme(), self._page.geometry()
+        words = self.text.fontMetrics().horizontalAdvance(self.text.text()) + t.px(12)
+        wanted = self.sizeHint().width() - self.text.sizeHint().width() + words
+        width = min(wanted if self.details.isHidden() else page.width(), t.px(860), page.width())
+        height = self.heightForWidth(width)
+        self.setGeometry(
+            page.center().x() - width // 2, page.bottom() - t.px(66) - height, width, height
+        )
         self.update()
 
     def _accept(self, index: int) -> None:
@@ -61,6 +77,7 @@ class Banner(QFrame):
 
     def _unfold(self) -> None:
         self.details.setVisible(self.details.isHidden())
+        self.place()
 
 
 class Activity(QFrame):

@@ -194,7 +194,7 @@ class PreviewDialog(QDialog):
     def _offer(self, name: str, choices: dict[Any, str], found: str = "") -> None:
         """`found` is what the reader chose, which is worth showing only if it was left to it."""
         value = getattr(self._options, name)
-        automatic = f"Automatic: {found}" if found and value is None else "Automatic"
+        automatic = f"{found} (found)" if found and value is None else "Automatic"
         given = {} if value is None or value in choices else {value: str(value)}
         self.controls[name].offer({None: automatic} | choices | given)
         self.controls[name].show_value(value)

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.history import History
+from explorer.corpus.history import History, what_differs
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.engine.settings import StepSettings
 from explorer.errors import Refusal
@@ -166,11 +166,15 @@ class State(QObject):
 
     def undo(self) -> None:
         if self.history.can_undo:
+            before = self.corpus
             self._show_edit(self.history.undo(self.selected_row))
+            self.tell(f"Undid a change to {what_differs(before, self.corpus)}.")
 
     def redo(self) -> None:
         if self.history.can_redo:
+            before = self.corpus
             self._show_edit(self.history.redo(self.selected_row))
+            self.tell(f"Redid a change to {what_differs(before, self.corpus)}.")
 
     def mark_saved(self, version: Version, path: Path | None) -> None:
         if version.history is self.history:

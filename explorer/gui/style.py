@@ -50,8 +50,10 @@ def _sheet(t: Theme) -> str:
     QFrame[role=card] {{ background: {t.card}; border: 1px solid {t.line}; border-radius: 10px; }}
     QFrame[role=bar], QDialog {{ background: {t.card}; }}
     QFrame[role=choices] {{ background: {t.sunken}; border-radius: 8px; }}
-    QFrame[role=news], QFrame[role=question] {{ background: {t.accent_wash}; }}
-    QFrame[role=problem] {{ background: {t.danger_wash}; }}
+    QFrame[role=news], QFrame[role=question] {{ background: {t.accent_wash};
+        border: 2px solid {t.accent}; border-radius: 10px; }}
+    QFrame[role=problem] {{ background: {t.danger_wash}; border: 2px solid {t.danger};
+        border-radius: 10px; }}
     QFrame[role=alert] {{ background: {t.danger_wash}; border-radius: 8px; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
 
@@ -67,6 +69,9 @@ def _sheet(t: Theme) -> str:
     QPushButton:hover {{ background: {t.sunken}; }}
     QPushButton:pressed, QPushButton:checked {{ background: {t.accent_wash}; color: {t.accent}; }}
     QPushButton::menu-indicator {{ image: none; width: 0; }}
+    QPushButton[role=menu] {{ padding-right: {px(26)}px; }}
+    QPushButton[role=menu]::menu-indicator {{ image: url("{icons}/down.svg"); width: {px(12)}px;
+        subcontrol-position: right center; right: {px(8)}px; }}
     QPushButton[role=primary] {{ background: {t.accent}; border-color: {t.accent};
         color: {t.on_accent}; font-weight: 600; }}
     QPushButton[role=primary]:disabled {{ background: {t.sunken}; border-color: {t.line}; }}

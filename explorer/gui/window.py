@@ -4,7 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from explorer.gui import menus
@@ -39,12 +46,12 @@ class Window(QMainWindow):
             menus.view_menu(self, state, TABS),
         ]
         self.header = Header(state, bar, texts, TABS)
-        self.banner = Banner(state)
         self.pages = Pages({name: partial(made_from, home, state) for name, home in TABS.items()})
-        self.body = body = holder(column(self.header, self.banner, (self.pages, 1), spacing=0))
-        # A click on anything that takes no keys brings them back to the window.
+        self.body = body = holder(column(self.header, (self.pages, 1), spacing=0))
+        # A click on anything that takes no keys brings them back to the tab.
         body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setCentralWidget(body)
+        self.banner = Banner(self.pages, state)
         self.setAcceptDrops(True)
         self.header.tabs.currentChanged.connect(self._tab_chosen)
         state.saved_changed.connect(self._show_title)
@@ -64,6 +71,10 @@ class Window(QMainWindow):
             command[1]()
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.banner.place()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -85,7 +96,8 @@ class Window(QMainWindow):
         if name != self.pages.name:
             tab = self.pages.open(name)
             self.header.tabs.setCurrentIndex(list(TABS).index(name))
-            (tab.focusProxy() or self.body).setFocus()
+            self.body.setFocusProxy(tab)
+            tab.setFocus()
 
     def _tab_chosen(self, index: int) -> None:
         self.show_tab(list(TABS)[index])

@@ -26,7 +26,7 @@ def preview(app, tmp_path):
 def test_the_likeliest_reading_is_shown_and_can_be_changed(app, preview):
     dialog = preview(DOUBTFUL.encode())
     assert dialog.message.text().endswith("Choose one with “Label column”.")
-    assert dialog.controls["label_column"].currentText() == "Automatic: mood"
+    assert dialog.controls["label_column"].currentText() == "mood (found)"
     assert dialog.summary.text() == "9 texts, 2 classes"
     app.pick(dialog.controls["label_column"], "place")
     assert dialog.summary.text() == "9 texts, 3 classes"
@@ -56,7 +56,7 @@ def test_choosing_a_sheet(app, preview, tmp_path):
         book.add_worksheet("Few").write_column(0, 0, ["text", "Only this"])
         book.add_worksheet("More").write_column(0, 0, ["text", "One", "Two"])
     dialog = preview(name="book.xlsx")
-    assert dialog.controls["sheet"].currentText() == "Automatic: More"
+    assert dialog.controls["sheet"].currentText() == "More (found)"
     assert not dialog.controls["separator"].isVisible()
     app.pick(dialog.controls["sheet"], "Few")
     app.click(dialog.open_button)

@@ -14,13 +14,15 @@ from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.theme import theme
 
 MOST_MARKS = 5000
+FIRST_CLASS_CODE = 4
+"""The codes below this are those of texts with no class."""
 _CELL = 3
 _SPRITES_A_ROW = 64
 
 
 def mark_codes(classes: Indices, hollow: Flags, crossed: Flags) -> Indices:
     """One number for each point's mark. A class of −1 is no class."""
-    return 4 * (classes + 1) + 2 * hollow + crossed
+    return FIRST_CLASS_CODE * (classes + 1) + 2 * hollow + crossed
 
 
 def nearest(pixels: Floats, place: QPointF, reach: float = 12) -> int | None:

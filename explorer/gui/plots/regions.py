@@ -1,6 +1,7 @@
 """A map's regions, boundary and margins."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -28,6 +29,11 @@ def boundary_pen() -> QPen:
 
 def margin_pen() -> QPen:
     return theme().pen(theme().ink, 1.2, dashed=True)
+
+
+def _covers(box: QRectF, marks: Floats) -> bool:
+    across, down = np.abs(marks[0] - box.center().x()), np.abs(marks[1] - box.center().y())
+    return bool(np.any((across < box.width() / 2) & (down < box.height() / 2 + 2)))
 
 
 class Regions:
@@ -64,44 +70,46 @@ class Regions:
         else:
             self._draw_edges(painter, [self._outline(region, 1) for region in picture.margins])
 
-    def draw_names(self, painter: QPainter) -> None:
-        """Each region's class, as far from the other regions as it can be."""
+    def draw_names(self, painter: QPainter, marks: Floats) -> None:
+        """Each region's class, far from the other regions and clear of the (2, marks) pixels."""
         if len(self._outlines) > _MOST_NAMES:
             return
         t, box = theme(), self._lens.box.adjusted(6, 6, -6, -6)
         font, taken = t.font(bold=True), list[QRectF]()
         for region, (style, outline) in enumerate(zip(self._styles, self._outlines, strict=True)):
-            if outline.shape[1] < 3:
-                continue
             text = one_line(style.name, 24) if style else "others"
-            name = QRectF(0, 0, width_of(text, font) + t.px(14), t.px(22))
-            name.moveCenter(self._far_point(region, outline))
-            name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
-            name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
-            inside = polygon(outline).containsPoint(name.center(), Qt.FillRule.OddEvenFill)
-            if inside and not any(name.intersects(other) for other in taken):
-                taken.append(name)
-                painter.setPen(t.pen(t.class_colour(style), 1.2))
-                painter.setBrush(blend(t.card, t.class_colour(style), 0.04))
-                painter.drawRoundedRect(name, name.height() / 2, name.height() / 2)
-                write(painter, name, text, t.ink, font, CENTRE)
+            name, shape = QRectF(0, 0, width_of(text, font) + t.px(14), t.px(22)), polygon(outline)
+            for place in self._far_points(region, outline) if outline.shape[1] > 2 else ():
+                name.moveCenter(place)
+                name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
+                name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
+                inside = shape.containsPoint(name.center(), Qt.FillRule.OddEvenFill)
+                if inside and not any(map(name.intersects, taken)) and not _covers(name, marks):
+                    taken.append(name)
+                    painter.setPen(t.pen(t.class_colour(style), 1.2))
+                    painter.setBrush(blend(t.card, t.class_colour(style), 0.04))
+                    painter.drawRoundedRect(name, name.height() / 2, name.height() / 2)
+                    write(painter, name, text, t.ink, font, CENTRE)
+                    break
 
     def _outline(self, region: int, lead: float = 0.0) -> Floats:
         corners = self._field.outline(region, self._lens.bounds, lead)
         return self._lens.pixels(corners[:, 0], corners[:, 1])
 
-    def _far_point(self, region: int, outline: Floats) -> QPointF:
+    def _far_points(self, region: int, outline: Floats) -> list[QPointF]:
         field, lens = self._field, self._lens
         if self._picture.kind == "wheel":
             # Where the middle of the wedge meets the edge of the map.
             left, right, bottom, top = self._picture.bounds
             x, y = field.slopes[:, region].tolist()
             share = max(x / left, x / right, y / bottom, y / top)
-            return lens.point(x / share, y / share)
+            return [lens.point(x / share, y / share)]
         corners = np.array([lens.values(QPointF(*corner)) for corner in outline.T.tolist()])
         scores = corners @ field.slopes + field.offsets
         leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)
-        return QPointF(*outline[:, leads.round(9).argmax()].tolist())
+        order = np.argsort(-leads.round(9), kind="stable")
+        places = [QPointF(x, y) for x, y in outline[:, order[leads[order] > 1e-6]].T.tolist()]
+        return [*places, *((one + other) / 2 for one, other in pairwise(places))]
 
     def _draw_edges(self, painter: QPainter, outlines: Sequence[Floats]) -> None:
         """The sides of the outlines, except where they only follow the frame."""

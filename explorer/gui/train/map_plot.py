@@ -11,7 +11,7 @@ from explorer.corpus.corpus import LabelClass, Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens, Plot
-from explorer.gui.plots.points import MOST_MARKS, Points, mark_codes, nearest
+from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.regions import Regions
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.scene import Guest
@@ -39,7 +39,7 @@ def without_label() -> LabelClass:
 def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
     """Say how many texts share a place, since their marks hide each other."""
     t = theme()
-    places, counts = np.unique(pixels.round(), axis=1, return_counts=True)
+    places, counts = np.unique((pixels / 6).round() * 6, axis=1, return_counts=True)
     for (x, y), count in zip(places.T.tolist(), counts.tolist(), strict=True):
         if count > 1:
             box = QRectF(x + radius + 2, y - radius - t.px(12), t.px(40), t.px(14))
@@ -105,12 +105,12 @@ class MapPlot(Plot):
         if (snapshot := self.snapshot) is None:
             return
         t, picture = theme(), snapshot.picture
+        pixels = lens.pixels(*picture.points)
         regions = picture.field and Regions(picture, picture.field, snapshot.dataset.styles, lens)
         if regions:
             regions.draw_ground(painter)
             regions.draw_lines(painter)
-            regions.draw_names(painter)
-        pixels = lens.pixels(*picture.points)
+            regions.draw_names(painter, pixels[:, :: len(self._codes) // _CROWD + 1])
         radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
         if regions and len(self._codes) > _CROWD and picture.kind != "wheel":
             regions.draw_lines(painter)
@@ -135,7 +135,7 @@ class MapPlot(Plot):
         if (place := self.guest_place) is not None and self.guest:
             _draw_guest(painter, lens.point(*place), self.guest.name, lens.box)
 
-        hovered = nearest(pixels, self.pointer) if self.pointer else None
+        hovered = self._nearest(pixels, self.pointer) if self.pointer else None
         selected = self._places(
             np.array([-1 if self._selected_row is None else self._selected_row])
         )
@@ -206,10 +206,18 @@ class MapPlot(Plot):
         places = shown.searchsorted(rows).clip(max=len(shown) - 1)
         return places.compress(shown[places] == rows)
 
+    def _nearest(self, pixels: Floats, pixel: QPointF) -> int | None:
+        """Of texts that share a place, one that waits for a label comes first."""
+        waiting = np.flatnonzero(self._codes < FIRST_CLASS_CODE)
+        best, grey = nearest(pixels, pixel), nearest(pixels[:, waiting], pixel)
+        if grey is not None and np.abs(pixels[:, waiting[grey]] - pixels[:, best]).max() < 3:
+            return int(waiting[grey])
+        return best
+
     def _zoomed_by_hand(self) -> None:
         self.zoomed = True
 
     def _clicked(self, pixel: QPointF) -> None:
         if self.snapshot:
-            place = nearest(self.lens.pixels(*self.snapshot.picture.points), pixel)
+            place = self._nearest(self.lens.pixels(*self.snapshot.picture.points), pixel)
             self.row_clicked.emit(None if place is None else int(self.snapshot.atlas.rows[place]))

@@ -1,6 +1,6 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -62,8 +62,7 @@ class StepStrip(Card):
         self.text.word_clicked.connect(state.select_feature)
         self.chain = Chain()
         self.inside = button("Inside this step", lambda: state.scene.set("look", "step"), "link")
-        self.closer = button("Look closer", icon="down", tip="Why, the shape of the loss, and more")
-        self.closer.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
         self.fill(
             "This step",

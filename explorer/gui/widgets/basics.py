@@ -39,7 +39,7 @@ def label(
 def button(
     text: str,
     on_click: Callable[[], object] | None = None,
-    role: Literal["", "primary", "quiet", "link", "choice"] = "",
+    role: Literal["", "primary", "quiet", "link", "choice", "menu"] = "",
     *,
     tip: str = "",
     icon: str = "",

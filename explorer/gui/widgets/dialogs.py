@@ -6,15 +6,22 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from explorer.project.recent import recent
+
+
+def _folder() -> str:
+    """Where the user last opened or saved something."""
+    return next((str(paths[0].parent) for paths in recent() if paths), "")
+
 
 def ask_which(parent: QWidget, title: str) -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title)[0]]
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, _folder())[0]]
 
 
 def ask_where(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
     """A file to write. `formats` gives each suffix its name; the first is offered first."""
     suffix_of = {f"{kind} (*{suffix})": suffix for suffix, kind in formats.items()}
-    dialog = QFileDialog(parent, title, "", ";;".join(suffix_of))
+    dialog = QFileDialog(parent, title, _folder(), ";;".join(suffix_of))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     # The dialog adds the suffix itself, so that it asks before replacing the very file meant.
     dialog.setDefaultSuffix(next(iter(formats)))
