@@ -181,5 +181,5 @@ def _read(request: Request) -> "Work[Reading | Doubt]":
 def _summary(corpus: Corpus, notes: Sequence[str]) -> str:
     found = f"{counted(len(corpus), 'text')} and {counted(len(corpus.classes), 'class', 'classes')}"
     waiting = len(corpus) - corpus.labelled_count
-    unlabelled = f" Not labelled: {waiting:,}." if waiting else ""
-    return f"Read {found}.{unlabelled} {notes[0] if notes else ''}".strip()
+    unlabelled = f", with {waiting:,} not labelled" if waiting else ""
+    return f"Read {found}{unlabelled}. {notes[0] if notes else ''}".strip()

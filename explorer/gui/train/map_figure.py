@@ -73,10 +73,10 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     if picture.kind == "fixed":
         shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
         return (
-            f"Exact, with 0 texts on the wrong side: the model sees only these axes.{shading}",
+            f"Exact: 0 texts on the wrong side.{shading}",
             t.muted,
         )
     return (
-        f"Exact: it turns with the weights, so each text is in its predicted region.{shading}",
+        f"Exact: it turns with the weights, so no text is misplaced.{shading}",
         t.muted,
     )

@@ -15,7 +15,7 @@ from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark
 from explorer.gui.plots.regions import Regions
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.scene import Guest
-from explorer.gui.theme import theme
+from explorer.gui.theme import blend, theme
 from explorer.gui.train.verdicts import describe_keys, describe_text
 from explorer.gui.widgets.painted import write
 from explorer.maps.atlas import Atlas
@@ -107,7 +107,9 @@ class MapPlot(Plot):
         t, picture = theme(), snapshot.picture
         pixels = lens.pixels(*picture.points)
         regions = picture.field and Regions(picture, picture.field, snapshot.dataset.styles, lens)
-        if regions:
+        if not regions:
+            painter.fillRect(lens.box, blend(t.card, t.faint, 0.1))
+        else:
             regions.draw_ground(painter)
             regions.draw_lines(painter)
             regions.draw_names(painter, pixels[:, :: len(self._codes) // _CROWD + 1])

@@ -151,7 +151,8 @@ class Slider(QSlider):
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        # After a drag the arrows must still step the run, not nudge the value. Tab gives it keys.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.valueChanged.connect(self.moved)
 
     def show_position(self, position: int, last: int) -> None:

@@ -1,9 +1,10 @@
 """Text that changes every frame. A label would have the whole window laid out again each time."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme import Size, theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -59,6 +60,12 @@ class Readout(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(self._width, self.fontMetrics().height())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and width_of(self.text, self.font()) > self.width():
+            QToolTip.showText(event.globalPos(), as_tooltip(self.text), self)
+            return True
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
