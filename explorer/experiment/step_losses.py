@@ -1,0 +1,120 @@
+"""How each loss and its slope are written: the rule, and the rule with one text's numbers."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.engine.losses import lead_over_rival
+from explorer.engine.settings import LossName, Output
+from explorer.experiment.step_account import Account
+from explorer.experiment.step_latex import number, term
+
+_SMALLEST_FOR_LOG = 0.01
+"""A smaller probability has too few figures left on screen to take its logarithm."""
+
+
+class LossWorking(NamedTuple):
+    code: str
+    """Its line of the pseudocode."""
+    rule: str
+    worked: Callable[[Account, int], str]
+    slope_rule: str
+    slope_worked: Callable[[Account, int], str]
+    remark: str
+    signed: bool = False
+    """Whether y is ±1, not 0 or 1."""
+    calibrated: bool = False
+
+
+def softmax_parts(account: Account, text: int) -> tuple[float, float]:
+    """What is taken off every score to keep its power within reach, and the powers' sum."""
+    scores = account.taken.scores[text]
+    shift = 0.0 if -2 < scores.max() < 10 else float(scores.max())
+    return shift, float(np.exp(scores - shift).sum())
+
+
+def _sigmoid_entropy(account: Account, text: int) -> str:
+    at = text, account.column
+    y, p, z = account.targets[at], account.probabilities[at], account.taken.scores[at]
+    if (p if y else 1 - p) < _SMALLEST_FOR_LOG:
+        return rf"\ln(1 + e^{{{number(account, abs(z))}}})"
+    return rf"{{-}}\ln({'' if y else '1 - '}{number(account, p)})"
+
+
+def _softmax_entropy(account: Account, text: int) -> str:
+    at = text, int(account.targets[text].argmax())
+    if account.probabilities[at] >= _SMALLEST_FOR_LOG:
+        return rf"{{-}}\ln({number(account, account.probabilities[at])})"
+    shift, total = softmax_parts(account, text)
+    return rf"\ln({number(account, total)}) - {term(account, account.taken.scores[at] - shift)}"
+
+
+def _entropy_slope(account: Account, text: int) -> str:
+    at = text, account.column
+    return f"{number(account, account.probabilities[at])} - {number(account, account.targets[at])}"
+
+
+def _margin(account: Account, text: int) -> str:
+    at = text, account.column
+    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    return rf"{term(account, y)} \times {term(account, z)}"
+
+
+def _lead(account: Account, text: int) -> str:
+    scores, targets = account.taken.scores[text], account.targets[text]
+    rival = lead_over_rival(scores, targets)[1].argmax()
+    return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
+
+
+def _hinge_slope(margin: Callable[[Account, int], str]) -> Callable[[Account, int], str]:
+    def worked(account: Account, text: int) -> str:
+        slopes = account.taken.slopes[text]
+        inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
+        sign = "<" if inside else r"\geq"
+        return rf"{margin(account, text)} {sign} 1, \text{{ so }} \delta"
+
+    return worked
+
+
+def _entropy_slope_worked(account: Account, text: int) -> str:
+    return rf"\delta = {_entropy_slope(account, text)}"
+
+
+LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
+    ("sigmoid", "cross-entropy"): LossWorking(
+        "L ← −ln p(label)",
+        r"L = {-}[y \ln\, p + (1 - y) \ln(1 - p)]",
+        _sigmoid_entropy,
+        r"\delta = \partial L / \partial z = p - y",
+        _entropy_slope_worked,
+        "The less probability the true label got, the larger the loss.",
+        calibrated=True,
+    ),
+    ("softmax", "cross-entropy"): LossWorking(
+        "L ← −ln p(label)",
+        r"L = {-}\ln\, p_t",
+        _softmax_entropy,
+        r"\delta = \partial L / \partial z = p - y",
+        _entropy_slope_worked,
+        "t is the true class: the less probability it got, the larger the loss.",
+        calibrated=True,
+    ),
+    ("sigmoid", "hinge"): LossWorking(
+        "L ← max(0, 1 − yz)",
+        r"L = \max(0,\, 1 - y z)",
+        lambda account, text: rf"\max(0,\, 1 - {_margin(account, text)})",
+        r"\delta = {-}y \text{ if } y z < 1, \text{ else } 0",
+        _hinge_slope(_margin),
+        "y is +1 or −1. A text with a margin yz of 1 or more has no loss.",
+        signed=True,
+    ),
+    ("softmax", "hinge"): LossWorking(
+        "L ← max(0, 1 − lead)",
+        r"L = \max(0,\, 1 - (z_t - z_k))",
+        lambda account, text: rf"\max(0,\, 1 - ({_lead(account, text)}))",
+        r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k < 1, \text{ else } 0",
+        _hinge_slope(_lead),
+        "t is the true class and k the best wrong one. A lead of 1 or more has no loss.",
+    ),
+}

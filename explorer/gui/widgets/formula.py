@@ -1,0 +1,94 @@
+"""Typeset formulas. Never put a user's text into the LaTeX: write it in a label beside it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.gui.theme import theme
+
+_SIZE = 18
+"""Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
+_LINE, _GAP, _SPACE, _INDENT = 20, 6, 5, 14
+_AXIS = 0.28 * _SIZE
+"""How far above the baseline the middle of a line is."""
+
+
+class Typeset(NamedTuple):
+    latex: str
+    drawing: bytes
+    width: float
+    top: float
+    """From the baseline, so negative."""
+    height: float
+
+
+@lru_cache(maxsize=512)
+def typeset(latex: str, colour: str) -> Typeset:
+    """Slow the first time, and free of Qt: call it on the worker."""
+    from ziamath.config import config
+    from ziamath.zmath import Latex
+
+    config.svg2 = False  # Qt draws almost nothing of SVG 2.
+    formula = Latex(latex, size=_SIZE, color=colour)
+    _, top, width, height = map(float, formula.svgxml().attrib["viewBox"].split())
+    return Typeset(latex, formula.svg().encode(), width, top, height)
+
+
+class Formula(QWidget):
+    """Lines of formulas, as large as fits. A line may be in parts, and breaks between them."""
+
+    def __init__(self, largest: float = 1.0) -> None:
+        super().__init__()
+        self.lines: Sequence[Sequence[Typeset]] = ()
+        self._largest = largest
+        self._renderers: dict[Typeset, QSvgRenderer] = {}
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_lines(self, lines: Sequence[Sequence[Typeset]]) -> None:
+        """An empty line leaves a gap."""
+        if lines != self.lines:
+            self.lines = lines
+            self._renderers = {
+                part: self._renderers.get(part) or QSvgRenderer(QByteArray(part.drawing))
+                for line in lines
+                for part in line
+            }
+            written = (" ".join(part.latex for part in line) for line in lines if line)
+            self.setAccessibleDescription("; ".join(written))
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._renderers:
+            return
+        scale = self._largest * theme().scale
+        while True:
+            placed = self._placed(self.width() / scale)
+            right, bottom = max(b.right() for _, b in placed), max(b.bottom() for _, b in placed)
+            if scale < 0.1 or (right * scale <= self.width() and bottom * scale <= self.height()):
+                break
+            scale *= 0.97
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(scale, scale)
+            for part, box in placed:
+                self._renderers[part].render(painter, box)
+
+    def _placed(self, width: float) -> list[tuple[Typeset, QRectF]]:
+        placed, top = [], 0.0
+        for line in self.lines:
+            fits = sum(part.width + _SPACE for part in line) - _SPACE <= width
+            for index, parts in enumerate([line] if fits else [[part] for part in line]):
+                if parts:
+                    baseline = top + max(_LINE / 2 + _AXIS, *(-part.top for part in parts))
+                    left, top = float(_INDENT if index else 0), baseline + _LINE / 2 - _AXIS
+                    for part in parts:
+                        box = QRectF(left, baseline + part.top, part.width, part.height)
+                        placed.append((part, box))
+                        left, top = box.right() + _SPACE, max(top, box.bottom())
+                top += _GAP
+        return placed

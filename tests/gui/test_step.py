@@ -1,0 +1,157 @@
+import itertools
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.special import expit, softmax
+
+from explorer.experiment.step_account import PHASES
+from explorer.gui.closer.step import StepLook
+from explorer.gui.theme import theme
+from tests.gui.driver import count_of, pixels
+from tests.making import random_corpus
+
+
+def opened(app, step=0, **choices):
+    app.player.seek(step)
+    app.menu("View", "Look closer", "Inside this step")
+    return choose(app, **choices)
+
+
+def choose(app, **choices):
+    for name, value in choices.items():
+        app.state.scene.set(f"step.{name}", value)
+    app.settle()
+    return app.window.findChild(StepLook)
+
+
+def on_screen(look):
+    """The table's figures by row and heading, as a student would type them in."""
+    model, table = look.table.model(), look.page.table
+    return {
+        model.index(row, 0).data(): {
+            own.heading: float(model.index(row, place).data().replace("−", "-"))
+            for place, own in enumerate(table.columns, 1)
+        }
+        for row in range(model.rowCount())
+    }
+
+
+def slopes_by_hand(output, loss, z, y):
+    if loss == "cross-entropy":
+        return (expit(z) if output == "sigmoid" else softmax(z)) - y
+    if output == "sigmoid":
+        return np.where((2 * y - 1) * z < 1, 1 - 2 * y, 0)
+    rival = np.where(y, -np.inf, z).argmax()
+    return (np.eye(len(z))[rival] - y) * (z[y.argmax()] - z[rival] < 1)
+
+
+@pytest.mark.parametrize(("classes", "output"), [(2, "sigmoid"), (3, "sigmoid"), (3, "softmax")])
+def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
+    corpus, rate, strength = random_corpus(classes), 0.137, 0.02
+    app.open_texts(corpus.texts, corpus.labels, output=output, learning_rate=rate)
+    look, moved = opened(app, phase="vector"), 0
+    for loss, penalty, size in itertools.product(
+        ("cross-entropy", "hinge"), ("none", "l1", "l2"), (1, 3)
+    ):
+        app.state.change(loss=loss, penalty=penalty, batch_size=size, strength=strength)
+        app.settle()
+        app.player.seek(7)
+        app.settle()
+        problem, gradients, shown = app.snapshot.problem, {}, {}
+        for text, row in enumerate(app.snapshot.batch_rows):
+            tables = [on_screen(choose(app, text=text, column=name)) for name in problem.columns]
+            z = np.array([sum(r["value x"] * r["before w"] for r in t.values()) for t in tables])
+            y = np.array([name in corpus.labels[row] for name in problem.columns], float)
+            for column, slope in enumerate(slopes_by_hand(output, loss, z, y)):
+                for word, figures in tables[column].items():
+                    key, share = (word, column), slope * figures["value x"] / size
+                    gradients[key], shown[key] = gradients.get(key, 0) + share, figures
+        for (word, column), gradient in gradients.items():
+            figures, bias = shown[word, column], word == "bias b"
+            weight = unpenalised = figures["before w"] - rate * gradient
+            if penalty == "l2" and not bias:
+                weight -= 2 * rate * strength * figures["before w"]
+            elif penalty == "l1":
+                weight = np.sign(weight) * max(0, abs(weight) - figures["owed"])
+            weights = (
+                app.snapshot.bias if bias else app.snapshot.weights[problem.features.index(word)]
+            )
+            assert_allclose(
+                [weights[column], figures["after"], figures["gradient g"], figures["penalty r"]],
+                [weight, weight, gradient, weight - unpenalised],
+                atol=3e-6,
+                rtol=0,
+            )
+            moved += gradient != 0
+    assert moved > 50 and look.isVisible()
+
+
+def test_the_phases_run_on_into_the_steps_on_either_side(app):
+    look, seen = opened(app), []
+    assert look.code.phase is None and not look.back.isEnabled()
+    for _ in range(9):
+        app.click(look.onward)
+        seen.append((app.snapshot.step, look.code.phase))
+        assert count_of(theme().accent, pixels(look.formula), 40) > 10
+    assert seen == [(1, phase) for phase in PHASES] + [(2, "pick")]
+    app.click(look.back)
+    assert (app.snapshot.step, look.code.phase) == (1, "update")
+    app.click(look.code, look.code.box_of("pick").center())
+    app.click(look.back)
+    assert (app.snapshot.step, look.code.phase) == (0, None)
+
+
+def test_the_map_waits_for_the_update_then_glides(app):
+    look, scene = opened(app, 20), app.state.scene
+    before, after = app.snapshot.record.before.biases()[0], app.snapshot.bias[0]
+    assert_array_equal(scene.preview.weights, app.snapshot.record.before.matrix())
+    biases = []
+    scene.map_changed.connect(lambda: scene.preview and biases.append(scene.preview.bias[0]))
+    app.click(look.code, look.code.box_of("update").center())
+    app.wait(lambda: scene.preview is None)
+    shares = (np.array(biases) - before) / (after - before)
+    assert (np.diff(shares) >= -1e-9).all() and ((shares > 0) & (shares < 1)).any()
+
+    app.click(look.back)
+    assert scene.preview is not None
+    app.player.play()
+    assert scene.preview is None
+    app.wait(lambda: look.page.account.taken.number > 22)
+    app.player.pause()
+    app.settle()
+    assert scene.preview is not None and look.page.account.taken.number == app.snapshot.step
+    app.tab("Texts")
+    assert scene.preview is None
+    app.tab("Train")
+    assert scene.preview is not None
+
+
+def test_clicks_choose_the_text_the_class_and_the_word(app):
+    app.open_sample("topics")
+    app.state.change(batch_size=4)
+    app.settle()
+    look = opened(app, 5, text=[], column=7, word={}, table=[1], phase=3)
+
+    def click_row(row):
+        app.click(look.table, look.table.visualRect(look.table.model().index(row, 0)).center())
+
+    click_row(3)
+    assert look.texts.currentText() == "Text 3 of 4"
+    app.click(look.code, look.code.box_of("squash").center())
+    click_row(1)
+    assert look.columns.currentText() == app.snapshot.problem.columns[1]
+    app.click(look.code, look.code.box_of("gradient").center())
+    look.table.scrollToTop()
+    click_row(2)
+    assert f"“{list(on_screen(look))[2]}”" in look.title.text
+    words = len(on_screen(look))
+    app.pick(look.texts, "Mean of all")
+    assert len(on_screen(look)) > words
+
+
+def test_with_no_model_it_says_why(app):
+    look = opened(app, 3)
+    app.open_texts(["one", "two"], ["a", "a"])
+    assert "second class" in look.trouble.text() and look.trouble.isVisible()
+    assert not look.onward.isEnabled() and app.state.scene.preview is None
