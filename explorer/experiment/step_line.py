@@ -9,7 +9,7 @@ from explorer.engine.losses import lead_over_rival, signs
 from explorer.engine.outputs import class_probabilities, sigmoid
 from explorer.engine.trainer import StepRecord
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.tinting import Piece, pieces
+from explorer.experiment.tinting import Piece, cut, tinted
 
 _MOST_CHARACTERS = 2000
 
@@ -56,11 +56,16 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         weights = record.before.read(words).reshape(len(words), len(scores))
     names = [vocabulary.features[word] for word in words.tolist()]
     amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
+    counts = dataset.vectors.counts
+    used = slice(counts.indptr[row], counts.indptr[row + 1])
+    uses = zip(counts.indices[used].tolist(), counts.data[used].tolist(), strict=True)
+    repeats = {vocabulary.features[word]: count for word, count in uses}
+    cuts = cut(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, repeats)
     losses, slope = taken.losses(problem), float(taken.slopes[0, column])
     return StepLine(
         row=row,
         column=column,
-        pieces=pieces(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, amounts),
+        pieces=tinted(cuts, amounts),
         features=2 if dataset.input_plane else len(words),
         score=float(scores[column]),
         probability=float(probability),

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.closer.host import open_look
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.state import State
@@ -20,13 +21,15 @@ _FEWEST_ROWS = 4
 
 
 class WeightBars(QWidget):
-    feature_clicked = Signal(object)
+    feature_clicked = Signal(str, str)
+    """A feature, and the class that its weight scores."""
+    cleared = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.snapshot: Snapshot | None = None
-        self.bars: list[tuple[QRectF, str]] = []
-        """Where each feature was last painted."""
+        self.bars: list[tuple[QRectF, str, str]] = []
+        """Where each feature was last painted, and for which column."""
         self._selected: str | None = None
         self._full_bar = 1.0
         self.setAccessibleName("The strongest words of each class")
@@ -60,8 +63,11 @@ class WeightBars(QWidget):
                     self._paint_class(painter, self.snapshot, index, block)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        feature = next((name for box, name in self.bars if box.contains(event.position())), None)
-        self.feature_clicked.emit(None if feature == self._selected else feature)
+        for box, feature, column in self.bars:
+            if box.contains(event.position()):
+                self.feature_clicked.emit(feature, column)
+                return
+        self.cleared.emit()
 
     def _paint_class(
         self, painter: QPainter, snapshot: Snapshot, index: int, block: QRectF
@@ -92,7 +98,7 @@ class WeightBars(QWidget):
             write(painter, line.adjusted(4, 0, -t.px(46), 0), word, t.ink)
             figure = number(weight, 2, signed=True)
             write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
-            self.bars.append((line, word))
+            self.bars.append((line, word, problem.columns[column]))
 
 
 class ZeroShare(Readout):
@@ -119,7 +125,8 @@ class WeightsCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.selection_changed)
         self.bars = WeightBars()
-        self.bars.feature_clicked.connect(state.select_feature)
+        self.bars.feature_clicked.connect(self._open_history)
+        self.bars.cleared.connect(lambda: state.select_feature(None))
         self.bias = Readout(size="small", align=RIGHT)
         self.zeros = ZeroShare()
         self.fill("Weights", [self.bias], (scrolling(self.bars), 1), self.zeros, spacing=4)
@@ -131,3 +138,8 @@ class WeightsCard(Card):
         bias = snapshot.bias.tolist() if snapshot else []
         text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
         self.bias.show_text(text, theme().muted)
+
+    def _open_history(self, feature: str, column: str) -> None:
+        self.state.select_feature(feature)
+        self.state.scene.set("word.class", column)
+        open_look(self.state, "word")

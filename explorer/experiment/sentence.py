@@ -1,0 +1,103 @@
+"""Why the model scores a sentence as it does:  z = Σ value × weight + b."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from explorer.arrays import Floats, Indices, Matrix
+from explorer.engine.outputs import TIE, class_probabilities, predicted_class
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.tinting import Cut, Piece, cut, tinted
+from explorer.work import Work
+
+_MOST_PIECES = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    """All that does not depend on the weights."""
+
+    dataset: Dataset
+    text: str
+    words: Indices
+    """The features that it has, as places in the vocabulary."""
+    features: list[str]
+    values: Floats
+    inputs: Matrix
+    """(1, the problem's features): its vector or, when training on two axes, its place on them."""
+    cuts: list[Cut]
+    """The start of the text, piece by piece."""
+    unknown: list[str]
+    """The tokens that are part of no feature."""
+
+
+def read_sentence(dataset: Dataset, text: str) -> Work[Sentence]:
+    vocabulary, plane = dataset.vectors.vocabulary, dataset.input_plane
+    vector = yield from vocabulary.vectorise([text])
+    words = vector.indices.astype(np.intp)
+    features = [vocabulary.features[word] for word in words.tolist()]
+    cuts = cut(text, vocabulary.settings)
+    unweighted = tinted(cuts, dict.fromkeys(features, 0.0))
+    unknown = [piece.token for piece in unweighted if piece.token and piece.amount is None]
+    return Sentence(
+        dataset=dataset,
+        text=text,
+        words=words,
+        features=features,
+        values=vector.data,
+        inputs=csr_array(plane.project(vector).T) if plane else vector,
+        cuts=cuts[:_MOST_PIECES],
+        unknown=list(dict.fromkeys(unknown)),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A sentence under the weights of one step, with one column's score taken apart."""
+
+    sentence: Sentence
+    scores: Floats
+    """(columns,), from the model's own input and not from the contributions."""
+    probabilities: Floats
+    """(classes,)"""
+    predicted: list[int]
+    """One class or, with several labels a text, any number."""
+    column: int
+    weights: Floats
+    """One for each of the sentence's features."""
+    bias: float
+
+    @property
+    def contributions(self) -> Floats:
+        return self.sentence.values * self.weights
+
+    @property
+    def pieces(self) -> list[Piece]:
+        amounts = zip(self.sentence.features, self.contributions.tolist(), strict=True)
+        return tinted(self.sentence.cuts, dict(amounts))
+
+
+def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -> Explanation:
+    """With no `column`, the one with the highest score is taken apart."""
+    problem, plane = snapshot.problem, snapshot.dataset.input_plane
+    scores = sentence.inputs @ snapshot.weights + snapshot.bias
+    best = int(predicted_class(scores)[0])
+    if column is None:
+        column = min(best, len(problem.columns) - 1)
+    own, bias = snapshot.weights[:, column], float(snapshot.bias[column])
+    if plane:
+        # A model of two axes is linear in the words too: (x·axes − origin)·w + b.
+        weights, bias = plane.axes[sentence.words] @ own, bias - float(plane.origin @ own)
+    else:
+        weights = own[sentence.words]
+    return Explanation(
+        sentence=sentence,
+        scores=scores[0],
+        probabilities=class_probabilities(scores, problem.output)[0, -len(problem.classes) :],
+        predicted=np.flatnonzero(scores[0] > TIE).tolist() if problem.multi_label else [best],
+        column=column,
+        weights=weights,
+        bias=bias,
+    )

@@ -1,0 +1,194 @@
+"""A word's history: its weight over time, and the pushes and the penalty that add up to it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QHideEvent
+
+from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.word_history import Replay, Subject, WordHistory, strongest_word
+from explorer.features.tokens import tokens
+from explorer.gui.closer.word_box import BIAS, WordBox
+from explorer.gui.closer.word_plot import WeightPlot
+from explorer.gui.closer.word_tally import Line, Tally, sign_colours, term
+from explorer.gui.marks import Mark
+from explorer.gui.phrasing import counted, one_line
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import column, holder, label, row
+from explorer.gui.widgets.inputs import Dropdown, Value, ValueBox
+from explorer.gui.widgets.view import View
+
+_JOB = "word history"
+
+
+class WordLook(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            state, state.player.frame_shown, state.selection_changed, state.scene.changed
+        )
+        self.history: WordHistory | None = None
+        self._replay: Replay | None = None
+        self._asked: Snapshot | None = None
+        self.word, self.scored = WordBox(state), Dropdown("Class that the weight scores")
+        self.word.chosen.connect(self._choose_word)
+        self.scored.chosen.connect(partial(state.scene.set, "word.class"))
+        self.weight = ValueBox("Weight, to set by hand", 84)
+        self.weight.setToolTip("Type a weight and press Enter. SGD goes on from there.")
+        self.weight.chosen.connect(self._set_weight)
+        self.plot, self.tally = WeightPlot(), Tally()
+        self.plot.step_clicked.connect(state.player.seek)
+        self.tally.terms.clicked.connect(state.select_row)
+        self.controls = holder(
+            row((self.word, 1), self.scored, label("Set by hand", "muted"), self.weight)
+        )
+        self.setLayout(column(self.controls, (self.plot, 4), (self.tally, 5), spacing=6))
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.snapshot
+        self.controls.setEnabled(snapshot is not None)
+        if snapshot is None:
+            self._forget()
+            self._show_nothing(state.player.trouble or "Preparing the texts…")
+            return
+        problem, subject = snapshot.problem, self._subject(snapshot)
+        feature, scored = subject.names(problem)
+        self.word.show_value(BIAS if feature is None else feature)
+        self.scored.offer({name: f"for {name}" for name in problem.columns})
+        self.scored.show_value(scored)
+        self.scored.setVisible(len(problem.columns) > 1)
+        if not self.weight.hasFocus():
+            self.weight.show_value(float(f"{subject.weight_in(snapshot):.5g}"))
+
+        if self._replay is None or not self._replay.follows(snapshot, subject):
+            self._forget()
+            self._replay = Replay(problem, snapshot.plan, subject)
+        # A replay on its way to an earlier step may finish, so that the picture keeps up in play.
+        waiting = _JOB in state.worker.jobs and self._asked and self._asked.step <= snapshot.step
+        if snapshot is not self._asked and not waiting:
+            self._asked = snapshot
+            state.worker.submit(_JOB, self._replay.history(snapshot), self._arrived, self._stopped)
+        shown = self.history
+        if shown and shown.subject.names(shown.snapshot.problem) == (feature, scored):
+            self.tally.show_sum(*_sum_of(shown, state.selected_row))
+        else:
+            self._show_nothing("Replaying the run…")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._forget()
+        self.history, self._stale = None, True
+
+    def _subject(self, snapshot: Snapshot) -> Subject:
+        """What the user has not chosen stays as it is, so that it holds still while playing."""
+        state, problem, replay = self.state, snapshot.problem, self._replay
+        before = replay.subject if replay and replay.problem is problem else None
+        word = _place_of(state.selected_feature, snapshot)
+        if word is None and state.scene.get("word.bias") is not True:
+            word = before.word if before else None
+            word = strongest_word(snapshot) if word is None else word
+        if (name := state.scene.get("word.class")) in problem.columns:
+            return Subject(word, problem.columns.index(name))
+        if before and before.word == word:
+            return before
+        return Subject(
+            word, int(np.argmax(snapshot.bias if word is None else snapshot.weights[word]))
+        )
+
+    def _arrived(self, history: WordHistory) -> None:
+        self.history = history
+        self.plot.show_history(history)
+        self.invalidate()
+
+    def _stopped(self, reason: str) -> None:
+        self._replay = None
+        self._show_nothing(f"{reason} Take a step, or pick a word, to try again.")
+
+    def _forget(self) -> None:
+        self.state.worker.drop(_JOB)
+        self._replay = self._asked = None
+
+    def _show_nothing(self, message: str) -> None:
+        self.history = None
+        self.plot.show_message(message)
+        self.tally.show_sum(Line(""), [])
+
+    def _choose_word(self, typed: str) -> None:
+        state = self.state
+        if typed and (snapshot := state.snapshot):
+            as_counted = " ".join(tokens(typed, snapshot.dataset.vectors.vocabulary.settings))
+            spellings = () if typed == BIAS else (typed, as_counted)
+            known = [name for name in spellings if _place_of(name, snapshot) is not None]
+            if known or typed.casefold() in (BIAS, "bias"):
+                state.select_feature(known[0] if known else None)
+                state.scene.set("word.bias", None if known else True)
+            else:
+                state.complain(_no_weight(typed, snapshot))
+        self.invalidate()
+
+    def _set_weight(self, value: Value) -> None:
+        if isinstance(value, str) or not abs(value) <= LARGEST_WEIGHT:
+            self.state.complain(
+                f"A weight is a number between −{LARGEST_WEIGHT:,.0f} and {LARGEST_WEIGHT:,.0f}. "
+                "Type one such as −1.5."
+            )
+        elif snapshot := self.state.snapshot:
+            feature, scored = self._subject(snapshot).names(snapshot.problem)
+            self.state.set_weights([SetWeight(feature=feature, column=scored, value=value)])
+        self.weight.clearFocus()
+        self.invalidate()
+
+
+def _place_of(feature: str | None, snapshot: Snapshot) -> int | None:
+    if feature is None:
+        return None
+    if plane := snapshot.dataset.input_plane:
+        return plane.names.index(feature) if feature in plane.names else None
+    return snapshot.dataset.vectors.vocabulary.column_of.get(feature)
+
+
+def _no_weight(typed: str, snapshot: Snapshot) -> str:
+    cause = f"“{one_line(typed, 60)}” has no weight"
+    if plane := snapshot.dataset.input_plane:
+        return f"{cause}: the model is trained on two axes. Pick {' or '.join(plane.names)}."
+    return f"{cause}, as it is not in the vocabulary. Type its first letters to see what is."
+
+
+def _sum_of(history: WordHistory, selected: int | None) -> tuple[Line, list[Line], list[Line]]:
+    snapshot, subject = history.snapshot, history.subject
+    corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
+    longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
+    terms = []
+    for text, amount, times in zip(
+        history.rows.tolist(), history.amounts.tolist(), history.times.tolist(), strict=True
+    ):
+        labels = corpus.labels[text]
+        terms.append(
+            Line(
+                one_line(corpus.texts[text]),
+                (f"{times:,}", term(amount)),
+                abs(amount) / longest,
+                colours[amount > 0],
+                Mark(corpus.class_named[labels[0]] if labels else None),
+                key=text,
+                strong=text == selected,
+            )
+        )
+    if others := history.texts - len(terms):
+        rest = history.pushes - float(history.amounts.sum())
+        terms.append(Line(counted(others, "other text"), (term(rest),)))
+    if not terms:
+        terms.append(Line("No text has pushed it yet. Press Space to play."))
+
+    penalty = "The penalty, which leaves the bias alone" if subject.word is None else "The penalty"
+    totals = [
+        Line(f"The pushes of {counted(history.texts, 'text')}", (term(history.pushes),)),
+        Line(f"+ {penalty}", (term(history.penalty),)),
+    ]
+    if history.by_hand is not None:
+        totals.append(Line("+ Changes by hand", (term(history.by_hand),)))
+    scored = one_line(snapshot.problem.columns[subject.column], 30)
+    name = f"= The {'bias' if subject.word is None else 'weight'} for {scored}"
+    totals.append(Line(f"{name} at step {snapshot.step:,}", (term(history.weight),), strong=True))
+    heading = Line("Texts that pushed most (a push is −η × value × slope / n)", ("times", "in all"))
+    return heading, terms, totals
