@@ -30,7 +30,7 @@ _MOST_CHARACTERS = 400
 
 
 class Moves(NamedTuple):
-    """What the step did to one column's weights, for some features. Each array is (features,)."""
+    """What the step did to one column's weights, largest gradient first. Each is (features,)."""
 
     features: Indices
     values: Floats
@@ -178,18 +178,20 @@ def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) ->
         penalty = _paid(record.after, features, column) - paid
     owed = record.after.due + np.where(before - taken.rate * gradient < 0, -paid, paid)
     after = _column(record.after, features, column)
-    return Moves(features, values, before, gradient, paid, owed, penalty, after)
+    order = np.lexsort((-np.abs(before), -np.abs(gradient).round(12)))
+    columns = (values, before, gradient, paid, owed, penalty, after)
+    return Moves(features[order], *(own[order] for own in columns))
 
 
 def _followed(problem: Problem, moves: Moves, word: object) -> int | None:
-    """The word asked for, else one with both a large gradient and a weight to show a penalty on."""
+    """The word asked for, else the first."""
     if not len(moves.features):
         return None
     if isinstance(word, str) and word in problem.features:
         places = np.flatnonzero(moves.features == problem.features.index(word))
         if len(places):
             return int(places[0])
-    return int(np.lexsort((np.abs(moves.before), np.abs(moves.gradient)))[-1])
+    return 0
 
 
 def _decimals(rate: float, moves: Moves) -> int:

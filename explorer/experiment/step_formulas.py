@@ -149,8 +149,9 @@ def _squash(account: Account) -> Working:
 
 
 def _mean(account: Account, name: str, values: Floats, result: float) -> Line:
-    terms = added((term(account, value) for value in values), 2)
-    return Line(rf"{name} = ({terms}) \,/\, {account.size}", number(account, result))
+    terms = [term(account, value) for value in values[:5]]
+    most = 4 if sum(map(len, terms)) < 36 else 2
+    return Line(rf"{name} = ({added(terms, most)}) \,/\, {account.size}", number(account, result))
 
 
 def _loss(account: Account) -> Working:

@@ -33,13 +33,13 @@ class Table(NamedTuple):
 
 
 def words_table(account: Account, phase: Phase) -> Table:
-    """The bias, then the words. Two columns of working appear only in their own phase."""
+    """The bias, then the words. Columns of working appear only in the phases that use them."""
     moves, bias, text = account.moves, account.bias, account.text
     values = np.append(account.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
         Column("in texts" if text is None else "value x", "vector", values),
-        Column("before w", "scores", before),
+        Column("w before", "scores", before),
     ]
     if text is not None and phase == "scores":
         columns.append(Column("x·w", "scores", values * before))
@@ -47,10 +47,10 @@ def words_table(account: Account, phase: Phase) -> Table:
         slope = account.taken.slopes[text, account.column]
         columns.append(Column("δ·x", "gradient", values * slope))
     columns.append(Column("gradient g", "gradient", np.append(bias.gradient, moves.gradient)))
-    if account.taken.settings.penalty == "l1":
+    if account.taken.settings.penalty == "l1" and phase in ("penalty", "update"):
         columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
     columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))
-    columns.append(Column("after", "update", np.append(bias.after, moves.after)))
+    columns.append(Column("w after", "update", np.append(bias.after, moves.after)))
     return Table(
         "axis" if account.dataset.input_plane else "word",
         lambda row: account.problem.features[moves.features[row - 1]] if row else "bias b",

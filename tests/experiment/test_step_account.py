@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
-from explorer.experiment.step_account import MEAN, PHASES, account_of
+from explorer.experiment.step_account import MEAN, PHASES, Moves, account_of
 from explorer.experiment.step_formulas import working_of
 from explorer.experiment.step_tables import TABLES, tables_for
 from tests.making import corpus_of, random_corpus, snapshots
@@ -54,6 +54,7 @@ def test_what_is_owed_is_what_was_due_less_what_was_paid():
     paid = 0
     for snapshot in snapshots(random_corpus(), range(1, 12), **settings):
         moves = account_of(snapshot, MEAN).moves
+        moves = Moves(*(own[moves.features.argsort()] for own in moves))
         sign = np.where(moves.before - 0.1 * moves.gradient < 0, -1, 1)
         assert_allclose(moves.owed, snapshot.step * 0.1 * 0.05 + sign * paid, atol=1e-12)
         paid = paid + moves.penalty
@@ -77,7 +78,7 @@ def test_the_tables_add_up_in_unusual_runs(corpus, settings):
         assert working_of(account, phase).rules
         tables = {name: TABLES[name](account, phase) for name in tables_for(account, phase)}
         words = {own.heading: own.values for own in tables["words"].columns}
-        after = words["before w"] - account.taken.rate * words["gradient g"] + words["penalty r"]
+        after = words["w before"] - account.taken.rate * words["gradient g"] + words["penalty r"]
         assert_allclose(after[0], snapshot.bias[account.column], atol=1e-9)
         assert_allclose(
             after[1:], snapshot.weights[account.moves.features, account.column], atol=1e-9

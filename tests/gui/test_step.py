@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
+from explorer.engine.plan import SetWeight
 from explorer.experiment.step_account import PHASES
 from explorer.gui.closer.step import StepLook
 from explorer.gui.theme import theme
@@ -50,7 +51,7 @@ def slopes_by_hand(output, loss, z, y):
 def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
     corpus, rate, strength = random_corpus(classes), 0.137, 0.02
     app.open_texts(corpus.texts, corpus.labels, output=output, learning_rate=rate)
-    look, moved = opened(app, phase="vector"), 0
+    look, moved = opened(app, phase="penalty"), 0
     for loss, penalty, size in itertools.product(
         ("cross-entropy", "hinge"), ("none", "l1", "l2"), (1, 3)
     ):
@@ -61,7 +62,7 @@ def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
         problem, gradients, shown = app.snapshot.problem, {}, {}
         for text, row in enumerate(app.snapshot.batch_rows):
             tables = [on_screen(choose(app, text=text, column=name)) for name in problem.columns]
-            z = np.array([sum(r["value x"] * r["before w"] for r in t.values()) for t in tables])
+            z = np.array([sum(r["value x"] * r["w before"] for r in t.values()) for t in tables])
             y = np.array([name in corpus.labels[row] for name in problem.columns], float)
             for column, slope in enumerate(slopes_by_hand(output, loss, z, y)):
                 for word, figures in tables[column].items():
@@ -69,16 +70,16 @@ def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
                     gradients[key], shown[key] = gradients.get(key, 0) + share, figures
         for (word, column), gradient in gradients.items():
             figures, bias = shown[word, column], word == "bias b"
-            weight = unpenalised = figures["before w"] - rate * gradient
+            weight = unpenalised = figures["w before"] - rate * gradient
             if penalty == "l2" and not bias:
-                weight -= 2 * rate * strength * figures["before w"]
+                weight -= 2 * rate * strength * figures["w before"]
             elif penalty == "l1":
                 weight = np.sign(weight) * max(0, abs(weight) - figures["owed"])
             weights = (
                 app.snapshot.bias if bias else app.snapshot.weights[problem.features.index(word)]
             )
             assert_allclose(
-                [weights[column], figures["after"], figures["gradient g"], figures["penalty r"]],
+                [weights[column], figures["w after"], figures["gradient g"], figures["penalty r"]],
                 [weight, weight, gradient, weight - unpenalised],
                 atol=3e-6,
                 rtol=0,
@@ -148,6 +149,16 @@ def test_clicks_choose_the_text_the_class_and_the_word(app):
     words = len(on_screen(look))
     app.pick(look.texts, "Mean of all")
     assert len(on_screen(look)) > words
+
+
+def test_weights_set_by_hand_show_on_the_map_but_not_in_the_step(app):
+    look = opened(app, 5)
+    figures = on_screen(look)
+    app.state.set_weights([SetWeight(feature=None, column="positive", value=1e9)])
+    app.settle()
+    assert app.state.scene.preview is None and on_screen(look) == figures
+    app.press("Right")
+    assert on_screen(look)["bias b"]["w before"] == 1e9
 
 
 def test_with_no_model_it_says_why(app):

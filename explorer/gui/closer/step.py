@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 
+from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_account import MEAN, PHASES, Account, Phase
 from explorer.experiment.step_formulas import pseudocode
 from explorer.experiment.step_tables import TABLES, tables_for
@@ -30,6 +31,11 @@ _MOST_LISTED = 100
 """Texts in the dropdown. The table of texts reaches the rest."""
 
 
+def _set_by_hand(snapshot: Snapshot) -> bool:
+    """Whether weights were set just after this step. The map must then show those."""
+    return any(own.weights and own.step == snapshot.step for own in snapshot.plan.interventions)
+
+
 class StepLook(View):
     def __init__(self, state: State) -> None:
         player, scene, t = state.player, state.scene, theme()
@@ -40,7 +46,7 @@ class StepLook(View):
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
         self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.where, self.title = Readout(size="small"), Readout(bold=True)
-        self.text = TintedText()
+        self.text = TintedText(lines=2)
         self.text.word_clicked.connect(partial(scene.set, "step.word"))
         self.code = Pseudocode()
         self.code.chosen.connect(self._choose_phase)
@@ -108,6 +114,7 @@ class StepLook(View):
         if not player.playing and player.step != snapshot.step and player.catching_up is None:
             return  # The phase belongs to a step that is still on its way.
         still = snapshot.record and not player.playing and player.catching_up is None
+        still = still and not _set_by_hand(snapshot)
         self.map.follow(snapshot if still else None, updated=self.phase == PHASES[-1])
         pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
         text, scored, word, table = (
@@ -166,14 +173,16 @@ class StepLook(View):
             self.table.show_table(page.table, request.phase, account.figure)
         else:
             self.where.show_text("Step 0", theme().muted)
-            self.text.show_pieces([])
+            self.text.show_pieces([Piece("No text has been picked yet.")])
             self.pickers.hide()
         self.invalidate()
 
     def _show_account(self, account: Account, page: Page) -> None:
         t, dataset, names = theme(), account.dataset, account.problem.columns
         where = f"Step {account.taken.number:,} · epoch {account.epoch:,}"
-        if not self.state.player.playing:
+        if _set_by_hand(page.request.snapshot):
+            where += " · map as then set by hand"
+        elif not self.state.player.playing:
             where += (
                 f" · map {'after' if page.request.phase == PHASES[-1] else 'before'} the update"
             )

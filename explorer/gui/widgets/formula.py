@@ -13,7 +13,7 @@ from explorer.gui.theme import theme
 
 _SIZE = 18
 """Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
-_LINE, _GAP, _SPACE, _INDENT = 20, 6, 5, 14
+_LINE, _GAP, _SPACE, _INDENT = 20, 6, 1, 12
 _AXIS = 0.28 * _SIZE
 """How far above the baseline the middle of a line is."""
 
