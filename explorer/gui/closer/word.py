@@ -40,7 +40,7 @@ class WordLook(View):
         self.plot.step_clicked.connect(state.player.seek)
         self.tally.terms.clicked.connect(state.select_row)
         self.controls = holder(
-            row((self.word, 1), self.scored, label("Set by hand", "muted"), self.weight)
+            row((self.word, 1), self.scored, label("Set it by hand:", "muted"), self.weight)
         )
         self.setLayout(column(self.controls, (self.plot, 4), (self.tally, 5), spacing=6))
 
@@ -58,7 +58,7 @@ class WordLook(View):
         self.scored.show_value(scored)
         self.scored.setVisible(len(problem.columns) > 1)
         if not self.weight.hasFocus():
-            self.weight.show_value(float(f"{subject.weight_in(snapshot):.5g}"))
+            self.weight.show_value(float(f"{subject.weight_in(snapshot):.4g}"))
 
         if self._replay is None or not self._replay.follows(snapshot, subject):
             self._forget()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QStringListModel
 from PySide6.QtWidgets import QCompleter
 
 from explorer.gui.state import State
+from explorer.gui.theme import theme
 from explorer.gui.widgets.inputs import TextBox
 from explorer.work import in_one_go
 
@@ -21,6 +22,8 @@ class WordBox(TextBox):
         self.offers = QCompleter(self._offers, self)
         self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.offers.setWidget(self)
+        if popup := self.offers.popup():
+            popup.setStyleSheet(f"QListView {{ border: 1px solid {theme().faint}; }}")
         self.offers.highlighted.connect(self._take)
         self.offers.activated.connect(self._pick)
         self.textEdited.connect(self._search)

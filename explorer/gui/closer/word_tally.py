@@ -88,7 +88,7 @@ class Lines(QWidget):
     def _paint_line(self, painter: QPainter, box: QRectF, line: Line) -> None:
         t = theme()
         font = t.font("small" if self._heading else "body", bold=line.strong)
-        ink, cell = t.muted if self._heading else t.ink, t.px(84)
+        ink, cell = t.muted if self._heading else t.ink, t.px(94)
         name = box.adjusted(t.px(18) if line.mark else 0, 2, -cell * len(line.cells), -2)
         if line.strong and not line.colour:
             painter.fillRect(box, QColor(t.accent_wash))
