@@ -1,0 +1,73 @@
+"""Each training text's margin, and the losses as curves over the margin."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Flags, Floats, Indices
+from explorer.engine.losses import LOSSES, hinge, lead_over_rival, logistic, signs
+from explorer.engine.outputs import TIE, predicted_class
+from explorer.experiment.snapshot import Snapshot
+
+
+class MarginLoss(NamedTuple):
+    curve: Callable[[Floats], Floats]
+    formula: str
+    idle_slope: float
+    """A text whose slopes are all this small has stopped mattering."""
+    idle_means: str
+    best_rival_alone: bool
+    """Whether, under softmax, the other wrong classes add nothing to the loss."""
+
+
+MARGIN_LOSSES = {
+    "cross-entropy": MarginLoss(
+        logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", False
+    ),
+    "hinge": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", True),
+}
+
+
+class Margins(NamedTuple):
+    """Every array has one entry for each training text."""
+
+    snapshot: Snapshot
+    column: int | None
+    """With several sigmoids, the one that all of this is about."""
+    places: Indices
+    """Where the texts are among those that the snapshot shows."""
+    margins: Floats
+    losses: Floats
+    slopes: Floats
+    """The size of the loss's steepest slope over the scores."""
+    idle: Flags
+    wrong: Flags
+    on_curve: bool
+
+
+def margins_of(snapshot: Snapshot, column: int) -> Margins:
+    """m = yz with y = ±1 under sigmoid; m = z[t] − z[k] under softmax, k the best wrong class."""
+    problem, name = snapshot.problem, snapshot.settings.loss
+    training, loss, shape = problem.training, LOSSES[problem.output, name], MARGIN_LOSSES[name]
+    places = snapshot.atlas.rows.searchsorted(training.rows)
+    if problem.output == "sigmoid":
+        scores, targets = snapshot.scores[places, column, None], training.targets[:, [column]]
+        margins = (signs(targets) * scores)[:, 0]
+        wrong = (scores[:, 0] > TIE) != targets[:, 0]
+    else:
+        scores, targets = snapshot.scores[places], training.targets
+        margins = lead_over_rival(scores, targets)[0]
+        wrong = predicted_class(scores) != training.truth
+    slopes = np.abs(loss.slope(scores, targets)).max(axis=1)
+    return Margins(
+        snapshot,
+        column if scores.shape[1] < len(problem.columns) else None,
+        places,
+        margins,
+        loss.value(scores, targets),
+        slopes,
+        slopes <= shape.idle_slope,
+        wrong,
+        shape.best_rival_alone or scores.shape[1] <= 2,
+    )

@@ -1,0 +1,137 @@
+"""The objective as a function of two weights, with all the others held where they are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices
+from explorer.engine.losses import LOSSES
+from explorer.engine.problem import Problem
+from explorer.engine.settings import StepSettings
+from explorer.engine.weights import penalty_size
+from explorer.work import Progress, Work
+
+_SCORES_AT_ONCE = 100_000
+_TRIALS = np.linspace(-1, 1, 9)
+
+
+class Axis(NamedTuple):
+    feature: int | None
+    """None is the bias."""
+    column: int
+
+    def read(self, weights: Floats, bias: Floats) -> float:
+        return float((bias if self.feature is None else weights[self.feature])[self.column])
+
+    def inputs(self, problem: Problem) -> Floats:
+        """(training texts,): what this weight is multiplied by."""
+        if self.feature is None:
+            return np.ones(len(problem.training))
+        return problem.training.matrix[:, [self.feature]].toarray()[:, 0]
+
+
+class Slice:
+    """Only texts with either word change their loss, so the others are summed once."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        settings: StepSettings,
+        weights: Floats,
+        bias: Floats,
+        axes: tuple[Axis, Axis],
+    ) -> None:
+        self.axes, self._settings = axes, settings
+        self.now = np.array([axis.read(weights, bias) for axis in axes])
+        self._loss, self._targets = LOSSES[problem.output, settings.loss], problem.training.targets
+        self._scores = problem.training.matrix @ weights + bias
+        self._inputs = np.array([axis.inputs(problem) for axis in axes])
+        self._penalised = np.array([axis.feature is not None for axis in axes])
+        first, second = self._inputs != 0
+        self._only = np.flatnonzero(first & ~second), np.flatnonzero(second & ~first)
+        self._both, self._either = np.flatnonzero(first & second), np.flatnonzero(first | second)
+        neither = ~(first | second)
+        self._other_losses = self._loss.value(self._scores[neither], self._targets[neither]).sum()
+        others = weights.copy()
+        for feature, column in axes:
+            if feature is not None:
+                others[feature, column] = 0
+        self._other_penalty = penalty_size(others, settings.penalty)
+
+    @property
+    def cost(self) -> int:
+        """How many scores each new point takes."""
+        return len(self._both) * int(self._scores.shape[1])
+
+    def objective(self, points: Floats) -> Work[Floats]:
+        """Mean loss + λ·R(W) at (2, ...) values of the two weights."""
+        flat = points.reshape(2, -1)
+        total = self._other_losses + (yield from self._summed(self._both, flat))
+        for along, texts in zip(flat, self._only, strict=True):
+            # These texts feel one weight alone, and a grid has few different values of it.
+            _, firsts, places = np.unique(along, return_index=True, return_inverse=True)
+            total += (yield from self._summed(texts, flat[:, firsts]))[places]
+        penalty = self._other_penalty + self._sizes(flat[self._penalised]).sum(axis=0)
+        heights: Floats = total / len(self._scores) + self._settings.strength * penalty
+        return heights.reshape(points.shape[1:])
+
+    def text_gradients(self) -> Floats:
+        """(2, training texts): each text's loss gradient, x·slope, at the present weights."""
+        texts, gradients = self._either, np.zeros(self._inputs.shape)
+        slopes = self._loss.slope(self._scores[texts], self._targets[texts])
+        gradients[:, texts] = self._inputs[:, texts] * slopes.T[[a.column for a in self.axes]]
+        return gradients
+
+    def penalty_gradient(self) -> Floats:
+        """2λw or λ·sign(w), and 0 for a bias."""
+        slopes = {"none": np.zeros(2), "l1": np.sign(self.now), "l2": 2 * self.now}
+        gradient: Floats = slopes[self._settings.penalty] * self._penalised
+        return self._settings.strength * gradient
+
+    def minimum(self, reach: float, rounds: int) -> Work[Floats | None]:
+        """The lowest point with both weights within ±reach, or None if that is on the edge.
+
+        The objective is convex, and so is its lowest value along each upright line. So a bracket
+        can be narrowed on each axis, one inside the other, and hinge's creases cannot trap it.
+        """
+        across, width, lines = 0.0, reach, np.arange(len(_TRIALS))
+        for _ in range(rounds):
+            acrosses = (across + width * _TRIALS).clip(-reach, reach)
+            ups, height = np.zeros(len(_TRIALS)), reach
+            for _ in range(rounds + 2):
+                trials = (ups[:, None] + height * _TRIALS).clip(-reach, reach)
+                grid = np.array(np.broadcast_arrays(acrosses[:, None], trials))
+                heights = yield from self.objective(grid)
+                best = _lowest(heights, trials)
+                ups, height = trials[lines, best], height / 4
+            line = _lowest(heights[lines, best], acrosses)
+            across, width = float(acrosses[line]), width / 4
+        point = np.array([across, ups[line]])
+        return point if np.abs(point).max() < 0.999 * reach else None
+
+    def _sizes(self, weights: Floats) -> Floats:
+        penalty = self._settings.penalty
+        return np.square(weights) if penalty == "l2" else np.abs(weights) * (penalty == "l1")
+
+    def _summed(self, texts: Indices, points: Floats) -> Work[Floats]:
+        """The sum of these texts' losses at each of (2, points)."""
+        sums, columns = np.zeros(points.shape[1]), self._scores.shape[1]
+        moves = points - self.now[:, None]
+        count = max(1, _SCORES_AT_ONCE // (columns * len(sums)))
+        for start in range(0, len(texts), count):
+            some = texts[start : start + count]
+            scores = np.tile(self._scores[some], (len(sums), 1, 1))
+            for axis, move, inputs in zip(self.axes, moves, self._inputs[:, some], strict=True):
+                scores[:, :, axis.column] += np.outer(move, inputs)
+            targets = np.tile(self._targets[some], (len(sums), 1))
+            losses = self._loss.value(scores.reshape(-1, columns), targets)
+            sums += losses.reshape(len(sums), -1).sum(axis=1)
+            yield Progress("Measuring the surface", start / len(texts))
+        return sums
+
+
+def _lowest(heights: Floats, places: Floats) -> Indices:
+    """Where the last axis is lowest. On a flat floor, as hinge has, the place nearest to zero."""
+    floor = heights <= heights.min(axis=-1, keepdims=True) * (1 + 1e-14)
+    best: Indices = np.where(floor, np.abs(places), np.inf).argmin(axis=-1)
+    return best

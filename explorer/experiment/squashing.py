@@ -1,0 +1,56 @@
+"""Scores on their way to probabilities, and scores as people type them."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.errors import Refusal
+
+REFERENCE_SCORES = (0.6, 1.1, -1.5, 1.2, 3.2, -1.1)
+"""Jurafsky and Martin's example."""
+MOST_SCORES = 1000
+LARGEST_SCORE = 1e15
+_LARGEST_EXPONENT = 600
+
+
+class SoftmaxWorking(NamedTuple):
+    shift: float
+    """Taken off every score where exp z would overflow or vanish. It changes no share."""
+    powers: Floats
+    shares: Floats
+
+
+def softmax_working(scores: Floats) -> SoftmaxWorking:
+    """share = exp(z − shift) / Σ exp(z − shift)"""
+    top = float(scores.max())
+    shift = top if abs(top) > _LARGEST_EXPONENT else 0.0
+    powers = np.exp(scores - shift)
+    return SoftmaxWorking(shift, powers, powers / powers.sum())
+
+
+def usable_scores(value: object) -> Floats | None:
+    """A JSON value as scores, if it is a list of numbers of a sensible size."""
+    if not isinstance(value, list) or not 0 < len(value) <= MOST_SCORES:
+        return None
+    usable = all(type(each) in (int, float) and abs(each) <= LARGEST_SCORE for each in value)
+    return np.array(value, float) if usable else None
+
+
+def typed_scores(text: str) -> list[float]:
+    """From “1 −2.5 3” or “[1, -2.5, 3]”."""
+    text = text.replace("−", "-").strip("[]() ")
+    plain_list = "." in text or (text.count(",") > 1 and not re.search(r"[\s;]", text))
+    if re.search(r"\d,\d", text) and not plain_list:
+        raise Refusal("A comma between digits is ambiguous. Write 0.5 for a half, or 0 5 for two.")
+    try:
+        scores = [float(piece) for piece in re.findall(r"[^\s,;]+", text)]
+    except ValueError:
+        scores = []
+    if usable_scores(scores) is None:
+        raise Refusal(
+            f"Scores are up to {MOST_SCORES:,} numbers, each within ±{LARGEST_SCORE:g}. "
+            "Type them with spaces between, as in 0.6 1.1 -1.5."
+        )
+    return scores

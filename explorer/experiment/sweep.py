@@ -1,0 +1,55 @@
+"""The same experiment run to its end at each of a ladder of penalty strengths."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices
+from explorer.engine.measures import Measures, measure
+from explorer.engine.problem import Problem
+from explorer.engine.run import train
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.interventions import for_whole_run
+from explorer.work import Progress, Work
+
+LADDER = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
+
+
+class Rung(NamedTuple):
+    strength: float
+    weights: Floats
+    """(features kept, columns)"""
+    zeros: int
+    measures: Measures
+
+    @property
+    def accuracy(self) -> float:
+        """On the validation texts or, if there are none, on the training texts."""
+        return (self.measures.validation or self.measures.training).accuracy
+
+
+def sweep_key(experiment: Experiment, problem: Problem) -> object:
+    """Equal for experiments whose sweeps are the same: they differ at most in λ."""
+    plan = for_whole_run(experiment, {"strength": 0.0}).plan(problem)
+    return problem, plan.settings, plan.interventions
+
+
+def run_at(
+    experiment: Experiment, problem: Problem, strength: float, kept: Indices | None = None
+) -> Work[Rung]:
+    """A whole run with this λ throughout, keeping the weights of `kept` or of every feature."""
+    plan = for_whole_run(experiment, {"strength": strength}).plan(problem)
+    training = train(problem, plan, plan.last_step)
+    while True:
+        try:
+            yield Progress(f"Training with λ = {strength:g}", next(training).share)
+        except StopIteration as end:
+            trainer = end.value
+            break
+    weights, settings = trainer.weights.matrix(), plan.stage(trainer.step).settings
+    return Rung(
+        strength,
+        weights if kept is None else weights[kept],
+        weights.size - int(np.count_nonzero(weights)),
+        measure(problem, weights, trainer.weights.biases(), settings),
+    )

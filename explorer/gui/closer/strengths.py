@@ -1,0 +1,163 @@
+"""Named words' weights, the accuracy and the count of zeros, across the penalty's strength."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QIcon, QPixmap
+
+from explorer.engine.problem import Problem
+from explorer.experiment.landscape import BIAS
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.sweep import LADDER, Rung, run_at, sweep_key
+from explorer.experiment.telling import telling_features
+from explorer.gui.closer.strengths_plot import LadderPlot
+from explorer.gui.closer.surface_asking import AskingView
+from explorer.gui.closer.surface_words import WeightBox
+from explorer.gui.phrasing import as_caption, brief, number, one_line, percent
+from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.painted import Readout
+
+MOST_WORDS = 6
+_MOST_WEIGHTS_KEPT = 500_000
+"""Beyond this a run keeps only the named words' weights, and naming another runs it again."""
+_NO_PENALTY = "There is no penalty, so λ changes nothing. Choose one to see what it does."
+
+
+class StrengthsLook(AskingView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "strengths")
+        self.rungs: list[Rung] = []
+        self.words: dict[str, int] = {}
+        self._sweep: object = None
+        self._words_from: object = None
+        self.box, self.which = WeightBox(state, "Add a word"), Dropdown("Class of the weights")
+        self.box.named.connect(self._add)
+        self.which.chosen.connect(partial(state.scene.set, "strengths.class"))
+        self.chips = [
+            button("", partial(self._remove, place), "quiet", tip="Remove this word")
+            for place in range(MOST_WORDS)
+        ]
+        for chip, colour in zip(self.chips, theme().series, strict=False):
+            swatch = QPixmap(theme().px(10), theme().px(10))
+            swatch.fill(QColor(colour))
+            chip.setIcon(QIcon(swatch))
+            chip.setMinimumWidth(theme().px(40))
+        self.weights = LadderPlot("Weights across λ", number)
+        self.accuracy = LadderPlot("Accuracy across λ", lambda value: percent(value / 100))
+        self.zeros = LadderPlot("Zero weights across λ", lambda count: f"{count:,.0f}")
+        for plot in (self.weights, self.accuracy, self.zeros):
+            plot.clicked.connect(partial(self._adopt, plot))
+        self.status, self.resume = Readout(size="small"), button("Go on", self._resume, "link")
+        self._body = holder(
+            column(
+                row((self.box, 1), self.which),
+                row(*self.chips, None, spacing=0),
+                (self.weights, 9),
+                (self.accuracy, 4),
+                (self.zeros, 5),
+                row(self.status, self.resume),
+                spacing=4,
+            )
+        )
+        self.advice = label("", "muted", wrap=True)
+        self.offers = [
+            button(f"Use {name.upper()}", partial(state.change, penalty=name))
+            for name in ("l1", "l2")
+        ]
+        self._empty = holder(column(self.advice, row(*self.offers, None), None))
+        self.setLayout(column(self._body, self._empty))
+
+    def refresh(self) -> None:
+        snapshot = self.state.snapshot
+        ready = bool(snapshot and any(s.settings.penalty != "none" for s in snapshot.plan.stages))
+        self._body.setVisible(ready)
+        self._empty.setVisible(not ready)
+        if snapshot is None or not ready:
+            self.advice.setText(_NO_PENALTY if snapshot else self.state.player.trouble)
+            for offer in self.offers:
+                offer.setVisible(snapshot is not None)
+            self.forget()
+            return
+        experiment, problem = snapshot.experiment, snapshot.problem
+        self._choose_words(problem)
+        features = list(self.words.values())
+        large = snapshot.weights.size > _MOST_WEIGHTS_KEPT
+        sweep = sweep_key(experiment, problem), large and features
+        if sweep != self._sweep:
+            self._sweep, self.rungs = sweep, []
+            self.forget()
+        if (done := len(self.rungs)) < len(LADDER):
+            kept = np.array(features, np.intp) if large else None
+            self.ask(done, run_at(experiment, problem, LADDER[done], kept))
+        self._show(snapshot, list(range(len(features))) if large else features)
+
+    def take(self, answer: Rung) -> None:
+        self.rungs.append(answer)
+
+    def _choose_words(self, problem: Problem) -> None:
+        scene = self.state.scene
+        wanted, scored = scene.get("strengths.words"), str(scene.get("strengths.class"))
+        if (problem, wanted, scored) == self._words_from:
+            return
+        self._words_from, names = (problem, wanted, scored), problem.features
+        self.which.offer({name: name for name in problem.columns})
+        self.which.show_value(scored)
+        self.which.setVisible(len(problem.columns) > 1)
+        known = [names.index(n) for n in wanted if n in names] if isinstance(wanted, list) else []
+        features = known or telling_features(problem, self.which.currentIndex(), 4).tolist()
+        self.words = {names[feature]: feature for feature in features[-MOST_WORDS:]}
+        for place, chip in enumerate(self.chips):
+            chip.setVisible(place < len(self.words))
+        for chip, word in zip(self.chips, self.words, strict=False):
+            chip.setText(as_caption(f"{one_line(word, 14)} ×"))
+            chip.setAccessibleName(f"Remove {word}")
+
+    def _show(self, snapshot: Snapshot, places: list[int]) -> None:
+        t, rungs, in_use = theme(), self.rungs, snapshot.settings.strength
+        scored = self.which.currentIndex()
+        lines = [
+            (word, colour, np.array([rung.weights[place, scored] for rung in rungs]))
+            for word, place, colour in zip(self.words, places, t.series, strict=False)
+        ]
+        part = "validation" if len(snapshot.problem.validation) else "training"
+        accuracies = np.array([100 * rung.accuracy for rung in rungs])
+        zeros = np.array([rung.zeros for rung in rungs], float)
+        self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
+        self.accuracy.name_axes("", f"{part} %")
+        self.zeros.name_axes("strength λ (dashed: in use)", "zeros")
+        self.weights.show_lines(lines, in_use, [0])
+        self.accuracy.show_lines([(f"{part} accuracy", t.ink, accuracies)], in_use)
+        self.zeros.show_lines([("zero weights", t.ink, zeros)], in_use, [0, snapshot.weights.size])
+        self.resume.setVisible(bool(self.stopped))
+        if len(rungs) < len(LADDER):
+            status = self.stopped or f"Training run {len(rungs) + 1} of {len(LADDER)}…"
+        else:
+            best = max(reversed(rungs), key=lambda rung: rung.accuracy)
+            status = (
+                f"Each λ is a whole run. Best {part} accuracy"
+                f": {percent(best.accuracy)} at λ = {brief(best.strength)}. Click a λ."
+            )
+        self.status.show_text(status, t.muted)
+
+    def _add(self, word: str | None) -> None:
+        self.box.clear()
+        if word == BIAS:
+            self.state.complain("The bias is never penalised. Name a word instead.")
+        elif word and word not in self.words:
+            self.state.scene.set("strengths.words", [*self.words, word][-MOST_WORDS:])
+
+    def _remove(self, place: int) -> None:
+        kept = [word for index, word in enumerate(self.words) if index != place]
+        self.state.scene.set("strengths.words", kept or None)
+
+    def _adopt(self, plot: LadderPlot, pixel: QPointF) -> None:
+        if plot.lens.box.contains(pixel):
+            self.state.change(strength=LADDER[plot.rung_at(pixel)])
+
+    def _resume(self) -> None:
+        self.forget()
+        self.invalidate()

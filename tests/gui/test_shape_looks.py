@@ -1,0 +1,156 @@
+"""The looks at the losses, the squashing, the surface and λ."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+
+from explorer.engine.plan import SetWeight
+from explorer.experiment.sweep import LADDER
+from explorer.gui.closer.host import LOOKS, LookHost
+from explorer.gui.theme import theme
+from tests.gui.driver import count_of, pixels
+from tests.making import random_corpus
+
+
+def look(app, name):
+    app.menu("View", "Look closer", LOOKS[name].title)
+    return app.window.findChild(LookHost).pages.currentWidget()
+
+
+def go_to(app, step):
+    app.player.seek(step)
+    app.settle()
+
+
+def around(plot, x, y, reach=5):
+    place = plot.lens.point(x, y).toPoint()
+    rows, columns = (slice(at - reach, at + reach + 1) for at in (place.y(), place.x()))
+    return pixels(plot)[rows, columns]
+
+
+def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
+    app.click("Hinge")
+    go_to(app, 300)
+    view, snapshot = look(app, "losses"), app.snapshot
+    training = snapshot.problem.training
+    scores = training.matrix @ snapshot.weights + snapshot.bias
+    margins = ((2 * training.targets - 1) * scores)[:, 0]
+    assert view.count.text.startswith(f"{(margins >= 1 - 1e-9).sum()} of {len(margins)} ")
+    best = margins.argmax()
+    colour = theme().class_colour(snapshot.dataset.styles[training.truth[best]])
+    assert count_of(colour, around(view.plot, margins[best], 0), 40)
+    app.hover(view.plot, view.plot.lens.point(margins[best], 0))
+    pixels(view.plot)
+    assert view.plot.called_out == training.rows[best]
+    app.click(view.plot, view.plot.lens.point(margins[best], 0))
+    assert app.state.selected_row == training.rows[best]
+
+
+def test_scores_are_edited_and_put_back(app):
+    go_to(app, 100)
+    view = look(app, "squash")
+    own = view.scores.copy()
+    assert own == app.snapshot.scores[app.snapshot.atlas.rows == app.snapshot.batch_rows[0]][0]
+    app.enter(view.box, "0.833")
+    assert "σ(0.833) = 0.697" in view.curve.accessibleDescription()
+    assert count_of(theme().classes[1], around(view.curve, 0.833, 0.697)) > 50
+    app.click(view.example)
+    assert view.bars.rows[5][1:] == ("3.200", "24.533", "0.7382")
+    app.click(view.bars, view.bars.cell(5, 1).center())
+    assert app.state.scene.get("squash.scores") == [0.6, 1.1, -1.5, 1.2, 0, -1.1]
+    app.enter(view.box, "one two")
+    assert "numbers" in app.notice
+    app.click(view.put_back)
+    assert view.scores == own
+
+
+def test_the_surface_follows_the_words_that_are_named(app):
+    go_to(app, 200)
+    view, features = look(app, "surface"), app.snapshot.problem.features
+    land = view.plot.land
+    assert "slice" in view.held.text
+    assert count_of(theme().ink, around(view.plot, *land.path[:, -1], 2)) > 10
+    assert count_of(theme().accent, around(view.plot, *land.minimum, 10)) > 20
+    app.enter(view.words[0], "The")
+    app.enter(view.words[1], "bias")
+    now = [app.snapshot.weights[features.index("the"), 0], app.snapshot.bias[0]]
+    assert view.plot.land.path[:, -1].tolist() == now
+    app.enter(view.words[0], "zzzz")
+    assert "no weight for “zzzz”" in app.notice
+
+
+def test_a_click_adopts_a_strength_without_another_sweep(app):
+    app.state.change(epochs=2, penalty="none")
+    view = look(app, "strengths")
+    assert "no penalty" in view.advice.text()
+    app.click("Use L1")
+    rungs = list(view.rungs)
+    assert [rung.strength for rung in rungs] == list(LADDER)
+    app.enter(view.box, "the")
+    across = view.weights.lens.point(-3, 0).x()
+    app.click(view.weights, QPointF(across, 40))
+    assert app.state.settings.strength == 0.001
+    go_to(app, app.snapshot.last_step)
+    assert all(one is other for one, other in zip(rungs, view.rungs, strict=True))
+    word, _, values = view.weights.lines[-1]
+    assert values[6] == app.snapshot.weights[app.snapshot.problem.features.index(word), 0]
+    assert word == "the"
+    _, colour, values = view.weights.lines[0]
+    assert count_of(colour, around(view.weights, -6, values[0]))
+
+
+@pytest.mark.parametrize("name", ["losses", "squash", "surface", "strengths"])
+def test_every_kind_of_model_is_drawn(app, name):
+    app.state.change(epochs=1)
+    for choice in ("squash.scores", "surface.up", "strengths.words", "losses.class"):
+        app.state.scene.set(choice, [{"not": "usable"}])
+    view = look(app, name)
+    for classes, several, settings in [
+        (77, False, {}),
+        (3, True, {"loss": "hinge", "penalty": "l1"}),
+        (3, False, {"train_on_axes": True, "batch_size": "all"}),
+    ]:
+        corpus = random_corpus(classes, texts=160, multi_label=several)
+        app.open_texts(corpus.texts, corpus.labels, epochs=1, **settings)
+        at_start = pixels(view)
+        go_to(app, 1)
+        problem = app.snapshot.problem
+        huge = SetWeight(feature=problem.features[0], column=problem.columns[0], value=1e9)
+        app.state.set_weights([huge])
+        app.settle()
+        assert not np.array_equal(pixels(view), at_start)
+    app.open_texts(["alone"], [None])
+    app.tab("Train")
+    if name == "squash":
+        assert "no model" in view.source.text
+    else:
+        said = view.advice.text() if name == "strengths" else view.plot.message
+        assert "No text has a label" in said
+
+
+@pytest.mark.parametrize("name", ["losses", "surface", "strengths"])
+def test_a_hidden_look_asks_for_nothing(app, name):
+    app.state.change(epochs=1)
+    view = look(app, name)
+    app.state.change(seed=5)
+    app.player.seek(50)
+    app.wait(lambda: app.snapshot.step == 50)
+    view.forget()
+    view.invalidate()
+    app.state.scene.set("look", None)
+    view.invalidate()
+    assert view.job not in app.state.worker.jobs
+
+
+def test_the_surface_keeps_up_while_playing(app):
+    view = look(app, "surface")
+    app.player.set_speed("max")
+    app.state.change(epochs=5000)
+    app.player.play()
+    for _ in range(3):
+        drawn = view.plot.land.snapshot.step
+        app.wait(lambda drawn=drawn: view.plot.land.snapshot.step > drawn)
+        assert app.player.playing
+    app.player.pause()
+    app.settle()
+    assert view.plot.land.snapshot is app.snapshot
