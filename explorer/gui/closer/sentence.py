@@ -101,7 +101,7 @@ class SentenceLook(View):
 
     def _arrived(self, sentence: Sentence) -> None:
         self._sentence = sentence
-        name = one_line(sentence.text, 60) or "(no words)"
+        name = one_line(sentence.text, 22) or "(no words)"
         self._guest = Guest(sentence.dataset.trainable(), sentence.inputs, name)
         self.invalidate()
 
