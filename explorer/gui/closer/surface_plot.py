@@ -61,7 +61,9 @@ class SurfacePlot(Plot):
         now, fan = land.path[:, -1], land.batch_gradients[:, :MOST_ARROWS]
         here, gradients = lens.point(*now), np.column_stack([fan, land.gradient])
         if (longest := np.hypot(*gradients).max()) > 1e-12:
-            ends = now[:, None] - gradients * (0.3 * min(right - left, top - bottom) / longest)
+            moves = -gradients * (0.3 * min(right - left, top - bottom) / longest)
+            room = np.where(moves > 0, [[right], [top]], [[left], [bottom]]) - now[:, None]
+            ends = now[:, None] + moves / max(1, 1.05 * (moves / room).max())
             *batches, full = (lens.point(*end) for end in ends.T)
             for end in batches:
                 _draw_arrow(painter, QLineF(here, end), pen["batches"])
