@@ -12,9 +12,10 @@ from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 
 _SUMMARIES = {
-    "window": "Open the window. Other commands: inspect, train, render; each has its own --help.",
+    "window": "Open the window. Other commands, each with --help: inspect, train, predict, render.",
     "inspect": "Say what is read from files, and what is skipped.",
     "train": "Train, with no window.",
+    "predict": "Classify texts with a saved model, and print CSV.",
     "render": "Write the map at one step, with no screen: .png, or .csv for its points.",
 }
 
@@ -29,9 +30,14 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     name = words[0] if named else "window"
     program = f"sgd-explorer {name}" if named else "sgd-explorer"
     parser = _Parser(prog=program, description=_SUMMARIES[name], allow_abbrev=False)
+    if name == "predict":
+        parser.add_argument("model", type=Path, metavar="MODEL", help="from train --model")
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="files or folders of texts"
     )
+    if name == "predict":
+        _add_reading(parser, with_test=False)
+        return name, parser.parse_intermixed_args(words[1:])
     parser.add_argument(
         "--sample", choices=samples.NAMES, help="a bundled sample, with its settings"
     )
@@ -61,9 +67,17 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
-def _add_reading(parser: ArgumentParser) -> None:
+def _add_reading(parser: ArgumentParser, *, with_test: bool = True) -> None:
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
-    add("--test", type=Path, action="append", default=[], metavar="PATH", help="sealed test texts")
+    if with_test:
+        add(
+            "--test",
+            type=Path,
+            action="append",
+            default=[],
+            metavar="PATH",
+            help="sealed test texts",
+        )
     add("--text-column", metavar="COLUMN", help="a name, or a number from 1")
     add("--label-column", metavar="COLUMN", help="a name, a number from 1, or none")
     add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")

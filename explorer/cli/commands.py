@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import given_settings, read_options
-from explorer.cli.terminal import say, with_progress
+from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
 from explorer.project import storing
+from explorer.work import finish
 
 if TYPE_CHECKING:
     from explorer.gui.window import Window
@@ -89,6 +90,18 @@ def train(arguments: Namespace) -> None:
         f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
         f"of {outcome.model.weights.size:,} weights are not zero"
     )
+
+
+def predict(arguments: Namespace) -> None:
+    from explorer.experiment.model import Model
+    from explorer.experiment.predicting import predict_rows, read_texts
+
+    model = Model.load(arguments.model)
+    reading = with_progress(read_texts(arguments.paths, read_options(arguments)))
+    for note in reading.notes:
+        print(note, file=sys.stderr)
+    with printed_rows() as add:
+        finish(predict_rows(model, reading.corpus.texts, add))
 
 
 def render(arguments: Namespace) -> None:
@@ -172,5 +185,6 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "window": open_window,
     "inspect": inspect,
     "train": train,
+    "predict": predict,
     "render": render,
 }

@@ -1,8 +1,13 @@
 """Printing to a terminal or a pipe."""
 
+import csv
+import io
 import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
+from explorer.corpus.spreadsheet import guard
 from explorer.work import Progress, Work, finish
 
 T = TypeVar("T")
@@ -10,8 +15,25 @@ T = TypeVar("T")
 
 def say(text: str) -> None:
     """Print, escaping what the terminal cannot show or would take for a command."""
-    shown = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-    print(shown.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
+    encoding = sys.stdout.encoding
+    print(_printable(text).encode(encoding, "backslashreplace").decode(encoding))
+
+
+@contextmanager
+def printed_rows() -> Iterator[Callable[[Iterable[str | float]], object]]:
+    """A function that prints a row of CSV, in UTF-8 whatever the locale, with formulas guarded."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC)
+    shown = _printable if sys.stdout.isatty() else str
+    yield lambda row: writer.writerow(
+        [shown(guard(cell)) if isinstance(cell, str) else cell for cell in row]
+    )
+    sys.stdout.flush()
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
 
 
 def with_progress(work: Work[T]) -> T:

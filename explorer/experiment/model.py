@@ -1,18 +1,64 @@
 """A trained model: all that is needed to classify new texts, and its file."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, model_validator
 
 from explorer.arrays import Floats
 from explorer.corpus.writing import replacing
+from explorer.documents import heading, read_document
+from explorer.engine.metrics import choose
+from explorer.engine.outputs import class_probabilities
 from explorer.engine.settings import Output
 from explorer.experiment.dataset import Dataset
+from explorer.features.settings import FeatureSettings
 from explorer.features.vectors import Vocabulary
 from explorer.maps.planes import Plane
+from explorer.options import Options
+from explorer.work import Work
 
 FORMAT_VERSION = 1
+_LARGEST = 1e150
+"""No sum of products of two numbers up to this can overflow."""
+
+
+class _ModelFile(Options):
+    classes: tuple[str, ...] = Field(min_length=1)
+    output: Output
+    multi_label: bool
+    feature_settings: FeatureSettings
+    features: list[str] = Field(min_length=1)
+    idf: list[float] | None
+    weights: list[list[float]]
+    bias: list[float]
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        classes, features, idf = len(self.classes), len(self.features), self.idf
+        if len(set(self.classes)) < classes or len(set(self.features)) < features:
+            raise ValueError("a class or a feature is named twice")
+        if self.multi_label and self.output == "softmax":
+            raise ValueError("softmax cannot give a text several labels")
+        if not self.multi_label and classes < 2:
+            raise ValueError("it has only one class")
+        one_column = self.output == "sigmoid" and classes == 2 and not self.multi_label
+        columns = 1 if one_column else classes
+        rows = [*self.weights, self.bias]
+        if len(self.weights) != features or any(len(row) != columns for row in rows):
+            raise ValueError(f"it needs {features:,} rows of weights and a bias, {columns} wide")
+        if np.abs(rows).max() > _LARGEST:
+            raise ValueError("a weight is too large to compute with")
+        if (idf is not None) != (self.feature_settings.values == "tfidf"):
+            raise ValueError("it must have an idf exactly when its values are tfidf")
+        if idf is not None and (len(idf) != features or min(idf) < 1 or max(idf) > _LARGEST):
+            raise ValueError("the idf must have a number from 1 up for each feature")
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +79,31 @@ class Model:
         vocabulary = dataset.vectors.vocabulary
         return cls(problem.classes, vocabulary, weights, bias, problem.output, problem.multi_label)
 
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        file = read_document(path, "model", FORMAT_VERSION, _ModelFile)
+        idf = None if file.idf is None else np.array(file.idf)
+        vocabulary = Vocabulary(file.feature_settings, file.features, idf)
+        weights, bias = np.array(file.weights), np.array(file.bias)
+        return cls(file.classes, vocabulary, weights, bias, file.output, file.multi_label)
+
+    def scores(self, texts: Sequence[str]) -> Work[Floats]:
+        """z = xW + b, as (texts, columns)."""
+        scores: Floats = (yield from self.vocabulary.vectorise(texts)) @ self.weights + self.bias
+        return scores
+
+    def probabilities(self, scores: Floats) -> Floats:
+        """(texts, classes). After hinge training they are squashed scores, not calibrated."""
+        return class_probabilities(scores, self.output)[:, -len(self.classes) :]
+
+    def predict(self, scores: Floats) -> list[tuple[str, ...]]:
+        """Each text's labels: just one, unless the model is multi-label."""
+        return [tuple(compress(self.classes, row)) for row in choose(scores, self.multi_label)]
+
     def save(self, path: Path) -> None:
         idf = self.vocabulary.idf
         content: dict[str, Any] = {
-            "format": "sgd-explorer model",
-            "version": FORMAT_VERSION,
+            **heading("model", FORMAT_VERSION),
             "classes": self.classes,
             "output": self.output,
             "multi_label": self.multi_label,

@@ -1,0 +1,56 @@
+"""Classifying the texts of files, for the window and the command alike."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.arrays import Floats
+from explorer.corpus.options import NO_COLUMN, ReadOptions
+from explorer.corpus.reading import Reading, read
+from explorer.corpus.table import unique_name
+from explorer.corpus.writing import csv_rows, replacing
+from explorer.experiment.model import Model
+from explorer.work import Progress, Work
+
+_CELLS_A_SLICE = 10_000
+
+
+def read_texts(paths: Sequence[Path], options: ReadOptions) -> Work[Reading]:
+    """Labels are not needed, so doubt about which column holds them must not stop the reading."""
+    return read(paths, replace(options, label_column=options.label_column or NO_COLUMN))
+
+
+def predict_rows(
+    model: Model, texts: Sequence[str], add: Callable[[Iterable[str | float]], object]
+) -> Work[None]:
+    """Hand `add` a heading, then each text with its predicted labels and its probabilities."""
+    names = dict.fromkeys(("text", "predicted"), 0)
+    for name in model.classes:
+        names[unique_name(name, names)] = 0
+    add(names)
+    size = _CELLS_A_SLICE // len(names) + 1
+    for start in range(0, len(texts), size):
+        some = texts[start : start + size]
+        progress = Progress("Predicting", start / len(texts))
+        scores = yield from _reporting(model.scores(some), progress)
+        answers = zip(
+            some, model.predict(scores), model.probabilities(scores).tolist(), strict=True
+        )
+        for text, labels, probabilities in answers:
+            add([text, ", ".join(labels), *probabilities])
+
+
+def write_predictions(model: Model, texts: Sequence[str], path: Path) -> Work[None]:
+    with replacing(path) as temporary, csv_rows(temporary) as add:
+        yield from predict_rows(model, texts, add)
+
+
+def _reporting(work: Work[Floats], progress: Progress) -> Work[Floats]:
+    """`work`, with the progress of the whole in place of its own."""
+    try:
+        while True:
+            next(work)
+            yield progress
+    except StopIteration as end:
+        scores: Floats = end.value
+    return scores

@@ -1,0 +1,85 @@
+"""Saving the model of this step, and its predictions for a file."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
+from explorer.experiment.model import Model
+from explorer.gui.evaluate.threshold_card import threshold_of
+from explorer.gui.phrasing import counted
+from explorer.gui.state import State
+from explorer.gui.widgets.dialogs import ask_where, ask_which
+from explorer.work import Work, in_one_go
+
+if TYPE_CHECKING:
+    from explorer.corpus.reading import Reading
+
+
+class Exporting(QObject):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent)
+        self._parent, self._state = parent, state
+
+    def save_model(self) -> None:
+        model, when = self._model()
+        name = f"{self._state.corpus.name} model"
+        if path := ask_where(self._parent, "Save the model", name, {".json": "Model"}):
+            saving = in_one_go(partial(model.save, path), "Saving the model")
+            self._state.write(saving, f"Saved {path.name}, {when}.")
+
+    def predict(self) -> None:
+        model, when = self._model()
+        if paths := ask_which(self._parent, "Predict the texts of a file"):
+            was_read = partial(self._was_read, model, when, paths)
+            self._state.worker.submit("read to predict", _read(paths), was_read)
+
+    def _model(self) -> tuple[Model, str]:
+        """The model on screen, and words that say which it is."""
+        state, snapshot = self._state, self._state.snapshot
+        assert snapshot is not None
+        state.player.pause()
+        model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
+        moved = threshold_of(state) != 0.5 and (model.multi_label or len(model.classes) == 2)
+        threshold = ", at its own threshold of 0.5" if moved else ""
+        return model, f"the model of step {snapshot.step:,}{threshold}"
+
+    def _was_read(
+        self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | Doubt | None"
+    ) -> None:
+        from explorer.experiment.predicting import write_predictions
+        from explorer.gui.preview import PreviewDialog, naming_controls
+
+        if isinstance(reading, Doubt):
+            options = ReadOptions(label_column=NO_COLUMN)
+            dialog = PreviewDialog(self._parent, self._state, paths, options, (), str(reading))
+            dialog.accepted.connect(lambda: self._was_read(model, when, paths, dialog.reading))
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
+            return
+        name = f"{paths[0].stem} predictions"
+        path = reading and ask_where(self._parent, "Export the predictions", name, {".csv": "CSV"})
+        if not (path and reading):
+            return
+        if path.resolve() in map(Path.resolve, paths):
+            self._state.complain(f"{path.name} holds the texts. Give the result another name.")
+            return
+        texts, notes = reading.corpus.texts, tuple(map(naming_controls, reading.notes))
+        news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
+        worker = self._state.worker
+        worker.complete("export")
+        work = write_predictions(model, texts, path)
+        worker.submit("export", work, lambda _: self._state.tell(news, notes))
+
+
+def _read(paths: Sequence[Path]) -> "Work[Reading | Doubt]":
+    from explorer.experiment.predicting import read_texts
+
+    try:
+        return (yield from read_texts(paths, ReadOptions()))
+    except Doubt as doubt:
+        return doubt
