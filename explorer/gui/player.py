@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer import limits
 from explorer.engine.curves import Samples
-from explorer.experiment import seeking
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Frame, Lab
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.pace import Speed, steps_a_second
 from explorer.gui.worker import Worker
+from explorer.insight import seeking
 from explorer.work import Work
 
 _JOB = "frame"

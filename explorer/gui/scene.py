@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.arrays import Matrix
 from explorer.engine.problem import Problem
-from explorer.experiment.pins import MOST_PINS, Pin
 from explorer.experiment.snapshot import Snapshot
+from explorer.insight.pins import MOST_PINS, Pin
 
 PIN_NAMES = "ABCD"[:MOST_PINS]
 

@@ -71,7 +71,8 @@ def _sheet(t: Theme) -> str:
     QPushButton::menu-indicator {{ image: none; width: 0; }}
     QPushButton[role=menu] {{ padding-right: {px(26)}px; }}
     QPushButton[role=menu]::menu-indicator {{ image: url("{icons}/down.svg"); width: {px(12)}px;
-        height: {px(12)}px; subcontrol-position: right center; right: {px(8)}px; }}
+        height: {px(12)}px; subcontrol-origin: border; subcontrol-position: right center;
+        left: -{px(8)}px; }}
     QPushButton[role=primary] {{ background: {t.accent}; border-color: {t.accent};
         color: {t.on_accent}; font-weight: 600; }}
     QPushButton[role=primary]:disabled {{ background: {t.sunken}; border-color: {t.line}; }}

@@ -8,11 +8,12 @@ import pytest
 from explorer.corpus.corpus import Part
 from explorer.engine.outputs import predicted_class
 from explorer.engine.plan import SetWeight
-from explorer.experiment import interventions, seeking
+from explorer.experiment import interventions
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.samples import Sample
 from explorer.experiment.training import train_model
+from explorer.insight import seeking
 from explorer.work import finish
 
 

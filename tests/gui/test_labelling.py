@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.labelling_queue import sureness
 from explorer.gui.train.verdicts import describe_keys
+from explorer.insight.labelling_queue import sureness
 from tests.gui.test_texts import click_line, shown
 
 

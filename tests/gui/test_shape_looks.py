@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from explorer.engine.plan import SetWeight
-from explorer.experiment.sweep import LADDER
 from explorer.gui.closer.host import LOOKS, LookHost
 from explorer.gui.theme import theme
+from explorer.insight.sweep import LADDER
 from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus
 

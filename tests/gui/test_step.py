@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 from explorer.engine.plan import SetWeight
-from explorer.experiment.step_account import PHASES
 from explorer.gui.closer.step import StepLook
 from explorer.gui.theme import theme
+from explorer.insight.step_account import PHASES
 from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus
 

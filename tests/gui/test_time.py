@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from explorer.experiment import seeking
 from explorer.gui.closer.host import LOOKS
 from explorer.gui.theme import theme
+from explorer.insight import seeking
 from explorer.work import finish
 from tests.gui.driver import count_of, pixels
 from tests.gui.test_train_controls import assert_shows_a_fresh_run

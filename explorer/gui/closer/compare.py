@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtGui import QPainter, QPen
 
-from explorer.experiment.pins import MOST_PINS, Pin, differing_settings
 from explorer.gui.phrasing import number, percent, setting_value
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.strokes import draw_line, thinned
@@ -17,6 +16,7 @@ from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.view import View
+from explorer.insight.pins import MOST_PINS, Pin, differing_settings
 from explorer.maps.picture import Bounds
 
 _CURVES = {

@@ -7,8 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.experiment.margins import MARGIN_LOSSES, Margins, margins_of
-from explorer.gui.closer.surface_asking import AskingView
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.points import Points, mark_codes, nearest
@@ -17,10 +15,12 @@ from explorer.gui.state import State
 from explorer.gui.theme import theme, translucent
 from explorer.gui.train.map_plot import without_label
 from explorer.gui.train.verdicts import describe_text
+from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
+from explorer.insight.margins import MARGIN_LOSSES, Margins, margins_of
 from explorer.maps.picture import Bounds
 from explorer.work import in_one_go
 

@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import largest
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.host import open_look
-from explorer.gui.closer.word_tally import Line, Tally, sign_colours, term
 from explorer.gui.marks import Mark
 from explorer.gui.phrasing import brief, counted, number, one_line, percent
 from explorer.gui.scene import Guest
@@ -21,8 +19,10 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import View
+from explorer.insight.sentence import Explanation, Sentence, explain, read_sentence
 
 _JOB = "read a sentence"
 _MOST_FEATURES = 100

@@ -7,7 +7,6 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.squashing import REFERENCE_SCORES, typed_scores, usable_scores
 from explorer.gui.closer.squash_plots import Named, SigmoidPlot, SoftmaxBars
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
@@ -16,6 +15,7 @@ from explorer.gui.widgets.basics import button, column, label, row, scrolling
 from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
+from explorer.insight.squashing import REFERENCE_SCORES, typed_scores, usable_scores
 
 _SCORES, _FUNCTION = "squash.scores", "squash.function"
 _FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}

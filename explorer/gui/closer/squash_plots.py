@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.arrays import Floats, largest
 from explorer.engine.outputs import sigmoid
-from explorer.experiment.squashing import softmax_working
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.points import nearest
 from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.insight.squashing import softmax_working
 from explorer.maps.picture import Bounds
 
 Named = Sequence[tuple[str, str]]

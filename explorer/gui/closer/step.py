@@ -6,9 +6,6 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.step_account import MEAN, PHASES, Account, Phase
-from explorer.experiment.step_formulas import pseudocode
-from explorer.experiment.step_tables import TABLES, tables_for
 from explorer.experiment.tinting import Piece
 from explorer.gui.closer.step_code import Pseudocode
 from explorer.gui.closer.step_map import MapGlide
@@ -24,6 +21,9 @@ from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import View
+from explorer.insight.step_account import MEAN, PHASES, Account, Phase
+from explorer.insight.step_formulas import pseudocode
+from explorer.insight.step_tables import TABLES, tables_for
 
 _JOB = "inside a step"
 _READABLE_STEPS_A_SECOND = 2

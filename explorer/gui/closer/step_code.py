@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.experiment.step_account import PHASES, Phase
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import write
+from explorer.insight.step_account import PHASES, Phase
 
 _OPENING = ("w ← 0,  b ← 0", "repeat")
 _LINES = len(_OPENING) + len(PHASES)

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.step_account import Account, Phase, account_of
-from explorer.experiment.step_formulas import START, Working, working_of
-from explorer.experiment.step_tables import TABLES, Table, tables_for
 from explorer.gui.theme import theme
 from explorer.gui.widgets.formula import Typeset, typeset
+from explorer.insight.step_account import Account, Phase, account_of
+from explorer.insight.step_formulas import START, Working, working_of
+from explorer.insight.step_tables import TABLES, Table, tables_for
 from explorer.work import Progress, Work
 
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from explorer.experiment.step_account import PHASES, Phase
-from explorer.experiment.step_tables import Table
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import Size, theme
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
+from explorer.insight.step_account import PHASES, Phase
+from explorer.insight.step_tables import Table
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

@@ -7,19 +7,19 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from explorer.engine.problem import Problem
-from explorer.experiment.landscape import BIAS
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.sweep import LADDER, Rung, run_at, sweep_key
-from explorer.experiment.telling import telling_features
 from explorer.gui.closer.strengths_plot import LadderPlot
-from explorer.gui.closer.surface_asking import AskingView
 from explorer.gui.closer.surface_words import WeightBox
 from explorer.gui.phrasing import as_caption, brief, number, one_line, percent
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
+from explorer.insight.landscape import BIAS
+from explorer.insight.sweep import LADDER, Rung, run_at, sweep_key
+from explorer.insight.telling import telling_features
 
 MOST_WORDS = 6
 _MOST_WEIGHTS_KEPT = 500_000

@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
-from explorer.experiment.sweep import LADDER
 from explorer.gui.phrasing import brief
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.theme import theme
+from explorer.insight.sweep import LADDER
 from explorer.maps.picture import Bounds
 
 PLACES = np.log10(LADDER)

@@ -3,17 +3,17 @@
 from functools import partial
 
 from explorer.arrays import Floats
-from explorer.experiment.landscape import BIAS, EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
-from explorer.gui.closer.surface_asking import AskingView
 from explorer.gui.closer.surface_plot import MOST_ARROWS, SurfacePlot, legend_of
 from explorer.gui.closer.surface_words import WeightBox
 from explorer.gui.phrasing import counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
+from explorer.insight.landscape import BIAS, EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
 
 _SIDES = ("across", "up")
 

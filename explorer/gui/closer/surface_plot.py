@@ -7,11 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.experiment.landscape import Landscape
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.strokes import draw_line, polygon
 from explorer.gui.theme import blend, theme, translucent
 from explorer.gui.widgets.legend import Entry, Ring
+from explorer.insight.landscape import Landscape
 
 MOST_ARROWS = 40
 _SHAPES = {"l1": "L1 diamond", "l2": "L2 circle"}

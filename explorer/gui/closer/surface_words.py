@@ -4,10 +4,10 @@ import unicodedata
 
 from PySide6.QtCore import Signal
 
-from explorer.experiment.landscape import BIAS
-from explorer.gui.closer.word_box import WordBox
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
+from explorer.gui.widgets.word_box import WordBox
+from explorer.insight.landscape import BIAS
 
 
 class WeightBox(WordBox):

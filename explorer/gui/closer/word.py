@@ -7,17 +7,17 @@ from PySide6.QtGui import QHideEvent
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.word_history import Replay, Subject, WordHistory, strongest_word
 from explorer.features.tokens import tokens
-from explorer.gui.closer.word_box import BIAS, WordBox
 from explorer.gui.closer.word_plot import WeightPlot
-from explorer.gui.closer.word_tally import Line, Tally, sign_colours, term
 from explorer.gui.marks import Mark
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown, Value, ValueBox
+from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
 from explorer.gui.widgets.view import View
+from explorer.gui.widgets.word_box import BIAS, WordBox
+from explorer.insight.word_history import Replay, Subject, WordHistory, strongest_word
 
 _JOB = "word history"
 

@@ -5,11 +5,11 @@ from PySide6.QtCore import QLineF, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
-from explorer.experiment.word_history import WordHistory
-from explorer.gui.closer.word_tally import sign_colours, term
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_line, thinned
 from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.tally import sign_colours, term
+from explorer.insight.word_history import WordHistory
 from explorer.maps.picture import Bounds
 
 

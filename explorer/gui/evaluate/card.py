@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from PySide6.QtCore import SignalInstance
 
 from explorer.corpus.corpus import LabelClass
-from explorer.experiment.evaluation import Cell, Evaluation
 from explorer.gui.state import State
 from explorer.gui.widgets.view import Card
+from explorer.insight.evaluation import Cell, Evaluation
 
 CELL = "evaluate.cell"
 """In the scene: the names of the true and the predicted class whose texts are listed."""

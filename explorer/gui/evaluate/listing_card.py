@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.arrays import Indices
-from explorer.experiment.evaluation import Evaluation
 from explorer.gui.evaluate.card import CELL, EvaluationCard, has_long_names, styles_of
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import as_tooltip, counted, number, one_line
@@ -23,6 +22,7 @@ from explorer.gui.theme import theme
 from explorer.gui.vectors.chips import ROOT, Index
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.insight.evaluation import Evaluation
 
 
 class ListingModel(QAbstractListModel):

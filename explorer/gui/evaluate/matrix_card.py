@@ -3,13 +3,13 @@
 import numpy as np
 
 from explorer.arrays import Indices
-from explorer.experiment.evaluation import Cell, Evaluation, most_confused
 from explorer.gui.evaluate.card import CELL, EvaluationCard, styles_of
 from explorer.gui.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
+from explorer.insight.evaluation import Cell, Evaluation, most_confused
 
 LABEL = "evaluate.label"
 """In the scene: the label whose matrix is shown, when a text can have several."""

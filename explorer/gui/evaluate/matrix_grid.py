@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.arrays import Indices
 from explorer.corpus.corpus import LabelClass
-from explorer.experiment.evaluation import Cell
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, LEFT, RIGHT, width_of, write
+from explorer.insight.evaluation import Cell
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""

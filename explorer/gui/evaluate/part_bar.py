@@ -3,7 +3,6 @@
 from PySide6.QtCore import Signal
 
 from explorer.corpus.corpus import Part
-from explorer.experiment.evaluation import same_model
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.evaluate.exporting import Exporting
 from explorer.gui.phrasing import as_tooltip, counted
@@ -13,6 +12,7 @@ from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
+from explorer.insight.evaluation import same_model
 
 _PART = "evaluate.part"
 _NO_TEST = (

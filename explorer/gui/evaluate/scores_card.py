@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from explorer.experiment.evaluation import Evaluation
 from explorer.gui.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
 from explorer.gui.state import State
@@ -11,6 +10,7 @@ from explorer.gui.widgets.basics import column, holder, label, row, scrolling
 from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
+from explorer.insight.evaluation import Evaluation
 
 _FORMULAS = (
     "Precision: of the texts given a class, the share that have it.\n"

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.corpus.corpus import Part
-from explorer.experiment.evaluation import Evaluation, evaluate
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.evaluate.listing_card import ListingCard
 from explorer.gui.evaluate.matrix_card import LABEL, MatrixCard
@@ -15,6 +14,7 @@ from explorer.gui.state import State
 from explorer.gui.train.transport import Transport
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.view import View
+from explorer.insight.evaluation import Evaluation, evaluate
 
 _JOB = "evaluation"
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.engine.metrics import ratio
-from explorer.experiment.evaluation import Evaluation
 from explorer.gui.evaluate.card import EvaluationCard
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import Lens, Plot
@@ -17,6 +16,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.inputs import StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
+from explorer.insight.evaluation import Evaluation
 from explorer.maps.picture import Bounds
 
 _THRESHOLD = "evaluate.threshold"

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from explorer.corpus.corpus import Labels, Part
 from explorer.corpus.search import find_classes
-from explorer.experiment.labelling_queue import Queue, Ranking, rank, scores_of
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
@@ -24,6 +23,7 @@ from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import Card
+from explorer.insight.labelling_queue import Queue, Ranking, rank, scores_of
 
 _JOB = "rank texts"
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

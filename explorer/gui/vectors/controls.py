@@ -2,13 +2,13 @@
 
 import math
 
-from explorer.experiment.term_matrix import TermMatrix
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, SliderControl, SwitchControl
 from explorer.gui.widgets.inputs import whole_stops
 from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.insight.term_matrix import TermMatrix
 
 _HINT = "These settings decide what the model sees. Training follows them at once."
 

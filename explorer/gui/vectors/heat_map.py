@@ -13,11 +13,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from explorer.experiment.extent import Extent
-from explorer.experiment.term_matrix import Raster, TermMatrix
 from explorer.gui.theme import theme
 from explorer.gui.vectors.heat_picture import HeatPicture, image_of
 from explorer.gui.worker import Worker
+from explorer.insight.extent import Extent
+from explorer.insight.term_matrix import Raster, TermMatrix
 
 _JOB = "heat map"
 _CELL = (40, 20)

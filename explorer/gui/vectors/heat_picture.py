@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from explorer.experiment.extent import Extent
-from explorer.experiment.term_matrix import Raster, TermMatrix
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, write
+from explorer.insight.extent import Extent
+from explorer.insight.term_matrix import Raster, TermMatrix
 
 
 def image_of(terms: TermMatrix, raster: Raster) -> QImage:

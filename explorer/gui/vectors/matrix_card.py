@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from explorer.experiment.term_matrix import TermMatrix
 from explorer.gui.marks import Mark
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.state import State
@@ -14,6 +13,7 @@ from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import Card
+from explorer.insight.term_matrix import TermMatrix
 
 
 class MatrixCard(Card):

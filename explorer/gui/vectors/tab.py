@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
-from explorer.experiment.term_matrix import TermMatrix, lay_out_matrix
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.vectors.controls import FeatureControls
@@ -11,6 +10,7 @@ from explorer.gui.vectors.text_card import TextCard
 from explorer.gui.vectors.vocabulary_card import VocabularyCard
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.view import View
+from explorer.insight.term_matrix import TermMatrix, lay_out_matrix
 
 _JOB = "term matrix"
 

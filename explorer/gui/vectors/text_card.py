@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
 from explorer.corpus.corpus import Part
-from explorer.experiment.bag import Bag, Stretch, Token, fill_bag, with_zeros
 from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -15,6 +14,7 @@ from explorer.gui.vectors.chips import Chip, Chips
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import Card
+from explorer.insight.bag import Bag, Stretch, Token, fill_bag, with_zeros
 
 _JOB = "bag of words"
 _PARTS = {Part.TRAINING: "training", Part.VALIDATION: "validation", Part.UNUSED: "not labelled"}

@@ -8,7 +8,6 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from explorer.arrays import Indices
-from explorer.experiment.term_matrix import SortKey, TermMatrix
 from explorer.features.tokens import normalised
 from explorer.gui.marks import mark_icon
 from explorer.gui.phrasing import as_tooltip, counted, one_line
@@ -18,6 +17,7 @@ from explorer.gui.vectors.chips import ROOT, Index
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
 from explorer.gui.widgets.view import Card
+from explorer.insight.term_matrix import SortKey, TermMatrix
 
 _JOB = "vocabulary"
 _Role = Qt.ItemDataRole

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from explorer.experiment.step_account import Account
+from explorer.insight.step_account import Account
 
 
 def _typeset(figure: str) -> str:

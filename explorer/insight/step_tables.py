@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.experiment.step_account import Account, Phase
-from explorer.experiment.step_losses import LOSS_WORKINGS
+from explorer.insight.step_account import Account, Phase
+from explorer.insight.step_losses import LOSS_WORKINGS
 
 
 class Column(NamedTuple):

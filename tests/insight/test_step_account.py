@@ -7,9 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
-from explorer.experiment.step_account import MEAN, PHASES, Moves, account_of
-from explorer.experiment.step_formulas import working_of
-from explorer.experiment.step_tables import TABLES, tables_for
+from explorer.insight.step_account import MEAN, PHASES, Moves, account_of
+from explorer.insight.step_formulas import working_of
+from explorer.insight.step_tables import TABLES, tables_for
 from tests.making import corpus_of, random_corpus, snapshots
 
 

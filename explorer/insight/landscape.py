@@ -10,10 +10,10 @@ from explorer.arrays import Floats
 from explorer.engine.batches import Epoch
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Trainer
-from explorer.experiment.contours import contour
-from explorer.experiment.slices import Axis, Slice
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.telling import telling_features
+from explorer.insight.contours import contour
+from explorer.insight.slices import Axis, Slice
+from explorer.insight.telling import telling_features
 from explorer.maps.picture import Bounds
 from explorer.work import Progress, Work
 

@@ -11,9 +11,9 @@ from explorer.engine.plan import Intervention, SetWeight
 from explorer.engine.trainer import Trainer
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
-from explorer.experiment.sentence import explain, read_sentence
 from explorer.experiment.settings import Settings
-from explorer.experiment.word_history import Replay, Subject, strongest_word
+from explorer.insight.sentence import explain, read_sentence
+from explorer.insight.word_history import Replay, Subject, strongest_word
 from explorer.work import finish
 from tests.making import corpus_of, random_corpus, snapshots
 

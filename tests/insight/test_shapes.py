@@ -6,11 +6,11 @@ from scipy.optimize import minimize
 
 from explorer.engine.measures import measure
 from explorer.errors import Refusal
-from explorer.experiment.contours import contour
-from explorer.experiment.landscape import BIAS, Surveyor, Wish
-from explorer.experiment.margins import MARGIN_LOSSES, margins_of
-from explorer.experiment.squashing import REFERENCE_SCORES, softmax_working, typed_scores
-from explorer.experiment.sweep import run_at
+from explorer.insight.contours import contour
+from explorer.insight.landscape import BIAS, Surveyor, Wish
+from explorer.insight.margins import MARGIN_LOSSES, margins_of
+from explorer.insight.squashing import REFERENCE_SCORES, softmax_working, typed_scores
+from explorer.insight.sweep import run_at
 from explorer.work import finish
 from tests.making import random_corpus, snapshots
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from explorer.engine.losses import lead_over_rival
 from explorer.engine.settings import LossName, Output
-from explorer.experiment.step_account import Account
-from explorer.experiment.step_latex import number, term
+from explorer.insight.step_account import Account
+from explorer.insight.step_latex import number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""

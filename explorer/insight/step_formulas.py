@@ -8,9 +8,9 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.engine.settings import Output, StepSettings
 from explorer.engine.weights import l2_decay
-from explorer.experiment.step_account import Account, Phase
-from explorer.experiment.step_latex import added, number, setting, term
-from explorer.experiment.step_losses import LOSS_WORKINGS, softmax_parts
+from explorer.insight.step_account import Account, Phase
+from explorer.insight.step_latex import added, number, setting, term
+from explorer.insight.step_losses import LOSS_WORKINGS, softmax_parts
 
 
 class Line(NamedTuple):

@@ -12,8 +12,8 @@ from explorer.cli import main
 from explorer.corpus.corpus import Part
 from explorer.engine.outputs import class_probabilities
 from explorer.errors import Refusal
-from explorer.experiment.evaluation import evaluate, most_confused
 from explorer.experiment.model import Model
+from explorer.insight.evaluation import evaluate, most_confused
 from explorer.work import finish
 from tests.making import corpus_of, random_corpus, snapshots
 

@@ -1,0 +1,1 @@
+"""What the closer looks and the tabs work out from a snapshot, with no Qt."""
