@@ -46,27 +46,14 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
     else:
         probability, margin = sigmoid(scores)[column], (signs(targets) * scores)[column]
 
-    matrix, vocabulary = dataset.vectors.matrix, dataset.vectors.vocabulary
-    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
-    words = matrix.indices[entries].astype(np.intp)
-    weights: Floats
-    if dataset.input_plane:
-        weights = dataset.input_plane.axes[words] @ record.before.matrix()
-    else:
-        weights = record.before.read(words).reshape(len(words), len(scores))
-    names = [vocabulary.features[word] for word in words.tolist()]
-    amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
-    counts = dataset.vectors.counts
-    used = slice(counts.indptr[row], counts.indptr[row + 1])
-    uses = zip(counts.indices[used].tolist(), counts.data[used].tolist(), strict=True)
-    repeats = {vocabulary.features[word]: count for word, count in uses}
-    cuts = cut(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, repeats)
     losses, slope = taken.losses(problem), float(taken.slopes[0, column])
     return StepLine(
         row=row,
         column=column,
-        pieces=tinted(cuts, amounts),
-        features=2 if dataset.input_plane else len(words),
+        pieces=tinted_before(dataset, record, row, column),
+        features=2
+        if dataset.input_plane
+        else int(np.diff(dataset.vectors.matrix.indptr[row : row + 2])[0]),
         score=float(scores[column]),
         probability=float(probability),
         margin=float(margin),
@@ -76,3 +63,23 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         batch_size=len(losses),
         batch_loss=float(losses.mean()),
     )
+
+
+def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -> list[Piece]:
+    """What each word of a text added to one score, under the weights before a step."""
+    matrix, vocabulary = dataset.vectors.matrix, dataset.vectors.vocabulary
+    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    words = matrix.indices[entries].astype(np.intp)
+    weights: Floats
+    if dataset.input_plane:
+        weights = dataset.input_plane.axes[words] @ record.before.matrix()
+    else:
+        weights = record.before.read(words).reshape(len(words), record.before.shape[1])
+    names = [vocabulary.features[word] for word in words.tolist()]
+    amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
+    counts = dataset.vectors.counts
+    used = slice(counts.indptr[row], counts.indptr[row + 1])
+    uses = zip(counts.indices[used].tolist(), counts.data[used].tolist(), strict=True)
+    repeats = {vocabulary.features[word]: count for word, count in uses}
+    cuts = cut(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, repeats)
+    return tinted(cuts, amounts)

@@ -17,7 +17,7 @@ from explorer.engine.trainer import StepRecord, Taken
 from explorer.engine.weights import Weights, l2_decay
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.tinting import Piece, pieces
+from explorer.experiment.tinting import Piece
 
 Phase: TypeAlias = Literal[
     "pick", "vector", "scores", "squash", "loss", "gradient", "penalty", "update"
@@ -199,17 +199,3 @@ def _decimals(rate: float, moves: Moves) -> int:
     largest = (np.abs(move).max(initial=0) for move in (moves.penalty, rate * moves.gradient))
     needed = [math.ceil(-math.log10(move)) for move in largest if move > 1e-14]
     return min(8, max(6, 6 + math.ceil(math.log10(rate)), *needed))
-
-
-def _pieces(dataset: Dataset, record: StepRecord, row: int, column: int) -> list[Piece]:
-    vector, vocabulary = dataset.vectors.matrix[[row]], dataset.vectors.vocabulary
-    words = vector.indices.astype(np.intp)
-    if dataset.input_plane:
-        weights = dataset.input_plane.axes[words] @ record.before.matrix()[:, column]
-    else:
-        weights = _column(record.before, words, column)
-    amounts = {
-        vocabulary.features[word]: amount
-        for word, amount in zip(words.tolist(), (vector.data * weights).tolist(), strict=True)
-    }
-    return pieces(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, amounts)

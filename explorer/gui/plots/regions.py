@@ -132,16 +132,18 @@ class Regions:
             (bounds.right - bounds.left) / box.width(),
             (bounds.bottom - bounds.top) / box.height(),
         ]
-        # Qt cannot place a gradient that is far narrower than a pixel or far wider than the view.
-        if not 1e-4 < np.hypot(*per_pixel) < 5:
+        # A gradient narrower than two pixels is a plain edge.
+        if not 1e-9 < np.hypot(*per_pixel) < 5:
             return None
+        # Qt has only 1,024 shades for a gradient, so it must not reach far beyond the view.
+        reach = min(_SURE, abs(score) + np.abs(per_pixel) @ [box.width(), box.height()] / 2)
         start, end = (
             middle + QPointF(*((level - score) * per_pixel / (per_pixel @ per_pixel)).tolist())
-            for level in (-_SURE, _SURE)
+            for level in (-reach, reach)
         )
-        gradient, levels = QLinearGradient(start, end), np.linspace(0, _SURE, 8)
+        gradient, levels = QLinearGradient(start, end), np.linspace(0, reach, 8)
         for side, style in zip((-1, 1), self._styles, strict=True):
             for level, sureness in zip(levels, 2 * sigmoid(levels) - 1, strict=True):
                 colour = blend(t.card, t.class_colour(style), 0.035 + 0.17 * sureness)
-                gradient.setColorAt(0.5 + side * max(level / _SURE, 1e-4) / 2, colour)
+                gradient.setColorAt(0.5 + side * max(level / reach, 1e-4) / 2, colour)
         return gradient
