@@ -61,7 +61,3 @@ def tinted(cuts: Sequence[Cut], amounts: Mapping[str, float]) -> list[Piece]:
         parts = [share * amounts[feature] for feature, share in shares if feature in amounts]
         found.append(Piece(text, token, sum(parts) if parts else None))
     return found
-
-
-def pieces(text: str, settings: TokenSettings, amounts: Mapping[str, float]) -> list[Piece]:
-    return tinted(cut(text, settings), amounts)

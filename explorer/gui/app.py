@@ -38,6 +38,8 @@ def application(*, screen: bool = True) -> "QApplication":
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         app = QApplication(["sgd-explorer"])
+        # Work that cannot be sliced still lets the window paint: it gives up the lock more often.
+        sys.setswitchinterval(0.0005)
         app.setApplicationName("SGD Explorer")
         # A large screen is usually read from further away.
         large = app.primaryScreen().availableSize().height() >= 1000
@@ -50,8 +52,6 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
     app = application()
     from explorer.gui.window import Window
 
-    # Work that cannot be sliced still lets the window paint: it gives up the lock more often.
-    sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
 

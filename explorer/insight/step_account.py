@@ -17,6 +17,7 @@ from explorer.engine.trainer import StepRecord, Taken
 from explorer.engine.weights import Weights, l2_decay
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.step_line import tinted_before
 from explorer.experiment.tinting import Piece
 
 Phase: TypeAlias = Literal[
@@ -25,8 +26,6 @@ Phase: TypeAlias = Literal[
 PHASES: tuple[Phase, ...] = get_args(Phase)
 MEAN = "mean"
 """In place of one text of the batch: all of them."""
-
-_MOST_CHARACTERS = 400
 
 
 class Moves(NamedTuple):
@@ -144,7 +143,9 @@ def account_of(
             float(record.after.biases()[scored]),
         ),
         due=record.after.due,
-        pieces=[] if chosen is None else _pieces(snapshot.dataset, record, rows[chosen], scored),
+        pieces=[]
+        if chosen is None
+        else tinted_before(snapshot.dataset, record, rows[chosen], scored),
         decimals=_decimals(taken.rate, moves),
     )
 

@@ -90,9 +90,9 @@ def test_up_to_four_runs_are_pinned_and_compared(app):
         ("", "A", "B", "C", "D", "Now"),
         ("Penalty", "L2", "L1", "none", "L2", "L1"),
     ]
-    assert count_of(theme().series[2], pixels(look.plot), 30) > 100
+    assert count_of(theme().series[3], pixels(look.plot), 30) > 100
     app.click(look.unpins[2])
-    assert count_of(theme().series[2], pixels(look.plot), 30) == 0
+    assert count_of(theme().series[3], pixels(look.plot), 30) == 0
 
 
 def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):

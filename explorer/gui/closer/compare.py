@@ -24,7 +24,7 @@ _CURVES = {
     "training_loss": "Training loss",
     "validation_accuracy": "Validation accuracy",
     "training_accuracy": "Training accuracy",
-    "penalty": "Penalty",
+    "penalty": "Penalty term",
 }
 
 
@@ -46,7 +46,7 @@ class OverlaidCurves(Plot):
         self.redraw()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
-        for pin, pen in self._runs:
+        for pin, pen in reversed(self._runs):
             pixels = lens.pixels(pin.samples["epochs"], pin.samples[self._field])
             draw_line(painter, thinned(pixels), pen)
 
@@ -78,7 +78,7 @@ class CompareLook(View):
     def refresh(self) -> None:
         t, state = theme(), self.state
         runs = {
-            name: (pin, t.pen(t.series[PIN_NAMES.index(name)], 2))
+            name: (pin, t.pen(t.series[1 + PIN_NAMES.index(name)], 2))
             for name, pin in state.scene.pins.items()
         }
         if state.snapshot:
@@ -94,8 +94,14 @@ class CompareLook(View):
         )
         self.plot.show_message("" if runs else state.player.trouble or " ")
         self.plot.show_runs(list(runs.values()), self.curve.value)
-        self.legend.show_entries([Entry(pen, name) for name, (_, pen) in runs.items()])
         differences = _differences(pins)
+        names = [
+            ": ".join(cells)
+            for cells in zip(runs, *(row[1:] for row in differences[:1]), strict=True)
+        ]
+        self.legend.show_entries(
+            [Entry(pen, name) for name, (_, pen) in zip(names, runs.values(), strict=True)]
+        )
         rows = [("", *runs), *differences, *_results(pins)] if runs else []
         self.figures.show_rows(rows, strong=range(1, 1 + len(differences)))
 

@@ -4,6 +4,7 @@ from explorer.features.settings import TamperSettings
 from explorer.features.tampering import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
 from explorer.gui.phrasing import number, percent
 from explorer.gui.state import State
+from explorer.gui.train.curves_plot import CurvesPlot
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import SliderControl, SwitchControl
 from explorer.gui.widgets.figures import Figures
@@ -22,7 +23,8 @@ class OverfitLook(View):
         self.target = Dropdown("Class of the chance word")
         self.target.chosen.connect(lambda name: state.change(planted_class=name))
         self.restore = button("Put everything back", lambda: state.change(**dict(TamperSettings())))
-        self.figures = Figures()
+        self.figures, self.curves = Figures(), CurvesPlot()
+        self.curves.step_clicked.connect(state.player.seek)
         planting = (
             f"The word joins {PLANTED_IN_TRAINING:.0%} of that class's training texts, and "
             f"{PLANTED_IN_VALIDATION:.0%} of all validation texts, whatever their class."
@@ -46,15 +48,20 @@ class OverfitLook(View):
                 spacing=4,
             ),
             self.figures,
-            row(self.restore, None),
-            None,
-            spacing=16,
+            (self.curves, 1),
+            row(
+                button("Go to the best validation loss", state.player.go_to_best_validation),
+                self.restore,
+                None,
+            ),
+            spacing=8,
         )
         self.setLayout(column(scrolling(holder(body))))
 
     def refresh(self) -> None:
         settings, snapshot = self.state.settings, self.state.snapshot
         classes = snapshot.problem.classes if snapshot else ()
+        self.curves.show_run(snapshot, None, "loss")
         self.word.show_value(settings.planted_word)
         self.target.offer({name: name for name in classes})
         known = settings.planted_class in classes

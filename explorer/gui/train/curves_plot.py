@@ -116,10 +116,14 @@ class CurvesPlot(Plot):
         draw_callout(painter, lens.box, QPointF(x, near.y()), lines)
 
     def _draw_events(self, painter: QPainter, lens: Lens, snapshot: Snapshot) -> None:
-        """A line and a few words at each mid-run change, and where the run stops early."""
+        """A line and a few words at each mid-run change, at an early stop, and on the best step."""
         t, box = theme(), lens.box
         events = [(change.step, _changed(change)) for change in snapshot.plan.interventions]
         events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
+        reached = snapshot.samples[snapshot.samples["step"] <= snapshot.last_step]
+        if snapshot.measures.validation and snapshot.step < reached["step"][-1]:
+            best = reached["step"][reached["validation_loss"].argmin()]
+            events += [(snapshot.step, "best validation loss")] if best == snapshot.step else []
         for index, (step, words) in enumerate(events):
             x = lens.point(float(snapshot.plan.epochs_at(step)), 0).x()
             painter.setPen(t.pen(t.series[1], 1, dashed=True))

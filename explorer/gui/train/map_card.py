@@ -64,7 +64,11 @@ class FeatureBox(QLineEdit):
 class MapCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(
-            state, state.player.frame_shown, state.selection_changed, state.scene.map_changed
+            state,
+            state.player.frame_shown,
+            state.selection_changed,
+            state.scene.map_changed,
+            state.scene.changed,
         )
         self.figure = MapFigure()
         self.plot = self.figure.plot
@@ -94,6 +98,7 @@ class MapCard(Card):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message("" if snapshot else state.player.trouble or "Preparing the texts…")
+        self.plot.quiet, earlier = bool(state.scene.get("look")), False
         preview, self.plot.guest = state.scene.preview, state.scene.guest
         if (
             preview
@@ -101,8 +106,8 @@ class MapCard(Card):
             and preview.record is snapshot.record
             and preview.atlas is snapshot.atlas
         ):
-            snapshot = preview
-        self.figure.show_snapshot(snapshot, state.selected_feature)
+            earlier, snapshot = not np.array_equal(preview.scores, snapshot.scores), preview
+        self.figure.show_snapshot(snapshot, state.selected_feature, earlier=earlier)
         self.fit.setVisible(self.plot.zoomed)
         if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
             self._controls_for = wanted

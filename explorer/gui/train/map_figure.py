@@ -20,13 +20,21 @@ class MapFigure(QWidget):
         self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
         self.setLayout(column((self.plot, 1), self.classes, self.signs, self.caption, spacing=2))
 
-    def show_snapshot(self, snapshot: Snapshot | None, feature: str | None = None) -> None:
+    def show_snapshot(
+        self, snapshot: Snapshot | None, feature: str | None = None, *, earlier: bool = False
+    ) -> None:
+        """`earlier` says that the weights are those from before the step."""
         before = self.plot.snapshot
         if not (before and snapshot and before.atlas is snapshot.atlas):
             self.classes.show_entries(_classes(snapshot) if snapshot else [])
         self.plot.show_snapshot(snapshot)
         self.signs.show_entries(self._signs(snapshot, feature) if snapshot else [])
         text, colour = _caption(snapshot) if snapshot else ("", "")
+        if earlier:
+            text, colour = (
+                "Before this step's update. The curves and accuracy are after it.",
+                theme().accent,
+            )
         self.caption.show_text(text, colour)
         self.plot.setAccessibleDescription(text or self.plot.message)
 

@@ -64,6 +64,8 @@ class MapPlot(Plot):
         self.zoomed = False
         self.labelling = False
         """Whether a call-out says how to label its text."""
+        self.quiet = False
+        """Whether the selected text is only ringed, so that its call-out hides nothing."""
         self.called_out: int | None = None
         self.overlays: list[Callable[[QPainter, Lens], None]] = []
         self.guest: Guest | None = None
@@ -142,7 +144,7 @@ class MapPlot(Plot):
             np.array([-1 if self._selected_row is None else self._selected_row])
         )
         ring(selected, t.pen(t.ink, 2), radius + t.px(5))
-        shown = hovered if hovered is not None else next(iter(selected), None)
+        shown = hovered if hovered is not None else next(iter(() if self.quiet else selected), None)
         self.called_out = None
         if shown is not None and lens.box.contains(pixel := QPointF(*pixels[:, shown].tolist())):
             ring(np.array([shown]), t.pen(t.ink, 2), radius + t.px(5))

@@ -64,5 +64,8 @@ class TrainTab(View):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._looking:
             self.state.scene.set("look", None)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.state.select_row(None)
+            self.state.select_feature(None)
         elif not self.map.label_by_key(event):
             super().keyPressEvent(event)
