@@ -1,5 +1,6 @@
 """The `sgd-explorer` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from explorer.errors import Refusal
 def main(words: Sequence[str] | None = None) -> int:
     # Nothing here gains from more, and waiting BLAS threads take a core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading libraries makes many objects and no garbage, so collecting would only slow the start.
+    gc.set_threshold(200_000)
     from explorer.cli.arguments import parse
     from explorer.cli.commands import COMMANDS
 

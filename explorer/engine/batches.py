@@ -11,7 +11,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from explorer.arrays import Floats, Indices, Matrix
+from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
 from explorer.engine.problem import Examples
 
 
@@ -38,24 +38,29 @@ class OneText:
         return scores
 
     def push(self, stored: Floats, amounts: Floats) -> Floats:
-        values = self.values if stored.ndim == 1 else self.values[:, None]
-        stored[self.words] = stored.take(self.words, 0) + values * amounts
+        moves = (
+            self.values * amounts if stored.ndim == 1 else self.values[:, None].dot(amounts[None])
+        )
+        stored[self.words] = stored.take(self.words, 0) + moves
         return amounts
 
 
 class OneColumn:
     """Several texts' entries end to end, for a model with one score. A word may come twice."""
 
-    def __init__(self, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> None:
+    def __init__(self, words: Indices, values: Floats, starts: Indices, targets: Floats) -> None:
         self.words, self.values, self.targets, self.size = words, values, targets, len(targets)
-        self.owners = np.arange(self.size).repeat(lengths)
+        self.starts, self.lengths = starts, starts[1:] - starts[:-1]
 
     def times(self, weights: Floats) -> Floats:
-        scores = np.bincount(self.owners, self.values * weights, self.size)
-        return scores.astype(np.float64, copy=False)
+        products = self.values * weights
+        if np.count_nonzero(self.lengths) == self.size:
+            return np.add.reduceat(products, self.starts[:-1])
+        # For a text with no words, reduceat would give the next text's first product.
+        return np.add.reduceat(np.append(products, 0.0), self.starts[:-1]) * (self.lengths > 0)
 
     def push(self, stored: Floats, amounts: Floats) -> Floats:
-        np.add.at(stored, self.words, self.values * amounts.take(self.owners))
+        np.add.at(stored, self.words, self.values * amounts.repeat(self.lengths))
         total: Floats = np.add.reduce(amounts)
         return total
 
@@ -63,16 +68,16 @@ class OneColumn:
 class ManyColumns:
     """Several texts as a matrix over just their own words, dense while that is small."""
 
-    def __init__(self, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> None:
+    def __init__(self, words: Indices, values: Floats, starts: Indices, targets: Floats) -> None:
         self.targets, self.size = targets, len(targets)
         self.words, places = np.unique(words, return_inverse=True)
         shape = (self.size, len(self.words))
         self.matrix: Matrix | Floats
         if shape[0] * shape[1] < 10_000:
             self.matrix = np.zeros(shape)
-            self.matrix[np.arange(self.size).repeat(lengths), places] = values
+            self.matrix[row_of_each_entry(starts), places] = values
         else:
-            self.matrix = csr_array((values, places, np.append(0, lengths.cumsum())), shape=shape)
+            self.matrix = csr_array((values, places, starts), shape=shape)
 
     def times(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
@@ -115,17 +120,22 @@ class Epoch:
             yield OneText(words[first:end], values[first:end], target)
 
     def _several(self, start: int, stop: int, size: int) -> Iterator[Batch]:
-        words, values, starts, lengths, targets = self._laid_out
+        words, values, starts, targets = self._laid_out
         layout = OneColumn if targets.ndim == 1 else ManyColumns
         for first in range(start, stop, size):
             last = min(first + size, stop)
-            entries = slice(starts[first], starts[last])
-            yield layout(words[entries], values[entries], lengths[first:last], targets[first:last])
+            own = starts[first : last + 1]
+            entries = slice(own[0], own[-1])
+            yield layout(words[entries], values[entries], own - own[0], targets[first:last])
 
     @cached_property
-    def _laid_out(self) -> tuple[Indices, Floats, Indices, Indices, Floats]:
+    def _laid_out(self) -> tuple[Indices, Floats, Indices, Floats]:
         """The texts copied into this epoch's order, so that a batch is a plain slice."""
-        matrix = self._training.matrix[self.order]
-        starts = np.asarray(matrix.indptr, np.intp)
-        words = np.asarray(matrix.indices, np.intp)
-        return words, matrix.data, starts, np.diff(starts), self._targets[self.order]
+        matrix, order = self._training.matrix, self.order
+        firsts = matrix.indptr.take(order)
+        lengths = matrix.indptr.take(order + 1) - firsts
+        starts = np.concatenate([[0], lengths.cumsum()])
+        entries = (firsts - starts[:-1]).repeat(lengths)
+        entries += np.arange(len(entries))
+        words = np.asarray(matrix.indices.take(entries), np.intp)
+        return words, matrix.data.take(entries), starts, self._targets.take(order, 0)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.engine.outputs import TIE, first_best, sigmoid, softmax
+from explorer.engine.outputs import TIE, first_best, highest, sigmoid, softmax
 from explorer.engine.settings import LossName, Output
 
 
@@ -76,7 +76,7 @@ def sigmoid_hinge_slope(scores: Floats, targets: Floats) -> Floats:
 
 def softmax_cross_entropy(scores: Floats, targets: Floats) -> Floats:
     """−log softmax(z)[t]"""
-    shifted = scores - scores.max(axis=1, keepdims=True)
+    shifted = scores - highest(scores)[:, None]
     return np.log(_sum_of_columns(np.exp(shifted))) - own_score(shifted, targets)
 
 

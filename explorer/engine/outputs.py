@@ -15,14 +15,25 @@ def sigmoid(scores: Floats) -> Floats:
 
 def softmax(scores: Floats) -> Floats:
     """exp(z[k]) / Σ exp(z), along the last axis."""
-    powers: Floats = np.exp(scores - np.maximum.reduce(scores, -1, keepdims=True))
-    powers /= np.add.reduce(powers, -1, keepdims=True)
+    if scores.ndim == 1:
+        # For one text's few scores, Python's max and sum are quicker than a call to NumPy's.
+        powers: Floats = np.exp(scores - max(scores.tolist()))
+        return powers / float(sum(powers.tolist()))
+    powers = np.exp(scores - highest(scores)[..., None])
+    powers /= powers.sum(axis=-1, keepdims=True)
     return powers
+
+
+def highest(scores: Floats) -> Floats:
+    """The maximum along the last axis. Over short rows, NumPy finds its place sooner than it."""
+    if scores.ndim == 1:
+        return np.asarray(max(scores.tolist()))
+    return np.take_along_axis(scores, scores.argmax(-1, keepdims=True), -1)[..., 0]
 
 
 def first_best(scores: Floats) -> Indices:
     """Where the highest score is along the last axis. A tie goes to the first."""
-    best: Indices = (scores >= np.maximum.reduce(scores, -1, keepdims=True) - TIE).argmax(-1)
+    best: Indices = (scores >= highest(scores)[..., None] - TIE).argmax(-1)
     return best
 
 

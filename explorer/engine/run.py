@@ -28,6 +28,8 @@ class Run:
         gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.stages[0].batch_size)
         self._checkpoints = Checkpoints(self.trainer.weights, max(gap, 4))
         self.stopper = Stopper()
+        self.last_sampled: Measures
+        """The measures at the end of the curves."""
         self._next_sample = 0
         self._note(None)
 
@@ -76,7 +78,8 @@ class Run:
         self._checkpoints.offer(self.step, self.trainer.weights)
         if self.step == self._next_sample:
             batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
-            self.curves.add(sample(self.plan, self.step, self.measures(), batch_loss))
+            self.last_sampled = self.measures()
+            self.curves.add(sample(self.plan, self.step, self.last_sampled, batch_loss))
             self._next_sample = next_sample(self.plan, self.step)
 
 

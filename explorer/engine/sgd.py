@@ -16,7 +16,7 @@ def step(
     g = Xᵀ·slopes / n,   g_b = Σ slopes / n
     W ← penalised(W) − ηg,   b ← b − η·g_b
     """
-    scores = batch.times(weights.read(batch.words)) + weights.bias
+    scores = batch.times(weights.unscaled(batch.words)) * weights.scale + weights.bias
     slopes = loss.slope(scores, batch.targets)
     weights.charge(penalty, rate, strength)
     # What is stored gets multiplied by the scale when it is read, so divide the move by it.

@@ -65,7 +65,7 @@ class Trainer:
         self._intervene()
 
     def advance(self, most: int) -> Taken:
-        """Take at least one step and at most `most`, in about a millisecond. Returns the last."""
+        """Take from one to `most` steps, in about two milliseconds. Returns the last."""
         taken = self._descend(most)
         self._intervene()
         return taken
@@ -113,7 +113,7 @@ class Trainer:
 
         microseconds = 10 + size * weights.shape[1] * training.matrix.nnz / plan.texts / 100
         ahead = [later.start - self.step for later in plan.stages if later.start > self.step]
-        count = min(most, int(1000 / microseconds) + 1, *ahead)
+        count = min(most, int(2000 / microseconds) + 1, *ahead)
         stop = min(start + count * size, plan.texts)
 
         loss, rate = LOSSES[self.problem.output, settings.loss], stage.rate(number)

@@ -24,7 +24,8 @@ _SMALLEST_SCALE = 1e-9
 
 
 def l2_decay(rate: float, strength: float) -> float:
-    return max(0.0, 1 - 2 * rate * strength)
+    decay = 1 - 2 * rate * strength
+    return decay if decay > 0 else 0.0
 
 
 def penalty_size(weights: Floats, penalty: Penalty) -> float:
@@ -46,7 +47,12 @@ class Weights:
 
     def read(self, words: Indices) -> Floats:
         """The present weights of `words`. Reading changes nothing."""
-        return self._settled(self.stored.take(words, 0))
+        return self.unscaled(words) * self.scale
+
+    def unscaled(self, words: Indices) -> Floats:
+        """The weights of `words` over the scale, which is cheaper applied to a sum of them."""
+        stored = self.stored.take(words, 0)
+        return self._settled(stored) if self.due else stored
 
     def matrix(self) -> Floats:
         """A copy of W, as (features, columns)."""

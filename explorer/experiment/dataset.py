@@ -55,6 +55,14 @@ class Dataset:
         """What gives each of the model's classes its colour and shape."""
         return tuple(self.corpus.class_named[name] for name in self.classes)
 
+    @cached_property
+    def truth_on_map(self) -> Indices:
+        """For each text shown, its class, or whether it has the label in focus; −1 if unknown."""
+        assert self.atlas is not None
+        members, several = self.members[self.atlas.rows], self.corpus.multi_label
+        truth = members[:, self.atlas.focus] if several else members.argmax(axis=1)
+        return np.where(self.labelled[self.atlas.rows], truth, -1)
+
     @property
     def left_out(self) -> Flags:
         """The labelled texts that are in no part, as when the training set is shrunk."""

@@ -30,7 +30,12 @@ class Lab:
         self._run: Run | None = None
 
     def frame(
-        self, experiment: Experiment, epochs: Fraction, seconds: float = math.inf
+        self,
+        experiment: Experiment,
+        epochs: Fraction,
+        seconds: float = math.inf,
+        *,
+        hurried: bool = False,
     ) -> Work[Frame]:
         """The experiment once `epochs` passes are done, training for at most `seconds`."""
         dataset = yield from self.dataset(experiment)
@@ -40,7 +45,10 @@ class Lab:
         run = self._run_of(experiment, dataset.problem)
         goal = min(run.plan.step_at(epochs), run.plan.last_step)
         yield from run.reach(goal, seconds)
-        return Frame(dataset, take_snapshot(experiment, dataset, run), run.stopper.limit(goal))
+        hurried = hurried and run.step < run.stopper.limit(run.plan.last_step)
+        return Frame(
+            dataset, take_snapshot(experiment, dataset, run, hurried), run.stopper.limit(goal)
+        )
 
     def dataset(self, experiment: Experiment) -> Work[Dataset]:
         if self._prepared is None or not _same_data(self._prepared[0], experiment):

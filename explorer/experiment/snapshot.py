@@ -7,7 +7,6 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices, largest
 from explorer.engine.curves import Samples, sample
 from explorer.engine.measures import Measures
-from explorer.engine.outputs import TIE, predicted_class
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
@@ -19,8 +18,6 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
 from explorer.maps.atlas import Atlas
 from explorer.maps.picture import Picture
-
-_STRONGEST = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +45,8 @@ class Snapshot:
     wrong: Flags
     """(texts shown,): whether the map's question is answered wrongly for a labelled text."""
     picture: Picture
-    strongest: Indices
-    """(classes, a few): the features that speak most for each class, strongest first."""
+    hurried: bool
+    """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
     zeros: int
     """How many weights are exactly 0."""
 
@@ -72,8 +69,14 @@ class Snapshot:
     def last_step(self) -> int:
         return min(self.plan.last_step, self.stop.step) if self.stop else self.plan.last_step
 
+    def strongest(self, class_index: int, count: int) -> Indices:
+        """The features that speak most for a class, strongest first."""
+        if len(self.problem.columns) < len(self.problem.classes):
+            return largest(self.weights[:, 0] * (2 * class_index - 1), count)
+        return largest(self.weights[:, class_index], count)
+
     def curves_so_far(self) -> Samples:
-        reached = int(self.samples["step"].searchsorted(self.step))
+        reached = int(self.samples["step"].searchsorted(self.now["step"][0]))
         return np.concatenate([self.samples[:reached], self.now])
 
     def trainer(self) -> Trainer:
@@ -91,15 +94,18 @@ class Snapshot:
         )
 
 
-def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run) -> Snapshot:
-    atlas, record = dataset.atlas, run.record
+def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run, hurried: bool) -> Snapshot:
+    atlas, record, samples = dataset.atlas, run.record, run.curves.samples
     assert atlas is not None
     weights, bias = run.trainer.weights.matrix(), run.trainer.weights.biases()
-    scores, wrong, picture = _drawn(
-        dataset, atlas, weights, bias, run.plan.stage(run.step).settings
-    )
-    measures = run.measures()
+    settings = run.plan.stage(run.step).settings
+    scores, wrong, picture = _drawn(dataset, atlas, weights, bias, settings)
     line = step_line(dataset, record) if record else None
+    if hurried and samples["step"][-1] <= run.step:
+        measures, now = run.last_sampled, samples[-1:]
+    else:
+        measures = run.measures()
+        now = sample(run.plan, run.step, measures, line.batch_loss if line else np.nan)
     return Snapshot(
         experiment=experiment,
         dataset=dataset,
@@ -112,35 +118,19 @@ def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run) -> Snapsho
         record=record,
         line=line,
         measures=measures,
-        now=sample(run.plan, run.step, measures, line.batch_loss if line else np.nan),
-        samples=run.curves.samples,
+        now=now,
+        samples=samples,
         scores=scores,
         wrong=wrong,
         picture=picture,
-        strongest=_strongest(weights, run.problem),
-        zeros=weights.size - int(np.count_nonzero(weights)),
+        hurried=hurried,
+        zeros=weights.size - int(np.count_nonzero(weights != 0)),
     )
 
 
 def _drawn(
     dataset: Dataset, atlas: Atlas, weights: Floats, bias: Floats, settings: TrainSettings
 ) -> tuple[Floats, Flags, Picture]:
-    scores = atlas.inputs @ weights + bias
-    wrong = _wrong(dataset, atlas, scores) & bool(weights.any() or bias.any())
-    return scores, wrong, atlas.draw(weights, bias, scores, settings.loss)
-
-
-def _strongest(weights: Floats, problem: Problem) -> Indices:
-    by_class = (
-        weights.T if len(problem.columns) == len(problem.classes) else [-weights.T[0], *weights.T]
-    )
-    return np.array([largest(column, _STRONGEST) for column in by_class])
-
-
-def _wrong(dataset: Dataset, atlas: Atlas, scores: Floats) -> Flags:
-    if atlas.problem.multi_label:
-        right = (scores[:, atlas.focus] > TIE) == dataset.members[atlas.rows, atlas.focus]
-    else:
-        right = dataset.members[atlas.rows, predicted_class(scores)]
-    wrong: Flags = ~right & dataset.labelled[atlas.rows]
-    return wrong
+    scores, answers, picture = atlas.draw(weights, bias, settings.loss)
+    truth = dataset.truth_on_map
+    return scores, (answers != truth) & (truth >= 0) & (picture.field is not None), picture

@@ -1,5 +1,6 @@
 """Starting Qt and opening the window."""
 
+import gc
 import logging
 import os
 import signal
@@ -72,4 +73,7 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
     else:
         window.resize(room * 0.9)
         window.show()
+    # What exists by now stays to the end, so no later collection need look at it.
+    gc.freeze()
+    gc.set_threshold(2000)
     return app.exec()

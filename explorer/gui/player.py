@@ -21,8 +21,11 @@ from explorer.work import Work
 _JOB = "frame"
 _SEARCH = "find a step"
 _FRAME_SECONDS = 1 / 60
-_PLAYING_SECONDS = 0.004
+_PLAYING_SECONDS = 0.009
 """The least time that a frame spends training at full speed."""
+_UNHURRIED_STEPS = 20
+"""With more steps a frame than this, nobody can read the figures as they pass."""
+_TURNS = 4
 _CATCH_UP_SECONDS = 0.25
 _PATIENCE_SECONDS = 0.12
 """A frame younger than this may finish though outdated, so that the picture follows a slider."""
@@ -55,6 +58,7 @@ class Player(QObject):
         self._worker, self._experiment, self._lab = worker, experiment, Lab()
         self._outdated = False
         self._overtime = False
+        self._frames = 0
         self._asked_to_play = False
         self._asked_at = self._changed_at = self._counted_at = 0.0
         self._steps_due = 0.0
@@ -73,6 +77,10 @@ class Player(QObject):
         if self.snapshot is None:
             return 0
         return min(self.snapshot.plan.step_at(self.point), self.snapshot.last_step)
+
+    def is_turn_of(self, turn: int | None) -> bool:
+        hurried = self.snapshot is not None and self.snapshot.hurried
+        return turn is None or not hurried or turn == self._frames % _TURNS
 
     def start_over(self, point: Fraction) -> None:
         """Other texts were opened, so nothing of the old run applies."""
@@ -105,6 +113,8 @@ class Player(QObject):
         if self.playing:
             self.playing = False
             self.changed.emit()
+            if self.snapshot and self.snapshot.hurried:
+                self._refresh()
 
     def toggle(self) -> None:
         self.pause() if self.playing else self.play()
@@ -173,7 +183,7 @@ class Player(QObject):
             self._timer.start(round(1000 * max(0.0, _PATIENCE_SECONDS - job.age)))
 
     def _ask(self) -> None:
-        point, seconds = self.point, _CATCH_UP_SECONDS
+        point, seconds, steps = self.point, _CATCH_UP_SECONDS, 0
         self._asked_to_play = self.playing and not self._outdated and self.catching_up is None
         if self._asked_to_play:
             if self.snapshot is None or not (steps := self._steps_to_play(self.snapshot)):
@@ -182,7 +192,7 @@ class Player(QObject):
         elif not self._outdated and self.catching_up is None:
             return
         self._outdated, self._asked_at = False, time.perf_counter()
-        work = self._lab.frame(self._experiment(), point, seconds)
+        work = self._lab.frame(self._experiment(), point, seconds, hurried=steps > _UNHURRIED_STEPS)
         self._worker.submit(_JOB, work, self._show, self._give_up)
 
     def _steps_to_play(self, snapshot: Snapshot) -> int:
@@ -199,7 +209,7 @@ class Player(QObject):
         # A slow frame earns more training, so that drawing never takes nearly all the time.
         drawing = min(now - self._asked_at - self._training_seconds, 0.2)
         self._training_seconds = (
-            max(_PLAYING_SECONDS, drawing / 3) if snapshot.step else _PLAYING_SECONDS
+            max(_PLAYING_SECONDS, drawing / 5) if snapshot.step else _PLAYING_SECONDS
         )
         if rate == math.inf:
             return left
@@ -223,6 +233,7 @@ class Player(QObject):
         elif not self._outdated:
             self.point = snapshot.plan.epochs_at(snapshot.step)
 
+        self._frames += 1
         new_dataset = frame.dataset is not self.dataset
         self.dataset, self.snapshot, self.trouble = frame.dataset, snapshot, frame.dataset.trouble
         self._timer.stop()

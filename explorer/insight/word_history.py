@@ -47,7 +47,9 @@ class Subject(NamedTuple):
 def strongest_word(snapshot: Snapshot) -> int:
     """While every weight is 0, it is the word that goes most with one class or another."""
     if snapshot.zeros < snapshot.weights.size:
-        leaders = snapshot.strongest[:, 0]
+        leaders = np.array(
+            [snapshot.strongest(at, 1)[0] for at in range(len(snapshot.problem.classes))]
+        )
         return int(leaders[np.abs(snapshot.weights[leaders]).max(axis=1).argmax()])
     training = snapshot.problem.training
     some = slice(None, None, 1 + len(training) // _TEXTS_SAMPLED)

@@ -30,27 +30,42 @@ class Atlas:
     focus: int | None
     """The class that is set against the rest."""
 
-    def draw(self, weights: Floats, bias: Floats, scores: Floats, loss: LossName) -> Picture:
-        """`scores` are those of the texts shown under `weights` and `bias`."""
+    def draw(
+        self, weights: Floats, bias: Floats, loss: LossName
+    ) -> tuple[Floats, Indices, Picture]:
+        """The scores of the texts shown, each one's answer to the map's question, and the map."""
+        scores = np.asarray(self.inputs @ weights)
+        scores += bias
+        answers = predicted_class(
+            scores[:, [self.focus or 0]] if self.problem.multi_label else scores
+        )
+        return scores, answers, self._picture(weights, bias, scores, answers, loss)
+
+    def _picture(
+        self,
+        weights: Floats,
+        bias: Floats,
+        scores: Floats,
+        answers: Indices,
+        loss: LossName,
+    ) -> Picture:
         problem, untrained = self.problem, not (weights.any() or bias.any())
         if self.focus is not None and problem.multi_label:
             column = [self.focus]
             weights, bias = weights[:, column], bias[column]
         if self.fixed:
-            picture = self._fixed(
-                weights, bias, scores if self.focus is None else scores[:, [self.focus]]
-            )
+            picture = self._fixed(weights, bias, answers)
         elif self.focus is not None:
             picture = self._one_class(scores, self.focus)
         elif len(problem.classes) <= 3:
-            picture = self._turning(weights, bias)
+            picture = self._turning(weights, bias, scores - bias)
         elif untrained:
             # With no leads yet, the whole wheel would be one dot.
             picture = Picture(
                 "turning", self._on_plane, Bounds.around(self._on_plane), None, self._locate
             )
         else:
-            picture = self._wheel(scores)
+            picture = self._wheel(scores, answers)
 
         if picture.field is None or untrained:
             return replace(picture, field=None)
@@ -79,22 +94,25 @@ class Atlas:
             slopes, offsets, (None, self.focus) if against_rest else (*range(len(offsets)),)
         )
 
-    def _turning(self, weights: Floats, bias: Floats) -> Picture:
+    def _turning(self, weights: Floats, bias: Floats, sums: Floats) -> Picture:
         if len(bias) > 1:
             weights, bias = weights[:, 1:] - weights[:, :1], bias[1:] - bias[0]
-        points, axes, slopes, offsets = exact.turning(
-            self.inputs, weights, bias, self.plane.axes, self.mean
+            sums = sums[:, 1:] - sums[:, :1]
+        spanning, middle = np.hstack([weights, self.plane.axes]), self.mean @ weights
+        points, mix, slopes = exact.turning(
+            spanning, np.vstack([(sums - middle).T, self._on_plane])
         )
+        offsets = middle + bias
 
         def locate(inputs: Matrix, _: Floats) -> Floats:
-            return np.transpose(inputs @ axes - self.mean @ axes)
+            return np.transpose((inputs @ spanning - self.mean @ spanning) @ mix)
 
         return Picture(
             "turning", points, Bounds.around(points), self._field(slopes, offsets), locate
         )
 
-    def _wheel(self, scores: Floats) -> Picture:
-        points, field = exact.wheel(scores, predicted_class(scores), self.rows)
+    def _wheel(self, scores: Floats, predicted: Indices) -> Picture:
+        points, field = exact.wheel(scores, predicted, self.rows)
         # The whole circle at a lead of 1 stays in view, and with it a part of every wedge.
         extremes = np.column_stack([points.min(axis=1), points.max(axis=1), [-1, -1], [1, 1]])
 
@@ -119,7 +137,7 @@ class Atlas:
         field = self._field(np.array([[1.0], [0.0]]), np.zeros(1))
         return Picture("focus", points, bounds, field, locate, (title, self.plane.names[0]))
 
-    def _fixed(self, weights: Floats, bias: Floats, scores: Floats) -> Picture:
+    def _fixed(self, weights: Floats, bias: Floats, answers: Indices) -> Picture:
         """The model's scores where the plane, moved to pass through the mean text, cuts them."""
         axes, points = self.plane.axes, self._on_plane
         slopes = axes.T @ weights
@@ -127,7 +145,7 @@ class Atlas:
         field = self._field(slopes, self.mean @ weights + bias - mean_place @ slopes)
         misplaced = None
         if len(weights) > 2:
-            misplaced = int(np.count_nonzero(field.region_at(points) != predicted_class(scores)))
+            misplaced = int(np.count_nonzero(field.region_at(points) != answers))
         return Picture(
             "fixed",
             points,

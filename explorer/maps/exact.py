@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices, Matrix
+from explorer.arrays import Floats, Indices
+from explorer.engine.outputs import highest
 from explorer.maps.picture import Field
 from explorer.maps.planes import orthonormal
 
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def turning(
-    matrix: Matrix, differences: Floats, bias: Floats, reference: Floats, mean: Floats
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """For two or three classes: the plane that holds the weights, turned to face `reference`.
+def turning(spanning: Floats, coordinates: Floats) -> tuple[Floats, Floats, Floats]:
+    """For two or three classes: the plane that holds the weights, turned to face a reference.
 
-    `differences` is (features, classes − 1), each later class's weights less the first's, and
-    `bias` is the same for the biases. Returns the points, (2, texts); the axes, (features, 2),
-    that take x − mean to its point; and the slopes and offsets that give those differences of
-    scores from a point.
+    The columns of `spanning` are each later class's weights less the first's, then the two axes of
+    the reference plane. The rows of `coordinates` are every text's (x − mean)·column. Returns the
+    points, (2, texts); the mix of columns, (columns, 2), that gives the map's axes; and the slopes
+    that give the differences of scores from a point.
     """
+    # R keeps all lengths and angles, so the geometry needs only these few dimensions.
+    small = np.asarray(np.linalg.qr(spanning, mode="r"))
+    differences, reference = small[:, :-2], small[:, -2:]
     basis = orthonormal(differences)
     if basis.shape[1] == 1:
         along = basis[:, 0] @ reference
@@ -29,15 +31,17 @@ def turning(
         basis = orthonormal(reference)
     left, _, right = np.linalg.svd(basis.T @ reference, full_matrices=False)
     axes = basis @ left @ right
-    points = np.array([matrix @ axis - mean @ axis for axis in axes.T])
+    lengths = np.maximum(np.abs(small).max(axis=0), np.finfo(float).tiny ** 0.5)
+    mix = np.linalg.lstsq(small / lengths, axes, rcond=1e-11)[0] / lengths[:, None]
+    points = mix.T @ coordinates
 
     # Stretch to the same spread in every direction. A linear map keeps the boundary exact, and the
     # symmetric root of the covariance moves smoothly and adds no turn.
-    variances, directions = np.linalg.eigh(points @ points.T / points.shape[1])
+    products = np.array([[one @ other for other in points] for one in points])
+    variances, directions = np.linalg.eigh(products / points.shape[1])
     spreads = np.sqrt(np.maximum(variances, max(variances[-1] * 1e-6, 1e-12)))
     squeeze, stretch = directions * spreads @ directions.T, directions / spreads @ directions.T
-    slopes, offsets = squeeze @ axes.T @ differences, mean @ differences + bias
-    return stretch @ points, axes @ stretch, slopes, offsets
+    return stretch @ points, mix @ stretch, squeeze @ axes.T @ differences
 
 
 def wheel(scores: Floats, predicted: Indices, rows: Indices) -> tuple[Floats, Field]:
@@ -48,14 +52,15 @@ def wheel(scores: Floats, predicted: Indices, rows: Indices) -> tuple[Floats, Fi
     # Multiples of the golden ratio spread any set of rows evenly across the wedge.
     angles = centres[predicted] + wedge * 0.88 * ((rows * _GOLDEN) % 1 - 0.5)
     texts = np.arange(len(scores))
-    others = scores.copy()
-    others[texts, predicted] = -np.inf
-    leads = np.maximum(scores[texts, predicted] - others[texts, others.argmax(axis=1)], 0)
+    # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
+    winners, scores[texts, predicted] = scores[texts, predicted], -np.inf
+    leads = np.maximum(winners - highest(scores), 0)
+    scores[texts, predicted] = winners
     field = Field(np.array([np.cos(centres), np.sin(centres)]), np.zeros(count), (*range(count),))
     return leads * np.array([np.cos(angles), np.sin(angles)]), field
 
 
 def lead_of_class(scores: Floats, column: int) -> Floats:
     """One class's score less each text's best other score."""
-    lead: Floats = scores[:, column] - np.delete(scores, column, axis=1).max(axis=1)
+    lead: Floats = scores[:, column] - highest(np.delete(scores, column, axis=1))
     return lead

@@ -57,22 +57,24 @@ class Field:
             worst = surplus.min(axis=0).argmin()
             if surplus[:, worst].min() >= 0:
                 break
-            polygon = _cut(polygon, surplus[:, worst])
+            polygon = cut(polygon, surplus[:, worst])
             offsets[worst] = np.inf
         return polygon
 
 
-def _cut(polygon: Floats, surplus: Floats) -> Floats:
+def cut(polygon: Floats, surplus: Floats) -> Floats:
     """The part of a convex polygon where a linear function, given at its corners, is at least 0."""
     corners, values, kept = polygon.tolist(), surplus.tolist(), []
-    for index, ((x, y), here) in enumerate(zip(corners, values, strict=True)):
-        (last_x, last_y), before = corners[index - 1], values[index - 1]
+    for index, (corner, here) in enumerate(zip(corners, values, strict=True)):
+        last, before = corners[index - 1], values[index - 1]
         if (here >= 0) != (before >= 0):
             share = before / (before - here)
-            kept.append([last_x + share * (x - last_x), last_y + share * (y - last_y)])
+            kept.append(
+                [one + share * (other - one) for one, other in zip(last, corner, strict=True)]
+            )
         if here >= 0:
-            kept.append([x, y])
-    return np.array(kept).reshape(-1, 2)
+            kept.append(corner)
+    return np.array(kept).reshape(-1, polygon.shape[1])
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,42 +1,110 @@
 """Prints each figure beside its reference from the same run. Each has a process of its own."""
 
+import argparse
 import json
 import os
 import subprocess
 import sys
+import tempfile
 from functools import cache
 
 
 @cache
 def measured(call):
-    module = call.partition(".")[0]
-    code = f"import json; from tests.benchmarks import {module}; print(json.dumps({call}))"
-    output = subprocess.run([sys.executable, "-c", code], check=True, stdout=subprocess.PIPE).stdout
-    return json.loads(output)
+    imports = f"import json; from tests.benchmarks import corpora, {call.partition('.')[0]}"
+    command = [sys.executable, "-c", f"{imports}; print(json.dumps({call}, default=str))"]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def rows():
-    bare, fit = measured("frames.bare_frame()"), measured("engine.partial_fit_steps_a_second()")
-    window = measured("frames.playing()")
-    yield "Median frame, 3,000 texts (ms)", 1e3 * window["median"], 1e3 * bare, "≤", 3
-    yield "Steps a second in the window", window["steps"], fit, "≥", 10
-    yield "Steps a second with no window", measured("engine.steps_a_second()"), fit, "≥", 30
+def frames(call, key=None):
+    figure = measured(f"frames.{call}")
+    return figure[key] if key else figure, measured("frames.bare_frame()")
+
+
+def steps(index):
+    rates = measured("engine.steps_a_second()")
+    return rates[index], rates[-1]
+
+
+def footprint(size, key):
+    measured(f"corpora.recombined({size})")  # Made elsewhere, so that it is not counted.
+    return measured(f"frames.footprint({size})")[key]
+
+
+def rows(minutes):
+    """What, the target for figure ÷ reference, and how to get the two."""
+    large, many = "playing(corpora.recombined(100_000), hover=True)", "playing(corpora.BANKING)"
+    return [
+        ("Median frame, 3,000 texts (ms)", "≤ 1.7", lambda: frames("playing()", "median")),
+        ("99th percentile frame (ms)", "≤ 5", lambda: frames("playing()", "slowest")),
+        ("Median frame, 100,000 texts, hovering (ms)", "≤ 3.3", lambda: frames(large, "median")),
+        ("Median frame, 77 classes (ms)", "≤ 3.3", lambda: frames(many, "median")),
+        ("Longest freeze, 100,000 texts (ms)", "≤ 15", lambda: frames("longest_freeze()")),
+        ("Slider to finished picture (ms)", "≤ 10", lambda: frames("slider()")),
+        ("Slowest of 40 seeks, 3,000 texts (ms)", "≤ 5", lambda: frames("slowest_seek()")),
+        (
+            "Steps a second in the window",
+            "≥ 18",
+            lambda: (measured("frames.playing()")["steps"], steps(-1)[0]),
+        ),
+        ("Steps a second with no window, L2", "≥ 60", lambda: steps(0)),
+        ("Steps a second with no window, L1", "≥ 30", lambda: steps(1)),
+        ("Steps a second with no window, softmax", "≥ 30", lambda: steps(2)),
+        ("Texts a second, batch size 256", "≥ 0.6", lambda: measured("engine.texts_a_second()")),
+        (
+            "Step, tenfold vocabulary (µs)",
+            "≤ 1.3",
+            lambda: measured("engine.step_time_by_vocabulary()"),
+        ),
+        ("Texts to vectors, 100,000 texts (ms)", "≤ 1", lambda: measured("engine.vectorising()")),
+        ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
+        ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),
+        ("Memory, sample (MB)", "≤ 1", lambda: (footprint(0, "megabytes"), 300)),
+        ("Memory, 100,000 texts (MB)", "≤ 1", lambda: (footprint(10**5, "megabytes"), 800)),
+        (
+            "Memory, 1,000,000 texts (MB)",
+            "≤ 12",
+            lambda: [footprint(size, "megabytes") for size in (10**6, 10**5)],
+        ),
+        (
+            "Opening 1,000,000 texts (s)",
+            "≤ 12",
+            lambda: [footprint(size, "seconds") for size in (10**6, 10**5)],
+        ),
+        (
+            f"Memory after {minutes:g} minutes of play (MB)",
+            "≤ 1.05",
+            lambda: measured(f"frames.long_play({minutes})"),
+        ),
+        ("Processor time, paused 3 s (ms)", "≤ 0.001", lambda: (measured("frames.paused()"), 3000)),
+    ]
+
+
+def print_row(what, target, figure, reference):
+    ratio, limit = figure / reference, float(target[2:])
+    met = ratio <= limit if target[0] == "≤" else ratio >= limit
+    figures = [f"{value:,.{0 if value >= 100 else 1}f}" for value in (figure, reference)]
+    cells = [what, *figures, f"{ratio:.2f}", target, "met" if met else "**missed**"]
+    print("|", " | ".join(cells), "|", flush=True)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="run only the rows that hold one of these")
+    parser.add_argument("--minutes", type=float, default=10, help="the length of the long play")
+    arguments = parser.parse_args()
     screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24"]
-    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
-        display = f":{server.stdout.readline().strip()}"
-        os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb", OPENBLAS_NUM_THREADS="1")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+        os.environ.update(QT_QPA_PLATFORM="xcb", OPENBLAS_NUM_THREADS="1", SGD_EXPLORER_HOME=folder)
         print("| What | Measured | Reference | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
         try:
-            for what, figure, reference, sign, target in rows():
-                ratio = figure / reference
-                verdict = (
-                    "met" if (ratio <= target if sign == "≤" else ratio >= target) else "MISSED"
-                )
-                cells = (what, f"{figure:,.1f}", f"{reference:,.1f}", f"{ratio:.2f}")
-                print("|", " | ".join([*cells, f"{sign} {target}", verdict]), "|", flush=True)
+            for what, target, measure in rows(arguments.minutes):
+                if any(word in what for word in arguments.words or [""]):
+                    print_row(what, target, *measure())
         finally:
             server.terminate()
 

@@ -1,50 +1,91 @@
-"""Training with no window, and scikit-learn on the same vectors."""
+"""Work with no window, and scikit-learn on the same texts."""
 
 import time
+from dataclasses import replace
 from statistics import median
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from explorer.engine.run import train
 from explorer.experiment.dataset import Preparer
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
+from explorer.features.counting import count_terms
+from explorer.features.vectors import build_vectors
 from explorer.work import finish
-from tests.benchmarks.corpora import REVIEWS, corpus_of
+from tests.benchmarks.corpora import REVIEWS, corpus_of, recombined
 
 
-def seconds(act, repeats=5):
-    times = []
+def seconds(*acts, repeats=7):
+    """The median time of each act. They take turns, so that a slow spell hits all alike."""
+    times = [[] for _ in acts]
     for _ in range(repeats):
-        started = time.perf_counter()
-        act()
-        times.append(time.perf_counter() - started)
-    return median(times)
+        for act, own in zip(acts, times, strict=True):
+            started = time.perf_counter()
+            act()
+            own.append(time.perf_counter() - started)
+    return [median(own) for own in times]
 
 
-def prepared(corpus, **settings):
-    experiment = Experiment(corpus, Settings().changed(**settings))
-    problem = finish(Preparer().prepare(corpus, experiment.settings, with_map=False)).problem
-    return problem, experiment.plan(problem)
+def prepared(paths=REVIEWS, **settings):
+    experiment = Experiment(corpus_of(paths), Settings().changed(**settings))
+    dataset = finish(Preparer().prepare(experiment.corpus, experiment.settings, with_map=False))
+    return dataset.problem, experiment.plan(dataset.problem)
 
 
-def steps_a_second(**settings):
-    problem, plan = prepared(corpus_of(REVIEWS), **settings)
-    return plan.last_step / seconds(lambda: finish(train(problem, plan, plan.last_step)))
+def training(problem, plan):
+    return lambda: finish(train(problem, plan, plan.last_step))
 
 
-def scikit_learn(**settings):
+def scikit_learn(problem, **settings):
     from sklearn.linear_model import SGDClassifier
 
-    return SGDClassifier("log_loss", alpha=2e-4, learning_rate="constant", eta0=0.1, **settings)
+    model = SGDClassifier("log_loss", alpha=2e-4, learning_rate="constant", eta0=0.1, **settings)
+    ours = problem.training.matrix
+    indices, starts = ours.indices.astype(np.int32), ours.indptr.astype(np.int32)
+    return model, csr_array((ours.data, indices, starts), ours.shape), problem.training.truth
 
 
-def for_scikit_learn(examples):
-    from scipy.sparse import csr_matrix
-
-    return csr_matrix(examples.matrix.toarray()), examples.truth
-
-
-def partial_fit_steps_a_second():
-    matrix, truth = for_scikit_learn(prepared(corpus_of(REVIEWS))[0].training)
-    model, rows = scikit_learn(), [(matrix[[row]], truth[[row]]) for row in range(600)]
+def steps_a_second():
+    """Ours under three settings, then partial_fit's, all at batch size 1."""
+    runs = [prepared(**settings) for settings in ({}, {"penalty": "l1"}, {"output": "softmax"})]
+    model, matrix, truth = scikit_learn(runs[0][0])
+    rows = [(matrix[[row]], truth[[row]]) for row in range(500)]
     model.partial_fit(*rows[0], classes=[0, 1])
-    return len(rows) / seconds(lambda: [model.partial_fit(*row) for row in rows])
+    acts = [*(training(*run) for run in runs), lambda: [model.partial_fit(*row) for row in rows]]
+    counts = [*(plan.last_step for _, plan in runs), len(rows)]
+    return [count / taken for count, taken in zip(counts, seconds(*acts), strict=True)]
+
+
+def texts_a_second(paths=REVIEWS):
+    problem, plan = prepared(paths, batch_size=256)
+    model, matrix, truth = scikit_learn(problem, max_iter=10, tol=None)
+    times = seconds(training(problem, plan), lambda: model.fit(matrix, truth), repeats=15)
+    return [10 * len(truth) / taken for taken in times]
+
+
+def step_time_by_vocabulary():
+    """The same texts, with each use of a word sent to one of ten columns, and as they are."""
+    problem, plan = prepared(recombined(100_000), epochs=1)
+    matrix = problem.training.matrix
+    columns = 10 * matrix.indices + np.random.default_rng(0).integers(10, size=matrix.nnz)
+    shape = (matrix.shape[0], 10 * matrix.shape[1])
+    examples = replace(
+        problem.training, matrix=csr_array((matrix.data, columns, matrix.indptr), shape)
+    )
+    wide = replace(problem, features=[""] * shape[1], training=examples)
+    times = seconds(training(wide, plan), training(problem, plan), repeats=3)
+    return [1e6 * taken / plan.last_step for taken in times]
+
+
+def vectorising():
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    texts, settings = corpus_of(recombined(100_000)).texts, Settings()
+
+    def ours():
+        finish(build_vectors(finish(count_terms(texts, settings)), np.arange(len(texts)), settings))
+
+    times = seconds(ours, lambda: CountVectorizer().fit_transform(texts), repeats=3)
+    return [1e3 * taken for taken in times]

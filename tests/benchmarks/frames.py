@@ -1,26 +1,31 @@
 """Frames of the real window, and of a bare pyqtgraph one."""
 
+import resource
 import time
+from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.app import application
-from tests.benchmarks.corpora import REVIEWS
+from tests.benchmarks.corpora import REVIEWS, recombined
 
 SIZE = (1600, 900)
 
 
 def run_until(done):
-    loop, timer = QEventLoop(), QTimer(interval=20)
+    loop, timer = QEventLoop(), QTimer(interval=2)
     timer.timeout.connect(lambda: done() and loop.quit())
     timer.start()
     loop.exec()
 
 
 def run_for(seconds):
-    end = time.perf_counter() + seconds
-    run_until(lambda: time.perf_counter() > end)
+    loop = QEventLoop()
+    QTimer.singleShot(round(1000 * seconds), loop.quit)
+    loop.exec()
 
 
 def timing_paints(widget_class):
@@ -62,36 +67,145 @@ def bare_frame():
     window.show()
     timer.start()
     run_for(4)
-    return float(np.median(np.diff(moments[20:])))
+    return 1e3 * float(np.median(np.diff(moments[20:])))
 
 
-def open_window(paths, **settings):
-    application()
-    from explorer.gui.opening import Request
-    from explorer.gui.window import Window
+class Watched:
+    """The real window, with the moments at which its map was painted."""
 
-    window = Window()
-    window.resize(*SIZE)
-    window.show()
-    window.opening.open(Request(paths, settings=settings))
-    run_until(lambda: window.state.snapshot)
-    window.banner.hide()
-    return window
+    def __init__(self):
+        application()
+        from explorer.gui.train.map_plot import MapPlot
+        from explorer.gui.window import Window
+
+        self.paints = timing_paints(MapPlot)
+        self.window = Window()
+        self.state, self.player = self.window.state, self.window.state.player
+        self.plot = self.window.show_tab("Train").map.plot
+        self.window.resize(*SIZE)
+        self.window.show()
+        self.painted_after(lambda: self.window.opening.open_sample("reviews"))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.state.close()
+
+    def painted_after(self, act):
+        """Milliseconds from `act` until the map of what it asked for has been painted."""
+        started, shown = time.perf_counter(), []
+
+        def note():
+            shown.append(time.perf_counter())
+
+        def done():
+            idle = self.player.settled and not self.state.worker.jobs
+            return idle and shown and self.paints and self.paints[-1] > shown[-1]
+
+        self.player.frame_shown.connect(note)
+        act()
+        run_until(done)
+        self.player.frame_shown.disconnect(note)
+        return 1e3 * (next(at for at in self.paints if at > shown[-1]) - started)
+
+    def open(self, paths, **settings):
+        from explorer.gui.opening import Request
+
+        taken = self.painted_after(
+            lambda: self.window.opening.open(Request(paths, settings=settings))
+        )
+        self.window.banner.hide()
+        return taken
+
+    def play(self):
+        self.state.change(epochs=10_000)
+        self.player.set_speed("max")
+        self.player.play()
 
 
-def playing(paths=REVIEWS, seconds=6):
+def playing(paths=REVIEWS, *, hover=False, seconds=6):
     """From one painted map to the next, at maximum speed."""
-    from explorer.gui.train.map_plot import MapPlot
+    with Watched() as app:
+        app.open(paths)
+        app.play()
+        if hover:
+            QTest.mouseMove(app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9))
+        run_for(1)
+        app.paints.clear()
+        first, started = app.player.step, time.perf_counter()
+        run_for(seconds)
+        rate = (app.player.step - first) / (time.perf_counter() - started)
+        assert not hover or app.plot.called_out is not None
+        frames = 1e3 * np.diff(app.paints)
+        return {"median": np.median(frames), "slowest": np.percentile(frames, 99), "steps": rate}
 
-    moments = timing_paints(MapPlot)
-    window = open_window(paths, epochs=200)
-    player = window.state.player
-    player.set_speed("max")
-    player.play()
-    run_for(0.5)
-    moments.clear()
-    first, started = player.step, time.perf_counter()
-    run_for(seconds)
-    rate, frames = (player.step - first) / (time.perf_counter() - started), np.diff(moments)
-    window.state.close()
-    return {"median": np.median(frames), "slowest": np.percentile(frames, 99), "steps": rate}
+
+def longest_freeze():
+    """The longest that a 1 ms timer had to wait, while opening and then re-vectorising."""
+    paths, ticks = recombined(100_000), []
+    with Watched() as app:
+        timer = QTimer(interval=1)
+        timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        timer.start()
+        app.open(paths)
+        for change in ({"ngrams": 2}, {"values": "tfidf"}, {"ngrams": 1, "keep_case": True}):
+            app.painted_after(lambda change=change: app.state.change(**change))
+    return 1e3 * np.diff(ticks).max()
+
+
+def slider():
+    with Watched() as app:
+        app.painted_after(app.player.go_to_end)
+        control = app.window.findChild(QWidget, "learning_rate").slider
+        return np.median(
+            [app.painted_after(lambda at=at: control.setValue(at)) for at in range(15, 30)]
+        )
+
+
+def slowest_seek():
+    with Watched() as app:
+        app.open(REVIEWS)
+        app.painted_after(app.player.go_to_end)
+        steps = np.random.default_rng(0).integers(app.player.step, size=40).tolist()
+        return max(app.painted_after(lambda step=step: app.player.seek(step)) for step in steps)
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def footprint(size=0):
+    """Seconds to open, and the peak of memory after playing: on the sample, or `size` texts."""
+    with Watched() as app:
+        taken = app.open(recombined(size)) / 1e3 if size else 0
+        app.play()
+        run_for(4)
+    return {
+        "seconds": taken,
+        "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 976.6,
+    }
+
+
+def long_play(minutes):
+    """Memory at the end, and after the first fifth of the time. The run never comes to its end."""
+    with Watched() as app:
+        app.open(recombined(10_000))
+        app.play()
+        run_for(12 * minutes)
+        early = megabytes()
+        run_for(48 * minutes)
+        assert app.player.playing
+        return [megabytes(), early]
+
+
+def paused():
+    """Milliseconds of processor time in three seconds."""
+    with Watched() as app:
+        app.play()
+        run_for(1)
+        app.player.pause()
+        run_for(1)
+        started = time.process_time()
+        run_for(3)
+        return 1e3 * (time.process_time() - started)

@@ -77,6 +77,8 @@ class Plot(pg.PlotWidget):
         """Shown in place of the plot: an empty panel says what to do next."""
         self._pressed_at = QPointF()
         self._titles = ("", "")
+        self._bare = False
+        """With no axes, there is nothing for pyqtgraph to paint."""
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -113,7 +115,10 @@ class Plot(pg.PlotWidget):
 
     def show_bounds(self, bounds: Bounds) -> None:
         if bounds != self.lens.bounds:
+            # Hidden axes need not hear of it.
+            self.view.blockSignals(self._bare)
             self.view.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+            self.view.blockSignals(False)
 
     def show_message(self, message: str) -> None:
         if message != self.message:
@@ -132,15 +137,21 @@ class Plot(pg.PlotWidget):
             self._size_axes()
 
     def show_axes(self, shown: bool) -> None:
-        if shown != self.plotItem.getAxis("left").isVisibleTo(self.plotItem):
-            for side in ("left", "bottom"):
+        if shown == self._bare:
+            self._bare = not shown
+            for side, span in zip(("bottom", "left"), self.view.viewRange(), strict=True):
                 self.plotItem.showAxis(side, shown)
+                self.plotItem.getAxis(side).setRange(*span)
 
     def paint_layer(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.draw(painter, self.lens)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self._bare and not self.message:
+            with QPainter(self.viewport()) as painter:
+                self.paint_layer(painter)
+            return
         super().paintEvent(event)
         if self.message:
             with QPainter(self.viewport()) as painter:

@@ -1,25 +1,24 @@
 """A map's regions, boundary and margins."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
-from explorer.engine.outputs import sigmoid
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, width_of, write
-from explorer.maps.picture import Field, Picture
+from explorer.maps.picture import Field, Picture, cut
 
 WASH = 0.13
-_SURE = 5.0
-"""The score past which the shading no longer deepens visibly: σ(5) is 0.993."""
+_BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
 _MOST_NAMES = 12
 
 
@@ -42,15 +41,18 @@ class Regions:
     def __init__(self, picture: Picture, field: Field, classes: Sequence[LabelClass], lens: Lens):
         self._picture, self._field, self._lens = picture, field, lens
         self._styles = [None if owner is None else classes[owner] for owner in field.classes]
-        self._outlines = [self._outline(region) for region in range(len(field.classes))]
+        if picture.kind == "wheel":
+            self._outlines = list(self._wedges())
+        else:
+            self._outlines = [self._outline(region) for region in range(len(field.classes))]
 
     def draw_ground(self, painter: QPainter) -> None:
         t = theme()
         painter.setPen(Qt.PenStyle.NoPen)
         # The boundary covers the jagged edges, and smoothing so large a shape is slow.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        if self._picture.shaded and (gradient := self._probability_shading()):
-            painter.fillRect(self._lens.box, gradient)
+        if self._picture.shaded:
+            self._draw_bands(painter)
         else:
             for style, outline in zip(self._styles, self._outlines, strict=True):
                 painter.setBrush(blend(t.card, t.class_colour(style), WASH))
@@ -61,8 +63,13 @@ class Regions:
         t, picture = theme(), self._picture
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(boundary_pen() if len(self._outlines) <= 4 else t.pen(t.faint))
-        # Every edge of the last region is also an edge of another.
-        self._draw_edges(painter, self._outlines[:-1])
+        if picture.kind == "wheel":
+            painter.drawLines(
+                [QLineF(*wedge[:, :2].T.ravel().tolist()) for wedge in self._outlines]
+            )
+        else:
+            # Every edge of the last region is also an edge of another.
+            self._draw_edges(painter, self._outlines[:-1])
         painter.setPen(margin_pen())
         if picture.margins and picture.kind == "wheel":
             centre, corner = self._lens.point(0, 0), self._lens.point(1, 1)
@@ -86,7 +93,7 @@ class Regions:
                 inside = shape.containsPoint(name.center(), Qt.FillRule.OddEvenFill)
                 if inside and not any(map(name.intersects, taken)) and not _covers(name, marks):
                     taken.append(name)
-                    painter.setPen(t.pen(t.class_colour(style), 1.2))
+                    painter.setPen(t.pen(t.class_colour(style)))
                     painter.setBrush(blend(t.card, t.class_colour(style), 0.04))
                     painter.drawRoundedRect(name, name.height() / 2, name.height() / 2)
                     write(painter, name, text, t.ink, font, CENTRE)
@@ -95,6 +102,14 @@ class Regions:
     def _outline(self, region: int, lead: float = 0.0) -> Floats:
         corners = self._field.outline(region, self._lens.bounds, lead)
         return self._lens.pixels(corners[:, 0], corners[:, 1])
+
+    def _wedges(self) -> Floats:
+        """(regions, 2, 3): triangles that reach past the view. Cutting each to size is slow."""
+        centres = self._field.slopes
+        spokes = centres + np.roll(centres, 1, axis=1)
+        spokes *= 2.1 * np.abs(self._lens.bounds).max() / np.hypot(*spokes)
+        corners = np.stack([0 * spokes, spokes, np.roll(spokes, -1, axis=1)], axis=-1)
+        return self._lens.pixels(*corners).transpose(1, 0, 2)
 
     def _far_points(self, region: int, outline: Floats) -> list[QPointF]:
         field, lens = self._field, self._lens
@@ -123,27 +138,16 @@ class Regions:
         for edge in edges.values():
             painter.drawLine(edge)
 
-    def _probability_shading(self) -> QLinearGradient | None:
-        """Palest on the boundary, and deeper as the probability nears 0 or 1."""
-        t, field, (bounds, box) = theme(), self._field, self._lens
-        slope, middle = field.slopes[:, 1] - field.slopes[:, 0], box.center()
-        score = slope @ self._lens.values(middle) + field.offsets[1] - field.offsets[0]
-        per_pixel = slope * [
-            (bounds.right - bounds.left) / box.width(),
-            (bounds.bottom - bounds.top) / box.height(),
-        ]
-        # A gradient narrower than two pixels is a plain edge.
-        if not 1e-9 < np.hypot(*per_pixel) < 5:
-            return None
-        # Qt has only 1,024 shades for a gradient, so it must not reach far beyond the view.
-        reach = min(_SURE, abs(score) + np.abs(per_pixel) @ [box.width(), box.height()] / 2)
-        start, end = (
-            middle + QPointF(*((level - score) * per_pixel / (per_pixel @ per_pixel)).tolist())
-            for level in (-reach, reach)
-        )
-        gradient, levels = QLinearGradient(start, end), np.linspace(0, reach, 8)
+    def _draw_bands(self, painter: QPainter) -> None:
+        """Palest at the boundary, and a shade deeper with each tenth of probability."""
+        t, field, lens = theme(), self._field, self._lens
+        corners = lens.bounds.corners()
+        scores = corners @ (field.slopes @ [-1, 1]) + field.offsets @ [-1, 1]
+        # Each corner carries its score along, since a cut keeps any linear function right.
+        frame = np.column_stack([*lens.pixels(*corners.T), scores])
         for side, style in zip((-1, 1), self._styles, strict=True):
-            for level, sureness in zip(levels, 2 * sigmoid(levels) - 1, strict=True):
-                colour = blend(t.card, t.class_colour(style), 0.035 + 0.17 * sureness)
-                gradient.setColorAt(0.5 + side * max(level / reach, 1e-4) / 2, colour)
-        return gradient
+            for shade, (low, high) in enumerate(pairwise([*_BANDS, math.inf])):
+                band = cut(frame, side * scores - low)
+                band = cut(band, high - side * band[:, 2])
+                painter.setBrush(blend(t.card, t.class_colour(style), 0.05 + 0.036 * shade))
+                painter.drawPolygon(polygon(band.T[:2]))

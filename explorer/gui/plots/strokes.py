@@ -15,7 +15,7 @@ def polygon(pixels: Floats) -> QPolygonF:
     """From (2, corners)."""
     shape: QPolygonF = pg.functions.create_qpolygonf(pixels.shape[1])
     if pixels.size:
-        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels.T.clip(-1e5, 1e5)
+        pg.functions.ndarray_from_qpolygonf(shape)[:] = pixels.T.clip(-1e9, 1e9)
     return shape
 
 

@@ -8,6 +8,8 @@ from explorer.gui.widgets.view import Card
 
 
 class CurvesCard(Card):
+    turn = 1
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed)
         self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})

@@ -77,7 +77,7 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
         return text, t.danger if picture.misplaced else t.muted
     if picture.kind == "wheel":
         return "Exact: a text is in its predicted class's wedge, as far out as its lead.", t.muted
-    shading = " Deeper is surer." if picture.shaded else ""
+    shading = " A band is 0.1 of probability." if picture.shaded else ""
     if picture.kind == "fixed":
         shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
         return (

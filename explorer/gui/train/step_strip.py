@@ -55,6 +55,8 @@ class Chain(QWidget):
 
 
 class StepStrip(Card):
+    turn = 2
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown)
         self.about = Readout(size="small")

@@ -19,6 +19,8 @@ _FINEST = 1_000_000
 
 
 class Transport(View):
+    turn = 3
+
     def __init__(self, state: State) -> None:
         player = state.player
         super().__init__(state, player.frame_shown)

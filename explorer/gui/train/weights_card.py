@@ -39,11 +39,11 @@ class WeightBars(QWidget):
         self.snapshot, self._selected = snapshot, selected
         if snapshot:
             # The scale holds still as long as it can, so that shrinking weights are seen to shrink.
-            strongest = snapshot.weights[snapshot.strongest[:, 0]]
-            largest = max(float(abs(strongest).max()), 0.25)
+            lowest = snapshot.weights.min() if len(snapshot.bias) == 1 else 0.0
+            largest = float(max(snapshot.weights.max(), -lowest, 0.25))
             if not self._full_bar / 8 <= largest <= self._full_bar:
                 self._full_bar = 1.25 ** math.ceil(math.log(largest, 1.25))
-            lines = math.ceil(len(snapshot.strongest) / 2)
+            lines = math.ceil(len(snapshot.problem.classes) / 2)
             self.setMinimumHeight(lines * _FEWEST_ROWS * theme().px(19) if lines > 1 else 0)
         self.update()
 
@@ -55,7 +55,7 @@ class WeightBars(QWidget):
                 text = "Every weight is 0." if self.snapshot else "There is no model yet."
                 write(painter, in_sight, text, theme().muted, align=CENTRE)
                 return
-            count, gap = len(self.snapshot.strongest), theme().px(14)
+            count, gap = len(self.snapshot.problem.classes), theme().px(14)
             width, height = (self.width() - gap) / 2, self.height() / math.ceil(count / 2)
             for index in range(count):
                 block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
@@ -83,7 +83,9 @@ class WeightBars(QWidget):
         shared = len(problem.columns) < len(problem.classes)
         column, sign = (0, 2 * index - 1) if shared else (index, 1)
         fill = blend(t.card, t.class_colour(style), 0.34)
-        for feature in snapshot.strongest[index, : int((block.height() + 1) // pitch) - 1].tolist():
+        for feature in snapshot.strongest(
+            index, max(1, int((block.height() + 1) // pitch) - 1)
+        ).tolist():
             weight = float(snapshot.weights[feature, column])
             if weight * sign <= 0:
                 break
@@ -122,6 +124,8 @@ class ZeroShare(Readout):
 
 
 class WeightsCard(Card):
+    turn = 0
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.selection_changed)
         self.bars = WeightBars()

@@ -18,6 +18,9 @@ class View(QFrame):
     ends with the widget.
     """
 
+    turn: int | None = None
+    """In play too quick to read, views with a turn refresh one a frame, to keep the map smooth."""
+
     def __init__(self, state: State, *watched: SignalInstance) -> None:
         super().__init__()
         self.state = state
@@ -29,7 +32,7 @@ class View(QFrame):
         """Show the state as it is now."""
 
     def invalidate(self) -> None:
-        self._stale = not self.isVisible()
+        self._stale = not (self.isVisible() and self.state.player.is_turn_of(self.turn))
         if not self._stale:
             self.refresh()
 
