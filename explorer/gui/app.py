@@ -1,13 +1,11 @@
 """Starting Qt and opening the window."""
 
 import gc
-import logging
 import os
 import signal
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from types import TracebackType
 from typing import TYPE_CHECKING
 
 from explorer.errors import Refusal
@@ -51,19 +49,13 @@ def application(*, screen: bool = True) -> "QApplication":
 def run_window(set_up: Callable[["Window"], object]) -> int:
     """Open the window, let `set_up` say what it shows, and run until it is closed."""
     app = application()
+    from explorer.gui.mishaps import Mishaps
     from explorer.gui.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
 
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        logging.getLogger("explorer").error("Unexpected error", exc_info=(kind, error, trace))
-        window.state.player.pause()
-        window.state.complain(f"Something unexpected went wrong ({error!r}). Your work is kept.")
-
-    sys.excepthook = report
+    sys.excepthook = Mishaps(window.state)
     set_up(window)
     window.opening.offer_recovery()
     room = app.primaryScreen().availableSize()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.corpus import edits
 from explorer.experiment import samples
+from explorer.gui.mishaps import Mishaps
 from explorer.work import in_one_go
 from tests.gui.driver import choosing, count_of, pressing
 
@@ -89,11 +90,16 @@ def test_closing_mid_run_stops_the_worker(app):
     assert app.state.worker._thread.isFinished()
 
 
-def test_an_error_on_the_worker_reaches_the_gui_thread(app, qtbot):
-    with qtbot.captureExceptions() as errors:
-        app.state.worker.submit("fault", in_one_go(lambda: 1 / 0, "Failing"), print)
-        app.settle()
-    assert [kind for kind, *_ in errors] == [ZeroDivisionError]
+def test_an_error_on_the_worker_is_logged_and_shown_and_the_work_kept(app, monkeypatch, own_folder):
+    monkeypatch.setattr(sys, "excepthook", Mishaps(app.state))
+    app.state.edit(lambda corpus: edits.add_texts(corpus, ["my own words"]))
+    app.state.worker.submit("fault", in_one_go(lambda: 1 / 0, "Failing"), print)
+    app.settle()
+    assert "ZeroDivisionError" in app.notice
+    assert "1 / 0" in (own_folder / "errors.log").read_text()
+    app.press("Right")
+    assert app.snapshot.step == 1
+    assert app.snapshot.dataset.corpus.texts[-1] == "my own words"
 
 
 def test_space_trains_the_public_reviews(app, shared):

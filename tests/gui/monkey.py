@@ -1,0 +1,260 @@
+"""A seeded monkey at the real window. It finds the controls itself, so it covers new views too."""
+
+import random
+import re
+from collections import deque
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QHelpEvent, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QPlainTextEdit,
+    QSlider,
+    QWidget,
+)
+
+from explorer.experiment.lab import Lab
+from explorer.gui.opening import Request
+from explorer.gui.widgets.bound import Control
+from explorer.work import finish
+from tests.gui import awkward
+
+KEYS = (
+    *("Space", "Right", "Right", "Left", "Shift+Right", "Home", "End", "Up", "Down", "M", "B"),
+    *("1", "2", "3", "0", "-", "Delete", "Return", "Escape", "Tab", "Tab", "PgUp", "PgDown"),
+    *("Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+A"),
+)
+TYPED = (
+    *("0", "1", "2", "0.5", "-3", "1e-9", "1000", "1e9", "nan", "all", "max", "", " "),
+    *("good", "bad", "the", "not good at all", "<b>&x</b>", "שלום 👍🏽", "a\tb\nc"),
+)
+# Quitting ends the test, and a download would leave this machine.
+NEVER = ("Quit", "Download public data")
+MOST_STEPS = 1500
+"""A run is cut to about this length before it is checked, so that checking stays quick."""
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Monkey:
+    def __init__(self, app, seed, folder):
+        self.app, self.random, self.folder = app, random.Random(seed), folder
+        self.files = awkward.write_files(folder)
+        self.log = deque(maxlen=40)
+        self.acts = [
+            *[self.click_button] * 8,
+            *[self.press_key] * 7,
+            *[self.use_surface] * 6,
+            *[self.choose_from_menu] * 4,
+            *[self.storm_slider, self.type_in_box, self.pick_from_list] * 3,
+            *[self.change_tab] * 2,
+            self.resize,
+            self.open_file,
+        ]
+        self.answerer = QTimer(interval=0)
+        self.answerer.timeout.connect(self.answer_dialog)
+
+    def burst(self, actions):
+        """Act without waiting for anything, so that changes land in the middle of work."""
+        for _ in range(actions):
+            self.answerer.start()
+            self.random.choice(self.acts)()
+            QApplication.processEvents()
+            self.answer_dialog()
+            self.answerer.stop()
+
+    def check(self):
+        app, player = self.app, self.app.player
+        self.answerer.start(5)
+        player.pause()
+        if app.state.settings.epochs > 12:
+            app.state.change(epochs=self.random.randint(1, 12))
+        if app.snapshot and player.step > MOST_STEPS:
+            player.seek(self.random.randrange(MOST_STEPS))
+        if not app.state.dataset:
+            player.redo(leave_ghost=False)  # The monkey may have cancelled its making.
+        app.settle()
+        self.answerer.stop()
+        self.answerer.setInterval(0)
+        assert_shows_the_truth(app)
+
+    def visible(self, kind):
+        widgets = self.app.window.findChildren(kind)
+        return [widget for widget in widgets if widget.isVisible() and widget.isEnabled()]
+
+    def one_of(self, widgets, doing):
+        if not widgets:
+            return None
+        widget = self.random.choice(widgets)
+        self.log.append(f"{doing} {type(widget).__name__} {widget.accessibleName()[:40]!r}")
+        return widget
+
+    def spot(self, widget):
+        return QPoint(*(self.random.randrange(max(1, side)) for side in widget.size().toTuple()))
+
+    def click_button(self):
+        if button := self.one_of(self.visible(QAbstractButton), "click"):
+            if menu := getattr(button, "menu", lambda: None)():
+                self.choose_from(menu)
+            else:
+                QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+
+    def press_key(self):
+        key = self.random.choice(KEYS)
+        self.log.append(f"press {key}")
+        combination, target = QKeySequence(key)[0], QApplication.focusWidget() or self.app.window
+        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+
+    def use_surface(self):
+        """Click, drag, hover over or scroll whatever lies under a random point."""
+        window = self.app.window
+        at = self.spot(window) + QPoint(0, 44)
+        widget = window.childAt(at)
+        if widget is None or isinstance(widget, QAbstractButton | QComboBox):
+            return
+        at, gesture = widget.mapFrom(window, at), self.random.randrange(6)
+        self.log.append(
+            f"gesture {gesture} on {type(widget.parent()).__name__}/{type(widget).__name__}"
+        )
+        if gesture == 0:
+            turn = QPoint(0, self.random.choice([-480, 120, 960]))
+            places = QPointF(at), QPointF(widget.mapToGlobal(at))
+            rest = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
+            QApplication.sendEvent(widget, QWheelEvent(*places, QPoint(), turn, *rest))
+        elif gesture == 1:
+            QTest.mouseMove(widget, at)
+            tip = QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at))
+            QApplication.sendEvent(widget, tip)
+        elif gesture == 2:
+            QTest.mousePress(widget, LEFT, pos=at)
+            QTest.mouseMove(widget, end := self.spot(widget))
+            QTest.mouseRelease(widget, LEFT, pos=end)
+        else:
+            (QTest.mouseDClick if gesture == 3 else QTest.mouseClick)(widget, LEFT, pos=at)
+
+    def storm_slider(self):
+        if slider := self.one_of(self.visible(QSlider), "storm"):
+            QTest.mousePress(slider, LEFT, pos=self.spot(slider))
+            for _ in range(3):
+                QTest.mouseMove(slider, self.spot(slider))
+            QTest.mouseRelease(slider, LEFT, pos=self.spot(slider))
+
+    def type_in_box(self):
+        boxes = [*self.visible(QLineEdit), *self.visible(QPlainTextEdit)]
+        if box := self.one_of([box for box in boxes if not box.isReadOnly()], "type in"):
+            self.type_into(box)
+            QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def type_into(self, box):
+        QApplication.clipboard().setText(text := self.random.choice(TYPED))
+        self.log.append(f"typed {text!r}")
+        box.setFocus()
+        box.selectAll()
+        box.paste()
+
+    def pick_from_list(self):
+        if dropdown := self.one_of(self.visible(QComboBox), "pick from"):
+            for _ in range(self.random.randint(1, 4)):
+                QTest.keyClick(dropdown, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
+
+    def choose_from_menu(self):
+        menus = [action.menu() for action in self.app.window.header.menus.actions()]
+        weights = [1 if menu.title() == "&File" else 4 for menu in menus]
+        self.choose_from(self.random.choices(menus, weights)[0])
+
+    def choose_from(self, menu):
+        menu.aboutToShow.emit()
+        choices = []
+        for action in menu.actions():
+            if action.text() and action.isEnabled() and not _never(action.text()):
+                choices += [action] * (
+                    len(action.menu().actions()) // 2 + 1 if action.menu() else 1
+                )
+        if choices:
+            action = self.random.choice(choices)
+            self.log.append(f"menu {action.text()[:40]!r}")
+            self.choose_from(action.menu()) if action.menu() else action.trigger()
+
+    def change_tab(self):
+        bar = self.app.window.header.tabs
+        index = self.random.choice([*range(bar.count()), 2, 2])
+        self.log.append(f"tab {index}")
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
+    def resize(self):
+        self.app.window.resize(self.random.randint(700, 1500), self.random.randint(450, 850))
+
+    def open_file(self):
+        if self.random.random() < 0.3:
+            self.log.append(f"open {(path := self.random.choice(self.files)).name}")
+            self.app.window.opening.open(Request([path]))
+
+    def answer_dialog(self):
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+            if isinstance(popup, QMenu) and self.random.random() < 0.7:
+                self.choose_from(popup)
+        dialog = QApplication.activeModalWidget()
+        if not isinstance(dialog, QDialog):
+            return
+        self.log.append(f"answer {type(dialog).__name__}")
+        if isinstance(dialog, QMessageBox):
+            self.random.choice(dialog.buttons()).click()
+        elif isinstance(dialog, QFileDialog):
+            saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
+            name = f"saved {self.random.getrandbits(48)}" if saving else None
+            path = self.folder / (name or self.random.choice(sorted(self.folder.iterdir())))
+            dialog.findChild(QLineEdit).setText(str(path))
+            if saving or dialog.fileMode() != QFileDialog.FileMode.Directory:
+                dialog.accept()
+        else:
+            for box in (*dialog.findChildren(QLineEdit), *dialog.findChildren(QPlainTextEdit)):
+                self.type_into(box)
+            if buttons := [
+                each for each in dialog.findChildren(QAbstractButton) if each.isVisible()
+            ]:
+                self.random.choice(buttons).click()
+        if dialog is QApplication.activeModalWidget():
+            dialog.reject()
+        self.app.window.activateWindow()
+
+
+def _never(text):
+    return text.replace("&", "").startswith(NEVER)
+
+
+def assert_shows_the_truth(app):
+    """What is shown equals a fresh run of the shown settings, and no figure is NaN."""
+    state = app.state
+    fresh, shown = finish(Lab().frame(state.experiment, app.player.point)).snapshot, app.snapshot
+    assert (fresh is None) == (shown is None)
+    if shown:
+        assert shown.step == fresh.step == app.player.step
+        assert np.array_equal(shown.weights, fresh.weights)
+        assert np.array_equal(shown.picture.points, fresh.picture.points)
+        assert np.isfinite(shown.picture.points).all()
+        assert shown.curves_so_far().tobytes() == fresh.curves_so_far().tobytes()
+    app.window.grab()
+    for widget in app.window.findChildren(QWidget):
+        if not widget.isVisible() or isinstance(widget, QAbstractScrollArea | QLineEdit):
+            continue
+        if isinstance(widget, Control) and isinstance(
+            box := getattr(widget, "box", None), QLineEdit
+        ):
+            value = getattr(state.settings_now, widget.setting)
+            assert box.isModified() or box.text() == (value if value == "all" else f"{value:.10g}")
+        words = widget.text() if isinstance(widget, QLabel) else widget.accessibleName()
+        # The monkey types "nan" itself, so look for it only where a figure would stand.
+        assert not re.search(r"[=:≈(]\s*[-−+]?nan\b(?![”'\w])|nan%", words) or "nan" in str(
+            state.corpus.classes
+        ), words
