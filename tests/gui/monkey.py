@@ -62,7 +62,9 @@ class Monkey:
             self.open_file,
         ]
         self.answerer = QTimer(interval=0)
-        self.answerer.timeout.connect(self.answer_dialog)
+        # A timer does not fire within its own slot, and an answer may open another dialog.
+        self.answerer.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
+        self.answering = []
 
     def burst(self, actions):
         """Act without waiting for anything, so that changes land in the middle of work."""
@@ -205,8 +207,12 @@ class Monkey:
             if isinstance(popup, QMenu) and self.random.random() < 0.7:
                 self.choose_from(popup)
         dialog = QApplication.activeModalWidget()
-        if not isinstance(dialog, QDialog):
-            return
+        if isinstance(dialog, QDialog) and not any(dialog is other for other in self.answering):
+            self.answering.append(dialog)
+            self.answer(dialog)
+            self.answering.pop()
+
+    def answer(self, dialog):
         self.log.append(f"answer {type(dialog).__name__}")
         if isinstance(dialog, QMessageBox):
             self.random.choice(dialog.buttons()).click()
