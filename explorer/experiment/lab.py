@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
-from explorer.engine.settings import TrainSettings
 from explorer.experiment.dataset import Dataset, Preparer
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import SHAPE_THE_DATASET
 from explorer.experiment.snapshot import Snapshot, take_snapshot
 from explorer.work import Work
 
@@ -67,6 +67,4 @@ class Lab:
 
 def _same_data(one: Experiment, other: Experiment) -> bool:
     differing = one.settings.differences(other.settings)
-    return one.corpus is other.corpus and differing <= TrainSettings.model_fields.keys() - {
-        "output"
-    }
+    return one.corpus is other.corpus and not differing & SHAPE_THE_DATASET

@@ -2,8 +2,31 @@
 
 from explorer.engine.settings import TrainSettings
 from explorer.features.settings import FeatureSettings, SplitSettings, TamperSettings
+from explorer.language.settings import LanguageSettings
+from explorer.learners.cluster_settings import ClusterSettings
+from explorer.learners.settings import LearnerSettings
 from explorer.maps.settings import MapSettings
+from explorer.options import Options
 
 
-class Settings(TamperSettings, MapSettings, FeatureSettings, SplitSettings, TrainSettings):
+class Settings(
+    LanguageSettings,
+    ClusterSettings,
+    LearnerSettings,
+    TamperSettings,
+    MapSettings,
+    FeatureSettings,
+    SplitSettings,
+    TrainSettings,
+):
     pass
+
+
+def _names(*groups: type[Options]) -> frozenset[str]:
+    return frozenset(name for group in groups for name in group.model_fields)
+
+
+SHAPE_THE_DATASET = _names(TamperSettings, MapSettings, FeatureSettings, SplitSettings) | {"output"}
+SHAPE_THE_RUN = _names(TamperSettings, FeatureSettings, SplitSettings, TrainSettings) | {
+    "train_on_axes"
+}

@@ -16,16 +16,13 @@ from explorer.errors import Refusal
 from explorer.experiment import interventions
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.settings import Settings
+from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.player import Player
 from explorer.gui.scene import Scene
 from explorer.gui.worker import Worker
-from explorer.maps.settings import MapSettings
 from explorer.project.storing import Project
 from explorer.work import Work
-
-_LEAVE_NO_GHOST = MapSettings.model_fields.keys() - {"train_on_axes"} | {"epochs"}
 
 
 class Notice(NamedTuple):
@@ -215,7 +212,7 @@ class State(QObject):
         else:
             if new != old:
                 self.experiment = new
-                same_run = new.settings.differences(old.settings) <= _LEAVE_NO_GHOST
+                same_run = not new.settings.differences(old.settings) & (SHAPE_THE_RUN - {"epochs"})
                 self.player.redo(leave_ghost=not same_run or new.interventions != old.interventions)
         self.settings_changed.emit()
         self.saved_changed.emit()

@@ -29,6 +29,7 @@ TABS = {
     "Vectors": "explorer.gui.vectors.tab.VectorsTab",
     "Train": "explorer.gui.train.tab.TrainTab",
     "Evaluate": "explorer.gui.evaluate.tab.EvaluateTab",
+    "Language model": "explorer.gui.language.tab.LanguageTab",
 }
 
 

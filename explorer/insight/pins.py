@@ -8,12 +8,10 @@ import numpy as np
 from explorer.engine.curves import Samples
 from explorer.engine.measures import Measures
 from explorer.engine.plan import Intervention
-from explorer.experiment.settings import Settings
+from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
-from explorer.maps.settings import MapSettings
 
 MOST_PINS = 4
-_ONLY_THE_VIEW = MapSettings.model_fields.keys() - {"train_on_axes"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,5 +42,5 @@ class Pin:
 def differing_settings(pins: Sequence[Pin]) -> list[str]:
     names = {name for pin in pins for name in pin.settings.differences(pins[0].settings)}
     if not any(pin.settings.train_on_axes for pin in pins):
-        names -= _ONLY_THE_VIEW
+        names &= SHAPE_THE_RUN
     return [name for name in Settings.model_fields if name in names]

@@ -15,6 +15,8 @@ class Look(NamedTuple):
     title: str
     home: str
     """The module and class of its view, which are loaded when it is first opened."""
+    wide: bool = False
+    """Whether it has maps of its own, and so takes the place of the map too."""
 
 
 _HERE = "explorer.gui.closer"
@@ -33,6 +35,10 @@ GROUPS = (
     {
         "compare": Look("Compare runs", f"{_HERE}.compare.CompareLook"),
         "overfit": Look("Overfit on purpose", f"{_HERE}.overfit.OverfitLook"),
+    },
+    {
+        "learners": Look("Other learners", f"{_HERE}.learners.LearnersLook", wide=True),
+        "clusters": Look("k-means", f"{_HERE}.clusters.ClustersLook", wide=True),
     },
 )
 LOOKS = {name: look for group in GROUPS for name, look in group.items()}

@@ -32,7 +32,7 @@ class TrainTab(View):
         self._stage = QGridLayout()
         self._stage.setSpacing(theme().px(8))
         self.setLayout(column((row(self.controls, (self._stage, 1)), 1), self.transport, margin=8))
-        self._looking: bool | None = None
+        self._arrangement = ""
         self.refresh()
         # The keys come here first, so that a number can label the text selected on the map.
         self.map.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -41,16 +41,21 @@ class TrainTab(View):
 
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
-        looking = self.state.scene.get("look") in LOOKS
-        if looking == self._looking:
+        look, stage = LOOKS.get(self.state.scene.get("look")), self._stage
+        arrangement = "plain" if look is None else "wide" if look.wide else "beside"
+        if arrangement == self._arrangement:
             return
-        self._looking, stage = looking, self._stage
-        places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
-        stretches = ((9, 5, 0), (5, 6))
-        if not looking:
+        self._arrangement = arrangement
+        places: dict[View, tuple[int, int, int, int]]
+        if arrangement == "plain":
             places = {self.map: (0, 0, 2, 1), self.curves: (0, 1, 1, 1)}
             places |= {self.weights: (1, 1, 1, 1), self.strip: (2, 0, 1, 2)}
             stretches = ((11, 10, 0), (16, 9))
+        elif arrangement == "beside":
+            places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
+            stretches = ((9, 5, 0), (5, 6))
+        else:
+            places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
         for card in (self.map, self.curves, self.weights, self.strip, self.looks):
             stage.removeWidget(card)
             if card in places:
@@ -62,7 +67,7 @@ class TrainTab(View):
             stage.setColumnStretch(index, stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._looking:
+        if event.key() == Qt.Key.Key_Escape and self._arrangement != "plain":
             self.state.scene.set("look", None)
         elif event.key() == Qt.Key.Key_Escape:
             self.state.select_row(None)
