@@ -31,6 +31,9 @@ class FeatureSettings(TokenSettings):
         le=1_000_000,
         description="Keep a word only if the training texts use it at least this often.",
     )
+    word_lists: tuple[tuple[str, str], ...] = Field(
+        default=(), description="Named lists of words. Each counts how often a text uses them."
+    )
 
 
 class SplitSettings(Options):
