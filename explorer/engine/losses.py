@@ -35,6 +35,16 @@ def hinge(margins: Floats) -> Floats:
     return np.where(margins < 1 - TIE, 1 - margins, 0.0)
 
 
+def perceptron(margins: Floats) -> Floats:
+    """max(0, −m)"""
+    return np.where(margins < -TIE, -margins, 0.0)
+
+
+def half_square(margins: Floats) -> Floats:
+    """½(1 − m)², which is ½(z − y)² where m = yz and y = ±1"""
+    return 0.5 * np.square(1 - margins)
+
+
 def own_score(scores: Floats, targets: Floats) -> Floats:
     """z[t], the score of each text's own class."""
     own: Floats = np.vecdot(scores, targets)
@@ -96,9 +106,78 @@ def softmax_hinge_slope(scores: Floats, targets: Floats) -> Floats:
     return (lead < 1 - TIE)[..., None] * (rival - targets)
 
 
+def sigmoid_perceptron(scores: Floats, targets: Floats) -> Floats:
+    """max(0, −yz), with y = ±1"""
+    return _sum_of_columns(perceptron(signs(targets) * scores))
+
+
+def sigmoid_perceptron_slope(scores: Floats, targets: Floats) -> Floats:
+    """−y if yz ≤ 0, else 0. Without the step at exactly 0, zero weights would never move."""
+    y = signs(targets)
+    return (y * scores <= TIE) * -y
+
+
+def softmax_perceptron(scores: Floats, targets: Floats) -> Floats:
+    """max(0, −(z[t] − z[k]))"""
+    return perceptron(lead_over_rival(scores, targets)[0])
+
+
+def softmax_perceptron_slope(scores: Floats, targets: Floats) -> Floats:
+    """With no lead, −1 for the text's own class and +1 for the best wrong one"""
+    lead, rival = lead_over_rival(scores, targets)
+    return (lead <= TIE)[..., None] * (rival - targets)
+
+
+def squared(scores: Floats, targets: Floats) -> Floats:
+    """Σ ½(z − y)² over the columns, with y = ±1"""
+    return _sum_of_columns(half_square(signs(targets) * scores))
+
+
+def squared_slope(scores: Floats, targets: Floats) -> Floats:
+    """z − y"""
+    return scores - signs(targets)
+
+
+def softmax_log(scores: Floats, targets: Floats) -> Floats:
+    """log(1 + exp(−(z[t] − z[k])))"""
+    return logistic(lead_over_rival(scores, targets)[0])
+
+
+def softmax_log_slope(scores: Floats, targets: Floats) -> Floats:
+    """σ(z[k] − z[t]) for the best wrong class, and minus that for the text's own"""
+    lead, rival = lead_over_rival(scores, targets)
+    return sigmoid(-lead)[..., None] * (rival - targets)
+
+
+def leads_over_each(scores: Floats, targets: Floats) -> Floats:
+    """z[t] − z[j] for every wrong class j, and infinity in the text's own place."""
+    return np.where(targets, np.inf, own_score(scores, targets)[..., None] - scores)
+
+
+def softmax_ranking(scores: Floats, targets: Floats) -> Floats:
+    """Σ max(0, 1 − (z[t] − z[j])) over the wrong classes j"""
+    return _sum_of_columns(hinge(leads_over_each(scores, targets)))
+
+
+def softmax_ranking_slope(scores: Floats, targets: Floats) -> Floats:
+    """+1 for each wrong class inside the margin, and minus their number for the text's own"""
+    inside = leads_over_each(scores, targets) < 1 - TIE
+    slopes: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
+    return slopes
+
+
 LOSSES: dict[tuple[Output, LossName], Loss] = {
     ("sigmoid", "cross-entropy"): Loss(sigmoid_cross_entropy, sigmoid_cross_entropy_slope),
     ("sigmoid", "hinge"): Loss(sigmoid_hinge, sigmoid_hinge_slope),
     ("softmax", "cross-entropy"): Loss(softmax_cross_entropy, softmax_cross_entropy_slope),
     ("softmax", "hinge"): Loss(softmax_hinge, softmax_hinge_slope),
+    ("sigmoid", "perceptron"): Loss(sigmoid_perceptron, sigmoid_perceptron_slope),
+    ("softmax", "perceptron"): Loss(softmax_perceptron, softmax_perceptron_slope),
+    ("sigmoid", "squared"): Loss(squared, squared_slope),
+    ("softmax", "squared"): Loss(squared, squared_slope),
+    ("softmax", "log"): Loss(softmax_log, softmax_log_slope),
+    ("softmax", "ranking"): Loss(softmax_ranking, softmax_ranking_slope),
 }
+
+MAY_DIVERGE: tuple[LossName, ...] = ("squared",)
+"""The losses whose slope has no bound, so that each overshoot can cause a larger one."""

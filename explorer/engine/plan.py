@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from pydantic import Field, field_validator
 
 from explorer import limits
-from explorer.engine.settings import StepSettings, TrainSettings
+from explorer.engine.problem import Problem
+from explorer.engine.settings import SOFTMAX_ONLY, StepSettings, TrainSettings
 from explorer.errors import Refusal
 from explorer.options import Options
 
@@ -34,6 +35,9 @@ class Intervention(Options):
     @field_validator("settings")
     @classmethod
     def _may_change_mid_run(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        if settings.get("loss") in SOFTMAX_ONLY and settings.get("output") == "softmax":
+            # The loss implied that output. Whether the run has it is for `misfit` to say.
+            settings = {name: value for name, value in settings.items() if name != "output"}
         try:
             checked = StepSettings().changed(**settings)
         except Refusal as refusal:
@@ -108,6 +112,19 @@ class Plan:
         """Whether the two differ at most in where they end."""
         differing = self.settings.differences(other.settings) - {"epochs", "output"}
         return not differing and self.interventions == other.interventions
+
+    def misfit(self, problem: Problem) -> str:
+        """Why one of the losses cannot be used on `problem`, and the cure; or nothing."""
+        for stage in self.stages:
+            if problem.output == "sigmoid" and stage.settings.loss in SOFTMAX_ONLY:
+                needs = f"The {stage.settings.loss} loss needs softmax"
+                cure = "choose another loss"
+                if stage is not self.stages[0]:
+                    cure = f"clear the change of loss at step {stage.start:,}"
+                if problem.multi_label:
+                    return f"{needs}, which cannot give a text several labels. Please {cure}."
+                return f"{needs}, but the output is sigmoid. Choose softmax, or {cure}."
+        return ""
 
     def _stage(self, start: int, seen: int, settings: TrainSettings) -> Stage:
         size = self.texts if settings.batch_size == "all" else min(settings.batch_size, self.texts)

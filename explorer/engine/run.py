@@ -10,7 +10,7 @@ from explorer.engine.curves import Curves, next_sample, sample
 from explorer.engine.measures import Measures, measure
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
-from explorer.engine.stopping import Stopper
+from explorer.engine.stopping import Diverged, Stopper
 from explorer.engine.trainer import StepRecord, Taken, Trainer
 from explorer.work import Progress, Work
 
@@ -84,10 +84,12 @@ class Run:
 
 
 def train(problem: Problem, plan: Plan, goal: int) -> Work[Trainer]:
-    """The same steps as a `Run` takes, with no curves and no way back."""
+    """The same steps as a `Run` takes, with no curves and no way back. May raise `Diverged`."""
     trainer, stopper = Trainer(problem, plan), Stopper()
     while trainer.step < stopper.limit(goal):
         trainer.advance(goal - trainer.step)
         stopper.look(trainer)
         yield Progress("Training", trainer.step / goal)
+    if trainer.diverged:
+        raise Diverged(trainer)
     return trainer

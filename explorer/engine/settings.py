@@ -1,16 +1,19 @@
 """What the user can choose about training."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from explorer import limits
 from explorer.features.settings import LARGEST_SEED
 from explorer.options import Options
 
 Output: TypeAlias = Literal["sigmoid", "softmax"]
-LossName: TypeAlias = Literal["cross-entropy", "hinge"]
+LossName: TypeAlias = Literal["cross-entropy", "hinge", "perceptron", "squared", "log", "ranking"]
 Penalty: TypeAlias = Literal["none", "l1", "l2"]
+
+SOFTMAX_ONLY: tuple[LossName, ...] = ("log", "ranking")
+"""The losses that compare one class's score with another's."""
 
 
 class StepSettings(Options):
@@ -18,7 +21,8 @@ class StepSettings(Options):
 
     loss: LossName = Field(
         default="cross-entropy",
-        description="Cross-entropy always wants more confidence; hinge stops at a margin of 1.",
+        description="Cross-entropy always wants more confidence; hinge stops at a margin of 1, "
+        "and the perceptron at 0. Log and ranking need softmax.",
     )
     penalty: Penalty = Field(
         default="l2", description="L1 pushes weights to exactly zero; L2 shrinks them all."
@@ -65,3 +69,10 @@ class TrainSettings(StepSettings):
         le=limits.EPOCHS,
         description="Stop after this many epochs with no new best validation loss. 0 is never.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _imply_softmax(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("loss") in SOFTMAX_ONLY:
+            return {**given, "output": given.get("output") or "softmax"}
+        return given

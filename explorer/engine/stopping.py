@@ -5,15 +5,42 @@ from typing import NamedTuple
 
 from explorer.engine.measures import measure
 from explorer.engine.trainer import Trainer
+from explorer.errors import Refusal
 
 
 class Stop(NamedTuple):
     step: int
     reason: str
+    diverged: bool = False
+
+
+class Diverged(Refusal):
+    """A run that was to go to its end blew up. `trainer` is at the step where it stopped."""
+
+    def __init__(self, trainer: Trainer) -> None:
+        self.trainer, self.stop = trainer, divergence(trainer)
+        super().__init__(self.stop.reason)
+
+
+def divergence(trainer: Trainer) -> Stop:
+    """A step changes a text's error by the factor 1 − η(‖x‖² + 1), the 1 being the bias's.
+
+    No text, and so no batch, overshoots while η ≤ 1 / (‖x‖² + 1) for the longest vector x.
+    """
+    matrix = trainer.problem.training.matrix
+    safe = 1 / (float(matrix.multiply(matrix).sum(axis=1).max()) + 1)
+    unit = 10.0 ** math.floor(math.log10(safe))
+    return Stop(
+        trainer.step,
+        f"Least squares diverged at step {trainer.step:,}: the steps overshot more and more, "
+        f"until a score passed {trainer.runaway_score:,.0f}. Lower the learning rate: "
+        f"at {math.floor(safe / unit) * unit:g}, no step overshoots on these texts.",
+        diverged=True,
+    )
 
 
 class Stopper:
-    """Applies the stopping rules at the end of each epoch, the first time that it is reached."""
+    """Stops a run that diverges, and applies the stopping rules as each epoch first ends."""
 
     def __init__(self) -> None:
         self.stop: Stop | None = None
@@ -27,6 +54,9 @@ class Stopper:
     def look(self, trainer: Trainer) -> None:
         plan, step = trainer.plan, trainer.step
         settings = plan.settings
+        if trainer.diverged:
+            self.stop = self.stop or divergence(trainer)
+            return
         if not (settings.stop_loss or settings.patience) or step <= self._looked_at:
             return
         if plan.seen(step) % plan.texts:

@@ -8,11 +8,15 @@ import numpy as np
 from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
-from explorer.engine.losses import LOSSES
+from explorer.engine.losses import LOSSES, MAY_DIVERGE
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
 from explorer.engine.weights import Weights
+from explorer.errors import Refusal
+
+_RUNAWAY_SCORE = 1e6
+"""Far beyond any score that aims at ±1, and far short of one whose square overflows."""
 
 
 class Taken(NamedTuple):
@@ -57,10 +61,16 @@ class Trainer:
     """The weights once `step` steps are done, and the means to go on from there."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
+        if misfit := plan.misfit(problem):
+            raise Refusal(misfit)
         self.problem = problem
         self.plan = plan
         self.step = 0
         self.weights = Weights(len(problem.features), len(problem.columns))
+        self.diverged = False
+        """Whether the latest step met a runaway score. The run must then go no further."""
+        by_hand = [abs(weight.value) for change in plan.interventions for weight in change.weights]
+        self.runaway_score = _RUNAWAY_SCORE * max([1.0, *by_hand])
         self._epoch: Epoch | None = None
         self._intervene()
 
@@ -100,7 +110,7 @@ class Trainer:
         self._intervene()
 
     def restore(self, step: int, weights: Weights) -> None:
-        self.step, self.weights = step, weights.copy()
+        self.step, self.weights, self.diverged = step, weights.copy(), False
 
     def _descend(self, most: int, found: list[tuple[Floats, Floats]] | None = None) -> Taken:
         """Steps that share an epoch and a stage, and so a rate and an order."""
@@ -118,11 +128,15 @@ class Trainer:
 
         loss, rate = LOSSES[self.problem.output, settings.loss], stage.rate(number)
         penalty, strength = settings.penalty, settings.strength
+        watched, first = settings.loss in MAY_DIVERGE, self.step
         for batch in self._epoch.batches(start, stop, size):
             scores, slopes = sgd.step(weights, batch, loss, rate, penalty, strength)
             self.step += 1
             if found is not None:
                 found.append((scores, slopes))
+            if watched and np.abs(scores).max() > self.runaway_score:
+                self.diverged, stop = True, min(stop, start + (self.step - first) * size)
+                break
 
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
         return Taken(self.step, texts, scores.reshape(shape), slopes.reshape(shape), rate, settings)

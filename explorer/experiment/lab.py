@@ -1,6 +1,7 @@
 """Answering "what does this experiment look like at this point?", reusing all that it can."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Lab:
         self._preparer = Preparer()
         self._prepared: tuple[Experiment, Dataset] | None = None
         self._run: Run | None = None
+        self._refused: tuple[Dataset, Dataset] | None = None
 
     def frame(
         self,
@@ -54,7 +56,18 @@ class Lab:
         if self._prepared is None or not _same_data(self._prepared[0], experiment):
             dataset = yield from self._preparer.prepare(experiment.corpus, experiment.settings)
             self._prepared = experiment, dataset
-        return self._prepared[1]
+        dataset = self._prepared[1]
+        if dataset.problem and (misfit := experiment.plan(dataset.problem).misfit(dataset.problem)):
+            return self._with_trouble(dataset, misfit)
+        return dataset
+
+    def _with_trouble(self, dataset: Dataset, trouble: str) -> Dataset:
+        """The same object each time, since views tell datasets apart by identity."""
+        known = self._refused
+        if known is None or known[0] is not dataset or known[1].trouble != trouble:
+            refused = replace(dataset, trouble=trouble, problem=None, atlas=None, input_plane=None)
+            known = self._refused = dataset, refused
+        return known[1]
 
     def _run_of(self, experiment: Experiment, problem: Problem) -> Run:
         plan, run = experiment.plan(problem), self._run

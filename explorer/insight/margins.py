@@ -6,7 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
-from explorer.engine.losses import LOSSES, hinge, lead_over_rival, logistic, signs
+from explorer.engine.losses import (
+    LOSSES,
+    half_square,
+    hinge,
+    lead_over_rival,
+    logistic,
+    perceptron,
+    signs,
+)
 from explorer.engine.outputs import TIE, predicted_class
 from explorer.experiment.snapshot import Snapshot
 
@@ -19,6 +27,8 @@ class MarginLoss(NamedTuple):
     idle_means: str
     best_rival_alone: bool
     """Whether, under softmax, the other wrong classes add nothing to the loss."""
+    each_column: bool = False
+    """Whether the loss judges each score alone, even under softmax."""
 
 
 MARGIN_LOSSES = {
@@ -26,7 +36,18 @@ MARGIN_LOSSES = {
         logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", False
     ),
     "hinge": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", True),
+    "perceptron": MarginLoss(perceptron, "max(0, −m)", 0.0, "cause no step (slope 0)", True),
+    "squared": MarginLoss(
+        half_square, "½(1 − m)²", 0.05, "are on target (slope under 0.05)", True, each_column=True
+    ),
+    "log": MarginLoss(logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", True),
+    "ranking": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", False),
 }
+
+
+def by_column(snapshot: Snapshot) -> bool:
+    """Whether a text's loss is a sum over the columns, each with a margin of its own."""
+    return snapshot.problem.output == "sigmoid" or MARGIN_LOSSES[snapshot.settings.loss].each_column
 
 
 class Margins(NamedTuple):
@@ -34,7 +55,7 @@ class Margins(NamedTuple):
 
     snapshot: Snapshot
     column: int | None
-    """With several sigmoids, the one that all of this is about."""
+    """With a loss for each of several columns, the one that all of this is about."""
     places: Indices
     """Where the texts are among those that the snapshot shows."""
     margins: Floats
@@ -47,11 +68,11 @@ class Margins(NamedTuple):
 
 
 def margins_of(snapshot: Snapshot, column: int) -> Margins:
-    """m = yz with y = ±1 under sigmoid; m = z[t] − z[k] under softmax, k the best wrong class."""
+    """m = yz with y = ±1 for one column, or else m = z[t] − z[k], k the best wrong class."""
     problem, name = snapshot.problem, snapshot.settings.loss
     training, loss, shape = problem.training, LOSSES[problem.output, name], MARGIN_LOSSES[name]
     places = snapshot.atlas.rows.searchsorted(training.rows)
-    if problem.output == "sigmoid":
+    if by_column(snapshot):
         scores, targets = snapshot.scores[places, column, None], training.targets[:, [column]]
         margins = (signs(targets) * scores)[:, 0]
         wrong = (scores[:, 0] > TIE) != targets[:, 0]

@@ -13,7 +13,7 @@ from explorer.work import Progress, Work
 def next_mistake(snapshot: Snapshot) -> Work[int]:
     """The next step whose batch holds a text that the model gets wrong before the update."""
     trainer, training, last = snapshot.trainer(), snapshot.problem.training, snapshot.last_step
-    while trainer.step < last:
+    while trainer.step < last and not trainer.diverged:
         yield Progress("Looking for a mistake", trainer.step / last)
         stretch = trainer.trace(last - trainer.step)
         seen = replace(

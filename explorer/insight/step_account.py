@@ -90,8 +90,13 @@ class Account:
     def word_name(self) -> str:
         return "" if self.word is None else self.problem.features[self.moves.features[self.word]]
 
+    @property
+    def by_column(self) -> bool:
+        """Whether a text's loss is a sum of one loss for each column."""
+        return self.problem.output == "sigmoid" or self.taken.settings.loss == "squared"
+
     def column_losses(self, text: int) -> Floats:
-        """(columns,): the binary losses that add up to a text's loss under sigmoid."""
+        """(columns,): the binary losses that add up to a text's loss, if it is `by_column`."""
         loss = LOSSES["sigmoid", self.taken.settings.loss]
         return loss.value(self.taken.scores[text, :, None], self.targets[text, :, None])
 

@@ -161,7 +161,7 @@ def _loss(account: Account) -> Working:
     if text is not None:
         total, worked = number(account, account.losses[text]), f"L = {loss.worked(account, text)}"
         lines = [Line(worked, total)]
-        if problem.output == "sigmoid" and len(problem.columns) > 1:
+        if account.by_column and len(problem.columns) > 1:
             own = number(account, account.column_losses(text)[account.column])
             lines = [Line(worked, own), Line(r"\text{sum over the classes}", total)]
             remark += f" The first line is for {_scored(account)} alone."

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.losses import lead_over_rival
+from explorer.engine.losses import lead_over_rival, leads_over_each
+from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.insight.step_account import Account
-from explorer.insight.step_latex import number, term
+from explorer.insight.step_latex import added, number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""
@@ -67,12 +68,13 @@ def _lead(account: Account, text: int) -> str:
     return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
 
 
-def _hinge_slope(margin: Callable[[Account, int], str]) -> Callable[[Account, int], str]:
+def _hinge_slope(
+    margin: Callable[[Account, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
+) -> Callable[[Account, int], str]:
     def worked(account: Account, text: int) -> str:
         slopes = account.taken.slopes[text]
         inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
-        sign = "<" if inside else r"\geq"
-        return rf"{margin(account, text)} {sign} 1, \text{{ so }} \delta"
+        return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
     return worked
 
@@ -80,6 +82,48 @@ def _hinge_slope(margin: Callable[[Account, int], str]) -> Callable[[Account, in
 def _entropy_slope_worked(account: Account, text: int) -> str:
     return rf"\delta = {_entropy_slope(account, text)}"
 
+
+def _error(account: Account, text: int) -> str:
+    at = text, account.column
+    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    return f"{number(account, z)} - {term(account, y)}"
+
+
+def _log_slope(account: Account, text: int) -> str:
+    own = account.targets[text]
+    rival = lead_over_rival(account.taken.scores[text], own)[1]
+    if not (own[account.column] or rival[account.column]):
+        return r"\text{neither } t \text{ nor } k, \text{ so } \delta"
+    sign = "{-}" if own[account.column] else ""
+    return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(account, text)}}})"
+
+
+def _ranking(account: Account, text: int) -> str:
+    """The classes inside the margin, nearest first. The others add 0."""
+    leads = np.sort(leads_over_each(account.taken.scores[text], account.targets[text]))
+    terms = [f"(1 - {term(account, lead)})" for lead in leads[leads < 1 - TIE]]
+    return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(account, leads[0])})"
+
+
+def _ranking_slope(account: Account, text: int) -> str:
+    scores, own, column = account.taken.scores[text], account.targets[text], account.column
+    slope = account.taken.slopes[text, column]
+    if own[column]:
+        return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
+    lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"
+    sign = "<" if slope else r"\geq"
+    return rf"{lead} {sign} 1, \text{{ so }} \delta"
+
+
+_SQUARED = LossWorking(
+    "L ← ½(z − y)²",
+    r"L = \frac{1}{2} (z - y)^2",
+    lambda account, text: rf"0.5 \times ({_error(account, text)})^2",
+    r"\delta = \partial L / \partial z = z - y",
+    lambda account, text: rf"\delta = {_error(account, text)}",
+    "y is +1 or −1, and the score aims at exactly that: being too right costs as well.",
+    signed=True,
+)
 
 LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("sigmoid", "cross-entropy"): LossWorking(
@@ -116,5 +160,40 @@ LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k < 1, \text{ else } 0",
         _hinge_slope(_lead),
         "t is the true class and k the best wrong one. A lead of 1 or more has no loss.",
+    ),
+    ("sigmoid", "perceptron"): LossWorking(
+        "L ← max(0, −yz)",
+        r"L = \max(0,\, {-}y z)",
+        lambda account, text: rf"\max(0,\, {{-}}({_margin(account, text)}))",
+        r"\delta = {-}y \text{ if } y z \leq 0, \text{ else } 0",
+        _hinge_slope(_margin, r"\leq 0", "> 0"),
+        "y is +1 or −1. Only a mistake has a loss, but a margin of exactly 0 causes a step too.",
+        signed=True,
+    ),
+    ("softmax", "perceptron"): LossWorking(
+        "L ← max(0, −lead)",
+        r"L = \max(0,\, {-}(z_t - z_k))",
+        lambda account, text: rf"\max(0,\, {{-}}({_lead(account, text)}))",
+        r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k \leq 0, \text{ else } 0",
+        _hinge_slope(_lead, r"\leq 0", "> 0"),
+        "t is the true class and k the best wrong one. A tie has no loss, but causes a step too.",
+    ),
+    ("sigmoid", "squared"): _SQUARED,
+    ("softmax", "squared"): _SQUARED,
+    ("softmax", "log"): LossWorking(
+        "L ← ln(1 + exp(−lead))",
+        r"L = \ln(1 + e^{-(z_t - z_k)})",
+        lambda account, text: rf"\ln(1 + e^{{-({_lead(account, text)})}})",
+        r"\delta_k = {-}\delta_t = 1 \,/\, (1 + e^{z_t - z_k})",
+        _log_slope,
+        "t is the true class and k the best wrong one. This is the hinge with its corner rounded.",
+    ),
+    ("softmax", "ranking"): LossWorking(
+        "L ← Σ max(0, 1 − lead)",
+        r"L = \Sigma_{j \neq t} \max(0,\, 1 - (z_t - z_j))",
+        _ranking,
+        r"\delta_j = 1 \text{ if } z_t - z_j < 1, \quad \delta_t = {-}\Sigma_j \delta_j",
+        _ranking_slope,
+        "t is the true class. Every wrong class j that it leads by less than 1 adds to the loss.",
     ),
 }

@@ -74,9 +74,11 @@ class Atlas:
             return picture
         regions = len(picture.field.classes)
         against_best_other = picture.kind == "focus" and not problem.multi_label
-        if loss == "hinge":
+        if loss in ("hinge", "ranking"):
             return replace(picture, margins=(1,) if against_best_other else (*range(regions),))
-        return replace(picture, shaded=regions == 2 and not against_best_other)
+        # With two classes, the log loss is the cross-entropy.
+        calibrated = loss in ("cross-entropy", "log")
+        return replace(picture, shaded=calibrated and regions == 2 and not against_best_other)
 
     @cached_property
     def _on_plane(self) -> Floats:
