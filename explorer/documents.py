@@ -7,9 +7,12 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from explorer import limits
+from explorer.corpus.outline import PIECE, outlines
 from explorer.errors import Refusal
 
 Schema = TypeVar("Schema", bound=BaseModel)
+
+_TOO_DEEP = f"its JSON is nested too deeply, past the limit of {limits.NESTING} levels"
 
 
 def heading(kind: str, version: int) -> dict[str, Any]:
@@ -32,11 +35,12 @@ def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> 
     try:
         if path.stat().st_size > limits.DOCUMENT_BYTES:
             raise damaged(path, f"it passes the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
+        _check_size(path, kind)
         content = json.loads(path.read_bytes())
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check its name.") from None
     except RecursionError:
-        raise damaged(path, "its JSON is nested too deeply") from None
+        raise damaged(path, _TOO_DEEP) from None
     except ValueError as error:
         raise damaged(path, f"it is cut short or is not JSON ({error})") from None
     if not isinstance(content, dict) or content.pop("format", None) != f"sgd-explorer {kind}":
@@ -49,6 +53,8 @@ def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> 
         )
     if found != version:
         raise damaged(path, "it names no known version")
+    if isinstance(classes := content.get("classes"), list) and len(classes) > limits.CLASSES:
+        raise damaged(path, f"it passes the limit of {limits.CLASSES:,} classes")
     try:
         return schema.model_validate(content)
     except ValidationError as error:
@@ -56,6 +62,18 @@ def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> 
         reason = fault["msg"].removeprefix("Value error, ")
         place = ".".join(map(str, fault["loc"]))
         raise damaged(path, f"{place}: {reason}" if place else reason) from None
+
+
+def _check_size(path: Path, kind: str) -> None:
+    """Count before parsing, which takes many times as long and many times the file's memory."""
+    with path.open("rb") as file:
+        for outline in outlines(iter(lambda: file.read(PIECE), b"")):
+            if outline.depth > limits.NESTING:
+                raise damaged(path, _TOO_DEEP)
+            if kind == "project" and outline.longest > limits.TEXTS:
+                raise damaged(path, f"it passes the limit of {limits.TEXTS:,} texts")
+            if kind == "model" and max(outline.inner, outline.longest) > limits.WEIGHTS:
+                raise damaged(path, f"it passes the limit of {limits.WEIGHTS:,} weights")
 
 
 def damaged(path: Path, reason: str) -> Refusal:

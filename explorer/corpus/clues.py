@@ -37,7 +37,8 @@ def plain(cell: str) -> str:
 
 
 def is_among(name: str, ranks: Iterable[set[str]]) -> bool:
-    return any(plain(name) in names for names in ranks)
+    # Any cell may be asked about, and making a long one plain takes long.
+    return len(name) < 1000 and any(plain(name) in names for names in ranks)
 
 
 def filled(rows: Iterable[Row], column: int) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from explorer.corpus import clues
-from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
+from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions, place_numbered
 from explorer.corpus.table import Table
 from explorer.errors import Refusal
 
@@ -51,8 +51,8 @@ def _given(table: Table, name: str | None, option: str) -> int | None:
         return table.names.index(name)
     if named := _named(table, range(len(table.names)), [{clues.plain(name)}]):
         return named[0]
-    if name.isdecimal() and 1 <= int(name) <= len(table.names):
-        return int(name) - 1
+    if (place := place_numbered(name, len(table.names))) is not None:
+        return place
     raise Refusal(
         f"{table.source} has no column “{name}”. Give {option} the name or number of one of "
         f"these: {_listed(table, range(len(table.names)))}."

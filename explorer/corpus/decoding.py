@@ -7,6 +7,8 @@ from explorer.corpus.options import Doubt
 from explorer.corpus.table import Notes
 from explorer.errors import Refusal
 
+_PIECE = 1_000_000
+
 
 def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     import chardet
@@ -14,8 +16,8 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     found = (
         encoding
         or chardet.detect(
-            data,
-            max_bytes=len(data),
+            _telling_part(data),
+            max_bytes=2 * _PIECE,
             prefer_superset=True,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
         )["encoding"]
@@ -27,13 +29,21 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
         )
     try:
         text = data.decode(found)
-    except LookupError:
-        raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
     except UnicodeError:
         raise Doubt(f"{source} is not valid {found}. Name its encoding with --encoding.") from None
+    except (LookupError, ValueError):
+        raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
     if not (encoding or text.isascii() or found.lower().startswith("utf")):
         notes.add(f"read as {found}. If letters look wrong, use --encoding.")
     return text.removeprefix("\ufeff")
+
+
+def _telling_part(data: bytes) -> bytes:
+    """The bytes around the first that is not ASCII: those before say nothing of the encoding."""
+    starts = range(0, len(data), _PIECE)
+    start = next((at for at in starts if not data[at : at + _PIECE].isascii()), 0)
+    # Given more than it may read, chardet forgives a character that is cut in two.
+    return data[start : start + 3 * _PIECE]
 
 
 def read_bytes(path: Path) -> bytes:

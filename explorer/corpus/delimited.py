@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer import limits
-from explorer.corpus import clues
+from explorer.corpus import clues, screening
 from explorer.corpus.layout import Layout, find_layout
 from explorer.corpus.options import ReadOptions
 from explorer.corpus.records import Dialect, cut
+from explorer.corpus.screening import too_many_texts
 from explorer.corpus.spreadsheet import unguard
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
-from explorer.errors import Refusal
 from explorer.work import Progress, Work
 
 PASTED = Path("Pasted text")
@@ -30,6 +30,9 @@ def read_delimited(
     exact = (
         exported and options.separator is None and False not in (options.quoting, options.header)
     )
+    screening.check_line_lengths(text, path.name)
+    if text.count(screening.line_end_of(text)) >= limits.TEXTS:
+        yield from _check_count(text, path, options)
     lines = yield from split_lines(text, path.name, keep_ends=exact)
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
@@ -44,12 +47,10 @@ def read_delimited(
         options = replace(options, quoting=True)
         layout = Layout(Dialect(","), width=2, header=0, evidence=3.0)
     else:
-        layout = yield from find_layout(_opening(lines), options)
-    quoting = options.quoting
-    if quoting is None and not layout.dialect.separator:
-        # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
-        from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
-        quoting = None if from_spreadsheet or path == PASTED else False
+        layout = yield from find_layout(_opening(lines), options, path.name)
+    screening.check_columns(path.name, layout.width)
+    yield from _check_contents(lines, layout, options, path)
+    quoting = _quoting(layout, options, path)
     rows = yield from cut(lines, layout.dialect, quoting, path.name, notes)
 
     header = None if layout.header is None else rows[layout.header]
@@ -60,9 +61,54 @@ def read_delimited(
     yield from _keep_rows(table, rows, lines, layout)
     if header:
         note_unusual_header(header, notes, (layout.header or 0) + 1)
+    elif layout.resembles and table.lines:
+        notes.add(
+            f"this may be a header, but each line was read as one text. If the file is a table, "
+            f"use --separator {layout.resembles} --header yes.",
+            table.lines[0],
+        )
     if exact:
         yield from _unguard(table)
     return table
+
+
+def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
+    if options.quoting is not None or layout.dialect.separator:
+        return options.quoting
+    # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
+    from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
+    return None if from_spreadsheet or path == PASTED else False
+
+
+def _check_count(text: str, path: Path, options: ReadOptions) -> Work[None]:
+    lines = _opening((yield from split_lines(text[:500_000], path.name, keep_ends=True)))
+    layout = yield from find_layout(lines, options, path.name)
+    above = [] if layout.header is None else lines[: layout.header + 1]
+    headers = [re.escape(line.strip()) for line in above[-1:]]
+    yield from screening.check_record_count(
+        text,
+        path.name,
+        start=sum(map(len, above)),
+        skipped="(?:" + "|".join([r"```\w*", "sep=.", *headers]) + r")(?![^\r\n])",
+        quoted=None if _quoting(layout, options, path) is False else layout.dialect,
+    )
+
+
+def _check_contents(
+    lines: list[str], layout: Layout, options: ReadOptions, path: Path
+) -> Work[None]:
+    """Refuse a long text or too many classes early, where reading the whole would take long."""
+    if len(lines) < 10 * limits.CLASSES:
+        return
+    if not layout.dialect.separator:
+        longest = max(lines, key=len)
+        # Its quote marks may not be part of the text.
+        if len(longest.replace('"', "").strip()) > limits.TEXT_CHARACTERS:
+            raise screening.too_long(f"{path.name}, line {lines.index(longest) + 1}")
+    elif layout.header is not None:
+        yield from screening.check_named_columns(
+            lines, layout.header, layout.dialect, options, path.name
+        )
 
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
@@ -73,23 +119,16 @@ def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
 def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
     """Only CR and LF end a line: `splitlines` would also cut at U+0085 and U+2028."""
     lines: list[str] = []
-    start = records = 0
-    quoted = '"' in text
+    start = 0
     while start < len(text):
         yield Progress(f"Reading {source}", 0.0)
-        end = text.find("\n", start + 200_000) + 1 or len(text)
-        more = list(io.StringIO(text[start:end], newline="" if keep_ends else None))
-        lines += more
-        # With no quote mark to join them, lines are texts, but for a header and a few titles.
-        records += 0 if quoted else sum(bool(line.strip(",;|\t \r\n")) for line in more)
+        found = screening.LINE_END.search(text, start + 200_000)
+        end = found.end() if found else len(text)
+        lines += io.StringIO(text[start:end], newline="" if keep_ends else None)
         start = end
-        if len(lines) > 20 * limits.TEXTS or records > limits.TEXTS + 100:
+        if len(lines) > 20 * limits.TEXTS:
             raise too_many_texts(source)
     return lines
-
-
-def too_many_texts(source: str) -> Refusal:
-    return Refusal(f"{source} goes past the limit of {limits.TEXTS:,} texts. Open a part of it.")
 
 
 def _opening(lines: list[str]) -> list[str]:
@@ -98,7 +137,7 @@ def _opening(lines: list[str]) -> list[str]:
     for place, line in enumerate(lines[:10_000]):
         characters += len(line)
         count += not line.isspace()
-        if count > 300 or (count > 30 and characters > 200_000):
+        if count > 300 or characters > (200_000 if count > 30 else 2 * limits.LINE_CHARACTERS):
             return lines[:place]
     return lines[:10_000]
 

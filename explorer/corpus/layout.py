@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.options import NO_COLUMN, ReadOptions
 from explorer.corpus.records import Dialect, cut
+from explorer.corpus.screening import check_columns
 from explorer.corpus.table import Notes, Row
 from explorer.errors import Refusal
 from explorer.work import Progress, Work, finish
@@ -24,18 +27,40 @@ class Layout:
     """The index of the header's line. The lines above it are titles."""
     evidence: float
     """Above 2: a header with known names. Up to 1: the share of rows that fit. 0: no table."""
+    resembles: str = ""
+    """For one text a line: the name of a separator by which it might be a table after all."""
 
 
-def find_layout(lines: Sequence[str], options: ReadOptions) -> Work[Layout]:
+def find_layout(lines: Sequence[str], options: ReadOptions, source: str) -> Work[Layout]:
     if options.separator is not None:
-        return _layout(lines, _separator_named(options.separator), options)
+        return _layout(lines, _separator_named(options.separator), options, source)
     layouts = []
     for separator in SEPARATOR_NAMED.values():
         yield Progress("Finding the separator", 0.0)
-        layouts.append(_layout(lines, separator, options))
+        layouts.append(_layout(lines, separator, options, source))
     # A tie goes to the separator that is rarer in prose.
     best = max(layouts, key=lambda layout: layout.evidence)
-    return best if best.evidence else _layout(lines, "", options)
+    if best.evidence:
+        return best
+    resembles = _resemblance(lines) if options.header is None else ""
+    return replace(_layout(lines, "", options, source), resembles=resembles)
+
+
+def _resemblance(lines: Sequence[str]) -> str:
+    """The separator that cuts the first line into names, and is in most of the others."""
+    first, *others = [line for line in lines if line.strip()] or [""]
+    for name, separator in SEPARATOR_NAMED.items():
+        cells = first.split(separator)
+        # "Well, that was quick" is short too.
+        bare = separator + " " not in first or all(len(cell.split()) == 1 for cell in cells)
+        named = len(cells) > 1 and bare and all(_is_name(cell.strip()) for cell in cells)
+        if named and sum(separator in line for line in others) > len(others) / 2:
+            return name
+    return ""
+
+
+def _is_name(cell: str) -> bool:
+    return len(cell.split()) <= 3 and not cell.endswith((".", "!"))
 
 
 def find_header(rows: list[Row], options: ReadOptions) -> int | None:
@@ -59,8 +84,13 @@ def _separator_named(name: str) -> str:
     return separator
 
 
-def _layout(lines: Sequence[str], separator: str, options: ReadOptions) -> Layout:
+def _layout(lines: Sequence[str], separator: str, options: ReadOptions, source: str) -> Layout:
     having = [line for line in lines if separator and separator in line]
+    for line in having:
+        # Too long for one text, it can only be a row. In prose, a space follows the comma.
+        if len(line) > limits.TEXT_CHARACTERS:
+            bare = "".join(line.split('"')[::2])
+            check_columns(source, bare.count(separator) - bare.count(separator + " "))
     spaced = sum(line.count(separator) == line.count(separator + " ") for line in having)
     dialect = Dialect(separator, spaced > 0.8 * len(having))
     # The sample may end inside a quoted cell, which must not be refused.
@@ -108,17 +138,28 @@ def _shape(rows: list[Row], dialect: Dialect) -> tuple[int, float]:
         orderly = any(clues.could_be_labels(cells) or clues.are_ids(cells) for cells in columns)
         is_table = share > 0.5 and (orderly or (width > 2 and widths[width] > 0.9 * len(rows)))
         is_table = is_table or (share > 0.2 and len(whole) > 3 and repeated)
+        # Columns of sentences neither repeat nor count up, but line after line has as many.
+        sentences = sum(map(_are_sentences, columns))
+        needed = 1 if all(map(_is_name, rows[0])) else 2
+        even = sum(len(row) == width and not _cuts_a_number(row) for row in whole)
+        is_table = is_table or (even >= max(2, 0.8 * len(rows)) and sentences >= needed)
     return width, share if is_table else 0.0
 
 
+def _are_sentences(cells: Sequence[str]) -> bool:
+    return sum(not _is_name(cell) for cell in cells) > len(cells) / 2
+
+
+def _cuts_a_number(row: Row) -> bool:
+    """As the comma of 1,000 or 2,5 does."""
+    return any(left[-1:].isdigit() and right[:1].isdigit() for left, right in pairwise(row))
+
+
 def _rejoined(row: Row, dialect: Dialect) -> Row:
-    cells = [row[0]]
-    for cell in row[1:]:
-        if cell.startswith(" "):
-            cells[-1] += dialect.separator + cell
-        else:
-            cells.append(cell)
-    return tuple(cells)
+    starts = [at for at, cell in enumerate(row) if not (at and cell.startswith(" "))]
+    return tuple(
+        dialect.separator.join(row[start:end]) for start, end in pairwise([*starts, len(row)])
+    )
 
 
 def _named_header(
@@ -172,4 +213,7 @@ def _unnamed_header(rows: list[Row], width: int, certain: bool) -> int | None:
         if not is_name or name.endswith((".", "!")):
             return None
         unlike = unlike or (bool(name) and (repeated or numbers))
-    return place if unlike else None
+    # With no labels or numbers to go by, names stand out only above columns of sentences.
+    prose = [cells for cells in columns if _are_sentences(cells)]
+    orderly = any(clues.could_be_labels(cells) or clues.are_ids(cells) for cells in columns)
+    return place if unlike or len(prose) > orderly else None

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.columns import Columns
 from explorer.corpus.options import Doubt
+from explorer.corpus.screening import check_cells
 from explorer.corpus.table import ROWS_A_SLICE, Row, Table, unnamed
 from explorer.work import Progress, Work
 
@@ -12,6 +14,7 @@ from explorer.work import Progress, Work
 def mend_rows(table: Table, columns: Columns) -> Work[None]:
     """Leave no row shorter than `table.names` was, and no filled cell without a name."""
     width = widest = len(table.names)
+    missing = 0
     label = columns.label
     spellings: Counter[str] = Counter()
     if label is not None:
@@ -39,6 +42,8 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
             continue
         line = table.lines[place]
         if len(row) < width:
+            if (missing := missing + width - len(row)) > limits.CELLS:
+                check_cells(table.source, len(table.rows), width)
             table.notes.add("too few cells; the missing ones were taken as empty.", line)
         elif cuts := (
             len(row) - width + 1 if unlabelled else _cuts_in_text(row, table, columns, known, line)
@@ -50,6 +55,7 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
         if "".join(row[width:]).strip():
             table.notes.add("too many cells; the last ones were kept as further columns.", line)
             widest = max(widest, len(row))
+            check_cells(table.source, len(table.rows), widest)
         table.rows[place] = row + ("",) * (width - len(row))
     table.names += tuple(map(unnamed, range(width, widest)))
 

@@ -26,6 +26,12 @@ class ReadOptions:
     """A workbook's sheet, by its name or its number."""
 
 
+def place_numbered(given: str, count: int) -> int | None:
+    """The index, if `given` is the number of one of `count` columns or sheets."""
+    is_number = given.isdecimal() and len(given) < 10
+    return int(given) - 1 if is_number and 1 <= int(given) <= count else None
+
+
 class Doubt(Refusal):
     """A file can be read in more than one way. The message names the option that settles it."""
 

@@ -11,10 +11,11 @@ from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.columns import Columns, choose_columns
 from explorer.corpus.corpus import Corpus, Labels, Part
-from explorer.corpus.delimited import PASTED, too_many_texts
+from explorer.corpus.delimited import PASTED
 from explorer.corpus.formats import read_table, read_text
 from explorer.corpus.mending import mend_rows
 from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
+from explorer.corpus.screening import too_long, too_many_texts
 from explorer.corpus.spellings import class_names_of, commonest_spellings, labels_in, list_in
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.errors import Refusal
@@ -157,10 +158,7 @@ def _gather(
             table.notes.add("no text, skipped.", line)
             continue
         if len(text) > limits.TEXT_CHARACTERS:
-            raise Refusal(
-                f"{table.where(line)}: the text is longer than the limit of "
-                f"{limits.TEXT_CHARACTERS:,} characters. Shorten it or cut it into several."
-            )
+            raise too_long(table.where(line))
         if columns.label is not None:
             labels = labels_in(row[columns.label], listed)
         split = "" if columns.split is None or part is not None else row[columns.split].strip()

@@ -229,3 +229,45 @@ def test_bad_paths_are_refused(tmp_path):
 
 def test_a_typographic_minus_is_the_same_class(open_text):
     assert open_text("text,label\nA,-1\nB,−1\nC,-1.0\n").corpus.class_sizes == {"-1": 3}
+
+
+STORIES = [
+    ("Council votes to close the old bridge", "Traffic will go by the ring road from May."),
+    ("Rain stops play for a third day", "The match is now certain to be drawn."),
+    ("Bakery wins a national prize again", "Its rye loaf beat two hundred others."),
+    ("New library opens on the quay", "It has room for a thousand readers."),
+]
+
+
+@pytest.mark.parametrize("row", ["{},{}", "{};{}", "{}|{}", "{}\t{}", '"{}","{}"', '{},"{}"'])
+@pytest.mark.parametrize("names", [("headline", "summary"), ("first", "second")])
+def test_two_columns_of_sentences_are_a_table(open_text, row, names):
+    content = "\n".join(row.format(*cells) for cells in [names, *STORIES])
+    headlines, summaries = zip(*STORIES, strict=True)
+    if names[0] == "first":
+        with pytest.raises(Refusal, match=r"“first”, column 2 “second”.*--text-column"):
+            open_text(content)
+    else:
+        assert open_text(content).corpus.texts == headlines
+    corpus = open_text(content, text_column="2").corpus
+    assert (corpus.texts, corpus.columns) == (summaries, {names[0]: headlines})
+
+
+def test_two_columns_of_sentences_need_no_header(open_text):
+    with pytest.raises(Refusal, match="--text-column"):
+        open_text("\n".join(map(",".join, STORIES)))
+
+
+@pytest.mark.parametrize("header", ["first, second", "first,second"])
+def test_what_may_be_a_table_is_not_read_as_lines_in_silence(open_text, header):
+    reading = open_text("\n".join([header, *map(", ".join, STORIES)]))
+    assert len(reading.corpus) == 5
+    assert "line 1: this may be a header" in reading.notes[0]
+    assert "--separator comma --header yes" in reading.notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_encoding_is_found_however_late_it_shows(open_text, encoding):
+    last = "Le café était très agréable, et la crème brûlée délicieuse"
+    content = ("so good " * 1000 + "\n") * 450 + last
+    assert open_text(content.encode(encoding), "late.txt").corpus.texts[-1] == last

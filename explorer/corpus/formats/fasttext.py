@@ -4,6 +4,7 @@ import json
 import re
 
 from explorer.corpus.delimited import split_lines
+from explorer.corpus.screening import check_line_lengths, check_record_count
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Table
 from explorer.work import Progress, Work
 
@@ -20,6 +21,8 @@ def recognises(opening: str) -> bool:
 
 
 def read(text: str, source: str, notes: Notes) -> Work[Table]:
+    check_line_lengths(text, source)
+    yield from check_record_count(text, source)
     lines = yield from split_lines(text, source, keep_ends=False)
     table = Table(source, ("text", "label"), True, [], [], notes)
     several = False

@@ -7,8 +7,8 @@ from pathlib import Path
 from explorer import limits
 from explorer.corpus import clues
 from explorer.corpus.decoding import decode, read_bytes
-from explorer.corpus.delimited import too_many_texts
 from explorer.corpus.options import ReadOptions
+from explorer.corpus.screening import too_many_texts
 from explorer.corpus.table import Notes, Table
 from explorer.errors import Refusal
 from explorer.work import Progress, Work

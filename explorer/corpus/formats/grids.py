@@ -6,23 +6,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from explorer import limits
-from explorer.corpus.delimited import column_names, note_unusual_header, too_many_texts
+from explorer.corpus.delimited import column_names, note_unusual_header
 from explorer.corpus.layout import find_header
 from explorer.corpus.options import ReadOptions
+from explorer.corpus.screening import too_many_texts
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table
-from explorer.errors import Refusal
 from explorer.work import Progress, Work
-
-MOST_CELLS = 20_000_000
-"""Empty cells take no room in a file but do in memory, so a file's size does not bound them."""
-
-
-def check_cells(source: str, rows: int, columns: int) -> None:
-    if rows * columns > MOST_CELLS:
-        raise Refusal(
-            f"{source} spans {rows:,} rows and {columns:,} columns, past the limit of "
-            f"{MOST_CELLS:,} cells. Copy the texts and labels to a new file."
-        )
 
 
 def as_cell(value: object) -> str:

@@ -7,9 +7,11 @@ from typing import Any
 
 from explorer import limits
 from explorer.corpus import clues
-from explorer.corpus.delimited import column_names, too_many_texts
+from explorer.corpus.delimited import column_names
 from explorer.corpus.formats import grids, label_studio
 from explorer.corpus.options import Doubt, ReadOptions
+from explorer.corpus.outline import PIECE, outlines
+from explorer.corpus.screening import check_cells, check_named_fields, too_many_texts
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Table
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
@@ -21,6 +23,8 @@ _OPENING = re.compile(
     | \s*(\[\s*){4}""",
     re.VERBOSE,
 )
+_ROWS = re.compile(r"\s*\[(\s*\[|[^\[{\n]*\]\s*\[)")
+_FIRST_OBJECT = re.compile(r"\s*(\[\s*)?(?=\{)")
 _GAP = re.compile(r"[\s,\ufeff]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -35,9 +39,11 @@ def recognises(opening: str, path: Path) -> bool:
 
 
 def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
+    depth = yield from _check_size(text, source)
+    first = _FIRST_OBJECT.match(text)
+    if first and depth == 1 + bool(first[1]) and len(text) > 10 * limits.TEXT_CHARACTERS:
+        yield from check_named_fields(text, first.end(), options, source)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if text.count("\n{") > limits.TEXTS:
-        raise too_many_texts(source)
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     try:
@@ -51,15 +57,40 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
             raise too_many_texts(source)
         if records and all(isinstance(record, list) for record in records):
             width = max(map(len, records))
-            grids.check_cells(source, len(records), width)
+            check_cells(source, len(records), width)
             rows = [(*map(_cell, row), *[""] * (width - len(row))) for row in records]
             return (yield from grids.table_of(rows, lines, source, options, notes))
         return (yield from _table_of_objects(records, lines, source, notes))
     except RecursionError:
-        raise Refusal(
-            f"{source} is nested too deeply to be a list of texts. Save one object a text, "
-            'such as {"text": "Lovely", "label": "good"}.'
-        ) from None
+        raise _too_deep(source) from None
+
+
+def _check_size(text: str, source: str) -> Work[int]:
+    """Returns how deeply the text is nested."""
+    depth = 0
+    starts = range(0, len(text), PIECE)
+    pieces = (text[start : start + PIECE].encode(errors="replace") for start in starts)
+    # A list of rows may have a header besides its texts.
+    most = limits.TEXTS + bool(_ROWS.match(text[:1000]))
+    for start, outline in zip(starts, outlines(pieces), strict=False):
+        yield Progress(f"Counting the texts of {source}", start / len(text))
+        if (depth := outline.depth) > limits.NESTING:
+            raise _too_deep(source)
+        if max(outline.outermost, outline.longest) > most:
+            raise too_many_texts(source)
+        if outline.items - limits.TEXTS > limits.CELLS:
+            raise Refusal(
+                f"{source} has more values than the limit of {limits.CELLS:,} cells. "
+                "Copy the texts and labels to a new file."
+            )
+    return depth
+
+
+def _too_deep(source: str) -> Refusal:
+    return Refusal(
+        f"{source} is nested too deeply, past the limit of {limits.NESTING} levels. "
+        'Save one object a text, such as {"text": "Lovely", "label": "good"}.'
+    )
 
 
 def _parse(text: str, source: str) -> Work[tuple[list[Any], list[int]]]:
@@ -136,7 +167,7 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
             return [value | {"key": key} for key, value in whole.items()]
         # An object a column, as pandas writes it.
         keys = dict.fromkeys(key for column in values for key in column)
-        grids.check_cells(source, len(keys), len(whole))
+        check_cells(source, len(keys), len(whole))
         return [{name: column.get(key) for name, column in whole.items()} for key in keys]
     if all(isinstance(value, list) for value in values):
         if not texts and not any(clues.is_among(key, clues.LABEL_NAMES) for key in whole):
@@ -170,7 +201,7 @@ def _table_of_objects(
         for key, value in record.items():
             if key not in keys:
                 keys[key] = _cell(key)
-                grids.check_cells(source, len(records), len(keys))
+                check_cells(source, len(records), len(keys))
             if isinstance(value, list):
                 longest_list[key] = max(longest_list.get(key, 0), len(value))
     # Labelling tools write a list even where a text can have only one label.

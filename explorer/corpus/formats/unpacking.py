@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from explorer import limits
-from explorer.corpus.formats.grids import check_cells
+from explorer.corpus.screening import check_cells
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
 

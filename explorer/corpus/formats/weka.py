@@ -6,7 +6,8 @@ from pathlib import Path
 
 from explorer.corpus import clues
 from explorer.corpus.delimited import split_lines
-from explorer.corpus.formats.grids import as_cell, check_cells
+from explorer.corpus.formats.grids import as_cell
+from explorer.corpus.screening import check_cells, check_record_count
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Table
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
@@ -25,6 +26,7 @@ def recognises(opening: str, path: Path) -> bool:
 def read(text: str, source: str, notes: Notes) -> Work[Table]:
     import arff
 
+    yield from check_record_count(text, source, skipped=r"[ \t]*[%@]")
     lines = yield from split_lines(text, source, keep_ends=False)
     reached = 0
     nominal: list[bool] = []

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from explorer.corpus import clues
 from explorer.corpus.formats.grids import as_cell, table_of
 from explorer.corpus.formats.unpacking import check_unpacked_size
-from explorer.corpus.options import Doubt, ReadOptions
+from explorer.corpus.options import Doubt, ReadOptions, place_numbered
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
@@ -72,8 +72,8 @@ def _sheet_named(given: str, names: tuple[str, ...], source: str) -> str:
     for name in names:
         if name.casefold() == given.casefold():
             return name
-    if given.isdecimal() and 1 <= int(given) <= len(names):
-        return names[int(given) - 1]
+    if (place := place_numbered(given, len(names))) is not None:
+        return names[place]
     raise Refusal(
         f"{source} has no sheet “{given}”. Give --sheet the name or number of one of these: "
         f"{_listed(list(names))}."
