@@ -1,0 +1,90 @@
+"""The language model's settings, and the vocabulary that they give."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from explorer.gui.language.wording import METHODS, ORDERS, USE_DISCOUNT, USE_K
+from explorer.gui.phrasing import counted, percent
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import column, label
+from explorer.gui.widgets.bound import ChoiceControl, Control, SliderControl
+from explorer.gui.widgets.inputs import Dropdown, round_stops, whole_stops
+from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.insight.language_study import Study
+from explorer.insight.smoothings import K_LADDER
+from explorer.language.grams import MARKS, UNKNOWN
+
+_HINT = "A language model predicts each word from the words before it, by counting."
+
+
+class ListControl(Control):
+    def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
+        super().__init__(state, setting)
+        self.list = Dropdown(title, options)
+        self.list.setSizeAdjustPolicy(
+            Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.list.chosen.connect(self.choose)
+        self.setLayout(column(label(title, "muted"), self.list, spacing=3))
+
+    def refresh(self) -> None:
+        self.list.show_value(self.value)
+
+
+class LanguageControls(SettingsPanel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, _HINT, state.settings_changed, state.player.dataset_changed)
+        self.texts = ListControl(state, "lm_class", "Learn from", {})
+        names = {method: own.name for method, own in METHODS.items()}
+        self.smoothing = ListControl(state, "lm_smoothing", "Smoothing", names)
+        self.k = SliderControl(state, "lm_k", "Add k", round_stops(K_LADDER[0], K_LADDER[-1]))
+        discounts = [twentieths / 20 for twentieths in range(1, 20)]
+        self.discount = SliderControl(state, "lm_discount", "Discount d", discounts)
+        self.size_of_vocabulary = label("", "heading")
+        self.rule = label("", "note", wrap=True)
+        self.fill(
+            self.texts,
+            ChoiceControl(state, "lm_order", "Model", ORDERS),
+            self.smoothing,
+            self.k,
+            self.discount,
+            SliderControl(state, "lm_min_count", "Minimum count", whole_stops(100)),
+            column(label("Vocabulary", "muted"), self.size_of_vocabulary, self.rule, spacing=3),
+        )
+
+    def refresh(self) -> None:
+        dataset, chosen = self.state.dataset, self.state.settings.lm_class
+        options: dict[str | None, str] = {None: "All texts"}
+        options |= {name: name for name in (dataset.classes if dataset else ())}
+        options.setdefault(chosen, f"{chosen} (no texts)")
+        self.texts.list.offer(options)
+        self.texts.refresh()
+
+    def allow_for(self, *, every_method: bool) -> None:
+        method = self.state.settings.lm_smoothing
+        for control, users in ((self.k, USE_K), (self.discount, USE_DISCOUNT)):
+            why_not = f"Only for {' and '.join(METHODS[own].name.lower() for own in users)}."
+            if (applies := every_method or method in users) != control.isEnabled():
+                control.allow("" if applies else why_not)
+
+    def show_study(self, study: Study | None) -> None:
+        if study is None:
+            self.size_of_vocabulary.setText("–")
+            self.rule.clear()
+            return
+        material, least = study.material, study.settings.lm_min_count
+        size, held_out = len(material.vocabulary), material.validation.at_order(1)
+        often = f"at least {counted(least, 'time')} " if least > 1 else ""
+        lines = [
+            f"{counted(size - len(MARKS), 'word')} used {often}in "
+            f"{counted(len(material.training_texts), 'training text')}, with <s> and </s> for "
+            "a text's start and end, and <unk> for every other word."
+        ]
+        if words := held_out.counts.sum() - len(material.validation_texts):
+            unknown = held_out.count(np.array([UNKNOWN]))[0] / words
+            texts = counted(len(material.validation_texts), "validation text")
+            lines.append(f"In {texts}, {percent(unknown)} of the words are <unk>.")
+        self.size_of_vocabulary.setText(f"V = {size:,}")
+        self.rule.setText("\n\n".join(lines))

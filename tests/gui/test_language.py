@@ -1,0 +1,95 @@
+"""The Language model tab, by clicks and keys."""
+
+import pytest
+from PySide6.QtTest import QTest
+
+from explorer.cli.perplexity import perplexities
+from explorer.gui.language.tab import PAGES
+from explorer.gui.language.wording import METHODS
+from explorer.gui.theme import theme
+from tests.gui.awkward import CASES
+from tests.gui.driver import count_of, pixels
+
+
+@pytest.fixture
+def tab(app):
+    texts = ["denied the claims"] * 3 + ["denied the reports"] * 2 + ["the offer", "the loan"]
+    app.open_texts(texts, ["a"] * 5 + ["b"] * 2, lm_min_count=1)
+    return app.tab("Language model")
+
+
+def rows(page):
+    return {row.name: row.cells for row in page.bars.rows}
+
+
+def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
+    app.enter(tab.page.box, "They denied THE")
+    assert app.state.scene.get("language.context") == "They denied THE"
+    assert rows(tab.page)["claims"] == ("3", "1.75", "0.4286", "0.25")
+    app.pick(tab.controls.smoothing.list, "Absolute discounting")
+    assert [row.cells[1] for row in tab.page.bars.rows[:4]] == ["2.50", "1.50", "0.5", "0.5"]
+    strips = pixels(tab.page.strips)[34:35]
+    seen, unseen = (count_of(own, strips) for own in (theme().accent, theme().series[2]))
+    assert unseen / (seen + unseen) == pytest.approx(2 / 7, abs=0.005)
+    assert not tab.controls.k.isEnabled()
+    app.pick(tab.controls.smoothing.list, "Good-Turing")
+    assert tab.page.method.table.rows[2] == ("1", "4", "1.5")
+    app.click("Trigram")
+    assert "“denied the” comes 5 times" in tab.page.summary.text()
+    app.click(tab.page.bars, tab.page.bars.row_box(0).center())
+    assert tab.page.box.text() == "They denied THE claims"
+
+
+def test_one_zero_sinks_a_sentence_as_it_is_typed(app, tab):
+    app.click("A sentence")
+    page = tab.page
+    app.enter(page.box, "denied the offer")
+    assert page.table.totals.lines[0].cells[0] == "0.102"
+    app.click(page.box)
+    app.press("End")
+    QTest.keyClicks(page.box, " twice")
+    app.settle()
+    assert page.verdict.text().startswith("“offer <unk>” never comes")
+    product = 6 / 16 * 6 / 14 * 2 / 16 * 1 / 10 * 1 / 9
+    assert page.table.totals.lines[0].cells[:2] == ("0", f"{product:.4g}")
+    assert count_of(theme().danger, pixels(page.plot)) > 100
+
+
+def test_perplexities_are_the_commands_and_a_click_chooses(app):
+    tab = app.tab("Language model")
+    app.click("Perplexity")
+    page = tab.page
+    assert rows(page)["No smoothing"][1] == "∞"
+    app.click(page.plot, page.plot.lens.point(-2, sum(page.plot.lens.bounds[2:]) / 2))
+    assert rows(page)["Add-k, k = 0.01"][1] == f"{page.plot.curve[1, 9]:.1f}"
+    app.click(page.bars, page.bars.row_box(3).center())
+    assert app.state.settings.lm_smoothing == "backoff"
+    figures = perplexities(app.state.experiment)
+    expected = tuple(f"{figures[part]['perplexity']:.1f}" for part in ("training", "validation"))
+    assert rows(page)["Weighted backoff, d = 0.5"][:2] == expected
+
+
+def test_zipf_follows_the_class_and_a_missing_class_is_explained(app, tab):
+    app.click("Zipf")
+    assert tab.page.table.rows[1:3] == [("1  the", "7", "7"), ("2  denied", "5", "10")]
+    app.pick(tab.controls.texts.list, "b")
+    assert tab.page.table.rows[1] == ("1  the", "2", "2")
+    app.state.change(lm_class="gone")
+    app.settle()
+    assert tab.message.isVisible()
+    assert "“gone”" in tab.message.text()
+    app.pick(tab.controls.texts.list, "All texts")
+    assert tab.page.isVisible()
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_page_takes_awkward_texts(app, case):
+    app.open_texts(*CASES[case], lm_order=3)
+    tab = app.tab("Language model")
+    app.state.scene.set("language.context", 7)
+    for view, method in [*((own, "none") for own in PAGES), *(("next", own) for own in METHODS)]:
+        app.state.scene.set("language.view", view)
+        app.state.change(lm_smoothing=method)
+        app.settle()
+        tab.grab()
+        assert tab.page.isVisible() == (case not in ("none", "no tokens"))
