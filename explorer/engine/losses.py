@@ -181,3 +181,8 @@ LOSSES: dict[tuple[Output, LossName], Loss] = {
 
 MAY_DIVERGE: tuple[LossName, ...] = ("squared",)
 """The losses whose slope has no bound, so that each overshoot can cause a larger one."""
+
+
+def calibrated(loss: LossName, classes: int) -> bool:
+    """Whether the loss fits probabilities. With two classes, the log loss is the cross-entropy."""
+    return loss == "cross-entropy" or (loss == "log" and classes == 2)

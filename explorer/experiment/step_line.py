@@ -25,6 +25,8 @@ class StepLine:
     features: int
     score: float
     probability: float
+    target: float
+    """y, as +1 or −1."""
     margin: float
     loss: float
     slope: float
@@ -56,6 +58,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         else int(np.diff(dataset.vectors.matrix.indptr[row : row + 2])[0]),
         score=float(scores[column]),
         probability=float(probability),
+        target=float(signs(targets)[column]),
         margin=float(margin),
         loss=float(losses[0]),
         slope=slope,

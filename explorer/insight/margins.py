@@ -45,6 +45,14 @@ MARGIN_LOSSES = {
 }
 
 
+def curves_beside(in_use: str) -> dict[str, MarginLoss]:
+    """The loss in use, and the two usual ones unless it has the same curve."""
+    own = MARGIN_LOSSES[in_use]
+    usual = {name: MARGIN_LOSSES[name] for name in ("cross-entropy", "hinge")}
+    others = {n: loss for n, loss in usual.items() if n == in_use or loss.curve is not own.curve}
+    return others | {in_use: own}
+
+
 def by_column(snapshot: Snapshot) -> bool:
     """Whether a text's loss is a sum over the columns, each with a margin of its own."""
     return snapshot.problem.output == "sigmoid" or MARGIN_LOSSES[snapshot.settings.loss].each_column

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.engine.losses import calibrated
 from explorer.engine.settings import Output, StepSettings
 from explorer.engine.weights import l2_decay
 from explorer.insight.step_account import Account, Phase
@@ -128,7 +129,7 @@ def _scores(account: Account) -> Working:
 def _squash(account: Account) -> Working:
     text, output, lines = account.text, account.problem.output, []
     remark = f"p is the probability of {_scored(account)}."
-    if not LOSS_WORKINGS[output, account.taken.settings.loss].calibrated:
+    if not calibrated(account.taken.settings.loss, len(account.problem.classes)):
         remark = "This loss uses the raw scores, so p is not a calibrated probability."
     if text is not None:
         score = account.taken.scores[text, account.column]

@@ -25,7 +25,6 @@ class LossWorking(NamedTuple):
     remark: str
     signed: bool = False
     """Whether y is ±1, not 0 or 1."""
-    calibrated: bool = False
 
 
 def softmax_parts(account: Account, text: int) -> tuple[float, float]:
@@ -133,7 +132,6 @@ LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         r"\delta = \partial L / \partial z = p - y",
         _entropy_slope_worked,
         "The less probability the true label got, the larger the loss.",
-        calibrated=True,
     ),
     ("softmax", "cross-entropy"): LossWorking(
         "L ← −ln p(label)",
@@ -142,7 +140,6 @@ LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         r"\delta = \partial L / \partial z = p - y",
         _entropy_slope_worked,
         "t is the true class: the less probability it got, the larger the loss.",
-        calibrated=True,
     ),
     ("sigmoid", "hinge"): LossWorking(
         "L ← max(0, 1 − yz)",

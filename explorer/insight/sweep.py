@@ -8,6 +8,7 @@ from explorer.arrays import Floats, Indices
 from explorer.engine.measures import Measures, measure
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
+from explorer.engine.stopping import Diverged, Stop
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.interventions import for_whole_run
 from explorer.work import Progress, Work
@@ -21,10 +22,14 @@ class Rung(NamedTuple):
     """(features kept, columns)"""
     zeros: int
     measures: Measures
+    diverged: Stop | None = None
+    """If it did, the run has no end to report: its weights and accuracy are NaN."""
 
     @property
     def accuracy(self) -> float:
         """On the validation texts or, if there are none, on the training texts."""
+        if self.diverged:
+            return np.nan
         return (self.measures.validation or self.measures.training).accuracy
 
 
@@ -39,17 +44,22 @@ def run_at(
 ) -> Work[Rung]:
     """A whole run with this λ throughout, keeping the weights of `kept` or of every feature."""
     plan = for_whole_run(experiment, {"strength": strength}).plan(problem)
-    training = train(problem, plan, plan.last_step)
+    training, diverged = train(problem, plan, plan.last_step), None
     while True:
         try:
             yield Progress(f"Training with λ = {strength:g}", next(training).share)
         except StopIteration as end:
             trainer = end.value
             break
+        except Diverged as end:
+            trainer, diverged = end.trainer, end.stop
+            break
     weights, settings = trainer.weights.matrix(), plan.stage(trainer.step).settings
+    kept_weights = weights if kept is None else weights[kept]
     return Rung(
         strength,
-        weights if kept is None else weights[kept],
+        kept_weights * np.nan if diverged else kept_weights,
         weights.size - int(np.count_nonzero(weights)),
         measure(problem, weights, trainer.weights.biases(), settings),
+        diverged,
     )

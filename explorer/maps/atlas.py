@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix
+from explorer.engine.losses import calibrated
 from explorer.engine.outputs import predicted_class
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
@@ -76,9 +77,8 @@ class Atlas:
         against_best_other = picture.kind == "focus" and not problem.multi_label
         if loss in ("hinge", "ranking"):
             return replace(picture, margins=(1,) if against_best_other else (*range(regions),))
-        # With two classes, the log loss is the cross-entropy.
-        calibrated = loss in ("cross-entropy", "log")
-        return replace(picture, shaded=calibrated and regions == 2 and not against_best_other)
+        shaded = calibrated(loss, len(problem.classes)) and regions == 2 and not against_best_other
+        return replace(picture, shaded=shaded)
 
     @cached_property
     def _on_plane(self) -> Floats:

@@ -20,7 +20,7 @@ from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
-from explorer.insight.margins import MARGIN_LOSSES, Margins, margins_of
+from explorer.insight.margins import MARGIN_LOSSES, Margins, by_column, curves_beside, margins_of
 from explorer.maps.picture import Bounds
 from explorer.work import in_one_go
 
@@ -73,7 +73,7 @@ class MarginPlot(Plot):
         step = lens.pixels(np.array([left, 0, 0, right]), np.array([1, 1, 0, 0]))
         draw_line(painter, step, curve_pen("0/1", in_use))
         margins = np.union1d(np.linspace(left, right, 300), [0, 1])
-        for name, loss in MARGIN_LOSSES.items():
+        for name, loss in curves_beside(in_use).items():
             draw_line(painter, lens.pixels(margins, loss.curve(margins)), curve_pen(name, in_use))
 
         classes = training.truth
@@ -149,7 +149,10 @@ class LossesLook(AskingView):
         self.count.show_text(summary)
         self.meaning.setText(_meaning(found))
         self.plot.setAccessibleDescription(f"{summary}. {self.meaning.text()}")
-        names = {name: f"{name}: {shape.formula}" for name, shape in MARGIN_LOSSES.items()}
+        shown = curves_beside(loss)
+        names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
+        if len(shown) > 2:  # There is room for one formula.
+            names = {name: name for name in shown} | {loss: names[loss]}
         self.legend.show_entries(
             [Entry(curve_pen(name, loss), text) for name, text in {**names, "": "0/1"}.items()]
         )
@@ -157,10 +160,7 @@ class LossesLook(AskingView):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message(self.stopped if snapshot else state.player.trouble or " ")
-        problem = snapshot and snapshot.problem
-        self.which.setVisible(
-            bool(problem and problem.output == "sigmoid" and len(problem.columns) > 1)
-        )
+        self.which.setVisible(bool(snapshot and by_column(snapshot) and len(snapshot.bias) > 1))
         for part in (self.count, self.legend, self.meaning):
             part.setVisible(snapshot is not None)
         if snapshot is None:
@@ -181,7 +181,7 @@ class LossesLook(AskingView):
 
 def _meaning(found: Margins) -> str:
     problem = found.snapshot.problem
-    if problem.output == "softmax":
+    if not by_column(found.snapshot):
         meaning = "m is the score of the text's own class less that of the best wrong class."
         above = " The other wrong classes add to this loss, so texts lie on or above its curve."
         return meaning if found.on_curve else meaning + above
@@ -189,4 +189,5 @@ def _meaning(found: Margins) -> str:
     meaning = f"m = yz: the score z, with y = +1 for “{name}” and −1 for any other text."
     if found.column is None:
         return meaning
-    return f"{meaning} This is one sigmoid of {len(problem.columns)}: a text's loss is their sum."
+    one = "sigmoid" if problem.output == "sigmoid" else "score"
+    return f"{meaning} This is one {one} of {len(problem.columns)}: a text's loss is their sum."

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import largest
+from explorer.engine.losses import calibrated
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.host import open_look
@@ -163,7 +164,7 @@ def _note(snapshot: Snapshot) -> str:
         notes = ["The second probability is σ(z), and the first is the rest."]
     else:
         notes = ["Each probability is its own σ(z), so they need not add up to 100%."]
-    if loss != "cross-entropy":
+    if not calibrated(loss, len(problem.classes)):
         notes.append(f"Under the {loss} loss they are only squashed scores, and not calibrated.")
     if snapshot.dataset.input_plane:
         notes.append("The weights and the bias below are what the two axes come to, word by word.")

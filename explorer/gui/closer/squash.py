@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.engine.losses import calibrated
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.squash_plots import Named, SigmoidPlot, SoftmaxBars
@@ -121,6 +122,8 @@ def _note(model: Snapshot | None, function: str, count: int) -> str:
         notes.append(f"The model uses {model.problem.output}, so these are not its probabilities.")
     elif function == "sigmoid" and count > 1:
         notes.append("Each score is squashed alone, so the results need not sum to 1.")
-    if model and model.settings.loss != "cross-entropy":
-        notes.append(f"Under {model.settings.loss}, these are not calibrated probabilities.")
+    if model and not calibrated(model.settings.loss, len(model.problem.classes)):
+        notes.append(
+            f"Under the {model.settings.loss} loss, these are not calibrated probabilities."
+        )
     return " ".join(notes)

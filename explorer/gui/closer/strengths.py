@@ -125,7 +125,7 @@ class StrengthsLook(AskingView):
         ]
         part = "validation" if len(snapshot.problem.validation) else "training"
         accuracies = np.array([100 * rung.accuracy for rung in rungs])
-        zeros = np.array([rung.zeros for rung in rungs], float)
+        zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
         self.accuracy.name_axes("", f"{part} %")
         self.zeros.name_axes("strength λ (dashed: in use)", "zeros")
@@ -135,6 +135,8 @@ class StrengthsLook(AskingView):
         self.resume.setVisible(bool(self.stopped))
         if len(rungs) < len(LADDER):
             status = self.stopped or f"Training run {len(rungs) + 1} of {len(LADDER)}…"
+        elif stops := sum(bool(rung.diverged) for rung in rungs):
+            status = f"{stops} of {len(rungs)} runs diverged and are left out. Lower the rate η."
         else:
             best = max(reversed(rungs), key=lambda rung: rung.accuracy)
             status = (

@@ -35,6 +35,7 @@ class LadderPlot(Plot):
         """The upright axis covers the lines and the values in `holding`."""
         self.lines, self._in_use = lines, in_use
         values = np.concatenate([holding, *(values for _, _, values in lines)])
+        values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
         room = 0.12 * (high - low) or 1.0
         self.show_bounds(Bounds(PLACES[0] - 0.4, PLACES[-1] + 0.3, low - room, high + room))
@@ -42,13 +43,16 @@ class LadderPlot(Plot):
             "; ".join(
                 f"{name} goes from {self._write(values[0])} to {self._write(values[-1])} as λ grows"
                 for name, _, values in lines
-                if len(values)
+                if len(values) and np.isfinite(values[[0, -1]]).all()
             )
         )
         self.redraw()
 
     def rung_at(self, pixel: QPointF) -> int:
         return int(np.abs(PLACES - self.lens.values(pixel)[0]).argmin())
+
+    def _figure(self, value: float) -> str:
+        return "diverged" if math.isnan(value) else self._write(value)
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
         t, (left, right, bottom, top) = theme(), lens.bounds
@@ -62,14 +66,14 @@ class LadderPlot(Plot):
             pixels = lens.pixels(PLACES[: len(values)], values)
             draw_line(painter, pixels, t.pen(colour, 2))
             painter.setBrush(QColor(colour))
-            for x, y in pixels.T.tolist():
+            for x, y in pixels.T[np.isfinite(values)].tolist():
                 painter.drawEllipse(QPointF(x, y), t.px(2), t.px(2))
         if self.pointer:
             rung = self.rung_at(self.pointer)
             painter.setPen(t.pen(t.accent))
             painter.drawLine(lens.point(PLACES[rung], bottom), lens.point(PLACES[rung], top))
             figures = [
-                (f"{name}: {self._write(values[rung])}", colour)
+                (f"{name}: {self._figure(values[rung])}", colour)
                 for name, colour, values in self.lines
                 if rung < len(values)
             ]

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.arrays import Indices
+from explorer.engine.losses import calibrated
 from explorer.gui.evaluate.card import CELL, EvaluationCard, has_long_names, styles_of
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import as_tooltip, counted, number, one_line
@@ -133,7 +134,8 @@ class ListingCard(EvaluationCard):
         else:
             about = f" about “{names[1]}”" if evaluation.snapshot.problem.multi_label else ""
             note = f"{counted(amount, 'mistake')}{about}."
-        if amount and evaluation.snapshot.settings.loss == "cross-entropy":
+        snapshot = evaluation.snapshot
+        if amount and calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
             note += " p is the probability of the answer given."
         elif amount:
             note += " Under this loss, p is a squashed score, not a calibrated probability."

@@ -2,6 +2,7 @@
 
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
+from explorer.gui.train.loss_controls import LossControl, MoreLosses, OutputControl
 from explorer.gui.widgets.basics import button, column
 from explorer.gui.widgets.bound import (
     ChoiceControl,
@@ -12,25 +13,6 @@ from explorer.gui.widgets.bound import (
 )
 from explorer.gui.widgets.inputs import round_stops, whole_stops
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
-
-
-class OutputControl(ChoiceControl):
-    """Shows the output in use, which follows the classes until the user picks one."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state, "output", "Output", {"sigmoid": "Sigmoid", "softmax": "Softmax"})
-        state.player.dataset_changed.connect(self.invalidate)
-
-    def refresh(self) -> None:
-        problem, several = (
-            self.state.dataset and self.state.dataset.problem,
-            self.state.corpus.multi_label,
-        )
-        self.allow(
-            "Softmax picks one class, but these texts have several labels." if several else ""
-        )
-        in_use = problem.output if problem else "sigmoid"
-        self.choices.show_value("sigmoid" if several else self.value or in_use)
 
 
 class Controls(SettingsPanel):
@@ -46,10 +28,9 @@ class Controls(SettingsPanel):
             "Keep the run so far: the loss, penalty, rate and batch size change at this step.",
         )
         self.clear = button("", state.clear_interventions, "link", icon="close")
-        losses = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
         self.fill(
             OutputControl(state),
-            ChoiceControl(state, "loss", "Loss", losses),
+            LossControl(state),
             ChoiceControl(state, "penalty", "Penalty", {"none": "None", "l1": "L1", "l2": "L2"}),
             self._strength,
             SliderControl(state, "learning_rate", "Learning rate η", round_stops(1e-4, 100)),
@@ -57,7 +38,8 @@ class Controls(SettingsPanel):
             column(self.from_here, self.clear, spacing=2),
             Fold(
                 "More",
-                "Epochs, seeds, the split and early stopping",
+                "More losses, epochs, seeds, the split and early stopping",
+                MoreLosses(state),
                 SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
                 SwitchControl(
                     state, "schedule", "Decay the learning rate", ("constant", "inverse")

@@ -97,7 +97,7 @@ class MapCard(Card):
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
-        self.plot.show_message("" if snapshot else state.player.trouble or "Preparing the texts…")
+        self.plot.show_message("" if snapshot else self._why_empty())
         self.plot.quiet, earlier = bool(state.scene.get("look")), False
         preview, self.plot.guest = state.scene.preview, state.scene.guest
         if (
@@ -143,6 +143,12 @@ class MapCard(Card):
         """For a moment after a deletion, the map's rows are those of other texts."""
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
+
+    def _why_empty(self) -> str:
+        dataset, trouble = self.state.dataset, self.state.player.trouble
+        if trouble and dataset and len(dataset.corpus) and not dataset.classes:
+            return f"{trouble}\nOr group them with no labels: Look closer → k-means."
+        return trouble or "Preparing the texts…"
 
     def _select(self, row: int | None) -> None:
         if self._up_to_date:

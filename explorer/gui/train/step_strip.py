@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from explorer.engine.losses import calibrated
 from explorer.engine.trainer import Taken
 from explorer.engine.weights import l2_decay
 from explorer.experiment.snapshot import Snapshot
@@ -97,7 +98,7 @@ def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
     parts = [f"Label: {one_line(labels, 60)}"]
     if line.batch_size > 1:
         parts.append(f"the first of {line.batch_size:,} texts, mean loss {number(line.batch_loss)}")
-    if snapshot.settings.loss != "cross-entropy":
+    if not calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
         parts.append("under this loss, squashed scores are not calibrated probabilities")
     parts.append(
         f"figures are for {one_line(scored, 30)}, before the update; a word's tint is what it adds"
@@ -110,9 +111,11 @@ def _links(snapshot: Snapshot, line: StepLine, taken: Taken) -> list[tuple[str, 
     if settings.loss == "cross-entropy":
         squash = "softmax(z)" if softmax else "σ(z)"
         middle = (f"p = {squash}", number(line.probability))
+    elif settings.loss == "squared":
+        middle = ("target y", brief(line.target))
     else:
         middle = ("lead over best rival" if softmax else "margin y·z", number(line.margin))
-    summed = not softmax and len(snapshot.bias) > 1
+    summed = (not softmax or settings.loss == "squared") and len(snapshot.bias) > 1
 
     kept, rule = "w", "update"
     if settings.penalty == "l2":

@@ -77,7 +77,9 @@ class Transport(View):
             return
         plan, step = snapshot.plan, snapshot.step
         stop = snapshot.stop if snapshot.stop and snapshot.stop.step == step else None
-        if stop and stop != self._stop_told:
+        if stop and stop != self._stop_told and stop.diverged:
+            self.state.complain(stop.reason)
+        elif stop and stop != self._stop_told:
             self.state.tell(f"Stopped at step {step:,}. {stop.reason}")
         self._stop_told = stop
         places = min(plan.last_step, _FINEST)

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, Part
+from explorer.engine.losses import calibrated
 from explorer.engine.outputs import TIE, class_probabilities, predicted_class, sigmoid
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
@@ -12,7 +13,7 @@ from explorer.gui.theme import theme
 
 
 def verdict(snapshot: Snapshot, scores: Floats) -> str:
-    """The prediction for one text's scores, with its probability or, under hinge, its score."""
+    """The prediction for one text's scores, with its probability or, if not calibrated, score."""
     problem = snapshot.problem
     if problem.multi_label:
         chosen, chances = np.flatnonzero(scores > TIE), sigmoid(scores)
@@ -21,7 +22,7 @@ def verdict(snapshot: Snapshot, scores: Floats) -> str:
         chances = class_probabilities(scores[None], problem.output)[0]
 
     def with_figure(index: int) -> str:
-        if snapshot.settings.loss == "cross-entropy":
+        if calibrated(snapshot.settings.loss, len(problem.classes)):
             return f"{problem.classes[index]} (p = {number(chances[index])})"
         return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
 
