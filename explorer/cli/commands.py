@@ -75,6 +75,9 @@ def train(arguments: Namespace) -> None:
 
     _spare_inputs(arguments, arguments.model)
     experiment = _load_and_report(arguments)
+    if experiment.settings.learner != "sgd":
+        _train_other(arguments, experiment)
+        return
     outcome = with_progress(train_model(experiment))
     _check_names(experiment.settings, outcome.model.vocabulary.features, outcome.model.classes)
     if arguments.model:
@@ -90,6 +93,34 @@ def train(arguments: Namespace) -> None:
         f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
         f"of {outcome.model.weights.size:,} weights are not zero"
     )
+
+
+def _train_other(arguments: Namespace, experiment: Experiment) -> None:
+    from explorer.engine.settings import TrainSettings
+    from explorer.experiment.training import fit_learner
+
+    fitting = with_progress(fit_learner(experiment))
+    dataset, used = fitting.dataset, {"output", *fitting.choices}
+    _check_names(experiment.settings, dataset.vectors.vocabulary.features, dataset.classes)
+    if arguments.model:
+        fitting.model().save(arguments.model)
+    for name in given_settings(arguments):
+        if name in (*TrainSettings.model_fields, "add_k") and name not in used:
+            option = name.replace("_", "-")
+            print(f"--{option} has no effect on the learner {fitting.learner}.", file=sys.stderr)
+    if arguments.json:
+        print(json.dumps(fitting.summary()))
+        return
+    say(f"{'':<12}{'accuracy':>10}{'micro F1' if dataset.corpus.multi_label else 'macro F1':>10}")
+    for part, found in fitting.qualities.items():
+        if found:
+            say(f"{part:<12}{found.accuracy:>10.1%}{found.f1:>10.4f}")
+    choices = {name.replace("strength", "L2 strength"): v for name, v in fitting.choices.items()}
+    told = [f"{name.replace('_', '-')} {value}" for name, value in choices.items()]
+    margin = "no margin" if fitting.margin is None else f"margin {fitting.margin:.4f}"
+    say("; ".join([fitting.learner, *told, margin]))
+    if fitting.fitted.remark:
+        say(fitting.fitted.remark)
 
 
 def predict(arguments: Namespace) -> None:

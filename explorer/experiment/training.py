@@ -1,15 +1,21 @@
 """Training straight to the end, for the commands and for scripts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.measures import Fit, fit, measure
 from explorer.engine.run import train
-from explorer.experiment.dataset import Preparer
+from explorer.errors import Refusal
+from explorer.experiment.dataset import Dataset, Preparer
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
+from explorer.learners.bayes import Bayes
+from explorer.learners.catalogue import LEARNERS
+from explorer.learners.fitted import Fitted
+from explorer.learners.judging import Quality, margin, quality
+from explorer.learners.settings import LearnerName
 from explorer.work import Work
 
 
@@ -32,6 +38,7 @@ class Outcome:
 
 
 def train_model(experiment: Experiment) -> Work[Outcome]:
+    """The run of SGD. `fit_learner` is for the other learners."""
     dataset = yield from Preparer().prepare(experiment.corpus, experiment.settings, with_map=False)
     problem = dataset.trainable()
     plan = experiment.plan(problem)
@@ -46,3 +53,51 @@ def train_model(experiment: Experiment) -> Work[Outcome]:
     }
     model, nonzero = Model.of(dataset, weights, bias), int(np.count_nonzero(weights))
     return Outcome(model, trainer.step, measures.objective, nonzero, fits)
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What a learner other than SGD found."""
+
+    learner: LearnerName
+    choices: dict[str, Any]
+    """The settings that it used."""
+    dataset: Dataset
+    fitted: Fitted
+    margin: float | None
+    qualities: dict[str, Quality | None]
+    """By part: train, validation and test."""
+
+    def model(self) -> Model:
+        fitted = self.fitted
+        if not fitted.finite:
+            raise Refusal(f"{fitted.remark} To save a model, give --add-k a value above 0.")
+        model = Model.of(self.dataset, fitted.weights, fitted.bias)
+        if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not model.multi_label:
+            # Its scores are log P(c, d), which only softmax turns into P(c | d).
+            return replace(model, output="softmax")
+        return model
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "learner": self.learner,
+            "settings": self.choices,
+            "margin": self.margin,
+            "remark": self.fitted.remark,
+            **{part: found and found._asdict() for part, found in self.qualities.items()},
+        }
+
+
+def fit_learner(experiment: Experiment) -> Work[Fitting]:
+    """The learner that the settings name, on the same split as SGD's run."""
+    settings = experiment.settings
+    dataset = yield from Preparer().prepare(experiment.corpus, settings, with_map=False)
+    problem, learner = dataset.trainable(), LEARNERS[settings.learner]
+    fitted = yield from learner.fit(problem, settings)
+    parts = {"train": problem.training, "validation": problem.validation, "test": problem.test}
+    qualities = {
+        name: quality(problem, part, fitted.scores(part.matrix)) if len(part) else None
+        for name, part in parts.items()
+    }
+    choices = learner.choices(settings)
+    return Fitting(settings.learner, choices, dataset, fitted, margin(problem, fitted), qualities)

@@ -1,11 +1,21 @@
 """What the user can choose about the other learners."""
 
+from typing import Literal, TypeAlias
+
 from pydantic import Field
 
 from explorer.options import Options
 
+LearnerName: TypeAlias = Literal[
+    "sgd", "centroid", "naive-bayes", "perceptron", "least-squares", "logistic", "max-margin"
+]
+
 
 class LearnerSettings(Options):
+    learner: LearnerName = Field(
+        default="sgd",
+        description="How the train command finds the line, and whose details Other learners shows.",
+    )
     add_k: float = Field(
         default=1.0, ge=0, le=1000, description="k: what naive Bayes adds to every word's count."
     )

@@ -1,0 +1,122 @@
+"""One learner's line, judged on the run's own split and drawn on its own exact map."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from explorer.arrays import Floats, Indices, largest
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Problem
+from explorer.engine.settings import LossName, TrainSettings
+from explorer.errors import Refusal
+from explorer.experiment.settings import Settings
+from explorer.experiment.snapshot import Snapshot
+from explorer.insight.separating import separating_lines
+from explorer.learners.bayes import Bayes
+from explorer.learners.catalogue import LEARNERS
+from explorer.learners.centroid import Centroids
+from explorer.learners.fitted import Fitted
+from explorer.learners.groups import rival_groups
+from explorer.learners.judging import Quality, margin, quality
+from explorer.learners.max_margin import MaxMargin
+from explorer.learners.settings import LearnerName
+from explorer.work import Progress, Work
+
+_WORDS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    fitted: Fitted
+    training: Quality
+    validation: Quality | None
+    margin: float | None
+    drawn: Snapshot
+    """For the map alone. It has no boundary if the line is not finite."""
+    strongest: tuple[tuple[int, int], ...]
+    """The largest weights, as (feature, column)."""
+    centroids: Floats | None = None
+    """(2, rival groups): their places on the map."""
+    support: Indices | None = None
+    """Where the support vectors are among the texts shown."""
+    other_lines: Floats | None = None
+    """(lines, 3): other lines on the map that separate the training texts."""
+    impossible: int = 0
+    """How many held-out texts naive Bayes gives a probability of 0 in every class."""
+
+
+def fit_key(name: LearnerName, snapshot: Snapshot, settings: Settings) -> object:
+    """Equal whenever the learner would find the same line."""
+    return snapshot if name == "sgd" else (snapshot.problem, LEARNERS[name].choices(settings))
+
+
+def study(
+    name: LearnerName, snapshot: Snapshot, settings: Settings, known: Fitted | None = None
+) -> Work[Result | str]:
+    """The result, or why the learner cannot apply. A `known` line is only drawn again."""
+    problem = snapshot.problem
+    try:
+        if name == "sgd":
+            fitted = Fitted(snapshot.weights, snapshot.bias)
+        else:
+            fitted = known or (yield from LEARNERS[name].fit(problem, settings))
+    except Refusal as refusal:
+        return str(refusal)
+    yield Progress("Comparing the learners", 1.0)
+    training, validation = (
+        quality(problem, part, fitted.scores(part.matrix)) if len(part) else None
+        for part in (problem.training, problem.validation)
+    )
+    assert training is not None
+    yield Progress("Comparing the learners", 1.0)
+    loss = snapshot.settings.loss if name == "sgd" else LEARNERS[name].loss
+    drawn = _on_its_own_map(snapshot, fitted, loss)
+    yield Progress("Comparing the learners", 1.0)
+    result = Result(
+        fitted, training, validation, margin(problem, fitted), drawn, _strongest(problem, fitted)
+    )
+    return _with_landmarks(result)
+
+
+def _on_its_own_map(snapshot: Snapshot, fitted: Fitted, loss: LossName | None) -> Snapshot:
+    # The loss tells the map whether to shade probabilities or to draw margins. Naive Bayes's scores
+    # are log-probabilities, and the centroids', like the perceptron's, are only scores.
+    loss = loss or ("cross-entropy" if isinstance(fitted, Bayes) else "perceptron")
+    plan, atlas = Plan(snapshot.plan.texts, TrainSettings(loss=loss)), snapshot.atlas
+    if atlas.fixed and snapshot.dataset.input_plane is None:
+        atlas = replace(atlas, fixed=False)
+    blank = replace(snapshot, atlas=atlas, plan=plan, step=0, record=None)
+    if fitted.finite:
+        return blank.redrawn(fitted.weights, fitted.bias)
+    return blank.redrawn(np.zeros_like(fitted.weights), np.zeros_like(fitted.bias))
+
+
+def _strongest(problem: Problem, fitted: Fitted) -> tuple[tuple[int, int], ...]:
+    if not fitted.finite:
+        return ()
+    weights, columns = fitted.weights, len(problem.columns)
+    sizes = np.abs(weights) if columns == 1 or len(weights) <= 2 else weights
+    return tuple(divmod(place, columns) for place in largest(sizes.ravel(), _WORDS).tolist())
+
+
+def _with_landmarks(result: Result) -> Result:
+    fitted, drawn = result.fitted, result.drawn
+    problem, atlas, picture = drawn.problem, drawn.atlas, drawn.picture
+    if isinstance(fitted, Centroids):
+        means = csr_array(fitted.centroids[:, rival_groups(problem, atlas.focus)].T)
+        return replace(result, centroids=picture.locate(means, fitted.scores(means)))
+    if isinstance(fitted, Bayes):
+        joint = fitted.log_joint(problem.validation.matrix)[:, rival_groups(problem, atlas.focus)]
+        return replace(result, impossible=int(np.isneginf(joint).all(axis=1).sum()))
+    if isinstance(fitted, MaxMargin):
+        places, focus = atlas.rows.searchsorted(problem.training.rows), atlas.focus or 0
+        pulling = fitted.support[:, focus] if problem.multi_label else fitted.support.any(axis=1)
+        lines = None
+        # Only with two sides is the map a flat cut, so that a line on it is a model of the texts.
+        if picture.field and (problem.multi_label or len(problem.classes) == 2):
+            second = problem.training.targets[:, focus if problem.multi_label else -1] > 0
+            normal = picture.field.slopes @ [-1, 1]
+            lines = separating_lines(picture.points[:, places], second, normal)
+        return replace(result, support=places[pulling], other_lines=lines)
+    return result

@@ -1,0 +1,71 @@
+"""Multinomial naive Bayes: P(c, d) = P(c) · Π P(w | c), over the words of the text d."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats, Matrix
+from explorer.engine.problem import Problem
+from explorer.errors import Refusal
+from explorer.learners.fitted import Fitted
+from explorer.learners.groups import as_columns, group_members
+
+_NEVER = -1e300
+"""Stands for log 0 in scores, so that two impossible classes tie where −∞ − (−∞) would be NaN."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Bayes(Fitted):
+    add_k: float
+    sizes: Floats
+    """(groups,): how many training texts each has."""
+    counts: Floats
+    """(features, groups), before k is added."""
+    totals: Floats
+    """(groups,): N + kV, the denominator of a group's likelihoods."""
+    log_priors: Floats
+    log_likelihoods: Floats
+    """(features, groups). It is −∞ where count + k is 0."""
+
+    def log_joint(self, matrix: Matrix) -> Floats:
+        """log P(c, d), as (texts, groups). One likelihood of 0 makes it −∞."""
+        zero = np.isneginf(self.log_likelihoods)
+        joint = matrix @ np.where(zero, 0, self.log_likelihoods) + self.log_priors
+        return np.where(matrix @ zero.astype(float) > 0, -np.inf, joint)
+
+    def scores(self, matrix: Matrix) -> Floats:
+        return as_columns(np.maximum(self.log_joint(matrix), _NEVER), len(self.bias))
+
+
+def naive_bayes(problem: Problem, add_k: float) -> Bayes:
+    """P(w | c) = (count + k) / (N + kV). In logs it is a line: W = log P(w | c), b = log P(c)."""
+    parts = problem.training, problem.validation, problem.test
+    if any((part.matrix.data < 0).any() for part in parts):
+        raise Refusal(
+            "Naive Bayes reads each value as how often a word occurs, and some values here are "
+            "negative. Train on the words, or on the plane of two words."
+        )
+    members, columns = group_members(problem), len(problem.columns)
+    sizes, counts = members.sum(axis=0), np.asarray(problem.training.matrix.T @ members)
+    totals = counts.sum(axis=0) + add_k * len(counts)
+    log_priors = np.log(sizes / len(members))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs = np.where(counts + add_k > 0, np.log(counts + add_k) - np.log(totals), -np.inf)
+        weights = as_columns(logs, columns)
+    remark = ""
+    if zeros := int(np.isneginf(logs).sum()):
+        remark = (
+            f"At k = 0, {zeros:,} of {logs.size:,} likelihoods are 0. "
+            "Their weights are log 0 = −∞, so there is no line."
+        )
+    return Bayes(
+        weights,
+        as_columns(log_priors, columns),
+        remark,
+        add_k=add_k,
+        sizes=sizes,
+        counts=counts,
+        totals=totals,
+        log_priors=log_priors,
+        log_likelihoods=logs,
+    )

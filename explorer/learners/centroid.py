@@ -1,0 +1,27 @@
+"""Nearest centroid: a text goes to the class whose mean text is closest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine.problem import Problem
+from explorer.learners.fitted import Fitted
+from explorer.learners.groups import as_columns, group_members
+from explorer.maps.planes import class_centroids
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Centroids(Fitted):
+    centroids: Floats
+    """(features, groups)"""
+
+
+def nearest_centroid(problem: Problem) -> Centroids:
+    """‖x − μ‖² = ‖x‖² − 2(x·μ − ‖μ‖²/2), so the nearest μ has the highest z = x·μ − ‖μ‖²/2.
+
+    With one column for two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.
+    """
+    centroids = class_centroids(problem.training.matrix, group_members(problem))
+    bias, columns = -np.square(centroids).sum(axis=0) / 2, len(problem.columns)
+    return Centroids(as_columns(centroids, columns), as_columns(bias, columns), centroids=centroids)

@@ -1,0 +1,98 @@
+"""The maximum-margin line: the lowest point of mean hinge loss + λ·ΣW².
+
+The hinge has a corner, at which gradient methods stall. But max(0, u) is the largest a·u for a pull
+a from 0 to 1. Charging (a − a₀)²/2σ for moving the pull from its last value a₀ rounds the corner
+off. Each round minimises that smooth objective and then keeps the new pulls, which removes the
+rounding's error: the method of multipliers. The texts that end with a pull are the support vectors.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.arrays import Flags, Floats
+from explorer.engine.losses import LOSSES, own_score, signs
+from explorer.engine.outputs import highest
+from explorer.engine.problem import Problem
+from explorer.learners.fitted import Fitted
+from explorer.learners.objective import UNFINISHED, Objective, require_penalty
+from explorer.work import Progress, Work
+
+_MOST_MOVES = 4000
+_MOVES_A_ROUND = 200
+_SMALL = 20_000
+"""With up to so many scores, more figures of the answer cost no time that anyone would notice."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MaxMargin(Fitted):
+    support: Flags
+    """(training texts, columns): whether a text pulls on a column's weights."""
+
+
+class _RoundedHinge:
+    """Under softmax a text's pulls are shares of 1, and its own class has those not in use."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.targets, self.softmax = problem.training.targets, problem.output == "softmax"
+        self.pulls = self.targets.copy() if self.softmax else np.zeros_like(self.targets)
+        self.sharpness = 1.0
+        """σ"""
+
+    def __call__(self, scores: Floats) -> tuple[float, Floats]:
+        shortfalls, pulls = self.respond(scores)
+        moved = pulls - self.pulls
+        total = np.vdot(pulls, shortfalls) - np.vdot(moved, moved) / (2 * self.sharpness)
+        return float(total), self.slopes(pulls)
+
+    def respond(self, scores: Floats) -> tuple[Floats, Floats]:
+        """How far each margin falls short of 1, and the pulls that answer it."""
+        targets = self.targets
+        if not self.softmax:
+            shortfalls = 1 - signs(targets) * scores
+            return shortfalls, (self.pulls + self.sharpness * shortfalls).clip(0, 1)
+        shortfalls = scores - targets + (1 - own_score(scores, targets))[:, None]
+        wanted, pulls = self.pulls + self.sharpness * shortfalls, targets.copy()
+        # Most texts are well beyond the margin, and need no sorting to find that they do not pull.
+        pulling = np.flatnonzero(highest(wanted - targets) > own_score(wanted, targets) - 1 + 1e-12)
+        pulls[pulling] = _nearest_shares(wanted[pulling])
+        return shortfalls, pulls
+
+    def slopes(self, pulls: Floats) -> Floats:
+        return pulls - self.targets if self.softmax else -signs(self.targets) * pulls
+
+
+def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
+    require_penalty(strength)
+    targets, loss = problem.training.targets, LOSSES[problem.output, "hinge"]
+    objective, rounded = Objective(problem.training.matrix, strength), _RoundedHinge(problem)
+    tolerance = 1e-6 if targets.size <= _SMALL else 3e-3
+    line, moves, gap = objective.start(targets.shape[1]), 0, 1.0
+    while gap > tolerance and moves < _MOST_MOVES:
+        for taken, point in enumerate(objective.descend(line, rounded, 0.01 * rounded.sharpness)):
+            moves += 1
+            yield Progress("Fitting the maximum margin", moves / (moves + 150))
+            left = objective.most_left(point)
+            if taken == _MOVES_A_ROUND or left <= 0.1 * gap * point.value:
+                break
+        line, scores = point.line, objective.scores(point.line)
+        shortfalls, rounded.pulls = rounded.respond(scores)
+        # The duality gap: what the pulls leave of the true loss, and what the weights could gain.
+        true_loss = float(loss.value(scores, targets).mean())
+        unexplained = max(0.0, true_loss - float(np.vdot(rounded.pulls, shortfalls)) / len(scores))
+        value = true_loss + strength * float(np.square(line[:-1]).sum())
+        gap = min(1.0, (unexplained + left) / max(value, 1e-12))
+        if unexplained > 3 * left:
+            rounded.sharpness *= 1.5
+    return MaxMargin(
+        *objective.weights_and_bias(line),
+        UNFINISHED if gap > 0.01 else "",
+        support=np.abs(rounded.slopes(rounded.pulls)) > 1e-12,
+    )
+
+
+def _nearest_shares(rows: Floats) -> Floats:
+    """For each row, the nearest that is nowhere negative and sums to 1."""
+    falling = -np.sort(-rows, axis=1)
+    levels = (falling.cumsum(axis=1) - 1) / np.arange(1, rows.shape[1] + 1)
+    return np.maximum(rows - highest(levels)[:, None], 0)

@@ -1,0 +1,106 @@
+"""The comparison of the learners, by clicks."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from sklearn.naive_bayes import MultinomialNB
+
+from explorer.gui.closer.host import LookHost
+from explorer.gui.theme import theme
+from tests.gui.awkward import CASES
+from tests.gui.driver import count_of, pixels
+
+
+def look(app):
+    app.menu("View", "Look closer", "Other learners")
+    return app.window.findChild(LookHost).pages.currentWidget()
+
+
+def cells(lines):
+    return {line.name: line.cells for line in lines.lines}
+
+
+def test_the_table_and_the_product_are_scikit_learns(app):
+    view, problem = look(app), app.snapshot.problem
+    outsider = MultinomialNB().fit(problem.training.matrix, problem.training.truth)
+    accuracy = outsider.score(problem.validation.matrix, problem.validation.truth)
+    assert cells(view.table)["Naive Bayes"][0] == f"{accuracy:.1%}"
+    app.click(view.table, QPoint(20, round(2.5 * view.table.pitch)))
+    assert app.state.settings.learner == "naive-bayes"
+    plot = view.tiles["naive-bayes"].plot
+    row = int(plot.snapshot.picture.points[1].argmax())
+    app.click(plot, plot.place_of(row))
+    assert view.details.row == app.state.selected_row == row
+    text, totals = app.snapshot.atlas.inputs[[row]], cells(view.details.tally.totals)
+    assert totals["÷ sum = P(c | d)"] == tuple(f"{p:.3f}" for p in outsider.predict_proba(text)[0])
+    joint = [float(cell.replace("−", "-")) for cell in totals["Generative P(c, d)"]]
+    assert np.log(joint) == pytest.approx(outsider.predict_joint_log_proba(text)[0], abs=0.005)
+
+
+def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
+    view = look(app)
+    app.click("Naive Bayes")
+    before = dict(view.results)
+    slider = app.control("add_k").slider
+    app.click(slider, QPoint(1, slider.height() // 2))
+    assert app.state.settings.add_k == 0
+    changed = {name for name, result in before.items() if view.results[name] is not result}
+    assert changed - {"sgd"} == {"naive-bayes"}
+    totals = cells(view.details.tally.totals)
+    assert totals["Generative P(c, d)"].count("0") == 1
+    assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]
+    assert "that one 0 rules it out" in view.details.finding.text()
+    assert "no line" in view.tiles["naive-bayes"].plot.message
+    assert cells(view.table)["Naive Bayes"][2] == "–"
+
+
+def test_on_two_axes_the_boundaries_share_a_map(app):
+    view = look(app)
+    app.click("Nearest centroid")
+    app.click("Overlay on two axes")
+    assert cells(view.table)["Naive Bayes"][2] == "cannot apply"
+    overlay, colours = view.overlay, theme().series
+    image = pixels(overlay)
+    assert all(count_of(colour, image, 30) > 40 for colour in (colours[0], *colours[2:]))
+    one, other = overlay.lens.pixels(*overlay.result.centroids).T
+    across = (other - one)[::-1] * [1, -1] / np.linalg.norm(other - one)
+    x, y = ((one + other) / 2 + 90 * across).round().astype(int)
+    assert count_of(colours[0], image[y - 2 : y + 3, x - 2 : x + 3]) > 5
+    app.click("Side by side")
+    assert "negative" in view.tiles["naive-bayes"].plot.message
+    app.click("Train on the words")
+    assert cells(view.table)["Naive Bayes"][0].endswith("%")
+
+
+def test_the_run_is_followed_and_nothing_else_refitted(app):
+    view = look(app)
+    before = view.results["max-margin"]
+    app.player.go_to_end()
+    app.settle()
+    accuracy = app.snapshot.measures.validation.accuracy
+    assert cells(view.table)["SGD, at this step"][0] == f"{accuracy:.1%}"
+    assert view.results["max-margin"] is before
+
+
+def test_a_cancelled_fit_waits_to_be_resumed(app):
+    view, worker = look(app), app.state.worker
+    app.state.change(strength=0.5)
+    worker.cancel(worker.jobs["learners"])
+    app.settle()
+    assert cells(view.table)["Logistic regression"][0] == "…"
+    app.click("Go on")
+    assert cells(view.table)["Logistic regression"][0].endswith("%")
+
+
+@pytest.mark.parametrize("case", ["one word", "77 classes", "several labels a text"])
+@pytest.mark.parametrize("on_axes", [False, True])
+def test_every_learners_details_take_awkward_texts(app, case, on_axes):
+    app.open_texts(*CASES[case], epochs=2, add_k=0, train_on_axes=on_axes)
+    view = look(app)
+    for place, line in enumerate(view.table.lines):
+        app.click(view.table, QPoint(20, round((place + 0.5) * view.table.pitch)))
+        pixels(view)
+        assert view.details.which.currentText() == line.name
+        shown = (view.table, view.details.tally.terms, view.details.tally.totals)
+        assert not any("nan" in each.accessibleName() for each in shown)
+        assert "…" not in line.cells
