@@ -4,12 +4,14 @@ import math
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from explorer.corpus.options import ReadOptions
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
+from explorer.features.word_lists import presence_of
 
 _SUMMARIES = {
     "window": "Open the window. Other commands, each with --help: inspect, train, predict, render.",
@@ -91,6 +93,8 @@ def _add_reading(parser: ArgumentParser, *, with_test: bool = True) -> None:
 def _add_settings(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("settings")
     for name, field in Settings.model_fields.items():
+        if name in ("word_lists", "other_columns"):
+            continue
         details: dict[str, Any] = {}
         kinds = [field.annotation, *get_args(field.annotation)]
         choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
@@ -104,6 +108,30 @@ def _add_settings(parser: ArgumentParser) -> None:
         # Spelt out, because a Windows console may have no Greek letters.
         text = f"{field.description}{default}".replace("λ", "Lambda").replace("η", "Eta")
         group.add_argument(f"--{name.replace('_', '-')}", default=SUPPRESS, help=text, **details)
+    _add_repeatable(parser)
+
+
+def _add_repeatable(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "designed features (repeat for more; they replace a sample's or a project's)"
+    )
+    add = partial(group.add_argument, action="append", default=SUPPRESS)
+    for option, kind, typed, text in (
+        ("--word-list", _word_list, "NAME=WORDS", "count these words, as in praise=good,great"),
+        ("--has", presence_of, "WORD", "1 if the text has this word or mark"),
+    ):
+        add(option, dest="word_lists", type=kind, metavar=typed, help=text)
+    about = Settings.model_fields["other_columns"].description
+    add("--column", dest="other_columns", metavar="NAME", help=about)
+    for option, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
+        add(option, dest=name, action="store_const", const=[], help="use none")
+
+
+def _word_list(text: str) -> tuple[str, str]:
+    name, _, words = text.partition("=")
+    if not (name.strip() and words.strip()):
+        raise ArgumentTypeError("give a name and its words, as in praise=good,great")
+    return name, words
 
 
 def _yes(text: str) -> bool:

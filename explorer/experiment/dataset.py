@@ -16,11 +16,20 @@ from explorer.engine.settings import Output
 from explorer.errors import Refusal
 from explorer.experiment.layout import Spread, choose_plane, find_spread, lay_out
 from explorer.experiment.settings import Settings
-from explorer.features.counting import count_terms
-from explorer.features.settings import FeatureSettings, SplitSettings, TamperSettings, TokenSettings
+from explorer.features.counting import count_terms, no_terms
+from explorer.features.designed import has_target
+from explorer.features.measuring import Measures, measure
+from explorer.features.other_columns import learn_column
+from explorer.features.settings import (
+    DesignSettings,
+    FeatureSettings,
+    SplitSettings,
+    TamperSettings,
+    TokenSettings,
+)
 from explorer.features.split import draw_lots, split
 from explorer.features.tampering import tamper
-from explorer.features.vectors import Vectors, build_vectors
+from explorer.features.vectors import Vectors, build_vectors, with_designed
 from explorer.maps.atlas import Atlas
 from explorer.maps.planes import Plane
 from explorer.work import Progress, Work, in_one_go
@@ -88,7 +97,7 @@ class Preparer:
         self, corpus: Corpus, settings: Settings, *, with_map: bool = True
     ) -> Work[Dataset]:
         dataset = yield from self._vectorise(corpus, settings)
-        if trouble := _trouble(dataset, settings):
+        if trouble := dataset.trouble or _trouble(dataset, settings):
             return replace(dataset, trouble=trouble)
 
         vectors, members = dataset.vectors, dataset.members
@@ -130,18 +139,39 @@ class Preparer:
         divided = yield from self._stage("parts", splitting, lambda: self._divide(source, settings))
         texts, labels, classes, members, labelled, parts = divided
         corpus = replace(source, texts=texts, labels=labels) if settings.tampers else source
-        counts = yield from self._stage(
-            "counts", (texts, settings.only(TokenSettings)), lambda: count_terms(texts, settings)
-        )
+        counts = no_terms(len(texts))
+        if settings.words:
+            counts = yield from self._stage(
+                "counts",
+                (texts, settings.only(TokenSettings)),
+                lambda: count_terms(texts, settings),
+            )
         # Before anything is labelled there is no training text, yet the vectors are worth seeing.
-        seen = parts == Part.TRAINING if labelled.any() else parts != Part.TEST
+        seen = np.flatnonzero(parts == Part.TRAINING if labelled.any() else parts != Part.TEST)
         feature_settings = settings.only(FeatureSettings)
-        vectors = yield from self._stage(
+        words = yield from self._stage(
             "vectors",
             (splitting, feature_settings),
-            lambda: build_vectors(counts, np.flatnonzero(seen), feature_settings),
+            lambda: build_vectors(counts, seen, feature_settings),
         )
-        return Dataset(source, corpus, classes, members, labelled, parts, vectors)
+        dataset = Dataset(source, corpus, classes, members, labelled, parts, words)
+        if not settings.designs:
+            return dataset
+        try:
+            measures = yield from self._measure(corpus, settings, seen)
+        except Refusal as refusal:
+            return replace(dataset, trouble=str(refusal))
+        vectors = yield from self._stage(
+            "designed", (words, measures), lambda: with_designed(words, measures, seen)
+        )
+        return replace(dataset, vectors=vectors)
+
+    def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[Measures]:
+        columns = [learn_column(name, corpus.columns, training) for name in settings.other_columns]
+        texts, design = corpus.texts, settings.only(DesignSettings)
+        return self._stage(
+            "measures", (texts, design, columns), lambda: measure(texts, design, columns)
+        )
 
     def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
         texts, seed = corpus.texts, settings.split_seed
@@ -193,6 +223,13 @@ def _trouble(dataset: Dataset, settings: Settings) -> str:
         return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
     if Part.TRAINING not in dataset.parts:
         return "Every labelled text is held out. Label a text that is for training."
+    if settings.neighbours and not any(map(has_target, corpus.texts)):
+        return (
+            "No text marks a target, as in “the [bank] of the river”. "
+            "Mark some, or turn the neighbours off."
+        )
+    if not (settings.words or settings.designs):
+        return "The words are left out, and there is no other feature. Add a designed feature."
     if not features:
         if settings.min_count > 1:
             return f"No word is used {settings.min_count:,} times. Lower the minimum count."

@@ -17,8 +17,9 @@ from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.settings import Output
 from explorer.experiment.dataset import Dataset
+from explorer.features.other_columns import Cells
 from explorer.features.settings import FeatureSettings
-from explorer.features.vectors import Vocabulary
+from explorer.features.vectors import SMALLEST_SCALE, Vocabulary
 from explorer.maps.planes import Plane
 from explorer.options import Options
 from explorer.work import Work
@@ -35,6 +36,7 @@ class _ModelFile(Options):
     feature_settings: FeatureSettings
     features: list[str] = Field(min_length=1)
     idf: list[float] | None
+    scales: list[float] | None = None
     weights: list[list[float]]
     bias: list[float]
 
@@ -58,6 +60,11 @@ class _ModelFile(Options):
             raise ValueError("it must have an idf exactly when its values are tfidf")
         if idf is not None and (len(idf) != features or min(idf) < 1 or max(idf) > _LARGEST):
             raise ValueError("the idf must have a number from 1 up for each feature")
+        scales, settings = self.scales, self.feature_settings
+        if (scales is not None) != (settings.scale and settings.designs):
+            raise ValueError("it must have scales exactly when it scales designed features")
+        if scales is not None and (len(scales) != features or min(scales) < SMALLEST_SCALE):
+            raise ValueError("the scales must have a positive number for each feature")
         return self
 
 
@@ -83,13 +90,15 @@ class Model:
     def load(cls, path: Path) -> "Model":
         file = read_document(path, "model", FORMAT_VERSION, _ModelFile)
         idf = None if file.idf is None else np.array(file.idf)
-        vocabulary = Vocabulary(file.feature_settings, file.features, idf)
+        scales = None if file.scales is None else np.array(file.scales)
+        vocabulary = Vocabulary(file.feature_settings, file.features, idf, scales)
         weights, bias = np.array(file.weights), np.array(file.bias)
         return cls(file.classes, vocabulary, weights, bias, file.output, file.multi_label)
 
-    def scores(self, texts: Sequence[str]) -> Work[Floats]:
+    def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
         """z = xW + b, as (texts, columns)."""
-        scores: Floats = (yield from self.vocabulary.vectorise(texts)) @ self.weights + self.bias
+        vectors = yield from self.vocabulary.vectorise(texts, cells)
+        scores: Floats = vectors @ self.weights + self.bias
         return scores
 
     def probabilities(self, scores: Floats) -> Floats:
@@ -101,7 +110,7 @@ class Model:
         return [tuple(compress(self.classes, row)) for row in choose(scores, self.multi_label)]
 
     def save(self, path: Path) -> None:
-        idf = self.vocabulary.idf
+        idf, scales = self.vocabulary.idf, self.vocabulary.scales
         content: dict[str, Any] = {
             **heading("model", FORMAT_VERSION),
             "classes": self.classes,
@@ -110,6 +119,7 @@ class Model:
             "feature_settings": self.vocabulary.settings.model_dump(),
             "features": self.vocabulary.features,
             "idf": None if idf is None else idf.tolist(),
+            "scales": None if scales is None else scales.tolist(),
             "weights": self.weights.tolist(),
             "bias": self.bias.tolist(),
         }

@@ -10,6 +10,7 @@ from explorer.corpus.reading import Reading, read
 from explorer.corpus.table import unique_name
 from explorer.corpus.writing import csv_rows, replacing
 from explorer.experiment.model import Model
+from explorer.features.other_columns import Cells, cells_of
 from explorer.work import Progress, Work
 
 _CELLS_A_SLICE = 10_000
@@ -21,9 +22,16 @@ def read_texts(paths: Sequence[Path], options: ReadOptions) -> Work[Reading]:
 
 
 def predict_rows(
-    model: Model, texts: Sequence[str], add: Callable[[Iterable[str | float]], object]
+    model: Model,
+    texts: Sequence[str],
+    add: Callable[[Iterable[str | float]], object],
+    cells: Cells | None = None,
 ) -> Work[None]:
-    """Hand `add` a heading, then each text with its predicted labels and its probabilities."""
+    """Hand `add` a heading, then each text with its predicted labels and its probabilities.
+
+    `cells` holds the file's other columns, which a model may have among its features.
+    """
+    needed = {name: cells_of(name, cells or {}) for name in model.vocabulary.settings.other_columns}
     names = dict.fromkeys(("text", "predicted"), 0)
     for name in model.classes:
         names[unique_name(name, names)] = 0
@@ -32,7 +40,8 @@ def predict_rows(
     for start in range(0, len(texts), size):
         some = texts[start : start + size]
         progress = Progress("Predicting", start / len(texts))
-        scores = yield from _reporting(model.scores(some), progress)
+        beside = {name: own[start : start + size] for name, own in needed.items()}
+        scores = yield from _reporting(model.scores(some, beside), progress)
         answers = zip(
             some, model.predict(scores), model.probabilities(scores).tolist(), strict=True
         )
@@ -40,9 +49,11 @@ def predict_rows(
             add([text, ", ".join(labels), *probabilities])
 
 
-def write_predictions(model: Model, texts: Sequence[str], path: Path) -> Work[None]:
+def write_predictions(
+    model: Model, texts: Sequence[str], path: Path, cells: Cells | None = None
+) -> Work[None]:
     with replacing(path) as temporary, csv_rows(temporary) as add:
-        yield from predict_rows(model, texts, add)
+        yield from predict_rows(model, texts, add, cells)
 
 
 def _reporting(work: Work[Floats], progress: Progress) -> Work[Floats]:

@@ -8,7 +8,7 @@ from explorer.bundled import RESOURCES
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.settings import Settings
 
-NAMES = ("reviews", "topics", "genres", "languages", "tiny")
+NAMES = ("reviews", "topics", "genres", "languages", "authors", "aspects", "senses", "tiny")
 DEFAULT = NAMES[0]
 _FOLDER = RESOURCES / "samples"
 
@@ -26,7 +26,9 @@ class Sample:
 
     def load(self) -> tuple[Corpus, Settings]:
         # The format is known, so the app starts without loading the reader that has to find it.
-        lines = (_FOLDER / f"{self.name}.tsv").read_text(encoding="utf-8").splitlines()[1:]
-        rows = [line.split("\t") for line in lines]
-        corpus = Corpus.of([row[0] for row in rows], [(row[1],) for row in rows], name=self.title)
+        lines = (_FOLDER / f"{self.name}.tsv").read_text(encoding="utf-8").splitlines()
+        rows = (line.split("\t") for line in lines)
+        columns = {cells[0]: cells[1:] for cells in zip(*rows, strict=True)}
+        texts, labels = columns.pop("text"), [tuple(own.split(",")) for own in columns.pop("label")]
+        corpus = Corpus.of(texts, labels, name=self.title, columns=columns)
         return replace(corpus, description=self.description), Settings().changed(**self.settings)

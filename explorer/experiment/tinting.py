@@ -1,18 +1,19 @@
 """A text cut into pieces, each with what it adds to a score."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from explorer.features.settings import TokenSettings
-from explorer.features.tokens import STOP_WORDS, normalised, spans
+from explorer.features.designed import Design, Use
+from explorer.features.settings import FeatureSettings
+from explorer.features.tokens import STOP_WORDS, Span, normalised, spans
 
 
 class Piece(NamedTuple):
     text: str
     token: str | None = None
-    """None for what lies between the counted tokens."""
+    """None for what lies between the tokens that make features."""
     amount: float | None = None
     """None if the model has no feature for the token."""
 
@@ -26,30 +27,33 @@ class Cut(NamedTuple):
     """Each feature that the token helps to make, with the token's share of it."""
 
 
-def cut(text: str, settings: TokenSettings, counts: Mapping[str, float] | None = None) -> list[Cut]:
-    """Share each feature equally among the tokens that make it.
+def cut(
+    text: str, settings: FeatureSettings, counts: Mapping[str, float] | None = None
+) -> list[Cut]:
+    """Share each feature equally among the tokens that make it. A length or a column tints none.
 
     If `text` is only the start of a text, `counts` says how often the whole uses each feature.
     """
     counted = [
         span
         for span in spans(text, settings)
-        if not (settings.stop_words and span.token.lower() in STOP_WORDS)
+        if settings.words and not (settings.stop_words and span.token.lower() in STOP_WORDS)
     ]
-    uses: list[tuple[str, tuple[int, ...]]]
-    uses = [(span.token, (place,)) for place, span in enumerate(counted)]
+    uses = [Use(span.token, (span,)) for span in counted]
     if settings.ngrams == 2:
-        uses += [(f"{left} {right}", (*a, *b)) for (left, a), (right, b) in pairwise(uses)]
-    repeats = {**Counter(feature for feature, _ in uses), **(counts or {})}
-    shares: list[list[tuple[str, float]]] = [[] for _ in counted]
-    for feature, places in uses:
-        for place in places:
-            shares[place].append((feature, 1 / (repeats[feature] * len(places))))
+        uses += [Use(f"{a.token} {b.token}", (a, b)) for a, b in pairwise(counted)]
+    if settings.designs:
+        uses += Design(settings).uses(text)
+    repeats = {**Counter(use.feature for use in uses), **(counts or {})}
+    shares: defaultdict[Span, list[tuple[str, float]]] = defaultdict(list)
+    for feature, behind, _, _ in uses:
+        for span in behind:
+            shares[span].append((feature, 1 / (repeats[feature] * len(behind))))
 
     text, found, end = normalised(text), [], 0
-    for span, own in zip(counted, shares, strict=True):
+    for span in sorted(shares, key=lambda span: span.start):
         found.append(Cut(text[end : span.start]))
-        found.append(Cut(text[span.start : span.end], span.token, tuple(own)))
+        found.append(Cut(text[span.start : span.end], span.token, tuple(shares[span])))
         end = span.end
     return [piece for piece in (*found, Cut(text[end:])) if piece.text]
 

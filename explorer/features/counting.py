@@ -27,6 +27,10 @@ class Counts:
     """Words in alphabetical order, then any pairs of words."""
 
 
+def no_terms(texts: int) -> Counts:
+    return Counts(csr_array((texts, 0)), ())
+
+
 def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
     terms, stream, starts = yield from token_stream(texts, settings)
     rows = row_of_each_entry(starts)

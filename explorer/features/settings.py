@@ -2,8 +2,9 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from explorer.features.word_lists import WordLists, tidied
 from explorer.options import Options
 
 LARGEST_SEED = 2**31 - 1
@@ -20,7 +21,64 @@ class TokenSettings(Options):
     )
 
 
-class FeatureSettings(TokenSettings):
+class DesignSettings(TokenSettings):
+    word_lists: WordLists = Field(
+        default=(),
+        description="A list counts how often a text uses its words or marks. "
+        "One whose name starts with 'has' gives 1 if any is there.",
+    )
+    length: bool = Field(
+        default=False, description="The number of tokens, with punctuation if that is counted."
+    )
+    log_length: bool = Field(default=False, description="The natural log of the number of tokens.")
+    sentence_length: bool = Field(
+        default=False, description="The number of tokens over the number of sentences."
+    )
+    first_word: bool = Field(default=False, description="For each word, 1 if it starts the text.")
+    last_word: bool = Field(default=False, description="For each word, 1 if it ends the text.")
+    first_sentence: bool = Field(
+        default=False, description="For each word, 1 if it is in the first sentence."
+    )
+    neighbours: Literal[0, 1, 2, 3] = Field(
+        default=0,
+        description="Which word stands at each place, this far either side of a target that is "
+        "marked as in 'the [bank] of the river'.",
+    )
+    character_ngrams: Literal[0, 2, 3, 4, 5] = Field(
+        default=0,
+        description="Count each run of this many characters in a word, with _ for its two edges.",
+    )
+    other_columns: tuple[str, ...] = Field(
+        default=(),
+        description="Another column of the file. Numbers are one feature; "
+        "otherwise each value is a feature of 1 or 0.",
+    )
+
+    @field_validator("word_lists")
+    @classmethod
+    def _tidy_lists(cls, lists: WordLists) -> WordLists:
+        return tidied(lists)
+
+    @field_validator("other_columns")
+    @classmethod
+    def _each_column_once(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(map(str.strip, names)):
+            raise ValueError("Give each column's name")
+        return tuple(dict.fromkeys(names))
+
+    @property
+    def designs(self) -> bool:
+        """Whether any designed feature is turned on."""
+        own = DesignSettings.model_fields.keys() - TokenSettings.model_fields.keys()
+        return any(getattr(self, name) for name in own)
+
+    @property
+    def measures_length(self) -> bool:
+        """Whether every token counts towards some feature."""
+        return self.length or self.log_length or self.sentence_length
+
+
+class FeatureSettings(DesignSettings):
     values: Literal["counts", "presence", "tfidf"] = Field(
         default="counts",
         description="What a vector holds for a word: its count, 1 if present, or its TF-IDF.",
@@ -31,8 +89,12 @@ class FeatureSettings(TokenSettings):
         le=1_000_000,
         description="Keep a word only if the training texts use it at least this often.",
     )
-    word_lists: tuple[tuple[str, str], ...] = Field(
-        default=(), description="Named lists of words. Each counts how often a text uses them."
+    words: bool = Field(
+        default=True, description="Give each word a feature. Without, only designed ones are left."
+    )
+    scale: bool = Field(
+        default=False,
+        description="Divide each designed feature by its largest size in the training texts.",
     )
 
 

@@ -62,6 +62,11 @@ def spans(text: str, settings: TokenSettings) -> list[Span]:
     ]
 
 
+def is_mark(token: str) -> bool:
+    """Whether a token is one only when punctuation is counted."""
+    return not token.isalnum() and not _pattern(False).match(token)
+
+
 def tokens(text: str, settings: TokenSettings) -> list[str]:
     """The tokens that are counted, in order."""
     if text.isascii():

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
-from explorer.features.counting import Counts, count_terms
+from explorer.features.counting import Counts, count_terms, no_terms
+from explorer.features.measuring import Measures, measure
+from explorer.features.other_columns import Cells, Column, cells_of, feature_of
 from explorer.features.settings import FeatureSettings
 from explorer.work import Progress, Work
+
+SMALLEST_SCALE = 1e-15
+"""A feature that is never larger in training is left as it is."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,24 +24,42 @@ class Vocabulary:
 
     settings: FeatureSettings
     features: Sequence[str]
+    """Any designed features, then the words."""
     idf: Floats | None
+    """(features,). A designed feature has a 1, which is not used."""
+    scales: Floats | None = None
+    """(features,): what each is divided by. A word has a 1."""
 
     @cached_property
     def column_of(self) -> dict[str, int]:
         return {feature: column for column, feature in enumerate(self.features)}
 
-    def vectorise(self, texts: Sequence[str]) -> Work[Matrix]:
+    def vectorise(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Matrix]:
         """(texts, features). Words outside the vocabulary are left out."""
-        counts = yield from count_terms(texts, self.settings)
-        columns = np.array([self.column_of.get(term, -1) for term in counts.terms], np.intp)
-        entries = counts.matrix.tocoo()
+        settings = self.settings
+        counts = no_terms(len(texts))
+        if settings.words:
+            counts = yield from count_terms(texts, settings)
+        words = self.values(self._known(counts.matrix, counts.terms))
+        if not settings.designs:
+            return words
+        columns = [
+            Column(name, cells_of(name, cells or {}), feature_of(name) in self.column_of)
+            for name in settings.other_columns
+        ]
+        measures = yield from measure(texts, settings, columns)
+        return words + _divided(self._known(measures.values, measures.features), self.scales)
+
+    def _known(self, matrix: Matrix, names: Sequence[str]) -> Matrix:
+        """A matrix whose columns are `names`, in the vocabulary's own columns."""
+        columns = np.array([self.column_of.get(name, -1) for name in names], np.intp)
+        entries = matrix.tocoo()
         known = columns[entries.col] >= 0
         places = (entries.row[known], columns[entries.col[known]])
-        shape = (len(texts), len(self.features))
-        return self.values(csr_array((entries.data[known], places), shape=shape))
+        return csr_array((entries.data[known], places), shape=(matrix.shape[0], len(self.features)))
 
     def values(self, counts: Matrix) -> Matrix:
-        """Counts as they are, as presence, or as count × idf scaled to length 1."""
+        """Counts of words as they are, as presence, or as count × idf scaled to length 1."""
         if self.settings.values == "counts":
             return counts
         if self.idf is None:
@@ -74,3 +97,36 @@ def build_vectors(counts: Counts, training: Indices, settings: FeatureSettings) 
     vocabulary = Vocabulary(settings, [counts.terms[term] for term in kept.tolist()], idf)
     kept_counts = counts.matrix[:, kept]
     return Vectors(vocabulary, kept_counts, vocabulary.values(kept_counts))
+
+
+def with_designed(words: Vectors, measures: Measures, training: Indices) -> Work[Vectors]:
+    """Put the designed features before the words, chosen and scaled by the `training` rows alone.
+
+    A scale is max |value|. Nothing is subtracted, so zeros stay zeros and the matrix sparse.
+    """
+    yield Progress("Choosing the designed features", 0.0)
+    settings, idf = words.vocabulary.settings, words.vocabulary.idf
+    seen = measures.counts[training]
+    uses = np.bincount(seen.indices, seen.data, len(measures.features))
+    kept = np.flatnonzero((uses >= settings.min_count) | (np.arange(len(uses)) < measures.fixed))
+    features = [*(measures.features[at] for at in kept.tolist()), *words.vocabulary.features]
+    counts, values, scales = measures.counts[:, kept], measures.values[:, kept], None
+    if settings.scale:
+        seen, scales = values[training], np.zeros(len(features))
+        np.maximum.at(scales, seen.indices, np.abs(seen.data))
+        scales[scales < SMALLEST_SCALE] = 1
+    if idf is not None:
+        idf = np.concatenate([np.ones(len(kept)), idf])
+    yield Progress("Choosing the designed features", 0.5)
+    return Vectors(
+        Vocabulary(settings, features, idf, scales),
+        csr_array(hstack([counts, words.counts], format="csr")),
+        csr_array(hstack([_divided(values, scales), words.matrix], format="csr")),
+    )
+
+
+def _divided(matrix: Matrix, scales: Floats | None) -> Matrix:
+    if scales is None:
+        return matrix
+    values = matrix.data / scales[matrix.indices]
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from explorer.experiment.dataset import Dataset
+from explorer.features.designed import Design
 from explorer.features.tokens import STOP_WORDS, spans
 from explorer.work import Progress, Work
 
@@ -15,7 +16,9 @@ _SHORT_RUN = 2
 
 class Token(NamedTuple):
     text: str
-    fate: Literal["counted", "stop word", "unknown"]
+    fate: Literal["counted", "stop word", "unknown", "designed", "no feature"]
+    feature: str | None = None
+    """The first designed feature that it is behind, if it is not counted as a word."""
 
 
 class Stretch(NamedTuple):
@@ -42,14 +45,22 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
     settings, column_of = vectors.vocabulary.settings, vectors.vocabulary.column_of
 
     def token(text: str) -> Token:
+        if not settings.words:
+            return Token(text, "no feature")
         if settings.stop_words and text.lower() in STOP_WORDS:
             return Token(text, "stop word")
         return Token(text, "counted" if text in column_of else "unknown")
 
-    tokens = [token(span.token) for span in spans(dataset.corpus.texts[row], settings)]
+    text = dataset.corpus.texts[row]
+    placed = {span.start: token(span.token) for span in spans(text, settings)}
     yield Progress("Reading the text", 0.5)
-    kept = [each.text for each in tokens if each.fate != "stop word" and settings.ngrams == 2]
-    pairs = [token(f"{first} {second}") for first, second in pairwise(kept)]
+    kept = [each.text for each in placed.values() if each.fate in ("counted", "unknown")]
+    pairs = [token(f"{first} {second}") for first, second in pairwise(kept) if settings.ngrams == 2]
+    for use in Design(settings).uses(text) if settings.designs else ():
+        for span in use.behind if use.feature in column_of else ():
+            if span.start not in placed or placed[span.start].fate not in ("counted", "designed"):
+                placed[span.start] = Token(span.token, "designed", use.feature)
+    tokens = [placed[start] for start in sorted(placed)]
 
     own = slice(*vectors.matrix.indptr[row : row + 2])
     entries = zip(

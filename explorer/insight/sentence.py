@@ -10,6 +10,7 @@ from explorer.engine.outputs import TIE, class_probabilities, predicted_class
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Cut, Piece, cut, tinted
+from explorer.features.other_columns import Cells, cells_of
 from explorer.work import Work
 
 _MOST_PIECES = 400
@@ -33,14 +34,17 @@ class Sentence:
     """The tokens that are part of no feature."""
 
 
-def read_sentence(dataset: Dataset, text: str) -> Work[Sentence]:
+def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[Sentence]:
+    """`row` says which is meant, if the corpus has the text more than once."""
     vocabulary, plane = dataset.vectors.vocabulary, dataset.input_plane
-    vector = yield from vocabulary.vectorise([text])
+    vector = yield from vocabulary.vectorise([text], _cells_beside(dataset, text, row))
     words = vector.indices.astype(np.intp)
     features = [vocabulary.features[word] for word in words.tolist()]
     cuts = cut(text, vocabulary.settings)
     unweighted = tinted(cuts, dict.fromkeys(features, 0.0))
     unknown = [piece.token for piece in unweighted if piece.token and piece.amount is None]
+    if vocabulary.settings.measures_length:
+        unknown = []
     return Sentence(
         dataset=dataset,
         text=text,
@@ -51,6 +55,14 @@ def read_sentence(dataset: Dataset, text: str) -> Work[Sentence]:
         cuts=cuts[:_MOST_PIECES],
         unknown=list(dict.fromkeys(unknown)),
     )
+
+
+def _cells_beside(dataset: Dataset, text: str, row: int | None) -> Cells:
+    """A text of the corpus has its own cells in the other columns, and a new one empty cells."""
+    corpus, names = dataset.corpus, dataset.vectors.vocabulary.settings.other_columns
+    if names and (row is None or corpus.texts[row : row + 1] != (text,)):
+        row = corpus.texts.index(text) if text in corpus.texts else None
+    return {name: ["" if row is None else cells_of(name, corpus.columns)[row]] for name in names}
 
 
 @dataclass(frozen=True, eq=False)

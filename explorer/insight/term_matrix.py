@@ -25,7 +25,7 @@ class Raster(NamedTuple):
     lines: range
     columns: range
     values: Floats
-    """(blocks down, blocks across): each block's largest value, so no non-zero is ever lost."""
+    """(blocks down, blocks across): each block's largest |value|, so no non-zero is ever lost."""
     groups: Indices
     """The group of the text that has that value."""
 
@@ -67,7 +67,7 @@ class TermMatrix:
         block = self.matrix[lines.start : lines.stop, columns.start : columns.stop].tocoo()
         if not block.nnz:
             return None
-        entry = block.data.argmax()
+        entry = np.abs(block.data).argmax()
         return lines.start + int(block.row[entry]), columns.start + int(block.col[entry])
 
     def raster(self, lines: range, columns: range) -> Work[Raster]:
@@ -80,8 +80,9 @@ class TermMatrix:
             ]
             own = start + row_of_each_entry(part.indptr)
             blocks = (own - lines.start) // lines.step * shape[1] + part.indices // columns.step
-            np.maximum.at(values.ravel(), blocks, part.data)
-            best = values.ravel()[blocks] == part.data
+            sizes = np.abs(part.data)
+            np.maximum.at(values.ravel(), blocks, sizes)
+            best = values.ravel()[blocks] == sizes
             groups.ravel()[blocks[best]] = self.groups[own[best]]
         return Raster(lines, columns, values, groups)
 
@@ -122,5 +123,5 @@ def lay_out_matrix(dataset: Dataset) -> Work[TermMatrix]:
     uses = np.bincount(counts.indices, counts.data, counts.shape[1]).astype(float)
     class_uses = csr_array(csr_array(members.T).astype(float) @ counts)
     class_uses.sort_indices()
-    largest = float(matrix.data.max(initial=0))
+    largest = float(np.abs(matrix.data).max(initial=0))
     return TermMatrix(dataset, shown[order], groups[order], matrix, largest, uses, class_uses)

@@ -4,6 +4,7 @@ import math
 
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
+from explorer.gui.vectors.design_controls import design_fold
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, SliderControl, SwitchControl
 from explorer.gui.widgets.inputs import whole_stops
@@ -27,6 +28,7 @@ class FeatureControls(SettingsPanel):
             SwitchControl(state, "stop_words", "Leave out stop words"),
             SliderControl(state, "min_count", "Minimum count", whole_stops(100)),
             column(label("Size", "muted"), self.dimensions, self.sparsity, spacing=3),
+            design_fold(state),
         )
 
     def show_size(self, terms: TermMatrix | None) -> None:

@@ -103,8 +103,8 @@ class HeatPicture(NamedTuple):
             for column, value in zip(columns, values, strict=True):
                 area = self.area(line, column)
                 figure = brief(value, 6) if value.is_integer() else f"{value:.2f}"
-                if figure == "0.00":
-                    figure = "<.01"
+                if figure in ("0.00", "-0.00"):
+                    figure = "<.01" if value > 0 else ">−.01"
                 write(painter, area, figure, t.ink if value else t.faint, font, CENTRE)
 
     def _name_lines(self, painter: QPainter, selected: int | None) -> None:

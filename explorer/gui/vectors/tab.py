@@ -42,6 +42,8 @@ class VectorsTab(View):
             trouble = terms.dataset.trouble
         elif not len(terms.rows):
             trouble = "Every text is sealed for the test. Add a text that is for training."
+        elif not terms.features and not terms.dataset.vectors.vocabulary.settings.words:
+            trouble = "There are no features. Under Designed features, add one or use the words."
         elif not terms.features:
             trouble = (
                 "The vocabulary is empty. Lower the minimum count, keep stop words, "

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
 from explorer.corpus.corpus import Part
+from explorer.features.designed import is_designed
 from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -36,9 +37,10 @@ class TextCard(Card):
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for chips in (self.tokens, self.vector):
             chips.feature_clicked.connect(state.select_feature)
-        vector = _section("Bag of words x", self.vector_note, self.vector)
-        one_hot = _section("Label y", self.label_note, self.one_hot)
-        tokens = _section("Tokens", self.token_note, self.tokens)
+        self.vector_title = label("", "title")
+        vector = _section(self.vector_title, self.vector_note, self.vector)
+        one_hot = _section(label("Label y", "title"), self.label_note, self.one_hot)
+        tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
         self._body = holder(
             column((tokens, 4), (row((vector, 7), (one_hot, 2), spacing=18), 7), spacing=4)
         )
@@ -94,6 +96,8 @@ class TextCard(Card):
         for chips in (self.tokens, self.vector):
             chips.show_selected(self.state.selected_feature)
         self.token_note.setText(_token_summary(bag))
+        designs = dataset.vectors.vocabulary.settings.designs
+        self.vector_title.setText("Vector x" if designs else "Bag of words x")
         filled = sum(stretch.value != 0 for stretch in bag.stretches)
         columns = counted(len(dataset.vectors.vocabulary.features), "column")
         self.vector_note.setText(f"{columns}, numbered from 0 · {filled:,} not zero")
@@ -107,9 +111,9 @@ class TextCard(Card):
         self.label_note.setText(f"{kind} · {part} text" if labelled else "not labelled yet")
 
 
-def _section(title: str, note: QLabel, chips: Chips) -> QVBoxLayout:
+def _section(title: QLabel, note: QLabel, chips: Chips) -> QVBoxLayout:
     note.setMinimumWidth(1)
-    return column(row(label(title, "title"), (note, 1)), (chips, 1), spacing=2)
+    return column(row(title, (note, 1)), (chips, 1), spacing=2)
 
 
 def _token_summary(bag: Bag) -> str:
@@ -121,10 +125,16 @@ def _token_summary(bag: Bag) -> str:
         parts.append(f"struck out: {counted(stopped, 'stop word')}")
     if unknown := fates.count("unknown"):
         parts.append(f"dashed: {unknown:,} outside the vocabulary")
+    if designed := fates.count("designed"):
+        parts.append(f"{designed:,} behind designed features only")
     return " · ".join(parts)
 
 
 def _token_chip(colour: str, token: Token) -> Chip:
+    if token.fate == "designed":
+        return Chip(token.text, f"It is behind {token.feature}.", colour, token.feature)
+    if token.fate == "no feature":
+        return Chip(token.text, "The words are left out, so it has no feature of its own.")
     if token.fate == "stop word":
         return Chip(token.text, "A stop word, so it is not counted.", struck=True)
     if token.fate == "unknown":
@@ -144,7 +154,13 @@ def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
     vocabulary, at = bag.dataset.vectors.vocabulary, stretch.columns[0]
     feature, value = vocabulary.features[at], brief(stretch.value, 6)
     tip = f"Column {at}, “{one_line(feature, 60)}”: used {counted(stretch.uses, 'time')}."
-    if vocabulary.idf is not None and stretch.uses:
+    if is_designed(feature):
+        value = brief(stretch.value, 6 if stretch.value.is_integer() else 4)
+        tip = f"Column {at}, {one_line(feature, 80)}: {brief(stretch.value, 6)}."
+        if vocabulary.scales is not None and stretch.value:
+            scale = float(vocabulary.scales[at])
+            tip += f" It is {brief(stretch.value * scale, 6)} ÷ its scale, {brief(scale, 6)}."
+    elif vocabulary.idf is not None and stretch.uses:
         value = f"{stretch.value:.3f}"
         tip += (
             f" Count {stretch.uses} × idf {brief(vocabulary.idf[at])}, with the vector then scaled"

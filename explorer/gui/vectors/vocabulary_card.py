@@ -103,7 +103,6 @@ class VocabularyCard(Card):
         words, heads = table.verticalHeader(), table.horizontalHeader()
         words.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         words.setDefaultSectionSize(t.px(23))
-        words.setFixedWidth(t.px(96))
         words.setDefaultAlignment(LEFT)
         words.setStyleSheet(
             f"QHeaderView::section {{ color: {t.ink}; border: none; padding: 0 4px;"
@@ -118,7 +117,6 @@ class VocabularyCard(Card):
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.by_word = button("Word", self._sort_by_word, tip="Sort alphabetically")
         self.by_word.setParent(table)
-        self.by_word.setGeometry(0, 0, t.px(96), t.px(26))
         self.by_word.setStyleSheet(
             f"border: none; border-bottom: 1px solid {t.line}; border-radius: 0; padding: 4px;"
             f"text-align: left; color: {t.muted}; font-size: {t.font('small').pixelSize()}px;"
@@ -159,6 +157,10 @@ class VocabularyCard(Card):
         model.beginResetModel()
         model.terms, model.columns = terms, columns
         model.endResetModel()
+        designs = terms and terms.dataset.vectors.vocabulary.settings.designs
+        names_width = t.px(164 if designs else 96)
+        self.table.verticalHeader().setFixedWidth(names_width)
+        self.by_word.setGeometry(0, 0, names_width, t.px(26))
         keys = model.keys()
         for section, key in enumerate(keys):
             name = model.headerData(section, Qt.Orientation.Horizontal)

@@ -1,0 +1,68 @@
+"""A file's other columns as features: a number as it is, and anything else one-hot."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from explorer.arrays import Indices
+from explorer.errors import Refusal
+from explorer.features.designed import Use
+from explorer.features.tokens import normalised
+
+Cells: TypeAlias = Mapping[str, Sequence[str]]
+"""Columns by name, each with a cell a text."""
+
+_NO_NUMBER = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"))
+_LARGEST = 1e15
+
+
+class Column(NamedTuple):
+    name: str
+    cells: Sequence[str]
+    numeric: bool
+
+    def uses(self, row: int) -> list[Use]:
+        """An empty cell gives zeros."""
+        cell = " ".join(normalised(self.cells[row]).split())
+        if not self.numeric:
+            return [Use(feature_of(f"{self.name} = {cell}"))] if cell else []
+        if cell.lower() in _NO_NUMBER:
+            return []
+        if (value := _number(cell)) is None:
+            raise Refusal(
+                f"The column “{self.name}” holds numbers, but one text has “{cell[:40]}”. "
+                "Write it like 1234.5, below 1e15, or leave the cell empty."
+            )
+        return [Use(feature_of(self.name), value=value)]
+
+
+def feature_of(name: str) -> str:
+    return f"{{{name.strip()}}}"
+
+
+def cells_of(name: str, columns: Cells) -> Sequence[str]:
+    for own in (name, *columns):
+        if own in columns and own.casefold() == name.casefold():
+            return columns[own]
+    others = ", ".join(f"“{own}”" for own in list(columns)[:12]) or "none"
+    raise Refusal(
+        f"The column “{name}” is a feature, but these texts lack it (other columns: {others}). "
+        "Add it to the file, or train without it."
+    )
+
+
+def learn_column(name: str, columns: Cells, training: Indices) -> Column:
+    """It is numeric if most of the training texts' filled cells are numbers."""
+    cells = cells_of(name, columns)
+    filled = [cells[row] for row in training.tolist()]
+    filled = [cell for cell in filled if cell.strip().lower() not in _NO_NUMBER]
+    # A cell such as 3,5 is meant as a number, so it must be refused and not taken for a name.
+    numbers = sum(_number(cell.replace(",", "")) is not None for cell in filled)
+    return Column(name, cells, 2 * numbers > len(filled))
+
+
+def _number(cell: str) -> float | None:
+    try:
+        value = float(cell.replace("−", "-"))
+    except ValueError:
+        return None
+    return value if abs(value) < _LARGEST else None

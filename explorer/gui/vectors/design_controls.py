@@ -1,0 +1,74 @@
+"""The designed features, folded away below the settings of the words."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
+
+from explorer.gui.phrasing import as_caption, one_line
+from explorer.gui.state import State
+from explorer.gui.vectors.list_editor import ListEditor
+from explorer.gui.widgets.basics import column, label
+from explorer.gui.widgets.bound import ChoiceControl, Control, SwitchControl
+from explorer.gui.widgets.settings_panel import Fold
+
+_MOST_COLUMNS = 200
+
+
+class ColumnSwitches(Control):
+    """A switch for each of the file's other columns."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "other_columns")
+        state.corpus_changed.connect(self.invalidate)
+        self._names: list[str] = []
+        self._boxes: list[QCheckBox] = []
+        self._title = label("", "muted")
+        self._rows = column(self._title, spacing=6)
+        self.setLayout(self._rows)
+
+    def refresh(self) -> None:
+        # A chosen column that the texts lack is listed too, so that it can be turned off.
+        offered = list(self.state.corpus.columns)[:_MOST_COLUMNS]
+        self._names = list(dict.fromkeys([*offered, *self.value]))
+        self._title.setText("Other columns" if self._names else "The file has no other columns")
+        while len(self._boxes) < len(self._names):
+            box = QCheckBox()
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            box.clicked.connect(partial(self._toggle, len(self._boxes)))
+            self._boxes.append(box)
+            self._rows.addWidget(box)
+        for place, box in enumerate(self._boxes):
+            box.setVisible(place < len(self._names))
+        for name, box in zip(self._names, self._boxes, strict=False):
+            box.setText(as_caption(one_line(name, 28)))
+            box.setChecked(name in self.value)
+
+    def _toggle(self, place: int, _checked: bool = False) -> None:
+        chosen = set(self.value) ^ {self._names[place]}
+        self.choose([name for name in self._names if name in chosen])
+
+
+def design_fold(state: State) -> Fold:
+    reaches = {0: "Off", 1: "1", 2: "2", 3: "3"}
+    sizes = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
+    return Fold(
+        "Designed features",
+        "Lengths, word lists, positions, neighbours, letters and other columns",
+        SwitchControl(state, "words", "Use the words too"),
+        SwitchControl(state, "scale", "Scale to at most 1"),
+        label("Word lists", "muted"),
+        ListEditor(state),
+        label("Length in tokens", "muted"),
+        SwitchControl(state, "length", "Length"),
+        SwitchControl(state, "log_length", "Log of the length"),
+        SwitchControl(state, "sentence_length", "Mean sentence length"),
+        label("Position", "muted"),
+        SwitchControl(state, "first_word", "First word"),
+        SwitchControl(state, "last_word", "Last word"),
+        SwitchControl(state, "first_sentence", "Words of the first sentence"),
+        ChoiceControl(state, "neighbours", "Neighbours of a [target]", reaches),
+        ChoiceControl(state, "character_ngrams", "Character n-grams", sizes),
+        ColumnSwitches(state),
+    )
