@@ -10,10 +10,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.arrays import Floats, Indices
+from explorer.features.word_lists import WordLists
 from explorer.language.grams import Grams
 from explorer.language.material import Material
 from explorer.language.settings import LanguageSettings
-from explorer.language.word_classes import WordClass, WordLists, word_classes
+from explorer.language.word_classes import WordClass, word_classes
 
 HIGHEST_ADJUSTED = 5
 

@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Indices
 from explorer.features.counting import token_stream
 from explorer.features.settings import TokenSettings
-from explorer.features.tokens import STOP_WORDS, tokens
+from explorer.features.tokens import STOP_WORDS, normalised
+from explorer.features.word_lists import WordLists
 from explorer.language.grams import MARKS
 from explorer.work import Work
-
-WordLists: TypeAlias = Sequence[tuple[str, str]]
-"""Each list's name, and its words with spaces between them."""
 
 
 class WordClass(NamedTuple):
@@ -48,7 +46,7 @@ def word_classes(
     """The user's lists, then numbers, then names. A word joins the first that it fits."""
     listed: dict[str, int] = {}
     for place, (_, words) in enumerate(lists):
-        for word in tokens(words, TokenSettings(punctuation=True)):
+        for word in normalised(words).lower().split():
             listed.setdefault(word, place)
 
     def class_of(word: str) -> int:

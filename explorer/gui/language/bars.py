@@ -61,11 +61,12 @@ class PairedBars(QWidget):
         t, pad = theme(), theme().px(8)
         small, rows = t.font("small"), self.rows
         names = min(max(width_of(row.name, t.font()) for row in rows) + 3 * pad, self.width() / 3)
-        cell = max(t.px(76), *(width_of(title, small) + 2 * pad for title in self.headings[2:]))
+        cell = max(t.px(86), *(width_of(title, small) + 2 * pad for title in self.headings[2:]))
         figures = self.width() - pad - cell * len(self.headings[2:])
         span = max(0, figures - names - pad)
         finite = [own for row in rows for own in row.lengths if own < float("inf")]
-        longest, thickness = max(finite, default=0) or 1, min(t.px(12), self.pitch * 0.3)
+        longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
+        thickness = min(t.px(9), self.pitch * 0.3)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)

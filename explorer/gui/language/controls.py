@@ -79,8 +79,8 @@ class LanguageControls(SettingsPanel):
         often = f"at least {counted(least, 'time')} " if least > 1 else ""
         lines = [
             f"{counted(size - len(MARKS), 'word')} used {often}in "
-            f"{counted(len(material.training_texts), 'training text')}, with <s> and </s> for "
-            "a text's start and end, and <unk> for every other word."
+            f"{counted(len(material.training_texts), 'training text')}, and:\n"
+            "<s> for the start of a text,\n</s> for its end,\n<unk> for every other word."
         ]
         if words := held_out.counts.sum() - len(material.validation_texts):
             unknown = held_out.count(np.array([UNKNOWN]))[0] / words

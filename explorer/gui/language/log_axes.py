@@ -3,6 +3,7 @@
 import math
 
 from explorer.gui.plots.plot import Plot
+from explorer.gui.theme import theme
 from explorer.maps.picture import Bounds
 
 
@@ -14,5 +15,7 @@ def show_log_bounds(plot: Plot, bounds: Bounds) -> None:
         values = [figure * 10.0**power for power in powers for figure in figures]
         ticks = [(math.log10(own), f"{own:,.5f}".rstrip("0").rstrip(".")) for own in values]
         plot.plotItem.getAxis(side).setTicks([ticks])
+    # Room for the label of a tick at the very top.
+    plot.plotItem.layout.setContentsMargins(0, theme().px(8), 0, 0)
     plot.show_bounds(bounds)
     plot.redraw()

@@ -23,10 +23,10 @@ class MethodCard(QWidget):
         self.title, self.idea = label("", "title"), label("", "muted", wrap=True)
         self.formula = Formula()
         self.table = Figures()
-        self.symbols = label("", "note", wrap=True)
+        self.symbols = label("", "muted", wrap=True)
         self.sums = label(wrap=True)
         parts = self.title, self.idea, self.formula, self.table, self.symbols, self.sums
-        self.setLayout(column(scrolling(holder(column(*parts, None, spacing=10)))))
+        self.setLayout(column(scrolling(holder(column(*parts, None, spacing=12)))))
 
     def show_method(self, study: Study, found: NextWord, formulas: Sequence[Typeset]) -> None:
         method, model = METHODS[study.settings.lm_smoothing], study.model

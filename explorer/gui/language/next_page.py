@@ -159,4 +159,4 @@ def _summary(found: NextWord) -> str:
         seen = f"“{context}” never comes in the training texts."
     others = counted(len(found.counts) - found.followers, "unseen word")
     gets = f"{100 * found.moved:.3g}% of the probability" if found.moved else "Nothing"
-    return f"{seen} {gets} goes to the {others}."
+    return f"{seen}\n{gets} goes to the {others}."

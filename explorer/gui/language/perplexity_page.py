@@ -30,7 +30,7 @@ _HEADINGS = ("Smoothing", "Entropy", *_PARTS, "Training bits", "Validation bits"
 
 
 def _colours() -> tuple[str, str]:
-    return theme().series[0], theme().series[1]
+    return theme().ink, theme().accent
 
 
 class KPlot(Plot):

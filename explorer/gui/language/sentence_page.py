@@ -33,7 +33,7 @@ class ChainPlot(Plot):
         self._heights = np.zeros((2, 1))
         self.name_axes("", "Probability so far")
         self.plotItem.getAxis("left").setWidth(theme().px(66))
-        self.plotItem.getAxis("bottom").setTicks([[]])
+        self.plotItem.hideAxis("bottom")
 
     def show_chain(self, found: Chain) -> None:
         bits = surprise(np.array([[1, *found.unsmoothed], [1, *found.smoothed]]))
@@ -42,14 +42,14 @@ class ChainPlot(Plot):
         powers = range(0, math.ceil(depth), math.ceil(depth / 5))
         ticks = [(-power, f"1e−{power}" if power else "1") for power in powers]
         self.plotItem.getAxis("left").setTicks([ticks])
-        self.show_bounds(Bounds(-0.1, len(found.typed) + 0.5, -depth, depth * 0.07))
+        self.show_bounds(Bounds(-0.1, len(found.typed) + 0.5, -depth * 1.2, depth * 0.07))
         self.redraw()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
         t, floor = theme(), lens.bounds.bottom
         step = lens.point(1, 0).x() - lens.point(0, 0).x()
         for place, word in enumerate(self._words if step > t.px(24) else (), 1):
-            foot = lens.point(place, floor)
+            foot = lens.point(place, floor) - QPointF(0, t.px(20))
             painter.setPen(t.pen(t.sunken))
             painter.drawLine(foot, lens.point(place, lens.bounds.top))
             box = QRectF(foot.x() - step / 2 + 2, foot.y() + 2, step - 4, t.px(18))
@@ -62,7 +62,7 @@ class ChainPlot(Plot):
             for x, y in pixels.T.tolist() if step > t.px(10) else ():
                 painter.drawEllipse(QPointF(x, y), t.px(2.5), t.px(2.5))
             if alive < len(heights):
-                end = lens.point(alive, floor) - QPointF(0, t.px(11))
+                end = lens.point(alive, floor) - QPointF(0, t.px(30))
                 painter.setPen(t.pen(t.danger, 2, dashed=True))
                 painter.drawLine(QPointF(*pixels[:, -1].tolist()), end)
                 painter.setPen(t.pen(t.danger))
@@ -78,7 +78,7 @@ class SentencePage(TypedPage):
         self.verdict = label(wrap=True)
         self.legend, self.plot, self.table = Legend(), ChainPlot(), Tally()
         top = row(label("How likely is", "title"), (self.box, 1))
-        self.setLayout(row(card(top, self.verdict, self.legend, (self.plot, 2), (self.table, 3))))
+        self.setLayout(row(card(top, self.verdict, self.legend, (self.plot, 3), (self.table, 4))))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Chain]:
         return in_one_go(lambda: chain(study, typed), "Reading the sentence")

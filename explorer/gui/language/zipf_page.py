@@ -58,9 +58,9 @@ class ZipfPlot(Plot):
         written = -np.inf
         for place, (x, y) in enumerate(lens.pixels(*self.points).T.tolist()):
             painter.drawEllipse(QPointF(x, y), t.px(2), t.px(2))
-            if x > written + t.px(62) and x + t.px(50) < lens.box.right():
+            if x > written + t.px(70) and x + t.px(90) < lens.box.right():
                 word, written = words[round(10 ** self.points[0, place]) - 1], x
-                write(painter, QRectF(x + 3, y - t.px(23), t.px(60), t.px(18)), word, t.ink)
+                write(painter, QRectF(x + 3, y - t.px(23), t.px(86), t.px(18)), word, t.ink)
                 painter.setPen(t.pen(t.accent))
         if self.pointer:
             rank = min(max(1, round(10 ** lens.values(self.pointer)[0])), len(words))
