@@ -9,8 +9,12 @@ TIE = 1e-9
 
 def loss_and_slope(z, y, output, loss):
     """For one text's scores z and its targets y of 0 and 1."""
+    sign = np.where(y, 1.0, -1.0)
+    if loss == "squared":
+        return ((z - sign) ** 2).sum() / 2, z - sign
     if output == "sigmoid":
-        sign = np.where(y, 1.0, -1.0)
+        if loss == "perceptron":
+            return np.maximum(0, -sign * z).sum(), -sign * (sign * z <= TIE)
         if loss == "hinge":
             inside = sign * z < 1 - TIE
             return (1 - sign * z)[inside].sum(), -sign * inside
@@ -23,6 +27,15 @@ def loss_and_slope(z, y, output, loss):
     wrong = [k for k in range(len(z)) if k != own]
     rival = next(k for k in wrong if z[k] >= max(z[wrong]) - TIE)
     slope = np.zeros(len(z))
+    lead = z[own] - z[rival]
+    if loss == "ranking":
+        close = [k for k in wrong if z[own] - z[k] < 1 - TIE]
+        slope[close], slope[own] = 1, -len(close)
+        return sum(1 - (z[own] - z[k]) for k in close), slope
+    if loss in ("log", "perceptron"):
+        pull = 1 / (1 + math.exp(lead)) if loss == "log" else float(lead <= TIE)
+        slope[own], slope[rival] = -pull, pull
+        return math.log(1 + math.exp(-lead)) if loss == "log" else max(0, -lead), slope
     if z[own] - z[rival] >= 1 - TIE:
         return 0.0, slope
     slope[own], slope[rival] = -1, 1

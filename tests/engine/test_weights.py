@@ -3,8 +3,9 @@ from itertools import product
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.linear_model import SGDClassifier
+from sklearn.linear_model import Perceptron, SGDClassifier
 
+from explorer.engine.losses import LOSSES as PAIRINGS
 from explorer.engine.plan import Intervention, SetWeight
 from tests.engine.reference import descend
 from tests.making import problem_of, random_counts, trained
@@ -53,6 +54,32 @@ def test_weights_equal_the_dense_reference(model, loss, penalty):
     # Of 11 texts, batches of 4 leave a last one of 3, and batches of 5 a last one of 1.
     for schedule, size in product(["constant", "inverse"], [1, 4, 5, "all"]):
         check(model, loss=loss, penalty=penalty, schedule=schedule, batch_size=size)
+
+
+@pytest.mark.parametrize(
+    ("model", "loss"),
+    [
+        (m, loss)
+        for m in MODELS
+        for output, loss in PAIRINGS
+        if output == m[0] and loss not in LOSSES
+    ],
+    ids=str,
+)
+def test_the_further_losses_equal_the_dense_reference(model, loss):
+    for penalty, size in product(PENALTIES, [1, 4, 5, "all"]):
+        check(model, loss=loss, penalty=penalty, batch_size=size, learning_rate=0.0625)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_weights_equal_scikit_learns_perceptron(classes):
+    counts, members = random_counts(classes, texts=40, features=25)
+    theirs = Perceptron(shuffle=False, max_iter=5, tol=None).fit(counts, members.argmax(axis=1))
+    settings = {"penalty": "none", "learning_rate": 1, "shuffle": False, "epochs": 5}
+    weights, bias = trained(problem_of(counts, members, "sigmoid"), loss="perceptron", **settings)
+    assert weights.any()
+    assert np.array_equal(weights, theirs.coef_.T)
+    assert np.array_equal(bias, theirs.intercept_)
 
 
 @pytest.mark.parametrize("penalty", PENALTIES)

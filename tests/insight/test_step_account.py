@@ -21,6 +21,7 @@ def calculated(latex):
         (r" \\times 10\^\{(.*?)\}", r"e\1"),
         (r"\\times", "*"),
         (r"e\^\{(.*?)\}", r"exp(\1)"),
+        (r"\^2", "**2"),
         (r"\\frac\{(.*?)\}\{(.*?)\}", r"(\1)/(\2)"),
         (r"\\", ""),
     ):
@@ -31,8 +32,8 @@ def calculated(latex):
 @pytest.mark.parametrize(("output", "loss"), LOSSES)
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 def test_every_worked_line_comes_to_its_result(output, loss, penalty):
-    checked = set()
-    for classes, size, rate in itertools.product((2, 3), (1, 2), (0.137, 30)):
+    checked, rates = set(), (0.01, 0.137) if loss == "squared" else (0.137, 30)
+    for classes, size, rate in itertools.product((2, 3), (1, 2), rates):
         settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.02}
         run = snapshots(
             random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings

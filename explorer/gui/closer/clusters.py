@@ -8,6 +8,7 @@ from explorer.gui.closer.clusters_adopting import offer_labels
 from explorer.gui.closer.clusters_plots import ClusterMap, SquaresPlot, cluster_style
 from explorer.gui.marks import Mark
 from explorer.gui.phrasing import counted
+from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.asking import AskingView
@@ -101,7 +102,7 @@ class ClustersLook(AskingView):
         self.total.show_text(f"Sum of squared distances to the centres: {total}")
         lines = [
             Line(
-                f"{number + 1}  {', '.join(step.words[number]) or '(no word stands out)'}",
+                f"{number + 1}:  {', '.join(step.words[number]) or '(no word stands out)'}",
                 (f"{size:,}",),
                 size / len(found.rows),
                 t.class_colour(cluster_style(number)),
@@ -157,5 +158,6 @@ def _trust(found: Clustering, at: int) -> str:
     return (
         f"A flat view of {counted(features, 'dimension')}, facing the last centres. Colours and "
         f"centres are true, but distances look shorter than they are. {nearest}"
+        + (" Texts that share a dot mix their colours." if len(found.rows) > MOST_MARKS else "")
         + (f" Left out: {counted(sealed, 'sealed test text')}." if sealed else "")
     )

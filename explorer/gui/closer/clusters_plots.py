@@ -53,6 +53,7 @@ class ClusterMap(Plot):
         if (found := self.found) is None:
             return
         step = found.steps[self.step]
+        painter.fillRect(lens.box, blend(theme().card, theme().sunken, 0.5))
         if not step.misplaced:
             _draw_regions(painter, lens, step)
         plain = np.zeros(len(found.rows), bool)
@@ -107,8 +108,10 @@ class SquaresPlot(Plot):
     def show_step(self, found: Clustering, step: int) -> None:
         self.sums, self.step = np.array([own.sum_of_squares for own in found.steps]), step
         first, last, count = self.sums[1], self.sums[-1], len(self.sums)
-        room = 0.12 * (first - last) if first - last > 1e-6 else 1.0
-        self.show_bounds(Bounds(0, 1.03 * count - 1, last - room, first + room))
+        # The first move dwarfs the later ones, so once it is past, it runs off the top.
+        top = self.sums[2] if step > 2 and self.sums[2] - last > 1e-6 else first
+        room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
+        self.show_bounds(Bounds(0, 1.03 * count - 1, last - room, top + room))
         ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
         self.plotItem.getAxis("bottom").setTicks([ticks])
         self.setAccessibleDescription(

@@ -1,0 +1,58 @@
+from explorer.gui.closer.clusters import ClustersLook
+from explorer.gui.closer.clusters_plots import cluster_style
+from explorer.gui.theme import theme
+from explorer.gui.train.map_card import MapCard
+from tests.gui.driver import count_of, pixels
+from tests.making import random_corpus
+
+
+def opened(app):
+    app.menu("View", "Look closer", "k-means")
+    return app.window.findChild(ClustersLook)
+
+
+def test_unlabelled_texts_are_clustered_step_by_step_and_adopted(app):
+    app.open_texts(random_corpus(3).texts, [None] * 60)
+    app.tab("Train")
+    assert "k-means" in app.window.findChild(MapCard).plot.message
+    look = opened(app)
+    colour = theme().class_colour(cluster_style(0))
+    assigned = count_of(colour, pixels(look.map), 40)
+    app.click(look.previous)
+    assert look.headline.text.startswith("Step 0")
+    assert count_of(colour, pixels(look.map), 40) < assigned
+    assert not look.adopt.isEnabled()
+    app.click(look.next)
+    app.click(look.next)
+    assert app.state.scene.get("clusters.step") == 2
+    assert "Move" in look.headline.text
+    app.click(look.end)
+    app.enter("clusters", 4)
+    assert "done" in look.headline.text
+    sizes = [int(line.cells[0]) for line in look.table.terms.lines]
+    assert (len(sizes), sum(sizes)) == (4, 60)
+    app.click(look.adopt)
+    assert [size for _, size in sorted(app.state.corpus.class_sizes.items())] == sizes
+    assert app.snapshot is not None
+    app.press("Ctrl+Z")
+    assert app.state.corpus.labelled_count == 0
+    assert not app.state.corpus.classes
+
+
+def test_labels_are_replaced_only_when_asked(app):
+    look, before = opened(app), app.state.corpus
+    app.click(look.adopt)
+    assert app.state.corpus is before
+    assert "would replace" in app.notice
+    app.click("Replace the labels")
+    assert all(name.startswith("cluster") for name in app.state.corpus.class_sizes)
+    app.press("Ctrl+Z")
+    assert app.state.corpus.labels == before.labels
+
+
+def test_too_many_clusters_are_explained(app):
+    app.open_texts(["a", "b"], [None, None])
+    look = opened(app)
+    assert "fewer clusters" in look.map.message
+    app.enter("clusters", 2)
+    assert look.found.steps[-1].sizes.tolist() == [1, 1]

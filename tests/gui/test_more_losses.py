@@ -1,0 +1,50 @@
+import pytest
+
+from explorer.gui.closer.losses import LossesLook
+from explorer.gui.closer.strengths import StrengthsLook
+from explorer.gui.widgets.formula import typeset
+from explorer.insight.step_account import account_of
+from explorer.insight.step_formulas import working_of
+
+
+def choose(app, name):
+    app.click(app.button(name, app.control("more_losses")))
+
+
+@pytest.mark.parametrize("loss", ["perceptron", "squared", "log", "ranking"])
+def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
+    app.click("More")
+    choose(app, loss.capitalize())
+    app.press("Right", "Right")
+    assert app.snapshot.record.taken.settings.loss == loss
+    assert loss in app.control("loss").title.text()
+    for phase in ("loss", "gradient"):
+        working = working_of(account_of(app.snapshot), phase)
+        for latex in (*working.rules, *(line.working for line in working.lines)):
+            assert typeset(latex, "#000000").width > 0
+    app.menu("View", "Look closer", "The loss functions")
+    assert f"{loss}: " in app.window.findChild(LossesLook).legend.accessibleName()
+
+
+def test_sigmoid_and_the_softmax_losses_exclude_each_other(app):
+    app.click("More")
+    choose(app, "Log")
+    app.click("Sigmoid")
+    assert "needs softmax" in app.notice
+    assert app.snapshot.problem.output == app.control("output").choices.value == "softmax"
+    app.click("Hinge")
+    app.click("Sigmoid")
+    assert not app.button("Ranking").isEnabled()
+    assert "need softmax" in app.control("more_losses").why_not.text()
+
+
+def test_divergence_stops_the_run_with_its_cure(app):
+    app.click("More")
+    choose(app, "Squared")
+    app.enter("learning_rate", 50)
+    app.player.set_speed("max")
+    app.press("Space")
+    assert app.snapshot.step == app.snapshot.stop.step < app.snapshot.plan.last_step
+    assert "Lower the learning rate" in app.notice
+    app.menu("View", "Look closer", "Weights across")
+    assert "diverged" in app.window.findChild(StrengthsLook).status.text
