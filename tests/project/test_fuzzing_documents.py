@@ -1,6 +1,7 @@
 """A project or model file is refused, or else it works."""
 
 import json
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from explorer.engine.stopping import Diverged
 from explorer.errors import Refusal
 from explorer.experiment.lab import Lab
 from explorer.experiment.model import Model
@@ -32,6 +34,7 @@ def allowed_values(name):
     words = ["good", "fun", "yes", "no", "absent", "", " ", "\0", "all", None, True, False]
     field = Settings.model_json_schema()["properties"][name]
     words += [word for kind in field.get("anyOf", [field]) for word in kind.get("enum", [])]
+    yield Settings().model_dump(mode="json")[name]
     for value in [*words, 0, 1, 2, 1000, 2**31 - 1, 10**400, 5e-324, 0.5, 0.7, 1e308]:
         try:
             Settings().changed(**{name: value})
@@ -105,7 +108,9 @@ def check_project(path, content):
         frame = finish(lab.frame(project.experiment, point))
         assert (frame.snapshot is None) == bool(frame.dataset.trouble)
     if frame.snapshot:
-        assert np.isfinite(finish(train_model(project.experiment)).model.weights).all()
+        # Too high a learning rate is a lesson, and has a message of its own.
+        with suppress(Diverged):
+            assert np.isfinite(finish(train_model(project.experiment)).model.weights).all()
     finish(save(project, path))
     assert finish(load(path)).experiment.corpus.texts == project.experiment.corpus.texts
 
