@@ -39,6 +39,7 @@ def account_for(
     if row is None or row not in atlas.rows:
         row = _telling_row(snapshot, bayes, rivals)
     text = atlas.inputs[atlas.rows.searchsorted([row])]
+    text.eliminate_zeros()
     features = np.asarray(text.indices, np.intp)
     joint = text.data @ bayes.log_likelihoods[features][:, rivals] + bayes.log_priors[rivals]
     shown = np.sort(largest(joint, MOST_GROUPS))

@@ -20,8 +20,10 @@ from explorer.work import Progress, Work
 
 _MOST_MOVES = 4000
 _MOVES_A_ROUND = 200
-_SMALL = 20_000
-"""With up to so many scores, more figures of the answer cost no time that anyone would notice."""
+_SHARPEST = 1e6
+_TOLERANCES = ((100, 1e-12), (20_000, 1e-6), (np.inf, 3e-3))
+"""With up to so many scores, the share of the objective that may be left. Tiny ones are checked by
+hand, so every figure shown must be right."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,7 +68,7 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
     require_penalty(strength)
     targets, loss = problem.training.targets, LOSSES[problem.output, "hinge"]
     objective, rounded = Objective(problem.training.matrix, strength), _RoundedHinge(problem)
-    tolerance = 1e-6 if targets.size <= _SMALL else 3e-3
+    tolerance = next(share for most, share in _TOLERANCES if targets.size <= most)
     line, moves, gap = objective.start(targets.shape[1]), 0, 1.0
     while gap > tolerance and moves < _MOST_MOVES:
         for taken, point in enumerate(objective.descend(line, rounded, 0.01 * rounded.sharpness)):
@@ -83,11 +85,11 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
         value = true_loss + strength * float(np.square(line[:-1]).sum())
         gap = min(1.0, (unexplained + left) / max(value, 1e-12))
         if unexplained > 3 * left:
-            rounded.sharpness *= 1.5
+            rounded.sharpness = min(1.5 * rounded.sharpness, _SHARPEST)
     return MaxMargin(
         *objective.weights_and_bias(line),
         UNFINISHED if gap > 0.01 else "",
-        support=np.abs(rounded.slopes(rounded.pulls)) > 1e-12,
+        support=np.abs(rounded.slopes(rounded.pulls)) > 1e-9,
     )
 
 

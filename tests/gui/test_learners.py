@@ -56,12 +56,13 @@ def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
 
 def test_on_two_axes_the_boundaries_share_a_map(app):
     view = look(app)
-    app.click("Nearest centroid")
     app.click("Overlay on two axes")
     assert cells(view.table)["Naive Bayes"][2] == "cannot apply"
     overlay, colours = view.overlay, theme().series
-    image = pixels(overlay)
-    assert all(count_of(colour, image, 30) > 40 for colour in (colours[0], *colours[2:]))
+    assert len(overlay.boundaries) == 5
+    for title, colour in (("Maximum margin", colours[5]), ("Nearest centroid", colours[0])):
+        app.pick(view.details.which, title)
+        assert count_of(colour, image := pixels(overlay)) > 400
     one, other = overlay.lens.pixels(*overlay.result.centroids).T
     across = (other - one)[::-1] * [1, -1] / np.linalg.norm(other - one)
     x, y = ((one + other) / 2 + 90 * across).round().astype(int)

@@ -140,6 +140,13 @@ def test_the_widest_street_by_hand():
     assert fitted.support[2:, 0].tolist() == [True, False]
 
 
+def test_a_tiny_maximum_margin_is_right_to_the_figures_shown():
+    problem = dataset_of(Sample.named("tiny").load()[0]).problem
+    found = fit("max-margin", problem, strength=0.05).weights[:, 0]
+    expected = {"good": 4 / 3, "bad": -2 / 3, "dull": -2 / 3}
+    assert_allclose(found, [expected.get(word, 0) for word in problem.features], atol=1e-5)
+
+
 @pytest.mark.parametrize("strength", [0, 0.01])
 def test_least_squares_solves_the_normal_equations(strength):
     problem = problem_with(3)

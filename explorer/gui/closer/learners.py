@@ -100,9 +100,8 @@ class LearnersLook(AskingView):
         """Start on the first learner that is out of date. Returns all of those but SGD."""
         settings, answered = self.state.settings_now, self._answered_questions
         # The run moves on every frame, so once it has a result it waits for the others.
-        first = settings.learner if settings.learner != "sgd" or "sgd" not in answered else None
-        order: list[LearnerName] = [*LEARNERS, "sgd"]
-        order.sort(key=lambda name: name != first)
+        order: list[LearnerName] = sorted(LEARNERS, key=lambda name: name != settings.learner)
+        order.insert(len(order) if "sgd" in answered else 0, "sgd")
         questions = [Question(n, fit_key(n, snapshot, settings), snapshot.atlas) for n in order]
         due = [question for question in questions if answered.get(question.name) != question]
         running = self._question if self.job in self.state.worker.jobs else None
@@ -126,7 +125,7 @@ class LearnersLook(AskingView):
         problem, chosen = snapshot.problem, self.state.settings.learner
         part = "validation" if len(problem.validation) else "training"
         f1 = "Micro F1" if problem.multi_label else "Macro F1"
-        self.heading.show_lines([Line(f"On {part} texts", ("Accuracy", f1, "Training margin"))])
+        self.heading.show_lines([Line(f"On {part} texts", ("Accuracy", f1, "Margin"))])
         lines = []
         for place, name in enumerate(NAMES):
             result, title = self.results.get(name), TITLES[name]
@@ -161,7 +160,10 @@ class LearnersLook(AskingView):
             plot.select(state.selected_row)
         shown = [self.results.get(chosen)] if overlaid else [*self.results.values()]
         classes = [Entry(Mark(style), style.name) for style in snapshot.dataset.styles]
-        self.legend.show_entries([*landmark_entries(shown), *classes])
+        held_out = [Entry(Mark(None, hollow=True), "validation")] * bool(
+            snapshot.problem.validation
+        )
+        self.legend.show_entries([*landmark_entries(shown), *held_out, *classes])
         self.resume.setVisible(bool(self.stopped))
         if waiting:
             done = len(LEARNERS) - len(waiting)

@@ -26,8 +26,9 @@ _IDEAS: dict[LearnerName, str] = {
     "sgd": "The run as it stands at this step. The margin is the distance from the boundary to the "
     "nearest training text, or minus that to the furthest one on the wrong side.",
     "centroid": "A text goes to the class whose mean text μ is nearest, so the boundary is "
-    "equidistant from the centroids. For two, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.",
-    "naive-bayes": "P(c, d) = P(c) · Π P(w | c), with P(w | c) = (count + k) / (N + kV).",
+    "equidistant from the centroids.\nFor two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.",
+    "naive-bayes": "P(c, d) = P(c) · Π P(w | c) over the words of d that are in the vocabulary, "
+    "with P(w | c) = (count + k) / (N + kV).",
     "perceptron": "Takes a text at a time, and moves by the whole text when it is wrong or tied "
     "(η = 1, no penalty). It stops at the first line that separates, however narrowly.",
     "least-squares": "The scores nearest to y = ±1: the least mean ½(z − y)² + λ·ΣW², solved "
@@ -85,7 +86,8 @@ class Details(QWidget):
             self._show_product(result, result.fitted, logistic)
         else:
             self.finding.setText(" ".join(filter(None, _findings(result))))
-            self.tally.show_sum(Line("Largest weights", ("weight",)), _weight_lines(result))
+            lines = _weight_lines(result) or [Line("Every weight is 0.")]
+            self.tally.show_sum(Line("Largest weights", ("weight",)), lines)
 
     def _show_product(self, result: Result, bayes: Bayes, logistic: Result | str | None) -> None:
         t, drawn = theme(), result.drawn
@@ -96,7 +98,7 @@ class Details(QWidget):
 
         priors = (f"{bayes.sizes[g]:.0f}/{len(drawn.problem.training)}" for g in groups)
         terms, unseen = [Line("Prior P(c)", tuple(priors))], []
-        for feature, value in zip(account.features[:500], account.values, strict=False):
+        for feature, value in zip(account.features, account.values, strict=True):
             word, counts = drawn.problem.features[feature], bayes.counts[feature]
             cells = tuple(
                 f"{brief(counts[g] + bayes.add_k, 5)}/{brief(bayes.totals[g], 6)}" for g in groups
@@ -158,7 +160,8 @@ def _weight_lines(result: Result) -> list[Line]:
         name, styles = drawn.problem.features[feature], drawn.dataset.styles
         owner = styles[scored] if len(drawn.bias) == len(styles) else styles[weight > 0]
         colour = sign_colours(drawn, scored)[weight > 0]
-        if weight:
+        # Anything smaller is what the search left of a weight of 0.
+        if abs(weight) > 1e-5 * top:
             title = f"{name} · {owner.name}"
             lines.append(Line(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
     return lines

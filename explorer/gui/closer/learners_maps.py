@@ -31,8 +31,9 @@ _SHORT_TITLES = {
 }
 
 
-def _support_pen() -> QPen:
-    return theme().pen(translucent(theme().ink, 0.75))
+def _support_pen(count: int = 1) -> QPen:
+    """Many rings are fainter, so that where they pile up their texts still show."""
+    return theme().pen(translucent(theme().ink, 0.8 if count < 50 else 0.4))
 
 
 def _centroid_pen() -> QPen:
@@ -99,7 +100,7 @@ class LearnerMap(MapPlot):
             points = result.drawn.picture.points
             room = (lens.box.width() * lens.box.height() / points.shape[1]) ** 0.25
             radius = theme().scale * (min(7.5, max(2.5, 0.85 * room)) + 2.5)
-            painter.setPen(_support_pen())
+            painter.setPen(_support_pen(len(result.support)))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for x, y in lens.pixels(*points[:, result.support]).T.tolist():
                 painter.drawEllipse(QPointF(x, y), radius, radius)
@@ -177,7 +178,9 @@ class Overlay(LearnerMap):
             self.show_bounds(self._bounds(self.snapshot))
 
     def _bounds(self, snapshot: Snapshot) -> Bounds:
-        """One scale for both axes, so that distances and right angles are true."""
+        """With centroids, one scale for both axes, so that distances and right angles are true."""
+        if self.result is None or self.result.centroids is None:
+            return snapshot.picture.bounds
         (left, right, bottom, top), box = snapshot.picture.bounds, self.lens.box
         unit = max((right - left) / box.width(), (top - bottom) / box.height())
         x, y = (left + right) / 2, (bottom + top) / 2
