@@ -13,7 +13,7 @@ from explorer.features.tokens import STOP_WORDS, Span, normalised, spans
 class Piece(NamedTuple):
     text: str
     token: str | None = None
-    """None for what lies between the tokens that make features."""
+    """Its feature's name if it makes just one, and None for a piece that makes none."""
     amount: float | None = None
     """None if the model has no feature for the token."""
 
@@ -53,7 +53,9 @@ def cut(
     text, found, end = normalised(text), [], 0
     for span in sorted(shares, key=lambda span: span.start):
         found.append(Cut(text[end : span.start]))
-        found.append(Cut(text[span.start : span.end], span.token, tuple(shares[span])))
+        own = tuple(shares[span])
+        name = own[0][0] if len(own) == 1 else span.token
+        found.append(Cut(text[span.start : span.end], name, own))
         end = span.end
     return [piece for piece in (*found, Cut(text[end:])) if piece.text]
 

@@ -16,7 +16,7 @@ _SHORT_RUN = 2
 
 class Token(NamedTuple):
     text: str
-    fate: Literal["counted", "stop word", "unknown", "designed", "no feature"]
+    fate: Literal["counted", "stop word", "unknown", "designed", "listed mark", "no feature"]
     feature: str | None = None
     """The first designed feature that it is behind, if it is not counted as a word."""
 
@@ -58,7 +58,9 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
     pairs = [token(f"{first} {second}") for first, second in pairwise(kept) if settings.ngrams == 2]
     for use in Design(settings).uses(text) if settings.designs else ():
         for span in use.behind if use.feature in column_of else ():
-            if span.start not in placed or placed[span.start].fate not in ("counted", "designed"):
+            if span.start not in placed:
+                placed[span.start] = Token(span.token, "listed mark", use.feature)
+            elif placed[span.start].fate in ("stop word", "unknown", "no feature"):
                 placed[span.start] = Token(span.token, "designed", use.feature)
     tokens = [placed[start] for start in sorted(placed)]
 

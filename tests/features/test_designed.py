@@ -25,8 +25,8 @@ from tests.making import corpus_of, dataset_of, snapshots
 REVIEW = (
     "The opening is dull, and the plot holds no mystery at all. Still, the two leads are "
     "charming, the music is lovely, and the last half hour is great. I went in tired on a wet "
-    "Monday, and even the clumsy ending sent me home humming. Give it a quiet evening when you have "
-    "one to spare."
+    "Monday, and even the clumsy ending sent me home humming. Give it a quiet evening when you "
+    "have one to spare."
 )
 SIX = (
     "--no-words --punctuation --word-list positive=good,great,charming,lovely,funny "

@@ -11,6 +11,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     app.click("Designed features")
     app.click("Use the words too")
     assert "no features" in tab.matrix.map.message
+    assert not app.control("values").isEnabled()
     app.click("Add a list")
     editor = app.control("word_lists")
     app.enter(editor.rows[0].name, "praise")
@@ -24,6 +25,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     whole = [("[list: praise]", "3"), ("[has !]", "1"), ("[length]", "3")]
     assert vector() == whole
     assert [chip.feature for chip in chips(tab.text.tokens)] == ["[list: praise]"] * 3 + ["[has !]"]
+    assert tab.text.token_note.text().startswith("3 tokens and 1 mark")
     app.enter(editor.rows[0].name, "has !")
     assert "Two lists" in app.notice
     assert editor.rows[0].name.text() == "praise"

@@ -12,24 +12,33 @@ from explorer.gui.widgets.settings_panel import SettingsPanel
 from explorer.insight.term_matrix import TermMatrix
 
 _HINT = "These settings decide what the model sees. Training follows them at once."
+_NO_WORDS = "This applies to the words, which are turned off under Designed features."
 
 
 class FeatureControls(SettingsPanel):
     def __init__(self, state: State) -> None:
-        super().__init__(state, _HINT)
+        super().__init__(state, _HINT, state.settings_changed)
         self.dimensions = label("", "heading", wrap=True)
         self.sparsity = label("", "note", wrap=True)
         values = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
+        kind = ChoiceControl(state, "values", "Values", values)
+        bigrams = SwitchControl(state, "ngrams", "Add bigrams", (1, 2))
+        stop_words = SwitchControl(state, "stop_words", "Leave out stop words")
+        self._for_words = (kind, bigrams, stop_words)
         self.fill(
-            ChoiceControl(state, "values", "Values", values),
-            SwitchControl(state, "ngrams", "Add bigrams", (1, 2)),
+            kind,
+            bigrams,
             SwitchControl(state, "keep_case", "Keep case"),
             SwitchControl(state, "punctuation", "Count punctuation"),
-            SwitchControl(state, "stop_words", "Leave out stop words"),
+            stop_words,
             SliderControl(state, "min_count", "Minimum count", whole_stops(100)),
             column(label("Size", "muted"), self.dimensions, self.sparsity, spacing=3),
             design_fold(state),
         )
+
+    def refresh(self) -> None:
+        for control in self._for_words:
+            control.allow("" if self.state.settings.words else _NO_WORDS)
 
     def show_size(self, terms: TermMatrix | None) -> None:
         if terms is None:

@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy
 
 from explorer.gui.phrasing import as_caption, one_line
 from explorer.gui.state import State
+from explorer.gui.theme import theme
 from explorer.gui.vectors.list_editor import ListEditor
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, Control, SwitchControl
@@ -50,10 +51,20 @@ class ColumnSwitches(Control):
         self.choose([name for name in self._names if name in chosen])
 
 
+class _TallFold(Fold):
+    """Taller than its panel, so it opens at its title and not at its middle."""
+
+    def toggle(self) -> None:
+        super().toggle()
+        for area in self.window().findChildren(QScrollArea):
+            if area.isAncestorOf(self):
+                area.verticalScrollBar().setValue(self.y() - theme().px(8))
+
+
 def design_fold(state: State) -> Fold:
     reaches = {0: "Off", 1: "1", 2: "2", 3: "3"}
     sizes = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
-    return Fold(
+    return _TallFold(
         "Designed features",
         "Lengths, word lists, positions, neighbours, letters and other columns",
         SwitchControl(state, "words", "Use the words too"),

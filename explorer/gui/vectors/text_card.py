@@ -100,7 +100,8 @@ class TextCard(Card):
         self.vector_title.setText("Vector x" if designs else "Bag of words x")
         filled = sum(stretch.value != 0 for stretch in bag.stretches)
         columns = counted(len(dataset.vectors.vocabulary.features), "column")
-        self.vector_note.setText(f"{columns}, numbered from 0 · {filled:,} not zero")
+        scaled = "" if dataset.vectors.vocabulary.scales is None else " · designed features scaled"
+        self.vector_note.setText(f"{columns}, numbered from 0 · {filled:,} not zero{scaled}")
 
         ones = {at: Stretch(range(at, at + 1), 1) for at in classes}
         labelled = dataset.labelled[bag.row]
@@ -117,21 +118,24 @@ def _section(title: QLabel, note: QLabel, chips: Chips) -> QVBoxLayout:
 
 
 def _token_summary(bag: Bag) -> str:
-    parts = [counted(len(bag.tokens), "token")]
+    fates = [token.fate for token in bag.tokens + bag.pairs]
+    marks = fates.count("listed mark")
+    parts = [counted(len(bag.tokens) - marks, "token")]
+    if marks:
+        parts[0] += f" and {counted(marks, 'mark')} found by lists"
     if bag.pairs:
         parts[0] += f", then {counted(len(bag.pairs), 'bigram')}"
-    fates = [token.fate for token in bag.tokens + bag.pairs]
     if stopped := fates.count("stop word"):
         parts.append(f"struck out: {counted(stopped, 'stop word')}")
     if unknown := fates.count("unknown"):
         parts.append(f"dashed: {unknown:,} outside the vocabulary")
-    if designed := fates.count("designed"):
-        parts.append(f"{designed:,} behind designed features only")
+    if "no feature" in fates:
+        parts.append("tinted: behind a designed feature")
     return " · ".join(parts)
 
 
 def _token_chip(colour: str, token: Token) -> Chip:
-    if token.fate == "designed":
+    if token.fate in ("designed", "listed mark"):
         return Chip(token.text, f"It is behind {token.feature}.", colour, token.feature)
     if token.fate == "no feature":
         return Chip(token.text, "The words are left out, so it has no feature of its own.")

@@ -160,6 +160,7 @@ class VocabularyCard(Card):
         designs = terms and terms.dataset.vectors.vocabulary.settings.designs
         names_width = t.px(164 if designs else 96)
         self.table.verticalHeader().setFixedWidth(names_width)
+        self.by_word.setText("Feature" if designs else "Word")
         self.by_word.setGeometry(0, 0, names_width, t.px(26))
         keys = model.keys()
         for section, key in enumerate(keys):
