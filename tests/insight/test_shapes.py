@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
+from explorer.engine.losses import LOSSES
 from explorer.engine.measures import measure
 from explorer.errors import Refusal
 from explorer.insight.contours import contour
 from explorer.insight.landscape import BIAS, Surveyor, Wish
-from explorer.insight.margins import MARGIN_LOSSES, margins_of
+from explorer.insight.margins import MARGIN_LOSSES, by_column, margins_of
 from explorer.insight.squashing import REFERENCE_SCORES, softmax_working, typed_scores
 from explorer.insight.sweep import run_at
 from explorer.work import finish
 from tests.making import random_corpus, snapshots
 
-MODELS = [(2, "sigmoid"), (2, "softmax"), (4, "sigmoid"), (4, "softmax")]
 WISHES = [(Wish(), Wish()), (Wish("w1", "c1"), Wish(BIAS, "c1"))]
 
 
@@ -25,11 +25,13 @@ def objective_at(snapshot, axes, point):
     return measure(snapshot.problem, weights, bias, snapshot.settings).objective
 
 
-@pytest.mark.parametrize("loss", MARGIN_LOSSES)
-@pytest.mark.parametrize(("classes", "output"), MODELS)
+@pytest.mark.parametrize(("output", "loss"), LOSSES)
+@pytest.mark.parametrize("classes", [2, 4])
 def test_texts_are_on_the_curve_exactly_when_that_is_claimed(classes, output, loss):
-    (snapshot,) = snapshots(random_corpus(classes), [150], output=output, loss=loss)
-    columns = range(len(snapshot.problem.columns) if output == "sigmoid" else 1)
+    # Later on, no text has two wrong classes inside the ranking loss's margin.
+    step = 10 if loss == "ranking" else 150
+    (snapshot,) = snapshots(random_corpus(classes), [step], output=output, loss=loss)
+    columns = range(len(snapshot.problem.columns) if by_column(snapshot) else 1)
     found = [margins_of(snapshot, column) for column in columns]
     assert sum(each.losses.mean() for each in found) == pytest.approx(
         snapshot.measures.training.loss
@@ -44,8 +46,8 @@ def test_texts_are_on_the_curve_exactly_when_that_is_claimed(classes, output, lo
 
 @pytest.mark.parametrize("wishes", WISHES)
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
-@pytest.mark.parametrize("loss", MARGIN_LOSSES)
-@pytest.mark.parametrize(("classes", "output"), MODELS)
+@pytest.mark.parametrize(("output", "loss"), LOSSES)
+@pytest.mark.parametrize("classes", [2, 4])
 def test_the_surface_is_the_objective(classes, output, loss, penalty, wishes):
     settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.0113}
     corpus = random_corpus(classes)
