@@ -20,6 +20,8 @@ from explorer.work import Progress, Work
 
 _MOST_MOVES = 4000
 _MOVES_A_ROUND = 200
+_MOST_STALLS = 5
+"""Rounds that end because rounding hides any gain. More of them would find no more figures."""
 _SHARPEST = 1e6
 _TOLERANCES = ((100, 1e-12), (20_000, 1e-6), (np.inf, 3e-3))
 """With up to so many scores, the share of the objective that may be left. Tiny ones are checked by
@@ -70,13 +72,16 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
     objective, rounded = Objective(problem.training.matrix, strength), _RoundedHinge(problem)
     tolerance = next(share for most, share in _TOLERANCES if targets.size <= most)
     line, moves, gap = objective.start(targets.shape[1]), 0, 1.0
-    while gap > tolerance and moves < _MOST_MOVES:
+    stalls = 0
+    while gap > tolerance and moves < _MOST_MOVES and stalls < _MOST_STALLS:
         for taken, point in enumerate(objective.descend(line, rounded, 0.01 * rounded.sharpness)):
             moves += 1
             yield Progress("Fitting the maximum margin", moves / (moves + 150))
             left = objective.most_left(point)
             if taken == _MOVES_A_ROUND or left <= 0.1 * gap * point.value:
                 break
+        else:
+            stalls += 1
         line, scores = point.line, objective.scores(point.line)
         shortfalls, rounded.pulls = rounded.respond(scores)
         # The duality gap: what the pulls leave of the true loss, and what the weights could gain.
