@@ -170,3 +170,9 @@ def test_an_input_file_is_never_written_over(command, table, words):
     before = table.read_bytes()
     assert "another name" in command(*words, table, table, fails=True)
     assert table.read_bytes() == before
+
+
+def test_train_reports_a_language_model_when_asked_even_with_no_labels(tmp_path, capsys):
+    (path := tmp_path / "lines.txt").write_text("a b\na b\n")
+    assert main(["train", str(path), "--lm-order", "2", "--lm-smoothing", "none", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["language_model"]["training"]["perplexity"] == 1

@@ -97,7 +97,7 @@ def _vector(account: Account) -> Working:
         [Line("d", str(len(account.problem.features))), *lines],
         "The model sees only the text's place on the map's two axes."
         if account.dataset.input_plane
-        else f"x has a value for each word of the vocabulary. The {len(values):,} in this {holder} "
+        else f"x has a value for each feature. The {len(values):,} in this {holder} "
         "are listed first here, and in the table; all the others are 0.",
     )
 

@@ -76,6 +76,7 @@ def rows(minutes):
             "≤ 1.05",
             lambda: measured(f"frames.long_play({minutes})"),
         ),
+        ("Slowest refusal past a limit (s)", "≤ 1", lambda: measured("refusals.slowest()")),
         ("Processor time, paused 3 s (ms)", "≤ 0.001", lambda: (measured("frames.paused()"), 3000)),
     ]
 

@@ -38,7 +38,7 @@ class SentenceLook(View):
         self.explanation: Explanation | None = None
         self._sentence: Sentence | None = None
         self._guest: Guest | None = None
-        self._asked: tuple[Dataset, str] | None = None
+        self._asked: tuple[Dataset, str, int | None] | None = None
         self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
         self.box.setAccessibleName("Sentence")
         self.box.setMaxLength(2**31 - 1)
@@ -72,8 +72,8 @@ class SentenceLook(View):
         if text != self.box.text():
             self.box.setText(text)
             self.box.setCursorPosition(0)
-        if (snapshot.dataset, text) != self._asked:
-            self._asked = snapshot.dataset, text
+        if (snapshot.dataset, text, state.selected_row) != self._asked:
+            self._asked = snapshot.dataset, text, state.selected_row
             state.worker.submit(_JOB, read_sentence(*self._asked), self._arrived, quiet=True)
         if self._sentence and self._sentence.dataset is snapshot.dataset:
             self._show(self._sentence, snapshot)

@@ -72,7 +72,7 @@ class Exporting(QObject):
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
         worker = self._state.worker
         worker.complete("export")
-        work = write_predictions(model, texts, path)
+        work = write_predictions(model, texts, path, reading.corpus.columns)
         worker.submit("export", work, lambda _: self._state.tell(news, notes))
 
 
