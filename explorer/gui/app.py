@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from explorer.errors import Refusal
@@ -31,8 +30,8 @@ def application(*, screen: bool = True) -> "QApplication":
 
     from PySide6.QtWidgets import QApplication
 
+    from explorer.gui import themes
     from explorer.gui.style import apply_theme
-    from explorer.gui.theme import theme
 
     app = QApplication.instance()
     if not isinstance(app, QApplication):
@@ -40,9 +39,9 @@ def application(*, screen: bool = True) -> "QApplication":
         # Work that cannot be sliced still lets the window paint: it gives up the lock more often.
         sys.setswitchinterval(0.0005)
         app.setApplicationName("SGD Explorer")
-        # A large screen is usually read from further away.
-        large = app.primaryScreen().availableSize().height() >= 1000
-        apply_theme(app, replace(theme(), scale=1.2 if large else 1.0))
+        apply_theme(
+            app, themes.sized(themes.remembered(), app.primaryScreen().size(), presenting=False)
+        )
     return app
 
 

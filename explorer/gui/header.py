@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QTabBar
 
 from explorer.gui.notices import Activity
 from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
+from explorer.gui.stage import TABS, tab_of
 from explorer.gui.state import State
 from explorer.gui.tamper_mark import TamperMark
 from explorer.gui.widgets.basics import button, row
@@ -14,31 +15,48 @@ from explorer.gui.widgets.view import View
 
 
 class Header(View):
-    def __init__(self, state: State, menus: Iterable[QMenu], texts: QMenu, tabs: Iterable[str]):
-        super().__init__(state, state.corpus_changed)
+    def __init__(self, state: State, menus: Iterable[QMenu], texts: QMenu):
+        super().__init__(state, state.corpus_changed, state.scene.changed)
         self.setProperty("role", "bar")
         self.menus = QMenuBar()
         self.menus.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         for menu in menus:
             self.menus.addMenu(menu)
         self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.tabs.setAccessibleName("Tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The View menu has a key for each.
-        for name in tabs:
+        for name in TABS:
             self.tabs.addTab(name)
+        self.tabs.tabBarClicked.connect(self._choose_tab)
         self.tampering = TamperMark(state)
         self.activity = Activity(state)
         self.texts = button("Texts that are open", role="menu")
         self.texts.setMenu(texts)
+        self.texts.setMinimumWidth(80)
+        self.lessons = button("Lessons", lambda: state.scene.set("lessons", "open"))
         layout = row(
-            self.menus, self.tabs, None, self.tampering, self.activity, self.texts, spacing=14
+            self.menus,
+            self.tabs,
+            None,
+            self.tampering,
+            self.activity,
+            self.texts,
+            self.lessons,
+            spacing=10,
         )
         layout.setContentsMargins(8, 0, 8, 0)
         self.setLayout(layout)
 
     def refresh(self) -> None:
         corpus = self.state.corpus
+        self.tabs.setCurrentIndex(list(TABS).index(tab_of(self.state)))
+        self.lessons.setVisible(not self.state.scene.get("lessons"))
         self.texts.setText(
             as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
         )
         self.texts.setToolTip(as_tooltip(corpus.description or "Open a sample or your own texts"))
+
+    def _choose_tab(self, index: int) -> None:
+        if index >= 0:
+            self.state.scene.set("tab", list(TABS)[index])

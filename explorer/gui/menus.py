@@ -1,13 +1,12 @@
 """The menus, and the keys that drive the run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment import samples
-from explorer.gui.closer.host import looks_menu
 from explorer.gui.opening import Opening, Request
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.player import Player
@@ -42,15 +41,6 @@ def run_menu(window: QWidget, player: Player) -> QMenu:
     menu = QMenu("&Run", window)
     for keys, (text, act) in run_keys(player).items():
         add_action(menu, f"{text}\t{keys}", act)
-    return menu
-
-
-def view_menu(window: QWidget, state: State, tabs: Iterable[str]) -> QMenu:
-    menu = QMenu("&View", window)
-    for number, name in enumerate(tabs, 1):
-        add_action(menu, name, partial(state.scene.set, "tab", name), f"Ctrl+{number}")
-    menu.addSeparator()
-    menu.addMenu(looks_menu(menu, state))
     return menu
 
 

@@ -1,6 +1,6 @@
 """Opening samples, files, projects, pastes and public data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,6 +19,7 @@ from explorer.gui.phrasing import counted
 from explorer.gui.saving import Saving
 from explorer.gui.state import Notice, State
 from explorer.gui.widgets.dialogs import ask_which
+from explorer.lessons.library import is_lesson
 from explorer.project import recent, storing
 from explorer.project.storing import Project
 from explorer.work import Work
@@ -44,9 +45,12 @@ class Request:
 class Opening(QObject):
     """What is open stays open until its successor has been read whole and the user lets it go."""
 
-    def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
+    def __init__(
+        self, window: QWidget, state: State, saving: Saving, open_lesson: Callable[[Path], None]
+    ) -> None:
         super().__init__(window)
         self._window, self._state, self._saving = window, state, saving
+        self._open_lesson = open_lesson
 
     def start_empty(self) -> None:
         self._take(Project(Experiment(Corpus(), Settings())))
@@ -73,7 +77,10 @@ class Opening(QObject):
 
     def open(self, request: Request) -> None:
         submit, paths = self._state.worker.submit, request.paths
-        if not any(map(storing.is_project, paths)):
+        if len(paths) == 1 and is_lesson(paths[0]):
+            self._show_something()
+            self._open_lesson(paths[0])
+        elif not any(map(storing.is_project, paths)):
             submit(_JOB, _read(request), partial(self._was_read, request), self._failed)
         elif len(paths) == 1 and not request.test:
             submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)

@@ -26,6 +26,7 @@ _PLAYING_SECONDS = 0.009
 _UNHURRIED_STEPS = 20
 """With more steps a frame than this, nobody can read the figures as they pass."""
 _TURNS = 4
+_SHOWING_SECONDS = 5
 _CATCH_UP_SECONDS = 0.25
 _PATIENCE_SECONDS = 0.12
 """A frame younger than this may finish though outdated, so that the picture follows a slider."""
@@ -51,6 +52,8 @@ class Player(QObject):
         self.point = Fraction(0)
         """Where the user is, in epochs. It outlasts a change of batch size or of texts."""
         self.playing = False
+        self.playing_to: tuple[Fraction, Fraction] | None = None
+        """From where to where, if playing is to end by itself in a few seconds."""
         self.speed: Speed = "auto"
         self.catching_up: float | None = None
         """The share done of a long way to `point`."""
@@ -109,9 +112,13 @@ class Player(QObject):
         self.changed.emit()
         self._refresh(self.snapshot is None)
 
+    def play_to(self, point: Fraction) -> None:
+        self.playing_to = (self.point, point)
+        self.play()
+
     def pause(self) -> None:
         if self.playing:
-            self.playing = False
+            self.playing, self.playing_to = False, None
             self.changed.emit()
             if self.snapshot and self.snapshot.hurried:
                 self._refresh()
@@ -150,8 +157,11 @@ class Player(QObject):
         self.seek(0)
 
     def go_to_end(self) -> None:
+        self.go_to(Fraction(self._experiment().settings.epochs))
+
+    def go_to(self, point: Fraction) -> None:
         self.pause()
-        self.point = Fraction(self._experiment().settings.epochs)
+        self.point = point
         self._refresh()
 
     def go_to_next_mistake(self) -> None:
@@ -166,6 +176,7 @@ class Player(QObject):
 
     def stop(self) -> None:
         self.playing = self._outdated = False
+        self.playing_to = None
         self._timer.stop()
 
     def _go_where(self, find: Callable[[Snapshot], Work[int]]) -> None:
@@ -198,14 +209,22 @@ class Player(QObject):
     def _steps_to_play(self, snapshot: Snapshot) -> int:
         """How many steps are due. If none is, arrange what happens instead."""
         plan, now = snapshot.plan, time.perf_counter()
-        left = snapshot.last_step - self.step
-        if left == 0:
-            if self._overtime and not snapshot.stop and plan.settings.epochs < limits.EPOCHS:
+        first, last = map(plan.step_at, self.playing_to) if self.playing_to else (0, plan.last_step)
+        left = min(last, snapshot.last_step) - self.step
+        if left <= 0:
+            if (
+                self._overtime
+                and not self.playing_to
+                and not snapshot.stop
+                and plan.settings.epochs < limits.EPOCHS
+            ):
                 self.wants_epochs.emit(min(2 * plan.settings.epochs, limits.EPOCHS))
             else:
                 self.pause()
             return 0
         rate = steps_a_second(self.speed, self.step, plan.last_step)
+        if self.playing_to and self.speed == "auto":
+            rate = max(2.0, (last - first) / _SHOWING_SECONDS)
         # A slow frame earns more training, so that drawing never takes nearly all the time.
         drawing = min(now - self._asked_at - self._training_seconds, 0.2)
         self._training_seconds = (

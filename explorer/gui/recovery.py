@@ -38,8 +38,8 @@ class Recovery(QObject):
         super().__init__(parent)
         self._state = state
         self._folder = own_folder() / "recovery"
-        self._copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock = _lock_of(self._copy)
+        self._copy, self._lock = self._new_copy()
+        self._held: list[tuple[Path, QLockFile]] = []
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
@@ -61,6 +61,20 @@ class Recovery(QObject):
             self._lock.tryLock(0)
             leftover.replace(self._copy)
 
+    def hold(self) -> None:
+        """The work is being set aside: keep its copy as it is, and start another."""
+        self._state.worker.complete(_JOB)
+        if self._state.unsaved:
+            self._write()
+            self._state.worker.complete(_JOB)
+        self._timer.stop()
+        self._held.append((self._copy, self._lock))
+        self._copy, self._lock = self._new_copy()
+
+    def release(self) -> None:
+        self.forget()
+        self._copy, self._lock = self._held.pop()
+
     def forget(self) -> None:
         """The work is saved, or the user has let it go."""
         self._timer.stop()
@@ -69,6 +83,10 @@ class Recovery(QObject):
             with suppress(OSError):
                 self._copy.unlink()
             self._lock.unlock()
+
+    def _new_copy(self) -> tuple[Path, QLockFile]:
+        copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        return copy, _lock_of(copy)
 
     def _changed(self) -> None:
         if not self._state.unsaved:

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from explorer.gui.phrasing import counted
 from explorer.gui.recovery import Recovery
-from explorer.gui.state import State, Version
-from explorer.gui.widgets.dialogs import ask_where
+from explorer.gui.state import Desk, State, Version
+from explorer.gui.widgets.dialogs import ask_to_save, ask_where
 from explorer.project import recent, storing
 from explorer.project.schema import SUFFIX
 
@@ -20,6 +20,7 @@ class Saving(QObject):
         super().__init__(window)
         self._window, self._state = window, state
         self.recovery = Recovery(self, state)
+        self._aside: list[Desk] = []
 
     def save(self) -> None:
         self._save_to(self._state.path or self._ask("Save the project", {SUFFIX: "Project"}))
@@ -42,16 +43,21 @@ class Saving(QObject):
         if not self._state.unsaved:
             return True
         choice = QMessageBox.StandardButton
-        box = QMessageBox(self._window)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.setWindowTitle("Unsaved work")
-        box.setText("Your changes are not saved. Save them as a project?")
-        box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
-        answer = box.exec()
+        answer = ask_to_save(self._window, "Your changes are not saved. Save them as a project?")
         if answer == choice.Save:
             self.save()
             worker.complete("save")
         return answer == choice.Discard or not self._state.unsaved
+
+    def set_aside(self) -> None:
+        """Keep what is open, saved or not, until `take_back`."""
+        self._state.worker.complete("save")
+        self.recovery.hold()
+        self._aside.append(self._state.desk())
+
+    def take_back(self) -> None:
+        self.recovery.release()
+        self._state.restore(self._aside.pop())
 
     def _ask(self, title: str, formats: Mapping[str, str]) -> Path | None:
         path = self._state.path

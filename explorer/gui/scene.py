@@ -1,5 +1,6 @@
 """What the views are set to show. It lives here, not in them, so that it outlasts them."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -23,6 +24,8 @@ class Guest(NamedTuple):
 
 class Scene(QObject):
     changed = Signal()
+    followed = Signal()
+    """After `changed`, once every view has followed it."""
     pins_changed = Signal()
     map_changed = Signal()
 
@@ -44,7 +47,16 @@ class Scene(QObject):
             self.choices = {**self.choices, name: value}
             if value is None:
                 del self.choices[name]
-            self.changed.emit()
+            self._announce()
+
+    def toggle(self, name: str, value: Any = True) -> None:
+        self.set(name, None if self.get(name) == value else value)
+
+    def replace(self, choices: Mapping[str, Any], pins: Iterable[Pin]) -> None:
+        self.choices = {name: value for name, value in choices.items() if value is not None}
+        self.pins = dict(zip(PIN_NAMES, pins, strict=False))
+        self.pins_changed.emit()
+        self._announce()
 
     def pin(self, snapshot: Snapshot | None) -> None:
         free = [name for name in PIN_NAMES if name not in self.pins]
@@ -65,3 +77,7 @@ class Scene(QObject):
         if preview is not self.preview:
             self.preview = preview
             self.map_changed.emit()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.followed.emit()

@@ -21,6 +21,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.player import Player
 from explorer.gui.scene import Scene
 from explorer.gui.worker import Worker
+from explorer.insight.pins import Pin
 from explorer.project.storing import Project
 from explorer.work import Work
 
@@ -40,6 +41,17 @@ class Version(NamedTuple):
     revision: int
     settings: Settings
     interventions: tuple[Intervention, ...]
+
+
+class Desk(NamedTuple):
+    """The user's work with its history and its view, as it is set aside."""
+
+    project: Project
+    history: History
+    path: Path | None
+    saved: Version | None
+    choices: dict[str, Any]
+    pins: dict[str, Pin]
 
 
 class State(QObject):
@@ -120,6 +132,24 @@ class State(QObject):
         """`saved` is False for work that exists nowhere else, such as what was recovered."""
         self.experiment, self.history, self.path = experiment, History(experiment.corpus), path
         self._saved = self.version if saved else None
+        self._begin(point)
+
+    def desk(self) -> Desk:
+        scene = self.scene
+        return Desk(self.project, self.history, self.path, self._saved, scene.choices, scene.pins)
+
+    def restore(self, desk: Desk) -> None:
+        self.experiment, self.history = desk.project.experiment, desk.history
+        self.path, self._saved = desk.path, desk.saved
+        self._begin(desk.project.point)
+        self.scene.replace(desk.choices, desk.pins.values())
+
+    def rerun(self, experiment: Experiment, point: Fraction) -> None:
+        """Another run on the same texts, with the present one left as a ghost."""
+        self.player.go_to(point)
+        self._revise(lambda: experiment)
+
+    def _begin(self, point: Fraction) -> None:
         self.selected_row = self.selected_feature = None
         self.scene.unpin(*self.scene.pins)
         self.player.start_over(point)

@@ -16,7 +16,8 @@ _BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation 
 def apply_theme(app: QApplication, theme: Theme) -> None:
     themes.use(theme)
     # Fusion is the one style that follows a palette of our own on every system.
-    app.setStyle("Fusion")
+    if not app.styleSheet():
+        app.setStyle("Fusion")
     font = app.font()
     if font.family() in ("Sans Serif", "DejaVu Sans"):
         font.setFamily(next(filter(QFontDatabase.hasFamily, _BETTER_THAN_DEJAVU), font.family()))
@@ -55,6 +56,7 @@ def _sheet(t: Theme) -> str:
     QFrame[role=problem] {{ background: {t.danger_wash}; border: 2px solid {t.danger};
         border-radius: 10px; }}
     QFrame[role=alert] {{ background: {t.danger_wash}; border-radius: 8px; }}
+    QFrame[role=wash] {{ background: {t.accent_wash}; border-radius: 8px; }}
     QScrollArea, QScrollArea > QWidget > QWidget {{ background: transparent; border: none; }}
 
     QLabel[role=title] {{ font-weight: 600; }}

@@ -37,6 +37,8 @@ class Theme:
     series: tuple[str, ...] = ("#5443d6", "#00898f", "#c2317a", "#8a6d00", "#5b7083", "#4a8a1c")
     """For lines that stand for something other than a class."""
     scale: float = 1.0
+    weight: float = 1.0
+    """How much thicker lines are, and bigger marks, than the scale alone makes them."""
 
     def px(self, pixels: float) -> int:
         """A length in the theme's scale."""
@@ -52,7 +54,7 @@ class Theme:
         return label_class.colour or self.classes[label_class.slot % len(self.classes)]
 
     def pen(self, colour: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
-        pen = QPen(QColor(colour), width * self.scale)
+        pen = QPen(QColor(colour), width * self.scale * self.weight)
         if dashed:
             pen.setDashPattern([4, 3])
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)

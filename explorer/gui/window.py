@@ -1,36 +1,31 @@
 """The main window, which only assembles."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QCloseEvent,
+    QContextMenuEvent,
     QDragEnterEvent,
     QDropEvent,
     QKeyEvent,
     QKeySequence,
-    QResizeEvent,
+    QShortcut,
 )
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from explorer.gui import menus
+from explorer.gui import clicker, menus
+from explorer.gui.appearance import Appearance
+from explorer.gui.body import Body
 from explorer.gui.header import Header
+from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.notices import Banner
 from explorer.gui.opening import Opening, Request
+from explorer.gui.panels import panel_around
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
-from explorer.gui.widgets.basics import column, holder
-from explorer.gui.widgets.view import Pages, made_from
-
-# A tab's code is loaded when the tab is first shown, to keep the launch short.
-TABS = {
-    "Texts": "explorer.gui.texts.tab.TextsTab",
-    "Vectors": "explorer.gui.vectors.tab.VectorsTab",
-    "Train": "explorer.gui.train.tab.TrainTab",
-    "Evaluate": "explorer.gui.evaluate.tab.EvaluateTab",
-    "Language model": "explorer.gui.language.tab.LanguageTab",
-}
+from explorer.gui.view_menu import ViewMenu, help_menu, panel_menu
+from explorer.gui.widgets.view import Pages, View
 
 
 class Window(QMainWindow):
@@ -38,27 +33,41 @@ class Window(QMainWindow):
         super().__init__()
         self.state = state = State(self)
         self.saving = Saving(self, state)
-        self.opening = opening = Opening(self, state, self.saving)
-        texts = menus.texts_menu(self, opening)
-        bar = [
-            menus.FileMenu(self, opening, self.saving, texts),
+        self.teaching = Teaching(self, state, self.saving)
+        self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
+        self.appearance = Appearance(self)
+        self._texts_menu = menus.texts_menu(self, opening)
+        self.menus = [
+            menus.FileMenu(self, opening, self.saving, self._texts_menu),
             menus.EditMenu(self, state, opening),
             menus.run_menu(self, state.player),
-            menus.view_menu(self, state, TABS),
+            ViewMenu(self, state, self.appearance),
         ]
-        self.header = Header(state, bar, texts, TABS)
-        self.pages = Pages({name: partial(made_from, home, state) for name, home in TABS.items()})
-        self.body = body = holder(column(self.header, (self.pages, 1), spacing=0))
-        # A click on anything that takes no keys brings them back to the tab.
-        body.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setCentralWidget(body)
-        self.banner = Banner(self.pages, state)
+        self.menus.append(help_menu(self, state, self.menus))
+        # Tables keep Page Up and Page Down, except in front of a class.
+        self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
+        self._clicker[0].activated.connect(lambda: self._click(forward=False))
+        self._clicker[1].activated.connect(lambda: self._click(forward=True))
+        self._build()
         self.setAcceptDrops(True)
-        self.header.tabs.currentChanged.connect(self._tab_chosen)
+        self.setMinimumSize(900, 560)
+        self.appearance.changing.connect(self._demolish)
+        self.appearance.changed.connect(self._build)
+        self.teaching.course.changed.connect(self._claim_clicker)
         state.saved_changed.connect(self._show_title)
         state.opened.connect(self._opened)
-        state.scene.changed.connect(self._follow_scene)
-        self._follow_scene()
+
+    @property
+    def header(self) -> Header:
+        return self.body.header
+
+    @property
+    def pages(self) -> Pages:
+        return self.body.stage.pages
+
+    @property
+    def banner(self) -> Banner:
+        return self.body.banner
 
     def show_tab(self, name: str) -> QWidget:
         self.state.scene.set("tab", name)
@@ -70,12 +79,18 @@ class Window(QMainWindow):
         keys = QKeySequence(combination.key().value | modifiers.value).toString()
         if command := menus.run_keys(self.state.player).get(keys):
             command[1]()
+        elif keys in ("PgUp", "PgDown"):
+            self._click(forward=keys == "PgDown")
+        elif keys == "Esc" and self.state.scene.get("fill"):
+            self.state.scene.set("fill", None)
+        elif keys == "Esc" and self.appearance.presenting:
+            self.appearance.toggle_presenting()
         else:
             super().keyPressEvent(event)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.banner.place()
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if name := panel_around(self.childAt(event.pos())):
+            panel_menu(self, self.state, name).popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -86,22 +101,34 @@ class Window(QMainWindow):
         self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.saving.may_discard())
+        event.setAccepted(self.teaching.may_close() and self.saving.may_discard())
         if event.isAccepted():
             self.saving.recovery.forget()
             self.state.close()
 
-    def _follow_scene(self) -> None:
-        name = self.state.scene.get("tab")
-        name = name if name in TABS else "Train"
-        if name != self.pages.name:
-            tab = self.pages.open(name)
-            self.header.tabs.setCurrentIndex(list(TABS).index(name))
-            self.body.setFocusProxy(tab)
-            tab.setFocus()
+    def _build(self) -> None:
+        self.body = Body(self.state, self.teaching, self.menus, self._texts_menu)
+        self.setCentralWidget(self.body)
+        self.body.show()
+        self.body.stage.follow()
+        self.body.setFocus()
+        self._claim_clicker()
 
-    def _tab_chosen(self, index: int) -> None:
-        self.show_tab(list(TABS)[index])
+    def _demolish(self) -> None:
+        self.body.hide()
+        self.header.menus.clear()
+        self.takeCentralWidget()
+        self.body.deleteLater()
+
+    def _claim_clicker(self) -> None:
+        for shortcut in self._clicker:
+            shortcut.setEnabled(
+                self.appearance.presenting or self.teaching.course.lesson is not None
+            )
+
+    def _click(self, *, forward: bool) -> None:
+        views = list(self.body.findChildren(View))
+        clicker.click(self.state, self.teaching.course, views, forward=forward)
 
     def _opened(self) -> None:
         corpus = self.state.corpus

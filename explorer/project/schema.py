@@ -22,14 +22,11 @@ class StoredClass(Options):
     colour: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] | None = None
 
 
-class StoredProject(Options):
+class StoredCorpus(Options):
     name: str
     description: str = ""
-    multi_label: bool
+    multi_label: bool = False
     classes: list[StoredClass] = Field(max_length=limits.CLASSES)
-    settings: Settings
-    interventions: tuple[Intervention, ...] = ()
-    position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
     # The long lists are checked below, by kind, which is many times as quick as item by item.
     texts: list[Any] = Field(max_length=limits.TEXTS)
     labels: list[Any]
@@ -60,3 +57,9 @@ class StoredProject(Options):
             if len(kind) != 1 and not self.multi_label:
                 raise ValueError("a text must have just one label unless multi_label is true")
         return self
+
+
+class StoredProject(StoredCorpus):
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+    position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]

@@ -13,7 +13,7 @@ from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
 from explorer.corpus.writing import replacing
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
-from explorer.project.schema import KIND, SUFFIX, VERSION, StoredProject
+from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
 from explorer.work import Progress, Work
 
 _SLICE = 5000
@@ -36,15 +36,11 @@ def save(project: Project, path: Path) -> Work[None]:
     experiment, corpus = project.experiment, project.experiment.corpus
     head = {
         **documents.heading(KIND, VERSION),
-        "name": corpus.name,
-        "description": corpus.description,
-        "multi_label": corpus.multi_label,
-        "classes": [asdict(label_class) for label_class in corpus.classes],
+        **_about(corpus),
         "settings": experiment.settings.model_dump(),
         "interventions": [change.model_dump() for change in experiment.interventions],
         "position": project.point.as_integer_ratio(),
     }
-    parts = [_PART_NAMES[part] for part in corpus.parts]
     # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
     with (
         replacing(path) as temporary,
@@ -52,7 +48,7 @@ def save(project: Project, path: Path) -> Work[None]:
     ):
         file.write("{\n")
         file.writelines(f"{_dump(name)}: {_dump(value)},\n" for name, value in head.items())
-        for name, items in (("texts", corpus.texts), ("labels", corpus.labels), ("parts", parts)):
+        for name, items in _lists(corpus).items():
             yield from _write_list(file, name, items)
             file.write(",\n")
         file.write('"columns": {')
@@ -68,12 +64,17 @@ def load(path: Path) -> Work[Project]:
     yield Progress(f"Opening {path.name}", 0.0)
     stored = documents.read_document(path, KIND, VERSION, StoredProject)
     yield Progress(f"Opening {path.name}", 0.8)
+    point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
+    return Project(Experiment(corpus_from(stored), stored.settings, stored.interventions), point)
+
+
+def corpus_from(stored: StoredCorpus) -> Corpus:
     # Texts with the same labels share one tuple.
     shared: dict[Labels, Labels] = {}
     labels = (None if own is None else tuple(own) for own in stored.labels)
     part_named = {name: part for part, name in _PART_NAMES.items()}
     classes = (LabelClass(own.name, own.slot, own.colour) for own in stored.classes)
-    corpus = Corpus(
+    return Corpus(
         name=stored.name,
         texts=tuple(stored.texts),
         labels=tuple(shared.setdefault(own, own) for own in labels),
@@ -83,8 +84,27 @@ def load(path: Path) -> Work[Project]:
         columns={name: tuple(cells) for name, cells in stored.columns.items()},
         description=stored.description,
     )
-    point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
-    return Project(Experiment(corpus, stored.settings, stored.interventions), point)
+
+
+def stored_corpus(corpus: Corpus) -> StoredCorpus:
+    """For texts that travel inside another file."""
+    lists = {name: list(items) for name, items in _lists(corpus).items()}
+    lists["labels"] = [None if own is None else list(own) for own in corpus.labels]
+    return StoredCorpus.model_validate({**_about(corpus), **lists, "columns": corpus.columns})
+
+
+def _about(corpus: Corpus) -> dict[str, Any]:
+    return {
+        "name": corpus.name,
+        "description": corpus.description,
+        "multi_label": corpus.multi_label,
+        "classes": [asdict(label_class) for label_class in corpus.classes],
+    }
+
+
+def _lists(corpus: Corpus) -> dict[str, Sequence[Any]]:
+    parts = [_PART_NAMES[part] for part in corpus.parts]
+    return {"texts": corpus.texts, "labels": corpus.labels, "parts": parts}
 
 
 def _write_list(file: IO[str], name: str, items: Sequence[Any]) -> Work[None]:

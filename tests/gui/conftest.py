@@ -16,7 +16,7 @@ def themed(qapp):
 
 
 @pytest.fixture
-def app(qtbot, themed):
+def app(qtbot, qapp, themed):
     """The real window with its real worker, on the default sample. A leak fails the test."""
     window = Window()
     driver = Driver(qtbot, window)
@@ -32,4 +32,6 @@ def app(qtbot, themed):
     window.deleteLater()
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    if theme.theme() != theme.LIGHT:
+        apply_theme(qapp, theme.LIGHT)
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]

@@ -171,7 +171,7 @@ class Monkey:
 
     def choose_from_menu(self):
         menus = [action.menu() for action in self.app.window.header.menus.actions()]
-        weights = [1 if menu.title() == "&File" else 4 for menu in menus]
+        weights = [1 if menu.title() in ("&File", "&Help") else 4 for menu in menus]
         self.choose_from(self.random.choices(menus, weights)[0])
 
     def choose_from(self, menu):

@@ -4,7 +4,7 @@ import pytest
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.gui.closer.host import LOOKS
-from explorer.gui.window import TABS
+from explorer.gui.stage import TABS
 from tests.gui.awkward import CASES
 from tests.gui.monkey import assert_shows_the_truth
 

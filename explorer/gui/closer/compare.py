@@ -99,6 +99,9 @@ class CompareLook(View):
             ": ".join(cells)
             for cells in zip(runs, *(row[1:] for row in differences[:1]), strict=True)
         ]
+        self.plot.setAccessibleDescription(
+            f"{self.curve.currentText()} by epoch of {', '.join(names)}"
+        )
         self.legend.show_entries(
             [Entry(pen, name) for name, (_, pen) in zip(names, runs.values(), strict=True)]
         )

@@ -62,6 +62,7 @@ class LookHost(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed)
         self.setProperty("role", "card")
+        self.setAccessibleName("Closer look")
         self.which = Dropdown("Closer look", {name: look.title for name, look in LOOKS.items()})
         self.which.chosen.connect(self._choose)
         self.dismiss = button(

@@ -79,6 +79,10 @@ class StepLook(View):
         phase: Phase = self.state.scene.get("step.phase")
         return phase if phase in PHASES else PHASES[0]
 
+    def advance(self, forward: bool) -> bool:
+        self.next_phase() if forward else self.previous_phase()
+        return True
+
     def next_phase(self) -> None:
         """After the update comes the next step."""
         player, snapshot = self.state.player, self.state.snapshot

@@ -55,7 +55,15 @@ class Points:
             x, y, codes = x[inside], y[inside], codes[inside]
         # Marks shrink as they get crowded, in steps, so that their sheet is seldom made anew.
         room = math.sqrt(box.width() * box.height() / max(1, len(x)))
-        radius = round(2 * theme().scale * min(7.5, max(2.5, 0.85 * math.sqrt(room)))) / 2
+        radius = (
+            round(
+                2
+                * theme().scale
+                * math.sqrt(theme().weight)
+                * min(7.5, max(2.5, 0.85 * math.sqrt(room)))
+            )
+            / 2
+        )
         self.binned = len(x) > MOST_MARKS
         if self.binned:
             self._draw_binned(painter, box, x, y, codes)

@@ -38,4 +38,3 @@ class CurvesCard(Card):
                 others.append(Entry(faded(series[0].pen), "previous run"))
         self.values.show_entries(values)
         self.others.show_entries(others)
-        self.plot.setAccessibleDescription(", ".join(entry.text for entry in values + others))

@@ -62,6 +62,10 @@ class CurvesPlot(Plot):
         self.snapshot, self.ghost, self.measure = snapshot, ghost, measure
         self.show_message("" if snapshot else "The curves appear once there is something to learn.")
         if snapshot:
+            now = (
+                f"{one.name} {one.written(snapshot.now[0])}" for one in series_of(measure, snapshot)
+            )
+            self.setAccessibleDescription(f"The {measure} by epoch. Now: {', '.join(now)}")
             self.name_axes("epoch", "")
             top = 1.0 if measure == "accuracy" else self._height(snapshot)
             epochs = snapshot.plan.settings.epochs

@@ -35,9 +35,7 @@ class TrainTab(View):
         self._arrangement = ""
         self.refresh()
         # The keys come here first, so that a number can label the text selected on the map.
-        self.map.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFocusProxy(self.map)
 
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
@@ -69,7 +67,10 @@ class TrainTab(View):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._arrangement != "plain":
             self.state.scene.set("look", None)
-        elif event.key() == Qt.Key.Key_Escape:
+        elif event.key() == Qt.Key.Key_Escape and (
+            self.state.selected_row,
+            self.state.selected_feature,
+        ) != (None, None):
             self.state.select_row(None)
             self.state.select_feature(None)
         elif not self.map.label_by_key(event):

@@ -67,7 +67,9 @@ def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
     return _fill(QVBoxLayout(), items, spacing, margin)
 
 
-def holder(layout: QLayout, role: Literal["", "bar", "card", "choices", "alert"] = "") -> QFrame:
+def holder(
+    layout: QLayout, role: Literal["", "bar", "card", "choices", "alert", "wash"] = ""
+) -> QFrame:
     """A layout as a widget, to be shown, hidden or given a background as one."""
     frame = QFrame()
     frame.setProperty("role", role)

@@ -22,6 +22,9 @@ class Control(View):
         self.setting = setting
         self.setObjectName(setting)
         self.allow()
+        self._lesson_hides = False
+        state.scene.changed.connect(self._follow_lesson)
+        self._follow_lesson()
 
     @property
     def value(self) -> Any:
@@ -29,6 +32,11 @@ class Control(View):
 
     def choose(self, value: Any) -> None:
         self.state.change(**{self.setting: value})
+
+    def _follow_lesson(self) -> None:
+        if (hides := self.setting in self.state.scene.get("hidden", ())) != self._lesson_hides:
+            self._lesson_hides = hides
+            self.setVisible(not hides)
 
     def allow(self, why_not: str = "") -> None:
         """A control that cannot apply is disabled, and says why."""

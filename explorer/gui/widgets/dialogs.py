@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from explorer.project.recent import recent
 
@@ -12,6 +12,17 @@ from explorer.project.recent import recent
 def _folder() -> str:
     """Where the user last opened or saved something."""
     return next((str(paths[0].parent) for paths in recent() if paths), "")
+
+
+def ask_to_save(parent: QWidget, question: str) -> int:
+    """Save, Discard or Cancel."""
+    choice, box = QMessageBox.StandardButton, QMessageBox(parent)
+    box.setWindowTitle("Unsaved work")
+    box.setText(question)
+    box.setStandardButtons(choice.Save | choice.Discard | choice.Cancel)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
 
 
 def ask_which(parent: QWidget, title: str) -> list[Path]:

@@ -17,13 +17,17 @@ class Figures(QWidget):
         super().__init__()
         self.rows: Sequence[Sequence[str]] = ()
         self._strong: Container[int] = ()
+        self._names = 0.0
 
     @property
     def pitch(self) -> int:
         return theme().px(22)
 
-    def show_rows(self, rows: Sequence[Sequence[str]], strong: Container[int] = ()) -> None:
-        """The rows whose numbers are in `strong` are picked out."""
+    def show_rows(
+        self, rows: Sequence[Sequence[str]], strong: Container[int] = (), names: float = 0.45
+    ) -> None:
+        """The rows whose numbers are in `strong` are picked out. `names` is their most room."""
+        self._names = names
         if (rows, strong) != (self.rows, self._strong):
             self.rows, self._strong = rows, strong
             self.setMinimumHeight(len(rows) * self.pitch)
@@ -35,7 +39,7 @@ class Figures(QWidget):
             return
         t, pitch, columns = theme(), self.pitch, max(1, len(self.rows[0]) - 1)
         names = max(width_of(row[0], t.font(bold=True)) for row in self.rows) + t.px(16)
-        names = min(names, self.width() * 0.45)
+        names = min(names, self.width() * self._names)
         width = min((self.width() - names) / columns, t.px(150))
         first, last = event.rect().top() // pitch, event.rect().bottom() // pitch
         with QPainter(self) as painter:

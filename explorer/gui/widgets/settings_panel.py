@@ -21,6 +21,8 @@ class SettingsPanel(View):
         self.explanation.setContentsMargins(11, 4, 11, 10)
         self.setProperty("role", "card")
         self.setFixedWidth(theme().px(244))
+        state.scene.changed.connect(self._follow_lesson)
+        self._follow_lesson()
 
     def fill(self, *controls: Item) -> None:
         body = scrolling(holder(column(*controls, None, spacing=10, margin=11)))
@@ -32,6 +34,11 @@ class SettingsPanel(View):
             self.explanation.setText(event.tip() or self._hint)
             return True
         return super().event(event)
+
+    def _follow_lesson(self) -> None:
+        hides = "controls" in self.state.scene.get("hidden", ())
+        if hides or self.parentWidget():
+            self.setVisible(not hides)
 
 
 class Fold(QWidget):

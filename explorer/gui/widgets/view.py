@@ -31,6 +31,10 @@ class View(QFrame):
     def refresh(self) -> None:
         """Show the state as it is now."""
 
+    def advance(self, forward: bool) -> bool:
+        """Take a click of the presenter's clicker. Returns False if the view has no use for one."""
+        return False
+
     def invalidate(self) -> None:
         self._stale = not (self.isVisible() and self.state.player.is_turn_of(self.turn))
         if not self._stale:

@@ -1,0 +1,1 @@
+"""The lessons panel: choosing, giving and making lessons."""

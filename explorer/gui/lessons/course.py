@@ -1,0 +1,105 @@
+"""Giving a lesson: which page is open, and setting the app up for it."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.gui.saving import Saving
+from explorer.gui.state import State
+from explorer.lessons.schema import Lesson, Page
+from explorer.lessons.staging import Staged, Stager
+
+_JOB = "lesson"
+_KEPT_CHOICES = ("lessons", "notation")
+
+
+class Course(QObject):
+    """The user's own work is set aside while a lesson runs, and comes back when it ends."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject, state: State, saving: Saving) -> None:
+        super().__init__(parent)
+        self._state, self._saving = state, saving
+        self.lesson: Lesson | None = None
+        self.number = 0
+        self.revealed = False
+        self._stager: Stager | None = None
+        self._staged: Staged | None = None
+
+    @property
+    def page(self) -> Page | None:
+        return self.lesson.pages[self.number] if self.lesson else None
+
+    @property
+    def wandered(self) -> bool:
+        """Whether the texts, the settings or the view are no longer the page's."""
+        state, staged = self._state, self._staged
+        if staged is None or _JOB in state.worker.jobs:
+            return False
+        tab, look = (staged.stage.scene.get(name) for name in ("tab", "look"))
+        elsewhere = (tab or "Train", look) != (
+            state.scene.get("tab", "Train"),
+            state.scene.get("look"),
+        )
+        return elsewhere or state.experiment != staged.experiment
+
+    def start(self, lesson: Lesson) -> None:
+        if self.lesson is None:
+            self._saving.set_aside()
+        elif not self._saving.may_discard():
+            return
+        self._state.scene.set("lessons", "open")
+        self.lesson, self._stager = lesson, Stager(lesson)
+        self._go(0, revealed=False, ask=False)
+
+    def leave(self) -> bool:
+        """Returns False if the user would rather stay."""
+        if self.lesson:
+            if not self._saving.may_discard():
+                return False
+            self._state.worker.drop(_JOB)
+            self.lesson = self._stager = self._staged = None
+            self._saving.take_back()
+            self.changed.emit()
+        return True
+
+    def forward(self) -> None:
+        if self.lesson and self.page:
+            if self.page.has_reveal and not self.revealed:
+                self._go(self.number, revealed=True)
+            elif self.number + 1 < len(self.lesson.pages):
+                self._go(self.number + 1, revealed=False)
+
+    def back(self) -> None:
+        if self.lesson and (self.revealed or self.number):
+            self._go(self.number - (not self.revealed), revealed=False)
+
+    def come_back(self) -> None:
+        self._go(self.number, revealed=self.revealed)
+
+    def _go(self, number: int, *, revealed: bool, ask: bool = True) -> None:
+        if self.lesson is None or self._stager is None or (ask and not self._saving.may_discard()):
+            return
+        page = self.lesson.pages[number]
+        play = page.play and revealed and not self.revealed
+        self.number, self.revealed = number, revealed
+        work = self._stager.stage(page.revealed if revealed else page.setup)
+        self._state.worker.submit(_JOB, work, partial(self._show, page, revealed, play))
+        self.changed.emit()
+
+    def _show(self, page: Page, revealed: bool, play: bool, staged: Staged) -> None:
+        state, stage, before = self._state, staged.stage, self._staged
+        self._staged = staged
+        start = min(before.point, staged.point) if play and before else staged.point
+        if revealed and state.corpus is staged.experiment.corpus:
+            state.rerun(staged.experiment, start)
+        else:
+            state.open(staged.experiment, start)
+        state.select_row(stage.row if (stage.row or 0) < len(state.corpus) else None)
+        state.select_feature(stage.feature)
+        kept = {name: state.scene.get(name) for name in _KEPT_CHOICES}
+        state.scene.replace({**kept, **stage.scene, "hidden": list(page.hide)}, staged.pins)
+        if play:
+            state.player.play_to(staged.point)
+        self.changed.emit()

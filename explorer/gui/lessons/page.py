@@ -1,0 +1,81 @@
+"""One page of a lesson: what to look at, the question for the room, and then the answer."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from explorer.gui.lessons.course import Course
+from explorer.gui.lessons.spotlight import Spotlight
+from explorer.gui.state import State
+from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.view import View
+
+
+class PageView(View):
+    def __init__(self, state: State, course: Course) -> None:
+        watched = (
+            course.changed,
+            state.settings_changed,
+            state.corpus_changed,
+            state.scene.changed,
+        )
+        super().__init__(state, *watched, state.player.changed)
+        self._course = course
+        self.place, self.heading = label("", "note"), label("", "heading", wrap=True)
+        self.note, self.question, self.answer = (label(wrap=True) for _ in range(3))
+        self._asking = holder(
+            column(label("Predict", "title"), self.question, spacing=3, margin=10), "wash"
+        )
+        self._telling = holder(
+            column(label("What happened", "title"), self.answer, spacing=3, margin=10), "choices"
+        )
+        self._scroll = scrolling(
+            holder(column(self.place, self.heading, self.note, self._asking, self._telling, None))
+        )
+        self.come_back = button("Back to this page's set-up", course.come_back)
+        self.back = button("Back", course.back, tip="Page Up")
+        self.forward = button("Next", self._forward, "primary", tip="Page Down")
+        self.setLayout(column((self._scroll, 1), self.come_back, row(self.back, (self.forward, 1))))
+        self._spotlight: Spotlight | None = None
+
+    def refresh(self) -> None:
+        course, page = self._course, self._course.page
+        if course.lesson is None or page is None:
+            return
+        self.place.setText(f"Page {course.number + 1} of {len(course.lesson.pages)}")
+        # The answer waits until the run has given it.
+        told = course.revealed and bool(page.answer) and not self.state.player.playing_to
+        for widget, text in ((self.heading, page.title), (self.note, page.note)):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        self.question.setText(page.question)
+        self.answer.setText(page.answer)
+        self._asking.setVisible(bool(page.question))
+        if told and self._telling.isHidden():
+            QTimer.singleShot(
+                50, self, lambda: self._scroll.ensureWidgetVisible(self._telling, 0, 0)
+            )
+        self._telling.setVisible(told)
+        self.come_back.setVisible(course.wandered)
+        self.back.setEnabled(course.revealed or course.number > 0)
+        waiting = page.has_reveal and not course.revealed
+        self.forward.setText("Reveal" if waiting else "Finish" if self._at_end else "Next")
+        self.forward.setAccessibleName(self.forward.text())
+        self._spotlight = self._spotlight or Spotlight(self)
+        self._spotlight.point_at(page.point_at)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._stale = True
+        if self._spotlight:
+            self._spotlight.point_at("")
+
+    @property
+    def _at_end(self) -> bool:
+        course = self._course
+        if course.lesson is None or course.page is None:
+            return False
+        last = course.number + 1 == len(course.lesson.pages)
+        return last and (course.revealed or not course.page.has_reveal)
+
+    def _forward(self) -> None:
+        self._course.leave() if self._at_end else self._course.forward()

@@ -1,0 +1,33 @@
+"""Finding the panels and controls that are in sight, by name."""
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from explorer.gui.widgets.bound import Control
+
+
+def visible_panels(window: QWidget) -> dict[str, QWidget]:
+    """The cards that have a name."""
+    cards = (frame for frame in window.findChildren(QFrame) if frame.property("role") == "card")
+    return {
+        card.accessibleName(): card for card in cards if card.accessibleName() and card.isVisible()
+    }
+
+
+def panel_around(widget: QWidget | None) -> str | None:
+    while widget is not None:
+        if widget.property("role") == "card" and widget.accessibleName():
+            return widget.accessibleName()
+        widget = widget.parentWidget()
+    return None
+
+
+def control_names(window: QWidget) -> list[str]:
+    return [control.setting for control in window.findChildren(Control) if control.isVisible()]
+
+
+def find_named(window: QWidget, name: str) -> QWidget | None:
+    """A panel by its title, or a control by its setting."""
+    controls = (each for each in window.findChildren(Control) if each.isVisible())
+    return visible_panels(window).get(name) or next(
+        (c for c in controls if c.setting == name), None
+    )

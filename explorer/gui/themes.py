@@ -1,0 +1,69 @@
+"""The themes that the user can choose, and how large they are drawn."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from PySide6.QtCore import QSize
+
+from explorer.gui.theme import LIGHT, Theme
+from explorer.project.folders import own_folder
+
+DARK = Theme(
+    window="#12151d",
+    card="#1c212d",
+    sunken="#282f3f",
+    line="#363e51",
+    ink="#eceff6",
+    muted="#a7b0c4",
+    faint="#6c768d",
+    accent="#a79bff",
+    on_accent="#14112b",
+    accent_wash="#322e58",
+    danger="#ff9186",
+    danger_wash="#472327",
+    classes=(
+        *("#ff8a3d", "#4cb0f0", "#2fd0a3", "#f09bcb", "#f5c542", "#a8dcfa"),
+        *("#e0679f", "#c9c95a", "#9183f0", "#62c26f"),
+    ),
+    series=("#a79bff", "#3fd0d6", "#ff7ab8", "#e0bd45", "#9db4c8", "#8fd35a"),
+)
+HIGH_CONTRAST = Theme(
+    window="#d9d9d9",
+    sunken="#e8e8e8",
+    line="#404040",
+    ink="#000000",
+    muted="#1c1c1c",
+    faint="#666666",
+    accent="#2b12c4",
+    accent_wash="#ddd7ff",
+    danger="#9c0000",
+    classes=(
+        *("#b84400", "#004f94", "#00704f", "#a8397a", "#8f6200", "#0f7fb0"),
+        *("#661140", "#5e5e00", "#221366", "#0a5220"),
+    ),
+    series=("#2b12c4", "#00646a", "#a3005a", "#6b5400", "#34495c", "#2d6600"),
+    weight=1.3,
+)
+THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}
+
+
+def sized(name: str, screen: QSize, *, presenting: bool) -> Theme:
+    """A large screen is usually read from further away, and a projector from further still."""
+    theme = THEMES[name]
+    if not presenting:
+        return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
+    room = min(screen.width() / 1200, screen.height() / 675)
+    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4)
+
+
+def remembered() -> str:
+    with suppress(OSError, UnicodeError):
+        if (name := (own_folder() / "theme").read_text(encoding="utf-8")) in THEMES:
+            return name
+    return "Light"
+
+
+def remember(name: str) -> None:
+    with suppress(OSError):
+        own_folder().mkdir(parents=True, exist_ok=True)
+        (own_folder() / "theme").write_text(name, encoding="utf-8")

@@ -1,0 +1,76 @@
+"""The View and Help menus, and a panel's own menu."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.gui.appearance import Appearance
+from explorer.gui.closer.host import looks_menu
+from explorer.gui.menus import add_action
+from explorer.gui.panels import visible_panels
+from explorer.gui.phrasing import as_caption
+from explorer.gui.shortcuts import show_shortcuts
+from explorer.gui.stage import TABS
+from explorer.gui.state import State
+from explorer.gui.themes import THEMES
+
+_NOTATIONS = {None: "Θ, λ, mean loss, labels ±1", "summed": "w, α, summed loss, labels 0 and 1"}
+
+
+class ViewMenu(QMenu):
+    def __init__(self, window: QWidget, state: State, appearance: Appearance) -> None:
+        super().__init__("&View", window)
+        self._window, self._state, self._appearance = window, state, appearance
+        scene = state.scene
+        for number, name in enumerate(TABS, 1):
+            add_action(self, name, partial(scene.set, "tab", name), f"Ctrl+{number}")
+        self.addSeparator()
+        self.addMenu(looks_menu(self, state))
+        self._fill = self.addMenu("&Fill the window with")
+        self.addSeparator()
+        self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
+        self._quiz = add_action(self, "&Quiz mode", partial(scene.toggle, "quiz"), "Ctrl+K")
+        notations, themes = self.addMenu("&Notation"), self.addMenu("&Theme")
+        self._notations = {
+            value: add_action(notations, text, partial(scene.set, "notation", value))
+            for value, text in _NOTATIONS.items()
+        }
+        self._themes = {
+            name: add_action(themes, name, partial(appearance.choose, name)) for name in THEMES
+        }
+        self.aboutToShow.connect(self._show_state)
+
+    def _show_state(self) -> None:
+        scene = self._state.scene
+        _tick(self._present, self._appearance.presenting)
+        _tick(self._quiz, bool(scene.get("quiz")))
+        for value, action in self._notations.items():
+            _tick(action, value == scene.get("notation"))
+        for name, action in self._themes.items():
+            _tick(action, name == self._appearance.name)
+        self._fill.clear()
+        for name in visible_panels(self._window):
+            add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
+
+
+def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
+    menu = QMenu("&Help", window)
+    add_action(menu, "&Lessons", partial(state.scene.set, "lessons", "open"), "Ctrl+L")
+    add_action(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, menus), "F1")
+    return menu
+
+
+def panel_menu(window: QWidget, state: State, name: str) -> QMenu:
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = "Show all panels" if state.scene.get("fill") == name else "Fill the window"
+    add_action(menu, text, partial(state.scene.toggle, "fill", name))
+    return menu
+
+
+def _tick(action: QAction, ticked: bool) -> None:
+    action.setCheckable(True)
+    action.setChecked(ticked)

@@ -1,0 +1,29 @@
+"""Lesson files: the bundled ones, and those that teachers hand out."""
+
+import json
+from pathlib import Path
+
+from explorer import documents
+from explorer.bundled import RESOURCES
+from explorer.corpus.writing import replacing
+from explorer.lessons.schema import KIND, SUFFIX, VERSION, Lesson
+
+
+def bundled() -> list[Path]:
+    return sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX or documents.looks_like(path, KIND)
+
+
+def load(path: Path) -> Lesson:
+    return documents.read_document(path, KIND, VERSION, Lesson)
+
+
+def save(lesson: Lesson, path: Path) -> None:
+    # Only what was given is written: a reveal takes all the rest from its page's set-up.
+    content = {**documents.heading(KIND, VERSION), **lesson.model_dump(exclude_unset=True)}
+    with replacing(path) as temporary:
+        text = json.dumps(content, ensure_ascii=False, indent=1)
+        temporary.write_text(text, encoding="utf-8", errors="backslashreplace")

@@ -1,0 +1,72 @@
+"""From a lesson's stage to the experiment that it describes, and back."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from explorer.corpus.corpus import Corpus
+from explorer.experiment import samples
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
+from explorer.experiment.settings import Settings
+from explorer.insight.pins import Pin
+from explorer.lessons.schema import Lesson, Moment, Stage
+from explorer.project.storing import corpus_from
+from explorer.work import Work
+
+
+class Staged(NamedTuple):
+    stage: Stage
+    experiment: Experiment
+    point: Fraction
+    pins: list[Pin]
+
+
+class Stager:
+    """Gives the same corpus each time that its name comes, so that a reveal leaves a ghost."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson = lesson
+        self._texts: dict[str, tuple[Corpus, Settings]] = {}
+        self._lab = Lab()
+
+    def owns(self, corpus: Corpus) -> bool:
+        return any(corpus is own for own, _ in self._texts.values())
+
+    def stage(self, stage: Stage) -> Work[Staged]:
+        """Pinned runs are really run, each on the stage's settings with its own changes."""
+        if stage.texts not in self._texts:
+            own = self._lesson.texts.get(stage.texts)
+            found = (
+                (corpus_from(own), Settings()) if own else samples.Sample.named(stage.texts).load()
+            )
+            self._texts[stage.texts] = found
+        corpus, settings = self._texts[stage.texts]
+        settings, pins = settings.changed(**stage.settings), []
+        for moment in stage.pins:
+            run = Experiment(corpus, settings.changed(**moment.settings), moment.interventions)
+            frame = yield from self._lab.frame(run, (yield from self._point(run, moment)))
+            pins += [Pin.of(frame.snapshot)] if frame.snapshot else []
+        experiment = Experiment(corpus, settings, stage.interventions)
+        return Staged(stage, experiment, (yield from self._point(experiment, stage)), pins)
+
+    def _point(self, experiment: Experiment, moment: Moment) -> Work[Fraction]:
+        point = Fraction(str(moment.epochs_done))
+        if moment.step is not None and (
+            problem := (yield from self._lab.dataset(experiment)).problem
+        ):
+            point = experiment.plan(problem).epochs_at(moment.step)
+        return min(point, Fraction(experiment.settings.epochs))
+
+
+def sample_name(corpus: Corpus) -> str | None:
+    """The sample that `corpus` is, if it is one still."""
+    for sample in map(samples.Sample.named, samples.NAMES):
+        if sample.title == corpus.name:
+            own = sample.load()[0]
+            if (own.texts, own.labels, own.classes) == (
+                corpus.texts,
+                corpus.labels,
+                corpus.classes,
+            ):
+                return sample.name
+    return None

@@ -1,0 +1,108 @@
+import pytest
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollBar,
+    QTableView,
+)
+
+from explorer.gui import themes
+from explorer.gui.closer.host import LOOKS
+from explorer.gui.plots.plot import Plot
+from explorer.gui.stage import TABS
+from explorer.gui.theme import theme
+from explorer.gui.widgets.figures import Figures
+from tests.gui.driver import count_of, pixels
+
+
+def every_view(app):
+    for tab in TABS:
+        app.tab(tab)
+        yield tab
+    app.tab("Train")
+    for look in LOOKS:
+        app.state.scene.set("look", look)
+        app.settle()
+        yield look
+    app.state.scene.set("look", None)
+
+
+@pytest.mark.parametrize("name", ["Dark", "High contrast"])
+def test_a_theme_redraws_everything_and_changes_nothing(app, name):
+    app.press("Shift+Right")
+    list(every_view(app))
+    snapshot = app.snapshot
+    app.menu("View", "Theme", name)
+    assert app.snapshot is snapshot
+    assert themes.remembered() == name
+    for _ in every_view(app):
+        assert count_of(themes.THEMES[name].card, pixels(app.window), 0) > 200_000
+    app.press("Right")
+    assert app.snapshot.step == snapshot.step + 1
+
+
+def test_one_key_presents_and_the_clicker_steps(app):
+    width = theme().pen("black").widthF()
+    app.press("F5")
+    assert app.window.isFullScreen()
+    assert theme().pen("black").widthF() > 1.3 * width
+    app.press("PgDown", "PgDown", "PgUp")
+    assert app.snapshot.step == 1
+    app.menu("View", "Look closer", "Inside this step")
+    phase = app.state.scene.get("step.phase")
+    app.press("PgDown")
+    assert app.state.scene.get("step.phase") != phase
+    app.press("Escape", "Escape")
+    assert not app.window.isFullScreen()
+
+
+def test_any_panel_fills_the_window_and_goes_back(app):
+    train = app.tab("Train")
+    place = train.curves.geometry()
+    middle = train.curves.mapTo(app.window, train.curves.rect().center())
+    reason = QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(app.window, QContextMenuEvent(reason, middle, middle))
+    menu = QApplication.activePopupWidget()
+    menu.actions()[0].trigger()
+    menu.close()
+    app.window.activateWindow()
+    app.settle()
+    assert train.curves.width() > 1300
+    assert not train.map.isVisible()
+    app.press("Right", "Escape")
+    assert app.snapshot.step == 1
+    assert train.curves.geometry() == place
+    app.menu("View", "Fill the window with", "Map")
+    app.menu("View", "Look closer", "Compare")
+    assert train.map.width() > 1300
+    app.tab("Vectors")
+    assert not train.map.isVisible()
+
+
+def test_the_sheet_of_shortcuts_lists_the_menus_keys(app):
+    app.press("F1")
+    dialog = QApplication.activeModalWidget()
+    rows = [tuple(row) for table in dialog.findChildren(Figures) for row in table.rows]
+    dialog.accept()
+    assert {("Play or pause", "Space"), ("Present", "F5"), ("Give that class", "1 to 9")} < {*rows}
+
+
+def test_controls_have_names_and_plots_a_summary(app):
+    app.press("Shift+Right")
+    nameless = set()
+    for view in every_view(app):
+        for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, Plot):
+            for widget in filter(lambda widget: widget.isVisible(), app.window.findChildren(kind)):
+                words = widget.accessibleName() or (kind is QAbstractButton and widget.text())
+                words = widget.accessibleDescription() if kind is Plot else words
+                if (
+                    not words
+                    and not isinstance(widget, QScrollBar)
+                    and not isinstance(widget.parent(), QTableView)
+                ):
+                    nameless.add((view, type(widget).__name__))
+    assert not nameless
