@@ -3,10 +3,8 @@
 import os
 
 import pytest
-from PySide6.QtWidgets import QMessageBox
 
 from explorer.corpus import public
-from tests.gui.driver import pressing
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))
@@ -30,5 +28,6 @@ def test_the_monkey_breaks_nothing(app, qtbot, tmp_path, monkeypatch, seed):
     finally:
         print("The last actions:", *monkey.log, sep="\n")
     app.player.play()
-    with app.answering(*[pressing(QMessageBox.StandardButton.Discard)] * app.state.unsaved):
-        assert app.window.close()
+    monkey.answerer.start()
+    assert any(app.window.close() for _ in range(100))
+    monkey.answerer.stop()
