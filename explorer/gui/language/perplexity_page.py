@@ -115,6 +115,12 @@ class PerplexityPage(Page):
             )
         self.bars.show_rows(_HEADINGS, rows)
         note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."
+        entropies = {
+            method: validation.entropy for method, (_, validation) in answer.scores.items()
+        }
+        if finite := [method for method in entropies if math.isfinite(entropies[method])]:
+            winner = method_title(min(finite, key=entropies.__getitem__), settings)
+            note = f"Best on the validation texts: {winner}. {note}"
         if (plain := answer.scores["none"][1]).zeros:
             note += (
                 f" Without smoothing, P is 0 for {plain.zeros:,} of the {plain.predictions:,} "

@@ -107,7 +107,6 @@ class MapCard(Card):
             and preview.atlas is snapshot.atlas
         ):
             earlier, snapshot = not np.array_equal(preview.scores, snapshot.scores), preview
-        self.figure.show_snapshot(snapshot, state.selected_feature, earlier=earlier)
         self.fit.setVisible(self.plot.zoomed)
         if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
             self._controls_for = wanted
@@ -119,6 +118,7 @@ class MapCard(Card):
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()
             )
+        self.figure.show_snapshot(snapshot, state.selected_feature, earlier=earlier)
 
     def label_by_key(self, event: QKeyEvent) -> bool:
         """Label the selected text, if the key is a label key."""

@@ -53,7 +53,7 @@ class MapFigure(QWidget):
             entries.append(Entry(boundary_pen(), "boundary"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
-        if feature:
+        if feature and self.plot.rings_feature:
             entries.append(Entry(Ring(t.pen(t.ink)), f"has “{feature}”"))
         return entries
 

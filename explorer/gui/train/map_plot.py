@@ -128,7 +128,8 @@ class MapPlot(Plot):
             for x, y in pixels[:, places[:MOST_RINGS]].T.tolist():
                 painter.drawEllipse(QPointF(x, y), reach, reach)
 
-        ring(self._places(self._with_feature[:MOST_RINGS]), t.pen(t.ink), 1.5 * radius + 1)
+        if self.rings_feature:
+            ring(self._places(self._with_feature), t.pen(t.ink), 1.5 * radius + 1)
         if len(batch := snapshot.batch_rows) == 1:
             ring(self._places(batch), t.pen(t.accent, 3), radius + t.px(8))
         elif self.rings_batch:
@@ -168,6 +169,11 @@ class MapPlot(Plot):
         if self.snapshot is None or len(self._codes) <= MOST_MARKS:
             return False
         return self.points.binned if self.zoomed else True
+
+    @property
+    def rings_feature(self) -> bool:
+        """Whether the texts with the selected feature are few enough for rings to pick them out."""
+        return 0 < len(self._with_feature) <= min(MOST_RINGS, max(20, len(self._codes) // 2))
 
     @property
     def rings_batch(self) -> bool:

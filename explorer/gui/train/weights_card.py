@@ -140,7 +140,7 @@ class WeightsCard(Card):
         self.bars.show_weights(snapshot, self.state.selected_feature)
         self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
         bias = snapshot.bias.tolist() if snapshot else []
-        text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
+        text = f"bias {number(round(bias[0], 12), 2, signed=True)}" if len(bias) == 1 else ""
         self.bias.show_text(text, theme().muted)
 
     def _open_history(self, feature: str, column: str) -> None:

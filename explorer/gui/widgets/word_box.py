@@ -28,6 +28,11 @@ class WordBox(TextBox):
         self.offers.activated.connect(self._pick)
         self.textEdited.connect(self._search)
 
+    def typed(self) -> str:
+        name, snapshot = self.text().strip(), self._state.snapshot
+        features = snapshot.problem.features if snapshot else ()
+        return f"[{name}]" if name not in features and f"[{name}]" in features else name
+
     def _search(self, typed: str) -> None:
         if snapshot := self._state.snapshot:
             features = snapshot.problem.features
@@ -49,8 +54,14 @@ class WordBox(TextBox):
         self.chosen.emit(name)
 
 
+def _starts(feature: str, length: int) -> tuple[str, str]:
+    """A designed feature's name is in brackets, which need not be typed."""
+    name = feature.casefold()
+    return name[:length], name.lstrip("[{")[:length]
+
+
 def _starting_with(typed: str, features: Sequence[str]) -> list[str]:
     start = typed.lstrip().casefold()
     bias = [BIAS] if "bias".startswith(start.strip("()")) else []
-    found = (feature for feature in features if feature.casefold().startswith(start))
+    found = (feature for feature in features if start in _starts(feature, len(start)))
     return list(islice(chain(bias, found), _MOST_OFFERS))
