@@ -1,0 +1,3 @@
+from tests.gui.conftest import app, themed
+
+__all__ = ["app", "themed"]
