@@ -10,7 +10,7 @@ from explorer.gui.widgets.bound import ChoiceControl, Control
 from explorer.gui.widgets.inputs import Choices
 
 _MORE = {
-    "perceptron": "Learns only at a mistake or a tie. For the classic rule, set the penalty to None.",
+    "perceptron": "Learns only at a mistake or a tie. The classic rule has no penalty.",
     "squared": "Least squares aims every score at +1 or −1. At too high a rate it diverges.",
     "log": "The multi-class hinge with its corner rounded: it never quite stops pushing.",
     "ranking": "A hinge against every wrong class, not just the best one.",

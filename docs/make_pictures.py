@@ -1,0 +1,62 @@
+"""Remakes the manual's pictures from the real window: python docs/make_pictures.py"""
+
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageQt
+from PySide6.QtCore import QEventLoop, QTimer
+
+from explorer.gui.app import application
+
+PICTURES = Path(__file__).with_name("pictures")
+SCENES = {
+    "train": {},
+    "step": {"look": "step", "step.phase": "update"},
+    "texts": {"tab": "Texts"},
+    "vectors": {"tab": "Vectors"},
+    "evaluate": {"tab": "Evaluate"},
+    "language-model": {"tab": "Language model"},
+}
+
+
+def picture(window, pause=20):
+    """The window, once it has nothing left to work out."""
+    state, loop = window.state, QEventLoop()
+    while True:
+        QTimer.singleShot(pause, loop.quit)
+        loop.exec()
+        if state.player.settled and not state.worker.jobs:
+            return ImageQt.fromqpixmap(window.grab()).convert("RGB")
+
+
+def main(folder=PICTURES):
+    application(screen=False)
+    from explorer.gui.window import Window
+
+    window = Window()
+    window.resize(1366, 740)
+    window.show()
+    window.opening.open_sample("reviews")
+    state, frames = window.state, [picture(window)]
+    for step in np.unique(np.geomspace(1, state.snapshot.last_step, 56).round()):
+        state.player.seek(int(step))
+        frames.append(picture(window))
+    palette = frames[-12].quantize(255)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    times = [900, *[500] * 4, *[160] * (len(rest) - 5), 2500]
+    first.save(folder / "run.gif", save_all=True, append_images=rest, duration=times, loop=0)
+
+    state.player.seek(2000)
+    state.select_row(None)
+    for name, scene in SCENES.items():
+        state.scene.replace(scene, ())
+        picture(window, 900).save(folder / f"{name}.png", optimize=True)
+    state.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as own_folder:
+        os.environ["SGD_EXPLORER_HOME"] = own_folder  # So that the user's theme does not apply.
+        main()

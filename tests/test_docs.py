@@ -1,0 +1,68 @@
+"""The manual's commands and examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from explorer.corpus.exports import export
+from explorer.experiment.samples import Sample
+from explorer.work import finish
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+def commands(page):
+    """Those that end by themselves: the window's would wait for ever."""
+    lines = "".join(blocks(page, "(?:sh|bash|console)")).replace("\\\n", " ").splitlines()
+    found = (shlex.split(line.partition(" > ")[0], comments=True) for line in lines)
+    ending = {"inspect", "train", "predict", "render"}
+    return [
+        words[1:] for words in found if words[:1] == ["sgd-explorer"] and ending & {*words[1:2]}
+    ]
+
+
+def run(folder, *words):
+    ended = subprocess.run([sys.executable, *words], cwd=folder, capture_output=True, check=False)
+    assert ended.returncode == 0, (words, ended.stderr.decode())
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+def test_commands_run(page, tmp_path):
+    finish(export(Sample.named("reviews").load()[0], tmp_path / "reviews.csv"))
+    (tmp_path / "new.txt").write_text("A wonderful film\nDull and slow\n")
+    if "train" not in [words[0] for words in commands(page)]:
+        run(tmp_path, "-m", "explorer", "train", "reviews.csv", "--model", "model.json")
+    for words in commands(page):
+        run(tmp_path, "-m", "explorer", *words)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+)
+def test_examples_run(page, tmp_path):
+    # An example that opens the window gets it closed as soon as it is up.
+    closing = (
+        "from explorer.gui.app import application\n"
+        "from PySide6.QtCore import QTimer\n"
+        "app, timer = application(screen=False), QTimer(interval=200)\n"
+        "timer.timeout.connect(lambda: app.exit())\n"
+        "timer.start()\n"
+    )
+    code = "\n".join(blocks(page, "python"))
+    run(tmp_path, "-c", (closing if "explorer.show(" in code else "") + code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere_and_every_page_is_listed(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
