@@ -2,6 +2,7 @@
 
 python3 start.py [ARGUMENT...]         the app; arguments as for sgd-explorer
 python3 start.py test [ARGUMENT...]    the tests; arguments as for pytest
+python3 start.py bundle                dist/sgd-explorer, a folder that runs without Python
 """
 
 from __future__ import annotations
@@ -17,7 +18,11 @@ OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-TEST_PROGRAMS = {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"}
+# The programs that a command runs on Linux, with their packages on Debian and Ubuntu.
+PROGRAMS = {
+    "test": {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"},
+    "bundle": {"objdump": "binutils"},
+}
 
 
 def run(*command: str | Path, failure: str) -> None:
@@ -32,8 +37,8 @@ def install_system_packages(command: str) -> None:
     if command in ("inspect", "train", "predict", "-h", "--help") or sys.platform != "linux":
         return
     packages = system_libraries.missing(window=command != "render")
-    if command == "test":
-        packages += [package for name, package in TEST_PROGRAMS.items() if not shutil.which(name)]
+    programs = PROGRAMS.get(command, {})
+    packages += [package for name, package in programs.items() if not shutil.which(name)]
     if not packages:
         return
     advice = (
@@ -48,12 +53,12 @@ def install_system_packages(command: str) -> None:
     run("apt-get", "install", "-y", "--no-install-recommends", *packages, failure=advice)
 
 
-def install_project(testing: bool) -> None:
+def install_project(extras: set[str]) -> None:
     """Install into .venv, unless that was done for this folder and this pyproject.toml."""
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = ENVIRONMENT / "installed.txt"
     installed = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else None
-    if installed and wanted in installed and ("test" in installed or not testing):
+    if installed and {wanted, *extras} <= set(installed):
         return
     print("Installing into .venv. The first time, this takes a minute or two.", file=sys.stderr)
     if installed is None:
@@ -63,10 +68,20 @@ def install_project(testing: bool) -> None:
             f"python3.{sys.version_info[1]}-venv"
         )
         run(sys.executable, "-m", "venv", ENVIRONMENT, failure=no_venv)
-    project = f"{ROOT}[test]" if testing else ROOT
+    if installed and wanted in installed:
+        extras = extras | (set(installed) - {wanted})
+    project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
     no_install = "The installation failed, as told above. Check the network, or delete .venv."
     run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project, failure=no_install)
-    stamp.write_text(f"{wanted} test" if testing else wanted)
+    stamp.write_text(" ".join([wanted, *extras]))
+
+
+def bundle() -> None:
+    recipe = ROOT / "packaging" / "sgd-explorer.spec"
+    places = ("--distpath", ROOT / "dist", "--workpath", ROOT / "build")
+    failure = "The folder could not be built, as told above."
+    run(PYTHON, "-m", "PyInstaller", "--noconfirm", *places, recipe, failure=failure)
+    print(f"Built {ROOT / 'dist' / 'sgd-explorer'}. Hand out the whole folder.")
 
 
 def main(arguments: list[str]) -> int:
@@ -77,7 +92,10 @@ def main(arguments: list[str]) -> int:
         )
     command = arguments[0] if arguments else ""
     install_system_packages(command)
-    install_project(testing=command == "test")
+    install_project(extras={command} & {"test", "bundle"})
+    if command == "bundle":
+        bundle()
+        return 0
     if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "explorer", *arguments])

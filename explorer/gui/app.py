@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from explorer.bundled import RESOURCES
 from explorer.errors import Refusal
 from explorer.gui import system_libraries
 
@@ -56,15 +57,22 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
 
     sys.excepthook = Mishaps(window.state)
     set_up(window)
+    put_on_screen(window)
+    # What exists by now stays to the end, so no later collection need look at it.
+    gc.freeze()
+    gc.set_threshold(2000)
+    return app.exec()
+
+
+def put_on_screen(window: "Window") -> None:
+    from PySide6.QtGui import QIcon
+
+    window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sgd-explorer.svg")))
     window.opening.offer_recovery()
-    room = app.primaryScreen().availableSize()
+    room = window.screen().availableSize()
     if room.height() < 900:
         window.resize(room)
         window.showMaximized()
     else:
         window.resize(room * 0.9)
         window.show()
-    # What exists by now stays to the end, so no later collection need look at it.
-    gc.freeze()
-    gc.set_threshold(2000)
-    return app.exec()

@@ -1,0 +1,45 @@
+# PyInstaller's recipe for a folder that runs without Python: `python3 start.py bundle`.
+
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PySide6.QtGui import QImage
+
+root = Path(SPECPATH).parent
+sys.path.insert(0, str(root))
+
+# Windows and macOS take no SVG. PyInstaller makes their own formats from a PNG.
+icon = str(Path(workpath) / "icon.png")
+QImage(str(root / "resources/icons/sgd-explorer.svg")).save(icon)
+
+data = [(str(root / "resources"), "explorer/resources")]
+for package in ("chardet", "latex2mathml", "ziafont", "ziamath"):
+    data += collect_data_files(package)
+
+# Tabs, closer looks and fonts are imported by name, which the analysis cannot follow.
+by_name = [
+    module
+    for package in ("explorer", "chardet", "ziafont", "ziamath")
+    for module in collect_submodules(package)
+]
+
+analysis = Analysis(
+    [str(root / "explorer/launcher.py")],
+    pathex=[str(root)],
+    datas=data,
+    hiddenimports=by_name,
+    # Libraries import these only if they happen to be installed. The app needs none.
+    excludes=["IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"],
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="sgd-explorer",
+    console=False,
+    icon=None if sys.platform == "linux" else icon,
+)
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="sgd-explorer")
+if sys.platform == "darwin":
+    BUNDLE(folder, name="SGD Explorer.app", icon=icon)
