@@ -4,7 +4,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.gui import themes
+from explorer.gui.scene import Scene
 from explorer.gui.style import apply_theme
+from explorer.gui.theme import Theme, theme
 
 
 class Appearance(QObject):
@@ -13,9 +15,10 @@ class Appearance(QObject):
     changing = Signal()
     changed = Signal()
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, scene: Scene) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._scene = window, scene
+        scene.followed.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
         self.name = themes.remembered()
         self.presenting = False
 
@@ -29,9 +32,18 @@ class Appearance(QObject):
         self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._apply()
 
+    def _wanted(self) -> Theme:
+        screen, lessons = self._window.screen().size(), bool(self._scene.get("lessons"))
+        return themes.sized(self.name, screen, presenting=self.presenting, lessons=lessons)
+
+    def _make_room(self) -> None:
+        """The type is as large as fits, which is less with the lessons beside the tab."""
+        if self.presenting and self._wanted() != theme():
+            self._apply()
+
     def _apply(self) -> None:
         self.changing.emit()
-        app, screen = QApplication.instance(), self._window.screen().size()
+        app = QApplication.instance()
         assert isinstance(app, QApplication)
-        apply_theme(app, themes.sized(self.name, screen, presenting=self.presenting))
+        apply_theme(app, self._wanted())
         self.changed.emit()

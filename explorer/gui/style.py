@@ -50,6 +50,7 @@ def _sheet(t: Theme) -> str:
     return f"""
     QFrame[role=card] {{ background: {t.card}; border: 1px solid {t.line}; border-radius: 10px; }}
     QFrame[role=bar], QDialog {{ background: {t.card}; }}
+    QFrame[role=side] {{ background: {t.card}; border-left: 1px solid {t.line}; }}
     QFrame[role=choices] {{ background: {t.sunken}; border-radius: 8px; }}
     QFrame[role=news], QFrame[role=question] {{ background: {t.accent_wash};
         border: 2px solid {t.accent}; border-radius: 10px; }}

@@ -47,12 +47,12 @@ HIGH_CONTRAST = Theme(
 THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}
 
 
-def sized(name: str, screen: QSize, *, presenting: bool) -> Theme:
+def sized(name: str, screen: QSize, *, presenting: bool = False, lessons: bool = False) -> Theme:
     """A large screen is usually read from further away, and a projector from further still."""
     theme = THEMES[name]
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
-    room = min(screen.width() / 1200, screen.height() / 675)
+    room = min(screen.width() / (1480 if lessons else 1200), screen.height() / 675)
     return replace(theme, scale=round(max(1.0, room), 2), weight=1.4)
 
 

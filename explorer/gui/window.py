@@ -35,7 +35,7 @@ class Window(QMainWindow):
         self.saving = Saving(self, state)
         self.teaching = Teaching(self, state, self.saving)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
-        self.appearance = Appearance(self)
+        self.appearance = Appearance(self, state.scene)
         self._texts_menu = menus.texts_menu(self, opening)
         self.menus = [
             menus.FileMenu(self, opening, self.saving, self._texts_menu),

@@ -109,7 +109,7 @@ class MarginPlot(Plot):
                 bar = QRectF(box.left() + place * width, box.bottom() - height, width - 1, height)
                 painter.fillRect(bar, colour)
         title = QRectF(box.left() + t.px(6), origin.y() + t.px(9), box.width(), t.px(16))
-        caption = "Texts at each margin: dark ones still pull on the weights"
+        caption = "Texts at each margin: bold bars still pull on the weights"
         write(painter, title, caption, t.muted, t.font("small"))
 
     def _call_out(

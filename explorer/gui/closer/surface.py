@@ -120,9 +120,9 @@ def _held(land: Landscape) -> str:
     snapshot = land.snapshot
     others = snapshot.weights.size + snapshot.bias.size - 2
     held = (
-        f"A slice, with {counted(others, 'other weight')} held as now. Paler is lower."
+        f"A slice, with {counted(others, 'other weight')} held as now. More colour is higher."
         if others
-        else "The whole surface: there is no other weight. Paler is lower."
+        else "The whole surface: there is no other weight. More colour is higher."
     )
     return held + (" The path skips some steps." if snapshot.step > EVERY_STEP_UNTIL else "")
 

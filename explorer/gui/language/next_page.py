@@ -21,7 +21,7 @@ from explorer.insight.next_word import NextWord, next_word
 from explorer.language.grams import UNKNOWN
 from explorer.work import Progress, Work
 
-_HEADINGS = ("Next word", "Before and after smoothing", "Count", "After", "P before", "P after")
+_HEADINGS = ("Next word", "Before, after", "Count", "After", "P before", "P after")
 _UNSEEN_LISTED = 3
 
 

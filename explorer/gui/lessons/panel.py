@@ -19,7 +19,7 @@ class LessonPanel(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
         super().__init__(state, state.scene.changed, teaching.course.changed)
         self._teaching = teaching
-        self.setProperty("role", "bar")
+        self.setProperty("role", "side")
         self.setFixedWidth(theme().px(272))
         self.title = label("", "title", wrap=True)
         self.pages = Pages(

@@ -85,6 +85,6 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
             t.muted,
         )
     return (
-        f"Exact: it turns with the weights, so no text is misplaced.{shading}",
+        f"Exact: it turns with the weights.{shading}",
         t.muted,
     )

@@ -67,7 +67,7 @@ class MatrixCard(Card):
                 f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
             )
         elif terms:
-            hint = "A row is a text, a column a feature. Darker is larger; "
+            hint = "Rows are texts. Stronger is larger; "
             self.reading.show_text(
                 hint + "a dot may cover many cells. Scroll to zoom.", theme().muted
             )

@@ -1,6 +1,7 @@
 """A small table of figures that may change every frame."""
 
 from collections.abc import Container, Sequence
+from itertools import accumulate
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -39,13 +40,19 @@ class Figures(QWidget):
             return
         t, pitch, columns = theme(), self.pitch, max(1, len(self.rows[0]) - 1)
         names = max(width_of(row[0], t.font(bold=True)) for row in self.rows) + t.px(16)
-        names = min(names, self.width() * self._names)
-        width = min((self.width() - names) / columns, t.px(150))
+        # Figures must be read whole, so they get their room before the names do.
+        needs = [
+            max(width_of(row[place], t.font(bold=True)) for row in self.rows[:3]) + t.px(12)
+            for place in range(1, len(self.rows[0]))
+        ]
+        names = min(names, self.width() * self._names, max(self.width() - sum(needs), t.px(70)))
+        spare = min((self.width() - names - sum(needs)) / columns, t.px(80))
+        edges = list(accumulate((need + spare for need in needs), initial=names))
         first, last = event.rect().top() // pitch, event.rect().bottom() // pitch
         with QPainter(self) as painter:
             for index, row in enumerate(self.rows[first : last + 1], first):
                 line, strong = (
-                    QRectF(0, index * pitch, names + columns * width, pitch),
+                    QRectF(0, index * pitch, edges[-1], pitch),
                     index in self._strong,
                 )
                 if strong:
@@ -54,5 +61,7 @@ class Figures(QWidget):
                 font, colour = t.font(bold=strong), t.ink if index else t.muted
                 write(painter, QRectF(4, line.top(), names - 8, pitch), row[0], colour, font, LEFT)
                 for place, cell in enumerate(row[1:]):
-                    box = QRectF(names + place * width + 4, line.top(), width - 8, pitch)
+                    box = QRectF(
+                        edges[place], line.top(), edges[place + 1] - edges[place] - 4, pitch
+                    )
                     write(painter, box, cell, colour, font, RIGHT)
