@@ -123,3 +123,15 @@ def test_the_list_covers_what_qt_links_to():
     brought = {name for library in listed for name in system_links(linked[library])}
     everywhere = {"libstdc++.so.6", "libgcc_s.so.1", "libdl.so.2", "libpthread.so.0"}
     assert set(linked) - listed - brought <= everywhere
+
+
+def test_bundling_installs_its_tool_once_and_keeps_the_tests_installed(commands):
+    start.main(["test"])
+    start.main(["bundle"])
+    assert commands[-2].endswith("[bundle,test]")
+    assert "-m PyInstaller" in commands[-1]
+    assert (CHECKOUT / Path(commands[-1].split()[-1]).relative_to(start.ROOT)).is_file()
+    commands.clear()
+    start.main(["bundle"])
+    start.main(["test"])
+    assert not [command for command in commands if "pip install" in command]

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
     from explorer.gui.window import Window
 
+SWITCH_SECONDS = 0.0005
+"""Work that cannot be sliced still lets the window paint: it gives up the lock this often."""
+
 
 def application(*, screen: bool = True) -> "QApplication":
     """The themed application. What Qt would abort over, without a word, is checked first."""
@@ -31,19 +34,22 @@ def application(*, screen: bool = True) -> "QApplication":
 
     from PySide6.QtWidgets import QApplication
 
-    from explorer.gui import themes
-    from explorer.gui.style import apply_theme
-
     app = QApplication.instance()
     if not isinstance(app, QApplication):
         app = QApplication(["sgd-explorer"])
-        # Work that cannot be sliced still lets the window paint: it gives up the lock more often.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(SWITCH_SECONDS)
         app.setApplicationName("SGD Explorer")
-        apply_theme(
-            app, themes.sized(themes.remembered(), app.primaryScreen().size(), presenting=False)
-        )
+        dress(app)
     return app
+
+
+def dress(app: "QApplication") -> None:
+    """Apply the theme that was last chosen, sized for the screen."""
+    from explorer.gui import themes
+    from explorer.gui.style import apply_theme
+
+    screen = app.primaryScreen().size()
+    apply_theme(app, themes.sized(themes.remembered(), screen, presenting=False))
 
 
 def run_window(set_up: Callable[["Window"], object]) -> int:

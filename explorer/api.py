@@ -1,0 +1,100 @@
+"""Training and showing from Python. The settings are the commands' options, with underscores."""
+
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.cli.loading import check_names
+from explorer.corpus.in_memory import corpus_from, texts_from
+from explorer.errors import Refusal
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.model import Model
+from explorer.experiment.settings import Settings
+from explorer.experiment.training import fit_learner, train_model
+from explorer.work import finish
+
+
+class Classifier:
+    """What `train` returns."""
+
+    def __init__(self, model: Model, summary: dict[str, Any]) -> None:
+        self._model = model
+        self.classes = list(model.classes)
+        self.features = list(model.vocabulary.features)
+        self.weights = model.weights
+        """(features, columns). A single column scores the second of two classes."""
+        self.bias = model.bias
+        """(columns,)"""
+        self.summary = summary
+        """The figures that `sgd-explorer train --json` prints."""
+
+    def __repr__(self) -> str:
+        return f"<Classifier: {len(self.classes):,} classes, {len(self.features):,} features>"
+
+    def predict(self, texts: Iterable[str]) -> list[str] | list[list[str]]:
+        """Each text's class name or, if trained with several labels a text, a list of them."""
+        chosen = self._model.predict(self.scores(texts))
+        if self._model.multi_label:
+            return [list(names) for names in chosen]
+        return [names[0] for names in chosen]
+
+    def probabilities(self, texts: Iterable[str]) -> Floats:
+        """(texts, classes). Only cross-entropy fits them; other losses give squashed scores."""
+        return self._model.probabilities(self.scores(texts))
+
+    def scores(self, texts: Iterable[str]) -> Floats:
+        """z = xW + b, as (texts, columns)."""
+        return finish(self._model.scores(texts_from(texts)))
+
+    def save(self, path: str | Path) -> None:
+        """Write the file that `sgd-explorer predict` reads."""
+        self._model.save(Path(path))
+
+
+def train(texts: Iterable[str], labels: Iterable[object], **settings: Any) -> Classifier:
+    """Train as the window would. A fifth is held out, unless `validation_share` says otherwise."""
+    experiment = _experiment(texts, labels, settings)
+    corpus = experiment.corpus
+    if len(corpus.classes) < (1 if corpus.multi_label else 2):
+        raise Refusal("Training needs texts of at least two classes. Check the labels.")
+    if experiment.settings.learner == "sgd":
+        outcome = finish(train_model(experiment))
+        model, summary = outcome.model, outcome.summary()
+    else:
+        fitting = finish(fit_learner(experiment))
+        model, summary = fitting.model(), fitting.summary()
+    check_names(experiment.settings, model.vocabulary.features, model.classes)
+    return Classifier(model, summary)
+
+
+def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:
+    """Open the window, and return when it is closed: or at once, under IPython's `%gui qt`."""
+    experiment = _experiment(texts, labels, settings)
+    from explorer.gui.guest import show_window
+
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    host_runs_qt = str(getattr(shell, "active_eventloop", None)).startswith("qt")
+    show_window(experiment, wait=not host_runs_qt)
+
+
+def _experiment(
+    texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any]
+) -> Experiment:
+    for name in given:
+        if name not in Settings.model_fields:
+            close = get_close_matches(name, Settings.model_fields, 1)
+            cure = f"Did you mean {close[0]}?" if close else "See sgd-explorer train --help."
+            raise Refusal(f"There is no setting {name}. {cure}")
+    plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
+    settings, corpus = Settings().changed(**plain), corpus_from(texts, labels)
+    if corpus.multi_label and settings.output == "softmax":
+        raise Refusal(
+            "Softmax picks one class, but these texts have several. "
+            'Use output="sigmoid", and a loss other than log or ranking.'
+        )
+    return Experiment(corpus, settings)
