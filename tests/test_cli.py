@@ -152,7 +152,7 @@ def test_other_mistakes(command, table, tmp_path):
     assert "gone.csv" in command("train", tmp_path / "gone.csv", fails=True)
     assert "file" in command("train", fails=True)
     assert "not both" in command("train", table, "--sample", "tiny", fails=True)
-    assert ".png or .csv" in command("render", table, "--out", tmp_path / "a.doc", fails=True)
+    assert ".csv or .py" in command("render", table, "--out", tmp_path / "a.doc", fails=True)
     assert "steps 0 to" in command("render", table, "--step", 10**6, "--out", out, fails=True)
     assert "a.json" in command("train", table, "--model", table / "a.json", fails=True)
 

@@ -18,7 +18,7 @@ _SUMMARIES = {
     "inspect": "Say what is read from files, and what is skipped.",
     "train": "Train, with no window.",
     "predict": "Classify texts with a saved model, and print CSV.",
-    "render": "Write the map at one step, with no screen: .png, or .csv for its points.",
+    "render": "Write a picture, an animation, a table or a script of the run, with no screen.",
 }
 
 
@@ -52,7 +52,14 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("--model", type=Path, metavar="FILE", help="write the model here")
     if name == "render":
         parser.add_argument("--step", type=int, metavar="N", help="default: the last")
-        parser.add_argument("--out", type=Path, metavar="FILE", required=True)
+        parser.add_argument(
+            "--out", type=Path, metavar="FILE", required=True, help=".png, .pdf, .gif, .csv or .py"
+        )
+        parser.add_argument(
+            "--panel",
+            choices=("map", "curves", "accuracy", "weights"),
+            help="default: the map, which a GIF shows beside the curves",
+        )
     _add_reading(parser)
     if name != "inspect":
         _add_settings(parser)

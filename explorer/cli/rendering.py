@@ -1,18 +1,32 @@
 """The `render` command."""
 
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from explorer.cli.loading import check_names, load_and_report, spare_inputs
 from explorer.cli.terminal import with_progress
 from explorer.errors import Refusal
+from explorer.experiment import tables
 from explorer.experiment.lab import Lab
+from explorer.experiment.snapshot import Snapshot
+from explorer.work import Work, in_one_go
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 def render(arguments: Namespace) -> None:
-    kind = arguments.out.suffix.lower()
-    if kind not in (".png", ".csv"):
-        raise Refusal(f"Cannot tell what to write from {arguments.out.name}. End it .png or .csv.")
-    spare_inputs(arguments, arguments.out)
+    path, panel = arguments.out, arguments.panel
+    kind = path.suffix.lower()
+    if kind not in (".png", ".pdf", ".gif", ".csv", ".py"):
+        raise Refusal(
+            f"Cannot tell what to write from {path.name}. End it .png, .pdf, .gif, .csv or .py."
+        )
+    if kind == ".py" and panel:
+        raise Refusal("A script is of the whole experiment. Leave out --panel.")
+    spare_inputs(arguments, path)
     experiment, lab = load_and_report(arguments), Lab()
     dataset = with_progress(lab.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
@@ -22,14 +36,41 @@ def render(arguments: Namespace) -> None:
         raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")
     snapshot = with_progress(lab.frame(experiment, plan.epochs_at(step))).snapshot
     assert snapshot is not None
-    if kind == ".csv":
-        from explorer.experiment.tables import write_points
+    if kind == ".py":
+        from explorer.experiment.script import write_script
 
-        write_points(snapshot, arguments.out)
-        return
+        write_script(experiment, dataset, snapshot.step, path)
+    elif kind == ".csv":
+        _write_table(snapshot, panel, path)
+    else:
+        _write_picture(snapshot, panel, path)
+
+
+def _write_table(snapshot: Snapshot, panel: str | None, path: Path) -> None:
+    if panel == "weights":
+        with_progress(tables.write_weights(snapshot, path))
+    elif panel in ("curves", "accuracy"):
+        tables.write_curves(snapshot, path)
+    else:
+        tables.write_points(snapshot, path)
+
+
+def _write_picture(snapshot: Snapshot, panel: str | None, path: Path) -> None:
     from explorer.gui.app import application
 
     application(screen=False)
-    from explorer.gui.rendering import write_map
+    from explorer.experiment.film import write_gif
+    from explorer.gui.poster import Poster
+    from explorer.gui.rendering import write_picture
 
-    write_map(snapshot, arguments.out)
+    if path.suffix.lower() == ".gif":
+        paint = Poster(panel).frame
+
+        def painted(shown: Snapshot) -> "Work[Image]":
+            return in_one_go(partial(paint, shown), "Painting")
+
+        with_progress(write_gif(snapshot.experiment, snapshot.step, path, painted))
+    else:
+        poster = Poster(panel or "map")
+        poster.show_snapshot(snapshot)
+        write_picture(poster, path)

@@ -1,9 +1,13 @@
 """A run's numbers as tables for a spreadsheet."""
 
+import math
 from pathlib import Path
 
-from explorer.corpus.writing import write_rows
+from explorer.corpus.writing import csv_rows, replacing, write_rows
 from explorer.experiment.snapshot import Snapshot
+from explorer.work import Progress, Work
+
+_NUMBERS_A_SLICE = 2000
 
 
 def write_points(snapshot: Snapshot, path: Path) -> None:
@@ -14,3 +18,26 @@ def write_points(snapshot: Snapshot, path: Path) -> None:
         (corpus.texts[row], ", ".join(corpus.labels[row] or ()), *place) for row, place in places
     ]
     write_rows([("text", "label", "x", "y"), *rows], path)
+
+
+def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
+    """A column a score: first the bias, then a row a feature."""
+    problem = snapshot.problem
+    rows_a_slice = math.ceil(_NUMBERS_A_SLICE / len(problem.columns))
+    with replacing(path) as temporary, csv_rows(temporary) as add:
+        add(["feature", *problem.columns])
+        add(["(bias)", *snapshot.bias.tolist()])
+        for index, feature in enumerate(problem.features):
+            if index % rows_a_slice == 0:
+                yield Progress("Writing the weights", index / len(problem.features))
+            add([feature, *snapshot.weights[index].tolist()])
+
+
+def write_curves(snapshot: Snapshot, path: Path) -> None:
+    """A row for each step measured so far. What does not exist is left empty."""
+    samples = snapshot.curves_so_far()
+    rows = [
+        [int(step), *("" if math.isnan(value) else value for value in values)]
+        for step, *values in samples.tolist()
+    ]
+    write_rows([samples.dtype.names or (), *rows], path)

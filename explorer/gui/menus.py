@@ -7,7 +7,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment import samples
+from explorer.gui.exports import Exports
 from explorer.gui.opening import Opening, Request
+from explorer.gui.panels import visible_panels
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.player import Player
 from explorer.gui.public_menu import public_menu
@@ -55,8 +57,49 @@ def texts_menu(window: QWidget, opening: Opening) -> QMenu:
     return menu
 
 
+def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget) -> None:
+    add_action(menu, "&Copy picture", partial(exports.copy, panel))
+    add_action(menu, "Save as &PNG…", partial(exports.picture, panel, ".png"))
+    add_action(menu, "Save as P&DF…", partial(exports.picture, panel, ".pdf"))
+
+
+class ExportMenu(QMenu):
+    def __init__(self, window: QWidget, exports: Exports) -> None:
+        super().__init__("&Take away", window)
+        self._window, self._exports = window, exports
+        self._panels: list[QMenu] = []
+        self._heading = self.addAction("A picture of")
+        self._heading.setEnabled(False)
+        self._divider = self.addSeparator()
+        self._animation = add_action(self, "The run as an animated &GIF…", exports.animation)
+        self._of_the_run = [
+            add_action(self, "&Weights as CSV…", exports.weights),
+            add_action(self, "&Curves as CSV…", exports.curves),
+            add_action(self, "This step as a work&sheet…", exports.worksheet),
+            add_action(self, "As a &NumPy script…", exports.script),
+        ]
+        self.aboutToShow.connect(self._list_panels)
+
+    def _list_panels(self) -> None:
+        exports = self._exports
+        for menu in self._panels:
+            self.removeAction(menu.menuAction())
+            menu.deleteLater()
+        self._panels = []
+        for name, panel in visible_panels(self._window).items():
+            self._panels.append(menu := QMenu(as_caption(name), self))
+            add_picture_actions(menu, exports, panel)
+            self.insertMenu(self._divider, menu)
+        self._heading.setVisible(bool(self._panels))
+        self._animation.setEnabled(exports.has_run and not exports.filming)
+        for action in self._of_the_run:
+            action.setEnabled(exports.has_run)
+
+
 class FileMenu(QMenu):
-    def __init__(self, window: QWidget, opening: Opening, saving: Saving, texts: QMenu) -> None:
+    def __init__(
+        self, window: QWidget, opening: Opening, saving: Saving, texts: QMenu, exports: Exports
+    ) -> None:
         super().__init__("&File", window)
         self._opening, self._saving = opening, saving
         add_action(self, "&New", opening.start_empty, "Ctrl+N")
@@ -72,6 +115,7 @@ class FileMenu(QMenu):
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
         add_action(self, "&Export texts and labels…", saving.export, "Ctrl+E")
+        self.addMenu(ExportMenu(window, exports))
         self.addSeparator()
         add_action(self, "&Quit", window.close, "Ctrl+Q")
         self.aboutToShow.connect(self._list_files)

@@ -1,39 +1,78 @@
-"""The map as a picture file, drawn by the same widgets as the window's."""
+"""Any widget as a picture: an image, a PNG file or a vector PDF."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QObject, QPoint, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
+from PySide6.QtWidgets import QGraphicsView, QPushButton, QWidget
 
 from explorer.corpus.writing import replacing
-from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import one_line
+from explorer.gui.plots.plot import Plot
 from explorer.gui.theme import theme
-from explorer.gui.train.map_figure import MapFigure
-from explorer.gui.widgets.basics import column, holder, label
+
+_POINTS_AN_INCH = 72
 
 
 def picture_of(widget: QWidget, scale: float = 2.0) -> QImage:
     image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
     image.fill(QColor(theme().card))
-    widget.render(image)
+    with _posing(widget):
+        # A plot has a `render` of its own, which would draw only its scene.
+        QWidget.render(widget, image, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
     return image
 
 
-def write_png(image: QImage, path: Path) -> None:
+def write_picture(widget: QWidget, path: Path) -> None:
+    """PDF if `path` ends so, and otherwise PNG."""
+    # Qt's writers do not say why a file failed, or in the case of PDF that it did.
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if path.suffix.lower() == ".pdf":
+        _paint_pdf(widget, buffer)
+    else:
+        picture_of(widget).save(buffer, "PNG")  # type: ignore[call-overload]
     with replacing(path) as temporary:
-        if not image.save(str(temporary)):
-            raise OSError("the picture could not be stored")
+        temporary.write_bytes(buffer.data().data())
 
 
-def write_map(snapshot: Snapshot, path: Path) -> None:
-    figure = MapFigure()
-    title = f"{one_line(snapshot.dataset.corpus.name, 60)}, step {snapshot.step:,}"
-    page = holder(column(label(title, "heading"), (figure, 1), margin=16), "bar")
-    page.resize(900, 640)
-    figure.show_snapshot(snapshot)
-    # The first painting only lays the page out.
-    picture_of(page, 0.1)
-    QApplication.processEvents()
-    write_png(picture_of(page), path)
+def _paint_pdf(widget: QWidget, buffer: QBuffer) -> None:
+    writer = QPdfWriter(buffer)
+    writer.setCreator("SGD Explorer")
+    writer.setTitle(widget.accessibleName())
+    # At the screen's resolution, text takes the room that the layout gave it.
+    writer.setResolution(widget.logicalDpiX())
+    size = QSizeF(widget.size()) * (_POINTS_AN_INCH / widget.logicalDpiX())
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter, _posing(widget):
+        painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
+        QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+class _Unpainted(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.Paint
+
+
+@contextmanager
+def _posing(widget: QWidget) -> Iterator[None]:
+    """No buttons and nothing that follows the mouse. Choices stay: they say what is shown."""
+    for plot in [widget, *widget.findChildren(Plot)]:
+        if isinstance(plot, Plot):
+            plot.pointer = None
+            # A cached background would go into a PDF as a bitmap.
+            plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+    # Hiding the buttons would move the layout and the keyboard's focus.
+    unpainted = _Unpainted()
+    buttons = [each for each in widget.findChildren(QPushButton) if not each.isCheckable()]
+    for button in buttons:
+        button.installEventFilter(unpainted)
+    try:
+        yield
+    finally:
+        for button in buttons:
+            button.removeEventFilter(unpainted)

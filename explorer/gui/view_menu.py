@@ -9,15 +9,22 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.gui.appearance import Appearance
 from explorer.gui.closer.host import looks_menu
-from explorer.gui.menus import add_action
+from explorer.gui.exports import Exports
+from explorer.gui.menus import add_action, add_picture_actions
 from explorer.gui.panels import visible_panels
 from explorer.gui.phrasing import as_caption
+from explorer.gui.plots.plot import Plot
 from explorer.gui.shortcuts import show_shortcuts
 from explorer.gui.stage import TABS
 from explorer.gui.state import State
 from explorer.gui.themes import THEMES
+from explorer.gui.widgets.view import View
 
-_NOTATIONS = {None: "Θ, λ, mean loss, labels ±1", "summed": "w, α, summed loss, labels 0 and 1"}
+_NOTATIONS = {
+    None: "w, λ, mean loss, labels 0 and 1",
+    "summed": "w, α, summed loss, labels 0 and 1",
+    "theta": "Θ, λ, mean loss, labels ±1",
+}
 
 
 class ViewMenu(QMenu):
@@ -52,8 +59,9 @@ class ViewMenu(QMenu):
         for name, action in self._themes.items():
             _tick(action, name == self._appearance.name)
         self._fill.clear()
-        for name in visible_panels(self._window):
-            add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
+        for name, panel in visible_panels(self._window).items():
+            if _can_fill(panel):
+                add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
 
 
 def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
@@ -63,12 +71,24 @@ def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
     return menu
 
 
-def panel_menu(window: QWidget, state: State, name: str) -> QMenu:
+def panel_menu(window: QWidget, state: State, name: str, clicked: QWidget | None) -> QMenu:
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     text = "Show all panels" if state.scene.get("fill") == name else "Fill the window"
-    add_action(menu, text, partial(state.scene.toggle, "fill", name))
+    exports, panel = Exports(window, state), visible_panels(window)[name]
+    if _can_fill(panel):
+        add_action(menu, text, partial(state.scene.toggle, "fill", name))
+        menu.addSeparator()
+    add_picture_actions(menu, exports, panel)
+    for plot in panel.findChildren(Plot):
+        if plot.viewport() is clicked:
+            add_picture_actions(menu.addMenu("The plot &alone"), exports, plot)
     return menu
+
+
+def _can_fill(panel: QWidget) -> bool:
+    """Any other panel is refreshed by its tab, and would go stale with the tab hidden."""
+    return isinstance(panel, View)
 
 
 def _tick(action: QAction, ticked: bool) -> None:

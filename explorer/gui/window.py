@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from explorer.gui import clicker, menus
 from explorer.gui.appearance import Appearance
 from explorer.gui.body import Body
+from explorer.gui.exports import Exports
 from explorer.gui.header import Header
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.notices import Banner
@@ -38,7 +39,7 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, state.scene)
         self._texts_menu = menus.texts_menu(self, opening)
         self.menus = [
-            menus.FileMenu(self, opening, self.saving, self._texts_menu),
+            menus.FileMenu(self, opening, self.saving, self._texts_menu, Exports(self, state)),
             menus.EditMenu(self, state, opening),
             menus.run_menu(self, state.player),
             ViewMenu(self, state, self.appearance),
@@ -89,8 +90,8 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if name := panel_around(self.childAt(event.pos())):
-            panel_menu(self, self.state, name).popup(event.globalPos())
+        if name := panel_around(clicked := self.childAt(event.pos())):
+            panel_menu(self, self.state, name, clicked).popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -85,8 +85,9 @@ class NextPage(TypedPage):
             self.strips,
             (self.bars, 1),
             label(note, "note", wrap=True),
+            name="Next word",
         )
-        self.setLayout(row((main, 1), card((self.method, 1), width=320)))
+        self.setLayout(row((main, 1), card((self.method, 1), name="The method", width=320)))
 
     def work_out(self, study: Study, typed: str | None) -> Work[tuple[NextWord, list[Typeset]]]:
         yield Progress("Setting the formula", 0.0)

@@ -56,9 +56,10 @@ class TypedPage(Page):
             self.box.setText(text)
 
 
-def card(*items: Item, width: int = 0) -> QFrame:
+def card(*items: Item, name: str = "", width: int = 0) -> QFrame:
     """Of a fixed width, or else as wide as there is room for."""
     frame = holder(column(*items, margin=12), "card")
+    frame.setAccessibleName(name)
     frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     if width:
         frame.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)

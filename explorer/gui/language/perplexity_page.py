@@ -93,8 +93,8 @@ class PerplexityPage(Page):
         curve = row(label("Add-k over k", "title"), (legends[1], 1), spacing=18)
         self.setLayout(
             column(
-                (card(methods, (self.bars, 1), self.note), 1),
-                (card(curve, (self.plot, 1), self.finding), 1),
+                (card(methods, (self.bars, 1), self.note, name="Perplexity by method"), 1),
+                (card(curve, (self.plot, 1), self.finding, name="Perplexity curve"), 1),
             )
         )
 

@@ -78,7 +78,8 @@ class SentencePage(TypedPage):
         self.verdict = label(wrap=True)
         self.legend, self.plot, self.table = Legend(), ChainPlot(), Tally()
         top = row(label("How likely is", "title"), (self.box, 1))
-        self.setLayout(row(card(top, self.verdict, self.legend, (self.plot, 3), (self.table, 4))))
+        body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
+        self.setLayout(row(card(*body, name="A sentence")))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Chain]:
         return in_one_go(lambda: chain(study, typed), "Reading the sentence")

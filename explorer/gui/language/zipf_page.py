@@ -90,8 +90,10 @@ class ZipfPage(Page):
         title = row(
             label("A few words are common, most are rare", "title"), (legend, 1), spacing=18
         )
-        listing = card(label("Commonest words", "title"), (scrolling(self.table), 1), width=320)
-        self.setLayout(row((card(title, self.summary, (self.plot, 1)), 1), listing))
+        name = "Commonest words"
+        listing = card(label(name, "title"), (scrolling(self.table), 1), name=name, width=320)
+        main = card(title, self.summary, (self.plot, 1), name="Zipf's law")
+        self.setLayout(row((main, 1), listing))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Floats]:
         return in_one_go(lambda: _points(study.material), "Ranking the words")

@@ -1,0 +1,134 @@
+import csv
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
+
+from explorer.cli import main
+from explorer.experiment.film import steps_shown
+from explorer.gui.exports import FILMING
+from explorer.gui.panels import visible_panels
+from explorer.gui.theme import theme
+from tests.gui.driver import choosing, count_of
+
+
+def export(app, path, *names):
+    with app.answering(choosing(path)):
+        app.menu("File", "Take away", *names)
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file))
+
+
+def shows_every_class(app, image):
+    colours = map(theme().class_colour, app.snapshot.dataset.styles)
+    return all(count_of(colour, np.array(image.convert("RGB"), int)) > 300 for colour in colours)
+
+
+def test_right_click_copies_the_panel(app):
+    card = visible_panels(app.window)["Map"]
+    surface, at = card.plot.viewport(), QPoint(30, 30)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, surface.mapToGlobal(at))
+    QApplication.sendEvent(surface, event)
+    menu = QApplication.activePopupWidget()
+    actions = {action.text().replace("&", ""): action for action in menu.actions()}
+    actions["Copy picture"].trigger()
+    assert QApplication.clipboard().image().size() == card.size() * 2
+    actions["The plot alone"].menu().actions()[0].trigger()
+    assert QApplication.clipboard().image().size() == card.plot.size() * 2
+    menu.close()
+    QApplication.clipboard().clear()
+
+
+def test_png_and_vector_pdf(app, tmp_path):
+    app.press("End")
+    export(app, tmp_path / "map.png", "Map", "Save as PNG")
+    with Image.open(tmp_path / "map.png") as image:
+        assert shows_every_class(app, image)
+    for name in ("Map", "Curves"):
+        export(app, tmp_path / f"{name}.pdf", name, "Save as PDF")
+        content = (tmp_path / f"{name}.pdf").read_bytes()
+        assert b"/FontDescriptor" in content
+        assert b"/DCTDecode" not in content
+    export(app, tmp_path / "map.jpg", "Map", "Save as PNG")
+    assert "ends .png" in app.notice
+    assert not (tmp_path / "map.jpg").exists()
+
+
+def test_the_language_model_has_panels_to_export(app, tmp_path):
+    app.tab("Language model")
+    export(app, tmp_path / "next.png", "Next word", "Save as PNG")
+    with Image.open(tmp_path / "next.png") as image:
+        assert image.width == 2 * visible_panels(app.window)["Next word"].width()
+
+
+def test_tables_hold_this_steps_numbers_and_render_agrees(app, tmp_path):
+    app.player.seek(37)
+    app.settle()
+    snapshot = app.snapshot
+    for name in ("Weights", "Curves"):
+        export(app, tmp_path / name.lower(), f"{name} as CSV")
+        words = ["render", "--sample", "reviews", "--step", "37", "--panel", name.lower()]
+        assert not main([*words, "--out", str(tmp_path / "rendered.csv")])
+        assert rows_of(tmp_path / "rendered.csv") == rows_of(tmp_path / f"{name.lower()}.csv")
+    heading, bias, *weights = rows_of(tmp_path / "weights.csv")
+    assert (heading, float(bias[1])) == (["feature", "positive"], snapshot.bias[0])
+    assert [float(row[1]) for row in weights] == snapshot.weights[:, 0].tolist()
+    heading, first, *_, last = rows_of(tmp_path / "curves.csv")
+    assert float(first[heading.index("training_loss")]) == pytest.approx(np.log(2))
+    assert (first[heading.index("batch_loss")], last[0]) == ("", "37")
+    assert float(last[heading.index("validation_loss")]) == snapshot.measures.validation.loss
+
+
+def test_a_gif_has_a_frame_a_step_shown_and_one_palette(app, tmp_path):
+    app.state.change(batch_size="all", epochs=5)
+    app.settle()
+    export(app, tmp_path / "run.gif", "The run as")
+    with Image.open(tmp_path / "run.gif") as film:
+        assert film.n_frames == 6
+        colours = set()
+        for index in range(6):
+            film.seek(index)
+            assert shows_every_class(app, film)
+            colours |= {colour for _, colour in film.convert("RGB").getcolors()}
+    assert len(colours) <= 256
+    assert app.snapshot.step == 0
+
+
+def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path):
+    from explorer.gui.filming import Filming
+
+    path = tmp_path / "run.gif"
+    path.write_text("old")
+    Filming(app.state, app.snapshot, path)
+    job = app.state.worker.jobs[FILMING]
+    app.wait(lambda: job.age > 0.4 and app.state.worker.slowest() is job)
+    app.click("Cancel")
+    assert "not written" in app.notice
+    assert [each.read_text() for each in tmp_path.glob("*.gif")] == ["old"]
+
+
+@pytest.mark.parametrize("last", [0, 5, 72, 73, 3190, 10**9])
+def test_early_steps_come_one_by_one(last):
+    steps = steps_shown(last)
+    assert steps == sorted(set(steps))
+    assert steps[:9] == list(range(min(last, 8) + 1))
+    assert (steps[-1], len(steps) <= 73) == (last, True)
+
+
+def test_worksheet_and_script(app, tmp_path):
+    export(app, tmp_path / "sheet.pdf", "This step as a worksheet")
+    assert "Take a step first" in app.notice
+    app.press("Right")
+    export(app, tmp_path / "sheet.pdf", "This step as a worksheet")
+    assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
+    export(app, tmp_path / "run.py", "As a NumPy script")
+    out = tmp_path / "again" / "run.py"
+    out.parent.mkdir()
+    assert not main(["render", "--sample", "reviews", "--step", "1", "--out", str(out)])
+    assert out.read_bytes() == (tmp_path / "run.py").read_bytes()
