@@ -74,6 +74,8 @@ class Monkey:
             QApplication.processEvents()
             self.answer_dialog()
             self.answerer.stop()
+            # As the app's own event loop would.
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def check(self):
         app, player = self.app, self.app.player
