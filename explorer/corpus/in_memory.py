@@ -24,7 +24,8 @@ def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> Corpus
             "Give one label a text, with None where there is none."
         )
     # pandas reads a saved column of lists back as strings.
-    listed = all(list_in(cell.strip()) is not None for cell in given if _is_filled_string(cell))
+    strings = (cell.strip() for cell in given if isinstance(cell, str))
+    listed = all(list_in(cell) is not None for cell in strings if cell)
     found = [_labels(value, place, listed) for place, value in enumerate(given)]
     return Corpus.of(written, _spelt_alike(found), name="Texts from Python")
 
@@ -53,10 +54,6 @@ def _column(values: object, name: str) -> list[Any]:
             f"and this {type(values).__name__} is not. Give [...] or table['column']."
         )
     return list(values)
-
-
-def _is_filled_string(value: object) -> bool:
-    return isinstance(value, str) and bool(value.strip())
 
 
 def _is_missing(value: object) -> bool:
