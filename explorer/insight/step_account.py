@@ -19,11 +19,14 @@ from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
 from explorer.experiment.tinting import Piece
+from explorer.insight.notation import Notation, notation_of
 
 Phase: TypeAlias = Literal[
     "pick", "vector", "scores", "squash", "loss", "gradient", "penalty", "update"
 ]
 PHASES: tuple[Phase, ...] = get_args(Phase)
+WORKED_OUT = PHASES[2:]
+"""The phases with something to work out. Those before them give what it takes."""
 MEAN = "mean"
 """In place of one text of the batch: all of them."""
 
@@ -81,6 +84,8 @@ class Account:
     """u: all that L1 has charged so far, this step included."""
     pieces: list[Piece]
     decimals: int
+    notation: Notation
+    """How to write it. The numbers here are always those of the mean loss."""
 
     @property
     def size(self) -> int:
@@ -100,18 +105,28 @@ class Account:
         loss = LOSSES["sigmoid", self.taken.settings.loss]
         return loss.value(self.taken.scores[text, :, None], self.targets[text, :, None])
 
-    def figure(self, value: float) -> str:
+    @property
+    def gradient_decimals(self) -> int:
+        """The summed loss's gradient is m times as large, and so is the rounding in it."""
+        return self.decimals - round(math.log10(self.notation.scale))
+
+    def figure(self, value: float, decimals: int | None = None) -> str:
         """With enough decimals to work out the next weights. A whole number has none."""
         if abs(value) >= 1e7:
             return f"{value:.7e}".replace("e+0", "e").replace("e+", "e")
         if abs(value - round(value)) < 1e-14:
             return str(round(value))
         whole_digits = len(str(int(abs(value))))
-        return f"{value:.{min(self.decimals, 11 - whole_digits)}f}"
+        decimals = self.decimals if decimals is None else decimals
+        return f"{value:.{min(decimals, 11 - whole_digits)}f}"
 
 
 def account_of(
-    snapshot: Snapshot, text: object = None, column: object = None, word: object = None
+    snapshot: Snapshot,
+    text: object = None,
+    column: object = None,
+    word: object = None,
+    notation: object = None,
 ) -> Account:
     """The step that led to `snapshot`. A choice that does not apply gives way to a default.
 
@@ -152,6 +167,7 @@ def account_of(
         if chosen is None
         else tinted_before(snapshot.dataset, record, rows[chosen], scored),
         decimals=_decimals(taken.rate, moves),
+        notation=notation_of(notation, snapshot.plan.texts),
     )
 
 

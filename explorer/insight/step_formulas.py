@@ -1,5 +1,6 @@
 """Each phase of a step in writing: its line of pseudocode, its formula, and the formula worked."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ from explorer.arrays import Floats
 from explorer.engine.losses import calibrated
 from explorer.engine.settings import Output, StepSettings
 from explorer.engine.weights import l2_decay
+from explorer.insight.notation import Notation
 from explorer.insight.step_account import Account, Phase
-from explorer.insight.step_latex import added, number, setting, term
-from explorer.insight.step_losses import LOSS_WORKINGS, softmax_parts
+from explorer.insight.step_latex import added, bracketed, gradient, number, setting, term
+from explorer.insight.step_losses import loss_of, loss_working, softmax_parts
 
 
 class Line(NamedTuple):
@@ -19,6 +21,14 @@ class Line(NamedTuple):
 
     working: str
     result: str = ""
+
+    @property
+    def question(self) -> str:
+        """What is being found, with none of the numbers: as "z =" or "w ←"."""
+        if self.working.endswith(r"\delta"):
+            return r"\delta ="
+        start = re.match(r".*? (=|\\leftarrow)", self.working)
+        return start[0] if start else f"{self.working} ="
 
 
 class Working(NamedTuple):
@@ -30,32 +40,45 @@ class Working(NamedTuple):
     """Plain text, like the title. Both may quote the user's words."""
 
 
-START = Working(
-    "Before the first step",
-    [r"w \leftarrow 0, \quad b \leftarrow 0", r"\text{minimise }\; \bar{L} + \lambda R(w)"],
-    [],
-    "Each step moves the weights a little, to lower the mean loss plus the penalty. "
-    "Press Next phase to follow the first step, number by number.",
-)
+def start(notation: Notation) -> Working:
+    kind, loss = ("summed", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
+    rules = r"w \leftarrow 0, \quad b \leftarrow 0", rf"\text{{minimise }}\; {loss} + \lambda R(w)"
+    return Working(
+        "Before the first step",
+        [notation.latex(rule) for rule in rules],
+        [],
+        f"Each step moves the weights a little, to lower the {kind} loss plus the penalty. "
+        "Press Next phase to follow the first step, number by number.",
+    )
 
 
-def pseudocode(output: Output, settings: StepSettings) -> dict[Phase, str]:
+def pseudocode(output: Output, settings: StepSettings, notation: Notation) -> dict[Phase, str]:
     single = settings.batch_size == 1
     penalties = {"none": "r ← 0, no penalty", "l1": "r ← L1's pull to 0", "l2": "r ← −2ηλ·w"}
-    return {
+    gradients = ("m·∂L/∂w", "m/n·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
+    lines: dict[Phase, str] = {
         "pick": "pick a text, label y" if single else "pick a batch of texts",
         "vector": "x ← its vector" if single else "x ← each one's vector",
         "scores": "z ← x·w + b",
         "squash": "p ← σ(z)" if output == "sigmoid" else "p ← softmax(z)",
-        "loss": LOSS_WORKINGS[output, settings.loss].code,
-        "gradient": "g ← ∂L/∂w" if single else "g ← mean of ∂L/∂w",
+        "loss": loss_working(output, settings.loss, notation).code,
+        "gradient": f"g ← {gradients[not single]}",
         "penalty": penalties[settings.penalty],
         "update": "w ← w − ηg + r",
     }
+    return {phase: notation.plain(line) for phase, line in lines.items()}
 
 
 def working_of(account: Account, phase: Phase) -> Working:
-    return _WRITERS[phase](account)
+    working, renamed = _WRITERS[phase](account), account.notation.latex
+    return working._replace(
+        rules=[renamed(rule) for rule in working.rules],
+        lines=[line._replace(working=renamed(line.working)) for line in working.lines],
+    )
+
+
+def _rate(account: Account) -> str:
+    return setting(account.notation.rate(account.taken.rate))
 
 
 def _scored(account: Account) -> str:
@@ -68,9 +91,11 @@ def _word(account: Account) -> str:
 
 def _pick(account: Account) -> Working:
     settings, text = account.taken.settings, account.text
-    signed = LOSS_WORKINGS[account.problem.output, settings.loss].signed
-    other = "{-}1" if signed else "0"
-    lines = [Line("n", str(account.size)), Line(r"\eta", setting(account.taken.rate))]
+    other = "{-}1" if loss_of(account).signed else "0"
+    lines = [Line("n", str(account.size)), Line(r"\eta", _rate(account))]
+    counted = ", m in all," if account.notation.summed else ""
+    if counted:
+        lines.insert(0, Line("m", str(account.notation.scale)))
     if text is not None:
         lines.insert(0, Line("y", "1" if account.targets[text, account.column] else other))
     order = "a freshly shuffled order" if settings.shuffle else "the order of the file"
@@ -78,7 +103,8 @@ def _pick(account: Account) -> Working:
         "Pick a text" if account.size == 1 else f"Pick {account.size:,} texts",
         [rf"y = 1 \text{{ if in the class, else }} {other}"],
         lines,
-        f"The class scored is {_scored(account)}. An epoch takes every training text once, "
+        f"The class scored is {_scored(account)}. "
+        f"An epoch takes every training text{counted} once, "
         f"in {order}, n at a time. η is the learning rate.",
     )
 
@@ -149,15 +175,15 @@ def _squash(account: Account) -> Working:
     return Working("Squash the score", [r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"], lines, remark)
 
 
-def _mean(account: Account, name: str, values: Floats, result: float) -> Line:
+def _sum(account: Account, values: Floats) -> str:
     terms = [term(account, value) for value in values[:5]]
     most = 4 if sum(map(len, terms)) < 36 else 2
-    return Line(rf"{name} = ({added(terms, most)}) \,/\, {account.size}", number(account, result))
+    return added(terms, most)
 
 
 def _loss(account: Account) -> Working:
     text, problem, lines = account.text, account.problem, []
-    loss = LOSS_WORKINGS[problem.output, account.taken.settings.loss]
+    loss = loss_of(account)
     remark = loss.remark
     if text is not None:
         total, worked = number(account, account.losses[text]), f"L = {loss.worked(account, text)}"
@@ -167,35 +193,46 @@ def _loss(account: Account) -> Working:
             lines = [Line(worked, own), Line(r"\text{sum over the classes}", total)]
             remark += f" The first line is for {_scored(account)} alone."
     if account.size > 1:
-        lines.append(_mean(account, r"\bar{L}", account.losses, account.losses.mean()))
+        terms, losses = _sum(account, account.losses), account.losses
+        lines.append(
+            Line(rf"\Sigma L = {terms}", number(account, losses.sum()))
+            if account.notation.summed
+            else Line(
+                rf"\bar{{L}} = ({terms}) \,/\, {account.size}", number(account, losses.mean())
+            )
+        )
     return Working("Measure the loss", [loss.rule], lines, remark)
 
 
 def _gradient(account: Account) -> Working:
     text, word, moves, lines = account.text, account.word, account.moves, []
-    loss = LOSS_WORKINGS[account.problem.output, account.taken.settings.loss]
+    loss, summed = loss_of(account), account.notation.summed
+    m, times = (r"m \, ", rf"{account.notation.scale} \times ") if summed else ("", "")
     slopes, single = account.taken.slopes[:, account.column], account.size == 1
     if text is not None:
         lines.append(Line(loss.slope_worked(account, text), number(account, slopes[text])))
     if word is not None and single:
-        product = rf"{number(account, slopes[0])} \times {term(account, moves.values[word])}"
-        lines.append(Line(f"g = {product}", number(account, moves.gradient[word])))
+        slope = (term if summed else number)(account, slopes[0])
+        product = rf"{times}{slope} \times {term(account, moves.values[word])}"
+        lines.append(Line(f"g = {product}", gradient(account, moves.gradient[word])))
     elif word is not None:
         products = account.inputs[:, [moves.features[word]]].toarray()[:, 0] * slopes
-        lines.append(_mean(account, "g", products[products != 0], moves.gradient[word]))
-    rule = r"g = \delta x" if single else r"g = (\delta_1 x_1 + \cdots + \delta_n x_n) \,/\, n"
+        share = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
+        lines.append(Line(f"g = {share}", gradient(account, moves.gradient[word])))
+    rule = r"\delta x" if single else r"(\delta_1 x_1 + \cdots + \delta_n x_n) \,/\, n"
     remark = "The slope δ is how fast the loss grows with the score. The bias has x = 1."
+    if summed:
+        remark += f" The {'text' if single else 'batch'} stands in for all m in the summed loss."
+    elif not single:
+        remark += " A text without the word adds 0 to the mean."
     return Working(
-        f"Find the gradient{_word(account)}",
-        [loss.slope_rule, rule],
-        lines,
-        remark if single else f"{remark} A text without the word adds 0 to the mean.",
+        f"Find the gradient{_word(account)}", [loss.slope_rule, f"g = {m}{rule}"], lines, remark
     )
 
 
 def _penalty(account: Account) -> Working:
     settings, word, moves = account.taken.settings, account.word, account.moves
-    title, rate = f"Work out the penalty{_word(account)}", setting(account.taken.rate)
+    title, rate = f"Work out the penalty{_word(account)}", _rate(account)
     outside = "the text" if account.size == 1 else "the batch"
     lines = []
     if settings.penalty == "none":
@@ -203,7 +240,8 @@ def _penalty(account: Account) -> Working:
     if settings.penalty == "l2":
         capped = l2_decay(account.taken.rate, settings.strength) == 0
         if word is not None:
-            share = "1" if capped else rf"2 \times {rate} \times {setting(settings.strength)}"
+            strength = setting(account.notation.strength(settings.strength))
+            share = "1" if capped else rf"2 \times {rate} \times {strength}"
             product = rf"r = {{-}}{share} \times {term(account, moves.before[word])}"
             lines = [Line(product, number(account, moves.penalty[word]))]
         return Working(
@@ -230,16 +268,17 @@ def _penalty(account: Account) -> Working:
             r"r = {-}\text{sign}(v) \min(|v|,\, \text{owed})",
         ],
         lines,
-        "u grows by ηλ a step, and q is the sum of this weight's earlier r. L1 takes what is owed, "
+        f"u grows by {account.notation.plain('ηλ')} a step, and q is the sum of this weight's "
+        "earlier r. L1 takes what is owed, "
         f"but stops at 0. Words outside {outside} also decay; the bias does not.",
     )
 
 
 def _update(account: Account) -> Working:
-    word, moves, rate = account.word, account.moves, setting(account.taken.rate)
+    word, moves, rate = account.word, account.moves, _rate(account)
 
-    def descent(before: float, gradient: float) -> str:
-        return rf"{number(account, before)} - {rate} \times {term(account, gradient)}"
+    def descent(before: float, mean: float) -> str:
+        return rf"{number(account, before)} - {rate} \times {bracketed(gradient(account, mean))}"
 
     bias = account.bias
     lines = [

@@ -23,7 +23,15 @@ def number(account: Account, value: float) -> str:
 
 def term(account: Account, value: float) -> str:
     """For use after an operator: in brackets if it is negative."""
-    written = number(account, value)
+    return bracketed(number(account, value))
+
+
+def gradient(account: Account, mean: float) -> str:
+    """The gradient of the notation's loss, from that of the mean loss."""
+    return _typeset(account.figure(mean * account.notation.scale, account.gradient_decimals))
+
+
+def bracketed(written: str) -> str:
     return f"({written})" if written.startswith("{-}") else written
 
 

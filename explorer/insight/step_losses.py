@@ -1,13 +1,16 @@
 """How each loss and its slope are written: the rule, and the rule with one text's numbers."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.engine.losses import lead_over_rival, leads_over_each
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
+from explorer.insight.notation import Notation
 from explorer.insight.step_account import Account
 from explorer.insight.step_latex import added, number, term
 
@@ -114,6 +117,17 @@ def _ranking_slope(account: Account, text: int) -> str:
     return rf"{lead} {sign} 1, \text{{ so }} \delta"
 
 
+def _signed_entropy_slope(account: Account, text: int) -> str:
+    y = term(account, 2 * account.targets[text, account.column] - 1)
+    return rf"\delta = {{-}}{y} \,/\, (1 + e^{{{_margin(account, text)}}})"
+
+
+def _signed_softmax_slope(account: Account, text: int) -> str:
+    at = text, account.column
+    p, y = account.probabilities[at], 2 * account.targets[at] - 1
+    return rf"\delta = {number(account, p)} - (1 + {term(account, y)}) \,/\, 2"
+
+
 _SQUARED = LossWorking(
     "L ← ½(z − y)²",
     r"L = \frac{1}{2} (z - y)^2",
@@ -124,7 +138,7 @@ _SQUARED = LossWorking(
     signed=True,
 )
 
-LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
+_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("sigmoid", "cross-entropy"): LossWorking(
         "L ← −ln p(label)",
         r"L = {-}[y \ln\, p + (1 - y) \ln(1 - p)]",
@@ -194,3 +208,48 @@ LOSS_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         "t is the true class. Every wrong class j that it leads by less than 1 adds to the loss.",
     ),
 }
+
+_SIGNED_ENTROPY: dict[Output, LossWorking] = {
+    "sigmoid": LossWorking(
+        "L ← ln(1 + exp(−yz))",
+        r"L = \ln(1 + e^{-y z})",
+        lambda account, text: rf"\ln(1 + e^{{-({_margin(account, text)})}})",
+        r"\delta = \partial L / \partial z = {-}y \,/\, (1 + e^{y z})",
+        _signed_entropy_slope,
+        "y is +1 or −1. The less probability the true label got, the larger the loss.",
+        signed=True,
+    ),
+    "softmax": _WORKINGS["softmax", "cross-entropy"]._replace(
+        slope_rule=r"\delta = \partial L / \partial z = p - (1 + y) \,/\, 2",
+        slope_worked=_signed_softmax_slope,
+        signed=True,
+    ),
+}
+
+
+def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWorking:
+    usual = _WORKINGS[output, loss]
+    if notation.theta and loss == "cross-entropy":
+        return _SIGNED_ENTROPY[output]
+    if notation.summed and usual.signed:
+        # A margin needs a sign, so a label of 0 or 1 is first turned into one.
+        code, rule, slope_rule = (
+            re.sub(r"\by", "s", own) for own in (usual.code, usual.rule, usual.slope_rule)
+        )
+        return usual._replace(
+            code=code,
+            rule=rf"s = 2y - 1, \quad {rule}",
+            slope_rule=slope_rule,
+            remark=re.sub(r"\by(?=z?\b)", "s", usual.remark),
+            signed=False,
+        )
+    return usual._replace(signed=notation.signed(usual.signed))
+
+
+def loss_of(account: Account) -> LossWorking:
+    return loss_working(account.problem.output, account.taken.settings.loss, account.notation)
+
+
+def labels_of(account: Account, targets: Floats) -> Floats:
+    """Targets of 0 and 1 as the y that the formulas use."""
+    return 2 * targets - 1 if loss_of(account).signed else targets

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.insight.step_account import Account, Phase
-from explorer.insight.step_losses import LOSS_WORKINGS
+from explorer.insight.step_account import WORKED_OUT, Account, Phase
+from explorer.insight.step_losses import labels_of
 
 
 class Column(NamedTuple):
@@ -15,6 +15,14 @@ class Column(NamedTuple):
     phase: Phase
     """The phase that finds these numbers."""
     values: Floats
+    decimals: int | None = None
+    """None for the step's own."""
+    given: bool = False
+    """Whether the phase only looks these numbers up, and so a quiz does not ask for them."""
+
+    @property
+    def asked(self) -> bool:
+        return self.phase in WORKED_OUT and not self.given
 
 
 class Table(NamedTuple):
@@ -39,14 +47,15 @@ def words_table(account: Account, phase: Phase) -> Table:
     before = np.append(bias.before, moves.before)
     columns = [
         Column("in texts" if text is None else "value x", "vector", values),
-        Column("w before", "scores", before),
+        Column("w before", "scores", before, given=True),
     ]
     if text is not None and phase == "scores":
         columns.append(Column("x·w", "scores", values * before))
     if text is not None and phase == "gradient" and account.size > 1:
         slope = account.taken.slopes[text, account.column]
         columns.append(Column("δ·x", "gradient", values * slope))
-    columns.append(Column("gradient g", "gradient", np.append(bias.gradient, moves.gradient)))
+    gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
+    columns.append(Column("gradient g", "gradient", gradient, account.gradient_decimals))
     if account.taken.settings.penalty == "l1" and phase in ("penalty", "update"):
         columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
     columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))
@@ -54,20 +63,21 @@ def words_table(account: Account, phase: Phase) -> Table:
     return Table(
         "axis" if account.dataset.input_plane else "word",
         lambda row: account.problem.features[moves.features[row - 1]] if row else "bias b",
-        columns,
+        [own._replace(heading=account.notation.plain(own.heading)) for own in columns],
         None if account.word is None else account.word + 1,
         special_rows=1,
     )
 
 
 def texts_table(account: Account, phase: Phase) -> Table:
-    """The mean, then each text of the batch."""
+    """The mean or the sum, then each text of the batch."""
     columns = _by_score(account, np.s_[:, account.column], account.losses)
     texts = account.dataset.corpus.texts
+    name, total = ("sum", np.sum) if account.notation.summed else ("mean", np.mean)
     return Table(
         "text",
-        lambda row: f"{row}. {texts[account.rows[row - 1]][:200]}" if row else "mean",
-        [own._replace(values=np.append(own.values.mean(), own.values)) for own in columns],
+        lambda row: f"{row}. {texts[account.rows[row - 1]][:200]}" if row else name,
+        [own._replace(values=np.append(total(own.values), own.values)) for own in columns],
         0 if account.text is None else account.text + 1,
         special_rows=1,
     )
@@ -98,9 +108,8 @@ def _by_score(
     account: Account, cut: tuple[int | slice, int | slice], losses: Floats | None
 ) -> list[Column]:
     taken, targets = account.taken, account.targets[cut]
-    signed = LOSS_WORKINGS[account.problem.output, taken.settings.loss].signed
     return [
-        Column("label y", "pick", 2 * targets - 1 if signed else targets),
+        Column("label y", "pick", labels_of(account, targets)),
         Column("score z", "scores", taken.scores[cut]),
         Column("p", "squash", account.probabilities[cut]),
         *([] if losses is None else [Column("loss L", "loss", losses)]),

@@ -31,7 +31,8 @@ def calculated(latex):
 
 @pytest.mark.parametrize(("output", "loss"), LOSSES)
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
-def test_every_worked_line_comes_to_its_result(output, loss, penalty):
+@pytest.mark.parametrize("notation", [None, "summed", "theta"])
+def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
     checked, rates = set(), (0.01, 0.137) if loss == "squared" else (0.137, 30)
     for classes, size, rate in itertools.product((2, 3), (1, 2), rates):
         settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.02}
@@ -39,11 +40,14 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty):
             random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings
         )
         for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PHASES):
-            for line in working_of(account_of(snapshot, text), phase).lines:
+            account = account_of(snapshot, text, notation=notation)
+            # The summed loss's gradient has fewer decimals, as it is m times as large.
+            scale = account.notation.scale if phase == "gradient" else 1
+            for line in working_of(account, phase).lines:
                 sides = re.split(r" = |\\leftarrow ", line.working)
                 if len(sides) == 2 and line.result and "cdots" not in line.working:
                     expected = pytest.approx(
-                        calculated(line.result), abs=6e-5 if phase == "loss" else 3e-6
+                        calculated(line.result), abs=6e-5 if phase == "loss" else 3e-6 * scale
                     )
                     assert calculated(sides[1]) == expected, line
                     checked.add(phase)

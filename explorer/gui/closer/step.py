@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
 from explorer.gui.closer.step_code import Pseudocode
 from explorer.gui.closer.step_map import MapGlide
-from explorer.gui.closer.step_page import Page, Request, prepare
+from explorer.gui.closer.step_page import Page, Request, line_name, prepare
 from explorer.gui.closer.step_table import StepTable
 from explorer.gui.pace import steps_a_second
 from explorer.gui.phrasing import one_line
@@ -23,6 +23,7 @@ from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import View
 from explorer.insight.step_account import MEAN, PHASES, Account, Phase
 from explorer.insight.step_formulas import pseudocode
+from explorer.insight.step_quiz import HINT, REVEAL_KEY, Quiz, untinted
 from explorer.insight.step_tables import TABLES, tables_for
 
 _JOB = "inside a step"
@@ -41,6 +42,8 @@ class StepLook(View):
         player, scene, t = state.player, state.scene, theme()
         super().__init__(state, player.frame_shown, player.changed, scene.changed)
         self.page: Page | None = None
+        self.quiz = Quiz()
+        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
         self.map = MapGlide(self, state)
         self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
@@ -51,6 +54,7 @@ class StepLook(View):
         self.code = Pseudocode()
         self.code.chosen.connect(self._choose_phase)
         self.formula = Formula(largest=1.3)
+        self.formula.line_clicked.connect(self._reveal_line)
         self.remark = label("", "muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.remark.setMinimumHeight(2 * self.remark.fontMetrics().lineSpacing() + t.px(2))
@@ -80,7 +84,41 @@ class StepLook(View):
         return phase if phase in PHASES else PHASES[0]
 
     def advance(self, forward: bool) -> bool:
-        self.next_phase() if forward else self.previous_phase()
+        if not (forward and self._reveal_line()):
+            self.next_phase() if forward else self.previous_phase()
+        return True
+
+    def reveal_next(self) -> None:
+        """The formulas' lines in order, then the table's cells so far, the followed row first."""
+        page = self.page
+        if not (page and page.table and self.quiz.on) or self._reveal_line():
+            return
+        table, so_far = page.table, PHASES[: PHASES.index(page.request.phase) + 1]
+        places = [
+            at for at, own in enumerate(table.columns, 1) if own.phase in so_far and own.asked
+        ]
+        for at in (table.followed or 0, *range(table.rows)):
+            if any(self._reveal_cell(at, place) for place in places):
+                return
+
+    def _reveal_line(self, line: int | None = None) -> bool:
+        """That line, or else the first that is hidden. Returns whether there was one."""
+        for question in self.page.questions if self.page else ():
+            if self.page and line in (None, question.line) and self.quiz.hides(question.name):
+                self.quiz.reveal(question.name)
+                self._show(self.page)
+                return True
+        return False
+
+    def _hides_cell(self, page: Page, at: int, place: int) -> bool:
+        name = page.cell_name(at, place)
+        return name is not None and self.quiz.hides(name)
+
+    def _reveal_cell(self, at: int, place: int) -> bool:
+        if not (self.page and self._hides_cell(self.page, at, place)):
+            return False
+        self.quiz.reveal(self.page.cell_name(at, place))
+        self.table.cells.dataChanged.emit(*[self.table.cells.index(at, place)] * 2)
         return True
 
     def next_phase(self) -> None:
@@ -125,7 +163,8 @@ class StepLook(View):
             state.scene.get(f"step.{name}") for name in ("text", "column", "word", "table")
         )
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
-        request = Request(snapshot, self.phase, text, scored, word, table, worked)
+        notation, quiz = state.scene.get("notation"), bool(state.scene.get("quiz"))
+        request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
         # A running job is left to finish, or playing would starve it. `_show` then asks again.
         if _JOB not in state.worker.jobs and not (self.page and self.page.request == request):
             state.worker.submit(_JOB, prepare(request), self._show, quiet=True)
@@ -153,7 +192,7 @@ class StepLook(View):
 
     def _choose_row(self, index: QModelIndex) -> None:
         page, place, scene = self.page, index.row(), self.state.scene
-        if page is None or page.table is None:
+        if page is None or page.table is None or self._reveal_cell(place, index.column()):
             return
         if page.table_name == "texts":
             scene.set("step.table", "texts")
@@ -165,16 +204,19 @@ class StepLook(View):
 
     def _show(self, page: Page) -> None:
         self.page, account, request = page, page.account, page.request
+        self.quiz.follow(request.snapshot, on=request.quiz)
         settings = account.taken.settings if account else request.snapshot.settings
-        code = pseudocode(request.snapshot.problem.output, settings)
-        self.code.show_code(code, request.phase if account else None)
+        code = pseudocode(request.snapshot.problem.output, settings, request.written)
+        self.code.show_code(code, request.phase if account else None, request.written)
         self.title.show_text(one_line(page.working.title))
-        self.formula.show_lines(page.formulas)
+        asked = {own.line: own.formula for own in page.questions if self.quiz.hides(own.name)}
+        self.formula.show_lines([asked.get(at, line) for at, line in enumerate(page.formulas)])
         self.remark.setText(page.working.remark if request.worked else "Pause to see the sums.")
         self.table.setVisible(account is not None)
         if account and page.table:
             self._show_account(account, page)
-            self.table.show_table(page.table, request.phase, account.figure)
+            hides = partial(self._hides_cell, page)
+            self.table.show_table(page.table, request.phase, account.figure, hides)
         else:
             self.where.show_text("Step 0", theme().muted)
             self.text.show_pieces([Piece("No text has been picked yet.")])
@@ -186,6 +228,8 @@ class StepLook(View):
         where = f"Step {account.taken.number:,} · epoch {account.epoch:,}"
         if _set_by_hand(page.request.snapshot):
             where += " · map as then set by hand"
+        elif self.quiz.on:
+            where += f" · {HINT}"
         elif not self.state.player.playing:
             where += (
                 f" · map {'after' if page.request.phase == PHASES[-1] else 'before'} the update"
@@ -196,8 +240,10 @@ class StepLook(View):
         else:
             labels = ", ".join(dataset.corpus.labels[account.rows[account.text]] or ("no label",))
             styles, one_column = dataset.styles, len(names) < len(dataset.styles)
+            unscored = self.quiz.hides(line_name(account, "scores", 0))
+            pieces = untinted(account.pieces) if unscored else account.pieces
             self.text.show_pieces(
-                [Piece(f"{one_line(labels, 30)}:  "), *account.pieces],
+                [Piece(f"{one_line(labels, 30)}:  "), *pieces],
                 t.class_colour(styles[0] if one_column else None),
                 t.class_colour(styles[1 if one_column else account.column]),
             )
@@ -207,7 +253,9 @@ class StepLook(View):
         self.tables.show_value(page.table_name)
         places = sorted({*range(min(account.size, _MOST_LISTED)), account.text or 0})
         listed = {place: f"Text {place + 1:,} of {account.size:,}" for place in places}
-        self.texts.offer({MEAN: "Mean of all"} | listed)
+        self.texts.offer(
+            {MEAN: "Sum of all" if account.notation.summed else "Mean of all"} | listed
+        )
         self.texts.show_value(MEAN if account.text is None else account.text)
         self.texts.setVisible(account.size > 1)
         self.columns.offer({name: name for name in names})

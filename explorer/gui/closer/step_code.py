@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import write
+from explorer.insight.notation import USUAL, Notation
 from explorer.insight.step_account import PHASES, Phase
 
 _OPENING = ("w ← 0,  b ← 0", "repeat")
@@ -21,15 +22,18 @@ class Pseudocode(QWidget):
         super().__init__()
         self.lines: Mapping[Phase, str] = {}
         self.phase: Phase | None = None
+        self._notation = USUAL
         self.setAccessibleName("Pseudocode")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_code(self, lines: Mapping[Phase, str], phase: Phase | None) -> None:
+    def show_code(
+        self, lines: Mapping[Phase, str], phase: Phase | None, notation: Notation
+    ) -> None:
         """With no phase, the run is at its start."""
         if (lines, phase) != (self.lines, self.phase):
-            self.lines, self.phase = lines, phase
-            self.setAccessibleDescription(lines[phase] if phase else _OPENING[0])
+            self.lines, self.phase, self._notation = lines, phase, notation
+            self.setAccessibleDescription(lines[phase] if phase else notation.plain(_OPENING[0]))
             self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -58,7 +62,7 @@ class Pseudocode(QWidget):
                 colour = t.on_accent if index == current else t.ink if index < current else t.muted
                 box = self._box(index).adjusted(t.px(7 if index < len(_OPENING) else 19), 0, 0, 0)
                 font = t.font("large" if roomy else "body", bold=index == current)
-                write(painter, box, line, colour, font)
+                write(painter, box, self._notation.plain(line), colour, font)
 
     def _box(self, line: int) -> QRectF:
         margin = theme().px(4)

@@ -1,12 +1,15 @@
 """All that is shown for one phase of one step, prepared on the worker."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.theme import theme
 from explorer.gui.widgets.formula import Typeset, typeset
-from explorer.insight.step_account import Account, Phase, account_of
-from explorer.insight.step_formulas import START, Working, working_of
+from explorer.insight.notation import Notation, notation_of
+from explorer.insight.step_account import WORKED_OUT, Account, Phase, account_of
+from explorer.insight.step_formulas import Working, start, working_of
+from explorer.insight.step_quiz import HIDDEN
 from explorer.insight.step_tables import TABLES, Table, tables_for
 from explorer.work import Progress, Work
 
@@ -22,6 +25,20 @@ class Request(NamedTuple):
     table: object
     worked: bool
     """Whether there is time to typeset this step's numbers."""
+    notation: object
+    quiz: bool
+
+    @property
+    def written(self) -> Notation:
+        return notation_of(self.notation, self.snapshot.plan.texts)
+
+
+class Question(NamedTuple):
+    """A line of the formulas that a quiz hides, working and all."""
+
+    name: Hashable
+    line: int
+    formula: list[Typeset]
 
 
 class Page(NamedTuple):
@@ -32,17 +49,42 @@ class Page(NamedTuple):
     """None at step 0, like the table."""
     table_name: str = ""
     table: Table | None = None
+    questions: tuple[Question, ...] = ()
+
+    def cell_name(self, row: int, place: int) -> Hashable | None:
+        """What a quiz knows a cell of the table by. None if it never hides that cell."""
+        account, table = self.account, self.table
+        if not (account and table and place and table.columns[place - 1].asked):
+            return None
+        text = None if self.table_name == "texts" else account.text
+        column = None if self.table_name == "classes" else account.column
+        return self.table_name, text, column, row, table.columns[place - 1].heading
+
+
+def line_name(account: Account, phase: Phase, index: int) -> Hashable:
+    """What a quiz knows a worked line by."""
+    word = None if phase in ("scores", "squash", "loss") else account.word
+    return phase, account.text, account.column, word, index
 
 
 def prepare(request: Request) -> Work[Page]:
     if request.snapshot.record is None:
-        return Page(request, START, (yield from _typeset(START)))
-    account = account_of(request.snapshot, request.text, request.column, request.word)
+        opening = start(request.written)
+        return Page(request, opening, (yield from _typeset(opening)))
+    account = account_of(
+        request.snapshot, request.text, request.column, request.word, request.notation
+    )
     working = working_of(account, request.phase)
     formulas = yield from _typeset(working if request.worked else working._replace(lines=[]))
     names = tables_for(account, request.phase)
     name = str(request.table) if request.table in names else names[0]
-    return Page(request, working, formulas, account, name, TABLES[name](account, request.phase))
+    table, questions, t = TABLES[name](account, request.phase), [], theme()
+    if request.quiz and request.worked and request.phase in WORKED_OUT:
+        for index, line in enumerate(own for own in working.lines if own.result):
+            asked = [typeset(line.question, t.ink), typeset(rf"\;\mathbf{{{HIDDEN}}}", t.accent)]
+            place = len(working.rules) + 1 + working.lines.index(line)
+            questions.append(Question(line_name(account, request.phase, index), place, asked))
+    return Page(request, working, formulas, account, name, table, tuple(questions))
 
 
 def _typeset(working: Working) -> Work[list[list[Typeset]]]:

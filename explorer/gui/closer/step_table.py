@@ -11,6 +11,7 @@ from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import Size, theme
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
 from explorer.insight.step_account import PHASES, Phase
+from explorer.insight.step_quiz import HIDDEN
 from explorer.insight.step_tables import Table
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -22,7 +23,8 @@ class _Model(QAbstractTableModel):
     table: Table | None = None
     phase: Phase = PHASES[0]
     size: Size = "body"
-    figure: Callable[[float], str] = str
+    figure: Callable[[float, int | None], str]
+    hides: Callable[[int, int], bool]
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return self.table.rows if self.table else 0
@@ -34,7 +36,10 @@ class _Model(QAbstractTableModel):
         assert self.table is not None
         if place == 0:
             return one_line(self.table.name(row))
-        return self.figure(float(self.table.columns[place - 1].values[row])).replace("-", "−")
+        if self.hides(row, place):
+            return HIDDEN
+        column = self.table.columns[place - 1]
+        return self.figure(float(column.values[row]), column.decimals).replace("-", "−")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if self.table is None or orientation != Qt.Orientation.Horizontal:
@@ -80,11 +85,20 @@ class StepTable(QTableView):
             header.setMinimumSectionSize(1)
         self._followed: object = None
 
-    def show_table(self, table: Table, phase: Phase, figure: Callable[[float], str]) -> None:
+    def show_table(
+        self,
+        table: Table,
+        phase: Phase,
+        figure: Callable[[float, int | None], str],
+        hides: Callable[[int, int], bool],
+    ) -> None:
+        """`hides` says by row and place whether a quiz is keeping a cell back."""
+        current = self.currentIndex()
         cells, position = self.cells, self.verticalScrollBar().value()
         cells.beginResetModel()
-        cells.table, cells.phase, cells.figure = table, phase, figure
+        cells.table, cells.phase, cells.figure, cells.hides = table, phase, figure, hides
         cells.endResetModel()
+        self.setCurrentIndex(cells.index(current.row(), current.column()))
         self._fit()
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
@@ -104,9 +118,9 @@ class StepTable(QTableView):
             return
         columns = cells.table.columns
         widest = [
-            "−" + max(cells.figure(abs(own.values).max()), cells.figure(longest), key=len)
+            "−" + max((cells.figure(value, own.decimals) for value in extremes), key=len)
             for own in columns
-            for longest in [float((abs(own.values) % 1).max())]
+            for extremes in [(abs(own.values).max(), (abs(own.values) % 1).max())]
         ]
         sizes: tuple[Size, ...] = ("large", "body", "small")
         for size in sizes[self.width() < t.px(700) :]:

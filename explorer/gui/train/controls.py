@@ -3,6 +3,7 @@
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
 from explorer.gui.train.loss_controls import LossControl, MoreLosses, OutputControl
+from explorer.gui.train.scaled_control import ScaledControl
 from explorer.gui.widgets.basics import button, column
 from explorer.gui.widgets.bound import (
     ChoiceControl,
@@ -11,7 +12,7 @@ from explorer.gui.widgets.bound import (
     SliderControl,
     SwitchControl,
 )
-from explorer.gui.widgets.inputs import round_stops, whole_stops
+from explorer.gui.widgets.inputs import whole_stops
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 
 
@@ -19,7 +20,7 @@ class Controls(SettingsPanel):
     def __init__(self, state: State) -> None:
         hint = "Move any control to ask “what if?”. The run is redone to the same point."
         super().__init__(state, hint, state.settings_changed, state.player.dataset_changed)
-        self._strength = SliderControl(state, "strength", "Strength λ", [0, *round_stops(1e-6, 1)])
+        self._strength = ScaledControl(state, "strength", "Strength λ", (1e-6, 1))
         self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
         self.from_here = SceneSwitch(
             state,
@@ -33,7 +34,7 @@ class Controls(SettingsPanel):
             LossControl(state),
             ChoiceControl(state, "penalty", "Penalty", {"none": "None", "l1": "L1", "l2": "L2"}),
             self._strength,
-            SliderControl(state, "learning_rate", "Learning rate η", round_stops(1e-4, 100)),
+            ScaledControl(state, "learning_rate", "Learning rate η", (1e-4, 100)),
             self._batch,
             column(self.from_here, self.clear, spacing=2),
             Fold(
@@ -49,7 +50,7 @@ class Controls(SettingsPanel):
                 SliderControl(state, "validation_share", "Validation share", _shares()),
                 SliderControl(state, "test_share", "Test share", _shares()),
                 NumberControl(state, "split_seed", "Split seed"),
-                NumberControl(state, "stop_loss", "Stop below loss"),
+                ScaledControl(state, "stop_loss", "Stop below loss"),
                 NumberControl(state, "patience", "Stop after no gain in"),
             ),
         )

@@ -1,10 +1,11 @@
 """The curves, with their present values as the legend."""
 
 from explorer.gui.state import State
-from explorer.gui.train.curves_plot import CurvesPlot, faded, series_of
+from explorer.gui.train.curves_plot import CurvesPlot, faded
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.view import Card
+from explorer.insight.notation import notation_of
 
 
 class CurvesCard(Card):
@@ -26,11 +27,14 @@ class CurvesCard(Card):
         self.measure.show_value(
             "accuracy" if self.state.scene.get("curves") == "accuracy" else "loss"
         )
-        self.plot.show_run(snapshot, ghost, self.measure.value)
+        scene = self.state.scene
+        notation = notation_of(scene.get("notation"), snapshot.plan.texts if snapshot else 1)
+        quiz = bool(scene.get("quiz"))
+        self.plot.show_run(snapshot, ghost, self.measure.value, notation, quiz=quiz)
         values: list[Entry] = []
         others: list[Entry] = []
         if snapshot:
-            series = series_of(self.measure.value, snapshot)
+            series = self.plot.series
             for one in series:
                 entry = Entry(one.pen, f"{one.name} {one.written(snapshot.now[0])}")
                 (values if one.main else others).append(entry)

@@ -14,6 +14,7 @@ from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.insight.notation import USUAL, Notation
 from explorer.maps.picture import Bounds
 
 
@@ -23,13 +24,18 @@ class Series(NamedTuple):
     pen: QPen
     main: bool = True
     """Whether it has a ghost, and sets the height of the plot."""
+    scale: int = 1
+    """What the samples, which are means, are multiplied by."""
 
     def written(self, sample: np.void) -> str:
-        value = float(sample[self.field])
+        value = self.scale * float(sample[self.field])
         return percent(value) if self.field.endswith("accuracy") else number(value)
 
 
-def series_of(measure: str, snapshot: Snapshot) -> list[Series]:
+def series_of(
+    measure: str, snapshot: Snapshot, notation: Notation = USUAL, quiz: bool = False
+) -> list[Series]:
+    """A quiz leaves out the batch's loss, which is one of its answers."""
     t = theme()
     series = [Series(f"training_{measure}", "training", t.pen(t.ink, 2))]
     if snapshot.measures.validation:
@@ -37,10 +43,16 @@ def series_of(measure: str, snapshot: Snapshot) -> list[Series]:
     if measure == "loss":
         dots = t.pen(t.faint, 2)
         dots.setStyle(Qt.PenStyle.DotLine)
-        series.append(Series("batch_loss", "batch", dots, main=False))
+        series += [] if quiz else [Series("batch_loss", "batch", dots, main=False)]
         if snapshot.settings.penalty != "none":
             pen = t.pen(t.muted, 1, dashed=True)
             series.append(Series("penalty", "penalty", pen, main=False))
+        if notation.summed:
+            # Sums over different numbers of texts cannot be compared, so all are brought to m.
+            m = notation.scale
+            scaled = {name: f"{name} (mean × {m:,})" for name in ("validation", "batch")}
+            names = {"training": "training (sum)", **scaled}
+            return [one._replace(name=names.get(one.name, one.name), scale=m) for one in series]
     return series
 
 
@@ -55,19 +67,27 @@ class CurvesPlot(Plot):
         super().__init__("Curves")
         self.snapshot: Snapshot | None = None
         self.ghost: Samples | None = None
-        self.measure = "loss"
+        self.notation = USUAL
+        self.series: list[Series] = []
         self.clicked.connect(self._clicked)
 
-    def show_run(self, snapshot: Snapshot | None, ghost: Samples | None, measure: str) -> None:
-        self.snapshot, self.ghost, self.measure = snapshot, ghost, measure
+    def show_run(
+        self,
+        snapshot: Snapshot | None,
+        ghost: Samples | None,
+        measure: str,
+        notation: Notation = USUAL,
+        *,
+        quiz: bool = False,
+    ) -> None:
+        self.snapshot, self.ghost, self.notation = snapshot, ghost, notation
+        self.series = series_of(measure, snapshot, notation, quiz) if snapshot else []
         self.show_message("" if snapshot else "The curves appear once there is something to learn.")
         if snapshot:
-            now = (
-                f"{one.name} {one.written(snapshot.now[0])}" for one in series_of(measure, snapshot)
-            )
+            now = (f"{one.name} {one.written(snapshot.now[0])}" for one in self.series)
             self.setAccessibleDescription(f"The {measure} by epoch. Now: {', '.join(now)}")
             self.name_axes("epoch", "")
-            top = 1.0 if measure == "accuracy" else self._height(snapshot)
+            top = 1.0 if measure == "accuracy" else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.03 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()
@@ -79,10 +99,11 @@ class CurvesPlot(Plot):
         so_far = snapshot.curves_so_far()
         # What the user has stepped back from stays in sight, to be clicked on.
         ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
-        series = series_of(self.measure, snapshot)
+        series = self.series
 
         def line(samples: Samples, one: Series, pen: QPen) -> None:
-            draw_line(painter, thinned(lens.pixels(samples["epochs"], samples[one.field])), pen)
+            heights = one.scale * samples[one.field]
+            draw_line(painter, thinned(lens.pixels(samples["epochs"], heights)), pen)
 
         for one in reversed(series):
             if one.main and self.ghost is not None:
@@ -90,7 +111,8 @@ class CurvesPlot(Plot):
             if one.main and len(ahead) > 1:
                 line(ahead, one, theme().pen(blend(theme().card, one.pen.color().name(), 0.18), 2))
             if one.field == "batch_loss":
-                draw_dots(painter, lens.pixels(so_far["epochs"], so_far[one.field]), one.pen)
+                heights = one.scale * so_far[one.field]
+                draw_dots(painter, lens.pixels(so_far["epochs"], heights), one.pen)
             else:
                 line(so_far, one, one.pen)
         self._draw_heads(painter, lens, series, snapshot.now[0])
@@ -103,7 +125,8 @@ class CurvesPlot(Plot):
             if one.main:
                 painter.setBrush(one.pen.color())
                 reach = 3.5 * theme().scale
-                painter.drawEllipse(lens.point(at["epochs"], at[one.field]), reach, reach)
+                head = lens.point(at["epochs"], one.scale * at[one.field])
+                painter.drawEllipse(head, reach, reach)
 
     def _draw_values(
         self, painter: QPainter, lens: Lens, series: list[Series], samples: Samples, near: QPointF
@@ -122,7 +145,8 @@ class CurvesPlot(Plot):
     def _draw_events(self, painter: QPainter, lens: Lens, snapshot: Snapshot) -> None:
         """A line and a few words at each mid-run change, at an early stop, and on the best step."""
         t, box = theme(), lens.box
-        events = [(change.step, _changed(change)) for change in snapshot.plan.interventions]
+        changes = snapshot.plan.interventions
+        events = [(change.step, _changed(change, self.notation)) for change in changes]
         events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
         reached = snapshot.samples[snapshot.samples["step"] <= snapshot.last_step]
         if snapshot.measures.validation and snapshot.step < reached["step"][-1]:
@@ -145,16 +169,21 @@ class CurvesPlot(Plot):
             step = plan.step_at(max(0.0, self.lens.values(pixel)[0]))
             self.step_clicked.emit(min(step, self.snapshot.last_step))
 
-    def _height(self, snapshot: Snapshot) -> float:
+    def _height(self, snapshot: Snapshot, scale: int) -> float:
         runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
         fields = ("training_loss", "validation_loss", "penalty")
-        return round_top(*(run[field] for run in runs for field in fields))
+        return round_top(*(scale * run[field] for run in runs for field in fields))
 
 
-def _changed(change: Intervention) -> str:
-    symbols = {"learning_rate": "η", "strength": "λ"}
+def _changed(change: Intervention, notation: Notation) -> str:
+    symbols = {"learning_rate": "η", "strength": notation.plain("λ")}
+    converted = {"learning_rate": notation.rate, "strength": notation.strength}
+    settings = {
+        name: converted[name](value) if name in converted else value
+        for name, value in change.settings.items()
+    }
     words = [
         f"{symbols.get(name, name.replace('_', ' '))} {setting_value(value)}"
-        for name, value in change.settings.items()
+        for name, value in settings.items()
     ]
     return ", ".join([*words, *(["weights set"] if change.weights else [])])

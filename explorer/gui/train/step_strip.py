@@ -1,7 +1,7 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
-from PySide6.QtCore import QRectF, QSize
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.engine.losses import calibrated
@@ -18,10 +18,17 @@ from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.painted import CENTRE, Readout, width_of, write
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
+from explorer.insight.notation import USUAL, Notation, notation_of
+from explorer.insight.step_quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
+
+_SCORE, _LOSS = 1, 3
+"""Places in the chain. What comes before the score is given."""
 
 
 class Chain(QWidget):
     """Named figures from left to right, each leading to the next."""
+
+    link_clicked = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,34 +43,48 @@ class Chain(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, theme().px(42))
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        t, height = theme(), self.height()
-        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
+    def boxes(self) -> list[QRectF]:
+        t = theme()
+        small, arrow = t.font("small"), t.px(22)
         # Widths go by the names and by a typical figure, so that the boxes hold still in play.
         needs = [max(width_of(name, small), t.px(90)) + t.px(16) for name, _ in self.links]
         if needs:
             needs[-1] = max(needs[-1], t.px(270))
         share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
-        left = 0.0
+        return [
+            QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
+            for at, need in enumerate(needs)
+        ]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        for at, box in enumerate(self.boxes()):
+            if box.contains(event.position()):
+                self.link_clicked.emit(at)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, height = theme(), self.height()
+        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
         with QPainter(self) as painter:
-            for (name, figure), need in zip(self.links, needs, strict=True):
-                box = QRectF(left, 0, need * share, height)
-                painter.fillRect(box, QColor(t.sunken))
+            for (name, figure), box in zip(self.links, self.boxes(), strict=True):
+                painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
                 write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
                 write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
                 write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)
-                left = box.right() + arrow
 
 
 class StepStrip(Card):
     turn = 2
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown)
+        super().__init__(state, state.player.frame_shown, state.scene.changed)
+        self.quiz = Quiz()
+        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
         self.chain = Chain()
+        self.chain.link_clicked.connect(self._reveal)
         self.inside = button("Inside this step", lambda: state.scene.set("look", "step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
@@ -75,8 +96,23 @@ class StepStrip(Card):
             spacing=4,
         )
 
+    def advance(self, forward: bool) -> bool:
+        return forward and self.reveal_next()
+
+    def reveal_next(self) -> bool:
+        """Returns whether anything was hidden."""
+        hidden = [at for at, (_, figure) in enumerate(self.chain.links) if figure == HIDDEN]
+        if hidden:
+            self._reveal(hidden[0])
+        return bool(hidden)
+
+    def _reveal(self, link: int) -> None:
+        self.quiz.reveal(link)
+        self.refresh()
+
     def refresh(self) -> None:
-        t, snapshot = theme(), self.state.snapshot
+        t, snapshot, scene, quiz = theme(), self.state.snapshot, self.state.scene, self.quiz
+        quiz.follow(snapshot, on=bool(scene.get("quiz")))
         if snapshot is None or snapshot.line is None or snapshot.record is None:
             hint = "Press Space to play, or → to take one step."
             self.about.show_text("")
@@ -88,16 +124,30 @@ class StepStrip(Card):
         one_column = len(snapshot.problem.columns) < len(styles)
         towards = styles[1 if one_column else line.column]
         against = t.class_colour(styles[0] if one_column else None)
-        self.text.show_pieces(line.pieces, against, t.class_colour(towards))
-        self.about.show_text(_about(snapshot, line, towards.name), t.muted)
-        self.chain.show_links(_links(snapshot, line, snapshot.record.taken))
+        pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
+        self.text.show_pieces(pieces, against, t.class_colour(towards))
+        notation = notation_of(scene.get("notation"), snapshot.plan.texts)
+        self.about.show_text(_about(snapshot, line, towards.name, notation, quiz), t.muted)
+        links = enumerate(_links(snapshot, line, snapshot.record.taken, notation))
+        self.chain.show_links(
+            [
+                (name, HIDDEN if at >= _SCORE and quiz.hides(at) else own)
+                for at, (name, own) in links
+            ]
+        )
 
 
-def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
+def _about(snapshot: Snapshot, line: StepLine, scored: str, notation: Notation, quiz: Quiz) -> str:
     labels = ", ".join(snapshot.dataset.corpus.labels[line.row] or ("none",))
     parts = [f"Label: {one_line(labels, 60)}"]
+    if notation != USUAL:
+        parts[0] += f", y = {brief(line.target if notation.theta else max(0, line.target))}"
+    if quiz.on:
+        parts.append(HINT)
     if line.batch_size > 1:
-        parts.append(f"the first of {line.batch_size:,} texts, mean loss {number(line.batch_loss)}")
+        kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
+        loss = HIDDEN if quiz.hides(_LOSS) else number(times * line.batch_loss)
+        parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
     if not calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
         parts.append("under this loss, squashed scores are not calibrated probabilities")
     parts.append(
@@ -106,15 +156,18 @@ def _about(snapshot: Snapshot, line: StepLine, scored: str) -> str:
     return " · ".join(parts)
 
 
-def _links(snapshot: Snapshot, line: StepLine, taken: Taken) -> list[tuple[str, str]]:
+def _links(
+    snapshot: Snapshot, line: StepLine, taken: Taken, notation: Notation
+) -> list[tuple[str, str]]:
     settings, softmax = taken.settings, snapshot.problem.output == "softmax"
-    if settings.loss == "cross-entropy":
+    sign = "(2y − 1)" if notation.summed else "y"
+    if settings.loss == "cross-entropy" and (softmax or not notation.theta):
         squash = "softmax(z)" if softmax else "σ(z)"
         middle = (f"p = {squash}", number(line.probability))
     elif settings.loss == "squared":
-        middle = ("target y", brief(line.target))
+        middle = (f"target {sign}", brief(line.target))
     else:
-        middle = ("lead over best rival" if softmax else "margin y·z", number(line.margin))
+        middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
     summed = (not softmax or settings.loss == "squared") and len(snapshot.bias) > 1
 
     kept, rule = "w", "update"
@@ -126,9 +179,9 @@ def _links(snapshot: Snapshot, line: StepLine, taken: Taken) -> list[tuple[str, 
     others = " + …" if line.batch_size > 1 else ""
     return [
         ("vector x", counted(line.features, "feature")),
-        ("score z = x·w + b", number(line.score)),
+        (notation.plain("score z = x·w + b"), number(line.score)),
         middle,
         ("loss, all classes" if summed else "loss", number(line.loss)),
         ("slope ∂loss/∂z", number(line.slope)),
-        (rule, f"w ← {kept}{moved}{others}"),
+        (rule, notation.plain(f"w ← {kept}{moved}{others}")),
     ]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -42,6 +42,8 @@ def typeset(latex: str, colour: str) -> Typeset:
 class Formula(QWidget):
     """Lines of formulas, as large as fits. A line may be in parts, and breaks between them."""
 
+    line_clicked = Signal(int)
+
     def __init__(self, largest: float = 1.0) -> None:
         super().__init__()
         self.lines: Sequence[Sequence[Typeset]] = ()
@@ -62,21 +64,39 @@ class Formula(QWidget):
             self.setAccessibleDescription("; ".join(written))
             self.update()
 
+    def box_of(self, line: int) -> QRectF:
+        """Where a line is drawn."""
+        scale, placed = self._fitted()
+        first, box = sum(map(len, self.lines[:line])), QRectF()
+        for _, own in placed[first : first + len(self.lines[line])]:
+            box = box.united(own)
+        return QRectF(QPointF(0, box.top() * scale), QPointF(self.width(), box.bottom() * scale))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        for index, line in enumerate(self.lines):
+            if line and self.box_of(index).adjusted(0, -3, 0, 3).contains(event.position()):
+                self.line_clicked.emit(index)
+                return
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._renderers:
             return
-        scale = self._largest * theme().scale
-        while True:
-            placed = self._placed(self.width() / scale)
-            right, bottom = max(b.right() for _, b in placed), max(b.bottom() for _, b in placed)
-            if scale < 0.1 or (right * scale <= self.width() and bottom * scale <= self.height()):
-                break
-            scale *= 0.97
+        scale, placed = self._fitted()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale, scale)
             for part, box in placed:
                 self._renderers[part].render(painter, box)
+
+    def _fitted(self) -> tuple[float, list[tuple[Typeset, QRectF]]]:
+        scale = self._largest * theme().scale
+        while True:
+            placed = self._placed(self.width() / scale)
+            right, bottom = max(b.right() for _, b in placed), max(b.bottom() for _, b in placed)
+            if scale < 0.1 or (right * scale <= self.width() and bottom * scale <= self.height()):
+                return scale, placed
+            scale *= 0.97
 
     def _placed(self, width: float) -> list[tuple[Typeset, QRectF]]:
         placed, top = [], 0.0

@@ -1,0 +1,36 @@
+"""Which of a step's numbers the room has been shown."""
+
+from collections.abc import Hashable, Sequence
+
+from explorer.engine.plan import Plan
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.tinting import Piece
+
+HIDDEN = "?"
+REVEAL_KEY = "R"
+HINT = f"Quiz: click a {HIDDEN} or press {REVEAL_KEY}"
+
+
+class Quiz:
+    def __init__(self) -> None:
+        self.on = False
+        self._plan: Plan | None = None
+        self._step = 0
+        self._revealed: set[Hashable] = set()
+
+    def follow(self, snapshot: Snapshot | None, *, on: bool) -> None:
+        """Another step, another run or a new quiz hides everything again."""
+        plan, step = (snapshot.plan, snapshot.step) if snapshot else (None, 0)
+        if plan is not self._plan or (step, on) != (self._step, self.on):
+            self._plan, self._step, self.on, self._revealed = plan, step, on, set()
+
+    def hides(self, question: Hashable) -> bool:
+        return self.on and question not in self._revealed
+
+    def reveal(self, question: Hashable) -> None:
+        self._revealed.add(question)
+
+
+def untinted(pieces: Sequence[Piece]) -> list[Piece]:
+    """A word's tint and tooltip tell what it adds to the score."""
+    return [piece if piece.amount is None else Piece(piece.text) for piece in pieces]

@@ -1,0 +1,50 @@
+import re
+
+from tests.gui.test_step import choose, opened
+
+
+def test_the_strip_hides_each_number_until_it_is_asked_for(app):
+    tab = app.window.pages.currentWidget()
+    app.state.change(batch_size=2)
+    app.settle()
+    app.player.seek(9)
+    app.settle()
+    chain, answers = tab.strip.chain, [figure for _, figure in tab.strip.chain.links]
+    app.menu("View", "Quiz mode")
+    for words in (chain.accessibleName(), tab.strip.about.accessibleName()):
+        assert not re.search(r"\d\.\d", words)
+    assert "batch" not in tab.curves.plot.accessibleDescription()
+    assert not any(piece.amount for piece in tab.strip.text.pieces)
+    app.click(chain, chain.boxes()[3].center())
+    app.press("R")
+    assert [own for _, own in chain.links] == [*answers[:2], "?", answers[3], "?", "?"]
+    app.press("Right")
+    assert [own for _, own in chain.links][1:] == ["?"] * 5
+    app.menu("View", "Quiz mode")
+    assert "?" not in chain.accessibleName()
+
+
+def test_the_inspector_hides_results_working_and_cells(app):
+    look = opened(app, 9, phase="update")
+    model, answers = look.table.model(), look.formula.accessibleDescription()
+
+    def cells():
+        return [model.index(1, place).data() for place in range(1, model.columnCount())]
+
+    figures = cells()
+    app.menu("View", "Quiz mode")
+    for phase in ("squash", "loss", "gradient", "penalty", "update"):
+        written = choose(app, phase=phase).formula.accessibleDescription()
+        assert "?" in written and not re.search(r"\d\.\d", written)
+    assert cells() == [*figures[:2], "?", "?", "?"]
+    app.click(look.formula, look.formula.box_of(look.page.questions[1].line).center())
+    assert look.formula.accessibleDescription().count("?") == 1
+    app.press("R")
+    assert look.formula.accessibleDescription() == answers
+    app.click(look.table, look.table.visualRect(model.index(1, 5)).center())
+    app.press("R")
+    assert cells() == [*figures[:3], "?", figures[4]]
+    app.press("Right")
+    assert cells()[2:] == ["?"] * 3 and look.formula.accessibleDescription().count("?") == 2
+    app.press("PgDown")
+    assert app.snapshot.step == 10 and look.formula.accessibleDescription().count("?") == 1
