@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QObject, QPoint, QSizeF
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QObject, QPoint, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtWidgets import QGraphicsView, QPushButton, QWidget
 
@@ -13,6 +13,8 @@ from explorer.gui.plots.plot import Plot
 from explorer.gui.theme import theme
 
 _POINTS_AN_INCH = 72
+_LOSSLESS = QPainter.RenderHint.LosslessImageRendering
+"""Without it, a PDF holds a heat map as a JPEG, in the wrong colours."""
 
 
 def picture_of(widget: QWidget, scale: float = 2.0) -> QImage:
@@ -50,7 +52,20 @@ def _paint_pdf(widget: QWidget, buffer: QBuffer) -> None:
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter, _posing(widget):
         painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
-        QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        painter.setRenderHint(_LOSSLESS)
+        _paint_clipped(widget, painter)
+
+
+def _paint_clipped(widget: QWidget, painter: QPainter) -> None:
+    """In a PDF, Qt would let a widget paint past its edges, so each gets a clip of its own."""
+    painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
+    QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+    for child in widget.children():
+        if isinstance(child, QWidget) and not (child.isHidden() or child.isWindow()):
+            painter.save()
+            painter.translate(QWidget.pos(child))
+            _paint_clipped(child, painter)
+            painter.restore()
 
 
 class _Unpainted(QObject):
@@ -66,6 +81,7 @@ def _posing(widget: QWidget) -> Iterator[None]:
             plot.pointer = None
             # A cached background would go into a PDF as a bitmap.
             plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+            plot.setRenderHint(_LOSSLESS)
     # Hiding the buttons would move the layout and the keyboard's focus.
     unpainted = _Unpainted()
     buttons = [each for each in widget.findChildren(QPushButton) if not each.isCheckable()]
