@@ -115,7 +115,8 @@ def test_the_four_parts(app):
     probability.says(f"w = [{listed}]", f"b = {probability.snapshot.bias[0]:g}")
     probability.says(f"z = {z:.3f}", f"σ(z) = {sigmoid(z):.3f}")
 
-    line = loss.snapshot.line
+    assert loss.score == z
+    line = update.snapshot.line
     assert (line.row, line.target, line.score) == (0, 1, approx(z))
     loss.says(f"−ln {line.probability:.3f} = {line.loss:.3f}")
     loss.says(f"{-math.log(1 - line.probability):.3f}")
@@ -136,12 +137,16 @@ def test_the_worked_example_can_be_edited_as_its_last_page_says(app):
     assert app.state.selected_feature == "[list: negative]"
     app.enter(app.window.findChild(WordLook).weight, -4)
     assert app.snapshot.weights[:, 0].tolist() == [2.5, -4, -1.2, 0.5, 2, 0.7]
-    app.tab("Vectors")
-    assert app.button("Designed features").isEnabled()
+
+    while app.window.teaching.course.number:
+        app.press("PgUp")
+    app.press("Esc")
+    app.click("Designed features")
+    assert app.control("word_lists").isEnabled()
 
 
 def test_from_likelihood_to_cross_entropy(app):
-    before, (trained, cost, gradient, update, second) = give(app, 3)
+    before, (trained, cost, gradient, second, learned) = give(app, 3)
 
     def likelihood(seen):
         labels = seen.snapshot.dataset.corpus.labels
@@ -159,15 +164,19 @@ def test_from_likelihood_to_cross_entropy(app):
     gradient.says(gradient._replace(row=line.row).text)
     gradient.says(f"({line.probability:g} − 1) × 1 = {line.slope:g}")
 
-    moved = {word: weight for word, weight in update.weights.items() if weight}
+    moved = {word: weight for word, weight in gradient.weights.items() if weight}
     assert moved == dict.fromkeys(["a", "good", "film"], 0.25)
-    assert (update.snapshot.bias[0], update.rate) == (0.25, 0.5)
+    assert (gradient.snapshot.bias[0], gradient.rate) == (0.25, 0.5)
 
     line, weights = second.snapshot.line, second.weights
     second.says(second._replace(row=line.row).text, f"falls by {-line.move:.3f}")
     second.says(f"z = {line.score:g}", f"σ(z) = {line.probability:.3f}")
     second.says(f"“bad” to {weights['bad']:.3f}", f"“film” to {weights['film']:.3f}")
     second.says(f"keeps its {weights['good']:g}")
+
+    first, last = sigmoid(before[4].score), sigmoid(learned.score)
+    learned.says(learned.text, f"error of {first:.3f}", f"down to {last:.3f}")
+    assert round(first / last) == 10
 
 
 def test_centroids_and_margins(app):
