@@ -222,7 +222,7 @@ def _gradient(account: Account) -> Working:
     rule = r"\delta x" if single else r"(\delta_1 x_1 + \cdots + \delta_n x_n) \,/\, n"
     remark = "The slope δ is how fast the loss grows with the score. The bias has x = 1."
     if summed:
-        remark += f" The {'text' if single else 'batch'} stands in for all m in the summed loss."
+        remark += f" The {'text' if single else 'batch'} stands in for all m training texts."
     elif not single:
         remark += " A text without the word adds 0 to the mean."
     return Working(

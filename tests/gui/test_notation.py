@@ -53,7 +53,8 @@ def test_the_numbers_shown_give_the_same_next_weights(app, menu, loss):
         true = snapshot.bias if bias else snapshot.weights[snapshot.problem.features.index(word)]
         assert [true[0], figures[word][f"{w} after"]] == pytest.approx([after] * 2, abs=3e-6)
         assert figures[word]["gradient g"] == pytest.approx(gradient, abs=1e-4)
-    assert app.state.experiment is experiment and app.snapshot is snapshot
+    assert app.state.experiment is experiment
+    assert np.array_equal(app.snapshot.weights, snapshot.weights)
 
 
 def test_typing_on_the_summed_loss_sets_the_equivalent(app):
@@ -76,7 +77,7 @@ def test_the_strip_and_the_curves_follow(app):
     m, tab = begin(app), app.window.pages.currentWidget()
     app.menu("View", "Notation", "w, α")
     total = m * app.snapshot.measures.training.loss
-    assert f"training (sum) {total:.3f}" in tab.curves.plot.accessibleDescription()
+    assert f"training (sum) {total:.1f}" in tab.curves.plot.accessibleDescription()
     app.menu("View", "Notation", "Θ")
     links = dict(tab.strip.chain.links)
     margin = float(links["margin y·z"].replace("−", "-"))

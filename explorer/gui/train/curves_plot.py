@@ -29,7 +29,8 @@ class Series(NamedTuple):
 
     def written(self, sample: np.void) -> str:
         value = self.scale * float(sample[self.field])
-        return percent(value) if self.field.endswith("accuracy") else number(value)
+        decimals = 1 if self.scale > 1 and value >= 10 else 3
+        return percent(value) if self.field.endswith("accuracy") else number(value, decimals)
 
 
 def series_of(
