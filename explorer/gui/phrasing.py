@@ -8,7 +8,7 @@ def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
     """With a true minus sign. What is too small or too large for the decimals gets an exponent."""
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if value == 0:
+    if abs(value) < 1e-14:  # What rounding leaves when moves cancel.
         return "0"
     sign = "+" if signed else ""
     if 0.5 * 10**-decimals <= abs(value) < 1e5:

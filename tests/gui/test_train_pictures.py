@@ -98,7 +98,7 @@ def test_fixed_planes_state_their_misplaced_texts(app):
     assert "not in the vocabulary" in app.notice
     app.click("Train on these two axes")
     assert app.snapshot.weights.shape == (2, 1)
-    assert "0 texts on the wrong side" in card.figure.caption.text
+    assert "0 texts misplaced" in card.figure.caption.text
     app.pick(card.plane, "Exact")
     assert len(app.snapshot.weights) > 500
 

@@ -9,6 +9,7 @@ from explorer.engine.plan import SetWeight
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.points import nearest
+from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme import theme
 from explorer.gui.train.map_plot import MapPlot
 
@@ -86,6 +87,8 @@ class BoundaryDrag(QObject):
     def _draw(self, painter: QPainter, lens: Lens) -> None:
         if (handles := self.handles(lens)) is not None:
             t = theme()
+            painter.setPen(t.pen(t.ink, 1, dashed=True))
+            painter.drawPolyline(polygon(handles))
             painter.setPen(t.pen(t.card, 2))
             painter.setBrush(QColor(t.ink))
             for x, y in handles.T.tolist():

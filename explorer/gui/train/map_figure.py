@@ -81,7 +81,7 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     if picture.kind == "fixed":
         shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
         return (
-            f"Exact: 0 texts on the wrong side.{shading}",
+            f"Exact: 0 texts misplaced.{shading}",
             t.muted,
         )
     return (

@@ -87,7 +87,7 @@ class WeightBars(QWidget):
             index, max(1, int((block.height() + 1) // pitch) - 1)
         ).tolist():
             weight = float(snapshot.weights[feature, column])
-            if weight * sign <= 0:
+            if weight * sign < 1e-14:
                 break
             line = line.translated(0, pitch)
             bar = QRectF(line.topLeft(), line.size())
@@ -97,7 +97,7 @@ class WeightBars(QWidget):
             if word == self._selected:
                 painter.setPen(QColor(t.ink))
                 painter.drawRect(line.adjusted(0, 0, -1, -1))
-            write(painter, line.adjusted(4, 0, -t.px(46), 0), word, t.ink)
+            write(painter, line.adjusted(4, 0, -t.px(50), 0), word, t.ink)
             figure = number(weight, 2, signed=True)
             write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
             self.bars.append((line, word, problem.columns[column]))
@@ -140,7 +140,7 @@ class WeightsCard(Card):
         self.bars.show_weights(snapshot, self.state.selected_feature)
         self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
         bias = snapshot.bias.tolist() if snapshot else []
-        text = f"bias {number(round(bias[0], 12), 2, signed=True)}" if len(bias) == 1 else ""
+        text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
         self.bias.show_text(text, theme().muted)
 
     def _open_history(self, feature: str, column: str) -> None:

@@ -109,7 +109,7 @@ class TextCard(Card):
         self.one_hot.show_items(target, partial(_label_chip, bag))
         kind = "multi-hot" if dataset.corpus.multi_label else "one-hot"
         part = "unused" if dataset.left_out[bag.row] else _PARTS[Part(dataset.parts[bag.row])]
-        self.label_note.setText(f"{kind} · {part} text" if labelled else "not labelled yet")
+        self.label_note.setText(f"{kind} · {part}" if labelled else "not labelled yet")
 
 
 def _section(title: QLabel, note: QLabel, chips: Chips) -> QVBoxLayout:
