@@ -41,6 +41,8 @@ TYPED = (
 )
 # Quitting ends the test, and a download would leave this machine.
 NEVER = ("Quit", "Download public data")
+# Each of these takes as long as a hundred other actions.
+SELDOM = ("Present", "Theme", "Take away")
 MOST_STEPS = 1500
 """A run is cut to about this length before it is checked, so that checking stays quick."""
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -180,7 +182,7 @@ class Monkey:
         menu.aboutToShow.emit()
         choices = []
         for action in menu.actions():
-            if action.text() and action.isEnabled() and not _never(action.text()):
+            if action.text() and action.isEnabled() and not self.shuns(action.text()):
                 choices += [action] * (
                     len(action.menu().actions()) // 2 + 1 if action.menu() else 1
                 )
@@ -188,6 +190,10 @@ class Monkey:
             action = self.random.choice(choices)
             self.log.append(f"menu {action.text()[:40]!r}")
             self.choose_from(action.menu()) if action.menu() else action.trigger()
+
+    def shuns(self, text):
+        name = text.replace("&", "")
+        return name.startswith(NEVER) or (name.startswith(SELDOM) and self.random.random() > 0.1)
 
     def change_tab(self):
         bar = self.app.window.header.tabs
@@ -235,10 +241,6 @@ class Monkey:
         if dialog is QApplication.activeModalWidget():
             dialog.reject()
         self.app.window.activateWindow()
-
-
-def _never(text):
-    return text.replace("&", "").startswith(NEVER)
 
 
 def assert_shows_the_truth(app):
