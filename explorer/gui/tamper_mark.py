@@ -22,11 +22,11 @@ class TamperMark(View):
     def refresh(self) -> None:
         settings, ways = self.state.settings, []
         if settings.flip_share:
-            ways.append(f"{settings.flip_share:.0%} of labels flipped")
+            ways.append(f"about {settings.flip_share:.0%} of labels flipped")
         if settings.planted_word:
             ways.append(f"“{one_line(settings.planted_word, 14)}” planted")
         if settings.training_share < 1:
-            ways.append(f"{settings.training_share:.0%} of texts kept")
+            ways.append(f"about {settings.training_share:.0%} of texts kept")
         self.text.setText(f"Spoiled: {ways[0] if len(ways) == 1 else f'{len(ways)} ways'}")
         self.chip.setToolTip(
             as_tooltip(f"The training set is spoiled on purpose: {', '.join(ways)}.")

@@ -29,9 +29,6 @@ class Stager:
         self._texts: dict[str, tuple[Corpus, Settings]] = {}
         self._lab = Lab()
 
-    def owns(self, corpus: Corpus) -> bool:
-        return any(corpus is own for own, _ in self._texts.values())
-
     def stage(self, stage: Stage) -> Work[Staged]:
         """Pinned runs are really run, each on the stage's settings with its own changes."""
         if stage.texts not in self._texts:

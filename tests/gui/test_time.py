@@ -100,7 +100,7 @@ def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):
     corpus, weights = app.state.corpus, app.snapshot.weights
     app.menu("View", "Look closer", "Overfit")
     app.enter("flip_share", "0.25")
-    assert app.window.header.tampering.text.text() == "Spoiled: 25% of labels flipped"
+    assert app.window.header.tampering.text.text() == "Spoiled: about 25% of labels flipped"
     app.enter("training_share", "0.5")
     app.click("Plant")
     assert "tuesday" in app.snapshot.problem.features

@@ -46,7 +46,7 @@ class OverlaidCurves(Plot):
         self.redraw()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
-        for pin, pen in reversed(self._runs):
+        for pin, pen in self._runs:
             pixels = lens.pixels(pin.samples["epochs"], pin.samples[self._field])
             draw_line(painter, thinned(pixels), pen)
 
@@ -82,7 +82,7 @@ class CompareLook(View):
             for name, pin in state.scene.pins.items()
         }
         if state.snapshot:
-            runs["Now"] = Pin.of(state.snapshot), t.pen(t.ink, 2)
+            runs["Now"] = Pin.of(state.snapshot), t.pen(t.ink, 2, dashed=bool(state.scene.pins))
         self.pin.setEnabled(state.snapshot is not None and len(state.scene.pins) < MOST_PINS)
         for unpin in self.unpins:
             unpin.setVisible(unpin.text() in state.scene.pins)

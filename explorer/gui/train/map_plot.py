@@ -40,9 +40,11 @@ def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
     """Say how many texts share a place, since their marks hide each other."""
     t = theme()
     places, counts = np.unique((pixels / 6).round() * 6, axis=1, return_counts=True)
+    taken: list[QRectF] = []
     for (x, y), count in zip(places.T.tolist(), counts.tolist(), strict=True):
-        if count > 1:
-            box = QRectF(x + radius + 2, y - radius - t.px(12), t.px(40), t.px(14))
+        box = QRectF(x + radius + 2, y - radius - t.px(12), t.px(30), t.px(14))
+        if count > 1 and not any(map(box.intersects, taken)):
+            taken.append(box)
             write(painter, box, f"×{count}", t.ink, t.font("small"))
 
 
