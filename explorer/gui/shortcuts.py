@@ -14,6 +14,8 @@ _OTHERS = {
     "Anywhere": [
         ("Next or previous control", "Tab, Shift+Tab"),
         ("Move the slider that has focus", "Arrows"),
+        ("Reveal a number in quiz mode", "R"),
+        ("Turn a page, phase or step", "PgDown, PgUp"),
         ("Close a panel, or stop presenting", "Esc"),
     ],
     "Labelling": [
