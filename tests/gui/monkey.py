@@ -243,6 +243,15 @@ class Monkey:
         self.app.window.activateWindow()
 
 
+def _written(state, setting):
+    """A setting as its box must show it. On the summed loss, some are scaled by the texts."""
+    value, problem = getattr(state.settings_now, setting), state.dataset and state.dataset.problem
+    power = {"strength": 1, "stop_loss": 1, "learning_rate": -1}.get(setting)
+    if power and problem and state.scene.get("notation") == "summed":
+        value = float(f"{value * len(problem.training) ** power:.6g}")
+    return value if value == "all" else f"{value:.10g}"
+
+
 def assert_shows_the_truth(app):
     """What is shown equals a fresh run of the shown settings, and no figure is NaN."""
     state = app.state
@@ -261,8 +270,7 @@ def assert_shows_the_truth(app):
         if isinstance(widget, Control) and isinstance(
             box := getattr(widget, "box", None), QLineEdit
         ):
-            value = getattr(state.settings_now, widget.setting)
-            assert box.isModified() or box.text() == (value if value == "all" else f"{value:.10g}")
+            assert box.isModified() or box.text() == _written(state, widget.setting), widget.setting
         words = widget.text() if isinstance(widget, QLabel) else widget.accessibleName()
         # The monkey types "nan" itself, so look for it only where a figure would stand.
         assert not re.search(r"[=:≈(]\s*[-−+]?nan\b(?![”'\w])|nan%", words) or "nan" in str(
