@@ -139,7 +139,8 @@ class State(QObject):
         return Desk(self.project, self.history, self.path, self._saved, scene.choices, scene.pins)
 
     def restore(self, desk: Desk) -> None:
-        self.experiment, self.history = desk.project.experiment, desk.history
+        self.experiment = replace(desk.project.experiment, corpus=desk.history.corpus)
+        self.history = desk.history
         self.path, self._saved = desk.path, desk.saved
         self._begin(desk.project.point)
         self.scene.replace(desk.choices, desk.pins.values())

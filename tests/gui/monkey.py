@@ -89,6 +89,8 @@ class Monkey:
             player.seek(self.random.randrange(MOST_STEPS))
         if not app.state.dataset:
             player.redo(leave_ghost=False)  # The monkey may have cancelled its making.
+        # A lesson's reveal may still arrive and start playing.
+        app.wait(lambda: player.pause() or (player.settled and not app.state.worker.jobs))
         app.settle()
         self.answerer.stop()
         self.answerer.setInterval(0)

@@ -25,9 +25,9 @@ def test_the_monkey_breaks_nothing(app, qtbot, tmp_path, monkeypatch, seed):
                     monkey.check()
             if errors:
                 raise errors[0][1]
+        app.player.play()
+        monkey.answerer.start()
+        assert any(app.window.close() for _ in range(100))
     finally:
+        monkey.answerer.stop()
         print("The last actions:", *monkey.log, sep="\n")
-    app.player.play()
-    monkey.answerer.start()
-    assert any(app.window.close() for _ in range(100))
-    monkey.answerer.stop()

@@ -123,3 +123,13 @@ def test_a_damaged_lesson_is_refused_with_the_reason(app, tmp_path):
     (path := tmp_path / "bad.sgdlesson").write_text(content % '{"setup": {"texts": "gone"}}')
     app.open_files(path)
     assert "“gone” are neither a sample nor in the lesson" in app.notice
+
+
+def test_an_edit_made_while_a_page_is_being_set_up_is_not_dropped_unasked(app, course):
+    course.start(Lesson.model_validate(LESSON))
+    app.settle()
+    course.forward()
+    app.state.edit(partial(edits.add_texts, texts=["my own words"]))
+    with app.answering(pressing(Answer.Cancel)):
+        app.settle()
+    assert app.state.corpus.texts[-1] == "my own words"

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.corpus.corpus import Corpus
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
 from explorer.lessons.schema import Lesson, Page
@@ -85,10 +86,15 @@ class Course(QObject):
         play = page.play and revealed and not self.revealed
         self.number, self.revealed = number, revealed
         work = self._stager.stage(page.revealed if revealed else page.setup)
-        self._state.worker.submit(_JOB, work, partial(self._show, page, revealed, play))
+        self._state.worker.submit(
+            _JOB, work, partial(self._show, page, revealed, play, self._state.corpus)
+        )
         self.changed.emit()
 
-    def _show(self, page: Page, revealed: bool, play: bool, staged: Staged) -> None:
+    def _show(self, page: Page, revealed: bool, play: bool, let_go: Corpus, staged: Staged) -> None:
+        # The user may have opened or edited texts while the page's runs were being made.
+        if self._state.corpus is not let_go and not self._saving.may_discard():
+            return
         state, stage, before = self._state, staged.stage, self._staged
         self._staged = staged
         start = min(before.point, staged.point) if play and before else staged.point
