@@ -35,7 +35,7 @@ def run(folder, *words):
     assert ended.returncode == 0, (words, ended.stderr.decode())
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_commands_run(page, tmp_path):
     finish(export(Sample.named("reviews").load()[0], tmp_path / "reviews.csv"))
     (tmp_path / "new.txt").write_text("A wonderful film\nDull and slow\n")

@@ -37,6 +37,7 @@ class Theme:
     series: tuple[str, ...] = ("#5443d6", "#00898f", "#c2317a", "#8a6d00", "#5b7083", "#4a8a1c")
     """For lines that stand for something other than a class."""
     scale: float = 1.0
+    presenting: bool = False
     weight: float = 1.0
     """How much thicker lines are, and bigger marks, than the scale alone makes them."""
 

@@ -53,7 +53,7 @@ def sized(name: str, screen: QSize, *, presenting: bool = False, lessons: bool =
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
     room = min(screen.width() / (1480 if lessons else 1200), screen.height() / 675)
-    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4)
+    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4, presenting=True)
 
 
 def remembered() -> str:

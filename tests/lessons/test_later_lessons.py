@@ -229,7 +229,8 @@ def test_why_l1_gives_zeros(app):
     assert after.run.zeros == 0
     texts, both = len(after.run.problem.training), (before, after)
     widths = listed([(2 * texts * seen.settings.strength) ** -0.5 for seen in both], ".2f")
-    says(page, f"1 {widths} {listed([np.abs(seen.run.weights).max() for seen in both], '.2f')}")
+    largest = listed([np.abs(seen.run.weights).max() for seen in both], ".2f")
+    says(page, f"1 {texts} {before.settings.strength:g} {widths} {largest}")
     assert not list(lesson)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent
 from explorer.gui.lessons.course import Course
 from explorer.gui.lessons.spotlight import Spotlight
 from explorer.gui.state import State
+from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.view import View
 
@@ -22,6 +23,9 @@ class PageView(View):
         self._course = course
         self.place, self.heading = label("", "note"), label("", "heading", wrap=True)
         self.note, self.question, self.answer = (label(wrap=True) for _ in range(3))
+        if theme().presenting:
+            for words in (self.note, self.question, self.answer):
+                words.setStyleSheet(f"font-size: {theme().font('large').pixelSize()}px")
         self._asking = holder(
             column(label("Predict", "title"), self.question, spacing=3, margin=10), "wash"
         )
@@ -45,10 +49,10 @@ class PageView(View):
         # The answer waits until the run has given it.
         told = course.revealed and bool(page.answer) and not self.state.player.playing_to
         for widget, text in ((self.heading, page.title), (self.note, page.note)):
-            widget.setText(text)
+            widget.setText(_unbroken(text))
             widget.setVisible(bool(text))
-        self.question.setText(page.question)
-        self.answer.setText(page.answer)
+        self.question.setText(_unbroken(page.question))
+        self.answer.setText(_unbroken(page.answer))
         self._asking.setVisible(bool(page.question))
         if told and self._telling.isHidden():
             QTimer.singleShot(
@@ -79,3 +83,8 @@ class PageView(View):
 
     def _forward(self) -> None:
         self._course.leave() if self._at_end else self._course.forward()
+
+
+def _unbroken(text: str) -> str:
+    """A line must not end between an equals sign and its value."""
+    return text.replace("= ", "=\N{NO-BREAK SPACE}")

@@ -42,8 +42,8 @@ def series_of(
     if snapshot.measures.validation:
         series.append(Series(f"validation_{measure}", "validation", t.pen(t.accent, 2)))
     if measure == "loss":
-        dots = t.pen(t.faint, 2)
-        dots.setStyle(Qt.PenStyle.DotLine)
+        dots = t.pen(t.faint, 2, dashed=True)
+        dots.setDashPattern([1, 3])
         series += [] if quiz else [Series("batch_loss", "batch", dots, main=False)]
         if snapshot.settings.penalty != "none":
             pen = t.pen(t.muted, 1, dashed=True)
@@ -90,7 +90,7 @@ class CurvesPlot(Plot):
             self.name_axes("epoch", "")
             top = 1.0 if measure == "accuracy" else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
-            self.show_bounds(Bounds(-0.025 * epochs, 1.03 * epochs, -0.04 * top, 1.06 * top))
+            self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:

@@ -47,9 +47,9 @@ class Chain(QWidget):
         t = theme()
         small, arrow = t.font("small"), t.px(22)
         # Widths go by the names and by a typical figure, so that the boxes hold still in play.
-        needs = [max(width_of(name, small), t.px(90)) + t.px(16) for name, _ in self.links]
+        needs = [max(width_of(name, small), t.px(76)) + t.px(12) for name, _ in self.links]
         if needs:
-            needs[-1] = max(needs[-1], t.px(270))
+            needs[-1] = max(needs[-1], t.px(200))
         share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
         return [
             QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
