@@ -86,5 +86,5 @@ class PageView(View):
 
 
 def _unbroken(text: str) -> str:
-    """A line must not end between an equals sign and its value."""
-    return text.replace("= ", "=\N{NO-BREAK SPACE}")
+    """A line must not end beside an equals sign."""
+    return text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
