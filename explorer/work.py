@@ -30,6 +30,17 @@ def finish(work: Work[T], report: Callable[[Progress], object] | None = None) ->
             report(progress)
 
 
+def reported_as(progress: Progress, work: Work[T]) -> Work[T]:
+    """`work`, with the progress of the whole in place of its own."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield progress
+
+
 def in_one_go(function: Callable[[], T], doing: str) -> Work[T]:
     """A short computation as work."""
     yield Progress(doing, 0.0)

@@ -11,7 +11,6 @@ from explorer.corpus import clues, screening
 from explorer.corpus.layout import Layout, find_layout
 from explorer.corpus.options import ReadOptions
 from explorer.corpus.records import Dialect, cut
-from explorer.corpus.screening import too_many_texts
 from explorer.corpus.spreadsheet import unguard
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
 from explorer.work import Progress, Work
@@ -127,7 +126,7 @@ def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
         lines += io.StringIO(text[start:end], newline="" if keep_ends else None)
         start = end
         if len(lines) > 20 * limits.TEXTS:
-            raise too_many_texts(source)
+            raise screening.too_many_texts(source)
     return lines
 
 
@@ -155,7 +154,7 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Sorting the rows of {table.source}", place / len(rows))
             if len(table.rows) > limits.TEXTS:
-                raise too_many_texts(table.source)
+                raise screening.too_many_texts(table.source)
         if not row or not lines[place] or place == top:
             continue
         if not "".join(row).strip():

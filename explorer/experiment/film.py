@@ -3,7 +3,6 @@
 import io
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from PIL import Image
@@ -13,9 +12,7 @@ from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.snapshot import Snapshot
-from explorer.work import Progress, Work, in_background
-
-T = TypeVar("T")
+from explorer.work import Progress, Work, in_background, reported_as
 
 _SINGLE_STEPS = 8
 _LATER_FRAMES = 64
@@ -44,8 +41,8 @@ def write_gif(
         return frame.snapshot
 
     def picture_at(step: int, share: float) -> Work[Image.Image]:
-        snapshot = yield from _reported_as(share, snapshot_at(step))
-        return (yield from _reported_as(share, paint(snapshot)))
+        snapshot = yield from reported_as(Progress(_DOING, share), snapshot_at(step))
+        return (yield from reported_as(Progress(_DOING, share), paint(snapshot)))
 
     # With the whole run known, the curves' axes hold still.
     steps = steps_shown((yield from snapshot_at(last)).step)
@@ -60,16 +57,6 @@ def write_gif(
     content = yield from in_background(lambda: _encoded(frames), lambda: Progress(_DOING, 1.0))
     with replacing(path) as temporary:
         temporary.write_bytes(content)
-
-
-def _reported_as(share: float, work: Work[T]) -> Work[T]:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-        yield Progress(_DOING, share)
 
 
 def _palette(examples: list[Image.Image]) -> Image.Image:

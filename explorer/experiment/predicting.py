@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.arrays import Floats
 from explorer.corpus.options import NO_COLUMN, ReadOptions
 from explorer.corpus.reading import Reading, read
 from explorer.corpus.table import unique_name
 from explorer.corpus.writing import csv_rows, replacing
 from explorer.experiment.model import Model
 from explorer.features.other_columns import Cells, cells_of
-from explorer.work import Progress, Work
+from explorer.work import Progress, Work, reported_as
 
 _CELLS_A_SLICE = 10_000
 
@@ -41,7 +40,7 @@ def predict_rows(
         some = texts[start : start + size]
         progress = Progress("Predicting", start / len(texts))
         beside = {name: own[start : start + size] for name, own in needed.items()}
-        scores = yield from _reporting(model.scores(some, beside), progress)
+        scores = yield from reported_as(progress, model.scores(some, beside))
         answers = zip(
             some, model.predict(scores), model.probabilities(scores).tolist(), strict=True
         )
@@ -54,14 +53,3 @@ def write_predictions(
 ) -> Work[None]:
     with replacing(path) as temporary, csv_rows(temporary) as add:
         yield from predict_rows(model, texts, add, cells)
-
-
-def _reporting(work: Work[Floats], progress: Progress) -> Work[Floats]:
-    """`work`, with the progress of the whole in place of its own."""
-    try:
-        while True:
-            next(work)
-            yield progress
-    except StopIteration as end:
-        scores: Floats = end.value
-    return scores
