@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
-from explorer.corpus.writing import replacing
+from explorer.corpus.writing import open_text, replacing
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
@@ -42,10 +42,7 @@ def save(project: Project, path: Path) -> Work[None]:
         "position": project.point.as_integer_ratio(),
     }
     # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
-    with (
-        replacing(path) as temporary,
-        temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
+    with replacing(path) as temporary, open_text(temporary) as file:
         file.write("{\n")
         file.writelines(f"{_dump(name)}: {_dump(value)},\n" for name, value in head.items())
         for name, items in _lists(corpus).items():
