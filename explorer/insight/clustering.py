@@ -49,10 +49,6 @@ class Clustering:
     """(2, texts), on the plane in which the last centres differ most."""
     steps: list[Step]
 
-    @property
-    def settled(self) -> bool:
-        return not self.steps[-1].changed
-
 
 def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
     rows = np.flatnonzero(dataset.parts != Part.TEST)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.engine.losses import lead_over_rival, leads_over_each
+from explorer.engine.losses import lead_over_rival, leads_over_each, signs
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.insight.notation import Notation
@@ -55,7 +55,8 @@ def _softmax_entropy(account: Account, text: int) -> str:
 
 def _entropy_slope(account: Account, text: int) -> str:
     at = text, account.column
-    return f"{number(account, account.probabilities[at])} - {number(account, account.targets[at])}"
+    p, y = account.probabilities[at], account.targets[at]
+    return rf"\delta = {number(account, p)} - {number(account, y)}"
 
 
 def _margin(account: Account, text: int) -> str:
@@ -79,10 +80,6 @@ def _hinge_slope(
         return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
     return worked
-
-
-def _entropy_slope_worked(account: Account, text: int) -> str:
-    return rf"\delta = {_entropy_slope(account, text)}"
 
 
 def _error(account: Account, text: int) -> str:
@@ -144,7 +141,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         r"L = {-}[y \ln\, p + (1 - y) \ln(1 - p)]",
         _sigmoid_entropy,
         r"\delta = \partial L / \partial z = p - y",
-        _entropy_slope_worked,
+        _entropy_slope,
         "The less probability the true label got, the larger the loss.",
     ),
     ("softmax", "cross-entropy"): LossWorking(
@@ -152,7 +149,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         r"L = {-}\ln\, p_t",
         _softmax_entropy,
         r"\delta = \partial L / \partial z = p - y",
-        _entropy_slope_worked,
+        _entropy_slope,
         "t is the true class: the less probability it got, the larger the loss.",
     ),
     ("sigmoid", "hinge"): LossWorking(
@@ -252,4 +249,4 @@ def loss_of(account: Account) -> LossWorking:
 
 def labels_of(account: Account, targets: Floats) -> Floats:
     """Targets of 0 and 1 as the y that the formulas use."""
-    return 2 * targets - 1 if loss_of(account).signed else targets
+    return signs(targets) if loss_of(account).signed else targets

@@ -58,9 +58,9 @@ class TermMatrix:
         return (*self.dataset.classes, "no class", "not labelled")[group]
 
     def line_of(self, row: int | None) -> int | None:
-        return (
-            next(iter(np.flatnonzero(self.rows == row).tolist()), None) if row is not None else None
-        )
+        if row is None:
+            return None
+        return next(iter(np.flatnonzero(self.rows == row).tolist()), None)
 
     def peak(self, lines: range, columns: range) -> tuple[int, int] | None:
         """The line and column of a block's largest value, unless all are zero."""
@@ -113,9 +113,8 @@ def lay_out_matrix(dataset: Dataset) -> Work[TermMatrix]:
     yield Progress(_DOING, 0.0)
     shown = np.flatnonzero(dataset.parts != Part.TEST)
     members = dataset.members[shown]
-    groups = np.column_stack([members, dataset.labelled[shown], np.ones(len(shown), bool)]).argmax(
-        1
-    )
+    belongs = np.column_stack([members, dataset.labelled[shown], np.ones(len(shown), bool)])
+    groups = belongs.argmax(axis=1)
     order = np.argsort(groups, kind="stable")
     matrix = dataset.vectors.matrix[shown[order]]
     yield Progress(_DOING, 0.5)

@@ -61,10 +61,9 @@ class SurfaceLook(AskingView):
     def take(self, answer: Landscape) -> None:
         land, problem = answer, answer.snapshot.problem
         self.plot.land, titles = land, []
-        self._named = [[*each] for each in _names(land)]
-        for (name, scored), box, classes in zip(
-            _names(land), self.words, self.classes, strict=True
-        ):
+        names = _names(land)
+        self._named = [[*each] for each in names]
+        for (name, scored), box, classes in zip(names, self.words, self.classes, strict=True):
             box.show_value(name)
             classes.offer({each: each for each in problem.columns})
             classes.show_value(scored)
