@@ -21,13 +21,15 @@ def panel_around(widget: QWidget | None) -> str | None:
     return None
 
 
+def _visible_controls(window: QWidget) -> list[Control]:
+    return [control for control in window.findChildren(Control) if control.isVisible()]
+
+
 def control_names(window: QWidget) -> list[str]:
-    return [control.setting for control in window.findChildren(Control) if control.isVisible()]
+    return [control.setting for control in _visible_controls(window)]
 
 
 def find_named(window: QWidget, name: str) -> QWidget | None:
     """A panel by its title, or a control by its setting."""
-    controls = (each for each in window.findChildren(Control) if each.isVisible())
-    return visible_panels(window).get(name) or next(
-        (c for c in controls if c.setting == name), None
-    )
+    controls = (control for control in _visible_controls(window) if control.setting == name)
+    return visible_panels(window).get(name) or next(controls, None)

@@ -225,10 +225,10 @@ class State(QObject):
     def complain(self, text: str) -> None:
         self.noticed.emit(Notice(text, "problem"))
 
-    def write(self, export: Work[None], news: str) -> None:
+    def write(self, export: Work[None], news: str, details: tuple[str, ...] = ()) -> None:
         """Write a file on the worker, then tell the `news`."""
         self.worker.complete("export")
-        self.worker.submit("export", export, lambda _: self.tell(news))
+        self.worker.submit("export", export, lambda _: self.tell(news, details))
 
     def close(self) -> None:
         self.worker.complete("export")

@@ -70,10 +70,8 @@ class Exporting(QObject):
             return
         texts, notes = reading.corpus.texts, tuple(map(naming_controls, reading.notes))
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
-        worker = self._state.worker
-        worker.complete("export")
         work = write_predictions(model, texts, path, reading.corpus.columns)
-        worker.submit("export", work, lambda _: self._state.tell(news, notes))
+        self._state.write(work, news, notes)
 
 
 def _read(paths: Sequence[Path]) -> "Work[Reading | Doubt]":

@@ -24,10 +24,8 @@ class CurvesCard(Card):
 
     def refresh(self) -> None:
         snapshot, ghost = self.state.snapshot, self.state.player.ghost
-        self.measure.show_value(
-            "accuracy" if self.state.scene.get("curves") == "accuracy" else "loss"
-        )
         scene = self.state.scene
+        self.measure.show_value("accuracy" if scene.get("curves") == "accuracy" else "loss")
         notation = notation_of(scene.get("notation"), snapshot.plan.texts if snapshot else 1)
         quiz = bool(scene.get("quiz"))
         self.plot.show_run(snapshot, ghost, self.measure.value, notation, quiz=quiz)

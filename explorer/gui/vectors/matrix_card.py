@@ -67,10 +67,8 @@ class MatrixCard(Card):
                 f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
             )
         elif terms:
-            hint = "Rows are texts. Stronger is larger; "
-            self.reading.show_text(
-                hint + "a dot may cover many cells. Scroll to zoom.", theme().muted
-            )
+            hint = "Rows are texts. Stronger is larger; a dot may cover many cells. Scroll to zoom."
+            self.reading.show_text(hint, theme().muted)
         else:
             self.reading.show_text("")
 
