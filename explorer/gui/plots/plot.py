@@ -65,7 +65,6 @@ class Plot(pg.PlotWidget):
     What changes every frame is quicker painted by `draw` than kept in items.
     """
 
-    hovered = Signal()
     clicked = Signal(QPointF)
 
     def __init__(self, name: str, *, zoom: bool = False) -> None:
@@ -180,7 +179,6 @@ class Plot(pg.PlotWidget):
 
     def _point_at(self, pixel: QPointF | None) -> None:
         self.pointer = pixel
-        self.hovered.emit()
         self.redraw()
 
     def _size_axes(self) -> None:
