@@ -3,6 +3,7 @@ import json
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -176,3 +177,18 @@ def test_train_reports_a_language_model_when_asked_even_with_no_labels(tmp_path,
     (path := tmp_path / "lines.txt").write_text("a b\na b\n")
     assert main(["train", str(path), "--lm-order", "2", "--lm-smoothing", "none", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["language_model"]["training"]["perplexity"] == 1
+
+
+def test_a_misspelt_planted_class_is_refused(capsys):
+    assert (
+        main(["train", "--sample", "tiny", "--planted-word", "x", "--planted-class", "good"]) == 1
+    )
+    assert "no class “good”" in capsys.readouterr().err
+
+
+def test_an_option_holds_for_the_whole_run_of_a_project_with_mid_run_changes(tmp_path):
+    project, model = Path(__file__).parent / "project" / "version-1.sgdx", tmp_path / "model.json"
+    options = ["--epochs", "1", "--learning-rate", "1", "--model", str(model)]
+    assert main(["train", str(project), *options]) == 0
+    # Step 2 has z = ½, and now η = 1 in place of the saved change to 2.
+    assert json.loads(model.read_text())["weights"][1] == pytest.approx([-0.6224593])

@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from explorer.cli.arguments import given_settings, read_options
@@ -12,6 +11,7 @@ from explorer.cli.terminal import with_progress
 from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.interventions import for_whole_run
 from explorer.experiment.settings import Settings
 from explorer.project import storing
 
@@ -31,8 +31,9 @@ def check_names(settings: Settings, features: Sequence[str], classes: Sequence[s
             raise Refusal(
                 f"“{name}” is not in the vocabulary. Choose a word of the training texts."
             )
-    if settings.focus is not None and settings.focus not in classes:
-        raise Refusal(f"There is no class “{settings.focus}”. The inspect command lists them.")
+    for name in (settings.focus, settings.planted_class):
+        if name is not None and name not in classes:
+            raise Refusal(f"There is no class “{name}”. The inspect command lists them.")
 
 
 def load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:
@@ -47,7 +48,7 @@ def load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:
         if len(arguments.paths) > 1 or arguments.test:
             raise Refusal("A project opens by itself. Give it without any other file.")
         stored = with_progress(storing.load(arguments.paths[0])).experiment
-        return replace(stored, settings=stored.settings.changed(**given)), ()
+        return for_whole_run(stored, given), ()
     from explorer.corpus.reading import read
 
     settings = Settings().changed(**given)

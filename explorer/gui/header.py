@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QTabBar
 
-from explorer.gui.notices import Activity
+from explorer.gui.activity import Activity
 from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
 from explorer.gui.stage import TABS, tab_of
 from explorer.gui.state import State

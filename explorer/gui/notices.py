@@ -1,15 +1,14 @@
-"""News and problems, shown in place, and the progress of slow work."""
+"""News and problems, shown in place."""
 
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state import Notice, State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
-from explorer.gui.widgets.painted import RIGHT, Readout
 
 _NEWS_MILLISECONDS = 7000
 
@@ -78,34 +77,3 @@ class Banner(QFrame):
     def _unfold(self) -> None:
         self.details.setVisible(self.details.isHidden())
         self.place()
-
-
-class Activity(QFrame):
-    """Whatever has kept the user waiting, with a way to cancel it."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self._state = state
-        self.doing = Readout("Choosing the vocabulary…", "small", RIGHT)
-        self.bar = QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(theme().px(70))
-        self.cancel = button("Cancel", self._cancel, "link")
-        self.setLayout(row(self.doing, self.bar, self.cancel, spacing=6))
-        state.worker.progressed.connect(self._refresh)
-        state.player.changed.connect(self._refresh)
-        self.hide()
-
-    def _refresh(self) -> None:
-        job, behind = self._state.worker.slowest(), self._state.player.catching_up
-        progress = ("Catching up", behind) if behind is not None else job and job.progress
-        if progress:
-            self.doing.show_text(f"{progress[0]}…", theme().muted)
-            self.bar.setValue(round(100 * progress[1]))
-        if self.isHidden() == bool(progress):
-            self.setVisible(bool(progress))
-
-    def _cancel(self) -> None:
-        if self._state.player.catching_up is not None:
-            self._state.player.stop_catching_up()
-        elif job := self._state.worker.slowest():
-            self._state.worker.cancel(job)

@@ -22,6 +22,7 @@ from explorer.work import Progress, Work
 
 T = TypeVar("T")
 
+CANCELLED = "Cancelled."
 SLOW_SECONDS = 0.3
 _SLICE_SECONDS = 0.012
 
@@ -120,7 +121,7 @@ class Worker(QObject):
     def cancel(self, job: Job) -> None:
         if self.jobs.get(job.kind) is job:
             self.drop(job.kind)
-            _call(job.on_stop, "Cancelled.")
+            _call(job.on_stop, CANCELLED)
 
     def slowest(self) -> Job | None:
         """The job that has kept the user waiting longest, if any has long enough to be shown."""

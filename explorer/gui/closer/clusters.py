@@ -16,6 +16,7 @@ from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.worker import CANCELLED
 from explorer.insight.clustering import Clustering, cluster
 
 _STEP = "clusters.step"
@@ -42,7 +43,7 @@ class ClustersLook(AskingView):
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
         tip = "With counts, a text's length and its commonest words decide most of a distance."
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
-        self.retry = button("Try again", self._retry, "link")
+        self.retry = button("Try again", self.ask_again, "link")
         self._side = holder(column((self.table, 3), self.total, (self.squares, 2), spacing=4))
         bar = row(
             row(self.restart, self.previous, self.next, self.end, spacing=4),
@@ -71,7 +72,7 @@ class ClustersLook(AskingView):
         found = self.found
         self.map.show_message("" if found else self.stopped or waiting)
         self.tfidf.setVisible(settings.values != "tfidf")
-        self.retry.setVisible(self.stopped == "Cancelled.")
+        self.retry.setVisible(self.stopped == CANCELLED)
         for part in (self.headline, self.trust, self._side):
             part.setVisible(found is not None)
         last, wanted = len(found.steps) - 1 if found else 0, self.state.scene.get(_STEP)
@@ -127,10 +128,6 @@ class ClustersLook(AskingView):
     def _adopt(self) -> None:
         if self.found:
             offer_labels(self.state, self.found, self.found.steps[self.step])
-
-    def _retry(self) -> None:
-        self.forget()
-        self.invalidate()
 
 
 def _headline(found: Clustering, at: int) -> str:

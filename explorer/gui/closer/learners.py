@@ -55,7 +55,7 @@ class LearnersLook(AskingView):
         self.axes = button("Overlay on two axes", self._switch_axes, tip=_AXES_TIP)
         self.arrangement = Choices({False: "Overlaid", True: "Side by side"})
         self.arrangement.chosen.connect(partial(state.scene.set, "learners.apart"))
-        self.status, self.resume = Readout(size="small"), button("Go on", self._resume, "link")
+        self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
 
         side = QWidget()
         self.heading, self.table = Lines(side, heading=True), Lines(side)
@@ -185,7 +185,3 @@ class LearnersLook(AskingView):
 
     def _switch_axes(self) -> None:
         self.state.change(train_on_axes=not self.state.settings.train_on_axes)
-
-    def _resume(self) -> None:
-        self.forget()
-        self.invalidate()

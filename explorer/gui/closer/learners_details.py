@@ -12,9 +12,10 @@ from explorer.gui.theme import theme
 from explorer.gui.train.map_plot import MOST_RINGS
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.bound import SliderControl
-from explorer.gui.widgets.inputs import Dropdown, round_stops
+from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
+from explorer.gui.widgets.values import round_stops
 from explorer.insight.bayes_account import account_for
 from explorer.insight.comparison import Result
 from explorer.learners.bayes import Bayes

@@ -51,7 +51,7 @@ class StrengthsLook(AskingView):
         self.zeros = LadderPlot("Zero weights across λ", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.clicked.connect(partial(self._adopt, plot))
-        self.status, self.resume = Readout(size="small"), button("Go on", self._resume, "link")
+        self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
         self._body = holder(
             column(
                 row((self.box, 1), self.which),
@@ -159,7 +159,3 @@ class StrengthsLook(AskingView):
     def _adopt(self, plot: LadderPlot, pixel: QPointF) -> None:
         if plot.lens.box.contains(pixel):
             self.state.change(strength=LADDER[plot.rung_at(pixel)])
-
-    def _resume(self) -> None:
-        self.forget()
-        self.invalidate()

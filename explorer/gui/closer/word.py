@@ -13,8 +13,9 @@ from explorer.gui.marks import Mark
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, holder, label, row
-from explorer.gui.widgets.inputs import Dropdown, Value, ValueBox
+from explorer.gui.widgets.inputs import Dropdown, ValueBox
 from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
+from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import BIAS, WordBox
 from explorer.insight.word_history import Replay, Subject, WordHistory, strongest_word

@@ -14,8 +14,9 @@ from explorer.gui.plots.strokes import draw_line, thinned
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, column, row
-from explorer.gui.widgets.inputs import StopSlider, Value, ValueBox
+from explorer.gui.widgets.inputs import StopSlider, ValueBox
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.values import Value
 from explorer.insight.evaluation import Evaluation
 from explorer.maps.picture import Bounds
 

@@ -10,8 +10,9 @@ from explorer.gui.phrasing import counted, percent
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, Control, SliderControl
-from explorer.gui.widgets.inputs import Dropdown, round_stops, whole_stops
+from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.gui.widgets.values import round_stops, whole_stops
 from explorer.insight.language_study import Study
 from explorer.insight.smoothings import K_LADDER
 from explorer.language.grams import MARKS, UNKNOWN

@@ -18,6 +18,7 @@ from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.view import Pages
+from explorer.gui.worker import CANCELLED
 from explorer.insight.language_study import Study, study
 from explorer.work import Work
 
@@ -42,7 +43,7 @@ class LanguageTab(AskingView):
         self.pages = Pages({name: partial(page, state) for name, (_, page) in PAGES.items()})
         self.message = label("", "muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._again = button("Try again", self._try_again)
+        self._again = button("Try again", self.ask_again)
         self._empty = card(None, self.message, row(None, self._again, None), None)
         bar = holder(row(self.views, None, margin=6), "card")
         stage = column(bar, (self.pages, 1), (self._empty, 1))
@@ -78,14 +79,10 @@ class LanguageTab(AskingView):
 
     def _show_trouble(self, trouble: str) -> None:
         self.message.setText(trouble)
-        self._again.setVisible(self.stopped == "Cancelled.")
+        self._again.setVisible(self.stopped == CANCELLED)
         self.controls.show_study(None)
         self.pages.hide()
         self._empty.show()
-
-    def _try_again(self) -> None:
-        self.forget()
-        self.invalidate()
 
     def _choose(self, name: str) -> None:
         self.state.scene.set(_VIEW, name)

@@ -7,7 +7,8 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.bound import NumberControl
-from explorer.gui.widgets.inputs import StopSlider, Value, round_stops
+from explorer.gui.widgets.inputs import StopSlider
+from explorer.gui.widgets.values import Value, round_stops
 from explorer.insight.notation import USUAL, Notation, notation_of
 
 _SUMMED_TIPS = {

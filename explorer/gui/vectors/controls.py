@@ -7,8 +7,8 @@ from explorer.gui.state import State
 from explorer.gui.vectors.design_controls import design_fold
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, SliderControl, SwitchControl
-from explorer.gui.widgets.inputs import whole_stops
 from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.gui.widgets.values import whole_stops
 from explorer.insight.term_matrix import TermMatrix
 
 _HINT = "These settings decide what the model sees. Training follows them at once."

@@ -33,6 +33,10 @@ class AskingView(View):
         self._asked, self.stopped = None, ""
         self.state.worker.drop(self.job)
 
+    def ask_again(self) -> None:
+        self.forget()
+        self.invalidate()
+
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if self.job in self.state.worker.jobs:

@@ -10,7 +10,8 @@ from explorer.experiment.settings import Settings
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.inputs import Choices, StopSlider, Value, ValueBox
+from explorer.gui.widgets.inputs import Choices, StopSlider, ValueBox
+from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.view import View
 
 
