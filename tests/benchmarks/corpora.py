@@ -21,7 +21,7 @@ def corpus_of(paths):
 def recombined(size):
     """A file of `size` texts, each half of one review and half of another of its class.
 
-    One word in twelve gets a suffix from a long-tailed distribution, so that the vocabulary keeps
+    One word of each gets a suffix from a long-tailed distribution, so that the vocabulary keeps
     growing with the size, as a real one does.
     """
     path = Path(os.environ["SGD_EXPLORER_HOME"]) / f"recombined-{size}.csv"
