@@ -45,4 +45,4 @@ LEARNERS: dict[LearnerName, Learner] = {
     "max-margin": Learner("Maximum margin", maximum_margin, ("strength",), "hinge"),
     "perceptron": Learner("Perceptron", perceptron, ("epochs", "seed", "shuffle"), "perceptron"),
 }
-"""In the order in which they are fitted: the slowest is last."""
+"""In the order in which they are fitted: the slow ones are last."""

@@ -1,5 +1,6 @@
 """The classic perceptron: SGD on the perceptron loss, one text a step, η = 1 and no penalty."""
 
+from explorer.engine.batches import Epoch
 from explorer.engine.losses import LOSSES
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
@@ -7,6 +8,9 @@ from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Trainer
 from explorer.learners.fitted import Fitted
 from explorer.work import Progress, Work
+
+_SELDOM = 0.05
+_LOOK_AHEAD = 200
 
 
 def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[Fitted]:
@@ -23,8 +27,11 @@ def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[
     training, slope = problem.training, LOSSES[problem.output, "perceptron"].slope
     plan = Plan(len(training), settings)
     trainer = Trainer(problem, plan)
+    moving = len(training)
     while True:
         end = plan.epoch_end(trainer.step)
+        if moving < _SELDOM * len(training):
+            yield from _only_the_mistakes(trainer)
         while trainer.step < end:
             trainer.advance(end - trainer.step)
             yield Progress("Fitting the perceptron", trainer.step / plan.last_step)
@@ -38,3 +45,23 @@ def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[
                 f"After epoch {epoch:,}, the last, {moving:,} of the texts would still move it."
             )
             return Fitted(weights, bias, remark)
+
+
+def _only_the_mistakes(trainer: Trainer) -> Work[None]:
+    """One epoch. A step on a text that is right changes nothing, so those are passed over."""
+    plan, training = trainer.plan, trainer.problem.training
+    slope, first = LOSSES[trainer.problem.output, "perceptron"].slope, trainer.step
+    seed = plan.settings.seed if plan.settings.shuffle else None
+    order = Epoch(training, first // len(training), seed).order
+    matrix, targets = training.matrix[order], training.targets[order]
+    while (place := trainer.step - first) < len(training):
+        ahead, weights = slice(place, place + _LOOK_AHEAD), trainer.weights
+        # With no penalty, what is stored is the weights themselves.
+        scores = matrix[ahead] @ weights.stored.reshape(weights.shape) + weights.biases()
+        moves = slope(scores, targets[ahead]).any(axis=1)
+        if moves.any():
+            trainer.step += int(moves.argmax())
+            trainer.advance(1)
+        else:
+            trainer.step += len(scores)
+        yield Progress("Fitting the perceptron", trainer.step / plan.last_step)

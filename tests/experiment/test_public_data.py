@@ -2,6 +2,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from explorer.corpus.reading import read
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import Settings
+from explorer.experiment.training import fit_learner, train_model
 from explorer.work import finish
 from tests.making import snapshots
 
@@ -26,3 +29,11 @@ def test_files_of_more_classes_train_well(shared, name):
     snapshot, ours, theirs = accuracies([shared / "data" / name])
     assert len(snapshot.problem.classes) > 2
     assert ours > theirs - 0.03
+
+
+def test_the_perceptron_passes_over_only_steps_that_change_nothing(shared):
+    corpus = finish(read([shared / "data" / "intents.csv"])).corpus
+    rule = {"loss": "perceptron", "penalty": "none", "learning_rate": 1}
+    plain = finish(train_model(Experiment(corpus, Settings().changed(epochs=3, **rule)))).model
+    quick = Experiment(corpus, Settings().changed(epochs=3, learner="perceptron"))
+    assert (finish(fit_learner(quick)).model().weights == plain.weights).all()
