@@ -114,6 +114,7 @@ class _Sheet:
 def _font(size: int, *, bold: bool) -> QFont:
     font = QFont(_PAPER.font(bold=bold))
     font.setPixelSize(size)
+    font.clearFeatures()  # Digits of one width may be glyphs that a PDF reader cannot copy.
     return font
 
 

@@ -11,7 +11,7 @@ from tests.making import corpus_of, random_corpus, snapshots
 
 
 @pytest.mark.parametrize("notation", [None, "summed", "theta"])
-def test_the_key_starts_a_page_of_its_own(qapp, tmp_path, notation):
+def test_the_key_starts_a_page_of_its_own(themed, tmp_path, notation):
     (snapshot,) = snapshots(random_corpus(3), [9], batch_size=4, penalty="l1")
     write_worksheet(snapshot, tmp_path / "step.pdf", notation)
     if not shutil.which("pdftotext"):
