@@ -114,7 +114,9 @@ class _Sheet:
 def _font(size: int, *, bold: bool) -> QFont:
     font = QFont(_PAPER.font(bold=bold))
     font.setPixelSize(size)
-    font.clearFeatures()  # Digits of one width may be glyphs that a PDF reader cannot copy.
+    # A font's alternative digits and signs cannot be copied or searched for in a PDF.
+    for feature in ("tnum", "calt"):
+        font.setFeature(QFont.Tag(feature), 0)
     return font
 
 
