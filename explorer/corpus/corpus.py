@@ -82,6 +82,10 @@ class Corpus:
     def labelled_count(self) -> int:
         return len(self.labels) - self.labels.count(None)
 
+    @property
+    def mostly_unlabelled(self) -> bool:
+        return 2 * self.labelled_count < len(self)
+
     @cached_property
     def class_named(self) -> dict[str, LabelClass]:
         return {label_class.name: label_class for label_class in self.classes}

@@ -133,7 +133,7 @@ class Window(QMainWindow):
 
     def _opened(self) -> None:
         corpus = self.state.corpus
-        if 2 * corpus.labelled_count < len(corpus) or not len(corpus):
+        if corpus.mostly_unlabelled or not len(corpus):
             self.show_tab("Texts")
 
     def _show_title(self) -> None:

@@ -13,17 +13,12 @@ from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.arrows import ARROWS
 from explorer.gui.widgets.painted import CENTRE, LEFT, RIGHT, width_of, write
 from explorer.insight.evaluation import Cell
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""
-_MOVES = {
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-}
 
 
 class MatrixGrid(QWidget):
@@ -112,8 +107,8 @@ class MatrixGrid(QWidget):
             self.chosen.emit(cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (move := _MOVES.get(Qt.Key(event.key()))) and self.names:
-            moved = np.add(self.cell, move) if self.cell else np.zeros(2, int)
+        if (move := ARROWS.get(Qt.Key(event.key()))) and self.names:
+            moved = np.add(self.cell, move[::-1]) if self.cell else np.zeros(2, int)
             self.chosen.emit(tuple(moved.clip(0, len(self.names) - 1).tolist()))
         else:
             super().keyPressEvent(event)

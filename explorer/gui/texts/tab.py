@@ -140,4 +140,4 @@ class TextsTab(View):
 
     def _opened(self) -> None:
         corpus = self.state.corpus
-        self.show_view(bool(corpus.classes) and 2 * corpus.labelled_count < len(corpus))
+        self.show_view(bool(corpus.classes) and corpus.mostly_unlabelled)

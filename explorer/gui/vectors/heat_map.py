@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.gui.theme import theme
 from explorer.gui.vectors.heat_picture import HeatPicture, image_of
+from explorer.gui.widgets.arrows import ARROWS
 from explorer.gui.worker import Worker
 from explorer.insight.extent import Extent
 from explorer.insight.term_matrix import Raster, TermMatrix
@@ -23,12 +24,6 @@ _JOB = "heat map"
 _CELL = (40, 20)
 """The width and height at which a cell is easy to read. Zooming stops there."""
 _SMALLEST_BLOCK = 2
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class HeatMap(QWidget):
@@ -129,7 +124,7 @@ class HeatMap(QWidget):
         self._point_at(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if way := _ARROWS.get(Qt.Key(event.key())):
+        if way := ARROWS.get(Qt.Key(event.key())):
             self._pan(self.across.at(way[0] / 4), self.down.at(way[1] / 4), 0, 0)
         elif event.text() in ("+", "=", "-"):
             self.zoom(0.5 if event.text() == "-" else 2)
