@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.cli.loading import check_names
 from explorer.corpus.in_memory import corpus_from, texts_from
 from explorer.errors import Refusal
+from explorer.experiment.checks import check_output
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import fit_learner, train_model
+from explorer.experiment.training import learn
 from explorer.work import finish
 
 
@@ -62,14 +62,8 @@ def train(texts: Iterable[str], labels: Iterable[object], **settings: Any) -> Cl
     corpus = experiment.corpus
     if len(corpus.classes) < (1 if corpus.multi_label else 2):
         raise Refusal("Training needs texts of at least two classes. Check the labels.")
-    if experiment.settings.learner == "sgd":
-        outcome = finish(train_model(experiment))
-        model, summary = outcome.model, outcome.summary()
-    else:
-        fitting = finish(fit_learner(experiment))
-        model, summary = fitting.model(), fitting.summary()
-    check_names(experiment.settings, model.vocabulary.features, model.classes)
-    return Classifier(model, summary)
+    result = finish(learn(experiment))
+    return Classifier(result.model, result.summary())
 
 
 def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:
@@ -91,10 +85,7 @@ def _experiment(
             cure = f"Did you mean {close[0]}?" if close else "See sgd-explorer train --help."
             raise Refusal(f"There is no setting {name}. {cure}")
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
-    settings, corpus = Settings().changed(**plain), corpus_from(texts, labels)
-    if corpus.multi_label and settings.output == "softmax":
-        raise Refusal(
-            "Softmax picks one class, but these texts have several. "
-            'Use output="sigmoid", and a loss other than log or ranking.'
-        )
-    return Experiment(corpus, settings)
+    settings = Settings().changed(**plain)
+    experiment = Experiment(corpus_from(texts, labels), settings)
+    check_output(experiment)
+    return experiment

@@ -27,3 +27,13 @@ def largest(values: Floats, count: int) -> Indices:
     if count < len(values):
         chosen = np.sort(np.argpartition(values, -count)[-count:])
     return chosen[np.argsort(-values[chosen], kind="stable")]
+
+
+def entries_of(matrix: Matrix, row: int) -> slice:
+    """Where a row's entries are in `matrix.indices` and `matrix.data`."""
+    return slice(matrix.indptr[row], matrix.indptr[row + 1])
+
+
+def evenly_spread(numbers: Indices) -> Floats:
+    """A place in [0, 1) for each. Multiples of the golden ratio keep any set of them well apart."""
+    return np.asarray(numbers * ((5**0.5 - 1) / 2) % 1, float)

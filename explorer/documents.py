@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from explorer import limits
 from explorer.corpus.outline import PIECE, outlines
 from explorer.errors import Refusal
+from explorer.options import first_fault
 
 Schema = TypeVar("Schema", bound=BaseModel)
 
@@ -58,10 +59,8 @@ def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> 
     try:
         return schema.model_validate(content)
     except ValidationError as error:
-        fault = error.errors()[0]
-        reason = fault["msg"].removeprefix("Value error, ")
-        place = ".".join(map(str, fault["loc"]))
-        raise damaged(path, f"{place}: {reason}" if place else reason) from None
+        place, _, reason = first_fault(error)
+        raise damaged(path, f"{'.'.join(place)}: {reason}" if place else reason) from None
 
 
 def _check_size(path: Path, kind: str) -> None:

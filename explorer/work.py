@@ -30,15 +30,15 @@ def finish(work: Work[T], report: Callable[[Progress], object] | None = None) ->
             report(progress)
 
 
-def reported_as(progress: Progress, work: Work[T]) -> Work[T]:
-    """`work`, with the progress of the whole in place of its own."""
+def reported_as(doing: str, work: Work[T], share: float | None = None) -> Work[T]:
+    """`work` under another name and, if given, with the `share` of a larger whole that is done."""
     while True:
         try:
-            next(work)
+            own = next(work)
         except StopIteration as end:
             result: T = end.value
             return result
-        yield progress
+        yield Progress(doing, own.share if share is None else share)
 
 
 def in_one_go(function: Callable[[], T], doing: str) -> Work[T]:

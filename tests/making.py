@@ -10,9 +10,9 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.work import finish
 

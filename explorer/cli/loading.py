@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.terminal import with_progress
 from explorer.errors import Refusal
 from explorer.experiment import samples
+from explorer.experiment.checks import check_output
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.interventions import for_whole_run
 from explorer.experiment.settings import Settings
@@ -22,18 +22,6 @@ def spare_inputs(arguments: Namespace, target: Path | None) -> None:
         with suppress(OSError):
             if target and target.samefile(path):
                 raise Refusal(f"{path.name} holds the texts. Give the output another name.")
-
-
-def check_names(settings: Settings, features: Sequence[str], classes: Sequence[str]) -> None:
-    """The window shows what stands in for a missing name. A command would hide the mistake."""
-    for name in (settings.x_feature, settings.y_feature):
-        if name is not None and name not in features:
-            raise Refusal(
-                f"“{name}” is not in the vocabulary. Choose a word of the training texts."
-            )
-    for name in (settings.focus, settings.planted_class):
-        if name is not None and name not in classes:
-            raise Refusal(f"There is no class “{name}”. The inspect command lists them.")
 
 
 def load(arguments: Namespace) -> tuple[Experiment, tuple[str, ...]]:
@@ -60,8 +48,5 @@ def load_and_report(arguments: Namespace) -> Experiment:
     experiment, notes = load(arguments)
     for note in notes:
         print(note, file=sys.stderr)
-    if experiment.corpus.multi_label and experiment.settings.output == "softmax":
-        raise Refusal(
-            "Softmax picks one class, but these texts have several. Use --output sigmoid."
-        )
+    check_output(experiment)
     return experiment

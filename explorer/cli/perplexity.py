@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
 from explorer.insight.language_study import study
 from explorer.language.perplexity import score
 from explorer.work import finish

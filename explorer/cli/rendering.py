@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.cli.loading import check_names, load_and_report, spare_inputs
+from explorer.cli.loading import load_and_report, spare_inputs
 from explorer.cli.terminal import with_progress
 from explorer.errors import Refusal
 from explorer.experiment import tables
+from explorer.experiment.checks import check_names
 from explorer.experiment.lab import Lab
 from explorer.experiment.snapshot import Snapshot
 from explorer.work import Work, in_one_go
@@ -30,7 +31,7 @@ def render(arguments: Namespace) -> None:
     experiment, lab = load_and_report(arguments), Lab()
     dataset = with_progress(lab.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
-    check_names(experiment.settings, dataset.vectors.vocabulary.features, dataset.classes)
+    check_names(experiment.settings, dataset)
     step = plan.last_step if arguments.step is None else arguments.step
     if not 0 <= step <= plan.last_step:
         raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")

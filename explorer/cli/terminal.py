@@ -1,13 +1,12 @@
 """Printing to a terminal or a pipe."""
 
-import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from explorer.corpus.spreadsheet import guard
+from explorer.corpus.writing import AddRow, row_adder
 from explorer.work import Progress, Work, finish
 
 T = TypeVar("T")
@@ -20,15 +19,11 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def printed_rows() -> Iterator[Callable[[Iterable[str | float]], object]]:
+def printed_rows() -> Iterator[AddRow]:
     """A function that prints a row of CSV, in UTF-8 whatever the locale, with formulas guarded."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
-    writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC)
-    shown = _printable if sys.stdout.isatty() else str
-    yield lambda row: writer.writerow(
-        [shown(guard(cell)) if isinstance(cell, str) else cell for cell in row]
-    )
+    yield row_adder(sys.stdout, _printable if sys.stdout.isatty() else str)
     sys.stdout.flush()
 
 

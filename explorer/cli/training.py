@@ -3,13 +3,17 @@
 import json
 import sys
 from argparse import Namespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from explorer.cli.arguments import given_settings
-from explorer.cli.loading import check_names, load_and_report, spare_inputs
+from explorer.cli.loading import load_and_report, spare_inputs
 from explorer.cli.terminal import say, with_progress
+from explorer.engine.settings import TrainSettings
 from explorer.experiment.experiment import Experiment
 from explorer.language.settings import LanguageSettings
+
+if TYPE_CHECKING:
+    from explorer.experiment.training import Fitting, Outcome
 
 
 def train(arguments: Namespace) -> None:
@@ -24,8 +28,7 @@ def train(arguments: Namespace) -> None:
     if language and not experiment.corpus.labelled_count and not arguments.model:
         summary = {}
     else:
-        by_sgd = experiment.settings.learner == "sgd"
-        summary = (_train_by_sgd if by_sgd else _train_other)(arguments, experiment)
+        summary = _classify(arguments, experiment)
     if arguments.json:
         print(json.dumps(summary | language))
     elif language:
@@ -40,15 +43,20 @@ def _say_perplexities(figures: dict[str, Any]) -> None:
             say(f"{part:<12}perplexity {'infinite' if value is None else format(value, '.2f')}")
 
 
-def _train_by_sgd(arguments: Namespace, experiment: Experiment) -> dict[str, Any]:
-    from explorer.experiment.training import train_model
+def _classify(arguments: Namespace, experiment: Experiment) -> dict[str, Any]:
+    from explorer.experiment.training import Fitting, learn
 
-    outcome = with_progress(train_model(experiment))
-    check_names(experiment.settings, outcome.model.vocabulary.features, outcome.model.classes)
+    result = with_progress(learn(experiment))
     if arguments.model:
-        outcome.model.save(arguments.model)
-    if arguments.json:
-        return outcome.summary()
+        result.model.save(arguments.model)
+    if isinstance(result, Fitting):
+        _warn_of_idle_options(arguments, result)
+    if not arguments.json:
+        _say_fitting(result) if isinstance(result, Fitting) else _say_outcome(result)
+    return result.summary()
+
+
+def _say_outcome(outcome: "Outcome") -> None:
     say(f"{'':<12}{'loss':>10}{'accuracy':>10}")
     for part, fit in outcome.fits.items():
         if fit:
@@ -57,25 +65,19 @@ def _train_by_sgd(arguments: Namespace, experiment: Experiment) -> dict[str, Any
         f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
         f"of {outcome.model.weights.size:,} weights are not zero"
     )
-    return outcome.summary()
 
 
-def _train_other(arguments: Namespace, experiment: Experiment) -> dict[str, Any]:
-    from explorer.engine.settings import TrainSettings
-    from explorer.experiment.training import fit_learner
-
-    fitting = with_progress(fit_learner(experiment))
-    dataset, used = fitting.dataset, {"output", *fitting.choices}
-    check_names(experiment.settings, dataset.vectors.vocabulary.features, dataset.classes)
-    if arguments.model:
-        fitting.model().save(arguments.model)
+def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
+    used = {"output", *fitting.choices}
     for name in given_settings(arguments):
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
             option = name.replace("_", "-")
             print(f"--{option} has no effect on the learner {fitting.learner}.", file=sys.stderr)
-    if arguments.json:
-        return fitting.summary()
-    say(f"{'':<12}{'accuracy':>10}{'micro F1' if dataset.corpus.multi_label else 'macro F1':>10}")
+
+
+def _say_fitting(fitting: "Fitting") -> None:
+    several = fitting.dataset.corpus.multi_label
+    say(f"{'':<12}{'accuracy':>10}{'micro F1' if several else 'macro F1':>10}")
     for part, found in fitting.qualities.items():
         if found:
             say(f"{part:<12}{found.accuracy:>10.1%}{found.f1:>10.4f}")
@@ -85,4 +87,3 @@ def _train_other(arguments: Namespace, experiment: Experiment) -> dict[str, Any]
     say("; ".join([fitting.learner, *told, margin]))
     if fitting.fitted.remark:
         say(fitting.fitted.remark)
-    return fitting.summary()

@@ -78,6 +78,11 @@ class Corpus:
             sizes.update(dict.fromkeys(kind or (), count))
         return sizes
 
+    @property
+    def used_classes(self) -> tuple[str, ...]:
+        """The names of the classes that have a text, in the model's order."""
+        return sorted_classes(self.class_sizes)
+
     @cached_property
     def labelled_count(self) -> int:
         return len(self.labels) - self.labels.count(None)

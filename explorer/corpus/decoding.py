@@ -66,3 +66,8 @@ def read_bytes(path: Path) -> bytes:
     if not data:
         raise Refusal(f"{path.name} is empty. Choose a file with texts in it.")
     return data
+
+
+def with_newlines(text: str) -> str:
+    """Every line end as LF."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")

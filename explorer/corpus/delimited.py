@@ -157,13 +157,7 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
                 raise screening.too_many_texts(table.source)
         if not row or not lines[place] or place == top:
             continue
-        if not "".join(row).strip():
-            table.notes.add("empty, skipped.", place + 1)
-        elif place < top:
-            table.notes.add("above the header, skipped.", place + 1)
-        elif row == header:
-            table.notes.add("the header again, skipped.", place + 1)
-        else:
+        if table.keeps(row, place + 1, header, above=place < top):
             one_line = rows[place + 1 : place + 2] != [()]
             if len(row) > len(table.names) and one_line and speech in lines[place]:
                 # As in: "Fresh", they said. These quote marks enclose no cell.

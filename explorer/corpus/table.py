@@ -70,6 +70,17 @@ class Table:
     def where(self, line: int) -> str:
         return f"{self.source}, {self.notes.name([line])}"
 
+    def keeps(self, row: Row, line: int, header: Row | None, *, above: bool) -> bool:
+        """Whether a row holds data. If not, the notes say why. `above` is above the header."""
+        if not "".join(row).strip():
+            why = "empty"
+        elif above or row == header:
+            why = "above the header" if above else "the header again"
+        else:
+            return True
+        self.notes.add(f"{why}, skipped.", line)
+        return False
+
     def sample(self, size: int = 500) -> list[Row]:
         """Whole rows from all over the table, which may be sorted by class."""
         spread = self.rows[:: max(1, len(self.rows) // size)]

@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeAlias
 
 from explorer.corpus.spreadsheet import guard
 from explorer.errors import Refusal
@@ -43,15 +43,22 @@ def open_text(path: Path, encoding: str = "utf-8") -> TextIO:
     return path.open("w", encoding=encoding, errors="backslashreplace", newline="")
 
 
+AddRow: TypeAlias = Callable[[Iterable[str | float]], object]
+
+
+def row_adder(file: TextIO, shown: Callable[[str], str] = str) -> AddRow:
+    """Adds rows of CSV to `file`. Strings are guarded and quoted, numbers are not."""
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    return lambda row: writer.writerow(
+        [shown(guard(cell)) if isinstance(cell, str) else cell for cell in row]
+    )
+
+
 @contextmanager
-def csv_rows(path: Path) -> Iterator[Callable[[Iterable[str | float]], object]]:
-    """A function that adds a row to a CSV file. Strings are guarded and quoted, numbers are not."""
+def csv_rows(path: Path) -> Iterator[AddRow]:
     # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
     with open_text(path, "utf-8-sig") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        yield lambda row: writer.writerow(
-            [guard(cell) if isinstance(cell, str) else cell for cell in row]
-        )
+        yield row_adder(file)
 
 
 def write_rows(rows: Iterable[Iterable[str | float]], path: Path) -> None:

@@ -5,14 +5,14 @@ takes ten times as long as a whole step on one text.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
+from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.problem import Examples
+from explorer.engine.settings import TrainSettings
 
 
 class Batch(Protocol):
@@ -48,19 +48,18 @@ class OneText:
 class OneColumn:
     """Several texts' entries end to end, for a model with one score. A word may come twice."""
 
-    def __init__(self, words: Indices, values: Floats, starts: Indices, targets: Floats) -> None:
-        self.words, self.values, self.targets, self.size = words, values, targets, len(targets)
-        self.starts, self.lengths = starts, starts[1:] - starts[:-1]
+    __slots__ = ("size", "targets", "texts", "values", "words")
+
+    def __init__(self, words: Indices, values: Floats, texts: Indices, targets: Floats) -> None:
+        """`texts` says which text of the batch each entry belongs to."""
+        self.words, self.values, self.texts = words, values, texts
+        self.targets, self.size = targets, len(targets)
 
     def times(self, weights: Floats) -> Floats:
-        products = self.values * weights
-        if np.count_nonzero(self.lengths) == self.size:
-            return np.add.reduceat(products, self.starts[:-1])
-        # For a text with no words, reduceat would give the next text's first product.
-        return np.add.reduceat(np.append(products, 0.0), self.starts[:-1]) * (self.lengths > 0)
+        return np.asarray(np.bincount(self.texts, self.values * weights, self.size), float)
 
     def push(self, stored: Floats, amounts: Floats) -> Floats:
-        np.add.at(stored, self.words, self.values * amounts.repeat(self.lengths))
+        np.add.at(stored, self.words, self.values * amounts.take(self.texts))
         total: Floats = np.add.reduce(amounts)
         return total
 
@@ -68,15 +67,16 @@ class OneColumn:
 class ManyColumns:
     """Several texts as a matrix over just their own words, dense while that is small."""
 
-    def __init__(self, words: Indices, values: Floats, starts: Indices, targets: Floats) -> None:
+    def __init__(self, words: Indices, values: Floats, texts: Indices, targets: Floats) -> None:
         self.targets, self.size = targets, len(targets)
         self.words, places = np.unique(words, return_inverse=True)
         shape = (self.size, len(self.words))
         self.matrix: Matrix | Floats
         if shape[0] * shape[1] < 10_000:
             self.matrix = np.zeros(shape)
-            self.matrix[row_of_each_entry(starts), places] = values
+            self.matrix[texts, places] = values
         else:
+            starts = texts.searchsorted(np.arange(self.size + 1))
             self.matrix = csr_array((values, places, starts), shape=shape)
 
     def times(self, weights: Floats) -> Floats:
@@ -88,19 +88,21 @@ class ManyColumns:
         return total
 
 
-class Epoch:
-    """One pass over the training texts, in an order that depends on the seed and its number."""
+def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:
+    """It depends on the seed and the epoch's number alone."""
+    if not settings.shuffle:
+        return np.arange(texts)
+    return np.random.default_rng([settings.seed, number]).permutation(texts)
 
-    def __init__(self, training: Examples, number: int, seed: int | None) -> None:
-        self.number = number
+
+class Epoch:
+    """One pass over the training texts."""
+
+    def __init__(self, training: Examples, number: int, settings: TrainSettings) -> None:
+        self.number, self.order = number, order_of_epoch(len(training), number, settings)
         self._training = training
         self._targets = (
             training.targets[:, 0] if training.targets.shape[1] == 1 else training.targets
-        )
-        self.order: Indices = (
-            np.arange(len(training))
-            if seed is None
-            else np.random.default_rng([seed, number]).permutation(len(training))
         )
 
     def batches(self, start: int, stop: int, size: int) -> Iterator[Batch]:
@@ -120,22 +122,20 @@ class Epoch:
             yield OneText(words[first:end], values[first:end], target)
 
     def _several(self, start: int, stop: int, size: int) -> Iterator[Batch]:
-        words, values, starts, targets = self._laid_out
+        """A batch's entries are gathered just before its step, which finds them in the cache."""
+        matrix, rows = self._training.matrix, self.order[start:stop]
+        words, values, targets = matrix.indices, matrix.data, self._targets.take(rows, 0)
         layout = OneColumn if targets.ndim == 1 else ManyColumns
-        for first in range(start, stop, size):
-            last = min(first + size, stop)
-            own = starts[first : last + 1]
-            entries = slice(own[0], own[-1])
-            yield layout(words[entries], values[entries], own - own[0], targets[first:last])
-
-    @cached_property
-    def _laid_out(self) -> tuple[Indices, Floats, Indices, Floats]:
-        """The texts copied into this epoch's order, so that a batch is a plain slice."""
-        matrix, order = self._training.matrix, self.order
-        firsts = matrix.indptr.take(order)
-        lengths = matrix.indptr.take(order + 1) - firsts
-        starts = np.concatenate([[0], lengths.cumsum()])
-        entries = (firsts - starts[:-1]).repeat(lengths)
-        entries += np.arange(len(entries))
-        words = np.asarray(matrix.indices.take(entries), np.intp)
-        return words, matrix.data.take(entries), starts, self._targets.take(order, 0)
+        ends = matrix.indptr[1:].take(rows)
+        lengths = ends - matrix.indptr.take(rows)
+        # With these texts laid end to end, entry i is the matrix's entry i + its text's shift.
+        shifts = ends - lengths.cumsum()
+        numbers, done = np.arange(max(size, ends[-1] - shifts[-1])), 0
+        for first in range(0, len(rows), size):
+            own = lengths[first : first + size]
+            texts = numbers[: len(own)].repeat(own)
+            entries = shifts[first:].take(texts)
+            entries += numbers[done : (done := done + len(texts))]
+            yield layout(
+                words.take(entries), values.take(entries), texts, targets[first : first + size]
+            )

@@ -186,3 +186,8 @@ MAY_DIVERGE: tuple[LossName, ...] = ("squared",)
 def calibrated(loss: LossName, classes: int) -> bool:
     """Whether the loss fits probabilities. With two classes, the log loss is the cross-entropy."""
     return loss == "cross-entropy" or (loss == "log" and classes == 2)
+
+
+def by_column(output: Output, loss: LossName) -> bool:
+    """Whether a text's loss is a sum over the columns, each with a margin of its own."""
+    return output == "sigmoid" or loss == "squared"

@@ -11,7 +11,6 @@ from pydantic import Field, field_validator
 from explorer import limits
 from explorer.engine.problem import Problem
 from explorer.engine.settings import SOFTMAX_ONLY, StepSettings, TrainSettings
-from explorer.errors import Refusal
 from explorer.options import Options
 
 LARGEST_WEIGHT = 1e9
@@ -38,11 +37,21 @@ class Intervention(Options):
         if settings.get("loss") in SOFTMAX_ONLY and settings.get("output") == "softmax":
             # The loss implied that output. Whether the run has it is for `misfit` to say.
             settings = {name: value for name, value in settings.items() if name != "output"}
-        try:
-            checked = StepSettings().changed(**settings)
-        except Refusal as refusal:
-            raise ValueError(str(refusal).rstrip(".")) from None
+        checked = StepSettings().with_values(settings)
         return {name: getattr(checked, name) for name in settings}
+
+    def weights_in(self, problem: Problem) -> list[SetWeight]:
+        """Those that apply. A word or a class may have left the model since its weight was set."""
+        return [
+            weight
+            for weight in self.weights
+            if weight.column in problem.columns
+            and (weight.feature is None or weight.feature in problem.features)
+        ]
+
+    def restarts_penalty(self, problem: Problem) -> bool:
+        """Whether L1's account of what is due and what was paid starts afresh."""
+        return bool(self.settings.keys() & {"penalty", "strength"} or self.weights_in(problem))
 
 
 class Stage(NamedTuple):

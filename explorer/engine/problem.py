@@ -6,8 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, Matrix
-from explorer.engine.outputs import TIE, predicted_class
+from explorer.engine.metrics import all_right, choose
+from explorer.engine.outputs import predicted_class
 from explorer.engine.settings import Output
+
+
+def column_count(output: Output, classes: int, multi_label: bool) -> int:
+    """A column of weights for each class, except that one sigmoid tells two classes apart."""
+    return 1 if output == "sigmoid" and classes == 2 and not multi_label else classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +48,15 @@ class Problem:
         """The class that each column of the weights scores."""
         return self.classes[-self.training.targets.shape[1] :]
 
+    @property
+    def shares_a_column(self) -> bool:
+        """Whether one column serves two classes, by scoring the second against the first."""
+        return len(self.columns) < len(self.classes)
+
     def right(self, scores: Floats, examples: Examples) -> Flags:
         """Whether each text gets its class or, with several labels a text, all of its labels."""
         if self.multi_label:
-            return np.asarray(np.equal(scores > TIE, examples.targets).all(axis=1))
+            return all_right(examples.targets > 0, choose(scores, multi_label=True))
         return np.equal(predicted_class(scores), examples.truth)
 
     @classmethod
@@ -61,8 +72,7 @@ class Problem:
         multi_label: bool = False,
     ) -> "Problem":
         """`members` is (texts, classes); `parts` holds the training, validation and test rows."""
-        one_column = output == "sigmoid" and len(classes) == 2 and not multi_label
-        targets = members[:, 1:] if one_column else members
+        targets = members[:, -column_count(output, len(classes), multi_label) :]
         training, validation, test = (
             Examples(rows, matrix[rows], targets[rows].astype(float), members[rows].argmax(axis=1))
             for rows in parts

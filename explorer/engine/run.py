@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.checkpoints import Checkpoints
 from explorer.engine.curves import Curves, next_sample, sample
-from explorer.engine.measures import Measures, measure
+from explorer.engine.measures import Measures
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.stopping import Diverged, Stopper
@@ -61,10 +61,6 @@ class Run:
         """Take a plan that differs only in its number of epochs, and so has the same steps."""
         self.plan = self.trainer.plan = plan
 
-    def measures(self) -> Measures:
-        weights, settings = self.trainer.weights, self.plan.stage(self.step).settings
-        return measure(self.problem, weights.matrix(), weights.biases(), settings)
-
     def _jump_near(self, goal: int) -> None:
         """Start from the latest known step before `goal`, so that its own step is taken anew."""
         known = self._checkpoints.latest_before(goal)
@@ -78,7 +74,7 @@ class Run:
         self._checkpoints.offer(self.step, self.trainer.weights)
         if self.step == self._next_sample:
             batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
-            self.last_sampled = self.measures()
+            self.last_sampled = self.trainer.measures()
             self.curves.add(sample(self.plan, self.step, self.last_sampled, batch_loss))
             self._next_sample = next_sample(self.plan, self.step)
 

@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from explorer.engine.measures import measure
 from explorer.engine.trainer import Trainer
 from explorer.errors import Refusal
 
@@ -61,10 +60,7 @@ class Stopper:
             return
         if plan.seen(step) % plan.texts:
             return
-        self._looked_at, weights = step, trainer.weights
-        now = measure(
-            trainer.problem, weights.matrix(), weights.biases(), plan.stage(step).settings
-        )
+        self._looked_at, now = step, trainer.measures()
         if now.validation:
             improved = now.validation.loss < self._best
             self._best = min(self._best, now.validation.loss)

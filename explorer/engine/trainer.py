@@ -9,6 +9,7 @@ from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
 from explorer.engine.losses import LOSSES, MAY_DIVERGE
+from explorer.engine.measures import Measures, measure
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
@@ -104,6 +105,10 @@ class Trainer:
             last.rate / sizes.repeat(sizes),
         )
 
+    def measures(self) -> Measures:
+        weights, settings = self.weights, self.plan.stage(self.step).settings
+        return measure(self.problem, weights.matrix(), weights.biases(), settings)
+
     def resume(self, record: StepRecord) -> None:
         """Go on from the end of a recorded step."""
         self.restore(record.taken.number, record.after)
@@ -119,7 +124,7 @@ class Trainer:
         settings, size = stage.settings, stage.batch_size
         number, start = divmod(plan.seen(self.step), plan.texts)
         if self._epoch is None or self._epoch.number != number:
-            self._epoch = Epoch(training, number, settings.seed if settings.shuffle else None)
+            self._epoch = Epoch(training, number, settings)
 
         microseconds = 10 + size * weights.shape[1] * training.matrix.nnz / plan.texts / 100
         ahead = [later.start - self.step for later in plan.stages if later.start > self.step]
@@ -146,10 +151,8 @@ class Trainer:
         for change in self.plan.interventions:
             if change.step != self.step:
                 continue
-            if change.settings.keys() & {"penalty", "strength"}:
+            if change.restarts_penalty(self.problem):
                 self.weights.settle()
-            for weight in change.weights:
-                # A word or a class may have left the model since the weight was set.
-                if weight.column in columns and weight.feature in (None, *features):
-                    word = None if weight.feature is None else features.index(weight.feature)
-                    self.weights.assign(word, columns.index(weight.column), weight.value)
+            for weight in change.weights_in(self.problem):
+                word = None if weight.feature is None else features.index(weight.feature)
+                self.weights.assign(word, columns.index(weight.column), weight.value)

@@ -1,41 +1,19 @@
 """A corpus made ready to learn from: split, vectorised and laid out on a map."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from explorer import limits
 from explorer.arrays import Flags, Indices
-from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part, sorted_classes
+from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.problem import Problem
-from explorer.engine.settings import Output
 from explorer.errors import Refusal
-from explorer.experiment.layout import Spread, choose_plane, find_spread, lay_out
-from explorer.experiment.settings import Settings
-from explorer.features.counting import count_terms, no_terms
-from explorer.features.designed import has_target
-from explorer.features.measuring import Measures, measure
-from explorer.features.other_columns import learn_column
-from explorer.features.settings import (
-    DesignSettings,
-    FeatureSettings,
-    SplitSettings,
-    TamperSettings,
-    TokenSettings,
-)
-from explorer.features.split import draw_lots, split
-from explorer.features.tampering import tamper
-from explorer.features.vectors import Vectors, build_vectors, with_designed
+from explorer.features.vectors import Vectors
 from explorer.maps.atlas import Atlas
 from explorer.maps.planes import Plane
-from explorer.work import Progress, Work, in_one_go
 
-T = TypeVar("T")
-_Divided = tuple[tuple[str, ...], tuple[Labels, ...], tuple[str, ...], Flags, Flags, Indices]
+NO_TEXTS = "There are no texts yet. Open a file, or add some in the Texts tab."
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +55,11 @@ class Dataset:
         """The labelled texts that are in no part, as when the training set is shrunk."""
         return self.labelled & np.equal(self.parts, Part.UNUSED)
 
+    @cached_property
+    def unsealed(self) -> Indices:
+        """The rows of all but the test texts."""
+        return np.flatnonzero(self.parts != Part.TEST)
+
     def rows_of(self, part: Part) -> Indices:
         """The labelled texts of a part."""
         return np.flatnonzero(self.labelled & (self.parts == part))
@@ -85,163 +68,3 @@ class Dataset:
         if self.problem is None:
             raise Refusal(self.trouble)
         return self.problem
-
-
-@dataclass
-class Preparer:
-    """Makes datasets, redoing only the stages whose inputs differ from the last time."""
-
-    _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
-
-    def prepare(
-        self, corpus: Corpus, settings: Settings, *, with_map: bool = True
-    ) -> Work[Dataset]:
-        dataset = yield from self._vectorise(corpus, settings)
-        if trouble := dataset.trouble or _trouble(dataset, settings):
-            return replace(dataset, trouble=trouble)
-
-        vectors, members = dataset.vectors, dataset.members
-        rows = [dataset.rows_of(part) for part in (Part.TRAINING, Part.VALIDATION, Part.TEST)]
-        spread: Spread | None = None
-        input_plane, matrix, features = None, vectors.matrix, vectors.vocabulary.features
-        if with_map or settings.train_on_axes:
-            spread = yield from self._stage(
-                "spread", vectors, lambda: find_spread(vectors.matrix[rows[0]], members[rows[0]])
-            )
-            plane = choose_plane(spread, vectors.vocabulary, settings, corpus.multi_label)
-            if settings.train_on_axes:
-                input_plane, features = plane, plane.names
-                matrix = csr_array(plane.project(matrix).T)
-
-        output = _output(dataset, settings)
-        problem = yield from self._at_once(
-            "problem",
-            (vectors, output, input_plane and input_plane.names),
-            lambda: Problem.of(
-                matrix,
-                members,
-                rows,
-                classes=dataset.classes,
-                features=features,
-                output=output,
-                multi_label=corpus.multi_label,
-            ),
-        )
-        atlas = None
-        if with_map and spread:
-            shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
-            atlas = lay_out(problem, shown, matrix, spread.mean, plane, settings)
-        return replace(dataset, problem=problem, atlas=atlas, input_plane=input_plane)
-
-    def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
-        key = (source.texts, source.labels, source.multi_label, source.parts)
-        splitting = (key, settings.only(SplitSettings), settings.only(TamperSettings))
-        divided = yield from self._stage("parts", splitting, lambda: self._divide(source, settings))
-        texts, labels, classes, members, labelled, parts = divided
-        corpus = replace(source, texts=texts, labels=labels) if settings.tampers else source
-        counts = no_terms(len(texts))
-        if settings.words:
-            counts = yield from self._stage(
-                "counts",
-                (texts, settings.only(TokenSettings)),
-                lambda: count_terms(texts, settings),
-            )
-        # Before anything is labelled there is no training text, yet the vectors are worth seeing.
-        seen = np.flatnonzero(parts == Part.TRAINING if labelled.any() else parts != Part.TEST)
-        feature_settings = settings.only(FeatureSettings)
-        words = yield from self._stage(
-            "vectors",
-            (splitting, feature_settings),
-            lambda: build_vectors(counts, seen, feature_settings),
-        )
-        dataset = Dataset(source, corpus, classes, members, labelled, parts, words)
-        if not settings.designs:
-            return dataset
-        try:
-            measures = yield from self._measure(corpus, settings, seen)
-        except Refusal as refusal:
-            return replace(dataset, trouble=str(refusal))
-        vectors = yield from self._stage(
-            "designed", (words, measures), lambda: with_designed(words, measures, seen)
-        )
-        return replace(dataset, vectors=vectors)
-
-    def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[Measures]:
-        columns = [learn_column(name, corpus.columns, training) for name in settings.other_columns]
-        texts, design = corpus.texts, settings.only(DesignSettings)
-        return self._stage(
-            "measures", (texts, design, columns), lambda: measure(texts, design, columns)
-        )
-
-    def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
-        texts, seed = corpus.texts, settings.split_seed
-        lots = yield from self._stage("lots", (texts, seed), lambda: draw_lots(texts, seed))
-        yield Progress("Splitting the texts", 1.0)
-        classes = sorted_classes(corpus.class_sizes)
-        members, labelled = _members(corpus, classes)
-        parts = split(corpus, members, labelled, lots, settings)
-        if settings.tampers:
-            yield Progress("Spoiling the texts", 0.5)
-            corpus, parts = tamper(corpus, members, parts, lots, settings)
-            members, labelled = _members(corpus, classes)
-        return corpus.texts, corpus.labels, classes, members, labelled, parts
-
-    def _stage(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
-        if name not in self._latest or self._latest[name][0] != inputs:
-            self._latest[name] = (inputs, (yield from make()))
-        result: T = self._latest[name][1]
-        return result
-
-    def _at_once(self, name: str, inputs: object, make: Callable[[], T]) -> Work[T]:
-        return self._stage(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
-
-
-def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
-    column_of = {name: column for column, name in enumerate(classes)}
-    kinds = {kind: number for number, kind in enumerate(set(corpus.labels))}
-    table = np.zeros((len(kinds), len(classes)), bool)
-    for kind, number in kinds.items():
-        table[number, [column_of[name] for name in kind or ()]] = True
-    numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
-    return table[numbers], numbers != kinds.get(None, -1)
-
-
-def _output(dataset: Dataset, settings: Settings) -> Output:
-    if dataset.corpus.multi_label:
-        return "sigmoid"
-    return settings.output or ("sigmoid" if len(dataset.classes) == 2 else "softmax")
-
-
-def _trouble(dataset: Dataset, settings: Settings) -> str:
-    corpus, classes = dataset.corpus, dataset.classes
-    features = len(dataset.vectors.vocabulary.features)
-    if not len(corpus):
-        return "There are no texts yet. Open a file, or add some in the Texts tab."
-    if not classes:
-        return "No text has a label yet. Label texts of two classes in the Texts tab."
-    if len(classes) == 1 and not corpus.multi_label:
-        return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
-    if Part.TRAINING not in dataset.parts:
-        return "Every labelled text is held out. Label a text that is for training."
-    if settings.neighbours and not any(map(has_target, corpus.texts)):
-        return (
-            "No text marks a target, as in “the [bank] of the river”. "
-            "Mark some, or turn the neighbours off."
-        )
-    if not (settings.words or settings.designs):
-        return "The words are left out, and there is no other feature. Add a designed feature."
-    if not features:
-        if settings.min_count > 1:
-            return f"No word is used {settings.min_count:,} times. Lower the minimum count."
-        return "The training texts have no words. Add texts with words, or count punctuation."
-    if features * len(classes) > limits.WEIGHTS:
-        return (
-            f"{features:,} features and {len(classes):,} classes pass the limit of "
-            f"{limits.WEIGHTS:,} weights. Raise the minimum count, or leave out bigrams."
-        )
-    if len(corpus) * len(classes) > limits.SCORES:
-        return (
-            f"{len(corpus):,} texts and {len(classes):,} classes pass the limit of "
-            f"{limits.SCORES:,} scores. Use fewer texts, or merge classes."
-        )
-    return ""

@@ -41,8 +41,8 @@ def write_gif(
         return frame.snapshot
 
     def picture_at(step: int, share: float) -> Work[Image.Image]:
-        snapshot = yield from reported_as(Progress(_DOING, share), snapshot_at(step))
-        return (yield from reported_as(Progress(_DOING, share), paint(snapshot)))
+        snapshot = yield from reported_as(_DOING, snapshot_at(step), share)
+        return (yield from reported_as(_DOING, paint(snapshot), share))
 
     # With the whole run known, the curves' axes hold still.
     steps = steps_shown((yield from snapshot_at(last)).step)

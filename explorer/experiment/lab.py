@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
-from explorer.experiment.dataset import Dataset, Preparer
+from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_DATASET
 from explorer.experiment.snapshot import Snapshot, take_snapshot
 from explorer.work import Work

@@ -15,6 +15,7 @@ from explorer.corpus.writing import replacing
 from explorer.documents import heading, read_document
 from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
+from explorer.engine.problem import column_count
 from explorer.engine.settings import Output
 from explorer.experiment.dataset import Dataset
 from explorer.features.other_columns import Cells
@@ -49,8 +50,7 @@ class _ModelFile(Options):
             raise ValueError("softmax cannot give a text several labels")
         if not self.multi_label and classes < 2:
             raise ValueError("it has only one class")
-        one_column = self.output == "sigmoid" and classes == 2 and not self.multi_label
-        columns = 1 if one_column else classes
+        columns = column_count(self.output, classes, self.multi_label)
         rows = [*self.weights, self.bias]
         if len(self.weights) != features or any(len(row) != columns for row in rows):
             raise ValueError(f"it needs {features:,} rows of weights and a bias, {columns} wide")

@@ -1,16 +1,16 @@
 """Classifying the texts of files, for the window and the command alike."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from explorer.corpus.options import NO_COLUMN, ReadOptions
 from explorer.corpus.reading import Reading, read
 from explorer.corpus.table import unique_name
-from explorer.corpus.writing import csv_rows, replacing
+from explorer.corpus.writing import AddRow, csv_rows, replacing
 from explorer.experiment.model import Model
 from explorer.features.other_columns import Cells, cells_of
-from explorer.work import Progress, Work, reported_as
+from explorer.work import Work, reported_as
 
 _CELLS_A_SLICE = 10_000
 
@@ -23,7 +23,7 @@ def read_texts(paths: Sequence[Path], options: ReadOptions) -> Work[Reading]:
 def predict_rows(
     model: Model,
     texts: Sequence[str],
-    add: Callable[[Iterable[str | float]], object],
+    add: AddRow,
     cells: Cells | None = None,
 ) -> Work[None]:
     """Hand `add` a heading, then each text with its predicted labels and its probabilities.
@@ -38,9 +38,10 @@ def predict_rows(
     size = _CELLS_A_SLICE // len(names) + 1
     for start in range(0, len(texts), size):
         some = texts[start : start + size]
-        progress = Progress("Predicting", start / len(texts))
         beside = {name: own[start : start + size] for name, own in needed.items()}
-        scores = yield from reported_as(progress, model.scores(some, beside))
+        scores = yield from reported_as(
+            "Predicting", model.scores(some, beside), start / len(texts)
+        )
         answers = zip(
             some, model.predict(scores), model.probabilities(scores).tolist(), strict=True
         )

@@ -193,19 +193,13 @@ class _Loop:
         return "\n".join([f"rate = {rate}", "b = b - rate * bias_gradient", *updates])
 
     def _change(self, change: Intervention) -> list[str]:
-        features, columns = self._problem.features, self._problem.columns
         settings = change.settings
         lines = [
             self._assignment(name, settings[name]) for name in self._variables if name in settings
         ]
-        weights = [
-            weight
-            for weight in change.weights
-            if weight.column in columns and (weight.feature is None or weight.feature in features)
-        ]
-        for weight in weights:
+        for weight in change.weights_in(self._problem):
             row = "b[" if weight.feature is None else f"W[features.index({weight.feature!r}), "
             lines.append(f"{row}COLUMNS.index({weight.column!r})] = {weight.value!r}")
-        if "l1" in self._penalties and (weights or settings.keys() & {"penalty", "strength"}):
+        if "l1" in self._penalties and change.restarts_penalty(self._problem):
             lines.append(_FRESH_ACCOUNT)
         return lines

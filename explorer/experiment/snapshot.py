@@ -71,7 +71,7 @@ class Snapshot:
 
     def strongest(self, class_index: int, count: int) -> Indices:
         """The features that speak most for a class, strongest first."""
-        if len(self.problem.columns) < len(self.problem.classes):
+        if self.problem.shares_a_column:
             return largest(self.weights[:, 0] * (2 * class_index - 1), count)
         return largest(self.weights[:, class_index], count)
 
@@ -104,7 +104,7 @@ def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run, hurried: b
     if hurried and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
     else:
-        measures = run.measures()
+        measures = run.trainer.measures()
         now = sample(run.plan, run.step, measures, line.batch_loss if line else np.nan)
     return Snapshot(
         experiment=experiment,

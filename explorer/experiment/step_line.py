@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, entries_of
 from explorer.engine.losses import lead_over_rival, signs
 from explorer.engine.outputs import class_probabilities, sigmoid
 from explorer.engine.trainer import StepRecord
@@ -71,7 +71,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
 def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -> list[Piece]:
     """What each word of a text added to one score, under the weights before a step."""
     matrix, vocabulary = dataset.vectors.matrix, dataset.vectors.vocabulary
-    entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    entries = entries_of(matrix, row)
     words = matrix.indices[entries].astype(np.intp)
     weights: Floats
     if dataset.input_plane:
@@ -81,7 +81,7 @@ def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -
     names = [vocabulary.features[word] for word in words.tolist()]
     amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
     counts = dataset.vectors.counts
-    used = slice(counts.indptr[row], counts.indptr[row + 1])
+    used = entries_of(counts, row)
     uses = zip(counts.indices[used].tolist(), counts.data[used].tolist(), strict=True)
     repeats = {vocabulary.features[word]: count for word, count in uses}
     cuts = cut(dataset.corpus.texts[row][:_MOST_CHARACTERS], vocabulary.settings, repeats)

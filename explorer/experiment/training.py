@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.measures import Fit, fit, measure
+from explorer.engine.measures import Fit, fit
 from explorer.engine.run import train
 from explorer.errors import Refusal
-from explorer.experiment.dataset import Dataset, Preparer
+from explorer.experiment.checks import check_names
+from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
+from explorer.experiment.preparing import Preparer
 from explorer.learners.bayes import Bayes
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.fitted import Fitted
@@ -21,6 +23,9 @@ from explorer.work import Work
 
 @dataclass(frozen=True)
 class Outcome:
+    """What SGD found."""
+
+    dataset: Dataset
     model: Model
     steps: int
     objective: float
@@ -38,21 +43,20 @@ class Outcome:
 
 
 def train_model(experiment: Experiment) -> Work[Outcome]:
-    """The run of SGD. `fit_learner` is for the other learners."""
     dataset = yield from Preparer().prepare(experiment.corpus, experiment.settings, with_map=False)
     problem = dataset.trainable()
     plan = experiment.plan(problem)
     trainer = yield from train(problem, plan, plan.last_step)
     weights, bias = trainer.weights.matrix(), trainer.weights.biases()
     settings, test = plan.stage(trainer.step).settings, problem.test
-    measures = measure(problem, weights, bias, settings)
+    measures = trainer.measures()
     fits = {
         "train": measures.training,
         "validation": measures.validation,
         "test": fit(problem, test, test.matrix @ weights + bias, settings) if len(test) else None,
     }
     model, nonzero = Model.of(dataset, weights, bias), int(np.count_nonzero(weights))
-    return Outcome(model, trainer.step, measures.objective, nonzero, fits)
+    return Outcome(dataset, model, trainer.step, measures.objective, nonzero, fits)
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,7 @@ class Fitting:
     qualities: dict[str, Quality | None]
     """By part: train, validation and test."""
 
+    @property
     def model(self) -> Model:
         fitted = self.fitted
         if not fitted.finite:
@@ -101,3 +106,12 @@ def fit_learner(experiment: Experiment) -> Work[Fitting]:
     }
     choices = learner.choices(settings)
     return Fitting(settings.learner, choices, dataset, fitted, margin(problem, fitted), qualities)
+
+
+def learn(experiment: Experiment) -> Work[Outcome | Fitting]:
+    """By SGD or by another learner, as the settings say."""
+    settings = experiment.settings
+    work = train_model(experiment) if settings.learner == "sgd" else fit_learner(experiment)
+    result: Outcome | Fitting = yield from work
+    check_names(settings, result.dataset)
+    return result

@@ -20,7 +20,7 @@ def tamper(
     Each choice uses other digits of a text's lot, so raising a share only adds to those chosen.
     """
     keeping, flipping, rival, planting = ((lots * 1024.0**power) % 1 for power in (1, 2, 3, 4))
-    classes = sorted_classes(corpus.class_sizes)
+    classes = corpus.used_classes
     texts, labels = corpus.texts, corpus.labels
 
     left_out = (parts == Part.TRAINING) & (keeping >= settings.training_share)

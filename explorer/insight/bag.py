@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from explorer.arrays import entries_of
 from explorer.experiment.dataset import Dataset
 from explorer.features.designed import Design
 from explorer.features.tokens import STOP_WORDS, spans
@@ -64,7 +65,7 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
                 placed[span.start] = Token(span.token, "designed", use.feature)
     tokens = [placed[start] for start in sorted(placed)]
 
-    own = slice(*vectors.matrix.indptr[row : row + 2])
+    own = entries_of(vectors.matrix, row)
     entries = zip(
         vectors.matrix.indices[own].tolist(),
         vectors.matrix.data[own].tolist(),

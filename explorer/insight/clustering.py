@@ -11,7 +11,7 @@ from explorer import limits
 from explorer.arrays import Floats, Indices, largest
 from explorer.corpus import edits
 from explorer.corpus.clues import plain
-from explorer.corpus.corpus import Corpus, Part
+from explorer.corpus.corpus import Corpus
 from explorer.engine.outputs import TIE
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
@@ -51,7 +51,7 @@ class Clustering:
 
 
 def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
-    rows = np.flatnonzero(dataset.parts != Part.TEST)
+    rows = dataset.unsealed
     matrix, features = dataset.vectors.matrix[rows], dataset.vectors.vocabulary.features
     if len(features) * count > limits.WEIGHTS:
         raise Refusal(

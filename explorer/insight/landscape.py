@@ -7,18 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.engine.batches import Epoch
+from explorer.engine.batches import order_of_epoch
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Trainer
 from explorer.experiment.snapshot import Snapshot
 from explorer.insight.contours import contour
-from explorer.insight.slices import Axis, Slice
+from explorer.insight.one_weight import BIAS, OneWeight
+from explorer.insight.slices import Slice
 from explorer.insight.telling import telling_features
 from explorer.maps.picture import Bounds
 from explorer.work import Progress, Work
 
-BIAS = "(bias)"
-"""No token looks like this."""
 EVERY_STEP_UNTIL = 1000
 _CONTOURS = 12
 
@@ -33,7 +32,7 @@ class Wish(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Landscape:
     snapshot: Snapshot
-    axes: tuple[Axis, Axis]
+    axes: tuple[OneWeight, OneWeight]
     bounds: Bounds
     heights: Floats
     """(up, across): the objective on an even grid from corner to corner of the bounds."""
@@ -55,7 +54,7 @@ class Landscape:
 class Trail:
     """Two weights through a run, found by taking its steps again. It only ever grows."""
 
-    def __init__(self, snapshot: Snapshot, axes: tuple[Axis, Axis]) -> None:
+    def __init__(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> None:
         self.axes, self.trainer = axes, Trainer(snapshot.problem, snapshot.plan)
         self._steps, self._points = [0], [self._read()]
 
@@ -83,7 +82,7 @@ class Surveyor:
     """Keeps the axes and the trail between frames. Only one thread at a time may use it."""
 
     def __init__(self) -> None:
-        self._chosen: tuple[object, tuple[Axis, Axis]] | None = None
+        self._chosen: tuple[object, tuple[OneWeight, OneWeight]] | None = None
         self._trail: Trail | None = None
 
     def survey(
@@ -130,7 +129,7 @@ class Surveyor:
             by_batch.shape[1],
         )
 
-    def _trail_of(self, snapshot: Snapshot, axes: tuple[Axis, Axis]) -> Trail:
+    def _trail_of(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> Trail:
         trail = self._trail
         if (
             trail is None
@@ -141,29 +140,31 @@ class Surveyor:
         return trail
 
 
-def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[Axis, Axis]:
+def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[OneWeight, OneWeight]:
     """Two different weights: those wished for, or else words that tell their classes."""
     names, classes = problem.features, problem.columns
-    axes: list[Axis | None] = []
+    axes: list[OneWeight | None] = []
     columns = [
         classes.index(str(wish.column)) if wish.column in classes else min(place, len(classes) - 1)
         for place, wish in enumerate(wishes)
     ]
     for (name, _), column in zip(wishes, columns, strict=True):
         known = name == BIAS or name in names
-        axis = Axis(None if name == BIAS else names.index(name), column) if known else None
+        axis = OneWeight(None if name == BIAS else names.index(name), column) if known else None
         axes.append(None if axis in axes else axis)
     for place, column in enumerate(columns):
         if axes[place] is None:
             few = len(names) <= 2
             features = range(len(names)) if few else telling_features(problem, column, 2).tolist()
-            offers = (Axis(feature, column) for feature in (*features, None))
+            offers = (OneWeight(feature, column) for feature in (*features, None))
             axes[place] = next(axis for axis in offers if axis not in axes)
     across, up = filter(None, axes)
     return across, up
 
 
-def _outline(snapshot: Snapshot, axes: tuple[Axis, Axis], through: Floats) -> Floats | None:
+def _outline(
+    snapshot: Snapshot, axes: tuple[OneWeight, OneWeight], through: Floats
+) -> Floats | None:
     """The L1 diamond or the L2 circle. A bias has no penalty, and so no such shape."""
     penalty = snapshot.settings.penalty
     if penalty == "none" or any(axis.feature is None for axis in axes):
@@ -178,12 +179,12 @@ def _batch_means(snapshot: Snapshot, by_text: Floats) -> Floats:
     """(2, texts) → (2, batches), for the epoch that the next step is in."""
     plan, settings = snapshot.plan, snapshot.settings
     number, done = divmod(plan.seen(snapshot.step), plan.texts)
-    order = Epoch(snapshot.problem.training, number, settings.seed if settings.shuffle else None)
+    order = order_of_epoch(plan.texts, number, settings)
     size = plan.stage(snapshot.step).batch_size
     # The next batch comes first, and those that the epoch has had come last.
     starts = np.append(np.arange(done, plan.texts, size), plan.texts + np.arange(0, done, size))
     starts -= done
-    sums = np.add.reduceat(by_text[:, np.roll(order.order, -done)], starts, axis=1)
+    sums = np.add.reduceat(by_text[:, np.roll(order, -done)], starts, axis=1)
     means: Floats = sums / np.diff(starts, append=plan.texts)
     return means
 

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.arrays import Indices
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
-from explorer.experiment.dataset import Dataset
+from explorer.experiment.dataset import NO_TEXTS, Dataset
 from explorer.experiment.settings import Settings
 from explorer.features.settings import SplitSettings, TokenSettings
 from explorer.features.split import draw_lots, split
@@ -45,7 +45,7 @@ def study(dataset: Dataset, settings: Settings, last: Study | None = None) -> Wo
 def _texts(dataset: Dataset, settings: Settings) -> Work[tuple[list[str], list[str]]]:
     texts, chosen = dataset.corpus.texts, settings.lm_class
     if not texts:
-        raise Refusal("There are no texts yet. Open a file, or add some in the Texts tab.")
+        raise Refusal(NO_TEXTS)
     parts = yield from _parts(dataset, settings)
     if chosen is not None:
         if chosen not in dataset.classes:

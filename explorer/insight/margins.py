@@ -8,6 +8,7 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices
 from explorer.engine.losses import (
     LOSSES,
+    by_column,
     half_square,
     hinge,
     lead_over_rival,
@@ -27,8 +28,6 @@ class MarginLoss(NamedTuple):
     idle_means: str
     best_rival_alone: bool
     """Whether, under softmax, the other wrong classes add nothing to the loss."""
-    each_column: bool = False
-    """Whether the loss judges each score alone, even under softmax."""
 
 
 MARGIN_LOSSES = {
@@ -37,9 +36,7 @@ MARGIN_LOSSES = {
     ),
     "hinge": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", True),
     "perceptron": MarginLoss(perceptron, "max(0, −m)", 0.0, "cause no step (slope 0)", True),
-    "squared": MarginLoss(
-        half_square, "½(1 − m)²", 0.05, "are on target (slope under 0.05)", True, each_column=True
-    ),
+    "squared": MarginLoss(half_square, "½(1 − m)²", 0.05, "are on target (slope under 0.05)", True),
     "log": MarginLoss(logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", True),
     "ranking": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", False),
 }
@@ -51,11 +48,6 @@ def curves_beside(in_use: str) -> dict[str, MarginLoss]:
     usual = {name: MARGIN_LOSSES[name] for name in ("cross-entropy", "hinge")}
     others = {n: loss for n, loss in usual.items() if n == in_use or loss.curve is not own.curve}
     return others | {in_use: own}
-
-
-def by_column(snapshot: Snapshot) -> bool:
-    """Whether a text's loss is a sum over the columns, each with a margin of its own."""
-    return snapshot.problem.output == "sigmoid" or MARGIN_LOSSES[snapshot.settings.loss].each_column
 
 
 class Margins(NamedTuple):
@@ -80,7 +72,7 @@ def margins_of(snapshot: Snapshot, column: int) -> Margins:
     problem, name = snapshot.problem, snapshot.settings.loss
     training, loss, shape = problem.training, LOSSES[problem.output, name], MARGIN_LOSSES[name]
     places = snapshot.atlas.rows.searchsorted(training.rows)
-    if by_column(snapshot):
+    if by_column(problem.output, name):
         scores, targets = snapshot.scores[places, column, None], training.targets[:, [column]]
         margins = (signs(targets) * scores)[:, 0]
         wrong = (scores[:, 0] > TIE) != targets[:, 0]

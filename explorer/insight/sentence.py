@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Floats, Indices, Matrix
-from explorer.engine.outputs import TIE, class_probabilities, predicted_class
+from explorer.engine.metrics import choose
+from explorer.engine.outputs import class_probabilities, predicted_class
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Cut, Piece, cut, tinted
@@ -108,7 +109,7 @@ def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -
         sentence=sentence,
         scores=scores[0],
         probabilities=class_probabilities(scores, problem.output)[0, -len(problem.classes) :],
-        predicted=np.flatnonzero(scores[0] > TIE).tolist() if problem.multi_label else [best],
+        predicted=np.flatnonzero(choose(scores, problem.multi_label)).tolist(),
         column=column,
         weights=weights,
         bias=bias,

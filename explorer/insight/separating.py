@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from explorer.arrays import Flags, Floats
+from explorer.arrays import Flags, Floats, evenly_spread
 
 _LINES = 14
-_GOLDEN = (5**0.5 - 1) / 2
 
 
 def separating_lines(points: Floats, second: Flags, normal: Floats) -> Floats | None:
@@ -36,8 +35,9 @@ def separating_lines(points: Floats, second: Flags, normal: Floats) -> Floats | 
         return None
     angles = np.linspace(furthest(start, start - np.pi), furthest(start, start + np.pi), _LINES + 2)
     lines = []
-    for index, angle in enumerate(angles[1:-1].tolist()):
+    for angle, share in zip(
+        angles[1:-1], 0.05 + 0.9 * evenly_spread(np.arange(_LINES)), strict=True
+    ):
         direction, low, high = gap(angle)
-        share = 0.05 + 0.9 * (index * _GOLDEN % 1)
         lines.append([*direction, -(low + share * (high - low))])
     return np.array(lines)

@@ -1,7 +1,5 @@
 """The objective as a function of two weights, with all the others held where they are."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from explorer.arrays import Floats, Indices
@@ -9,25 +7,11 @@ from explorer.engine.losses import LOSSES
 from explorer.engine.problem import Problem
 from explorer.engine.settings import StepSettings
 from explorer.engine.weights import penalty_size
+from explorer.insight.one_weight import OneWeight
 from explorer.work import Progress, Work
 
 _SCORES_AT_ONCE = 100_000
 _TRIALS = np.linspace(-1, 1, 9)
-
-
-class Axis(NamedTuple):
-    feature: int | None
-    """None is the bias."""
-    column: int
-
-    def read(self, weights: Floats, bias: Floats) -> float:
-        return float((bias if self.feature is None else weights[self.feature])[self.column])
-
-    def inputs(self, problem: Problem) -> Floats:
-        """(training texts,): what this weight is multiplied by."""
-        if self.feature is None:
-            return np.ones(len(problem.training))
-        return problem.training.matrix[:, [self.feature]].toarray()[:, 0]
 
 
 class Slice:
@@ -39,7 +23,7 @@ class Slice:
         settings: StepSettings,
         weights: Floats,
         bias: Floats,
-        axes: tuple[Axis, Axis],
+        axes: tuple[OneWeight, OneWeight],
     ) -> None:
         self.axes, self._settings = axes, settings
         self.now = np.array([axis.read(weights, bias) for axis in axes])

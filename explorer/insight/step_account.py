@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices, Matrix
-from explorer.engine.losses import LOSSES
+from explorer.arrays import Floats, Indices, Matrix, entries_of
+from explorer.engine.losses import LOSSES, by_column
 from explorer.engine.outputs import sigmoid, softmax
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import StepRecord, Taken
@@ -97,8 +97,7 @@ class Account:
 
     @property
     def by_column(self) -> bool:
-        """Whether a text's loss is a sum of one loss for each column."""
-        return self.problem.output == "sigmoid" or self.taken.settings.loss == "squared"
+        return by_column(self.problem.output, self.taken.settings.loss)
 
     def column_losses(self, text: int) -> Floats:
         """(columns,): the binary losses that add up to a text's loss, if it is `by_column`."""
@@ -189,7 +188,7 @@ def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) ->
         features = np.flatnonzero(counts)
         values = counts[features].astype(np.float64)
     else:
-        entries = slice(inputs.indptr[text], inputs.indptr[text + 1])
+        entries = entries_of(inputs, text)
         features, values = inputs.indices[entries].astype(np.intp), inputs.data[entries]
     before = _column(record.before, features, column)
     gradient = np.asarray(inputs.T @ taken.slopes[:, column])[features] / len(taken.texts)

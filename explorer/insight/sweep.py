@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats, Indices
-from explorer.engine.measures import Measures, measure
+from explorer.engine.measures import Measures
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.stopping import Diverged, Stop
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.interventions import for_whole_run
-from explorer.work import Progress, Work
+from explorer.work import Work, reported_as
 
 LADDER = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
 
@@ -45,21 +45,16 @@ def run_at(
     """A whole run with this λ throughout, keeping the weights of `kept` or of every feature."""
     plan = for_whole_run(experiment, {"strength": strength}).plan(problem)
     training, diverged = train(problem, plan, plan.last_step), None
-    while True:
-        try:
-            yield Progress(f"Training with λ = {strength:g}", next(training).share)
-        except StopIteration as end:
-            trainer = end.value
-            break
-        except Diverged as end:
-            trainer, diverged = end.trainer, end.stop
-            break
-    weights, settings = trainer.weights.matrix(), plan.stage(trainer.step).settings
+    try:
+        trainer = yield from reported_as(f"Training with λ = {strength:g}", training)
+    except Diverged as end:
+        trainer, diverged = end.trainer, end.stop
+    weights = trainer.weights.matrix()
     kept_weights = weights if kept is None else weights[kept]
     return Rung(
         strength,
         kept_weights * np.nan if diverged else kept_weights,
         weights.size - int(np.count_nonzero(weights)),
-        measure(problem, weights, trainer.weights.biases(), settings),
+        trainer.measures(),
         diverged,
     )

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
-from explorer.corpus.corpus import LabelClass, Part
+from explorer.corpus.corpus import LabelClass
 from explorer.experiment.dataset import Dataset
 from explorer.work import Progress, Work
 
@@ -111,7 +111,7 @@ class TermMatrix:
 
 def lay_out_matrix(dataset: Dataset) -> Work[TermMatrix]:
     yield Progress(_DOING, 0.0)
-    shown = np.flatnonzero(dataset.parts != Part.TEST)
+    shown = dataset.unsealed
     members = dataset.members[shown]
     belongs = np.column_stack([members, dataset.labelled[shown], np.ones(len(shown), bool)])
     groups = belongs.argmax(axis=1)

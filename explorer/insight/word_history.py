@@ -8,7 +8,6 @@ the engine's lazy bookkeeping, so it is a real check that the three add up to th
 
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,49 +18,18 @@ from explorer.engine.settings import Penalty
 from explorer.engine.trainer import Trainer
 from explorer.engine.weights import Weights, l2_decay
 from explorer.experiment.snapshot import Snapshot
+from explorer.insight.one_weight import OneWeight
 from explorer.work import Progress, Work
 
 _MOST_TEXTS = 40
 _MOST_POINTS = 4000
 _MOST_STOPS, _STOP_BYTES = 32, 2**26
-_TEXTS_SAMPLED = 2000
-
-
-class Subject(NamedTuple):
-    """One weight of a model."""
-
-    word: int | None
-    """Its row of W. None is the bias."""
-    column: int
-
-    def weight_in(self, snapshot: Snapshot) -> float:
-        row = snapshot.bias if self.word is None else snapshot.weights[self.word]
-        return float(row[self.column])
-
-    def names(self, problem: Problem) -> tuple[str | None, str]:
-        """Its feature, and the class that it scores."""
-        feature = None if self.word is None else problem.features[self.word]
-        return feature, problem.columns[self.column]
-
-
-def strongest_word(snapshot: Snapshot) -> int:
-    """While every weight is 0, it is the word that goes most with one class or another."""
-    if snapshot.zeros < snapshot.weights.size:
-        leaders = np.array(
-            [snapshot.strongest(at, 1)[0] for at in range(len(snapshot.problem.classes))]
-        )
-        return int(leaders[np.abs(snapshot.weights[leaders]).max(axis=1).argmax()])
-    training = snapshot.problem.training
-    some = slice(None, None, 1 + len(training) // _TEXTS_SAMPLED)
-    targets = training.targets[some]
-    leaning = training.matrix[some].T @ (targets - targets.mean(axis=0))
-    return int(np.abs(leaning).max(axis=1).argmax())
 
 
 @dataclass(frozen=True, eq=False)
 class WordHistory:
     snapshot: Snapshot
-    subject: Subject
+    subject: OneWeight
     curve: Floats
     """(3, points): step, epochs and weight, as far as the replay has ever gone."""
     rows: Indices
@@ -80,7 +48,7 @@ class WordHistory:
     @property
     def weight(self) -> float:
         """The model's own figure, which owes nothing to the replay."""
-        return self.subject.weight_in(self.snapshot)
+        return self.subject.read(self.snapshot.weights, self.snapshot.bias)
 
 
 @dataclass
@@ -121,13 +89,13 @@ class Replay:
 
     problem: Problem
     plan: Plan
-    subject: Subject
+    subject: OneWeight
     _stops: dict[int, tuple[Weights, _Account]] = field(default_factory=dict)
     _points: list[tuple[int, float, float]] = field(default_factory=list)
     _stop_gap: int = 64
     _point_gap: int = 1
 
-    def follows(self, snapshot: Snapshot, subject: Subject) -> bool:
+    def follows(self, snapshot: Snapshot, subject: OneWeight) -> bool:
         same = snapshot.problem is self.problem and subject == self.subject
         return same and snapshot.plan.same_steps(self.plan)
 
@@ -160,11 +128,7 @@ class Replay:
         )
 
     def _begin(self) -> None:
-        training, word = self.problem.training, self.subject.word
-        texts = len(training)
-        self._values = (
-            np.ones(texts) if word is None else training.matrix[:, [word]].toarray()[:, 0]
-        )
+        texts, self._values = len(self.problem.training), self.subject.inputs(self.problem)
         self._trainer = Trainer(self.problem, self.plan)
         self._account = _Account(np.zeros(texts), np.zeros(texts, np.intp))
         self._intervene()
@@ -176,7 +140,7 @@ class Replay:
         plan, account, first = self.plan, self._account, self._trainer.step
         stage = plan.stage(first)
         rate, strength = stage.rate(plan.seen(first) // plan.texts), stage.settings.strength
-        penalty: Penalty = "none" if self.subject.word is None else stage.settings.penalty
+        penalty: Penalty = "none" if self.subject.feature is None else stage.settings.penalty
         trace = self._trainer.trace(goal - first)
         pushes = -trace.rates * self._values[trace.texts] * trace.slopes[:, self.subject.column]
         # No text comes twice in an epoch, so these additions cannot collide.
@@ -201,15 +165,9 @@ class Replay:
         for change in self.plan.interventions:
             if change.step != self._trainer.step:
                 continue
-            applied = [
-                weight
-                for weight in change.weights
-                if weight.column in problem.columns
-                and (weight.feature is None or weight.feature in problem.features)
-            ]
-            if applied or change.settings.keys() & {"penalty", "strength"}:
+            if change.restarts_penalty(problem):
                 account.due = account.paid = 0.0
-            for weight in applied:
+            for weight in change.weights_in(problem):
                 if (weight.feature, weight.column) == self.subject.names(problem):
                     account.by_hand = (account.by_hand or 0.0) + weight.value - account.weight
                     account.weight = weight.value

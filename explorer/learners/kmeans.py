@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from explorer.arrays import Floats, Indices, Matrix
+from explorer.arrays import Floats, Indices, Matrix, entries_of
 from explorer.engine.outputs import first_best
 from explorer.errors import Refusal
 from explorer.work import Progress, Work
@@ -35,7 +35,7 @@ def starting_texts(matrix: Matrix, count: int, seed: int) -> Work[Indices]:
     chosen: dict[frozenset[tuple[int, float]], int] = {}
     for row in np.random.default_rng(seed).permutation(matrix.shape[0]).tolist():
         yield Progress("Choosing the first centres", len(chosen) / count)
-        entries = slice(matrix.indptr[row], matrix.indptr[row + 1])
+        entries = entries_of(matrix, row)
         pairs = zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True)
         chosen.setdefault(frozenset(pair for pair in pairs if pair[1]), row)
         if len(chosen) == count:

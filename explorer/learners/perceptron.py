@@ -1,6 +1,6 @@
 """The classic perceptron: SGD on the perceptron loss, one text a step, η = 1 and no penalty."""
 
-from explorer.engine.batches import Epoch
+from explorer.engine.batches import order_of_epoch
 from explorer.engine.losses import LOSSES
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
@@ -51,8 +51,7 @@ def _only_the_mistakes(trainer: Trainer) -> Work[None]:
     """One epoch. A step on a text that is right changes nothing, so those are passed over."""
     plan, training = trainer.plan, trainer.problem.training
     slope, first = LOSSES[trainer.problem.output, "perceptron"].slope, trainer.step
-    seed = plan.settings.seed if plan.settings.shuffle else None
-    order = Epoch(training, first // len(training), seed).order
+    order = order_of_epoch(len(training), first // len(training), plan.settings)
     matrix, targets = training.matrix[order], training.targets[order]
     while (place := trainer.step - first) < len(training):
         ahead, weights = slice(place, place + _LOOK_AHEAD), trainer.weights

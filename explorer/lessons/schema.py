@@ -6,7 +6,6 @@ from pydantic import Field, JsonValue, model_validator
 
 from explorer import limits
 from explorer.engine.plan import Intervention
-from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.insight.pins import MOST_PINS
@@ -29,10 +28,7 @@ class Moment(Options):
 
     @model_validator(mode="after")
     def _settings_exist(self) -> Self:
-        try:
-            Settings().changed(**self.settings)
-        except Refusal as refusal:
-            raise ValueError(str(refusal).rstrip(".")) from None
+        Settings().with_values(self.settings)
         return self
 
 

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices
+from explorer.arrays import Floats, Indices, evenly_spread
 from explorer.engine.outputs import highest
 from explorer.maps.picture import Field
 from explorer.maps.planes import orthonormal
-
-_GOLDEN = (5**0.5 - 1) / 2
 
 
 def turning(spanning: Floats, coordinates: Floats) -> tuple[Floats, Floats, Floats]:
@@ -49,8 +47,7 @@ def wheel(scores: Floats, predicted: Indices, rows: Indices) -> tuple[Floats, Fi
     count = scores.shape[1]
     wedge = 2 * np.pi / count
     centres = np.pi / 2 - wedge * (np.arange(count) + 0.5)
-    # Multiples of the golden ratio spread any set of rows evenly across the wedge.
-    angles = centres[predicted] + wedge * 0.88 * ((rows * _GOLDEN) % 1 - 0.5)
+    angles = centres[predicted] + wedge * 0.88 * (evenly_spread(rows) - 0.5)
     texts = np.arange(len(scores))
     # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
     winners, scores[texts, predicted] = scores[texts, predicted], -np.inf

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.engine.run import train
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.features.counting import count_terms
 from explorer.features.vectors import build_vectors

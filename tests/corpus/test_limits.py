@@ -10,8 +10,8 @@ from explorer import limits
 from explorer.corpus.outline import Outline, outlines
 from explorer.corpus.reading import read, read_pasted
 from explorer.errors import Refusal
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.model import Model
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.project.storing import load
 from explorer.work import finish

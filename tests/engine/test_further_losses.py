@@ -16,9 +16,10 @@ from explorer.experiment.interventions import from_step
 from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import train_model
+from explorer.insight.one_weight import OneWeight
 from explorer.insight.seeking import best_validation, next_mistake
 from explorer.insight.sweep import run_at
-from explorer.insight.word_history import Replay, Subject
+from explorer.insight.word_history import Replay
 from explorer.work import finish
 from tests.making import problem_of, random_corpus, random_counts, snapshots, trained
 
@@ -59,7 +60,7 @@ def test_a_run_diverges_at_one_step_however_it_is_reached(output, size, rate):
     for run in (leaping, stepping):
         assert (run.step, run.stopper.stop) == (stop.step, stop)
         assert np.array_equal(run.trainer.weights.matrix(), caught.value.trainer.weights.matrix())
-        assert np.isfinite(run.measures().objective)
+        assert np.isfinite(run.trainer.measures().objective)
     cure = float(re.search(r"at ([\d.e-]+), no step", stop.reason)[1])
     weights, _ = trained(problem, loss="squared", batch_size=size, learning_rate=cure, epochs=50)
     assert np.abs(weights).max() < 3
@@ -79,7 +80,7 @@ def test_replays_end_where_the_run_does():
     assert end.stop.diverged
     assert finish(best_validation(start)) <= end.step
     assert finish(next_mistake(start)) <= end.step
-    history = finish(Replay(end.problem, end.plan, Subject(0, 0)).history(end))
+    history = finish(Replay(end.problem, end.plan, OneWeight(0, 0)).history(end))
     assert history.pushes + history.penalty == pytest.approx(history.weight)
     rung = finish(run_at(end.experiment, end.problem, end.settings.strength))
     assert rung.diverged == end.stop

@@ -11,8 +11,8 @@ from explorer.engine.losses import LOSSES
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.engine.run import train
 from explorer.experiment import samples
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.script import write_script
 from explorer.experiment.settings import Settings
 from explorer.work import finish

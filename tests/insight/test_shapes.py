@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from explorer.engine.losses import LOSSES
+from explorer.engine.losses import LOSSES, by_column
 from explorer.engine.measures import measure
 from explorer.errors import Refusal
 from explorer.insight.contours import contour
-from explorer.insight.landscape import BIAS, Surveyor, Wish
-from explorer.insight.margins import MARGIN_LOSSES, by_column, margins_of
+from explorer.insight.landscape import Surveyor, Wish
+from explorer.insight.margins import MARGIN_LOSSES, margins_of
+from explorer.insight.one_weight import BIAS
 from explorer.insight.squashing import REFERENCE_SCORES, softmax_working, typed_scores
 from explorer.insight.sweep import run_at
 from explorer.work import finish
@@ -31,7 +32,7 @@ def test_texts_are_on_the_curve_exactly_when_that_is_claimed(classes, output, lo
     # Later on, no text has two wrong classes inside the ranking loss's margin.
     step = 10 if loss == "ranking" else 150
     (snapshot,) = snapshots(random_corpus(classes), [step], output=output, loss=loss)
-    columns = range(len(snapshot.problem.columns) if by_column(snapshot) else 1)
+    columns = range(len(snapshot.problem.columns) if by_column(output, loss) else 1)
     found = [margins_of(snapshot, column) for column in columns]
     assert sum(each.losses.mean() for each in found) == pytest.approx(
         snapshot.measures.training.loss

@@ -12,8 +12,10 @@ from explorer.engine.trainer import Trainer
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.settings import Settings
+from explorer.insight.one_weight import OneWeight
 from explorer.insight.sentence import explain, read_sentence
-from explorer.insight.word_history import Replay, Subject, strongest_word
+from explorer.insight.telling import strongest_word
+from explorer.insight.word_history import Replay
 from explorer.work import finish
 from tests.making import corpus_of, random_corpus, snapshots
 
@@ -59,7 +61,7 @@ def test_pushes_penalty_and_changes_by_hand_add_up_to_the_weight(model, loss, pe
     run = meddled_run(model, loss, penalty, extras)
     problem, last = run[0].problem, len(run[0].problem.columns) - 1
     for word, column in product({None, 0, 1, strongest_word(run[2])}, {0, last}):
-        replay = Replay(problem, run[0].plan, Subject(word, column))
+        replay = Replay(problem, run[0].plan, OneWeight(word, column))
         for snapshot in run:
             history = finish(replay.history(snapshot))
             weight = (snapshot.bias if word is None else snapshot.weights[word])[column]
@@ -87,7 +89,7 @@ def test_a_history_worked_by_hand():
     corpus = corpus_of(["good good", "bad"], ["yes", "no"])
     settings = {"learning_rate": 0.5, "strength": 0.1, "shuffle": False}
     (snapshot,) = snapshots(corpus, [2], **settings)
-    good = Subject(snapshot.problem.features.index("good"), 0)
+    good = OneWeight(snapshot.problem.features.index("good"), 0)
     history = finish(Replay(snapshot.problem, snapshot.plan, good).history(snapshot))
     # The first text pushes by 0.5 × 2 × ½. The second step's decay takes 2 × 0.5 × 0.1 of that.
     assert (history.rows.tolist(), history.times.tolist()) == ([0], [1])
@@ -96,7 +98,7 @@ def test_a_history_worked_by_hand():
 
 def test_a_long_replay_resumes_and_stays_small(monkeypatch):
     early, late, back = snapshots(random_corpus(), [9000, 9010, 8990], epochs=250)
-    replay = Replay(late.problem, late.plan, Subject(strongest_word(late), 0))
+    replay = Replay(late.problem, late.plan, OneWeight(strongest_word(late), 0))
     finish(replay.history(early))
     taken, trace = [], Trainer.trace
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from explorer.corpus.decoding import decode, read_bytes
+from explorer.corpus.decoding import decode, read_bytes, with_newlines
 from explorer.corpus.delimited import read_delimited
 from explorer.corpus.formats import fasttext, folders, json_records, orange, weka, workbooks
 from explorer.corpus.options import Doubt, ReadOptions
@@ -34,7 +34,7 @@ def read_text(
 ) -> Work[Table]:
     """A separator among the options makes any text a plain table."""
     if options.separator is None and not exported:
-        opening = re.sub(r"\r\n?", "\n", text[:_OPENING_CHARACTERS])
+        opening = with_newlines(text[:_OPENING_CHARACTERS])
         if json_records.recognises(opening, path):
             return _with_rows((yield from json_records.read(text, path.name, options, notes)))
         if weka.recognises(opening, path):

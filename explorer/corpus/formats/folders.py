@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus import clues
-from explorer.corpus.decoding import decode, read_bytes
+from explorer.corpus.decoding import decode, read_bytes, with_newlines
 from explorer.corpus.options import ReadOptions
 from explorer.corpus.screening import too_many_texts
 from explorer.corpus.table import Notes, Table
@@ -137,4 +137,4 @@ def _text_of(path: Path, options: ReadOptions, notes: Notes, number: int) -> str
         return None
     for remark in own.lines:
         notes.add(remark, number)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return with_newlines(text)

@@ -45,15 +45,9 @@ def table_of(
             yield Progress(f"Sorting the rows of {source}", place / len(rows))
             if len(table.rows) > limits.TEXTS:
                 raise too_many_texts(source)
-        if not "".join(row).strip():
-            notes.add("empty, skipped.", line)
-        elif place < top:
-            notes.add("above the header, skipped.", line)
-        elif place == top:
+        if place == top:
             note_unusual_header(row, notes, line)
-        elif row == header:
-            notes.add("the header again, skipped.", line)
-        else:
+        elif table.keeps(row, line, header, above=place < top):
             table.rows.append(row)
             table.lines.append(line)
     return table

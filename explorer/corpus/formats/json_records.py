@@ -7,6 +7,7 @@ from typing import Any
 
 from explorer import limits
 from explorer.corpus import clues
+from explorer.corpus.decoding import with_newlines
 from explorer.corpus.delimited import column_names
 from explorer.corpus.formats import grids, label_studio
 from explorer.corpus.options import Doubt, ReadOptions
@@ -43,7 +44,7 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
     first = _FIRST_OBJECT.match(text)
     if first and depth == 1 + bool(first[1]) and len(text) > 10 * limits.TEXT_CHARACTERS:
         yield from check_named_fields(text, first.end(), options, source)
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_newlines(text)
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     try:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from explorer.corpus.decoding import with_newlines
 from explorer.corpus.delimited import read_delimited
 from explorer.corpus.options import ReadOptions
 from explorer.corpus.table import ROWS_A_SLICE, Notes, Table
@@ -50,7 +51,7 @@ def _header(lines: list[str]) -> _Header | None:
 
 
 def read(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Table]:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", _MOST_LINES)
+    lines = with_newlines(text).split("\n", _MOST_LINES)
     header = _header(lines[:_MOST_LINES])
     assert header is not None
     names, _, last = header.places

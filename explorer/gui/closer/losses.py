@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
+from explorer.engine.losses import by_column
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.points import Points, mark_codes, nearest
@@ -20,7 +21,7 @@ from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
-from explorer.insight.margins import MARGIN_LOSSES, Margins, by_column, curves_beside, margins_of
+from explorer.insight.margins import MARGIN_LOSSES, Margins, curves_beside, margins_of
 from explorer.maps.picture import Bounds
 from explorer.work import in_one_go
 
@@ -160,7 +161,13 @@ class LossesLook(AskingView):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message(self.stopped if snapshot else state.player.trouble or " ")
-        self.which.setVisible(bool(snapshot and by_column(snapshot) and len(snapshot.bias) > 1))
+        self.which.setVisible(
+            bool(
+                snapshot
+                and by_column(snapshot.problem.output, snapshot.settings.loss)
+                and len(snapshot.bias) > 1
+            )
+        )
         for part in (self.count, self.legend, self.meaning):
             part.setVisible(snapshot is not None)
         if snapshot is None:
@@ -181,7 +188,7 @@ class LossesLook(AskingView):
 
 def _meaning(found: Margins) -> str:
     problem = found.snapshot.problem
-    if not by_column(found.snapshot):
+    if not by_column(problem.output, found.snapshot.settings.loss):
         meaning = "m is the score of the text's own class less that of the best wrong class."
         above = " The other wrong classes add to this loss, so texts lie on or above its curve."
         return meaning if found.on_curve else meaning + above

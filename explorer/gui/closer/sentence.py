@@ -160,7 +160,7 @@ def _note(snapshot: Snapshot) -> str:
     problem, loss = snapshot.problem, snapshot.settings.loss
     if problem.output == "softmax":
         notes = ["The probabilities are softmax(z)."]
-    elif len(problem.columns) < len(problem.classes):
+    elif problem.shares_a_column:
         notes = ["The second probability is σ(z), and the first is the rest."]
     else:
         notes = ["Each probability is its own σ(z), so they need not add up to 100%."]

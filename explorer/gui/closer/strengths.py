@@ -17,7 +17,7 @@ from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-from explorer.insight.landscape import BIAS
+from explorer.insight.one_weight import BIAS
 from explorer.insight.sweep import LADDER, Rung, run_at, sweep_key
 from explorer.insight.telling import telling_features
 

@@ -13,7 +13,8 @@ from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
-from explorer.insight.landscape import BIAS, EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
+from explorer.insight.landscape import EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
+from explorer.insight.one_weight import BIAS
 
 _SIDES = ("across", "up")
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
 from explorer.gui.widgets.word_box import WordBox
-from explorer.insight.landscape import BIAS
+from explorer.insight.one_weight import BIAS
 
 
 class WeightBox(WordBox):

@@ -17,8 +17,10 @@ from explorer.gui.widgets.inputs import Dropdown, ValueBox
 from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
 from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.view import View
-from explorer.gui.widgets.word_box import BIAS, WordBox
-from explorer.insight.word_history import Replay, Subject, WordHistory, strongest_word
+from explorer.gui.widgets.word_box import WordBox
+from explorer.insight.one_weight import BIAS, OneWeight
+from explorer.insight.telling import strongest_word
+from explorer.insight.word_history import Replay, WordHistory
 
 _JOB = "word history"
 
@@ -59,7 +61,7 @@ class WordLook(View):
         self.scored.show_value(scored)
         self.scored.setVisible(len(problem.columns) > 1)
         if not self.weight.hasFocus():
-            self.weight.show_value(float(f"{subject.weight_in(snapshot):.4g}"))
+            self.weight.show_value(float(f"{subject.read(snapshot.weights, snapshot.bias):.4g}"))
 
         if self._replay is None or not self._replay.follows(snapshot, subject):
             self._forget()
@@ -80,19 +82,19 @@ class WordLook(View):
         self._forget()
         self.history, self._stale = None, True
 
-    def _subject(self, snapshot: Snapshot) -> Subject:
+    def _subject(self, snapshot: Snapshot) -> OneWeight:
         """What the user has not chosen stays as it is, so that it holds still while playing."""
         state, problem, replay = self.state, snapshot.problem, self._replay
         before = replay.subject if replay and replay.problem is problem else None
         word = _place_of(state.selected_feature, snapshot)
         if word is None and state.scene.get("word.bias") is not True:
-            word = before.word if before else None
+            word = before.feature if before else None
             word = strongest_word(snapshot) if word is None else word
         if (name := state.scene.get("word.class")) in problem.columns:
-            return Subject(word, problem.columns.index(name))
-        if before and before.word == word:
+            return OneWeight(word, problem.columns.index(name))
+        if before and before.feature == word:
             return before
-        return Subject(
+        return OneWeight(
             word, int(np.argmax(snapshot.bias if word is None else snapshot.weights[word]))
         )
 
@@ -181,7 +183,9 @@ def _sum_of(history: WordHistory, selected: int | None) -> tuple[Line, list[Line
     if not terms:
         terms.append(Line("No text has pushed it yet. Press Space to play."))
 
-    penalty = "The penalty, which leaves the bias alone" if subject.word is None else "The penalty"
+    penalty = (
+        "The penalty, which leaves the bias alone" if subject.feature is None else "The penalty"
+    )
     totals = [
         Line(f"The pushes of {counted(history.texts, 'text')}", (term(history.pushes),)),
         Line(f"+ {penalty}", (term(history.penalty),)),
@@ -189,7 +193,7 @@ def _sum_of(history: WordHistory, selected: int | None) -> tuple[Line, list[Line
     if history.by_hand is not None:
         totals.append(Line("+ Changes by hand", (term(history.by_hand),)))
     scored = one_line(snapshot.problem.columns[subject.column], 30)
-    name = f"= The {'bias' if subject.word is None else 'weight'} for {scored}"
+    name = f"= The {'bias' if subject.feature is None else 'weight'} for {scored}"
     totals.append(Line(f"{name} at step {snapshot.step:,}", (term(history.weight),), strong=True))
     heading = Line("Texts that pushed most (a push is −η × value × slope / n)", ("times", "in all"))
     return heading, terms, totals

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Signal
 from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.engine.losses import calibrated
+from explorer.engine.losses import by_column, calibrated
 from explorer.engine.trainer import Taken
 from explorer.engine.weights import l2_decay
 from explorer.experiment.snapshot import Snapshot
@@ -121,7 +121,7 @@ class StepStrip(Card):
             self.chain.show_links([(name, "–") for name in names])
             return
         line, styles = snapshot.line, snapshot.dataset.styles
-        one_column = len(snapshot.problem.columns) < len(styles)
+        one_column = snapshot.problem.shares_a_column
         towards = styles[1 if one_column else line.column]
         against = t.class_colour(styles[0] if one_column else None)
         pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
@@ -168,7 +168,7 @@ def _links(
         middle = (f"target {sign}", brief(line.target))
     else:
         middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
-    summed = (not softmax or settings.loss == "squared") and len(snapshot.bias) > 1
+    summed = by_column(snapshot.problem.output, settings.loss) and len(snapshot.bias) > 1
 
     kept, rule = "w", "update"
     if settings.penalty == "l2":

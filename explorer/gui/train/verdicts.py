@@ -5,7 +5,8 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, Part
 from explorer.engine.losses import calibrated
-from explorer.engine.outputs import TIE, class_probabilities, predicted_class, sigmoid
+from explorer.engine.metrics import choose
+from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.texts.labelling import keyed_answers, label_names
@@ -15,11 +16,8 @@ from explorer.gui.theme import theme
 def verdict(snapshot: Snapshot, scores: Floats) -> str:
     """The prediction for one text's scores, with its probability or, if not calibrated, score."""
     problem = snapshot.problem
-    if problem.multi_label:
-        chosen, chances = np.flatnonzero(scores > TIE), sigmoid(scores)
-    else:
-        chosen = predicted_class(scores[None])
-        chances = class_probabilities(scores[None], problem.output)[0]
+    chosen = np.flatnonzero(choose(scores[None], problem.multi_label))
+    chances = class_probabilities(scores[None], problem.output)[0, -len(problem.classes) :]
 
     def with_figure(index: int) -> str:
         if calibrated(snapshot.settings.loss, len(problem.classes)):

@@ -80,7 +80,7 @@ class WeightBars(QWidget):
         write(painter, line.adjusted(t.px(16), 0, 0, 0), name, t.ink, t.font(bold=True))
 
         # With a single column, the first class's words are those with negative weights.
-        shared = len(problem.columns) < len(problem.classes)
+        shared = problem.shares_a_column
         column, sign = (0, 2 * index - 1) if shared else (index, 1)
         fill = blend(t.card, t.class_colour(style), 0.34)
         for feature in snapshot.strongest(

@@ -52,7 +52,7 @@ class TextCard(Card):
     def refresh(self) -> None:
         state, dataset = self.state, self.state.dataset
         state.worker.drop(_JOB)
-        shown = np.flatnonzero(dataset.parts != Part.TEST) if dataset else np.zeros(0, np.intp)
+        shown = dataset.unsealed if dataset else np.zeros(0, np.intp)
         chosen = state.selected_row
         if chosen is None or not dataset or chosen >= len(dataset.corpus):
             chosen = int(shown[0]) if len(shown) else 0

@@ -35,7 +35,7 @@ def term(amount: float) -> str:
 def sign_colours(snapshot: Snapshot, scored: int) -> tuple[str, str]:
     """The colours of what lowers and of what raises the score of a column."""
     t, styles = theme(), snapshot.dataset.styles
-    if len(snapshot.problem.columns) < len(styles):
+    if snapshot.problem.shares_a_column:
         return t.class_colour(styles[0]), t.class_colour(styles[1])
     return t.class_colour(None), t.class_colour(styles[scored])
 

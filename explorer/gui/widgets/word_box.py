@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCompleter
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.inputs import TextBox
+from explorer.insight.one_weight import BIAS
 from explorer.work import in_one_go
 
-BIAS = "(bias)"
 _MOST_OFFERS = 30
 
 

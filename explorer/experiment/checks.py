@@ -1,0 +1,25 @@
+"""Settings that the window shows a stand-in for, and that a command or a script must refuse."""
+
+from explorer.errors import Refusal
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import Settings
+
+
+def check_output(experiment: Experiment) -> None:
+    if experiment.corpus.multi_label and experiment.settings.output == "softmax":
+        raise Refusal(
+            "Softmax picks one class, but these texts have several. "
+            "Choose sigmoid as the output, and a loss other than log or ranking."
+        )
+
+
+def check_names(settings: Settings, dataset: Dataset) -> None:
+    for name in (settings.x_feature, settings.y_feature):
+        if name is not None and name not in dataset.vectors.vocabulary.column_of:
+            raise Refusal(
+                f"“{name}” is not in the vocabulary. Choose a word of the training texts."
+            )
+    for name in (settings.focus, settings.planted_class):
+        if name is not None and name not in dataset.classes:
+            raise Refusal(f"There is no class “{name}”. The inspect command lists them.")
