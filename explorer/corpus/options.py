@@ -1,9 +1,12 @@
 """The choices that settle how a file is read."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from explorer.errors import Refusal
+from explorer.work import Work
+
+T = TypeVar("T")
 
 NO_COLUMN = "none"
 """As a label or split column: the table has no such column."""
@@ -39,3 +42,11 @@ class Doubt(Refusal):
         super().__init__(message)
         self.likeliest = likeliest
         """The fields of `ReadOptions` that give the best guess, if there is one."""
+
+
+def or_doubt(reading: Work[T]) -> Work[T | Doubt]:
+    """For a caller that can ask the user, a doubt is an answer and not a refusal."""
+    try:
+        return (yield from reading)
+    except Doubt as doubt:
+        return doubt

@@ -35,6 +35,10 @@ def penalty_size(weights: Floats, penalty: Penalty) -> float:
     return float((np.abs(weights) if penalty == "l1" else np.square(weights)).sum())
 
 
+def count_zeros(weights: Floats) -> int:
+    return int(np.count_nonzero(weights == 0))
+
+
 class Weights:
     """W and b. A single column is stored flat, and its bias as a plain number, for speed."""
 

@@ -13,6 +13,7 @@ from explorer.engine.run import Run
 from explorer.engine.settings import TrainSettings
 from explorer.engine.stopping import Stop
 from explorer.engine.trainer import StepRecord, Trainer
+from explorer.engine.weights import count_zeros
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
@@ -69,6 +70,17 @@ class Snapshot:
     def last_step(self) -> int:
         return min(self.plan.last_step, self.stop.step) if self.stop else self.plan.last_step
 
+    @property
+    def set_by_hand(self) -> bool:
+        """Whether weights were set just after this step, so that they are not the step's own."""
+        return any(own.weights and own.step == self.step for own in self.plan.interventions)
+
+    def step_near(self, epochs: float) -> int:
+        after = min(self.plan.step_at(max(0.0, epochs)), self.last_step)
+        return min(
+            max(0, after - 1), after, key=lambda step: abs(self.plan.epochs_at(step) - epochs)
+        )
+
     def strongest(self, class_index: int, count: int) -> Indices:
         """The features that speak most for a class, strongest first."""
         if self.problem.shares_a_column:
@@ -87,10 +99,16 @@ class Snapshot:
         return trainer
 
     def redrawn(self, weights: Floats, bias: Floats) -> "Snapshot":
-        """For the map alone: this moment as it would look under other weights."""
+        """For the map and the bars: this moment as it would look under other weights."""
         scores, wrong, picture = _drawn(self.dataset, self.atlas, weights, bias, self.settings)
         return replace(
-            self, weights=weights, bias=bias, scores=scores, wrong=wrong, picture=picture
+            self,
+            weights=weights,
+            bias=bias,
+            scores=scores,
+            wrong=wrong,
+            picture=picture,
+            zeros=count_zeros(weights),
         )
 
 
@@ -124,7 +142,7 @@ def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run, hurried: b
         wrong=wrong,
         picture=picture,
         hurried=hurried,
-        zeros=weights.size - int(np.count_nonzero(weights != 0)),
+        zeros=count_zeros(weights),
     )
 
 

@@ -28,7 +28,9 @@ class DesignSettings(TokenSettings):
         "One whose name starts with 'has' gives 1 if any is there.",
     )
     length: bool = Field(
-        default=False, description="The number of tokens, with punctuation if that is counted."
+        default=False,
+        description="The number of tokens, with punctuation if that is counted. "
+        "It dwarfs the words, so scale it, or SGD overshoots.",
     )
     log_length: bool = Field(default=False, description="The natural log of the number of tokens.")
     sentence_length: bool = Field(

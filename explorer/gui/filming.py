@@ -22,7 +22,7 @@ class Filming(QObject):
     def __init__(self, state: State, snapshot: Snapshot, path: Path) -> None:
         super().__init__(state)
         self._state, self._path, self._theme = state, path, theme()
-        self._poster = Poster(None)
+        self._poster = Poster(None, state.notation)
         self.destroyed.connect(self._poster.deleteLater)
         self._waiting: Snapshot | None = None
         self._picture: Image | None = None

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment import samples
@@ -15,14 +14,8 @@ from explorer.gui.player import Player
 from explorer.gui.public_menu import public_menu
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
+from explorer.gui.widgets.basics import add_action
 from explorer.project import recent
-
-
-def add_action(menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
-    action = menu.addAction(text)
-    action.triggered.connect(lambda: act())
-    action.setShortcuts([QKeySequence(key) for key in keys])
-    return action
 
 
 def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:

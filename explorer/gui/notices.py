@@ -38,6 +38,8 @@ class Banner(QFrame):
         self._timer.timeout.connect(self.hide)
         state.noticed.connect(self.show_notice)
         state.opened.connect(self.hide)
+        self._player = state.player
+        state.player.changed.connect(self._give_way)
         self.hide()
 
     def show_notice(self, notice: Notice) -> None:
@@ -69,6 +71,11 @@ class Banner(QFrame):
             page.center().x() - width // 2, page.bottom() - t.px(66) - height, width, height
         )
         self.update()
+
+    def _give_way(self) -> None:
+        """Once the user has moved on to playing, news must not cover the step."""
+        if self._player.playing and self._notice.kind == "news":
+            self.hide()
 
     def _accept(self, index: int) -> None:
         self.hide()

@@ -11,22 +11,21 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.options import Doubt, ReadOptions
+from explorer.corpus.options import Doubt, ReadOptions, or_doubt
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.phrasing import counted
+from explorer.gui.reading_names import naming_controls
 from explorer.gui.saving import Saving
 from explorer.gui.state import Notice, State
 from explorer.gui.widgets.dialogs import ask_which
 from explorer.lessons.library import is_lesson
 from explorer.project import recent, storing
 from explorer.project.storing import Project
-from explorer.work import Work
 
 if TYPE_CHECKING:
     from explorer.corpus.reading import Reading
-    from explorer.gui.preview import PreviewDialog
 
 _JOB = "open"
 
@@ -81,7 +80,10 @@ class Opening(QObject):
             self._show_something()
             self._open_lesson(paths[0])
         elif not any(map(storing.is_project, paths)):
-            submit(_JOB, _read(request), partial(self._was_read, request), self._failed)
+            from explorer.corpus.reading import read
+
+            reading = or_doubt(read(paths, request.options, request.test))
+            submit(_JOB, reading, partial(self._was_read, request), self._failed)
         elif len(paths) == 1 and not request.test:
             submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)
         else:
@@ -119,7 +121,6 @@ class Opening(QObject):
         return True
 
     def _was_read(self, request: Request, reading: "Reading | Doubt", saved: bool = True) -> None:
-        from explorer.gui.preview import naming_controls
 
         if isinstance(reading, Doubt):
             self._preview(request, str(reading))
@@ -145,16 +146,9 @@ class Opening(QObject):
         from explorer.gui.preview import PreviewDialog
 
         self._show_something()
-        dialog = PreviewDialog(
+        PreviewDialog(
             self._window, self._state, request.paths, request.options, request.test, reason
-        )
-        dialog.accepted.connect(partial(self._previewed, request, dialog))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
-
-    def _previewed(self, request: Request, dialog: "PreviewDialog") -> None:
-        if dialog.reading:
-            self._was_read(request, dialog.reading)
+        ).ask(partial(self._was_read, request))
 
     def _recovered(self, leftover: Path, project: Project) -> None:
         if self._take(project, saved=False):
@@ -174,15 +168,6 @@ class Opening(QObject):
         """A file named on the command line has not opened, so the window would stay empty."""
         if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
             self.open_sample(samples.DEFAULT)
-
-
-def _read(request: Request) -> "Work[Reading | Doubt]":
-    from explorer.corpus.reading import read
-
-    try:
-        return (yield from read(request.paths, request.options, request.test))
-    except Doubt as doubt:
-        return doubt
 
 
 def _summary(corpus: Corpus, notes: Sequence[str]) -> str:

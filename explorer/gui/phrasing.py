@@ -53,3 +53,17 @@ def setting_value(value: object) -> str:
     return (
         "–" if value in (None, "") else brief(value, 6) if isinstance(value, float) else str(value)
     )
+
+
+def term(amount: float) -> str:
+    """One of the amounts in a sum."""
+    return number(amount, 4, signed=True)
+
+
+def from_log(log: float, digits: int = 4) -> str:
+    """A probability from its natural logarithm, even where it is too small for a float."""
+    if log > -600 or log == -math.inf:
+        return brief(math.exp(log), digits)
+    power = math.floor(log / math.log(10))
+    figures, _, carry = f"{math.exp(log - power * math.log(10)):.{digits - 1}e}".partition("e")
+    return f"{figures}e{power + int(carry)}".replace("-", "−")

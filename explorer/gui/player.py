@@ -20,6 +20,7 @@ from explorer.work import Work
 
 _JOB = "frame"
 _SEARCH = "find a step"
+_PREPARING = "Preparing the texts…"
 _FRAME_SECONDS = 1 / 60
 _PLAYING_SECONDS = 0.009
 """The least time that a frame spends training at full speed."""
@@ -45,8 +46,8 @@ class Player(QObject):
         super().__init__(parent)
         self.dataset: Dataset | None = None
         self.snapshot: Snapshot | None = None
-        self.trouble = ""
-        """Why there is no snapshot."""
+        self.trouble = _PREPARING
+        """Why there is no snapshot, and what to do about it."""
         self.ghost: Samples | None = None
         """The curves from before the last change."""
         self.point = Fraction(0)
@@ -90,7 +91,7 @@ class Player(QObject):
         self.pause()
         self._worker.drop(_JOB)
         self.dataset = self.snapshot = self.ghost = None
-        self.point, self.trouble = point, ""
+        self.point, self.trouble = point, _PREPARING
         self.dataset_changed.emit()
         self.frame_shown.emit()
         self._refresh()

@@ -11,31 +11,25 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import one_line
 from explorer.gui.rendering import picture_of
 from explorer.gui.theme import theme
-from explorer.gui.train.curves_plot import CurvesPlot, series_of
+from explorer.gui.train.curves_figure import CurvesFigure
 from explorer.gui.train.map_figure import MapFigure
-from explorer.gui.train.weights_card import WeightBars
+from explorer.gui.train.weight_bars import WeightBars
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
+from explorer.insight.notation import USUAL, Notation
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
 class _Curves(QWidget):
-    def __init__(self, measure: str) -> None:
+    def __init__(self, measure: str, notation: Notation) -> None:
         super().__init__()
-        self._measure, self._plot = measure, CurvesPlot()
-        self._legends = {True: Legend(), False: Legend()}
-        title = label(measure.capitalize(), "title")
-        self.setLayout(column(title, (self._plot, 1), *self._legends.values(), spacing=2))
+        self._measure, self._notation, self._figure = measure, notation, CurvesFigure()
+        self.setLayout(column(label(measure.capitalize(), "title"), (self._figure, 1), spacing=2))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        self._plot.show_run(snapshot, None, self._measure)
-        series, now = series_of(self._measure, snapshot), snapshot.now[0]
-        for main, legend in self._legends.items():
-            own = (one for one in series if one.main == main)
-            legend.show_entries([Entry(one.pen, f"{one.name} {one.written(now)}") for one in own])
+        self._figure.show_run(snapshot, self._measure, self._notation)
 
 
 class _Weights(WeightBars):
@@ -46,17 +40,21 @@ class _Weights(WeightBars):
 class Poster(QWidget):
     """One panel or, with none named, the map beside both curves."""
 
-    def __init__(self, panel: str | None) -> None:
+    def __init__(self, panel: str | None, notation: Notation = USUAL) -> None:
         super().__init__()
         t = theme()
         self._title = Readout(size="large", bold=True)
         self._figures: Sequence[MapFigure | _Curves | _Weights]
         if panel is None:
-            self._figures = figures = (MapFigure(), _Curves("loss"), _Curves("accuracy"))
+            self._figures = figures = (
+                MapFigure(),
+                _Curves("loss", notation),
+                _Curves("accuracy", notation),
+            )
             body = row((figures[0], 5), (column(*figures[1:]), 3), spacing=16)
             self.resize(t.px(960), t.px(540))
         else:
-            self._figures = [_figure(panel)]
+            self._figures = [_figure(panel, notation)]
             body = row(*self._figures)
             self.resize(t.px(900), t.px(640))
         self.setLayout(column(self._title, (body, 1), margin=16))
@@ -80,9 +78,9 @@ class Poster(QWidget):
         return frombytes("RGB", size, content, "raw", "RGB", image.bytesPerLine())
 
 
-def _figure(panel: str) -> MapFigure | _Curves | _Weights:
+def _figure(panel: str, notation: Notation) -> MapFigure | _Curves | _Weights:
     if panel == "map":
         return MapFigure()
     if panel == "weights":
         return _Weights()
-    return _Curves("accuracy" if panel == "accuracy" else "loss")
+    return _Curves("accuracy" if panel == "accuracy" else "loss", notation)

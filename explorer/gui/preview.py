@@ -1,7 +1,6 @@
 """The dialog that shows how files would be read, while the reading is changed."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,21 +14,12 @@ from explorer.corpus.reading import Findings, Reading
 from explorer.corpus.survey import Survey, survey
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.preview_rows import PreviewRows
+from explorer.gui.reading_names import CAPTIONS, naming_controls
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 
-_CAPTIONS = {
-    "sheet": "Sheet",
-    "text_column": "Text column",
-    "label_column": "Label column",
-    "split_column": "Split column",
-    "header": "Header",
-    "separator": "Separator",
-    "quoting": "Quoting",
-    "encoding": "Encoding",
-}
 _COLUMNS = ("text_column", "label_column", "split_column")
 _YES_OR_NO = {True: "Yes", False: "No"}
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
@@ -54,22 +44,6 @@ _FIXED_CHOICES: dict[str, dict[Any, str]] = {
         "cp949": "Korean",
     },
 }
-# What is in curly quotes comes from the user's file, and is matched only to be left alone.
-_OPTION = re.compile(
-    rf"“[^”]*”|--({'|'.join(_CAPTIONS).replace('_', '-')})\b(?: (yes|no|none|utf-8)\b)?"
-)
-
-
-def naming_controls(message: str) -> str:
-    """A reader's message with the dialog's controls in place of the commands' options."""
-
-    def control(found: re.Match[str]) -> str:
-        if not found[1]:
-            return found[0]
-        value = f": {found[2].capitalize()}" if found[2] else ""
-        return f"“{_CAPTIONS[found[1].replace('-', '_')]}{value}”"
-
-    return _OPTION.sub(control, message)
 
 
 class PreviewDialog(QDialog):
@@ -89,12 +63,12 @@ class PreviewDialog(QDialog):
         self._worker, self._job = state.worker, f"preview {id(self)}"
         self._paths, self._options, self._test = paths, options, test
         self.setWindowTitle("Open with options")
-        self.controls = {name: Dropdown(caption) for name, caption in _CAPTIONS.items()}
+        self.controls = {name: Dropdown(caption) for name, caption in CAPTIONS.items()}
         self._form = QFormLayout(verticalSpacing=theme().px(10))
         for name, control in self.controls.items():
             control.setFixedWidth(theme().px(200))
             control.chosen.connect(partial(self._choose, name))
-            self._form.addRow(label(_CAPTIONS[name], "muted"), control)
+            self._form.addRow(label(CAPTIONS[name], "muted"), control)
             self._offer(name, _FIXED_CHOICES.get(name, {}))
         self._form.setRowVisible(self.controls["sheet"], options.sheet is not None)
         self.message = label(naming_controls(reason), wrap=True)
@@ -118,6 +92,12 @@ class PreviewDialog(QDialog):
         )
         self.resize(theme().px(980), theme().px(560))
         self._read()
+
+    def ask(self, then: Callable[[Reading], object]) -> None:
+        """Open the dialog. `then` gets the reading, if the user takes one."""
+        self.accepted.connect(lambda: self.reading and then(self.reading))
+        self.finished.connect(self.deleteLater)
+        self.open()
 
     def done(self, result: int) -> None:
         if result and self.reading is None:

@@ -49,6 +49,12 @@ class Saving(QObject):
             worker.complete("save")
         return answer == choice.Discard or not self._state.unsaved
 
+    def may_close(self) -> bool:
+        """Texts that are typed but not yet added are work too."""
+        if self._state.new_texts.strip() and not self._state.add_new_texts():
+            return False
+        return self.may_discard()
+
     def set_aside(self) -> None:
         """Keep what is open, saved or not, until `take_back`."""
         self._state.worker.complete("save")

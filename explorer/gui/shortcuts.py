@@ -14,6 +14,9 @@ _OTHERS = {
     "Anywhere": [
         ("Next or previous control", "Tab, Shift+Tab"),
         ("Move the slider that has focus", "Arrows"),
+        ("Move within the map or a list", "Tab, arrows"),
+        ("Open or pick that line", "Enter"),
+        ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
         ("Turn a page, phase or step", "PgDown, PgUp"),
         ("Close a panel, or stop presenting", "Esc"),

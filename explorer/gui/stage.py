@@ -1,6 +1,7 @@
 """The room under the header: the open tab, or one of its panels alone."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.gui.panels import visible_panels
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import button, column, holder, row
-from explorer.gui.widgets.view import Pages, made_from
+from explorer.gui.widgets.view import Pages, View, made_from
 
 # A tab's code is loaded when the tab is first shown, to keep the launch short.
 TABS = {
@@ -25,6 +26,16 @@ def tab_of(state: State) -> str:
     return name if isinstance(name, str) and name in TABS else "Train"
 
 
+class _Loan(NamedTuple):
+    """A panel that is out of its tab."""
+
+    panel: QWidget
+    placeholder: QWidget
+    lenders: list[View]
+    widest: int
+    """The most width that it may have in its place."""
+
+
 class Stage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
@@ -37,17 +48,20 @@ class Stage(QWidget):
         self._alone = holder(self._alone_layout)
         self._alone.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._alone.hide()
-        self._filling: tuple[QWidget, QWidget] | None = None
-        """The panel that fills the room, and what keeps its place in its tab."""
+        self._loan: _Loan | None = None
         self._shown: object = None
         self.setLayout(column((self.pages, 1), (self._alone, 1), spacing=0))
         state.scene.changed.connect(self._before_views_follow)
         state.scene.followed.connect(self.follow)
+        # A panel may come and go with an answer from the worker.
+        state.worker.progressed.connect(self.follow)
         self._before_views_follow()
 
     def follow(self) -> None:
         wanted = self._state.scene.get("fill")
-        if wanted and not self._filling and (panel := visible_panels(self.pages).get(wanted)):
+        if self._loan and not self._loan.placeholder.isVisibleTo(self.pages):
+            self._put_back()
+        elif wanted and not self._loan and (panel := visible_panels(self.pages).get(wanted)):
             self._fill(panel)
 
     def _before_views_follow(self) -> None:
@@ -64,24 +78,32 @@ class Stage(QWidget):
     def _fill(self, panel: QWidget) -> None:
         parent, placeholder = panel.parentWidget(), QWidget()
         if parent and (layout := parent.layout()) and layout.replaceWidget(panel, placeholder):
-            self._filling = panel, placeholder
+            lenders = [view for view in self.findChildren(View) if view.isAncestorOf(parent)]
+            self._loan = _Loan(panel, placeholder, lenders, panel.maximumWidth())
+            placeholder.show()
             self._alone_layout.addWidget(panel, 1)
-            self.pages.hide()
-            self._alone.show()
+            panel.setMaximumWidth(placeholder.maximumWidth())
+            for view in lenders:
+                view.lends_a_panel = True
+            self._swap(self.pages, self._alone, self._alone)
             panel.show()
-            self.setFocusProxy(self._alone)
-            self.setFocus()
 
     def _put_back(self) -> None:
-        if self._filling:
-            (panel, placeholder), self._filling = self._filling, None
+        if self._loan:
+            (panel, placeholder, lenders, widest), self._loan = self._loan, None
+            for view in lenders:
+                view.lends_a_panel = False
             self._alone_layout.removeWidget(panel)
             if (parent := placeholder.parentWidget()) and (layout := parent.layout()):
                 layout.replaceWidget(placeholder, panel)
             placeholder.hide()
             placeholder.deleteLater()
+            panel.setMaximumWidth(widest)
             panel.show()
-            self._alone.hide()
-            self.pages.show()
-            self.setFocusProxy(self.pages.open(self.pages.name))
-            self.setFocus()
+            self._swap(self._alone, self.pages, self.pages.open(self.pages.name))
+
+    def _swap(self, old: QWidget, new: QWidget, keyed: QWidget) -> None:
+        old.hide()
+        new.show()
+        self.setFocusProxy(keyed)
+        self.setFocus()

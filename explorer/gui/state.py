@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.history import History, what_differs
 from explorer.engine.plan import Intervention, SetWeight
@@ -21,6 +23,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.player import Player
 from explorer.gui.scene import Scene
 from explorer.gui.worker import Worker
+from explorer.insight.notation import USUAL, Notation, notation_of
 from explorer.insight.pins import Pin
 from explorer.project.storing import Project
 from explorer.work import Work
@@ -68,6 +71,8 @@ class State(QObject):
         self.experiment = Experiment(Corpus(), Settings())
         self.selected_row: int | None = None
         self.selected_feature: str | None = None
+        self.new_texts = ""
+        """What is typed to be added, one text a line."""
         self.history = History(self.corpus)
         self.path: Path | None = None
         """The project file, once there is one."""
@@ -104,6 +109,19 @@ class State(QObject):
     @property
     def snapshot(self) -> Snapshot | None:
         return self.player.snapshot
+
+    @property
+    def pictured(self) -> Snapshot | None:
+        """What the map and the bars show: the snapshot, or an earlier moment within its step."""
+        preview, snapshot = self.scene.preview, self.snapshot
+        if preview and snapshot and preview.record is snapshot.record:
+            return preview if preview.atlas is snapshot.atlas else snapshot
+        return snapshot
+
+    @property
+    def notation(self) -> Notation:
+        problem = self.dataset and self.dataset.problem
+        return notation_of(self.scene.get("notation"), len(problem.training)) if problem else USUAL
 
     @property
     def project(self) -> Project:
@@ -191,6 +209,13 @@ class State(QObject):
             self.history.push(corpus, self.selected_row)
             self._show_edit(self.selected_row)
         return True
+
+    def add_new_texts(self) -> bool:
+        """Returns False if they are refused, and so are still to be added."""
+        typed, self.new_texts = self.new_texts, ""
+        if not self.edit(partial(edits.add_texts, texts=typed.split("\n"))):
+            self.new_texts = typed
+        return not self.new_texts
 
     def undo(self) -> None:
         if self.history.can_undo:

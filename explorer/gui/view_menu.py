@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from explorer.gui.appearance import Appearance
 from explorer.gui.closer.host import looks_menu
 from explorer.gui.exports import Exports
-from explorer.gui.menus import add_action, add_picture_actions
+from explorer.gui.menus import add_picture_actions
 from explorer.gui.panels import visible_panels
 from explorer.gui.phrasing import as_caption
 from explorer.gui.plots.plot import Plot
@@ -18,7 +18,7 @@ from explorer.gui.shortcuts import show_shortcuts
 from explorer.gui.stage import TABS
 from explorer.gui.state import State
 from explorer.gui.themes import THEMES
-from explorer.gui.widgets.view import View
+from explorer.gui.widgets.basics import add_action
 
 _NOTATIONS = {
     None: "w, λ, mean loss, labels 0 and 1",
@@ -59,9 +59,8 @@ class ViewMenu(QMenu):
         for name, action in self._themes.items():
             _tick(action, name == self._appearance.name)
         self._fill.clear()
-        for name, panel in visible_panels(self._window).items():
-            if _can_fill(panel):
-                add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
+        for name in visible_panels(self._window):
+            add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
 
 
 def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
@@ -76,19 +75,13 @@ def panel_menu(window: QWidget, state: State, name: str, clicked: QWidget | None
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     text = "Show all panels" if state.scene.get("fill") == name else "Fill the window"
     exports, panel = Exports(window, state), visible_panels(window)[name]
-    if _can_fill(panel):
-        add_action(menu, text, partial(state.scene.toggle, "fill", name))
-        menu.addSeparator()
+    add_action(menu, text, partial(state.scene.toggle, "fill", name))
+    menu.addSeparator()
     add_picture_actions(menu, exports, panel)
     for plot in panel.findChildren(Plot):
         if plot.viewport() is clicked:
             add_picture_actions(menu.addMenu("The plot &alone"), exports, plot)
     return menu
-
-
-def _can_fill(panel: QWidget) -> bool:
-    """Any other panel is refreshed by its tab, and would go stale with the tab hidden."""
-    return isinstance(panel, View)
 
 
 def _tick(action: QAction, ticked: bool) -> None:

@@ -102,7 +102,7 @@ class Window(QMainWindow):
         self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.teaching.may_close() and self.saving.may_discard())
+        event.setAccepted(self.teaching.may_close() and self.saving.may_close())
         if event.isAccepted():
             self.saving.recovery.forget()
             self.state.close()

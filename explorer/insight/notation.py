@@ -5,9 +5,9 @@ is then m times as large, so the same steps are taken at the rate η/m.
 """
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_WEIGHT = re.compile(r"(?<![A-Za-z\\])w(?![A-Za-z])")
+_WEIGHT = re.compile(r"(?<![A-Za-z\\])[wW](?![A-Za-z])")
 
 
 class Notation(NamedTuple):
@@ -29,6 +29,12 @@ class Notation(NamedTuple):
 
     def strength(self, strength: float) -> float:
         return strength * self.scale
+
+    def setting(self, name: str, value: Any) -> Any:
+        """A setting's value as it is written, from the one that is stored."""
+        if name == "learning_rate":
+            return self.rate(value)
+        return value * self.scale if name in ("strength", "stop_loss") else value
 
     def plain(self, text: str) -> str:
         """Fixed text with its w and λ renamed. Never pass it a user's words."""

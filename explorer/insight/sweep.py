@@ -9,6 +9,7 @@ from explorer.engine.measures import Measures
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.stopping import Diverged, Stop
+from explorer.engine.weights import count_zeros
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.interventions import for_whole_run
 from explorer.work import Work, reported_as
@@ -46,7 +47,7 @@ def run_at(
     plan = for_whole_run(experiment, {"strength": strength}).plan(problem)
     training, diverged = train(problem, plan, plan.last_step), None
     try:
-        trainer = yield from reported_as(f"Training with λ = {strength:g}", training)
+        trainer = yield from reported_as("Training at each strength", training)
     except Diverged as end:
         trainer, diverged = end.trainer, end.stop
     weights = trainer.weights.matrix()
@@ -54,7 +55,7 @@ def run_at(
     return Rung(
         strength,
         kept_weights * np.nan if diverged else kept_weights,
-        weights.size - int(np.count_nonzero(weights)),
+        count_zeros(weights),
         trainer.measures(),
         diverged,
     )

@@ -13,7 +13,7 @@ from explorer.maps.planes import mean_text
 TotalLoss: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """From (texts, columns) scores to the sum of their losses, and its slopes."""
 
-UNFINISHED = "The search was cut off short of the lowest point. A larger λ makes it easier."
+UNFINISHED = "The search was cut off short of the lowest point. A stronger penalty makes it easier."
 _MEMORY = 6
 
 
@@ -89,7 +89,7 @@ class Objective:
 
 def require_penalty(strength: float) -> None:
     if strength < 1e-12:
-        raise Refusal("With λ at 0, texts that a line separates have no one best line. Raise λ.")
+        raise Refusal("With no penalty, separable texts have no one best line. Raise the strength.")
 
 
 def _newton_guess(

@@ -23,6 +23,13 @@ class Bounds(NamedTuple):
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)
 
+    def to_one_scale(self, width: float, height: float) -> "Bounds":
+        """Widened to fill a box of that shape with one scale both ways, so that angles are true."""
+        left, right, bottom, top = self
+        unit = max((right - left) / width, (top - bottom) / height) / 2
+        x, y = (left + right) / 2, (bottom + top) / 2
+        return Bounds(x - unit * width, x + unit * width, y - unit * height, y + unit * height)
+
     def corners(self) -> Floats:
         left, right, bottom, top = self
         return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])

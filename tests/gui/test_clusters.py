@@ -1,5 +1,5 @@
 from explorer.gui.closer.clusters import ClustersLook
-from explorer.gui.closer.clusters_plots import cluster_style
+from explorer.gui.closer.clusters_map import cluster_style
 from explorer.gui.theme import theme
 from explorer.gui.train.map_card import MapCard
 from tests.gui.driver import count_of, pixels

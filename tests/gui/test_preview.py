@@ -3,7 +3,8 @@ import xlsxwriter
 from PySide6.QtWidgets import QDialog
 
 from explorer.corpus.options import ReadOptions
-from explorer.gui.preview import PreviewDialog, naming_controls
+from explorer.gui.preview import PreviewDialog
+from explorer.gui.reading_names import naming_controls
 
 DOUBTFUL = "text,mood,place\n" + "".join(
     f"I <3 text {n},{'ab'[n % 2]},{'xyz'[n // 3]}\n" for n in range(9)

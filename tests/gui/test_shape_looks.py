@@ -76,7 +76,7 @@ def test_the_surface_follows_the_words_that_are_named(app):
     now = [app.snapshot.weights[features.index("the"), 0], app.snapshot.bias[0]]
     assert view.plot.land.path[:, -1].tolist() == now
     app.enter(view.words[0], "zzzz")
-    assert "no weight for “zzzz”" in app.notice
+    assert "“zzzz” is not in the vocabulary" in app.notice
 
 
 def test_a_click_adopts_a_strength_without_another_sweep(app):

@@ -138,16 +138,16 @@ def test_clicks_choose_the_text_the_class_and_the_word(app):
         app.click(look.table, look.table.visualRect(look.table.model().index(row, 0)).center())
 
     click_row(3)
-    assert look.texts.currentText() == "Text 3 of 4"
+    assert look.pickers.texts.currentText() == "Text 3 of 4"
     app.click(look.code, look.code.box_of("squash").center())
     click_row(1)
-    assert look.columns.currentText() == app.snapshot.problem.columns[1]
+    assert look.pickers.columns.currentText() == app.snapshot.problem.columns[1]
     app.click(look.code, look.code.box_of("gradient").center())
     look.table.scrollToTop()
     click_row(2)
     assert f"“{list(on_screen(look))[2]}”" in look.title.text
     words = len(on_screen(look))
-    app.pick(look.texts, "Mean of all")
+    app.pick(look.pickers.texts, "Mean of all")
     assert len(on_screen(look)) > words
 
 

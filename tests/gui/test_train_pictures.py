@@ -117,13 +117,15 @@ def test_curves_are_drawn_with_values_on_hover(app):
     app.press("End")
     drawn = pixels(card.plot)
     assert count_of(theme().accent, drawn, 40) > before + 200
-    assert card.values.entries[0].text == f"training {app.snapshot.measures.training.loss:.3f}"
-    assert card.others.entries[1].text == f"penalty {app.snapshot.measures.penalty:.3f}"
+    assert (
+        card.figure.values.entries[0].text == f"training {app.snapshot.measures.training.loss:.3f}"
+    )
+    assert card.figure.others.entries[1].text == f"penalty {app.snapshot.measures.penalty:.3f}"
     app.hover(card.plot, card.plot.rect().center())
     assert (pixels(card.plot) != drawn).any(axis=-1).sum() > 1000
     app.click("Accuracy")
     accuracy = app.snapshot.measures.validation.accuracy
-    assert card.values.entries[1].text == f"validation {accuracy:.1%}"
+    assert card.figure.values.entries[1].text == f"validation {accuracy:.1%}"
 
 
 def test_bars_name_the_strongest_words_and_count_the_zeros(app):

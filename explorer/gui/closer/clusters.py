@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import QPointF
 
 from explorer.gui.closer.clusters_adopting import offer_labels
-from explorer.gui.closer.clusters_plots import ClusterMap, SquaresPlot, cluster_style
+from explorer.gui.closer.clusters_curve import SquaresPlot
+from explorer.gui.closer.clusters_map import ClusterMap, cluster_style
 from explorer.gui.marks import Mark
 from explorer.gui.phrasing import counted
 from explorer.gui.plots.points import MOST_MARKS

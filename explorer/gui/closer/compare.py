@@ -1,13 +1,9 @@
 """Pinned runs beside the present one: their curves overlaid, and a table of what differs."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtGui import QPainter, QPen
-
-from explorer.gui.phrasing import number, percent, setting_value
-from explorer.gui.plots.plot import Lens, Plot, round_top
-from explorer.gui.plots.strokes import draw_line, thinned
+from explorer.gui.closer.compare_plot import OverlaidCurves
+from explorer.gui.closer.compare_table import curve_names, curve_of, differences, results
 from explorer.gui.scene import PIN_NAMES
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -16,39 +12,7 @@ from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.view import View
-from explorer.insight.pins import MOST_PINS, Pin, differing_settings
-from explorer.maps.picture import Bounds
-
-_CURVES = {
-    "validation_loss": "Validation loss",
-    "training_loss": "Training loss",
-    "validation_accuracy": "Validation accuracy",
-    "training_accuracy": "Training accuracy",
-    "penalty": "Penalty term",
-}
-
-
-class OverlaidCurves(Plot):
-    def __init__(self) -> None:
-        super().__init__("Compared runs")
-        self._runs: Sequence[tuple[Pin, QPen]] = ()
-        self._field = ""
-
-    def show_runs(self, runs: Sequence[tuple[Pin, QPen]], field: str) -> None:
-        self._runs, self._field = runs, field
-        self.name_axes("epoch", _CURVES[field].lower())
-        if runs:
-            top = (
-                1.0 if "accuracy" in field else round_top(*(pin.samples[field] for pin, _ in runs))
-            )
-            epochs = max(pin.settings.epochs for pin, _ in runs)
-            self.show_bounds(Bounds(-0.02 * epochs, 1.02 * epochs, -0.04 * top, 1.06 * top))
-        self.redraw()
-
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        for pin, pen in self._runs:
-            pixels = lens.pixels(pin.samples["epochs"], pin.samples[self._field])
-            draw_line(painter, thinned(pixels), pen)
+from explorer.insight.pins import MOST_PINS, Pin
 
 
 class CompareLook(View):
@@ -61,7 +25,7 @@ class CompareLook(View):
             button(name, partial(state.scene.unpin, name), tip=f"Unpin run {name}", icon="close")
             for name in PIN_NAMES
         ]
-        self.curve = Dropdown("Curve", _CURVES)
+        self.curve = Dropdown("Curve")
         self.curve.chosen.connect(partial(state.scene.set, "compare.curve"))
         self.plot, self.legend, self.figures = OverlaidCurves(), Legend(), Figures()
         self.hint = label("Pin this run, then change a setting to compare.", "muted", wrap=True)
@@ -76,7 +40,7 @@ class CompareLook(View):
         )
 
     def refresh(self) -> None:
-        t, state = theme(), self.state
+        t, state, notation = theme(), self.state, self.state.scene.get("notation")
         runs = {
             name: (pin, t.pen(t.series[1 + PIN_NAMES.index(name)], 2))
             for name, pin in state.scene.pins.items()
@@ -89,15 +53,19 @@ class CompareLook(View):
         self.hint.setVisible(not state.scene.pins)
         pins = [pin for pin, _ in runs.values()]
         validated = any(pin.measures.validation for pin in pins)
+        self.curve.offer(curve_names(notation))
         self.curve.show_value(
             state.scene.get("compare.curve", None if validated else "training_loss")
         )
-        self.plot.show_message("" if runs else state.player.trouble or " ")
-        self.plot.show_runs(list(runs.values()), self.curve.value)
-        differences = _differences(pins)
+        self.plot.show_message("" if runs else state.player.trouble)
+        field, name = self.curve.value, self.curve.currentText().lower()
+        curves = [(curve_of(pin, field, notation), pen) for pin, pen in runs.values()]
+        epochs = max((pin.settings.epochs for pin in pins), default=1)
+        self.plot.show_curves(curves, name, epochs, shares="accuracy" in field)
+        differing = differences(pins, notation)
         names = [
             ": ".join(cells)
-            for cells in zip(runs, *(row[1:] for row in differences[:1]), strict=True)
+            for cells in zip(runs, *(row[1:] for row in differing[:1]), strict=True)
         ]
         self.plot.setAccessibleDescription(
             f"{self.curve.currentText()} by epoch of {', '.join(names)}"
@@ -105,32 +73,5 @@ class CompareLook(View):
         self.legend.show_entries(
             [Entry(pen, name) for name, (_, pen) in zip(names, runs.values(), strict=True)]
         )
-        rows = [("", *runs), *differences, *_results(pins)] if runs else []
-        self.figures.show_rows(rows, strong=range(1, 1 + len(differences)))
-
-
-def _differences(pins: Sequence[Pin]) -> list[tuple[str, ...]]:
-    rows = [
-        (
-            name.replace("_", " ").capitalize(),
-            *(setting_value(getattr(p.settings, name)) for p in pins),
-        )
-        for name in differing_settings(pins)
-    ]
-    if any(pin.interventions != pins[0].interventions for pin in pins):
-        steps = (", ".join(f"{c.step:,}" for c in pin.interventions) or "–" for pin in pins)
-        rows.append(("Changed at step", *steps))
-    if any(pin.training_texts != pins[0].training_texts for pin in pins):
-        rows.append(("Training texts", *(f"{pin.training_texts:,}" for pin in pins)))
-    return rows
-
-
-def _results(pins: Sequence[Pin]) -> list[tuple[str, ...]]:
-    ends = [pin.samples[-1] for pin in pins]
-    rows = [("Epochs done", *(f"{end['epochs']:.2f}" for end in ends))]
-    for field, name in _CURVES.items():
-        write = percent if "accuracy" in field else number
-        rows.append((name, *(write(float(end[field])) for end in ends)))
-    rows.append(("Zero weights", *(f"{pin.zeros:,}" for pin in pins)))
-    rows.append(("Length of the weights", *(number(pin.length, 2) for pin in pins)))
-    return rows
+        rows = [("", *runs), *differing, *results(pins, notation)] if runs else []
+        self.figures.show_rows(rows, strong=range(1, 1 + len(differing)))

@@ -49,12 +49,22 @@ def open_look(state: State, name: str) -> None:
     state.scene.set("tab", "Train")
 
 
+def _titles(state: State) -> dict[str, str]:
+    return {name: state.notation.plain(look.title) for name, look in LOOKS.items()}
+
+
 def looks_menu(parent: QWidget, state: State) -> QMenu:
-    menu = QMenu("Look closer", parent)
+    menu, actions = QMenu("Look closer", parent), {}
     for group in GROUPS:
         menu.addSeparator()
         for name, look in group.items():
-            menu.addAction(look.title, partial(open_look, state, name))
+            actions[name] = menu.addAction(look.title, partial(open_look, state, name))
+
+    def rename() -> None:
+        for name, title in _titles(state).items():
+            actions[name].setText(title)
+
+    menu.aboutToShow.connect(rename)
     return menu
 
 
@@ -63,7 +73,7 @@ class LookHost(View):
         super().__init__(state, state.scene.changed)
         self.setProperty("role", "card")
         self.setAccessibleName("Closer look")
-        self.which = Dropdown("Closer look", {name: look.title for name, look in LOOKS.items()})
+        self.which = Dropdown("Closer look")
         self.which.chosen.connect(self._choose)
         self.dismiss = button(
             "", lambda: self._choose(None), "quiet", tip="Close (Esc)", icon="close"
@@ -76,6 +86,7 @@ class LookHost(View):
         self.setLayout(layout)
 
     def refresh(self) -> None:
+        self.which.offer(_titles(self.state))
         if (name := self.state.scene.get("look")) in LOOKS and name != self.pages.name:
             self.which.show_value(name)
             self.pages.open(name)

@@ -1,23 +1,24 @@
 """One learner's details: how it finds its line, its own control, and its weights or its product."""
 
-import math
 from collections.abc import Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.marks import Mark
-from explorer.gui.phrasing import brief, counted, number, one_line, percent
+from explorer.gui.marks import Mark, sign_colours
+from explorer.gui.phrasing import brief, counted, from_log, number, one_line, percent, term
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.train.map_plot import MOST_RINGS
+from explorer.gui.train.scaled_control import ScaledControl
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.bound import SliderControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
+from explorer.gui.widgets.tally import Line, Tally
 from explorer.gui.widgets.values import round_stops
 from explorer.insight.bayes_account import account_for
 from explorer.insight.comparison import Result
+from explorer.insight.notation import Notation
 from explorer.learners.bayes import Bayes
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.groups import group_names
@@ -50,9 +51,9 @@ class Details(QWidget):
         self.state = state
         self.which = Dropdown("Learner", TITLES)
         self.which.chosen.connect(lambda name: state.change(learner=name))
-        self.controls = {
+        self.controls: dict[str, SliderControl | ScaledControl] = {
             "add_k": SliderControl(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
-            "strength": SliderControl(state, "strength", "Strength λ", round_stops(1e-6, 1)),
+            "strength": ScaledControl(state, "strength", "Strength λ", (1e-6, 1)),
         }
         for control in self.controls.values():
             control.rows.removeWidget(control.slider)
@@ -74,11 +75,13 @@ class Details(QWidget):
         # These learners always have an L2 penalty, so λ needs a control even if the run has none.
         no_penalty = self.state.settings_now.penalty == "none"
         self.controls["strength"].setVisible("strength" in used and no_penalty)
-        if (shown := (name, result, logistic, self.state.selected_row)) == self._shown:
+        if (
+            shown := (name, result, logistic, self.state.selected_row, self.state.notation)
+        ) == self._shown:
             return
         self._shown = shown
         self.which.show_value(name)
-        self.idea.setText(_IDEAS[name])
+        self.idea.setText(_idea(name, self.state.notation))
         self.text.setVisible(isinstance(result, Result) and name == "naive-bayes")
         if not isinstance(result, Result):
             self.finding.setText(result or "Not fitted yet.")
@@ -110,7 +113,7 @@ class Details(QWidget):
             unseen += lacking
         posterior, direct = account.posterior, account.discriminative
         totals = [
-            Line("Generative P(c, d)", tuple(map(_from_log, account.log_joint)), strong=True),
+            Line("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
             Line(
                 "÷ sum = P(c | d)",
                 ("0/0",) * len(groups) if posterior is None else tuple(map(number, posterior)),
@@ -123,6 +126,14 @@ class Details(QWidget):
         heading = f"{len(groups)} likeliest of {classes}" if some else "Class c"
         self.tally.show_sum(Line(heading, tuple(names[g] for g in groups)), terms, totals)
         self.finding.setText(_zero_count(result, bayes, unseen))
+
+
+def _idea(name: LearnerName, notation: Notation) -> str:
+    idea = _IDEAS[name]
+    if name in ("least-squares", "logistic", "max-margin") and notation.summed:
+        idea = idea.replace(" mean ", " summed ")
+    # To naive Bayes, w is a word.
+    return idea if name == "naive-bayes" else notation.plain(idea)
 
 
 def _zero_count(result: Result, bayes: Bayes, unseen: list[tuple[str, str]]) -> str:
@@ -147,7 +158,7 @@ def _findings(result: Result) -> list[str]:
         if result.other_lines is not None:
             found.append("The thin lines separate the training texts too.")
         elif result.training.accuracy < 1:
-            found.append("The margin is soft: at this λ it gives up on some texts.")
+            found.append("The margin is soft: at this strength it gives up on some texts.")
     if result.centroids is not None and result.drawn.picture.kind == "turning":
         found.append("This map is stretched: overlay on two axes to see the right angle.")
     return found
@@ -166,12 +177,3 @@ def _weight_lines(result: Result) -> list[Line]:
             title = f"{name} · {owner.name}"
             lines.append(Line(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
     return lines
-
-
-def _from_log(log: float) -> str:
-    """A probability that may be too small for a float."""
-    if log == -math.inf:
-        return "0"
-    power = math.floor(log / math.log(10))
-    figures, _, carry = f"{math.exp(log - power * math.log(10)):.2e}".partition("e")
-    return f"{figures}e{power + int(carry)}".replace("-", "−")

@@ -13,7 +13,7 @@ from explorer.gui.closer.learners_details import TITLES
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.regions import margin_pen
-from explorer.gui.plots.strokes import polygon
+from explorer.gui.plots.strokes import draw_rings, polygon
 from explorer.gui.theme import theme, translucent
 from explorer.gui.train.map_plot import MOST_RINGS, MapPlot, without_label
 from explorer.gui.widgets.basics import button, column, holder, row
@@ -97,13 +97,9 @@ class LearnerMap(MapPlot):
                 ends = (lens.point(-a * c - b * far, -b * c + a * far) for far in (-reach, reach))
                 painter.drawLine(QLineF(*ends))
         if result.support is not None and len(result.support) <= MOST_RINGS:
-            points = result.drawn.picture.points
-            room = (lens.box.width() * lens.box.height() / points.shape[1]) ** 0.25
-            radius = theme().scale * (min(7.5, max(2.5, 0.85 * room)) + 2.5)
-            painter.setPen(_support_pen(len(result.support)))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in lens.pixels(*points[:, result.support]).T.tolist():
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+            pixels = lens.pixels(*result.drawn.picture.points[:, result.support])
+            radius = self.points.radius + theme().px(2)
+            draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
         if result.centroids is not None:
             _draw_centroids(painter, lens, result.drawn, result.centroids)
         painter.restore()
@@ -181,11 +177,8 @@ class Overlay(LearnerMap):
         """With centroids, one scale for both axes, so that distances and right angles are true."""
         if self.result is None or self.result.centroids is None:
             return snapshot.picture.bounds
-        (left, right, bottom, top), box = snapshot.picture.bounds, self.lens.box
-        unit = max((right - left) / box.width(), (top - bottom) / box.height())
-        x, y = (left + right) / 2, (bottom + top) / 2
-        across, up = unit * box.width() / 2, unit * box.height() / 2
-        return Bounds(x - across, x + across, y - up, y + up)
+        box = self.lens.box
+        return snapshot.picture.bounds.to_one_scale(box.width(), box.height())
 
     def _without_boundary(self, results: Mapping[LearnerName, Result | str]) -> Result | None:
         """Just the texts, for when the chosen learner has no line."""

@@ -1,131 +1,21 @@
-"""The losses as curves over the margin, with the training texts on the one in use."""
+"""The loss functions: their plot, which margins it is of, and what they mean."""
 
 from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPointF
 
-from explorer.arrays import Floats
 from explorer.engine.losses import by_column
-from explorer.gui.phrasing import number, one_line
-from explorer.gui.plots.plot import Lens, Plot, round_top
-from explorer.gui.plots.points import Points, mark_codes, nearest
-from explorer.gui.plots.strokes import draw_callout, draw_line
+from explorer.gui.closer.losses_plot import MarginPlot, curve_pen
+from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
-from explorer.gui.theme import theme, translucent
-from explorer.gui.train.map_plot import without_label
-from explorer.gui.train.verdicts import describe_text
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.painted import RIGHT, Readout, write
+from explorer.gui.widgets.painted import Readout
 from explorer.insight.margins import MARGIN_LOSSES, Margins, curves_beside, margins_of
-from explorer.maps.picture import Bounds
+from explorer.insight.notation import Notation
 from explorer.work import in_one_go
-
-_BINS = 60
-
-
-def curve_pen(name: str, in_use: str) -> QPen:
-    t = theme()
-    if name not in MARGIN_LOSSES:
-        return t.pen(t.muted, 1.5, dashed=True)
-    colour = t.series[list(MARGIN_LOSSES).index(name) % len(t.series)]
-    return t.pen(colour, 3 if name == in_use else 1.5)
-
-
-class MarginPlot(Plot):
-    def __init__(self) -> None:
-        super().__init__("Losses over the margin")
-        self.found: Margins | None = None
-        self.selected_row: int | None = None
-        self.called_out: int | None = None
-        self._points = Points(())
-        self.name_axes("margin m", "loss")
-
-    def show_margins(self, found: Margins) -> None:
-        self.found = found
-        if (styles := (*found.snapshot.dataset.styles, without_label())) != self._points.classes:
-            self._points = Points(styles)
-        least = np.array([2.0])
-        left, right = round_top(-found.margins, least), round_top(found.margins, least + 1)
-        top = max(1 + left, round_top(found.losses))
-        room = 0.03 * (left + right)
-        self.show_bounds(Bounds(-left - room, right + room, -0.26 * top, 1.05 * top))
-        step = np.ceil(round_top(np.array([top / 7])))
-        ticks = [(value, f"{value:.3g}") for value in np.arange(0, 1.05 * top, step).tolist()]
-        self.plotItem.getAxis("left").setTicks([ticks])
-        self.redraw()
-
-    def row_at(self, pixel: QPointF) -> int | None:
-        if (found := self.found) is None:
-            return None
-        text = nearest(self.lens.pixels(found.margins, found.losses), pixel)
-        return None if text is None else int(found.snapshot.problem.training.rows[text])
-
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        if (found := self.found) is None:
-            return
-        snapshot, (left, right, _, _) = found.snapshot, lens.bounds
-        training, in_use = snapshot.problem.training, snapshot.settings.loss
-        self._draw_ground(painter, lens, found)
-        step = lens.pixels(np.array([left, 0, 0, right]), np.array([1, 1, 0, 0]))
-        draw_line(painter, step, curve_pen("0/1", in_use))
-        margins = np.union1d(np.linspace(left, right, 300), [0, 1])
-        for name, loss in curves_beside(in_use).items():
-            draw_line(painter, lens.pixels(margins, loss.curve(margins)), curve_pen(name, in_use))
-
-        classes = training.truth
-        if found.column is not None:
-            own = training.targets[:, found.column] > 0
-            classes = np.where(own, found.column, len(snapshot.problem.classes))
-        pixels = lens.pixels(found.margins, found.losses)
-        codes = mark_codes(classes, np.zeros(len(classes), bool), found.wrong & (found.margins < 0))
-        self._points.draw(painter, lens.box, pixels, codes)
-        for text in np.flatnonzero(training.rows == self._row_to_read())[:1].tolist():
-            self._call_out(painter, lens, found, text, pixels[:, text])
-
-    def _row_to_read(self) -> int:
-        hovered = self.row_at(self.pointer) if self.pointer else None
-        self.called_out = self.selected_row if hovered is None else hovered
-        return -1 if self.called_out is None else self.called_out
-
-    def _draw_ground(self, painter: QPainter, lens: Lens, found: Margins) -> None:
-        """The wrong side, and below the curves a histogram, since the marks hide each other."""
-        t, box, origin = theme(), lens.box, lens.point(0, 0)
-        painter.fillRect(QRectF(box.topLeft(), origin), translucent(t.danger, 0.05))
-        half = QRectF(box.left(), box.top(), origin.x() - box.left() - t.px(6), t.px(20))
-        write(painter, half, "wrong", t.danger, t.font("small"), RIGHT)
-        half.moveLeft(origin.x() + t.px(6))
-        write(painter, half, "right", t.muted, t.font("small"))
-        span, width = lens.bounds[:2], box.width() / _BINS
-        every = np.histogram(found.margins, _BINS, span)[0]
-        active = np.histogram(found.margins[~found.idle], _BINS, span)[0]
-        unit = (box.bottom() - origin.y() - t.px(28)) / max(1, every.max())
-        for counts, colour in ((every, t.faint), (active, t.ink)):
-            for place in np.flatnonzero(counts).tolist():
-                height = max(1.5, unit * counts[place])
-                bar = QRectF(box.left() + place * width, box.bottom() - height, width - 1, height)
-                painter.fillRect(bar, colour)
-        title = QRectF(box.left() + t.px(6), origin.y() + t.px(9), box.width(), t.px(16))
-        caption = "Texts at each margin: bold bars still pull on the weights"
-        write(painter, title, caption, t.muted, t.font("small"))
-
-    def _call_out(
-        self, painter: QPainter, lens: Lens, found: Margins, text: int, pixel: Floats
-    ) -> None:
-        t, place = theme(), QPointF(*pixel.tolist())
-        painter.setPen(t.pen(t.ink, 2))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawEllipse(place, t.px(10), t.px(10))
-        figures = (
-            f"Margin {number(found.margins[text])} · loss {number(found.losses[text])} · "
-            f"size of slope {number(found.slopes[text])}"
-        )
-        lines = describe_text(found.snapshot, int(found.places[text]))[:2]
-        draw_callout(painter, lens.box, place, [*lines, (figures, t.accent)])
 
 
 class LossesLook(AskingView):
@@ -148,7 +38,7 @@ class LossesLook(AskingView):
             f"{MARGIN_LOSSES[loss].idle_means} · {found.wrong.sum():,} wrong"
         )
         self.count.show_text(summary)
-        self.meaning.setText(_meaning(found))
+        self.meaning.setText(_meaning(found, self.state.notation))
         self.plot.setAccessibleDescription(f"{summary}. {self.meaning.text()}")
         shown = curves_beside(loss)
         names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
@@ -160,7 +50,7 @@ class LossesLook(AskingView):
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
-        self.plot.show_message(self.stopped if snapshot else state.player.trouble or " ")
+        self.plot.show_message(self.stopped if snapshot else state.player.trouble)
         self.which.setVisible(
             bool(
                 snapshot
@@ -180,13 +70,13 @@ class LossesLook(AskingView):
         self.plot.redraw()
         chosen = self.which.currentIndex()
         work = in_one_go(partial(margins_of, snapshot, chosen), "Finding the margins")
-        self.ask((snapshot, chosen), work)
+        self.ask((snapshot, chosen, state.notation), work)
 
     def _clicked(self, pixel: QPointF) -> None:
         self.state.select_row(self.plot.row_at(pixel))
 
 
-def _meaning(found: Margins) -> str:
+def _meaning(found: Margins, notation: Notation) -> str:
     problem = found.snapshot.problem
     if not by_column(problem.output, found.snapshot.settings.loss):
         meaning = "m is the score of the text's own class less that of the best wrong class."
@@ -194,6 +84,8 @@ def _meaning(found: Margins) -> str:
         return meaning if found.on_curve else meaning + above
     name = one_line(problem.columns[found.column or 0], 30)
     meaning = f"m = yz: the score z, with y = +1 for “{name}” and −1 for any other text."
+    if notation.summed:
+        meaning = f"m = (2y − 1)z: the score z, with y = 1 for “{name}” and 0 for any other text."
     if found.column is None:
         return meaning
     one = "sigmoid" if problem.output == "sigmoid" else "score"

@@ -4,11 +4,13 @@ from explorer.features.settings import TamperSettings
 from explorer.features.tampering import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
 from explorer.gui.phrasing import number, percent
 from explorer.gui.state import State
+from explorer.gui.train.curve_series import series_of
 from explorer.gui.train.curves_plot import CurvesPlot
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import SliderControl, SwitchControl
 from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.inputs import Dropdown, TextBox
+from explorer.gui.widgets.values import share_stops
 from explorer.gui.widgets.view import View
 
 _CHANCE_WORD = "tuesday"
@@ -16,7 +18,9 @@ _CHANCE_WORD = "tuesday"
 
 class OverfitLook(View):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.settings_changed)
+        super().__init__(
+            state, state.player.frame_shown, state.settings_changed, state.scene.changed
+        )
         self.plant = SwitchControl(state, "planted_word", "Plant", ("", _CHANCE_WORD))
         self.word = TextBox("Chance word")
         self.word.chosen.connect(lambda word: state.change(planted_word=word))
@@ -37,10 +41,13 @@ class OverfitLook(View):
                 wrap=True,
             ),
             SliderControl(
-                state, "flip_share", "Flip this share of the training labels", _shares(0, 50)
+                state, "flip_share", "Flip this share of the training labels", share_stops(0, 50)
             ),
             SliderControl(
-                state, "training_share", "Keep this share of the training texts", _shares(5, 100)
+                state,
+                "training_share",
+                "Keep this share of the training texts",
+                share_stops(5, 100),
             ),
             column(
                 row(self.plant, (self.word, 1), label("in"), (self.target, 1)),
@@ -61,7 +68,10 @@ class OverfitLook(View):
     def refresh(self) -> None:
         settings, snapshot = self.state.settings, self.state.snapshot
         classes = snapshot.problem.classes if snapshot else ()
-        self.curves.show_run(snapshot, None, "loss")
+        notation = self.state.notation
+        series = series_of("loss", snapshot, notation, quiz=False) if snapshot else []
+        self.curves.show_run(snapshot, series, notation, None)
+        self.curves.setAccessibleDescription("The training and validation loss by epoch.")
         self.word.show_value(settings.planted_word)
         self.target.offer({name: name for name in classes})
         known = settings.planted_class in classes
@@ -71,7 +81,7 @@ class OverfitLook(View):
             self.figures.show_rows([])
             return
         problem, measures = snapshot.problem, snapshot.measures
-        rows = [("", "texts", "loss", "accuracy")]
+        rows = [("", "texts", "mean loss", "accuracy")]
         for name, examples, fit in (
             ("Training", problem.training, measures.training),
             ("Validation", problem.validation, measures.validation),
@@ -79,7 +89,3 @@ class OverfitLook(View):
             if fit:
                 rows.append((name, f"{len(examples):,}", number(fit.loss), percent(fit.accuracy)))
         self.figures.show_rows(rows)
-
-
-def _shares(low: int, high: int) -> list[float]:
-    return [share / 100 for share in range(low, high + 1, 5)]

@@ -3,42 +3,38 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import largest
 from explorer.engine.losses import calibrated
-from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.host import open_look
-from explorer.gui.marks import Mark
-from explorer.gui.phrasing import brief, counted, number, one_line, percent
+from explorer.gui.marks import Mark, sign_colours
+from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
 from explorer.gui.scene import Guest
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, row
+from explorer.gui.widgets.asking import AskingView
+from explorer.gui.widgets.basics import column, holder, label, message, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
+from explorer.gui.widgets.tally import Line, Tally
 from explorer.gui.widgets.tinted_text import TintedText
-from explorer.gui.widgets.view import View
 from explorer.insight.sentence import Explanation, Sentence, explain, read_sentence
 
-_JOB = "read a sentence"
 _MOST_FEATURES = 100
 _CLASSES_IN_SIGHT = 4
 
 
-class SentenceLook(View):
+class SentenceLook(AskingView):
+    quiet = True
+
     def __init__(self, state: State) -> None:
-        super().__init__(
-            state, state.player.frame_shown, state.selection_changed, state.scene.changed
-        )
+        super().__init__(state, "read a sentence", state.selection_changed)
         self.explanation: Explanation | None = None
         self._sentence: Sentence | None = None
         self._guest: Guest | None = None
-        self._asked: tuple[Dataset, str, int | None] | None = None
         self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
         self.box.setAccessibleName("Sentence")
         self.box.setMaxLength(2**31 - 1)
@@ -51,8 +47,7 @@ class SentenceLook(View):
         self.classes, self.tally = Tally(), Tally()
         self.classes.terms.clicked.connect(self._class_clicked)
         self.tally.terms.clicked.connect(self._feature_clicked)
-        self.note, self.trouble = label("", "note", wrap=True), label("", "muted", wrap=True)
-        self.trouble.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.note, self.trouble = label("", "note", wrap=True), message()
         self.body = holder(
             column(self.text, self.unknown, self.classes, self.note, (self.tally, 1), spacing=5)
         )
@@ -65,23 +60,26 @@ class SentenceLook(View):
         self.trouble.setVisible(snapshot is None)
         self.scored.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
         if snapshot is None:
-            self.trouble.setText(state.player.trouble or "Preparing the texts…")
-            self._forget()
+            self.trouble.setText(state.player.trouble)
+            self.forget()
             return
         text = self._text(snapshot)
         if text != self.box.text():
             self.box.setText(text)
             self.box.setCursorPosition(0)
-        if (snapshot.dataset, text, state.selected_row) != self._asked:
-            self._asked = snapshot.dataset, text, state.selected_row
-            state.worker.submit(_JOB, read_sentence(*self._asked), self._arrived, quiet=True)
+        question = snapshot.dataset, text, state.selected_row
+        self.ask(question, read_sentence(*question))
         if self._sentence and self._sentence.dataset is snapshot.dataset:
             self._show(self._sentence, snapshot)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._forget()
-        self._stale = True
+        self.ask_again()
+
+    def forget(self) -> None:
+        super().forget()
+        self.explanation = self._sentence = self._guest = None
+        self.state.scene.show_guest(None)
 
     def _follow_selection(self) -> None:
         """A newly selected text takes the place of what was typed."""
@@ -100,16 +98,10 @@ class SentenceLook(View):
             return texts[selected]
         return texts[int((problem.validation or problem.training).rows[0])]
 
-    def _arrived(self, sentence: Sentence) -> None:
-        self._sentence = sentence
-        name = one_line(sentence.text, 22) or "(no words)"
-        self._guest = Guest(sentence.dataset.trainable(), sentence.inputs, name)
-        self.invalidate()
-
-    def _forget(self) -> None:
-        self.state.worker.drop(_JOB)
-        self.explanation = self._sentence = self._guest = self._asked = None
-        self.state.scene.show_guest(None)
+    def take(self, answer: Sentence) -> None:
+        self._sentence = answer
+        name = one_line(answer.text, 22) or "(no words)"
+        self._guest = Guest(answer.dataset.trainable(), answer.inputs, name)
 
     def _show(self, sentence: Sentence, snapshot: Snapshot) -> None:
         state, columns = self.state, snapshot.problem.columns

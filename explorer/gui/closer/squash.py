@@ -8,7 +8,8 @@ from explorer.arrays import Floats
 from explorer.engine.losses import calibrated
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.closer.squash_plots import Named, SigmoidPlot, SoftmaxBars
+from explorer.gui.closer.squash_bars import SoftmaxBars
+from explorer.gui.closer.squash_curve import Named, SigmoidPlot
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme

@@ -3,46 +3,40 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
-from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
 from explorer.gui.closer.step_code import Pseudocode
-from explorer.gui.closer.step_map import MapGlide
-from explorer.gui.closer.step_page import Page, Request, line_name, prepare
+from explorer.gui.closer.step_page import Page, Request, prepare
+from explorer.gui.closer.step_pickers import StepPickers
+from explorer.gui.closer.step_quiz import PageQuiz
 from explorer.gui.closer.step_table import StepTable
+from explorer.gui.marks import sign_colours
 from explorer.gui.pace import steps_a_second
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.train.map_glide import MapGlide
+from explorer.gui.widgets.asking import AskingView
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.formula import Formula
-from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
-from explorer.gui.widgets.view import View
-from explorer.insight.step_account import MEAN, PHASES, Account, Phase
+from explorer.insight.step_account import PHASES, Account, Phase
 from explorer.insight.step_formulas import pseudocode
-from explorer.insight.step_quiz import HINT, REVEAL_KEY, Quiz, untinted
-from explorer.insight.step_tables import TABLES, tables_for
+from explorer.insight.step_quiz import HINT, REVEAL_KEY
 
-_JOB = "inside a step"
 _READABLE_STEPS_A_SECOND = 2
-_MOST_LISTED = 100
-"""Texts in the dropdown. The table of texts reaches the rest."""
 
 
-def _set_by_hand(snapshot: Snapshot) -> bool:
-    """Whether weights were set just after this step. The map must then show those."""
-    return any(own.weights and own.step == snapshot.step for own in snapshot.plan.interventions)
+class StepLook(AskingView):
+    quiet = True
 
-
-class StepLook(View):
     def __init__(self, state: State) -> None:
         player, scene, t = state.player, state.scene, theme()
-        super().__init__(state, player.frame_shown, player.changed, scene.changed)
+        super().__init__(state, "inside a step", player.changed)
         self.page: Page | None = None
-        self.quiz = Quiz()
+        self.quiz = PageQuiz()
         QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
         self.map = MapGlide(self, state)
         self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
@@ -58,17 +52,11 @@ class StepLook(View):
         self.remark = label("", "muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.remark.setMinimumHeight(2 * self.remark.fontMetrics().lineSpacing() + t.px(2))
-        self.tables = Choices({name: name.capitalize() for name in TABLES})
-        self.texts, self.columns = Dropdown("Text of the batch"), Dropdown("Class scored")
-        self.columns.setMaximumWidth(t.px(170))
-        self.tables.chosen.connect(partial(scene.set, "step.table"))
-        self.texts.chosen.connect(partial(scene.set, "step.text"))
-        self.columns.chosen.connect(partial(scene.set, "step.column"))
-        self.pickers = holder(row(self.tables, None, self.texts, self.columns, spacing=6))
+        self.pickers = StepPickers(scene)
         self.table = StepTable()
         self.table.clicked.connect(self._choose_row)
         self.table.activated.connect(self._choose_row)
-        self.trouble = label("", "muted", wrap=True)
+        self.trouble = message()
         working = column(self.title, (self.formula, 1))
         upper = holder(row((self.code, 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
@@ -89,36 +77,13 @@ class StepLook(View):
         return True
 
     def reveal_next(self) -> None:
-        """The formulas' lines in order, then the table's cells so far, the followed row first."""
-        page = self.page
-        if not (page and page.table and self.quiz.on) or self._reveal_line():
-            return
-        table, so_far = page.table, PHASES[: PHASES.index(page.request.phase) + 1]
-        places = [
-            at for at, own in enumerate(table.columns, 1) if own.phase in so_far and own.asked
-        ]
-        for at in (table.followed or 0, *range(table.rows)):
-            if any(self._reveal_cell(at, place) for place in places):
-                return
+        if self.page and self.quiz.reveal_next(self.page):
+            self._show(self.page)
 
     def _reveal_line(self, line: int | None = None) -> bool:
-        """That line, or else the first that is hidden. Returns whether there was one."""
-        for question in self.page.questions if self.page else ():
-            if self.page and line in (None, question.line) and self.quiz.hides(question.name):
-                self.quiz.reveal(question.name)
-                self._show(self.page)
-                return True
-        return False
-
-    def _hides_cell(self, page: Page, at: int, place: int) -> bool:
-        name = page.cell_name(at, place)
-        return name is not None and self.quiz.hides(name)
-
-    def _reveal_cell(self, at: int, place: int) -> bool:
-        if not (self.page and self._hides_cell(self.page, at, place)):
+        if not (self.page and self.quiz.reveal_line(self.page, line)):
             return False
-        self.quiz.reveal(self.page.cell_name(at, place))
-        self.table.cells.dataChanged.emit(*[self.table.cells.index(at, place)] * 2)
+        self._show(self.page)
         return True
 
     def next_phase(self) -> None:
@@ -149,15 +114,13 @@ class StepLook(View):
         self.back.setEnabled(bool(snapshot and snapshot.step))
         self.onward.setEnabled(snapshot is not None)
         if snapshot is None:
-            self.trouble.setText(player.trouble or "Preparing the texts…")
+            self.trouble.setText(player.trouble)
             self.where.show_text("")
-            self._rest()
+            self.forget()
             return
         if not player.playing and player.step != snapshot.step and player.catching_up is None:
             return  # The phase belongs to a step that is still on its way.
-        still = snapshot.record and not player.playing and player.catching_up is None
-        still = still and not _set_by_hand(snapshot)
-        self.map.follow(snapshot if still else None, updated=self.phase == PHASES[-1])
+        self.map.follow(updated=self.phase == PHASES[-1])
         pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
         text, scored, word, table = (
             state.scene.get(f"step.{name}") for name in ("text", "column", "word", "table")
@@ -165,22 +128,19 @@ class StepLook(View):
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
         notation, quiz = state.scene.get("notation"), bool(state.scene.get("quiz"))
         request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
-        # A running job is left to finish, or playing would starve it. `_show` then asks again.
-        if _JOB not in state.worker.jobs and not (self.page and self.page.request == request):
-            state.worker.submit(_JOB, prepare(request), self._show, quiet=True)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.refresh()
+        self.ask(request, prepare(request))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._rest()
+        self.ask_again()
 
-    def _rest(self) -> None:
+    def forget(self) -> None:
+        super().forget()
         self.page = None
-        self.state.worker.drop(_JOB)
-        self.map.follow(None)
+        self.map.release()
+
+    def take(self, answer: Page) -> None:
+        self._show(answer)
 
     def _choose_phase(self, phase: str) -> None:
         player = self.state.player
@@ -191,16 +151,10 @@ class StepLook(View):
         self.state.scene.set("step.phase", phase)
 
     def _choose_row(self, index: QModelIndex) -> None:
-        page, place, scene = self.page, index.row(), self.state.scene
-        if page is None or page.table is None or self._reveal_cell(place, index.column()):
-            return
-        if page.table_name == "texts":
-            scene.set("step.table", "texts")
-            scene.set("step.text", place - 1 if place else MEAN)
-        elif page.table_name == "classes":
-            scene.set("step.column", page.table.name(place))
-        elif place:
-            scene.set("step.word", page.table.name(place))
+        if (page := self.page) and self.quiz.reveal_cell(page, index.row(), index.column()):
+            self._show(page)
+        elif page:
+            self.pickers.follow_row(page, index.row())
 
     def _show(self, page: Page) -> None:
         self.page, account, request = page, page.account, page.request
@@ -209,24 +163,22 @@ class StepLook(View):
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
         self.code.show_code(code, request.phase if account else None, request.written)
         self.title.show_text(one_line(page.working.title))
-        asked = {own.line: own.formula for own in page.questions if self.quiz.hides(own.name)}
-        self.formula.show_lines([asked.get(at, line) for at, line in enumerate(page.formulas)])
+        self.formula.show_lines(self.quiz.formulas(page))
         self.remark.setText(page.working.remark if request.worked else "Pause to see the sums.")
         self.table.setVisible(account is not None)
         if account and page.table:
             self._show_account(account, page)
-            hides = partial(self._hides_cell, page)
+            hides = partial(self.quiz.hides_cell, page)
             self.table.show_table(page.table, request.phase, account.figure, hides)
         else:
             self.where.show_text("Step 0", theme().muted)
             self.text.show_pieces([Piece("No text has been picked yet.")])
             self.pickers.hide()
-        self.invalidate()
 
     def _show_account(self, account: Account, page: Page) -> None:
-        t, dataset, names = theme(), account.dataset, account.problem.columns
+        t, dataset = theme(), account.dataset
         where = f"Step {account.taken.number:,} · epoch {account.epoch:,}"
-        if _set_by_hand(page.request.snapshot):
+        if page.request.snapshot.set_by_hand:
             where += " · map as then set by hand"
         elif self.quiz.on:
             where += f" · {HINT}"
@@ -239,26 +191,6 @@ class StepLook(View):
             self.text.show_pieces([Piece(f"All {account.size:,} texts of the batch")])
         else:
             labels = ", ".join(dataset.corpus.labels[account.rows[account.text]] or ("no label",))
-            styles, one_column = dataset.styles, len(names) < len(dataset.styles)
-            unscored = self.quiz.hides(line_name(account, "scores", 0))
-            pieces = untinted(account.pieces) if unscored else account.pieces
-            self.text.show_pieces(
-                [Piece(f"{one_line(labels, 30)}:  "), *pieces],
-                t.class_colour(styles[0] if one_column else None),
-                t.class_colour(styles[1 if one_column else account.column]),
-            )
-        offered = tables_for(account, page.request.phase)
-        for name, choice in self.tables.buttons.items():
-            choice.setVisible(name in offered)
-        self.tables.show_value(page.table_name)
-        places = sorted({*range(min(account.size, _MOST_LISTED)), account.text or 0})
-        listed = {place: f"Text {place + 1:,} of {account.size:,}" for place in places}
-        self.texts.offer(
-            {MEAN: "Sum of all" if account.notation.summed else "Mean of all"} | listed
-        )
-        self.texts.show_value(MEAN if account.text is None else account.text)
-        self.texts.setVisible(account.size > 1)
-        self.columns.offer({name: name for name in names})
-        self.columns.show_value(names[account.column])
-        self.columns.setVisible(len(names) > 1)
-        self.pickers.setVisible(account.size > 1 or len(names) > 1)
+            pieces = [Piece(f"{one_line(labels, 30)}:  "), *self.quiz.pieces(account)]
+            self.text.show_pieces(pieces, *sign_colours(page.request.snapshot, account.column))
+        self.pickers.show_choices(account, page)

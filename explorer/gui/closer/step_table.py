@@ -3,20 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import Size, theme
+from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
 from explorer.insight.step_account import PHASES, Phase
 from explorer.insight.step_quiz import HIDDEN
 from explorer.insight.step_tables import Table
-
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 class _Model(QAbstractTableModel):
@@ -26,10 +23,10 @@ class _Model(QAbstractTableModel):
     figure: Callable[[float, int | None], str]
     hides: Callable[[int, int], bool]
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self.table.rows if self.table else 0
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 1 + len(self.table.columns) if self.table else 0
 
     def cell(self, row: int, place: int) -> str:
@@ -44,25 +41,25 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if self.table is None or orientation != Qt.Orientation.Horizontal:
             return None
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return self.table.columns[section - 1].heading if section else self.table.heading
-        return (RIGHT if section else LEFT) if role == _Role.TextAlignmentRole else None
+        return (RIGHT if section else LEFT) if role == Role.TextAlignmentRole else None
 
-    def data(self, index: _Index, role: int = 0) -> Any:
+    def data(self, index: Index, role: int = 0) -> Any:
         t, table, row, place = theme(), self.table, index.row(), index.column()
         if table is None:
             return None
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return self.cell(row, place)
-        if role == _Role.ToolTipRole:
+        if role == Role.ToolTipRole:
             return as_tooltip(self.cell(row, place))
-        if role == _Role.TextAlignmentRole:
+        if role == Role.TextAlignmentRole:
             return RIGHT if place else LEFT
-        if role == _Role.BackgroundRole:
+        if role == Role.BackgroundRole:
             return QColor(t.accent_wash) if row == table.followed else None
-        if role == _Role.FontRole:
+        if role == Role.FontRole:
             return t.font(self.size, bold=place == 0 and row < table.special_rows)
-        if role == _Role.ForegroundRole and place:
+        if role == Role.ForegroundRole and place:
             ahead = PHASES.index(table.columns[place - 1].phase) - PHASES.index(self.phase)
             return QColor(t.muted if ahead > 0 else t.ink if ahead else t.accent)
         return None

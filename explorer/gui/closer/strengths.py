@@ -3,13 +3,11 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.closer.strengths_plot import LadderPlot
-from explorer.gui.closer.surface_words import WeightBox
+from explorer.gui.closer.strengths_plot import StrengthsPlot
 from explorer.gui.phrasing import as_caption, brief, number, one_line, percent
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -17,6 +15,7 @@ from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.word_box import WordBox
 from explorer.insight.one_weight import BIAS
 from explorer.insight.sweep import LADDER, Rung, run_at, sweep_key
 from explorer.insight.telling import telling_features
@@ -24,7 +23,9 @@ from explorer.insight.telling import telling_features
 MOST_WORDS = 6
 _MOST_WEIGHTS_KEPT = 500_000
 """Beyond this a run keeps only the named words' weights, and naming another runs it again."""
-_NO_PENALTY = "There is no penalty, so λ changes nothing. Choose one to see what it does."
+_NO_PENALTY = (
+    "There is no penalty, so its strength changes nothing. Choose one to see what it does."
+)
 
 
 class StrengthsLook(AskingView):
@@ -34,7 +35,7 @@ class StrengthsLook(AskingView):
         self.words: dict[str, int] = {}
         self._sweep: object = None
         self._words_from: object = None
-        self.box, self.which = WeightBox(state, "Add a word"), Dropdown("Class of the weights")
+        self.box, self.which = WordBox(state, "Add a word"), Dropdown("Class of the weights")
         self.box.named.connect(self._add)
         self.which.chosen.connect(partial(state.scene.set, "strengths.class"))
         self.chips = [
@@ -46,11 +47,11 @@ class StrengthsLook(AskingView):
             swatch.fill(QColor(colour))
             chip.setIcon(QIcon(swatch))
             chip.setMinimumWidth(theme().px(40))
-        self.weights = LadderPlot("Weights across λ", number)
-        self.accuracy = LadderPlot("Accuracy across λ", lambda value: percent(value / 100))
-        self.zeros = LadderPlot("Zero weights across λ", lambda count: f"{count:,.0f}")
+        self.weights = StrengthsPlot("Weights by strength", number)
+        self.accuracy = StrengthsPlot("Accuracy by strength", lambda value: percent(value / 100))
+        self.zeros = StrengthsPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
-            plot.clicked.connect(partial(self._adopt, plot))
+            plot.rung_clicked.connect(self._adopt)
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
         self._body = holder(
             column(
@@ -117,7 +118,10 @@ class StrengthsLook(AskingView):
             chip.setAccessibleName(f"Remove {word}")
 
     def _show(self, snapshot: Snapshot, places: list[int]) -> None:
-        t, rungs, in_use = theme(), self.rungs, snapshot.settings.strength
+        t, rungs, notation = theme(), self.rungs, self.state.notation
+        symbol, ladder = notation.plain("λ"), list(map(notation.strength, LADDER))
+        for plot in (self.weights, self.accuracy, self.zeros):
+            plot.show_ladder(symbol, ladder, notation.strength(snapshot.settings.strength))
         scored = self.which.currentIndex()
         lines = [
             (word, colour, np.array([rung.weights[place, scored] for rung in rungs]))
@@ -128,10 +132,10 @@ class StrengthsLook(AskingView):
         zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
         self.accuracy.name_axes("", f"{part} %")
-        self.zeros.name_axes("strength λ (dashed: in use)", "zeros")
-        self.weights.show_lines(lines, in_use, [0])
-        self.accuracy.show_lines([(f"{part} accuracy", t.ink, accuracies)], in_use)
-        self.zeros.show_lines([("zero weights", t.ink, zeros)], in_use, [0, snapshot.weights.size])
+        self.zeros.name_axes(f"strength {symbol} (dashed: in use)", "zeros")
+        self.weights.show_lines(lines, [0])
+        self.accuracy.show_lines([(f"{part} accuracy", t.ink, accuracies)])
+        self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.weights.size])
         self.resume.setVisible(bool(self.stopped))
         if len(rungs) < len(LADDER):
             status = self.stopped or f"Training run {len(rungs) + 1} of {len(LADDER)}…"
@@ -140,13 +144,12 @@ class StrengthsLook(AskingView):
         else:
             best = max(reversed(rungs), key=lambda rung: rung.accuracy)
             status = (
-                f"Each λ is a whole run. Best {part} accuracy"
-                f": {percent(best.accuracy)} at λ = {brief(best.strength)}. Click a λ."
+                f"Each dot is a whole run. Best {part} accuracy: {percent(best.accuracy)} "
+                f"at {symbol} = {brief(notation.strength(best.strength))}. Click to use one."
             )
         self.status.show_text(status, t.muted)
 
     def _add(self, word: str | None) -> None:
-        self.box.clear()
         if word == BIAS:
             self.state.complain("The bias is never penalised. Name a word instead.")
         elif word and word not in self.words:
@@ -156,6 +159,5 @@ class StrengthsLook(AskingView):
         kept = [word for index, word in enumerate(self.words) if index != place]
         self.state.scene.set("strengths.words", kept or None)
 
-    def _adopt(self, plot: LadderPlot, pixel: QPointF) -> None:
-        if plot.lens.box.contains(pixel):
-            self.state.change(strength=LADDER[plot.rung_at(pixel)])
+    def _adopt(self, rung: int) -> None:
+        self.state.change(strength=LADDER[rung])

@@ -4,7 +4,6 @@ from functools import partial
 
 from explorer.arrays import Floats
 from explorer.gui.closer.surface_plot import MOST_ARROWS, SurfacePlot, legend_of
-from explorer.gui.closer.surface_words import WeightBox
 from explorer.gui.phrasing import counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -13,6 +12,7 @@ from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.word_box import WordBox
 from explorer.insight.landscape import EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
 from explorer.insight.one_weight import BIAS
 
@@ -26,7 +26,7 @@ class SurfaceLook(AskingView):
         self._named: list[list[str | None]] = []
         self.plot, self.legend = SurfacePlot(), Legend()
         self.figures, self.held, self.fan = Readout(), Readout(size="small"), Readout(size="small")
-        self.words = [WeightBox(state, f"Weight {side}") for side in _SIDES]
+        self.words = [WordBox(state, f"Weight {side}") for side in _SIDES]
         self.classes = [Dropdown(f"Class of the weight {side}") for side in _SIDES]
         pickers = row(spacing=6)
         for place, (box, classes) in enumerate(zip(self.words, self.classes, strict=True)):
@@ -45,7 +45,7 @@ class SurfaceLook(AskingView):
         self._below.setVisible(snapshot is not None)
         if snapshot is None:
             self.plot.land = None
-            self.plot.show_message(self.state.player.trouble or " ")
+            self.plot.show_message(self.state.player.trouble)
             self.forget()
             return
         across, up = (
@@ -55,7 +55,8 @@ class SurfaceLook(AskingView):
         box = self.plot.lens.box
         aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
         self.ask(
-            (snapshot, across, up, aspect), self._surveyor.survey(snapshot, (across, up), aspect)
+            (snapshot, across, up, aspect, self.state.notation),
+            self._surveyor.survey(snapshot, (across, up), aspect),
         )
         self.plot.show_message(self.stopped and f"{self.stopped} Take a step to try again.")
 
@@ -75,11 +76,15 @@ class SurfaceLook(AskingView):
         self.plot.show_bounds(land.bounds)
         self.plot.redraw()
         self.legend.show_entries(legend_of(land))
-        now = f"Objective {number(land.snapshot.measures.objective, 4)} at {_at(land.path[:, -1])}"
+        times = self.state.notation.scale
+        height = number(times * land.snapshot.measures.objective, 4)
+        name = "Summed objective" if times > 1 else "Objective"
+        now = f"{name} {height} at {_at(land.path[:, -1])}"
         if land.minimum is None:
             self.figures.show_text(f"{now} · no minimum nearby")
         else:
-            self.figures.show_text(f"{now} · least {number(land.lowest, 4)} at {_at(land.minimum)}")
+            least = number(times * land.lowest, 4)
+            self.figures.show_text(f"{now} · least {least} at {_at(land.minimum)}")
         self.held.show_text(_held(land), theme().muted)
         self.fan.show_text(_fan(land), theme().muted)
         self.plot.setAccessibleDescription(

@@ -3,12 +3,12 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.gui.plots.plot import Lens, Plot
-from explorer.gui.plots.strokes import draw_line, polygon
+from explorer.gui.plots.strokes import draw_dot, draw_line, draw_rings, polygon
 from explorer.gui.theme import blend, theme, translucent
 from explorer.gui.widgets.legend import Entry, Ring
 from explorer.insight.landscape import Landscape
@@ -72,13 +72,9 @@ class SurfacePlot(Plot):
                 painter.setPen(t.pen(pen["full gradient"].color(), 1.2, dashed=True))
                 painter.drawLine(here, lens.point(*now - land.gradient * (top - bottom) / size / 4))
             _draw_arrow(painter, QLineF(here, full), pen["full gradient"])
-        painter.setPen(t.pen(t.card, 1.5))
-        painter.setBrush(QColor(t.ink))
-        painter.drawEllipse(here, t.px(5), t.px(5))
+        draw_dot(painter, here, 5, t.ink)
         if land.minimum is not None:
-            painter.setPen(pen["minimum"])
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(lens.point(*land.minimum), t.px(8), t.px(8))
+            draw_rings(painter, lens.pixels(*land.minimum), t.px(8), pen["minimum"])
 
 
 def _draw_heights(painter: QPainter, lens: Lens, heights: Floats) -> None:

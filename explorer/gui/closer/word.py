@@ -7,34 +7,33 @@ from PySide6.QtGui import QHideEvent
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.experiment.snapshot import Snapshot
-from explorer.features.tokens import tokens
 from explorer.gui.closer.word_plot import WeightPlot
-from explorer.gui.marks import Mark
-from explorer.gui.phrasing import counted, one_line
+from explorer.gui.marks import Mark, sign_colours
+from explorer.gui.phrasing import counted, one_line, term
 from explorer.gui.state import State
+from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown, ValueBox
-from explorer.gui.widgets.tally import Line, Tally, sign_colours, term
+from explorer.gui.widgets.tally import Line, Tally
 from explorer.gui.widgets.values import Value
-from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import WordBox
+from explorer.insight.notation import Notation
 from explorer.insight.one_weight import BIAS, OneWeight
 from explorer.insight.telling import strongest_word
 from explorer.insight.word_history import Replay, WordHistory
 
-_JOB = "word history"
 
-
-class WordLook(View):
+class WordLook(AskingView):
     def __init__(self, state: State) -> None:
-        super().__init__(
-            state, state.player.frame_shown, state.selection_changed, state.scene.changed
-        )
+        super().__init__(state, "word history", state.selection_changed)
         self.history: WordHistory | None = None
         self._replay: Replay | None = None
-        self._asked: Snapshot | None = None
-        self.word, self.scored = WordBox(state), Dropdown("Class that the weight scores")
-        self.word.chosen.connect(self._choose_word)
+        self._step = 0
+        self.word, self.scored = (
+            WordBox(state, "Type a word, or “bias”"),
+            Dropdown("Class that the weight scores"),
+        )
+        self.word.named.connect(self._choose_word)
         self.scored.chosen.connect(partial(state.scene.set, "word.class"))
         self.weight = ValueBox("Weight, to set by hand", 84)
         self.weight.setToolTip("Type a weight and press Enter. SGD goes on from there.")
@@ -51,8 +50,9 @@ class WordLook(View):
         state, snapshot = self.state, self.state.snapshot
         self.controls.setEnabled(snapshot is not None)
         if snapshot is None:
-            self._forget()
-            self._show_nothing(state.player.trouble or "Preparing the texts…")
+            self._replay = None
+            self.forget()
+            self._show_nothing(state.player.trouble)
             return
         problem, subject = snapshot.problem, self._subject(snapshot)
         feature, scored = subject.names(problem)
@@ -64,23 +64,25 @@ class WordLook(View):
             self.weight.show_value(float(f"{subject.read(snapshot.weights, snapshot.bias):.4g}"))
 
         if self._replay is None or not self._replay.follows(snapshot, subject):
-            self._forget()
+            self.forget()
             self._replay = Replay(problem, snapshot.plan, subject)
         # A replay on its way to an earlier step may finish, so that the picture keeps up in play.
-        waiting = _JOB in state.worker.jobs and self._asked and self._asked.step <= snapshot.step
-        if snapshot is not self._asked and not waiting:
-            self._asked = snapshot
-            state.worker.submit(_JOB, self._replay.history(snapshot), self._arrived, self._stopped)
+        if snapshot.step < self._step:
+            self.forget()
+        self._step = snapshot.step
+        self.ask(snapshot, self._replay.history(snapshot))
         shown = self.history
-        if shown and shown.subject.names(shown.snapshot.problem) == (feature, scored):
-            self.tally.show_sum(*_sum_of(shown, state.selected_row))
+        if self.stopped:
+            self._show_nothing(f"{self.stopped} Take a step, or pick a word, to try again.")
+        elif shown and shown.subject.names(shown.snapshot.problem) == (feature, scored):
+            self.tally.show_sum(*_sum_of(shown, state.selected_row, state.notation))
         else:
             self._show_nothing("Replaying the run…")
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._forget()
-        self.history, self._stale = None, True
+        self.history = self._replay = None
+        self.ask_again()
 
     def _subject(self, snapshot: Snapshot) -> OneWeight:
         """What the user has not chosen stays as it is, so that it holds still while playing."""
@@ -98,36 +100,19 @@ class WordLook(View):
             word, int(np.argmax(snapshot.bias if word is None else snapshot.weights[word]))
         )
 
-    def _arrived(self, history: WordHistory) -> None:
-        self.history = history
-        self.plot.show_history(history)
-        self.invalidate()
-
-    def _stopped(self, reason: str) -> None:
-        self._replay = None
-        self._show_nothing(f"{reason} Take a step, or pick a word, to try again.")
-
-    def _forget(self) -> None:
-        self.state.worker.drop(_JOB)
-        self._replay = self._asked = None
+    def take(self, answer: WordHistory) -> None:
+        self.history = answer
+        self.plot.show_history(answer)
 
     def _show_nothing(self, message: str) -> None:
         self.history = None
         self.plot.show_message(message)
         self.tally.show_sum(Line(""), [])
 
-    def _choose_word(self, typed: str) -> None:
-        state = self.state
-        if typed and (snapshot := state.snapshot):
-            as_counted = " ".join(tokens(typed, snapshot.dataset.vectors.vocabulary.settings))
-            spellings = () if typed == BIAS else (typed, as_counted)
-            known = [name for name in spellings if _place_of(name, snapshot) is not None]
-            if known or typed.casefold() in (BIAS, "bias"):
-                state.select_feature(known[0] if known else None)
-                state.scene.set("word.bias", None if known else True)
-            else:
-                state.complain(_no_weight(typed, snapshot))
-        self.invalidate()
+    def _choose_word(self, name: str | None) -> None:
+        if name:
+            self.state.select_feature(None if name == BIAS else name)
+            self.state.scene.set("word.bias", name == BIAS or None)
 
     def _set_weight(self, value: Value) -> None:
         if isinstance(value, str) or not abs(value) <= LARGEST_WEIGHT:
@@ -150,14 +135,9 @@ def _place_of(feature: str | None, snapshot: Snapshot) -> int | None:
     return snapshot.dataset.vectors.vocabulary.column_of.get(feature)
 
 
-def _no_weight(typed: str, snapshot: Snapshot) -> str:
-    cause = f"“{one_line(typed, 60)}” has no weight"
-    if plane := snapshot.dataset.input_plane:
-        return f"{cause}: the model is trained on two axes. Pick {' or '.join(plane.names)}."
-    return f"{cause}, as it is not in the vocabulary. Type its first letters to see what is."
-
-
-def _sum_of(history: WordHistory, selected: int | None) -> tuple[Line, list[Line], list[Line]]:
+def _sum_of(
+    history: WordHistory, selected: int | None, notation: Notation
+) -> tuple[Line, list[Line], list[Line]]:
     snapshot, subject = history.snapshot, history.subject
     corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
     longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
@@ -195,5 +175,6 @@ def _sum_of(history: WordHistory, selected: int | None) -> tuple[Line, list[Line
     scored = one_line(snapshot.problem.columns[subject.column], 30)
     name = f"= The {'bias' if subject.feature is None else 'weight'} for {scored}"
     totals.append(Line(f"{name} at step {snapshot.step:,}", (term(history.weight),), strong=True))
-    heading = Line("Texts that pushed most (a push is −η × value × slope / n)", ("times", "in all"))
+    push = f"−η × {'m × ' if notation.summed else ''}value × slope / n"
+    heading = Line(f"Texts that pushed most (a push is {push})", ("times", "in all"))
     return heading, terms, totals

@@ -1,14 +1,15 @@
 """One weight over the epochs."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QLineF, QPointF, Signal
+from PySide6.QtGui import QPainter
 
 from explorer.arrays import Floats
+from explorer.gui.marks import sign_colours
+from explorer.gui.phrasing import term
 from explorer.gui.plots.plot import Lens, Plot, round_top
-from explorer.gui.plots.strokes import draw_callout, draw_line, thinned
+from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, thinned
 from explorer.gui.theme import blend, theme
-from explorer.gui.widgets.tally import sign_colours, term
 from explorer.insight.word_history import WordHistory
 from explorer.maps.picture import Bounds
 
@@ -59,23 +60,17 @@ class WeightPlot(Plot):
         pixels = lens.pixels(*self._curve[1:])
         draw_line(painter, thinned(pixels[:, self._now :]), t.pen(blend(t.card, t.ink, 0.18), 2))
         draw_line(painter, thinned(pixels[:, : self._now + 1]), t.pen(t.ink, 2))
-        painter.setPen(Qt.PenStyle.NoPen)
         colours = sign_colours(snapshot, history.subject.column)
-        painter.setBrush(QColor(colours[history.weight > 0] if history.weight else t.ink))
-        painter.drawEllipse(QPointF(*pixels[:, self._now]), t.px(5), t.px(5))
+        colour = colours[history.weight > 0] if history.weight else t.ink
+        draw_dot(painter, QPointF(*pixels[:, self._now]), 5.5, colour)
         if self.pointer and self.pointer.x() <= pixels[0, -1] + t.px(8):
             nearest = int(np.abs(pixels[0] - self.pointer.x()).argmin())
             step, _, weight = self._curve[:, nearest].tolist()
             place = QPointF(*pixels[:, nearest])
-            painter.setBrush(QColor(t.ink))
-            painter.drawEllipse(place, t.px(3), t.px(3))
+            draw_dot(painter, place, 4, t.ink)
             lines = [(f"step {step:,.0f}", t.muted), (f"weight {term(weight)}", t.ink)]
             draw_callout(painter, box, place, lines)
 
     def _clicked(self, pixel: QPointF) -> None:
         if self.history and self.lens.box.contains(pixel):
-            snapshot, epochs = self.history.snapshot, max(0.0, self.lens.values(pixel)[0])
-            plan = snapshot.plan
-            after = min(plan.step_at(epochs), snapshot.last_step)
-            either = (max(0, after - 1), after)
-            self.step_clicked.emit(min(either, key=lambda step: abs(plan.epochs_at(step) - epochs)))
+            self.step_clicked.emit(self.history.snapshot.step_near(self.lens.values(pixel)[0]))

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions
+from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions, or_doubt
 from explorer.experiment.model import Model
 from explorer.gui.evaluate.threshold_card import threshold_of
 from explorer.gui.phrasing import counted
+from explorer.gui.reading_names import naming_controls
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where, ask_which
-from explorer.work import Work, in_one_go
+from explorer.work import in_one_go
 
 if TYPE_CHECKING:
     from explorer.corpus.reading import Reading
@@ -33,10 +34,13 @@ class Exporting(QObject):
             self._state.write(saving, f"Saved {path.name}, {when}.")
 
     def predict(self) -> None:
+        from explorer.experiment.predicting import read_texts
+
         model, when = self._model()
         if paths := ask_which(self._parent, "Predict the texts of a file"):
             was_read = partial(self._was_read, model, when, paths)
-            self._state.worker.submit("read to predict", _read(paths), was_read)
+            reading = or_doubt(read_texts(paths, ReadOptions()))
+            self._state.worker.submit("read to predict", reading, was_read)
 
     def _model(self) -> tuple[Model, str]:
         """The model on screen, and words that say which it is."""
@@ -49,21 +53,19 @@ class Exporting(QObject):
         return model, f"the model of step {snapshot.step:,}{threshold}"
 
     def _was_read(
-        self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | Doubt | None"
+        self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | Doubt"
     ) -> None:
         from explorer.experiment.predicting import write_predictions
-        from explorer.gui.preview import PreviewDialog, naming_controls
+        from explorer.gui.preview import PreviewDialog
 
         if isinstance(reading, Doubt):
             options = ReadOptions(label_column=NO_COLUMN)
             dialog = PreviewDialog(self._parent, self._state, paths, options, (), str(reading))
-            dialog.accepted.connect(lambda: self._was_read(model, when, paths, dialog.reading))
-            dialog.finished.connect(dialog.deleteLater)
-            dialog.open()
+            dialog.ask(partial(self._was_read, model, when, paths))
             return
         name = f"{paths[0].stem} predictions"
-        path = reading and ask_where(self._parent, "Export the predictions", name, {".csv": "CSV"})
-        if not (path and reading):
+        path = ask_where(self._parent, "Export the predictions", name, {".csv": "CSV"})
+        if not path:
             return
         if path.resolve() in map(Path.resolve, paths):
             self._state.complain(f"{path.name} holds the texts. Give the result another name.")
@@ -72,12 +74,3 @@ class Exporting(QObject):
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
         work = write_predictions(model, texts, path, reading.corpus.columns)
         self._state.write(work, news, notes)
-
-
-def _read(paths: Sequence[Path]) -> "Work[Reading | Doubt]":
-    from explorer.experiment.predicting import read_texts
-
-    try:
-        return (yield from read_texts(paths, ReadOptions()))
-    except Doubt as doubt:
-        return doubt

@@ -13,8 +13,8 @@ from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme import blend, theme
-from explorer.gui.widgets.arrows import ARROWS
-from explorer.gui.widgets.painted import CENTRE, LEFT, RIGHT, width_of, write
+from explorer.gui.widgets.arrows import arrow_of
+from explorer.gui.widgets.painted import CENTRE, LEFT, RIGHT, draw_focus, width_of, write
 from explorer.insight.evaluation import Cell
 
 MOST_NAMED = 14
@@ -82,6 +82,8 @@ class MatrixGrid(QWidget):
             if len(self.names) <= MOST_NAMED:
                 self._paint_counts(painter)
                 self._paint_names(painter, area, upright)
+            if self.hasFocus():
+                draw_focus(painter, area)
             hovered = self._cell_at(self._pointer)
             for cell, colour in ((hovered, t.muted), (self.cell, t.ink)):
                 if cell:
@@ -107,7 +109,7 @@ class MatrixGrid(QWidget):
             self.chosen.emit(cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (move := ARROWS.get(Qt.Key(event.key()))) and self.names:
+        if (move := arrow_of(event)) and self.names:
             moved = np.add(self.cell, move[::-1]) if self.cell else np.zeros(2, int)
             self.chosen.emit(tuple(moved.clip(0, len(self.names) - 1).tolist()))
         else:

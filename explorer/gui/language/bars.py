@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import RIGHT, width_of, write
+from explorer.gui.widgets.picking import Picking
 
 
 class Row(NamedTuple):
@@ -22,9 +23,7 @@ class Row(NamedTuple):
     wash: str = ""
 
 
-class PairedBars(QWidget):
-    clicked = Signal(str)
-
+class PairedBars(Picking):
     def __init__(self, tallest: int) -> None:
         super().__init__()
         self.headings: Sequence[str] = ()
@@ -32,7 +31,7 @@ class PairedBars(QWidget):
         self.rows: Sequence[Row] = ()
         self._tallest = theme().px(tallest)
         self._top = theme().px(22)
-        self.setMouseTracking(True)
+        self.take_keys(True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     @property
@@ -47,15 +46,10 @@ class PairedBars(QWidget):
     def row_box(self, index: int) -> QRectF:
         return QRectF(0, self._top + index * self.pitch, self.width(), self.pitch)
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        idle = self._key_at(event) is None
-        self.setCursor(Qt.CursorShape.ArrowCursor if idle else Qt.CursorShape.PointingHandCursor)
+    def targets(self) -> list[tuple[QRectF, str]]:
+        return [(self.row_box(at), row.key) for at, row in enumerate(self.rows) if row.key]
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (key := self._key_at(event)) is not None:
-            self.clicked.emit(key)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter, area: QRect) -> None:
         if not self.rows:
             return
         t, pad = theme(), theme().px(8)
@@ -67,35 +61,26 @@ class PairedBars(QWidget):
         finite = [own for row in rows for own in row.lengths if own < float("inf")]
         longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
         thickness = min(t.px(9), self.pitch * 0.3)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
 
-            def write_row(box: QRectF, name: str, cells: Sequence[str], heading: bool) -> None:
-                ink, font = (t.muted, small) if heading else (t.ink, t.font())
-                write(
-                    painter, QRectF(pad, box.top(), names - 2 * pad, box.height()), name, ink, font
-                )
-                for place, text in enumerate(cells):
-                    room = QRectF(figures + place * cell, box.top(), cell, box.height())
-                    write(painter, room, text, t.danger if text == "∞" else ink, font, RIGHT)
+        def write_row(box: QRectF, name: str, cells: Sequence[str], heading: bool) -> None:
+            ink, font = (t.muted, small) if heading else (t.ink, t.font())
+            write(painter, QRectF(pad, box.top(), names - 2 * pad, box.height()), name, ink, font)
+            for place, text in enumerate(cells):
+                room = QRectF(figures + place * cell, box.top(), cell, box.height())
+                write(painter, room, text, t.danger if text == "∞" else ink, font, RIGHT)
 
-            write_row(QRectF(0, 0, 0, self._top), self.headings[0], self.headings[2:], True)
-            write(painter, QRectF(names, 0, span, self._top), self.headings[1], t.muted, small)
-            painter.fillRect(QRectF(0, self._top - 1, self.width(), 1), QColor(t.line))
-            for index, row in enumerate(rows):
-                box = self.row_box(index)
-                if row.wash:
-                    painter.fillRect(box.toRect(), QColor(row.wash))
-                for place, (length, colour) in enumerate(
-                    zip(row.lengths, row.colours, strict=True)
-                ):
-                    if length > 0:
-                        top = box.center().y() + (0.5 if place else -thickness - 0.5)
-                        bar = QRectF(names, top, span * min(1, length / longest), thickness)
-                        painter.fillRect(bar, QColor(t.danger if length > longest else colour))
-                write_row(box, row.name, row.cells, False)
-
-    def _key_at(self, event: QMouseEvent) -> str | None:
-        index = int((event.position().y() - self._top) // self.pitch)
-        return self.rows[index].key if 0 <= index < len(self.rows) else None
+        write_row(QRectF(0, 0, 0, self._top), self.headings[0], self.headings[2:], True)
+        write(painter, QRectF(names, 0, span, self._top), self.headings[1], t.muted, small)
+        painter.fillRect(QRectF(0, self._top - 1, self.width(), 1), QColor(t.line))
+        for index, row in enumerate(rows):
+            box = self.row_box(index)
+            if row.wash:
+                painter.fillRect(box.toRect(), QColor(row.wash))
+            for place, (length, colour) in enumerate(zip(row.lengths, row.colours, strict=True)):
+                if length > 0:
+                    top = box.center().y() + (0.5 if place else -thickness - 0.5)
+                    bar = QRectF(names, top, span * min(1, length / longest), thickness)
+                    painter.fillRect(bar, QColor(t.danger if length > longest else colour))
+            write_row(box, row.name, row.cells, False)

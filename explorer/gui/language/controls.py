@@ -1,37 +1,19 @@
 """The language model's settings, and the vocabulary that they give."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
 from explorer.gui.language.wording import METHODS, ORDERS, USE_DISCOUNT, USE_K
 from explorer.gui.phrasing import counted, percent
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import column, label
-from explorer.gui.widgets.bound import ChoiceControl, Control, SliderControl
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.bound import ChoiceControl, ListControl, SliderControl
 from explorer.gui.widgets.settings_panel import SettingsPanel
-from explorer.gui.widgets.values import round_stops, whole_stops
+from explorer.gui.widgets.values import round_stops, share_stops, whole_stops
 from explorer.insight.language_study import Study
 from explorer.insight.smoothings import K_LADDER
 from explorer.language.grams import MARKS, UNKNOWN
 
 _HINT = "A language model predicts each word from the words before it, by counting."
-
-
-class ListControl(Control):
-    def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
-        super().__init__(state, setting)
-        self.list = Dropdown(title, options)
-        self.list.setSizeAdjustPolicy(
-            Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.list.chosen.connect(self.choose)
-        self.setLayout(column(label(title, "muted"), self.list, spacing=3))
-
-    def refresh(self) -> None:
-        self.list.show_value(self.value)
 
 
 class LanguageControls(SettingsPanel):
@@ -41,8 +23,7 @@ class LanguageControls(SettingsPanel):
         names = {method: own.name for method, own in METHODS.items()}
         self.smoothing = ListControl(state, "lm_smoothing", "Smoothing", names)
         self.k = SliderControl(state, "lm_k", "Add k", round_stops(K_LADDER[0], K_LADDER[-1]))
-        discounts = [twentieths / 20 for twentieths in range(1, 20)]
-        self.discount = SliderControl(state, "lm_discount", "Discount d", discounts)
+        self.discount = SliderControl(state, "lm_discount", "Discount d", share_stops(5, 95))
         self.size_of_vocabulary = label("", "heading")
         self.rule = label("", "note", wrap=True)
         self.fill(

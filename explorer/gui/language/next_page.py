@@ -1,21 +1,19 @@
-"""What may follow a typed context, and the probability that smoothing moves to the unseen."""
+"""What may follow a typed context, before and after smoothing."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject
 
 from explorer.arrays import Indices
 from explorer.gui.language.bars import PairedBars, Row
+from explorer.gui.language.mass_strips import MassStrips, unseen_colour
 from explorer.gui.language.method_card import MethodCard
 from explorer.gui.language.page import TypedPage, card
 from explorer.gui.language.wording import METHODS
-from explorer.gui.phrasing import brief, counted, one_line, percent
+from explorer.gui.phrasing import brief, counted, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.formula import Typeset, typeset
-from explorer.gui.widgets.painted import LEFT, RIGHT, width_of, write
 from explorer.insight.language_study import Study
 from explorer.insight.next_word import NextWord, next_word
 from explorer.language.grams import UNKNOWN
@@ -23,50 +21,6 @@ from explorer.work import Progress, Work
 
 _HEADINGS = ("Next word", "Before, after", "Count", "After", "P before", "P after")
 _UNSEEN_LISTED = 3
-
-
-def _unseen_colour() -> str:
-    return theme().series[2]
-
-
-class MassStrips(QWidget):
-    """All the probability after a context as a strip, before and after smoothing."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._found: NextWord | None = None
-        self.setFixedHeight(theme().px(62))
-
-    def show_mass(self, found: NextWord) -> None:
-        self._found = found
-        self.setAccessibleDescription(f"The unseen words get {percent(found.moved)}")
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if not (found := self._found):
-            return
-        t = theme()
-        left, font = t.px(58), t.font(bold=True)
-        strips = (
-            ("Before", found.counts / max(1, found.total), t.muted),
-            ("After", found.smoothed, t.accent),
-        )
-        with QPainter(self) as painter:
-            for place, (name, mass, colour) in enumerate(strips):
-                box = QRectF(left, place * t.px(32), self.width() - left, t.px(28))
-                write(painter, QRectF(t.px(8), box.top(), left, box.height()), name, t.muted)
-                painter.fillRect(box, QColor(t.sunken))
-                seen, unseen = mass[found.counts > 0].sum(), mass[found.counts == 0].sum()
-                cut = box.width() * seen
-                for part, ink, text, side in (
-                    (box.adjusted(0, 0, cut - box.width(), 0), colour, f"seen {seen:.1%}", LEFT),
-                    (box.adjusted(cut, 0, 0, 0), _unseen_colour(), f"unseen {unseen:.1%}", RIGHT),
-                ):
-                    if side == LEFT or unseen:
-                        painter.fillRect(part, QColor(ink))
-                        if width_of(text, font) + t.px(12) < part.width():
-                            room = part.adjusted(t.px(6), 0, -t.px(6), 0)
-                            write(painter, room, text, t.on_accent, font, side)
 
 
 class NextPage(TypedPage):
@@ -77,6 +31,7 @@ class NextPage(TypedPage):
         self.strips = MassStrips()
         self.bars = PairedBars(34)
         self.bars.clicked.connect(self._go_on)
+        self.bars.installEventFilter(self)
         self.method = MethodCard()
         note = "“After” is the count that would give the smoothed P. Click a word to go on from it."
         main = card(
@@ -103,9 +58,10 @@ class NextPage(TypedPage):
         self.method.show_method(study, found, formulas)
         self._list_words()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._list_words()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._list_words()
+        return False
 
     def _go_on(self, word: str) -> None:
         self.type_in(" ".join([*self.box.text().split()[-11:], word]))
@@ -114,13 +70,13 @@ class NextPage(TypedPage):
         if not self._shown:
             return
         t, (study, found) = theme(), self._shown
-        room = max(8, (self.height() - t.px(220)) // t.px(27)) - 2
+        room = max(8, (self.bars.height() - t.px(22)) // t.px(27)) - 2
         seen = found.seen[: room - _UNSEEN_LISTED]
         unseen = found.unseen[: max(_UNSEEN_LISTED, min(8, room - len(seen)))]
         rows = []
         for listed, group, kind, colour, wash in (
             (seen, found.counts > 0, "seen", t.accent, ""),
-            (unseen, found.counts == 0, "unseen", _unseen_colour(), _wash()),
+            (unseen, found.counts == 0, "unseen", unseen_colour(), _wash()),
         ):
             for word in listed.tolist():
                 name = study.material.vocabulary[word]
@@ -135,7 +91,7 @@ class NextPage(TypedPage):
 
 
 def _wash() -> str:
-    return blend(theme().card, _unseen_colour(), 0.08).name()
+    return blend(theme().card, unseen_colour(), 0.08).name()
 
 
 def _row(found: NextWord, name: str, words: Indices, colour: str) -> Row:
@@ -153,7 +109,8 @@ def _row(found: NextWord, name: str, words: Indices, colour: str) -> Row:
 def _summary(found: NextWord) -> str:
     context, words = one_line(" ".join(found.given), 60), counted(found.followers, "different word")
     if not found.given:
-        seen = f"A unigram model ignores the context: it counts {words}, {found.total:,} in all."
+        seen = f"A unigram model ignores the context. With </s>, it counts {words}, "
+        seen += f"{found.total:,} in all."
     elif found.total:
         seen = f"In training, “{context}” comes {counted(found.total, 'time')}, before {words}."
     else:

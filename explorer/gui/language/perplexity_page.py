@@ -2,80 +2,21 @@
 
 import math
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
-
-from explorer.arrays import Floats
 from explorer.gui.language.bars import PairedBars, Row
-from explorer.gui.language.log_axes import show_log_bounds
+from explorer.gui.language.k_plot import PARTS, KPlot, part_colours
 from explorer.gui.language.page import Page, card
 from explorer.gui.language.wording import method_title, perplexity_text
 from explorer.gui.phrasing import brief, number
-from explorer.gui.plots.plot import Lens, Plot
-from explorer.gui.plots.strokes import draw_callout, draw_line
+from explorer.gui.plots.ladder import in_use_pen
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.painted import CENTRE, write
 from explorer.insight.language_study import Study
 from explorer.insight.smoothings import K_LADDER, Comparison, compare_smoothings
-from explorer.maps.picture import Bounds
 from explorer.work import Work
 
-_PLACES = np.log10(K_LADDER)
-_PARTS = ("Training", "Validation")
-_HEADINGS = ("Smoothing", "Entropy", *_PARTS, "Training bits", "Validation bits")
-
-
-def _colours() -> tuple[str, str]:
-    return theme().ink, theme().accent
-
-
-class KPlot(Plot):
-    def __init__(self) -> None:
-        super().__init__("Add-k's perplexity over k")
-        self.curve: Floats = np.full((2, len(K_LADDER)), np.nan)
-        self._k = 1.0
-        self.name_axes("k", "Perplexity")
-        self.plotItem.getAxis("left").setWidth(theme().px(70))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    @property
-    def best(self) -> int | None:
-        return None if np.isnan(self.curve[1]).any() else int(self.curve[1].argmin())
-
-    def show_curve(self, curve: Floats, k: float) -> None:
-        self.curve, self._k = curve, k
-        low, high = np.log10([np.nanmin(curve), np.nanmax(curve)])
-        room = max(0.15, 0.12 * (high - low))
-        show_log_bounds(self, Bounds(_PLACES[0] - 0.3, _PLACES[-1] + 0.2, low - room, high + room))
-
-    def rung_at(self, pixel: QPointF) -> int:
-        return int(np.abs(_PLACES - self.lens.values(pixel)[0]).argmin())
-
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        t, (left, right, bottom, top), place = theme(), lens.bounds, math.log10(self._k)
-        if left < place < right:
-            painter.setPen(t.pen(t.ink, 1.2, dashed=True))
-            painter.drawLine(lens.point(place, bottom), lens.point(place, top))
-        for values, colour in zip(self.curve, _colours(), strict=True):
-            draw_line(painter, lens.pixels(_PLACES, np.log10(values)), t.pen(colour, 2))
-        if (best := self.best) is not None:
-            point = lens.point(_PLACES[best], math.log10(self.curve[1, best]))
-            painter.setPen(t.pen(_colours()[1], 2))
-            painter.drawEllipse(point, t.px(5), t.px(5))
-            box = QRectF(point.x() - t.px(40), point.y() - t.px(28), t.px(80), t.px(20))
-            write(painter, box, perplexity_text(self.curve[1, best]), t.ink, t.font(), CENTRE)
-        if self.pointer:
-            rung = self.rung_at(self.pointer)
-            painter.setPen(t.pen(t.faint))
-            painter.drawLine(lens.point(_PLACES[rung], bottom), lens.point(_PLACES[rung], top))
-            lines = [(f"Click to use k = {brief(K_LADDER[rung])}", t.ink)]
-            for name, value, colour in zip(_PARTS, self.curve[:, rung], _colours(), strict=True):
-                lines.append((f"{name}: {perplexity_text(value)}", colour))
-            draw_callout(painter, lens.box, self.pointer, lines)
+_HEADINGS = ("Smoothing", "Entropy", *PARTS, "Training bits", "Validation bits")
 
 
 class PerplexityPage(Page):
@@ -83,12 +24,14 @@ class PerplexityPage(Page):
         super().__init__(state)
         self.bars, self.plot = PairedBars(46), KPlot()
         self.bars.clicked.connect(self._choose_method)
-        self.plot.clicked.connect(self._choose_k)
+        self.plot.rung_clicked.connect(self._choose_k)
         self.note, self.finding = label("", "note", wrap=True), label("", "note", wrap=True)
         t, legends = theme(), (Legend(), Legend())
-        entries = [Entry(t.pen(own, 3), name) for own, name in zip(_colours(), _PARTS, strict=True)]
+        entries = [
+            Entry(t.pen(own, 3), name) for own, name in zip(part_colours(), PARTS, strict=True)
+        ]
         legends[0].show_entries(entries)
-        legends[1].show_entries([*entries, Entry(t.pen(t.ink, 1.2, dashed=True), "k in use")])
+        legends[1].show_entries([*entries, Entry(in_use_pen(), "k in use")])
         methods = row(label("Perplexity: lower is better", "title"), (legends[0], 1), spacing=18)
         curve = row(label("Add-k over k", "title"), (legends[1], 1), spacing=18)
         self.setLayout(
@@ -111,7 +54,7 @@ class PerplexityPage(Page):
             wash = theme().accent_wash if method == settings.lm_smoothing else ""
             lengths = training.entropy, validation.entropy
             rows.append(
-                Row(method_title(method, settings), lengths, _colours(), cells, method, wash)
+                Row(method_title(method, settings), lengths, part_colours(), cells, method, wash)
             )
         self.bars.show_rows(_HEADINGS, rows)
         note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."
@@ -141,5 +84,5 @@ class PerplexityPage(Page):
     def _choose_method(self, method: str) -> None:
         self.state.change(lm_smoothing=method)
 
-    def _choose_k(self, pixel: QPointF) -> None:
-        self.state.change(lm_k=K_LADDER[self.plot.rung_at(pixel)])
+    def _choose_k(self, rung: int) -> None:
+        self.state.change(lm_k=K_LADDER[rung])

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any, cast
 
-from PySide6.QtCore import Qt
-
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.settings import Settings
 from explorer.gui.language.controls import LanguageControls
@@ -15,7 +13,7 @@ from explorer.gui.language.sentence_page import SentencePage
 from explorer.gui.language.zipf_page import ZipfPage
 from explorer.gui.state import State
 from explorer.gui.widgets.asking import AskingView
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.basics import button, column, holder, message, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.view import Pages
 from explorer.gui.worker import CANCELLED
@@ -41,8 +39,7 @@ class LanguageTab(AskingView):
         self.views.setAccessibleName("View")
         self.views.chosen.connect(self._choose)
         self.pages = Pages({name: partial(page, state) for name, (_, page) in PAGES.items()})
-        self.message = label("", "muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = message()
         self._again = button("Try again", self.ask_again)
         self._empty = card(None, self.message, row(None, self._again, None), None)
         bar = holder(row(self.views, None, margin=6), "card")
@@ -67,7 +64,7 @@ class LanguageTab(AskingView):
             self.ask((dataset, settings, name, typed), work)
         else:
             self.forget()
-        if trouble := self.stopped if dataset else self.state.player.trouble or "Counting words…":
+        if trouble := self.stopped if dataset else self.state.player.trouble:
             self._show_trouble(trouble)
 
     def take(self, answer: tuple[Study, Page, Any]) -> None:

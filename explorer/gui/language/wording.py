@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from explorer.gui.phrasing import brief, number
+from explorer.gui.phrasing import brief, from_log, number
 from explorer.language.settings import LanguageSettings, Smoothing
 
 ORDERS = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
@@ -67,8 +67,5 @@ def perplexity_text(value: float) -> str:
 
 
 def product_text(bits: float) -> str:
-    """The probability 2^−bits, even where it is too small for a float."""
-    if bits < 1000 or math.isinf(bits):
-        return brief(2.0**-bits)
-    power, rest = divmod(-bits * math.log10(2), 1)
-    return f"{10**rest:.3f}e−{-power:.0f}"
+    """The probability 2^−bits."""
+    return from_log(-bits * math.log(2))

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from explorer.arrays import Floats
 from explorer.gui.phrasing import one_line
 from explorer.gui.theme import theme
+from explorer.gui.widgets.painted import write_message
 from explorer.maps.picture import Bounds
 
 
@@ -154,10 +155,7 @@ class Plot(pg.PlotWidget):
         super().paintEvent(event)
         if self.message:
             with QPainter(self.viewport()) as painter:
-                painter.setFont(theme().font())
-                painter.setPen(QColor(theme().muted))
-                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
-                painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, self.message)
+                write_message(painter, self.rect(), self.message)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()

@@ -35,7 +35,8 @@ def nearest(pixels: Floats, place: QPointF, reach: float = 12) -> int | None:
 class Points:
     def __init__(self, classes: Sequence[LabelClass]) -> None:
         self.classes = classes
-        self.binned = False
+        self.binned, self.radius = False, 0.0
+        """How the marks were last painted."""
         self._marks = [
             Mark(style, hollow, crossed)
             for style in (None, *classes)
@@ -47,23 +48,16 @@ class Points:
         self._sheet: tuple[tuple[float, float], QPixmap, int] | None = None
         self._fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
-    def draw(self, painter: QPainter, box: QRectF, pixels: Floats, codes: Indices) -> float:
-        """Paint (2, points) with their `mark_codes`, and return the marks' radius."""
+    def draw(self, painter: QPainter, box: QRectF, pixels: Floats, codes: Indices) -> None:
+        """Paint (2, points) with their `mark_codes`."""
         x, y = pixels
         inside = (x >= box.left()) & (x < box.right()) & (y >= box.top()) & (y < box.bottom())
         if not inside.all():
             x, y, codes = x[inside], y[inside], codes[inside]
         # Marks shrink as they get crowded, in steps, so that their sheet is seldom made anew.
         room = math.sqrt(box.width() * box.height() / max(1, len(x)))
-        radius = (
-            round(
-                2
-                * theme().scale
-                * math.sqrt(theme().weight)
-                * min(7.5, max(2.5, 0.85 * math.sqrt(room)))
-            )
-            / 2
-        )
+        size = theme().scale * math.sqrt(theme().weight) * min(7.5, max(2.5, 0.85 * room**0.5))
+        self.radius = radius = round(2 * size) / 2
         self.binned = len(x) > MOST_MARKS
         if self.binned:
             self._draw_binned(painter, box, x, y, codes)
@@ -72,7 +66,6 @@ class Points:
                 paint_mark(painter, QPointF(across, down), radius, self._marks[code])
         elif len(x):
             self._stamp(painter, x, y, codes, radius)
-        return radius
 
     def _stamp(
         self, painter: QPainter, x: Floats, y: Floats, codes: Indices, radius: float

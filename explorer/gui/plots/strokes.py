@@ -41,6 +41,22 @@ def draw_dots(painter: QPainter, pixels: Floats, pen: QPen) -> None:
     painter.restore()
 
 
+def draw_dot(painter: QPainter, centre: QPointF, radius: float, colour: str | QColor) -> None:
+    """With a rim of the card's colour, so that it stands clear of the line that it is on."""
+    t = theme()
+    painter.setPen(t.pen(t.card, 1.5))
+    painter.setBrush(QColor(colour))
+    painter.drawEllipse(centre, radius * t.scale, radius * t.scale)
+
+
+def draw_rings(painter: QPainter, pixels: Floats, radius: float, pen: QPen) -> None:
+    """Around each of (2, points). `radius` is in pixels."""
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for x, y in pixels.reshape(2, -1).T.tolist():
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
 def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:
     """A curve that runs left to right, with only its lowest and highest point in each strip."""
     strips = pixels[0] // spacing

@@ -1,12 +1,9 @@
 """A box to type or paste new texts."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from explorer.corpus import edits
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import button
 from explorer.gui.widgets.view import Card
@@ -29,7 +26,7 @@ class AddCard(Card):
     added = Signal()
 
     def __init__(self, state: State) -> None:
-        super().__init__(state)
+        super().__init__(state, state.corpus_changed)
         self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
         self.box.setAccessibleName("New texts, one a line")
         self.add = button("Add", self._add, "primary", tip="Add these texts (Ctrl+Enter)")
@@ -38,12 +35,16 @@ class AddCard(Card):
         self.box.textChanged.connect(self._typed)
         self.fill("New texts", [None, self.add], (self.box, 1))
 
+    def refresh(self) -> None:
+        if self.box.toPlainText() != self.state.new_texts:
+            self.box.setPlainText(self.state.new_texts)
+
     def _typed(self) -> None:
-        self.add.setEnabled(bool(self.box.toPlainText().strip()))
+        self.state.new_texts = self.box.toPlainText()
+        self.add.setEnabled(bool(self.state.new_texts.strip()))
 
     def _add(self) -> None:
         first = len(self.state.corpus)
-        if self.state.edit(partial(edits.add_texts, texts=self.box.toPlainText().split("\n"))):
-            self.box.clear()
+        if self.state.add_new_texts():
             self.state.select_row(first)
             self.added.emit()

@@ -11,11 +11,10 @@ from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass
 from explorer.errors import Refusal
 from explorer.gui.marks import mark_icon
-from explorer.gui.menus import add_action
 from explorer.gui.phrasing import as_caption, counted, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import button, column, label, row
+from explorer.gui.widgets.basics import add_action, button, column, label, row
 
 
 class _Editor(QDialog):

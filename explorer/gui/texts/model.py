@@ -2,21 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.texts.labelling import label_names
-
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+from explorer.gui.widgets.models import ROOT, Index, Role
 
 NUMBER, TEXT, LABEL, PART = range(4)
 HEADINGS = ("No.", "Text", "Label", "Part")
-_ROOT = QModelIndex()
 
 
 class TextsModel(QAbstractTableModel):
@@ -52,10 +49,10 @@ class TextsModel(QAbstractTableModel):
             return self._part(row)
         return self.corpus.columns[self._headings[column]][row]
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._headings)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

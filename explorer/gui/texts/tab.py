@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Labels
-from explorer.gui.menus import add_action
 from explorer.gui.phrasing import counted
 from explorer.gui.state import State
 from explorer.gui.texts import editors, labelling
@@ -19,7 +18,7 @@ from explorer.gui.texts.focus_card import FocusCard
 from explorer.gui.texts.reader_card import ReaderCard
 from explorer.gui.texts.table_card import TableCard, fill_with_answers
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, row
+from explorer.gui.widgets.basics import add_action, button, column, holder, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.view import View
@@ -44,7 +43,8 @@ class TextsTab(View):
         self._tabular = holder(column((self.listing, 3), (below, 1)))
         bar = holder(row(self.view, None, self.edit, self.delete, margin=4), "card")
         stage = column(bar, (self._tabular, 1), (self.single, 1))
-        self.setLayout(row(column((self.classes, 1), self.about), (stage, 1), margin=8))
+        self._side = holder(column((self.classes, 1), self.about))
+        self.setLayout(row(self._side, (stage, 1), margin=8))
 
         # A click on anything that takes no keys brings them to the texts, so number keys work.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -64,8 +64,7 @@ class TextsTab(View):
         # Long class names often differ only at their ends, so the side widens to show them.
         longest = max((each.name[:80] for each in corpus.classes), key=len, default="")
         wanted = round(width_of(longest, t.font())) + t.px(164)
-        for card in (self.classes, self.about):
-            card.setFixedWidth(min(max(wanted, t.px(244)), t.px(400)))
+        self._side.setFixedWidth(min(max(wanted, t.px(244)), t.px(400)))
         for each in (self.edit, self.delete):
             each.setEnabled(self.state.selected_row is not None)
 

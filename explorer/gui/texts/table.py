@@ -13,8 +13,9 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.texts.labelling import typed
-from explorer.gui.texts.model import LABEL, NUMBER, PART, TEXT, Index, TextsModel
+from explorer.gui.texts.model import LABEL, NUMBER, PART, TEXT, TextsModel
 from explorer.gui.theme import theme
+from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
 
 _MOST_MARKS = 4

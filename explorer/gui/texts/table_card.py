@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.corpus.search import Among, Filter, find_rows
 from explorer.gui.marks import mark_icon
-from explorer.gui.menus import add_action
 from explorer.gui.phrasing import as_caption, counted
 from explorer.gui.state import State
 from explorer.gui.texts import labelling
 from explorer.gui.texts.table import TextsTable
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import button, label
+from explorer.gui.widgets.basics import add_action, button, label
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import Card
 

@@ -1,15 +1,15 @@
 """Moving a two-class boundary by hand, when the map's axes are the model's whole input."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, QPointF, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.engine.plan import SetWeight
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.points import nearest
-from explorer.gui.plots.strokes import polygon
+from explorer.gui.plots.strokes import draw_dot, polygon
 from explorer.gui.theme import theme
 from explorer.gui.train.map_plot import MapPlot
 
@@ -89,11 +89,8 @@ class BoundaryDrag(QObject):
             t = theme()
             painter.setPen(t.pen(t.ink, 1, dashed=True))
             painter.drawPolyline(polygon(handles))
-            painter.setPen(t.pen(t.card, 2))
-            painter.setBrush(QColor(t.ink))
             for x, y in handles.T.tolist():
-                painter.drawEllipse(QPointF(x, y), t.px(7), t.px(7))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+                draw_dot(painter, QPointF(x, y), 7, t.ink)
 
 
 def _line(snapshot: Snapshot) -> tuple[Floats, float]:

@@ -13,7 +13,7 @@ from explorer.gui.widgets.bound import (
     SwitchControl,
 )
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
-from explorer.gui.widgets.values import whole_stops
+from explorer.gui.widgets.values import share_stops, whole_stops
 
 
 class Controls(SettingsPanel):
@@ -47,8 +47,8 @@ class Controls(SettingsPanel):
                 ),
                 SwitchControl(state, "shuffle", "Shuffle each epoch"),
                 NumberControl(state, "seed", "Order seed"),
-                SliderControl(state, "validation_share", "Validation share", _shares()),
-                SliderControl(state, "test_share", "Test share", _shares()),
+                SliderControl(state, "validation_share", "Validation share", share_stops(0, 90)),
+                SliderControl(state, "test_share", "Test share", share_stops(0, 90)),
                 NumberControl(state, "split_seed", "Split seed"),
                 ScaledControl(state, "stop_loss", "Stop below loss"),
                 NumberControl(state, "patience", "Stop after no gain in"),
@@ -66,7 +66,3 @@ class Controls(SettingsPanel):
         if dataset and dataset.problem:
             self._batch.slider.stops = [*whole_stops(len(dataset.problem.training) - 1), "all"]
             self._batch.invalidate()
-
-
-def _shares() -> list[float]:
-    return [share / 100 for share in range(0, 91, 5)]

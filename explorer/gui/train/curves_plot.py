@@ -1,7 +1,5 @@
 """Loss or accuracy over the epochs."""
 
-from typing import NamedTuple
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -9,56 +7,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from explorer.engine.curves import Samples
 from explorer.engine.plan import Intervention
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import number, percent, setting_value
+from explorer.gui.phrasing import setting_value
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme import blend, theme
+from explorer.gui.train.curve_series import Series, faded
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
 from explorer.insight.notation import USUAL, Notation
 from explorer.maps.picture import Bounds
-
-
-class Series(NamedTuple):
-    field: str
-    name: str
-    pen: QPen
-    main: bool = True
-    """Whether it has a ghost, and sets the height of the plot."""
-    scale: int = 1
-    """What the samples, which are means, are multiplied by."""
-
-    def written(self, sample: np.void) -> str:
-        value = self.scale * float(sample[self.field])
-        decimals = 1 if self.scale > 1 and value >= 10 else 3
-        return percent(value) if self.field.endswith("accuracy") else number(value, decimals)
-
-
-def series_of(
-    measure: str, snapshot: Snapshot, notation: Notation = USUAL, quiz: bool = False
-) -> list[Series]:
-    """A quiz leaves out the batch's loss, which is one of its answers."""
-    t = theme()
-    series = [Series(f"training_{measure}", "training", t.pen(t.ink, 2))]
-    if snapshot.measures.validation:
-        series.append(Series(f"validation_{measure}", "validation", t.pen(t.accent, 2)))
-    if measure == "loss":
-        dots = t.pen(t.faint, 2, dashed=True)
-        dots.setDashPattern([1, 3])
-        series += [] if quiz else [Series("batch_loss", "batch", dots, main=False)]
-        if snapshot.settings.penalty != "none":
-            pen = t.pen(t.muted, 1, dashed=True)
-            series.append(Series("penalty", "penalty", pen, main=False))
-        if notation.summed:
-            # Sums over different numbers of texts cannot be compared, so all are brought to m.
-            m = notation.scale
-            scaled = {name: f"{name} (mean × {m:,})" for name in ("validation", "batch")}
-            names = {"training": "training (sum)", **scaled}
-            return [one._replace(name=names.get(one.name, one.name), scale=m) for one in series]
-    return series
-
-
-def faded(pen: QPen) -> QPen:
-    return theme().pen(blend(theme().card, pen.color().name(), 0.45), 1)
 
 
 class CurvesPlot(Plot):
@@ -75,20 +31,15 @@ class CurvesPlot(Plot):
     def show_run(
         self,
         snapshot: Snapshot | None,
+        series: list[Series],
+        notation: Notation,
         ghost: Samples | None,
-        measure: str,
-        notation: Notation = USUAL,
-        *,
-        quiz: bool = False,
     ) -> None:
-        self.snapshot, self.ghost, self.notation = snapshot, ghost, notation
-        self.series = series_of(measure, snapshot, notation, quiz) if snapshot else []
+        self.snapshot, self.series, self.notation, self.ghost = snapshot, series, notation, ghost
         self.show_message("" if snapshot else "The curves appear once there is something to learn.")
         if snapshot:
-            now = (f"{one.name} {one.written(snapshot.now[0])}" for one in self.series)
-            self.setAccessibleDescription(f"The {measure} by epoch. Now: {', '.join(now)}")
             self.name_axes("epoch", "")
-            top = 1.0 if measure == "accuracy" else self._height(snapshot, notation.scale)
+            top = 1.0 if series[0].is_accuracy else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()
@@ -166,9 +117,7 @@ class CurvesPlot(Plot):
 
     def _clicked(self, pixel: QPointF) -> None:
         if self.snapshot and self.lens.box.contains(pixel):
-            plan = self.snapshot.plan
-            step = plan.step_at(max(0.0, self.lens.values(pixel)[0]))
-            self.step_clicked.emit(min(step, self.snapshot.last_step))
+            self.step_clicked.emit(self.snapshot.step_near(self.lens.values(pixel)[0]))
 
     def _height(self, snapshot: Snapshot, scale: int) -> float:
         runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
@@ -178,13 +127,8 @@ class CurvesPlot(Plot):
 
 def _changed(change: Intervention, notation: Notation) -> str:
     symbols = {"learning_rate": "η", "strength": notation.plain("λ")}
-    converted = {"learning_rate": notation.rate, "strength": notation.strength}
-    settings = {
-        name: converted[name](value) if name in converted else value
-        for name, value in change.settings.items()
-    }
     words = [
-        f"{symbols.get(name, name.replace('_', ' '))} {setting_value(value)}"
-        for name, value in settings.items()
+        f"{symbols.get(name, name.replace('_', ' '))} {setting_value(notation.setting(name, own))}"
+        for name, own in change.settings.items()
     ]
     return ", ".join([*words, *(["weights set"] if change.weights else [])])

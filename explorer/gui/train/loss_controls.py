@@ -3,9 +3,8 @@
 from typing import Any
 
 from explorer.engine.settings import SOFTMAX_ONLY
-from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
-from explorer.gui.widgets.basics import column, label
+from explorer.gui.widgets.basics import column, explain, label
 from explorer.gui.widgets.bound import ChoiceControl, Control
 from explorer.gui.widgets.inputs import Choices
 
@@ -87,8 +86,7 @@ class MoreLosses(Control):
         choices.setAccessibleName("More losses")
         choices.chosen.connect(self.choose)
         for name, each in choices.buttons.items():
-            each.setToolTip(as_tooltip(_MORE[name]))
-            each.setStatusTip(_MORE[name])
+            explain(each, _MORE[name])
         return choices
 
     def _no_softmax(self) -> str:

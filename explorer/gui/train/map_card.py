@@ -1,9 +1,9 @@
 """The map with its choice of plane."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QStringListModel
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from explorer.arrays import Indices
 from explorer.experiment.settings import Settings
@@ -14,10 +14,12 @@ from explorer.gui.texts import labelling
 from explorer.gui.theme import theme
 from explorer.gui.train.boundary_drag import BoundaryDrag
 from explorer.gui.train.map_figure import MapFigure
-from explorer.gui.widgets.basics import button, holder, row
+from explorer.gui.train.map_keys import MapKeys
+from explorer.gui.widgets.basics import button, explain, holder, row
 from explorer.gui.widgets.bound import SwitchControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import Card
+from explorer.gui.widgets.word_box import WordBox
 
 _PLANES = {
     "exact": "Exact",
@@ -25,40 +27,6 @@ _PLANES = {
     "centroids": "Class centroids",
     "features": "Two features",
 }
-
-
-class FeatureBox(QLineEdit):
-    """Names the feature on one axis, completing from the vocabulary."""
-
-    def __init__(self, state: State, setting: str, name: str) -> None:
-        super().__init__(placeholderText=name)
-        self._state, self._setting = state, setting
-        self.setObjectName(setting)
-        self.setAccessibleName(name)
-        self.setToolTip(as_tooltip(Settings.model_fields[setting].description or ""))
-        self.setMaximumWidth(theme().px(96))
-        self._matches = QStringListModel(self)
-        completer = QCompleter(self._matches, self)
-        completer.activated.connect(self._finished)
-        self.setCompleter(completer)
-        self.textEdited.connect(self._complete)
-        self.editingFinished.connect(self._finished)
-
-    def _complete(self, start: str) -> None:
-        features = self._state.dataset.vectors.vocabulary.features if self._state.dataset else ()
-        self._matches.setStringList([name for name in features if name.startswith(start)][:50])
-
-    def _finished(self) -> None:
-        dataset, name = self._state.dataset, self.text().strip()
-        if dataset and name and name != self.placeholderText():
-            known = dataset.vectors.vocabulary.column_of
-            name = name if name in known else name.lower()
-            if name in known:
-                self._state.change(**{self._setting: name})
-            else:
-                self._state.complain(f"“{name}” is not in the vocabulary. Pick a word that is.")
-        self.clear()
-        self.clearFocus()
 
 
 class MapCard(Card):
@@ -76,16 +44,19 @@ class MapCard(Card):
         self.plot.labelling = True
         self.drag = BoundaryDrag(self.plot)
         self.drag.moved.connect(state.set_weights)
-        self.plot.view.sigRangeChangedManually.connect(self.invalidate)
+        self.plot.zoom_changed.connect(self.invalidate)
+        MapKeys(self.plot)
         self.plane = Dropdown("Plane", _PLANES)
         self.plane.setToolTip(as_tooltip(Settings.model_fields["plane"].description or ""))
         self.plane.chosen.connect(self._choose_plane)
         self.focus = Dropdown("Class against the rest")
         self.focus.chosen.connect(self._choose_focus)
-        self.axes = (FeatureBox(state, "x_feature", "Across"), FeatureBox(state, "y_feature", "Up"))
+        self.axes = (self._axis_box("x_feature", "Across"), self._axis_box("y_feature", "Up"))
         self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
         self.plane_controls = holder(row(*self.axes, self.on_axes, None))
-        self.fit = button("Fit", self._fit, "link", tip="Show every text (double-click the map)")
+        self.fit = button(
+            "Fit", self.plot.fit, "link", tip="Show every text (double-click the map)"
+        )
         self.fill(
             "Map",
             [self.plane, self.focus, None, self.fit],
@@ -96,17 +67,9 @@ class MapCard(Card):
         self._selection_for: object = ()
 
     def refresh(self) -> None:
-        state, snapshot = self.state, self.state.snapshot
+        state, snapshot = self.state, self.state.pictured
         self.plot.show_message("" if snapshot else self._why_empty())
-        self.plot.quiet, earlier = bool(state.scene.get("look")), False
-        preview, self.plot.guest = state.scene.preview, state.scene.guest
-        if (
-            preview
-            and snapshot
-            and preview.record is snapshot.record
-            and preview.atlas is snapshot.atlas
-        ):
-            earlier, snapshot = not np.array_equal(preview.scores, snapshot.scores), preview
+        self.plot.quiet, self.plot.guest = bool(state.scene.get("look")), state.scene.guest
         self.fit.setVisible(self.plot.zoomed)
         if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
             self._controls_for = wanted
@@ -118,7 +81,9 @@ class MapCard(Card):
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()
             )
-        self.figure.show_snapshot(snapshot, state.selected_feature, earlier=earlier)
+        self.figure.show_snapshot(
+            snapshot, state.selected_feature, earlier=snapshot is not state.snapshot
+        )
 
     def label_by_key(self, event: QKeyEvent) -> bool:
         """Label the selected text, if the key is a label key."""
@@ -144,11 +109,23 @@ class MapCard(Card):
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
 
+    def _axis_box(self, setting: str, name: str) -> WordBox:
+        box = WordBox(self.state, name, of_weights=False)
+        box.setObjectName(setting)
+        box.setMaximumWidth(theme().px(96))
+        explain(box, Settings.model_fields[setting].description or "")
+        box.named.connect(partial(self._choose_axis, setting))
+        return box
+
+    def _choose_axis(self, setting: str, feature: str | None) -> None:
+        if feature:
+            self.state.change(**{setting: feature})
+
     def _why_empty(self) -> str:
         dataset, trouble = self.state.dataset, self.state.player.trouble
-        if trouble and dataset and len(dataset.corpus) and not dataset.classes:
+        if dataset and len(dataset.corpus) and not dataset.classes:
             return f"{trouble}\nOr group them with no labels: Look closer → k-means."
-        return trouble or "Preparing the texts…"
+        return trouble
 
     def _select(self, row: int | None) -> None:
         if self._up_to_date:
@@ -189,7 +166,3 @@ class MapCard(Card):
     def _choose_focus(self, name: str | None) -> None:
         self.plot.zoomed = False
         self.state.change(focus=name)
-
-    def _fit(self) -> None:
-        self.plot.fit()
-        self.refresh()

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import LabelClass, Part
@@ -13,7 +13,7 @@ from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.regions import Regions
-from explorer.gui.plots.strokes import draw_callout
+from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_rings
 from explorer.gui.scene import Guest
 from explorer.gui.theme import blend, theme
 from explorer.gui.train.verdicts import describe_keys, describe_text
@@ -50,14 +50,13 @@ def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
 
 def _draw_guest(painter: QPainter, place: QPointF, name: str, within: QRectF) -> None:
     t = theme()
-    painter.setPen(t.pen(t.card, 2))
-    painter.setBrush(QColor(t.ink))
-    painter.drawEllipse(place, t.px(7), t.px(7))
+    draw_dot(painter, place, 7, t.ink)
     draw_callout(painter, within, place, [(one_line(name, 60), t.ink)])
 
 
 class MapPlot(Plot):
     row_clicked = Signal(object)
+    zoom_changed = Signal()
 
     def __init__(self) -> None:
         super().__init__("Map", zoom=True)
@@ -97,6 +96,12 @@ class MapPlot(Plot):
     def fit(self) -> None:
         self.zoomed = False
         self.show_snapshot(self.snapshot)
+        self.zoom_changed.emit()
+
+    def zoom_to(self, bounds: Bounds) -> None:
+        self.show_bounds(bounds)
+        self._zoomed_by_hand()
+        self.redraw()
 
     def place_of(self, row: int) -> QPointF | None:
         """Where a corpus row is drawn, in pixels."""
@@ -117,7 +122,8 @@ class MapPlot(Plot):
             regions.draw_ground(painter)
             regions.draw_lines(painter)
             regions.draw_names(painter, pixels[:, :: len(self._codes) // _CROWD + 1])
-        radius = self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
+        self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
+        radius = self.points.radius
         if regions and len(self._codes) > _CROWD and picture.kind != "wheel":
             regions.draw_lines(painter)
 
@@ -125,10 +131,7 @@ class MapPlot(Plot):
             _count_piles(painter, pixels, radius)
 
         def ring(places: Indices, pen: QPen, reach: float) -> None:
-            painter.setPen(pen)
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for x, y in pixels[:, places[:MOST_RINGS]].T.tolist():
-                painter.drawEllipse(QPointF(x, y), reach, reach)
+            draw_rings(painter, pixels[:, places[:MOST_RINGS]], reach, pen)
 
         if self.rings_feature:
             ring(self._places(self._with_feature), t.pen(t.ink), 1.5 * radius + 1)
@@ -156,6 +159,10 @@ class MapPlot(Plot):
             if self.labelling:
                 lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
             draw_callout(painter, lens.box, pixel, lines)
+
+    @property
+    def selected_place(self) -> QPointF | None:
+        return None if self._selected_row is None else self.place_of(self._selected_row)
 
     @property
     def guest_place(self) -> Floats | None:
@@ -228,6 +235,7 @@ class MapPlot(Plot):
 
     def _zoomed_by_hand(self) -> None:
         self.zoomed = True
+        self.zoom_changed.emit()
 
     def _clicked(self, pixel: QPointF) -> None:
         if self.snapshot:

@@ -3,13 +3,13 @@
 from typing import Any
 
 from explorer.experiment.settings import Settings
-from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import explain
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.inputs import StopSlider
 from explorer.gui.widgets.values import Value, round_stops
-from explorer.insight.notation import USUAL, Notation, notation_of
+from explorer.insight.notation import USUAL, Notation
 
 _SUMMED_TIPS = {
     "strength": "α: how much the penalty counts beside the loss summed over {m:,} texts. "
@@ -42,10 +42,7 @@ class ScaledControl(NumberControl):
         super().allow(why_not)
         self._why_not = why_not
         if self._notation.summed and not why_not:
-            explanation = _SUMMED_TIPS[self.setting].format(m=self._notation.scale)
-            self.setToolTip(as_tooltip(explanation))
-            self.setStatusTip(explanation)
-            self.setAccessibleDescription(explanation)
+            explain(self, _SUMMED_TIPS[self.setting].format(m=self._notation.scale))
 
     def choose(self, value: Any) -> None:
         if self._notation.summed and not isinstance(value, str):
@@ -60,9 +57,7 @@ class ScaledControl(NumberControl):
         super().choose(value)
 
     def refresh(self) -> None:
-        dataset, notation = self.state.dataset, USUAL
-        if dataset and dataset.problem:
-            notation = notation_of(self.state.scene.get("notation"), len(dataset.problem.training))
+        notation = self.state.notation
         if notation != self._notation:
             self._adopt(notation)
         # The box must have room for the exponent.
@@ -73,8 +68,7 @@ class ScaledControl(NumberControl):
 
     @property
     def _factor(self) -> float:
-        notation = self._notation
-        return notation.rate(1) if self.setting == "learning_rate" else notation.scale
+        return float(self._notation.setting(self.setting, 1))
 
     def _adopt(self, notation: Notation) -> None:
         self._notation, title = notation, notation.plain(self._title)

@@ -1,8 +1,6 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
-from PySide6.QtCore import QRectF, QSize, Signal
-from PySide6.QtGui import QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from explorer.engine.losses import by_column, calibrated
 from explorer.engine.trainer import Taken
@@ -11,74 +9,29 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
 from explorer.experiment.tinting import Piece
 from explorer.gui.closer.host import looks_menu
+from explorer.gui.marks import sign_colours
 from explorer.gui.phrasing import brief, counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.train.chain import Chain
+from explorer.gui.train.map_glide import MapGlide
 from explorer.gui.widgets.basics import button, row
-from explorer.gui.widgets.painted import CENTRE, Readout, width_of, write
+from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
-from explorer.insight.notation import USUAL, Notation, notation_of
+from explorer.insight.notation import USUAL, Notation
 from explorer.insight.step_quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
 
-_SCORE, _LOSS = 1, 3
+_SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""
-
-
-class Chain(QWidget):
-    """Named figures from left to right, each leading to the next."""
-
-    link_clicked = Signal(int)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.links: list[tuple[str, str]] = []
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-
-    def show_links(self, links: list[tuple[str, str]]) -> None:
-        self.links = links
-        self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
-        self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, theme().px(42))
-
-    def boxes(self) -> list[QRectF]:
-        t = theme()
-        small, arrow = t.font("small"), t.px(22)
-        # Widths go by the names and by a typical figure, so that the boxes hold still in play.
-        needs = [max(width_of(name, small), t.px(76)) + t.px(12) for name, _ in self.links]
-        if needs:
-            needs[-1] = max(needs[-1], t.px(200))
-        share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
-        return [
-            QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
-            for at, need in enumerate(needs)
-        ]
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        for at, box in enumerate(self.boxes()):
-            if box.contains(event.position()):
-                self.link_clicked.emit(at)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        t, height = theme(), self.height()
-        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
-        with QPainter(self) as painter:
-            for (name, figure), box in zip(self.links, self.boxes(), strict=True):
-                painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
-                write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
-                write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
-                write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)
 
 
 class StepStrip(Card):
     turn = 2
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.scene.changed)
-        self.quiz = Quiz()
+        super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
+        self.quiz, self.map = Quiz(), MapGlide(self, state)
         QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()
@@ -106,6 +59,11 @@ class StepStrip(Card):
             self._reveal(hidden[0])
         return bool(hidden)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.map.release()
+        self.invalidate()
+
     def _reveal(self, link: int) -> None:
         self.quiz.reveal(link)
         self.refresh()
@@ -113,6 +71,7 @@ class StepStrip(Card):
     def refresh(self) -> None:
         t, snapshot, scene, quiz = theme(), self.state.snapshot, self.state.scene, self.quiz
         quiz.follow(snapshot, on=bool(scene.get("quiz")))
+        self.map.follow(updated=not quiz.hides(_UPDATE)) if quiz.on else self.map.release()
         if snapshot is None or snapshot.line is None or snapshot.record is None:
             hint = "Press Space to play, or → to take one step."
             self.about.show_text("")
@@ -120,14 +79,10 @@ class StepStrip(Card):
             names = ("vector x", "score z", "prediction", "loss", "slope", "update")
             self.chain.show_links([(name, "–") for name in names])
             return
-        line, styles = snapshot.line, snapshot.dataset.styles
-        one_column = snapshot.problem.shares_a_column
-        towards = styles[1 if one_column else line.column]
-        against = t.class_colour(styles[0] if one_column else None)
+        line, notation = snapshot.line, self.state.notation
         pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
-        self.text.show_pieces(pieces, against, t.class_colour(towards))
-        notation = notation_of(scene.get("notation"), snapshot.plan.texts)
-        self.about.show_text(_about(snapshot, line, towards.name, notation, quiz), t.muted)
+        self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
+        self.about.show_text(_about(snapshot, line, notation, quiz), t.muted)
         links = enumerate(_links(snapshot, line, snapshot.record.taken, notation))
         self.chain.show_links(
             [
@@ -137,7 +92,8 @@ class StepStrip(Card):
         )
 
 
-def _about(snapshot: Snapshot, line: StepLine, scored: str, notation: Notation, quiz: Quiz) -> str:
+def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> str:
+    scored = snapshot.problem.columns[line.column]
     labels = ", ".join(snapshot.dataset.corpus.labels[line.row] or ("none",))
     parts = [f"Label: {one_line(labels, 60)}"]
     if notation != USUAL:

@@ -54,7 +54,9 @@ class TrainTab(View):
             stretches = ((9, 5, 0), (5, 6))
         else:
             places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
-        for card in (self.map, self.curves, self.weights, self.strip, self.looks):
+        # Those that go come first, and so let go of the map before another takes it.
+        cards = (self.map, self.curves, self.weights, self.strip, self.looks)
+        for card in sorted(cards, key=places.__contains__):
             stage.removeWidget(card)
             if card in places:
                 stage.addWidget(card, *places[card])

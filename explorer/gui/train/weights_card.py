@@ -1,106 +1,16 @@
-"""The strongest words of each class, as bars."""
+"""The weights at a glance: the strongest, the bias, and how many are zero."""
 
-import math
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
-
-from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.host import open_look
-from explorer.gui.marks import Mark, paint_mark
-from explorer.gui.phrasing import number, one_line
+from explorer.gui.phrasing import number
 from explorer.gui.state import State
 from explorer.gui.theme import blend, theme
+from explorer.gui.train.weight_bars import WeightBars
 from explorer.gui.widgets.basics import scrolling
-from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout, write
+from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
 from explorer.gui.widgets.view import Card
-
-_FEWEST_ROWS = 4
-"""A class's name and three words. With less room than that, the classes scroll."""
-
-
-class WeightBars(QWidget):
-    feature_clicked = Signal(str, str)
-    """A feature, and the class that its weight scores."""
-    cleared = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.snapshot: Snapshot | None = None
-        self.bars: list[tuple[QRectF, str, str]] = []
-        """Where each feature was last painted, and for which column."""
-        self._selected: str | None = None
-        self._full_bar = 1.0
-        self.setAccessibleName("The strongest words of each class")
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_weights(self, snapshot: Snapshot | None, selected: str | None) -> None:
-        self.snapshot, self._selected = snapshot, selected
-        if snapshot:
-            # The scale holds still as long as it can, so that shrinking weights are seen to shrink.
-            lowest = snapshot.weights.min() if len(snapshot.bias) == 1 else 0.0
-            largest = float(max(snapshot.weights.max(), -lowest, 0.25))
-            if not self._full_bar / 8 <= largest <= self._full_bar:
-                self._full_bar = 1.25 ** math.ceil(math.log(largest, 1.25))
-            lines = math.ceil(len(snapshot.problem.classes) / 2)
-            self.setMinimumHeight(lines * _FEWEST_ROWS * theme().px(19) if lines > 1 else 0)
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        self.bars = []
-        in_sight = QRectF(self.visibleRegion().boundingRect().united(event.rect()))
-        with QPainter(self) as painter:
-            if self.snapshot is None or self.snapshot.zeros == self.snapshot.weights.size:
-                text = "Every weight is 0." if self.snapshot else "There is no model yet."
-                write(painter, in_sight, text, theme().muted, align=CENTRE)
-                return
-            count, gap = len(self.snapshot.problem.classes), theme().px(14)
-            width, height = (self.width() - gap) / 2, self.height() / math.ceil(count / 2)
-            for index in range(count):
-                block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
-                if block.intersects(in_sight):
-                    self._paint_class(painter, self.snapshot, index, block)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        for box, feature, column in self.bars:
-            if box.contains(event.position()):
-                self.feature_clicked.emit(feature, column)
-                return
-        self.cleared.emit()
-
-    def _paint_class(
-        self, painter: QPainter, snapshot: Snapshot, index: int, block: QRectF
-    ) -> None:
-        t, style, problem = theme(), snapshot.dataset.styles[index], snapshot.problem
-        pitch = t.px(19 if block.height() < t.px(260) else 23)
-        line = QRectF(block.left(), block.top(), block.width(), pitch - 2)
-        paint_mark(painter, QPointF(line.left() + t.px(6), line.center().y()), t.px(4), Mark(style))
-        name = one_line(style.name, 60)
-        write(painter, line.adjusted(t.px(16), 0, 0, 0), name, t.ink, t.font(bold=True))
-
-        # With a single column, the first class's words are those with negative weights.
-        shared = problem.shares_a_column
-        column, sign = (0, 2 * index - 1) if shared else (index, 1)
-        fill = blend(t.card, t.class_colour(style), 0.34)
-        for feature in snapshot.strongest(
-            index, max(1, int((block.height() + 1) // pitch) - 1)
-        ).tolist():
-            weight = float(snapshot.weights[feature, column])
-            if weight * sign < 1e-14:
-                break
-            line = line.translated(0, pitch)
-            bar = QRectF(line.topLeft(), line.size())
-            bar.setWidth(max(1.0, (line.width() - t.px(46)) * abs(weight) / self._full_bar))
-            painter.fillRect(bar, fill)
-            word = problem.features[feature]
-            if word == self._selected:
-                painter.setPen(QColor(t.ink))
-                painter.drawRect(line.adjusted(0, 0, -1, -1))
-            write(painter, line.adjusted(4, 0, -t.px(50), 0), word, t.ink)
-            figure = number(weight, 2, signed=True)
-            write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
-            self.bars.append((line, word, problem.columns[column]))
 
 
 class ZeroShare(Readout):
@@ -127,23 +37,29 @@ class WeightsCard(Card):
     turn = 0
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.selection_changed)
+        super().__init__(
+            state, state.player.frame_shown, state.selection_changed, state.scene.map_changed
+        )
         self.bars = WeightBars()
-        self.bars.feature_clicked.connect(self._open_history)
+        self.bars.clicked.connect(self._open_history)
         self.bars.cleared.connect(lambda: state.select_feature(None))
         self.bias = Readout(size="small", align=RIGHT)
         self.zeros = ZeroShare()
         self.fill("Weights", [self.bias], (scrolling(self.bars), 1), self.zeros, spacing=4)
 
     def refresh(self) -> None:
-        snapshot = self.state.snapshot
+        snapshot = self.state.pictured
         self.bars.show_weights(snapshot, self.state.selected_feature)
         self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
         bias = snapshot.bias.tolist() if snapshot else []
         text = f"bias {number(bias[0], 2, signed=True)}" if len(bias) == 1 else ""
-        self.bias.show_text(text, theme().muted)
+        if snapshot is self.state.snapshot:
+            self.bias.show_text(text, theme().muted)
+        else:
+            self.bias.show_text(f"before the update{text and ' · '}{text}", theme().accent)
 
-    def _open_history(self, feature: str, column: str) -> None:
+    def _open_history(self, weight: tuple[str, str]) -> None:
+        feature, column = weight
         self.state.select_feature(feature)
         self.state.scene.set("word.class", column)
         open_look(self.state, "word")

@@ -1,27 +1,31 @@
 """Tokens, or the cells of a vector, as small boxes that wrap like words."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QListView, QSizePolicy, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
+from PySide6.QtWidgets import (
+    QListView,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import blend, theme
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.models import ROOT, Index, Role
+from explorer.gui.widgets.painted import CENTRE, draw_focus, width_of, write
 
 T = TypeVar("T")
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 class Chip(NamedTuple):
@@ -51,11 +55,11 @@ class _Model(QAbstractListModel):
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.items)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
         chip = self.chip(index.row())
-        if role == Qt.ItemDataRole.ToolTipRole:
+        if role == Role.ToolTipRole:
             return as_tooltip(one_line(chip.tip))
-        return chip.text if role == Qt.ItemDataRole.DisplayRole else None
+        return chip.text if role == Role.DisplayRole else None
 
 
 class _Painter(QStyledItemDelegate):
@@ -90,6 +94,8 @@ class _Painter(QStyledItemDelegate):
         write(painter, line, one_line(chip.above, 60), ink, t.font("small"), CENTRE)
         line.moveTop(box.bottom())
         write(painter, line, chip.below, t.muted, t.font("small"), CENTRE)
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            draw_focus(painter, whole)
         painter.restore()
 
 
@@ -127,6 +133,12 @@ class Chips(QListView):
     def show_selected(self, feature: str | None) -> None:
         self.chips.selected = feature
         self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+            self._clicked(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
 
     def _clicked(self, index: QModelIndex) -> None:
         if (feature := self.chips.chip(index.row()).feature) is not None:

@@ -2,14 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from explorer.gui.phrasing import as_caption, one_line
 from explorer.gui.state import State
-from explorer.gui.theme import theme
 from explorer.gui.vectors.list_editor import ListEditor
-from explorer.gui.widgets.basics import column, label
+from explorer.gui.widgets.basics import column, label, tick_box
 from explorer.gui.widgets.bound import ChoiceControl, Control, SwitchControl
 from explorer.gui.widgets.settings_panel import Fold
 
@@ -34,8 +32,7 @@ class ColumnSwitches(Control):
         self._names = list(dict.fromkeys([*offered, *self.value]))
         self._title.setText("Other columns" if self._names else "The file has no other columns")
         while len(self._boxes) < len(self._names):
-            box = QCheckBox()
-            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box = tick_box()
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._toggle, len(self._boxes)))
             self._boxes.append(box)
@@ -51,20 +48,10 @@ class ColumnSwitches(Control):
         self.choose([name for name in self._names if name in chosen])
 
 
-class _TallFold(Fold):
-    """Taller than its panel, so it opens at its title and not at its middle."""
-
-    def toggle(self) -> None:
-        super().toggle()
-        for area in self.window().findChildren(QScrollArea):
-            if area.isAncestorOf(self):
-                area.verticalScrollBar().setValue(self.y() - theme().px(8))
-
-
 def design_fold(state: State) -> Fold:
     reaches = {0: "Off", 1: "1", 2: "2", 3: "3"}
     sizes = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
-    return _TallFold(
+    return Fold(
         "Designed features",
         "Lengths, word lists, positions, neighbours, letters and other columns",
         SwitchControl(state, "words", "Use the words too"),

@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -15,7 +14,8 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.gui.theme import theme
 from explorer.gui.vectors.heat_picture import HeatPicture, image_of
-from explorer.gui.widgets.arrows import ARROWS
+from explorer.gui.widgets.arrows import arrow_of
+from explorer.gui.widgets.painted import draw_focus, write_message
 from explorer.gui.worker import Worker
 from explorer.insight.extent import Extent
 from explorer.insight.term_matrix import Raster, TermMatrix
@@ -110,10 +110,10 @@ class HeatMap(QWidget):
         with QPainter(self) as painter:
             if picture := self.picture:
                 picture.paint(painter, self._drawn, self.selected, self.hovered)
+                if self.hasFocus():
+                    draw_focus(painter, self.box)
             else:
-                painter.setPen(QColor(theme().muted))
-                flags = int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap)
-                painter.drawText(self.rect().adjusted(20, 0, -20, 0), flags, self.message)
+                write_message(painter, self.rect(), self.message)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._look(self.across, self.down)
@@ -124,7 +124,7 @@ class HeatMap(QWidget):
         self._point_at(event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if way := ARROWS.get(Qt.Key(event.key())):
+        if way := arrow_of(event):
             self._pan(self.across.at(way[0] / 4), self.down.at(way[1] / 4), 0, 0)
         elif event.text() in ("+", "=", "-"):
             self.zoom(0.5 if event.text() == "-" else 2)

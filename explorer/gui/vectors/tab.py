@@ -34,7 +34,7 @@ class VectorsTab(View):
             self.state.worker.submit(_JOB, lay_out_matrix(dataset), self._show, self._show_nothing)
         else:
             self.state.worker.drop(_JOB)
-            self._show_nothing(self.state.player.trouble or "Counting words…")
+            self._show_nothing(self.state.player.trouble)
 
     def _show(self, terms: TermMatrix) -> None:
         trouble = ""

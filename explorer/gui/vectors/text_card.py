@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QVBoxLayout
 
 from explorer.corpus.corpus import Part
@@ -12,7 +11,7 @@ from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.vectors.chips import Chip, Chips
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import Card
 from explorer.insight.bag import Bag, Stretch, Token, fill_bag, with_zeros
@@ -33,8 +32,7 @@ class TextCard(Card):
         self.vector = Chips("Bag of words", captions=True)
         self.one_hot = Chips("One-hot label", captions=True)
         self.token_note, self.vector_note, self.label_note = (label("", "note") for _ in range(3))
-        self.message = label("", "muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message = message()
         for chips in (self.tokens, self.vector):
             chips.feature_clicked.connect(state.select_feature)
         self.vector_title = label("", "title")
@@ -71,12 +69,12 @@ class TextCard(Card):
     def _move(self, way: int) -> None:
         self.state.select_row(self._neighbours[way])
 
-    def _say(self, message: str) -> None:
+    def _say(self, reason: str) -> None:
         self.bag = None
         self.title.setText("Text")
         self.sentence.show_text("")
         self.sentence.setToolTip("")
-        self.message.setText(message)
+        self.message.setText(reason)
         self._body.hide()
         self.message.show()
 

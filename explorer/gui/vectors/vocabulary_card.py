@@ -1,81 +1,23 @@
-"""The vocabulary as a table to search and sort, with counts by class."""
+"""The vocabulary as a table to search and sort."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from explorer.arrays import Indices
 from explorer.features.tokens import normalised
-from explorer.gui.marks import mark_icon
-from explorer.gui.phrasing import as_tooltip, counted, one_line
+from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state import State
-from explorer.gui.theme import blend, theme
-from explorer.gui.vectors.chips import ROOT, Index
+from explorer.gui.theme import theme
+from explorer.gui.vectors.vocabulary_model import VocabularyModel
 from explorer.gui.widgets.basics import button, label
-from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
+from explorer.gui.widgets.painted import LEFT, width_of
 from explorer.gui.widgets.view import Card
 from explorer.insight.term_matrix import SortKey, TermMatrix
 
 _JOB = "vocabulary"
-_Role = Qt.ItemDataRole
-_TOTAL_TIP = "Uses in all texts, but for sealed test texts"
-
-
-class VocabularyModel(QAbstractTableModel):
-    """The words are the rows' headers, so they stay in sight however many classes scroll by."""
-
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
-        self.terms: TermMatrix | None = None
-        self.columns: Indices = np.zeros(0, np.intp)
-        """The matrix's column for each row of the table."""
-
-    def keys(self) -> list[SortKey]:
-        return ["uses", *range(len(self.terms.dataset.classes)), "column"] if self.terms else []
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.columns)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.terms.dataset.classes) + 2 if self.terms else 0
-
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role == _Role.TextAlignmentRole:
-            return CENTRE
-        if not self.terms or role not in (_Role.DisplayRole, _Role.BackgroundRole):
-            return None
-        terms, column, key = self.terms, int(self.columns[index.row()]), self.keys()[index.column()]
-        if isinstance(key, str):
-            text = f"{terms.uses[column]:,.0f}" if key == "uses" else str(column)
-            return text if role == _Role.DisplayRole else None
-        uses = float(terms.class_uses[key, column])
-        if role == _Role.DisplayRole:
-            return f"{uses:,.0f}"
-        colour = theme().class_colour(terms.style_of(key))
-        return blend(theme().card, colour, 0.4 * uses / terms.uses[column]) if uses else None
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
-    ) -> Any:
-        if not self.terms:
-            return None
-        if orientation == Qt.Orientation.Vertical:
-            name = tip = self.terms.features[self.columns[section]]
-        elif isinstance(key := self.keys()[section], str):
-            name, tip = (
-                ("All", _TOTAL_TIP) if key == "uses" else ("Column", "Its place in a vector")
-            )
-        elif role == _Role.DecorationRole:
-            return mark_icon(self.terms.style_of(key))
-        else:
-            name = self.terms.name_of(key)
-            tip = f"Uses in the texts labelled “{name}”"
-        if role == _Role.ToolTipRole:
-            return as_tooltip(one_line(tip))
-        return one_line(name, 60) if role == _Role.DisplayRole else None
 
 
 class VocabularyCard(Card):

@@ -13,6 +13,9 @@ from explorer.work import Work
 class AskingView(View):
     """Lets a running job finish before it asks again, so that playing never starves it."""
 
+    quiet = False
+    """Whether its jobs are too short to need a progress bar."""
+
     def __init__(self, state: State, job: str, *watched: SignalInstance) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed, *watched)
         self.job = job
@@ -24,7 +27,9 @@ class AskingView(View):
         """Start `work`, unless `question` is the one that was last asked."""
         if question != self._asked and self.job not in self.state.worker.jobs:
             self._asked, self.stopped = question, ""
-            self.state.worker.submit(self.job, work, self._answered, self._gave_up)
+            self.state.worker.submit(
+                self.job, work, self._answered, self._gave_up, quiet=self.quiet
+            )
 
     def take(self, answer: Any) -> None:
         """Keep an answer. A refresh follows."""
@@ -40,8 +45,7 @@ class AskingView(View):
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if self.job in self.state.worker.jobs:
-            self.forget()
-            self._stale = True
+            self.ask_again()
 
     def _answered(self, answer: Any) -> None:
         self.take(answer)

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -33,6 +36,27 @@ def label(
 ) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
+    return widget
+
+
+def message() -> QLabel:
+    """What an empty panel says, in the middle of its room."""
+    widget = label("", "muted", wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+def explain(widget: QWidget, explanation: str) -> None:
+    """As a tooltip, at the foot of the widget's panel, and to a screen reader."""
+    widget.setToolTip(as_tooltip(explanation))
+    widget.setStatusTip(explanation)
+    widget.setAccessibleDescription(explanation)
+
+
+def tick_box(text: str = "") -> QCheckBox:
+    """Like a button, it leaves the keyboard's focus where it is when clicked."""
+    widget = QCheckBox(text)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
 
 
@@ -86,6 +110,11 @@ def scrolling(content: QWidget) -> QScrollArea:
     return area
 
 
+def scroller_of(widget: QWidget) -> QScrollArea | None:
+    parent = widget.parentWidget()
+    return parent if parent is None or isinstance(parent, QScrollArea) else scroller_of(parent)
+
+
 def _fill(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
     box.setSpacing(theme().px(spacing))
     box.setContentsMargins(margin, margin, margin, margin)
@@ -98,3 +127,10 @@ def _fill(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
         else:
             box.addLayout(part, stretch)
     return box
+
+
+def add_action(menu: QMenu, text: str, act: Callable[[], object], *keys: str) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    action.setShortcuts([QKeySequence(key) for key in keys])
+    return action

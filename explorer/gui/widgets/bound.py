@@ -3,14 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox
-
 from explorer.experiment.settings import Settings
-from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state import State
-from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.inputs import Choices, StopSlider, ValueBox
+from explorer.gui.widgets.basics import column, explain, label, row, tick_box
+from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, ValueBox
 from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.view import View
 
@@ -41,11 +37,8 @@ class Control(View):
 
     def allow(self, why_not: str = "") -> None:
         """A control that cannot apply is disabled, and says why."""
-        explanation = why_not or Settings.model_fields[self.setting].description or ""
         self.setEnabled(not why_not)
-        self.setToolTip(as_tooltip(explanation))
-        self.setStatusTip(explanation)
-        self.setAccessibleDescription(explanation)
+        explain(self, why_not or Settings.model_fields[self.setting].description or "")
 
 
 class ChoiceControl(Control):
@@ -92,8 +85,7 @@ class SwitchControl(Control):
         """`values` are the setting's values for off and on."""
         super().__init__(state, setting)
         self._values = values
-        self.box = QCheckBox(title)
-        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box = tick_box(title)
         self.box.clicked.connect(self._clicked)
         self.setLayout(row(self.box))
 
@@ -110,12 +102,24 @@ class SceneSwitch(View):
     def __init__(self, state: State, choice: str, title: str, explanation: str = "") -> None:
         super().__init__(state, state.scene.changed)
         self._choice = choice
-        self.box = QCheckBox(title)
-        self.box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.box = tick_box(title)
         self.box.clicked.connect(lambda on: state.scene.set(choice, on or None))
-        self.setToolTip(as_tooltip(explanation))
-        self.setStatusTip(explanation)
+        explain(self, explanation)
         self.setLayout(row(self.box))
 
     def refresh(self) -> None:
         self.box.setChecked(bool(self.state.scene.get(self._choice)))
+
+
+class ListControl(Control):
+    def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
+        super().__init__(state, setting)
+        self.list = Dropdown(title, options)
+        self.list.setSizeAdjustPolicy(
+            Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.list.chosen.connect(self.choose)
+        self.setLayout(column(label(title, "muted"), self.list, spacing=3))
+
+    def refresh(self) -> None:
+        self.list.show_value(self.value)

@@ -1,6 +1,6 @@
 """Text that changes every frame. A label would have the whole window laid out again each time."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
@@ -27,6 +27,24 @@ def write(
         text, Qt.TextElideMode.ElideRight, int(box.width()) + 2
     )
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
+
+
+def write_message(painter: QPainter, within: QRect, text: str) -> None:
+    """What an empty picture says in its place."""
+    painter.setFont(theme().font())
+    painter.setPen(QColor(theme().muted))
+    painter.drawText(
+        within.adjusted(20, 0, -20, 0), int(CENTRE) | int(Qt.TextFlag.TextWordWrap), text
+    )
+
+
+def draw_focus(painter: QPainter, box: QRectF) -> None:
+    """A frame around what has the keyboard."""
+    pen = theme().pen(theme().accent, 2)
+    inset = pen.widthF() / 2
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box.adjusted(inset, inset, -inset, -inset))
 
 
 def width_of(text: str, font: QFont) -> float:

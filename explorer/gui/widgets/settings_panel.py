@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QEvent, SignalInstance
 from PySide6.QtGui import QStatusTipEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import Item, button, column, holder, label, scrolling
+from explorer.gui.widgets.basics import Item, button, column, holder, label, scroller_of, scrolling
 from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.view import View
 
@@ -55,10 +55,9 @@ class Fold(QWidget):
         unfolding = self.body.isHidden()
         self.body.setVisible(unfolding)
         self.title.setIcon(icon("down" if unfolding else "forward"))
-        area = self.parentWidget()
-        while area and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if unfolding and isinstance(area, QScrollArea) and (content := area.widget()):
+        if unfolding and (area := scroller_of(self)) and (content := area.widget()):
             self.adjustSize()
             content.resize(content.width(), content.sizeHint().height())
-            area.ensureWidgetVisible(self, 0, 8)
+            # As much of it as fits, from its title down.
+            top, foot = self.y() - theme().px(8), self.geometry().bottom() + theme().px(8)
+            area.verticalScrollBar().setValue(min(top, foot - area.viewport().height()))

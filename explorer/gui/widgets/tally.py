@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark, paint_mark
-from explorer.gui.phrasing import as_tooltip, number
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.basics import column, scrolling
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.widgets.picking import Picking
 
 
 class Line(NamedTuple):
@@ -28,62 +28,41 @@ class Line(NamedTuple):
     strong: bool = False
 
 
-def term(amount: float) -> str:
-    return number(amount, 4, signed=True)
-
-
-def sign_colours(snapshot: Snapshot, scored: int) -> tuple[str, str]:
-    """The colours of what lowers and of what raises the score of a column."""
-    t, styles = theme(), snapshot.dataset.styles
-    if snapshot.problem.shares_a_column:
-        return t.class_colour(styles[0]), t.class_colour(styles[1])
-    return t.class_colour(None), t.class_colour(styles[scored])
-
-
-class Lines(QWidget):
-    clicked = Signal(int)
-
+class Lines(Picking):
     def __init__(self, table: QWidget, *, heading: bool = False) -> None:
         super().__init__()
         self.lines: Sequence[Line] = ()
         self.pitch = theme().px(22)
         self._table, self._heading = table, heading
-        self.setMouseTracking(True)
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         if lines != self.lines:
             self.lines = lines
             self.setFixedHeight(len(lines) * self.pitch)
+            self.take_keys(any(line.key is not None for line in lines))
             told = (", ".join((line.name, *line.cells)) for line in lines[:30])
             self.setAccessibleName("; ".join(told))
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        first, last = event.rect().top() // self.pitch, event.rect().bottom() // self.pitch
-        # The table's width less a scroll bar, so that the columns of all its parts line up.
-        width = self._table.width() - 12
-        with QPainter(self) as painter:
-            for index, line in enumerate(self.lines[first : last + 1], first):
-                self._paint_line(painter, QRectF(0, index * self.pitch, width, self.pitch), line)
+    def targets(self) -> list[tuple[QRectF, int]]:
+        keyed = enumerate(line.key for line in self.lines)
+        return [(self._box(index), key) for index, key in keyed if key is not None]
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        idle = self._line_at(event.position().y()).key is None
-        self.setCursor(Qt.CursorShape.ArrowCursor if idle else Qt.CursorShape.PointingHandCursor)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (key := self._line_at(event.position().y()).key) is not None:
-            self.clicked.emit(key)
+    def paint(self, painter: QPainter, area: QRect) -> None:
+        first, last = area.top() // self.pitch, area.bottom() // self.pitch
+        for index, line in enumerate(self.lines[first : last + 1], first):
+            self._paint_line(painter, self._box(index), line)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            tip = as_tooltip(self._line_at(event.pos().y()).name)
-            QToolTip.showText(event.globalPos(), tip, self)
+            for line in self.lines[event.pos().y() // self.pitch :][:1]:
+                QToolTip.showText(event.globalPos(), as_tooltip(line.name), self)
             return True
         return super().event(event)
 
-    def _line_at(self, y: float) -> Line:
-        index = int(y // self.pitch)
-        return self.lines[index] if 0 <= index < len(self.lines) else Line("")
+    def _box(self, index: int) -> QRectF:
+        # The table's width less a scroll bar, so that the columns of all its parts line up.
+        return QRectF(0, index * self.pitch, self._table.width() - 12, self.pitch)
 
     def _paint_line(self, painter: QPainter, box: QRectF, line: Line) -> None:
         t = theme()

@@ -29,3 +29,8 @@ def round_stops(low: float, high: float) -> list[float]:
 
 def whole_stops(high: int) -> list[int]:
     return sorted({round(stop) for stop in round_stops(1, max(1, high))})
+
+
+def share_stops(low: int, high: int) -> list[float]:
+    """Every fifth percent from `low` to `high`."""
+    return [share / 100 for share in range(low, high + 1, 5)]

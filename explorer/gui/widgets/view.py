@@ -24,6 +24,8 @@ class View(QFrame):
     def __init__(self, state: State, *watched: SignalInstance) -> None:
         super().__init__()
         self.state = state
+        self.lends_a_panel = False
+        """One of its panels fills the window, so it must go on refreshing, though hidden."""
         self._stale = True
         for signal in watched:
             signal.connect(self.invalidate)
@@ -36,7 +38,8 @@ class View(QFrame):
         return False
 
     def invalidate(self) -> None:
-        self._stale = not (self.isVisible() and self.state.player.is_turn_of(self.turn))
+        in_sight = self.isVisible() or self.lends_a_panel
+        self._stale = not (in_sight and self.state.player.is_turn_of(self.turn))
         if not self._stale:
             self.refresh()
 

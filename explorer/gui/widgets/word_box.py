@@ -1,14 +1,18 @@
-"""A box that completes the name of a feature."""
+"""A box for naming a feature, which completes what is typed."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import islice
 
-from PySide6.QtCore import QStringListModel
+from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QCompleter
 
+from explorer.experiment.dataset import Dataset
+from explorer.features.tokens import tokens
+from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.inputs import TextBox
+from explorer.gui.widgets.values import Value
 from explorer.insight.one_weight import BIAS
 from explorer.work import in_one_go
 
@@ -16,9 +20,16 @@ _MOST_OFFERS = 30
 
 
 class WordBox(TextBox):
-    def __init__(self, state: State) -> None:
-        super().__init__("Type a word, or “bias”")
-        self._state, self._offers = state, QStringListModel(self)
+    """Hands on only names that exist, and explains any other."""
+
+    named = Signal(object)
+    """A feature, `BIAS`, or None for an emptied box."""
+
+    def __init__(self, state: State, name: str, *, of_weights: bool = True) -> None:
+        """It takes what the model has a weight for or, if not `of_weights`, the vocabulary."""
+        super().__init__(name)
+        self._state, self._of_weights, self._offers = state, of_weights, QStringListModel(self)
+        self._shown: Value | None = None
         self.offers = QCompleter(self._offers, self)
         self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.offers.setWidget(self)
@@ -27,16 +38,42 @@ class WordBox(TextBox):
         self.offers.highlighted.connect(self._take)
         self.offers.activated.connect(self._pick)
         self.textEdited.connect(self._search)
+        self.chosen.connect(self._check)
 
-    def typed(self) -> str:
-        name, snapshot = self.text().strip(), self._state.snapshot
-        features = snapshot.problem.features if snapshot else ()
-        return f"[{name}]" if name not in features and f"[{name}]" in features else name
+    def show_value(self, value: Value | None) -> None:
+        self._shown = value
+        super().show_value(value)
+
+    def _names(self, dataset: Dataset) -> Sequence[str]:
+        if self._of_weights and dataset.problem:
+            return [BIAS, *dataset.problem.features]
+        return dataset.vectors.vocabulary.features
+
+    def _check(self, typed: str) -> None:
+        self.show_value(self._shown)
+        if (dataset := self._state.dataset) is None:
+            return
+        names, counted = self._names(dataset), tokens(typed, dataset.vectors.vocabulary.settings)
+        spellings = (typed, f"[{typed}]", " ".join(counted), f"({typed.lower()})")
+        name = next((each for each in spellings if each in names), None)
+        if name or not typed:
+            self.named.emit(name)
+        elif self._of_weights and (plane := dataset.input_plane):
+            self._state.complain(
+                f"“{one_line(typed, 60)}” has no weight: the model is trained on two axes. "
+                f"Pick {' or '.join(plane.names)}."
+            )
+        else:
+            self._state.complain(
+                f"“{one_line(typed, 60)}” is not in the vocabulary. "
+                "Type its first letters to see what is."
+            )
 
     def _search(self, typed: str) -> None:
-        if snapshot := self._state.snapshot:
-            features = snapshot.problem.features
-            work = in_one_go(lambda: _starting_with(typed, features), "Looking for words")
+        if dataset := self._state.dataset:
+            work = in_one_go(
+                lambda: _starting_with(typed, self._names(dataset)), "Looking for words"
+            )
             self._state.worker.submit("complete a word", work, self._offer, quiet=True)
 
     def _offer(self, names: list[str]) -> None:
@@ -54,14 +91,12 @@ class WordBox(TextBox):
         self.chosen.emit(name)
 
 
-def _starts(feature: str, length: int) -> tuple[str, str]:
-    """A designed feature's name is in brackets, which need not be typed."""
-    name = feature.casefold()
-    return name[:length], name.lstrip("[{")[:length]
-
-
-def _starting_with(typed: str, features: Sequence[str]) -> list[str]:
+def _starting_with(typed: str, names: Sequence[str]) -> list[str]:
+    """The brackets around the bias or a designed feature need not be typed."""
     start = typed.lstrip().casefold()
-    bias = [BIAS] if "bias".startswith(start.strip("()")) else []
-    found = (feature for feature in features if start in _starts(feature, len(start)))
-    return list(islice(chain(bias, found), _MOST_OFFERS))
+    found = (
+        name
+        for name in names
+        if (own := name.casefold()).startswith(start) or own.lstrip("[{(").startswith(start)
+    )
+    return list(islice(found, _MOST_OFFERS))

@@ -35,8 +35,17 @@ class MapGlide(QObject):
         self.glide.valueChanged.connect(self._glided)
         self.glide.finished.connect(self._let_go)
 
-    def follow(self, snapshot: Snapshot | None, *, updated: bool = False) -> None:
-        """With no snapshot, the map is left to itself."""
+    def follow(self, *, updated: bool) -> None:
+        """While the run moves, or if weights were just set by hand, the map is left to itself."""
+        player, snapshot = self._state.player, self._state.snapshot
+        still = not player.playing and player.catching_up is None
+        own = snapshot and snapshot.record and not snapshot.set_by_hand
+        self._show(snapshot if still and own else None, updated)
+
+    def release(self) -> None:
+        self._show(None, updated=False)
+
+    def _show(self, snapshot: Snapshot | None, updated: bool) -> None:
         old = self._snapshot
         if snapshot is old and updated == self._updated:
             return

@@ -1,4 +1,4 @@
-"""The pictures of k-means: the texts with their centres, and the falling sum of squares."""
+"""The map of k-means: the texts with their centres."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -39,11 +39,7 @@ class ClusterMap(Plot):
         box = QRectF(self.viewport().rect())
         if self.found is None:
             return Lens(Bounds(0, 1, 0, 1), box)
-        left, right, bottom, top = Bounds.around(self.found.points)
-        unit = max((right - left) / box.width(), (top - bottom) / box.height()) / 2
-        x, y = (left + right) / 2, (bottom + top) / 2
-        across, up = unit * box.width(), unit * box.height()
-        return Lens(Bounds(x - across, x + across, y - up, y + up), box)
+        return Lens(Bounds.around(self.found.points).to_one_scale(box.width(), box.height()), box)
 
     def row_at(self, pixel: QPointF) -> int | None:
         text = self._text_at(pixel)
@@ -93,38 +89,3 @@ def _draw_regions(painter: QPainter, lens: Lens, step: Step) -> None:
     for number in numbers:
         painter.setBrush(blend(t.card, t.class_colour(cluster_style(number)), 0.1))
         painter.drawPolygon(polygon(lens.pixels(*field.outline(number, lens.bounds).T)))
-
-
-class SquaresPlot(Plot):
-    """The curve as far as this step, and faintly beyond it."""
-
-    def __init__(self) -> None:
-        super().__init__("Sum of squares")
-        self.sums, self.step = np.zeros(0), 0
-        self.name_axes("step", "")
-        self.plotItem.layout.setContentsMargins(0, theme().px(8), 0, 0)
-        self.plotItem.getAxis("left").setWidth(theme().px(56))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_step(self, found: Clustering, step: int) -> None:
-        self.sums, self.step = np.array([own.sum_of_squares for own in found.steps]), step
-        first, last, count = self.sums[1], self.sums[-1], len(self.sums)
-        # The first move dwarfs the later ones, so once it is past, it runs off the top.
-        top = self.sums[2] if step > 2 and self.sums[2] - last > 1e-6 else first
-        room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
-        self.show_bounds(Bounds(0, 1.03 * count - 1, last - room, top + room))
-        ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
-        self.plotItem.getAxis("bottom").setTicks([ticks])
-        self.setAccessibleDescription(
-            f"The sum of squares falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
-        )
-        self.redraw()
-
-    def draw(self, painter: QPainter, lens: Lens) -> None:
-        t, pixels = theme(), lens.pixels(np.arange(len(self.sums)), self.sums)
-        draw_line(painter, pixels, t.pen(t.line, 2))
-        draw_line(painter, pixels[:, : self.step + 1], t.pen(t.accent, 2))
-        if self.step:
-            painter.setPen(t.pen(t.card, 1.5))
-            painter.setBrush(QColor(t.accent))
-            painter.drawEllipse(QPointF(*pixels[:, self.step].tolist()), t.px(5), t.px(5))

@@ -1,0 +1,57 @@
+"""A row of figures with arrows between them."""
+
+from PySide6.QtCore import QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.gui.theme import theme
+from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.insight.step_quiz import HIDDEN
+
+
+class Chain(QWidget):
+    """Named figures from left to right, each leading to the next."""
+
+    link_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: list[tuple[str, str]] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_links(self, links: list[tuple[str, str]]) -> None:
+        self.links = links
+        self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme().px(42))
+
+    def boxes(self) -> list[QRectF]:
+        t = theme()
+        small, arrow = t.font("small"), t.px(22)
+        # Widths go by the names and by a typical figure, so that the boxes hold still in play.
+        needs = [max(width_of(name, small), t.px(76)) + t.px(12) for name, _ in self.links]
+        if needs:
+            needs[-1] = max(needs[-1], t.px(200))
+        share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
+        return [
+            QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
+            for at, need in enumerate(needs)
+        ]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        for at, box in enumerate(self.boxes()):
+            if box.contains(event.position()):
+                self.link_clicked.emit(at)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, height = theme(), self.height()
+        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
+        with QPainter(self) as painter:
+            for (name, figure), box in zip(self.links, self.boxes(), strict=True):
+                painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
+                write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
+                write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
+                write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)

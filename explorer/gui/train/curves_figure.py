@@ -1,0 +1,42 @@
+"""The curves, with their present values as the legend."""
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.engine.curves import Samples
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.train.curve_series import faded, series_of
+from explorer.gui.train.curves_plot import CurvesPlot
+from explorer.gui.widgets.basics import column
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.insight.notation import Notation
+
+
+class CurvesFigure(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.values, self.others = CurvesPlot(), Legend(), Legend()
+        self.setLayout(column((self.plot, 1), self.values, self.others, spacing=2))
+
+    def show_run(
+        self,
+        snapshot: Snapshot | None,
+        measure: str,
+        notation: Notation,
+        ghost: Samples | None = None,
+        *,
+        quiz: bool = False,
+    ) -> None:
+        series = series_of(measure, snapshot, notation, quiz) if snapshot else []
+        self.plot.show_run(snapshot, series, notation, ghost)
+        values: list[Entry] = []
+        others: list[Entry] = []
+        if snapshot:
+            for one in series:
+                entry = Entry(one.pen, f"{one.name} {one.written(snapshot.now[0])}")
+                (values if one.main else others).append(entry)
+            now = ", ".join(entry.text for entry in (*values, *others))
+            self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
+            if ghost is not None:
+                others.append(Entry(faded(series[0].pen), "previous run"))
+        self.values.show_entries(values)
+        self.others.show_entries(others)
