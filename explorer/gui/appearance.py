@@ -33,11 +33,15 @@ class Appearance(QObject):
         self._apply()
 
     def _wanted(self) -> Theme:
+        # A closer look is as tall as a whole tab.
+        alone = self._scene.get("fill") not in (None, "Closer look")
         screen, lessons = self._window.screen().size(), bool(self._scene.get("lessons"))
-        return themes.sized(self.name, screen, presenting=self.presenting, lessons=lessons)
+        return themes.sized(
+            self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons
+        )
 
     def _make_room(self) -> None:
-        """The type is as large as fits, which is less with the lessons beside the tab."""
+        """The type is as large as fits, which depends on what shares the screen."""
         if self.presenting and self._wanted() != theme():
             self._apply()
 

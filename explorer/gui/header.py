@@ -51,7 +51,9 @@ class Header(View):
     def refresh(self) -> None:
         corpus = self.state.corpus
         self.tabs.setCurrentIndex(list(TABS).index(tab_of(self.state)))
-        self.lessons.setVisible(not self.state.scene.get("lessons"))
+        alone = bool(self.state.scene.get("fill"))
+        self.texts.setVisible(not alone)
+        self.lessons.setVisible(not (alone or self.state.scene.get("lessons")))
         self.texts.setText(
             as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
         )

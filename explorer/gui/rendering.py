@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsView, QPushButton, QWidget
 
 from explorer.corpus.writing import replacing
 from explorer.gui.plots.plot import Plot
-from explorer.gui.theme import theme
+from explorer.gui.theme import theme, use
 
 _POINTS_AN_INCH = 72
 _LOSSLESS = QPainter.RenderHint.LosslessImageRendering
@@ -50,7 +50,7 @@ def _paint_pdf(widget: QWidget, buffer: QBuffer) -> None:
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter, _posing(widget):
+    with QPainter(writer) as painter, _posing(widget), _printing():
         painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
         painter.setRenderHint(_LOSSLESS)
         _paint_clipped(widget, painter)
@@ -66,6 +66,16 @@ def _paint_clipped(widget: QWidget, painter: QPainter) -> None:
             painter.translate(QWidget.pos(child))
             _paint_clipped(child, painter)
             painter.restore()
+
+
+@contextmanager
+def _printing() -> Iterator[None]:
+    on_screen = theme()
+    use(on_screen.for_print())
+    try:
+        yield
+    finally:
+        use(on_screen)
 
 
 class _Unpainted(QObject):

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.gui.panels import visible_panels
+from explorer.gui.position import Position
 from explorer.gui.state import State
 from explorer.gui.widgets.basics import button, column, holder, row
 from explorer.gui.widgets.view import Pages, View, made_from
@@ -33,7 +34,8 @@ class _Loan(NamedTuple):
     placeholder: QWidget
     lenders: list[View]
     widest: int
-    """The most width that it may have in its place."""
+    policy: QSizePolicy
+    """How it is sized in its place."""
 
 
 class Stage(QWidget):
@@ -44,7 +46,8 @@ class Stage(QWidget):
         # A tab gives way to a small screen rather than push the window past its edge.
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         leave = button("Show all panels (Esc)", lambda: state.scene.set("fill", None), "link")
-        self._alone_layout = column(row(None, leave), spacing=2, margin=8)
+        self._position = Position(state)
+        self._alone_layout = column(row((self._position, 1), None, leave), spacing=2, margin=8)
         self._alone = holder(self._alone_layout)
         self._alone.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._alone.hide()
@@ -58,11 +61,14 @@ class Stage(QWidget):
         self._before_views_follow()
 
     def follow(self) -> None:
-        wanted = self._state.scene.get("fill")
+        state, wanted = self._state, self._state.scene.get("fill")
         if self._loan and not self._loan.placeholder.isVisibleTo(self.pages):
             self._put_back()
-        elif wanted and not self._loan and (panel := visible_panels(self.pages).get(wanted)):
-            self._fill(panel)
+        if wanted and not self._loan and self.isVisible():
+            if panel := visible_panels(self.pages).get(wanted):
+                self._fill(panel)
+            elif state.player.settled and not state.worker.jobs:
+                state.scene.set("fill", None)
 
     def _before_views_follow(self) -> None:
         """This runs before any view hears of a change, so each finds its panels in their places."""
@@ -79,10 +85,14 @@ class Stage(QWidget):
         parent, placeholder = panel.parentWidget(), QWidget()
         if parent and (layout := parent.layout()) and layout.replaceWidget(panel, placeholder):
             lenders = [view for view in self.findChildren(View) if view.isAncestorOf(parent)]
-            self._loan = _Loan(panel, placeholder, lenders, panel.maximumWidth())
+            self._loan = _Loan(
+                panel, placeholder, lenders, panel.maximumWidth(), panel.sizePolicy()
+            )
             placeholder.show()
+            self._position.setVisible(self.pages.name in ("Train", "Evaluate"))
             self._alone_layout.addWidget(panel, 1)
             panel.setMaximumWidth(placeholder.maximumWidth())
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             for view in lenders:
                 view.lends_a_panel = True
             self._swap(self.pages, self._alone, self._alone)
@@ -90,7 +100,7 @@ class Stage(QWidget):
 
     def _put_back(self) -> None:
         if self._loan:
-            (panel, placeholder, lenders, widest), self._loan = self._loan, None
+            (panel, placeholder, lenders, widest, policy), self._loan = self._loan, None
             for view in lenders:
                 view.lends_a_panel = False
             self._alone_layout.removeWidget(panel)
@@ -99,6 +109,7 @@ class Stage(QWidget):
             placeholder.hide()
             placeholder.deleteLater()
             panel.setMaximumWidth(widest)
+            panel.setSizePolicy(policy)
             panel.show()
             self._swap(self._alone, self.pages, self.pages.open(self.pages.name))
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.bundled import RESOURCES
 from explorer.gui import theme as themes
-from explorer.gui.theme import Theme
+from explorer.gui.theme import Theme, blend
 
 _BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation Sans")
 
@@ -22,7 +22,7 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     if font.family() in ("Sans Serif", "DejaVu Sans"):
         font.setFamily(next(filter(QFontDatabase.hasFamily, _BETTER_THAN_DEJAVU), font.family()))
         app.setFont(font)
-    app.setFont(theme.font())
+    app.setFont(theme.for_print().font())
     app.setPalette(_palette(theme))
     app.setStyleSheet(_sheet(theme))
 
@@ -47,6 +47,7 @@ def _palette(t: Theme) -> QPalette:
 def _sheet(t: Theme) -> str:
     px, icons = t.px, (RESOURCES / "icons").as_posix()
     small, large = t.font("small").pixelSize(), t.font("large").pixelSize()
+    groove = blend(t.card, t.ink, 0.16 * t.weight).name()
     return f"""
     QFrame[role=card] {{ background: {t.card}; border: 1px solid {t.line}; border-radius: 10px; }}
     QFrame[role=bar], QDialog {{ background: {t.card}; }}
@@ -121,14 +122,14 @@ def _sheet(t: Theme) -> str:
         image: url("{icons}/tick.svg"); }}
 
     QSlider {{ min-height: {px(20)}px; }}
-    QSlider::groove:horizontal {{ height: 4px; background: {t.line}; border-radius: 2px; }}
+    QSlider::groove:horizontal {{ height: 4px; background: {groove}; border-radius: 2px; }}
     QSlider::sub-page:horizontal {{ background: {t.accent}; border-radius: 2px; }}
     QSlider::sub-page:horizontal:disabled {{ background: {t.faint}; }}
     QSlider::handle:horizontal {{ background: {t.card}; border: 2px solid {t.accent};
         width: 12px; margin: -6px 0; border-radius: 8px; }}
     QSlider::handle:horizontal:focus {{ background: {t.accent}; }}
     QSlider::handle:horizontal:disabled {{ border-color: {t.faint}; }}
-    QProgressBar {{ background: {t.line}; border: none; border-radius: 3px; max-height: 6px; }}
+    QProgressBar {{ background: {groove}; border: none; border-radius: 3px; max-height: 6px; }}
     QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px; }}
 
     QAbstractItemView {{ background: {t.card}; border: none; outline: none;

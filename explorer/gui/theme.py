@@ -1,6 +1,6 @@
 """The colours, type sizes and spacing of everything: widgets, plots and formulas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -40,13 +40,19 @@ class Theme:
     presenting: bool = False
     weight: float = 1.0
     """How much thicker lines are, and bigger marks, than the scale alone makes them."""
+    steady_digits: bool = True
+    """Digits of one width keep a changing number from jittering, but a PDF loses their meaning."""
 
     def px(self, pixels: float) -> int:
         """A length in the theme's scale."""
         return round(pixels * self.scale)
 
     def font(self, size: Size = "body", *, bold: bool = False) -> QFont:
-        return _font(self.px(_PIXELS[size]), bold)
+        return _font(self.px(_PIXELS[size]), bold, self.steady_digits)
+
+    def for_print(self) -> "Theme":
+        """Its digits can be copied from a PDF, and searched for."""
+        return replace(self, steady_digits=False)
 
     def class_colour(self, label_class: LabelClass | None) -> str:
         """Grey stands for no class."""
@@ -91,11 +97,11 @@ def blend(ground: str, colour: str, share: float) -> QColor:
     )
 
 
-@lru_cache(maxsize=32)
-def _font(pixels: int, bold: bool) -> QFont:
+@lru_cache(maxsize=64)
+def _font(pixels: int, bold: bool, steady_digits: bool) -> QFont:
     font = QFont(QApplication.font())
     font.setPixelSize(pixels)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    # Digits of one width keep a changing number from jittering.
-    font.setFeature(QFont.Tag("tnum"), 1)
+    font.setFeature(QFont.Tag("tnum"), steady_digits)
+    font.setFeature(QFont.Tag("calt"), 0)  # A PDF would lose the signs that this swaps.
     return font

@@ -47,12 +47,27 @@ HIGH_CONTRAST = Theme(
 THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}
 
 
-def sized(name: str, screen: QSize, *, presenting: bool = False, lessons: bool = False) -> Theme:
-    """A large screen is usually read from further away, and a projector from further still."""
+_TAB, _PANEL, _LESSONS = QSize(1200, 675), QSize(900, 510), QSize(280, 0)
+"""The room that each needs at scale 1, with the header."""
+
+
+def sized(
+    name: str,
+    screen: QSize,
+    *,
+    presenting: bool = False,
+    alone: bool = False,
+    lessons: bool = False,
+) -> Theme:
+    """A large screen is usually read from further away, and a projector from further still.
+
+    `alone` says that one panel fills the window, and `lessons` that they stand beside it.
+    """
     theme = THEMES[name]
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
-    room = min(screen.width() / (1480 if lessons else 1200), screen.height() / 675)
+    needed = (_PANEL if alone else _TAB) + _LESSONS * int(lessons)
+    room = min(screen.width() / needed.width(), screen.height() / needed.height())
     return replace(theme, scale=round(max(1.0, room), 2), weight=1.4, presenting=True)
 
 

@@ -21,7 +21,7 @@ from explorer.insight.step_givens import given_facts, given_words
 _DOTS_AN_INCH = 120
 """Lengths below are in these dots."""
 _INDENT, _ROW, _BLANK = 24, 22, 34
-_PAPER = LIGHT
+_PAPER = LIGHT.for_print()
 """Paper is white, whatever the window's theme."""
 
 
@@ -114,9 +114,6 @@ class _Sheet:
 def _font(size: int, *, bold: bool) -> QFont:
     font = QFont(_PAPER.font(bold=bold))
     font.setPixelSize(size)
-    # A font's alternative digits and signs cannot be copied or searched for in a PDF.
-    for feature in ("tnum", "calt"):
-        font.setFeature(QFont.Tag(feature), 0)
     return font
 
 

@@ -61,8 +61,6 @@ class Account:
     dataset: Dataset
     problem: Problem
     taken: Taken
-    epoch: int
-    """Counted from 1."""
     rows: Indices
     """(texts,): the batch's rows in the corpus."""
     inputs: Matrix
@@ -146,7 +144,6 @@ def account_of(
         dataset=snapshot.dataset,
         problem=problem,
         taken=taken,
-        epoch=snapshot.plan.seen(taken.number - 1) // snapshot.plan.texts + 1,
         rows=rows,
         inputs=inputs,
         targets=targets,

@@ -1,8 +1,11 @@
 """Using the window as a person does: by clicks and keys, looking at what is drawn."""
 
+import shutil
+import subprocess
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
@@ -27,6 +30,12 @@ def pixels(widget):
     return (
         np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
     )
+
+
+def text_of_pdf(path):
+    if not shutil.which("pdftotext"):
+        pytest.skip("Reading a PDF needs Poppler's pdftotext.")
+    return subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8")
 
 
 def rgb(colour):

@@ -12,7 +12,7 @@ from explorer.experiment.film import steps_shown
 from explorer.gui.exports import FILMING
 from explorer.gui.panels import visible_panels
 from explorer.gui.theme import theme
-from tests.gui.driver import choosing, count_of
+from tests.gui.driver import choosing, count_of, text_of_pdf
 
 
 def export(app, path, *names):
@@ -58,6 +58,13 @@ def test_png_and_vector_pdf(app, tmp_path):
     export(app, tmp_path / "map.jpg", "Map", "Save as PNG")
     assert "ends .png" in app.notice
     assert not (tmp_path / "map.jpg").exists()
+
+
+def test_the_figures_of_a_pdf_can_be_copied(app, tmp_path):
+    app.press("End")
+    export(app, tmp_path / "step.pdf", "This step", "Save as PDF")
+    text = text_of_pdf(tmp_path / "step.pdf")
+    assert all(figure in text for _, figure in app.tab("Train").strip.chain.links)
 
 
 def test_the_language_model_has_panels_to_export(app, tmp_path):

@@ -4,10 +4,13 @@ import sys
 from functools import partial
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.corpus import edits
 from explorer.gui.recovery import Recovery
+from explorer.project.storing import load
+from explorer.work import finish
 from tests.gui.driver import choosing, pixels, pressing
 
 Answer = QMessageBox.StandardButton
@@ -148,3 +151,14 @@ def test_two_windows_killed_in_mid_labelling_lose_at_most_two_seconds(app):
         assert app.state.corpus.labelled_count - 2 >= older_labels.pop(app.state.corpus.name) > 0
         assert app.state.unsaved
     assert app.window.saving.recovery.leftovers() == []
+
+
+def test_typed_texts_outlast_a_new_theme_and_are_saved_on_closing(app, tmp_path):
+    box, path = app.tab("Texts").adding.box, tmp_path / "kept.sgdx"
+    app.click(box)
+    QTest.keyClicks(box, "not added yet")
+    app.menu("View", "Theme", "Dark")
+    assert app.tab("Texts").adding.box.toPlainText() == "not added yet"
+    with app.answering(pressing(Answer.Save), choosing(path)):
+        assert app.window.close()
+    assert finish(load(path)).experiment.corpus.texts[400:] == ("not added yet",)

@@ -94,3 +94,26 @@ def test_every_formula_can_be_typeset_and_has_only_its_own_symbols(notation):
             for latex in (*working.rules, *(line.question for line in working.lines)):
                 assert typeset(latex, "#000000").width > 0
                 assert (r"\lambda" if notation == "summed" else " w") not in f" {latex}"
+
+
+def test_the_summed_loss_reaches_the_other_looks(app):
+    m, host = begin(app), app.tab("Train").looks
+    app.menu("View", "Notation", "w, α")
+
+    def look(title):
+        app.menu("View", "Look closer", title)
+        return host.pages.currentWidget()
+
+    assert f"objective {m * app.snapshot.measures.objective:.4f}" in look("The loss s").figures.text
+    plot = look("Weights across α").weights
+    app.click(plot, plot.lens.point(np.log10(m * 0.003), 0))
+    assert app.state.settings.strength == 0.003
+    assert plot.in_use == pytest.approx(shown(app, "strength"))
+    figures = look("Compare runs").figures
+    app.click("Pin this run")
+    app.enter("strength", 2)
+    rows = {name: cells for name, *cells in figures.rows}
+    assert list(map(float, rows["Strength"])) == pytest.approx([m * 0.003, 2])
+    assert rows["Training loss (sum)"][1] == f"{m * app.snapshot.measures.training.loss:.3f}"
+    app.state.change(learner="logistic")
+    assert "summed cross-entropy + α" in look("Other learners").details.idea.text()

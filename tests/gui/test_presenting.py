@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import (
 
 from explorer.gui import themes
 from explorer.gui.closer.host import LOOKS
+from explorer.gui.panels import visible_panels
 from explorer.gui.plots.plot import Plot
 from explorer.gui.stage import TABS
 from explorer.gui.theme import theme
@@ -81,6 +83,47 @@ def test_any_panel_fills_the_window_and_goes_back(app):
     assert train.map.width() > 1300
     app.tab("Vectors")
     assert not train.map.isVisible()
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_every_panel_fills_the_window_and_returns_to_its_place(app, tab):
+    app.tab(tab)
+    places = {name: panel.geometry() for name, panel in visible_panels(app.window).items()}
+    assert len(places) > 1 and min(place.width() for place in places.values()) > 200
+    for name in places:
+        app.menu("View", "Fill the window with", name)
+        ((shown, panel),) = visible_panels(app.window).items()
+        assert shown == name and panel.width() > 1300
+        app.state.scene.set("fill", None)
+        app.settle()
+        assert {name: own.geometry() for name, own in visible_panels(app.window).items()} == places
+
+
+def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
+    tab = app.tab("Evaluate")
+    app.menu("View", "Fill the window with", "Scores")
+    app.press("End")
+    assert tab.scores.accuracy.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
+    tab = app.tab("Language model")
+    assert app.state.scene.get("fill") is None
+    app.menu("View", "Fill the window with", "Next word")
+    app.enter(tab.page.box, "film")
+    assert "“film” comes" in tab.page.summary.text()
+    app.menu("File", "New")
+    assert "Next word" not in visible_panels(app.window)
+
+
+def test_presenting_gives_a_panel_alone_larger_type(app, monkeypatch):
+    monkeypatch.setattr(type(app.window.screen()), "size", lambda _: QSize(1366, 768))
+    app.press("F5")
+    app.tab("Evaluate")
+    whole_tab = theme().scale
+    app.menu("View", "Fill the window with", "Confusion matrix")
+    app.settle()
+    assert theme().scale > 1.3 * whole_tab
+    assert [*visible_panels(app.window)] == ["Confusion matrix"]
+    app.press("Escape")
+    assert theme().scale == whole_tab and app.window.isFullScreen()
 
 
 def test_the_sheet_of_shortcuts_lists_the_menus_keys(app):

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from tests.gui.test_step import choose, opened
 
 
@@ -48,3 +50,19 @@ def test_the_inspector_hides_results_working_and_cells(app):
     assert cells()[2:] == ["?"] * 3 and look.formula.accessibleDescription().count("?") == 2
     app.press("PgDown")
     assert app.snapshot.step == 10 and look.formula.accessibleDescription().count("?") == 1
+
+
+def test_the_map_and_the_bars_wait_for_the_update_to_be_revealed(app):
+    tab = app.tab("Train")
+    app.press("Right", "Right")
+    before = app.snapshot.weights
+    app.press("Ctrl+K", "Right")
+    app.press("R", "R", "R", "R")
+    for picture in (tab.map.plot, tab.weights.bars):
+        assert picture.snapshot.weights == pytest.approx(before)
+    assert tab.weights.zeros.text.startswith(f"{(before == 0).sum()} of")
+    assert "before the update" in tab.weights.bias.text
+    app.press("R")
+    app.wait(lambda: tab.weights.bars.snapshot is app.snapshot)
+    assert tab.map.plot.snapshot is app.snapshot
+    assert app.snapshot.weights != pytest.approx(before)

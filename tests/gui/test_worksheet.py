@@ -1,12 +1,10 @@
-import shutil
-import subprocess
-
 import pytest
 
 from explorer.errors import Refusal
 from explorer.gui.worksheet import write_worksheet
 from explorer.insight.step_account import account_of
 from explorer.insight.step_givens import given_facts, given_words
+from tests.gui.driver import text_of_pdf
 from tests.making import corpus_of, random_corpus, snapshots
 
 
@@ -14,9 +12,7 @@ from tests.making import corpus_of, random_corpus, snapshots
 def test_the_key_starts_a_page_of_its_own(themed, tmp_path, notation):
     (snapshot,) = snapshots(random_corpus(3), [9], batch_size=4, penalty="l1")
     write_worksheet(snapshot, tmp_path / "step.pdf", notation)
-    if not shutil.which("pdftotext"):
-        pytest.skip("Reading a PDF needs Poppler's pdftotext.")
-    text = subprocess.check_output(["pdftotext", tmp_path / "step.pdf", "-"], encoding="utf-8")
+    text = text_of_pdf(tmp_path / "step.pdf")
     pages = [" ".join(page.split()) for page in text.split("\f")[:-1]]
     assert pages[0].startswith("Step 9 by hand") and pages[-1].startswith("Answer key")
     assert {None: "λ = ", "summed": "α = ", "theta": "Θ before"}[notation] in pages[0]

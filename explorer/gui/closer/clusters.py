@@ -112,9 +112,7 @@ class ClustersLook(AskingView):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(
-            Line("Top words: where a centre most exceeds the mean", ("texts",)), lines
-        )
+        self.table.show_sum(Line("Words most above the mean", ("texts",)), lines)
 
     def _go(self, step: int) -> None:
         self.state.scene.set(_STEP, step)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.strokes import draw_dot, draw_line
-from explorer.gui.theme import theme
+from explorer.gui.theme import blend, theme
 from explorer.insight.clustering import Clustering
 from explorer.maps.picture import Bounds
 
@@ -38,7 +38,7 @@ class SquaresPlot(Plot):
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
         t, pixels = theme(), lens.pixels(np.arange(len(self.sums)), self.sums)
-        draw_line(painter, pixels, t.pen(t.line, 2))
+        draw_line(painter, pixels, t.pen(blend(t.card, t.ink, 0.18), 2))
         draw_line(painter, pixels[:, : self.step + 1], t.pen(t.accent, 2))
         if self.step:
             draw_dot(painter, QPointF(*pixels[:, self.step].tolist()), 5, t.accent)

@@ -51,7 +51,8 @@ class LearnersLook(AskingView):
             grid.setColumnStretch(place % 3, 1)
         for plot in self._plots():
             plot.row_clicked.connect(state.select_row)
-        self._grid, self.legend, self.key = holder(grid), Legend(), Legend()
+        self._grid = holder(grid)
+        self.key, self.landmarks, self.legend = Legend(), Legend(), Legend()
         self.axes = button("Overlay on two axes", self._switch_axes, tip=_AXES_TIP)
         self.arrangement = Choices({False: "Overlaid", True: "Side by side"})
         self.arrangement.chosen.connect(partial(state.scene.set, "learners.apart"))
@@ -68,6 +69,7 @@ class LearnersLook(AskingView):
             (self._grid, 1),
             (self.overlay, 1),
             self.key,
+            self.landmarks,
             self.legend,
             spacing=4,
         )
@@ -163,7 +165,8 @@ class LearnersLook(AskingView):
         held_out = [Entry(Mark(None, hollow=True), "validation")] * bool(
             snapshot.problem.validation
         )
-        self.legend.show_entries([*landmark_entries(shown), *held_out, *classes])
+        self.landmarks.show_entries(landmark_entries(shown))
+        self.legend.show_entries([*held_out, *classes])
         self.resume.setVisible(bool(self.stopped))
         if waiting:
             done = len(LEARNERS) - len(waiting)
@@ -171,7 +174,7 @@ class LearnersLook(AskingView):
         elif on_axes:
             status = "All learn from these two axes alone."
         else:
-            status = "The same texts, on each learner's own exact map. Click a name or a text."
+            status = "Each on its own exact map. Click a name or a text."
         self.status.show_text(self.stopped or status, theme().muted)
 
     def _plots(self) -> list[LearnerMap]:

@@ -32,8 +32,9 @@ _SHORT_TITLES = {
 
 
 def _support_pen(count: int = 1) -> QPen:
-    """Many rings are fainter, so that where they pile up their texts still show."""
-    return theme().pen(translucent(theme().ink, 0.8 if count < 50 else 0.4))
+    """Many rings are thin and faint, so that where they pile up their texts still show."""
+    t = theme()
+    return t.pen(translucent(t.ink, 0.8)) if count < 50 else QPen(translucent(t.ink, 0.35), 0.8)
 
 
 def _centroid_pen() -> QPen:
@@ -41,7 +42,7 @@ def _centroid_pen() -> QPen:
 
 
 def _other_line_pen() -> QPen:
-    return theme().pen(translucent(theme().accent, 0.4))
+    return QPen(translucent(theme().accent, 0.4), theme().scale)
 
 
 def landmark_entries(results: Iterable[Result | str | None]) -> list[Entry]:

@@ -55,7 +55,8 @@ class SigmoidPlot(Plot):
         draw_line(painter, guide, t.pen(t.muted, dashed=True))
         for pixel, (_, colour) in zip(pixels.T.tolist(), self._named, strict=True):
             draw_dot(painter, QPointF(*pixel), 8, colour)
-        draw_callout(painter, lens.box, lens.point(x, y), [(self._sum(read), t.ink)])
+        # The curve never reaches this corner.
+        draw_callout(painter, lens.box, lens.point(left, 1), [(self._sum(read), t.ink)])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.message and event.button() == Qt.MouseButton.LeftButton:

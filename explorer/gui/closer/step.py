@@ -177,7 +177,7 @@ class StepLook(AskingView):
 
     def _show_account(self, account: Account, page: Page) -> None:
         t, dataset = theme(), account.dataset
-        where = f"Step {account.taken.number:,} · epoch {account.epoch:,}"
+        where = f"Step {account.taken.number:,}"
         if page.request.snapshot.set_by_hand:
             where += " · map as then set by hand"
         elif self.quiz.on:

@@ -132,7 +132,7 @@ class StrengthsLook(AskingView):
         zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
         self.accuracy.name_axes("", f"{part} %")
-        self.zeros.name_axes(f"strength {symbol} (dashed: in use)", "zeros")
+        self.zeros.name_axes(f"strength {symbol} (a dot is a whole run; dashed: in use)", "zeros")
         self.weights.show_lines(lines, [0])
         self.accuracy.show_lines([(f"{part} accuracy", t.ink, accuracies)])
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.weights.size])
@@ -144,8 +144,8 @@ class StrengthsLook(AskingView):
         else:
             best = max(reversed(rungs), key=lambda rung: rung.accuracy)
             status = (
-                f"Each dot is a whole run. Best {part} accuracy: {percent(best.accuracy)} "
-                f"at {symbol} = {brief(notation.strength(best.strength))}. Click to use one."
+                f"Best {part} accuracy: {percent(best.accuracy)} "
+                f"at {symbol} = {brief(notation.strength(best.strength))}. Click a run to use it."
             )
         self.status.show_text(status, t.muted)
 

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.arrays import Floats
@@ -49,7 +49,8 @@ class SurfacePlot(Plot):
             return
         t, pen, (left, right, bottom, top) = theme(), pens(), lens.bounds
         _draw_heights(painter, lens, land.heights)
-        painter.setPen(t.pen(translucent(t.accent, 0.4)))
+        # Any other cap would overlap the next segment, and dot the line.
+        painter.setPen(QPen(translucent(t.accent, 0.4), t.scale, c=Qt.PenCapStyle.FlatCap))
         painter.drawLines(polygon(lens.pixels(*land.contours)).toList())
         painter.setPen(t.pen(t.faint))
         painter.drawLine(lens.point(left, 0), lens.point(right, 0))

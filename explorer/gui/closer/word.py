@@ -176,5 +176,5 @@ def _sum_of(
     name = f"= The {'bias' if subject.feature is None else 'weight'} for {scored}"
     totals.append(Line(f"{name} at step {snapshot.step:,}", (term(history.weight),), strong=True))
     push = f"−η × {'m × ' if notation.summed else ''}value × slope / n"
-    heading = Line(f"Texts that pushed most (a push is {push})", ("times", "in all"))
+    heading = Line(f"Text (a push is {push})", ("times", "in all"))
     return heading, terms, totals

@@ -62,5 +62,6 @@ def card(*items: Item, name: str = "", width: int = 0) -> QFrame:
     frame.setAccessibleName(name)
     frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     if width:
+        frame.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         frame.setFixedWidth(theme().px(width))
     return frame

@@ -69,7 +69,7 @@ class Plot(pg.PlotWidget):
     clicked = Signal(QPointF)
 
     def __init__(self, name: str, *, zoom: bool = False) -> None:
-        t = theme()
+        t = theme().for_print()
         super().__init__(background=t.card, enableMenu=False)
         self.pointer: QPointF | None = None
         """Where the mouse is, in pixels."""

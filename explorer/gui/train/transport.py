@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMenu
 
 from explorer.engine.stopping import Stop
 from explorer.gui.phrasing import percent
+from explorer.gui.position import place_in_run
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.basics import button, label, row
@@ -86,8 +87,7 @@ class Transport(View):
         places = min(plan.last_step, _FINEST)
         self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
         self.timeline.setPageStep(max(1, places // plan.settings.epochs))
-        epoch = max(1, math.ceil(plan.epochs_at(step)))
-        self.position.show_text(f"step {step:,} of {plan.last_step:,} · epoch {epoch:,}")
+        self.position.show_text(place_in_run(snapshot))
         if validation := snapshot.measures.validation:
             self.accuracy.show_text(f"Validation accuracy {percent(validation.accuracy)}", t.accent)
         else:

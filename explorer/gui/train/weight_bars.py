@@ -9,7 +9,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.theme import blend, theme
-from explorer.gui.widgets.painted import CENTRE, RIGHT, write
+from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.gui.widgets.picking import Picking
 
 _FEWEST_ROWS = 4
@@ -93,7 +93,9 @@ class WeightBars(Picking):
             if word == self._selected:
                 painter.setPen(QColor(t.ink))
                 painter.drawRect(line.adjusted(0, 0, -1, -1))
-            write(painter, line.adjusted(4, 0, -t.px(50), 0), word, t.ink)
             figure = number(weight, 2, signed=True)
+            write(
+                painter, line.adjusted(3, 0, -width_of(figure, t.font("small")) - 7, 0), word, t.ink
+            )
             write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
             self.bars.append((line, word, problem.columns[column]))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.theme import theme, translucent
-from explorer.gui.widgets.painted import CENTRE, RIGHT, write
+from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.insight.extent import Extent
 from explorer.insight.term_matrix import Raster, TermMatrix
 
@@ -166,7 +166,9 @@ class HeatPicture(NamedTuple):
             else:
                 painter.rotate(-35)
                 reach = min(t.px(62), (box.right() + t.px(20) - x) * 1.2)
-                write(painter, QRectF(0, -t.px(9), reach, t.px(16)), word, ink, font)
+                # An index can do without a word that would be cut short.
+                if step == 1 or width_of(word, font) <= reach:
+                    write(painter, QRectF(0, -t.px(9), reach, t.px(16)), word, ink, font)
             painter.restore()
 
 

@@ -67,7 +67,7 @@ class MatrixCard(Card):
                 f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
             )
         elif terms:
-            hint = "Rows are texts. Stronger is larger; a dot may cover many cells. Scroll to zoom."
+            hint = "Rows are texts. A dot may cover many cells: scroll to zoom."
             self.reading.show_text(hint, theme().muted)
         else:
             self.reading.show_text("")

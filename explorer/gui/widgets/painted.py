@@ -64,6 +64,7 @@ class Readout(QWidget):
     ) -> None:
         super().__init__()
         self.text, self._colour, self._align = "", theme().ink, align
+        self._size, self._bold = size, bold
         self.setFont(theme().font(size, bold=bold))
         self._width = round(width_of(sample, self.font())) + 2
         policy = QSizePolicy.Policy
@@ -86,5 +87,6 @@ class Readout(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        font = theme().font(self._size, bold=self._bold)
         with QPainter(self) as painter:
-            write(painter, QRectF(self.rect()), self.text, self._colour, self.font(), self._align)
+            write(painter, QRectF(self.rect()), self.text, self._colour, font, self._align)

@@ -32,7 +32,7 @@ class TintedText(QWidget):
         super().__init__()
         self.pieces: Sequence[Piece] = ()
         self._colours = ("", "")
-        self._font, self._lines = theme().font(size), lines
+        self._font, self._lines = theme().for_print().font(size), lines
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_pieces(self, pieces: Sequence[Piece], against: str = "", towards: str = "") -> None:
