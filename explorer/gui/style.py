@@ -122,11 +122,12 @@ def _sheet(t: Theme) -> str:
         image: url("{icons}/tick.svg"); }}
 
     QSlider {{ min-height: {px(20)}px; }}
-    QSlider::groove:horizontal {{ height: 4px; background: {groove}; border-radius: 2px; }}
+    QSlider::groove:horizontal {{ height: {2 * px(2)}px; background: {groove};
+        border-radius: 2px; }}
     QSlider::sub-page:horizontal {{ background: {t.accent}; border-radius: 2px; }}
     QSlider::sub-page:horizontal:disabled {{ background: {t.faint}; }}
     QSlider::handle:horizontal {{ background: {t.card}; border: 2px solid {t.accent};
-        width: 12px; margin: -6px 0; border-radius: 8px; }}
+        width: {2 * px(8) - 4}px; margin: -{px(8) - px(2)}px 0; border-radius: {px(8)}px; }}
     QSlider::handle:horizontal:focus {{ background: {t.accent}; }}
     QSlider::handle:horizontal:disabled {{ border-color: {t.faint}; }}
     QProgressBar {{ background: {groove}; border: none; border-radius: 3px; max-height: 6px; }}

@@ -32,7 +32,8 @@ def margin_pen() -> QPen:
 
 def _covers(box: QRectF, marks: Floats) -> bool:
     across, down = np.abs(marks[0] - box.center().x()), np.abs(marks[1] - box.center().y())
-    return bool(np.any((across < box.width() / 2) & (down < box.height() / 2 + 2)))
+    reach = theme().px(6)
+    return bool(np.any((across < box.width() / 2 + reach) & (down < box.height() / 2 + reach)))
 
 
 class Regions:

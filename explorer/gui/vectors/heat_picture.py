@@ -147,7 +147,10 @@ class HeatPicture(NamedTuple):
         seen, font = _in_sight(self.across), t.font("small")
         for column in range(seen.start - seen.start % step, seen.stop, step):
             area, word = self.area(0, column), one_line(self.terms.features[column], 40)
-            if not box.left() <= (x := area.center().x()) <= box.right():
+            x = area.center().x()
+            reach = min(t.px(62), (box.right() + t.px(20) - x) * 1.2)
+            # An index can do without a word that would be cut short.
+            if not box.left() <= x <= box.right() or (step > 1 and width_of(word, font) > reach):
                 continue
             ink = t.accent if column == selected else t.ink if step == 1 else t.muted
             painter.save()
@@ -165,10 +168,7 @@ class HeatPicture(NamedTuple):
                 )
             else:
                 painter.rotate(-35)
-                reach = min(t.px(62), (box.right() + t.px(20) - x) * 1.2)
-                # An index can do without a word that would be cut short.
-                if step == 1 or width_of(word, font) <= reach:
-                    write(painter, QRectF(0, -t.px(9), reach, t.px(16)), word, ink, font)
+                write(painter, QRectF(0, -t.px(9), reach, t.px(16)), word, ink, font)
             painter.restore()
 
 

@@ -23,7 +23,12 @@ _PATHS = {
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
-    colour = colour or theme().ink
+    both = QIcon(_drawn(name, colour or theme().ink))
+    both.addPixmap(_drawn(name, theme().faint), QIcon.Mode.Disabled)
+    return both
+
+
+def _drawn(name: str, colour: str) -> QPixmap:
     paths = "".join(
         f'<path d="{path}" fill="{colour if path.endswith("z") else "none"}"/>'
         for path in _PATHS[name]
@@ -36,4 +41,4 @@ def icon(name: str, colour: str | None = None) -> QIcon:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(QByteArray(drawing.encode())).render(painter)
-    return QIcon(pixmap)
+    return pixmap

@@ -152,7 +152,7 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            handle = 16
+            handle = 2 * theme().px(8)
             place, span = round(event.position().x()) - handle // 2, self.width() - handle
             self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
 
