@@ -16,8 +16,8 @@ resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
 from pathlib import Path
 from explorer.corpus.reading import read
 from explorer.errors import Refusal
-from explorer.experiment.dataset import Preparer
 from explorer.experiment.model import Model
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.project.storing import load
 from explorer.work import finish
