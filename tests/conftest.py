@@ -1,8 +1,9 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.surroundings import SHARED
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -21,7 +22,6 @@ def own_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of public data that lies beside the checkout."""
-    folder = Path(__file__).resolve().parents[2] / "shared"
-    if not folder.is_dir():
+    if not SHARED.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No public data in ../shared")
-    return folder
+    return SHARED

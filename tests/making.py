@@ -1,5 +1,7 @@
-"""Small seeded problems and corpora for the tests."""
+"""Small seeded problems and corpora for the tests, and ways to read what comes of them."""
 
+import csv
+import errno
 from fractions import Fraction
 
 import numpy as np
@@ -13,6 +15,7 @@ from explorer.engine.settings import TrainSettings
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.preparing import Preparer
+from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.work import finish
 
@@ -49,8 +52,18 @@ def trained(problem, interventions=(), **settings):
 
 
 def corpus_of(texts, labels, **details):
-    """Each label is one class's name, or None."""
-    return Corpus.of(texts, [None if name is None else (name,) for name in labels], **details)
+    """Each label is one class's name, a tuple of names, or None."""
+    return Corpus.of(texts, [(own,) if isinstance(own, str) else own for own in labels], **details)
+
+
+def sample_corpus(name):
+    return Sample.named(name).load()[0]
+
+
+def write_table(path, texts, labels):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *zip(texts, labels, strict=True)])
+    return path
 
 
 def random_corpus(classes=2, *, texts=60, multi_label=False):
@@ -75,3 +88,30 @@ def snapshots(corpus, steps, **settings):
     plan = experiment.plan(finish(lab.dataset(experiment)).trainable())
     points = [Fraction(plan.settings.epochs) if s is None else plan.epochs_at(s) for s in steps]
     return [finish(lab.frame(experiment, point)).snapshot for point in points]
+
+
+def weight(run, word):
+    """A word's row of weights in a snapshot."""
+    return run.weights[run.problem.features.index(word)]
+
+
+def margins(run):
+    """Each training text's margin, in a snapshot with one column of weights."""
+    texts = run.problem.training
+    return (texts.matrix @ run.weights + run.bias)[:, 0] * (2 * texts.targets[:, 0] - 1)
+
+
+def pairs(reading):
+    """Each text that was read, with its first label."""
+    corpus = reading.corpus
+    labels = [labels and labels[0] for labels in corpus.labels]
+    return list(zip(corpus.texts, labels, strict=True))
+
+
+def as_number(shown):
+    """A figure as it is shown, which may have a real minus sign."""
+    return float(shown.replace("−", "-"))
+
+
+def disk_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")

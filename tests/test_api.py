@@ -2,41 +2,29 @@
 
 import json
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import explorer
 from explorer.cli import main
-from tests.making import random_corpus
+from tests.making import random_corpus, write_table
+from tests.surroundings import ROOT, run_python
 
-ROOT = Path(__file__).parents[1]
 TEXTS = ["a superb film", "superb acting", "a dull film", "dull and slow"]
 LABELS = ["good", "good", "bad", "bad"]
 
 
-def python(code):
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, timeout=100
-    )
-    assert (done.returncode, done.stderr.count("Traceback")) == (0, 0), done.stderr
-    return done.stdout
-
-
 def test_the_manuals_example_runs_without_qt():
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)[1]
-    python(f"{example}\nimport sys\nassert 'PySide6' not in sys.modules")
+    run_python("-c", f"{example}\nimport sys\nassert 'PySide6' not in sys.modules")
 
 
 @pytest.mark.parametrize(("name", "value"), [("loss", "hinge"), ("learner", "naive-bayes")])
 def test_it_gives_the_commands_model(tmp_path, capsys, name, value):
     corpus = random_corpus(3)
     labels = [own[0] for own in corpus.labels]
-    rows = "".join(f"{text},{label}\n" for text, label in zip(corpus.texts, labels, strict=True))
-    (tmp_path / "a.csv").write_text(f"text,label\n{rows}")
+    write_table(tmp_path / "a.csv", corpus.texts, labels)
     command = ["train", str(tmp_path / "a.csv"), f"--{name}", value, "--ngrams", "2", "--json"]
     assert main([*command, "--model", str(tmp_path / "command.json")]) == 0
     model = explorer.train(corpus.texts, labels, ngrams=np.int64(2), **{name: value})
@@ -129,7 +117,7 @@ for given, end in (labels, QMainWindow.close), (None, lambda _: signal.raise_sig
     explorer.show(texts, given, loss="hinge")
     assert hooks() == before and not windows()
 """
-    assert python(SHOWING + code).split() == ["4", "hinge", "0", "hinge"]
+    assert run_python("-c", SHOWING + code).split() == ["4", "hinge", "0", "hinge"]
 
 
 def test_show_returns_at_once_when_ipython_runs_qt():
@@ -142,14 +130,4 @@ gc.collect()
 assert hooks() == before
 print(len(windows()))
 """
-    assert python(SHOWING + code) == "2\n"
-
-
-def test_the_launcher_logs_when_there_is_no_console(own_folder):
-    python(
-        "import sys, explorer.launcher\n"
-        "sys.stdout = sys.stderr = None\n"
-        "sys.argv[1:] = ['train', '--sample', 'tiny']\n"
-        "sys.exit(explorer.launcher.main())"
-    )
-    assert "accuracy" in (own_folder / "launcher.log").read_text()
+    assert run_python("-c", SHOWING + code) == "2\n"

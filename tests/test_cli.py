@@ -1,25 +1,20 @@
 import csv
 import json
 import struct
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from explorer.cli import main
-from tests.making import random_corpus, snapshots
+from tests.making import random_corpus, snapshots, write_table
+from tests.surroundings import VERSION_1, run_python
 
 CORPUS = random_corpus(3)
 
 
 @pytest.fixture
 def table(tmp_path):
-    path = tmp_path / "texts.csv"
-    rows = [f"{text},{name}" for text, (name,) in zip(CORPUS.texts, CORPUS.labels, strict=True)]
-    path.write_text("\n".join(["text,label", *rows]))
-    return path
+    return write_table(tmp_path / "texts.csv", CORPUS.texts, [name for (name,) in CORPUS.labels])
 
 
 @pytest.fixture
@@ -78,7 +73,7 @@ def test_a_test_file_is_scored(command, table, tmp_path):
 
 def test_train_imports_no_qt(table):
     script = "import sys, explorer.cli as c; c.main(sys.argv[1:]); print('PySide6' in sys.modules)"
-    printed = subprocess.check_output([sys.executable, "-c", script, "train", table], text=True)
+    printed = run_python("-c", script, "train", table)
     assert "validation" in printed
     assert printed.endswith("False\n")
 
@@ -100,7 +95,7 @@ def test_render_writes_a_picture_with_no_screen(table, tmp_path, monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
     path = tmp_path / "map.png"
-    subprocess.run([sys.executable, "-m", "explorer", "render", table, "--out", path], check=True)
+    run_python("-m", "explorer", "render", table, "--out", path)
     assert struct.unpack(">II", path.read_bytes()[16:24]) == (1800, 1280)
     image = QImage(str(path))
     colours = {image.pixel(x, y) for x in range(0, 1800, 9) for y in range(200, 1100, 9)}
@@ -187,8 +182,19 @@ def test_a_misspelt_planted_class_is_refused(capsys):
 
 
 def test_an_option_holds_for_the_whole_run_of_a_project_with_mid_run_changes(tmp_path):
-    project, model = Path(__file__).parent / "project" / "version-1.sgdx", tmp_path / "model.json"
+    model = tmp_path / "model.json"
     options = ["--epochs", "1", "--learning-rate", "1", "--model", str(model)]
-    assert main(["train", str(project), *options]) == 0
+    assert main(["train", str(VERSION_1), *options]) == 0
     # Step 2 has z = ½, and now η = 1 in place of the saved change to 2.
     assert json.loads(model.read_text())["weights"][1] == pytest.approx([-0.6224593])
+
+
+def test_the_launcher_logs_when_there_is_no_console(own_folder):
+    run_python(
+        "-c",
+        "import sys, explorer.launcher\n"
+        "sys.stdout = sys.stderr = None\n"
+        "sys.argv[1:] = ['train', '--sample', 'tiny']\n"
+        "sys.exit(explorer.launcher.main())",
+    )
+    assert "accuracy" in (own_folder / "launcher.log").read_text()

@@ -2,17 +2,14 @@
 
 import re
 import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from explorer.corpus.exports import export
-from explorer.experiment.samples import Sample
 from explorer.work import finish
+from tests.making import sample_corpus
+from tests.surroundings import ROOT, run_python
 
-ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -30,19 +27,16 @@ def commands(page):
     ]
 
 
-def run(folder, *words):
-    ended = subprocess.run([sys.executable, *words], cwd=folder, capture_output=True, check=False)
-    assert ended.returncode == 0, (words, ended.stderr.decode())
-
-
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_commands_run(page, tmp_path):
-    finish(export(Sample.named("reviews").load()[0], tmp_path / "reviews.csv"))
+    finish(export(sample_corpus("reviews"), tmp_path / "reviews.csv"))
     (tmp_path / "new.txt").write_text("A wonderful film\nDull and slow\n")
     if "train" not in [words[0] for words in commands(page)]:
-        run(tmp_path, "-m", "explorer", "train", "reviews.csv", "--model", "model.json")
+        run_python(
+            "-m", "explorer", "train", "reviews.csv", "--model", "model.json", folder=tmp_path
+        )
     for words in commands(page):
-        run(tmp_path, "-m", "explorer", *words)
+        run_python("-m", "explorer", *words, folder=tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +52,7 @@ def test_examples_run(page, tmp_path):
         "timer.start()\n"
     )
     code = "\n".join(blocks(page, "python"))
-    run(tmp_path, "-c", (closing if "explorer.show(" in code else "") + code)
+    run_python("-c", (closing if "explorer.show(" in code else "") + code, folder=tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -12,9 +12,9 @@ import pytest
 
 import start
 from explorer.gui import system_libraries
+from tests.surroundings import ROOT
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="System packages are for Linux")
-CHECKOUT = Path(start.__file__).parent
 
 
 @pytest.fixture
@@ -105,7 +105,7 @@ def test_the_check_needs_nothing_installed_and_notices_fonts(tmp_path, fonts):
     settings = {} if fonts else {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
     code = "import start, explorer.gui.system_libraries as s; print(*s.missing(False))"
     output = subprocess.check_output(
-        [sys.executable, "-S", "-c", code], cwd=CHECKOUT, env=os.environ | settings, text=True
+        [sys.executable, "-S", "-c", code], cwd=ROOT, env=os.environ | settings, text=True
     )
     assert output.split() == ([] if fonts else [system_libraries.FONT])
 
@@ -130,7 +130,7 @@ def test_bundling_installs_its_tool_once_and_keeps_the_tests_installed(commands)
     start.main(["bundle"])
     assert commands[-2].endswith("[bundle,test]")
     assert "-m PyInstaller" in commands[-1]
-    assert (CHECKOUT / Path(commands[-1].split()[-1]).relative_to(start.ROOT)).is_file()
+    assert (ROOT / Path(commands[-1].split()[-1]).relative_to(start.ROOT)).is_file()
     commands.clear()
     start.main(["bundle"])
     start.main(["test"])

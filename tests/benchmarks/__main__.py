@@ -8,6 +8,8 @@ import sys
 import tempfile
 from functools import cache
 
+from tests.surroundings import virtual_screen
+
 
 @cache
 def measured(call):
@@ -94,20 +96,12 @@ def main():
     parser.add_argument("words", nargs="*", help="run only the rows that hold one of these")
     parser.add_argument("--minutes", type=float, default=10, help="the length of the long play")
     arguments = parser.parse_args()
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24"]
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server,
-    ):
-        os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
-        os.environ.update(QT_QPA_PLATFORM="xcb", OPENBLAS_NUM_THREADS="1", SGD_EXPLORER_HOME=folder)
+    with tempfile.TemporaryDirectory() as folder, virtual_screen("1600x900") as screen:
+        os.environ.update(screen, OPENBLAS_NUM_THREADS="1", SGD_EXPLORER_HOME=folder)
         print("| What | Measured | Reference | Ratio | Target | |\n|---|--:|--:|--:|--:|---|")
-        try:
-            for what, target, measure in rows(arguments.minutes):
-                if any(word in what for word in arguments.words or [""]):
-                    print_row(what, target, *measure())
-        finally:
-            server.terminate()
+        for what, target, measure in rows(arguments.minutes):
+            if any(word in what for word in arguments.words or [""]):
+                print_row(what, target, *measure())
 
 
 main()

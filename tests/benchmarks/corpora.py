@@ -8,8 +8,9 @@ import numpy as np
 
 from explorer.corpus.reading import read
 from explorer.work import finish
+from tests.surroundings import SHARED
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+DATA = SHARED / "data"
 REVIEWS = sorted(DATA.glob("reviews/*_labelled.txt"))
 BANKING = [DATA / "banking77" / "train.csv", DATA / "banking77" / "test.csv"]
 

@@ -58,8 +58,8 @@ def steps_a_second():
     return [count / taken for count, taken in zip(counts, seconds(*acts), strict=True)]
 
 
-def texts_a_second(paths=REVIEWS):
-    problem, plan = prepared(paths, batch_size=256)
+def texts_a_second():
+    problem, plan = prepared(batch_size=256)
     model, matrix, truth = scikit_learn(problem, max_iter=10, tol=None)
     times = seconds(training(problem, plan), lambda: model.fit(matrix, truth), repeats=15)
     return [10 * len(truth) / taken for taken in times]

@@ -109,12 +109,10 @@ class Watched:
         self.player.frame_shown.disconnect(note)
         return 1e3 * (next(at for at in self.paints if at > shown[-1]) - started)
 
-    def open(self, paths, **settings):
+    def open(self, paths):
         from explorer.gui.opening import Request
 
-        taken = self.painted_after(
-            lambda: self.window.opening.open(Request(paths, settings=settings))
-        )
+        taken = self.painted_after(lambda: self.window.opening.open(Request(paths)))
         self.window.banner.hide()
         return taken
 
@@ -124,7 +122,7 @@ class Watched:
         self.player.play()
 
 
-def playing(paths=REVIEWS, *, hover=False, seconds=6):
+def playing(paths=REVIEWS, *, hover=False):
     """From one painted map to the next, at maximum speed."""
     with Watched() as app:
         app.open(paths)
@@ -134,7 +132,7 @@ def playing(paths=REVIEWS, *, hover=False, seconds=6):
         run_for(1)
         app.paints.clear()
         first, started = app.player.step, time.perf_counter()
-        run_for(seconds)
+        run_for(6)
         rate = (app.player.step - first) / (time.perf_counter() - started)
         assert not hover or app.plot.called_out is not None
         frames = 1e3 * np.diff(app.paints)
@@ -175,7 +173,7 @@ def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
 
 
-def footprint(size=0):
+def footprint(size):
     """Seconds to open, and the peak of memory after playing: on the sample, or `size` texts."""
     with Watched() as app:
         taken = app.open(recombined(size)) / 1e3 if size else 0

@@ -1,5 +1,4 @@
 import csv
-import errno
 import json
 import os
 import re
@@ -19,6 +18,7 @@ from explorer.corpus.exports import FORMATS, export
 from explorer.corpus.reading import read
 from explorer.errors import Refusal
 from explorer.work import finish
+from tests.making import disk_full
 
 PIECES = [
     *"=+-@'\",;\t\n\r \x00\x01\x1b\x85\u2028\ufeff\uffffé😀<&\\",
@@ -149,10 +149,6 @@ def old(tmp_path, monkeypatch, suffix):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def disk_full(*_):
-    raise OSError(errno.ENOSPC, "No space left on device")
-
-
 @pytest.mark.parametrize(
     ("suffix", "owner", "call"),
     [*((suffix, os, "fsync") for suffix in FORMATS), (".xlsx", zipfile.ZipFile, "write")],
@@ -198,3 +194,30 @@ def test_every_pair_of_awkward_pieces_reads_back(tmp_path, suffix):
     finish(export(corpus, tmp_path / f"out{suffix}"))
     back = finish(read([tmp_path / f"out{suffix}"])).corpus
     assert (back.texts, back.labels, back.columns) == (corpus.texts, corpus.labels, corpus.columns)
+
+
+_AWKWARD = st.sampled_from(["\r", "\r\n", "\x00", "\x01", "_x000D_", "_x0041_", "=", "'", " ", "<"])
+_CELLS = st.lists(_AWKWARD | st.text(max_size=3), max_size=5).map("".join)
+_NAMES = st.sampled_from(["-1", "007", "=a", "[]", "label", "é, ü"])
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".jsonl"])
+@pytest.mark.parametrize("multi_label", [False, True])
+@given(data=st.data())
+def test_having_several_labels_survives_an_export(tmp_path_factory, suffix, multi_label, data):
+    own = st.lists(_NAMES, min_size=not multi_label, max_size=1 + multi_label, unique=True)
+    row = st.tuples(
+        _CELLS.map("a{}z".format),
+        st.none() | own.map(tuple),
+        st.sampled_from([None, *Part]),
+        _CELLS,
+    )
+    texts, labels, parts, cells = zip(
+        *data.draw(st.lists(row, min_size=1, max_size=5)), strict=True
+    )
+    corpus = Corpus("a", texts, labels, parts, multi_label=multi_label, columns={"class": cells})
+    path = tmp_path_factory.mktemp("export") / f"a{suffix}"
+    finish(export(corpus, path))
+    back = finish(read([path])).corpus
+    assert (back.texts, back.labels, back.parts) == (texts, labels, parts)
+    assert (back.multi_label, back.columns) == (multi_label, corpus.columns)

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explorer import limits
-from explorer.corpus.corpus import Corpus, Part
-from explorer.corpus.exports import export
+from explorer.corpus.corpus import Part
 from explorer.corpus.options import Doubt, ReadOptions
 from explorer.corpus.reading import read, read_pasted
 from explorer.errors import Refusal
 from explorer.work import finish
+from tests.making import pairs
 
 ROWS = [("A fine meal", "good"), ("A cold meal", "bad"), ("A nice room", "good")]
 OBJECTS = [{"text": text, "label": label} for text, label in ROWS]
@@ -24,12 +24,6 @@ ARFF = "@RELATION my reviews\n@attribute 'the words' string\n@attribute mood{goo
 
 def opened(path, **options):
     return finish(read([path], ReadOptions(**options)))
-
-
-def pairs(reading):
-    corpus = reading.corpus
-    labels = [labels and labels[0] for labels in corpus.labels]
-    return list(zip(corpus.texts, labels, strict=True))
 
 
 def lines(template):
@@ -248,33 +242,6 @@ def test_a_class_may_be_called_test_and_folders_may_be_given_one_by_one(tmp_path
         reading = finish(read(paths))
         assert pairs(reading) == [("One", "exam"), ("Two", "test")]
         assert reading.corpus.parts == (None, None)
-
-
-_AWKWARD = st.sampled_from(["\r", "\r\n", "\x00", "\x01", "_x000D_", "_x0041_", "=", "'", " ", "<"])
-_CELLS = st.lists(_AWKWARD | st.text(max_size=3), max_size=5).map("".join)
-_NAMES = st.sampled_from(["-1", "007", "=a", "[]", "label", "é, ü"])
-
-
-@pytest.mark.parametrize("suffix", [".xlsx", ".jsonl"])
-@pytest.mark.parametrize("multi_label", [False, True])
-@given(data=st.data())
-def test_our_exports_come_back(tmp_path_factory, suffix, multi_label, data):
-    own = st.lists(_NAMES, min_size=not multi_label, max_size=1 + multi_label, unique=True)
-    row = st.tuples(
-        _CELLS.map("a{}z".format),
-        st.none() | own.map(tuple),
-        st.sampled_from([None, *Part]),
-        _CELLS,
-    )
-    texts, labels, parts, cells = zip(
-        *data.draw(st.lists(row, min_size=1, max_size=5)), strict=True
-    )
-    corpus = Corpus("a", texts, labels, parts, multi_label=multi_label, columns={"class": cells})
-    path = tmp_path_factory.mktemp("export") / f"a{suffix}"
-    finish(export(corpus, path))
-    back = opened(path).corpus
-    assert (back.texts, back.labels, back.parts) == (texts, labels, parts)
-    assert (back.multi_label, back.columns) == (multi_label, corpus.columns)
 
 
 _KEYS = st.sampled_from(["text", "label", "labels", "data", "annotations", "train", "columns", "0"])

@@ -11,12 +11,11 @@ from explorer.corpus.outline import Outline, outlines
 from explorer.corpus.reading import read, read_pasted
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
-from explorer.experiment.preparing import Preparer
-from explorer.experiment.settings import Settings
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.benchmarks.refusals import QUICK_TO_WRITE, document
 from tests.corpus.mutations import fuzzing
+from tests.making import dataset_of
 
 OPENERS = {
     ".sgdx": lambda path: finish(load(path)),
@@ -25,7 +24,7 @@ OPENERS = {
 
 
 def prepare(path):
-    finish(Preparer().prepare(finish(read([path])).corpus, Settings())).trainable()
+    dataset_of(finish(read([path])).corpus).trainable()
 
 
 @pytest.mark.parametrize("name", QUICK_TO_WRITE)

@@ -10,6 +10,7 @@ from explorer.corpus.options import ReadOptions
 from explorer.corpus.reading import read
 from explorer.errors import Refusal
 from explorer.work import finish
+from tests.making import pairs
 
 ROWS = [
     ("Warm, rich; and cheap", "good"),
@@ -30,12 +31,6 @@ def open_text(tmp_path):
         return finish(read([path], ReadOptions(**options)))
 
     return open_text
-
-
-def pairs(reading):
-    corpus = reading.corpus
-    labels = [labels and labels[0] for labels in corpus.labels]
-    return list(zip(corpus.texts, labels, strict=True))
 
 
 @pytest.mark.parametrize("separator", ",;\t|")

@@ -101,6 +101,7 @@ def test_tampering_touches_only_what_it_says(sample):
     assert not flipped[~training].any()
     assert flipped[training].mean() == pytest.approx(0.3, abs=0.09)
     planted = np.array([text.endswith(" zzz") for text in spoiled.corpus.texts])
+    assert (planted & training).any()
     assert plain.members[planted & training, -1].all()
 
 

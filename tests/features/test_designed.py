@@ -14,13 +14,12 @@ from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.predicting import predict_rows
-from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.features.designed import is_designed
 from explorer.insight.sentence import explain, read_sentence
 from explorer.insight.term_matrix import lay_out_matrix
 from explorer.work import finish
-from tests.making import corpus_of, dataset_of, snapshots
+from tests.making import corpus_of, dataset_of, sample_corpus, snapshots
 
 REVIEW = (
     "The opening is dull, and the plot holds no mystery at all. Still, the two leads are "
@@ -55,7 +54,7 @@ def with_column(cells, **settings):
 
 def test_the_six_features_of_the_worked_example():
     settings = given_settings(parse(["train", *SIX.split()])[1])
-    vocabulary = dataset_of(Sample.named("reviews").load()[0], **settings).vectors.vocabulary
+    vocabulary = dataset_of(sample_corpus("reviews"), **settings).vectors.vocabulary
     x = finish(vocabulary.vectorise([REVIEW])).toarray()[0]
     assert x.tolist() == [3, 2, 1, 3, 0, math.log(66)]
     weights = np.array([[2.5, -5, -1.2, 0.5, 2, 0.7]]).T
@@ -114,7 +113,7 @@ def test_no_word_is_taken_for_a_designed_feature():
 
 
 def test_scales_come_from_the_training_texts_and_leave_the_words_alone():
-    corpus = Sample.named("aspects").load()[0]
+    corpus = sample_corpus("aspects")
     scaled, raw, words = (
         dataset_of(corpus, values="tfidf", **settings)
         for settings in (EVERYTHING, EVERYTHING | {"scale": False}, {})
@@ -158,7 +157,7 @@ def test_lists_need_names_of_their_own():
 
 @pytest.mark.parametrize("values", ["counts", "presence", "tfidf"])
 def test_a_saved_model_predicts_as_it_was_trained(tmp_path, values):
-    corpus, path = Sample.named("aspects").load()[0], tmp_path / "model.json"
+    corpus, path = sample_corpus("aspects"), tmp_path / "model.json"
     end = snapshots(corpus, [40], values=values, **EVERYTHING)[0]
     Model.of(end.dataset, end.weights, end.bias).save(path)
     model, rows = Model.load(path), []
@@ -177,7 +176,7 @@ def test_a_saved_model_predicts_as_it_was_trained(tmp_path, values):
 
 @pytest.mark.parametrize("words", [True, False])
 def test_tints_add_up_to_the_features_that_have_tokens(words):
-    corpus = Sample.named("aspects").load()[0]
+    corpus = sample_corpus("aspects")
     end = snapshots(corpus, [40], words=words, ngrams=2, stop_words=True, **EVERYTHING)[0]
     why = explain(finish(read_sentence(end.dataset, corpus.texts[6])), end, 1)
     assert_allclose(why.contributions.sum() + why.bias, end.scores[6, 1])

@@ -1,6 +1,6 @@
 """Data that views find hard."""
 
-import csv
+from tests.making import write_table
 
 CASES = {
     "none": ([], []),
@@ -36,8 +36,7 @@ def write_files(folder):
     """Each case with single labels as a file, and two files that are no tables at all."""
     for name, (texts, labels) in CASES.items():
         if not any(isinstance(label, tuple) for label in labels):
-            with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([("text", "label"), *zip(texts, labels, strict=True)])
+            write_table(folder / f"{name}.csv", texts, labels)
     (folder / "binary.csv").write_bytes(bytes(range(256)))
     (folder / "cut short.sgdx").write_text('{"format": "sgd-explorer project", "ver')
     return sorted(folder.iterdir())

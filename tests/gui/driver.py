@@ -3,11 +3,12 @@
 import shutil
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -15,13 +16,18 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QLineEdit,
+    QMessageBox,
     QWidget,
 )
 
-from explorer.corpus.corpus import Corpus
+from explorer.corpus import edits
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
+from explorer.gui.closer.host import LookHost
 from explorer.gui.opening import Request
+from tests.making import corpus_of
+
+Answer = QMessageBox.StandardButton
 
 
 def pixels(widget):
@@ -46,6 +52,24 @@ def count_of(colour, image, tolerance=12):
     return int((np.abs(image - rgb(colour)).max(axis=-1) <= tolerance).sum())
 
 
+def chips(view):
+    return [view.chips.chip(at) for at in range(view.chips.rowCount())]
+
+
+def drag(widget, start, *way):
+    QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+    for place in way:
+        QTest.mouseMove(widget, place)
+    QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=way[-1])
+
+
+def turn_wheel(widget, at, angle):
+    places = QPointF(at), QPointF(widget.mapToGlobal(at))
+    held = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    turn = QPoint(), QPoint(0, angle), *held, Qt.ScrollPhase.NoScrollPhase, False
+    QApplication.sendEvent(widget, QWheelEvent(*places, *turn))
+
+
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.state = qtbot, window, window.state
@@ -68,11 +92,12 @@ class Driver:
         self.wait(lambda: player.settled and not player.playing and not worker.jobs)
         QApplication.processEvents()
 
-    def open_texts(self, texts, labels, **settings):
-        """`labels` holds a name, a tuple of names or None for each text."""
-        corpus = Corpus.of(texts, [(own,) if isinstance(own, str) else own for own in labels])
+    def open_corpus(self, corpus, **settings):
         self.state.open(Experiment(corpus, Settings().changed(**settings)))
         self.settle()
+
+    def open_texts(self, texts, labels, **settings):
+        self.open_corpus(corpus_of(texts, labels), **settings)
 
     def open_sample(self, name):
         self.window.opening.open_sample(name)
@@ -81,6 +106,30 @@ class Driver:
     def open_files(self, *paths):
         self.window.opening.open(Request(paths))
         self.settle()
+
+    def add_text(self, text):
+        """Make an edit, and do not wait for the run to follow."""
+        self.state.edit(partial(edits.add_texts, texts=[text]))
+
+    def seek(self, step):
+        self.player.seek(step)
+        self.settle()
+
+    def look(self, title):
+        """Open the closer look whose title starts with `title`."""
+        self.menu("View", "Look closer", title)
+        return self.window.findChild(LookHost).pages.currentWidget()
+
+    def watch_jobs(self, monkeypatch):
+        """A set that gathers the kind of each job that the worker is given from now on."""
+        kinds, submit = set(), self.state.worker.submit
+
+        def noting(kind, *rest, **options):
+            kinds.add(kind)
+            submit(kind, *rest, **options)
+
+        monkeypatch.setattr(self.state.worker, "submit", noting)
+        return kinds
 
     def tab(self, name):
         bar = self.window.header.tabs

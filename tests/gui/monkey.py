@@ -1,34 +1,28 @@
 """A seeded monkey at the real window. It finds the controls itself, so it covers new views too."""
 
 import random
-import re
 from collections import deque
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QHelpEvent, QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractScrollArea,
     QApplication,
     QComboBox,
     QDialog,
     QFileDialog,
-    QLabel,
     QLineEdit,
     QMenu,
     QMessageBox,
     QPlainTextEdit,
     QSlider,
-    QWidget,
 )
 
-from explorer.experiment.lab import Lab
 from explorer.gui.opening import Request
-from explorer.gui.widgets.bound import Control
-from explorer.work import finish
 from tests.gui import awkward
+from tests.gui.driver import drag, turn_wheel
+from tests.gui.truth import assert_shows_the_truth
 
 KEYS = (
     *("Space", "Right", "Right", "Left", "Shift+Right", "Home", "End", "Up", "Down", "M", "B"),
@@ -39,13 +33,13 @@ TYPED = (
     *("0", "1", "2", "0.5", "-3", "1e-9", "1000", "1e9", "nan", "all", "max", "", " "),
     *("good", "bad", "the", "not good at all", "<b>&x</b>", "שלום 👍🏽", "a\tb\nc"),
 )
-# Quitting ends the test, and a download would leave this machine.
+# Quitting ends the test, and a download would use the network.
 NEVER = ("Quit", "Download public data")
 # Each of these takes as long as a hundred other actions.
 SELDOM = ("Present", "Theme", "Take away")
 MOST_STEPS = 1500
 """A run is cut to about this length before it is checked, so that checking stays quick."""
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+LEFT = Qt.MouseButton.LeftButton
 
 
 class Monkey:
@@ -120,8 +114,7 @@ class Monkey:
     def press_key(self):
         key = self.random.choice(KEYS)
         self.log.append(f"press {key}")
-        combination, target = QKeySequence(key)[0], QApplication.focusWidget() or self.app.window
-        QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+        self.app.press(key, settle=False)
 
     def use_surface(self):
         """Click, drag, hover over or scroll whatever lies under a random point."""
@@ -135,18 +128,13 @@ class Monkey:
             f"gesture {gesture} on {type(widget.parent()).__name__}/{type(widget).__name__}"
         )
         if gesture == 0:
-            turn = QPoint(0, self.random.choice([-480, 120, 960]))
-            places = QPointF(at), QPointF(widget.mapToGlobal(at))
-            rest = Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
-            QApplication.sendEvent(widget, QWheelEvent(*places, QPoint(), turn, *rest))
+            turn_wheel(widget, at, self.random.choice([-480, 120, 960]))
         elif gesture == 1:
             QTest.mouseMove(widget, at)
             tip = QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at))
             QApplication.sendEvent(widget, tip)
         elif gesture == 2:
-            QTest.mousePress(widget, LEFT, pos=at)
-            QTest.mouseMove(widget, end := self.spot(widget))
-            QTest.mouseRelease(widget, LEFT, pos=end)
+            drag(widget, at, self.spot(widget))
         else:
             (QTest.mouseDClick if gesture == 3 else QTest.mouseClick)(widget, LEFT, pos=at)
 
@@ -243,38 +231,3 @@ class Monkey:
         if dialog is QApplication.activeModalWidget():
             dialog.reject()
         self.app.window.activateWindow()
-
-
-def _written(state, setting):
-    """A setting as its box must show it. On the summed loss, some are scaled by the texts."""
-    value, problem = getattr(state.settings_now, setting), state.dataset and state.dataset.problem
-    power = {"strength": 1, "stop_loss": 1, "learning_rate": -1}.get(setting)
-    if power and problem and state.scene.get("notation") == "summed":
-        value = float(f"{value * len(problem.training) ** power:.6g}")
-    return value if value == "all" else f"{value:.10g}"
-
-
-def assert_shows_the_truth(app):
-    """What is shown equals a fresh run of the shown settings, and no figure is NaN."""
-    state = app.state
-    fresh, shown = finish(Lab().frame(state.experiment, app.player.point)).snapshot, app.snapshot
-    assert (fresh is None) == (shown is None)
-    if shown:
-        assert shown.step == fresh.step == app.player.step
-        assert np.array_equal(shown.weights, fresh.weights)
-        assert np.array_equal(shown.picture.points, fresh.picture.points)
-        assert np.isfinite(shown.picture.points).all()
-        assert shown.curves_so_far().tobytes() == fresh.curves_so_far().tobytes()
-    app.window.grab()
-    for widget in app.window.findChildren(QWidget):
-        if not widget.isVisible() or isinstance(widget, QAbstractScrollArea | QLineEdit):
-            continue
-        if isinstance(widget, Control) and isinstance(
-            box := getattr(widget, "box", None), QLineEdit
-        ):
-            assert box.isModified() or box.text() == _written(state, widget.setting), widget.setting
-        words = widget.text() if isinstance(widget, QLabel) else widget.accessibleName()
-        # The monkey types "nan" itself, so look for it only where a figure would stand.
-        assert not re.search(r"[=:≈(]\s*[-−+]?nan\b(?![”'\w])|nan%", words) or "nan" in str(
-            state.corpus.classes
-        ), words

@@ -6,7 +6,7 @@ from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.gui.closer.host import LOOKS
 from explorer.gui.stage import TABS
 from tests.gui.awkward import CASES
-from tests.gui.monkey import assert_shows_the_truth
+from tests.gui.truth import assert_shows_the_truth
 
 
 def visit_every_panel(app):

@@ -1,4 +1,3 @@
-from explorer.gui.closer.clusters import ClustersLook
 from explorer.gui.closer.clusters_map import cluster_style
 from explorer.gui.theme import theme
 from explorer.gui.train.map_card import MapCard
@@ -6,16 +5,11 @@ from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus
 
 
-def opened(app):
-    app.menu("View", "Look closer", "k-means")
-    return app.window.findChild(ClustersLook)
-
-
 def test_unlabelled_texts_are_clustered_step_by_step_and_adopted(app):
     app.open_texts(random_corpus(3).texts, [None] * 60)
     app.tab("Train")
     assert "k-means" in app.window.findChild(MapCard).plot.message
-    look = opened(app)
+    look = app.look("k-means")
     colour = theme().class_colour(cluster_style(0))
     assigned = count_of(colour, pixels(look.map), 40)
     app.click(look.previous)
@@ -40,7 +34,7 @@ def test_unlabelled_texts_are_clustered_step_by_step_and_adopted(app):
 
 
 def test_labels_are_replaced_only_when_asked(app):
-    look, before = opened(app), app.state.corpus
+    look, before = app.look("k-means"), app.state.corpus
     app.click(look.adopt)
     assert app.state.corpus is before
     assert "would replace" in app.notice
@@ -52,7 +46,7 @@ def test_labels_are_replaced_only_when_asked(app):
 
 def test_too_many_clusters_are_explained(app):
     app.open_texts(["a", "b"], [None, None])
-    look = opened(app)
+    look = app.look("k-means")
     assert "fewer clusters" in look.map.message
     app.enter("clusters", 2)
     assert look.found.steps[-1].sizes.tolist() == [1, 1]

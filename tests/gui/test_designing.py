@@ -2,7 +2,7 @@
 
 from PySide6.QtTest import QTest
 
-from tests.gui.test_vectors import chips
+from tests.gui.driver import chips
 
 
 def test_lists_are_typed_renamed_removed_and_put_back(app):

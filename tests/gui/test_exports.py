@@ -8,8 +8,8 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.cli import main
-from explorer.experiment.film import steps_shown
 from explorer.gui.exports import FILMING
+from explorer.gui.filming import Filming
 from explorer.gui.panels import visible_panels
 from explorer.gui.theme import theme
 from tests.gui.driver import choosing, count_of, text_of_pdf
@@ -75,8 +75,7 @@ def test_the_language_model_has_panels_to_export(app, tmp_path):
 
 
 def test_tables_hold_this_steps_numbers_and_render_agrees(app, tmp_path):
-    app.player.seek(37)
-    app.settle()
+    app.seek(37)
     snapshot = app.snapshot
     for name in ("Weights", "Curves"):
         export(app, tmp_path / name.lower(), f"{name} as CSV")
@@ -108,24 +107,14 @@ def test_a_gif_has_a_frame_a_step_shown_and_one_palette(app, tmp_path):
 
 
 def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path):
-    from explorer.gui.filming import Filming
-
     path = tmp_path / "run.gif"
     path.write_text("old")
     Filming(app.state, app.snapshot, path)
     job = app.state.worker.jobs[FILMING]
-    app.wait(lambda: job.age > 0.4 and app.state.worker.slowest() is job)
+    app.wait(lambda: app.window.header.activity.isVisible() and app.state.worker.slowest() is job)
     app.click("Cancel")
     assert "not written" in app.notice
     assert [each.read_text() for each in tmp_path.glob("*.gif")] == ["old"]
-
-
-@pytest.mark.parametrize("last", [0, 5, 72, 73, 3190, 10**9])
-def test_early_steps_come_one_by_one(last):
-    steps = steps_shown(last)
-    assert steps == sorted(set(steps))
-    assert steps[:9] == list(range(min(last, 8) + 1))
-    assert (steps[-1], len(steps) <= 73) == (last, True)
 
 
 def test_worksheet_and_script(app, tmp_path):

@@ -1,19 +1,16 @@
 import os
 import subprocess
 import sys
-from functools import partial
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from explorer.corpus import edits
 from explorer.gui.recovery import Recovery
 from explorer.project.storing import load
 from explorer.work import finish
-from tests.gui.driver import choosing, pixels, pressing
-
-Answer = QMessageBox.StandardButton
+from tests.gui.driver import Answer, choosing, pixels, pressing
+from tests.making import disk_full
 
 # Labels a text every 50 ms by its key, says so, and is killed without warning after three seconds.
 LABELLING = """
@@ -46,11 +43,6 @@ timer.timeout.connect(label)
 timer.start()
 app.exec()
 """
-
-
-def add_text(app, text):
-    app.state.edit(partial(edits.add_texts, texts=[text]))
-    app.settle()
 
 
 def test_thirty_labels_by_thirty_keys_are_undone_redone_saved_and_reopened(app, tmp_path):
@@ -97,11 +89,9 @@ def test_settings_are_unsaved_work_in_a_project_but_not_in_a_sample(app, tmp_pat
 
 
 def test_a_failed_save_keeps_the_window_open_and_the_work_in_it(app, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    add_text(app, "precious")
-    monkeypatch.setattr(os, "fsync", full)
+    app.add_text("precious")
+    app.settle()
+    monkeypatch.setattr(os, "fsync", disk_full)
     with app.answering(pressing(Answer.Save), choosing(tmp_path / "mine")):
         assert not app.window.close()
     assert "No space left" in app.notice
@@ -127,7 +117,8 @@ def test_a_table_pasted_from_a_spreadsheet_opens_as_unsaved_work(app):
 
 
 def test_the_copy_of_a_living_window_is_not_offered_and_goes_with_it(app, own_folder):
-    add_text(app, "mine")
+    app.add_text("mine")
+    app.settle()
     app.wait(lambda: list(own_folder.glob("recovery/[!.]*.sgdx")))
     assert Recovery(app.window, app.state).leftovers() == []
     with app.answering(pressing(Answer.Discard)):

@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.experiment.experiment import Experiment
 from explorer.gui.train.verdicts import describe_keys
-from explorer.insight.labelling_queue import sureness
-from tests.gui.test_texts import click_line, shown
+from tests.gui.texts_table import click_line, shown
 
 
 @pytest.fixture
@@ -92,12 +91,6 @@ def test_least_sure_first_keeps_the_text_still_and_passes_over_sealed_texts(app,
         assert app.state.selected_row == (least := min(waiting, key=z.__getitem__))
         app.settle()
         assert app.state.selected_row == least and app.snapshot is not snapshot
-
-
-def test_sureness_is_the_distance_from_another_answer():
-    scores = np.array([[3.0, -0.5, 1.0], [-2.0, -4.0, -2.25]])
-    assert sureness(scores, False).tolist() == [2, 0.25]
-    assert sureness(scores, True).tolist() == [0.5, 2]
 
 
 def test_past_nine_classes_a_name_is_typed(app, tab):

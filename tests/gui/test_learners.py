@@ -5,15 +5,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn.naive_bayes import MultinomialNB
 
-from explorer.gui.closer.host import LookHost
 from explorer.gui.theme import theme
 from tests.gui.awkward import CASES
 from tests.gui.driver import count_of, pixels
-
-
-def look(app):
-    app.menu("View", "Look closer", "Other learners")
-    return app.window.findChild(LookHost).pages.currentWidget()
+from tests.making import as_number
 
 
 def cells(lines):
@@ -21,7 +16,7 @@ def cells(lines):
 
 
 def test_the_table_and_the_product_are_scikit_learns(app):
-    view, problem = look(app), app.snapshot.problem
+    view, problem = app.look("Other learners"), app.snapshot.problem
     outsider = MultinomialNB().fit(problem.training.matrix, problem.training.truth)
     accuracy = outsider.score(problem.validation.matrix, problem.validation.truth)
     assert cells(view.table)["Naive Bayes"][0] == f"{accuracy:.1%}"
@@ -33,12 +28,12 @@ def test_the_table_and_the_product_are_scikit_learns(app):
     assert view.details.row == app.state.selected_row == row
     text, totals = app.snapshot.atlas.inputs[[row]], cells(view.details.tally.totals)
     assert totals["÷ sum = P(c | d)"] == tuple(f"{p:.3f}" for p in outsider.predict_proba(text)[0])
-    joint = [float(cell.replace("−", "-")) for cell in totals["Generative P(c, d)"]]
+    joint = [as_number(cell) for cell in totals["Generative P(c, d)"]]
     assert np.log(joint) == pytest.approx(outsider.predict_joint_log_proba(text)[0], abs=0.005)
 
 
 def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
-    view = look(app)
+    view = app.look("Other learners")
     app.click("Naive Bayes")
     before = dict(view.results)
     slider = app.control("add_k").slider
@@ -55,7 +50,7 @@ def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
 
 
 def test_on_two_axes_the_boundaries_share_a_map(app):
-    view = look(app)
+    view = app.look("Other learners")
     app.click("Overlay on two axes")
     assert cells(view.table)["Naive Bayes"][2] == "cannot apply"
     overlay, colours = view.overlay, theme().series
@@ -74,7 +69,7 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
 
 
 def test_the_run_is_followed_and_nothing_else_refitted(app):
-    view = look(app)
+    view = app.look("Other learners")
     before = view.results["max-margin"]
     app.player.go_to_end()
     app.settle()
@@ -84,7 +79,7 @@ def test_the_run_is_followed_and_nothing_else_refitted(app):
 
 
 def test_a_cancelled_fit_waits_to_be_resumed(app):
-    view, worker = look(app), app.state.worker
+    view, worker = app.look("Other learners"), app.state.worker
     app.state.change(strength=0.5)
     worker.cancel(worker.jobs["learners"])
     app.settle()
@@ -97,7 +92,7 @@ def test_a_cancelled_fit_waits_to_be_resumed(app):
 @pytest.mark.parametrize("on_axes", [False, True])
 def test_every_learners_details_take_awkward_texts(app, case, on_axes):
     app.open_texts(*CASES[case], epochs=2, add_k=0, train_on_axes=on_axes)
-    view = look(app)
+    view = app.look("Other learners")
     for place, line in enumerate(view.table.lines):
         app.click(view.table, QPoint(20, round((place + 0.5) * view.table.pitch)))
         pixels(view)

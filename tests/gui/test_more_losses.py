@@ -1,7 +1,5 @@
 import pytest
 
-from explorer.gui.closer.losses import LossesLook
-from explorer.gui.closer.strengths import StrengthsLook
 from explorer.gui.widgets.formula import typeset
 from explorer.insight.step_account import account_of
 from explorer.insight.step_formulas import working_of
@@ -22,8 +20,7 @@ def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
         working = working_of(account_of(app.snapshot), phase)
         for latex in (*working.rules, *(line.working for line in working.lines)):
             assert typeset(latex, "#000000").width > 0
-    app.menu("View", "Look closer", "The loss functions")
-    assert f"{loss}: " in app.window.findChild(LossesLook).legend.accessibleName()
+    assert f"{loss}: " in app.look("The loss functions").legend.accessibleName()
 
 
 def test_sigmoid_and_the_softmax_losses_exclude_each_other(app):
@@ -46,5 +43,4 @@ def test_divergence_stops_the_run_with_its_cure(app):
     app.press("Space")
     assert app.snapshot.step == app.snapshot.stop.step < app.snapshot.plan.last_step
     assert "Lower the learning rate" in app.notice
-    app.menu("View", "Look closer", "Weights across")
-    assert "diverged" in app.window.findChild(StrengthsLook).status.text
+    assert "diverged" in app.look("Weights across").status.text

@@ -5,21 +5,15 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from explorer.engine.plan import SetWeight
-from explorer.gui.closer.host import LOOKS, LookHost
+from explorer.gui.closer.host import LOOKS
 from explorer.gui.theme import theme
 from explorer.insight.sweep import LADDER
 from tests.gui.driver import count_of, pixels
-from tests.making import random_corpus
+from tests.making import margins, random_corpus, weight
 
 
 def look(app, name):
-    app.menu("View", "Look closer", LOOKS[name].title)
-    return app.window.findChild(LookHost).pages.currentWidget()
-
-
-def go_to(app, step):
-    app.player.seek(step)
-    app.settle()
+    return app.look(LOOKS[name].title)
 
 
 def around(plot, x, y, reach=5):
@@ -30,24 +24,23 @@ def around(plot, x, y, reach=5):
 
 def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
     app.click("Hinge")
-    go_to(app, 300)
+    app.seek(300)
     view, snapshot = look(app, "losses"), app.snapshot
     training = snapshot.problem.training
-    scores = training.matrix @ snapshot.weights + snapshot.bias
-    margins = ((2 * training.targets - 1) * scores)[:, 0]
-    assert view.count.text.startswith(f"{(margins >= 1 - 1e-9).sum()} of {len(margins)} ")
-    best = margins.argmax()
+    found = margins(snapshot)
+    assert view.count.text.startswith(f"{(found >= 1 - 1e-9).sum()} of {len(found)} ")
+    best = found.argmax()
     colour = theme().class_colour(snapshot.dataset.styles[training.truth[best]])
-    assert count_of(colour, around(view.plot, margins[best], 0), 40)
-    app.hover(view.plot, view.plot.lens.point(margins[best], 0))
+    assert count_of(colour, around(view.plot, found[best], 0), 40)
+    app.hover(view.plot, view.plot.lens.point(found[best], 0))
     pixels(view.plot)
     assert view.plot.called_out == training.rows[best]
-    app.click(view.plot, view.plot.lens.point(margins[best], 0))
+    app.click(view.plot, view.plot.lens.point(found[best], 0))
     assert app.state.selected_row == training.rows[best]
 
 
 def test_scores_are_edited_and_put_back(app):
-    go_to(app, 100)
+    app.seek(100)
     view = look(app, "squash")
     own = view.scores.copy()
     assert own == app.snapshot.scores[app.snapshot.atlas.rows == app.snapshot.batch_rows[0]][0]
@@ -65,15 +58,15 @@ def test_scores_are_edited_and_put_back(app):
 
 
 def test_the_surface_follows_the_words_that_are_named(app):
-    go_to(app, 200)
-    view, features = look(app, "surface"), app.snapshot.problem.features
+    app.seek(200)
+    view = look(app, "surface")
     land = view.plot.land
     assert "slice" in view.held.text
     assert count_of(theme().ink, around(view.plot, *land.path[:, -1], 2)) > 10
     assert count_of(theme().accent, around(view.plot, *land.minimum, 10)) > 20
     app.enter(view.words[0], "The")
     app.enter(view.words[1], "bias")
-    now = [app.snapshot.weights[features.index("the"), 0], app.snapshot.bias[0]]
+    now = [weight(app.snapshot, "the")[0], app.snapshot.bias[0]]
     assert view.plot.land.path[:, -1].tolist() == now
     app.enter(view.words[0], "zzzz")
     assert "“zzzz” is not in the vocabulary" in app.notice
@@ -90,10 +83,10 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     across = view.weights.lens.point(-3, 0).x()
     app.click(view.weights, QPointF(across, 40))
     assert app.state.settings.strength == 0.001
-    go_to(app, app.snapshot.last_step)
+    app.seek(app.snapshot.last_step)
     assert all(one is other for one, other in zip(rungs, view.rungs, strict=True))
     word, _, values = view.weights.lines[-1]
-    assert values[6] == app.snapshot.weights[app.snapshot.problem.features.index(word), 0]
+    assert values[6] == weight(app.snapshot, word)[0]
     assert word == "the"
     _, colour, values = view.weights.lines[0]
     assert count_of(colour, around(view.weights, -6, values[0]))
@@ -113,7 +106,7 @@ def test_every_kind_of_model_is_drawn(app, name):
         corpus = random_corpus(classes, texts=160, multi_label=several)
         app.open_texts(corpus.texts, corpus.labels, epochs=1, **settings)
         at_start = pixels(view)
-        go_to(app, 1)
+        app.seek(1)
         problem = app.snapshot.problem
         huge = SetWeight(feature=problem.features[0], column=problem.columns[0], value=1e9)
         app.state.set_weights([huge])

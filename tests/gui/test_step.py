@@ -6,36 +6,11 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 from explorer.engine.plan import SetWeight
-from explorer.gui.closer.step import StepLook
 from explorer.gui.theme import theme
 from explorer.insight.step_account import PHASES
 from tests.gui.driver import count_of, pixels
+from tests.gui.step_look import choose, on_screen, opened
 from tests.making import random_corpus
-
-
-def opened(app, step=0, **choices):
-    app.player.seek(step)
-    app.menu("View", "Look closer", "Inside this step")
-    return choose(app, **choices)
-
-
-def choose(app, **choices):
-    for name, value in choices.items():
-        app.state.scene.set(f"step.{name}", value)
-    app.settle()
-    return app.window.findChild(StepLook)
-
-
-def on_screen(look):
-    """The table's figures by row and heading, as a student would type them in."""
-    model, table = look.table.model(), look.page.table
-    return {
-        model.index(row, 0).data(): {
-            own.heading: float(model.index(row, place).data().replace("−", "-"))
-            for place, own in enumerate(table.columns, 1)
-        }
-        for row in range(model.rowCount())
-    }
 
 
 def slopes_by_hand(output, loss, z, y):
@@ -57,8 +32,7 @@ def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
     ):
         app.state.change(loss=loss, penalty=penalty, batch_size=size, strength=strength)
         app.settle()
-        app.player.seek(7)
-        app.settle()
+        app.seek(7)
         problem, gradients, shown = app.snapshot.problem, {}, {}
         for text, row in enumerate(app.snapshot.batch_rows):
             tables = [on_screen(choose(app, text=text, column=name)) for name in problem.columns]

@@ -1,15 +1,10 @@
-from functools import partial
-
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox
 
-from explorer.corpus import edits
 from explorer.lessons.schema import Lesson
-from tests.gui.driver import choosing, pressing
+from tests.gui.driver import Answer, choosing, pressing
 
-Answer = QMessageBox.StandardButton
 LESSON = {
     "title": "<b>Two</b> & more",
     "pages": [
@@ -67,7 +62,7 @@ def test_a_page_sets_up_points_asks_and_reveals_by_running(app, course):
 
 
 def test_the_users_work_is_kept_safe_and_comes_back_whole(app, course, own_folder):
-    app.state.edit(partial(edits.add_texts, texts=["my own words"]))
+    app.add_text("my own words")
     app.click("L1")
     app.press("Shift+Right")
     before = app.snapshot
@@ -85,7 +80,7 @@ def test_the_users_work_is_kept_safe_and_comes_back_whole(app, course, own_folde
 
 
 def test_closing_in_a_lesson_asks_about_the_work_set_aside(app, course):
-    app.state.edit(partial(edits.add_texts, texts=["my own words"]))
+    app.add_text("my own words")
     course.start(Lesson.model_validate(LESSON))
     app.settle()
     with app.answering(pressing(Answer.Cancel)):
@@ -129,7 +124,7 @@ def test_an_edit_made_while_a_page_is_being_set_up_is_not_dropped_unasked(app, c
     course.start(Lesson.model_validate(LESSON))
     app.settle()
     course.forward()
-    app.state.edit(partial(edits.add_texts, texts=["my own words"]))
+    app.add_text("my own words")
     with app.answering(pressing(Answer.Cancel)):
         app.settle()
     assert app.state.corpus.texts[-1] == "my own words"

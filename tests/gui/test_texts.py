@@ -4,11 +4,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.corpus.corpus import Corpus, Part
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.settings import Settings
-from explorer.gui.texts.model import LABEL, PART, TEXT, TextsModel
+from explorer.gui.texts.model import LABEL, PART, TextsModel
 from explorer.gui.theme import theme
 from tests.gui.driver import count_of, pixels
+from tests.gui.texts_table import click_line, shown
 
 
 @pytest.fixture
@@ -21,17 +20,6 @@ def few(app, tab):
     texts = ["Red fox", "blue sky", "red sky", "it’s green", "RED hen"]
     app.open_texts(texts, ["a", "b", None, None, None])
     app.click("Table")
-
-
-def click_line(app, table, line, modifier=Qt.KeyboardModifier.NoModifier):
-    place = table.visualRect(table.texts.index(line, TEXT)).center()
-    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, modifier, place)
-    app.settle()
-
-
-def shown(tab, column=TEXT):
-    texts = tab.table.texts
-    return [texts.index(line, column).data() for line in range(texts.rowCount())]
 
 
 def test_the_sample_shows_with_its_marks_parts_and_description(app, tab):
@@ -61,7 +49,8 @@ def test_from_nothing_to_a_model(app, tab):
     assert app.snapshot is not None and app.state.unsaved
 
 
-def test_a_click_on_a_class_labels_and_the_keys_still_work(app, tab, few):
+@pytest.mark.usefixtures("few")
+def test_a_click_on_a_class_labels_and_the_keys_still_work(app, tab):
     classes = tab.classes.classes
     app.click(tab.listing.search)
     app.click(classes, classes.visualRect(classes.model().index(1)).center())
@@ -70,7 +59,8 @@ def test_a_click_on_a_class_labels_and_the_keys_still_work(app, tab, few):
     assert [classes.size_of(entry) for _, entry in classes.entries] == [1, 2, 2]
 
 
-def test_one_key_labels_every_selected_text(app, tab, few):
+@pytest.mark.usefixtures("few")
+def test_one_key_labels_every_selected_text(app, tab):
     click_line(app, tab.table, 0)
     click_line(app, tab.table, 3, Qt.KeyboardModifier.ControlModifier)
     assert "all 2 selected" in tab.reader.others.text() and app.state.selected_row == 3
@@ -80,7 +70,8 @@ def test_one_key_labels_every_selected_text(app, tab, few):
     assert tab.reader.text.toPlainText() == "RED hen" and not tab.reader.others.text()
 
 
-def test_search_and_filter_label_the_right_rows(app, tab, few):
+@pytest.mark.usefixtures("few")
+def test_search_and_filter_label_the_right_rows(app, tab):
     app.enter(tab.listing.search, "it's")
     assert shown(tab) == ["it’s green"]
     app.enter(tab.listing.search, "red")
@@ -104,7 +95,8 @@ def test_a_text_selected_elsewhere_comes_into_sight(app, tab):
     assert tab.reader.text.toPlainText() == app.state.corpus.texts[350]
 
 
-def test_refused_input_stays_in_its_box(app, tab, few):
+@pytest.mark.usefixtures("few")
+def test_refused_input_stays_in_its_box(app, tab):
     app.enter(tab.classes.name, "A")
     assert "already" in app.notice and tab.classes.name.text() == "A"
     tab.adding.box.setPlainText("long " * 20_001)
@@ -131,8 +123,7 @@ def test_the_table_looks_only_at_the_lines_in_sight(app, monkeypatch):
     monkeypatch.setattr(TextsModel, "rowCount", lambda *a: calls.append(1) or row_count(*a))
     tab = app.tab("Texts")
     corpus = Corpus.of(["word"] * size, [None] * size, columns={"source": ("web",) * size})
-    app.state.open(Experiment(corpus, Settings()))
-    app.settle()
+    app.open_corpus(corpus)
     app.press("End", "Ctrl+A")
     pixels(tab)
     assert "all 100,000" in tab.reader.others.text()

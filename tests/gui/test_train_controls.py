@@ -2,19 +2,10 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint
 
-from explorer.experiment.lab import Lab
-from explorer.work import finish
-from tests.gui.driver import pixels
-
-
-def assert_shows_a_fresh_run(app):
-    fresh = finish(Lab().frame(app.state.experiment, app.player.point)).snapshot
-    assert fresh.step == app.snapshot.step
-    assert np.array_equal(fresh.weights, app.snapshot.weights)
-    assert np.array_equal(fresh.picture.points, app.snapshot.picture.points)
+from tests.gui.driver import drag, pixels
+from tests.gui.truth import assert_shows_a_fresh_run
 
 
 @pytest.fixture
@@ -78,10 +69,7 @@ def test_both_ends_of_every_slider_give_finite_numbers(trained, setting):
 def test_the_picture_ends_where_a_dragged_slider_does_and_leaves_one_ghost(trained):
     app, before = trained, trained.snapshot.samples
     slider = app.control("learning_rate").slider
-    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(20, 10))
-    for x in range(20, 150, 10):
-        QTest.mouseMove(slider, QPoint(x, 10))
-    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=QPoint(140, 10))
+    drag(slider, *(QPoint(x, 10) for x in range(20, 150, 10)))
     app.settle()
     assert app.snapshot.settings.learning_rate == slider.stops[slider.value()] > 0.1
     assert app.player.ghost is before
@@ -122,8 +110,7 @@ def test_transport_buttons_and_keys(app):
         ("Rewind", "Home", 7, 0),
     ):
         for act, what in ((app.click, name), (app.press, key)):
-            app.player.seek(start)
-            app.settle()
+            app.seek(start)
             act(what)
             assert app.snapshot.step == step
     transport = app.tab("Train").transport

@@ -1,15 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
 
 from explorer.engine.outputs import predicted_class
 from explorer.gui.plots.points import Points
 from explorer.gui.plots.regions import Regions
 from explorer.gui.theme import theme
-from tests.gui.driver import count_of, pixels, rgb
+from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
 
 
 @pytest.mark.parametrize(
@@ -74,11 +73,8 @@ def test_hover_reads_a_text_and_a_click_selects_it(app):
 
 def test_zooming_and_fitting(app):
     plot = app.tab("Train").map.plot
-    whole, middle = plot.lens.bounds, QPointF(plot.rect().center())
-    none, phase = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
-    at = plot.mapToGlobal(middle)
-    wheel = QWheelEvent(middle, at, QPoint(), QPoint(0, 240), Qt.NoButton, none, phase, False)
-    QApplication.sendEvent(plot.viewport(), wheel)
+    whole = plot.lens.bounds
+    turn_wheel(plot.viewport(), plot.rect().center(), 240)
     assert plot.lens.bounds.right < whole.right
     app.click("Fit")
     assert plot.lens.bounds == pytest.approx(whole)
@@ -174,3 +170,23 @@ def test_what_cannot_be_trained_says_what_to_do(app, texts, labels, cure):
     app.press("Space", "Right", "End")
     assert cure in plot.message
     assert count_of(theme().muted, pixels(plot), 60) > 50
+
+
+@pytest.mark.parametrize("output", ["sigmoid", "softmax"])
+def test_the_boundary_goes_where_it_is_dragged_and_sgd_goes_on(app, output):
+    app.state.change(plane="centroids", train_on_axes=True, output=output)
+    app.press("Shift+Right")
+    card, accuracy = app.tab("Train").map, app.snapshot.measures.training.accuracy
+    viewport, lens = card.plot.viewport(), card.plot.lens
+    start, _, pivot = (QPoint(*map(int, at)) for at in card.drag.handles(lens).T)
+    end = start + QPoint(60, 0)
+    drag(viewport, start, end)
+    app.settle()
+    field = app.snapshot.picture.field
+    for place in (end, pivot):
+        scores = lens.values(place.toPointF()) @ field.slopes + field.offsets
+        assert scores[1] - scores[0] == pytest.approx(0, abs=0.03)
+    assert 0.5 < app.snapshot.measures.training.accuracy != accuracy
+    dragged = app.snapshot.weights
+    app.press("Right")
+    assert np.array_equal(app.snapshot.record.before.matrix(), dragged)

@@ -6,16 +6,11 @@ from collections import Counter
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.corpus.corpus import Part
 from explorer.gui.theme import blend, theme
-from tests.gui.driver import count_of, pixels
-
-
-def chips(view):
-    return [view.chips.chip(at) for at in range(view.chips.rowCount())]
+from tests.gui.driver import chips, count_of, drag, pixels
 
 
 def table(card):
@@ -134,9 +129,7 @@ def test_every_non_zero_of_a_huge_matrix_is_visible_and_can_be_zoomed_to(app):
     app.click(heat, heat.picture.area(54_321, 54_321).center())
     assert app.state.selected_row == 54_321
     start, grip = heat.across.start, heat.box.center().toPoint()
-    QTest.mousePress(heat, Qt.MouseButton.LeftButton, pos=grip)
-    QTest.mouseMove(heat, grip - QPoint(100, 0))
-    QTest.mouseRelease(heat, Qt.MouseButton.LeftButton, pos=grip - QPoint(100, 0))
+    drag(heat, grip, grip - QPoint(100, 0))
     assert heat.across.start == pytest.approx(start + 100 / heat.picture.area(0, 0).width())
     app.click("All")
     heat.setFocus()

@@ -5,19 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.settings import Settings
 from tests.gui.driver import pixels
-from tests.making import random_corpus
-
-
-def opened(app, title):
-    app.menu("View", "Look closer", title)
-    return app.tab("Train").looks.pages.currentWidget()
+from tests.making import as_number, random_corpus, weight
 
 
 def figures(lines):
-    return [float(line.cells[-1].replace("−", "-")) for line in lines.lines if line.cells]
+    return [as_number(line.cells[-1]) for line in lines.lines if line.cells]
 
 
 def assert_adds_up(tally, expected):
@@ -28,7 +21,7 @@ def assert_adds_up(tally, expected):
 
 
 def weight_of(app, word, column=0):
-    return app.snapshot.weights[app.snapshot.problem.features.index(word), column]
+    return weight(app.snapshot, word)[column]
 
 
 def test_a_bar_opens_a_history_that_leads_to_its_texts_and_steps(app):
@@ -48,9 +41,8 @@ def test_a_bar_opens_a_history_that_leads_to_its_texts_and_steps(app):
 
 
 def test_a_weight_set_by_hand_joins_the_sum_and_training_goes_on(app):
-    app.player.seek(200)
-    app.settle()
-    look = opened(app, "A word's history")
+    app.seek(200)
+    look = app.look("A word's history")
     word = look.word.text()
     assert abs(weight_of(app, word)) == np.abs(app.snapshot.weights).max()
     for bad in ("lots", "nan", "1e30"):
@@ -67,7 +59,7 @@ def test_a_weight_set_by_hand_joins_the_sum_and_training_goes_on(app):
 
 def test_the_box_completes_words_and_takes_the_bias(app):
     app.press("End")
-    look = opened(app, "A word's history")
+    look = app.look("A word's history")
     app.click(look.word)
     look.word.selectAll()
     QTest.keyClicks(look.word, "th")
@@ -90,7 +82,7 @@ def test_the_box_completes_words_and_takes_the_bias(app):
 def test_typing_moves_the_sentence_and_its_table_adds_up(app):
     app.click("Hinge")
     app.press("End")
-    look, plot = opened(app, "Why this prediction"), app.tab("Train").map.plot
+    look, plot = app.look("Why this prediction"), app.tab("Train").map.plot
     before = plot.guest_place
     app.click(look.box)
     look.box.selectAll()
@@ -114,7 +106,7 @@ def test_a_selected_text_takes_the_place_of_what_was_typed(app):
     app.state.scene.set("sentence.text", "typed before")
     place = int(app.snapshot.wrong.argmax())
     app.state.select_row(int(app.snapshot.atlas.rows[place]))
-    look = opened(app, "Why this prediction")
+    look = app.look("Why this prediction")
     text = app.state.corpus.texts[app.state.selected_row]
     assert look.box.text() == text
     assert_adds_up(look.tally, app.snapshot.scores[place, 0])
@@ -129,17 +121,16 @@ def test_a_selected_text_takes_the_place_of_what_was_typed(app):
 )
 def test_both_looks_follow_play_for_any_class(app, classes, multi_label, settings):
     corpus = random_corpus(classes, texts=160, multi_label=multi_label)
-    app.state.open(Experiment(corpus, Settings(epochs=2, **settings)))
-    app.settle()
+    app.open_corpus(corpus, epochs=2, **settings)
     app.state.scene.set("word.class", [1])
     app.state.scene.set("sentence.text", 7)
-    look = opened(app, "A word's history")
+    look = app.look("A word's history")
     app.player.set_speed("max")
     app.press("Space")
     app.pick(look.scored, "for c1")
     assert look.history.snapshot.step == app.snapshot.last_step
     assert_adds_up(look.tally, weight_of(app, look.word.text(), 1))
-    look = opened(app, "Why this prediction")
+    look = app.look("Why this prediction")
     app.pick(look.scored, "for c1")
     place = app.snapshot.atlas.rows.tolist().index(corpus.texts.index(look.box.text()))
     assert_adds_up(look.tally, app.snapshot.scores[place, 1])
@@ -147,14 +138,12 @@ def test_both_looks_follow_play_for_any_class(app, classes, multi_label, setting
 
 @pytest.mark.parametrize("title", ["A word's history", "Why this prediction"])
 def test_a_look_asks_for_nothing_when_hidden_and_explains_a_missing_model(app, title, monkeypatch):
-    look, kinds, submit = opened(app, title), set(), app.state.worker.submit
+    look = app.look(title)
     QTest.keyClick(look, Qt.Key.Key_Escape)
-    monkeypatch.setattr(
-        app.state.worker, "submit", lambda kind, *a, **k: (kinds.add(kind), submit(kind, *a, **k))
-    )
+    kinds = app.watch_jobs(monkeypatch)
     app.press("End")
     assert kinds == {"frame"}
-    opened(app, title)
+    app.look(title)
     assert look.tally.totals.lines
     app.open_texts(["one", "two"], [None, None])
     app.tab("Train")

@@ -8,15 +8,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from explorer.corpus import edits
 from explorer.experiment import samples
 from explorer.gui.mishaps import Mishaps
 from explorer.work import in_one_go
-from tests.gui.driver import choosing, count_of, pressing
-
-Answer = QMessageBox.StandardButton
+from tests.gui.driver import Answer, choosing, count_of, pressing
+from tests.surroundings import virtual_screen
 
 
 @pytest.fixture
@@ -70,7 +68,7 @@ def test_a_bad_file_is_explained_and_what_was_open_stays(app, tmp_path, content,
 
 
 def test_closing_never_drops_labels_unasked(app, tmp_path):
-    app.state.edit(lambda corpus: edits.add_texts(corpus, ["my own words"]))
+    app.add_text("my own words")
     with app.answering(pressing(Answer.Cancel)):
         assert not app.window.close()
     with app.answering(pressing(Answer.Cancel)):
@@ -92,7 +90,7 @@ def test_closing_mid_run_stops_the_worker(app):
 
 def test_an_error_on_the_worker_is_logged_and_shown_and_the_work_kept(app, monkeypatch, own_folder):
     monkeypatch.setattr(sys, "excepthook", Mishaps(app.state))
-    app.state.edit(lambda corpus: edits.add_texts(corpus, ["my own words"]))
+    app.add_text("my own words")
     app.state.worker.submit("fault", in_one_go(lambda: 1 / 0, "Failing"), print)
     app.settle()
     assert "ZeroDivisionError" in app.notice
@@ -115,10 +113,8 @@ def test_space_trains_the_public_reviews(app, shared):
 def test_a_real_window_under_xvfb_draws_and_plays(tmp_path):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Xvfb or xdotool is missing")
-    screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-fbdir", str(tmp_path)]
-    with subprocess.Popen(screen, stdout=subprocess.PIPE, text=True) as server:
-        display = f":{server.stdout.readline().strip()}"
-        environment = {**os.environ, "DISPLAY": display, "QT_QPA_PLATFORM": "xcb"}
+    with virtual_screen("1366x768", "-fbdir", tmp_path) as screen:
+        environment = os.environ | screen
         command = [sys.executable, "-m", "explorer", "--speed", "max"]
         window = subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True)
 
@@ -144,4 +140,3 @@ def test_a_real_window_under_xvfb_draws_and_plays(tmp_path):
         finally:
             window.kill()
             window.communicate()
-            server.terminate()

@@ -2,10 +2,8 @@ import pytest
 
 from explorer.errors import Refusal
 from explorer.gui.worksheet import write_worksheet
-from explorer.insight.step_account import account_of
-from explorer.insight.step_givens import given_facts, given_words
 from tests.gui.driver import text_of_pdf
-from tests.making import corpus_of, random_corpus, snapshots
+from tests.making import random_corpus, snapshots
 
 
 @pytest.mark.parametrize("notation", [None, "summed", "theta"])
@@ -17,17 +15,6 @@ def test_the_key_starts_a_page_of_its_own(themed, tmp_path, notation):
     assert pages[0].startswith("Step 9 by hand") and pages[-1].startswith("Answer key")
     assert {None: "λ = ", "summed": "α = ", "theta": "Θ before"}[notation] in pages[0]
     assert all("Update the weight" in part for part in (" ".join(pages[:-1]), pages[-1]))
-
-
-def test_the_givens_of_a_long_text_add_up_to_its_score():
-    words = [f"word{at}" for at in range(30)]
-    corpus = corpus_of([" ".join(words), " ".join(words[:20])], ["a", "b"])
-    (snapshot,) = snapshots(corpus, [3], shuffle=False)
-    account = account_of(snapshot)
-    rest = next(fact for fact in given_facts(account) if "leaves out" in fact).split()[-5]
-    rows = [*given_words(account), ("", "1", rest)]
-    score = sum(float(x) * float(w.replace("−", "-")) for _, x, w in rows)
-    assert score == pytest.approx(snapshot.record.taken.scores[0, 0], abs=1e-5)
 
 
 def test_there_is_none_before_the_first_step(qapp, tmp_path):

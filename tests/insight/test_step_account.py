@@ -9,8 +9,9 @@ from numpy.testing import assert_allclose
 from explorer.engine.losses import LOSSES
 from explorer.insight.step_account import MEAN, PHASES, Moves, account_of
 from explorer.insight.step_formulas import working_of
+from explorer.insight.step_givens import given_facts, given_words
 from explorer.insight.step_tables import TABLES, tables_for
-from tests.making import corpus_of, random_corpus, snapshots
+from tests.making import as_number, corpus_of, random_corpus, snapshots
 
 
 def calculated(latex):
@@ -98,3 +99,14 @@ def test_the_users_words_stay_out_of_the_latex():
     workings = [working_of(account_of(snapshot), phase) for phase in PHASES]
     assert "zebra" in workings[-1].title
     assert not re.search("zebra|quagga", str([(own.rules, own.lines) for own in workings]))
+
+
+def test_the_givens_of_a_long_text_add_up_to_its_score():
+    words = [f"word{at}" for at in range(30)]
+    corpus = corpus_of([" ".join(words), " ".join(words[:20])], ["a", "b"])
+    (snapshot,) = snapshots(corpus, [3], shuffle=False)
+    account = account_of(snapshot)
+    rest = next(fact for fact in given_facts(account) if "leaves out" in fact).split()[-5]
+    rows = [*given_words(account), ("", "1", rest)]
+    score = sum(float(x) * as_number(w) for _, x, w in rows)
+    assert score == pytest.approx(snapshot.record.taken.scores[0, 0], abs=1e-5)

@@ -23,7 +23,7 @@ from explorer.learners.catalogue import LEARNERS
 from explorer.learners.fitted import Fitted
 from explorer.learners.judging import margin, quality
 from explorer.work import finish
-from tests.making import dataset_of, problem_of, random_corpus, snapshots
+from tests.making import dataset_of, problem_of, random_corpus, sample_corpus, snapshots
 
 pytestmark = pytest.mark.filterwarnings("ignore:self.within_class_std_dev_")
 SHAPES = [(2, "sigmoid"), (2, "softmax"), (3, "sigmoid"), (5, "softmax")]
@@ -106,7 +106,7 @@ def test_learners_say_why_they_cannot_apply():
 @pytest.mark.parametrize("on_axes", [False, True])
 @pytest.mark.parametrize("strength", [1e-4, 1e-2, 1])
 def test_the_maximum_margin_has_a_linear_svcs_objective(strength, on_axes):
-    problem = dataset_of(Sample.named("reviews").load()[0], train_on_axes=on_axes).problem
+    problem = dataset_of(sample_corpus("reviews"), train_on_axes=on_axes).problem
     svc = SVC(kernel="linear", C=1 / (2 * len(problem.training) * strength), tol=1e-6)
     svc.fit(*dense(problem.training))
     fitted = fit("max-margin", problem, strength=strength)
@@ -141,7 +141,7 @@ def test_the_widest_street_by_hand():
 
 
 def test_a_tiny_maximum_margin_is_right_to_the_figures_shown():
-    problem = dataset_of(Sample.named("tiny").load()[0]).problem
+    problem = dataset_of(sample_corpus("tiny")).problem
     found = fit("max-margin", problem, strength=0.05).weights[:, 0]
     expected = {"good": 4 / 3, "bad": -2 / 3, "dull": -2 / 3}
     assert_allclose(found, [expected.get(word, 0) for word in problem.features], atol=1e-5)
@@ -186,7 +186,7 @@ def test_each_map_is_exact_even_if_the_runs_is_not(name, classes):
 
 
 def test_the_other_lines_all_separate_and_differ():
-    (snapshot,) = snapshots(Sample.named("tiny").load()[0], [0])
+    (snapshot,) = snapshots(sample_corpus("tiny"), [0])
     result, training = finish(study("max-margin", snapshot, Settings())), snapshot.problem.training
     lines, points = result.other_lines, result.drawn.picture.points[:, training.rows]
     assert len(np.unique(lines[:, 0].round(6))) >= 10

@@ -20,6 +20,7 @@ from explorer.insight.smoothings import K_LADDER, compare_smoothings
 from explorer.insight.sweep import LADDER
 from explorer.work import finish
 from tests.lessons.playing import play
+from tests.making import margins, weight
 
 # Digits that touch a letter are part of a name or a formula, as in L2 or 2ηλ.
 FIGURE = re.compile(r"(?<![\w.])−?\d+(?:\.\d+)?%?(?!\w)")
@@ -51,15 +52,6 @@ def says(page, figures):
     """The page has all these figures, in this order, and no others."""
     written = FIGURE.findall(f"{page.note} {page.question} {page.answer}")
     assert written == figures.replace("-", "−").split(), page.title
-
-
-def weight(run, word):
-    return run.weights[run.problem.features.index(word)]
-
-
-def margins(run):
-    texts = run.problem.training
-    return (texts.matrix @ run.weights + run.bias)[:, 0] * (2 * texts.targets[:, 0] - 1)
 
 
 def length(run):

@@ -3,14 +3,14 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
-from explorer.experiment.samples import NAMES, Sample
-from tests.making import dataset_of, random_corpus, snapshots
+from explorer.experiment.samples import NAMES
+from tests.making import dataset_of, random_corpus, sample_corpus, snapshots
 
 
 @pytest.mark.parametrize("values", ["counts", "tfidf"])
 @pytest.mark.parametrize("name", NAMES)
 def test_principal_components_equal_scikit_learns(name, values):
-    dataset = dataset_of(Sample.named(name).load()[0], plane="pca", values=values)
+    dataset = dataset_of(sample_corpus(name), plane="pca", values=values)
     theirs = PCA(2, svd_solver="full").fit(dataset.problem.training.matrix.toarray())
     matrix = dataset.vectors.matrix
     expected = theirs.transform(matrix.toarray()).T

@@ -3,7 +3,6 @@
 import json
 from contextlib import suppress
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,8 +18,8 @@ from explorer.experiment.training import train_model
 from explorer.project.storing import load, save
 from explorer.work import finish
 from tests.corpus.mutations import fuzzing, mutated_bytes, mutated_json, scalars
+from tests.surroundings import VERSION_1
 
-VERSION_1 = Path(__file__).with_name("version-1.sgdx")
 PROJECT = json.loads(VERSION_1.read_bytes())
 
 

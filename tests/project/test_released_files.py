@@ -1,16 +1,39 @@
-"""Model and lesson files as version 0.1.0 wrote them. The project file is in test_storing."""
+"""Project, model and lesson files as version 0.1.0 wrote them."""
 
+import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from explorer.cli import main
+from explorer.corpus.corpus import LabelClass, Part
 from explorer.experiment.lab import Lab
 from explorer.experiment.model import Model
 from explorer.lessons import library
 from explorer.lessons.staging import Stager
+from explorer.project.storing import load
 from explorer.work import finish
+from tests.surroundings import VERSION_1
 
 HERE = Path(__file__).parent
+
+
+def test_a_version_1_project_opens_whole(capsys):
+    project = finish(load(VERSION_1))
+    corpus = project.experiment.corpus
+    assert corpus.texts == ("good fun", "bad “plot”\nagain", "not seen yet", "good")
+    assert corpus.labels == (("yes",), ("no",), None, ("yes",))
+    assert corpus.parts == (None, None, None, Part.TEST)
+    assert corpus.classes == (LabelClass("yes", 0, "#112233"), LabelClass("no", 2))
+    assert corpus.columns == {"author": ("Ann", "Bo", "", "Ann")}
+    snapshot = finish(Lab().frame(*project)).snapshot
+    # Step 1 has z = 0 and η = 1; step 2 has z = b = ½ and η = 2. Then "good" is set by hand.
+    second = -2 / (1 + np.exp(-0.5))
+    assert snapshot.step == 2
+    assert snapshot.weights[:, 0] == pytest.approx([second, second, 0.5, 3, second])
+    assert main(["train", str(VERSION_1), "--epochs", "3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["steps"] == 6
 
 
 def test_a_version_1_model_scores_as_it_did():

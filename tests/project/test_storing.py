@@ -3,14 +3,11 @@ import signal
 import subprocess
 import sys
 from fractions import Fraction
-from pathlib import Path
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.cli import main
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.errors import Refusal
@@ -18,11 +15,10 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.lab import Lab
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
-from explorer.project import recent
 from explorer.project.storing import Project, is_project, load, save
 from explorer.work import finish
+from tests.surroundings import VERSION_1
 
-VERSION_1 = Path(__file__).with_name("version-1.sgdx")
 FIELDS = ("name", "texts", "labels", "parts", "classes", "multi_label", "columns", "description")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Needs signals and limits")
 
@@ -68,23 +64,6 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
     assert before.step == after.step > 100
     assert before.weights.tobytes() == after.weights.tobytes()
     assert before.picture.points.tobytes() == after.picture.points.tobytes()
-
-
-def test_a_version_1_file_opens_whole(capsys):
-    project = finish(load(VERSION_1))
-    corpus = project.experiment.corpus
-    assert corpus.texts == ("good fun", "bad “plot”\nagain", "not seen yet", "good")
-    assert corpus.labels == (("yes",), ("no",), None, ("yes",))
-    assert corpus.parts == (None, None, None, Part.TEST)
-    assert corpus.classes == (LabelClass("yes", 0, "#112233"), LabelClass("no", 2))
-    assert corpus.columns == {"author": ("Ann", "Bo", "", "Ann")}
-    snapshot = finish(Lab().frame(*project)).snapshot
-    # Step 1 has z = 0 and η = 1; step 2 has z = b = ½ and η = 2. Then "good" is set by hand.
-    second = -2 / (1 + np.exp(-0.5))
-    assert snapshot.step == 2
-    assert snapshot.weights[:, 0] == pytest.approx([second, second, 0.5, 3, second])
-    assert main(["train", str(VERSION_1), "--epochs", "3", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["steps"] == 6
 
 
 @pytest.mark.parametrize(
@@ -144,10 +123,3 @@ def test_a_kill_or_a_full_disk_in_mid_save_leaves_the_file_whole(tmp_path, misha
     if status != -signal.SIGKILL:
         assert "Refusal: Cannot write" in ended.stderr
         assert list(tmp_path.iterdir()) == [path]
-
-
-def test_recent_files_are_newest_first_and_survive_a_damaged_list(own_folder, tmp_path):
-    (own_folder / "recent.json").write_text("{")
-    for name in "aba":
-        recent.remember([tmp_path / name])
-    assert recent.recent() == [(tmp_path / "a",), (tmp_path / "b",)]
