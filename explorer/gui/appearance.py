@@ -7,6 +7,7 @@ from explorer.gui import themes
 from explorer.gui.scene import Scene
 from explorer.gui.style import apply_theme
 from explorer.gui.theme import Theme, theme
+from explorer.project import preferences
 
 
 class Appearance(QObject):
@@ -24,7 +25,7 @@ class Appearance(QObject):
 
     def choose(self, name: str) -> None:
         self.name = name
-        themes.remember(name)
+        preferences.remember("theme", name)
         self._apply()
 
     def toggle_presenting(self) -> None:

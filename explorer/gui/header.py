@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMenu, QMenuBar, QSizePolicy, QTabBar
 
 from explorer.gui.activity import Activity
@@ -12,6 +12,8 @@ from explorer.gui.state import State
 from explorer.gui.tamper_mark import TamperMark
 from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.view import View
+
+_GAP = 10
 
 
 class Header(View):
@@ -33,7 +35,6 @@ class Header(View):
         self.activity = Activity(state)
         self.texts = button("Texts that are open", role="menu")
         self.texts.setMenu(texts)
-        self.texts.setMinimumWidth(80)
         self.lessons = button("Lessons", lambda: state.scene.set("lessons", "open"))
         layout = row(
             self.menus,
@@ -43,7 +44,7 @@ class Header(View):
             self.activity,
             self.texts,
             self.lessons,
-            spacing=10,
+            spacing=_GAP,
         )
         layout.setContentsMargins(8, 0, 8, 0)
         self.setLayout(layout)
@@ -51,13 +52,24 @@ class Header(View):
     def refresh(self) -> None:
         corpus = self.state.corpus
         self.tabs.setCurrentIndex(list(TABS).index(tab_of(self.state)))
-        alone = bool(self.state.scene.get("fill"))
-        self.texts.setVisible(not alone)
-        self.lessons.setVisible(not (alone or self.state.scene.get("lessons")))
         self.texts.setText(
             as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
         )
         self.texts.setToolTip(as_tooltip(corpus.description or "Open a sample or your own texts"))
+        self._fit_buttons()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self._fit_buttons()
+        return super().event(event)
+
+    def _fit_buttons(self) -> None:
+        """The two buttons only repeat the menus, so they give way to all else."""
+        scene, others = self.state.scene, (self.menus, self.tabs, self.tampering, self.activity)
+        room = self.width() - sum(w.sizeHint().width() + _GAP for w in others if not w.isHidden())
+        for own, wanted in ((self.texts, True), (self.lessons, not scene.get("lessons"))):
+            room -= own.sizeHint().width() + _GAP
+            own.setVisible(wanted and room >= _GAP and not scene.get("fill"))
 
     def _choose_tab(self, index: int) -> None:
         if index >= 0:

@@ -1,5 +1,6 @@
 """Finding the panels and controls that are in sight, by name."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui.widgets.bound import Control
@@ -19,6 +20,17 @@ def panel_around(widget: QWidget | None) -> str | None:
             return widget.accessibleName()
         widget = widget.parentWidget()
     return None
+
+
+def focus_next_panel(window: QWidget) -> None:
+    """Give the keys to the first control that Tab would reach in another panel."""
+    start = widget = window.focusWidget() or window
+    while (following := widget.nextInFocusChain()) and (widget := following) is not start:
+        takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        usable = takes_tab and widget.isVisible() and widget.isEnabled()
+        if usable and panel_around(widget) not in (None, panel_around(start)):
+            widget.setFocus(Qt.FocusReason.TabFocusReason)
+            return
 
 
 def _visible_controls(window: QWidget) -> list[Control]:

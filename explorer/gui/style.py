@@ -89,7 +89,7 @@ def _sheet(t: Theme) -> str:
         border-radius: 6px; color: {t.muted}; padding: {px(3)}px {px(8)}px; }}
     QPushButton[role=choice]:hover {{ color: {t.ink}; }}
     QPushButton[role=choice]:checked {{ background: {t.accent}; color: {t.on_accent}; }}
-    QPushButton:focus {{ border-color: {t.ink}; }}
+    QPushButton:focus {{ border-color: {t.ink}; text-decoration: underline; }}
     QPushButton:disabled {{ color: {t.faint}; }}
     QPushButton[role=choice]:checked:disabled {{ background: {t.faint}; }}
 

@@ -1,12 +1,11 @@
 """The themes that the user can choose, and how large they are drawn."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtCore import QSize
 
 from explorer.gui.theme import LIGHT, Theme
-from explorer.project.folders import own_folder
+from explorer.project import preferences
 
 DARK = Theme(
     window="#12151d",
@@ -72,13 +71,4 @@ def sized(
 
 
 def remembered() -> str:
-    with suppress(OSError, UnicodeError):
-        if (name := (own_folder() / "theme").read_text(encoding="utf-8")) in THEMES:
-            return name
-    return "Light"
-
-
-def remember(name: str) -> None:
-    with suppress(OSError):
-        own_folder().mkdir(parents=True, exist_ok=True)
-        (own_folder() / "theme").write_text(name, encoding="utf-8")
+    return preferences.remembered("theme", THEMES) or "Light"

@@ -11,7 +11,7 @@ from explorer.gui.appearance import Appearance
 from explorer.gui.closer.host import looks_menu
 from explorer.gui.exports import Exports
 from explorer.gui.menus import add_picture_actions
-from explorer.gui.panels import visible_panels
+from explorer.gui.panels import focus_next_panel, visible_panels
 from explorer.gui.phrasing import as_caption
 from explorer.gui.plots.plot import Plot
 from explorer.gui.shortcuts import show_shortcuts
@@ -19,6 +19,7 @@ from explorer.gui.stage import TABS
 from explorer.gui.state import State
 from explorer.gui.themes import THEMES
 from explorer.gui.widgets.basics import add_action
+from explorer.project import preferences
 
 _NOTATIONS = {
     None: "w, λ, mean loss, labels 0 and 1",
@@ -37,18 +38,24 @@ class ViewMenu(QMenu):
         self.addSeparator()
         self.addMenu(looks_menu(self, state))
         self._fill = self.addMenu("&Fill the window with")
+        add_action(self, "Ne&xt panel", partial(focus_next_panel, window), "F6")
         self.addSeparator()
         self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
         self._quiz = add_action(self, "&Quiz mode", partial(scene.toggle, "quiz"), "Ctrl+K")
         notations, themes = self.addMenu("&Notation"), self.addMenu("&Theme")
         self._notations = {
-            value: add_action(notations, text, partial(scene.set, "notation", value))
+            value: add_action(notations, text, partial(self._choose_notation, value))
             for value, text in _NOTATIONS.items()
         }
         self._themes = {
             name: add_action(themes, name, partial(appearance.choose, name)) for name in THEMES
         }
         self.aboutToShow.connect(self._show_state)
+        scene.set("notation", preferences.remembered("notation", _NOTATIONS))
+
+    def _choose_notation(self, value: str | None) -> None:
+        preferences.remember("notation", value)
+        self._state.scene.set("notation", value)
 
     def _show_state(self) -> None:
         scene = self._state.scene

@@ -98,7 +98,7 @@ class _Sheet:
         scale = min(1.0, (self._width - _INDENT) / sum(part.width + 4 for part in drawn))
         above = scale * max(-part.top for part in drawn)
         below = scale * max(part.top + part.height for part in drawn)
-        line = self.take(max(above + below + 4, _BLANK if blank else _ROW + 4), _INDENT)
+        line = self.take(max(above + below + 7, _BLANK if blank else _ROW + 4), _INDENT)
         left, baseline = line.left(), line.bottom() - max(below, 6)
         for part in drawn:
             box = QRectF(left, baseline + scale * part.top, scale * part.width, scale * part.height)

@@ -38,10 +38,14 @@ def pixels(widget):
     )
 
 
+def poppler(tool, *arguments):
+    if not shutil.which(tool):
+        pytest.skip(f"Reading a PDF needs Poppler's {tool}.")
+    return subprocess.check_output([tool, *arguments])
+
+
 def text_of_pdf(path):
-    if not shutil.which("pdftotext"):
-        pytest.skip("Reading a PDF needs Poppler's pdftotext.")
-    return subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8")
+    return poppler("pdftotext", path, "-").decode()
 
 
 def rgb(colour):

@@ -1,8 +1,11 @@
 """What is picked with the mouse can be picked with the keys."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from explorer.gui.panels import panel_around, visible_panels
 from explorer.gui.theme import theme
 from tests.gui.driver import count_of, pixels
 
@@ -13,12 +16,6 @@ def tab_to(app, widget):
             return
         app.press("Tab", settle=False)
     raise AssertionError(f"Tab never reaches {widget}")
-
-
-def look_at(app, title):
-    app.press("Shift+Right")
-    app.menu("View", "Look closer", title)
-    return app.tab("Train").looks.pages.currentWidget()
 
 
 def test_the_arrows_walk_over_the_map_and_a_number_labels(app):
@@ -62,7 +59,8 @@ def test_a_weight_is_opened_from_its_bar(app):
 
 
 def test_a_line_of_a_sum_scrolls_into_sight_and_selects_its_text(app):
-    look = look_at(app, "A word's history")
+    app.press("Shift+Right")
+    look = app.look("A word's history")
     app.enter(look.word, "The")
     terms = look.tally.terms
     tab_to(app, terms)
@@ -81,3 +79,13 @@ def test_a_smoothing_and_a_token_are_picked(app):
     tab_to(app, card.tokens)
     app.press("Right", "Return")
     assert app.state.selected_feature == card.bag.tokens[1].text
+
+
+def test_one_key_goes_from_panel_to_panel(app):
+    app.press("Shift+Right")
+    visited = []
+    for _ in range(2 * len(visible_panels(app.window))):
+        app.press("F6")
+        visited.append(panel_around(QApplication.focusWidget()))
+    assert set(visited) == set(visible_panels(app.window))
+    assert all(one != other for one, other in pairwise(visited))

@@ -4,9 +4,10 @@ from scipy.special import expit
 
 from explorer.engine.losses import LOSSES
 from explorer.gui.widgets.formula import typeset
+from explorer.gui.window import Window
 from explorer.insight.step_account import PHASES, account_of
 from explorer.insight.step_formulas import working_of
-from tests.gui.test_step import choose, on_screen, opened
+from tests.gui.step_look import choose, on_screen, opened
 from tests.making import random_corpus, snapshots
 
 
@@ -17,8 +18,7 @@ def shown(app, setting):
 def begin(app, **settings):
     corpus = random_corpus(2)
     app.open_texts(corpus.texts, corpus.labels, learning_rate=0.137, strength=0.02, **settings)
-    app.player.seek(7)
-    app.settle()
+    app.seek(7)
     return len(app.snapshot.problem.training)
 
 
@@ -97,12 +97,8 @@ def test_every_formula_can_be_typeset_and_has_only_its_own_symbols(notation):
 
 
 def test_the_summed_loss_reaches_the_other_looks(app):
-    m, host = begin(app), app.tab("Train").looks
+    m, look = begin(app), app.look
     app.menu("View", "Notation", "w, α")
-
-    def look(title):
-        app.menu("View", "Look closer", title)
-        return host.pages.currentWidget()
 
     assert f"objective {m * app.snapshot.measures.objective:.4f}" in look("The loss s").figures.text
     plot = look("Weights across α").weights
@@ -117,3 +113,11 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     assert rows["Training loss (sum)"][1] == f"{m * app.snapshot.measures.training.loss:.3f}"
     app.state.change(learner="logistic")
     assert "summed cross-entropy + α" in look("Other learners").details.idea.text()
+
+
+@pytest.mark.parametrize(("menu", "choice"), [("w, α", "summed"), ("w, λ", None)])
+def test_the_next_window_starts_in_the_notation_last_chosen(app, qtbot, menu, choice):
+    app.menu("View", "Notation", "Θ")
+    app.menu("View", "Notation", menu)
+    qtbot.addWidget(window := Window())
+    assert window.state.scene.get("notation") == choice

@@ -17,8 +17,10 @@ from explorer.gui.panels import visible_panels
 from explorer.gui.plots.plot import Plot
 from explorer.gui.stage import TABS
 from explorer.gui.theme import theme
+from explorer.gui.train.map_figure import MapFigure
 from explorer.gui.widgets.figures import Figures
 from tests.gui.driver import count_of, pixels
+from tests.making import random_corpus, snapshots
 
 
 def every_view(app):
@@ -149,3 +151,28 @@ def test_controls_have_names_and_plots_a_summary(app):
                 ):
                     nameless.add((view, type(widget).__name__))
     assert not nameless
+
+
+def test_a_narrow_map_keeps_every_sign_in_its_legend(themed, qtbot):
+    (snapshot,) = snapshots(random_corpus(2), [9], loss="hinge", validation_share=0.2)
+    qtbot.addWidget(figure := MapFigure())
+    figure.resize(900, 400)
+    figure.show()
+    figure.show_snapshot(snapshot)
+    entries, first_line = [*figure.classes.entries, *figure.signs.entries], figure.classes.entries
+    figure.resize(400, 400)
+    assert [*figure.classes.entries, *figure.signs.entries] == entries
+    assert len(figure.classes.entries) > len(first_line)
+    assert all(legend.holds(legend.entries) for legend in (figure.classes, figure.signs))
+
+
+def test_the_header_drops_a_button_before_it_squeezes_the_menus(app):
+    header = app.window.header
+    app.window.resize(header.sizeHint().width() + 5, 700)
+    app.settle()
+    assert header.lessons.isVisible()
+    app.state.change(flip_share=0.1)
+    app.wait(header.lessons.isHidden)
+    app.wait(lambda: header.menus.width() == header.menus.sizeHint().width())
+    app.click("Undo")
+    app.wait(header.lessons.isVisible)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.gui.test_step import choose, opened
+from tests.gui.step_look import choose, opened
 
 
 def test_the_strip_hides_each_number_until_it_is_asked_for(app):

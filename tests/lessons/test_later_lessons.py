@@ -203,7 +203,9 @@ def test_why_l1_gives_zeros(app):
         path.append(trainer.weights.matrix()[film, 0])
     assert not np.any([*path[1:], *weight(after.run, "film")])
     start = weight(before.run, "film")[0]
-    says(page, f"{path[0] - start:.3f} {start:.3f} {path[0]:.3f} {abs(path[1]):g}")
+    fee = path[0] - start
+    pushed = start - before.run.step * fee
+    says(page, f"{fee:.3f} {pushed:.3f} {start:.3f} {path[0]:.3f} {abs(path[1]):g}")
 
     page, _, after = next(lesson)
     run = after.run
@@ -214,15 +216,22 @@ def test_why_l1_gives_zeros(app):
     assert not any(rung.zeros for rung in before.rungs.values())
     left = {strength: np.count_nonzero(rung.weights) for strength, rung in after.rungs.items()}
     assert list(left.values()) == sorted(left.values(), reverse=True)
-    says(page, f"0.01 {left[0.01]} {min(strength for strength in left if not left[strength])}")
+    features, size = after.run.problem.features, after.run.weights.size
+    four = [features.index(word) for word in page.setup.scene["strengths.words"]]
+    paths = np.abs([rung.weights[four, 0] for rung in after.rungs.values()])
+    lives = np.count_nonzero(paths, axis=0)[paths[0].argsort()]
+    assert list(lives) == sorted(lives) and lives[0] < lives[1]
+    assert np.all(np.diff(np.sign(paths), axis=0) <= 0)
+    emptied = min(strength for strength in left if not left[strength])
+    says(page, f"0.01 {size - left[0.01]} {emptied} {size}")
 
     page, before, after = next(lesson)
     assert after.settings.strength == 5 * before.settings.strength
     assert after.run.zeros == 0
     texts, both = len(after.run.problem.training), (before, after)
     widths = listed([(2 * texts * seen.settings.strength) ** -0.5 for seen in both], ".2f")
-    largest = listed([np.abs(seen.run.weights).max() for seen in both], ".2f")
-    says(page, f"1 {texts} {before.settings.strength:g} {widths} {largest}")
+    excellent = listed([weight(seen.run, "excellent")[0] for seen in both], ".2f")
+    says(page, f"1 {texts} {before.settings.strength:g} {widths} {excellent}")
     assert not list(lesson)
 
 

@@ -54,7 +54,7 @@ def _titles(state: State) -> dict[str, str]:
 
 
 def looks_menu(parent: QWidget, state: State) -> QMenu:
-    menu, actions = QMenu("Look closer", parent), {}
+    menu, actions = QMenu("&Look closer", parent), {}
     for group in GROUPS:
         menu.addSeparator()
         for name, look in group.items():

@@ -1,5 +1,7 @@
 """One page of a lesson: what to look at, the question for the room, and then the answer."""
 
+import re
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
@@ -86,5 +88,5 @@ class PageView(View):
 
 
 def _unbroken(text: str) -> str:
-    """A line must not end beside an equals sign."""
-    return text.replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+    """A line must not end beside an equals or a minus sign."""
+    return re.sub(" ([=−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)

@@ -125,7 +125,9 @@ class Regions:
         leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)
         order = np.argsort(-leads.round(9), kind="stable")
         places = [QPointF(x, y) for x, y in outline[:, order[leads[order] > 1e-6]].T.tolist()]
-        return [*places, *((one + other) / 2 for one, other in pairwise(places))]
+        inward = 0.6 * outline + 0.4 * outline.mean(axis=1, keepdims=True)
+        between = [(one + other) / 2 for one, other in pairwise(places)]
+        return [*places, *between, *(QPointF(x, y) for x, y in inward.T.tolist())]
 
     def _draw_edges(self, painter: QPainter, outlines: Sequence[Floats]) -> None:
         """The sides of the outlines, except where they only follow the frame."""

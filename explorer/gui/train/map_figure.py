@@ -1,5 +1,6 @@
 """The map with its legend, and a line on how far to trust it."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.snapshot import Snapshot
@@ -19,16 +20,21 @@ class MapFigure(QWidget):
         self.plot = MapPlot()
         self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
         self.setLayout(column((self.plot, 1), self.classes, self.signs, self.caption, spacing=2))
+        self._class_entries: list[Entry] = []
+        self._sign_entries: list[Entry] = []
 
     def show_snapshot(
         self, snapshot: Snapshot | None, feature: str | None = None, *, earlier: bool = False
     ) -> None:
         """`earlier` says that the weights are those from before the step."""
         before = self.plot.snapshot
-        if not (before and snapshot and before.atlas is snapshot.atlas):
-            self.classes.show_entries(_classes(snapshot) if snapshot else [])
         self.plot.show_snapshot(snapshot)
-        self.signs.show_entries(self._signs(snapshot, feature) if snapshot else [])
+        signs = self._signs(snapshot, feature) if snapshot else []
+        if not (
+            before and snapshot and before.atlas is snapshot.atlas and signs == self._sign_entries
+        ):
+            self._class_entries, self._sign_entries = _classes(snapshot) if snapshot else [], signs
+            self._fill_legends()
         text, colour = _caption(snapshot) if snapshot else ("", "")
         if earlier:
             text, colour = (
@@ -37,6 +43,17 @@ class MapFigure(QWidget):
             )
         self.caption.show_text(text, colour)
         self.plot.setAccessibleDescription(text or self.plot.message)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill_legends()
+
+    def _fill_legends(self) -> None:
+        """Signs that their own line cannot hold move up beside the classes."""
+        upper, lower = list(self._class_entries), list(self._sign_entries)
+        while lower and not self.signs.holds(lower) and self.classes.holds([*upper, lower[0]]):
+            upper.append(lower.pop(0))
+        self.classes.show_entries(upper)
+        self.signs.show_entries(lower)
 
     def _signs(self, snapshot: Snapshot, feature: str | None) -> list[Entry]:
         t, picture, entries = theme(), snapshot.picture, []

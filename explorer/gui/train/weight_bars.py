@@ -12,9 +12,6 @@ from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.gui.widgets.picking import Picking
 
-_FEWEST_ROWS = 4
-"""A class's name and three words. With less room than that, the classes scroll."""
-
 
 class WeightBars(Picking):
     """A click reports a feature, and the class that its weight scores."""
@@ -40,7 +37,8 @@ class WeightBars(Picking):
             if not self._full_bar / 8 <= largest <= self._full_bar:
                 self._full_bar = 1.25 ** math.ceil(math.log(largest, 1.25))
             lines = math.ceil(len(snapshot.problem.classes) / 2)
-            self.setMinimumHeight(lines * _FEWEST_ROWS * theme().px(19) if lines > 1 else 0)
+            # Four classes stay in sight with two words each. More scroll, and keep three.
+            self.setMinimumHeight(theme().px(19) * {1: 0, 2: 2 * 3}.get(lines, lines * 4))
         self.update()
 
     def targets(self) -> list[tuple[QRectF, tuple[str, str]]]:

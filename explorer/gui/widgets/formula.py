@@ -36,7 +36,9 @@ def typeset(latex: str, colour: str) -> Typeset:
     config.svg2 = False  # Qt draws almost nothing of SVG 2.
     formula = Latex(latex, size=_SIZE, color=colour)
     _, top, width, height = map(float, formula.svgxml().attrib["viewBox"].split())
-    return Typeset(latex, formula.svg().encode(), width, top, height)
+    # In a PDF, Qt outlines even a shape that has no stroke, which makes every glyph bold.
+    drawing = formula.svg().replace("<svg ", '<svg stroke-width="0" ', 1)
+    return Typeset(latex, drawing.encode(), width, top, height)
 
 
 class Formula(QWidget):

@@ -1,5 +1,6 @@
 """A row of marks or line samples with their names."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import width_of, write
+
+_GAP, _LONGEST = 11, 40
 
 
 class Ring(NamedTuple):
@@ -41,22 +44,32 @@ class Legend(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, theme().px(18))
 
+    def holds(self, entries: Sequence[Entry]) -> bool:
+        return sum(map(_width, entries)) + theme().px(_GAP) * (len(entries) - 1) <= self.width()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         t, height = theme(), self.height()
-        font, gap, left = t.font("small"), t.px(11), 0.0
+        font, left = t.font("small"), 0.0
+        room = math.inf if self.holds(self.entries) else self.width() - t.px(60)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, (sign, text) in enumerate(self.entries):
-                text = one_line(text, 40)
-                indent = t.px(18 if isinstance(sign, QPen) else 16)
-                width, waiting = indent + width_of(text, font), len(self.entries) - index
-                if left + width + (t.px(60) if waiting > 1 else 0) > self.width():
+            for index, entry in enumerate(self.entries):
+                if left + (width := _width(entry)) > room:
                     box = QRectF(left, 0, self.width() - left, height)
-                    write(painter, box, f"+{waiting} more", t.muted, font)
+                    write(painter, box, f"+{len(self.entries) - index} more", t.muted, font)
                     return
-                _paint_sign(painter, QPointF(left + t.px(7), height / 2), sign)
-                write(painter, QRectF(left + indent, 0, width, height), text, t.ink, font)
-                left += width + gap
+                _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
+                box = QRectF(left + _indent(entry), 0, width, height)
+                write(painter, box, one_line(entry.text, _LONGEST), t.ink, font)
+                left += width + t.px(_GAP)
+
+
+def _indent(entry: Entry) -> int:
+    return theme().px(18 if isinstance(entry.sign, QPen) else 16)
+
+
+def _width(entry: Entry) -> float:
+    return _indent(entry) + width_of(one_line(entry.text, _LONGEST), theme().font("small"))
 
 
 def _paint_sign(painter: QPainter, centre: QPointF, sign: Mark | Ring | QPen) -> None:
