@@ -85,7 +85,6 @@ class Plot(pg.PlotWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 60)
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(0, 0, 0, 0)
         self.view: pg.ViewBox = self.plotItem.vb
         self.view.disableAutoRange()
         self.view.setMouseEnabled(zoom, zoom)
@@ -183,7 +182,9 @@ class Plot(pg.PlotWidget):
         """Fixed sizes keep the picture from shifting as the tick labels change."""
         across, up = self._titles
         self.plotItem.getAxis("left").setWidth(theme().px(56 if up else 40))
-        self.plotItem.getAxis("bottom").setHeight(theme().px(38 if across else 22))
+        self.plotItem.getAxis("bottom").setHeight(theme().px(36 if across else 22))
+        # pyqtgraph lets a title's descenders hang below its axis.
+        self.plotItem.layout.setContentsMargins(0, 0, 0, theme().px(2) if across else 0)
 
 
 def round_top(*values: Floats) -> float:
