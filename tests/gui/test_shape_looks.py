@@ -88,6 +88,11 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     word, _, values = view.weights.lines[-1]
     assert values[6] == weight(app.snapshot, word)[0]
     assert word == "the"
+    measures = app.snapshot.measures
+    assert {name: own[6] for name, _, own in view.accuracy.lines} == {
+        "training accuracy": 100 * measures.training.accuracy,
+        "validation accuracy": 100 * measures.validation.accuracy,
+    }
     _, colour, values = view.weights.lines[0]
     assert count_of(colour, around(view.weights, -6, values[0]))
 

@@ -94,7 +94,7 @@ def test_fixed_planes_state_their_misplaced_texts(app):
     assert "not in the vocabulary" in app.notice
     app.click("Train on these two axes")
     assert app.snapshot.weights.shape == (2, 1)
-    assert "0 texts misplaced" in card.figure.caption.text
+    assert "each text is on its predicted side" in card.figure.caption.text
     app.pick(card.plane, "Exact")
     assert len(app.snapshot.weights) > 500
 
@@ -190,3 +190,13 @@ def test_the_boundary_goes_where_it_is_dragged_and_sgd_goes_on(app, output):
     dragged = app.snapshot.weights
     app.press("Right")
     assert np.array_equal(app.snapshot.record.before.matrix(), dragged)
+
+
+def test_a_mark_hidden_under_another_class_is_shown_beside_it(app):
+    app.open_texts(["good", "bad", "so so", "so so"], ["a", "b", "a", "b"], validation_share=0)
+    plot = app.tab("Train").map.plot
+    x, y = map(round, plot.place_of(2).toTuple())
+    near = pixels(plot)[max(0, y - 40) : y + 40, max(0, x - 70) : x + 70]
+    assert all(
+        count_of(theme().class_colour(style), near, 40) > 20 for style in app.state.corpus.classes
+    )

@@ -149,3 +149,20 @@ def test_a_look_asks_for_nothing_when_hidden_and_explains_a_missing_model(app, t
     app.tab("Train")
     said = look.plot.message if title.startswith("A word") else look.trouble.text()
     assert said.startswith("No text has a label")
+
+
+def test_a_word_shows_its_weight_for_every_class(app):
+    app.open_sample("topics")
+    app.seek(500)
+    look = app.look("A word's history")
+    app.enter(look.word, "bank")
+    shown = dict(entry.text.split() for entry in look.each_class.entries)
+    for column, name in enumerate(app.snapshot.problem.columns):
+        assert as_number(shown[name]) == pytest.approx(weight_of(app, "bank", column), abs=0.005)
+
+
+def test_a_long_sentence_gets_more_lines(app):
+    look = app.look("Why this prediction")
+    short = look.text.height()
+    app.state.scene.set("sentence.text", "a good film " * 25)
+    app.wait(lambda: look.text.height() > short)

@@ -14,6 +14,7 @@ from explorer.gui.closer.sentence import SentenceLook
 from explorer.gui.closer.word import WordLook
 from explorer.lessons.schema import Page
 from tests.lessons.playing import play
+from tests.making import margins, snapshots
 
 
 class Seen(NamedTuple):
@@ -113,6 +114,7 @@ def test_the_four_parts(app):
     listed = ", ".join(f"{weight:g}" for weight in probability.weights.values())
     z = probability.score
     probability.says(f"w = [{listed}]", f"b = {probability.snapshot.bias[0]:g}")
+    probability.says(f"x = [3, 2, 1, 3, 0, {probability.x[5]:.2f}]")
     probability.says(f"z = {z:.3f}", f"σ(z) = {sigmoid(z):.3f}")
 
     assert loss.score == z
@@ -155,10 +157,11 @@ def test_from_likelihood_to_cross_entropy(app):
 
     assert trained.loss == approx(-math.log(likelihood(trained)) / 8)
     trained.says(f"1 in {1 / likelihood(before[0]):g}", f"To {likelihood(trained):.2f}")
+    trained.says(f"× {trained.loss:.3f}) = {math.exp(-8 * round(trained.loss, 3)):.2f}")
     trained.says(f"from {before[0].loss:.3f} to {trained.loss:.3f}")
 
     p = 1 - sigmoid(cost.score)
-    cost.says(cost.text, f"p = {p:.3f}", f"{-math.log(p):.3f}")
+    cost.says(cost.text, f"p(label) = {p:.3f}", f"{-math.log(p):.3f}")
 
     line = gradient.snapshot.line
     gradient.says(gradient._replace(row=line.row).text)
@@ -203,7 +206,9 @@ def test_centroids_and_margins(app):
     assert perceptron.accuracy == 1
     assert not perceptron.curve[-10:].any()
     assert np.array_equal(perceptron.snapshot.weights, widest.snapshot.weights)
-    perceptron.says(f"is {results['sgd'].margin:.3f}")
+    least = margins(perceptron.snapshot).min()
+    assert least / np.linalg.norm(perceptron.snapshot.weights) == approx(results["sgd"].margin)
+    perceptron.says(f"y·z = {least:g}", f"{least:g} ÷ ‖w‖ = {results['sgd'].margin:.3f}")
 
     best = results["max-margin"]
     widest.says(f"each {best.margin:.3f}")
@@ -234,12 +239,15 @@ def test_the_learning_rate(app):
     assert np.array_equal(low.ghost["training_loss"], good.curve)
 
     assert over.snapshot.step == len(over.curve) - 1 == 10
-    over.says(f"to {over.curve[1]:.2f}")
+    assert np.count_nonzero(np.diff(np.sign(np.diff(over.curve[2:])))) >= 4
     assert over.curve[1] < over.curve[0]
     assert over.curve[1] < over.curve[2] < 2 < over.curve[3]
 
     high.says(f"above {math.floor(high.curve.max())}", f"at {high.loss:.2f}")
     assert high.loss > math.log(2)
+    unpenalised = dict(high.snapshot.experiment.settings) | {"penalty": "none"}
+    (free,) = snapshots(high.snapshot.dataset.corpus, [None], **unpenalised)
+    assert free.measures.training.loss < 0.001
 
     decayed.says(f"at {decayed.loss:.2f} instead of {high.loss:.2f}")
     assert [decayed.snapshot.plan.stage(0).rate(epoch) for epoch in range(3)] == [3, 3 / 2, 1]
@@ -268,3 +276,4 @@ def test_one_text_a_few_or_all(app):
 
     faster.says(f"{faster.loss:.3f} against {one.loss:.3f}", f"to {faster.rate:g}")
     assert faster.snapshot.step == 200
+    assert (np.diff(faster.curve) > 0).sum() > 10

@@ -28,7 +28,10 @@ SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
     StrengthsLook: lambda view: {"rungs": dict(zip(LADDER, view.rungs, strict=True))},
     LearnersLook: lambda view: {"results": dict(view.results)},
-    ClustersLook: lambda view: {"clusters": view.found.steps[view.step].clusters},
+    ClustersLook: lambda view: {
+        "clusters": view.found.steps[view.step].clusters,
+        "by_label": view.by_label.terms.lines,
+    },
     LanguageTab: lambda view: {"study": view.study},
 }
 
@@ -116,7 +119,7 @@ def test_hinge_against_cross_entropy(app):
     page, before, after = next(lesson)
     assert before.run.batch_rows == after.run.batch_rows
     hinge, entropy = before.run.record, after.run.record
-    assert margins(before.run)[hinge.taken.texts] > 1
+    assert all(seen.run.line.score * seen.run.line.target > 1 for seen in (before, after))
     assert np.array_equal(hinge.before.matrix(), hinge.after.matrix())
     says(page, f"{abs(hinge.taken.slopes.item()):g}")
     assert 0 < abs(entropy.taken.slopes.item()) < 0.5
@@ -129,9 +132,7 @@ def test_hinge_against_cross_entropy(app):
     assert len(set(rest["validation_loss"])) == 1
     epoch = np.ceil(rest["step"][0] / len(after.run.problem.training))
     ending = f"{margins(after.run).min():g} {after.run.measures.training.loss:g}"
-    says(
-        page, f"{epochs(before.run)} {epochs(after.run)} {epoch:g} {ending} {length(after.run):.2f}"
-    )
+    says(page, f"{epochs(before.run)} {epochs(after.run)} {epoch:g} {ending}")
 
     page, before, after = next(lesson)
     assert trained(before.run) == 1
@@ -175,6 +176,7 @@ def test_overfitting_and_its_cure(app):
     run = after.run
     assert trained(after.pin) == 1
     assert after.pin.length > 3 * length(run)
+    assert 1 - trained(run) < flipped / 2
     late = run.curves_so_far()[-20:], after.pin.samples[-20:]
     assert late[0]["validation_accuracy"].min() > late[1]["validation_accuracy"].max()
     cured = f"{after.settings.strength} {trained(run):.1%} {validated(run):.1%}"
@@ -182,7 +184,7 @@ def test_overfitting_and_its_cure(app):
 
     page, _, after = next(lesson)
     rungs = after.rungs.values()
-    assert min(rungs, key=lambda rung: rung.measures.training.loss).strength == min(LADDER)
+    assert max(rungs, key=trained).strength == min(LADDER)
     says(page, f"{max(rungs, key=validated).strength}")
     assert not list(lesson)
 
@@ -268,6 +270,8 @@ def test_kinds_of_learning(app):
     english = Counter(after.clusters[languages == "English"])
     sizes = f"{np.sum(languages == 'German')} {english.total()}"
     says(page, f"{sizes} {english[1 - mixed]} {english[mixed]} 0")
+    assert sorted(map(int, after.by_label[mixed].cells)) == [english[mixed], 100]
+    assert sorted(map(int, after.by_label[1 - mixed].cells)) == [0, english[1 - mixed]]
     other = finish(cluster(after.run.dataset, 2, seed=0)).steps[-1].clusters
     agreed = np.sum(other == (languages == "German"))
     assert min(agreed, len(other) - agreed) > 2 * english[mixed]

@@ -1,14 +1,17 @@
 """k-means, a step at a time. It needs no labels, and can supply some."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QPointF
 
+from explorer.arrays import Flags
+from explorer.corpus.corpus import LabelClass
 from explorer.gui.closer.clusters_adopting import offer_labels
 from explorer.gui.closer.clusters_curve import SquaresPlot
 from explorer.gui.closer.clusters_map import ClusterMap, cluster_style
 from explorer.gui.marks import Mark
-from explorer.gui.phrasing import counted
+from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state import State
 from explorer.gui.theme import theme
@@ -18,10 +21,11 @@ from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tally import Line, Tally
 from explorer.gui.worker import CANCELLED
-from explorer.insight.clustering import Clustering, cluster
+from explorer.insight.clustering import Clustering, Step, cluster
 
 _STEP = "clusters.step"
 """A number, or "end"."""
+_MOST_CLASSES = 3
 
 
 class ClustersLook(AskingView):
@@ -31,6 +35,7 @@ class ClustersLook(AskingView):
         self.step = 0
         self._question: object = None
         self.map, self.squares, self.table = ClusterMap(), SquaresPlot(), Tally()
+        self.by_label = Tally()
         self.map.clicked.connect(self._select)
         self.squares.clicked.connect(self._go_to_point)
         self.headline, self.total = Readout(bold=True), Readout(bold=True)
@@ -45,7 +50,9 @@ class ClustersLook(AskingView):
         tip = "With counts, a text's length and its commonest words decide most of a distance."
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
         self.retry = button("Try again", self.ask_again, "link")
-        self._side = holder(column((self.table, 3), self.total, (self.squares, 2), spacing=4))
+        self._side = holder(
+            column((self.table, 3), (self.by_label, 2), self.total, (self.squares, 2), spacing=4)
+        )
         bar = row(
             row(self.restart, self.previous, self.next, self.end, spacing=4),
             self.retry,
@@ -113,6 +120,24 @@ class ClustersLook(AskingView):
             for number, size in enumerate(step.sizes.tolist())
         ]
         self.table.show_sum(Line("Words most above the mean", ("texts",)), lines)
+        if dataset := self.state.dataset:
+            self._show_labels(dataset.members[found.rows], dataset.styles, step)
+
+    def _show_labels(self, members: Flags, styles: Sequence[LabelClass], step: Step) -> None:
+        """How many texts of each class every cluster holds."""
+        fits = self.step > 0 and members.any() and len(styles) <= _MOST_CLASSES
+        self.by_label.setVisible(bool(fits))
+        if fits:
+            lines = [
+                Line(
+                    str(number + 1),
+                    tuple(f"{count:,}" for count in members[step.clusters == number].sum(axis=0)),
+                    mark=Mark(cluster_style(number)),
+                )
+                for number in range(len(step.sizes))
+            ]
+            names = tuple(one_line(style.name) for style in styles)
+            self.by_label.show_sum(Line("By label", names), lines)
 
     def _go(self, step: int) -> None:
         self.state.scene.set(_STEP, step)

@@ -18,7 +18,7 @@ class SquaresPlot(Plot):
         super().__init__("Sum of squares")
         self.sums, self.step = np.zeros(0), 0
         self.name_axes("step", "")
-        self.plotItem.layout.setContentsMargins(0, theme().px(8), 0, 0)
+        self.leave_headroom()
         self.plotItem.getAxis("left").setWidth(theme().px(56))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 

@@ -127,7 +127,7 @@ class LearnersLook(AskingView):
         problem, chosen = snapshot.problem, self.state.settings.learner
         part = "validation" if len(problem.validation) else "training"
         f1 = "Micro F1" if problem.multi_label else "Macro F1"
-        self.heading.show_lines([Line(f"On {part} texts", ("Accuracy", f1, "Margin"))])
+        self.heading.show_lines([Line(f"On {part} texts", ("Accuracy", f1, "Train margin"))])
         lines = []
         for place, name in enumerate(NAMES):
             result, title = self.results.get(name), TITLES[name]

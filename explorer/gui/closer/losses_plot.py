@@ -107,11 +107,17 @@ class MarginPlot(Plot):
     def _call_out(
         self, painter: QPainter, lens: Lens, found: Margins, text: int, pixel: Floats
     ) -> None:
-        t, place = theme(), QPointF(*pixel.tolist())
+        t = theme()
         draw_rings(painter, pixel, t.px(10), t.pen(t.ink, 2))
         figures = (
             f"Margin {number(found.margins[text])} · loss {number(found.losses[text])} · "
             f"size of slope {number(found.slopes[text])}"
         )
         lines = describe_text(found.snapshot, int(found.places[text]))[:2]
-        draw_callout(painter, lens.box, place, [*lines, (figures, t.accent)])
+        # No loss reaches this corner.
+        draw_callout(
+            painter,
+            lens.box,
+            lens.box.topRight() + QPointF(0, t.px(10)),
+            [*lines, (figures, t.accent)],
+        )

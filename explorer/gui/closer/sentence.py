@@ -42,7 +42,7 @@ class SentenceLook(AskingView):
         self.box.returnPressed.connect(self.box.clearFocus)
         self.scored = Dropdown("Class whose score is explained")
         self.scored.chosen.connect(partial(state.scene.set, "sentence.class"))
-        self.text, self.unknown = TintedText(lines=2), Readout(size="small")
+        self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
         self.text.word_clicked.connect(self._open_history)
         self.classes, self.tally = Tally(), Tally()
         self.classes.terms.clicked.connect(self._class_clicked)

@@ -17,6 +17,7 @@ from explorer.maps.picture import Bounds
 
 Named = Sequence[tuple[str, str]]
 """Each score's name and colour."""
+_MOST_LISTED = 6
 
 
 class SigmoidPlot(Plot):
@@ -55,8 +56,10 @@ class SigmoidPlot(Plot):
         draw_line(painter, guide, t.pen(t.muted, dashed=True))
         for pixel, (_, colour) in zip(pixels.T.tolist(), self._named, strict=True):
             draw_dot(painter, QPointF(*pixel), 8, colour)
+        listed = range(len(self.scores)) if len(self.scores) <= _MOST_LISTED else [read]
+        lines = [(self._sum(one), t.ink if one == read else t.muted) for one in listed]
         # The curve never reaches this corner.
-        draw_callout(painter, lens.box, lens.point(left, 1), [(self._sum(read), t.ink)])
+        draw_callout(painter, lens.box, lens.point(left, 1), lines)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.message and event.button() == Qt.MouseButton.LeftButton:

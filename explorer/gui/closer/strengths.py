@@ -14,6 +14,7 @@ from explorer.gui.theme import theme
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.word_box import WordBox
 from explorer.insight.one_weight import BIAS
@@ -52,13 +53,15 @@ class StrengthsLook(AskingView):
         self.zeros = StrengthsPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.rung_clicked.connect(self._adopt)
+        self.legend = Legend()
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
         self._body = holder(
             column(
                 row((self.box, 1), self.which),
                 row(*self.chips, None, spacing=0),
                 (self.weights, 9),
-                (self.accuracy, 4),
+                self.legend,
+                (self.accuracy, 5),
                 (self.zeros, 5),
                 row(self.status, self.resume),
                 spacing=4,
@@ -128,13 +131,18 @@ class StrengthsLook(AskingView):
             for word, place, colour in zip(self.words, places, t.series, strict=False)
         ]
         part = "validation" if len(snapshot.problem.validation) else "training"
-        accuracies = np.array([100 * rung.accuracy for rung in rungs])
+        fitted = [np.nan if rung.diverged else rung.measures.training.accuracy for rung in rungs]
+        accuracies = [("training accuracy", t.ink, 100 * np.array(fitted))]
+        if part == "validation":
+            held_out = 100 * np.array([rung.accuracy for rung in rungs])
+            accuracies.append(("validation accuracy", t.accent, held_out))
         zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
-        self.accuracy.name_axes("", f"{part} %")
+        self.accuracy.name_axes("", "accuracy %")
         self.zeros.name_axes(f"strength {symbol} (a dot is a whole run; dashed: in use)", "zeros")
         self.weights.show_lines(lines, [0])
-        self.accuracy.show_lines([(f"{part} accuracy", t.ink, accuracies)])
+        self.accuracy.show_lines(accuracies)
+        self.legend.show_entries([Entry(t.pen(colour, 2), name) for name, colour, _ in accuracies])
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.weights.size])
         self.resume.setVisible(bool(self.stopped))
         if len(rungs) < len(LADDER):

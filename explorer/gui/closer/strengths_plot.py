@@ -22,7 +22,7 @@ class StrengthsPlot(LadderPlot):
         self.lines: Sequence[tuple[str, str, Floats]] = ()
         """Each line's name and colour, and its values for the runs done so far."""
         self._write = write
-        self.plotItem.layout.setContentsMargins(0, theme().px(6), 0, 0)
+        self.leave_headroom()
 
     def show_lines(
         self, lines: Sequence[tuple[str, str, Floats]], holding: Sequence[float] = ()

@@ -42,7 +42,7 @@ class SurfacePlot(Plot):
     def __init__(self) -> None:
         super().__init__("The loss surface")
         self.land: Landscape | None = None
-        self.plotItem.layout.setContentsMargins(0, theme().px(6), 0, 0)
+        self.leave_headroom()
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
         if (land := self.land) is None:

@@ -5,15 +5,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
+from explorer.arrays import largest
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.word_plot import WeightPlot
 from explorer.gui.marks import Mark, sign_colours
-from explorer.gui.phrasing import counted, one_line, term
+from explorer.gui.phrasing import counted, number, one_line, term
 from explorer.gui.state import State
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown, ValueBox
+from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.tally import Line, Tally
 from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.word_box import WordBox
@@ -38,17 +40,20 @@ class WordLook(AskingView):
         self.weight = ValueBox("Weight, to set by hand", 84)
         self.weight.setToolTip("Type a weight and press Enter. SGD goes on from there.")
         self.weight.chosen.connect(self._set_weight)
-        self.plot, self.tally = WeightPlot(), Tally()
+        self.plot, self.tally, self.each_class = WeightPlot(), Tally(), Legend()
         self.plot.step_clicked.connect(state.player.seek)
         self.tally.terms.clicked.connect(state.select_row)
         self.controls = holder(
             row((self.word, 1), self.scored, label("Set it by hand:", "muted"), self.weight)
         )
-        self.setLayout(column(self.controls, (self.plot, 4), (self.tally, 5), spacing=6))
+        self.setLayout(
+            column(self.controls, self.each_class, (self.plot, 4), (self.tally, 5), spacing=6)
+        )
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.controls.setEnabled(snapshot is not None)
+        self.each_class.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
         if snapshot is None:
             self._replay = None
             self.forget()
@@ -60,6 +65,7 @@ class WordLook(AskingView):
         self.scored.offer({name: f"for {name}" for name in problem.columns})
         self.scored.show_value(scored)
         self.scored.setVisible(len(problem.columns) > 1)
+        self.each_class.show_entries(_for_each_class(snapshot, subject))
         if not self.weight.hasFocus():
             self.weight.show_value(float(f"{subject.read(snapshot.weights, snapshot.bias):.4g}"))
 
@@ -133,6 +139,19 @@ def _place_of(feature: str | None, snapshot: Snapshot) -> int | None:
     if plane := snapshot.dataset.input_plane:
         return plane.names.index(feature) if feature in plane.names else None
     return snapshot.dataset.vectors.vocabulary.column_of.get(feature)
+
+
+def _for_each_class(snapshot: Snapshot, subject: OneWeight) -> list[Entry]:
+    """The word's weights, the highest first."""
+    weights = snapshot.bias if subject.feature is None else snapshot.weights[subject.feature]
+    styles = snapshot.dataset.styles
+    return [
+        Entry(
+            Mark(styles[at]),
+            f"{one_line(styles[at].name, 20)} {number(weights[at], 2, signed=True)}",
+        )
+        for at in (largest(weights, len(weights)) if len(weights) > 1 else ())
+    ]
 
 
 def _sum_of(

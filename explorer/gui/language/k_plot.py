@@ -29,6 +29,7 @@ class KPlot(LadderPlot):
         super().__init__("Add-k's perplexity over k")
         self.curve: Floats = np.full((2, len(K_LADDER)), np.nan)
         self.name_axes("k", "Perplexity")
+        self.leave_headroom()
         self.plotItem.getAxis("left").setWidth(theme().px(70))
 
     @property

@@ -21,6 +21,7 @@ _MOST_DOTS = 1500
 class ZipfPlot(Plot):
     def __init__(self) -> None:
         super().__init__("Count against rank")
+        self.leave_headroom()
         self._material: Material | None = None
         self.points: Floats = np.zeros((2, 0))
         """The logarithms of the ranks and counts that are drawn."""

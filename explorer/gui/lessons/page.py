@@ -88,5 +88,6 @@ class PageView(View):
 
 
 def _unbroken(text: str) -> str:
-    """A line must not end beside an equals or a minus sign."""
-    return re.sub(" ([=−]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
+    """A line must not end beside a formula's operator, or after ln."""
+    text = text.replace("|", "|\N{WORD JOINER}")
+    return re.sub(r"(?<=[=−←÷×\u2060]) | (?=[=←|÷×]|− )|(?<=\bln) ", "\N{NO-BREAK SPACE}", text)

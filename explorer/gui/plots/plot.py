@@ -85,6 +85,7 @@ class Plot(pg.PlotWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 60)
         self.plotItem.hideButtons()
+        self._headroom = 0
         self.view: pg.ViewBox = self.plotItem.vb
         self.view.disableAutoRange()
         self.view.setMouseEnabled(zoom, zoom)
@@ -135,6 +136,11 @@ class Plot(pg.PlotWidget):
                 )
             self._size_axes()
 
+    def leave_headroom(self) -> None:
+        """For the label of a tick at the very top."""
+        self._headroom = theme().px(7)
+        self._size_axes()
+
     def show_axes(self, shown: bool) -> None:
         if shown == self._bare:
             self._bare = not shown
@@ -184,7 +190,9 @@ class Plot(pg.PlotWidget):
         self.plotItem.getAxis("left").setWidth(theme().px(56 if up else 40))
         self.plotItem.getAxis("bottom").setHeight(theme().px(36 if across else 22))
         # pyqtgraph lets a title's descenders hang below its axis.
-        self.plotItem.layout.setContentsMargins(0, 0, 0, theme().px(2) if across else 0)
+        self.plotItem.layout.setContentsMargins(
+            0, self._headroom, 0, theme().px(2) if across else 0
+        )
 
 
 def round_top(*values: Floats) -> float:

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,6 +14,7 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import LabelClass
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.theme import theme
+from explorer.gui.widgets.painted import width_of, write
 
 MOST_MARKS = 5000
 FIRST_CLASS_CODE = 4
@@ -30,6 +33,13 @@ def nearest(pixels: Floats, place: QPointF, reach: float = 12) -> int | None:
     distances = np.square(pixels[0] - place.x()) + np.square(pixels[1] - place.y())
     best = int(distances.argmin()) if len(distances) else None
     return best if best is not None and distances[best] <= reach**2 else None
+
+
+def covers(box: QRectF, marks: Floats) -> bool:
+    """Whether the box would lie over any of the (2, marks) pixels."""
+    across, down = np.abs(marks[0] - box.center().x()), np.abs(marks[1] - box.center().y())
+    reach = theme().px(6)
+    return bool(np.any((across < box.width() / 2 + reach) & (down < box.height() / 2 + reach)))
 
 
 class Points:
@@ -66,6 +76,30 @@ class Points:
                 paint_mark(painter, QPointF(across, down), radius, self._marks[code])
         elif len(x):
             self._stamp(painter, x, y, codes, radius)
+
+    def count_piles(
+        self, painter: QPainter, within: QRectF, pixels: Floats, codes: Indices
+    ) -> None:
+        """Marks that share a place hide each other: say how many, and if mixed, which."""
+        t, taken = theme(), list[QRectF]()
+        font, side, reach = t.font("small"), t.px(13), self.radius + 2
+        places, piles, counts = np.unique(
+            (pixels / 6).round() * 6, axis=1, return_inverse=True, return_counts=True
+        )
+        for pile in np.flatnonzero(counts > 1).tolist():
+            (x, y), text = places[:, pile].tolist(), f"×{counts[pile]}"
+            kinds = np.unique(codes[piles == pile] // FIRST_CLASS_CODE * FIRST_CLASS_CODE).tolist()
+            kinds = kinds[:4] if len(kinds) > 1 else []
+            width = width_of(text, font) + 3 + side * len(kinds)
+            corners = product((x + reach, x - reach - width), (y - reach - side, y + reach))
+            boxes = (QRectF(left, top, width, side + 2) for left, top in corners)
+            free = [b for b in boxes if within.contains(b) and not any(map(b.intersects, taken))]
+            if free:
+                taken.append(box := min(free, key=partial(covers, marks=pixels[:, piles != pile])))
+                write(painter, box, text, t.ink, font)
+                for back, code in enumerate(kinds):
+                    centre = QPointF(box.right() - (back + 0.5) * side, box.center().y())
+                    paint_mark(painter, centre, t.px(5), self._marks[code])
 
     def _stamp(
         self, painter: QPainter, x: Floats, y: Floats, codes: Indices, radius: float

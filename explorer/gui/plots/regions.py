@@ -12,6 +12,7 @@ from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens
+from explorer.gui.plots.points import covers
 from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, width_of, write
@@ -28,12 +29,6 @@ def boundary_pen() -> QPen:
 
 def margin_pen() -> QPen:
     return theme().pen(theme().ink, 1.2, dashed=True)
-
-
-def _covers(box: QRectF, marks: Floats) -> bool:
-    across, down = np.abs(marks[0] - box.center().x()), np.abs(marks[1] - box.center().y())
-    reach = theme().px(6)
-    return bool(np.any((across < box.width() / 2 + reach) & (down < box.height() / 2 + reach)))
 
 
 class Regions:
@@ -92,7 +87,7 @@ class Regions:
                 name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
                 name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
                 inside = shape.containsPoint(name.center(), Qt.FillRule.OddEvenFill)
-                if inside and not any(map(name.intersects, taken)) and not _covers(name, marks):
+                if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
                     taken.append(name)
                     painter.setPen(t.pen(t.class_colour(style)))
                     painter.setBrush(blend(t.card, t.class_colour(style), 0.04))

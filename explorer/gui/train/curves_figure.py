@@ -37,6 +37,6 @@ class CurvesFigure(QWidget):
             now = ", ".join(entry.text for entry in (*values, *others))
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
             if ghost is not None:
-                others.append(Entry(faded(series[0].pen), "previous run"))
+                others.append(Entry(faded(series[0].pen), "old run"))
         self.values.show_entries(values)
         self.others.show_entries(others)

@@ -97,5 +97,5 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     shading = " A band is 0.1 of probability." if picture.shaded else ""
     if picture.kind == "fixed":
         shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
-        return f"Exact: 0 texts misplaced.{shading}", t.muted
+        return f"Exact: each text is on its predicted side.{shading}", t.muted
     return f"Exact: it turns with the weights.{shading}", t.muted

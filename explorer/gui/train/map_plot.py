@@ -17,7 +17,6 @@ from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_rings
 from explorer.gui.scene import Guest
 from explorer.gui.theme import blend, theme
 from explorer.gui.train.verdicts import describe_keys, describe_text
-from explorer.gui.widgets.painted import write
 from explorer.maps.atlas import Atlas
 from explorer.maps.picture import Bounds
 
@@ -34,18 +33,6 @@ def batch_pen() -> QPen:
 def without_label() -> LabelClass:
     """With several labels a text, the look of a labelled text that lacks the one in focus."""
     return LabelClass("without that label", 3, theme().muted)
-
-
-def _count_piles(painter: QPainter, pixels: Floats, radius: float) -> None:
-    """Say how many texts share a place, since their marks hide each other."""
-    t = theme()
-    places, counts = np.unique((pixels / 6).round() * 6, axis=1, return_counts=True)
-    taken: list[QRectF] = []
-    for (x, y), count in zip(places.T.tolist(), counts.tolist(), strict=True):
-        box = QRectF(x + radius + 2, y - radius - t.px(12), t.px(30), t.px(14))
-        if count > 1 and not any(map(box.intersects, taken)):
-            taken.append(box)
-            write(painter, box, f"×{count}", t.ink, t.font("small"))
 
 
 def _draw_guest(painter: QPainter, place: QPointF, name: str, within: QRectF) -> None:
@@ -128,7 +115,7 @@ class MapPlot(Plot):
             regions.draw_lines(painter)
 
         if len(self._codes) <= _FEW:
-            _count_piles(painter, pixels, radius)
+            self.points.count_piles(painter, lens.box, pixels, self._codes)
 
         def ring(places: Indices, pen: QPen, reach: float) -> None:
             draw_rings(painter, pixels[:, places[:MOST_RINGS]], reach, pen)

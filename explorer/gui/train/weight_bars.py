@@ -29,6 +29,8 @@ class WeightBars(Picking):
         self.take_keys(True)
 
     def show_weights(self, snapshot: Snapshot | None, selected: str | None) -> None:
+        if not (snapshot and self.snapshot and snapshot.problem is self.snapshot.problem):
+            self._full_bar = 1.0
         self.snapshot, self._selected = snapshot, selected
         if snapshot:
             # The scale holds still as long as it can, so that shrinking weights are seen to shrink.

@@ -56,7 +56,8 @@ class Legend(QWidget):
             for index, entry in enumerate(self.entries):
                 if left + (width := _width(entry)) > room:
                     box = QRectF(left, 0, self.width() - left, height)
-                    write(painter, box, f"+{len(self.entries) - index} more", t.muted, font)
+                    more = f"+{len(self.entries) - index} more" if index else ""
+                    write(painter, box, more, t.muted, font)
                     return
                 _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
                 box = QRectF(left + _indent(entry), 0, width, height)

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QTextCharFormat,
     QTextLayout,
 )
@@ -28,17 +29,23 @@ class TintedText(QWidget):
 
     word_clicked = Signal(str)
 
-    def __init__(self, size: Size = "large", lines: int = 1) -> None:
+    def __init__(self, size: Size = "large", lines: int = 1, most_lines: int = 1) -> None:
+        """It grows from `lines` to `most_lines` for a long text."""
         super().__init__()
         self.pieces: Sequence[Piece] = ()
         self._colours = ("", "")
         self._font, self._lines = theme().for_print().font(size), lines
+        self._line_range = lines, max(lines, most_lines)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_pieces(self, pieces: Sequence[Piece], against: str = "", towards: str = "") -> None:
         """`against` and `towards` are the colours of negative and of positive amounts."""
         self.pieces, self._colours = pieces[:_MOST_PIECES], (against, towards)
+        self._count_lines()
         self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._count_lines()
 
     def sizeHint(self) -> QSize:
         return QSize(0, self._line_height() * self._lines)
@@ -67,12 +74,25 @@ class TintedText(QWidget):
     def _line_height(self) -> int:
         return QFontMetrics(self._font).height() + 3
 
-    def _laid_out(self) -> QTextLayout:
-        metrics = QFontMetrics(self._font)
+    def _text(self) -> str:
         text = "".join(piece.text for piece in self.pieces)[:2000]
-        text = text.translate(dict.fromkeys(map(ord, "\r\n\t\u2028\u2029"), " "))
-        # Wrapped lines end short, so leave some room for that before the ellipsis.
-        room = self.width() * (1 + 0.85 * (self._lines - 1))
+        return text.translate(dict.fromkeys(map(ord, "\r\n\t\u2028\u2029"), " "))
+
+    def _room(self, lines: int) -> float:
+        """Wrapped lines end short, so they hold less than their width."""
+        return self.width() * (1 + 0.85 * (lines - 1))
+
+    def _count_lines(self) -> None:
+        fewest, most = self._line_range
+        if fewest < most:
+            width = QFontMetrics(self._font).horizontalAdvance(self._text())
+            lines = next((n for n in range(fewest, most) if width < self._room(n)), most)
+            if lines != self._lines:
+                self._lines = lines
+                self.updateGeometry()
+
+    def _laid_out(self) -> QTextLayout:
+        metrics, text, room = QFontMetrics(self._font), self._text(), self._room(self._lines)
         layout = QTextLayout(metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room)))
         layout.setFont(self._font)
         layout.setFormats(self._formats())
@@ -80,7 +100,7 @@ class TintedText(QWidget):
         for index in range(self._lines):
             if not (line := layout.createLine()).isValid():
                 break
-            line.setLineWidth(self.width() + 4)
+            line.setLineWidth(self.width() + 4 * (index + 1 == self._lines))
             line.setPosition(QPointF(0, 1 + index * self._line_height()))
         layout.endLayout()
         return layout
