@@ -1,8 +1,10 @@
 """Whole processes, from their start."""
 
+import compileall
 import subprocess
 import sys
 
+import explorer
 from tests.benchmarks.corpora import REVIEWS
 from tests.benchmarks.engine import seconds
 
@@ -56,6 +58,9 @@ main([])
 
 
 def milliseconds(*commands):
+    # As after any first start. PYTHONDONTWRITEBYTECODE would have ours alone compiled every time.
+    compileall.compile_dir(explorer.__path__[0], quiet=1)
+
     def running(words):
         return lambda: subprocess.run([sys.executable, *words], check=True, capture_output=True)
 
