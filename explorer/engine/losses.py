@@ -87,7 +87,8 @@ def sigmoid_hinge_slope(scores: Floats, targets: Floats) -> Floats:
 def softmax_cross_entropy(scores: Floats, targets: Floats) -> Floats:
     """−log softmax(z)[t]"""
     shifted = scores - highest(scores)[:, None]
-    return np.log(_sum_of_columns(np.exp(shifted))) - own_score(shifted, targets)
+    own = own_score(shifted, targets)
+    return np.log(_sum_of_columns(np.exp(shifted, out=shifted))) - own
 
 
 def softmax_cross_entropy_slope(scores: Floats, targets: Floats) -> Floats:

@@ -33,7 +33,9 @@ def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSett
 
 def measure(problem: Problem, weights: Floats, bias: Floats, settings: StepSettings) -> Measures:
     def fit_of(examples: Examples) -> Fit:
-        return fit(problem, examples, examples.matrix @ weights + bias, settings)
+        scores = examples.matrix @ weights
+        scores += bias
+        return fit(problem, examples, scores, settings)
 
     return Measures(
         fit_of(problem.training),

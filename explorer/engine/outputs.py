@@ -42,6 +42,20 @@ def predicted_class(scores: Floats) -> Indices:
     return (scores[:, 0] > TIE).astype(np.intp) if scores.shape[1] == 1 else first_best(scores)
 
 
+def predicted_with_lead(scores: Floats) -> tuple[Indices, Floats]:
+    """`predicted_class`, and by how much the best score leads the second best."""
+    if scores.shape[1] == 1:
+        return predicted_class(scores), np.abs(scores[:, 0])
+    texts, best = np.arange(len(scores)), scores.argmax(axis=1)
+    # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
+    winners, scores[texts, best] = scores[texts, best], -np.inf
+    leads = winners - highest(scores)
+    scores[texts, best] = winners
+    close = np.flatnonzero(leads < 2 * TIE)
+    best[close] = first_best(scores[close])
+    return best, leads
+
+
 def class_probabilities(scores: Floats, output: str) -> Floats:
     """(texts, columns) → (texts, classes). Separate sigmoids need not sum to 1."""
     if output == "softmax":

@@ -87,8 +87,9 @@ def translucent(colour: str, opacity: float) -> QColor:
     return result
 
 
+@lru_cache(maxsize=2048)
 def blend(ground: str, colour: str, share: float) -> QColor:
-    """`colour` washed over `ground`, as an opaque colour, which is quicker to paint."""
+    """`colour` washed over `ground`, as an opaque colour, which is quicker to paint. Shared."""
     under, over = QColor(ground), QColor(colour)
     return QColor(
         round(under.red() + share * (over.red() - under.red())),

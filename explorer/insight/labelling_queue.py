@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import Corpus
+from explorer.engine.outputs import predicted_with_lead
 from explorer.experiment.snapshot import Snapshot
 from explorer.work import Progress, Work
 
@@ -28,10 +29,9 @@ def sureness(scores: Floats, multi_label: bool) -> Floats:
     With one score z it is |z|; with several labels a text, the smallest |z|; otherwise the best
     score minus the second best.
     """
-    if multi_label or scores.shape[1] == 1:
+    if multi_label:
         return np.asarray(np.abs(scores).min(axis=1))
-    second, best = np.partition(scores, -2, axis=1)[:, -2:].T
-    return np.asarray(best - second)
+    return predicted_with_lead(scores)[1]
 
 
 def rank(snapshot: Snapshot) -> Work[Ranking]:

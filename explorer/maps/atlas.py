@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.losses import calibrated
-from explorer.engine.outputs import predicted_class
+from explorer.engine.outputs import predicted_with_lead
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
 from explorer.maps import exact
@@ -37,10 +37,10 @@ class Atlas:
         """The scores of the texts shown, each one's answer to the map's question, and the map."""
         scores = np.asarray(self.inputs @ weights)
         scores += bias
-        answers = predicted_class(
+        answers, leads = predicted_with_lead(
             scores[:, [self.focus or 0]] if self.problem.multi_label else scores
         )
-        return scores, answers, self._picture(weights, bias, scores, answers, loss)
+        return scores, answers, self._picture(weights, bias, scores, answers, leads, loss)
 
     def _picture(
         self,
@@ -48,6 +48,7 @@ class Atlas:
         bias: Floats,
         scores: Floats,
         answers: Indices,
+        leads: Floats,
         loss: LossName,
     ) -> Picture:
         problem, untrained = self.problem, not (weights.any() or bias.any())
@@ -66,7 +67,7 @@ class Atlas:
                 "turning", self._on_plane, Bounds.around(self._on_plane), None, self._locate
             )
         else:
-            picture = self._wheel(scores, answers)
+            picture = self._wheel(answers, leads)
 
         if picture.field is None or untrained:
             return replace(picture, field=None)
@@ -113,13 +114,16 @@ class Atlas:
             "turning", points, Bounds.around(points), self._field(slopes, offsets), locate
         )
 
-    def _wheel(self, scores: Floats, predicted: Indices) -> Picture:
-        points, field = exact.wheel(scores, predicted, self.rows)
+    def _wheel(self, predicted: Indices, leads: Floats) -> Picture:
+        count = len(self.problem.classes)
+        points, field = exact.wheel(count, predicted, leads, self.rows)
         # The whole circle at a lead of 1 stays in view, and with it a part of every wedge.
         extremes = np.column_stack([points.min(axis=1), points.max(axis=1), [-1, -1], [1, 1]])
 
         def locate(_: Matrix, scores: Floats) -> Floats:
-            return exact.wheel(scores, predicted_class(scores), np.ones(len(scores), np.intp))[0]
+            return exact.wheel(count, *predicted_with_lead(scores), np.ones(len(scores), np.intp))[
+                0
+            ]
 
         return Picture("wheel", points, Bounds.around(extremes), field, locate)
 

@@ -42,17 +42,11 @@ def turning(spanning: Floats, coordinates: Floats) -> tuple[Floats, Floats, Floa
     return stretch @ points, mix @ stretch, squeeze @ axes.T @ differences
 
 
-def wheel(scores: Floats, predicted: Indices, rows: Indices) -> tuple[Floats, Field]:
+def wheel(count: int, predicted: Indices, leads: Floats, rows: Indices) -> tuple[Floats, Field]:
     """A wedge a class, clockwise from the top. A text's radius is its lead over the runner-up."""
-    count = scores.shape[1]
     wedge = 2 * np.pi / count
     centres = np.pi / 2 - wedge * (np.arange(count) + 0.5)
     angles = centres[predicted] + wedge * 0.88 * (evenly_spread(rows) - 0.5)
-    texts = np.arange(len(scores))
-    # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
-    winners, scores[texts, predicted] = scores[texts, predicted], -np.inf
-    leads = np.maximum(winners - highest(scores), 0)
-    scores[texts, predicted] = winners
     field = Field(np.array([np.cos(centres), np.sin(centres)]), np.zeros(count), (*range(count),))
     return leads * np.array([np.cos(angles), np.sin(angles)]), field
 

@@ -4,7 +4,13 @@ from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.measures import measure
-from explorer.engine.outputs import class_probabilities, predicted_class, sigmoid, softmax
+from explorer.engine.outputs import (
+    class_probabilities,
+    predicted_class,
+    predicted_with_lead,
+    sigmoid,
+    softmax,
+)
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.engine.settings import StepSettings
 from tests.engine.reference import loss_and_slope
@@ -68,3 +74,15 @@ def test_rounding_does_not_decide_a_margin(output, margin, inside):
 def test_a_tie_goes_to_the_first_class():
     assert predicted_class(np.array([[0.0], [1e-12], [1e-6]])).tolist() == [0, 0, 1]
     assert predicted_class(np.array([[0, 0.3, 0.1 + 0.2], [0, 0.3, 0.31]])).tolist() == [1, 2]
+
+
+@pytest.mark.parametrize("columns", [2, 3, 77])
+def test_the_lead_comes_with_the_same_prediction_even_in_a_near_tie(columns):
+    random = np.random.default_rng(0)
+    scores = random.integers(3, size=(500, columns)) + 1e-9 * random.normal(size=(500, columns))
+    before = scores.copy()
+    predicted, leads = predicted_with_lead(scores)
+    assert np.array_equal(scores, before)
+    assert np.array_equal(predicted, predicted_class(scores))
+    assert np.any(predicted != scores.argmax(axis=1))
+    assert np.array_equal(leads, np.diff(np.sort(scores)[:, -2:])[:, 0])
