@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
@@ -21,6 +21,7 @@ from explorer.maps.picture import Field, Picture, cut
 WASH = 0.13
 _BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
 _MOST_NAMES = 12
+_FILL = Qt.FillRule.OddEvenFill
 
 
 def boundary_pen() -> QPen:
@@ -86,7 +87,11 @@ class Regions:
                 name.moveCenter(place)
                 name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
                 name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
-                inside = shape.containsPoint(name.center(), Qt.FillRule.OddEvenFill)
+                # A wedge may be narrower than its name, but no name hides another map's boundary.
+                held = (
+                    QRectF(name.center(), name.center()) if self._picture.kind == "wheel" else name
+                )
+                inside = all(shape.containsPoint(at, _FILL) for at in QPolygonF(held).toList())
                 if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
                     taken.append(name)
                     painter.setPen(t.pen(t.class_colour(style)))
