@@ -37,7 +37,7 @@ def assert_shows_the_truth(app):
         words = widget.text() if isinstance(widget, QLabel) else widget.accessibleName()
         # The monkey types "nan" itself, so look for it only where a figure would stand.
         assert not re.search(r"[=:≈(]\s*[-−+]?nan\b(?![”'\w])|nan%", words) or "nan" in str(
-            state.corpus.classes
+            (state.corpus.classes, state.scene.get("sentence.text"))
         ), words
 
 
