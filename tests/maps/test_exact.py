@@ -29,7 +29,9 @@ def holds(polygon, points):
     """Whether each of (2, points) is inside an anticlockwise convex polygon."""
     edges = np.roll(polygon, -1, axis=0) - polygon
     across, up = points[0] - polygon[:, :1], points[1] - polygon[:, 1:]
-    return (edges[:, :1] * up - edges[:, 1:] * across >= -1e-13).all(axis=0) & (len(polygon) > 2)
+    # A region that has shrunk to a point or a line holds nothing.
+    has_area = abs(np.sum(polygon[:, 0] * edges[:, 1] - polygon[:, 1] * edges[:, 0])) > 1e-12
+    return (edges[:, :1] * up - edges[:, 1:] * across >= -1e-13).all(axis=0) & has_area
 
 
 def check_regions(snapshot):
