@@ -1,9 +1,14 @@
 """Giving a bundled lesson with a clicker, from its first page to its last."""
 
+from dataclasses import replace
+
+from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QApplication
 
+from explorer.experiment.lab import Lab
 from explorer.gui.panels import find_named
 from explorer.lessons import library
+from explorer.work import finish
 
 
 def play(app, number):
@@ -22,7 +27,20 @@ def play(app, number):
             assert (course.number, course.revealed) == place
             assert not page.point_at or find_named(app.window, page.point_at), place
             assert not problems, place
+            if app.snapshot:
+                _check_rounding_does_not_matter(app.snapshot)
             yield place
+
+
+def _check_rounding_does_not_matter(snapshot):
+    """Processors round differently. A chaotic run's figures would hold on this one only."""
+    experiment = snapshot.experiment
+    nudged = experiment.settings.changed(
+        learning_rate=experiment.settings.learning_rate * (1 - 1e-15)
+    )
+    point = snapshot.plan.epochs_at(snapshot.step)
+    twin = finish(Lab().frame(replace(experiment, settings=nudged), point)).snapshot
+    assert_allclose(twin.weights, snapshot.weights, atol=1e-8)
 
 
 def _settle(app):
