@@ -1,5 +1,7 @@
 """From scores to probabilities and to predictions."""
 
+import math
+
 import numpy as np
 
 from explorer.arrays import Floats, Indices
@@ -16,12 +18,22 @@ def sigmoid(scores: Floats) -> Floats:
 def softmax(scores: Floats) -> Floats:
     """exp(z[k]) / Σ exp(z), along the last axis."""
     if scores.ndim == 1:
-        # For one text's few scores, Python's max and sum are quicker than a call to NumPy's.
-        powers: Floats = np.exp(scores - max(scores.tolist()))
-        return powers / float(sum(powers.tolist()))
-    powers = np.exp(scores - highest(scores)[..., None])
+        return _softmax_of_one_text(scores)
+    powers: Floats = np.exp(scores - highest(scores)[..., None])
     powers /= powers.sum(axis=-1, keepdims=True)
     return powers
+
+
+def _softmax_of_one_text(scores: Floats) -> Floats:
+    """Python's max and sum are quicker than a call to NumPy's, and under eight scores so is exp."""
+    listed = scores.tolist()
+    top = max(listed)
+    if len(listed) < 8:
+        few = [math.exp(score - top) for score in listed]
+        total = sum(few)
+        return np.array([power / total for power in few])
+    powers: Floats = np.exp(scores - top)
+    return powers / float(sum(powers.tolist()))
 
 
 def highest(scores: Floats) -> Floats:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import special
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.measures import measure
@@ -60,6 +61,13 @@ def test_the_textbook_sigmoid_example():
 def test_the_textbook_softmax_example():
     found = softmax(np.array([0.6, 1.1, -1.5, 1.2, 3.2, -1.1]))
     assert_allclose(found, [0.0548, 0.0904, 0.0067, 0.0999, 0.7382, 0.0100], atol=5e-5)
+
+
+@pytest.mark.parametrize("size", [1, 1e4])
+@pytest.mark.parametrize("classes", [2, 7, 8, 77])
+def test_the_softmax_of_one_text_is_scipys(classes, size):
+    scores = np.random.default_rng(classes).normal(size=classes) * size
+    assert_allclose(softmax(scores), special.softmax(scores), atol=1e-15)
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])
