@@ -121,9 +121,8 @@ class Atlas:
         extremes = np.column_stack([points.min(axis=1), points.max(axis=1), [-1, -1], [1, 1]])
 
         def locate(_: Matrix, scores: Floats) -> Floats:
-            return exact.wheel(count, *predicted_with_lead(scores), np.ones(len(scores), np.intp))[
-                0
-            ]
+            rows = np.ones(len(scores), np.intp)
+            return exact.wheel(count, *predicted_with_lead(scores), rows)[0]
 
         return Picture("wheel", points, Bounds.around(extremes), field, locate)
 

@@ -51,13 +51,8 @@ class LossesLook(AskingView):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message(self.stopped if snapshot else state.player.trouble)
-        self.which.setVisible(
-            bool(
-                snapshot
-                and by_column(snapshot.problem.output, snapshot.settings.loss)
-                and len(snapshot.bias) > 1
-            )
-        )
+        each_alone = snapshot and by_column(snapshot.problem.output, snapshot.settings.loss)
+        self.which.setVisible(bool(snapshot and each_alone and len(snapshot.bias) > 1))
         for part in (self.count, self.legend, self.meaning):
             part.setVisible(snapshot is not None)
         if snapshot is None:

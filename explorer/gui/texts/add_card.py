@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.gui.state import State
-from explorer.gui.widgets.basics import button
+from explorer.gui.widgets.basics import ENTER_KEYS, button
 from explorer.gui.widgets.view import Card
 
 
@@ -13,7 +13,7 @@ class _Box(QPlainTextEdit):
     entered = Signal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() not in ENTER_KEYS:
             super().keyPressEvent(event)
         elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.entered.emit()

@@ -10,6 +10,7 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.texts.keys import paint_cap
 from explorer.gui.texts.labelling import NO_LABEL_KEY, answer_name, answers
 from explorer.gui.theme import theme
+from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 
@@ -108,7 +109,7 @@ class ClassList(QListView):
             self.menu_wanted.emit(own, self.viewport().mapToGlobal(corner))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER_KEYS and self.currentIndex().isValid():
             self._choose(self.currentIndex())
         elif event.text().isdigit() or event.text() == NO_LABEL_KEY:
             event.ignore()

@@ -18,7 +18,7 @@ from explorer.gui.texts.keys import MOST_KEYS, Key, KeyPad
 from explorer.gui.texts.reader_card import Page, label_entries
 from explorer.gui.theme import theme
 from explorer.gui.train.verdicts import verdict
-from explorer.gui.widgets.basics import button, column, label, row
+from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import RIGHT, Readout
@@ -26,7 +26,6 @@ from explorer.gui.widgets.view import Card
 from explorer.insight.labelling_queue import Queue, Ranking, rank, scores_of
 
 _JOB = "rank texts"
-_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -114,13 +113,13 @@ class FocusCard(Card):
         if self.name.hasFocus():
             if key == Qt.Key.Key_Escape:
                 self._stop_typing()
-            elif key in _ENTER and self.name.text() and self.pad.keys:
+            elif key in ENTER_KEYS and self.name.text() and self.pad.keys:
                 self.give(self.pad.keys[0].answer)
         elif key == Qt.Key.Key_Right:
             self.go_on()
         elif key == Qt.Key.Key_Left:
             self.go_back()
-        elif key in _ENTER:
+        elif key in ENTER_KEYS:
             if state.selected_row is None or state.corpus.labels[state.selected_row] is not None:
                 self.go_on()
         elif key in _SCROLL:

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme import blend, theme
+from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import CENTRE, draw_focus, width_of, write
 
@@ -135,7 +136,7 @@ class Chips(QListView):
         self.viewport().update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
+        if event.key() in ENTER_KEYS and self.currentIndex().isValid():
             self._clicked(self.currentIndex())
         else:
             super().keyPressEvent(event)

@@ -27,6 +27,9 @@ Box = TypeVar("Box", bound=QBoxLayout)
 Item: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, perhaps with its stretch. None is space that stretches."""
 
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+"""The main one, and the keypad's."""
+
 
 def label(
     text: str = "",

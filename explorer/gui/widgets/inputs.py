@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QSlider, QStyle
 
 from explorer.gui.phrasing import one_line
 from explorer.gui.theme import theme
-from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.basics import ENTER_KEYS, button, row
 from explorer.gui.widgets.values import Value, parsed
 
 
@@ -97,7 +97,7 @@ class TextBox(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER_KEYS:
             self.clearFocus()
             event.accept()
 

@@ -45,16 +45,16 @@ class Legend(QWidget):
         return QSize(0, theme().px(18))
 
     def holds(self, entries: Sequence[Entry]) -> bool:
-        return sum(map(_width, entries)) + theme().px(_GAP) * (len(entries) - 1) <= self.width()
+        return _span([*map(_width, entries)]) <= self.width()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         t, height = theme(), self.height()
-        font, left = t.font("small"), 0.0
-        room = math.inf if self.holds(self.entries) else self.width() - t.px(60)
+        font, left, widths = t.font("small"), 0.0, [*map(_width, self.entries)]
+        room = math.inf if _span(widths) <= self.width() else self.width() - t.px(60)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, entry in enumerate(self.entries):
-                if left + (width := _width(entry)) > room:
+            for index, (entry, width) in enumerate(zip(self.entries, widths, strict=True)):
+                if left + width > room:
                     box = QRectF(left, 0, self.width() - left, height)
                     more = f"+{len(self.entries) - index} more" if index else ""
                     write(painter, box, more, t.muted, font)
@@ -71,6 +71,10 @@ def _indent(entry: Entry) -> int:
 
 def _width(entry: Entry) -> float:
     return _indent(entry) + width_of(one_line(entry.text, _LONGEST), theme().font("small"))
+
+
+def _span(widths: Sequence[float]) -> float:
+    return sum(widths) + theme().px(_GAP) * (len(widths) - 1)
 
 
 def _paint_sign(painter: QPainter, centre: QPointF, sign: Mark | Ring | QPen) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.widgets.arrows import arrow_of, next_towards
-from explorer.gui.widgets.basics import scroller_of
+from explorer.gui.widgets.basics import ENTER_KEYS, scroller_of
 from explorer.gui.widgets.painted import draw_focus
 
 
@@ -56,7 +56,7 @@ class Picking(QWidget):
             corners = np.array([[box.left(), box.top()] for box in boxes]).T
             if (place := next_towards(corners, target[0].topLeft(), way)) is not None:
                 self._move_to(boxes[place])
-        elif target and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif target and event.key() in ENTER_KEYS:
             self.clicked.emit(target[1])
         else:
             super().keyPressEvent(event)
