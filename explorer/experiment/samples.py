@@ -8,7 +8,10 @@ from explorer.bundled import RESOURCES
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.settings import Settings
 
-NAMES = ("reviews", "topics", "genres", "languages", "authors", "aspects", "senses", "tiny")
+NAMES = (
+    *("reviews", "topics", "genres", "languages", "authors", "aspects", "senses"),
+    *("tiny", "two-words"),
+)
 DEFAULT = NAMES[0]
 _FOLDER = RESOURCES / "samples"
 

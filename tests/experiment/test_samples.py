@@ -5,7 +5,7 @@ from explorer.experiment.samples import NAMES, Sample
 from tests.making import snapshots
 
 SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
-SIZES |= {"languages": (200, 2), "tiny": (8, 2)}
+SIZES |= {"languages": (200, 2), "tiny": (8, 2), "two-words": (8, 2)}
 SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2)}
 
 
@@ -34,7 +34,7 @@ def test_with_no_penalty_the_reviews_overfit_on_most_split_seeds():
     assert sum(rise >= 1.1 for rise in rises) > 4, rises
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "two-words"])
 def test_at_a_samples_own_strength_l1_zeroes_and_l2_shrinks(name):
     free, sparse, shrunk = (at_the_end(name, penalty=kind).weights for kind in ("none", "l1", "l2"))
     assert (sparse == 0).mean() > 0.5
