@@ -1,6 +1,7 @@
 """Reading the app's own JSON files. Each names its format and version, and is checked in full."""
 
 import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from explorer.errors import Refusal
 from explorer.options import first_fault
 
 Schema = TypeVar("Schema", bound=BaseModel)
+Migration = Callable[[dict[str, Any]], None]
+"""Changes a file's content in place. It leaves what is damaged for the schema to name."""
 
 _TOO_DEEP = f"its JSON is nested too deeply, past the limit of {limits.NESTING} levels"
 
@@ -32,7 +35,11 @@ def looks_like(path: Path, kind: str) -> bool:
     return f'{{"format":"sgd-explorer{kind}"'.encode() in start[:40]
 
 
-def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> Schema:
+def read_document(
+    path: Path, kind: str, schema: type[Schema], migrations: Sequence[Migration] = ()
+) -> Schema:
+    """The first of `migrations` turns format 1 into format 2, the next 2 into 3, and so on."""
+    version = len(migrations) + 1
     try:
         if path.stat().st_size > limits.DOCUMENT_BYTES:
             raise damaged(path, f"it passes the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
@@ -52,11 +59,13 @@ def read_document(path: Path, kind: str, version: int, schema: type[Schema]) -> 
             f"{path.name} is from a newer SGD Explorer (format {found}; this one reads up to "
             f"{version}). Upgrade to open it. The file was left as it is."
         )
-    if found != version:
+    if type(found) is not int or found < 1:
         raise damaged(path, "it names no known version")
     if isinstance(classes := content.get("classes"), list) and len(classes) > limits.CLASSES:
         raise damaged(path, f"it passes the limit of {limits.CLASSES:,} classes")
     try:
+        for migrate in migrations[found - 1 :]:
+            migrate(content)
         return schema.model_validate(content)
     except ValidationError as error:
         place, _, reason = first_fault(error)

@@ -2,9 +2,11 @@
 
 import math
 import time
+from collections.abc import Callable
 
 import numpy as np
 
+from explorer.arrays import Floats
 from explorer.engine.checkpoints import Checkpoints
 from explorer.engine.curves import Curves, next_sample, sample
 from explorer.engine.measures import Measures
@@ -18,7 +20,11 @@ _TEXTS_BETWEEN_CHECKPOINTS = 400
 
 
 class Run:
-    def __init__(self, problem: Problem, plan: Plan) -> None:
+    def __init__(
+        self, problem: Problem, plan: Plan, gauge: Callable[[Floats, Floats], float] | None = None
+    ) -> None:
+        """`gauge` is read from W and b at each measured step, and wherever weights are set."""
+        self._gauge, self._peaks = gauge, [(0, -math.inf)]
         self.problem = problem
         self.plan = plan
         self.trainer = Trainer(problem, plan)
@@ -36,6 +42,11 @@ class Run:
     @property
     def step(self) -> int:
         return self.trainer.step
+
+    @property
+    def peak(self) -> float:
+        """The gauge's highest reading up to this step."""
+        return max(reading for step, reading in self._peaks if step <= self.step)
 
     def reach(self, goal: int, seconds: float = math.inf) -> Work[None]:
         """Go to step `goal`, or as far towards it as `seconds` of computing allow."""
@@ -72,6 +83,11 @@ class Run:
     def _note(self, taken: Taken | None) -> None:
         self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.weights)
+        by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
+        if self._gauge and (by_hand or self.step == self._next_sample):
+            reading = self._gauge(self.trainer.weights.matrix(), self.trainer.weights.biases())
+            if reading > self._peaks[-1][1]:
+                self._peaks.append((self.step, reading))
         if self.step == self._next_sample:
             batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
             self.last_sampled = self.trainer.measures()

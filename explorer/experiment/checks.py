@@ -3,6 +3,7 @@
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.layout import features_named
 from explorer.experiment.settings import Settings
 
 
@@ -15,10 +16,12 @@ def check_output(experiment: Experiment) -> None:
 
 
 def check_names(settings: Settings, dataset: Dataset) -> None:
-    for name in (settings.x_feature, settings.y_feature):
-        if name is not None and name not in dataset.vectors.vocabulary.column_of:
+    vocabulary = dataset.vectors.vocabulary
+    across, up = (features_named(a, vocabulary) for a in (settings.x_feature, settings.y_feature))
+    for word in (*across, *up):
+        if word not in vocabulary.column_of:
             raise Refusal(
-                f"“{name}” is not in the vocabulary. Choose a word of the training texts."
+                f"“{word}” is not in the vocabulary. Choose a word of the training texts."
             )
     for name in (settings.focus, settings.planted_class):
         if name is not None and name not in dataset.classes:

@@ -27,6 +27,18 @@ def for_whole_run(experiment: Experiment, changes: Mapping[str, Any]) -> Experim
     return Experiment(experiment.corpus, experiment.settings.changed(**changes), tuple(kept))
 
 
+def without_weights_of(experiment: Experiment, features: Sequence[str]) -> Experiment:
+    """Without the weights that were set for these features, or the biases set with them."""
+    kept = []
+    for change in experiment.interventions:
+        if any(weight.feature in features for weight in change.weights):
+            others = [own for own in change.weights if own.feature not in (None, *features)]
+            change = change.changed(weights=others)
+        if change.settings or change.weights:
+            kept.append(change)
+    return replace(experiment, interventions=tuple(kept))
+
+
 def from_step(
     experiment: Experiment, step: int, settings: Mapping[str, Any], weights: Sequence[SetWeight]
 ) -> Experiment:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from explorer.engine.problem import Problem
+from explorer.engine.plan import Plan
 from explorer.engine.run import Run
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_DATASET
 from explorer.experiment.snapshot import Snapshot, take_snapshot
+from explorer.maps.atlas import Atlas
 from explorer.work import Work
 
 
@@ -30,6 +31,9 @@ class Lab:
         self._preparer = Preparer()
         self._prepared: tuple[Experiment, Dataset] | None = None
         self._run: Run | None = None
+        self._focus: int | None = None
+        """That of the map whose view the run keeps track of."""
+        self._still: tuple[Atlas, Plan, Atlas] | None = None
         self._refused: tuple[Dataset, Dataset] | None = None
 
     def frame(
@@ -42,16 +46,17 @@ class Lab:
     ) -> Work[Frame]:
         """The experiment once `epochs` passes are done, training for at most `seconds`."""
         dataset = yield from self.dataset(experiment)
-        if dataset.problem is None:
+        if (atlas := dataset.atlas) is None:
             self._run = None
             return Frame(dataset, None)
-        run = self._run_of(experiment, dataset.problem)
+        run = self._run_of(experiment, atlas)
+        if experiment.settings.plane == "still" and atlas.plane is None:
+            atlas = yield from self._standing_still(atlas, run.plan)
         goal = min(run.plan.step_at(epochs), run.plan.last_step)
         yield from run.reach(goal, seconds)
         hurried = hurried and run.step < run.stopper.limit(run.plan.last_step)
-        return Frame(
-            dataset, take_snapshot(experiment, dataset, run, hurried), run.stopper.limit(goal)
-        )
+        snapshot = take_snapshot(experiment, dataset, atlas, run, hurried)
+        return Frame(dataset, snapshot, run.stopper.limit(goal))
 
     def dataset(self, experiment: Experiment) -> Work[Dataset]:
         if self._prepared is None or not _same_data(self._prepared[0], experiment):
@@ -70,13 +75,21 @@ class Lab:
             known = self._refused = dataset, refused
         return known[1]
 
-    def _run_of(self, experiment: Experiment, problem: Problem) -> Run:
-        plan, run = experiment.plan(problem), self._run
-        if run is None or run.problem is not problem or not plan.same_steps(run.plan):
-            run = self._run = Run(problem, plan)
+    def _run_of(self, experiment: Experiment, atlas: Atlas) -> Run:
+        problem, run = atlas.problem, self._run
+        plan = experiment.plan(problem)
+        same_map = run is not None and run.problem is problem and atlas.focus == self._focus
+        if run is None or not same_map or not plan.same_steps(run.plan):
+            run = self._run = Run(problem, plan, atlas.limit)
+            self._focus = atlas.focus
         elif plan.last_step != run.plan.last_step:
             run.lengthen(plan)
         return run
+
+    def _standing_still(self, atlas: Atlas, plan: Plan) -> Work[Atlas]:
+        if self._still is None or self._still[:2] != (atlas, plan):
+            self._still = atlas, plan, (yield from atlas.standing_still(plan))
+        return self._still[2]
 
 
 def _same_data(one: Experiment, other: Experiment) -> bool:

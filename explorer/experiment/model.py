@@ -88,7 +88,7 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        file = read_document(path, "model", FORMAT_VERSION, _ModelFile)
+        file = read_document(path, "model", _ModelFile)
         idf = None if file.idf is None else np.array(file.idf)
         scales = None if file.scales is None else np.array(file.scales)
         vocabulary = Vocabulary(file.feature_settings, file.features, idf, scales)

@@ -59,15 +59,15 @@ class Preparer:
             spread = yield from self._stage(
                 "spread", vectors, lambda: find_spread(vectors.matrix[rows[0]], members[rows[0]])
             )
-            plane = choose_plane(spread, vectors.vocabulary, settings, corpus.multi_label)
-            if settings.train_on_axes:
+            plane = choose_plane(spread, vectors.vocabulary, dataset.classes, settings)
+            if plane and settings.train_on_axes:
                 input_plane, features = plane, plane.names
                 matrix = csr_array(plane.project(matrix).T)
 
         output = _output(dataset, settings)
         problem = yield from self._at_once(
             "problem",
-            (vectors, output, input_plane and input_plane.names),
+            (vectors, output, input_plane and (input_plane.names, input_plane.features)),
             lambda: Problem.of(
                 matrix,
                 members,
@@ -81,7 +81,7 @@ class Preparer:
         atlas = None
         if with_map and spread:
             shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
-            atlas = lay_out(problem, shown, matrix, spread.mean, plane, settings)
+            atlas = lay_out(problem, shown, matrix, spread, plane, settings)
         return replace(dataset, problem=problem, atlas=atlas, input_plane=input_plane)
 
     def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:

@@ -20,6 +20,24 @@ from explorer.experiment.step_line import StepLine, step_line
 from explorer.maps.atlas import Atlas
 from explorer.maps.picture import Picture
 
+_MOST_ARROWS = 16
+SMALL_MAP = 2_000_000
+"""Multiplications. Up to so many, working out the map twice a frame goes unnoticed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Movement:
+    """What a step did to the map."""
+
+    batch: Indices
+    """Where the batch's texts are among those shown."""
+    starts: Floats | None
+    """(2, batch): their places before the update, if they move and are few."""
+    before: tuple[Picture, Flags] | None = None
+    """The map before the update, and the texts that were wrong on it."""
+    pushes: Floats | None = None
+    """(texts shown,): how far the words that each shares with the batch moved its scores."""
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
@@ -46,6 +64,9 @@ class Snapshot:
     wrong: Flags
     """(texts shown,): whether the map's question is answered wrongly for a labelled text."""
     picture: Picture
+    limit: float | None
+    """How far the view of moving texts reaches. None fits it to them."""
+    movement: Movement | None
     hurried: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
     zeros: int
@@ -59,6 +80,11 @@ class Snapshot:
     def settings(self) -> TrainSettings:
         """The settings that the next step will use."""
         return self.plan.stage(self.step).settings
+
+    @property
+    def untrained(self) -> bool:
+        """Whether every weight and bias is 0, so that the model prefers no class anywhere."""
+        return self.zeros == self.weights.size and not self.bias.any()
 
     @property
     def batch_rows(self) -> Indices:
@@ -98,9 +124,20 @@ class Snapshot:
             trainer.resume(self.record)
         return trainer
 
+    @property
+    def multiplications(self) -> int:
+        """About how many it takes to work out the map."""
+        return self.atlas.inputs.nnz * len(self.bias) + self.weights.size
+
+    def before_update(self) -> "Snapshot":
+        assert self.record is not None
+        return self.redrawn(self.record.before.matrix(), self.record.before.biases())
+
     def redrawn(self, weights: Floats, bias: Floats) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
-        scores, wrong, picture = _drawn(self.dataset, self.atlas, weights, bias, self.settings)
+        scores, wrong, picture = _drawn(
+            self.dataset, self.atlas, weights, bias, self.settings, self.step, self.limit
+        )
         return replace(
             self,
             weights=weights,
@@ -108,23 +145,25 @@ class Snapshot:
             scores=scores,
             wrong=wrong,
             picture=picture,
+            movement=None,
             zeros=count_zeros(weights),
         )
 
 
-def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run, hurried: bool) -> Snapshot:
-    atlas, record, samples = dataset.atlas, run.record, run.curves.samples
-    assert atlas is not None
+def take_snapshot(
+    experiment: Experiment, dataset: Dataset, atlas: Atlas, run: Run, hurried: bool
+) -> Snapshot:
+    record, samples = run.record, run.curves.samples
     weights, bias = run.trainer.weights.matrix(), run.trainer.weights.biases()
     settings = run.plan.stage(run.step).settings
-    scores, wrong, picture = _drawn(dataset, atlas, weights, bias, settings)
+    scores, wrong, picture = _drawn(dataset, atlas, weights, bias, settings, run.step, run.peak)
     line = step_line(dataset, record) if record else None
     if hurried and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
     else:
         measures = run.trainer.measures()
         now = sample(run.plan, run.step, measures, line.batch_loss if line else np.nan)
-    return Snapshot(
+    snapshot = Snapshot(
         experiment=experiment,
         dataset=dataset,
         atlas=atlas,
@@ -141,14 +180,39 @@ def take_snapshot(experiment: Experiment, dataset: Dataset, run: Run, hurried: b
         scores=scores,
         wrong=wrong,
         picture=picture,
+        limit=run.peak,
+        movement=None,
         hurried=hurried,
         zeros=count_zeros(weights),
     )
+    if hurried or record is None or snapshot.set_by_hand:
+        return snapshot
+    return replace(snapshot, movement=_movement(snapshot, record))
+
+
+def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
+    atlas, taken, moving = snapshot.atlas, record.taken, snapshot.picture.texts_move
+    batch = atlas.rows.searchsorted(snapshot.batch_rows)
+    few = moving and len(batch) <= _MOST_ARROWS
+    starts = atlas.places_at(batch, taken.scores) if few else None
+    if snapshot.multiplications > SMALL_MAP:
+        return Movement(batch, starts)
+    before, pushes = snapshot.before_update(), None
+    if few:
+        gradient = np.asarray(atlas.inputs[batch].T @ taken.slopes)
+        pushes = np.abs(np.asarray(atlas.inputs @ gradient)).max(axis=1)
+    return Movement(batch, starts, (before.picture, before.wrong), pushes)
 
 
 def _drawn(
-    dataset: Dataset, atlas: Atlas, weights: Floats, bias: Floats, settings: TrainSettings
+    dataset: Dataset,
+    atlas: Atlas,
+    weights: Floats,
+    bias: Floats,
+    settings: TrainSettings,
+    step: int,
+    limit: float | None,
 ) -> tuple[Floats, Flags, Picture]:
-    scores, answers, picture = atlas.draw(weights, bias, settings.loss)
-    truth = dataset.truth_on_map
-    return scores, (answers != truth) & (truth >= 0) & (picture.field is not None), picture
+    scores, answers, picture = atlas.draw(weights, bias, settings.loss, step, limit)
+    truth, trained = dataset.truth_on_map, bias.any() or weights.any()
+    return scores, (answers != truth) & (truth >= 0) & trained, picture

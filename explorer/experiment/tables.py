@@ -3,6 +3,7 @@
 import math
 from pathlib import Path
 
+from explorer.corpus.corpus import Part
 from explorer.corpus.writing import csv_rows, replacing, write_rows
 from explorer.experiment.snapshot import Snapshot
 from explorer.work import Progress, Work
@@ -12,12 +13,13 @@ _NUMBERS_A_SLICE = 2000
 
 def write_points(snapshot: Snapshot, path: Path) -> None:
     """Each text on the map, with its place."""
-    corpus = snapshot.dataset.corpus
+    dataset, table = snapshot.dataset, [("text", "label", "x", "y", "part")]
+    corpus, names = dataset.corpus, {Part.TRAINING: "training", Part.VALIDATION: "validation"}
     places = zip(snapshot.atlas.rows.tolist(), snapshot.picture.points.T.tolist(), strict=True)
-    rows = [
-        (corpus.texts[row], ", ".join(corpus.labels[row] or ()), *place) for row, place in places
-    ]
-    write_rows([("text", "label", "x", "y"), *rows], path)
+    for row, (x, y) in places:
+        labels = ", ".join(corpus.labels[row] or ())
+        table.append((corpus.texts[row], labels, x, y, names.get(dataset.parts[row], "")))
+    write_rows(table, path)
 
 
 def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:

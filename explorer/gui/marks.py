@@ -75,6 +75,11 @@ def paint_mark(painter: QPainter, centre: QPointF, radius: float, mark: Mark) ->
     painter.restore()
 
 
+def without_label() -> LabelClass:
+    """With several labels a text, the look of a labelled text that lacks the one in focus."""
+    return LabelClass("without that label", 3, theme().muted)
+
+
 def mark_icon(label_class: LabelClass | None) -> QIcon:
     pixmap = QPixmap(48, 48)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -41,6 +41,8 @@ class Player(QObject):
     changed = Signal()
     """Playing, the speed or the catching up changed."""
     wants_epochs = Signal(int)
+    found_mistake = Signal(object)
+    """The step that it is about to go to."""
 
     def __init__(self, parent: QObject, worker: Worker, experiment: Callable[[], Experiment]):
         super().__init__(parent)
@@ -166,10 +168,10 @@ class Player(QObject):
         self._refresh()
 
     def go_to_next_mistake(self) -> None:
-        self._go_where(seeking.next_mistake)
+        self._go_where(seeking.next_mistake, self._show_mistake)
 
     def go_to_best_validation(self) -> None:
-        self._go_where(seeking.best_validation)
+        self._go_where(seeking.best_validation, self.seek)
 
     def stop_catching_up(self) -> None:
         if self.snapshot:
@@ -180,10 +182,14 @@ class Player(QObject):
         self.playing_to = None
         self._timer.stop()
 
-    def _go_where(self, find: Callable[[Snapshot], Work[int]]) -> None:
+    def _go_where(self, find: Callable[[Snapshot], Work[int]], go: Callable[[int], None]) -> None:
         self.pause()
         if self.snapshot:
-            self._worker.submit(_SEARCH, find(self.snapshot), self.seek)
+            self._worker.submit(_SEARCH, find(self.snapshot), go)
+
+    def _show_mistake(self, step: int) -> None:
+        self.found_mistake.emit(step)
+        self.seek(step)
 
     def _refresh(self, outdated: bool = True) -> None:
         self._worker.drop(_SEARCH)

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QObject, QPoint, QSizeF, Qt
+from PySide6.QtCore import (
+    QBuffer,
+    QEvent,
+    QMarginsF,
+    QObject,
+    QPoint,
+    QSizeF,
+    Qt,
+    QVariantAnimation,
+)
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtWidgets import QGraphicsView, QPushButton, QWidget
 
@@ -86,6 +95,8 @@ class _Unpainted(QObject):
 @contextmanager
 def _posing(widget: QWidget) -> Iterator[None]:
     """No buttons and nothing that follows the mouse. Choices stay: they say what is shown."""
+    for easing in widget.findChildren(QVariantAnimation):
+        easing.stop()
     for plot in [widget, *widget.findChildren(Plot)]:
         if isinstance(plot, Plot):
             plot.pointer = None

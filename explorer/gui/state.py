@@ -189,6 +189,16 @@ class State(QObject):
         else:
             self._revise(lambda: interventions.for_whole_run(self.experiment, changes))
 
+    def choose_map(self, plane: str) -> None:
+        """Two features trains on its axes. Leaving it gives the model of all the words back."""
+        dataset, experiment, on_axes = self.dataset, self.experiment, plane == "features"
+        if on_axes and self.settings.has_fixed_axes:
+            return
+        if dataset and dataset.input_plane:
+            experiment = interventions.without_weights_of(experiment, dataset.input_plane.names)
+        changes = {"plane": plane, "train_on_axes": on_axes}
+        self._revise(lambda: interventions.for_whole_run(experiment, changes))
+
     def set_weights(self, weights: Sequence[SetWeight]) -> None:
         """Set weights by hand at this step, for SGD to go on from."""
         self.player.pause()

@@ -29,6 +29,8 @@ class Theme:
     accent_wash: str = "#ebe8fc"
     danger: str = "#b42318"
     danger_wash: str = "#fdecea"
+    glow: str = "#ffd400"
+    """Behind the texts that a step moved."""
     # Okabe and Ito's colour-blind-safe set, without its yellow, then four of Paul Tol's.
     classes: tuple[str, ...] = (
         *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),

@@ -20,6 +20,7 @@ DARK = Theme(
     accent_wash="#322e58",
     danger="#ff9186",
     danger_wash="#472327",
+    glow="#fff3b0",
     classes=(
         *("#ff8a3d", "#4cb0f0", "#2fd0a3", "#f09bcb", "#f5c542", "#a8dcfa"),
         *("#e0679f", "#c9c95a", "#9183f0", "#62c26f"),

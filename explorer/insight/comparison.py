@@ -84,9 +84,10 @@ def _on_its_own_map(snapshot: Snapshot, fitted: Fitted, loss: LossName | None) -
     # are log-probabilities, and the centroids', like the perceptron's, are only scores.
     loss = loss or ("cross-entropy" if isinstance(fitted, Bayes) else "perceptron")
     plan, atlas = Plan(snapshot.plan.texts, TrainSettings(loss=loss)), snapshot.atlas
-    if atlas.fixed and snapshot.dataset.input_plane is None:
-        atlas = replace(atlas, fixed=False)
-    blank = replace(snapshot, atlas=atlas, plan=plan, step=0, record=None)
+    if (atlas.plane or atlas.still) and snapshot.dataset.input_plane is None:
+        atlas = replace(atlas, plane=None, still=None)
+    # Each learner's scores have a size of their own, so its view is fitted to them.
+    blank = replace(snapshot, atlas=atlas, plan=plan, step=0, record=None, limit=None)
     if fitted.finite:
         return blank.redrawn(fitted.weights, fitted.bias)
     return blank.redrawn(np.zeros_like(fitted.weights), np.zeros_like(fitted.bias))
@@ -114,7 +115,11 @@ def _with_landmarks(result: Result) -> Result:
         pulling = fitted.support[:, focus] if problem.multi_label else fitted.support.any(axis=1)
         lines = None
         # Only with two sides is the map a flat cut, so that a line on it is a model of the texts.
-        if picture.field and (problem.multi_label or len(problem.classes) == 2):
+        if (
+            picture.field
+            and not drawn.untrained
+            and (problem.multi_label or len(problem.classes) == 2)
+        ):
             second = problem.training.targets[:, focus if problem.multi_label else -1] > 0
             normal = picture.field.slopes @ [-1, 1]
             lines = separating_lines(picture.points[:, places], second, normal)

@@ -37,7 +37,7 @@ def sureness(scores: Floats, multi_label: bool) -> Floats:
 def rank(snapshot: Snapshot) -> Work[Ranking]:
     """Sealed test texts have no scores in a snapshot, so they are never ranked."""
     dataset, shown = snapshot.dataset, snapshot.atlas.rows
-    waiting = np.flatnonzero(~dataset.labelled[shown]) if snapshot.picture.field else shown[:0]
+    waiting = shown[:0] if snapshot.untrained else np.flatnonzero(~dataset.labelled[shown])
     sure, size = np.zeros(len(waiting)), _SCORES_A_SLICE // snapshot.scores.shape[1]
     for start in range(0, len(waiting), size):
         yield Progress("Ordering the queue", start / len(waiting))
@@ -48,7 +48,7 @@ def rank(snapshot: Snapshot) -> Work[Ranking]:
 
 def scores_of(snapshot: Snapshot | None, corpus: Corpus, row: int) -> Floats | None:
     """None for a sealed text, before any learning, and while the snapshot is of other texts."""
-    if not (snapshot and snapshot.picture.field and snapshot.dataset.source.texts is corpus.texts):
+    if snapshot is None or snapshot.untrained or snapshot.dataset.source.texts is not corpus.texts:
         return None
     shown = snapshot.atlas.rows
     place = shown.searchsorted(row)

@@ -6,6 +6,7 @@ from pathlib import Path
 from explorer import documents
 from explorer.bundled import RESOURCES
 from explorer.corpus.writing import replacing
+from explorer.lessons.migrations import MIGRATIONS
 from explorer.lessons.schema import KIND, SUFFIX, VERSION, Lesson
 
 
@@ -18,7 +19,7 @@ def is_lesson(path: Path) -> bool:
 
 
 def load(path: Path) -> Lesson:
-    return documents.read_document(path, KIND, VERSION, Lesson)
+    return documents.read_document(path, KIND, Lesson, MIGRATIONS)
 
 
 def save(lesson: Lesson, path: Path) -> None:

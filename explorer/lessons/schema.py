@@ -13,7 +13,7 @@ from explorer.options import Options
 from explorer.project.schema import StoredCorpus
 
 KIND = "lesson"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".sgdlesson"
 
 

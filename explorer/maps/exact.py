@@ -1,57 +1,107 @@
-"""Maps on which every text lies in the region of the class that the model gives it."""
+"""Texts move: a text's place comes from its scores, and the regions never change."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from explorer.arrays import Floats, Indices, evenly_spread
-from explorer.engine.outputs import highest
+from explorer.engine.metrics import second_class_lead
+from explorer.engine.outputs import highest, predicted_with_lead
+from explorer.engine.problem import Problem
 from explorer.maps.picture import Field
-from explorer.maps.planes import orthonormal
+
+SMALLEST_LIMIT = 4.0
+_SHARE_IN_VIEW = 0.95
 
 
-def turning(spanning: Floats, coordinates: Floats) -> tuple[Floats, Floats, Floats]:
-    """For two or three classes: the plane that holds the weights, turned to face a reference.
+@dataclass(frozen=True, eq=False)
+class ScoreAxes:
+    """How scores become places: along one axis, in a triangle of three, or on a wheel."""
 
-    The columns of `spanning` are each later class's weights less the first's, then the two axes of
-    the reference plane. The rows of `coordinates` are every text's (x − mean)·column. Returns the
-    points, (2, texts); the mix of columns, (columns, 2), that gives the map's axes; and the slopes
-    that give the differences of scores from a point.
-    """
-    # R keeps all lengths and angles, so the geometry needs only these few dimensions.
-    small = np.asarray(np.linalg.qr(spanning, mode="r"))
-    differences, reference = small[:, :-2], small[:, -2:]
-    basis = orthonormal(differences)
-    if basis.shape[1] == 1:
-        along = basis[:, 0] @ reference
-        # At right angles to the weights. The reference itself serves if they are normal to it.
-        across = reference @ [-along[1], along[0]]
-        basis = orthonormal(np.column_stack([basis, across, reference]))[:, :2]
-    elif basis.shape[1] == 0:
-        basis = orthonormal(reference)
-    left, _, right = np.linalg.svd(basis.T @ reference, full_matrices=False)
-    axes = basis @ left @ right
-    lengths = np.maximum(np.abs(small).max(axis=0), np.finfo(float).tiny ** 0.5)
-    mix = np.linalg.lstsq(small / lengths, axes, rcond=1e-11)[0] / lengths[:, None]
-    points = mix.T @ coordinates
+    problem: Problem
+    focus: int | None
+    """The class that is set against the rest."""
 
-    # Stretch to the same spread in every direction. A linear map keeps the boundary exact, and the
-    # symmetric root of the covariance moves smoothly and adds no turn.
-    products = np.array([[one @ other for other in points] for one in points])
-    variances, directions = np.linalg.eigh(products / points.shape[1])
-    spreads = np.sqrt(np.maximum(variances, max(variances[-1] * 1e-6, 1e-12)))
-    squeeze, stretch = directions * spreads @ directions.T, directions / spreads @ directions.T
-    return stretch @ points, mix @ stretch, squeeze @ axes.T @ differences
+    @property
+    def shape(self) -> Literal["axis", "triangle", "wheel"]:
+        classes = len(self.problem.classes)
+        if self.focus is not None or classes == 2:
+            return "axis"
+        return "triangle" if classes == 3 else "wheel"
 
+    @property
+    def score_name(self) -> str:
+        classes = self.problem.classes
+        if self.focus is None:
+            one = self.problem.shares_a_column
+            return "score z" if one else f"z({classes[1]}) − z({classes[0]})"
+        name = classes[self.focus]
+        if self.problem.multi_label:
+            return f"score z of {name}"
+        return f"lead of {name} over its best rival"
 
-def wheel(count: int, predicted: Indices, leads: Floats, rows: Indices) -> tuple[Floats, Field]:
-    """A wedge a class, clockwise from the top. A text's radius is its lead over the runner-up."""
-    wedge = 2 * np.pi / count
-    centres = np.pi / 2 - wedge * (np.arange(count) + 0.5)
-    angles = centres[predicted] + wedge * 0.88 * (evenly_spread(rows) - 0.5)
-    field = Field(np.array([np.cos(centres), np.sin(centres)]), np.zeros(count), (*range(count),))
-    return leads * np.array([np.cos(angles), np.sin(angles)]), field
+    @cached_property
+    def directions(self) -> Floats:
+        """(2, classes): the middle of each class's wedge, clockwise."""
+        count = len(self.problem.classes)
+        angles = np.pi / 2 - 2 * np.pi / count * (np.arange(count) + 0.5)
+        return np.array([np.cos(angles), np.sin(angles)])
 
+    @cached_property
+    def field(self) -> Field:
+        if self.shape == "axis":
+            return Field(np.array([[0.0, 1.0], [0.0, 0.0]]), np.zeros(2), self.regions)
+        # In the triangle, place · direction k is 1.5 × (z[k] − the mean score).
+        return Field(self.directions / 1.5, np.zeros(len(self.regions)), self.regions)
 
-def lead_of_class(scores: Floats, column: int) -> Floats:
-    """One class's score less each text's best other score."""
-    lead: Floats = scores[:, column] - highest(np.delete(scores, column, axis=1))
-    return lead
+    @property
+    def regions(self) -> tuple[int | None, ...]:
+        return (*range(len(self.problem.classes)),) if self.focus is None else (None, self.focus)
+
+    def across(self, scores: Floats) -> Floats:
+        """(texts,): the one score that decides between two sides."""
+        if self.focus is None:
+            return second_class_lead(scores)
+        own = scores[:, self.focus]
+        if self.problem.multi_label:
+            return own
+        lead: Floats = own - highest(np.delete(scores, self.focus, axis=1))
+        return lead
+
+    def region_scores(self, scores: Floats) -> Floats:
+        """(texts, regions). A single score z stands for two regions, with the scores 0 and z."""
+        if self.shape != "axis":
+            return scores
+        return np.column_stack([np.zeros(len(scores)), self.across(scores)])
+
+    def places(self, scores: Floats, heights: Floats, rows: Indices) -> Floats:
+        """(2, texts). `heights` serve the axis, and `rows` give each text its angle on a wheel."""
+        if self.shape == "axis":
+            return np.array([self.across(scores), heights])
+        if self.shape == "triangle":
+            return self.directions @ scores.T
+        return self.on_wheel(*predicted_with_lead(scores), rows)
+
+    def on_wheel(self, predicted: Indices, leads: Floats, rows: Indices) -> Floats:
+        """In the predicted class's wedge, as far out as the lead over the runner-up."""
+        turns = predicted + 0.5 + 0.88 * (evenly_spread(rows) - 0.5)
+        angles = np.pi / 2 - 2 * np.pi / len(self.problem.classes) * turns
+        return np.array([leads * np.cos(angles), leads * np.sin(angles)])
+
+    def distances(self, scores: Floats) -> Floats:
+        """(texts,): how far each is from where all start."""
+        if self.shape == "axis":
+            return np.abs(self.across(scores))
+        if self.shape == "triangle":
+            return np.asarray(np.hypot(*self.directions @ scores.T))
+        return predicted_with_lead(scores)[1]
+
+    def limit(self, scores: Floats) -> float:
+        """The least of 4, 8, 16, … within which 95% of the texts lie."""
+        distances = self.distances(scores)
+        rank = math.ceil(_SHARE_IN_VIEW * len(distances)) - 1
+        furthest = max(SMALLEST_LIMIT, float(np.partition(distances, rank)[rank]))
+        return 2.0 ** math.ceil(math.log2(furthest))

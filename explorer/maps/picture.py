@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices, Matrix
+from explorer.arrays import Floats, Indices, Matrix, largest
 from explorer.engine.outputs import TIE, first_best
+
+_MOST_PILES = 300
 
 
 class Bounds(NamedTuple):
@@ -48,7 +50,11 @@ class Field:
 
     def region_at(self, points: Floats) -> Indices:
         """(2, points) → (points,)"""
-        return first_best(points.T @ self.slopes + self.offsets)
+        return first_best(self.scores_at(points))
+
+    def scores_at(self, points: Floats) -> Floats:
+        """(2, points) → (points, regions)"""
+        return points.T @ self.slopes + self.offsets
 
     def outline(self, region: int, bounds: Bounds, lead: float = 0.0) -> Floats:
         """(corners, 2): the part of `bounds` where `region` beats all the others by `lead`."""
@@ -85,20 +91,50 @@ def cut(polygon: Floats, surplus: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class Piles:
+    """The places that several texts share."""
+
+    first: Indices
+    """(piles,): a text of each, the largest pile's first."""
+    of_text: Indices
+    """(texts,): each text's pile, or −1."""
+
+    @classmethod
+    def among(cls, points: Floats) -> "Piles | None":
+        x, y = points.round(9)
+        _, first, spot, sizes = np.unique(x + 1j * y, True, True, True)
+        shared = largest(sizes.astype(float), _MOST_PILES)
+        shared = shared[sizes[shared] > 1]
+        numbers = np.full(len(sizes), -1)
+        numbers[shared] = np.arange(len(shared))
+        return cls(first[shared], numbers[spot]) if len(shared) else None
+
+
+@dataclass(frozen=True, eq=False)
 class Picture:
-    kind: Literal["turning", "wheel", "focus", "fixed"]
+    shape: Literal["axis", "triangle", "wheel", "plane"]
+    """A score across; three scores, 120° apart; a wedge a class; or two features."""
     points: Floats
     """(2, texts shown)"""
     bounds: Bounds
+    """The view, which a few of the texts may lie beyond."""
     field: Field | None
-    """None while the model prefers no class anywhere."""
+    """None while there is no boundary."""
     locate: Callable[[Matrix, Floats], Floats]
     """From other texts' inputs and scores to their (2, texts) places."""
     axis_names: tuple[str, str] | None = None
-    """None where the axes have no meaning of their own."""
+    """None on a round map."""
+    texts_move: bool = False
     margins: tuple[int, ...] = ()
     """The regions within which a lead of 1 is truly the hinge's margin."""
     shaded: bool = False
-    """Whether the sigmoid of the two regions' difference is truly the model's probability."""
+    """Whether the sigmoid of the two regions' difference stands for the model's probability."""
     misplaced: int | None = None
     """How many texts lie outside the region of their prediction. None if the map is exact."""
+    trail: tuple[Field, ...] = ()
+    """Earlier boundaries, oldest first."""
+    piles: Piles | None = None
+
+    @property
+    def is_round(self) -> bool:
+        return self.shape in ("triangle", "wheel")

@@ -17,9 +17,11 @@ class Plane:
 
     names: tuple[str, str]
     axes: Floats
-    """(features, 2), orthonormal. An axis is zero if the vectors have too few dimensions."""
+    """(features, 2). An axis is zero if the vectors have too few dimensions."""
     origin: Floats
     """(2,)"""
+    features: tuple[tuple[str, ...], ...] = ()
+    """For each axis, the features that it adds up, if it is such a sum."""
 
     def project(self, matrix: Matrix) -> Floats:
         """(texts, features) → (2, texts)"""
@@ -89,13 +91,6 @@ def centroid_plane(centroids: Floats, components: Floats, mean: Floats) -> Plane
     axes = _two_axes(orthonormal(np.hstack([directions, components])))
     names = ("Along the centroids", "Across the centroids")
     return Plane(names, *_at(axes, mean))
-
-
-def feature_plane(names: tuple[str, str], columns: tuple[int, int], features: int) -> Plane:
-    axes = np.zeros((features, 2))
-    axes[columns[0], 0] = 1
-    axes[columns[1], 1] = columns[0] != columns[1]
-    return Plane(names, axes, np.zeros(2))
 
 
 def _at(axes: Floats, mean: Floats) -> tuple[Floats, Floats]:

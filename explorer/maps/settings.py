@@ -8,15 +8,22 @@ from explorer.options import Options
 
 
 class MapSettings(Options):
-    plane: Literal["exact", "pca", "centroids", "features"] = Field(
+    plane: Literal["exact", "still", "pca", "centroids", "features"] = Field(
         default="exact",
-        description="The exact map turns with the model. The others stand still, and may mislead.",
+        description="The map. On exact the texts move, and on still the line does. "
+        "The others have two fixed axes.",
     )
     x_feature: str | None = Field(
-        default=None, description="The feature across, on the plane of two features."
+        default=None, description="The feature across, or several to add up, with commas between."
     )
     y_feature: str | None = Field(
-        default=None, description="The feature up, on the plane of two features."
+        default=None, description="The feature up, or several to add up, with commas between."
+    )
+    axis_words: int = Field(
+        default=30,
+        ge=1,
+        le=1000,
+        description="An axis with no feature named adds up so many of the most telling words.",
     )
     focus: str | None = Field(
         default=None,
@@ -26,3 +33,8 @@ class MapSettings(Options):
         default=False,
         description="Give the model only the two axes of a fixed plane, not the words.",
     )
+
+    @property
+    def has_fixed_axes(self) -> bool:
+        """Whether the map is Two features. With no plane named, its axes are the centroids'."""
+        return self.plane not in ("exact", "still") or self.train_on_axes

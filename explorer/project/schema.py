@@ -10,7 +10,7 @@ from explorer.experiment.settings import Settings
 from explorer.options import Options
 
 KIND = "project"
-VERSION = 1
+VERSION = 2
 SUFFIX = ".sgdx"
 
 PartName = Literal["training", "validation", "test", "unused"]

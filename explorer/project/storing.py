@@ -13,6 +13,7 @@ from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
 from explorer.corpus.writing import open_text, replacing
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
+from explorer.project.migrations import MIGRATIONS
 from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
 from explorer.work import Progress, Work
 
@@ -59,7 +60,7 @@ def save(project: Project, path: Path) -> Work[None]:
 
 def load(path: Path) -> Work[Project]:
     yield Progress(f"Opening {path.name}", 0.0)
-    stored = documents.read_document(path, KIND, VERSION, StoredProject)
+    stored = documents.read_document(path, KIND, StoredProject, MIGRATIONS)
     yield Progress(f"Opening {path.name}", 0.8)
     point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
     return Project(Experiment(corpus_from(stored), stored.settings, stored.interventions), point)

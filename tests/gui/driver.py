@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -91,9 +91,11 @@ class Driver:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def settle(self):
-        """Wait until the run has stopped and the worker has nothing left to do."""
+        """Wait until the run has stopped and the worker is idle, and cut any easing short."""
         player, worker = self.player, self.state.worker
         self.wait(lambda: player.settled and not player.playing and not worker.jobs)
+        for easing in self.window.findChildren(QVariantAnimation):
+            easing.stop()
         QApplication.processEvents()
 
     def open_corpus(self, corpus, **settings):

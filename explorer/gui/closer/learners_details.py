@@ -159,8 +159,8 @@ def _findings(result: Result) -> list[str]:
             found.append("The thin lines separate the training texts too.")
         elif result.training.accuracy < 1:
             found.append("The margin is soft: at this strength it gives up on some texts.")
-    if result.centroids is not None and result.drawn.picture.kind == "turning":
-        found.append("This map is stretched: overlay on two axes to see the right angle.")
+    if result.centroids is not None and result.drawn.picture.shape == "axis":
+        found.append("The axes differ in scale: overlay on two axes to see the right angle.")
     return found
 
 

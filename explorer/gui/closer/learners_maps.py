@@ -3,19 +3,17 @@
 from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QFrame
 
-from explorer.arrays import Floats
-from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.learners_details import TITLES
-from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.regions import margin_pen
 from explorer.gui.plots.strokes import draw_rings, polygon
 from explorer.gui.theme import theme, translucent
-from explorer.gui.train.map_plot import MOST_RINGS, MapPlot, without_label
+from explorer.gui.train.map_centroids import centroid_pen, draw_centroids
+from explorer.gui.train.map_plot import MOST_RINGS, MapPlot
 from explorer.gui.widgets.basics import button, column, holder, row
 from explorer.gui.widgets.legend import Entry, Ring
 from explorer.insight.comparison import Result
@@ -37,10 +35,6 @@ def _support_pen(count: int = 1) -> QPen:
     return t.pen(translucent(t.ink, 0.8)) if count < 50 else QPen(translucent(t.ink, 0.35), 0.8)
 
 
-def _centroid_pen() -> QPen:
-    return theme().pen(theme().ink, 2)
-
-
 def _other_line_pen() -> QPen:
     return QPen(translucent(theme().accent, 0.4), theme().scale)
 
@@ -50,7 +44,7 @@ def landmark_entries(results: Iterable[Result | str | None]) -> list[Entry]:
     found = [result for result in results if isinstance(result, Result)]
     entries = []
     if any(result.centroids is not None for result in found):
-        entries.append(Entry(Ring(_centroid_pen()), "centroid"))
+        entries.append(Entry(Ring(centroid_pen()), "centroid"))
     for result in found:
         if result.support is not None and len(result.support) <= MOST_RINGS:
             entries.append(Entry(Ring(_support_pen()), "support vector"))
@@ -64,8 +58,9 @@ def landmark_entries(results: Iterable[Result | str | None]) -> list[Entry]:
 class LearnerMap(MapPlot):
     """A map with a learner's landmarks: its centroids, or its support vectors and rival lines."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, name: str, *, rulers: bool) -> None:
+        super().__init__(rulers=rulers)
+        self._named = rulers
         self.result: Result | None = None
         self.quiet = True
         self._selected: int | None = None
@@ -98,28 +93,12 @@ class LearnerMap(MapPlot):
                 ends = (lens.point(-a * c - b * far, -b * c + a * far) for far in (-reach, reach))
                 painter.drawLine(QLineF(*ends))
         if result.support is not None and len(result.support) <= MOST_RINGS:
-            pixels = lens.pixels(*result.drawn.picture.points[:, result.support])
+            pixels = self.pixels_of(result.drawn.picture.points[:, result.support], lens)
             radius = self.points.radius + theme().px(2)
             draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
         if result.centroids is not None:
-            _draw_centroids(painter, lens, result.drawn, result.centroids)
+            draw_centroids(painter, lens, result.drawn, result.centroids, named=self._named)
         painter.restore()
-
-
-def _draw_centroids(painter: QPainter, lens: Lens, drawn: Snapshot, centroids: Floats) -> None:
-    t, styles = theme(), drawn.dataset.styles
-    if drawn.problem.multi_label:
-        styles = without_label(), styles[drawn.atlas.focus or 0]
-    pixels, radius = lens.pixels(*centroids), t.px(9 if len(styles) <= 3 else 6)
-    painter.setPen(t.pen(t.ink, 1.5))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    if len(styles) <= 3:
-        painter.drawPolygon(polygon(pixels))
-    for style, (x, y) in zip(styles, pixels.T.tolist(), strict=True):
-        painter.setPen(_centroid_pen())
-        painter.setBrush(translucent(t.card, 1))
-        painter.drawEllipse(QPointF(x, y), radius, radius)
-        paint_mark(painter, QPointF(x, y), 0.55 * radius, Mark(style))
 
 
 class Tile(QFrame):
@@ -127,7 +106,9 @@ class Tile(QFrame):
 
     def __init__(self, title: str, choose: Callable[[], object]) -> None:
         super().__init__()
-        self.title, self.plot = button(title, choose, "choice"), LearnerMap(f"Map: {title}")
+        self.title = button(title, choose, "choice")
+        # Rulers would leave so small a map no room.
+        self.plot = LearnerMap(f"Map: {title}", rulers=False)
         self.title.setCheckable(True)
         bed = holder(row(self.title, margin=2), "choices")
         self.setLayout(column(bed, (self.plot, 1), spacing=3))
@@ -138,19 +119,16 @@ class Tile(QFrame):
             self.plot.show_result(result, "" if result.fitted.finite else result.fitted.remark)
         else:
             self.plot.show_result(None, result or "Not fitted yet")
-        # Titled axes would leave so small a map no room.
-        self.plot.show_axes(False)
 
 
 class Overlay(LearnerMap):
     """The chosen learner's map, with every learner's boundary in a colour of its own."""
 
     def __init__(self) -> None:
-        super().__init__("Map of all the learners")
+        super().__init__("Map of all the learners", rulers=True)
         self.boundaries: list[tuple[Result, QPen]] = []
         self._blank: tuple[object, Result] | None = None
         self.overlays.insert(0, self._draw_boundaries)
-        self.view.sigResized.connect(self._resized)
 
     def show_results(
         self, results: Mapping[LearnerName, Result | str], chosen: LearnerName
@@ -166,20 +144,11 @@ class Overlay(LearnerMap):
         ground = results.get(chosen)
         if not isinstance(ground, Result):
             ground = self._without_boundary(results)
+        # With one scale for both axes, distances and right angles are true.
+        self.one_scale = ground is not None and ground.centroids is not None
         self.show_result(ground, "" if ground else "Not fitted yet")
         self.redraw()
         return entries
-
-    def _resized(self) -> None:
-        if self.snapshot and not self.zoomed:
-            self.show_bounds(self._bounds(self.snapshot))
-
-    def _bounds(self, snapshot: Snapshot) -> Bounds:
-        """With centroids, one scale for both axes, so that distances and right angles are true."""
-        if self.result is None or self.result.centroids is None:
-            return snapshot.picture.bounds
-        box = self.lens.box
-        return snapshot.picture.bounds.to_one_scale(box.width(), box.height())
 
     def _without_boundary(self, results: Mapping[LearnerName, Result | str]) -> Result | None:
         """Just the texts, for when the chosen learner has no line."""

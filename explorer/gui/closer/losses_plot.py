@@ -5,12 +5,12 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
+from explorer.gui.marks import without_label
 from explorer.gui.phrasing import number
 from explorer.gui.plots.plot import Lens, Plot, round_top
 from explorer.gui.plots.points import Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_line, draw_rings
 from explorer.gui.theme import theme, translucent
-from explorer.gui.train.map_plot import without_label
 from explorer.gui.train.verdicts import describe_text
 from explorer.gui.widgets.painted import RIGHT, write
 from explorer.insight.margins import MARGIN_LOSSES, Margins, curves_beside

@@ -16,7 +16,7 @@ from explorer.gui.pace import steps_a_second
 from explorer.gui.phrasing import one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
-from explorer.gui.train.map_glide import MapGlide
+from explorer.gui.train.before_update import BeforeUpdate
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.formula import Formula
@@ -38,7 +38,7 @@ class StepLook(AskingView):
         self.page: Page | None = None
         self.quiz = PageQuiz()
         QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
-        self.map = MapGlide(self, state)
+        self.map = BeforeUpdate(self, state)
         self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
         self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)

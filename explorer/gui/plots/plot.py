@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
@@ -114,7 +114,7 @@ class Plot(pg.PlotWidget):
         self.viewport().update()
 
     def show_bounds(self, bounds: Bounds) -> None:
-        if bounds != self.lens.bounds:
+        if [list(bounds[:2]), list(bounds[2:])] != self.view.viewRange():
             # Hidden axes need not hear of it.
             self.view.blockSignals(self._bare)
             self.view.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
@@ -140,6 +140,12 @@ class Plot(pg.PlotWidget):
         """For the label of a tick at the very top."""
         self._headroom = theme().px(7)
         self._size_axes()
+
+    def leave_margins(self, margins: QMarginsF) -> None:
+        """For a plot that paints its own scales."""
+        sides = margins.left(), margins.top(), margins.right(), margins.bottom()
+        self.plotItem.layout.setContentsMargins(*sides)
+        self.plotItem.layout.activate()
 
     def show_axes(self, shown: bool) -> None:
         if shown == self._bare:

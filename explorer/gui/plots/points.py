@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
-from itertools import product
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,7 +12,6 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import LabelClass
 from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.theme import theme
-from explorer.gui.widgets.painted import width_of, write
 
 MOST_MARKS = 5000
 FIRST_CLASS_CODE = 4
@@ -47,25 +44,28 @@ class Points:
         self.classes = classes
         self.binned, self.radius = False, 0.0
         """How the marks were last painted."""
-        self._marks = [
+        self.marks = [
             Mark(style, hollow, crossed)
             for style in (None, *classes)
             for hollow in (False, True)
             for crossed in (False, True)
         ]
-        colours = [QColor(theme().class_colour(mark.label_class)) for mark in self._marks]
+        colours = [QColor(theme().class_colour(mark.label_class)) for mark in self.marks]
         self._channels = np.array([(c.red(), c.green(), c.blue()) for c in colours], float).T
         self._sheet: tuple[tuple[float, float], QPixmap, int] | None = None
         self._fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
-    def draw(self, painter: QPainter, box: QRectF, pixels: Floats, codes: Indices) -> None:
-        """Paint (2, points) with their `mark_codes`."""
+    def draw(
+        self, painter: QPainter, box: QRectF, pixels: Floats, codes: Indices, crowd: int = 0
+    ) -> None:
+        """Paint (2, points) with their `mark_codes`, sized for a `crowd` if it is not just them."""
         x, y = pixels
+        others = max(0, min(crowd - len(x), 400))
         inside = (x >= box.left()) & (x < box.right()) & (y >= box.top()) & (y < box.bottom())
         if not inside.all():
             x, y, codes = x[inside], y[inside], codes[inside]
         # Marks shrink as they get crowded, in steps, so that their sheet is seldom made anew.
-        room = math.sqrt(box.width() * box.height() / max(1, len(x)))
+        room = math.sqrt(box.width() * box.height() / max(1, len(x) + others))
         size = theme().scale * math.sqrt(theme().weight) * min(7.5, max(2.5, 0.85 * room**0.5))
         self.radius = radius = round(2 * size) / 2
         self.binned = len(x) > MOST_MARKS
@@ -73,33 +73,18 @@ class Points:
             self._draw_binned(painter, box, x, y, codes)
         elif painter.paintEngine().type() != QPaintEngine.Type.Raster:
             for across, down, code in zip(x.tolist(), y.tolist(), codes.tolist(), strict=True):
-                paint_mark(painter, QPointF(across, down), radius, self._marks[code])
+                paint_mark(painter, QPointF(across, down), radius, self.marks[code])
         elif len(x):
             self._stamp(painter, x, y, codes, radius)
 
-    def count_piles(
-        self, painter: QPainter, within: QRectF, pixels: Floats, codes: Indices
-    ) -> None:
-        """Marks that share a place hide each other: say how many, and if mixed, which."""
-        t, taken = theme(), list[QRectF]()
-        font, side, reach = t.font("small"), t.px(13), self.radius + 2
-        places, piles, counts = np.unique(
-            (pixels / 6).round() * 6, axis=1, return_inverse=True, return_counts=True
-        )
-        for pile in np.flatnonzero(counts > 1).tolist():
-            (x, y), text = places[:, pile].tolist(), f"×{counts[pile]}"
-            kinds = np.unique(codes[piles == pile] // FIRST_CLASS_CODE * FIRST_CLASS_CODE).tolist()
-            kinds = kinds[:4] if len(kinds) > 1 else []
-            width = width_of(text, font) + 3 + side * len(kinds)
-            corners = product((x + reach, x - reach - width), (y - reach - side, y + reach))
-            boxes = (QRectF(left, top, width, side + 2) for left, top in corners)
-            free = [b for b in boxes if within.contains(b) and not any(map(b.intersects, taken))]
-            if free:
-                taken.append(box := min(free, key=partial(covers, marks=pixels[:, piles != pile])))
-                write(painter, box, text, t.ink, font)
-                for back, code in enumerate(kinds):
-                    centre = QPointF(box.right() - (back + 0.5) * side, box.center().y())
-                    paint_mark(painter, centre, t.px(5), self._marks[code])
+    def draw_glows(self, painter: QPainter, pixels: Floats, strengths: Floats) -> None:
+        """A disc behind each of (2, points), as opaque as its strength."""
+        radius, colour = 2.1 * max(self.radius, 3.0), QColor(theme().glow)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for x, y, strength in zip(*pixels.tolist(), strengths.tolist(), strict=True):
+            colour.setAlphaF(strength)
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(x, y), radius, radius)
 
     def _stamp(
         self, painter: QPainter, x: Floats, y: Floats, codes: Indices, radius: float
@@ -121,11 +106,11 @@ class Points:
     def _sprites(self, radius: float, ratio: float) -> tuple[QPixmap, int]:
         if self._sheet is None or self._sheet[0] != (radius, ratio):
             side = 2 * math.ceil(1.5 * radius * ratio)
-            rows = math.ceil(len(self._marks) / _SPRITES_A_ROW)
-            sheet = QPixmap(side * min(len(self._marks), _SPRITES_A_ROW), side * rows)
+            rows = math.ceil(len(self.marks) / _SPRITES_A_ROW)
+            sheet = QPixmap(side * min(len(self.marks), _SPRITES_A_ROW), side * rows)
             sheet.fill(Qt.GlobalColor.transparent)
             with QPainter(sheet) as painter:
-                for code, mark in enumerate(self._marks):
+                for code, mark in enumerate(self.marks):
                     down, across = divmod(code, _SPRITES_A_ROW)
                     centre = QPointF((across + 0.5) * side, (down + 0.5) * side)
                     paint_mark(painter, centre, radius * ratio, mark)

@@ -14,7 +14,7 @@ from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.points import covers
 from explorer.gui.plots.strokes import polygon
-from explorer.gui.theme import blend, theme
+from explorer.gui.theme import blend, theme, translucent
 from explorer.gui.widgets.painted import CENTRE, width_of, write
 from explorer.maps.picture import Field, Picture, cut
 
@@ -24,8 +24,14 @@ _MOST_NAMES = 12
 _FILL = Qt.FillRule.OddEvenFill
 
 
-def boundary_pen() -> QPen:
-    return theme().pen(theme().ink, 2)
+def boundary_pen(picture: Picture) -> QPen:
+    """It is dashed unless every text lies on the side that the model gives it."""
+    return theme().pen(theme().ink, 2, dashed=picture.misplaced is not None)
+
+
+def trail_pen(share: float = 1.0) -> QPen:
+    t = theme()
+    return t.pen(translucent(t.ink, 0.36 * share), 1 / t.scale / t.weight)
 
 
 def margin_pen() -> QPen:
@@ -38,7 +44,7 @@ class Regions:
     def __init__(self, picture: Picture, field: Field, classes: Sequence[LabelClass], lens: Lens):
         self._picture, self._field, self._lens = picture, field, lens
         self._styles = [None if owner is None else classes[owner] for owner in field.classes]
-        if picture.kind == "wheel":
+        if picture.shape == "wheel":
             self._outlines = list(self._wedges())
         else:
             self._outlines = [self._outline(region) for region in range(len(field.classes))]
@@ -56,11 +62,19 @@ class Regions:
                 painter.drawPolygon(polygon(outline))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def draw_trail(self, painter: QPainter) -> None:
+        """Where the boundary has been, the fainter the longer ago."""
+        trail = self._picture.trail
+        for age, field in enumerate(reversed(trail)):
+            painter.setPen(trail_pen(1 - age / len(trail)))
+            regions = range(len(field.classes) - 1)
+            self._draw_edges(painter, [self._outline(region, field=field) for region in regions])
+
     def draw_lines(self, painter: QPainter) -> None:
         t, picture = theme(), self._picture
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(boundary_pen() if len(self._outlines) <= 4 else t.pen(t.faint))
-        if picture.kind == "wheel":
+        painter.setPen(boundary_pen(picture) if len(self._outlines) <= 4 else t.pen(t.faint))
+        if picture.shape == "wheel":
             painter.drawLines(
                 [QLineF(*wedge[:, :2].T.ravel().tolist()) for wedge in self._outlines]
             )
@@ -68,7 +82,7 @@ class Regions:
             # Every edge of the last region is also an edge of another.
             self._draw_edges(painter, self._outlines[:-1])
         painter.setPen(margin_pen())
-        if picture.margins and picture.kind == "wheel":
+        if picture.margins and picture.shape == "wheel":
             centre, corner = self._lens.point(0, 0), self._lens.point(1, 1)
             painter.drawEllipse(centre, corner.x() - centre.x(), centre.y() - corner.y())
         else:
@@ -89,7 +103,7 @@ class Regions:
                 name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
                 # A wedge may be narrower than its name, but no name hides another map's boundary.
                 held = (
-                    QRectF(name.center(), name.center()) if self._picture.kind == "wheel" else name
+                    QRectF(name.center(), name.center()) if self._picture.shape == "wheel" else name
                 )
                 inside = all(shape.containsPoint(at, _FILL) for at in QPolygonF(held).toList())
                 if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
@@ -100,8 +114,8 @@ class Regions:
                     write(painter, name, text, t.ink, font, CENTRE)
                     break
 
-    def _outline(self, region: int, lead: float = 0.0) -> Floats:
-        corners = self._field.outline(region, self._lens.bounds, lead)
+    def _outline(self, region: int, lead: float = 0.0, field: Field | None = None) -> Floats:
+        corners = (field or self._field).outline(region, self._lens.bounds, lead)
         return self._lens.pixels(corners[:, 0], corners[:, 1])
 
     def _wedges(self) -> Floats:
@@ -114,16 +128,23 @@ class Regions:
 
     def _far_points(self, region: int, outline: Floats) -> list[QPointF]:
         field, lens = self._field, self._lens
-        if self._picture.kind == "wheel":
+        if self._picture.shape == "wheel":
             # Where the middle of the wedge meets the edge of the map.
-            left, right, bottom, top = self._picture.bounds
+            _, right, _, top = self._picture.bounds.to_one_scale(
+                lens.box.width(), lens.box.height()
+            )
             x, y = field.slopes[:, region].tolist()
-            share = max(x / left, x / right, y / bottom, y / top)
+            share = max(abs(x) / right, abs(y) / top)
             return [lens.point(x / share, y / share)]
+        if self._picture.shape == "axis":
+            box = lens.box
+            if region == 0:
+                return [box.topLeft(), box.bottomLeft()]
+            return [box.topRight(), box.bottomRight()]
         corners = np.array([lens.values(QPointF(*corner)) for corner in outline.T.tolist()])
         scores = corners @ field.slopes + field.offsets
         leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)
-        order = np.argsort(-leads.round(9), kind="stable")
+        order = np.lexsort((outline[1], -leads.round(9)))
         places = [QPointF(x, y) for x, y in outline[:, order[leads[order] > 1e-6]].T.tolist()]
         inward = 0.6 * outline + 0.4 * outline.mean(axis=1, keepdims=True)
         between = [(one + other) / 2 for one, other in pairwise(places)]

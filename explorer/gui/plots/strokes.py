@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
-from explorer.gui.theme import theme
+from explorer.gui.theme import theme, translucent
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -55,6 +55,44 @@ def draw_rings(painter: QPainter, pixels: Floats, radius: float, pen: QPen) -> N
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for x, y in pixels.reshape(2, -1).T.tolist():
         painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def draw_arrow(painter: QPainter, start: QPointF, end: QPointF, pen: QPen) -> None:
+    if length := QLineF(start, end).length():
+        along = (end - start) * (min(length, 2.2 * pen.widthF() + theme().px(4)) / length)
+        side, neck = QPointF(-along.y(), along.x()) * 0.5, end - along
+        painter.setPen(pen)
+        painter.drawLine(start, neck)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(pen.color())
+        painter.drawPolygon([end, neck + side, neck - side])
+
+
+def draw_chevrons(painter: QPainter, pixels: Floats, ways: Floats, gap: float) -> None:
+    """A small arrowhead `gap` away from each of (2, points), pointing its way."""
+    t, units = theme(), ways / np.maximum(np.hypot(*ways), 1e-12)
+    # Of those that would fall on each other, one will do.
+    kept = np.unique((pixels[0] // 4) * 1e5 + pixels[1] // 4, return_index=True)[1]
+    units, size = units[:, kept], t.px(3)
+    tips, sides = pixels[:, kept] + units * (gap + size), size * np.array([-units[1], units[0]])
+    corners = [tips - size * units + sides, tips, tips, tips - size * units - sides]
+    painter.setPen(t.pen(t.ink))
+    painter.drawLines(polygon(np.stack(corners, axis=-1).reshape(2, -1)).toList())
+
+
+def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colour: str) -> None:
+    """A few words on a card of their own, just above a place and inside `within`."""
+    t = theme()
+    font = t.font("small", bold=True)
+    box = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + t.px(12), t.px(19))
+    box.moveCenter(above - QPointF(0, t.px(13)))
+    box.moveLeft(max(within.left() + 2, min(box.left(), within.right() - box.width() - 2)))
+    box.moveTop(max(within.top() + 2, min(box.top(), within.bottom() - box.height() - 2)))
+    painter.setPen(t.pen(colour))
+    painter.setBrush(translucent(t.card, 0.92))
+    painter.drawRoundedRect(box, t.px(5), t.px(5))
+    painter.setFont(font)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:

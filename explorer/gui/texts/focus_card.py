@@ -179,7 +179,7 @@ class FocusCard(Card):
             return "The model will guess once texts of two classes are labelled."
         if (scores := scores_of(snapshot, state.corpus, at)) is not None:
             return f"The model guesses {verdict(snapshot, scores)}"
-        return "" if snapshot.picture.field else "The model will guess after your next label."
+        return "The model will guess after your next label." if snapshot.untrained else ""
 
     def _take_ranking(self, ranking: Ranking) -> None:
         self.queue.ranking = ranking

@@ -1,15 +1,14 @@
 """Moving a two-class boundary by hand, when the map's axes are the model's whole input."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QLineF, QObject, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.engine.plan import SetWeight
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.plot import Lens
 from explorer.gui.plots.points import nearest
-from explorer.gui.plots.strokes import draw_dot, polygon
 from explorer.gui.theme import theme
 from explorer.gui.train.map_plot import MapPlot
 
@@ -85,12 +84,23 @@ class BoundaryDrag(QObject):
         )
 
     def _draw(self, painter: QPainter, lens: Lens) -> None:
-        if (handles := self.handles(lens)) is not None:
-            t = theme()
-            painter.setPen(t.pen(t.ink, 1, dashed=True))
-            painter.drawPolyline(polygon(handles))
-            for x, y in handles.T.tolist():
-                draw_dot(painter, QPointF(x, y), 7, t.ink)
+        """As the grips of a slider, so that none can be taken for a text or a centroid."""
+        if (handles := self.handles(lens)) is None or not self._plot.shows_step:
+            return
+        t, along = theme(), QLineF(*handles[:, ::2].T.ravel().tolist())
+        painter.setPen(t.pen(t.faint, 1, dashed=True))
+        if self._plot.snapshot and self._plot.snapshot.untrained:
+            painter.drawLine(along)
+        for x, y in handles.T.tolist():
+            painter.save()
+            painter.translate(x, y)
+            painter.rotate(-along.angle())
+            painter.scale(t.scale, t.scale)
+            painter.setPen(t.pen(t.ink, 1 / t.scale))
+            painter.setBrush(QColor(t.card))
+            painter.drawRoundedRect(QRectF(-11, -4.5, 22, 9), 3, 3)
+            painter.drawLines([QLineF(at, -2, at, 2) for at in (-4, 0, 4)])
+            painter.restore()
 
 
 def _line(snapshot: Snapshot) -> tuple[Floats, float]:

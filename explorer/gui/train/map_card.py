@@ -1,31 +1,29 @@
-"""The map with its choice of plane."""
+"""The map, with the choice of what moves on it."""
 
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 
-from explorer.arrays import Indices
-from explorer.experiment.settings import Settings
+from explorer.arrays import Floats, Indices
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import as_tooltip
+from explorer.gui.plots.plot import Lens
 from explorer.gui.state import State
 from explorer.gui.texts import labelling
-from explorer.gui.theme import theme
 from explorer.gui.train.boundary_drag import BoundaryDrag
+from explorer.gui.train.map_axes import AxesPanel
+from explorer.gui.train.map_centroids import draw_centroids, draw_halfway, training_centroids
 from explorer.gui.train.map_figure import MapFigure
 from explorer.gui.train.map_keys import MapKeys
-from explorer.gui.widgets.basics import button, explain, holder, row
-from explorer.gui.widgets.bound import SwitchControl
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.train.map_motion import MapMotion
+from explorer.gui.widgets.basics import button, explain
+from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.view import Card
-from explorer.gui.widgets.word_box import WordBox
 
-_PLANES = {
-    "exact": "Exact",
-    "pca": "Principal components",
-    "centroids": "Class centroids",
-    "features": "Two features",
+MAPS = {
+    "exact": ("Texts move", "T", "Each text lies at its score, and the line stands still"),
+    "still": ("Line moves", "L", "The texts stand where the run ends, and the line swings in"),
+    "features": ("Two features", "F", "The textbook's picture: a model of just two numbers"),
 }
 
 
@@ -34,6 +32,7 @@ class MapCard(Card):
         super().__init__(
             state,
             state.player.frame_shown,
+            state.player.changed,
             state.selection_changed,
             state.scene.map_changed,
             state.scene.changed,
@@ -41,37 +40,38 @@ class MapCard(Card):
         self.figure = MapFigure()
         self.plot = self.figure.plot
         self.plot.row_clicked.connect(self._select)
-        self.plot.labelling = True
+        self.plot.interactive = True
+        self.plot.overlays.append(self._draw_centroids)
+        self.motion = MapMotion(self.plot, state.player)
         self.drag = BoundaryDrag(self.plot)
         self.drag.moved.connect(state.set_weights)
         self.plot.zoom_changed.connect(self.invalidate)
         MapKeys(self.plot)
-        self.plane = Dropdown("Plane", _PLANES)
-        self.plane.setToolTip(as_tooltip(Settings.model_fields["plane"].description or ""))
-        self.plane.chosen.connect(self._choose_plane)
+        self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()})
+        self.maps.setAccessibleName("Which map")
+        self.maps.chosen.connect(state.choose_map)
+        for plane, (_, key, meaning) in MAPS.items():
+            explain(self.maps.buttons[plane], f"{meaning} ({key})")
+            QShortcut(QKeySequence(key), self).activated.connect(partial(state.choose_map, plane))
         self.focus = Dropdown("Class against the rest")
         self.focus.chosen.connect(self._choose_focus)
-        self.axes = (self._axis_box("x_feature", "Across"), self._axis_box("y_feature", "Up"))
-        self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
-        self.plane_controls = holder(row(*self.axes, self.on_axes, None))
-        self.fit = button(
-            "Fit", self.plot.fit, "link", tip="Show every text (double-click the map)"
-        )
-        self.fill(
-            "Map",
-            [self.plane, self.focus, None, self.fit],
-            self.plane_controls,
-            (self.figure, 1),
-        )
+        self.axes = AxesPanel(state)
+        self.figure.beside.addWidget(self.axes)
+        self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
+        self.fill("Map", [self.maps, self.focus, None, self.fit], (self.figure, 1))
+        self.centroids: Floats | None = None
         self._controls_for: object = ()
         self._selection_for: object = ()
+        state.settings_changed.connect(self._show_choice)
+        self._show_choice()
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.pictured
         self.plot.show_message("" if snapshot else self._why_empty())
         self.plot.quiet, self.plot.guest = bool(state.scene.get("look")), state.scene.guest
         self.fit.setVisible(self.plot.zoomed)
-        if (wanted := (state.dataset, bool(snapshot))) != self._controls_for:
+        wanted = (state.dataset, bool(snapshot), state.scene.get("map.centroids"))
+        if wanted != self._controls_for:
             self._controls_for = wanted
             self._show_controls(snapshot)
         if (
@@ -81,9 +81,8 @@ class MapCard(Card):
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()
             )
-        self.figure.show_snapshot(
-            snapshot, state.selected_feature, earlier=snapshot is not state.snapshot
-        )
+        self.motion.show(snapshot)
+        self.figure.describe(state.selected_feature, earlier=snapshot is not state.snapshot)
 
     def label_by_key(self, event: QKeyEvent) -> bool:
         """Label the selected text, if the key is a label key."""
@@ -109,18 +108,6 @@ class MapCard(Card):
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
 
-    def _axis_box(self, setting: str, name: str) -> WordBox:
-        box = WordBox(self.state, name, of_weights=False)
-        box.setObjectName(setting)
-        box.setMaximumWidth(theme().px(96))
-        explain(box, Settings.model_fields[setting].description or "")
-        box.named.connect(partial(self._choose_axis, setting))
-        return box
-
-    def _choose_axis(self, setting: str, feature: str | None) -> None:
-        if feature:
-            self.state.change(**{setting: feature})
-
     def _why_empty(self) -> str:
         dataset, trouble = self.state.dataset, self.state.player.trouble
         if dataset and len(dataset.corpus) and not dataset.classes:
@@ -131,24 +118,33 @@ class MapCard(Card):
         if self._up_to_date:
             self.state.select_row(row)
 
-    def _show_controls(self, snapshot: Snapshot | None) -> None:
+    def _show_choice(self) -> None:
         settings = self.state.settings
-        plane = (
-            "centroids" if settings.train_on_axes and settings.plane == "exact" else settings.plane
-        )
-        self.plane.show_value(plane)
-        self.plane_controls.setVisible(plane != "exact")
-        for index, box in enumerate(self.axes):
-            box.setVisible(plane == "features" and snapshot is not None)
-            box.setPlaceholderText(snapshot.atlas.plane.names[index] if snapshot else "")
+        self.maps.show_value("features" if settings.has_fixed_axes else settings.plane)
+
+    def _show_controls(self, snapshot: Snapshot | None) -> None:
+        plane = snapshot and snapshot.atlas.plane
+        self.axes.setVisible(plane is not None)
+        wanted = self.state.scene.get("map.centroids")
+        self.centroids = training_centroids(snapshot) if snapshot and plane and wanted else None
+        # Only with one scale is the halfway line seen to be at right angles.
+        self.plot.one_scale = self.centroids is not None
+        pair = self.centroids is not None and self.centroids.shape[1] == 2
+        self.figure.halfway = pair and wanted != "alone"
         if snapshot is None:
             self.focus.hide()
             return
-        problem, atlas, styles = snapshot.problem, snapshot.atlas, snapshot.dataset.styles
-        self.focus.setVisible(problem.multi_label or (len(styles) > 3 and not atlas.fixed))
-        everything = {} if problem.multi_label else {None: "All classes"}
+        problem, atlas = snapshot.problem, snapshot.atlas
+        self.focus.setVisible(problem.multi_label or (len(problem.classes) > 3 and not plane))
+        everything = {} if problem.multi_label or atlas.still else {None: "All classes"}
         self.focus.offer({**everything, **{name: name for name in problem.classes}})
         self.focus.show_value(None if atlas.focus is None else problem.classes[atlas.focus])
+
+    def _draw_centroids(self, painter: QPainter, lens: Lens) -> None:
+        if self.centroids is not None and self.plot.snapshot:
+            if self.figure.halfway:
+                draw_halfway(painter, lens, self.centroids)
+            draw_centroids(painter, lens, self.plot.snapshot, self.centroids, named=True)
 
     def _rows_with_feature(self) -> Indices:
         dataset, feature = self.state.dataset, self.state.selected_feature
@@ -157,12 +153,5 @@ class MapCard(Card):
             return dataset.vectors.counts[:, [column]].nonzero()[0].astype(np.intp)
         return np.zeros(0, np.intp)
 
-    def _choose_plane(self, plane: str) -> None:
-        self.plot.zoomed = False
-        self.state.change(
-            plane=plane, train_on_axes=self.state.settings.train_on_axes and plane != "exact"
-        )
-
     def _choose_focus(self, name: str | None) -> None:
-        self.plot.zoomed = False
         self.state.change(focus=name)

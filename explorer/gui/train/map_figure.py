@@ -1,38 +1,56 @@
 """The map with its legend, and a line on how far to trust it."""
 
+import math
+
+import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark
-from explorer.gui.plots.regions import boundary_pen, margin_pen
+from explorer.gui.plots.regions import boundary_pen, margin_pen, trail_pen
 from explorer.gui.theme import theme
 from explorer.gui.train.boundary_drag import can_drag
-from explorer.gui.train.map_plot import MapPlot, batch_pen, without_label
-from explorer.gui.widgets.basics import column
+from explorer.gui.train.map_centroids import halfway_pen, rival_styles
+from explorer.gui.train.map_plot import MapPlot
+from explorer.gui.train.map_step import batch_pen
+from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.legend import Entry, Legend, Ring
 from explorer.gui.widgets.painted import Readout
+from explorer.maps.atlas import Atlas
+
+_MOVING = {
+    "axis": "Exact: across is the score, and up never changes.",
+    "triangle": "Exact: each class's score pulls a text its way.",
+    "wheel": "Exact: a text is as far into its predicted wedge as it leads.",
+}
 
 
 class MapFigure(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.plot = MapPlot()
+        self.beside = row((self.plot, 1))
+        """The plot, and room for controls at its side."""
+        self.halfway = False
+        """Whether the line halfway between the centroids is drawn."""
         self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
-        self.setLayout(column((self.plot, 1), self.classes, self.signs, self.caption, spacing=2))
+        self.setLayout(column((self.beside, 1), self.classes, self.signs, self.caption, spacing=2))
+        self._atlas: Atlas | None = None
         self._class_entries: list[Entry] = []
         self._sign_entries: list[Entry] = []
 
-    def show_snapshot(
-        self, snapshot: Snapshot | None, feature: str | None = None, *, earlier: bool = False
-    ) -> None:
-        """`earlier` says that the weights are those from before the step."""
-        before = self.plot.snapshot
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
         self.plot.show_snapshot(snapshot)
+        self.describe()
+
+    def describe(self, feature: str | None = None, *, earlier: bool = False) -> None:
+        """Follow the plot. `earlier` says that its weights are those from before the step."""
+        snapshot = self.plot.snapshot
+        atlas = snapshot.atlas if snapshot else None
         signs = self._signs(snapshot, feature) if snapshot else []
-        if not (
-            before and snapshot and before.atlas is snapshot.atlas and signs == self._sign_entries
-        ):
+        if atlas is not self._atlas or signs != self._sign_entries:
+            self._atlas = atlas
             self._class_entries, self._sign_entries = _classes(snapshot) if snapshot else [], signs
             self._fill_legends()
         text, colour = _caption(snapshot) if snapshot else ("", "")
@@ -62,12 +80,18 @@ class MapFigure(QWidget):
             entries.append(Entry(Mark(None), "texts are binned: zoom in for marks"))
         if len(snapshot.problem.validation) and not binned:
             entries.append(Entry(Mark(None, hollow=True), "validation"))
-        if picture.field and not binned:
+        if not (snapshot.untrained or binned):
             entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
         if snapshot.record and self.plot.rings_batch:
             entries.append(Entry(Ring(batch_pen()), "this step"))
         if picture.field:
-            entries.append(Entry(boundary_pen(), "boundary"))
+            entries.append(Entry(boundary_pen(picture), "boundary"))
+        if picture.trail:
+            entries.append(Entry(trail_pen(), "earlier"))
+        if self.halfway:
+            entries.append(Entry(halfway_pen(), "halfway between the centroids"))
+        if self.plot.lights_sharers and snapshot.movement and snapshot.movement.pushes is not None:
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with it"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
         if feature and self.plot.rings_feature:
@@ -76,9 +100,7 @@ class MapFigure(QWidget):
 
 
 def _classes(snapshot: Snapshot) -> list[Entry]:
-    styles = snapshot.dataset.styles
-    if snapshot.problem.multi_label and snapshot.atlas.focus is not None:
-        styles = (styles[snapshot.atlas.focus], without_label())
+    styles = rival_styles(snapshot)
     waiting = [] if snapshot.dataset.labelled.all() else [Entry(Mark(None), "not labelled")]
     return [*waiting, *(Entry(Mark(style), style.name) for style in styles)]
 
@@ -86,16 +108,24 @@ def _classes(snapshot: Snapshot) -> list[Entry]:
 def _caption(snapshot: Snapshot) -> tuple[str, str]:
     """What the picture can be trusted for, and the colour to say it in."""
     t, picture = theme(), snapshot.picture
-    if picture.field is None:
-        return "Every weight is 0, so there is no boundary yet.", t.muted
-    if picture.misplaced is not None:
-        count = f"{picture.misplaced:,} of {picture.points.shape[1]:,}"
+    texts, misplaced = picture.points.shape[1], picture.misplaced
+    if picture.texts_move:
+        return _MOVING[picture.shape] + " › is a text beyond the edge.", t.muted
+    if snapshot.atlas.still:
+        if misplaced is not None and picture.field:
+            share = f"{math.floor(100 * (texts - misplaced) / texts)}%"
+            in_view = np.ptp(picture.field.region_at(picture.bounds.corners().T)) > 0
+            line = "The dashed line is a fit" if in_view else "The fitted line is off the map"
+            return f"{line}. It agrees with the model on {share} of texts.", t.muted
+        if snapshot.untrained:
+            return "The texts stand where the finished run will see them.", t.muted
+        return "Exact: each text is on its predicted side.", t.muted
+    if misplaced is not None:
+        count = f"{misplaced:,} of {texts:,}"
         text = f"Not exact: {count} texts lie on the wrong side for what the model predicts."
-        return text, t.danger if picture.misplaced else t.muted
-    if picture.kind == "wheel":
-        return "Exact: a text is in its predicted class's wedge, as far out as its lead.", t.muted
-    shading = " A band is 0.1 of probability." if picture.shaded else ""
-    if picture.kind == "fixed":
-        shading = " Drag a handle to move the line." if can_drag(snapshot) else shading
-        return f"Exact: each text is on its predicted side.{shading}", t.muted
-    return f"Exact: it turns with the weights.{shading}", t.muted
+        return text, t.danger if misplaced else t.muted
+    text = "Exact: the model sees only these axes."
+    if picture.field is None:
+        text = "Every weight is 0, so there is no line yet."
+    pies = " A pie is texts that share a spot." * bool(picture.piles)
+    return text + pies + " Drag a grip to move the line." * can_drag(snapshot), t.muted

@@ -40,7 +40,7 @@ class MapKeys(QObject):
 
     def _walk(self, snapshot: Snapshot, way: tuple[int, int]) -> None:
         plot, lens = self._plot, self._plot.lens
-        pixels, here = lens.pixels(*snapshot.picture.points), plot.selected_place
+        pixels, here = plot.pixels_of(snapshot.picture.points), plot.selected_place
         if here is None:
             place = nearest(pixels, lens.box.center(), math.inf)
         else:

@@ -1,79 +1,94 @@
 """The map itself: every text as a mark, on the regions that the model gives the classes."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
 
-from explorer.arrays import Floats, Indices
-from explorer.corpus.corpus import LabelClass, Part
+from explorer.arrays import Flags, Floats, Indices
+from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.marks import without_label
 from explorer.gui.phrasing import one_line
+from explorer.gui.plots.easing import Easing
+from explorer.gui.plots.piles import Pies
 from explorer.gui.plots.plot import Lens, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.regions import Regions
-from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_rings
+from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.scene import Guest
 from explorer.gui.theme import blend, theme
-from explorer.gui.train.verdicts import describe_keys, describe_text
-from explorer.maps.atlas import Atlas
-from explorer.maps.picture import Bounds
+from explorer.gui.train import map_rulers, map_step
+from explorer.gui.train.map_centroids import rival_styles
+from explorer.gui.train.verdicts import describe_keys, describe_pile, describe_text
+from explorer.maps.picture import Bounds, Field, Picture
 
 MOST_RINGS = 600
-_FEW = 100
 _CROWD = 1000
 """So many marks would bury the boundary, which is then drawn again over them."""
+_ZOOM_SECONDS = 0.6
 
 
-def batch_pen() -> QPen:
-    return theme().pen(theme().accent, 2)
+class Drawn(NamedTuple):
+    """What changes as the map eases from one picture to the next."""
 
-
-def without_label() -> LabelClass:
-    """With several labels a text, the look of a labelled text that lacks the one in focus."""
-    return LabelClass("without that label", 3, theme().muted)
-
-
-def _draw_guest(painter: QPainter, place: QPointF, name: str, within: QRectF) -> None:
-    t = theme()
-    draw_dot(painter, place, 7, t.ink)
-    draw_callout(painter, within, place, [(one_line(name, 60), t.ink)])
+    pixels: Floats
+    field: Field | None
+    wrong: Flags
 
 
 class MapPlot(Plot):
     row_clicked = Signal(object)
     zoom_changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, rulers: bool = True) -> None:
         super().__init__("Map", zoom=True)
         self.snapshot: Snapshot | None = None
         self.points = Points(())
         self.zoomed = False
-        self.labelling = False
-        """Whether a call-out says how to label its text."""
+        self.interactive = False
+        """Whether it says which keys to press."""
         self.quiet = False
         """Whether the selected text is only ringed, so that its call-out hides nothing."""
+        self.one_scale = False
+        """Whether both axes have the same scale even if the map is not round."""
+        self.shows_step = True
+        """Whether the ringed texts have their arrows and scores."""
+        self.lights_sharers = False
         self.called_out: int | None = None
         self.overlays: list[Callable[[QPainter, Lens], None]] = []
         self.guest: Guest | None = None
-        self._atlas: Atlas | None = None
+        self.glide: Easing[Drawn] = Easing(self)
+        self.zoom: Easing[Bounds] = Easing(self)
+        self._rulers, self._margins, self._fitted = rulers, QMarginsF(), Bounds(0, 1, 0, 1)
+        self._pies: Pies | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
         self._with_feature: Indices = np.zeros(0, np.intp)
+        self.show_axes(False)
         self.view.sigRangeChangedManually.connect(self._zoomed_by_hand)
+        self.view.sigResized.connect(self._fit_view)
         self.clicked.connect(self._clicked)
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
-        self.snapshot = snapshot
+        old, self.snapshot, bounds = self.snapshot, snapshot, self.lens.bounds
+        if snapshot is not old:
+            self.glide.stop()
         if snapshot:
-            if snapshot.atlas is not self._atlas:
+            picture, fitted = snapshot.picture, self._fitted
+            same_atlas = old is not None and snapshot.atlas is old.atlas
+            if not same_atlas:
                 self._take_atlas(snapshot)
-            picture = snapshot.picture
-            self.show_axes(picture.axis_names is not None)
-            self.name_axes(*picture.axis_names or ("", ""))
-            if not self.zoomed:
-                self.show_bounds(self._bounds(snapshot))
+                self.zoom.stop()
+                self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
+                self._margins = map_rulers.margins_for(picture) if self._rulers else QMarginsF()
+                self.leave_margins(self._margins)
+            self._fit_view()
+            if same_atlas and fitted != self._fitted and self.interactive:
+                self.zoom.begin(bounds, _ZOOM_SECONDS)
         self.redraw()
 
     def show_selection(self, row: int | None, rows_with_feature: Indices) -> None:
@@ -82,7 +97,8 @@ class MapPlot(Plot):
 
     def fit(self) -> None:
         self.zoomed = False
-        self.show_snapshot(self.snapshot)
+        self._fit_view()
+        self.redraw()
         self.zoom_changed.emit()
 
     def zoom_to(self, bounds: Bounds) -> None:
@@ -90,62 +106,69 @@ class MapPlot(Plot):
         self._zoomed_by_hand()
         self.redraw()
 
+    @property
+    def lens(self) -> Lens:
+        lens = super().lens
+        if (origin := self.zoom.origin) is None or self.zoomed:
+            return lens
+        eased = self.zoom.between(np.array(origin), np.array(lens.bounds))
+        return Lens(Bounds(*eased.tolist()), lens.box)
+
+    def pixels_of(self, points: Floats, lens: Lens | None = None) -> Floats:
+        """(2, points). Unless the user has zoomed, what lies beyond the view waits at its edge."""
+        lens = lens or self.lens
+        pixels = lens.pixels(*points)
+        return pixels if self.zoomed else self._held_in_view(pixels, lens)
+
+    def drawn(self, lens: Lens | None = None) -> Drawn | None:
+        """The map as it is on screen at this moment."""
+        if (snapshot := self.snapshot) is None:
+            return None
+        field = snapshot.picture.field
+        end = Drawn(self.pixels_of(snapshot.picture.points, lens), field, snapshot.wrong)
+        if (start := self.glide.origin) is None:
+            return end
+        if start.field and field:
+            slopes = self.glide.between(start.field.slopes, field.slopes)
+            offsets = self.glide.between(start.field.offsets, field.offsets)
+            field = replace(field, slopes=slopes, offsets=offsets)
+        wrong = start.wrong if self.glide.share < 0.5 else end.wrong
+        return Drawn(self.glide.between(start.pixels, end.pixels), field, wrong)
+
     def place_of(self, row: int) -> QPointF | None:
         """Where a corpus row is drawn, in pixels."""
         places = self._places(np.array([row]))
         if self.snapshot is None or not len(places):
             return None
-        return self.lens.point(*self.snapshot.picture.points[:, places[0]])
+        pixel = self.pixels_of(self.snapshot.picture.points[:, places])
+        return QPointF(*pixel[:, 0].clip(-1e6, 1e6).tolist())
+
+    def paint_layer(self, painter: QPainter) -> None:
+        if not self._margins.isNull():
+            painter.fillRect(self.viewport().rect(), QColor(theme().card))
+        super().paint_layer(painter)
 
     def draw(self, painter: QPainter, lens: Lens) -> None:
-        if (snapshot := self.snapshot) is None:
+        if (snapshot := self.snapshot) is None or (drawn := self.drawn(lens)) is None:
             return
-        t, picture = theme(), snapshot.picture
-        pixels = lens.pixels(*picture.points)
-        regions = picture.field and Regions(picture, picture.field, snapshot.dataset.styles, lens)
-        if not regions:
-            painter.fillRect(lens.box, blend(t.card, t.faint, 0.1))
-        else:
-            regions.draw_ground(painter)
-            regions.draw_lines(painter)
-            regions.draw_names(painter, pixels[:, :: len(self._codes) // _CROWD + 1])
-        self.points.draw(painter, lens.box, pixels, self._codes + snapshot.wrong)
-        radius = self.points.radius
-        if regions and len(self._codes) > _CROWD and picture.kind != "wheel":
-            regions.draw_lines(painter)
-
-        if len(self._codes) <= _FEW:
-            self.points.count_piles(painter, lens.box, pixels, self._codes)
-
-        def ring(places: Indices, pen: QPen, reach: float) -> None:
-            draw_rings(painter, pixels[:, places[:MOST_RINGS]], reach, pen)
-
+        if self._rulers:
+            map_rulers.draw_rulers(painter, lens, snapshot.picture, rival_styles(snapshot)[-1].name)
+        painter.setClipRect(lens.box)
+        self._draw_texts(painter, lens, snapshot, drawn)
         if self.rings_feature:
-            ring(self._places(self._with_feature), t.pen(t.ink), 1.5 * radius + 1)
-        if len(batch := snapshot.batch_rows) == 1:
-            ring(self._places(batch), t.pen(t.accent, 3), radius + t.px(8))
-        elif self.rings_batch:
-            ring(self._places(batch), t.pen(t.accent), 1.5 * radius + 2)
-
+            self._ring(
+                painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
+            )
         for overlay in self.overlays:
             overlay(painter, lens)
+        self._draw_step(painter, lens, snapshot, drawn)
+        if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
+            self._draw_invitation(painter, lens.box, snapshot)
         if (place := self.guest_place) is not None and self.guest:
-            _draw_guest(painter, lens.point(*place), self.guest.name, lens.box)
-
-        hovered = self._nearest(pixels, self.pointer) if self.pointer else None
-        selected = self._places(
-            np.array([-1 if self._selected_row is None else self._selected_row])
-        )
-        ring(selected, t.pen(t.ink, 2), radius + t.px(5))
-        shown = hovered if hovered is not None else next(iter(() if self.quiet else selected), None)
-        self.called_out = None
-        if shown is not None and lens.box.contains(pixel := QPointF(*pixels[:, shown].tolist())):
-            ring(np.array([shown]), t.pen(t.ink, 2), radius + t.px(5))
-            self.called_out = row = int(snapshot.atlas.rows[shown])
-            lines = describe_text(snapshot, int(shown))
-            if self.labelling:
-                lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
-            draw_callout(painter, lens.box, pixel, lines)
+            pixel = QPointF(*self.pixels_of(place[:, None], lens)[:, 0].tolist())
+            draw_dot(painter, pixel, 7, theme().ink)
+            draw_callout(painter, lens.box, pixel, [(one_line(self.guest.name, 60), theme().ink)])
+        self._draw_callout(painter, lens.box, snapshot, drawn)
 
     @property
     def selected_place(self) -> QPointF | None:
@@ -164,7 +187,7 @@ class MapPlot(Plot):
         """Whether too many texts are in view for each to have a mark."""
         if self.snapshot is None or len(self._codes) <= MOST_MARKS:
             return False
-        return self.points.binned if self.zoomed else True
+        return self.points.binned if self.zoomed or self.snapshot.picture.piles else True
 
     @property
     def rings_feature(self) -> bool:
@@ -182,18 +205,143 @@ class MapPlot(Plot):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fit()
 
-    def _bounds(self, snapshot: Snapshot) -> Bounds:
-        bounds, guest = snapshot.picture.bounds, self.guest_place
-        if guest is None or (
-            bounds.left < guest[0] < bounds.right and bounds.bottom < guest[1] < bounds.top
+    def _draw_texts(self, painter: QPainter, lens: Lens, snapshot: Snapshot, drawn: Drawn) -> None:
+        """The regions, and the marks on them."""
+        t, picture, pixels = theme(), snapshot.picture, drawn.pixels
+        regions = drawn.field and Regions(picture, drawn.field, snapshot.dataset.styles, lens)
+        if not regions:
+            painter.fillRect(lens.box, blend(t.card, t.faint, 0.1))
+        else:
+            regions.draw_ground(painter)
+            regions.draw_trail(painter)
+            regions.draw_lines(painter)
+        if picture.is_round and self._rulers:
+            map_rulers.draw_circles(painter, lens)
+        if self.lights_sharers:
+            map_step.draw_glows(painter, self.points, pixels, snapshot)
+
+        pies, codes = self._pies_of(picture), self._codes + drawn.wrong
+        alone = pies.alone if pies else slice(None)
+        self.points.draw(painter, lens.box, pixels[:, alone], codes[alone], len(codes))
+        if not self.zoomed:
+            true = lens.pixels(*picture.points)
+            beyond = np.flatnonzero(~_within(self._edge(lens), true))
+            ways = true[:, beyond] - pixels[:, beyond]
+            if self.glide.share > 0.9:
+                draw_chevrons(painter, pixels[:, beyond], ways, self.points.radius + t.px(2))
+        if regions and len(codes) > _CROWD and picture.shape != "wheel" and not snapshot.untrained:
+            regions.draw_lines(painter)
+        if pies:
+            pies.draw(painter, lens.box, pixels, self.points.radius)
+        if regions:
+            # Names would jump about if they gave way to texts that move.
+            marks = pixels[:, :: len(codes) // _CROWD + 1]
+            marks = np.hstack([marks, pies.rims(pixels)]) if pies else marks
+            pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
+            regions.draw_names(painter, marks[:, :0] if pinned else marks)
+
+    def _draw_step(self, painter: QPainter, lens: Lens, snapshot: Snapshot, drawn: Drawn) -> None:
+        t, batch, movement = theme(), self._places(snapshot.batch_rows), snapshot.movement
+        if len(batch) == 1:
+            reach = self._ring(painter, drawn, batch, t.pen(t.accent, 2.5), 7)
+        elif self.rings_batch:
+            self._ring(painter, drawn, batch, t.pen(t.accent), 4)
+        if not (movement and self.shows_step and self.rings_batch) or movement.starts is None:
+            return
+        codes = self._codes[batch] + (movement.before[1][batch] if movement.before else 0)
+        marks = [self.points.marks[code] for code in codes.tolist()]
+        starts = self.pixels_of(movement.starts, lens)
+        map_step.draw_arrows(painter, starts, drawn.pixels[:, batch], marks, self.points.radius)
+        if len(batch) == 1 and lens.box.contains(
+            at := QPointF(*drawn.pixels[:, batch[0]].tolist())
         ):
-            return bounds
-        return Bounds.around(np.vstack([bounds.corners(), guest]).T)
+            shift = -reach if at.y() - reach - t.px(26) > lens.box.top() else reach + t.px(26)
+            map_step.draw_scores(painter, lens.box, at + QPointF(0, shift), snapshot)
+
+    def _draw_invitation(self, painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
+        t, picture = theme(), snapshot.picture
+        if not picture.texts_move:
+            why = "Every weight is 0: no line yet."
+        else:
+            where = "in the centre" if picture.is_round else "on the line"
+            why = f"Every weight is 0, so every text scores 0 and sits {where}."
+        lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0)
+        room = QRectF(box)
+        room.setLeft(box.center().x() + t.px(14))
+        top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
+        room.setWidth(min(room.width(), t.px(270)))
+        draw_callout(painter, room, QPointF(room.left(), top), lines)
+
+    def _draw_callout(
+        self, painter: QPainter, box: QRectF, snapshot: Snapshot, drawn: Drawn
+    ) -> None:
+        """Of the text under the mouse, or else of the selected one."""
+        pen, row = theme().pen(theme().ink, 2), self._selected_row
+        hovered = self._nearest(drawn.pixels, self.pointer) if self.pointer else None
+        selected = self._places(np.array([-1 if row is None else row]))
+        self._ring(painter, drawn, selected, pen, 5)
+        shown = hovered if hovered is not None else next(iter(() if self.quiet else selected), None)
+        self.called_out = None
+        if shown is not None and box.contains(pixel := QPointF(*drawn.pixels[:, shown].tolist())):
+            self._ring(painter, drawn, np.array([shown]), pen, 5)
+            self.called_out = row = int(snapshot.atlas.rows[shown])
+            lines, pies = describe_text(snapshot, int(shown)), self._pies_of(snapshot.picture)
+            if pies and (pile := int(pies.piles.of_text[shown])) >= 0:
+                lines.append(describe_pile(pies.members(pile)))
+            if self.interactive:
+                lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
+            draw_callout(painter, box, pixel, lines)
+
+    def _ring(self, painter: QPainter, drawn: Drawn, places: Indices, pen: QPen, gap: int) -> float:
+        """Around texts, or the piles that they are in. Returns the largest radius."""
+        places = places[:MOST_RINGS]
+        radii = np.full(len(places), self.points.radius)
+        if self.snapshot and (pies := self._pies_of(self.snapshot.picture)):
+            piles = pies.piles.of_text[places]
+            radii = np.where(piles < 0, radii, pies.radii[piles] - theme().px(gap) / 2)
+        radii += theme().px(gap)
+        for radius in np.unique(radii).tolist():
+            draw_rings(painter, drawn.pixels[:, places[radii == radius]], radius, pen)
+        return float(radii.max(initial=0))
+
+    def _pies_of(self, picture: Picture) -> Pies | None:
+        """None while the texts of a pile may be on their way to it from different places."""
+        start = self.glide.origin
+        if picture.piles is None or (start and not start.field and self.glide.share < 0.99):
+            return None
+        if self._pies is None or self._pies.piles is not picture.piles:
+            classes = self._codes // FIRST_CLASS_CODE - 1
+            self._pies = Pies(picture.piles, classes, self.points.classes)
+        return self._pies
+
+    def _edge(self, lens: Lens) -> QRectF:
+        """Where the texts beyond the view wait."""
+        across = min(theme().px(17), 0.028 * lens.box.width())
+        down = min(theme().px(12), 0.028 * lens.box.height())
+        return lens.box.adjusted(across, down, -across, -down)
+
+    def _held_in_view(self, pixels: Floats, lens: Lens) -> Floats:
+        edge = self._edge(lens)
+        if self.snapshot and self.snapshot.picture.is_round:
+            # Straight towards the centre, so that each stays in its wedge.
+            centre = np.array([[edge.center().x()], [edge.center().y()]])
+            away = pixels - centre
+            over = np.maximum(abs(away[0]) * 2 / edge.width(), abs(away[1]) * 2 / edge.height())
+            return np.asarray(centre + away / np.maximum(over, 1))
+        pixels[0].clip(edge.left(), edge.right(), out=pixels[0])
+        pixels[1].clip(edge.top(), edge.bottom(), out=pixels[1])
+        return pixels
+
+    def _fit_view(self) -> None:
+        if self.snapshot and not self.zoomed:
+            bounds, box = self.snapshot.picture.bounds, self.lens.box
+            if self.one_scale or self.snapshot.picture.is_round:
+                bounds = bounds.to_one_scale(box.width(), box.height())
+            self._fitted = bounds
+            self.show_bounds(bounds)
 
     def _take_atlas(self, snapshot: Snapshot) -> None:
-        atlas, dataset, before = snapshot.atlas, snapshot.dataset, self._atlas
-        self._atlas = atlas
-        self.zoomed &= before is not None and before.plane.names == atlas.plane.names
+        atlas, dataset, self._pies = snapshot.atlas, snapshot.dataset, None
         if (styles := (*dataset.styles, without_label())) != self.points.classes:
             self.points = Points(styles)
         members = dataset.members[atlas.rows]
@@ -206,14 +354,17 @@ class MapPlot(Plot):
 
     def _places(self, rows: Indices) -> Indices:
         """Where corpus rows are among the texts shown, leaving out any that is not shown."""
-        if self._atlas is None:
+        if self.snapshot is None:
             return rows[:0]
-        shown = self._atlas.rows
+        shown = self.snapshot.atlas.rows
         places = shown.searchsorted(rows).clip(max=len(shown) - 1)
         return places.compress(shown[places] == rows)
 
     def _nearest(self, pixels: Floats, pixel: QPointF) -> int | None:
         """Of texts that share a place, one that waits for a label comes first."""
+        pies = self.snapshot and self._pies_of(self.snapshot.picture)
+        if pies and (pile := pies.at(pixels, pixel)) is not None:
+            pixel = QPointF(*pixels[:, pies.piles.first[pile]].tolist())
         waiting = np.flatnonzero(self._codes < FIRST_CLASS_CODE)
         best, grey = nearest(pixels, pixel), nearest(pixels[:, waiting], pixel)
         if grey is not None and np.abs(pixels[:, waiting[grey]] - pixels[:, best]).max() < 3:
@@ -222,9 +373,19 @@ class MapPlot(Plot):
 
     def _zoomed_by_hand(self) -> None:
         self.zoomed = True
+        self.glide.stop()
         self.zoom_changed.emit()
 
     def _clicked(self, pixel: QPointF) -> None:
-        if self.snapshot:
-            place = self._nearest(self.lens.pixels(*self.snapshot.picture.points), pixel)
+        if self.snapshot and (drawn := self.drawn()):
+            place = self._nearest(drawn.pixels, pixel)
             self.row_clicked.emit(None if place is None else int(self.snapshot.atlas.rows[place]))
+
+
+def _axes_of(picture: Picture) -> object:
+    return picture.shape, picture.axis_names, picture.texts_move
+
+
+def _within(box: QRectF, pixels: Floats) -> Flags:
+    x, y = pixels[0, :], pixels[1, :]
+    return (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())

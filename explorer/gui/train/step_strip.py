@@ -13,8 +13,8 @@ from explorer.gui.marks import sign_colours
 from explorer.gui.phrasing import brief, counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
+from explorer.gui.train.before_update import BeforeUpdate
 from explorer.gui.train.chain import Chain
-from explorer.gui.train.map_glide import MapGlide
 from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
@@ -31,7 +31,7 @@ class StepStrip(Card):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
-        self.quiz, self.map = Quiz(), MapGlide(self, state)
+        self.quiz, self.map = Quiz(), BeforeUpdate(self, state)
         QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.corpus.corpus import Corpus, Part
+from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.losses import calibrated
 from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
@@ -56,13 +56,15 @@ def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
         if labels != dataset.source.labels[row]:
             standing += " · flipped on purpose"
     lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
-    if snapshot.picture.field:
+    if not snapshot.untrained:
         wrong = snapshot.wrong[place]
         said = (
             f"Model now: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
         )
         lines.append((said, t.danger if wrong else t.muted))
-    points = snapshot.picture.points
-    if others := int(np.all(points == points[:, [place]], axis=0).sum()) - 1:
-        lines.append((f"{others:,} more at this very place", t.muted))
     return lines
+
+
+def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, str]:
+    kinds = (f"{count:,} {style.name if style else 'not labelled'}" for style, count in members)
+    return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted

@@ -25,10 +25,10 @@ class WordBox(TextBox):
     named = Signal(object)
     """A feature, `BIAS`, or None for an emptied box."""
 
-    def __init__(self, state: State, name: str, *, of_weights: bool = True) -> None:
-        """It takes what the model has a weight for or, if not `of_weights`, the vocabulary."""
+    def __init__(self, state: State, name: str) -> None:
+        """It takes what the model has a weight for."""
         super().__init__(name)
-        self._state, self._of_weights, self._offers = state, of_weights, QStringListModel(self)
+        self._state, self._offers = state, QStringListModel(self)
         self._shown: Value | None = None
         self.offers = QCompleter(self._offers, self)
         self.offers.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
@@ -45,7 +45,7 @@ class WordBox(TextBox):
         super().show_value(value)
 
     def _names(self, dataset: Dataset) -> Sequence[str]:
-        if self._of_weights and dataset.problem:
+        if dataset.problem:
             return [BIAS, *dataset.problem.features]
         return dataset.vectors.vocabulary.features
 
@@ -58,7 +58,7 @@ class WordBox(TextBox):
         name = next((each for each in spellings if each in names), None)
         if name or not typed:
             self.named.emit(name)
-        elif self._of_weights and (plane := dataset.input_plane):
+        elif plane := dataset.input_plane:
             self._state.complain(
                 f"“{one_line(typed, 60)}” has no weight: the model is trained on two axes. "
                 f"Pick {' or '.join(plane.names)}."
