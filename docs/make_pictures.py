@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageQt
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QTimer, QVariantAnimation
 
 from explorer.gui.app import application
 
@@ -28,6 +28,8 @@ def picture(window, pause=20):
         QTimer.singleShot(pause, loop.quit)
         loop.exec()
         if state.player.settled and not state.worker.jobs:
+            for easing in window.findChildren(QVariantAnimation):
+                easing.stop()
             return ImageQt.fromqpixmap(window.grab()).convert("RGB")
 
 
@@ -40,14 +42,18 @@ def main(folder=PICTURES):
     window.show()
     window.opening.open_sample("reviews")
     state, frames = window.state, [picture(window)]
-    for step in np.unique(np.geomspace(1, state.snapshot.last_step, 56).round()):
-        state.player.seek(int(step))
-        frames.append(picture(window))
-    palette = frames[-12].quantize(255)
+    steps, times = np.unique(np.geomspace(1, state.snapshot.last_step, 34).round()), [1500]
+    for plane in ("exact", "still"):
+        state.choose_map(plane)
+        for step in steps:
+            state.player.seek(int(step))
+            frames.append(picture(window))
+        times += [*[600 if plane == "exact" else 300] * 4, *[220] * (len(steps) - 5), 2000]
+    palette = Image.fromarray(np.vstack([frames[at] for at in (3, len(steps), -8)])).quantize(255)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    times = [900, *[500] * 4, *[160] * (len(rest) - 5), 2500]
     first.save(folder / "run.gif", save_all=True, append_images=rest, duration=times, loop=0)
 
+    state.choose_map("exact")
     state.player.seek(2000)
     state.select_row(None)
     for name, scene in SCENES.items():

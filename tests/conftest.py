@@ -6,6 +6,8 @@ from hypothesis import settings
 from tests.surroundings import SHARED
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Tests run side by side, and threads that wait for a busy core make small products very slow.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

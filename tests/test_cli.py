@@ -83,10 +83,21 @@ def test_render_writes_the_points(command, table, tmp_path, step):
     path = tmp_path / "points.csv"
     command("render", table, "--out", path, *([] if step is None else ["--step", step]))
     header, *rows = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
-    assert header == ["text", "label", "x", "y"]
+    assert header == ["text", "label", "x", "y", "part"]
     assert [row[0] for row in rows] == list(CORPUS.texts)
-    points = snapshots(CORPUS, [step])[0].picture.points
-    assert [[float(x), float(y)] for _, _, x, y in rows] == points.T.tolist()
+    (snapshot,) = snapshots(CORPUS, [step])
+    assert [[float(x), float(y)] for _, _, x, y, _ in rows] == snapshot.picture.points.T.tolist()
+    held_out = [at for at, row in enumerate(rows) if row[4] != "training"]
+    assert held_out == snapshot.problem.validation.rows.tolist()
+    assert {rows[at][4] for at in held_out} == {"validation"}
+
+
+def test_render_draws_each_of_the_three_maps(command, table, tmp_path):
+    pictures = set()
+    for options in (["exact"], ["still"], ["features", "--train-on-axes"]):
+        command("render", table, "--step", 20, "--out", tmp_path / "map.png", "--plane", *options)
+        pictures.add((tmp_path / "map.png").read_bytes())
+    assert len(pictures) == 3
 
 
 def test_render_writes_a_picture_with_no_screen(table, tmp_path, monkeypatch):

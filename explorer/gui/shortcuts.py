@@ -16,7 +16,7 @@ _OTHERS = {
         ("Move the slider that has focus", "Arrows"),
         ("Move within the map or a list", "Tab, arrows"),
         ("Open or pick that line", "Enter"),
-        ("Map: texts, line, two features", "T, L, F"),
+        ("Choose the map", "T, L, F"),
         ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
         ("Turn a page, phase or step", "PgDown, PgUp"),

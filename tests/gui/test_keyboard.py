@@ -45,9 +45,10 @@ def test_the_arrows_walk_over_the_map_and_a_number_labels(app):
 
 def test_a_click_on_the_map_leaves_the_arrows_stepping(app):
     plot = app.tab("Train").map.plot
+    app.seek(1000)
     app.click(plot, plot.place_of(3))
     app.press("Right")
-    assert (app.state.selected_row, app.snapshot.step) == (3, 1)
+    assert (app.state.selected_row, app.snapshot.step) == (3, 1001)
 
 
 def test_a_weight_is_opened_from_its_bar(app):

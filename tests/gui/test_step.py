@@ -79,14 +79,14 @@ def test_the_phases_run_on_into_the_steps_on_either_side(app):
 
 def test_the_map_waits_for_the_update_then_glides(app):
     look, scene = opened(app, 20), app.state.scene
-    before, after = app.snapshot.record.before.biases()[0], app.snapshot.bias[0]
+    plot = app.tab("Train").map.plot
     assert_array_equal(scene.preview.weights, app.snapshot.record.before.matrix())
-    biases = []
-    scene.map_changed.connect(lambda: scene.preview and biases.append(scene.preview.bias[0]))
-    app.click(look.code, look.code.box_of("update").center())
-    app.wait(lambda: scene.preview is None)
-    shares = (np.array(biases) - before) / (after - before)
-    assert (np.diff(shares) >= -1e-9).all() and ((shares > 0) & (shares < 1)).any()
+    before = plot.drawn().pixels
+    app.click(look.code, look.code.box_of("update").center(), settle=False)
+    assert scene.preview is None
+    assert_array_equal(plot.glide.origin.pixels, before)
+    app.settle()
+    assert plot.snapshot is app.snapshot and (plot.drawn().pixels != before).any()
 
     app.click(look.back)
     assert scene.preview is not None

@@ -8,6 +8,7 @@ from explorer.engine.outputs import predicted_class
 from explorer.gui.plots.points import Points
 from explorer.gui.plots.regions import Regions
 from explorer.gui.theme import theme
+from explorer.gui.train import map_rulers
 from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
 
 
@@ -25,16 +26,18 @@ from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
 def test_the_colour_drawn_under_each_point_is_its_prediction(app, monkeypatch, sample, settings):
     app.open_sample(sample)
     app.state.change(**settings)
-    app.press("Shift+Right", "Right")
+    app.press("Shift+Right", "Right", "Shift+Right")
     plot, snapshot = app.tab("Train").map.plot, app.snapshot
     monkeypatch.setattr(Points, "draw", lambda *_: 4.0)
     monkeypatch.setattr(Regions, "draw_lines", lambda *_: None)
     monkeypatch.setattr(Regions, "draw_names", lambda *_: None)
+    monkeypatch.setattr(map_rulers, "draw_circles", lambda *_: None)
+    plot.shows_step = False
     washes = 255 - pixels(plot)
     inks = np.array([255 - rgb(theme().class_colour(own)) for own in snapshot.dataset.styles])
     inks = inks / np.linalg.norm(inks, axis=1, keepdims=True)
     checked = 0
-    places = plot.lens.pixels(*snapshot.picture.points).T.astype(int)
+    places = plot.drawn().pixels.T.astype(int)
     for (x, y), predicted in zip(places, predicted_class(snapshot.scores), strict=True):
         patch = washes[y - 2 : y + 3, x - 2 : x + 3].reshape(-1, 3)
         shades = set((patch @ inks.T).argmax(axis=1))
@@ -47,8 +50,8 @@ def test_the_colour_drawn_under_each_point_is_its_prediction(app, monkeypatch, s
 def test_marks_show_the_true_class_and_the_batch_is_ringed(app):
     app.open_sample("tiny")
     plot = app.tab("Train").map.plot
-    assert count_of(theme().accent, pixels(plot)) == 0
     app.press("End")
+    plot.shows_step = False
     image, colours = pixels(plot), theme().classes
     for row, (name,) in enumerate(app.state.corpus.labels):
         place = plot.place_of(row).toPoint()
@@ -80,31 +83,12 @@ def test_zooming_and_fitting(app):
     assert plot.lens.bounds == pytest.approx(whole)
 
 
-def test_fixed_planes_state_their_misplaced_texts(app):
-    app.press("End")
-    card = app.tab("Train").map
-    for plane in ("Principal components", "Class centroids", "Two features"):
-        app.pick(card.plane, plane)
-        misplaced = app.snapshot.picture.misplaced
-        assert misplaced > 0
-        assert f"{misplaced} of 400 texts lie on the wrong side" in card.figure.caption.text
-    app.enter(card.axes[0], "Boring")
-    assert app.snapshot.picture.axis_names[0] == "boring"
-    app.enter(card.axes[1], "zzz")
-    assert "not in the vocabulary" in app.notice
-    app.click("Train on these two axes")
-    assert app.snapshot.weights.shape == (2, 1)
-    assert "each text is on its predicted side" in card.figure.caption.text
-    app.pick(card.plane, "Exact")
-    assert len(app.snapshot.weights) > 500
-
-
 def test_one_of_many_classes_can_be_set_against_the_rest(app):
     app.open_sample("genres")
     app.press("Shift+Right")
-    assert app.snapshot.picture.kind == "wheel"
+    assert app.snapshot.picture.shape == "wheel"
     app.pick(app.tab("Train").map.focus, "science")
-    assert app.snapshot.picture.axis_names[0].startswith("Lead of science")
+    assert app.snapshot.picture.axis_names[0].startswith("lead of science")
 
 
 def test_curves_are_drawn_with_values_on_hover(app):

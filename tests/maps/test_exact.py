@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
+from sklearn.decomposition import PCA
 
+from explorer.engine.plan import Intervention, SetWeight
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
+from explorer.experiment.settings import Settings
 from explorer.maps.picture import Bounds, Field
+from explorer.work import finish
 from tests.making import corpus_of, random_corpus, snapshots
 
 PAIRINGS = list(product(["sigmoid", "softmax"], ["cross-entropy", "hinge"]))
@@ -38,8 +44,7 @@ def check_regions(snapshot):
     """Returns how many texts are not tied, and so were checked."""
     picture, scores = snapshot.picture, class_scores(snapshot)
     assert picture.misplaced is None
-    assert holds(picture.bounds.corners(), picture.points).all()
-    if picture.field is None:
+    if snapshot.untrained:
         assert not scores.any()
         return 0
     clear = np.diff(np.sort(scores))[:, -1] > 1e-7
@@ -48,7 +53,7 @@ def check_regions(snapshot):
         assert picture.field.classes == (None, snapshot.atlas.focus)
         predicted = predicted == (1 if snapshot.problem.multi_label else snapshot.atlas.focus)
     for region in range(len(picture.field.classes)):
-        inside = holds(picture.field.outline(region, picture.bounds), picture.points)
+        inside = holds(picture.field.outline(region, Bounds.around(picture.points)), picture.points)
         assert (inside == (predicted == region))[clear].all()
     return clear.sum()
 
@@ -91,9 +96,68 @@ def test_degenerate_data(texts, classes):
         assert sum(map(check_regions, snapshots(corpus, [0, *STEPS], **view))) > 0
 
 
-@pytest.mark.parametrize("classes", [2, 3, 4])
-def test_there_is_no_boundary_before_the_first_step(classes):
-    assert snapshots(random_corpus(classes), [0])[0].picture.field is None
+@pytest.mark.parametrize("output", ["sigmoid", "softmax"])
+def test_across_is_the_score_at_every_step_and_up_never_changes(output):
+    corpus = random_corpus()
+    texts = len(snapshots(corpus, [0])[0].problem.training)
+    run = snapshots(corpus, range(2 * texts + 1), output=output, epochs=2)
+    vectors = run[0].dataset.vectors.matrix.toarray()
+    heights = PCA(1).fit(vectors[run[0].problem.training.rows]).transform(vectors)[:, 0]
+    for snapshot in run:
+        assert_allclose(
+            snapshot.picture.points[0], np.diff(class_scores(snapshot))[:, 0], atol=1e-12
+        )
+        assert_allclose(snapshot.picture.points[1], heights, atol=1e-7)
+        assert snapshot.picture.bounds[2:] == run[0].picture.bounds[2:]
+    assert not run[0].picture.points[0].any() and run[-1].picture.points[0].all()
+
+
+def test_three_scores_pull_a_text_in_three_directions():
+    start, end = snapshots(random_corpus(3), [0, None])
+    directions = np.linalg.lstsq(
+        np.vstack([end.scores, [1, 1, 1]]), np.vstack([end.picture.points.T, [0, 0]])
+    )[0]
+    assert_allclose(directions @ directions.T, 1.5 * np.eye(3) - 0.5, atol=1e-9)
+    assert_allclose(end.scores @ directions, end.picture.points.T, atol=1e-9)
+    assert not start.picture.points.any()
+    assert_allclose(start.picture.field.slopes, end.picture.field.slopes)
+
+
+@pytest.mark.parametrize(("classes", "view"), VIEWS[:6], ids=str)
+def test_the_view_is_the_least_that_has_held_95_percent_so_far(classes, view):
+    corpus, settings = random_corpus(classes), {"learning_rate": 2, "strength": 0.02, **view}
+    steps = snapshots(corpus, [None], **settings)[0].samples["step"].astype(int).tolist()
+    limit, limits = 4, []
+    for snapshot in snapshots(corpus, steps, **settings):
+        x, y = snapshot.picture.points
+        distances = np.hypot(x, y) if snapshot.picture.is_round else np.abs(x)
+        while np.mean(distances <= limit) < 0.95:
+            limit *= 2
+        limits.append(limit)
+        assert snapshot.limit == limit < snapshot.picture.bounds.right < 1.1 * limit
+    assert limits[0] == 4 < limits[-1]
+    backwards = snapshots(corpus, steps[::-1], **settings)
+    assert [snapshot.limit for snapshot in backwards] == limits[::-1]
+
+
+def test_the_view_takes_in_a_weight_that_is_set_by_hand():
+    change = Intervention(step=37, weights=[SetWeight(feature=None, column="c1", value=20)])
+    experiment = Experiment(random_corpus(), Settings(), (change,))
+    plan = experiment.plan(finish(Lab().dataset(experiment)).problem)
+    before, after = (finish(Lab().frame(experiment, plan.epochs_at(s))).snapshot for s in (36, 37))
+    assert (before.limit, after.limit) == (4, 32)
+
+
+def test_a_step_records_where_its_text_was_and_which_texts_share_its_words():
+    before, after = snapshots(random_corpus(), [8, 9], penalty="none")
+    movement, vectors = after.movement, after.dataset.vectors.matrix.toarray()
+    (row,) = after.batch_rows
+    assert_allclose(movement.starts[:, 0], before.picture.points[:, row])
+    assert movement.starts[0, 0] == after.line.score
+    assert_allclose(movement.before[0].points, before.picture.points)
+    moved = (after.scores - after.bias - before.scores + before.bias)[:, 0]
+    assert_allclose(0.1 * movement.pushes, np.abs(moved), atol=1e-12)
+    assert np.array_equal(movement.pushes > 0, vectors @ vectors[row] > 0)
 
 
 @pytest.mark.parametrize("noise", [0, 1e-17, -1e-17])
@@ -114,13 +178,15 @@ def test_margins_and_shading_are_drawn_just_where_they_are_true(classes, view, o
     if picture.shaded:
         drawn = np.diff(picture.points.T @ picture.field.slopes + picture.field.offsets)
         assert_allclose(expit(drawn[:, 0]), softmax(scores, axis=1)[:, 1], atol=1e-9)
-    if picture.kind == "wheel":
+    if picture.shape == "wheel":
         assert_allclose(np.hypot(*picture.points), np.diff(np.sort(scores))[:, -1], atol=1e-9)
         return
     for region in picture.margins:
         own = picture.field.classes[region]
         lead = scores[:, own] - np.delete(scores, own, axis=1).max(axis=1)
-        inside = holds(picture.field.outline(region, picture.bounds, 1.0), picture.points)
+        inside = holds(
+            picture.field.outline(region, Bounds.around(picture.points), 1.0), picture.points
+        )
         assert (inside == (lead > 1))[abs(lead - 1) > 1e-7].all()
 
 

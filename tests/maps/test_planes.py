@@ -2,8 +2,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
+from sklearn.feature_extraction.text import CountVectorizer
 
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.lab import Lab
 from explorer.experiment.samples import NAMES
+from explorer.experiment.settings import Settings
+from explorer.work import finish
 from tests.making import dataset_of, random_corpus, sample_corpus, snapshots
 
 
@@ -46,6 +51,30 @@ def test_the_misplaced_count_equals_classifying_each_texts_shadow(plane, classes
         scores = inputs @ snapshot.weights + snapshot.bias
         return scores[:, 0] > 0 if classes == 2 else scores.argmax(axis=1)
 
-    expected = (predict(mean + (vectors - mean) @ axes @ axes.T) != predict(vectors)).sum()
+    shadows = mean + (vectors - mean) @ axes @ np.linalg.pinv(axes)
+    expected = (predict(shadows) != predict(vectors)).sum()
     assert snapshot.picture.misplaced == expected > 0
     assert not snapshot.picture.shaded
+
+
+def test_an_axis_with_no_feature_named_counts_the_most_telling_training_words():
+    corpus = sample_corpus("reviews")
+    (snapshot,) = snapshots(corpus, [None], plane="features", train_on_axes=True)
+    plane = snapshot.dataset.input_plane
+    assert plane.names == ("words for positive", "words for negative")
+    assert "excellent" in plane.features[0] and "boring" in plane.features[1]
+    for words, places in zip(plane.features, snapshot.picture.points, strict=True):
+        counter = CountVectorizer(vocabulary=words, token_pattern=r"\w+(?:'\w+)*")
+        assert len(words) == 30
+        assert counter.transform(corpus.texts).toarray().sum(axis=1).tolist() == places.tolist()
+    assert len(snapshot.picture.piles.first) > 10
+    assert snapshot.measures.validation.accuracy > 0.7
+
+
+def test_the_model_follows_an_edited_list_though_the_axis_keeps_its_name():
+    lab, corpus, found = Lab(), sample_corpus("reviews"), []
+    for words in ("excellent, loved", "excellent,loved,wonderful"):
+        settings = Settings(plane="features", train_on_axes=True, x_feature=words)
+        found.append(finish(lab.dataset(Experiment(corpus, settings))).problem)
+    assert found[0].features == found[1].features
+    assert found[0].training.matrix[:, [0]].sum() < found[1].training.matrix[:, [0]].sum()

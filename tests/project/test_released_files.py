@@ -55,3 +55,11 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     snapshot = finish(Lab().frame(staged.experiment, staged.point)).snapshot
     assert snapshot.step == 9
     assert (snapshot.bias[0], snapshot.weights.sum()) == pytest.approx((0.00831226, -0.17037959))
+
+
+def test_a_version_1_plane_of_unnamed_features_keeps_its_single_words(tmp_path):
+    content = json.loads(VERSION_1.read_bytes())
+    content["settings"] |= {"plane": "features", "train_on_axes": True}
+    (tmp_path / "old.sgdx").write_text(json.dumps(content))
+    snapshot = finish(Lab().frame(*finish(load(tmp_path / "old.sgdx")))).snapshot
+    assert [len(words) for words in snapshot.dataset.input_plane.features] == [1, 1]

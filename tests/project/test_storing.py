@@ -69,7 +69,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"version": 2}, "newer SGD Explorer"),
+        ({"version": 3}, "newer SGD Explorer"),
         ({"version": "one"}, "no known version"),
         ({"format": "other"}, "not an SGD Explorer project"),
         ({"texts": ["one"]}, "one entry a text"),

@@ -20,9 +20,9 @@ from explorer.gui.widgets.painted import Readout
 from explorer.maps.atlas import Atlas
 
 _MOVING = {
-    "axis": "Exact: across is the score, and up never changes.",
-    "triangle": "Exact: each class's score pulls a text its way.",
-    "wheel": "Exact: a text is as far into its predicted wedge as it leads.",
+    "axis": "A text lies at its score. Height only spreads the texts out.",
+    "triangle": "Each class's score pulls a text that class's way.",
+    "wheel": "A text is in its predicted class's wedge, as far out as its lead.",
 }
 
 
@@ -110,7 +110,10 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     t, picture = theme(), snapshot.picture
     texts, misplaced = picture.points.shape[1], picture.misplaced
     if picture.texts_move:
-        return _MOVING[picture.shape] + " › is a text beyond the edge.", t.muted
+        note = " A shade is 0.1 of probability." * picture.shaded
+        if np.abs(picture.points[: 1 + picture.is_round]).max() > picture.bounds.right:
+            note = " Arrowheads mark texts off the map."
+        return _MOVING[picture.shape] + note, t.muted
     if snapshot.atlas.still:
         if misplaced is not None and picture.field:
             share = f"{math.floor(100 * (texts - misplaced) / texts)}%"

@@ -12,7 +12,7 @@ from explorer.gui.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.maps.picture import Picture
 
-_PROBABILITIES = (0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001, 0.98, 0.02)
+_PROBABILITIES = (0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001, 0.98, 0.02, 0.9999, 0.0001)
 """Where two labels would touch, the earlier is kept."""
 
 

@@ -1,0 +1,174 @@
+"""The three maps, and what is seen of a step on them."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+from explorer.engine.plan import SetWeight
+from explorer.gui.theme import theme
+from tests.gui.driver import count_of, drag, pixels
+
+
+@pytest.fixture
+def card(app):
+    return app.tab("Train").map
+
+
+def press_and_hold(app, plot, key):
+    """Press a key, and return the easing that it starts, stopped at its beginning."""
+    begin, begun = plot.glide.begin, []
+    plot.glide.begin = lambda *arguments: begun.append(arguments)
+    app.press(key)
+    del plot.glide.begin
+    (arguments,) = begun
+    begin(*arguments)
+    return plot.glide
+
+
+def type_words(app, box, words):
+    app.click(box)
+    box.selectAll()
+    QTest.keyClicks(box, words)
+    app.press("Return")
+
+
+def test_each_map_has_a_button_and_a_key(app, card):
+    app.press("Shift+Right")
+    full = app.snapshot.weights
+    for choose, names in ((app.click, ("Line", "Two", "Texts move")), (app.press, "LFT")):
+        choose(names[0])
+        assert card.maps.value == "still" and "agrees with the model on" in card.figure.caption.text
+        assert_array_equal(app.snapshot.weights, full)
+        choose(names[1])
+        assert card.maps.value == "features" and app.snapshot.weights.shape == (2, 1)
+        choose(names[2])
+        assert card.maps.value == "exact" and app.snapshot.picture.texts_move
+        assert_array_equal(app.snapshot.weights, full)
+
+
+def test_all_texts_start_on_the_line_and_the_plot_says_to_press_space(app, card):
+    plot = card.plot
+    assert_allclose(plot.drawn().pixels[0], plot.lens.point(0, 0).x())
+    assert count_of(theme().accent, pixels(plot), 40) > 50
+
+
+def test_the_scale_holds_while_a_slider_moves(app, card):
+    app.press("End")
+    bounds, spread = card.plot.lens.bounds, card.plot.drawn().pixels[0].std()
+    for setting, value in (("strength", 0.05), ("learning_rate", 0.001)):
+        app.enter(setting, value)
+        assert card.plot.lens.bounds == bounds
+        assert card.plot.drawn().pixels[0].std() < spread / 3
+
+
+def test_a_text_beyond_the_view_waits_at_the_edge(app, card):
+    app.state.set_weights([SetWeight(feature="hilarious", column="positive", value=50)])
+    app.settle()
+    row, box = int(app.snapshot.scores.argmax()), card.plot.lens.box
+    assert app.snapshot.picture.points[0, row] == 50 > card.plot.lens.bounds.right
+    x, y = card.plot.place_of(row).toPoint().toTuple()
+    assert box.right() - 20 < x < box.right()
+    assert count_of(theme().ink, pixels(card.plot)[y - 5 : y + 5, x + 6 :], 90) > 3
+    assert "off the map" in card.figure.caption.text
+
+
+def test_a_step_eases_from_the_score_in_the_strip_and_lights_what_shares_a_word(app, card):
+    app.seek(400)
+    plot = card.plot
+    before = plot.drawn().pixels
+    assert count_of(theme().glow, pixels(plot), 60) == 0
+    glide = press_and_hold(app, plot, "Right")
+    (row,), after = app.snapshot.batch_rows, plot.pixels_of(app.snapshot.picture.points)
+    assert_array_equal(plot.drawn().pixels, before)
+    assert before[0, row] == pytest.approx(plot.lens.point(app.snapshot.line.score, 0).x())
+    glide.setCurrentTime(glide.duration() // 4)
+    assert 0 < (plot.drawn().pixels - before)[0, row] / (after - before)[0, row] < 1
+    glide.stop()
+    assert_array_equal(plot.drawn().pixels, after)
+    assert count_of(theme().glow, pixels(plot), 60) > 0
+
+
+def test_the_next_mistake_is_seen_on_the_wrong_side_before_it_is_mended(app, card):
+    app.seek(640)
+    plot = card.plot
+    glide = press_and_hold(app, plot, "M")
+    (row,), line = app.snapshot.batch_rows, app.snapshot.line
+    glide.setCurrentTime(glide.duration() // 2)
+    drawn, fence = plot.drawn(), plot.lens.point(0, 0).x()
+    assert (drawn.pixels[0, row] - fence) * line.target < 0 and drawn.wrong[row]
+    glide.stop()
+    start, end, y = drawn.pixels[0, row], plot.drawn().pixels[0, row], round(drawn.pixels[1, row])
+    assert (end - start) * line.target > 0
+    between = pixels(plot)[y - 1 : y + 2, round(min(start, end)) : round(max(start, end))]
+    assert count_of(theme().accent, between, 40) > abs(end - start) / 2
+
+
+def test_still_texts_glide_only_when_a_setting_changes(app, card):
+    app.press("L")
+    plot = card.plot
+    places = plot.drawn().pixels
+    press_and_hold(app, plot, "Right").setCurrentTime(100)
+    assert_array_equal(plot.drawn().pixels, places)
+    app.press("End")
+    assert_array_equal(plot.drawn().pixels, places)
+    assert card.figure.caption.text.startswith("Exact")
+    origins = []
+    plot.glide.stateChanged.connect(lambda: origins.append(plot.glide.origin))
+    app.click("Hinge")
+    assert_array_equal(origins[0].pixels, places)
+    assert (plot.drawn().pixels != places).any()
+
+
+def test_two_features_starts_from_word_lists_that_can_be_edited(app, card):
+    app.press("End", "F")
+    across, up = card.axes.boxes
+    assert across.toPlainText().count(",") == up.toPlainText().count(",") == 29
+    assert "excellent" in across.toPlainText() and "boring" in up.toPlainText()
+    app.hover(card.plot, card.plot.lens.point(1, 0))
+    pixels(card.plot)
+    assert app.snapshot.picture.points[:, card.plot.called_out].tolist() == [1, 0]
+
+    type_words(app, across, "Great fun, zzz loved")
+    assert across.toPlainText() == "great, fun, loved" and "zzz" in app.notice
+    assert app.snapshot.dataset.input_plane.features[0] == ("great", "fun", "loved")
+    type_words(app, up, "boring")
+    assert app.snapshot.picture.axis_names == ("words for positive", "boring")
+    type_words(app, across, " ")
+    assert across.toPlainText().count(",") == 29
+
+
+def test_without_training_on_them_the_axes_count_their_misplaced_texts(app, card):
+    app.press("End", "F")
+    app.click("Train on these two axes")
+    for plane in ("Principal components", "Class centroids", "Word lists"):
+        app.pick(card.axes.plane, plane)
+        misplaced = app.snapshot.picture.misplaced
+        assert misplaced > 0
+        assert f"{misplaced} of 400 texts lie on the wrong side" in card.figure.caption.text
+
+
+def test_a_dragged_line_does_not_follow_into_the_full_model(app, card):
+    app.press("Shift+Right")
+    full = app.snapshot.bias
+    app.press("F")
+    start = QPoint(*map(int, card.drag.handles(card.plot.lens)[:, 1]))
+    drag(card.plot.viewport(), start, start + QPoint(40, 0))
+    app.settle()
+    assert app.snapshot.set_by_hand
+    app.press("T")
+    assert_array_equal(app.snapshot.bias, full)
+
+
+def test_centroids_are_drawn_on_one_scale_with_the_line_halfway(app, card):
+    app.open_sample("two-words")
+    assert count_of(theme().series[1], pixels(card.plot), 30) == 0
+    app.click("Show the centroids")
+    assert card.centroids.T.tolist() == [[1, 3], [4, 2]]
+    lens = card.plot.lens
+    unit = lens.point(1, 1) - lens.point(0, 0)
+    assert unit.x() == pytest.approx(-unit.y())
+    y, x = np.nonzero(np.abs(pixels(card.plot) - [0, 0x89, 0x8F]).max(axis=-1) < 8)
+    low, high = (np.hypot(x - at.x(), y - at.y()) for at in (lens.point(1, 3), lens.point(4, 2)))
+    assert len(x) > 50 and np.abs(low - high).max() < 4
