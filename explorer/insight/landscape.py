@@ -1,6 +1,5 @@
 """All that the picture of the loss surface holds: heights, SGD's path and the gradients."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +10,15 @@ from explorer.engine.batches import order_of_epoch
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Trainer
 from explorer.experiment.snapshot import Snapshot
-from explorer.insight.contours import contour
 from explorer.insight.one_weight import BIAS, OneWeight
-from explorer.insight.slices import Slice
+from explorer.insight.slices import Slice, WholeSurface
 from explorer.insight.telling import telling_features
-from explorer.maps.picture import Bounds
+from explorer.insight.terrain import Terrain, lasso_terrain, objective_terrain
 from explorer.work import Progress, Work
 
 EVERY_STEP_UNTIL = 1000
-_CONTOURS = 12
+_FURTHEST_AHEAD = 16
+_CANDIDATES = 30
 
 
 class Wish(NamedTuple):
@@ -33,17 +32,13 @@ class Wish(NamedTuple):
 class Landscape:
     snapshot: Snapshot
     axes: tuple[OneWeight, OneWeight]
-    bounds: Bounds
-    heights: Floats
-    """(up, across): the objective on an even grid from corner to corner of the bounds."""
-    contours: Floats
-    """(2, ends): pairs of points."""
+    lasso: bool
+    """Whether the terrain is the loss alone, with the penalty drawn apart."""
+    whole: bool
+    """Whether the terrain has the best bias at every point, and no weight is held."""
+    terrain: Terrain
     path: Floats
     """(2, points), ending at the present weights."""
-    minimum: Floats | None
-    lowest: float
-    outline: Floats | None
-    """(2, points) with the same penalty as the minimum or, without one, the present weights."""
     gradient: Floats
     """(2,): the objective's, over all training texts."""
     batch_gradients: Floats
@@ -62,6 +57,8 @@ class Trail:
         """(2, points): every step at first, then ever fewer, so that the path stays short."""
         trainer = self.trainer
         while (goal := self._steps[-1] + max(1, 2 * self._steps[-1] // EVERY_STEP_UNTIL)) < step:
+            if trainer.diverged:
+                break
             trainer.advance(goal - trainer.step)
             if trainer.step == goal:
                 self._steps.append(goal)
@@ -79,51 +76,52 @@ class Trail:
 
 
 class Surveyor:
-    """Keeps the axes and the trail between frames. Only one thread at a time may use it."""
+    """Keeps the axes, trail and terrain between frames. Only one thread at a time may use it."""
 
     def __init__(self) -> None:
         self._chosen: tuple[object, tuple[OneWeight, OneWeight]] | None = None
         self._trail: Trail | None = None
+        self._terrain: tuple[object, Terrain] | None = None
 
     def survey(
-        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float
+        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, lasso: bool = False
     ) -> Work[Landscape]:
         """`aspect` is the picture's width over its height: both axes get the same scale."""
         problem = snapshot.problem
         if self._chosen is None or self._chosen[0] != (problem, wishes):
             self._chosen = (problem, wishes), choose_axes(problem, wishes)
         axes = self._chosen[1]
-        earlier = yield from self._trail_of(snapshot, axes).before(snapshot.step)
-        cut = Slice(problem, snapshot.settings, snapshot.weights, snapshot.bias, axes)
-        path = np.column_stack([earlier, cut.now])
-        heavy = cut.cost > 5000
-        reach = 2.0 ** math.ceil(math.log2(max(16, 4 * np.abs(path).max())))
-        minimum = yield from cut.minimum(reach, 6 if heavy else 8)
-        lowest = math.nan if minimum is None else float((yield from cut.objective(minimum)))
+        trail, settings = self._trail_of(snapshot, axes), snapshot.settings
+        whole = WholeSurface.suits(problem, axes)
+        kind = WholeSurface if whole else Slice
+        cut = kind(problem, settings, snapshot.weights, snapshot.bias, axes)
+        framed = path = np.column_stack([(yield from trail.before(snapshot.step)), cut.now])
+        if whole:
+            # With room for the steps to come, the picture holds still while the path grows.
+            ahead = yield from trail.before(min(snapshot.plan.last_step, EVERY_STEP_UNTIL) + 1)
+            framed = np.hstack([path, ahead[:, np.abs(ahead).max(axis=0) < _FURTHEST_AHEAD]])
+        corners = np.column_stack([framed.min(axis=1), framed.max(axis=1)])
 
-        landmarks = [path, np.zeros(2)] if minimum is None else [path, np.zeros(2), minimum]
-        outline = _outline(snapshot, axes, cut.now if minimum is None else minimum)
-        if outline is not None:
-            landmarks.append(outline)
-        bounds, side = _frame(np.column_stack(landmarks), aspect), 31 if heavy else 65
-        grid = np.array(np.meshgrid(np.linspace(*bounds[:2], side), np.linspace(*bounds[2:], side)))
-        heights = yield from cut.objective(grid)
-        # Heights that rise as squares give a round bowl evenly spaced rings.
-        levels = heights.min() + np.ptp(heights) * np.linspace(0, 1, _CONTOURS + 2)[1:-1] ** 2
-        contours = np.hstack([contour(grid, heights, level) for level in levels])
+        key = (problem, axes, settings, aspect, lasso, corners.tolist())
+        if not whole or self._terrain is None or self._terrain[0] != key:
+            # A bias has no penalty, and so no diamond or circle.
+            shaped = settings.strength > 0 and all(axis.feature is not None for axis in axes)
+            work = (
+                lasso_terrain(cut, corners, aspect, settings.penalty if shaped else "none")
+                if lasso
+                else objective_terrain(cut, corners, aspect)
+            )
+            self._terrain = key, (yield from work)
 
         by_text, penalty = cut.text_gradients(), cut.penalty_gradient()
         by_batch = _batch_means(snapshot, by_text)
         return Landscape(
             snapshot,
             axes,
-            bounds,
-            heights,
-            contours,
+            lasso,
+            whole,
+            self._terrain[1],
             path,
-            minimum,
-            lowest,
-            outline,
             by_text.mean(axis=1) + penalty,
             by_batch[:, by_batch.any(axis=0)] + penalty[:, None],
             by_batch.shape[1],
@@ -155,24 +153,27 @@ def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[OneWeight,
     for place, column in enumerate(columns):
         if axes[place] is None:
             few = len(names) <= 2
-            features = range(len(names)) if few else telling_features(problem, column, 2).tolist()
+            features = range(len(names)) if few else _telling_words(problem, column)
             offers = (OneWeight(feature, column) for feature in (*features, None))
             axes[place] = next(axis for axis in offers if axis not in axes)
     across, up = filter(None, axes)
     return across, up
 
 
-def _outline(
-    snapshot: Snapshot, axes: tuple[OneWeight, OneWeight], through: Floats
-) -> Floats | None:
-    """The L1 diamond or the L2 circle. A bias has no penalty, and so no such shape."""
-    penalty = snapshot.settings.penalty
-    if penalty == "none" or any(axis.feature is None for axis in axes):
-        return None
-    norm, corners = (1, 4) if penalty == "l1" else (2, 120)
-    angles = np.linspace(0, 2 * math.pi, corners + 1)
-    outline: Floats = np.linalg.norm(through, norm) * np.array([np.cos(angles), np.sin(angles)])
-    return outline
+def _telling_words(problem: Problem, column: int) -> list[int]:
+    """Telling words, with a pair that makes a good picture first.
+
+    Only a word that also occurs on the other side has a loss with a bottom. And only if one pulls
+    clearly less than the other does L1 hold it alone at 0 over a range of strengths.
+    """
+    words = telling_features(problem, column, _CANDIDATES)
+    inputs, own = problem.training.matrix[:, words].toarray(), problem.training.targets[:, column]
+    pulls = np.abs((own - own.mean()) @ inputs)
+    both_sides = inputs[own > 0].any(axis=0) & inputs[own == 0].any(axis=0)
+    suited = both_sides & (pulls > pulls.max() / 3)
+    first = suited.argmax()
+    order = np.lexsort([pulls > 2 / 3 * pulls[first], ~suited])
+    return [int(words[place]) for place in (first, *order)]
 
 
 def _batch_means(snapshot: Snapshot, by_text: Floats) -> Floats:
@@ -187,14 +188,3 @@ def _batch_means(snapshot: Snapshot, by_text: Floats) -> Floats:
     sums = np.add.reduceat(by_text[:, np.roll(order, -done)], starts, axis=1)
     means: Floats = sums / np.diff(starts, append=plan.texts)
     return means
-
-
-def _frame(points: Floats, aspect: float) -> Bounds:
-    """Around (2, points), in round steps so that it seldom moves."""
-    low, high = points.min(axis=1), points.max(axis=1)
-    needed = max(1.0, 1.2 * (high - low)[0] / aspect, 1.2 * (high - low)[1])
-    height = 2.0 ** (math.ceil(4 * math.log2(needed)) / 4)
-    pitch = min(1.0, aspect) * height / 8
-    across, up = (np.round((low + high) / 2 / pitch) * pitch).tolist()
-    half = height / 2
-    return Bounds(across - aspect * half, across + aspect * half, up - half, up + half)

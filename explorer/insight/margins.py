@@ -17,6 +17,7 @@ from explorer.engine.losses import (
     signs,
 )
 from explorer.engine.outputs import TIE, predicted_class
+from explorer.engine.settings import LossName
 from explorer.experiment.snapshot import Snapshot
 
 
@@ -54,6 +55,7 @@ class Margins(NamedTuple):
     """Every array has one entry for each training text."""
 
     snapshot: Snapshot
+    loss: LossName
     column: int | None
     """With a loss for each of several columns, the one that all of this is about."""
     places: Indices
@@ -66,10 +68,23 @@ class Margins(NamedTuple):
     wrong: Flags
     on_curve: bool
 
+    @property
+    def probabilities(self) -> Floats:
+        """Under cross-entropy, what the model gives to each text's true label."""
+        return np.exp(-self.losses)
 
-def margins_of(snapshot: Snapshot, column: int) -> Margins:
-    """m = yz with y = ±1 for one column, or else m = z[t] − z[k], k the best wrong class."""
-    problem, name = snapshot.problem, snapshot.settings.loss
+    @property
+    def log_likelihood(self) -> float:
+        """The log of their product, which is itself soon too small for a float."""
+        return -float(self.losses.sum())
+
+
+def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) -> Margins:
+    """m = yz with y = ±1 for one column, or else m = z[t] − z[k], k the best wrong class.
+
+    The loss is the one in use, unless another is named.
+    """
+    problem, name = snapshot.problem, name or snapshot.settings.loss
     training, loss, shape = problem.training, LOSSES[problem.output, name], MARGIN_LOSSES[name]
     places = snapshot.atlas.rows.searchsorted(training.rows)
     if by_column(problem.output, name):
@@ -83,6 +98,7 @@ def margins_of(snapshot: Snapshot, column: int) -> Margins:
     slopes = np.abs(loss.slope(scores, targets)).max(axis=1)
     return Margins(
         snapshot,
+        name,
         column if scores.shape[1] < len(problem.columns) else None,
         places,
         margins,

@@ -1,5 +1,8 @@
 """The looks at the losses, the squashing, the surface and λ."""
 
+import math
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
@@ -9,7 +12,7 @@ from explorer.gui.closer.host import LOOKS
 from explorer.gui.theme import theme
 from explorer.insight.sweep import LADDER
 from tests.gui.driver import count_of, pixels
-from tests.making import margins, random_corpus, weight
+from tests.making import as_number, margins, random_corpus, weight
 
 
 def look(app, name):
@@ -61,15 +64,60 @@ def test_the_surface_follows_the_words_that_are_named(app):
     app.seek(200)
     view = look(app, "surface")
     land = view.plot.land
-    assert "slice" in view.held.text
+    assert "A slice" in view.meaning.text()
     assert count_of(theme().ink, around(view.plot, *land.path[:, -1], 2)) > 10
-    assert count_of(theme().accent, around(view.plot, *land.minimum, 10)) > 20
+    assert count_of(theme().accent, around(view.plot, *land.terrain.minimum, 10)) > 20
     app.enter(view.words[0], "The")
     app.enter(view.words[1], "bias")
     now = [weight(app.snapshot, "the")[0], app.snapshot.bias[0]]
     assert view.plot.land.path[:, -1].tolist() == now
     app.enter(view.words[0], "zzzz")
     assert "“zzzz” is not in the vocabulary" in app.notice
+
+
+def test_the_lasso_figure_is_a_click_away(app):
+    app.open_sample("two-words")
+    view = look(app, "surface")
+    assert "The whole objective, not a slice" in view.meaning.text()
+    assert "−gradient" in [entry.text for entry in view.legend.entries]
+    app.click("Loss meets penalty")
+    assert "L2 circle" in view.meaning.text()
+    app.click("L1")
+    app.enter("strength", 0.5)
+    assert "at a corner" in view.meaning.text()
+    corner = around(view.plot, *view.plot.land.terrain.minimum, 6)
+    assert count_of(theme().accent, corner, 30) > 5
+    assert count_of(theme().series[1], corner, 30) > 3
+    app.enter("strength", 5)
+    assert "shrunk to a point" in view.meaning.text()
+    app.enter(view.words[1], "bias")
+    assert "bias has no penalty" in view.meaning.text()
+    assert view.plot.land.terrain.touch is None
+
+
+def test_the_likelihood_can_be_multiplied_out_by_hand(app):
+    app.open_sample("tiny")
+    app.seek(5)
+    view = look(app, "losses")
+    app.click("Against p")
+    *factors, product = map(as_number, re.findall(r"\d\.\d+", view.meaning.text().split("\n")[0]))
+    chances = 1 / (1 + np.exp(-margins(app.snapshot)))
+    assert factors == pytest.approx(chances, abs=5e-4)
+    assert product == pytest.approx(chances.prod(), rel=5e-4)
+    assert f"{chances.prod():.10g}" in view.count.toolTip()
+    assert f"{app.snapshot.measures.training.loss:.3f}, their mean" in view.meaning.text()
+    worst = chances.argmin()
+    app.click(view.plot, view.plot.lens.point(chances[worst], -math.log(chances[worst])))
+    assert app.state.selected_row == worst
+
+
+def test_a_likelihood_too_small_for_a_float_is_still_given(app):
+    app.open_corpus(random_corpus(texts=2000), validation_share=0, loss="hinge")
+    app.seek(0)
+    view = look(app, "losses")
+    app.click("Against p")
+    assert view.count.text.endswith("2,000 labels: 8.710e−603")  # 2⁻²⁰⁰⁰
+    assert "not calibrated" in view.meaning.text()
 
 
 def test_a_click_adopts_a_strength_without_another_sweep(app):
@@ -97,8 +145,16 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     assert count_of(colour, around(view.weights, -6, values[0]))
 
 
-@pytest.mark.parametrize("name", ["losses", "squash", "surface", "strengths"])
-def test_every_kind_of_model_is_drawn(app, name):
+@pytest.mark.parametrize(
+    ("name", "scene"),
+    [
+        *((name, {}) for name in ("losses", "squash", "surface", "strengths")),
+        ("losses", {"losses.across": "probability"}),
+        ("surface", {"surface.figure": "lasso"}),
+    ],
+)
+def test_every_kind_of_model_is_drawn(app, name, scene):
+    app.state.scene.replace(scene, ())
     app.state.change(epochs=1)
     for choice in ("squash.scores", "surface.up", "strengths.words", "losses.class"):
         app.state.scene.set(choice, [{"not": "usable"}])
@@ -106,6 +162,7 @@ def test_every_kind_of_model_is_drawn(app, name):
     for classes, several, settings in [
         (77, False, {}),
         (3, True, {"loss": "hinge", "penalty": "l1"}),
+        (2, False, {"plane": "pca", "train_on_axes": True, "penalty": "l1"}),
         (3, False, {"train_on_axes": True, "batch_size": "all"}),
     ]:
         corpus = random_corpus(classes, texts=160, multi_label=several)

@@ -10,7 +10,9 @@ from sklearn.svm import SVC
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.learners import LearnersLook
+from explorer.gui.closer.losses import LossesLook
 from explorer.gui.closer.sentence import SentenceLook
+from explorer.gui.closer.surface import SurfaceLook
 from explorer.gui.closer.word import WordLook
 from explorer.lessons.schema import Page
 from tests.lessons.playing import play
@@ -182,6 +184,16 @@ def test_from_likelihood_to_cross_entropy(app):
     assert round(first / last) == 10
 
 
+def test_the_likelihood_that_is_asked_for_is_on_show(app):
+    pages = play(app, 3)
+    for shown in (f"{1 / 256:.4g}", "0.6274"):
+        next(pages)
+        view = app.window.findChild(LossesLook)
+        assert view.isVisible()
+        assert view.count.text.endswith(f": {shown}")
+        assert math.exp(-8 * app.snapshot.measures.training.loss) == approx(float(shown), 1e-3)
+
+
 def test_centroids_and_margins(app):
     pages = []
     for index, revealed in play(app, 4):
@@ -238,10 +250,15 @@ def test_the_learning_rate(app):
     assert low.curve[-1] < low.curve[-9] < low.curve[0]
     assert np.array_equal(low.ghost["training_loss"], good.curve)
 
-    assert over.snapshot.step == len(over.curve) - 1 == 10
-    assert np.count_nonzero(np.diff(np.sign(np.diff(over.curve[2:])))) >= 4
-    assert over.curve[1] < over.curve[0]
-    assert over.curve[1] < over.curve[2] < 2 < over.curve[3]
+    heights = over.curve + over.snapshot.curves_so_far()["penalty"]
+    assert over.snapshot.step == len(heights) - 1 == 10
+    assert heights[0] > heights[1] > heights[2] < heights[3]
+    over.says(f"step 3 climbs from {heights[2]:.2f} to {heights[3]:.2f}")
+    land = app.window.findChild(SurfaceLook).plot.land
+    assert land.whole
+    assert land.snapshot.step == 10
+    across_valley = np.diff(land.path.sum(axis=0))
+    assert (across_valley[1:] * across_valley[:-1] < 0).all()
 
     high.says(f"above {math.floor(high.curve.max())}", f"at {high.loss:.2f}")
     assert high.loss > math.log(2)

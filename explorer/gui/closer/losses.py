@@ -4,18 +4,22 @@ from functools import partial
 
 from PySide6.QtCore import QPointF
 
-from explorer.engine.losses import by_column
+from explorer.engine.losses import by_column, calibrated
+from explorer.engine.settings import LossName
 from explorer.gui.closer.losses_plot import MarginPlot, curve_pen
-from explorer.gui.phrasing import one_line
+from explorer.gui.phrasing import as_tooltip, from_log, number, one_line
 from explorer.gui.state import State
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.insight.margins import MARGIN_LOSSES, Margins, curves_beside, margins_of
 from explorer.insight.notation import Notation
 from explorer.work import in_one_go
+
+_ACROSS = {"margin": "Against the margin", "probability": "Against p: the likelihood"}
+_MOST_FACTORS = 10
 
 
 class LossesLook(AskingView):
@@ -25,21 +29,35 @@ class LossesLook(AskingView):
         self.meaning = label("", "note", wrap=True)
         self.which = Dropdown("Class of the sigmoid")
         self.which.chosen.connect(partial(state.scene.set, "losses.class"))
+        self.across = Choices(_ACROSS)
+        self.across.chosen.connect(partial(state.scene.set, "losses.across"))
         self.plot.clicked.connect(self._clicked)
+        below = row((self.meaning, 1), self.which)
         self.setLayout(
-            column(self.count, (self.plot, 1), self.legend, row((self.meaning, 1), self.which))
+            column(row(self.across, None), self.count, (self.plot, 1), self.legend, below)
         )
 
-    def take(self, answer: Margins) -> None:
-        found, loss = answer, answer.snapshot.settings.loss
-        self.plot.show_margins(found)
+    def take(self, answer: tuple[Margins, bool]) -> None:
+        found, over_p = answer
+        self.plot.show_margins(found, over_p)
+        (self._tell_likelihood if over_p else self._tell_margins)(found)
+        self.plot.setAccessibleDescription(f"{self.count.text}. {self.meaning.text()}")
+
+    def _tell_likelihood(self, found: Margins) -> None:
+        log = found.log_likelihood
+        self.count.show_text(f"Likelihood of the {len(found.losses):,} labels: {from_log(log)}")
+        self.count.setToolTip(as_tooltip(f"{from_log(log, 10)}, whose log is {number(log, 10)}"))
+        self.meaning.setText(_working(found, self.state.notation))
+
+    def _tell_margins(self, found: Margins) -> None:
+        loss = found.loss
         summary = (
             f"{found.idle.sum():,} of {len(found.idle):,} training texts "
             f"{MARGIN_LOSSES[loss].idle_means} · {found.wrong.sum():,} wrong"
         )
         self.count.show_text(summary)
+        self.count.setToolTip("")
         self.meaning.setText(_meaning(found, self.state.notation))
-        self.plot.setAccessibleDescription(f"{summary}. {self.meaning.text()}")
         shown = curves_beside(loss)
         names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
         if len(shown) > 2:  # There is room for one formula.
@@ -51,9 +69,13 @@ class LossesLook(AskingView):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message(self.stopped if snapshot else state.player.trouble)
-        each_alone = snapshot and by_column(snapshot.problem.output, snapshot.settings.loss)
+        over_p = state.scene.get("losses.across") == "probability"
+        self.across.show_value("probability" if over_p else "margin")
+        loss: LossName = "cross-entropy" if over_p or not snapshot else snapshot.settings.loss
+        each_alone = snapshot and by_column(snapshot.problem.output, loss)
         self.which.setVisible(bool(snapshot and each_alone and len(snapshot.bias) > 1))
-        for part in (self.count, self.legend, self.meaning):
+        self.legend.setVisible(snapshot is not None and not over_p)
+        for part in (self.across, self.count, self.meaning):
             part.setVisible(snapshot is not None)
         if snapshot is None:
             self.plot.found = None
@@ -64,11 +86,33 @@ class LossesLook(AskingView):
         self.plot.selected_row = state.selected_row
         self.plot.redraw()
         chosen = self.which.currentIndex()
-        work = in_one_go(partial(margins_of, snapshot, chosen), "Finding the margins")
-        self.ask((snapshot, chosen, state.notation), work)
+        work = in_one_go(
+            lambda: (margins_of(snapshot, chosen, loss), over_p), "Finding the margins"
+        )
+        self.ask((snapshot, chosen, over_p, state.notation), work)
 
     def _clicked(self, pixel: QPointF) -> None:
         self.state.select_row(self.plot.row_at(pixel))
+
+
+def _working(found: Margins, notation: Notation) -> str:
+    """From the texts' probabilities to the likelihood, and from that to the training loss."""
+    problem, in_use = found.snapshot.problem, found.snapshot.settings.loss
+    texts, log = len(found.losses), found.log_likelihood
+    factors = [from_log(-loss, 3) for loss in found.losses[:_MOST_FACTORS].tolist()]
+    if texts > _MOST_FACTORS:
+        factors[3:] = ["…"]
+    product = f"Every training text's p, multiplied: {' × '.join(factors)} = {from_log(log)}."
+    total = f"−ln of that is {number(-log, 3 if log > -10 else 1)}, the sum of the losses"
+    if not notation.summed:
+        total += f"; ÷ {texts:,} = {number(-log / texts)}, their mean"
+    said = [product, f"{total}."]
+    if found.column is not None:
+        name = one_line(problem.columns[found.column], 30)
+        said.append(f"This is one sigmoid of {len(problem.columns)}: “{name}” or not.")
+    if not calibrated(in_use, len(problem.classes)):
+        said.append(f"This run lowers the {in_use} loss instead, so its p's are not calibrated.")
+    return "\n".join(said)
 
 
 def _meaning(found: Margins, notation: Notation) -> str:

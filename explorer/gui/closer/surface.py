@@ -1,15 +1,18 @@
-"""The objective over two weights of the user's choice."""
+"""The objective, or the loss and the penalty apart, over two weights of the user's choice."""
 
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
 from explorer.arrays import Floats
-from explorer.gui.closer.surface_plot import MOST_ARROWS, SurfacePlot, legend_of
-from explorer.gui.phrasing import counted, number, one_line
+from explorer.gui.closer.surface_plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
+from explorer.gui.phrasing import as_tooltip, counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, holder, label, row
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.word_box import WordBox
@@ -17,6 +20,7 @@ from explorer.insight.landscape import EVERY_STEP_UNTIL, Landscape, Surveyor, Wi
 from explorer.insight.one_weight import BIAS
 
 _SIDES = ("across", "up")
+_FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty"}
 
 
 class SurfaceLook(AskingView):
@@ -25,7 +29,12 @@ class SurfaceLook(AskingView):
         self._surveyor = Surveyor()
         self._named: list[list[str | None]] = []
         self.plot, self.legend = SurfacePlot(), Legend()
-        self.figures, self.held, self.fan = Readout(), Readout(size="small"), Readout(size="small")
+        self.figures, self.meaning = Readout(), label("", "note", wrap=True)
+        # A caption that took another line in mid-run would resize the picture.
+        self.meaning.setFixedHeight(3 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
+        self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.figure = Choices(_FIGURES)
+        self.figure.chosen.connect(partial(state.scene.set, "surface.figure"))
         self.words = [WordBox(state, f"Weight {side}") for side in _SIDES]
         self.classes = [Dropdown(f"Class of the weight {side}") for side in _SIDES]
         pickers = row(spacing=6)
@@ -34,8 +43,8 @@ class SurfaceLook(AskingView):
             classes.chosen.connect(partial(self._choose, place, 1))
             classes.setMaximumWidth(theme().px(120))
             pickers.addLayout(row(label(_SIDES[place].title()), (box, 1), classes, spacing=4), 1)
-        self._above = holder(pickers)
-        self._below = holder(column(self.legend, self.figures, self.held, self.fan, spacing=3))
+        self._above = holder(column(row(self.figure, None), pickers, spacing=6))
+        self._below = holder(column(self.legend, self.figures, self.meaning, spacing=3))
         self.setLayout(column(self._above, (self.plot, 1), self._below, spacing=6))
         self.plot.view.sigResized.connect(self._resized)
 
@@ -52,11 +61,13 @@ class SurfaceLook(AskingView):
             Wish(scene.get(f"surface.{side}"), scene.get(f"surface.{side} class"))
             for side in _SIDES
         )
+        lasso = scene.get("surface.figure") == "lasso"
+        self.figure.show_value("lasso" if lasso else "descent")
         box = self.plot.lens.box
         aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
         self.ask(
-            (snapshot, across, up, aspect, self.state.notation),
-            self._surveyor.survey(snapshot, (across, up), aspect),
+            (snapshot, across, up, aspect, lasso, self.state.notation),
+            self._surveyor.survey(snapshot, (across, up), aspect, lasso),
         )
         self.plot.show_message(self.stopped and f"{self.stopped} Take a step to try again.")
 
@@ -73,22 +84,15 @@ class SurfaceLook(AskingView):
             title = "bias" if name == BIAS else f"weight of “{one_line(name, 24)}”"
             titles.append(f"{title} for {scored}" if len(problem.columns) > 1 else title)
         self.plot.name_axes(*titles)
-        self.plot.show_bounds(land.bounds)
+        self.plot.show_bounds(land.terrain.bounds)
         self.plot.redraw()
         self.legend.show_entries(legend_of(land))
         times = self.state.notation.scale
-        height = number(times * land.snapshot.measures.objective, 4)
-        name = "Summed objective" if times > 1 else "Objective"
-        now = f"{name} {height} at {_at(land.path[:, -1])}"
-        if land.minimum is None:
-            self.figures.show_text(f"{now} · no minimum nearby")
-        else:
-            least = number(times * land.lowest, 4)
-            self.figures.show_text(f"{now} · least {least} at {_at(land.minimum)}")
-        self.held.show_text(_held(land), theme().muted)
-        self.fan.show_text(_fan(land), theme().muted)
+        self.figures.show_text(_figures(land, times, 3))
+        self.figures.setToolTip(as_tooltip(_figures(land, times, 10)))
+        self.meaning.setText(f"{_ground(land)} {_meeting(land) if land.lasso else _arrows(land)}")
         self.plot.setAccessibleDescription(
-            f"{' and '.join(titles)}. {self.figures.text}. {self.held.text} {self.fan.text}"
+            f"{' and '.join(titles)}. {self.figures.text}. {self.meaning.text()}"
         )
 
     def _resized(self) -> None:
@@ -121,19 +125,63 @@ def _at(point: Floats) -> str:
     return f"({number(point[0], 2)}, {number(point[1], 2)})"
 
 
-def _held(land: Landscape) -> str:
+def _figures(land: Landscape, times: int, decimals: int) -> str:
+    terrain, measures = land.terrain, land.snapshot.measures
+    name = "loss" if land.lasso else "objective"
+    name = f"Summed {name}" if times > 1 else name.title()
+    height = measures.training.loss if land.lasso else measures.objective
+    now = f"{name} {number(times * height, decimals)} at {_at(land.path[:, -1])}"
+    if terrain.minimum is None:
+        return f"{now} · no minimum nearby"
+    if not land.lasso:
+        return f"{now} · least {number(times * terrain.lowest, decimals)} at {_at(terrain.minimum)}"
+    if not terrain.touch:
+        return now
+    there = number(times * terrain.touch.loss, decimals)
+    return f"{now} · {there} at the optimum {_at(terrain.minimum)}"
+
+
+def _ground(land: Landscape) -> str:
     snapshot = land.snapshot
+    name = "loss without the penalty" if land.lasso else "objective"
     others = snapshot.weights.size + snapshot.bias.size - 2
-    held = (
-        f"A slice, with {counted(others, 'other weight')} held as now. More colour is higher."
-        if others
-        else "The whole surface: there is no other weight. More colour is higher."
-    )
-    return held + (" The path skips some steps." if snapshot.step > EVERY_STEP_UNTIL else "")
+    if land.whole:
+        held = f"The whole {name}, not a slice: each point has its best bias."
+    elif others:
+        held = f"A slice of the {name}, with {counted(others, 'other weight')} held as now."
+    else:
+        held = f"The whole {name}: there is no other weight."
+    return f"{held} More colour is higher."
 
 
-def _fan(land: Landscape) -> str:
-    pulling = land.batch_gradients.shape[1]
-    drawn = f"; {MOST_ARROWS} are drawn" if pulling > MOST_ARROWS else ""
-    batches = counted(land.batches, "batch", "batches")
-    return f"Arrows point downhill, to one scale. Pulling here: {pulling:,} of {batches}{drawn}."
+def _meeting(land: Landscape) -> str:
+    terrain, settings = land.terrain, land.snapshot.settings
+    if any(axis.feature is None for axis in land.axes):
+        return "The bias has no penalty: name two words to see its shape."
+    if settings.penalty == "none" or not settings.strength:
+        return "Choose L1 or L2, with a strength above 0, to see the penalty's shape."
+    if terrain.minimum is None:
+        return "The penalty is too weak to stop the weights anywhere near."
+    shape, zeros = SHAPES[settings.penalty], int((terrain.minimum == 0).sum())
+    if zeros == 2:
+        return f"The {shape} has shrunk to a point: both weights are best at 0."
+    if settings.penalty == "l2":
+        return f"The {shape} has no corners: it shrinks the weights without favouring 0."
+    if zeros:
+        return f"The {shape} touches a contour at a corner, where one weight is exactly 0."
+    return f"The {shape} touches a contour on a side. A stronger penalty shrinks it."
+
+
+def _arrows(land: Landscape) -> str:
+    said = []
+    if land.whole:
+        said.append("The path and the arrows have the run's own bias.")
+    if land.batches > 1:
+        pulling = land.batch_gradients.shape[1]
+        drawn = f"; {MOST_ARROWS} are drawn" if pulling > MOST_ARROWS else ""
+        said.append(f"{pulling:,} of {land.batches:,} batches pull here{drawn}.")
+    else:
+        said.append("The arrow is η × −gradient.")
+    if land.snapshot.step > EVERY_STEP_UNTIL:
+        said.append("The path skips some steps.")
+    return " ".join(said)
