@@ -11,7 +11,7 @@ _HALVINGS = 7
 
 
 def contour(grid: Floats, heights: Floats, level: float) -> Floats:
-    """The (2, ends) of short segments, in pairs, from (2, rows, columns) places and their heights."""
+    """The (2, ends) of short segments, in pairs, from (2, rows, columns) places and heights."""
     start, end = _crossed_sides(grid, heights, level)
     crossings: Floats = start[:2] + (end[:2] - start[:2]) * start[2] / (start[2] - end[2])
     return crossings

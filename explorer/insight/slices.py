@@ -151,7 +151,8 @@ class WholeSurface(Slice):
 
         def mean(of: Callable[[Floats, Floats], Floats], bias: Floats) -> Floats:
             each = of((scores + bias[:, None]).reshape(-1, 1), targets)
-            return each.reshape(scores.shape) @ self._shares
+            means: Floats = each.reshape(scores.shape) @ self._shares
+            return means
 
         # Once every score is this far to one side, even one text of the other class pulls back.
         beyond = 1 + math.log(len(self._scores))

@@ -56,11 +56,11 @@ def lasso_terrain(cut: Slice, path: Floats, aspect: float, penalty: Penalty) -> 
     minimum, lowest = yield from _optimum(cut, reach)
     least_loss = yield from minimum_of(cut.loss, reach, _rounds(cut))
     outline = None if minimum is None or penalty == "none" else _outline(penalty, minimum)
-    near = least_loss is not None and np.abs(least_loss).max() < _FURTHEST
-    landmarks = [outline, minimum, least_loss if near else None]
     # The contours bend around what lies beyond the shape, so that side needs room.
-    landmarks.append(path if minimum is None else 1.3 * least_loss if near else 2 * minimum)
-    bounds = _frame(landmarks, aspect)
+    beyond = path if minimum is None else 2 * minimum
+    if least_loss is not None and np.abs(least_loss).max() < _FURTHEST:
+        beyond = 1.3 * least_loss
+    bounds = _frame([outline, minimum, beyond], aspect)
     grid = _grid(cut, bounds)
     heights = yield from cut.loss(grid)
     touch = None

@@ -100,7 +100,7 @@ def test_the_likelihood_can_be_multiplied_out_by_hand(app):
     app.seek(5)
     view = look(app, "losses")
     app.click("Against p")
-    *factors, product = map(as_number, re.findall(r"\d\.\d+", view.meaning.text().split("\n")[0]))
+    *factors, product = map(as_number, re.findall(r"\d\.\d+", view.meaning.text().split("\n")[1]))
     chances = 1 / (1 + np.exp(-margins(app.snapshot)))
     assert factors == pytest.approx(chances, abs=5e-4)
     assert product == pytest.approx(chances.prod(), rel=5e-4)

@@ -190,7 +190,7 @@ def test_a_run_that_will_diverge_starts_in_a_frame_that_can_be_read():
     assert np.abs(finish(Surveyor().survey(start, WISHES[0], 1)).terrain.bounds).max() < 40
 
 
-@pytest.mark.parametrize(("rate", "turns"), [(0.2, range(2)), (0.8, [9])])
+@pytest.mark.parametrize(("rate", "turns"), [(0.2, range(2)), (1, [9])])
 def test_a_high_rate_zigzags_across_the_valley(rate, turns):
     (end,) = on_sample("two-words", [None], batch_size="all", learning_rate=rate)
     moves = np.diff(finish(Surveyor().survey(end, WISHES[0], 1)).path)

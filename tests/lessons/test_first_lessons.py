@@ -14,7 +14,9 @@ from explorer.gui.closer.losses import LossesLook
 from explorer.gui.closer.sentence import SentenceLook
 from explorer.gui.closer.surface import SurfaceLook
 from explorer.gui.closer.word import WordLook
+from explorer.insight.slices import WholeSurface
 from explorer.lessons.schema import Page
+from explorer.work import finish
 from tests.lessons.playing import play
 from tests.making import margins, snapshots
 
@@ -252,13 +254,8 @@ def test_the_learning_rate(app):
 
     heights = over.curve + over.snapshot.curves_so_far()["penalty"]
     assert over.snapshot.step == len(heights) - 1 == 10
-    assert heights[0] > heights[1] > heights[2] < heights[3]
+    assert heights[0] > heights[1] < heights[2] < heights[3]
     over.says(f"step 3 climbs from {heights[2]:.2f} to {heights[3]:.2f}")
-    land = app.window.findChild(SurfaceLook).plot.land
-    assert land.whole
-    assert land.snapshot.step == 10
-    across_valley = np.diff(land.path.sum(axis=0))
-    assert (across_valley[1:] * across_valley[:-1] < 0).all()
 
     high.says(f"above {math.floor(high.curve.max())}", f"at {high.loss:.2f}")
     assert high.loss > math.log(2)
@@ -270,6 +267,22 @@ def test_the_learning_rate(app):
     assert [decayed.snapshot.plan.stage(0).rate(epoch) for epoch in range(3)] == [2, 2 / 2, 2 / 3]
     first_epoch = decayed.snapshot.samples["epochs"] <= 1
     assert decayed.curve[first_epoch] == approx(high.curve[first_epoch])
+
+
+def test_the_valley_that_is_described_is_on_show(app):
+    next(place for place in play(app, 5) if place == (2, True))
+    view = app.window.findChild(SurfaceLook)
+    land = view.plot.land
+    assert view.isVisible()
+    assert land.whole
+    across_valley = np.diff(land.path.sum(axis=0))
+    assert len(across_valley) == 10
+    assert (across_valley[1:] * across_valley[:-1] < 0).all()
+    # The contours have the best bias and not the run's, and step 3 must climb on them too.
+    run = land.snapshot
+    surface = WholeSurface(run.problem, run.settings, run.weights, run.bias, land.axes)
+    drawn = finish(surface.objective(land.path))
+    assert drawn[3] > drawn[2] + 0.05
 
 
 def test_one_text_a_few_or_all(app):

@@ -102,7 +102,7 @@ def _working(found: Margins, notation: Notation) -> str:
     factors = [from_log(-loss, 3) for loss in found.losses[:_MOST_FACTORS].tolist()]
     if texts > _MOST_FACTORS:
         factors[3:] = ["…"]
-    product = f"Every training text's p, multiplied: {' × '.join(factors)} = {from_log(log)}."
+    product = f"Every training text's p, multiplied:\n{' × '.join(factors)} = {from_log(log)}."
     total = f"−ln of that is {number(-log, 3 if log > -10 else 1)}, the sum of the losses"
     if not notation.summed:
         total += f"; ÷ {texts:,} = {number(-log / texts)}, their mean"
