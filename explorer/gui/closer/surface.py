@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics
 
 from explorer.arrays import Floats
 from explorer.gui.closer.surface_plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
-from explorer.gui.phrasing import as_tooltip, counted, number, one_line
+from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.widgets.asking import AskingView
@@ -88,7 +88,7 @@ class SurfaceLook(AskingView):
         self.plot.redraw()
         self.legend.show_entries(legend_of(land))
         times = self.state.notation.scale
-        self.figures.show_text(_figures(land, times, 3))
+        self.figures.show_text(_figures(land, times, 4))
         self.figures.setToolTip(as_tooltip(_figures(land, times, 10)))
         self.meaning.setText(f"{_ground(land)} {_meeting(land) if land.lasso else _arrows(land)}")
         self.plot.setAccessibleDescription(
@@ -125,19 +125,19 @@ def _at(point: Floats) -> str:
     return f"({number(point[0], 2)}, {number(point[1], 2)})"
 
 
-def _figures(land: Landscape, times: int, decimals: int) -> str:
+def _figures(land: Landscape, times: int, digits: int) -> str:
     terrain, measures = land.terrain, land.snapshot.measures
     name = "loss" if land.lasso else "objective"
     name = f"Summed {name}" if times > 1 else name.title()
     height = measures.training.loss if land.lasso else measures.objective
-    now = f"{name} {number(times * height, decimals)} at {_at(land.path[:, -1])}"
+    now = f"{name} {brief(times * height, digits)} at {_at(land.path[:, -1])}"
     if terrain.minimum is None:
         return f"{now} · no minimum nearby"
     if not land.lasso:
-        return f"{now} · least {number(times * terrain.lowest, decimals)} at {_at(terrain.minimum)}"
+        return f"{now} · least {brief(times * terrain.lowest, digits)} at {_at(terrain.minimum)}"
     if not terrain.touch:
         return now
-    there = number(times * terrain.touch.loss, decimals)
+    there = brief(times * terrain.touch.loss, digits)
     return f"{now} · {there} at the optimum {_at(terrain.minimum)}"
 
 
