@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.gui.header import Header
@@ -30,9 +29,6 @@ class Body(QWidget):
         self.setFocusProxy(self.stage)
         state.scene.changed.connect(self._follow_scene)
         self._follow_scene()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.banner.place()
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """The keys of a widget that is hidden go to the tab, not to whatever slider comes next."""
