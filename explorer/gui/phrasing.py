@@ -13,7 +13,29 @@ def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
     sign = "+" if signed else ""
     if 0.5 * 10**-decimals <= abs(value) < 1e5:
         return f"{value:{sign}.{decimals}f}".replace("-", "−")
-    mantissa, exponent = f"{value:{sign}.1e}".split("e")
+    return _power(value, signed)
+
+
+def figure(value: float, *, signed: bool = False) -> str:
+    """Four digits at most, and three decimals where there is room: 0.050, 1.293, 220.1, 1.2e4."""
+    if not abs(value) < 9999.5:
+        return _power(value, signed) if math.isfinite(value) else number(value)
+    decimals = sum(abs(value) < limit for limit in (9.9995, 99.995, 999.95))
+    return number(value, decimals, signed=signed)
+
+
+def factor(value: float) -> str:
+    """A figure that the reader will multiply, so a small one keeps three digits too: 0.0418."""
+    return brief(value, 3) if 1e-14 <= abs(value) < 0.1 else figure(value)
+
+
+def in_full(value: float) -> str:
+    """What a figure was rounded from, short of the arithmetic's own noise."""
+    return brief(value, 12)
+
+
+def _power(value: float, signed: bool) -> str:
+    mantissa, exponent = f"{value:{'+' if signed else ''}.1e}".split("e")
     return f"{mantissa}e{int(exponent)}".replace("-", "−")
 
 

@@ -1,5 +1,10 @@
 """Opening and reading the look inside a step."""
 
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+
 from explorer.gui.closer.step import StepLook
 from tests.making import as_number
 
@@ -17,12 +22,22 @@ def choose(app, **choices):
     return app.window.findChild(StepLook)
 
 
+def _hovered(index):
+    """The cell itself must be this value, rightly rounded to four digits or fewer."""
+    full = as_number(re.sub("<.*?>", "", index.data(Qt.ItemDataRole.ToolTipRole)))
+    figures, _, power = index.data().replace("−", "-").partition("e")
+    last_place = 10.0 ** (int(power or 0) - len(figures.partition(".")[2]))
+    assert as_number(index.data()) == pytest.approx(full, abs=0.5001 * last_place)
+    assert len(figures.replace(".", "").lstrip("-0")) <= 4
+    return full
+
+
 def on_screen(look):
-    """The table's figures by row and heading, as a student would type them in."""
+    """The table's figures by row and heading, as a student finds them on hover."""
     model, table = look.table.model(), look.page.table
     return {
         model.index(row, 0).data(): {
-            own.heading: as_number(model.index(row, place).data())
+            own.heading: _hovered(model.index(row, place))
             for place, own in enumerate(table.columns, 1)
         }
         for row in range(model.rowCount())

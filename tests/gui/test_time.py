@@ -54,6 +54,7 @@ def test_a_change_from_here_on_keeps_the_past_and_is_marked(app):
     app.press("Shift+Right")
     plot, before = app.tab("Train").curves.plot, app.snapshot
     assert count_of(theme().series[1], pixels(plot), 60) < 20
+    app.click("More")
     app.click("Apply changes from here on")
     app.enter("learning_rate", "0.5")
     assert np.array_equal(app.snapshot.weights, before.weights)

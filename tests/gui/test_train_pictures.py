@@ -100,7 +100,6 @@ def test_curves_are_drawn_with_values_on_hover(app):
     assert (
         card.figure.values.entries[0].text == f"training {app.snapshot.measures.training.loss:.3f}"
     )
-    assert card.figure.others.entries[1].text == f"penalty {app.snapshot.measures.penalty:.3f}"
     app.hover(card.plot, card.plot.rect().center())
     assert (pixels(card.plot) != drawn).any(axis=-1).sum() > 1000
     app.click("Accuracy")
@@ -133,7 +132,7 @@ def test_the_line_of_numbers_can_be_checked_by_hand(app):
         "0.500",
         "0.693",
         "−0.500" if positive else "0.500",
-        f"w ← 0.95·w {'+' if positive else '−'} 0.2500·x",
+        f"w ← 0.95·w {'+' if positive else '−'} 0.250·x",
     ]
     app.click("Hinge")
     assert "not calibrated" in strip.about.text

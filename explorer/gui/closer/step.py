@@ -169,7 +169,7 @@ class StepLook(AskingView):
         if account and page.table:
             self._show_account(account, page)
             hides = partial(self.quiz.hides_cell, page)
-            self.table.show_table(page.table, request.phase, account.figure, hides)
+            self.table.show_table(page.table, request.phase, hides)
         else:
             self.where.show_text("Step 0", theme().muted)
             self.text.show_pieces([Piece("No text has been picked yet.")])

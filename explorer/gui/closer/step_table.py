@@ -1,5 +1,6 @@
 """One of a step's tables. Only the rows in sight are written out, so any length is quick."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.arrays import Floats
+from explorer.gui.phrasing import as_tooltip, in_full, number, one_line
 from explorer.gui.theme import Size, theme
 from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
@@ -16,11 +18,17 @@ from explorer.insight.step_quiz import HIDDEN
 from explorer.insight.step_tables import Table
 
 
+def _decimals(values: Floats) -> int:
+    """As many as give a column's largest value four digits, so that its points line up."""
+    largest = float(abs(values).max(initial=0))
+    return min(6, max(0, 3 - math.floor(math.log10(largest)))) if largest else 0
+
+
 class _Model(QAbstractTableModel):
     table: Table | None = None
     phase: Phase = PHASES[0]
     size: Size = "body"
-    figure: Callable[[float, int | None], str]
+    decimals: list[int]
     hides: Callable[[int, int], bool]
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -35,8 +43,18 @@ class _Model(QAbstractTableModel):
             return one_line(self.table.name(row))
         if self.hides(row, place):
             return HIDDEN
-        column = self.table.columns[place - 1]
-        return self.figure(float(column.values[row]), column.decimals).replace("-", "−")
+        return self.written(float(self.table.columns[place - 1].values[row]), place)
+
+    def written(self, value: float, place: int) -> str:
+        """A whole number has no decimals."""
+        whole = abs(value - round(value)) < 1e-14
+        return number(value, 0 if whole else self.decimals[place - 1])
+
+    def unrounded(self, row: int, place: int) -> str:
+        assert self.table is not None
+        if place == 0 or self.hides(row, place):
+            return self.cell(row, place)
+        return in_full(float(self.table.columns[place - 1].values[row]))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if self.table is None or orientation != Qt.Orientation.Horizontal:
@@ -52,7 +70,7 @@ class _Model(QAbstractTableModel):
         if role == Role.DisplayRole:
             return self.cell(row, place)
         if role == Role.ToolTipRole:
-            return as_tooltip(self.cell(row, place))
+            return as_tooltip(self.unrounded(row, place))
         if role == Role.TextAlignmentRole:
             return RIGHT if place else LEFT
         if role == Role.BackgroundRole:
@@ -86,14 +104,14 @@ class StepTable(QTableView):
         self,
         table: Table,
         phase: Phase,
-        figure: Callable[[float, int | None], str],
         hides: Callable[[int, int], bool],
     ) -> None:
         """`hides` says by row and place whether a quiz is keeping a cell back."""
         current = self.currentIndex()
         cells, position = self.cells, self.verticalScrollBar().value()
         cells.beginResetModel()
-        cells.table, cells.phase, cells.figure, cells.hides = table, phase, figure, hides
+        cells.table, cells.phase, cells.hides = table, phase, hides
+        cells.decimals = [_decimals(column.values) for column in table.columns]
         cells.endResetModel()
         self.setCurrentIndex(cells.index(current.row(), current.column()))
         self._fit()
@@ -115,9 +133,9 @@ class StepTable(QTableView):
             return
         columns = cells.table.columns
         widest = [
-            "−" + max((cells.figure(value, own.decimals) for value in extremes), key=len)
-            for own in columns
-            for extremes in [(abs(own.values).max(), (abs(own.values) % 1).max())]
+            "−" + max((cells.written(value, place) for value in extremes), key=len)
+            for place, own in enumerate(columns, 1)
+            for extremes in [(abs(own.values).max(), (abs(own.values) % 1).max(), 1.1e-10)]
         ]
         sizes: tuple[Size, ...] = ("large", "body", "small")
         for size in sizes[self.width() < t.px(700) :]:

@@ -1,9 +1,12 @@
 """A row of figures with arrows between them."""
 
-from PySide6.QtCore import QRectF, QSize, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from collections.abc import Sequence
 
+from PySide6.QtCore import QEvent, QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme import theme
 from explorer.gui.widgets.painted import CENTRE, width_of, write
 from explorer.insight.step_quiz import HIDDEN
@@ -17,10 +20,12 @@ class Chain(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.links: list[tuple[str, str]] = []
+        self._unrounded: Sequence[str] = ()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def show_links(self, links: list[tuple[str, str]]) -> None:
-        self.links = links
+    def show_links(self, links: list[tuple[str, str]], unrounded: Sequence[str] = ()) -> None:
+        """`unrounded` has each link's figure as it is shown on hover."""
+        self.links, self._unrounded = links, unrounded
         self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
         self.update()
 
@@ -39,6 +44,16 @@ class Chain(QWidget):
             QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
             for at, need in enumerate(needs)
         ]
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            links = zip(self.links, self._unrounded, self.boxes(), strict=False)
+            for (name, figure), unrounded, box in links:
+                if box.contains(event.pos()) and figure != HIDDEN:
+                    tip = as_tooltip(f"{name}: {unrounded}")
+                    QToolTip.showText(event.globalPos(), tip, self, box.toRect())
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

@@ -4,7 +4,7 @@ from explorer.gui.phrasing import counted
 from explorer.gui.state import State
 from explorer.gui.train.loss_controls import LossControl, MoreLosses, OutputControl
 from explorer.gui.train.scaled_control import ScaledControl
-from explorer.gui.widgets.basics import button, column
+from explorer.gui.widgets.basics import button
 from explorer.gui.widgets.bound import (
     ChoiceControl,
     NumberControl,
@@ -36,10 +36,11 @@ class Controls(SettingsPanel):
             self._strength,
             ScaledControl(state, "learning_rate", "Learning rate η", (1e-4, 100)),
             self._batch,
-            column(self.from_here, self.clear, spacing=2),
+            self.clear,
             Fold(
                 "More",
-                "More losses, epochs, seeds, the split and early stopping",
+                "Mid-run changes, more losses, epochs, seeds, the split and early stopping",
+                self.from_here,
                 MoreLosses(state),
                 SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
                 SwitchControl(

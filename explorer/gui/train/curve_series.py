@@ -1,12 +1,13 @@
 """Which curves there are, and how each is drawn and written."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtGui import QPen
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import number, percent
+from explorer.gui.phrasing import figure, in_full, percent
 from explorer.gui.theme import blend, theme
 from explorer.insight.notation import Notation
 
@@ -16,7 +17,7 @@ class Series(NamedTuple):
     name: str
     pen: QPen
     main: bool = True
-    """Whether it has a ghost, and sets the height of the plot."""
+    """Whether it has a ghost, and a dot at its head."""
     scale: int = 1
     """What the samples, which are means, are multiplied by."""
 
@@ -26,12 +27,20 @@ class Series(NamedTuple):
 
     def written(self, sample: np.void) -> str:
         value = self.scale * float(sample[self.field])
-        decimals = 1 if self.scale > 1 and value >= 10 else 3
-        return percent(value) if self.is_accuracy else number(value, decimals)
+        return percent(value) if self.is_accuracy else figure(value)
+
+    def unrounded(self, sample: np.void) -> str:
+        value = self.scale * float(sample[self.field])
+        return "–" if np.isnan(value) else in_full(value)
 
 
-def series_of(measure: str, snapshot: Snapshot, notation: Notation, quiz: bool) -> list[Series]:
-    """A quiz leaves out the batch's loss, which is one of its answers."""
+def series_of(
+    measure: str, snapshot: Snapshot, notation: Notation, quiz: bool, extras: Container[str] = ()
+) -> list[Series]:
+    """`extras` may ask for "batch" and "penalty".
+
+    A quiz leaves out the batch's loss, which is one of its answers.
+    """
     t = theme()
     series = [Series(f"training_{measure}", "training", t.pen(t.ink, 2))]
     if snapshot.measures.validation:
@@ -39,8 +48,9 @@ def series_of(measure: str, snapshot: Snapshot, notation: Notation, quiz: bool) 
     if measure == "loss":
         dots = t.pen(t.faint, 2, dashed=True)
         dots.setDashPattern([1, 3])
-        series += [] if quiz else [Series("batch_loss", "batch", dots, main=False)]
-        if snapshot.settings.penalty != "none":
+        if "batch" in extras and not quiz:
+            series.append(Series("batch_loss", "batch", dots, main=False))
+        if "penalty" in extras and snapshot.settings.penalty != "none":
             pen = t.pen(t.muted, 1, dashed=True)
             series.append(Series("penalty", "penalty", pen, main=False))
         if notation.summed:

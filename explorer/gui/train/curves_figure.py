@@ -1,5 +1,7 @@
 """The curves, with their present values as the legend."""
 
+from collections.abc import Container
+
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.curves import Samples
@@ -25,14 +27,17 @@ class CurvesFigure(QWidget):
         ghost: Samples | None = None,
         *,
         quiz: bool = False,
+        extras: Container[str] = (),
     ) -> None:
-        series = series_of(measure, snapshot, notation, quiz) if snapshot else []
+        series = series_of(measure, snapshot, notation, quiz, extras) if snapshot else []
         self.plot.show_run(snapshot, series, notation, ghost)
         values: list[Entry] = []
         others: list[Entry] = []
         if snapshot:
+            at = snapshot.now[0]
             for one in series:
-                entry = Entry(one.pen, f"{one.name} {one.written(snapshot.now[0])}")
+                text, tip = f"{one.name} {one.written(at)}", f"{one.name} {one.unrounded(at)}"
+                entry = Entry(one.pen, text, tip)
                 (values if one.main else others).append(entry)
             now = ", ".join(entry.text for entry in (*values, *others))
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")

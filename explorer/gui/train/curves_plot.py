@@ -121,7 +121,8 @@ class CurvesPlot(Plot):
 
     def _height(self, snapshot: Snapshot, scale: int) -> float:
         runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
-        fields = ("training_loss", "validation_loss", "penalty")
+        # One text's loss can be many times the mean, and would flatten the curves.
+        fields = [one.field for one in self.series if one.field != "batch_loss"]
         return round_top(*(scale * run[field] for run in runs for field in fields))
 
 

@@ -1,5 +1,7 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
+import math
+
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from explorer.engine.losses import by_column, calibrated
@@ -10,7 +12,7 @@ from explorer.experiment.step_line import StepLine
 from explorer.experiment.tinting import Piece
 from explorer.gui.closer.host import looks_menu
 from explorer.gui.marks import sign_colours
-from explorer.gui.phrasing import brief, counted, number, one_line
+from explorer.gui.phrasing import brief, counted, factor, figure, in_full, one_line
 from explorer.gui.state import State
 from explorer.gui.theme import theme
 from explorer.gui.train.before_update import BeforeUpdate
@@ -54,7 +56,7 @@ class StepStrip(Card):
 
     def reveal_next(self) -> bool:
         """Returns whether anything was hidden."""
-        hidden = [at for at, (_, figure) in enumerate(self.chain.links) if figure == HIDDEN]
+        hidden = [at for at, (_, own) in enumerate(self.chain.links) if own == HIDDEN]
         if hidden:
             self._reveal(hidden[0])
         return bool(hidden)
@@ -83,12 +85,16 @@ class StepStrip(Card):
         pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
         self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
         self.about.show_text(_about(snapshot, line, notation, quiz), t.muted)
-        links = enumerate(_links(snapshot, line, snapshot.record.taken, notation))
+        links, unrounded = (
+            _links(snapshot, line, snapshot.record.taken, notation, rounded=rounded)
+            for rounded in (True, False)
+        )
         self.chain.show_links(
             [
                 (name, HIDDEN if at >= _SCORE and quiz.hides(at) else own)
-                for at, (name, own) in links
-            ]
+                for at, (name, own) in enumerate(links)
+            ],
+            [own for _, own in unrounded],
         )
 
 
@@ -102,7 +108,7 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         parts.append(HINT)
     if line.batch_size > 1:
         kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
-        loss = HIDDEN if quiz.hides(_LOSS) else number(times * line.batch_loss)
+        loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
         parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
     if not calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
         parts.append("under this loss, squashed scores are not calibrated probabilities")
@@ -113,9 +119,10 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
 
 
 def _links(
-    snapshot: Snapshot, line: StepLine, taken: Taken, notation: Notation
+    snapshot: Snapshot, line: StepLine, taken: Taken, notation: Notation, *, rounded: bool
 ) -> list[tuple[str, str]]:
     settings, softmax = taken.settings, snapshot.problem.output == "softmax"
+    number, small = (figure, factor) if rounded else (in_full, in_full)
     sign = "(2y − 1)" if notation.summed else "y"
     if settings.loss == "cross-entropy" and (softmax or not notation.theta):
         squash = "softmax(z)" if softmax else "σ(z)"
@@ -127,17 +134,28 @@ def _links(
     summed = by_column(snapshot.problem.output, settings.loss) and len(snapshot.bias) > 1
 
     kept, rule = "w", "update"
-    if settings.penalty == "l2":
-        kept = f"{brief(l2_decay(taken.rate, settings.strength), 7)}·w"
+    if settings.penalty == "l2" and settings.strength:
+        kept = f"{_decay(taken.rate, settings.strength, rounded=rounded)}·w"
     elif settings.penalty == "l1":
-        rule = f"update, then L1 takes {brief(taken.rate * settings.strength)} towards 0"
-    moved = f" {'−' if line.move < 0 else '+'} {number(abs(line.move), 4)}·x" if line.move else ""
+        fee = (brief if rounded else in_full)(taken.rate * settings.strength)
+        rule = f"update, then L1 takes {fee} towards 0"
+    moved = f" {'−' if line.move < 0 else '+'} {small(abs(line.move))}·x" if line.move else ""
     others = " + …" if line.batch_size > 1 else ""
     return [
         ("vector x", counted(line.features, "feature")),
         (notation.plain("score z = x·w + b"), number(line.score)),
         middle,
         ("loss, all classes" if summed else "loss", number(line.loss)),
-        ("slope ∂loss/∂z", number(line.slope)),
+        ("slope ∂loss/∂z", small(line.slope)),
         (rule, notation.plain(f"w ← {kept}{moved}{others}")),
     ]
+
+
+def _decay(rate: float, strength: float, *, rounded: bool) -> str:
+    """Where rounding would blur how far it is below 1, it is written as 1 less that much."""
+    decay, lost = l2_decay(rate, strength), 2 * rate * strength
+    if lost >= 0.01:
+        return brief(decay) if rounded else in_full(decay)
+    if math.isclose(lost, round(lost, 4)):
+        return brief(decay)
+    return f"(1 − {brief(lost, 3) if rounded else in_full(lost)})"

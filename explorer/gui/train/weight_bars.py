@@ -2,12 +2,13 @@
 
 import math
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import QToolTip
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.marks import Mark, paint_mark
-from explorer.gui.phrasing import number, one_line
+from explorer.gui.phrasing import as_tooltip, figure, in_full, one_line
 from explorer.gui.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.gui.widgets.picking import Picking
@@ -23,6 +24,7 @@ class WeightBars(Picking):
         self.snapshot: Snapshot | None = None
         self.bars: list[tuple[QRectF, str, str]] = []
         """Where each feature was last painted, and for which column."""
+        self._weights: list[float] = []
         self._selected: str | None = None
         self._full_bar = 1.0
         self.setAccessibleName("The strongest words of each class")
@@ -47,7 +49,7 @@ class WeightBars(Picking):
         return [(box, (feature, column)) for box, feature, column in self.bars]
 
     def paint(self, painter: QPainter, area: QRect) -> None:
-        self.bars = []
+        self.bars, self._weights = [], []
         in_sight = QRectF(self.visibleRegion().boundingRect().united(area))
         if self.snapshot is None or self.snapshot.zeros == self.snapshot.weights.size:
             text = "Every weight is 0." if self.snapshot else "There is no model yet."
@@ -59,6 +61,15 @@ class WeightBars(Picking):
             block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
             if block.intersects(in_sight):
                 self._paint_class(painter, self.snapshot, index, block)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            for (box, word, _), weight in zip(self.bars, self._weights, strict=True):
+                if box.contains(event.pos()):
+                    tip = as_tooltip(f"{word}: {in_full(weight)}")
+                    QToolTip.showText(event.globalPos(), tip, self, box.toRect())
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -87,15 +98,19 @@ class WeightBars(Picking):
                 break
             line = line.translated(0, pitch)
             bar = QRectF(line.topLeft(), line.size())
-            bar.setWidth(max(1.0, (line.width() - t.px(46)) * abs(weight) / self._full_bar))
+            bar.setWidth(max(1.0, (line.width() - t.px(52)) * abs(weight) / self._full_bar))
             painter.fillRect(bar, fill)
             word = problem.features[feature]
             if word == self._selected:
                 painter.setPen(QColor(t.ink))
                 painter.drawRect(line.adjusted(0, 0, -1, -1))
-            figure = number(weight, 2, signed=True)
+            written = figure(weight, signed=True)
             write(
-                painter, line.adjusted(3, 0, -width_of(figure, t.font("small")) - 7, 0), word, t.ink
+                painter,
+                line.adjusted(3, 0, -width_of(written, t.font("small")) - 7, 0),
+                word,
+                t.ink,
             )
-            write(painter, line.adjusted(0, 0, -3, 0), figure, t.ink, t.font("small"), RIGHT)
+            write(painter, line.adjusted(0, 0, -3, 0), written, t.ink, t.font("small"), RIGHT)
             self.bars.append((line, word, problem.columns[column]))
+            self._weights.append(weight)

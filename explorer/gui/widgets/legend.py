@@ -23,6 +23,8 @@ class Ring(NamedTuple):
 class Entry(NamedTuple):
     sign: Mark | Ring | QPen
     text: str
+    tip: str = ""
+    """What the tooltip says in place of `text`."""
 
 
 class Legend(QWidget):
@@ -37,7 +39,8 @@ class Legend(QWidget):
         if entries != self.entries:
             self.entries = entries
             names = ", ".join(entry.text for entry in entries)
-            self.setToolTip(as_tooltip(one_line(names, 1500)))
+            tips = ", ".join(entry.tip or entry.text for entry in entries)
+            self.setToolTip(as_tooltip(one_line(tips, 1500)))
             self.setAccessibleName(f"Legend: {names}")
             self.update()
 

@@ -64,13 +64,14 @@ class Readout(QWidget):
     ) -> None:
         super().__init__()
         self.text, self._colour, self._align = "", theme().ink, align
-        self._size, self._bold = size, bold
+        self._size, self._bold, self.tip = size, bold, ""
         self.setFont(theme().font(size, bold=bold))
         self._width = round(width_of(sample, self.font())) + 2
         policy = QSizePolicy.Policy
         self.setSizePolicy(policy.Fixed if sample else policy.Expanding, policy.Fixed)
 
-    def show_text(self, text: str, colour: str | None = None) -> None:
+    def show_text(self, text: str, colour: str | None = None, tip: str = "") -> None:
+        self.tip = tip
         shown = (text, colour or theme().ink)
         if shown != (self.text, self._colour):
             self.text, self._colour = shown
@@ -81,8 +82,10 @@ class Readout(QWidget):
         return QSize(self._width, self.fontMetrics().height())
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and width_of(self.text, self.font()) > self.width():
-            QToolTip.showText(event.globalPos(), as_tooltip(self.text), self)
+        if isinstance(event, QHelpEvent) and (
+            self.tip or width_of(self.text, self.font()) > self.width()
+        ):
+            QToolTip.showText(event.globalPos(), as_tooltip(self.tip or self.text), self)
             return True
         return super().event(event)
 
