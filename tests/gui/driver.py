@@ -186,6 +186,14 @@ class Driver:
         QTest.keyClick(box, Qt.Key.Key_Return)
         self.settle()
 
+    def type_in(self, table, text, row=0, column=0):
+        """Click a cell, type over it, and press Enter."""
+        self.click(table, table.visualRect(table.model().index(row, column)).center())
+        for key in text:
+            QTest.keyClicks(QApplication.focusWidget(), key)
+        self.press("Return")
+        self.settle()
+
     def pick(self, dropdown, text):
         """Open a dropdown and click one of its lines."""
         self.click(dropdown)

@@ -45,11 +45,11 @@ def test_a_weight_set_by_hand_joins_the_sum_and_training_goes_on(app):
     look = app.look("A word's history")
     word = look.word.text()
     assert abs(weight_of(app, word)) == np.abs(app.snapshot.weights).max()
-    for bad in ("lots", "nan", "1e30"):
-        app.enter(look.weight, bad)
+    for bad in ("2 lots", "-nan", "1e30"):
+        app.type_in(look.weights, bad)
         assert "A weight is a number" in app.notice
         assert not app.state.experiment.interventions
-    app.enter(look.weight, "0")
+    app.type_in(look.weights, "0")
     assert (look.word.text(), weight_of(app, word)) == (word, 0)
     app.press("End")
     assert weight_of(app, word) != 0
@@ -156,7 +156,11 @@ def test_a_word_shows_its_weight_for_every_class(app):
     app.seek(500)
     look = app.look("A word's history")
     app.enter(look.word, "bank")
-    shown = dict(entry.text.split() for entry in look.each_class.entries)
+    cells = look.weights.model()
+    shown = {
+        cells.headerData(at, Qt.Orientation.Horizontal): cells.index(0, at).data()
+        for at in range(cells.columnCount())
+    }
     for column, name in enumerate(app.snapshot.problem.columns):
         assert as_number(shown[name]) == pytest.approx(weight_of(app, "bank", column), abs=0.005)
 

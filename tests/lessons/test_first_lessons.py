@@ -141,7 +141,7 @@ def test_the_worked_example_can_be_edited_as_its_last_page_says(app):
     look = app.window.findChild(SentenceLook)
     app.click(look.tally.terms, look.tally.terms.rect().center() * 0.1)
     assert app.state.selected_feature == "[list: negative]"
-    app.enter(app.window.findChild(WordLook).weight, -4)
+    app.type_in(app.window.findChild(WordLook).weights, "-4")
     assert app.snapshot.weights[:, 0].tolist() == [2.5, -4, -1.2, 0.5, 2, 0.7]
 
     while app.window.teaching.course.number:

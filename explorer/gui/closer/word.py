@@ -5,19 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QHideEvent
 
-from explorer.arrays import largest
-from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.closer.word_plot import WeightPlot
 from explorer.gui.marks import Mark, sign_colours
-from explorer.gui.phrasing import counted, number, one_line, term
+from explorer.gui.phrasing import counted, one_line, term
 from explorer.gui.state import State
+from explorer.gui.theme import theme
+from explorer.gui.train.weight_model import BIAS_ROW, place_of
+from explorer.gui.train.weight_table import WeightTable
 from explorer.gui.widgets.asking import AskingView
 from explorer.gui.widgets.basics import column, holder, label, row
-from explorer.gui.widgets.inputs import Dropdown, ValueBox
-from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.tally import Line, Tally
-from explorer.gui.widgets.values import Value
 from explorer.gui.widgets.word_box import WordBox
 from explorer.insight.notation import Notation
 from explorer.insight.one_weight import BIAS, OneWeight
@@ -30,6 +29,7 @@ class WordLook(AskingView):
         super().__init__(state, "word history", state.selection_changed)
         self.history: WordHistory | None = None
         self._replay: Replay | None = None
+        self._in_sight: OneWeight | None = None
         self._step = 0
         self.word, self.scored = (
             WordBox(state, "Type a word, or “bias”"),
@@ -37,23 +37,20 @@ class WordLook(AskingView):
         )
         self.word.named.connect(self._choose_word)
         self.scored.chosen.connect(partial(state.scene.set, "word.class"))
-        self.weight = ValueBox("Weight, to set by hand", 84)
-        self.weight.setToolTip("Type a weight and press Enter. SGD goes on from there.")
-        self.weight.chosen.connect(self._set_weight)
-        self.plot, self.tally, self.each_class = WeightPlot(), Tally(), Legend()
+        self.weights = WeightTable(state, "The word's weight for each class")
+        self.plot, self.tally = WeightPlot(), Tally()
         self.plot.step_clicked.connect(state.player.seek)
         self.tally.terms.clicked.connect(state.select_row)
-        self.controls = holder(
-            row((self.word, 1), self.scored, label("Set it by hand:", "muted"), self.weight)
-        )
+        hint = label("Type over a weight to set it by hand.", "note")
+        self.controls = holder(row((self.word, 1), self.scored, hint))
         self.setLayout(
-            column(self.controls, self.each_class, (self.plot, 4), (self.tally, 5), spacing=6)
+            column(self.controls, self.weights, (self.plot, 4), (self.tally, 5), spacing=6)
         )
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.controls.setEnabled(snapshot is not None)
-        self.each_class.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
+        self.weights.setVisible(snapshot is not None)
         if snapshot is None:
             self._replay = None
             self.forget()
@@ -65,9 +62,7 @@ class WordLook(AskingView):
         self.scored.offer({name: f"for {name}" for name in problem.columns})
         self.scored.show_value(scored)
         self.scored.setVisible(len(problem.columns) > 1)
-        self.each_class.show_entries(_for_each_class(snapshot, subject))
-        if not self.weight.hasFocus():
-            self.weight.show_value(float(f"{subject.read(snapshot.weights, snapshot.bias):.4g}"))
+        self._show_weights(snapshot, subject)
 
         if self._replay is None or not self._replay.follows(snapshot, subject):
             self.forget()
@@ -90,11 +85,20 @@ class WordLook(AskingView):
         self.history = self._replay = None
         self.ask_again()
 
+    def _show_weights(self, snapshot: Snapshot, subject: OneWeight) -> None:
+        table, feature = self.weights, BIAS_ROW if subject.feature is None else subject.feature
+        table.show_weights(snapshot, np.array([feature]))
+        # A heading, a row, and room for a scroll bar.
+        table.setFixedHeight(table.horizontalHeader().sizeHint().height() + theme().px(20) + 12)
+        if subject != self._in_sight:
+            self._in_sight = subject
+            table.scrollTo(table.cells.index(0, subject.column))
+
     def _subject(self, snapshot: Snapshot) -> OneWeight:
         """What the user has not chosen stays as it is, so that it holds still while playing."""
         state, problem, replay = self.state, snapshot.problem, self._replay
         before = replay.subject if replay and replay.problem is problem else None
-        word = _place_of(state.selected_feature, snapshot)
+        word = place_of(state.selected_feature, snapshot)
         if word is None and state.scene.get("word.bias") is not True:
             word = before.feature if before else None
             word = strongest_word(snapshot) if word is None else word
@@ -119,39 +123,6 @@ class WordLook(AskingView):
         if name:
             self.state.select_feature(None if name == BIAS else name)
             self.state.scene.set("word.bias", name == BIAS or None)
-
-    def _set_weight(self, value: Value) -> None:
-        if isinstance(value, str) or not abs(value) <= LARGEST_WEIGHT:
-            self.state.complain(
-                f"A weight is a number between −{LARGEST_WEIGHT:,.0f} and {LARGEST_WEIGHT:,.0f}. "
-                "Type one such as −1.5."
-            )
-        elif snapshot := self.state.snapshot:
-            feature, scored = self._subject(snapshot).names(snapshot.problem)
-            self.state.set_weights([SetWeight(feature=feature, column=scored, value=value)])
-        self.weight.clearFocus()
-        self.invalidate()
-
-
-def _place_of(feature: str | None, snapshot: Snapshot) -> int | None:
-    if feature is None:
-        return None
-    if plane := snapshot.dataset.input_plane:
-        return plane.names.index(feature) if feature in plane.names else None
-    return snapshot.dataset.vectors.vocabulary.column_of.get(feature)
-
-
-def _for_each_class(snapshot: Snapshot, subject: OneWeight) -> list[Entry]:
-    """The word's weights, the highest first."""
-    weights = snapshot.bias if subject.feature is None else snapshot.weights[subject.feature]
-    styles = snapshot.dataset.styles
-    return [
-        Entry(
-            Mark(styles[at]),
-            f"{one_line(styles[at].name, 20)} {number(weights[at], 2, signed=True)}",
-        )
-        for at in (largest(weights, len(weights)) if len(weights) > 1 else ())
-    ]
 
 
 def _sum_of(
