@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from explorer.arrays import Floats
 from explorer.gui.plots.plot import Lens, Plot
-from explorer.gui.plots.strokes import draw_dot, draw_line, draw_rings, polygon
+from explorer.gui.plots.strokes import draw_arrow, draw_dot, draw_line, draw_rings, polygon
 from explorer.gui.theme import blend, theme, translucent
 from explorer.gui.widgets.legend import Entry, Ring
 from explorer.gui.widgets.painted import CENTRE, width_of, write
@@ -129,9 +129,9 @@ def _draw_gradients(painter: QPainter, lens: Lens, land: Landscape) -> None:
         ends = now[:, None] - plan.stage(step).rate(int(plan.epochs_at(step))) * gradients
     *batches, full = (lens.point(*end) for end in ends.T)
     for end in batches:
-        _draw_arrow(painter, QLineF(here, end), pen["−gradient of a batch"])
+        draw_arrow(painter, here, end, pen["−gradient of a batch"])
     arrow, colour = QLineF(here, full), pen["−gradient"].color().name()
-    _draw_arrow(painter, arrow, pen["−gradient"])
+    draw_arrow(painter, here, full, pen["−gradient"])
     if arrow.length() < t.px(24):
         minimum, size = land.terrain.minimum, math.hypot(*land.gradient)
         arrived = minimum is not None and QLineF(here, lens.point(*minimum)).length() < t.px(24)
@@ -176,12 +176,3 @@ def _draw_heights(painter: QPainter, lens: Lens, heights: Floats) -> None:
         lens.box.adjusted(-across, -down, across, down),
         QImage(colours.data, side, side, QImage.Format.Format_RGB32),
     )
-
-
-def _draw_arrow(painter: QPainter, shaft: QLineF, pen: QPen) -> None:
-    painter.setPen(pen)
-    painter.drawLine(shaft)
-    head = min(shaft.length() / 2, theme().px(5) + 2 * pen.widthF())
-    for turn in (155, -155):
-        barb: QPointF = QLineF.fromPolar(head, shaft.angle() + turn).p2()
-        painter.drawLine(shaft.p2(), shaft.p2() + barb)
