@@ -45,6 +45,8 @@ class MapMotion(QObject):
         plot.lights_sharers = mistake or (stepped and new.step >= old.step)
         plot.show_snapshot(new)
         if origin is None:
+            if same_run and not player.playing:
+                plot.zoom.stop()  # A jump through the run takes its scale with it.
             return None
         if rearranged:
             return plot.glide.begin(origin._replace(field=None), _GLIDE_SECONDS)
