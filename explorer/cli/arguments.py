@@ -105,7 +105,7 @@ def _add_settings(parser: ArgumentParser) -> None:
         details: dict[str, Any] = {}
         kinds = [field.annotation, *get_args(field.annotation)]
         choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
-        if field.annotation is bool:
+        if bool in kinds:
             details["action"] = BooleanOptionalAction
         elif len(choices) > 1:
             details.update(choices=choices, type=type(choices[0]))

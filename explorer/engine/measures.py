@@ -1,5 +1,6 @@
 """How well given weights do: losses, accuracies and the penalty."""
 
+import math
 from typing import NamedTuple
 
 from explorer.arrays import Floats
@@ -28,7 +29,10 @@ class Measures(NamedTuple):
 
 def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSettings) -> Fit:
     losses = LOSSES[problem.output, settings.loss].value(scores, examples.targets)
-    return Fit(float(losses.mean()), float(problem.right(scores, examples).mean()))
+    # A text of a class that the model lacks is a mistake, but has no loss.
+    known = losses[examples.truth >= 0]
+    loss = float(known.mean()) if len(known) else math.nan
+    return Fit(loss, float(problem.right(scores, examples).mean()))
 
 
 def measure(problem: Problem, weights: Floats, bias: Floats, settings: StepSettings) -> Measures:

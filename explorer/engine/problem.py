@@ -27,7 +27,7 @@ class Examples:
     targets: Floats
     """(texts, columns) of 0 and 1"""
     truth: Indices
-    """(texts,): each text's class, where a text has just one."""
+    """(texts,): each text's class, where a text has just one; −1 if the model lacks one."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -56,7 +56,8 @@ class Problem:
     def right(self, scores: Floats, examples: Examples) -> Flags:
         """Whether each text gets its class or, with several labels a text, all of its labels."""
         if self.multi_label:
-            return all_right(examples.targets > 0, choose(scores, multi_label=True))
+            chosen = choose(scores, multi_label=True)
+            return all_right(examples.targets > 0, chosen) & (examples.truth >= 0)
         return np.equal(predicted_class(scores), examples.truth)
 
     @classmethod
@@ -70,11 +71,15 @@ class Problem:
         features: Sequence[str],
         output: Output,
         multi_label: bool = False,
+        unknown: Flags | bool = False,
     ) -> "Problem":
-        """`members` is (texts, classes); `parts` holds the training, validation and test rows."""
+        """`members` is (texts, classes); `parts` holds the training, validation and test rows.
+
+        The `unknown` texts have a class that is not among `classes`.
+        """
+        truth = np.where(unknown, -1, members.argmax(axis=1))
         targets = members[:, -column_count(output, len(classes), multi_label) :]
         training, validation, test = (
-            Examples(rows, matrix[rows], targets[rows].astype(float), members[rows].argmax(axis=1))
-            for rows in parts
+            Examples(rows, matrix[rows], targets[rows].astype(float), truth[rows]) for rows in parts
         )
         return cls(classes, features, output, multi_label, training, validation, test)

@@ -23,13 +23,15 @@ class Dataset:
     corpus: Corpus
     """The corpus as the model sees it: the same, unless it is tampered with."""
     classes: tuple[str, ...]
-    """The classes that have a text, in the model's order."""
+    """The classes that have a text outside the test set, in the model's order."""
     members: Flags
     """(texts, classes): whether a text is in a class."""
     labelled: Flags
     parts: Indices
     """Each text's `Part`."""
     vectors: Vectors
+    repeats: dict[Part, int]
+    """Where files fix the parts, how many validation and test texts repeat a training text."""
     trouble: str = ""
     """Why nothing can be trained, and what to do about it. Then there is no problem or atlas."""
     problem: Problem | None = None
@@ -41,6 +43,19 @@ class Dataset:
     def styles(self) -> tuple[LabelClass, ...]:
         """What gives each of the model's classes its colour and shape."""
         return tuple(self.corpus.class_named[name] for name in self.classes)
+
+    @cached_property
+    def unknown_test_classes(self) -> dict[str, int]:
+        """The classes that only test texts have, with their numbers of texts."""
+        sizes = self.source.class_sizes
+        return {name: sizes[name] for name in self.source.used_classes if name not in self.classes}
+
+    @cached_property
+    def of_unknown_class(self) -> Flags:
+        """(texts,): those that the model cannot get right."""
+        if not (unknown := self.unknown_test_classes.keys()):
+            return np.zeros(len(self.corpus), bool)
+        return np.array([not unknown.isdisjoint(own or ()) for own in self.corpus.labels])
 
     @cached_property
     def truth_on_map(self) -> Indices:

@@ -25,7 +25,7 @@ from explorer.maps.planes import Plane
 from explorer.options import Options
 from explorer.work import Work
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LARGEST = 1e150
 """No sum of products of two numbers up to this can overflow."""
 
@@ -38,6 +38,7 @@ class _ModelFile(Options):
     features: list[str] = Field(min_length=1)
     idf: list[float] | None
     scales: list[float] | None = None
+    means: list[float] | None = None
     weights: list[list[float]]
     bias: list[float]
 
@@ -61,11 +62,22 @@ class _ModelFile(Options):
         if idf is not None and (len(idf) != features or min(idf) < 1 or max(idf) > _LARGEST):
             raise ValueError("the idf must have a number from 1 up for each feature")
         scales, settings = self.scales, self.feature_settings
-        if (scales is not None) != (settings.scale and settings.designs):
+        if self.means is not None and (
+            settings.scale is not None
+            or len(self.means) != features
+            or max(map(abs, self.means)) > _LARGEST
+        ):
+            raise ValueError("it must have a mean for each feature, and only if it standardises")
+        if (scales is not None) != bool(self.means or (settings.scale and settings.designs)):
             raise ValueError("it must have scales exactly when it scales designed features")
         if scales is not None and (len(scales) != features or min(scales) < SMALLEST_SCALE):
             raise ValueError("the scales must have a positive number for each feature")
         return self
+
+
+def _from_format_1(model: dict[str, Any]) -> None:
+    if isinstance(settings := model.get("feature_settings"), dict):
+        model["feature_settings"] = {"tidy": False, "scale": False} | settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +100,11 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        file = read_document(path, "model", _ModelFile)
-        idf = None if file.idf is None else np.array(file.idf)
-        scales = None if file.scales is None else np.array(file.scales)
-        vocabulary = Vocabulary(file.feature_settings, file.features, idf, scales)
+        file = read_document(path, "model", _ModelFile, [_from_format_1])
+        arrays = (
+            None if own is None else np.array(own) for own in (file.idf, file.scales, file.means)
+        )
+        vocabulary = Vocabulary(file.feature_settings, file.features, *arrays)
         weights, bias = np.array(file.weights), np.array(file.bias)
         return cls(file.classes, vocabulary, weights, bias, file.output, file.multi_label)
 
@@ -110,7 +123,7 @@ class Model:
         return [tuple(compress(self.classes, row)) for row in choose(scores, self.multi_label)]
 
     def save(self, path: Path) -> None:
-        idf, scales = self.vocabulary.idf, self.vocabulary.scales
+        idf, scales, means = self.vocabulary.idf, self.vocabulary.scales, self.vocabulary.means
         content: dict[str, Any] = {
             **heading("model", FORMAT_VERSION),
             "classes": self.classes,
@@ -120,6 +133,7 @@ class Model:
             "features": self.vocabulary.features,
             "idf": None if idf is None else idf.tolist(),
             "scales": None if scales is None else scales.tolist(),
+            "means": None if means is None else means.tolist(),
             "weights": self.weights.tolist(),
             "bias": self.bias.tolist(),
         }

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from itertools import compress
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Flags, Indices
-from explorer.corpus.corpus import Corpus, Labels, Part
+from explorer.corpus.corpus import Corpus, Labels, Part, sorted_classes
 from explorer.engine.problem import Problem
 from explorer.engine.settings import Output
 from explorer.errors import Refusal
@@ -27,7 +28,7 @@ from explorer.features.settings import (
     TamperSettings,
     TokenSettings,
 )
-from explorer.features.split import draw_lots, split
+from explorer.features.split import hash_texts, repeats, split
 from explorer.features.tampering import tamper
 from explorer.features.vectors import build_vectors, with_designed
 from explorer.work import Progress, Work, in_one_go
@@ -35,7 +36,14 @@ from explorer.work import Progress, Work, in_one_go
 T = TypeVar("T")
 
 
-_Divided = tuple[tuple[str, ...], tuple[Labels, ...], tuple[str, ...], Flags, Flags, Indices]
+class _Divided(NamedTuple):
+    texts: tuple[str, ...]
+    labels: tuple[Labels, ...]
+    classes: tuple[str, ...]
+    members: Flags
+    labelled: Flags
+    parts: Indices
+    repeats: dict[Part, int]
 
 
 @dataclass
@@ -76,6 +84,7 @@ class Preparer:
                 features=features,
                 output=output,
                 multi_label=corpus.multi_label,
+                unknown=dataset.of_unknown_class,
             ),
         )
         atlas = None
@@ -88,7 +97,7 @@ class Preparer:
         key = (source.texts, source.labels, source.multi_label, source.parts)
         splitting = (key, settings.only(SplitSettings), settings.only(TamperSettings))
         divided = yield from self._stage("parts", splitting, lambda: self._divide(source, settings))
-        texts, labels, classes, members, labelled, parts = divided
+        texts, labels, classes, members, labelled, parts, repeated = divided
         corpus = replace(source, texts=texts, labels=labels) if settings.tampers else source
         counts = no_terms(len(texts))
         if settings.words:
@@ -105,7 +114,7 @@ class Preparer:
             (splitting, feature_settings),
             lambda: build_vectors(counts, seen, feature_settings),
         )
-        dataset = Dataset(source, corpus, classes, members, labelled, parts, words)
+        dataset = Dataset(source, corpus, classes, members, labelled, parts, words, repeated)
         if not settings.designs:
             return dataset
         try:
@@ -125,17 +134,22 @@ class Preparer:
         )
 
     def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
-        texts, seed = corpus.texts, settings.split_seed
-        lots = yield from self._stage("lots", (texts, seed), lambda: draw_lots(texts, seed))
+        texts, key = corpus.texts, (corpus.texts, settings.split, settings.split_seed)
+        hashes = yield from self._stage("hashes", key, lambda: hash_texts(texts, settings))
         yield Progress("Splitting the texts", 1.0)
         classes = corpus.used_classes
+        if settings.split == "stratified" and Part.TEST in corpus.parts:
+            kinds = set(compress(corpus.labels, (part != Part.TEST for part in corpus.parts)))
+            classes = sorted_classes({name for kind in kinds for name in kind or ()})
         members, labelled = _members(corpus, classes)
-        parts = split(corpus, members, labelled, lots, settings)
+        parts = split(corpus, members, labelled, hashes, settings)
+        yield Progress("Splitting the texts", 1.0)
+        repeated = repeats(parts, hashes) if corpus.parts.count(None) < len(corpus) else {}
         if settings.tampers:
             yield Progress("Spoiling the texts", 0.5)
-            corpus, parts = tamper(corpus, members, parts, lots, settings)
+            corpus, parts = tamper(corpus, classes, members, parts, hashes, settings)
             members, labelled = _members(corpus, classes)
-        return corpus.texts, corpus.labels, classes, members, labelled, parts
+        return _Divided(corpus.texts, corpus.labels, classes, members, labelled, parts, repeated)
 
     def _stage(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
         if name not in self._latest or self._latest[name][0] != inputs:
@@ -152,7 +166,7 @@ def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
     kinds = {kind: number for number, kind in enumerate(set(corpus.labels))}
     table = np.zeros((len(kinds), len(classes)), bool)
     for kind, number in kinds.items():
-        table[number, [column_of[name] for name in kind or ()]] = True
+        table[number, [column_of[name] for name in kind or () if name in column_of]] = True
     numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
     return table[numbers], numbers != kinds.get(None, -1)
 
@@ -168,12 +182,12 @@ def _trouble(dataset: Dataset, settings: Settings) -> str:
     features = len(dataset.vectors.vocabulary.features)
     if not len(corpus):
         return NO_TEXTS
+    if dataset.labelled.any() and Part.TRAINING not in dataset.parts:
+        return "Every labelled text is held out. Label a text that is for training."
     if not classes:
         return "No text has a label yet. Label texts of two classes in the Texts tab."
     if len(classes) == 1 and not corpus.multi_label:
         return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
-    if Part.TRAINING not in dataset.parts:
-        return "Every labelled text is held out. Label a text that is for training."
     if settings.neighbours and not any(map(has_target, corpus.texts)):
         return (
             "No text marks a target, as in “the [bank] of the river”. "

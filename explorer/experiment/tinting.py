@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from explorer.features.designed import Design, Use
 from explorer.features.settings import FeatureSettings
-from explorer.features.tokens import STOP_WORDS, Span, normalised, spans
+from explorer.features.tokens import STOP_WORDS, Span, prepared, spans
 
 
 class Piece(NamedTuple):
@@ -50,7 +50,7 @@ def cut(
         for span in behind:
             shares[span].append((feature, 1 / (repeats[feature] * len(behind))))
 
-    text, found, end = normalised(text), [], 0
+    text, found, end = prepared(text, settings), [], 0
     for span in sorted(shares, key=lambda span: span.start):
         found.append(Cut(text[end : span.start]))
         own = tuple(shares[span])

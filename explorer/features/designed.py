@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.features.settings import DesignSettings, TokenSettings
-from explorer.features.tokens import Span, is_mark, normalised, spans, tokens
+from explorer.features.tokens import Span, is_mark, prepared, spans, tokens
 from explorer.features.word_lists import asks_presence
 
 LENGTH, LOG_LENGTH, SENTENCE_LENGTH = "[length]", "[log length]", "[mean sentence length]"
@@ -43,12 +43,14 @@ class Design:
 
     def __init__(self, settings: DesignSettings) -> None:
         self._settings = settings
-        self._with_marks = TokenSettings(keep_case=settings.keep_case, punctuation=True)
+        self._with_marks = TokenSettings(
+            tidy=settings.tidy, keep_case=settings.keep_case, punctuation=True
+        )
         self.fixed: list[str] = []
         """The features that exist whatever the texts, in the vector's order."""
         # An entry such as well-made or :) is several tokens, so each is filed under its first.
         self._entries: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
-        any_case = TokenSettings(punctuation=True)
+        any_case = TokenSettings(tidy=settings.tidy, punctuation=True)
         for name, words in settings.word_lists:
             adds = not asks_presence(name)
             self.fixed.append(feature := f"[list: {name}]" if adds else f"[{name}]")
@@ -63,8 +65,8 @@ class Design:
         self.fixed += [name for name, wanted in lengths.items() if wanted]
 
     def uses(self, text: str) -> Iterator[Use]:
-        settings, text = self._settings, normalised(text)
-        every = spans(text, self._with_marks)
+        settings, every = self._settings, spans(text, self._with_marks)
+        text = prepared(text, settings)
         if self._entries:
             yield from self._listed(every)
         counted = [span for span in every if settings.punctuation or not is_mark(span.token)]

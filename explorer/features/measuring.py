@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from explorer.arrays import Matrix
+from explorer.arrays import Flags, Matrix
 from explorer.features.designed import Design
 from explorer.features.other_columns import Column, feature_of
 from explorer.features.settings import DesignSettings
@@ -26,6 +26,8 @@ class Measures:
     """(texts, features): how often each text shows each feature. It shows a length once."""
     values: Matrix
     """(texts, features), with entries in the same places."""
+    blanks: dict[str, Flags]
+    """For each numeric column's feature, the texts that have no value."""
 
 
 def measure(
@@ -56,4 +58,5 @@ def measure(
         yield Progress("Measuring the designed features", 1.0)
         parts = (np.array(entries), rank[np.asarray(places)], np.array(starts))
         matrices.append(csr_array(parts, shape=(len(texts), len(features))).sorted_indices())
-    return Measures(features, fixed_count, *matrices)
+    blanks = {feature_of(column.name): column.blanks() for column in columns if column.numeric}
+    return Measures(features, fixed_count, matrices[0], matrices[1], blanks)

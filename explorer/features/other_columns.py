@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from explorer.arrays import Indices
+import numpy as np
+
+from explorer.arrays import Flags, Indices
 from explorer.errors import Refusal
 from explorer.features.designed import Use
 from explorer.features.tokens import normalised
@@ -19,6 +21,10 @@ class Column(NamedTuple):
     name: str
     cells: Sequence[str]
     numeric: bool
+
+    def blanks(self) -> Flags:
+        """Which cells of a numeric column hold no number."""
+        return np.array([cell.strip().lower() in _NO_NUMBER for cell in self.cells], bool)
 
     def uses(self, row: int) -> list[Use]:
         """An empty cell gives zeros."""

@@ -14,6 +14,11 @@ class TokenSettings(Options):
     ngrams: Literal[1, 2] = Field(
         default=1, description="Count single words (1), or pairs of neighbouring words too (2)."
     )
+    tidy: bool = Field(
+        default=True,
+        description="Drop HTML tags, decode entities, make web addresses one word, and unify "
+        "letter forms.",
+    )
     keep_case: bool = Field(default=False, description="Count Good and good as different words.")
     punctuation: bool = Field(default=False, description="Count punctuation marks as words.")
     stop_words: bool = Field(
@@ -29,8 +34,7 @@ class DesignSettings(TokenSettings):
     )
     length: bool = Field(
         default=False,
-        description="The number of tokens, with punctuation if that is counted. "
-        "It dwarfs the words, so scale it, or SGD overshoots.",
+        description="The number of tokens, with punctuation if that is counted.",
     )
     log_length: bool = Field(default=False, description="The natural log of the number of tokens.")
     sentence_length: bool = Field(
@@ -94,9 +98,10 @@ class FeatureSettings(DesignSettings):
     words: bool = Field(
         default=True, description="Give each word a feature. Without, only designed ones are left."
     )
-    scale: bool = Field(
-        default=False,
-        description="Divide each designed feature by its largest size in the training texts.",
+    scale: bool | None = Field(
+        default=None,
+        description="Divide every designed feature by its largest size, or scale none. "
+        "Unless told, those that pass 10 are standardised.",
     )
 
 
@@ -112,6 +117,11 @@ class SplitSettings(Options):
         ge=0,
         le=0.9,
         description="The share of labelled texts sealed away for one final test.",
+    )
+    split: Literal["stratified", "random"] = Field(
+        default="stratified",
+        description="Stratified holds out the same share of each class, and keeps texts with the "
+        "same words together. Random leaves each text to chance, as version 0.1 did.",
     )
     split_seed: int = Field(
         default=0, ge=0, le=LARGEST_SEED, description="Decides which texts are held out."

@@ -7,48 +7,87 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Corpus, Part
-from explorer.features.settings import SplitSettings
+from explorer.features.settings import SplitSettings, TokenSettings
+from explorer.features.tokens import tokens
 from explorer.work import Progress, Work
 
 FEWEST_TO_SPLIT = 20
-_SLICE = 4000
+_FEWEST_TO_VALIDATE = 5
+"""A class with so many groups has a validation text, however small the share."""
+_CHARACTERS_A_SLICE = 60_000
 
 
-def draw_lots(texts: Sequence[str], seed: int) -> Work[Floats]:
-    """A number in [0, 1) for each text that depends on the seed and that text alone."""
-    digests = bytearray()
-    for start in range(0, len(texts), _SLICE):
-        yield Progress("Splitting the texts", start / len(texts))
-        for text in texts[start : start + _SLICE]:
-            message = f"{seed}:{text}".encode(errors="surrogatepass")
-            digests += blake2b(message, digest_size=8).digest()
+def hash_texts(texts: Sequence[str], settings: SplitSettings) -> Work[Floats]:
+    """A number in [0, 1) for each text, from the seed. Texts with the same one form a group."""
+    digests, plain, unreported = bytearray(), TokenSettings(), 0
+    for row, text in enumerate(texts):
+        if (unreported := unreported + len(text) + 20) > _CHARACTERS_A_SLICE:
+            unreported = 0
+            yield Progress("Splitting the texts", row / len(texts))
+        key = " ".join(tokens(text, plain)) if settings.split == "stratified" else text
+        message = f"{settings.split_seed}:{key}".encode(errors="surrogatepass")
+        digests += blake2b(message, digest_size=8).digest()
     return np.asarray((np.frombuffer(digests, ">u8") >> 11) / 2.0**53)
 
 
 def split(
-    corpus: Corpus, members: Flags, labelled: Flags, lots: Floats, settings: SplitSettings
+    corpus: Corpus, members: Flags, labelled: Flags, hashes: Floats, settings: SplitSettings
 ) -> Indices:
     """Each text's `Part`. `members` is (texts, classes): whether a text is in a class.
 
     A file that names only training and test texts still needs validation texts, so its training
-    texts draw lots like any other.
+    texts are split like any other.
     """
     said = np.array([-1 if part is None else int(part) for part in corpus.parts], np.intp)
     free = labelled & (said < 0)
     if Part.VALIDATION not in said:
         free |= labelled & (said == Part.TRAINING)
-
     parts = np.where(said < 0, Part.TRAINING, said)
     parts[~labelled & (said != Part.TEST)] = Part.UNUSED
-    if corpus.labelled_count >= FEWEST_TO_SPLIT:
-        # The two shares come from opposite ends, so that changing one moves no text of the other.
-        parts[free & (lots < settings.validation_share)] = Part.VALIDATION
-        if Part.TEST not in said:
-            parts[free & (lots >= 1 - settings.test_share)] = Part.TEST
+
+    # The two shares come from opposite ends, so that changing one moves no text of the other.
+    shares = settings.validation_share, 0.0 if Part.TEST in said else settings.test_share
+    if settings.split == "random":
+        if labelled.sum() >= FEWEST_TO_SPLIT:
+            parts[free & (hashes < shares[0])] = Part.VALIDATION
+            parts[free & (hashes >= 1 - shares[1])] = Part.TEST
+    elif (labelled & (said != Part.TEST)).sum() >= FEWEST_TO_SPLIT:
+        free &= ~np.isin(hashes, hashes[~free & (parts == Part.TRAINING)])
+        parts[free] = _stratified(members[free], hashes[free], *shares)
 
     for column in np.flatnonzero(~members[parts == Part.TRAINING].any(axis=0)):
         own = np.flatnonzero(members[:, column] & free)
         if len(own) and Part.TRAINING not in parts[own]:
-            # Equal lots are repeats of one text, which stay together.
-            parts[free & (lots == lots[own].min())] = Part.TRAINING
+            parts[free & (hashes == hashes[own].min())] = Part.TRAINING
     return parts
+
+
+def repeats(parts: Indices, hashes: Floats) -> dict[Part, int]:
+    """How many validation texts and test texts are in the same group as a training text."""
+    repeated = np.isin(hashes, hashes[parts == Part.TRAINING])
+    return {part: int(repeated[parts == part].sum()) for part in (Part.VALIDATION, Part.TEST)}
+
+
+def _stratified(members: Flags, hashes: Floats, validation: float, test: float) -> Indices:
+    """Cut each class's groups, in the order of their hashes. One of several is in the first."""
+    groups, group_of = np.unique(hashes, return_inverse=True)
+    none = members.shape[1]
+    classes = np.full(len(groups), none)
+    np.minimum.at(classes, group_of, np.c_[members, np.ones(len(members), bool)].argmax(axis=1))
+    sizes = np.bincount(classes)
+    ranks = np.empty(len(groups), np.intp)
+    ranks[classes.argsort(kind="stable")] = np.arange(len(groups))
+    ranks -= (sizes.cumsum() - sizes)[classes]
+
+    least = (sizes >= _FEWEST_TO_VALIDATE) & (validation > 0)
+    validating = np.minimum(np.maximum(np.floor(validation * sizes + 0.5), least), sizes - 1)
+    testing = np.minimum(np.floor(test * sizes + 0.5), sizes - 1 - validating)
+    parts = np.where(ranks < validating[classes], Part.VALIDATION, Part.TRAINING)
+    parts[ranks >= (sizes - testing)[classes]] = Part.TEST
+
+    # With several labels a text, a label's texts may all have been cut with other labels.
+    for column in np.flatnonzero(~members[parts[group_of] == Part.VALIDATION].any(axis=0)):
+        own = np.unique(group_of[members[:, column]])
+        if validation and len(own) >= _FEWEST_TO_VALIDATE and Part.VALIDATION not in parts[own]:
+            parts[own[0]] = Part.VALIDATION
+    return np.asarray(parts[group_of], np.intp)

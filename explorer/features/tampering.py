@@ -13,14 +13,18 @@ PLANTED_IN_VALIDATION = 0.3
 
 
 def tamper(
-    corpus: Corpus, members: Flags, parts: Indices, lots: Floats, settings: TamperSettings
+    corpus: Corpus,
+    classes: tuple[str, ...],
+    members: Flags,
+    parts: Indices,
+    hashes: Floats,
+    settings: TamperSettings,
 ) -> tuple[Corpus, Indices]:
     """The corpus and the parts as the model is to see them.
 
-    Each choice uses other digits of a text's lot, so raising a share only adds to those chosen.
+    Each choice uses other digits of a text's hash, so raising a share only adds to those chosen.
     """
-    keeping, flipping, rival, planting = ((lots * 1024.0**power) % 1 for power in (1, 2, 3, 4))
-    classes = corpus.used_classes
+    keeping, flipping, rival, planting = ((hashes * 1024.0**power) % 1 for power in (1, 2, 3, 4))
     texts, labels = corpus.texts, corpus.labels
 
     left_out = (parts == Part.TRAINING) & (keeping >= settings.training_share)

@@ -1,8 +1,10 @@
 """Cutting a text into tokens."""
 
+import html
 import re
 import unicodedata
 from functools import cache
+from html.entities import html5
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.features.settings import TokenSettings
@@ -22,8 +24,22 @@ STOP_WORDS = frozenset(
     )
 )
 
+URL = "<url>"
 _ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"
 _ASCII_PATTERNS = {False: re.compile(_ASCII_WORD), True: re.compile(_ASCII_WORD + r"|[!-~]")}
+
+_ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z0-9]{2,32};)")
+# Only HTML's own names, and attributes only with a value, so that "a <b and c> d" keeps its words.
+_TAG = re.compile(
+    r"<!--[^<>]*-->|</?(?:a|abbr|b|big|blockquote|body|br|center|cite|code|dd|del|div|dl|dt|em|font"
+    r"|h[1-6]|head|hr|html|i|iframe|img|ins|li|link|meta|ol|p|pre|q|s|small|span|strike|strong|sub"
+    r"|sup|table|tbody|td|th|thead|title|tr|tt|u|ul)(?:\s[^<>=]*=[^<>]*|\s*/?)>",
+    re.IGNORECASE,
+)
+# It stops at a script without spaces, and leaves the sentence's own punctuation.
+_ADDRESS = re.compile(
+    r"(?:https?://|\bwww\.)[!#-;=?-~\u00c0-\u052f]*[0-9A-Za-z/\u00c0-\u052f]", re.IGNORECASE
+)
 
 
 class Span(NamedTuple):
@@ -33,7 +49,7 @@ class Span(NamedTuple):
 
 
 @cache
-def _pattern(punctuation: bool) -> "regex.Pattern[str]":
+def _pattern(punctuation: bool, tidy: bool) -> "regex.Pattern[str]":
     import regex
 
     scripts = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
@@ -47,32 +63,52 @@ def _pattern(punctuation: bool) -> "regex.Pattern[str]":
     ]
     if punctuation:
         kinds.append(r"[\p{P}\p{S}]")
-    return regex.compile("|".join(kinds), regex.V1)
+    return regex.compile("|".join([URL] * tidy + kinds), regex.V1)
 
 
 def normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("’", "'")
 
 
+def prepared(text: str, settings: TokenSettings) -> str:
+    """The text that tokens are cut from."""
+    if not settings.tidy:
+        return normalised(text)
+    text = _TAG.sub(" ", _ENTITY.sub(_decoded, text))
+    text = normalised(unicodedata.normalize("NFKC", text.replace("\N{SOFT HYPHEN}", "")))
+    # Python lowers İ to an i with a second dot.
+    return _ADDRESS.sub(URL, text if settings.keep_case else text.replace("İ", "I"))
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """Whole entities only: `html.unescape` would find ® in "rock&reggae"."""
+    name = entity[1]
+    return html.unescape(f"&{name}") if name[0] == "#" or name in html5 else entity[0]
+
+
 def spans(text: str, settings: TokenSettings) -> list[Span]:
-    """Every token, stop words too, with its place in `normalised(text)`."""
+    """Every token, stop words too, with its place in `prepared(text)`."""
     return [
         Span(found[0] if settings.keep_case else found[0].lower(), *found.span())
-        for found in _pattern(settings.punctuation).finditer(normalised(text))
+        for found in _pattern(settings.punctuation, settings.tidy).finditer(
+            prepared(text, settings)
+        )
     ]
 
 
 def is_mark(token: str) -> bool:
     """Whether a token is one only when punctuation is counted."""
-    return not token.isalnum() and not _pattern(False).match(token)
+    return not token.isalnum() and not _pattern(False, True).match(token)
 
 
 def tokens(text: str, settings: TokenSettings) -> list[str]:
     """The tokens that are counted, in order."""
-    if text.isascii():
+    lowered = text.lower()
+    untidy = "&" in text or "<" in text or "://" in text or "www." in lowered
+    if text.isascii() and not (untidy and settings.tidy):
         # The same rule as `spans`, several times as fast.
         pattern = _ASCII_PATTERNS[settings.punctuation]
-        found: list[str] = pattern.findall(text if settings.keep_case else text.lower())
+        found: list[str] = pattern.findall(text if settings.keep_case else lowered)
     else:
         found = [span.token for span in spans(text, settings)]
     if settings.stop_words:

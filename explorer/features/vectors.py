@@ -16,6 +16,7 @@ from explorer.work import Progress, Work
 
 SMALLEST_SCALE = 1e-15
 """A feature that is never larger in training is left as it is."""
+_LARGEST_UNSCALED = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,8 @@ class Vocabulary:
     """(features,). A designed feature has a 1, which is not used."""
     scales: Floats | None = None
     """(features,): what each is divided by. A word has a 1."""
+    means: Floats | None = None
+    """(features,): what is first subtracted from each. Only a standardised one has any."""
 
     @cached_property
     def column_of(self) -> dict[str, int]:
@@ -48,7 +51,22 @@ class Vocabulary:
             for name in settings.other_columns
         ]
         measures = yield from measure(texts, settings, columns)
-        return words + _divided(self._known(measures.values, measures.features), self.scales)
+        return words + self.scaled(self._known(measures.values, measures.features), measures)
+
+    def scaled(self, values: Matrix, measures: Measures) -> Matrix:
+        """The leading features' values as the model sees them. A missing one becomes the mean."""
+        if self.scales is None:
+            return values
+        if self.means is not None and len(centred := np.flatnonzero(self.means)):
+            shifts = np.tile(self.means[centred], (values.shape[0], 1))
+            for at, column in enumerate(centred.tolist()):
+                shifts[measures.blanks.get(self.features[column], []), at] = 0
+            rows, places = shifts.nonzero()
+            values = values - csr_array(
+                (shifts[rows, places], (rows, centred[places])), values.shape
+            )
+        divided = values.data / self.scales[values.indices]
+        return csr_array((divided, values.indices, values.indptr), shape=values.shape)
 
     def _known(self, matrix: Matrix, names: Sequence[str]) -> Matrix:
         """A matrix whose columns are `names`, in the vocabulary's own columns."""
@@ -100,33 +118,33 @@ def build_vectors(counts: Counts, training: Indices, settings: FeatureSettings) 
 
 
 def with_designed(words: Vectors, measures: Measures, training: Indices) -> Work[Vectors]:
-    """Put the designed features before the words, chosen and scaled by the `training` rows alone.
-
-    A scale is max |value|. Nothing is subtracted, so zeros stay zeros and the matrix sparse.
-    """
+    """Put the designed features before the words, chosen and scaled by `training` rows alone."""
     yield Progress("Choosing the designed features", 0.0)
     settings, idf = words.vocabulary.settings, words.vocabulary.idf
     seen = measures.counts[training]
     uses = np.bincount(seen.indices, seen.data, len(measures.features))
     kept = np.flatnonzero((uses >= settings.min_count) | (np.arange(len(uses)) < measures.fixed))
     features = [*(measures.features[at] for at in kept.tolist()), *words.vocabulary.features]
-    counts, values, scales = measures.counts[:, kept], measures.values[:, kept], None
+    counts, values = measures.counts[:, kept], measures.values[:, kept]
+    seen, sizes = values[training], np.zeros(len(features))
+    np.maximum.at(sizes, seen.indices, np.abs(seen.data))
+    scales = means = None
     if settings.scale:
-        seen, scales = values[training], np.zeros(len(features))
-        np.maximum.at(scales, seen.indices, np.abs(seen.data))
+        scales = sizes
+    elif settings.scale is None and len(large := np.flatnonzero(sizes > _LARGEST_UNSCALED)):
+        scales, means = np.ones(len(features)), np.zeros(len(features))
+        for column, own in zip(large.tolist(), seen[:, large].T.toarray(), strict=True):
+            if (blank := measures.blanks.get(features[column])) is not None:
+                own = own[~blank[training]]
+            means[column], scales[column] = own.mean(), own.std() if np.ptp(own) else 1.0
+    if scales is not None:
         scales[scales < SMALLEST_SCALE] = 1
     if idf is not None:
         idf = np.concatenate([np.ones(len(kept)), idf])
     yield Progress("Choosing the designed features", 0.5)
+    vocabulary = Vocabulary(settings, features, idf, scales, means)
     return Vectors(
-        Vocabulary(settings, features, idf, scales),
+        vocabulary,
         csr_array(hstack([counts, words.counts], format="csr")),
-        csr_array(hstack([_divided(values, scales), words.matrix], format="csr")),
+        csr_array(hstack([vocabulary.scaled(values, measures), words.matrix], format="csr")),
     )
-
-
-def _divided(matrix: Matrix, scales: Floats | None) -> Matrix:
-    if scales is None:
-        return matrix
-    values = matrix.data / scales[matrix.indices]
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from explorer.arrays import entries_of
+from explorer.arrays import Matrix, entries_of
 from explorer.experiment.dataset import Dataset
 from explorer.features.designed import Design
 from explorer.features.tokens import STOP_WORDS, spans
@@ -65,17 +65,19 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
                 placed[span.start] = Token(span.token, "designed", use.feature)
     tokens = [placed[start] for start in sorted(placed)]
 
-    own = entries_of(vectors.matrix, row)
-    entries = zip(
-        vectors.matrix.indices[own].tolist(),
-        vectors.matrix.data[own].tolist(),
-        vectors.counts.data[own].tolist(),
-        strict=True,
-    )
-    cells = {at: Stretch(range(at, at + 1), value, int(uses)) for at, value, uses in entries}
+    values, uses = (_row_of(matrix, row) for matrix in (vectors.matrix, vectors.counts))
+    cells = {
+        at: Stretch(range(at, at + 1), values.get(at, 0.0), int(uses.get(at, 0)))
+        for at in values | uses
+    }
     if in_sight is not None and (at := column_of.get(in_sight)) is not None:
         cells.setdefault(at, Stretch(range(at, at + 1)))
     return Bag(dataset, row, tokens, pairs, with_zeros(cells, len(column_of)))
+
+
+def _row_of(matrix: Matrix, row: int) -> dict[int, float]:
+    own = entries_of(matrix, row)
+    return dict(zip(matrix.indices[own].tolist(), matrix.data[own].tolist(), strict=True))
 
 
 def with_zeros(cells: dict[int, Stretch], length: int) -> list[Stretch]:

@@ -1,6 +1,6 @@
 """An experiment's language model: which texts it learns from, and the model that they give."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from explorer.errors import Refusal
 from explorer.experiment.dataset import NO_TEXTS, Dataset
 from explorer.experiment.settings import Settings
 from explorer.features.settings import SplitSettings, TokenSettings
-from explorer.features.split import draw_lots, split
+from explorer.features.split import hash_texts, split
 from explorer.language.material import Material, gather
 from explorer.language.smoothing import Model, build_model
 from explorer.work import Progress, Work
@@ -28,7 +28,7 @@ class Study:
 def study(dataset: Dataset, settings: Settings, last: Study | None = None) -> Work[Study]:
     """As much of the `last` study as still holds is used again."""
     # Stop words always stay: they are most of what there is to predict.
-    cutting = TokenSettings(keep_case=settings.keep_case, punctuation=settings.punctuation)
+    cutting = settings.only(TokenSettings).changed(ngrams=1, stop_words=False)
     chosen, min_count = settings.lm_class, settings.lm_min_count
     sources = (dataset, settings.only(SplitSettings), cutting, chosen, min_count)
     if last and last.sources == sources:
@@ -64,11 +64,10 @@ def _texts(dataset: Dataset, settings: Settings) -> Work[tuple[list[str], list[s
 
 
 def _parts(dataset: Dataset, settings: Settings) -> Work[Indices]:
-    """A labelled text has the classifier's part. Another has the part that a label would give."""
+    """A labelled text has the classifier's part. The others are split as one class."""
     if dataset.labelled.all():
         return dataset.parts
     corpus, count = dataset.source, len(dataset.source)
-    lots = yield from draw_lots(corpus.texts, settings.split_seed)
-    as_if_labelled = replace(corpus, labels=((),) * count)
-    drawn = split(as_if_labelled, np.zeros((count, 0), bool), np.ones(count, bool), lots, settings)
+    hashes = yield from hash_texts(corpus.texts, settings)
+    drawn = split(corpus, np.zeros((count, 0), bool), np.ones(count, bool), hashes, settings)
     return np.where(dataset.labelled, dataset.parts, drawn)

@@ -43,7 +43,7 @@ def naive_bayes(problem: Problem, add_k: float) -> Bayes:
     if any((part.matrix.data < 0).any() for part in parts):
         raise Refusal(
             "Naive Bayes reads each value as how often a word occurs, and some values here are "
-            "negative. Train on the words, or on the plane of two words."
+            "negative. Train on counts of words, with designed features not standardised."
         )
     members, columns = group_members(problem), len(problem.columns)
     sizes, counts = members.sum(axis=0), np.asarray(problem.training.matrix.T @ members)

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.losses import own_score, signs
-from explorer.engine.metrics import all_right, choose, report
+from explorer.engine.metrics import choose, report
 from explorer.engine.problem import Examples, Problem
 from explorer.learners.fitted import Fitted
 
@@ -25,7 +25,7 @@ def quality(problem: Problem, examples: Examples, scores: Floats) -> Quality:
         truth = np.equal(examples.truth[:, None], np.arange(len(problem.classes)))
     rates = report(truth, chosen)
     f1 = float(np.nan_to_num((rates.micro if problem.multi_label else rates.macro).f1))
-    return Quality(float(all_right(truth, chosen).mean()), f1)
+    return Quality(float(problem.right(scores, examples).mean()), f1)
 
 
 def margin(problem: Problem, fitted: Fitted) -> float | None:

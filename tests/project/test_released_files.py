@@ -1,4 +1,4 @@
-"""Project, model and lesson files as version 0.1.0 wrote them."""
+"""Project, model and lesson files as versions 0.1.0 and 0.1.1 wrote them."""
 
 import json
 from pathlib import Path
@@ -10,13 +10,17 @@ from explorer.cli import main
 from explorer.corpus.corpus import LabelClass, Part
 from explorer.experiment.lab import Lab
 from explorer.experiment.model import Model
+from explorer.experiment.training import train_model
 from explorer.lessons import library
 from explorer.lessons.staging import Stager
-from explorer.project.storing import load
+from explorer.project.storing import load, save
 from explorer.work import finish
 from tests.surroundings import VERSION_1
 
 HERE = Path(__file__).parent
+WRITTEN = HERE / "0.1.1"
+FIGURES = json.loads((WRITTEN / "figures.json").read_bytes())
+"""What that version worked out from its files."""
 
 
 def test_a_version_1_project_opens_whole(capsys):
@@ -49,7 +53,9 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     assert (page.note, page.question, page.answer) == ("Look.", "Which?", "That.")
     assert (page.point_at, page.hide, page.play) == ("Map", ("penalty",), True)
     staged = finish(Stager(lesson).stage(page.revealed))
-    assert (staged.stage.scene, staged.stage.row) == ({"look": "compare", "notation": "theta"}, 1)
+    scene = {"look": "compare", "notation": "theta"}
+    curves = {"curves.batch": True, "curves.penalty": True}
+    assert (staged.stage.scene, staged.stage.row) == (scene | curves, 1)
     assert staged.experiment.corpus.texts[0] == "a good film ünï 🙂"
     assert staged.pins[0].length == pytest.approx(0.735481319778611)
     snapshot = finish(Lab().frame(staged.experiment, staged.point)).snapshot
@@ -57,9 +63,41 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     assert (snapshot.bias[0], snapshot.weights.sum()) == pytest.approx((0.00831226, -0.17037959))
 
 
-def test_a_version_1_plane_of_unnamed_features_keeps_its_single_words(tmp_path):
-    content = json.loads(VERSION_1.read_bytes())
-    content["settings"] |= {"plane": "features", "train_on_axes": True}
-    (tmp_path / "old.sgdx").write_text(json.dumps(content))
-    snapshot = finish(Lab().frame(*finish(load(tmp_path / "old.sgdx")))).snapshot
-    assert [len(words) for words in snapshot.dataset.input_plane.features] == [1, 1]
+@pytest.mark.parametrize("name", ["untidy", "scaled", "axes"])
+def test_a_format_1_project_keeps_its_parts_and_figures_through_a_save(name, tmp_path):
+    old = finish(load(WRITTEN / f"{name}.sgdx"))
+    finish(save(old, tmp_path / "new.sgdx"))
+    assert json.loads((tmp_path / "new.sgdx").read_bytes())["version"] == 2
+    for project in (old, finish(load(tmp_path / "new.sgdx"))):
+        outcome = finish(train_model(project.experiment))
+        found = {"parts": "".join(map(str, outcome.dataset.parts)), **outcome.summary()}
+        for figure, value in FIGURES[name].items():
+            if isinstance(value, dict):
+                assert {own: found[figure][own] for own in value} == pytest.approx(value)
+            else:
+                assert found[figure] == pytest.approx(value)
+
+
+def test_what_a_migration_wrote_down_can_be_changed(capsys):
+    def trained(*options):
+        assert main(["train", str(WRITTEN / "untidy.sgdx"), "--json", *options]) == 0
+        return json.loads(capsys.readouterr().out)["objective"]
+
+    assert trained() == pytest.approx(FIGURES["untidy"]["objective"])
+    assert len({trained(), trained("--tidy"), trained("--split", "stratified")}) == 3
+
+
+def test_a_format_1_model_leaves_its_texts_untidied():
+    texts = finish(load(WRITTEN / "untidy.sgdx")).experiment.corpus.texts[:5]
+    scores = finish(Model.load(WRITTEN / "model.json").scores(texts))
+    assert scores[:, 0] == pytest.approx(FIGURES["model"])
+
+
+def test_a_format_1_lesson_keeps_the_settings_that_its_samples_had():
+    lesson = library.load(WRITTEN / "samples.sgdlesson")
+    stages = [stage for page in lesson.pages for stage in (page.setup, page.revealed)]
+    for stage, figures in zip(stages, FIGURES["lesson"], strict=True):
+        staged = finish(Stager(lesson).stage(stage))
+        snapshot = finish(Lab().frame(staged.experiment, staged.point)).snapshot
+        found = [snapshot.step, *snapshot.measures.validation, *(pin.length for pin in staged.pins)]
+        assert found == pytest.approx(figures)

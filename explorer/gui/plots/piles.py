@@ -37,12 +37,6 @@ class Pies:
         over = np.flatnonzero(np.hypot(x - place.x(), y - place.y()) <= self.radii)
         return int(over[-1]) if len(over) else None
 
-    def rims(self, pixels: Floats) -> Floats:
-        """(2, points) around each pie, for labels to keep clear of."""
-        angles = np.linspace(0, 2 * np.pi, 8, endpoint=False)
-        around = np.array([np.cos(angles), np.sin(angles)])[:, None] * self.radii[:, None]
-        return np.reshape(pixels[:, self.piles.first, None] + around, (2, -1))
-
     def draw(self, painter: QPainter, box: QRectF, pixels: Floats, least: float) -> None:
         """Area grows with the number, from that of a mark of radius `least`."""
         t, centres, totals = theme(), pixels[:, self.piles.first], self._counts.sum(axis=1)

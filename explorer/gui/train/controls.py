@@ -50,6 +50,7 @@ class Controls(SettingsPanel):
                 NumberControl(state, "seed", "Order seed"),
                 SliderControl(state, "validation_share", "Validation share", share_stops(0, 90)),
                 SliderControl(state, "test_share", "Test share", share_stops(0, 90)),
+                SwitchControl(state, "split", "Stratify the split", ("random", "stratified")),
                 NumberControl(state, "split_seed", "Split seed"),
                 ScaledControl(state, "stop_loss", "Stop below loss"),
                 NumberControl(state, "patience", "Stop after no gain in"),

@@ -29,6 +29,7 @@ from explorer.maps.picture import Bounds, Field, Picture
 MOST_RINGS = 600
 _CROWD = 1000
 """So many marks would bury the boundary, which is then drawn again over them."""
+_FEW_PIES = 3
 _ZOOM_SECONDS = 0.6
 
 
@@ -233,10 +234,10 @@ class MapPlot(Plot):
             regions.draw_lines(painter)
         if pies:
             pies.draw(painter, lens.box, pixels, self.points.radius)
-        if regions:
+        # Among pies, a name would hop from gap to gap as the line moves.
+        if regions and not (pies and picture.shape == "plane" and len(pies.radii) > _FEW_PIES):
             # Names would jump about if they gave way to texts that move.
             marks = pixels[:, :: len(codes) // _CROWD + 1]
-            marks = np.hstack([marks, pies.rims(pixels)]) if pies else marks
             pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
             regions.draw_names(painter, marks[:, :0] if pinned else marks)
 

@@ -38,7 +38,7 @@ def draw_glows(painter: QPainter, points: Points, pixels: Floats, snapshot: Snap
 def draw_arrows(
     painter: QPainter, starts: Floats, ends: Floats, marks: list[Mark], radius: float
 ) -> None:
-    """From a copy of each text at its old place to its new one. All are (2, texts) pixels."""
+    """From a faint copy of each text at its old place to its new one. All are (2, texts) pixels."""
     t = theme()
     for start, end, mark in zip(starts.T.tolist(), ends.T.tolist(), marks, strict=True):
         way = QLineF(*start, *end)
@@ -51,7 +51,9 @@ def draw_arrows(
                 painter, way.p1(), way.p2(), t.pen(t.accent, 2.5 if len(marks) == 1 else 1.5)
             )
             draw_dot(painter, way.p1(), radius / t.scale + 2, t.card)
-            paint_mark(painter, way.p1(), radius, mark)
+            painter.setOpacity(0.6)
+            paint_mark(painter, way.p1(), 0.85 * radius, mark)
+            painter.setOpacity(1)
 
 
 def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapshot) -> None:

@@ -28,6 +28,7 @@ class FeatureControls(SettingsPanel):
         self.fill(
             kind,
             bigrams,
+            SwitchControl(state, "tidy", "Tidy markup and addresses"),
             SwitchControl(state, "keep_case", "Keep case"),
             SwitchControl(state, "punctuation", "Count punctuation"),
             stop_words,

@@ -8,7 +8,7 @@ from explorer.gui.phrasing import as_caption, one_line
 from explorer.gui.state import State
 from explorer.gui.vectors.list_editor import ListEditor
 from explorer.gui.widgets.basics import column, label, tick_box
-from explorer.gui.widgets.bound import ChoiceControl, Control, SwitchControl
+from explorer.gui.widgets.bound import ChoiceControl, Control, ListControl, SwitchControl
 from explorer.gui.widgets.settings_panel import Fold
 
 _MOST_COLUMNS = 200
@@ -51,11 +51,12 @@ class ColumnSwitches(Control):
 def design_fold(state: State) -> Fold:
     reaches = {0: "Off", 1: "1", 2: "2", 3: "3"}
     sizes = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
+    scalings = {None: "Standardise if over 10", True: "All to at most 1", False: "None"}
     return Fold(
         "Designed features",
         "Lengths, word lists, positions, neighbours, letters and other columns",
         SwitchControl(state, "words", "Use the words too"),
-        SwitchControl(state, "scale", "Scale to at most 1"),
+        ListControl(state, "scale", "Scaling", scalings),
         label("Word lists", "muted"),
         ListEditor(state),
         label("Length in tokens", "muted"),

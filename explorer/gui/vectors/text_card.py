@@ -159,9 +159,19 @@ def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
     if is_designed(feature):
         value = brief(stretch.value, 6 if stretch.value.is_integer() else 4)
         tip = f"Column {at}, {one_line(feature, 80)}: {brief(stretch.value, 6)}."
-        if vocabulary.scales is not None and stretch.value:
-            scale = float(vocabulary.scales[at])
-            tip += f" It is {brief(stretch.value * scale, 6)} ÷ its scale, {brief(scale, 6)}."
+        scale = 1.0 if vocabulary.scales is None else float(vocabulary.scales[at])
+        mean = 0.0 if vocabulary.means is None else float(vocabulary.means[at])
+        raw = brief(round(stretch.value * scale + mean, 9), 6)
+        if mean or (scale != 1 and stretch.value):
+            value = f"{raw} → {value}"
+            tip += (
+                f" It is {raw} ÷ its scale, {brief(scale, 6)}."
+                if not mean
+                else (
+                    f" It is ({raw} − its mean, {brief(mean, 6)}) ÷ its standard deviation, "
+                    f"{brief(scale, 6)}."
+                )
+            )
     elif vocabulary.idf is not None and stretch.uses:
         value = f"{stretch.value:.3f}"
         tip += (

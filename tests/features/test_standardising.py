@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.preprocessing import StandardScaler
+
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.model import Model
+from explorer.experiment.samples import Sample
+from explorer.experiment.training import train_model
+from explorer.insight.bag import fill_bag
+from explorer.work import finish
+from tests.making import dataset_of
+
+REVIEWS, SETTINGS = Sample.named("reviews").load()
+YEARS = tuple("" if row % 7 == 0 else str(1990 + row * 13 % 31) for row in range(400))
+DATED = replace(REVIEWS, columns={"year": YEARS, "same": ("50",) * 400})
+DESIGN = {"length": True, "log_length": True, "other_columns": ("year", "same")}
+
+
+def trained(**changes):
+    return finish(train_model(Experiment(DATED, SETTINGS.changed(**changes))))
+
+
+def test_only_large_features_are_standardised_as_scikit_learn_does():
+    raw, dataset = dataset_of(DATED, scale=False, **DESIGN), dataset_of(DATED, **DESIGN)
+    assert raw.vectors.vocabulary.features[:4] == ["[length]", "[log length]", "{year}", "{same}"]
+    expected, large = raw.vectors.matrix.toarray(), [0, 2, 3]
+    expected[::7, 2] = np.nan
+    scaler = StandardScaler().fit(expected[dataset.problem.training.rows][:, large])
+    expected[:, large] = np.nan_to_num(scaler.transform(expected[:, large]))
+    assert_allclose(dataset.vectors.matrix.toarray(), expected, atol=1e-9)
+    assert finish(fill_bag(dataset, 1)).stretches[2].value == pytest.approx(expected[1, 2])
+
+
+@pytest.mark.parametrize("design", [{"length": True}, {"other_columns": ("year",)}])
+def test_a_large_feature_does_not_spoil_the_run(design):
+    plain = trained().fits["validation"].accuracy
+    assert trained(**design).fits["validation"].accuracy > plain - 0.05
+    assert trained(scale=False, **design).fits["validation"].loss > 1
+
+
+def test_a_saved_model_standardises_new_texts_alike(tmp_path):
+    outcome = trained(**DESIGN)
+    outcome.model.save(tmp_path / "model.json")
+    scores = finish(Model.load(tmp_path / "model.json").scores(DATED.texts, DATED.columns))
+    vectors = outcome.dataset.vectors.matrix
+    assert_allclose(scores, vectors @ outcome.model.weights + outcome.model.bias, atol=1e-12)
