@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from explorer.errors import Refusal
 from explorer.experiment import tables
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import counted
 from explorer.gui.rendering import picture_of, write_picture
 from explorer.gui.state import State
 from explorer.gui.widgets.dialogs import ask_where
@@ -30,6 +31,15 @@ class Exports:
     @property
     def filming(self) -> bool:
         return FILMING in self._state.worker.jobs
+
+    def texts(self) -> None:
+        from explorer.corpus import exports
+
+        state = self._state
+        name = state.path.stem if state.path else state.corpus.name
+        if path := ask_where(self._window, "Export texts and labels", name, exports.FORMATS):
+            news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
+            state.write(exports.export(state.corpus, path), news)
 
     def copy(self, panel: QWidget) -> None:
         QApplication.clipboard().setImage(picture_of(panel))

@@ -107,7 +107,7 @@ class FileMenu(QMenu):
         self.addSeparator()
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
-        add_action(self, "&Export texts and labels…", saving.export, "Ctrl+E")
+        add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
         self.addMenu(ExportMenu(window, exports))
         self.addSeparator()
         add_action(self, "&Quit", window.close, "Ctrl+Q")

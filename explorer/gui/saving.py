@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from explorer.gui.phrasing import counted
 from explorer.gui.recovery import Recovery
 from explorer.gui.state import Desk, State, Version
 from explorer.gui.widgets.dialogs import ask_to_save, ask_where
@@ -27,14 +26,6 @@ class Saving(QObject):
 
     def save_as(self) -> None:
         self._save_to(self._ask("Save the project as", {SUFFIX: "Project"}))
-
-    def export(self) -> None:
-        from explorer.corpus import exports
-
-        if path := self._ask("Export texts and labels", exports.FORMATS):
-            corpus = self._state.corpus
-            news = f"Exported {counted(len(corpus), 'text')} to {path.name}."
-            self._state.write(exports.export(corpus, path), news)
 
     def may_discard(self) -> bool:
         """Whether what is open may go: it is saved, or the user says so."""
