@@ -36,7 +36,7 @@ class Exports:
         from explorer.corpus import exports
 
         state = self._state
-        name = state.path.stem if state.path else state.corpus.name
+        name = f"{(state.path.stem if state.path else state.corpus.name)[:70]} labelled"
         if path := ask_where(self._window, "Export texts and labels", name, exports.FORMATS):
             news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
             state.write(exports.export(state.corpus, path), news)

@@ -15,6 +15,8 @@ from explorer.corpus.options import Doubt, ReadOptions, or_doubt
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
+from explorer.experiment.starting import Start, suited
+from explorer.gui.inputs import Inputs
 from explorer.gui.phrasing import counted
 from explorer.gui.reading_names import naming_controls
 from explorer.gui.saving import Saving
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from explorer.corpus.reading import Reading
 
 _JOB = "open"
+_SUITING = "suit the first texts"
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,10 @@ class Opening(QObject):
         super().__init__(window)
         self._window, self._state, self._saving = window, state, saving
         self._open_lesson = open_lesson
+        self._inputs = Inputs(window, state)
+        self._empty = False
+        state.opened.connect(self._opened)
+        state.corpus_changed.connect(self._suit_first_texts)
 
     def start_empty(self) -> None:
         self._take(Project(Experiment(Corpus(), Settings())))
@@ -121,15 +128,42 @@ class Opening(QObject):
         return True
 
     def _was_read(self, request: Request, reading: "Reading | Doubt", saved: bool = True) -> None:
-
         if isinstance(reading, Doubt):
             self._preview(request, str(reading))
-        elif self._take(Project(Experiment(reading.corpus, Settings())), saved=saved):
+        else:
+            then = partial(self._was_suited, request, reading, saved)
+            work = suited(reading.corpus, request.settings)
+            self._state.worker.submit(_JOB, work, then, self._failed)
+
+    def _was_suited(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
+        if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
+            self._inputs.add([*request.paths, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
-            notes = tuple(map(naming_controls, reading.notes))
+            notes = (*start.notes, *map(naming_controls, reading.notes))
             summary = Notice(_summary(reading.corpus, notes), "news", notes)
             self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
             self._begin(request)
+
+    def _opened(self) -> None:
+        self._state.worker.drop(_SUITING)
+        self._empty = not len(self._state.corpus)
+
+    def _suit_first_texts(self) -> None:
+        """A project that starts empty has nothing to go by until texts are added."""
+        state = self._state
+        if self._empty and len(state.corpus):
+            self._empty = False
+            given = {name: getattr(state.settings, name) for name in self._changed_settings()}
+            state.worker.submit(_SUITING, suited(state.corpus, given), self._suit, quiet=True)
+
+    def _suit(self, start: Start) -> None:
+        if start.notes:
+            names = start.settings.differences(Settings()) - self._changed_settings()
+            self._state.change(**{name: getattr(start.settings, name) for name in names})
+            self._state.tell(start.notes[0], start.notes)
+
+    def _changed_settings(self) -> set[str]:
+        return self._state.settings.differences(Settings())
 
     def _was_loaded(self, request: Request, project: Project) -> None:
         if self._take(project, request.paths[0].absolute()):

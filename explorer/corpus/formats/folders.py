@@ -32,7 +32,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
     found: list[tuple[Path, str | None, str]] = []
     size = 0
     try:
-        for path, label, split in _files(root):
+        for path, label, split in files_in(root):
             if len(found) % 100 == 0:
                 yield Progress(f"Listing {source}", 0.0)
             found.append((path, label, split))
@@ -71,7 +71,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
     return table
 
 
-def _files(root: Path) -> Iterator[tuple[Path, str | None, str]]:
+def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
     """Each file with its label and split. The label is None for a file beside the classes."""
     entries = _entries(root)
     splits = {entry: split for entry in entries if entry.is_dir() and (split := _split_of(entry))}

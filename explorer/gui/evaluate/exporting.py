@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.corpus.options import NO_COLUMN, Doubt, ReadOptions, or_doubt
 from explorer.experiment.model import Model
 from explorer.gui.evaluate.threshold_card import threshold_of
+from explorer.gui.inputs import Inputs
 from explorer.gui.phrasing import counted
 from explorer.gui.reading_names import naming_controls
 from explorer.gui.state import State
@@ -38,6 +39,7 @@ class Exporting(QObject):
 
         model, when = self._model()
         if paths := ask_which(self._parent, "Predict the texts of a file"):
+            Inputs.of(self._parent).add(paths)
             was_read = partial(self._was_read, model, when, paths)
             reading = or_doubt(read_texts(paths, ReadOptions()))
             self._state.worker.submit("read to predict", reading, was_read)
@@ -66,9 +68,6 @@ class Exporting(QObject):
         name = f"{paths[0].stem} predictions"
         path = ask_where(self._parent, "Export the predictions", name, {".csv": "CSV"})
         if not path:
-            return
-        if path.resolve() in map(Path.resolve, paths):
-            self._state.complain(f"{path.name} holds the texts. Give the result another name.")
             return
         texts, notes = reading.corpus.texts, tuple(map(naming_controls, reading.notes))
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from explorer.gui.inputs import Inputs
 from explorer.project.recent import recent
 
 
@@ -30,7 +31,7 @@ def ask_which(parent: QWidget, title: str) -> list[Path]:
 
 
 def ask_where(parent: QWidget, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
-    """A file to write. `formats` gives each suffix its name; the first is offered first."""
+    """A file to write, never an input. `formats` names each suffix; the first is offered first."""
     suffix_of = {f"{kind} (*{suffix})": suffix for suffix, kind in formats.items()}
     dialog = QFileDialog(parent, title, _folder(), ";;".join(suffix_of))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -40,4 +41,4 @@ def ask_where(parent: QWidget, title: str, name: str, formats: Mapping[str, str]
     dialog.selectFile(re.sub(r'[\\/:*?"<>|.\s]+', " ", name).strip()[:80])
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()
-    return path
+    return path if path and Inputs.of(parent).allow(path, formats) else None

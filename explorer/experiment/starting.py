@@ -1,0 +1,89 @@
+"""Starting settings that suit the texts."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.corpus.corpus import Corpus, Part
+from explorer.experiment.preparing import Preparer
+from explorer.experiment.settings import Settings
+from explorer.features.counting import count_terms
+from explorer.features.settings import SplitSettings
+from explorer.work import Work
+
+LONG = 100
+"""Texts whose counts have a mean ‖x‖² above this are too long for the usual settings."""
+MOST_TEXTS = 2000
+"""Of more texts than this, an even sample is measured."""
+USUAL_RATE: float = Settings.model_fields["learning_rate"].default
+
+
+class Start(NamedTuple):
+    settings: Settings
+    notes: tuple[str, ...] = ()
+    """What was chosen, if anything was."""
+
+
+def suited(corpus: Corpus, given: Mapping[str, Any]) -> Work[Start]:
+    """The settings `given`, and for the rest those that suit the texts."""
+    settings = Settings().changed(**given)
+    if not settings.words or given.keys() >= {"values", "learning_rate"}:
+        return Start(settings)
+    if not (texts := (yield from _training_texts(corpus, settings))):
+        return Start(settings)
+    counts = (yield from count_terms(texts, settings)).matrix
+    squares, distinct = float(counts.data @ counts.data) / len(texts), counts.nnz / len(texts)
+    if squares <= LONG:
+        return Start(settings)
+    values = given.get("values", "presence")
+    rate = rate_for({"counts": squares, "presence": distinct, "tfidf": 1.0}[values])
+    start = settings.changed(**{"values": values, "learning_rate": rate, **given})
+    words = {
+        "values": "presence in place of counts",
+        "learning_rate": f"a learning rate of {rate:g}",
+    }
+    differing = start.differences(settings)
+    if not (chosen := [text for name, text in words.items() if name in differing]):
+        return Start(settings)
+    length = f"{counts.data.sum() / len(texts):,.0f} tokens on average"
+    return Start(
+        start, (f"The texts are long ({length}), so they start with {' and '.join(chosen)}.",)
+    )
+
+
+def rate_for(mean_square: float) -> float:
+    """The η of the 1-2-5 series nearest to 2 / (1 + mean ‖x‖²), and at most the usual one."""
+    ideal = min(2 / (1 + mean_square), USUAL_RATE)
+    power = math.floor(math.log10(ideal))
+    series = (float(f"{digit}e{power}") for digit in (1, 2, 5, 10))
+    return min(series, key=lambda rate: abs(rate - ideal))
+
+
+def _training_texts(corpus: Corpus, settings: Settings) -> Work[list[str]]:
+    """While most texts wait for a label, those count too: they will train once they have one."""
+    waiting = corpus.mostly_unlabelled
+    rows = [
+        row
+        for row, (part, labels) in enumerate(zip(corpus.parts, corpus.labels, strict=True))
+        if part != Part.TEST and (waiting or labels is not None)
+    ]
+    if len(rows) > MOST_TEXTS:
+        rows = [rows[place * len(rows) // MOST_TEXTS] for place in range(MOST_TEXTS)]
+    if not rows:
+        return []
+    some = replace(
+        corpus,
+        texts=tuple(corpus.texts[row] for row in rows),
+        labels=tuple(corpus.labels[row] for row in rows),
+        parts=tuple(corpus.parts[row] for row in rows),
+        columns={},
+    )
+    only_split = Settings().changed(**dict(settings.only(SplitSettings)), words=False)
+    if Part.TEST in corpus.parts:
+        only_split = only_split.changed(test_share=0)
+    dataset = yield from Preparer().prepare(some, only_split, with_map=False)
+    wanted = (dataset.parts == Part.TRAINING) | ~dataset.labelled
+    return [some.texts[row] for row in np.flatnonzero(wanted).tolist()]
