@@ -5,24 +5,29 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
+from warnings import warn
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.corpus.in_memory import corpus_from, texts_from
 from explorer.errors import Refusal
+from explorer.experiment.advice import advise
 from explorer.experiment.checks import check_output
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import learn
+from explorer.experiment.starting import suited
+from explorer.experiment.training import Outcome, learn
 from explorer.work import finish
 
 
 class Classifier:
     """What `train` returns."""
 
-    def __init__(self, model: Model, summary: dict[str, Any]) -> None:
+    def __init__(
+        self, model: Model, summary: dict[str, Any], settings: Settings, notes: Iterable[str]
+    ) -> None:
         self._model = model
         self.classes = list(model.classes)
         self.features = list(model.vocabulary.features)
@@ -32,6 +37,10 @@ class Classifier:
         """(columns,)"""
         self.summary = summary
         """The figures that `sgd-explorer train --json` prints."""
+        self.settings = settings.model_dump()
+        """Every setting that was used, whether given or chosen."""
+        self.notes = list(notes)
+        """Which settings were chosen to suit the texts."""
 
     def __repr__(self) -> str:
         return f"<Classifier: {len(self.classes):,} classes, {len(self.features):,} features>"
@@ -58,34 +67,42 @@ class Classifier:
 
 def train(texts: Iterable[str], labels: Iterable[object], **settings: Any) -> Classifier:
     """Train as the window would. A fifth is held out, unless `validation_share` says otherwise."""
-    experiment = _experiment(texts, labels, settings)
+    experiment, notes = _experiment(texts, labels, settings)
     corpus = experiment.corpus
     if len(corpus.classes) < (1 if corpus.multi_label else 2):
         raise Refusal("Training needs texts of at least two classes. Check the labels.")
     result = finish(learn(experiment))
-    return Classifier(result.model, result.summary())
+    if isinstance(result, Outcome) and (
+        advice := finish(advise(experiment, result.dataset, result.ending))
+    ):
+        cure = ", ".join(f"{name}={value!r}" for name, value in advice.changes.items())
+        warn(
+            advice.symptom.text + (f" Give {cure} for {advice.gain}." if cure else ""), stacklevel=2
+        )
+    return Classifier(result.model, result.summary(), experiment.settings, notes)
 
 
 def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:
     """Open the window, and return when it is closed: or at once, under IPython's `%gui qt`."""
-    experiment = _experiment(texts, labels, settings)
+    experiment, notes = _experiment(texts, labels, settings)
     from explorer.gui.guest import show_window
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     host_runs_qt = str(getattr(shell, "active_eventloop", None)).startswith("qt")
-    show_window(experiment, wait=not host_runs_qt)
+    show_window(experiment, notes, wait=not host_runs_qt)
 
 
 def _experiment(
     texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any]
-) -> Experiment:
+) -> tuple[Experiment, tuple[str, ...]]:
     for name in given:
         if name not in Settings.model_fields:
             close = get_close_matches(name, Settings.model_fields, 1)
             cure = f"Did you mean {close[0]}?" if close else "See sgd-explorer train --help."
             raise Refusal(f"There is no setting {name}. {cure}")
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
-    settings = Settings().changed(**plain)
-    experiment = Experiment(corpus_from(texts, labels), settings)
+    corpus = corpus_from(texts, labels)
+    settings, notes = finish(suited(corpus, plain))
+    experiment = Experiment(corpus, settings)
     check_output(experiment)
-    return experiment
+    return experiment, notes

@@ -115,3 +115,10 @@ def as_number(shown):
 
 def disk_full(*_):
     raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def long_texts(count=60):
+    """Texts of much filler and one word that tells their class, and their labels."""
+    random, labels = np.random.default_rng(0), ["bad", "good"] * (count // 2)
+    filler = (" ".join(f"w{word}" for word in random.integers(0, 30, 300)) for _ in labels)
+    return [f"{words} {label}" for words, label in zip(filler, labels, strict=True)], labels

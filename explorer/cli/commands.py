@@ -30,7 +30,7 @@ def open_window(arguments: Namespace) -> int:
     Settings().changed(**given)  # A bad value is refused before any window opens.
     if not arguments.paths:
         arguments.sample = arguments.sample or samples.DEFAULT
-    sample = load(arguments)[0] if arguments.sample else None
+    sample = load(arguments).experiment if arguments.sample else None
 
     def set_up(window: "Window") -> None:
         from explorer.gui.opening import Request
@@ -51,7 +51,7 @@ def open_window(arguments: Namespace) -> int:
 
 
 def inspect(arguments: Namespace) -> None:
-    experiment, notes = load(arguments)
+    experiment, notes, _ = load(arguments, to_train=False)
     corpus = experiment.corpus
     if arguments.json:
         rows = zip(corpus.texts, corpus.labels, strict=True)

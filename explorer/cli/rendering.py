@@ -28,7 +28,7 @@ def render(arguments: Namespace) -> None:
     if kind == ".py" and panel:
         raise Refusal("A script is of the whole experiment. Leave out --panel.")
     spare_inputs(arguments, path)
-    experiment, lab = load_and_report(arguments), Lab()
+    experiment, lab = load_and_report(arguments).experiment, Lab()
     dataset = with_progress(lab.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
     check_names(experiment.settings, dataset)

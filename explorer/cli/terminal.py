@@ -18,6 +18,11 @@ def say(text: str) -> None:
     print(_printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
+def warn(text: str) -> None:
+    """A note on standard error, which keeps it out of JSON and CSV."""
+    print(_printable(text), file=sys.stderr)
+
+
 @contextmanager
 def printed_rows() -> Iterator[AddRow]:
     """A function that prints a row of CSV, in UTF-8 whatever the locale, with formulas guarded."""

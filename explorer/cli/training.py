@@ -1,15 +1,15 @@
 """The `train` command."""
 
 import json
-import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from explorer.cli.arguments import given_settings
-from explorer.cli.loading import load_and_report, spare_inputs
-from explorer.cli.terminal import say, with_progress
+from explorer.cli.loading import Loaded, load_and_report, spare_inputs
+from explorer.cli.terminal import say, warn, with_progress
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
 
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 def train(arguments: Namespace) -> None:
     spare_inputs(arguments, arguments.model)
-    experiment = load_and_report(arguments)
+    loaded = load_and_report(arguments)
+    experiment = loaded.experiment
     language = {}
     if given_settings(arguments).keys() & LanguageSettings.model_fields.keys():
         from explorer.cli.perplexity import perplexities
@@ -28,7 +29,7 @@ def train(arguments: Namespace) -> None:
     if language and not experiment.corpus.labelled_count and not arguments.model:
         summary = {}
     else:
-        summary = _classify(arguments, experiment)
+        summary = _classify(arguments, loaded)
     if arguments.json:
         print(json.dumps(summary | language))
     elif language:
@@ -43,17 +44,48 @@ def _say_perplexities(figures: dict[str, Any]) -> None:
             say(f"{part:<12}perplexity {'infinite' if value is None else format(value, '.2f')}")
 
 
-def _classify(arguments: Namespace, experiment: Experiment) -> dict[str, Any]:
+def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
     from explorer.experiment.training import Fitting, learn
 
-    result = with_progress(learn(experiment))
+    result = with_progress(learn(loaded.experiment))
     if arguments.model:
         result.model.save(arguments.model)
     if isinstance(result, Fitting):
         _warn_of_idle_options(arguments, result)
     if not arguments.json:
         _say_fitting(result) if isinstance(result, Fitting) else _say_outcome(result)
+    if not isinstance(result, Fitting):
+        _warn_of_saved_step(loaded, result)
+        _advise(loaded.experiment, result)
     return result.summary()
+
+
+def _warn_of_saved_step(loaded: Loaded, outcome: "Outcome") -> None:
+    if loaded.project is None:
+        return
+    stored, point = loaded.project.experiment, loaded.project.point
+    problem, settings = outcome.dataset.trainable(), loaded.experiment.settings
+    end = f"These figures are for the end of the run, step {outcome.steps:,}."
+    if stored.settings.differences(settings) & (SHAPE_THE_RUN - {"epochs"}):
+        # The options make this another run, whose steps cannot be compared.
+        if point != settings.epochs:
+            warn(f"The project was saved at epoch {float(point):.4g}. {end}")
+        return
+    step = stored.plan(problem).step_at(point)
+    stopped_early = outcome.steps < loaded.experiment.plan(problem).last_step
+    if step < outcome.steps or (step > outcome.steps and not stopped_early):
+        warn(f"The project was saved at step {step:,}. {end}")
+
+
+def _advise(experiment: Experiment, outcome: "Outcome") -> None:
+    from explorer.experiment.advice import advise
+
+    if advice := with_progress(advise(experiment, outcome.dataset, outcome.ending)):
+        options = " ".join(
+            f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+            for name, value in advice.changes.items()
+        )
+        warn(advice.symptom.text + (f" Give {options} for {advice.gain}." if options else ""))
 
 
 def _say_outcome(outcome: "Outcome") -> None:
@@ -72,7 +104,7 @@ def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
     for name in given_settings(arguments):
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
             option = name.replace("_", "-")
-            print(f"--{option} has no effect on the learner {fitting.learner}.", file=sys.stderr)
+            warn(f"--{option} has no effect on the learner {fitting.learner}.")
 
 
 def _say_fitting(fitting: "Fitting") -> None:

@@ -1,4 +1,4 @@
-"""Settings that the window shows a stand-in for, and that a command or a script must refuse."""
+"""What the window shows at a glance, and a command or a script must refuse or say in words."""
 
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
@@ -26,3 +26,20 @@ def check_names(settings: Settings, dataset: Dataset) -> None:
     for name in (settings.focus, settings.planted_class):
         if name is not None and name not in dataset.classes:
             raise Refusal(f"There is no class “{name}”. The inspect command lists them.")
+
+
+def spoiling(settings: Settings) -> list[str]:
+    """A note for each way in which the training set is spoiled, which the window has a mark for."""
+    ways = []
+    if settings.flip_share:
+        ways.append(
+            (f"about {100 * settings.flip_share:g}% of its labels are flipped", "flip-share 0")
+        )
+    if settings.planted_word.strip():
+        ways.append((f"“{settings.planted_word}” is planted in one class", 'planted-word ""'))
+    if settings.training_share < 1:
+        kept = f"only about {100 * settings.training_share:g}% of its texts are kept"
+        ways.append((kept, "training-share 1"))
+    return [
+        f"The training set is spoiled: {way}. To undo that, give --{cure}." for way, cure in ways
+    ]

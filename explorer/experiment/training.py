@@ -8,6 +8,7 @@ import numpy as np
 from explorer.engine.measures import Fit, fit
 from explorer.engine.run import train
 from explorer.errors import Refusal
+from explorer.experiment.advice import Ending, symptom_of
 from explorer.experiment.checks import check_names
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
@@ -32,6 +33,7 @@ class Outcome:
     nonzero_weights: int
     fits: dict[str, Fit | None]
     """By part: train, validation and test."""
+    ending: Ending
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -56,7 +58,9 @@ def train_model(experiment: Experiment) -> Work[Outcome]:
         "test": fit(problem, test, test.matrix @ weights + bias, settings) if len(test) else None,
     }
     model, nonzero = Model.of(dataset, weights, bias), int(np.count_nonzero(weights))
-    return Outcome(dataset, model, trainer.step, measures.objective, nonzero, fits)
+    symptom = symptom_of(problem, settings, weights, bias, measures)
+    ending = Ending(symptom, measures.validation or measures.training)
+    return Outcome(dataset, model, trainer.step, measures.objective, nonzero, fits, ending)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _open: dict[int, "Window"] = {}
 """Without a reference, a window that nobody waits for would be collected."""
 
 
-def show_window(experiment: Experiment, *, wait: bool) -> None:
+def show_window(experiment: Experiment, notes: tuple[str, ...] = (), *, wait: bool) -> None:
     if threading.current_thread() is not threading.main_thread():
         raise Refusal("Qt opens windows only on the main thread. Call show from there.")
     interval = sys.getswitchinterval()
@@ -38,6 +38,8 @@ def show_window(experiment: Experiment, *, wait: bool) -> None:
     atexit.register(_stop_workers)
     window.state.open(experiment)
     put_on_screen(window)
+    if notes:
+        window.state.tell(notes[0], notes)
     if wait:
         _wait_for(window)
 

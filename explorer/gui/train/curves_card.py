@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from explorer.gui.state import State
+from explorer.gui.train.advice_bar import AdviceBar
 from explorer.gui.train.curves_figure import CurvesFigure
 from explorer.gui.widgets.basics import add_action, button
 from explorer.gui.widgets.inputs import Choices
@@ -32,7 +33,10 @@ class CurvesCard(Card):
             action.setCheckable(True)
         self.add = button("Add…", role="link", tip="Draw the batches' losses, or the penalty")
         self.add.setMenu(menu)
-        self.fill("Curves", [None, self.add, self.measure], (self.figure, 1), spacing=2)
+        self.advice = AdviceBar(state)
+        self.fill(
+            "Curves", [None, self.add, self.measure], (self.figure, 1), self.advice, spacing=2
+        )
 
     def refresh(self) -> None:
         state, scene = self.state, self.state.scene

@@ -1,0 +1,171 @@
+"""Telling a run that has gone wrong, and finding better settings by trying them."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine import metrics
+from explorer.engine.measures import Fit, Measures, fit
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Examples, Problem
+from explorer.engine.run import train
+from explorer.engine.settings import StepSettings
+from explorer.engine.stopping import Diverged
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.interventions import for_whole_run
+from explorer.experiment.preparing import Preparer
+from explorer.experiment.settings import SHAPE_THE_DATASET
+from explorer.experiment.starting import LONG, USUAL_RATE, rate_for
+from explorer.work import Work
+
+NEARLY_ALL = 0.95
+_MOST_TEXTS = 2000
+"""Of more training texts than this, an even sample shows which classes are given."""
+_NOISE = 0.02
+"""The accuracy that a steadier run may give up."""
+
+
+class Symptom(NamedTuple):
+    kind: Literal["unstable", "one class"]
+    text: str
+
+
+class Ending(NamedTuple):
+    symptom: Symptom | None
+    fit: Fit
+    """On the validation texts or, with none, on the training texts."""
+
+
+class Advice(NamedTuple):
+    symptom: Symptom
+    changes: dict[str, Any]
+    """Settings that were tried and did better. Empty if none did."""
+    gain: str = ""
+
+
+def symptom_of(
+    problem: Problem, settings: StepSettings, weights: Floats, bias: Floats, measures: Measures
+) -> Symptom | None:
+    """What is wrong with a model that has had at least an epoch."""
+    training, validation = measures.training, measures.validation
+    start = _untrained_loss(problem, problem.training, settings)
+    # The perceptron starts with no loss, and its answers do not depend on the rate.
+    if start > 0:
+        if training.loss > 1.1 * start:
+            return _unstable("training")
+        # Overfitting raises the validation loss too, but with steps of an ordinary size.
+        if validation and validation.loss > 1.5 * start and _overshoots(problem, settings):
+            return _unstable("validation")
+    return _one_class(problem, weights, bias)
+
+
+def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
+    try:
+        trainer = yield from train(problem, plan, plan.last_step)
+    except Diverged:
+        return Ending(Symptom("unstable", "This run is unstable: it diverges."), Fit(math.inf, 0))
+    weights, bias = trainer.weights.matrix(), trainer.weights.biases()
+    measures, settings = trainer.measures(), plan.stage(trainer.step).settings
+    symptom = symptom_of(problem, settings, weights, bias, measures)
+    return Ending(symptom, measures.validation or measures.training)
+
+
+def advise(
+    experiment: Experiment, dataset: Dataset, ending: Ending | None = None
+) -> Work[Advice | None]:
+    """None if the run ends well, or if weights were set by hand, so that no setting is to blame."""
+    problem = dataset.trainable()
+    if any(change.weights for change in experiment.interventions):
+        return None
+    symptom, old = ending or (yield from ending_of(problem, experiment.plan(problem)))
+    if symptom is None:
+        return None
+    preparer = Preparer()
+    for changes in _cures(experiment, problem, symptom):
+        trial, tried = for_whole_run(experiment, changes), problem
+        if changes.keys() & SHAPE_THE_DATASET:
+            other = yield from preparer.prepare(trial.corpus, trial.settings, with_map=False)
+            tried = other.trainable()
+        left, new = yield from ending_of(tried, trial.plan(tried))
+        steadier = new.loss < old.loss and new.accuracy >= old.accuracy - _NOISE
+        if not left and (steadier if symptom.kind == "unstable" else new.accuracy > old.accuracy):
+            part = "validation" if len(problem.validation) else "training"
+            gain = f"{part} accuracy {new.accuracy:.1%} and loss {new.loss:.3f}"
+            if math.isfinite(old.loss):
+                gain += f", against {old.accuracy:.1%} and {old.loss:,.3f}"
+            return Advice(symptom, changes, gain)
+    return Advice(symptom, {})
+
+
+def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterator[dict[str, Any]]:
+    """The likeliest first, each alone, and then several together."""
+    settings, usual = experiment.settings, StepSettings()
+    stages = [stage.settings for stage in experiment.plan(problem).stages]
+    square = _mean_square(problem)
+    rate = rate_for(square)
+    cures: list[dict[str, Any]] = []
+    if settings.designs and settings.scale is False and square > LONG:
+        cures.append({"scale": True})
+    if any(own.penalty != "none" and own.strength > usual.strength for own in stages):
+        cures.append({"strength": usual.strength})
+    if any(own.learning_rate != rate for own in stages):
+        cures.append({"learning_rate": rate})
+    if settings.words and settings.values == "counts" and square > LONG:
+        distinct = problem.training.matrix.nnz / len(problem.training)
+        cures.append({"values": "presence", "learning_rate": rate_for(distinct)})
+    if symptom.kind == "one class" and any(own.batch_size != 1 for own in stages):
+        cures.append({"batch_size": 1})
+    if not settings.shuffle:
+        cures.insert(0, {"shuffle": True})
+    yield from cures
+    together = {name: value for cure in cures for name, value in cure.items()}
+    if "scale" in together and "learning_rate" in together:
+        together["learning_rate"] = USUAL_RATE
+    if together and together not in cures:
+        yield together
+    further = float(f"{rate * (0.1 if symptom.kind == 'unstable' else 10):g}")
+    if further != settings.learning_rate:
+        yield {"learning_rate": further}
+
+
+def _unstable(part: str) -> Symptom:
+    return Symptom("unstable", f"This run is unstable: its {part} loss ends higher than it began.")
+
+
+def _untrained_loss(problem: Problem, examples: Examples, settings: StepSettings) -> float:
+    """With scores of zero, every text has the same loss."""
+    one = Examples(examples.rows[:1], examples.matrix[:1], examples.targets[:1], examples.truth[:1])
+    return fit(problem, one, np.zeros(one.targets.shape), settings).loss
+
+
+def _mean_square(problem: Problem) -> float:
+    values = problem.training.matrix.data
+    return float(values @ values) / len(problem.training)
+
+
+def _overshoots(problem: Problem, settings: StepSettings) -> bool:
+    """Whether a step moves its text's score further than any starting settings would."""
+    return settings.learning_rate * _mean_square(problem) > USUAL_RATE * LONG
+
+
+def _one_class(problem: Problem, weights: Floats, bias: Floats) -> Symptom | None:
+    training = problem.training
+    some = np.linspace(0, len(training) - 1, min(len(training), _MOST_TEXTS)).astype(np.intp)
+    chosen = metrics.choose(training.matrix[some] @ weights + bias, problem.multi_label)
+    answer = metrics.commonest(chosen)
+    given = metrics.all_right(chosen, answer).mean()
+    if problem.multi_label:
+        due = metrics.all_right(training.targets[some] > 0, answer).mean()
+    else:
+        due = np.mean(training.truth[some] == answer.argmax())
+    # Where nearly every text has that class, giving it to them is right.
+    if given < NEARLY_ALL or 1 - given >= (1 - due) / 4:
+        return None
+    names = ", ".join(problem.classes[at] for at in np.flatnonzero(answer))
+    label = f"“{names[:40]}”" if names else "no label"
+    text = f"This run ends by giving {'' if given == 1 else 'nearly '}every training text {label}."
+    return Symptom("one class", text)

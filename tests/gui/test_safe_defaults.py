@@ -1,0 +1,133 @@
+"""Inputs are spared, starting settings suit the texts, and a run that goes wrong says so."""
+
+from functools import partial
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from explorer.corpus import edits, exports
+from explorer.gui.opening import Request
+from explorer.gui.train import advice_bar
+from explorer.gui.train.advice_bar import AdviceBar
+from explorer.lessons import library
+from explorer.work import finish
+from tests.gui.driver import choosing
+from tests.making import long_texts, random_corpus, write_table
+
+TEXTS, LABELS = long_texts()
+
+
+@pytest.fixture
+def replace_with(app, monkeypatch):
+    """Export to a file that exists, as if the user had agreed to replace it."""
+    execute = QFileDialog.exec
+
+    def unasked(dialog):
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        return execute(dialog)
+
+    def export(target, *names):
+        before = target.read_bytes()
+        with app.answering(choosing(target)):
+            app.menu("File", *names)
+        return target.read_bytes() != before
+
+    monkeypatch.setattr(QFileDialog, "exec", unasked)
+    return export
+
+
+def test_export_neither_proposes_nor_replaces_the_source(app, replace_with, tmp_path):
+    source, proposed = tmp_path / "book.xlsx", []
+    finish(exports.export(random_corpus(), source))
+    app.open_files(source)
+    with app.answering(lambda dialog: (proposed.extend(dialog.selectedFiles()), dialog.reject())):
+        app.menu("File", "Export texts")
+    assert "book labelled" in proposed[0]
+    (link := tmp_path / "link.csv").symlink_to(source)
+    for target in (source, link):
+        assert not replace_with(target, "Export texts")
+        assert "another name" in app.notice
+    assert not replace_with(source, "Save as")
+    (other := tmp_path / "other.csv").write_text("old")
+    assert replace_with(other, "Export texts")
+
+
+def test_no_export_replaces_a_test_file_a_project_or_a_lesson(app, replace_with, tmp_path):
+    train, test = (write_table(tmp_path / name, TEXTS, LABELS) for name in ("a.csv", "b.csv"))
+    app.window.opening.open(Request([train], [test]))
+    app.settle()
+    with app.answering(choosing(project := tmp_path / "p.sgdx")):
+        app.menu("File", "Save as")
+    (as_project := tmp_path / "project.csv").symlink_to(project)
+    (lesson := tmp_path / "lesson.csv").write_bytes(library.bundled()[0].read_bytes())
+    for target in (test, as_project, lesson):
+        assert not replace_with(target, "Take away", "Weights as CSV")
+        assert "another name" in app.notice
+
+
+def test_long_texts_opened_unlabelled_train_once_labelled(app, tmp_path):
+    app.open_files(write_table(tmp_path / "long.csv", TEXTS, [""] * len(TEXTS)))
+    assert "presence" in app.notice
+    assert not app.state.unsaved
+    for first, name in enumerate(LABELS[:2]):
+        app.state.edit(partial(edits.add_class, name=name))
+        app.state.edit(partial(edits.set_labels, rows=range(first, len(TEXTS), 2), labels=(name,)))
+    app.settle()
+    app.menu("Run", "Go to the end")
+    assert app.snapshot.measures.validation.accuracy == 1
+
+
+def test_a_setting_that_was_given_is_kept(app, tmp_path):
+    path = write_table(tmp_path / "long.csv", TEXTS, LABELS)
+    app.window.opening.open(Request([path], settings={"learning_rate": 0.1}))
+    app.settle()
+    assert (app.state.settings.values, app.state.settings.learning_rate) == ("presence", 0.1)
+
+
+def test_the_first_texts_of_a_new_project_choose_its_settings(app):
+    app.menu("File", "New")
+    app.state.change(learning_rate=0.03)
+    app.state.edit(partial(edits.add_texts, texts=TEXTS))
+    app.settle()
+    assert (app.state.settings.values, app.state.settings.learning_rate) == ("presence", 0.03)
+
+
+def test_an_unstable_run_says_so_and_one_click_mends_it(app):
+    bar = app.window.findChild(AdviceBar)
+    app.enter("learning_rate", 20)
+    app.seek(5)
+    assert not bar.box.isVisible()
+    app.menu("Run", "Go to the end")
+    assert bar.box.isVisible()
+    assert "unstable" in bar.text.text()
+    before = app.snapshot.measures.validation
+    app.menu("View", "Quiz mode")
+    assert not bar.box.isVisible()
+    app.menu("View", "Quiz mode")
+    app.click("Use η = 0.1")
+    assert app.snapshot.measures.validation.accuracy > before.accuracy + 0.1
+    assert not bar.box.isVisible()
+
+
+def test_a_lesson_is_left_to_give_its_own_answer(app):
+    app.window.teaching.course.start(library.load(library.bundled()[0]))
+    app.settle()
+    app.open_sample("reviews")
+    app.window.show_tab("Train")
+    app.state.change(learning_rate=20)
+    app.settle()
+    app.menu("Run", "Go to the end")
+    bar = app.window.findChild(AdviceBar)
+    assert bar.isVisible()
+    assert app.snapshot.measures.training.loss > 1
+    assert not bar.box.isVisible()
+
+
+def test_a_healthy_run_is_looked_at_once_an_epoch_and_never_tried(app, monkeypatch):
+    looks, look, jobs = [], advice_bar.symptom_of, app.watch_jobs(monkeypatch)
+    monkeypatch.setattr(advice_bar, "symptom_of", lambda *a: looks.append(1) or look(*a))
+    epoch = app.snapshot.plan.step_at(1)
+    for step in (1, 2, 3, epoch, epoch + 1, epoch + 2, 2 * epoch):
+        app.seek(step)
+    assert len(looks) == 2
+    assert "advice" not in jobs
