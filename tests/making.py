@@ -122,3 +122,11 @@ def long_texts(count=60):
     random, labels = np.random.default_rng(0), ["bad", "good"] * (count // 2)
     filler = (" ".join(f"w{word}" for word in random.integers(0, 30, 300)) for _ in labels)
     return [f"{words} {label}" for words, label in zip(filler, labels, strict=True)], labels
+
+
+def train_and_test_files(folder, test_labels):
+    """Test texts that are bad, good, good and so on, of which the first repeats a training text."""
+    texts = [f"{word} film{number}" for number in range(8) for word in ("bad", "good")]
+    tests = ["Bad film0!", *(f"good one{number}" for number in range(len(test_labels) - 1))]
+    train = write_table(folder / "train.csv", texts, ["negative", "positive"] * 8)
+    return train, write_table(folder / "test.csv", tests, test_labels)

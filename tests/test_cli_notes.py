@@ -12,7 +12,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.project import storing
 from explorer.work import finish
-from tests.making import long_texts, random_corpus, write_table
+from tests.making import long_texts, random_corpus, train_and_test_files, write_table
 
 
 @pytest.fixture
@@ -92,3 +92,20 @@ def test_a_project_saved_at_another_step_says_so(run, tmp_path):
     assert "saved at epoch 2." in run("train", path, "--batch-size", 4)[2]
     assert not run("train", path, "--epochs", 2)[2]
     assert not run("train", project(path, 10))[2]
+
+
+def test_a_test_file_with_no_known_class_stops_the_commands(run, tmp_path):
+    train, test = train_and_test_files(tmp_path, ["neg", "pos"])
+    for words in (["train"], ["train", "--json"], ["render", "--out", tmp_path / "map.csv"]):
+        status, printed, notes = run(*words, train, "--test", test)
+        assert (status, printed) == (1, "")
+        assert re.search("“neg”, “pos”.*“negative”, “positive”", notes)
+    assert run("inspect", train, "--test", test)[0] == 0
+
+
+def test_unknown_test_classes_and_repeats_are_counted(run, tmp_path):
+    train, test = train_and_test_files(tmp_path, ["negative", "positive", "mixed", "mixed"])
+    _, printed, notes = run("train", train, "--test", test, "--json", "--validation-share", 0)
+    assert json.loads(printed)["test"]["accuracy"] == 0.5
+    assert re.search("2 test texts .*“mixed”.* count as mistakes", notes)
+    assert "1 of the 4 test texts repeats a training text" in notes

@@ -9,7 +9,7 @@ from explorer.cli.terminal import warn, with_progress
 from explorer.corpus.inputs import spare
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.checks import check_output, spoiling
+from explorer.experiment.checks import check_output, check_test_classes, spoiling
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.interventions import for_whole_run
 from explorer.experiment.settings import Settings
@@ -58,4 +58,5 @@ def load_and_report(arguments: Namespace) -> Loaded:
     for note in (*loaded.notes, *spoiling(loaded.experiment.settings)):
         warn(note)
     check_output(loaded.experiment)
+    check_test_classes(loaded.experiment.corpus)
     return loaded

@@ -8,6 +8,7 @@ from explorer.cli.arguments import given_settings
 from explorer.cli.loading import Loaded, load_and_report, spare_inputs
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.engine.settings import TrainSettings
+from explorer.experiment.checks import held_out_notes
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
@@ -50,6 +51,8 @@ def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
     result = with_progress(learn(loaded.experiment))
     if arguments.model:
         result.model.save(arguments.model)
+    for note in held_out_notes(result.dataset):
+        warn(note)
     if isinstance(result, Fitting):
         _warn_of_idle_options(arguments, result)
     if not arguments.json:

@@ -92,7 +92,8 @@ def advise(
             tried = other.trainable()
         left, new = yield from ending_of(tried, trial.plan(tried))
         steadier = new.loss < old.loss and new.accuracy >= old.accuracy - _NOISE
-        if not left and (steadier if symptom.kind == "unstable" else new.accuracy > old.accuracy):
+        righter = (new.accuracy, -new.loss) > (old.accuracy, -old.loss)
+        if not left and (steadier if symptom.kind == "unstable" else righter):
             part = "validation" if len(problem.validation) else "training"
             gain = f"{part} accuracy {new.accuracy:.1%} and loss {new.loss:.3f}"
             if math.isfinite(old.loss):

@@ -1,5 +1,7 @@
 """What the window shows at a glance, and a command or a script must refuse or say in words."""
 
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.matching import ClassSets, listed
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
@@ -12,6 +14,13 @@ def check_output(experiment: Experiment) -> None:
         raise Refusal(
             "Softmax picks one class, but these texts have several. "
             "Choose sigmoid as the output, and a loss other than log or ranking."
+        )
+
+
+def check_test_classes(corpus: Corpus) -> None:
+    if mismatch := ClassSets.of(corpus).mismatch:
+        raise Refusal(
+            f"{mismatch} Give both the same names, or open them in the window to match them."
         )
 
 
@@ -43,3 +52,22 @@ def spoiling(settings: Settings) -> list[str]:
     return [
         f"The training set is spoiled: {way}. To undo that, give --{cure}." for way, cure in ways
     ]
+
+
+def held_out_notes(dataset: Dataset) -> list[str]:
+    """What makes the figures on validation or test texts worse or better than they should be."""
+    notes = []
+    if unknown := list(dataset.unknown_test_classes):
+        count = int(dataset.of_unknown_class.sum())
+        texts = "1 test text has" if count == 1 else f"{count:,} test texts have"
+        notes.append(
+            f"{texts} a class that no training text has ({listed(unknown)}), and so "
+            f"{'counts as a mistake' if count == 1 else 'count as mistakes'}."
+        )
+    for part, count in dataset.repeats.items():
+        if count:
+            notes.append(
+                f"{count:,} of the {len(dataset.rows_of(part)):,} {part.name.lower()} texts "
+                f"{'repeats' if count == 1 else 'repeat'} a training text."
+            )
+    return notes

@@ -9,7 +9,7 @@ from explorer.engine.measures import Fit, fit
 from explorer.engine.run import train
 from explorer.errors import Refusal
 from explorer.experiment.advice import Ending, symptom_of
-from explorer.experiment.checks import check_names
+from explorer.experiment.checks import check_names, check_test_classes
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
@@ -40,8 +40,13 @@ class Outcome:
             "steps": self.steps,
             "objective": self.objective,
             "nonzero_weights": self.nonzero_weights,
-            **{part: found and found._asdict() for part, found in self.fits.items()},
+            **{part: found and _as_json(found) for part, found in self.fits.items()},
         }
+
+
+def _as_json(found: Fit) -> dict[str, float | None]:
+    """Texts of a class that the model lacks have no loss, and JSON has no NaN."""
+    return {**found._asdict(), "loss": None if np.isnan(found.loss) else found.loss}
 
 
 def train_model(experiment: Experiment) -> Work[Outcome]:
@@ -114,6 +119,7 @@ def fit_learner(experiment: Experiment) -> Work[Fitting]:
 
 def learn(experiment: Experiment) -> Work[Outcome | Fitting]:
     """By SGD or by another learner, as the settings say."""
+    check_test_classes(experiment.corpus)
     settings = experiment.settings
     work = train_model(experiment) if settings.learner == "sgd" else fit_learner(experiment)
     result: Outcome | Fitting = yield from work

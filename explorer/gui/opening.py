@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.corpus.corpus import Corpus
+from explorer.corpus.matching import ClassSets
 from explorer.corpus.options import Doubt, ReadOptions, or_doubt
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
@@ -142,7 +143,7 @@ class Opening(QObject):
             notes = (*start.notes, *map(naming_controls, reading.notes))
             summary = Notice(_summary(reading.corpus, notes), "news", notes)
             self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
-            self._begin(request)
+            self._begin(request, notes)
 
     def _opened(self) -> None:
         self._state.worker.drop(_SUITING)
@@ -169,12 +170,20 @@ class Opening(QObject):
         if self._take(project, request.paths[0].absolute()):
             self._begin(request)
 
-    def _begin(self, request: Request) -> None:
+    def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.test:
             recent.remember(request.paths)
         self._state.change(**request.settings)
+        if mismatch := ClassSets.of(self._state.corpus).mismatch:
+            offers = (("Match them…", self._match_classes),)
+            self._state.noticed.emit(Notice(mismatch, "question", notes, offers))
         if request.play:
             self._state.player.play()
+
+    def _match_classes(self) -> None:
+        from explorer.gui.evaluate.matching import MatchDialog
+
+        MatchDialog(self._window, self._state).open()
 
     def _preview(self, request: Request, reason: str) -> None:
         from explorer.gui.preview import PreviewDialog

@@ -95,6 +95,15 @@ def evaluate(
     else:
         actual, predicted = examples.truth, chosen.argmax(axis=1)
         confidence = _winner_log_odds(scores, chosen, problem.output)
+    known = examples.truth >= 0
+    if not (problem.multi_label or known.all()):
+        # A class that only test texts have gets a row of mistakes, and a column that stays empty.
+        names = (*classes, *snapshot.dataset.unknown_test_classes)
+        place_of, labels = (
+            {name: at for at, name in enumerate(names)},
+            snapshot.dataset.corpus.labels,
+        )
+        actual = np.array([place_of[name] for row in examples.rows for name in labels[row] or ()])
     yield Progress(_DOING, 0.9)
     return Evaluation(
         snapshot=snapshot,
@@ -103,10 +112,10 @@ def evaluate(
         rows=examples.rows,
         scores=scores,
         chosen=chosen,
-        right=metrics.all_right(truth, chosen),
+        right=metrics.all_right(truth, chosen) & known,
         report=metrics.report(truth, chosen),
         majority=tuple(compress(classes, majority)),
-        baseline=float(metrics.all_right(truth, majority).mean()),
+        baseline=float((metrics.all_right(truth, majority) & known).mean()),
         focus=focus,
         names=names,
         actual=actual,

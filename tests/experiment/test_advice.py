@@ -34,7 +34,8 @@ def outcome_of(experiment):
     ],
 )
 def test_the_setting_offered_is_really_better(sample, given, kind):
-    experiment = Experiment(sample_corpus(sample), Settings(**given))
+    corpus, settings = samples.Sample.named(sample).load()
+    experiment = Experiment(corpus, settings.changed(**given))
     before = outcome_of(experiment)
     advice = finish(advise(experiment, before.dataset))
     assert advice.symptom.kind == kind

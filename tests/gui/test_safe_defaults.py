@@ -6,13 +6,15 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.corpus import edits, exports
+from explorer.experiment.training import learn
+from explorer.gui.evaluate.matching import MatchDialog
 from explorer.gui.opening import Request
 from explorer.gui.train import advice_bar
 from explorer.gui.train.advice_bar import AdviceBar
 from explorer.lessons import library
 from explorer.work import finish
 from tests.gui.driver import choosing
-from tests.making import long_texts, random_corpus, write_table
+from tests.making import long_texts, random_corpus, train_and_test_files, write_table
 
 TEXTS, LABELS = long_texts()
 
@@ -131,3 +133,41 @@ def test_a_healthy_run_is_looked_at_once_an_epoch_and_never_tried(app, monkeypat
         app.seek(step)
     assert len(looks) == 2
     assert "advice" not in jobs
+
+
+def open_with_test(app, folder, test_labels):
+    train, test = train_and_test_files(folder, test_labels)
+    app.window.opening.open(Request([train], [test], settings={"validation_share": 0}))
+    app.settle()
+
+
+def test_test_classes_of_other_names_are_matched_and_that_can_be_undone(app, tmp_path):
+    open_with_test(app, tmp_path, ["neg", "pos", "pos"])
+    assert "“neg”, “pos”" in app.notice
+    app.click("Match them")
+    dialog = app.window.findChild(MatchDialog)
+    assert dialog.choices["pos"].currentText() == "positive"
+    app.click(app.button("Match", dialog))
+    assert app.state.corpus.labels[-3:] == (("negative",), ("positive",), ("positive",))
+    assert len(app.state.corpus.classes) == 2
+    app.menu("Edit", "Undo")
+    assert app.state.corpus.labels[-3:] == (("neg",), ("pos",), ("pos",))
+
+
+def test_evaluate_counts_unknown_classes_as_train_does(app, tmp_path):
+    open_with_test(app, tmp_path, ["negative", "positive", "mixed", "mixed"])
+    app.menu("Run", "Go to the end")
+    tab = app.tab("Evaluate")
+    app.click("Unseal")
+    assert tab.cautions.isVisible()
+    assert "count as mistakes. 1 of the 4 test texts repeats" in tab.cautions.text.text()
+    found = tab.evaluation
+    assert found.accuracy == finish(learn(app.state.experiment)).fits["test"].accuracy == 0.5
+    assert found.names == ("negative", "positive", "mixed")
+    assert found.confusion.tolist() == [[1, 0, 0], [0, 1, 0], [0, 2, 0]]
+    assert len(found.listing(None)) == 2
+    app.click("Match classes")
+    dialog = app.window.findChild(MatchDialog)
+    app.pick(dialog.choices["mixed"], "positive")
+    app.click(app.button("Match", dialog))
+    assert "mistakes" not in tab.cautions.text.text()

@@ -47,4 +47,4 @@ def styles_of(evaluation: Evaluation) -> tuple[LabelClass | None, ...]:
     snapshot = evaluation.snapshot
     if snapshot.problem.multi_label and evaluation.focus is not None:
         return None, snapshot.dataset.styles[evaluation.focus]
-    return snapshot.dataset.styles
+    return tuple(snapshot.dataset.corpus.class_named[name] for name in evaluation.names)

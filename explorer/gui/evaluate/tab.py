@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy
 
+from explorer.gui.evaluate.cautions import Cautions
 from explorer.gui.evaluate.listing_card import ListingCard
 from explorer.gui.evaluate.matrix_card import LABEL, MatrixCard
 from explorer.gui.evaluate.part_bar import PartBar
@@ -30,11 +31,15 @@ class EvaluateTab(AskingView):
         self.message = message()
         transport = Transport(state)
         transport.accuracy.hide()  # It knows neither the part nor the threshold chosen here.
-        self.setLayout(column(self.bar, (self.body, 1), (self.message, 1), transport, margin=8))
+        self.cautions = Cautions(self, state)
+        self.setLayout(
+            column(self.bar, self.cautions, (self.body, 1), (self.message, 1), transport, margin=8)
+        )
         self._show_nothing("Evaluating…")
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
+        self.cautions.show_dataset(state.dataset)
         if snapshot is None:
             self.forget()
             self._show_nothing(state.player.trouble)

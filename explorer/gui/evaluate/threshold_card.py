@@ -54,7 +54,9 @@ class ThresholdCard(EvaluationCard):
             "guessing at random.",
             t.muted,
         )
-        (true_no, false_yes), (false_no, true_yes) = evaluation.confusion.tolist()
+        # Texts of a class that the model lacks are negatives too.
+        counts = evaluation.confusion[:, :2]
+        (true_no, false_yes), (false_no, true_yes) = counts.sum(axis=0) - counts[1], counts[1]
         positives = true_yes + false_no
         false_rate, recall, precision = ratio(
             [false_yes, true_yes, true_yes], [false_yes + true_no, positives, true_yes + false_yes]
