@@ -109,3 +109,9 @@ def test_unknown_test_classes_and_repeats_are_counted(run, tmp_path):
     assert json.loads(printed)["test"]["accuracy"] == 0.5
     assert re.search("2 test texts .*“mixed”.* count as mistakes", notes)
     assert "1 of the 4 test texts repeats a training text" in notes
+
+
+def test_a_project_that_names_another_learner_says_so(run, tmp_path):
+    path = project(tmp_path / "p.sgdx", 10, learner="centroid")
+    assert "--learner sgd" in run("train", path, "--json")[2]
+    assert not run("train", path, "--learner", "centroid")[2]

@@ -55,6 +55,8 @@ def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
         warn(note)
     if isinstance(result, Fitting):
         _warn_of_idle_options(arguments, result)
+        if loaded.project and "learner" not in given_settings(arguments):
+            warn(f"The project's learner is {result.learner}. For its run, give --learner sgd.")
     if not arguments.json:
         _say_fitting(result) if isinstance(result, Fitting) else _say_outcome(result)
     if not isinstance(result, Fitting):

@@ -58,6 +58,11 @@ class Corpus:
         """A corpus whose classes are those that `labels` mention."""
         kinds = [kind for kind in set(labels) if kind is not None]
         names = sorted_classes({label for kind in kinds for label in kind})
+        if parts and Part.TEST in parts:
+            # A class that only test texts have must not take another's key and colour.
+            taught = {kind for kind, part in zip(labels, parts, strict=True) if part != Part.TEST}
+            known = {label for kind in taught for label in kind or ()}
+            names = tuple(sorted(names, key=lambda label: label not in known))
         return cls(
             name=name,
             texts=tuple(texts),

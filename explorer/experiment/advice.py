@@ -111,9 +111,11 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     cures: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
         cures.append({"scale": True})
+    if any(own.learning_rate > rate for own in stages):
+        cures.append({"learning_rate": rate})
     if any(own.penalty != "none" and own.strength > usual.strength for own in stages):
         cures.append({"strength": usual.strength})
-    if any(own.learning_rate != rate for own in stages):
+    if all(own.learning_rate < rate for own in stages):
         cures.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)

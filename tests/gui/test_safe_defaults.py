@@ -149,7 +149,7 @@ def test_test_classes_of_other_names_are_matched_and_that_can_be_undone(app, tmp
     assert dialog.choices["pos"].currentText() == "positive"
     app.click(app.button("Match", dialog))
     assert app.state.corpus.labels[-3:] == (("negative",), ("positive",), ("positive",))
-    assert len(app.state.corpus.classes) == 2
+    assert [own.slot for own in app.state.corpus.classes] == [0, 1]
     app.menu("Edit", "Undo")
     assert app.state.corpus.labels[-3:] == (("neg",), ("pos",), ("pos",))
 

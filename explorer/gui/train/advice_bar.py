@@ -17,6 +17,10 @@ from explorer.insight.notation import Notation
 _JOB = "advice"
 _TRIAL_EPOCHS = 20
 """A longer run is tried only this far, or as far as the user has gone."""
+_HEADLINES = {
+    "unstable": "This run is unstable.",
+    "one class": "Nearly every text ends with one answer.",
+}
 _SYMBOLS = {"learning_rate": "η", "strength": "λ"}
 _PHRASES = {
     "scale": "scaled features",
@@ -86,7 +90,8 @@ class AdviceBar(View):
 
     def _write(self, advice: Advice, epochs: int) -> None:
         short = f"Tried for {self._tried:,} epochs" if self._tried < epochs else ""
-        self.text.setText(f"{short}. {advice.symptom.text}" if short else advice.symptom.text)
+        self.text.setText(_HEADLINES[advice.symptom.kind])
+        self.text.setToolTip(as_tooltip(f"{short}. {advice.symptom.text}".removeprefix(". ")))
         caption = " and ".join(self._phrase(*change) for change in advice.changes.items())
         self.cure.setText(as_caption(f"Use {caption}"))
         self.cure.setAccessibleName(self.cure.text())
