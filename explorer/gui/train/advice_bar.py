@@ -19,7 +19,7 @@ _TRIAL_EPOCHS = 20
 """A longer run is tried only this far, or as far as the user has gone."""
 _HEADLINES = {
     "unstable": "This run is unstable.",
-    "one class": "Nearly every text ends with one answer.",
+    "one class": "Nearly all texts end up in one class.",
 }
 _SYMBOLS = {"learning_rate": "η", "strength": "λ"}
 _PHRASES = {
