@@ -54,6 +54,11 @@ class Seen(NamedTuple):
         return self.x @ self.snapshot.weights[:, 0] + self.snapshot.bias[0]
 
     @property
+    def across(self):
+        assert self.snapshot.picture.texts_move
+        return self.snapshot.picture.points[0]
+
+    @property
     def loss(self):
         return self.snapshot.measures.training.loss
 
@@ -239,6 +244,7 @@ def test_centroids_and_margins(app):
     pca.says(f"{pca.snapshot.picture.points.shape[1]} texts")
 
     assert pca.accuracy > 0.99
+    flat.says(f"all {len(pca.features)} words")
     flat.says(f"About {flat.accuracy:.0%}")
 
 
@@ -247,10 +253,14 @@ def test_the_learning_rate(app):
     for seen in (good, low, over, high):
         seen.says(f"η = {seen.rate:g}")
     good.says(f"{before[0].loss:.3f}", f"At {good.loss:.2f}")
+    assert not before[0].across.any()
+    assert np.median(margins(good.snapshot)) > 1
 
     low.says(f"to {low.loss:.2f}", f"{low.snapshot.step:,} steps")
     assert low.curve[-1] < low.curve[-9] < low.curve[0]
     assert np.array_equal(low.ghost["training_loss"], good.curve)
+    low.says(f"within {math.ceil(10 * np.abs(low.across).max()) / 10} of the line")
+    assert low.snapshot.picture.bounds == good.snapshot.picture.bounds
 
     heights = over.curve + over.snapshot.curves_so_far()["penalty"]
     assert over.snapshot.step == len(heights) - 1 == 10
@@ -258,6 +268,7 @@ def test_the_learning_rate(app):
     over.says(f"step 3 climbs from {heights[2]:.2f} to {heights[3]:.2f}")
 
     high.says(f"above {math.floor(high.curve.max())}", f"at {high.loss:.2f}")
+    high.says(f"from ±{before[3].snapshot.limit:g} to ±{high.snapshot.limit:g}")
     assert high.loss > math.log(2)
     unpenalised = dict(high.snapshot.experiment.settings) | {"penalty": "none"}
     (free,) = snapshots(high.snapshot.dataset.corpus, [None], **unpenalised)
@@ -267,6 +278,11 @@ def test_the_learning_rate(app):
     assert [decayed.snapshot.plan.stage(0).rate(epoch) for epoch in range(3)] == [2, 2 / 2, 2 / 3]
     first_epoch = decayed.snapshot.samples["epochs"] <= 1
     assert decayed.curve[first_epoch] == approx(high.curve[first_epoch])
+    decayed.says(f"±{decayed.snapshot.limit:g}")
+    settings, epoch = decayed.snapshot.experiment.settings, len(good.snapshot.problem.training)
+    (early,) = snapshots(good.snapshot.dataset.corpus, [epoch], **dict(settings))
+    assert early.limit == decayed.snapshot.limit
+    assert np.abs(decayed.across).mean() > np.abs(good.across).mean()
 
 
 def test_the_valley_that_is_described_is_on_show(app):
@@ -291,6 +307,7 @@ def test_one_text_a_few_or_all(app):
     one.says(f"{one.snapshot.step:,} steps")
     assert (np.diff(one.curve) > 0).sum() > 10
 
+    whole.says(f"all {len(whole.snapshot.batch_rows)} gradients")
     whole.says(f"it: {whole.loss:.3f}", f"below {one.loss:.3f}", f"still {one.rate:g}")
     assert (whole.snapshot.step, whole.rate) == (10, one.rate)
     assert (np.diff(whole.curve) < 0).all()
@@ -302,8 +319,10 @@ def test_one_text_a_few_or_all(app):
 
     batch.says(f"at {batch.loss:.3f} after {batch.snapshot.step} steps")
     batch.says(f"{batch.snapshot.step // 10} steps an epoch", f"{whole.loss:.3f}")
+    batch.says(f"gave {one.loss:.3f}")
     assert (np.diff(batch.curve) < 0).all()
 
-    faster.says(f"{faster.loss:.3f} against {one.loss:.3f}", f"to {faster.rate:g}")
+    faster.says(*(f"both end at {seen.loss:.3f}" for seen in (faster, one)))
+    faster.says(f"to {faster.rate:g}", f"{one.snapshot.step:,} single")
     assert faster.snapshot.step == 200
     assert (np.diff(faster.curve) > 0).sum() > 10

@@ -14,13 +14,14 @@ from explorer.gui.closer.squash import SquashLook
 from explorer.gui.closer.strengths import StrengthsLook
 from explorer.gui.language.tab import LanguageTab
 from explorer.insight.clustering import cluster
+from explorer.insight.comparison import study
 from explorer.insight.next_word import next_word
 from explorer.insight.sentence_chain import chain
 from explorer.insight.smoothings import K_LADDER, compare_smoothings
 from explorer.insight.sweep import LADDER
 from explorer.work import finish
 from tests.lessons.playing import play
-from tests.making import margins, weight
+from tests.making import margins, snapshots, weight
 
 # Digits that touch a letter are part of a name or a formula, as in L2 or 2ηλ.
 FIGURE = re.compile(r"(?<![\w.])−?\d+(?:\.\d+)?%?(?!\w)")
@@ -87,7 +88,7 @@ def test_from_sigmoid_to_softmax(app):
     page, before, after = next(lesson)
     assert (before.function, after.function) == ("sigmoid", "softmax")
     alone, shared = expit(before.scores), softmax(after.scores)
-    says(page, f"{listed(alone, '.2f')} {alone.sum():.2f} {shared.sum():g} {shared[2]:.2f}")
+    says(page, f"{listed(alone, '.2f')} {alone.sum():.2f} {shared.sum():g} {shared[1]:.2f}")
 
     page, before, after = next(lesson)
     (added,) = set((after.scores - before.scores).round(9))
@@ -133,16 +134,22 @@ def test_hinge_against_cross_entropy(app):
     epoch = np.ceil(rest["step"][0] / len(after.run.problem.training))
     ending = f"{margins(after.run).min():g} {after.run.measures.training.loss:g}"
     says(page, f"{epochs(before.run)} {epochs(after.run)} {epoch:g} {ending}")
+    picture = after.run.picture
+    assert picture.texts_move and picture.margins
+    between = after.run.atlas.rows[np.abs(picture.points[0]) < 1 - 1e-9]
+    assert set() < set(between) <= set(after.run.problem.validation.rows)
 
     page, before, after = next(lesson)
     assert trained(before.run) == 1
-    assert validated(before.run) == validated(after.run)
-    lead = validated(after.run) - validated(after.pin)
+    assert validated(before.run) >= validated(after.run)
+    assert np.mean(margins(after.run) > margins(before.run)) > 0.95
+    assert after.run.picture.bounds == before.run.picture.bounds
+    lead = validated(after.pin) - validated(after.run)
     assert lead * len(after.run.problem.validation) == pytest.approx(1)
     says(
         page,
         f"{epochs(before.run)} {epochs(after.run)} {length(before.run):.2f} "
-        f"{length(after.run):.2f} {validated(after.run):.1%} {validated(after.pin):.1%}",
+        f"{length(after.run):.2f} {validated(before.run):.1%} {validated(after.run):.1%}",
     )
     assert not list(lesson)
 
@@ -154,21 +161,23 @@ def test_overfitting_and_its_cure(app):
     for part, classes in ((problem.training, {1}), (problem.validation, {0, 1})):
         counts = part.matrix.toarray()[:, problem.features.index("tuesday")]
         assert set(part.truth[counts > 0]) == classes
-    both = listed([*weight(run, "tuesday"), *weight(run, "wonderful")], ".2f")
+    assert problem.features.index("brilliant") in run.strongest(1, 3)
+    both = listed([*weight(run, "tuesday"), *weight(run, "brilliant")], ".2f")
     says(page, f"{both} {trained(run):.0%} {validated(run):.1%}")
 
     page, before, after = next(lesson)
     run = after.run
     assert np.abs(before.run.weights).max() == weight(before.run, "tuesday")
-    assert weight(run, "wonderful") < weight(before.run, "wonderful")
-    assert validated(run) < validated(before.run)
+    assert weight(run, "brilliant") < weight(before.run, "brilliant")
+    assert validated(run) == validated(before.run)
     says(page, f"{after.settings.strength} {weight(run, 'tuesday')[0]:.2f} {validated(run):.1%}")
 
     page, _, after = next(lesson)
     run, losses = after.run, after.run.curves_so_far()["validation_loss"]
     rows, spoiled, own = run.problem.training.rows, run.dataset.corpus, run.dataset.source
     flipped = np.mean([spoiled.labels[row] != own.labels[row] for row in rows])
-    assert flipped == pytest.approx(1 / 5, abs=0.03)
+    assert after.run.experiment.settings.flip_share == 1 / 5
+    assert flipped == pytest.approx(1 / 6, abs=0.01)
     sizes = f"{run.weights.size} {len(rows)}"
     says(page, f"{trained(run):.0%} {sizes} {losses.min():.2f} {losses[-1]:.2f}")
 
@@ -212,6 +221,7 @@ def test_why_l1_gives_zeros(app):
     page, _, after = next(lesson)
     run = after.run
     assert (after.pin.zeros, after.pin.settings.strength) == (0, after.settings.strength)
+    assert validated(run) >= validated(after.pin)
     says(page, f"{run.weights.size} {run.zeros} {validated(run):.1%} {validated(after.pin):.1%}")
 
     page, before, after = next(lesson)
@@ -234,6 +244,9 @@ def test_why_l1_gives_zeros(app):
     widths = listed([(2 * texts * seen.settings.strength) ** -0.5 for seen in both], ".2f")
     excellent = listed([weight(seen.run, "excellent")[0] for seen in both], ".2f")
     says(page, f"1 {texts} {before.settings.strength:g} {widths} {excellent}")
+    assert after.run.picture.bounds == before.run.picture.bounds
+    wide, narrow = (np.abs(seen.run.picture.points[0]).mean() for seen in both)
+    assert narrow / wide == pytest.approx(0.5, abs=0.05)
     assert not list(lesson)
 
 
@@ -242,8 +255,15 @@ def test_kinds_of_learning(app):
     page, _, after = next(lesson)
     held_out = len(after.run.problem.validation)
     direct, bayes = (after.results[n].validation.accuracy for n in ("logistic", "naive-bayes"))
-    assert (direct - bayes) * held_out == pytest.approx(3)
+    assert (direct - bayes) * held_out == pytest.approx(2)
     says(page, f"{direct:.1%} {bayes:.1%}")
+    leads = set()
+    for seed in range(1, 5):
+        settings = after.run.experiment.settings.changed(split_seed=seed)
+        (run,) = snapshots(after.run.dataset.corpus, [0], **dict(settings))
+        direct, bayes = (finish(study(n, run, settings)) for n in ("logistic", "naive-bayes"))
+        leads.add(np.sign(direct.validation.accuracy - bayes.validation.accuracy))
+    assert leads >= {0, -1}
 
     page, before, after = next(lesson)
     raw = after.results["naive-bayes"]
@@ -254,6 +274,7 @@ def test_kinds_of_learning(app):
     page, before, after = next(lesson)
     assert (before.run.weights.shape[1], after.run.weights.shape[1]) == (1, 3)
     assert set(after.run.scores.argmax(axis=1)) == {0, 1, 2}
+    assert after.run.picture.shape == "triangle"
     says(page, "")
 
     page, _, after = next(lesson)
@@ -312,5 +333,6 @@ def test_zipf_smoothing_and_perplexity(app):
     page, before, after = next(lesson)
     two, three = (finish(compare_smoothings(s.study)).scores["backoff"] for s in (before, after))
     assert np.mean(after.study.model.grams.counts == 1) > 0.5
+    assert three[1].perplexity >= two[1].perplexity
     says(page, listed([score.perplexity for score in (*two, *three)], ".0f"))
     assert not list(lesson)
