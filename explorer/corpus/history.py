@@ -1,14 +1,17 @@
-"""Undo and redo for every edit of a corpus."""
+"""Undo and redo for every edit of a corpus, and for whatever is kept with each version."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress, count
 from operator import is_not
-from typing import NamedTuple
+from typing import Generic, TypeVar
 
 from explorer.corpus.corpus import Corpus, Labels
 
+T = TypeVar("T")
 
-class _Way(NamedTuple):
+
+@dataclass(frozen=True)
+class _Way(Generic[T]):
     """The way to another version. Of its labels, only those that differ are kept."""
 
     rest: Corpus
@@ -16,55 +19,61 @@ class _Way(NamedTuple):
     same_at_start: int
     same_at_end: int
     revision: int
-    row: int | None
+    kept: T
 
 
-class History:
+class History(Generic[T]):
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
         self.revision = 0
-        """Names this version. Undoing an edit brings the earlier number back."""
+        """Names this version of the corpus. Undoing an edit brings the earlier number back."""
         self._revisions = count(1)
-        self._back: list[_Way] = []
-        self._forward: list[_Way] = []
+        self._back: list[_Way[T]] = []
+        self._forward: list[_Way[T]] = []
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._back)
+    def previous(self) -> T | None:
+        """What is kept with the version that undo leads to."""
+        return self._back[-1].kept if self._back else None
 
     @property
-    def can_redo(self) -> bool:
-        return bool(self._forward)
+    def following(self) -> T | None:
+        return self._forward[-1].kept if self._forward else None
 
-    def push(self, corpus: Corpus, row: int | None) -> None:
-        """Go on to an edited corpus. `row` is the text that the user was at."""
-        self._back.append(self._way_from(corpus, row))
+    def push(self, corpus: Corpus, kept: T) -> None:
+        """Go on to `corpus`, which may be the same one. `kept` stays with the version left."""
+        self._back.append(self._way_from(corpus, kept))
         self._forward.clear()
-        self.corpus, self.revision = corpus, next(self._revisions)
+        if corpus is not self.corpus:
+            self.corpus, self.revision = corpus, next(self._revisions)
 
-    def undo(self, row: int | None) -> int | None:
-        """Returns the text that the user was at then."""
-        return self._follow(self._back.pop(), self._forward, row)
+    def retract(self) -> None:
+        """Forget the last push, which has come to nothing."""
+        self._back.pop()
 
-    def redo(self, row: int | None) -> int | None:
-        return self._follow(self._forward.pop(), self._back, row)
+    def undo(self, kept: T) -> None:
+        self._follow(self._back.pop(), self._forward, kept)
 
-    def _follow(self, way: _Way, return_ways: list[_Way], row: int | None) -> int | None:
+    def redo(self, kept: T) -> None:
+        self._follow(self._forward.pop(), self._back, kept)
+
+    def _follow(self, way: _Way[T], return_ways: list[_Way[T]], kept: T) -> None:
         now = self.corpus.labels
         labels = now[: way.same_at_start] + way.labels + now[len(now) - way.same_at_end :]
-        corpus = replace(way.rest, labels=labels)
-        return_ways.append(self._way_from(corpus, row))
+        corpus = self.corpus if way.revision == self.revision else replace(way.rest, labels=labels)
+        return_ways.append(self._way_from(corpus, kept))
         self.corpus, self.revision = corpus, way.revision
-        return way.row
 
-    def _way_from(self, other: Corpus, row: int | None) -> _Way:
+    def _way_from(self, other: Corpus, kept: T) -> _Way[T]:
         own, others = self.corpus.labels, other.labels
+        rest = replace(self.corpus, labels=())
+        if own is others:
+            return _Way(rest, (), len(own), 0, self.revision, kept)
         shortest = min(len(own), len(others))
         start = next(compress(count(), map(is_not, own, others)), shortest)
         end = next(compress(count(), map(is_not, reversed(own), reversed(others))), shortest)
         end = min(end, shortest - start)
-        rest = replace(self.corpus, labels=())
-        return _Way(rest, own[start : len(own) - end], start, end, self.revision, row)
+        return _Way(rest, own[start : len(own) - end], start, end, self.revision, kept)
 
 
 def what_differs(one: Corpus, other: Corpus) -> str:

@@ -74,7 +74,7 @@ def put_on_screen(window: "Window") -> None:
     from PySide6.QtGui import QIcon
 
     window.setWindowIcon(QIcon(str(RESOURCES / "icons" / "sgd-explorer.svg")))
-    window.opening.offer_recovery()
+    window.recovery_offer.start()
     room = window.screen().availableSize()
     if room.height() < 900:
         window.resize(room)

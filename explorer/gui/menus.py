@@ -134,9 +134,9 @@ class EditMenu(QMenu):
         self._redo = add_action(self, "&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self.addSeparator()
         add_action(self, "&Paste a table as new texts", opening.paste, "Ctrl+V")
-        state.corpus_changed.connect(self._enable)
+        state.saved_changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
-        self._undo.setEnabled(self._state.history.can_undo)
-        self._redo.setEnabled(self._state.history.can_redo)
+        self._undo.setEnabled(self._state.history.previous is not None)
+        self._redo.setEnabled(self._state.history.following is not None)

@@ -111,21 +111,21 @@ class Opening(QObject):
     def recover(self, leftover: Path) -> None:
         self._state.worker.submit(_JOB, storing.load(leftover), partial(self._recovered, leftover))
 
-    def offer_recovery(self) -> None:
+    def offer_recovery(self, details: tuple[str, ...] = ()) -> None:
         for leftover, when in self._saving.recovery.leftovers()[:1]:
             offers = (
                 ("Recover", partial(self.recover, leftover)),
                 ("Discard", partial(self._discard, leftover)),
             )
             text = f"SGD Explorer stopped with unsaved work ({when}). It is also in the File menu."
-            self._state.noticed.emit(Notice(text, "question", offers=offers))
+            self._state.noticed.emit(Notice(text, "question", details, offers))
 
     def _take(self, project: Project, path: Path | None = None, *, saved: bool = True) -> bool:
         # Asked only now, so that labels made while a file was being read are covered too.
         if not self._saving.may_discard():
             return False
         self._state.worker.drop(_JOB)
-        self._state.open(*project, path, saved=saved)
+        self._state.open_project(project, path, saved=saved)
         return True
 
     def _was_read(self, request: Request, reading: "Reading | Doubt", saved: bool = True) -> None:

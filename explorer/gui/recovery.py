@@ -1,9 +1,12 @@
 """A running copy of unsaved work, offered back after a crash.
 
 Each window writes its own copy and holds a lock beside it. A copy whose lock can be taken has
-outlived its window.
+outlived its window. A process id cannot always tell: it may be another computer's, or reused. So a
+window also touches its lock, and one left untouched is stale. Qt never takes a lock, however old,
+that the operating system still holds for a living process.
 """
 
+import os
 import uuid
 from contextlib import suppress
 from datetime import datetime
@@ -11,18 +14,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from explorer.gui.lessons.draft import Draft
 from explorer.gui.state import State
 from explorer.project import storing
 from explorer.project.folders import own_folder
 from explorer.project.schema import SUFFIX
+from explorer.project.storing import Project
+from explorer.work import Progress, Work
 
 _JOB = "recovery"
 _DELAY_MILLISECONDS = 300
+_TOUCH_MILLISECONDS = 3000
+STALE_MILLISECONDS = 30_000
 
 
 def _lock_of(copy: Path) -> QLockFile:
     lock = QLockFile(str(copy.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # Only the end of its process frees a lock, never its age.
+    lock.setStaleLockTime(STALE_MILLISECONDS)
     return lock
 
 
@@ -33,13 +41,34 @@ def _abandoned(copy: Path) -> bool:
     return taken
 
 
+class _Copy:
+    def __init__(self, folder: Path) -> None:
+        self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        self.lock = _lock_of(self.path)
+        self.content: tuple[Project, Draft | None] | None = None
+
+    def claim(self) -> None:
+        with suppress(OSError):  # Saving into a folder that is not there says so.
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self.lock.isLocked():
+            self.lock.tryLock(0)
+
+
+def _save(path: Path, project: Project, draft: Draft | None) -> Work[None]:
+    yield Progress("Saving", 0.0)
+    lesson = draft.lesson().model_dump() if draft else None
+    yield from storing.save(project._replace(draft=lesson), path)
+
+
 class Recovery(QObject):
     def __init__(self, parent: QObject, state: State) -> None:
         super().__init__(parent)
         self._state = state
         self._folder = own_folder() / "recovery"
-        self._copy, self._lock = self._new_copy()
-        self._held: list[tuple[Path, QLockFile]] = []
+        self._copy = _Copy(self._folder)
+        self._held: list[_Copy] = []
+        self._touching = QTimer(self, interval=_TOUCH_MILLISECONDS)
+        self._touching.timeout.connect(self._touch)
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
@@ -57,39 +86,43 @@ class Recovery(QObject):
     def adopt(self, leftover: Path) -> None:
         """Its work is open here now, so it becomes this window's copy without ever being gone."""
         self._state.worker.complete(_JOB)
+        self._copy.claim()
         with suppress(OSError):
-            self._lock.tryLock(0)
-            leftover.replace(self._copy)
+            leftover.replace(self._copy.path)
 
     def hold(self) -> None:
         """The work is being set aside: keep its copy as it is, and start another."""
         self._state.worker.complete(_JOB)
-        if self._state.unsaved:
+        if self._wanted:
             self._write()
             self._state.worker.complete(_JOB)
         self._timer.stop()
-        self._held.append((self._copy, self._lock))
-        self._copy, self._lock = self._new_copy()
+        self._held.append(self._copy)
+        self._copy = _Copy(self._folder)
 
     def release(self) -> None:
         self.forget()
-        self._copy, self._lock = self._held.pop()
+        self._copy = self._held.pop()
 
     def forget(self) -> None:
         """The work is saved, or the user has let it go."""
         self._timer.stop()
-        if self._lock.isLocked() or _JOB in self._state.worker.jobs:
+        if self._copy.lock.isLocked() or self._copy.content:
             self._state.worker.complete(_JOB)
             with suppress(OSError):
-                self._copy.unlink()
-            self._lock.unlock()
+                self._copy.path.unlink()
+            self._copy.lock.unlock()
+            self._copy.content = None
+        if not self._held:
+            self._touching.stop()
 
-    def _new_copy(self) -> tuple[Path, QLockFile]:
-        copy = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        return copy, _lock_of(copy)
+    @property
+    def _wanted(self) -> bool:
+        """During a lesson, the draft is in the copy that is held."""
+        return bool(self._state.unsaved_in_project if self._held else self._state.unsaved)
 
     def _changed(self) -> None:
-        if not self._state.unsaved:
+        if not self._wanted:
             self.forget()
         elif not self._timer.isActive():
             self._timer.start()
@@ -99,12 +132,28 @@ class Recovery(QObject):
         if _JOB in state.worker.jobs:
             self._timer.start()
             return
-        with suppress(OSError):  # Saving into a folder that is not there says so.
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not self._lock.isLocked():
-            self._lock.tryLock(0)
-        work = storing.save(state.project, self._copy)
-        state.worker.submit(_JOB, work, lambda _: None, self._failed, quiet=True)
+        draft = state.draft.copy() if state.draft.unsaved and not self._held else None
+        self._copy.content = state.project, draft
+        self._submit(self._copy)
+        if not self._touching.isActive():
+            self._touching.start()
+
+    def _submit(self, copy: _Copy) -> None:
+        if copy.content:
+            copy.claim()
+            work = _save(copy.path, *copy.content)
+            self._state.worker.submit(_JOB, work, lambda _: None, self._failed, quiet=True)
+
+    def _touch(self) -> None:
+        """If this computer slept, another may have taken the copy, which is then made again."""
+        for copy in (*self._held, self._copy):
+            try:
+                os.utime(copy.lock.fileName())
+                copy.path.stat()
+            except OSError:
+                if _JOB not in self._state.worker.jobs:
+                    copy.lock.unlock()
+                    self._submit(copy)
 
     def _failed(self, reason: str) -> None:
         if not self._warned:

@@ -1,6 +1,6 @@
 """What the views are set to show. It lives here, not in them, so that it outlasts them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -52,9 +52,9 @@ class Scene(QObject):
     def toggle(self, name: str, value: Any = True) -> None:
         self.set(name, None if self.get(name) == value else value)
 
-    def replace(self, choices: Mapping[str, Any], pins: Iterable[Pin]) -> None:
+    def replace(self, choices: Mapping[str, Any], pins: Mapping[str, Pin]) -> None:
         self.choices = {name: value for name, value in choices.items() if value is not None}
-        self.pins = dict(zip(PIN_NAMES, pins, strict=False))
+        self.pins = dict(pins)
         self.pins_changed.emit()
         self._announce()
 

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus
@@ -16,15 +17,18 @@ from explorer.engine.plan import Intervention, SetWeight
 from explorer.engine.settings import StepSettings
 from explorer.errors import Refusal
 from explorer.experiment import interventions
+from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.lessons.draft import Draft
 from explorer.gui.player import Player
 from explorer.gui.scene import Scene
+from explorer.gui.user_work import DRAFT, WEIGHTS, UserWork, unsaved_kinds, work_in
 from explorer.gui.worker import Worker
 from explorer.insight.notation import USUAL, Notation, notation_of
-from explorer.insight.pins import Pin
+from explorer.insight.pins import pin_after
 from explorer.project.storing import Project
 from explorer.work import Work
 
@@ -37,24 +41,38 @@ class Notice(NamedTuple):
     """Buttons, each with what it does."""
 
 
-class Version(NamedTuple):
-    """Tells one state of the user's work from another."""
+class Change(NamedTuple):
+    """One thing to undo."""
 
-    history: History
-    revision: int
+    what: str
+    sets_epochs: bool = False
+    classes: ClassChange | None = None
+
+
+class UndoStep(NamedTuple):
+    """How things stood on the other side of a change."""
+
+    change: Change
+    row: int | None
     settings: Settings
     interventions: tuple[Intervention, ...]
 
 
-class Desk(NamedTuple):
-    """The user's work with its history and its view, as it is set aside."""
+class Saved(NamedTuple):
+    """The work as it was opened or last saved, and the project file if there is one."""
+
+    work: UserWork
+    path: Path | None = None
+    digest: bytes | None = None
+
+
+class SetAside(NamedTuple):
+    """The user's work with its history and its view."""
 
     project: Project
-    history: History
-    path: Path | None
-    saved: Version | None
+    history: History[UndoStep]
+    saved: Saved
     choices: dict[str, Any]
-    pins: dict[str, Pin]
 
 
 class State(QObject):
@@ -64,6 +82,9 @@ class State(QObject):
     settings_changed = Signal()
     selection_changed = Signal()
     saved_changed = Signal()
+    """The work, its history, or how much of it is saved."""
+    class_changed = Signal(ClassChange, object)
+    """With the edited corpus if the change is being undone, else with None."""
     noticed = Signal(Notice)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -73,10 +94,10 @@ class State(QObject):
         self.selected_feature: str | None = None
         self.new_texts = ""
         """What is typed to be added, one text a line."""
-        self.history = History(self.corpus)
-        self.path: Path | None = None
-        """The project file, once there is one."""
-        self._saved: Version | None = self.version
+        self.history: History[UndoStep] = History(self.corpus)
+        self.draft = Draft(self.saved_changed.emit)
+        self._dragging = QTimer(self, interval=20)
+        self._dragging.timeout.connect(self._watch_drag)
         self.worker = Worker(self)
         self.worker.refused.connect(self.complain)
         self.player = Player(self, self.worker, lambda: self.experiment)
@@ -85,6 +106,8 @@ class State(QObject):
         self._settings_shown = self.settings
         self.settings_changed.connect(self._note_settings)
         self.scene = Scene(self)
+        self.saved = Saved(self.work)
+        self.scene.pins_changed.connect(self.saved_changed)
 
     @property
     def corpus(self) -> Corpus:
@@ -125,53 +148,67 @@ class State(QObject):
 
     @property
     def project(self) -> Project:
-        return Project(self.experiment, self.player.point)
+        return Project(self.experiment, self.player.point, self.scene.pins, self.new_texts)
 
     @property
-    def version(self) -> Version:
-        history = self.history
-        return Version(history, history.revision, self.settings, self.experiment.interventions)
+    def path(self) -> Path | None:
+        return self.saved.path
 
     @property
-    def unsaved(self) -> bool:
-        """Whether there is work to lose. Settings count only in a project: a sample is for play."""
-        if self._saved is None:
-            return True
-        return self.version != self._saved if self.path else self.version[:2] != self._saved[:2]
+    def work(self) -> UserWork:
+        return work_in(self.project, self.history.revision)
 
-    def open(
-        self,
-        experiment: Experiment,
-        point: Fraction = Fraction(0),
-        path: Path | None = None,
-        *,
-        saved: bool = True,
+    @property
+    def unsaved_in_project(self) -> list[str]:
+        """The kinds of work that opening other texts would lose. The draft outlasts that."""
+        return unsaved_kinds(self.work, self.saved.work, in_project=self.path is not None)
+
+    @property
+    def unsaved(self) -> list[str]:
+        return self.unsaved_in_project + [DRAFT] * self.draft.unsaved
+
+    def open(self, experiment: Experiment, point: Fraction = Fraction(0)) -> None:
+        self.open_project(Project(experiment, point))
+
+    def open_project(
+        self, project: Project, path: Path | None = None, *, saved: bool = True
     ) -> None:
         """`saved` is False for work that exists nowhere else, such as what was recovered."""
-        self.experiment, self.history, self.path = experiment, History(experiment.corpus), path
-        self._saved = self.version if saved else None
-        self._begin(point)
+        self.history = History(project.experiment.corpus)
+        self.saved = Saved(work_in(project, 0) if saved else {}, path, project.digest)
+        self._begin(project)
+        if project.draft:
+            try:
+                self.draft.recover(project.draft)
+            except Refusal as refusal:
+                self.complain(str(refusal))
 
-    def desk(self) -> Desk:
-        scene = self.scene
-        return Desk(self.project, self.history, self.path, self._saved, scene.choices, scene.pins)
+    def set_aside(self) -> SetAside:
+        return SetAside(self.project, self.history, self.saved, self.scene.choices)
 
-    def restore(self, desk: Desk) -> None:
-        self.experiment = replace(desk.project.experiment, corpus=desk.history.corpus)
-        self.history = desk.history
-        self.path, self._saved = desk.path, desk.saved
-        self._begin(desk.project.point)
-        self.scene.replace(desk.choices, desk.pins.values())
+    def restore(self, aside: SetAside) -> None:
+        self.history, self.saved = aside.history, aside.saved
+        experiment = replace(aside.project.experiment, corpus=aside.history.corpus)
+        self._begin(aside.project._replace(experiment=experiment))
+        self.scene.replace(aside.choices, aside.project.pins)
+
+    def take_as_given(self) -> None:
+        """A lesson's page has set this up, so none of it is the user's to save or to undo."""
+        self.history, self.new_texts = History(self.corpus), ""
+        self.mark_saved(self.history, Saved(self.work))
+        self.corpus_changed.emit()
 
     def rerun(self, experiment: Experiment, point: Fraction) -> None:
         """Another run on the same texts, with the present one left as a ghost."""
         self.player.go_to(point)
-        self._revise(lambda: experiment)
+        self._revise(lambda: experiment, undoable=False)
 
-    def _begin(self, point: Fraction) -> None:
+    def _begin(self, project: Project) -> None:
+        self.experiment, self.new_texts = project.experiment, project.new_texts
         self.selected_row = self.selected_feature = None
-        self.scene.unpin(*self.scene.pins)
-        self.player.start_over(point)
+        self.scene.pins = dict(project.pins)
+        self.player.start_over(project.point)
+        self.scene.pins_changed.emit()
         self.opened.emit()
         self.corpus_changed.emit()
         self.settings_changed.emit()
@@ -181,13 +218,14 @@ class State(QObject):
     def change(self, **changes: Any) -> None:
         """Change settings. A value that cannot be is explained, and the controls spring back."""
         step = self.player.step
+        what = f"“{next(iter(changes)).replace('_', ' ')}”" if len(changes) == 1 else "the settings"
         from_here = (
             self.scene.get("from here") and changes.keys() <= StepSettings.model_fields.keys()
         )
         if from_here and step:
-            self._revise(lambda: interventions.from_step(self.experiment, step, changes, ()))
+            self._revise(lambda: interventions.from_step(self.experiment, step, changes, ()), what)
         else:
-            self._revise(lambda: interventions.for_whole_run(self.experiment, changes))
+            self._revise(lambda: interventions.for_whole_run(self.experiment, changes), what)
 
     def choose_map(self, plane: str) -> None:
         """Two features trains on its axes. Leaving it gives the model of all the words back."""
@@ -197,18 +235,28 @@ class State(QObject):
         if dataset and dataset.input_plane:
             experiment = interventions.without_weights_of(experiment, dataset.input_plane.names)
         changes = {"plane": plane, "train_on_axes": on_axes}
-        self._revise(lambda: interventions.for_whole_run(experiment, changes))
+        self._revise(lambda: interventions.for_whole_run(experiment, changes), "the map")
 
     def set_weights(self, weights: Sequence[SetWeight]) -> None:
         """Set weights by hand at this step, for SGD to go on from."""
         self.player.pause()
         step = self.player.step
-        self._revise(lambda: interventions.from_step(self.experiment, step, {}, weights))
+        self._revise(
+            lambda: interventions.from_step(self.experiment, step, {}, weights), "the weights"
+        )
+
+    def drag_weights(self, weights: Sequence[SetWeight]) -> None:
+        """A dragged line is like a slider: outside a project, it is not work to ask about."""
+        if self.path is None:
+            given = {(self.player.step, weight) for weight in weights}
+            work = self.saved.work
+            self.saved = Saved({**work, WEIGHTS: work.get(WEIGHTS, frozenset()) | given})
+        self.set_weights(weights)
 
     def clear_interventions(self) -> None:
-        self._revise(lambda: replace(self.experiment, interventions=()))
+        self._revise(lambda: replace(self.experiment, interventions=()), "the run")
 
-    def edit(self, edit: Callable[[Corpus], Corpus]) -> bool:
+    def edit(self, edit: Callable[[Corpus], Corpus], merged_into: str | None = None) -> bool:
         """Apply an edit to the texts or classes. If it is refused, say why and return False."""
         try:
             corpus = edit(self.corpus)
@@ -216,9 +264,19 @@ class State(QObject):
             self.complain(str(refusal))
             return False
         if corpus is not self.corpus:
-            self.history.push(corpus, self.selected_row)
-            self._show_edit(self.selected_row)
+            classes = ClassChange.between(self.corpus, corpus, merged_into)
+            change = Change(what_differs(self.corpus, corpus), classes=classes)
+            self.history.push(corpus, self._undo_step(change))
+            settings, changes = self.settings, self.experiment.interventions
+            if classes:
+                settings = classes.settings(self._with_axes_kept(classes))
+                changes = classes.interventions(changes, settings)
+            self._show_step(UndoStep(change, self.selected_row, settings, changes))
         return True
+
+    def set_new_texts(self, typed: str) -> None:
+        self.new_texts = typed
+        self.saved_changed.emit()
 
     def add_new_texts(self) -> bool:
         """Returns False if they are refused, and so are still to be added."""
@@ -228,20 +286,21 @@ class State(QObject):
         return not self.new_texts
 
     def undo(self) -> None:
-        if self.history.can_undo:
-            before = self.corpus
-            self._show_edit(self.history.undo(self.selected_row))
-            self.tell(f"Undid a change to {what_differs(before, self.corpus)}.")
+        if step := self.history.previous:
+            self.history.undo(self._undo_step(step.change))
+            self._show_step(step, back=self.corpus)
+            self.tell(f"Undid a change to {step.change.what}.")
 
     def redo(self) -> None:
-        if self.history.can_redo:
-            before = self.corpus
-            self._show_edit(self.history.redo(self.selected_row))
-            self.tell(f"Redid a change to {what_differs(before, self.corpus)}.")
+        if step := self.history.following:
+            self.history.redo(self._undo_step(step.change))
+            self._show_step(step)
+            self.tell(f"Redid a change to {step.change.what}.")
 
-    def mark_saved(self, version: Version, path: Path | None) -> None:
-        if version.history is self.history:
-            self._saved, self.path = version, path
+    def mark_saved(self, history: History[UndoStep], saved: Saved) -> None:
+        """`history` tells whether the same texts are still open."""
+        if history is self.history:
+            self.saved = saved
             self.saved_changed.emit()
 
     def select_row(self, row: int | None) -> None:
@@ -270,18 +329,54 @@ class State(QObject):
         self.player.stop()
         self.worker.stop()
 
-    def _revise(self, revise: Callable[[], Experiment]) -> None:
+    def _revise(
+        self, revise: Callable[[], Experiment], what: str = "", *, undoable: bool = True
+    ) -> None:
         try:
-            old, new = self.experiment, revise()
+            new = revise()
         except Refusal as refusal:
             self.complain(str(refusal))
         else:
-            if new != old:
-                self.experiment = new
-                same_run = not new.settings.differences(old.settings) & (SHAPE_THE_RUN - {"epochs"})
-                self.player.redo(leave_ghost=not same_run or new.interventions != old.interventions)
+            if new != self.experiment:
+                if undoable:
+                    self._remember(Change(what, new.settings.epochs != self.settings.epochs), new)
+                self._run(new)
         self.settings_changed.emit()
         self.saved_changed.emit()
+
+    def _run(self, new: Experiment) -> None:
+        old, self.experiment = self.experiment, new
+        differing = new.settings.differences(old.settings) & (SHAPE_THE_RUN - {"epochs"})
+        same = (new.corpus, new.interventions) == (old.corpus, old.interventions)
+        self.player.redo(leave_ghost=bool(differing) or not same)
+
+    def _remember(self, change: Change, new: Experiment) -> None:
+        """All that changes while the mouse button stays down is one change."""
+        self._watch_drag()
+        last = self.history.previous
+        if not (self._dragging.isActive() and last and last.change == change):
+            self.history.push(self.corpus, self._undo_step(change))
+            self._dragging.start()
+            self._watch_drag()
+        elif (last.settings, last.interventions) == (new.settings, new.interventions):
+            self.history.retract()
+            self._dragging.stop()
+
+    def _watch_drag(self) -> None:
+        if not QGuiApplication.mouseButtons():
+            self._dragging.stop()
+
+    def _undo_step(self, change: Change) -> UndoStep:
+        return UndoStep(change, self.selected_row, self.settings, self.experiment.interventions)
+
+    def _with_axes_kept(self, classes: ClassChange) -> Settings:
+        """The classes' order chooses the axes' words, which must not change under a weight."""
+        plane = self.dataset and self.dataset.input_plane
+        typed = {own.feature for change in self.experiment.interventions for own in change.weights}
+        if not (classes.reorders and plane and plane.features and typed & {*plane.names}):
+            return self.settings
+        across, up = (", ".join(words) or None for words in plane.features)
+        return self.settings.changed(x_feature=across, y_feature=up)
 
     def _frame_shown(self) -> None:
         """The controls follow the run through its mid-run changes."""
@@ -291,15 +386,37 @@ class State(QObject):
     def _note_settings(self) -> None:
         self._settings_shown = self.settings_now
 
-    def _show_edit(self, row: int | None) -> None:
-        corpus, selected = self.history.corpus, self.selected_row
-        self.experiment = replace(self.experiment, corpus=corpus)
-        self.selected_row = None if row is None or not len(corpus) else min(row, len(corpus) - 1)
-        self.player.redo(leave_ghost=True)
-        self.corpus_changed.emit()
+    def _show_step(self, step: UndoStep, back: Corpus | None = None) -> None:
+        """Show the history's corpus with the step's settings. Undo gives the corpus it left."""
+        old, corpus, settings = self.experiment, self.history.corpus, step.settings
+        if not step.change.sets_epochs and settings.epochs != old.settings.epochs:
+            settings = settings.changed(epochs=old.settings.epochs)
+        self._run(Experiment(corpus, settings, step.interventions))
+        selected = self.selected_row, self.selected_feature
+        if corpus is not old.corpus:
+            row = step.row if len(corpus) else None
+            self.selected_row = None if row is None else min(row, len(corpus) - 1)
+            if step.change.classes:
+                self._carry(step.change.classes, back)
+            self.corpus_changed.emit()
+        if (settings, step.interventions) != (old.settings, old.interventions):
+            self.settings_changed.emit()
         self.saved_changed.emit()
-        if self.selected_row != selected:
+        if (self.selected_row, self.selected_feature) != selected:
             self.selection_changed.emit()
 
+    def _carry(self, change: ClassChange, back: Corpus | None) -> None:
+        scene = self.scene
+        self.selected_feature = change.carry(self.selected_feature, ClassChange.feature, back)
+        # A choice that a removal put back to its default is absent, and is restored from None.
+        choices = dict.fromkeys(change.choices_carried) | scene.choices
+        scene.replace(
+            dict(change.carry(choice, ClassChange.choice, back) for choice in choices.items()),
+            {name: change.carry(pin, pin_after, back) for name, pin in scene.pins.items()},
+        )
+        self.class_changed.emit(change, back)
+
     def _set_epochs(self, epochs: int) -> None:
-        self.change(epochs=epochs)
+        """Playing on past the end is no change to undo."""
+        longer = partial(interventions.for_whole_run, self.experiment, {"epochs": epochs})
+        self._revise(longer, undoable=False)

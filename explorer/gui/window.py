@@ -23,6 +23,7 @@ from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.notices import Banner
 from explorer.gui.opening import Opening, Request
 from explorer.gui.panels import panel_around
+from explorer.gui.recovery_offer import RecoveryOffer
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
 from explorer.gui.view_menu import ViewMenu, help_menu, panel_menu
@@ -36,6 +37,9 @@ class Window(QMainWindow):
         self.saving = Saving(self, state)
         self.teaching = Teaching(self, state, self.saving)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
+        self.recovery_offer = RecoveryOffer(
+            state, self.saving.recovery, opening.offer_recovery, lambda: not self.banner.isHidden()
+        )
         self.appearance = Appearance(self, state.scene)
         self._texts_menu = menus.texts_menu(self, opening)
         self.menus = [
@@ -102,7 +106,7 @@ class Window(QMainWindow):
         self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.teaching.may_close() and self.saving.may_close())
+        event.setAccepted(self.teaching.course.leave() and self.saving.may_close())
         if event.isAccepted():
             self.saving.recovery.forget()
             self.state.close()

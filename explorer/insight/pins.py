@@ -1,13 +1,14 @@
 """Runs that are kept to be compared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.engine.curves import Samples
 from explorer.engine.measures import Measures
 from explorer.engine.plan import Intervention
+from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
 
@@ -37,6 +38,14 @@ class Pin:
             snapshot.zeros,
             float(np.linalg.norm(snapshot.weights)),
         )
+
+
+def pin_after(change: ClassChange, pin: Pin) -> Pin:
+    """Its figures stay: they are those of the run as it was."""
+    settings = change.settings(pin.settings)
+    interventions = change.interventions(pin.interventions, settings)
+    same = (settings, interventions) == (pin.settings, pin.interventions)
+    return pin if same else replace(pin, settings=settings, interventions=interventions)
 
 
 def differing_settings(pins: Sequence[Pin]) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from explorer import limits
+from explorer.engine.curves import SAMPLE
 from explorer.engine.plan import Intervention
 from explorer.experiment.settings import Settings
 from explorer.options import Options
@@ -14,6 +15,8 @@ VERSION = 2
 SUFFIX = ".sgdx"
 
 PartName = Literal["training", "validation", "test", "unused"]
+Figure = float | Literal["nan", "inf", "-inf"]
+"""JSON has no number for these."""
 
 
 class StoredClass(Options):
@@ -59,7 +62,32 @@ class StoredCorpus(Options):
         return self
 
 
+class StoredPin(Options):
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+    training_texts: int = Field(ge=1, le=limits.TEXTS)
+    curves: dict[str, list[Figure]]
+    training: tuple[Figure, Figure]
+    validation: tuple[Figure, Figure] | None
+    penalty: Figure
+    zeros: int = Field(ge=0)
+    length: Figure
+
+    @model_validator(mode="after")
+    def _curves_are_whole(self) -> Self:
+        curves, names = self.curves, SAMPLE.names or ()
+        if curves.keys() != set(names) or len({*map(len, curves.values())}) > 1:
+            raise ValueError(f"the curves must be {', '.join(names)}, all of one length")
+        places = curves["step"] + curves["epochs"]
+        if not places or any(isinstance(place, str) or place < 0 for place in places):
+            raise ValueError("the curves need steps and epochs, from 0 up")
+        return self
+
+
 class StoredProject(StoredCorpus):
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
     position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
+    pins: dict[Literal["A", "B", "C", "D"], StoredPin] = Field(default_factory=dict)
+    new_texts: str = ""
+    draft: dict[str, Any] | None = None

@@ -1,20 +1,28 @@
-"""Saving and loading a project: the texts, labels, settings and the place in the run."""
+"""Saving and loading a project: the user's work, the settings and the place in the run."""
 
+import hashlib
 import json
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+
 from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
 from explorer.corpus.writing import open_text, replacing
+from explorer.engine.curves import SAMPLE
+from explorer.engine.measures import Fit, Measures
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
+from explorer.insight.pins import Pin
 from explorer.project.migrations import MIGRATIONS
-from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
+from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredPin, StoredProject
 from explorer.work import Progress, Work
 
 _SLICE = 5000
@@ -27,13 +35,49 @@ class Project(NamedTuple):
     experiment: Experiment
     point: Fraction = Fraction(0)
     """How far the run has got, in epochs."""
+    pins: Mapping[str, Pin] = {}
+    new_texts: str = ""
+    """What is typed to be added, one text a line."""
+    draft: dict[str, Any] | None = None
+    """The lesson being made. Only a recovery copy has it: a project may go to students."""
+    digest: bytes | None = None
+    """Of the file that it was loaded from."""
+
+
+class _FileChangedError(Exception):
+    pass
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX or documents.looks_like(path, KIND)
 
 
-def save(project: Project, path: Path) -> Work[None]:
+def save(project: Project, path: Path, expected: bytes | None = None) -> Work[bytes | None]:
+    """Returns the new file's digest, or None if a file is there that is not the `expected` one."""
+    try:
+        with replacing(path) as temporary:
+            yield from _write(project, temporary)
+            digest = yield from _digest(temporary)
+            # Checked last, to leave another writer the least time to slip in.
+            if expected and (yield from _digest(path)) not in (expected, None):
+                raise _FileChangedError
+    except _FileChangedError:
+        return None
+    return digest
+
+
+def _digest(path: Path) -> Work[bytes | None]:
+    if not path.is_file():
+        return None
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while piece := file.read(2**21):
+            digest.update(piece)
+            yield Progress("Checking the file", 1.0)
+    return digest.digest()
+
+
+def _write(project: Project, path: Path) -> Work[None]:
     experiment, corpus = project.experiment, project.experiment.corpus
     head = {
         **documents.heading(KIND, VERSION),
@@ -41,9 +85,12 @@ def save(project: Project, path: Path) -> Work[None]:
         "settings": experiment.settings.model_dump(),
         "interventions": [change.model_dump() for change in experiment.interventions],
         "position": project.point.as_integer_ratio(),
+        "pins": {name: _stored_pin(pin) for name, pin in project.pins.items()},
+        "new_texts": project.new_texts,
+        **({"draft": project.draft} if project.draft else {}),
     }
     # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
-    with replacing(path) as temporary, open_text(temporary) as file:
+    with open_text(path) as file:
         file.write("{\n")
         file.writelines(f"{_dump(name)}: {_dump(value)},\n" for name, value in head.items())
         for name, items in _lists(corpus).items():
@@ -60,10 +107,17 @@ def save(project: Project, path: Path) -> Work[None]:
 
 def load(path: Path) -> Work[Project]:
     yield Progress(f"Opening {path.name}", 0.0)
+    digest = None
+    # Reading the document says what is wrong with a file that is unreadable or too large.
+    with suppress(OSError):
+        if path.stat().st_size <= limits.DOCUMENT_BYTES:
+            digest = yield from _digest(path)
     stored = documents.read_document(path, KIND, StoredProject, MIGRATIONS)
     yield Progress(f"Opening {path.name}", 0.8)
     point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
-    return Project(Experiment(corpus_from(stored), stored.settings, stored.interventions), point)
+    experiment = Experiment(corpus_from(stored), stored.settings, stored.interventions)
+    pins: dict[str, Pin] = {name: _pin_from(stored.pins[name]) for name in sorted(stored.pins)}
+    return Project(experiment, point, pins, stored.new_texts, stored.draft, digest)
 
 
 def corpus_from(stored: StoredCorpus) -> Corpus:
@@ -89,6 +143,34 @@ def stored_corpus(corpus: Corpus) -> StoredCorpus:
     lists = {name: list(items) for name, items in _lists(corpus).items()}
     lists["labels"] = [None if own is None else list(own) for own in corpus.labels]
     return StoredCorpus.model_validate({**_about(corpus), **lists, "columns": corpus.columns})
+
+
+def _stored_pin(pin: Pin) -> dict[str, Any]:
+    def figures(*values: float) -> list[float | str]:
+        return [value if math.isfinite(value) else str(value) for value in map(float, values)]
+
+    training, validation, penalty = pin.measures
+    return {
+        "settings": pin.settings.model_dump(),
+        "interventions": [change.model_dump() for change in pin.interventions],
+        "training_texts": pin.training_texts,
+        "curves": {name: figures(*pin.samples[name]) for name in SAMPLE.names or ()},
+        "training": figures(*training),
+        "validation": validation and figures(*validation),
+        "penalty": figures(penalty)[0],
+        "zeros": int(pin.zeros),
+        "length": figures(pin.length)[0],
+    }
+
+
+def _pin_from(stored: StoredPin) -> Pin:
+    samples = np.empty(len(stored.curves["step"]), SAMPLE)
+    for name, curve in stored.curves.items():
+        samples[name] = [*map(float, curve)]
+    validation = Fit(*map(float, stored.validation)) if stored.validation else None
+    measures = Measures(Fit(*map(float, stored.training)), validation, float(stored.penalty))
+    run = stored.settings, stored.interventions, stored.training_texts
+    return Pin(*run, samples, measures, stored.zeros, float(stored.length))
 
 
 def _about(corpus: Corpus) -> dict[str, Any]:

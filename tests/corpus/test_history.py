@@ -14,11 +14,14 @@ def test_undo_and_redo_visit_every_version_with_its_row(versions):
     for row, corpus in enumerate(corpora[1:]):
         history.push(corpus, row)
     for row in reversed(range(len(corpora) - 1)):
-        assert history.undo(row + 1) == row == history.revision
+        assert history.previous == row
+        history.undo(row + 1)
+        assert history.revision == row
         assert history.corpus.labels == corpora[row].labels
         assert history.corpus.texts is corpora[row].texts
-    assert not history.can_undo
+    assert history.previous is None
     for row, corpus in enumerate(corpora[1:], 1):
-        assert history.redo(row - 1) == row
+        assert history.following == row
+        history.redo(row - 1)
         assert (history.corpus.labels, history.corpus.classes) == (corpus.labels, corpus.classes)
-    assert not history.can_redo
+    assert history.following is None

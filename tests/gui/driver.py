@@ -25,6 +25,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.closer.host import LookHost
 from explorer.gui.opening import Request
+from explorer.gui.window import Window
 from tests.making import corpus_of
 
 Answer = QMessageBox.StandardButton
@@ -235,6 +236,20 @@ class Driver:
         assert not waiting
         self.window.activateWindow()
         QApplication.processEvents()
+
+
+@contextmanager
+def second_window(app):
+    """Another window beside the first, with nothing open."""
+    other = Driver(app.qtbot, Window())
+    other.window.show()
+    try:
+        yield other
+    finally:
+        other.state.close()
+        other.window.hide()
+        other.window.deleteLater()
+        app.window.activateWindow()
 
 
 def choosing(path):

@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QHelpEvent
@@ -17,9 +18,17 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPlainTextEdit,
     QSlider,
+    QWidget,
 )
 
+from explorer.corpus import edits
 from explorer.gui.opening import Request
+from explorer.gui.saving import Saving
+from explorer.gui.state import State
+from explorer.gui.texts.editors import class_menu
+from explorer.gui.train.weight_table import WeightTable
+from explorer.project.storing import load
+from explorer.work import finish
 from tests.gui import awkward
 from tests.gui.driver import drag, turn_wheel
 from tests.gui.truth import assert_shows_the_truth
@@ -56,11 +65,14 @@ class Monkey:
             *[self.change_tab] * 2,
             self.resize,
             self.open_file,
+            *[self.pin, self.draft_lesson, self.change_class, self.choose_map, self.type_weight],
+            self.save_from_two_windows,
         ]
         self.answerer = QTimer(interval=0)
         # A timer does not fire within its own slot, and an answer may open another dialog.
         self.answerer.timeout.connect(lambda: QTimer.singleShot(0, self.answer_dialog))
         self.answering = []
+        self.replaced = False
 
     def burst(self, actions):
         """Act without waiting for anything, so that changes land in the middle of work."""
@@ -89,6 +101,12 @@ class Monkey:
         self.answerer.stop()
         self.answerer.setInterval(0)
         assert_shows_the_truth(app)
+        state = app.state
+        named = {state.settings.focus, state.settings.planted_class}
+        named |= {own.column for change in state.experiment.interventions for own in change.weights}
+        assert named <= {None, *state.corpus.class_named}
+        if state.draft.pages:
+            state.draft.lesson()
 
     def visible(self, kind):
         widgets = self.app.window.findChildren(kind)
@@ -199,6 +217,63 @@ class Monkey:
             self.log.append(f"open {(path := self.random.choice(self.files)).name}")
             self.app.window.opening.open(Request([path]))
 
+    def pin(self):
+        self.log.append("pin")
+        self.app.state.scene.unpin(self.random.choice("ABCD"))
+        self.app.state.scene.pin(self.app.snapshot)
+
+    def draft_lesson(self):
+        self.log.append("draft a lesson")
+        self.app.state.scene.set("lessons", "making")
+        QApplication.processEvents()
+        buttons = [own for own in self.visible(QAbstractButton) if own.text().startswith("Capture")]
+        if button := self.one_of(buttons, "click"):
+            QTest.mouseClick(button, LEFT)
+
+    def change_class(self):
+        state = self.app.state
+        if state.corpus.classes:
+            menu = class_menu(self.app.window, state, self.random.choice(state.corpus.classes))
+            self.log.append("change a class")
+            menu.actions()[0].trigger() if self.random.random() < 0.7 else self.choose_from(menu)
+            menu.deleteLater()
+
+    def choose_map(self):
+        self.log.append(f"map {(plane := self.random.choice(['exact', 'still', 'features']))}")
+        self.app.window.show_tab("Train")
+        self.app.state.choose_map(plane)
+
+    def type_weight(self):
+        self.app.window.show_tab("Train")
+        self.app.state.scene.set("weights", "table")
+        QApplication.processEvents()
+        if (table := self.one_of(self.visible(WeightTable), "type in")) and table.cells.rowCount():
+            sides = table.cells.rowCount(), table.cells.columnCount()
+            table.setFocus()
+            table.setCurrentIndex(table.cells.index(*map(self.random.randrange, sides)))
+            self.app.press(self.random.choice("123"), "Return", settle=False)
+
+    def save_from_two_windows(self):
+        """What another window has saved is never replaced without the question."""
+        app = self.app
+        app.window.saving.save()
+        app.state.worker.complete("save")
+        if not (path := app.state.path):
+            return
+        self.log.append("save from two windows")
+        other, text = State(window := QWidget()), f"other {self.random.getrandbits(48)}"
+        other.open_project(finish(load(path)), path)
+        saving = Saving(window, other)
+        other.edit(partial(edits.add_texts, texts=[text]))
+        saving.save()
+        other.worker.complete("save")
+        other.close()
+        window.deleteLater()
+        self.replaced = False
+        app.window.saving.save()
+        app.state.worker.complete("save")
+        assert self.replaced or finish(load(path)).experiment.corpus.texts[-1] == text
+
     def answer_dialog(self):
         if popup := QApplication.activePopupWidget():
             popup.close()
@@ -213,7 +288,9 @@ class Monkey:
     def answer(self, dialog):
         self.log.append(f"answer {type(dialog).__name__}")
         if isinstance(dialog, QMessageBox):
-            self.random.choice(dialog.buttons()).click()
+            button = self.random.choice(dialog.buttons())
+            self.replaced |= button.text() == "Replace it"
+            button.click()
         elif isinstance(dialog, QFileDialog):
             saving = dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave
             name = f"saved {self.random.getrandbits(48)}" if saving else None

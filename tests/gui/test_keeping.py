@@ -152,4 +152,4 @@ def test_typed_texts_outlast_a_new_theme_and_are_saved_on_closing(app, tmp_path)
     assert app.tab("Texts").adding.box.toPlainText() == "not added yet"
     with app.answering(pressing(Answer.Save), choosing(path)):
         assert app.window.close()
-    assert finish(load(path)).experiment.corpus.texts[400:] == ("not added yet",)
+    assert finish(load(path)).new_texts == "not added yet"

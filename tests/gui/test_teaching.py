@@ -75,7 +75,7 @@ def test_the_users_work_is_kept_safe_and_comes_back_whole(app, course, own_folde
     assert app.state.corpus is before.dataset.corpus
     assert np.array_equal(app.snapshot.weights, before.weights)
     assert app.state.unsaved
-    app.press("Ctrl+Z")
+    app.press("Ctrl+Z", "Ctrl+Z")
     assert len(app.state.corpus) == 400
 
 

@@ -58,7 +58,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
     finish(save(project, tmp_path / "no suffix"))
     assert is_project(tmp_path / "no suffix")
     before, after = (
-        finish(Lab().frame(*each)).snapshot
+        finish(Lab().frame(each.experiment, each.point)).snapshot
         for each in (project, finish(load(tmp_path / "no suffix")))
     )
     assert before.step == after.step > 100

@@ -4,9 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.corpus.corpus import Corpus
 from explorer.gui.saving import Saving
+from explorer.gui.scene import PIN_NAMES
 from explorer.gui.state import State
+from explorer.gui.user_work import UserWork, unsaved_kinds
 from explorer.lessons.schema import Lesson, Page
 from explorer.lessons.staging import Staged, Stager
 
@@ -86,14 +87,22 @@ class Course(QObject):
         play = page.play and revealed and not self.revealed
         self.number, self.revealed = number, revealed
         work = self._stager.stage(page.revealed if revealed else page.setup)
-        self._state.worker.submit(
-            _JOB, work, partial(self._show, page, revealed, play, self._state.corpus)
-        )
+        show = partial(self._show, page, revealed, play, self._state.history, self._state.work)
+        self._state.worker.submit(_JOB, work, show)
         self.changed.emit()
 
-    def _show(self, page: Page, revealed: bool, play: bool, let_go: Corpus, staged: Staged) -> None:
-        # The user may have opened or edited texts while the page's runs were being made.
-        if self._state.corpus is not let_go and not self._saving.may_discard():
+    def _show(
+        self,
+        page: Page,
+        revealed: bool,
+        play: bool,
+        history: object,
+        let_go: UserWork,
+        staged: Staged,
+    ) -> None:
+        # The user may have opened texts, or done more work, while the page's runs were being made.
+        more = unsaved_kinds(self._state.work, let_go, in_project=False)
+        if (more or self._state.history is not history) and not self._saving.may_discard():
             return
         state, stage, before = self._state, staged.stage, self._staged
         self._staged = staged
@@ -105,7 +114,9 @@ class Course(QObject):
         state.select_row(stage.row if (stage.row or 0) < len(state.corpus) else None)
         state.select_feature(stage.feature)
         kept = {name: state.scene.get(name) for name in _KEPT_CHOICES}
-        state.scene.replace({**kept, **stage.scene, "hidden": list(page.hide)}, staged.pins)
+        pins = dict(zip(PIN_NAMES, staged.pins, strict=False))
+        state.scene.replace({**kept, **stage.scene, "hidden": list(page.hide)}, pins)
+        state.take_as_given()
         if play:
             state.player.play_to(staged.point)
         self.changed.emit()

@@ -18,8 +18,8 @@ _WORDS = {"note": "What to look at", "question": "A question for the room", "ans
 
 class MakingView(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
-        super().__init__(state)
-        self._draft = teaching.draft
+        super().__init__(state, state.opened)
+        self._draft = state.draft
         self._showing = False
         self.name = QLineEdit(self._draft.title)
         self.name.setAccessibleName("The lesson's title")
@@ -56,11 +56,15 @@ class MakingView(View):
             None,
             spacing=6,
         )
-        finishing = row(button("Try it", teaching.try_draft), button("Save…", teaching.save_draft))
+        finishing = row(
+            button("Try it", teaching.try_draft), button("Save…", teaching.saving.save_draft)
+        )
         self.setLayout(column((scrolling(holder(body)), 1), finishing))
 
     def refresh(self) -> None:
         pages = self._draft.pages
+        if self.name.text().strip() != self._draft.title:
+            self.name.setText(self._draft.title)
         self.which.offer({at: f"Page {at + 1} of {len(pages)}" for at in range(len(pages))})
         self._page.setVisible(bool(pages))
         if pages:
@@ -71,7 +75,7 @@ class MakingView(View):
             self.reveal.setText("Capture the reveal again" if page.reveal else "Capture the reveal")
 
     def _rename(self, title: str) -> None:
-        self._draft.title = title.strip()
+        self._draft.set_title(title.strip())
 
     def _write(self, field: str) -> None:
         if not self._showing:

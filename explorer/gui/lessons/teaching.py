@@ -1,27 +1,27 @@
-"""All that lessons keep between them and the window: the course being given, and the draft."""
+"""Between lessons and the window: the course being given, and trying out the draft."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
+from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
+from explorer.experiment.class_changes import ClassChange
 from explorer.gui.lessons.course import Course
-from explorer.gui.lessons.draft import Draft
 from explorer.gui.saving import Saving
 from explorer.gui.state import State
-from explorer.gui.widgets.dialogs import ask_to_save, ask_where, ask_which
+from explorer.gui.widgets.dialogs import ask_which
 from explorer.lessons import library
-from explorer.lessons.schema import SUFFIX
 from explorer.work import in_one_go
 
 
 class Teaching(QObject):
     def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
         super().__init__(window)
-        self._window, self._state = window, state
+        self._window, self._state, self.saving = window, state, saving
         self.course = Course(self, state, saving)
-        self.draft = Draft()
+        state.class_changed.connect(self._follow_class)
 
     def open(self, path: Path) -> None:
         work = in_one_go(lambda: library.load(path), "Opening the lesson")
@@ -33,26 +33,10 @@ class Teaching(QObject):
 
     def try_draft(self) -> None:
         try:
-            self.course.start(self.draft.lesson())
+            self.course.start(self._state.draft.lesson())
         except Refusal as refusal:
             self._state.complain(str(refusal))
 
-    def save_draft(self) -> None:
-        try:
-            lesson = self.draft.lesson()
-            if path := ask_where(self._window, "Save the lesson", lesson.title, {SUFFIX: "Lesson"}):
-                library.save(lesson, path)
-                self.draft.unsaved = False
-                self._state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
-        except Refusal as refusal:
-            self._state.complain(str(refusal))
-
-    def may_close(self) -> bool:
-        """Ends the lesson, and asks about a draft that is not saved."""
-        if self.draft.unsaved:
-            answer = ask_to_save(self._window, "The lesson that you are making is not saved.")
-            if answer == QMessageBox.StandardButton.Save:
-                self.save_draft()
-            if self.draft.unsaved and answer != QMessageBox.StandardButton.Discard:
-                return False
-        return self.course.leave()
+    def _follow_class(self, change: ClassChange, back: Corpus | None) -> None:
+        if self.course.lesson is None:
+            self._state.draft.follow(self._state.corpus.name, change, back)

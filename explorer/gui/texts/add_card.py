@@ -40,7 +40,7 @@ class AddCard(Card):
             self.box.setPlainText(self.state.new_texts)
 
     def _typed(self) -> None:
-        self.state.new_texts = self.box.toPlainText()
+        self.state.set_new_texts(self.box.toPlainText())
         self.add.setEnabled(bool(self.state.new_texts.strip()))
 
     def _add(self) -> None:

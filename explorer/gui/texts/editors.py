@@ -107,7 +107,7 @@ def _pick_colour(parent: QWidget, state: State, own: LabelClass) -> None:
 
 def _merge(state: State, name: str, into: str) -> None:
     moved = counted(state.corpus.class_sizes[name], "text")
-    state.edit(partial(edits.merge_classes, name=name, into=into))
+    state.edit(partial(edits.merge_classes, name=name, into=into), merged_into=into)
     state.tell(f"Merged “{one_line(name)}” ({moved}) into “{one_line(into)}”. Ctrl+Z undoes it.")
 
 

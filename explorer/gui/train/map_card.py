@@ -44,7 +44,7 @@ class MapCard(Card):
         self.plot.overlays.append(self._draw_centroids)
         self.motion = MapMotion(self.plot, state.player)
         self.drag = BoundaryDrag(self.plot)
-        self.drag.moved.connect(state.set_weights)
+        self.drag.moved.connect(state.drag_weights)
         self.plot.zoom_changed.connect(self.invalidate)
         MapKeys(self.plot)
         self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()})

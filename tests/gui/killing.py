@@ -1,0 +1,121 @@
+"""Kills working windows at random moments: python -m tests.gui.killing KILLS FOLDER
+
+Each child is forked once the imports are done. It notes its work after every action, and what is
+on the disk after the kill must be one of those states. Prints, for each, the seconds of work lost.
+"""
+
+import hashlib
+import json
+import os
+import random
+import signal
+import sys
+import time
+import traceback
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.corpus import edits
+from explorer.engine.plan import SetWeight
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import Settings
+from explorer.gui.recovery import _abandoned
+from explorer.gui.saving import Saving
+from explorer.gui.state import State
+from explorer.project.storing import Project, load, save
+from explorer.work import finish
+from tests.making import random_corpus
+
+AT_ONCE = 8
+
+
+def summary(project, pages):
+    experiment, corpus = project.experiment, project.experiment.corpus
+    pins = {name: pin.samples["step"].tolist() for name, pin in project.pins.items()}
+    work = corpus.texts, corpus.labels, corpus.classes, experiment.settings.word_lists
+    work += experiment.interventions, pins, project.new_texts, pages
+    return hashlib.sha256(repr(work).encode()).hexdigest()
+
+
+def work_until_killed(seed, folder):
+    os.environ["SGD_EXPLORER_HOME"] = str(folder)
+    app, chance = QApplication(["killed"]), random.Random(seed)
+    state = State(window := QWidget())
+    saving = Saving(window, state)
+    state.open_project(finish(load(folder / "p.sgdx")), folder / "p.sgdx")
+    log = (folder / "log").open("w", buffering=1)
+
+    def pin():
+        state.scene.unpin(chance.choice("ABCD"))
+        state.scene.pin(state.snapshot)
+
+    def act():
+        word, name = f"w{chance.getrandbits(40)}", chance.choice(state.corpus.classes).name
+        weight = SetWeight(feature="w1", column=name, value=chance.random())
+        actions = [
+            partial(state.edit, partial(edits.add_texts, texts=[word])),
+            partial(state.edit, lambda own: edits.set_labels(own, [len(own) - 1], (name,))),
+            partial(state.edit, partial(edits.rename_class, name=name, new_name=word)),
+            partial(state.change, word_lists=[("mine", f"w1 {word}")]),
+            partial(state.set_weights, [weight]),
+            partial(state.set_new_texts, word),
+            state.player.step_epoch,
+            pin,
+            partial(state.draft.add_page, state) if seed % 2 else saving.save,
+        ]
+        chance.choice(actions)()
+        note()
+        QTimer.singleShot(chance.choice([10, 50, 150, 400]), act)
+
+    def note():
+        print(time.monotonic(), summary(state.project, len(state.draft.pages)), file=log)
+
+    note()
+    QTimer.singleShot(0, act)
+    app.exec()
+
+
+def seconds_lost(folder, killed_at):
+    """The age of the oldest action that the disk does not have."""
+    copies = [copy for copy in folder.glob("recovery/[!.]*.sgdx") if _abandoned(copy)]
+    project = finish(load(copies[0] if copies else folder / "p.sgdx"))
+    found = summary(project, len(project.draft["pages"]) if project.draft else 0)
+    notes = [line.split() for line in (folder / "log").read_text().splitlines()]
+    last = max(at for at, (_, state) in enumerate(notes) if state == found)
+    return killed_at - float(notes[last + 1][0]) if last + 1 < len(notes) else 0.0
+
+
+def main(kills, root):
+    project, living, lost = Project(Experiment(random_corpus(), Settings())), {}, []
+    waiting = list(range(kills))
+    while waiting or living:
+        if waiting and len(living) < AT_ONCE:
+            (folder := root / str(seed := waiting.pop())).mkdir()
+            finish(save(project, folder / "p.sgdx"))
+            if (child := os.fork()) == 0:
+                try:
+                    work_until_killed(seed, folder)
+                except BaseException:
+                    traceback.print_exc()
+                os._exit(1)
+            living[child] = folder, random.Random(seed).uniform(2.2, 4.5)
+        for child, (folder, life) in list(living.items()):
+            started = (folder / "log").exists() and (folder / "log").read_text().split()
+            if started and time.monotonic() > float(started[0]) + life:
+                os.kill(child, signal.SIGKILL)
+                killed_at = time.monotonic()
+                os.waitpid(child, 0)
+                lost.append(partial(seconds_lost, folder, killed_at))
+                del living[child]
+            elif os.waitpid(child, os.WNOHANG)[0]:
+                print("A window ended by itself.", file=sys.stderr)
+                del living[child]
+        time.sleep(0.02)
+    print(json.dumps([each() for each in lost]))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), Path(sys.argv[2]))
