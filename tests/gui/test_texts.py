@@ -101,7 +101,8 @@ def test_refused_input_stays_in_its_box(app, tab):
     assert "already" in app.notice and tab.classes.name.text() == "A"
     tab.adding.box.setPlainText("long " * 20_001)
     app.click("Add")
-    assert "limit" in app.notice and tab.adding.box.toPlainText() and not app.state.unsaved
+    assert "limit" in app.notice and tab.adding.box.toPlainText()
+    assert app.state.unsaved == ["texts waiting under New texts"]
 
 
 def test_a_key_keeps_the_other_labels_of_a_multi_label_text(app, tab):
