@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
+from itertools import compress
 from typing import TypeAlias
 
 Labels: TypeAlias = tuple[str, ...] | None
@@ -87,6 +88,14 @@ class Corpus:
     def used_classes(self) -> tuple[str, ...]:
         """The names of the classes that have a text, in the model's order."""
         return sorted_classes(self.class_sizes)
+
+    @cached_property
+    def model_classes(self) -> tuple[str, ...]:
+        """Those of `used_classes` that have a text outside the test set."""
+        if Part.TEST not in self.parts:
+            return self.used_classes
+        kinds = set(compress(self.labels, (part != Part.TEST for part in self.parts)))
+        return sorted_classes({name for kind in kinds for name in kind or ()})
 
     @cached_property
     def labelled_count(self) -> int:

@@ -24,7 +24,7 @@ class ClassChange:
         self.old, self.new = old, new
         self.renames = new is not None and new not in corpus.class_named
         self._multi_label = corpus.multi_label
-        self._before = corpus.used_classes
+        self._before = corpus.model_classes
         self._after = sorted_classes({own for own in map(self.name, self._before) if own})
         self._carried: list[tuple[Any, Any]] = []
 

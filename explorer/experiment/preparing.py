@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Flags, Indices
-from explorer.corpus.corpus import Corpus, Labels, Part, sorted_classes
+from explorer.corpus.corpus import Corpus, Labels, Part
 from explorer.engine.problem import Problem
 from explorer.engine.settings import Output
 from explorer.errors import Refusal
@@ -137,10 +136,7 @@ class Preparer:
         texts, key = corpus.texts, (corpus.texts, settings.split, settings.split_seed)
         hashes = yield from self._stage("hashes", key, lambda: hash_texts(texts, settings))
         yield Progress("Splitting the texts", 1.0)
-        classes = corpus.used_classes
-        if settings.split == "stratified" and Part.TEST in corpus.parts:
-            kinds = set(compress(corpus.labels, (part != Part.TEST for part in corpus.parts)))
-            classes = sorted_classes({name for kind in kinds for name in kind or ()})
+        classes = corpus.used_classes if settings.split == "random" else corpus.model_classes
         members, labelled = _members(corpus, classes)
         parts = split(corpus, members, labelled, hashes, settings)
         yield Progress("Splitting the texts", 1.0)

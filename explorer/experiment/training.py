@@ -105,6 +105,8 @@ class Fitting:
 def fit_learner(experiment: Experiment) -> Work[Fitting]:
     """The learner that the settings name, on the same split as SGD's run."""
     settings = experiment.settings
+    if settings.learner == "naive-bayes" and settings.scale is None:
+        settings = settings.changed(scale=False)  # It needs counts, which are never negative.
     dataset = yield from Preparer().prepare(experiment.corpus, settings, with_map=False)
     problem, learner = dataset.trainable(), LEARNERS[settings.learner]
     fitted = yield from learner.fit(problem, settings)

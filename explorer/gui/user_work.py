@@ -8,6 +8,8 @@ from explorer.project.storing import Project
 UserWork: TypeAlias = Mapping[str, frozenset[Hashable]]
 """The pieces of each kind of work, under the name that the user is told."""
 
+TEXTS = "texts and labels"
+NEW_TEXTS = "texts waiting under New texts"
 WEIGHTS = "typed weights"
 SETTINGS = "settings"
 DRAFT = "the lesson that you are making"
@@ -20,8 +22,8 @@ def work_in(project: Project, revision: int) -> UserWork:
     others = settings.model_copy(update={"word_lists": (), "x_feature": None, "y_feature": None})
     mid_run = [(change.step, *each) for change in changes for each in change.settings.items()]
     return {
-        "texts and labels": frozenset([revision]),
-        "texts waiting under New texts": frozenset(filter(None, [project.new_texts.strip()])),
+        TEXTS: frozenset([revision]),
+        NEW_TEXTS: frozenset(filter(None, [project.new_texts.strip()])),
         "word lists": frozenset([*settings.word_lists, *axes]),
         WEIGHTS: frozenset((change.step, own) for change in changes for own in change.weights),
         "pinned runs": frozenset(project.pins.values()),

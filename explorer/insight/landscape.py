@@ -168,11 +168,12 @@ def _telling_words(problem: Problem, column: int) -> list[int]:
     """
     words = telling_features(problem, column, _CANDIDATES)
     inputs, own = problem.training.matrix[:, words].toarray(), problem.training.targets[:, column]
-    pulls = np.abs((own - own.mean()) @ inputs)
+    leanings = (own - own.mean()) @ inputs
+    pulls = np.abs(leanings)
     both_sides = inputs[own > 0].any(axis=0) & inputs[own == 0].any(axis=0)
     suited = both_sides & (pulls > pulls.max() / 3)
     first = suited.argmax()
-    order = np.lexsort([pulls > 2 / 3 * pulls[first], ~suited])
+    order = np.lexsort([leanings * leanings[first] > 0, pulls > 2 / 3 * pulls[first], ~suited])
     return [int(words[place]) for place in (first, *order)]
 
 

@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.samples import Sample
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit_learner, train_model
 from explorer.insight.bag import fill_bag
 from explorer.work import finish
 from tests.making import dataset_of
@@ -47,3 +47,8 @@ def test_a_saved_model_standardises_new_texts_alike(tmp_path):
     scores = finish(Model.load(tmp_path / "model.json").scores(DATED.texts, DATED.columns))
     vectors = outcome.dataset.vectors.matrix
     assert_allclose(scores, vectors @ outcome.model.weights + outcome.model.bias, atol=1e-12)
+
+
+def test_naive_bayes_keeps_its_counts():
+    experiment = Experiment(DATED, SETTINGS.changed(length=True, learner="naive-bayes"))
+    assert finish(fit_learner(experiment)).model.vocabulary.means is None

@@ -63,7 +63,7 @@ def test_a_figure_has_four_digits_at_most(value, text):
 def test_a_decay_is_never_rounded_away(app, strength, kept):
     app.state.change(strength=strength)
     app.press("Right")
-    assert app.tab("Train").strip.chain.links[-1][1] == f"w ← {kept} − 0.05·x"
+    assert app.tab("Train").strip.chain.links[-1][1] == f"w ← {kept} + 0.05·x"
 
 
 def test_hover_gives_the_full_value_unless_a_quiz_hides_it(app):

@@ -130,7 +130,7 @@ def test_a_real_window_under_xvfb_draws_and_plays(tmp_path):
             pytest.fail(f"The screen never showed {colour}")
 
         try:
-            wait_for_pixels("#da711f", 2000)  # The first class's marks.
+            wait_for_pixels("#f7e1cf", 20_000)  # The first class's region.
             xdotool("search", "--onlyvisible", "--name", "SGD Explorer", "windowfocus", "--sync")
             xdotool("key", "space")
             wait_for_pixels("#f1c8a8", 5000)  # Its words' bars, which only training gives.

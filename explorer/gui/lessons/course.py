@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.gui.saving import Saving
 from explorer.gui.scene import PIN_NAMES
 from explorer.gui.state import State
-from explorer.gui.user_work import UserWork, unsaved_kinds
+from explorer.gui.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
 from explorer.lessons.schema import Lesson, Page
 from explorer.lessons.staging import Staged, Stager
 
@@ -80,8 +80,16 @@ class Course(QObject):
     def come_back(self) -> None:
         self._go(self.number, revealed=self.revealed)
 
+    def _may_turn(self) -> bool:
+        """Pages invite the room to try weights and lists, so those must not hold up a lecture."""
+        state, staged = self._state, self._staged
+        on_page = staged and state.corpus is staged.experiment.corpus and state.path is None
+        if on_page and {TEXTS, NEW_TEXTS}.isdisjoint(state.unsaved_in_project):
+            return True
+        return self._saving.may_discard()
+
     def _go(self, number: int, *, revealed: bool, ask: bool = True) -> None:
-        if self.lesson is None or self._stager is None or (ask and not self._saving.may_discard()):
+        if self.lesson is None or self._stager is None or (ask and not self._may_turn()):
             return
         page = self.lesson.pages[number]
         play = page.play and revealed and not self.revealed
@@ -102,7 +110,7 @@ class Course(QObject):
     ) -> None:
         # The user may have opened texts, or done more work, while the page's runs were being made.
         more = unsaved_kinds(self._state.work, let_go, in_project=False)
-        if (more or self._state.history is not history) and not self._saving.may_discard():
+        if (more or self._state.history is not history) and not self._may_turn():
             return
         state, stage, before = self._state, staged.stage, self._staged
         self._staged = staged
