@@ -35,7 +35,7 @@ def picture(window, pause=20):
 
 def main(folder=PICTURES):
     application(screen=False)
-    from explorer.gui.window import Window
+    from explorer.gui.shell.window import Window
 
     window = Window()
     window.resize(1366, 740)

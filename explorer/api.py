@@ -10,7 +10,6 @@ from warnings import warn
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.corpus.in_memory import corpus_from, texts_from
 from explorer.errors import Refusal
 from explorer.experiment.advice import advise
 from explorer.experiment.checks import check_output
@@ -19,6 +18,7 @@ from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
 from explorer.experiment.training import Outcome, learn
+from explorer.reading.in_memory import corpus_from, texts_from
 from explorer.work import finish
 
 
@@ -85,7 +85,7 @@ def train(texts: Iterable[str], labels: Iterable[object], **settings: Any) -> Cl
 def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:
     """Open the window, and return when it is closed: or at once, under IPython's `%gui qt`."""
     experiment, notes = _experiment(texts, labels, settings)
-    from explorer.gui.guest import show_window
+    from explorer.gui.embedded import show_window
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     host_runs_qt = str(getattr(shell, "active_eventloop", None)).startswith("qt")

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from explorer import limits
-from explorer.corpus.outline import PIECE, outlines
 from explorer.errors import Refusal
 from explorer.options import first_fault
+from explorer.reading.outline import PIECE, outlines
 
 Schema = TypeVar("Schema", bound=BaseModel)
 Migration = Callable[[dict[str, Any]], None]

@@ -7,7 +7,7 @@ from explorer import cli
 
 def main() -> int:
     if sys.stdout is None or sys.stderr is None:
-        from explorer.project.folders import own_folder
+        from explorer.project.preferences import own_folder
 
         own_folder().mkdir(parents=True, exist_ok=True)
         log = (own_folder() / "launcher.log").open("w", buffering=1, encoding="utf-8")

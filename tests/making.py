@@ -13,8 +13,8 @@ from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.lab import Lab
 from explorer.experiment.preparing import Preparer
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.work import finish
@@ -84,10 +84,10 @@ def dataset_of(corpus, **settings):
 
 def snapshots(corpus, steps, **settings):
     """The run at each of `steps`, where None is the last."""
-    lab, experiment = Lab(), Experiment(corpus, Settings(**settings))
-    plan = experiment.plan(finish(lab.dataset(experiment)).trainable())
+    cache, experiment = RunCache(), Experiment(corpus, Settings(**settings))
+    plan = experiment.plan(finish(cache.dataset(experiment)).trainable())
     points = [Fraction(plan.settings.epochs) if s is None else plan.epochs_at(s) for s in steps]
-    return [finish(lab.frame(experiment, point)).snapshot for point in points]
+    return [finish(cache.frame(experiment, point)).snapshot for point in points]
 
 
 def weight(run, word):

@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from explorer.corpus.exports import export
+from explorer.export.texts import export
 from explorer.work import finish
 from tests.making import sample_corpus
 from tests.surroundings import ROOT, run_python

@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
-from explorer.corpus.options import ReadOptions
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.features.word_lists import presence_of
+from explorer.reading.options import ReadOptions
 
 _SUMMARIES = {
     "window": "Open the window. Other commands, each with --help: inspect, train, predict, render.",

@@ -17,7 +17,7 @@ from explorer.experiment.settings import Settings
 from explorer.work import finish
 
 if TYPE_CHECKING:
-    from explorer.gui.window import Window
+    from explorer.gui.shell.window import Window
 
 
 def open_window(arguments: Namespace) -> int:
@@ -33,7 +33,7 @@ def open_window(arguments: Namespace) -> int:
     sample = load(arguments).experiment if arguments.sample else None
 
     def set_up(window: "Window") -> None:
-        from explorer.gui.opening import Request
+        from explorer.gui.files.opening import Request
 
         player = window.state.player
         player.set_speed(arguments.speed or "auto")
@@ -69,7 +69,7 @@ def inspect(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     from explorer.experiment.model import Model
-    from explorer.experiment.predicting import predict_rows, read_texts
+    from explorer.export.predictions import predict_rows, read_texts
 
     model = Model.load(arguments.model)
     reading = with_progress(read_texts(arguments.paths, read_options(arguments)))

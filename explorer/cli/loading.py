@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.terminal import warn, with_progress
-from explorer.corpus.inputs import spare
 from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.checks import check_output, check_test_classes, spoiling
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.interventions import for_whole_run
+from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
 from explorer.project import storing
+from explorer.reading.inputs import spare
 
 
 class Loaded(NamedTuple):
@@ -43,7 +42,7 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
             raise Refusal("A project opens by itself. Give it without any other file.")
         stored = with_progress(storing.load(arguments.paths[0]))
         return Loaded(for_whole_run(stored.experiment, given), (), stored)
-    from explorer.corpus.reading import read
+    from explorer.reading.reading import read
 
     settings = Settings().changed(**given)
     reading = with_progress(read(arguments.paths, read_options(arguments), arguments.test))

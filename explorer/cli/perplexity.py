@@ -5,7 +5,7 @@ from typing import Any
 
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
-from explorer.insight.language_study import study
+from explorer.explain.language.study import study
 from explorer.language.perplexity import score
 from explorer.work import finish
 

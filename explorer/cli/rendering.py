@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from explorer.cli.loading import load_and_report, spare_inputs
 from explorer.cli.terminal import with_progress
 from explorer.errors import Refusal
-from explorer.experiment import tables
 from explorer.experiment.checks import check_names
-from explorer.experiment.lab import Lab
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.snapshot import Snapshot
+from explorer.export import tables
 from explorer.work import Work, in_one_go
 
 if TYPE_CHECKING:
@@ -28,17 +28,17 @@ def render(arguments: Namespace) -> None:
     if kind == ".py" and panel:
         raise Refusal("A script is of the whole experiment. Leave out --panel.")
     spare_inputs(arguments, path)
-    experiment, lab = load_and_report(arguments).experiment, Lab()
-    dataset = with_progress(lab.dataset(experiment))
+    experiment, cache = load_and_report(arguments).experiment, RunCache()
+    dataset = with_progress(cache.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
     check_names(experiment.settings, dataset)
     step = plan.last_step if arguments.step is None else arguments.step
     if not 0 <= step <= plan.last_step:
         raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")
-    snapshot = with_progress(lab.frame(experiment, plan.epochs_at(step))).snapshot
+    snapshot = with_progress(cache.frame(experiment, plan.epochs_at(step))).snapshot
     assert snapshot is not None
     if kind == ".py":
-        from explorer.experiment.script import write_script
+        from explorer.export.script import write_script
 
         write_script(experiment, dataset, snapshot.step, path)
     elif kind == ".csv":
@@ -60,9 +60,9 @@ def _write_picture(snapshot: Snapshot, panel: str | None, path: Path) -> None:
     from explorer.gui.app import application
 
     application(screen=False)
-    from explorer.experiment.film import write_gif
-    from explorer.gui.poster import Poster
-    from explorer.gui.rendering import write_picture
+    from explorer.export.film import write_gif
+    from explorer.gui.export.poster import Poster
+    from explorer.gui.export.rendering import write_picture
 
     if path.suffix.lower() == ".gif":
         paint = Poster(panel).frame

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from explorer.corpus.writing import AddRow, row_adder
+from explorer.files import AddRow, row_adder
 from explorer.work import Progress, Work, finish
 
 T = TypeVar("T")

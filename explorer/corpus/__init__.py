@@ -1,1 +1,1 @@
-"""Texts and their labels; reading and writing files."""
+"""Texts, their labels and their edits."""

@@ -1,6 +1,8 @@
 """Texts with their labels. A corpus never changes: an edit makes a new one."""
 
 import math
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -119,3 +121,9 @@ def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
     except ValueError:
         pass
     return tuple(by_name)
+
+
+def plain(cell: str) -> str:
+    """What is left of a name or label without its spelling: case, spacing, a final . or .0."""
+    words = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("−", "-").split())
+    return re.sub(r"(?<=\w)\.$", "", re.sub(r"^(-?\d+)\.0+$", r"\1", words))

@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import compress, count
 
 from explorer import limits
-from explorer.corpus.clues import plain
-from explorer.corpus.corpus import Corpus, LabelClass, Labels, sorted_classes
+from explorer.corpus.corpus import Corpus, LabelClass, Labels, plain, sorted_classes
 from explorer.errors import Refusal
 
 

@@ -11,8 +11,8 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class _Way(Generic[T]):
-    """The way to another version. Of its labels, only those that differ are kept."""
+class _Difference(Generic[T]):
+    """The difference to another version. Of its labels, only those that differ are kept."""
 
     rest: Corpus
     labels: tuple[Labels, ...]
@@ -28,8 +28,8 @@ class History(Generic[T]):
         self.revision = 0
         """Names this version of the corpus. Undoing an edit brings the earlier number back."""
         self._revisions = count(1)
-        self._back: list[_Way[T]] = []
-        self._forward: list[_Way[T]] = []
+        self._back: list[_Difference[T]] = []
+        self._forward: list[_Difference[T]] = []
 
     @property
     def previous(self) -> T | None:
@@ -42,7 +42,7 @@ class History(Generic[T]):
 
     def push(self, corpus: Corpus, kept: T) -> None:
         """Go on to `corpus`, which may be the same one. `kept` stays with the version left."""
-        self._back.append(self._way_from(corpus, kept))
+        self._back.append(self._difference_from(corpus, kept))
         self._forward.clear()
         if corpus is not self.corpus:
             self.corpus, self.revision = corpus, next(self._revisions)
@@ -57,23 +57,31 @@ class History(Generic[T]):
     def redo(self, kept: T) -> None:
         self._follow(self._forward.pop(), self._back, kept)
 
-    def _follow(self, way: _Way[T], return_ways: list[_Way[T]], kept: T) -> None:
+    def _follow(self, difference: _Difference[T], opposite: list[_Difference[T]], kept: T) -> None:
         now = self.corpus.labels
-        labels = now[: way.same_at_start] + way.labels + now[len(now) - way.same_at_end :]
-        corpus = self.corpus if way.revision == self.revision else replace(way.rest, labels=labels)
-        return_ways.append(self._way_from(corpus, kept))
-        self.corpus, self.revision = corpus, way.revision
+        labels = (
+            now[: difference.same_at_start]
+            + difference.labels
+            + now[len(now) - difference.same_at_end :]
+        )
+        corpus = (
+            self.corpus
+            if difference.revision == self.revision
+            else replace(difference.rest, labels=labels)
+        )
+        opposite.append(self._difference_from(corpus, kept))
+        self.corpus, self.revision = corpus, difference.revision
 
-    def _way_from(self, other: Corpus, kept: T) -> _Way[T]:
+    def _difference_from(self, other: Corpus, kept: T) -> _Difference[T]:
         own, others = self.corpus.labels, other.labels
         rest = replace(self.corpus, labels=())
         if own is others:
-            return _Way(rest, (), len(own), 0, self.revision, kept)
+            return _Difference(rest, (), len(own), 0, self.revision, kept)
         shortest = min(len(own), len(others))
         start = next(compress(count(), map(is_not, own, others)), shortest)
         end = next(compress(count(), map(is_not, reversed(own), reversed(others))), shortest)
         end = min(end, shortest - start)
-        return _Way(rest, own[start : len(own) - end], start, end, self.revision, kept)
+        return _Difference(rest, own[start : len(own) - end], start, end, self.revision, kept)
 
 
 def what_differs(one: Corpus, other: Corpus) -> str:

@@ -38,7 +38,7 @@ def next_sample(plan: Plan, step: int) -> int:
     Measuring reads every text, so samples are dense only at first, where the curves are steep;
     then come eight an epoch, with each epoch's end; in a long run they thin out again.
     """
-    steps_an_epoch = math.ceil(plan.texts / plan.stage(step).batch_size)
+    steps_an_epoch = math.ceil(plan.texts / plan.segment(step).batch_size)
     gap = max(1, min(step // 2, math.ceil(steps_an_epoch / 8)), step // 200)
     if gap >= steps_an_epoch:
         return plan.epoch_end(step + gap - 1)

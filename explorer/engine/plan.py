@@ -35,7 +35,7 @@ class Intervention(Options):
     @classmethod
     def _may_change_mid_run(cls, settings: dict[str, Any]) -> dict[str, Any]:
         if settings.get("loss") in SOFTMAX_ONLY and settings.get("output") == "softmax":
-            # The loss implied that output. Whether the run has it is for `misfit` to say.
+            # The loss implied that output. Whether the run has it is for `loss_error` to say.
             settings = {name: value for name, value in settings.items() if name != "output"}
         checked = StepSettings().with_values(settings)
         return {name: getattr(checked, name) for name in settings}
@@ -54,7 +54,7 @@ class Intervention(Options):
         return bool(self.settings.keys() & {"penalty", "strength"} or self.weights_in(problem))
 
 
-class Stage(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of the run with the same settings."""
 
     start: int
@@ -76,26 +76,28 @@ class Plan:
         self.texts = texts
         self.settings = settings
         self.interventions = tuple(sorted(interventions, key=lambda change: change.step))
-        self.stages = [self._stage(0, 0, settings)]
+        self.segments = [self._segment(0, 0, settings)]
         for change in self.interventions:
             settings = settings.changed(**change.settings)
-            self.stages.append(self._stage(change.step, self.seen(change.step), settings))
+            self.segments.append(self._segment(change.step, self.seen(change.step), settings))
         self.last_step = self.step_at(self.settings.epochs)
         self.step_limit = self.step_at(limits.EPOCHS)
 
-    def stage(self, step: int) -> Stage:
-        """The stage in force once `step` steps are done."""
-        return self.stages[bisect_right(self.stages, step, key=lambda stage: stage.start) - 1]
+    def segment(self, step: int) -> Segment:
+        """The segment in force once `step` steps are done."""
+        return self.segments[
+            bisect_right(self.segments, step, key=lambda segment: segment.start) - 1
+        ]
 
     def seen(self, step: int) -> int:
         """How many texts the first `step` steps take, over all epochs."""
-        stage = self.stage(step)
-        steps, left = step - stage.start, -stage.seen % self.texts
-        finishing = math.ceil(left / stage.batch_size)
+        segment = self.segment(step)
+        steps, left = step - segment.start, -segment.seen % self.texts
+        finishing = math.ceil(left / segment.batch_size)
         if steps < finishing:
-            return stage.seen + steps * stage.batch_size
-        epochs, steps = divmod(steps - finishing, math.ceil(self.texts / stage.batch_size))
-        return stage.seen + left + epochs * self.texts + steps * stage.batch_size
+            return segment.seen + steps * segment.batch_size
+        epochs, steps = divmod(steps - finishing, math.ceil(self.texts / segment.batch_size))
+        return segment.seen + left + epochs * self.texts + steps * segment.batch_size
 
     def epochs_at(self, step: int) -> Fraction:
         return Fraction(self.seen(step), self.texts)
@@ -103,14 +105,16 @@ class Plan:
     def step_at(self, epochs: Fraction | float) -> int:
         """The first step by which `epochs` passes over the texts are done."""
         seen = math.ceil(epochs * self.texts)
-        stage = self.stages[bisect_right(self.stages, seen, key=lambda stage: stage.seen) - 1]
-        wanted, left = seen - stage.seen, -stage.seen % self.texts
+        segment = self.segments[
+            bisect_right(self.segments, seen, key=lambda segment: segment.seen) - 1
+        ]
+        wanted, left = seen - segment.seen, -segment.seen % self.texts
         whole, rest = divmod(max(0, wanted - left), self.texts)
         steps = [min(wanted, left), rest]
         return (
-            stage.start
-            + whole * math.ceil(self.texts / stage.batch_size)
-            + sum(math.ceil(texts / stage.batch_size) for texts in steps)
+            segment.start
+            + whole * math.ceil(self.texts / segment.batch_size)
+            + sum(math.ceil(texts / segment.batch_size) for texts in steps)
         )
 
     def epoch_end(self, step: int) -> int:
@@ -122,19 +126,19 @@ class Plan:
         differing = self.settings.differences(other.settings) - {"epochs", "output"}
         return not differing and self.interventions == other.interventions
 
-    def misfit(self, problem: Problem) -> str:
+    def loss_error(self, problem: Problem) -> str:
         """Why one of the losses cannot be used on `problem`, and the cure; or nothing."""
-        for stage in self.stages:
-            if problem.output == "sigmoid" and stage.settings.loss in SOFTMAX_ONLY:
-                needs = f"The {stage.settings.loss} loss needs softmax"
+        for segment in self.segments:
+            if problem.output == "sigmoid" and segment.settings.loss in SOFTMAX_ONLY:
+                needs = f"The {segment.settings.loss} loss needs softmax"
                 cure = "choose another loss"
-                if stage is not self.stages[0]:
-                    cure = f"clear the change of loss at step {stage.start:,}"
+                if segment is not self.segments[0]:
+                    cure = f"clear the change of loss at step {segment.start:,}"
                 if problem.multi_label:
                     return f"{needs}, which cannot give a text several labels. Please {cure}."
                 return f"{needs}, but the output is sigmoid. Choose softmax, or {cure}."
         return ""
 
-    def _stage(self, start: int, seen: int, settings: TrainSettings) -> Stage:
+    def _segment(self, start: int, seen: int, settings: TrainSettings) -> Segment:
         size = self.texts if settings.batch_size == "all" else min(settings.batch_size, self.texts)
-        return Stage(start, seen, settings, size)
+        return Segment(start, seen, settings, size)

@@ -31,7 +31,7 @@ class Run:
         self.record: StepRecord | None = None
         """The step that `reach` ended with."""
         self.curves = Curves()
-        gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.stages[0].batch_size)
+        gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.segments[0].batch_size)
         self._checkpoints = Checkpoints(self.trainer.weights, max(gap, 4))
         self.stopper = Stopper()
         self.last_sampled: Measures

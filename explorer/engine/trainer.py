@@ -62,8 +62,8 @@ class Trainer:
     """The weights once `step` steps are done, and the means to go on from there."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
-        if misfit := plan.misfit(problem):
-            raise Refusal(misfit)
+        if loss_error := plan.loss_error(problem):
+            raise Refusal(loss_error)
         self.problem = problem
         self.plan = plan
         self.step = 0
@@ -106,7 +106,7 @@ class Trainer:
         )
 
     def measures(self) -> Measures:
-        weights, settings = self.weights, self.plan.stage(self.step).settings
+        weights, settings = self.weights, self.plan.segment(self.step).settings
         return measure(self.problem, weights.matrix(), weights.biases(), settings)
 
     def resume(self, record: StepRecord) -> None:
@@ -118,20 +118,20 @@ class Trainer:
         self.step, self.weights, self.diverged = step, weights.copy(), False
 
     def _descend(self, most: int, found: list[tuple[Floats, Floats]] | None = None) -> Taken:
-        """Steps that share an epoch and a stage, and so a rate and an order."""
+        """Steps that share an epoch and a segment, and so a rate and an order."""
         plan, training, weights = self.plan, self.problem.training, self.weights
-        stage = plan.stage(self.step)
-        settings, size = stage.settings, stage.batch_size
+        segment = plan.segment(self.step)
+        settings, size = segment.settings, segment.batch_size
         number, start = divmod(plan.seen(self.step), plan.texts)
         if self._epoch is None or self._epoch.number != number:
             self._epoch = Epoch(training, number, settings)
 
         microseconds = 10 + size * weights.shape[1] * training.matrix.nnz / plan.texts / 100
-        ahead = [later.start - self.step for later in plan.stages if later.start > self.step]
+        ahead = [later.start - self.step for later in plan.segments if later.start > self.step]
         count = min(most, int(2000 / microseconds) + 1, *ahead)
         stop = min(start + count * size, plan.texts)
 
-        loss, rate = LOSSES[self.problem.output, settings.loss], stage.rate(number)
+        loss, rate = LOSSES[self.problem.output, settings.loss], segment.rate(number)
         penalty, strength = settings.penalty, settings.strength
         watched, first = settings.loss in MAY_DIVERGE, self.step
         for batch in self._epoch.batches(start, stop, size):

@@ -15,8 +15,7 @@ from explorer.engine.run import train
 from explorer.engine.settings import StepSettings
 from explorer.engine.stopping import Diverged
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.interventions import for_whole_run
+from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_DATASET
 from explorer.experiment.starting import LONG, USUAL_RATE, rate_for
@@ -69,7 +68,7 @@ def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
     except Diverged:
         return Ending(Symptom("unstable", "This run is unstable: it diverges."), Fit(math.inf, 0))
     weights, bias = trainer.weights.matrix(), trainer.weights.biases()
-    measures, settings = trainer.measures(), plan.stage(trainer.step).settings
+    measures, settings = trainer.measures(), plan.segment(trainer.step).settings
     symptom = symptom_of(problem, settings, weights, bias, measures)
     return Ending(symptom, measures.validation or measures.training)
 
@@ -105,22 +104,22 @@ def advise(
 def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterator[dict[str, Any]]:
     """The likeliest first, each alone, and then several together."""
     settings, usual = experiment.settings, StepSettings()
-    stages = [stage.settings for stage in experiment.plan(problem).stages]
+    segments = [segment.settings for segment in experiment.plan(problem).segments]
     square = _mean_square(problem)
     rate = rate_for(square)
     cures: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
         cures.append({"scale": True})
-    if any(own.learning_rate > rate for own in stages):
+    if any(own.learning_rate > rate for own in segments):
         cures.append({"learning_rate": rate})
-    if any(own.penalty != "none" and own.strength > usual.strength for own in stages):
+    if any(own.penalty != "none" and own.strength > usual.strength for own in segments):
         cures.append({"strength": usual.strength})
-    if all(own.learning_rate < rate for own in stages):
+    if all(own.learning_rate < rate for own in segments):
         cures.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)
         cures.append({"values": "presence", "learning_rate": rate_for(distinct)})
-    if symptom.kind == "one class" and any(own.batch_size != 1 for own in stages):
+    if symptom.kind == "one class" and any(own.batch_size != 1 for own in segments):
         cures.append({"batch_size": 1})
     if not settings.shuffle:
         cures.insert(0, {"shuffle": True})

@@ -5,7 +5,7 @@ from explorer.corpus.matching import ClassSets, listed
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.layout import features_named
+from explorer.experiment.map_layout import features_named
 from explorer.experiment.settings import Settings
 
 

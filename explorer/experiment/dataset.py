@@ -10,7 +10,7 @@ from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.problem import Problem
 from explorer.errors import Refusal
 from explorer.features.vectors import Vectors
-from explorer.maps.atlas import Atlas
+from explorer.maps.layout import MapLayout
 from explorer.maps.planes import Plane
 
 NO_TEXTS = "There are no texts yet. Open a file, or add some in the Texts tab."
@@ -21,7 +21,7 @@ class Dataset:
     source: Corpus
     """The user's corpus."""
     corpus: Corpus
-    """The corpus as the model sees it: the same, unless it is tampered with."""
+    """The corpus as the model sees it: the same, unless it is corrupted."""
     classes: tuple[str, ...]
     """The classes that have a text outside the test set, in the model's order."""
     members: Flags
@@ -33,9 +33,9 @@ class Dataset:
     repeats: dict[Part, int]
     """Where files fix the parts, how many validation and test texts repeat a training text."""
     trouble: str = ""
-    """Why nothing can be trained, and what to do about it. Then there is no problem or atlas."""
+    """Why nothing can be trained, and what to do about it. Then there is no problem or map."""
     problem: Problem | None = None
-    atlas: Atlas | None = None
+    map_layout: MapLayout | None = None
     input_plane: Plane | None = None
     """The plane whose two axes are the model's input, if the words are not."""
 
@@ -60,10 +60,10 @@ class Dataset:
     @cached_property
     def truth_on_map(self) -> Indices:
         """For each text shown, its class, or whether it has the label in focus; −1 if unknown."""
-        assert self.atlas is not None
-        members, several = self.members[self.atlas.rows], self.corpus.multi_label
-        truth = members[:, self.atlas.focus] if several else members.argmax(axis=1)
-        return np.where(self.labelled[self.atlas.rows], truth, -1)
+        assert self.map_layout is not None
+        members, several = self.members[self.map_layout.rows], self.corpus.multi_label
+        truth = members[:, self.map_layout.focus] if several else members.argmax(axis=1)
+        return np.where(self.labelled[self.map_layout.rows], truth, -1)
 
     @property
     def left_out(self) -> Flags:

@@ -11,7 +11,6 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from explorer.arrays import Floats
-from explorer.corpus.writing import replacing
 from explorer.documents import heading, read_document
 from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
@@ -21,6 +20,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.features.other_columns import Cells
 from explorer.features.settings import FeatureSettings
 from explorer.features.vectors import SMALLEST_SCALE, Vocabulary
+from explorer.files import replacing
 from explorer.maps.planes import Plane
 from explorer.options import Options
 from explorer.work import Work

@@ -1,4 +1,4 @@
-"""Splitting, vectorising and laying out a corpus, stage by stage."""
+"""Splitting, vectorising and laying out a corpus, redoing only what has changed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -14,21 +14,21 @@ from explorer.engine.problem import Problem
 from explorer.engine.settings import Output
 from explorer.errors import Refusal
 from explorer.experiment.dataset import NO_TEXTS, Dataset
-from explorer.experiment.layout import Spread, choose_plane, find_spread, lay_out
+from explorer.experiment.map_layout import Spread, choose_plane, find_spread, lay_out
 from explorer.experiment.settings import Settings
+from explorer.features.corruption import corrupt
 from explorer.features.counting import count_terms, no_terms
 from explorer.features.designed import has_target
 from explorer.features.measuring import Measures, measure
 from explorer.features.other_columns import learn_column
 from explorer.features.settings import (
+    CorruptionSettings,
     DesignSettings,
     FeatureSettings,
     SplitSettings,
-    TamperSettings,
     TokenSettings,
 )
 from explorer.features.split import hash_texts, repeats, split
-from explorer.features.tampering import tamper
 from explorer.features.vectors import build_vectors, with_designed
 from explorer.work import Progress, Work, in_one_go
 
@@ -47,7 +47,7 @@ class _Divided(NamedTuple):
 
 @dataclass
 class Preparer:
-    """Makes datasets, redoing only the stages whose inputs differ from the last time."""
+    """Makes datasets, redoing only the parts whose inputs differ from the last time."""
 
     _latest: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
@@ -63,7 +63,7 @@ class Preparer:
         spread: Spread | None = None
         input_plane, matrix, features = None, vectors.matrix, vectors.vocabulary.features
         if with_map or settings.train_on_axes:
-            spread = yield from self._stage(
+            spread = yield from self._cached(
                 "spread", vectors, lambda: find_spread(vectors.matrix[rows[0]], members[rows[0]])
             )
             plane = choose_plane(spread, vectors.vocabulary, dataset.classes, settings)
@@ -86,21 +86,23 @@ class Preparer:
                 unknown=dataset.of_unknown_class,
             ),
         )
-        atlas = None
+        map_layout = None
         if with_map and spread:
             shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
-            atlas = lay_out(problem, shown, matrix, spread, plane, settings)
-        return replace(dataset, problem=problem, atlas=atlas, input_plane=input_plane)
+            map_layout = lay_out(problem, shown, matrix, spread, plane, settings)
+        return replace(dataset, problem=problem, map_layout=map_layout, input_plane=input_plane)
 
     def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
         key = (source.texts, source.labels, source.multi_label, source.parts)
-        splitting = (key, settings.only(SplitSettings), settings.only(TamperSettings))
-        divided = yield from self._stage("parts", splitting, lambda: self._divide(source, settings))
+        splitting = (key, settings.only(SplitSettings), settings.only(CorruptionSettings))
+        divided = yield from self._cached(
+            "parts", splitting, lambda: self._divide(source, settings)
+        )
         texts, labels, classes, members, labelled, parts, repeated = divided
-        corpus = replace(source, texts=texts, labels=labels) if settings.tampers else source
+        corpus = replace(source, texts=texts, labels=labels) if settings.corrupts else source
         counts = no_terms(len(texts))
         if settings.words:
-            counts = yield from self._stage(
+            counts = yield from self._cached(
                 "counts",
                 (texts, settings.only(TokenSettings)),
                 lambda: count_terms(texts, settings),
@@ -108,7 +110,7 @@ class Preparer:
         # Before anything is labelled there is no training text, yet the vectors are worth seeing.
         seen = np.flatnonzero(parts == Part.TRAINING if labelled.any() else parts != Part.TEST)
         feature_settings = settings.only(FeatureSettings)
-        words = yield from self._stage(
+        words = yield from self._cached(
             "vectors",
             (splitting, feature_settings),
             lambda: build_vectors(counts, seen, feature_settings),
@@ -120,7 +122,7 @@ class Preparer:
             measures = yield from self._measure(corpus, settings, seen)
         except Refusal as refusal:
             return replace(dataset, trouble=str(refusal))
-        vectors = yield from self._stage(
+        vectors = yield from self._cached(
             "designed", (words, measures), lambda: with_designed(words, measures, seen)
         )
         return replace(dataset, vectors=vectors)
@@ -128,33 +130,33 @@ class Preparer:
     def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[Measures]:
         columns = [learn_column(name, corpus.columns, training) for name in settings.other_columns]
         texts, design = corpus.texts, settings.only(DesignSettings)
-        return self._stage(
+        return self._cached(
             "measures", (texts, design, columns), lambda: measure(texts, design, columns)
         )
 
     def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
         texts, key = corpus.texts, (corpus.texts, settings.split, settings.split_seed)
-        hashes = yield from self._stage("hashes", key, lambda: hash_texts(texts, settings))
+        hashes = yield from self._cached("hashes", key, lambda: hash_texts(texts, settings))
         yield Progress("Splitting the texts", 1.0)
         classes = corpus.used_classes if settings.split == "random" else corpus.model_classes
         members, labelled = _members(corpus, classes)
         parts = split(corpus, members, labelled, hashes, settings)
         yield Progress("Splitting the texts", 1.0)
         repeated = repeats(parts, hashes) if corpus.parts.count(None) < len(corpus) else {}
-        if settings.tampers:
+        if settings.corrupts:
             yield Progress("Spoiling the texts", 0.5)
-            corpus, parts = tamper(corpus, classes, members, parts, hashes, settings)
+            corpus, parts = corrupt(corpus, classes, members, parts, hashes, settings)
             members, labelled = _members(corpus, classes)
         return _Divided(corpus.texts, corpus.labels, classes, members, labelled, parts, repeated)
 
-    def _stage(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
+    def _cached(self, name: str, inputs: object, make: Callable[[], Work[T]]) -> Work[T]:
         if name not in self._latest or self._latest[name][0] != inputs:
             self._latest[name] = (inputs, (yield from make()))
         result: T = self._latest[name][1]
         return result
 
     def _at_once(self, name: str, inputs: object, make: Callable[[], T]) -> Work[T]:
-        return self._stage(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
+        return self._cached(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
 
 
 def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:

@@ -1,10 +1,9 @@
 """Every setting in one flat group. The commands, the window and the API use these names."""
 
 from explorer.engine.settings import TrainSettings
-from explorer.features.settings import FeatureSettings, SplitSettings, TamperSettings
+from explorer.features.settings import CorruptionSettings, FeatureSettings, SplitSettings
 from explorer.language.settings import LanguageSettings
-from explorer.learners.cluster_settings import ClusterSettings
-from explorer.learners.settings import LearnerSettings
+from explorer.learners.settings import ClusterSettings, LearnerSettings
 from explorer.maps.settings import MapSettings
 from explorer.options import Options
 
@@ -13,7 +12,7 @@ class Settings(
     LanguageSettings,
     ClusterSettings,
     LearnerSettings,
-    TamperSettings,
+    CorruptionSettings,
     MapSettings,
     FeatureSettings,
     SplitSettings,
@@ -26,7 +25,9 @@ def _names(*groups: type[Options]) -> frozenset[str]:
     return frozenset(name for group in groups for name in group.model_fields)
 
 
-SHAPE_THE_DATASET = _names(TamperSettings, MapSettings, FeatureSettings, SplitSettings) | {"output"}
-SHAPE_THE_RUN = _names(TamperSettings, FeatureSettings, SplitSettings, TrainSettings) | {
+SHAPE_THE_DATASET = _names(CorruptionSettings, MapSettings, FeatureSettings, SplitSettings) | {
+    "output"
+}
+SHAPE_THE_RUN = _names(CorruptionSettings, FeatureSettings, SplitSettings, TrainSettings) | {
     "train_on_axes"
 }

@@ -17,7 +17,7 @@ from explorer.engine.weights import count_zeros
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
-from explorer.maps.atlas import Atlas
+from explorer.maps.layout import MapLayout
 from explorer.maps.picture import Picture
 
 _MOST_ARROWS = 16
@@ -43,7 +43,7 @@ class Movement:
 class Snapshot:
     experiment: Experiment
     dataset: Dataset
-    atlas: Atlas
+    map_layout: MapLayout
     plan: Plan
     step: int
     stop: Stop | None
@@ -74,12 +74,12 @@ class Snapshot:
 
     @property
     def problem(self) -> Problem:
-        return self.atlas.problem
+        return self.map_layout.problem
 
     @property
     def settings(self) -> TrainSettings:
         """The settings that the next step will use."""
-        return self.plan.stage(self.step).settings
+        return self.plan.segment(self.step).settings
 
     @property
     def untrained(self) -> bool:
@@ -127,7 +127,7 @@ class Snapshot:
     @property
     def multiplications(self) -> int:
         """About how many it takes to work out the map."""
-        return self.atlas.inputs.nnz * len(self.bias) + self.weights.size
+        return self.map_layout.inputs.nnz * len(self.bias) + self.weights.size
 
     def before_update(self) -> "Snapshot":
         assert self.record is not None
@@ -136,7 +136,7 @@ class Snapshot:
     def redrawn(self, weights: Floats, bias: Floats) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
         scores, wrong, picture = _drawn(
-            self.dataset, self.atlas, weights, bias, self.settings, self.step, self.limit
+            self.dataset, self.map_layout, weights, bias, self.settings, self.step, self.limit
         )
         return replace(
             self,
@@ -151,12 +151,14 @@ class Snapshot:
 
 
 def take_snapshot(
-    experiment: Experiment, dataset: Dataset, atlas: Atlas, run: Run, hurried: bool
+    experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, hurried: bool
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
     weights, bias = run.trainer.weights.matrix(), run.trainer.weights.biases()
-    settings = run.plan.stage(run.step).settings
-    scores, wrong, picture = _drawn(dataset, atlas, weights, bias, settings, run.step, run.peak)
+    settings = run.plan.segment(run.step).settings
+    scores, wrong, picture = _drawn(
+        dataset, map_layout, weights, bias, settings, run.step, run.peak
+    )
     line = step_line(dataset, record) if record else None
     if hurried and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
@@ -166,7 +168,7 @@ def take_snapshot(
     snapshot = Snapshot(
         experiment=experiment,
         dataset=dataset,
-        atlas=atlas,
+        map_layout=map_layout,
         plan=run.plan,
         step=run.step,
         stop=run.stopper.stop,
@@ -191,28 +193,28 @@ def take_snapshot(
 
 
 def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
-    atlas, taken, moving = snapshot.atlas, record.taken, snapshot.picture.texts_move
-    batch = atlas.rows.searchsorted(snapshot.batch_rows)
+    map_layout, taken, moving = snapshot.map_layout, record.taken, snapshot.picture.texts_move
+    batch = map_layout.rows.searchsorted(snapshot.batch_rows)
     few = moving and len(batch) <= _MOST_ARROWS
-    starts = atlas.places_at(batch, taken.scores) if few else None
+    starts = map_layout.places_at(batch, taken.scores) if few else None
     if snapshot.multiplications > SMALL_MAP:
         return Movement(batch, starts)
     before, pushes = snapshot.before_update(), None
     if few:
-        gradient = np.asarray(atlas.inputs[batch].T @ taken.slopes)
-        pushes = np.abs(np.asarray(atlas.inputs @ gradient)).max(axis=1)
+        gradient = np.asarray(map_layout.inputs[batch].T @ taken.slopes)
+        pushes = np.abs(np.asarray(map_layout.inputs @ gradient)).max(axis=1)
     return Movement(batch, starts, (before.picture, before.wrong), pushes)
 
 
 def _drawn(
     dataset: Dataset,
-    atlas: Atlas,
+    map_layout: MapLayout,
     weights: Floats,
     bias: Floats,
     settings: TrainSettings,
     step: int,
     limit: float | None,
 ) -> tuple[Floats, Flags, Picture]:
-    scores, answers, picture = atlas.draw(weights, bias, settings.loss, step, limit)
+    scores, answers, picture = map_layout.draw(weights, bias, settings.loss, step, limit)
     truth, trained = dataset.truth_on_map, bias.any() or weights.any()
     return scores, (answers != truth) & (truth >= 0) & trained, picture

@@ -16,8 +16,7 @@ from explorer.experiment.model import Model
 from explorer.experiment.preparing import Preparer
 from explorer.learners.bayes import Bayes
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.fitted import Fitted
-from explorer.learners.judging import Quality, margin, quality
+from explorer.learners.fitted import Fitted, Quality, margin, quality
 from explorer.learners.settings import LearnerName
 from explorer.work import Work
 
@@ -55,7 +54,7 @@ def train_model(experiment: Experiment) -> Work[Outcome]:
     plan = experiment.plan(problem)
     trainer = yield from train(problem, plan, plan.last_step)
     weights, bias = trainer.weights.matrix(), trainer.weights.biases()
-    settings, test = plan.stage(trainer.step).settings, problem.test
+    settings, test = plan.segment(trainer.step).settings, problem.test
     measures = trainer.measures()
     fits = {
         "train": measures.training,

@@ -134,7 +134,7 @@ class SplitSettings(Options):
         return self
 
 
-class TamperSettings(Options):
+class CorruptionSettings(Options):
     flip_share: float = Field(
         default=0.0, ge=0, le=1, description="Give this share of the training texts a wrong label."
     )
@@ -149,5 +149,5 @@ class TamperSettings(Options):
     )
 
     @property
-    def tampers(self) -> bool:
+    def corrupts(self) -> bool:
         return bool(self.flip_share or self.planted_word or self.training_share < 1)

@@ -14,7 +14,7 @@ from explorer.gui import system_libraries
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from explorer.gui.window import Window
+    from explorer.gui.shell.window import Window
 
 SWITCH_SECONDS = 0.0005
 """Work that cannot be sliced still lets the window paint: it gives up the lock this often."""
@@ -45,8 +45,8 @@ def application(*, screen: bool = True) -> "QApplication":
 
 def dress(app: "QApplication") -> None:
     """Apply the theme that was last chosen, sized for the screen."""
-    from explorer.gui import themes
-    from explorer.gui.style import apply_theme
+    from explorer.gui.theme import themes
+    from explorer.gui.theme.style import apply_theme
 
     screen = app.primaryScreen().size()
     apply_theme(app, themes.sized(themes.remembered(), screen, presenting=False))
@@ -55,13 +55,13 @@ def dress(app: "QApplication") -> None:
 def run_window(set_up: Callable[["Window"], object]) -> int:
     """Open the window, let `set_up` say what it shows, and run until it is closed."""
     app = application()
-    from explorer.gui.mishaps import Mishaps
-    from explorer.gui.window import Window
+    from explorer.gui.shell.error_reporter import ErrorReporter
+    from explorer.gui.shell.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
 
-    sys.excepthook = Mishaps(window.state)
+    sys.excepthook = ErrorReporter(window.state)
     set_up(window)
     put_on_screen(window)
     # What exists by now stays to the end, so no later collection need look at it.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from explorer import documents
 from explorer.bundled import RESOURCES
-from explorer.corpus.writing import replacing
+from explorer.files import replacing
 from explorer.lessons.migrations import MIGRATIONS
 from explorer.lessons.schema import KIND, SUFFIX, VERSION, Lesson
 

@@ -18,16 +18,16 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
     for page in _objects(lesson.get("pages")):
         texts, given = "reviews", dict[str, Any]()
         # A reveal takes from its set-up whatever it does not name.
-        for stage in _objects([page.get("setup"), page.get("reveal")]):
-            if not isinstance(settings := stage.get("settings", {}), dict):
+        for setup in _objects([page.get("setup"), page.get("reveal")]):
+            if not isinstance(settings := setup.get("settings", {}), dict):
                 break
-            texts, given = str(stage.get("texts", texts)), given | settings
+            texts, given = str(setup.get("texts", texts)), given | settings
             sample = {} if texts in own_texts else _SAMPLES_1.get(texts, {})
             defaults = FORMAT_1_DEFAULTS | {"split_seed": 0} | sample
-            stage["settings"] = with_format_1_axes(defaults | given)
-            if isinstance(scene := stage.get("scene", {}), dict):
-                stage["scene"] = _CURVES_1 | scene
-            for pin in _objects(stage.get("pins")):
+            setup["settings"] = with_format_1_axes(defaults | given)
+            if isinstance(scene := setup.get("scene", {}), dict):
+                setup["scene"] = _CURVES_1 | scene
+            for pin in _objects(setup.get("pins")):
                 if isinstance(pin.get("settings"), dict):
                     pin["settings"] = with_format_1_axes(pin["settings"])
 

@@ -8,7 +8,7 @@ from explorer import limits
 from explorer.engine.plan import Intervention
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
-from explorer.insight.pins import MOST_PINS
+from explorer.explain.comparison.pins import MOST_PINS
 from explorer.options import Options
 from explorer.project.schema import StoredCorpus
 
@@ -32,7 +32,7 @@ class Moment(Options):
         return self
 
 
-class Stage(Moment):
+class Setup(Moment):
     """A state of the whole app."""
 
     texts: str = samples.DEFAULT
@@ -49,8 +49,8 @@ class Stage(Moment):
             raise ValueError("the scene's tab, look and fill must be names")
         return self
 
-    def then(self, later: "Stage") -> "Stage":
-        """This stage with what `later` names changed. Settings and scene change one by one."""
+    def then(self, later: "Setup") -> "Setup":
+        """This setup with what `later` names changed. Settings and scene change one by one."""
         changes = {name: getattr(later, name) for name in later.model_fields_set}
         if "epochs_done" in changes:
             changes.setdefault("step", None)
@@ -66,12 +66,12 @@ class Page(Options):
     answer: str = ""
     point_at: str = ""
     hide: tuple[str, ...] = ()
-    setup: Stage
-    reveal: Stage | None = None
+    setup: Setup
+    reveal: Setup | None = None
     play: bool = False
 
     @property
-    def revealed(self) -> Stage:
+    def revealed(self) -> Setup:
         return self.setup.then(self.reveal) if self.reveal else self.setup
 
     @property

@@ -1,9 +1,17 @@
-"""Choices that last from one start to the next, each a word in a file of its own."""
+"""The app's own folder, and the choices that last there from one start to the next."""
 
+import os
 from collections.abc import Container
 from contextlib import suppress
+from pathlib import Path
 
-from explorer.project.folders import own_folder
+
+def own_folder() -> Path:
+    """The user's data folder for this app, unless SGD_EXPLORER_HOME names another."""
+    from platformdirs import user_data_path
+
+    chosen = os.environ.get("SGD_EXPLORER_HOME")
+    return Path(chosen) if chosen else user_data_path("sgd-explorer", appauthor=False)
 
 
 def remembered(name: str, among: Container[str | None]) -> str | None:

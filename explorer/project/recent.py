@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from explorer.corpus.writing import replacing
 from explorer.errors import Refusal
-from explorer.project.folders import own_folder
+from explorer.files import replacing
+from explorer.project.preferences import own_folder
 
 _MOST = 10
 

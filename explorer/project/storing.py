@@ -15,12 +15,12 @@ import numpy as np
 
 from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
-from explorer.corpus.writing import open_text, replacing
 from explorer.engine.curves import SAMPLE
 from explorer.engine.measures import Fit, Measures
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
-from explorer.insight.pins import Pin
+from explorer.explain.comparison.pins import Pin
+from explorer.files import open_text, replacing
 from explorer.project.migrations import MIGRATIONS
 from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredPin, StoredProject
 from explorer.work import Progress, Work

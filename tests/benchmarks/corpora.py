@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.corpus.reading import read
+from explorer.reading.reading import read
 from explorer.work import finish
 from tests.surroundings import SHARED
 

@@ -75,8 +75,8 @@ class Watched:
 
     def __init__(self):
         application()
-        from explorer.gui.train.map_plot import MapPlot
-        from explorer.gui.window import Window
+        from explorer.gui.plots.map.plot import MapPlot
+        from explorer.gui.shell.window import Window
 
         self.paints = timing_paints(MapPlot)
         self.window = Window()
@@ -110,7 +110,7 @@ class Watched:
         return 1e3 * (next(at for at in self.paints if at > shown[-1]) - started)
 
     def open(self, paths):
-        from explorer.gui.opening import Request
+        from explorer.gui.files.opening import Request
 
         taken = self.painted_after(lambda: self.window.opening.open(Request(paths)))
         self.window.banner.hide()

@@ -44,7 +44,7 @@ from explorer.gui import app
 application = app.application
 def watched_application():
     made = application()
-    from explorer.gui.train.map_plot import MapPlot
+    from explorer.gui.plots.map.plot import MapPlot
     paint = MapPlot.paintEvent
     def paint_and_end(self, event):
         paint(self, event)

@@ -14,7 +14,7 @@ READ_CAPPED = """
 import resource, sys, time
 resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9, 2 * 10**9))
 from pathlib import Path
-from explorer.corpus.reading import read
+from explorer.reading.reading import read
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.preparing import Preparer

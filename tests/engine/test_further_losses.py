@@ -11,15 +11,14 @@ from explorer.engine.run import Run, train
 from explorer.engine.settings import TrainSettings
 from explorer.engine.stopping import Diverged
 from explorer.errors import Refusal
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.interventions import from_step
-from explorer.experiment.lab import Lab
+from explorer.experiment.experiment import Experiment, from_step
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import train_model
-from explorer.insight.one_weight import OneWeight
-from explorer.insight.seeking import best_validation, next_mistake
-from explorer.insight.sweep import run_at
-from explorer.insight.word_history import Replay
+from explorer.explain.comparison.sweep import run_at
+from explorer.explain.seeking import best_validation, next_mistake
+from explorer.explain.weights.choosing import OneWeight
+from explorer.explain.weights.history import Replay
 from explorer.work import finish
 from tests.making import problem_of, random_corpus, random_counts, snapshots, trained
 
@@ -35,11 +34,11 @@ def test_softmax_is_implied_and_sigmoid_is_refused(loss):
     ):
         with pytest.raises(Refusal, match=cure):
             finish(train_model(experiment))
-        frame = finish(Lab().frame(experiment, Fraction(1)))
+        frame = finish(RunCache().frame(experiment, Fraction(1)))
         assert frame.snapshot is None
         assert cure in frame.dataset.trouble
     three = from_step(Experiment(random_corpus(3), Settings()), 5, {"loss": loss}, ())
-    assert finish(Lab().frame(three, Fraction(1))).snapshot.settings.loss == loss
+    assert finish(RunCache().frame(three, Fraction(1))).snapshot.settings.loss == loss
 
 
 @pytest.mark.parametrize("output", ["sigmoid", "softmax"])

@@ -2,15 +2,14 @@ import os
 
 import pytest
 
-from explorer.corpus.reading import read
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.experiment import samples
 from explorer.experiment.advice import advise
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.interventions import for_whole_run
+from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
 from explorer.experiment.training import train_model
+from explorer.reading.reading import read
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, sample_corpus
 from tests.surroundings import SHARED

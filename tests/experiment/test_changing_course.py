@@ -8,12 +8,16 @@ import pytest
 from explorer.corpus.corpus import Part
 from explorer.engine.outputs import predicted_class
 from explorer.engine.plan import SetWeight
-from explorer.experiment import interventions
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.lab import Lab
+from explorer.experiment.experiment import (
+    Experiment,
+    for_whole_run,
+    from_step,
+    settings_at,
+)
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import Sample
 from explorer.experiment.training import train_model
-from explorer.insight import seeking
+from explorer.explain import seeking
 from explorer.work import finish
 
 
@@ -22,8 +26,8 @@ def experiment_on(sample, **changes):
     return Experiment(corpus, settings.changed(**changes))
 
 
-def at(experiment, epochs, lab=None):
-    return finish((lab or Lab()).frame(experiment, Fraction(epochs))).snapshot
+def at(experiment, epochs, cache=None):
+    return finish((cache or RunCache()).frame(experiment, Fraction(epochs))).snapshot
 
 
 def epoch_ends(snapshot, field):
@@ -42,10 +46,10 @@ def test_a_run_stops_after_the_first_epoch_below_the_threshold():
 
 
 def test_patience_counts_epochs_since_the_best_however_the_run_is_visited():
-    experiment, lab = experiment_on("reviews", penalty="none", epochs=60, patience=3), Lab()
+    experiment, cache = experiment_on("reviews", penalty="none", epochs=60, patience=3), RunCache()
     for epochs in (2, 1, 3, 0, 60, 2):
-        at(experiment, epochs, lab)
-    stopped = at(experiment, 60, lab)
+        at(experiment, epochs, cache)
+    stopped = at(experiment, 60, cache)
     losses = epoch_ends(stopped, "validation_loss")
     assert len(losses) == losses.argmin() + 1 + 3 < 60
     assert stopped.step == at(experiment, 60).step
@@ -53,11 +57,11 @@ def test_patience_counts_epochs_since_the_best_however_the_run_is_visited():
 
 @pytest.mark.parametrize("batch_size", [1, 3])
 def test_the_next_mistake_is_the_first_step_with_a_wrong_text(batch_size):
-    experiment, lab = experiment_on("topics", batch_size=batch_size), Lab()
-    start = at(experiment, 2, lab)
+    experiment, cache = experiment_on("topics", batch_size=batch_size), RunCache()
+    start = at(experiment, 2, cache)
     found = finish(seeking.next_mistake(start))
     for step in range(start.step + 1, found + 1):
-        taken = at(experiment, start.plan.epochs_at(step), lab).record.taken
+        taken = at(experiment, start.plan.epochs_at(step), cache).record.taken
         wrong = predicted_class(taken.scores) != start.problem.training.truth[taken.texts]
         assert wrong.any() == (step == found)
 
@@ -71,16 +75,16 @@ def test_the_best_validation_loss_is_looked_for_in_the_whole_run():
 
 def test_changes_at_one_step_merge_and_a_whole_run_change_replaces_them():
     plain, weight = experiment_on("tiny"), SetWeight(feature="good", column="positive", value=2)
-    changed = interventions.from_step(plain, 9, {"loss": "hinge"}, ())
-    changed = interventions.from_step(changed, 5, {"learning_rate": 2}, [weight])
-    changed = interventions.from_step(changed, 5, {"penalty": "l1"}, ())
+    changed = from_step(plain, 9, {"loss": "hinge"}, ())
+    changed = from_step(changed, 5, {"learning_rate": 2}, [weight])
+    changed = from_step(changed, 5, {"penalty": "l1"}, ())
     (only,) = changed.interventions
     assert (only.settings, only.weights) == ({"learning_rate": 2, "penalty": "l1"}, (weight,))
-    assert [interventions.settings_at(changed, step).penalty for step in (4, 5)] == ["l2", "l1"]
-    (only,) = interventions.for_whole_run(changed, {"penalty": "none"}).interventions
+    assert [settings_at(changed, step).penalty for step in (4, 5)] == ["l2", "l1"]
+    (only,) = for_whole_run(changed, {"penalty": "none"}).interventions
     assert only.settings == {"learning_rate": 2}
-    there = interventions.from_step(plain, 5, {"penalty": "l1"}, ())
-    assert interventions.from_step(there, 5, {"penalty": "l2"}, ()) == plain
+    there = from_step(plain, 5, {"penalty": "l1"}, ())
+    assert from_step(there, 5, {"penalty": "l2"}, ()) == plain
 
 
 @pytest.mark.parametrize("sample", ["reviews", "genres"])
@@ -124,5 +128,5 @@ def test_a_planted_word_becomes_the_strongest_and_harms_validation():
 )
 def test_a_text_from_outside_is_placed_where_its_twin_is(sample, changes):
     snapshot = at(experiment_on(sample, **changes), 1)
-    places = snapshot.picture.locate(snapshot.atlas.inputs, snapshot.scores)
+    places = snapshot.picture.locate(snapshot.map_layout.inputs, snapshot.scores)
     assert places == pytest.approx(snapshot.picture.points)

@@ -1,10 +1,10 @@
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from explorer.corpus.reading import read
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import fit_learner, train_model
+from explorer.reading.reading import read
 from explorer.work import finish
 from tests.making import snapshots
 

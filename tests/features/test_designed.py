@@ -13,11 +13,11 @@ from explorer.cli.arguments import given_settings, parse
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
-from explorer.experiment.predicting import predict_rows
 from explorer.experiment.settings import Settings
+from explorer.explain.prediction.sentence import explain, read_sentence
+from explorer.explain.vectors.term_matrix import lay_out_matrix
+from explorer.export.predictions import predict_rows
 from explorer.features.designed import is_designed
-from explorer.insight.sentence import explain, read_sentence
-from explorer.insight.term_matrix import lay_out_matrix
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, sample_corpus, snapshots
 

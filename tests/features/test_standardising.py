@@ -9,7 +9,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.samples import Sample
 from explorer.experiment.training import fit_learner, train_model
-from explorer.insight.bag import fill_bag
+from explorer.explain.vectors.bag import fill_bag
 from explorer.work import finish
 from tests.making import dataset_of
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui import theme
-from explorer.gui.style import apply_theme
-from explorer.gui.window import Window
+from explorer.gui.shell.window import Window
+from explorer.gui.theme import theme
+from explorer.gui.theme.style import apply_theme
 from tests.gui.driver import Driver
 
 

@@ -23,9 +23,9 @@ from PySide6.QtWidgets import (
 from explorer.corpus import edits
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.gui.closer.host import LookHost
-from explorer.gui.opening import Request
-from explorer.gui.window import Window
+from explorer.gui.files.opening import Request
+from explorer.gui.looks.host import LookHost
+from explorer.gui.shell.window import Window
 from tests.making import corpus_of
 
 Answer = QMessageBox.StandardButton

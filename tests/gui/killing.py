@@ -22,9 +22,9 @@ from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.gui.recovery import _abandoned
-from explorer.gui.saving import Saving
-from explorer.gui.state import State
+from explorer.gui.files.recovery import _abandoned
+from explorer.gui.files.saving import Saving
+from explorer.gui.state.state import State
 from explorer.project.storing import Project, load, save
 from explorer.work import finish
 from tests.making import random_corpus

@@ -22,11 +22,11 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus import edits
-from explorer.gui.opening import Request
-from explorer.gui.saving import Saving
-from explorer.gui.state import State
-from explorer.gui.texts.editors import class_menu
-from explorer.gui.train.weight_table import WeightTable
+from explorer.gui.files.opening import Request
+from explorer.gui.files.saving import Saving
+from explorer.gui.plots.weights.table import WeightTable
+from explorer.gui.state.state import State
+from explorer.gui.tabs.texts.editors import class_menu
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward

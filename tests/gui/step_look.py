@@ -5,7 +5,7 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 
-from explorer.gui.closer.step import StepLook
+from explorer.gui.looks.step.look import StepLook
 from tests.making import as_number
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
-from explorer.gui.closer.host import LOOKS
-from explorer.gui.stage import TABS
+from explorer.gui.looks.host import LOOKS
+from explorer.gui.shell.workspace import TABS
 from tests.gui.awkward import CASES
 from tests.gui.truth import assert_shows_the_truth
 

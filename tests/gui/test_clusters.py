@@ -1,6 +1,6 @@
-from explorer.gui.closer.clusters_map import cluster_style
-from explorer.gui.theme import theme
-from explorer.gui.train.map_card import MapCard
+from explorer.gui.looks.clusters.plots import cluster_style
+from explorer.gui.tabs.train.map_card import MapCard
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus
 

@@ -8,8 +8,8 @@ from sklearn import metrics
 
 from explorer.cli import main
 from explorer.corpus.corpus import Part
-from explorer.gui.preview import PreviewDialog
-from explorer.gui.theme import theme
+from explorer.gui.files.preview import PreviewDialog
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import choosing, count_of, pixels
 from tests.making import random_corpus
 

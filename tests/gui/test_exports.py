@@ -8,10 +8,10 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.cli import main
-from explorer.gui.exports import FILMING
-from explorer.gui.filming import Filming
-from explorer.gui.panels import visible_panels
-from explorer.gui.theme import theme
+from explorer.gui.export.exports import FILMING
+from explorer.gui.export.filming import Filming
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.panels import visible_panels
 from tests.gui.driver import choosing, count_of, text_of_pdf
 
 

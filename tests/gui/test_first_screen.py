@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QToolTip
 
-from explorer.gui.closer.step_table import StepTable
+from explorer.gui.looks.step.table import StepTable
 from explorer.gui.phrasing import figure
 from explorer.gui.widgets.formula import Formula
 from tests.gui.driver import pixels
@@ -43,9 +43,9 @@ def test_a_hidden_penalty_does_not_set_the_height(app):
     app.click("Table")
     app.type_in(app.tab("Train").weights.table, "30", row=2)
     card = app.tab("Train").curves
-    assert card.plot.lens.bounds.top < 10
+    assert card.plot.coords.bounds.top < 10
     card.extras["penalty"].trigger()
-    assert card.plot.lens.bounds.top > 90
+    assert card.plot.coords.bounds.top > 90
 
 
 @pytest.mark.parametrize(

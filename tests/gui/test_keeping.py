@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.recovery import Recovery
+from explorer.gui.files.recovery import Recovery
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui.driver import Answer, choosing, pixels, pressing
@@ -22,7 +22,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.app import application
 app = application(screen=False)
-from explorer.gui.window import Window
+from explorer.gui.shell.window import Window
 window = Window()
 labels = [("a",), ("b",)] + [None] * 998
 corpus = Corpus.of([f"text {number}" for number in range(1000)], labels, name=sys.argv[1])

@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.panels import panel_around, visible_panels
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.panels import panel_around, visible_panels
 from tests.gui.driver import count_of, pixels
 
 
@@ -31,13 +31,13 @@ def test_the_arrows_walk_over_the_map_and_a_number_labels(app):
         app.press(key)
         assert sign * (plot.selected_place - before).toTuple()[axis] > 0
     assert app.snapshot.step == step
-    width = np.diff(plot.lens.bounds[:2])
+    width = np.diff(plot.coords.bounds[:2])
     app.press("+")
-    assert np.allclose(np.diff(plot.lens.bounds[:2]), width / 2) and card.fit.isVisible()
+    assert np.allclose(np.diff(plot.coords.bounds[:2]), width / 2) and card.fit.isVisible()
     app.press(*["Right"] * 40)
-    assert plot.lens.box.contains(plot.selected_place)
+    assert plot.coords.box.contains(plot.selected_place)
     app.press("-")
-    assert np.allclose(np.diff(plot.lens.bounds[:2]), width) and not card.fit.isVisible()
+    assert np.allclose(np.diff(plot.coords.bounds[:2]), width) and not card.fit.isVisible()
     row = app.state.selected_row
     app.press("0")
     assert app.state.corpus.labels[row] is None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.experiment.experiment import Experiment
-from explorer.gui.train.verdicts import describe_keys
+from explorer.gui.plots.map.callouts import describe_keys
 from tests.gui.texts_table import click_line, shown
 
 

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtTest import QTest
 
 from explorer.cli.perplexity import perplexities
-from explorer.gui.language.tab import PAGES
-from explorer.gui.language.wording import METHODS
-from explorer.gui.theme import theme
+from explorer.gui.tabs.language.tab import PAGES
+from explorer.gui.tabs.language.wording import METHODS
+from explorer.gui.theme.theme import theme
 from tests.gui.awkward import CASES
 from tests.gui.driver import count_of, pixels
 
@@ -60,7 +60,7 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
     app.click("Perplexity")
     page = tab.page
     assert rows(page)["No smoothing"][1] == "∞"
-    app.click(page.plot, page.plot.lens.point(-2, sum(page.plot.lens.bounds[2:]) / 2))
+    app.click(page.plot, page.plot.coords.point(-2, sum(page.plot.coords.bounds[2:]) / 2))
     assert rows(page)["Add-k, k = 0.01"][1] == f"{page.plot.curve[1, 9]:.1f}"
     app.click(page.bars, page.bars.row_box(3).center())
     assert app.state.settings.lm_smoothing == "backoff"

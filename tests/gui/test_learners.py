@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from sklearn.naive_bayes import MultinomialNB
 
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from tests.gui.awkward import CASES
 from tests.gui.driver import count_of, pixels
 from tests.making import as_number
@@ -26,7 +26,7 @@ def test_the_table_and_the_product_are_scikit_learns(app):
     row = int(plot.snapshot.picture.points[1].argmax())
     app.click(plot, plot.place_of(row))
     assert view.details.row == app.state.selected_row == row
-    text, totals = app.snapshot.atlas.inputs[[row]], cells(view.details.tally.totals)
+    text, totals = app.snapshot.map_layout.inputs[[row]], cells(view.details.tally.totals)
     assert totals["÷ sum = P(c | d)"] == tuple(f"{p:.3f}" for p in outsider.predict_proba(text)[0])
     joint = [as_number(cell) for cell in totals["Generative P(c, d)"]]
     assert np.log(joint) == pytest.approx(outsider.predict_joint_log_proba(text)[0], abs=0.005)
@@ -58,7 +58,7 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
     for title, colour in (("Maximum margin", colours[5]), ("Nearest centroid", colours[0])):
         app.pick(view.details.which, title)
         assert count_of(colour, image := pixels(overlay)) > 400
-    one, other = overlay.lens.pixels(*overlay.result.centroids).T
+    one, other = overlay.coords.pixels(*overlay.result.centroids).T
     across = (other - one)[::-1] * [1, -1] / np.linalg.norm(other - one)
     x, y = ((one + other) / 2 + 90 * across).round().astype(int)
     assert count_of(colours[0], image[y - 2 : y + 3, x - 2 : x + 3]) > 5

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from explorer.gui.closer.host import LOOKS
-from explorer.gui.theme import theme
+from explorer.gui.looks.host import LOOKS
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 
 
@@ -45,7 +45,7 @@ def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):
     corpus, weights = app.state.corpus, app.snapshot.weights
     app.look("Overfit")
     app.enter("flip_share", "0.25")
-    assert app.window.header.tampering.text.text() == "Spoiled: about 25% of labels flipped"
+    assert app.window.header.corruption.text.text() == "Spoiled: about 25% of labels flipped"
     app.enter("training_share", "0.5")
     app.click("Plant")
     assert "tuesday" in app.snapshot.problem.features
@@ -54,4 +54,4 @@ def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):
     assert not app.state.unsaved
     app.click("Undo")
     assert np.array_equal(app.snapshot.weights, weights)
-    assert not app.window.header.tampering.chip.isVisible()
+    assert not app.window.header.corruption.chip.isVisible()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from explorer.engine.plan import SetWeight
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, drag, pixels
 
 
@@ -50,24 +50,24 @@ def test_each_map_has_a_button_and_a_key(app, card):
 
 def test_all_texts_start_on_the_line_and_the_plot_says_to_press_space(app, card):
     plot = card.plot
-    assert_allclose(plot.drawn().pixels[0], plot.lens.point(0, 0).x())
+    assert_allclose(plot.drawn().pixels[0], plot.coords.point(0, 0).x())
     assert count_of(theme().accent, pixels(plot), 40) > 50
 
 
 def test_the_scale_holds_while_a_slider_moves(app, card):
     app.press("End")
-    bounds, spread = card.plot.lens.bounds, card.plot.drawn().pixels[0].std()
+    bounds, spread = card.plot.coords.bounds, card.plot.drawn().pixels[0].std()
     for setting, value in (("strength", 0.05), ("learning_rate", 0.001)):
         app.enter(setting, value)
-        assert card.plot.lens.bounds == bounds
+        assert card.plot.coords.bounds == bounds
         assert card.plot.drawn().pixels[0].std() < spread / 3
 
 
 def test_a_text_beyond_the_view_waits_at_the_edge(app, card):
     app.state.set_weights([SetWeight(feature="hilarious", column="positive", value=50)])
     app.settle()
-    row, box = int(app.snapshot.scores.argmax()), card.plot.lens.box
-    assert app.snapshot.picture.points[0, row] == 50 > card.plot.lens.bounds.right
+    row, box = int(app.snapshot.scores.argmax()), card.plot.coords.box
+    assert app.snapshot.picture.points[0, row] == 50 > card.plot.coords.bounds.right
     x, y = card.plot.place_of(row).toPoint().toTuple()
     assert box.right() - 20 < x < box.right()
     assert count_of(theme().ink, pixels(card.plot)[y - 5 : y + 5, x + 6 :], 90) > 3
@@ -82,7 +82,7 @@ def test_a_step_eases_from_the_score_in_the_strip_and_lights_what_shares_a_word(
     glide = press_and_hold(app, plot, "Right")
     (row,), after = app.snapshot.batch_rows, plot.pixels_of(app.snapshot.picture.points)
     assert_array_equal(plot.drawn().pixels, before)
-    assert before[0, row] == pytest.approx(plot.lens.point(app.snapshot.line.score, 0).x())
+    assert before[0, row] == pytest.approx(plot.coords.point(app.snapshot.line.score, 0).x())
     glide.setCurrentTime(glide.duration() // 4)
     assert 0 < (plot.drawn().pixels - before)[0, row] / (after - before)[0, row] < 1
     glide.stop()
@@ -96,7 +96,7 @@ def test_the_next_mistake_is_seen_on_the_wrong_side_before_it_is_mended(app, car
     glide = press_and_hold(app, plot, "M")
     (row,), line = app.snapshot.batch_rows, app.snapshot.line
     glide.setCurrentTime(glide.duration() // 2)
-    drawn, fence = plot.drawn(), plot.lens.point(0, 0).x()
+    drawn, fence = plot.drawn(), plot.coords.point(0, 0).x()
     assert (drawn.pixels[0, row] - fence) * line.target < 0 and drawn.wrong[row]
     glide.stop()
     start, end, y = drawn.pixels[0, row], plot.drawn().pixels[0, row], round(drawn.pixels[1, row])
@@ -126,7 +126,7 @@ def test_two_features_starts_from_word_lists_that_can_be_edited(app, card):
     across, up = card.axes.boxes
     assert across.toPlainText().count(",") == up.toPlainText().count(",") == 29
     assert "excellent" in across.toPlainText() and "boring" in up.toPlainText()
-    app.hover(card.plot, card.plot.lens.point(1, 0))
+    app.hover(card.plot, card.plot.coords.point(1, 0))
     pixels(card.plot)
     assert app.snapshot.picture.points[:, card.plot.called_out].tolist() == [1, 0]
 
@@ -153,7 +153,7 @@ def test_a_dragged_line_does_not_follow_into_the_full_model(app, card):
     app.press("Shift+Right")
     full = app.snapshot.bias
     app.press("F")
-    start = QPoint(*map(int, card.drag.handles(card.plot.lens)[:, 1]))
+    start = QPoint(*map(int, card.drag.handles(card.plot.coords)[:, 1]))
     drag(card.plot.viewport(), start, start + QPoint(40, 0))
     app.settle()
     assert app.snapshot.set_by_hand
@@ -166,9 +166,11 @@ def test_centroids_are_drawn_on_one_scale_with_the_line_halfway(app, card):
     assert count_of(theme().series[1], pixels(card.plot), 30) == 0
     app.click("Show the centroids")
     assert card.centroids.T.tolist() == [[1, 3], [4, 2]]
-    lens = card.plot.lens
-    unit = lens.point(1, 1) - lens.point(0, 0)
+    coords = card.plot.coords
+    unit = coords.point(1, 1) - coords.point(0, 0)
     assert unit.x() == pytest.approx(-unit.y())
     y, x = np.nonzero(np.abs(pixels(card.plot) - [0, 0x89, 0x8F]).max(axis=-1) < 8)
-    low, high = (np.hypot(x - at.x(), y - at.y()) for at in (lens.point(1, 3), lens.point(4, 2)))
+    low, high = (
+        np.hypot(x - at.x(), y - at.y()) for at in (coords.point(1, 3), coords.point(4, 2))
+    )
     assert len(x) > 50 and np.abs(low - high).max() < 4

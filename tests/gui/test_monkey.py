@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from explorer.corpus import public
+from explorer.reading import public
 from tests.gui.monkey import Monkey
 
 FIRST, LAST = map(int, os.environ.get("MONKEY_SEEDS", "0-2").split("-"))

@@ -1,8 +1,8 @@
 import pytest
 
+from explorer.explain.step.account import account_of
+from explorer.explain.step.formulas import working_of
 from explorer.gui.widgets.formula import typeset
-from explorer.insight.step_account import account_of
-from explorer.insight.step_formulas import working_of
 
 
 def choose(app, name):

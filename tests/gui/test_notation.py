@@ -3,10 +3,10 @@ import pytest
 from scipy.special import expit
 
 from explorer.engine.losses import LOSSES
+from explorer.explain.step.account import PHASES, account_of
+from explorer.explain.step.formulas import working_of
+from explorer.gui.shell.window import Window
 from explorer.gui.widgets.formula import typeset
-from explorer.gui.window import Window
-from explorer.insight.step_account import PHASES, account_of
-from explorer.insight.step_formulas import working_of
 from tests.gui.step_look import choose, on_screen, opened
 from tests.making import random_corpus, snapshots
 
@@ -102,7 +102,7 @@ def test_the_summed_loss_reaches_the_other_looks(app):
 
     assert f"objective {m * app.snapshot.measures.objective:.4g}" in look("The loss s").figures.text
     plot = look("Weights across α").weights
-    app.click(plot, plot.lens.point(np.log10(m * 0.003), 0))
+    app.click(plot, plot.coords.point(np.log10(m * 0.003), 0))
     assert app.state.settings.strength == 0.003
     assert plot.in_use == pytest.approx(shown(app, "strength"))
     figures = look("Compare runs").figures

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from explorer.gui import themes
-from explorer.gui.closer.host import LOOKS
-from explorer.gui.panels import visible_panels
+from explorer.gui.looks.host import LOOKS
+from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.plot import Plot
-from explorer.gui.stage import TABS
-from explorer.gui.theme import theme
-from explorer.gui.train.map_figure import MapFigure
+from explorer.gui.shell.workspace import TABS
+from explorer.gui.theme import themes
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.figures import Figures
+from explorer.gui.widgets.panels import visible_panels
 from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus, snapshots
 

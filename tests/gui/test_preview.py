@@ -2,9 +2,9 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QDialog
 
-from explorer.corpus.options import ReadOptions
-from explorer.gui.preview import PreviewDialog
-from explorer.gui.reading_names import naming_controls
+from explorer.gui.files.preview import PreviewDialog
+from explorer.gui.files.reading_names import naming_controls
+from explorer.reading.options import ReadOptions
 
 DOUBTFUL = "text,mood,place\n" + "".join(
     f"I <3 text {n},{'ab'[n % 2]},{'xyz'[n // 3]}\n" for n in range(9)

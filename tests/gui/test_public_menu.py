@@ -1,8 +1,8 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from explorer.corpus import public
-from explorer.gui.public_menu import public_menu
+from explorer.gui.files.public_menu import public_menu
+from explorer.reading import public
 
 
 def test_each_set_shows_its_terms_and_is_picked_by_a_click_or_keys(qtbot, themed):

@@ -10,9 +10,9 @@ import pytest
 
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.gui import recovery
 from explorer.gui.app import put_on_screen
-from explorer.gui.opening import Request
+from explorer.gui.files import recovery
+from explorer.gui.files.opening import Request
 from explorer.project.storing import Project, save
 from explorer.work import finish
 from tests.gui.driver import Answer, pressing, second_window
@@ -57,7 +57,7 @@ def test_a_lock_that_nobody_touches_hides_nothing(app, leftover, elsewhere):
     assert lock.tryLock(0)
     lines = path.read_text().splitlines()
     lock.unlock()
-    path.write_text("\n".join([*lines[:2], "lab-7", "7" * 32, ""] if elsewhere else [*lines, ""]))
+    path.write_text("\n".join([*lines[:2], "cache-7", "7" * 32, ""] if elsewhere else [*lines, ""]))
     assert not app.window.saving.recovery.leftovers()
     age(path)
     assert [copy for copy, _ in app.window.saving.recovery.leftovers()] == [leftover]

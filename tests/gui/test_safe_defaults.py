@@ -5,12 +5,13 @@ from functools import partial
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from explorer.corpus import edits, exports
+from explorer.corpus import edits
 from explorer.experiment.training import learn
-from explorer.gui.evaluate.matching import MatchDialog
-from explorer.gui.opening import Request
-from explorer.gui.train import advice_bar
-from explorer.gui.train.advice_bar import AdviceBar
+from explorer.export import texts
+from explorer.gui.files.class_matching import MatchDialog
+from explorer.gui.files.opening import Request
+from explorer.gui.tabs.train import curves_card
+from explorer.gui.tabs.train.curves_card import AdviceBar
 from explorer.lessons import library
 from explorer.work import finish
 from tests.gui.driver import choosing
@@ -40,7 +41,7 @@ def replace_with(app, monkeypatch):
 
 def test_export_neither_proposes_nor_replaces_the_source(app, replace_with, tmp_path):
     source, proposed = tmp_path / "book.xlsx", []
-    finish(exports.export(random_corpus(), source))
+    finish(texts.export(random_corpus(), source))
     app.open_files(source)
     with app.answering(lambda dialog: (proposed.extend(dialog.selectedFiles()), dialog.reject())):
         app.menu("File", "Export texts")
@@ -126,8 +127,8 @@ def test_a_lesson_is_left_to_give_its_own_answer(app):
 
 
 def test_a_healthy_run_is_looked_at_once_an_epoch_and_never_tried(app, monkeypatch):
-    looks, look, jobs = [], advice_bar.symptom_of, app.watch_jobs(monkeypatch)
-    monkeypatch.setattr(advice_bar, "symptom_of", lambda *a: looks.append(1) or look(*a))
+    looks, look, jobs = [], curves_card.symptom_of, app.watch_jobs(monkeypatch)
+    monkeypatch.setattr(curves_card, "symptom_of", lambda *a: looks.append(1) or look(*a))
     epoch = app.snapshot.plan.step_at(1)
     for step in (1, 2, 3, epoch, epoch + 1, epoch + 2, 2 * epoch):
         app.seek(step)

@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from explorer.engine.plan import SetWeight
-from explorer.gui.closer.host import LOOKS
-from explorer.gui.theme import theme
-from explorer.insight.sweep import LADDER
+from explorer.explain.comparison.sweep import LADDER
+from explorer.gui.looks.host import LOOKS
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.making import as_number, margins, random_corpus, weight
 
@@ -20,7 +20,7 @@ def look(app, name):
 
 
 def around(plot, x, y, reach=5):
-    place = plot.lens.point(x, y).toPoint()
+    place = plot.coords.point(x, y).toPoint()
     rows, columns = (slice(at - reach, at + reach + 1) for at in (place.y(), place.x()))
     return pixels(plot)[rows, columns]
 
@@ -35,10 +35,10 @@ def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
     best = found.argmax()
     colour = theme().class_colour(snapshot.dataset.styles[training.truth[best]])
     assert count_of(colour, around(view.plot, found[best], 0), 40)
-    app.hover(view.plot, view.plot.lens.point(found[best], 0))
+    app.hover(view.plot, view.plot.coords.point(found[best], 0))
     pixels(view.plot)
     assert view.plot.called_out == training.rows[best]
-    app.click(view.plot, view.plot.lens.point(found[best], 0))
+    app.click(view.plot, view.plot.coords.point(found[best], 0))
     assert app.state.selected_row == training.rows[best]
 
 
@@ -46,7 +46,7 @@ def test_scores_are_edited_and_put_back(app):
     app.seek(100)
     view = look(app, "squash")
     own = view.scores.copy()
-    assert own == app.snapshot.scores[app.snapshot.atlas.rows == app.snapshot.batch_rows[0]][0]
+    assert own == app.snapshot.scores[app.snapshot.map_layout.rows == app.snapshot.batch_rows[0]][0]
     app.enter(view.box, "0.833")
     assert "σ(0.833) = 0.697" in view.curve.accessibleDescription()
     assert count_of(theme().classes[1], around(view.curve, 0.833, 0.697)) > 50
@@ -107,7 +107,7 @@ def test_the_likelihood_can_be_multiplied_out_by_hand(app):
     assert f"{chances.prod():.10g}" in view.count.toolTip()
     assert f"{app.snapshot.measures.training.loss:.3f}, their mean" in view.meaning.text()
     worst = chances.argmin()
-    app.click(view.plot, view.plot.lens.point(chances[worst], -math.log(chances[worst])))
+    app.click(view.plot, view.plot.coords.point(chances[worst], -math.log(chances[worst])))
     assert app.state.selected_row == worst
 
 
@@ -128,7 +128,7 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     rungs = list(view.rungs)
     assert [rung.strength for rung in rungs] == list(LADDER)
     app.enter(view.box, "the")
-    across = view.weights.lens.point(-3, 0).x()
+    across = view.weights.coords.point(-3, 0).x()
     app.click(view.weights, QPointF(across, 40))
     assert app.state.settings.strength == 0.001
     app.seek(app.snapshot.last_step)

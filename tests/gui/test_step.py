@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 from explorer.engine.plan import SetWeight
-from explorer.gui.theme import theme
-from explorer.insight.step_account import PHASES
+from explorer.explain.step.account import PHASES
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.gui.step_look import choose, on_screen, opened
 from tests.making import random_corpus

@@ -4,8 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.corpus.corpus import Corpus, Part
-from explorer.gui.texts.model import LABEL, PART, TextsModel
-from explorer.gui.theme import theme
+from explorer.gui.tabs.texts.model import LABEL, PART, TextsModel
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.gui.texts_table import click_line, shown
 

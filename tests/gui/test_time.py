@@ -5,8 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from explorer.gui.theme import theme
-from explorer.insight import seeking
+from explorer.explain import seeking
+from explorer.gui.theme.theme import theme
 from explorer.work import finish
 from tests.gui.driver import count_of, pixels
 from tests.gui.truth import assert_shows_a_fresh_run
@@ -39,7 +39,7 @@ def test_any_way_to_a_step_gives_the_same_bits(app, penalty, moves, goal):
 
 def test_a_click_on_the_curve_and_the_jump_keys(app):
     plot = app.tab("Train").curves.plot
-    app.click(plot, plot.lens.point(4, 0.3))
+    app.click(plot, plot.coords.point(4, 0.3))
     assert float(app.player.point) == pytest.approx(4, abs=0.05)
     mistake = finish(seeking.next_mistake(app.snapshot))
     app.press("M")

@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
 from explorer.engine.outputs import predicted_class
+from explorer.gui.plots.map import rulers
+from explorer.gui.plots.map.regions import Regions
 from explorer.gui.plots.points import Points
-from explorer.gui.plots.regions import Regions
-from explorer.gui.theme import theme
-from explorer.gui.train import map_rulers
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
 
 
@@ -31,7 +31,7 @@ def test_the_colour_drawn_under_each_point_is_its_prediction(app, monkeypatch, s
     monkeypatch.setattr(Points, "draw", lambda *_: 4.0)
     monkeypatch.setattr(Regions, "draw_lines", lambda *_: None)
     monkeypatch.setattr(Regions, "draw_names", lambda *_: None)
-    monkeypatch.setattr(map_rulers, "draw_circles", lambda *_: None)
+    monkeypatch.setattr(rulers, "draw_circles", lambda *_: None)
     plot.shows_step = False
     washes = 255 - pixels(plot)
     inks = np.array([255 - rgb(theme().class_colour(own)) for own in snapshot.dataset.styles])
@@ -76,11 +76,11 @@ def test_hover_reads_a_text_and_a_click_selects_it(app):
 
 def test_zooming_and_fitting(app):
     plot = app.tab("Train").map.plot
-    whole = plot.lens.bounds
+    whole = plot.coords.bounds
     turn_wheel(plot.viewport(), plot.rect().center(), 240)
-    assert plot.lens.bounds.right < whole.right
+    assert plot.coords.bounds.right < whole.right
     app.click("Fit")
-    assert plot.lens.bounds == pytest.approx(whole)
+    assert plot.coords.bounds == pytest.approx(whole)
 
 
 def test_one_of_many_classes_can_be_set_against_the_rest(app):
@@ -160,14 +160,14 @@ def test_the_boundary_goes_where_it_is_dragged_and_sgd_goes_on(app, output):
     app.state.change(plane="centroids", train_on_axes=True, output=output)
     app.press("Shift+Right")
     card, accuracy = app.tab("Train").map, app.snapshot.measures.training.accuracy
-    viewport, lens = card.plot.viewport(), card.plot.lens
-    start, _, pivot = (QPoint(*map(int, at)) for at in card.drag.handles(lens).T)
+    viewport, coords = card.plot.viewport(), card.plot.coords
+    start, _, pivot = (QPoint(*map(int, at)) for at in card.drag.handles(coords).T)
     end = start + QPoint(60, 0)
     drag(viewport, start, end)
     app.settle()
     field = app.snapshot.picture.field
     for place in (end, pivot):
-        scores = lens.values(place.toPointF()) @ field.slopes + field.offsets
+        scores = coords.values(place.toPointF()) @ field.slopes + field.offsets
         assert scores[1] - scores[0] == pytest.approx(0, abs=0.03)
     assert 0.5 < app.snapshot.measures.training.accuracy != accuracy
     dragged = app.snapshot.weights

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSlider
 
 from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
-from explorer.gui.texts import editors
+from explorer.gui.tabs.texts import editors
+from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
-from explorer.lessons.staging import Stager
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui.driver import Answer, choosing, drag, pressing, second_window
@@ -160,9 +160,9 @@ def test_a_rename_that_reorders_the_classes_leaves_the_model_as_it_was(app, clas
     rename(app, last, "a")
     assert leads("a") == pytest.approx(before)
     lesson = app.state.draft.lesson()
-    staged = finish(Stager(lesson).stage(lesson.pages[0].setup)).experiment
-    assert staged.corpus.labels == app.state.corpus.labels
-    assert staged.interventions == app.state.experiment.interventions
+    loaded = finish(SetupLoader(lesson).load(lesson.pages[0].setup)).experiment
+    assert loaded.corpus.labels == app.state.corpus.labels
+    assert loaded.interventions == app.state.experiment.interventions
     app.state.undo()
     assert app.state.settings == experiment.settings
     assert app.state.experiment.interventions == experiment.interventions
@@ -171,15 +171,15 @@ def test_a_rename_that_reorders_the_classes_leaves_the_model_as_it_was(app, clas
 @pytest.mark.parametrize("new", ["renamed", "c2", None])
 def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     def named():
-        stage, pin = state.draft.pages[0].setup, state.scene.pins["A"]
-        runs = (state.settings, pin.settings), (state.experiment, pin, stage)
+        setup, pin = state.draft.pages[0].setup, state.scene.pins["A"]
+        runs = (state.settings, pin.settings), (state.experiment, pin, setup)
         return {
             *(name for own in runs[0] for name in (own.focus, own.planted_class)),
             *(
                 own.interventions[0].weights[0].column if own.interventions else None
                 for own in runs[1]
             ),
-            *(stage.settings["focus"], stage.scene["word.class"], state.scene.get("word.class")),
+            *(setup.settings["focus"], setup.scene["word.class"], state.scene.get("word.class")),
         }
 
     state = app.state

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.corpus.corpus import Part
-from explorer.gui.theme import blend, theme
+from explorer.gui.theme.theme import blend, theme
 from tests.gui.driver import chips, count_of, drag, pixels
 
 

@@ -7,9 +7,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.errors import Refusal
-from explorer.gui.theme import theme
-from explorer.gui.train.typed_weights import read_weights
-from explorer.gui.train.weight_model import WeightModel
+from explorer.gui.plots.weights.table_model import WeightModel, read_weights
+from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.making import as_number, weight
 
@@ -162,9 +161,9 @@ def test_the_histogram_counts_zeros_apart_and_states_the_priors_width(app):
 def test_the_histograms_axes_hold_in_play_and_take_all_in_at_a_pause(app):
     app.state.change(penalty="none", learning_rate=1)
     plot, seen = card_of(app, "Histogram").histogram.plot, []
-    start = plot.lens.bounds
+    start = plot.coords.bounds
     app.player.frame_shown.connect(
-        lambda: app.player.playing and seen.append((plot.lens.bounds, plot.histogram.above))
+        lambda: app.player.playing and seen.append((plot.coords.bounds, plot.histogram.above))
     )
     app.player.set_speed(1000)
     app.press("Space")

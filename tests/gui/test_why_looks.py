@@ -35,7 +35,7 @@ def test_a_bar_opens_a_history_that_leads_to_its_texts_and_steps(app):
     assert_adds_up(look.tally, weight_of(app, word))
     app.click(look.tally.terms, QPoint(60, 8))
     assert word in app.state.corpus.texts[app.state.selected_row].lower()
-    app.click(look.plot, look.plot.lens.point(4, 0))
+    app.click(look.plot, look.plot.coords.point(4, 0))
     assert float(app.player.point) == pytest.approx(4, abs=0.05)
     assert_adds_up(look.tally, weight_of(app, word))
 
@@ -83,13 +83,13 @@ def test_typing_moves_the_sentence_and_its_table_adds_up(app):
     app.click("Hinge")
     app.press("End")
     look, plot = app.look("Why this prediction"), app.tab("Train").map.plot
-    before = plot.guest_place
+    before = plot.typed_text_place
     app.click(look.box)
     look.box.selectAll()
     QTest.keyClicks(look.box, "not the the zzzz")
     app.settle()
     assert app.state.scene.get("sentence.text") == "not the the zzzz"
-    assert (plot.guest_place != before).any()
+    assert (plot.typed_text_place != before).any()
     assert look.unknown.text.endswith(": zzzz")
     assert "not calibrated" in look.note.text()
     score = weight_of(app, "not") + 2 * weight_of(app, "the") + app.snapshot.bias[0]
@@ -98,14 +98,14 @@ def test_typing_moves_the_sentence_and_its_table_adds_up(app):
     first = look.tally.terms.lines[0].name
     app.click(look.tally.terms, QPoint(30, 8))
     assert app.tab("Train").looks.pages.currentWidget().word.text() == first
-    assert plot.guest_place is None
+    assert plot.typed_text_place is None
 
 
 def test_a_selected_text_takes_the_place_of_what_was_typed(app):
     app.press("End")
     app.state.scene.set("sentence.text", "typed before")
     place = int(app.snapshot.wrong.argmax())
-    app.state.select_row(int(app.snapshot.atlas.rows[place]))
+    app.state.select_row(int(app.snapshot.map_layout.rows[place]))
     look = app.look("Why this prediction")
     text = app.state.corpus.texts[app.state.selected_row]
     assert look.box.text() == text
@@ -132,7 +132,7 @@ def test_both_looks_follow_play_for_any_class(app, classes, multi_label, setting
     assert_adds_up(look.tally, weight_of(app, look.word.text(), 1))
     look = app.look("Why this prediction")
     app.pick(look.scored, "for c1")
-    place = app.snapshot.atlas.rows.tolist().index(corpus.texts.index(look.box.text()))
+    place = app.snapshot.map_layout.rows.tolist().index(corpus.texts.index(look.box.text()))
     assert_adds_up(look.tally, app.snapshot.scores[place, 1])
 
 

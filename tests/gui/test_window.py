@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.experiment import samples
-from explorer.gui.mishaps import Mishaps
+from explorer.gui.shell.error_reporter import ErrorReporter
 from explorer.work import in_one_go
 from tests.gui.driver import Answer, choosing, count_of, pressing
 from tests.surroundings import virtual_screen
@@ -89,7 +89,7 @@ def test_closing_mid_run_stops_the_worker(app):
 
 
 def test_an_error_on_the_worker_is_logged_and_shown_and_the_work_kept(app, monkeypatch, own_folder):
-    monkeypatch.setattr(sys, "excepthook", Mishaps(app.state))
+    monkeypatch.setattr(sys, "excepthook", ErrorReporter(app.state))
     app.add_text("my own words")
     app.state.worker.submit("fault", in_one_go(lambda: 1 / 0, "Failing"), print)
     app.settle()

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from explorer.gui.texts.model import TEXT
+from explorer.gui.tabs.texts.model import TEXT
 
 
 def click_line(app, table, line, modifier=Qt.KeyboardModifier.NoModifier):

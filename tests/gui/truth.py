@@ -5,7 +5,7 @@ import re
 import numpy as np
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QWidget
 
-from explorer.experiment.lab import Lab
+from explorer.experiment.run_cache import RunCache
 from explorer.gui.widgets.bound import Control
 from explorer.work import finish
 
@@ -42,7 +42,7 @@ def assert_shows_the_truth(app):
 
 
 def _fresh_run(app):
-    return finish(Lab().frame(app.state.experiment, app.player.point)).snapshot
+    return finish(RunCache().frame(app.state.experiment, app.player.point)).snapshot
 
 
 def _written(state, setting):

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from nltk.lm import MLE, Lidstone, Vocabulary
 from nltk.util import ngrams
 
+from explorer.explain.language.smoothings import worked_sum
 from explorer.features.settings import TokenSettings
-from explorer.insight.smoothing_sums import worked_sum
 from explorer.language.grams import Grams
 from explorer.language.material import gather
 from explorer.language.perplexity import score

@@ -9,7 +9,7 @@ from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.insight.language_study import study
+from explorer.explain.language.study import study
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of
 

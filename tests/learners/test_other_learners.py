@@ -18,10 +18,9 @@ from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
-from explorer.insight.comparison import study
+from explorer.explain.comparison.learners import study
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.fitted import Fitted
-from explorer.learners.judging import margin, quality
+from explorer.learners.fitted import Fitted, margin, quality
 from explorer.work import finish
 from tests.making import dataset_of, problem_of, random_corpus, sample_corpus, snapshots
 
@@ -178,7 +177,7 @@ def test_the_perceptron_has_scikit_learns_weights():
 def test_each_map_is_exact_even_if_the_runs_is_not(name, classes):
     (snapshot,) = snapshots(random_corpus(classes), [5], plane="pca")
     result = finish(study(name, snapshot, Settings()))
-    picture, scores = result.drawn.picture, result.fitted.scores(snapshot.atlas.inputs)
+    picture, scores = result.drawn.picture, result.fitted.scores(snapshot.map_layout.inputs)
     ordered = np.sort(np.hstack([scores, 0 * scores]) if classes == 2 else scores)
     clear = ordered[:, -1] - ordered[:, -2] > 1e-6
     regions = picture.field.region_at(picture.points)

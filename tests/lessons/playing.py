@@ -5,8 +5,8 @@ from dataclasses import replace
 from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QApplication
 
-from explorer.experiment.lab import Lab
-from explorer.gui.panels import find_named
+from explorer.experiment.run_cache import RunCache
+from explorer.gui.widgets.panels import find_named
 from explorer.lessons import library
 from explorer.work import finish
 
@@ -39,7 +39,7 @@ def _check_rounding_does_not_matter(snapshot):
         learning_rate=experiment.settings.learning_rate * (1 - 1e-15)
     )
     point = snapshot.plan.epochs_at(snapshot.step)
-    twin = finish(Lab().frame(replace(experiment, settings=nudged), point)).snapshot
+    twin = finish(RunCache().frame(replace(experiment, settings=nudged), point)).snapshot
     assert_allclose(twin.weights, snapshot.weights, atol=1e-8)
 
 

@@ -9,12 +9,12 @@ from pytest import approx
 from sklearn.svm import SVC
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.closer.learners import LearnersLook
-from explorer.gui.closer.losses import LossesLook
-from explorer.gui.closer.sentence import SentenceLook
-from explorer.gui.closer.surface import SurfaceLook
-from explorer.gui.closer.word import WordLook
-from explorer.insight.slices import WholeSurface
+from explorer.explain.surface.slices import WholeSurface
+from explorer.gui.looks.learners.look import LearnersLook
+from explorer.gui.looks.losses import LossesLook
+from explorer.gui.looks.sentence import SentenceLook
+from explorer.gui.looks.surface.look import SurfaceLook
+from explorer.gui.looks.word import WordLook
 from explorer.lessons.schema import Page
 from explorer.work import finish
 from tests.lessons.playing import play
@@ -275,7 +275,7 @@ def test_the_learning_rate(app):
     assert free.measures.training.loss < 0.001
 
     decayed.says(f"at {decayed.loss:.2f} instead of {high.loss:.2f}")
-    assert [decayed.snapshot.plan.stage(0).rate(epoch) for epoch in range(3)] == [2, 2 / 2, 2 / 3]
+    assert [decayed.snapshot.plan.segment(0).rate(epoch) for epoch in range(3)] == [2, 2 / 2, 2 / 3]
     first_epoch = decayed.snapshot.samples["epochs"] <= 1
     assert decayed.curve[first_epoch] == approx(high.curve[first_epoch])
     decayed.says(f"±{decayed.snapshot.limit:g}")

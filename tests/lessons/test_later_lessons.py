@@ -8,17 +8,17 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from explorer.gui.closer.clusters import ClustersLook
-from explorer.gui.closer.learners import LearnersLook
-from explorer.gui.closer.squash import SquashLook
-from explorer.gui.closer.strengths import StrengthsLook
-from explorer.gui.language.tab import LanguageTab
-from explorer.insight.clustering import cluster
-from explorer.insight.comparison import study
-from explorer.insight.next_word import next_word
-from explorer.insight.sentence_chain import chain
-from explorer.insight.smoothings import K_LADDER, compare_smoothings
-from explorer.insight.sweep import LADDER
+from explorer.explain.clustering import cluster
+from explorer.explain.comparison.learners import study
+from explorer.explain.comparison.sweep import LADDER
+from explorer.explain.language.next_word import next_word
+from explorer.explain.language.sentence_chain import chain
+from explorer.explain.language.smoothings import K_LADDER, compare_smoothings
+from explorer.gui.looks.clusters.look import ClustersLook
+from explorer.gui.looks.learners.look import LearnersLook
+from explorer.gui.looks.squash.look import SquashLook
+from explorer.gui.looks.strengths import StrengthsLook
+from explorer.gui.tabs.language.tab import LanguageTab
 from explorer.work import finish
 from tests.lessons.playing import play
 from tests.making import margins, snapshots, weight
@@ -136,7 +136,7 @@ def test_hinge_against_cross_entropy(app):
     says(page, f"{epochs(before.run)} {epochs(after.run)} {epoch:g} {ending}")
     picture = after.run.picture
     assert picture.texts_move and picture.margins
-    between = after.run.atlas.rows[np.abs(picture.points[0]) < 1 - 1e-9]
+    between = after.run.map_layout.rows[np.abs(picture.points[0]) < 1 - 1e-9]
     assert set() < set(between) <= set(after.run.problem.validation.rows)
 
     page, before, after = next(lesson)
@@ -282,7 +282,7 @@ def test_kinds_of_learning(app):
     assert after.run.dataset.corpus.labels[after.row] == ("food", "service")
     assert after.run.problem.columns == ("food", "price", "service")
     assert after.run.problem.output == "sigmoid"
-    shares = expit(after.run.scores[after.run.atlas.rows.searchsorted(after.row)])
+    shares = expit(after.run.scores[after.run.map_layout.rows.searchsorted(after.row)])
     says(page, f"{np.ceil(shares.sum()):g} {listed(shares, '.0%')}")
 
     page, _, after = next(lesson)

@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.lab import Lab
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.maps.picture import Bounds, Field
 from explorer.work import finish
@@ -27,7 +27,7 @@ def class_scores(snapshot):
     inputs = vectors @ plane.axes - plane.origin if plane else vectors
     scores = inputs @ snapshot.weights + snapshot.bias
     if snapshot.problem.multi_label:
-        scores = scores[:, [snapshot.atlas.focus]]
+        scores = scores[:, [snapshot.map_layout.focus]]
     return np.hstack([np.zeros_like(scores), scores]) if scores.shape[1] == 1 else scores
 
 
@@ -49,9 +49,9 @@ def check_regions(snapshot):
         return 0
     clear = np.diff(np.sort(scores))[:, -1] > 1e-7
     predicted = scores.argmax(axis=1)
-    if snapshot.atlas.focus is not None:
-        assert picture.field.classes == (None, snapshot.atlas.focus)
-        predicted = predicted == (1 if snapshot.problem.multi_label else snapshot.atlas.focus)
+    if snapshot.map_layout.focus is not None:
+        assert picture.field.classes == (None, snapshot.map_layout.focus)
+        predicted = predicted == (1 if snapshot.problem.multi_label else snapshot.map_layout.focus)
     for region in range(len(picture.field.classes)):
         inside = holds(picture.field.outline(region, Bounds.around(picture.points)), picture.points)
         assert (inside == (predicted == region))[clear].all()
@@ -143,8 +143,10 @@ def test_the_view_is_the_least_that_has_held_95_percent_so_far(classes, view):
 def test_the_view_takes_in_a_weight_that_is_set_by_hand():
     change = Intervention(step=37, weights=[SetWeight(feature=None, column="c1", value=20)])
     experiment = Experiment(random_corpus(), Settings(), (change,))
-    plan = experiment.plan(finish(Lab().dataset(experiment)).problem)
-    before, after = (finish(Lab().frame(experiment, plan.epochs_at(s))).snapshot for s in (36, 37))
+    plan = experiment.plan(finish(RunCache().dataset(experiment)).problem)
+    before, after = (
+        finish(RunCache().frame(experiment, plan.epochs_at(s))).snapshot for s in (36, 37)
+    )
     assert (before.limit, after.limit) == (4, 32)
 
 

@@ -5,7 +5,7 @@ from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
 
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.lab import Lab
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import NAMES
 from explorer.experiment.settings import Settings
 from explorer.work import finish
@@ -19,7 +19,7 @@ def test_principal_components_equal_scikit_learns(name, values):
     theirs = PCA(2, svd_solver="full").fit(dataset.problem.training.matrix.toarray())
     matrix = dataset.vectors.matrix
     expected = theirs.transform(matrix.toarray()).T
-    found = dataset.atlas.plane.project(matrix)
+    found = dataset.map_layout.plane.project(matrix)
     # Where two entries tie for the largest, rounding picks the sign.
     assert_allclose(found * np.sign(np.vecdot(found, expected))[:, None], expected, atol=1e-5)
 
@@ -27,7 +27,7 @@ def test_principal_components_equal_scikit_learns(name, values):
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_centroid_plane_holds_the_centroids_differences(classes):
     dataset = dataset_of(random_corpus(classes), plane="centroids")
-    training, axes = dataset.problem.training, dataset.atlas.plane.axes
+    training, axes = dataset.problem.training, dataset.map_layout.plane.axes
     vectors = training.matrix.toarray()
     gaps = np.diff([vectors[training.truth == c].mean(axis=0) for c in range(classes)], axis=0)
     assert_allclose(gaps @ axes @ axes.T, gaps, atol=1e-12)
@@ -44,7 +44,7 @@ def test_the_plane_of_two_features_shows_their_counts():
 @pytest.mark.parametrize("classes", [2, 3, 7])
 def test_the_misplaced_count_equals_classifying_each_texts_shadow(plane, classes):
     (snapshot,) = snapshots(random_corpus(classes, texts=200), [None], plane=plane, epochs=3)
-    vectors, axes = snapshot.dataset.vectors.matrix.toarray(), snapshot.atlas.plane.axes
+    vectors, axes = snapshot.dataset.vectors.matrix.toarray(), snapshot.map_layout.plane.axes
     mean = vectors[snapshot.problem.training.rows].mean(axis=0)
 
     def predict(inputs):
@@ -72,9 +72,9 @@ def test_an_axis_with_no_feature_named_counts_the_most_telling_training_words():
 
 
 def test_the_model_follows_an_edited_list_though_the_axis_keeps_its_name():
-    lab, corpus, found = Lab(), sample_corpus("reviews"), []
+    cache, corpus, found = RunCache(), sample_corpus("reviews"), []
     for words in ("excellent, loved", "excellent,loved,wonderful"):
         settings = Settings(plane="features", train_on_axes=True, x_feature=words)
-        found.append(finish(lab.dataset(Experiment(corpus, settings))).problem)
+        found.append(finish(cache.dataset(Experiment(corpus, settings))).problem)
     assert found[0].features == found[1].features
     assert found[0].training.matrix[:, [0]].sum() < found[1].training.matrix[:, [0]].sum()

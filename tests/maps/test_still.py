@@ -20,12 +20,12 @@ def test_the_texts_never_move_and_the_line_ends_exact(classes, several, settings
     assert run[0].picture.field is None and run[11].picture.misplaced is not None
     assert end.picture.misplaced is None and end.picture.trail
 
-    focus = {} if end.atlas.focus is None else {"focus": f"c{end.atlas.focus}"}
+    focus = {} if end.map_layout.focus is None else {"focus": f"c{end.map_layout.focus}"}
     moving = snapshots(corpus, [11, None], **settings | focus)
     axes = 2 if end.picture.is_round else 1
     assert_allclose(end.picture.points[:axes], moving[1].picture.points[:axes], atol=1e-12)
     assert np.array_equal(run[11].wrong, moving[0].wrong)
-    assert_allclose(end.picture.locate(end.atlas.inputs, end.scores), end.picture.points)
+    assert_allclose(end.picture.locate(end.map_layout.inputs, end.scores), end.picture.points)
 
 
 def test_up_is_the_first_singular_vector_of_what_the_final_scores_leave():

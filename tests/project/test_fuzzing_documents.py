@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from explorer.engine.stopping import Diverged
 from explorer.errors import Refusal
-from explorer.experiment.lab import Lab
 from explorer.experiment.model import Model
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import train_model
 from explorer.project.storing import load, save
 from explorer.work import finish
-from tests.corpus.mutations import fuzzing, mutated_bytes, mutated_json, scalars
+from tests.reading.mutations import fuzzing, mutated_bytes, mutated_json, scalars
 from tests.surroundings import VERSION_1
 
 PROJECT = json.loads(VERSION_1.read_bytes())
@@ -102,9 +102,9 @@ def check_project(path, content):
         assert path.name in str(refusal)
         assert path.read_bytes() == content
         return
-    lab = Lab()
+    cache = RunCache()
     for point in (project.point, Fraction(3)):
-        frame = finish(lab.frame(project.experiment, point))
+        frame = finish(cache.frame(project.experiment, point))
         assert (frame.snapshot is None) == bool(frame.dataset.trouble)
     if frame.snapshot:
         # Too high a learning rate is a lesson, and has a message of its own.

@@ -8,11 +8,11 @@ import pytest
 
 from explorer.cli import main
 from explorer.corpus.corpus import LabelClass, Part
-from explorer.experiment.lab import Lab
 from explorer.experiment.model import Model
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.training import train_model
 from explorer.lessons import library
-from explorer.lessons.staging import Stager
+from explorer.lessons.loading import SetupLoader
 from explorer.project.storing import load, save
 from explorer.work import finish
 from tests.surroundings import VERSION_1
@@ -31,7 +31,7 @@ def test_a_version_1_project_opens_whole(capsys):
     assert corpus.parts == (None, None, None, Part.TEST)
     assert corpus.classes == (LabelClass("yes", 0, "#112233"), LabelClass("no", 2))
     assert corpus.columns == {"author": ("Ann", "Bo", "", "Ann")}
-    snapshot = finish(Lab().frame(*project[:2])).snapshot
+    snapshot = finish(RunCache().frame(*project[:2])).snapshot
     # Step 1 has z = 0 and η = 1; step 2 has z = b = ½ and η = 2. Then "good" is set by hand.
     second = -2 / (1 + np.exp(-0.5))
     assert snapshot.step == 2
@@ -52,13 +52,13 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     (page,) = lesson.pages
     assert (page.note, page.question, page.answer) == ("Look.", "Which?", "That.")
     assert (page.point_at, page.hide, page.play) == ("Map", ("penalty",), True)
-    staged = finish(Stager(lesson).stage(page.revealed))
+    loaded = finish(SetupLoader(lesson).load(page.revealed))
     scene = {"look": "compare", "notation": "theta"}
     curves = {"curves.batch": True, "curves.penalty": True}
-    assert (staged.stage.scene, staged.stage.row) == (scene | curves, 1)
-    assert staged.experiment.corpus.texts[0] == "a good film ünï 🙂"
-    assert staged.pins[0].length == pytest.approx(0.735481319778611)
-    snapshot = finish(Lab().frame(staged.experiment, staged.point)).snapshot
+    assert (loaded.setup.scene, loaded.setup.row) == (scene | curves, 1)
+    assert loaded.experiment.corpus.texts[0] == "a good film ünï 🙂"
+    assert loaded.pins[0].length == pytest.approx(0.735481319778611)
+    snapshot = finish(RunCache().frame(loaded.experiment, loaded.point)).snapshot
     assert snapshot.step == 9
     assert (snapshot.bias[0], snapshot.weights.sum()) == pytest.approx((0.00831226, -0.17037959))
 
@@ -95,9 +95,9 @@ def test_a_format_1_model_leaves_its_texts_untidied():
 
 def test_a_format_1_lesson_keeps_the_settings_that_its_samples_had():
     lesson = library.load(WRITTEN / "samples.sgdlesson")
-    stages = [stage for page in lesson.pages for stage in (page.setup, page.revealed)]
-    for stage, figures in zip(stages, FIGURES["lesson"], strict=True):
-        staged = finish(Stager(lesson).stage(stage))
-        snapshot = finish(Lab().frame(staged.experiment, staged.point)).snapshot
-        found = [snapshot.step, *snapshot.measures.validation, *(pin.length for pin in staged.pins)]
+    setups = [setup for page in lesson.pages for setup in (page.setup, page.revealed)]
+    for setup, figures in zip(setups, FIGURES["lesson"], strict=True):
+        loaded = finish(SetupLoader(lesson).load(setup))
+        snapshot = finish(RunCache().frame(loaded.experiment, loaded.point)).snapshot
+        found = [snapshot.step, *snapshot.measures.validation, *(pin.length for pin in loaded.pins)]
         assert found == pytest.approx(figures)

@@ -12,7 +12,7 @@ from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.lab import Lab
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.project.storing import Project, is_project, load, save
@@ -58,7 +58,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
     finish(save(project, tmp_path / "no suffix"))
     assert is_project(tmp_path / "no suffix")
     before, after = (
-        finish(Lab().frame(each.experiment, each.point)).snapshot
+        finish(RunCache().frame(each.experiment, each.point)).snapshot
         for each in (project, finish(load(tmp_path / "no suffix")))
     )
     assert before.step == after.step > 100

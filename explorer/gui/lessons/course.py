@@ -4,12 +4,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.gui.saving import Saving
-from explorer.gui.scene import PIN_NAMES
-from explorer.gui.state import State
-from explorer.gui.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
+from explorer.gui.files.saving import Saving
+from explorer.gui.state.scene import PIN_NAMES
+from explorer.gui.state.state import State
+from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
+from explorer.lessons.loading import LoadedSetup, SetupLoader
 from explorer.lessons.schema import Lesson, Page
-from explorer.lessons.staging import Staged, Stager
 
 _JOB = "lesson"
 _KEPT_CHOICES = ("lessons", "notation")
@@ -26,8 +26,8 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.number = 0
         self.revealed = False
-        self._stager: Stager | None = None
-        self._staged: Staged | None = None
+        self._loader: SetupLoader | None = None
+        self._loaded: LoadedSetup | None = None
 
     @property
     def page(self) -> Page | None:
@@ -36,15 +36,15 @@ class Course(QObject):
     @property
     def wandered(self) -> bool:
         """Whether the texts, the settings or the view are no longer the page's."""
-        state, staged = self._state, self._staged
-        if staged is None or _JOB in state.worker.jobs:
+        state, loaded = self._state, self._loaded
+        if loaded is None or _JOB in state.worker.jobs:
             return False
-        tab, look = (staged.stage.scene.get(name) for name in ("tab", "look"))
+        tab, look = (loaded.setup.scene.get(name) for name in ("tab", "look"))
         elsewhere = (tab or "Train", look) != (
             state.scene.get("tab", "Train"),
             state.scene.get("look"),
         )
-        return elsewhere or state.experiment != staged.experiment
+        return elsewhere or state.experiment != loaded.experiment
 
     def start(self, lesson: Lesson) -> None:
         if self.lesson is None:
@@ -52,7 +52,7 @@ class Course(QObject):
         elif not self._saving.may_discard():
             return
         self._state.scene.set("lessons", "open")
-        self.lesson, self._stager = lesson, Stager(lesson)
+        self.lesson, self._loader = lesson, SetupLoader(lesson)
         self._go(0, revealed=False, ask=False)
 
     def leave(self) -> bool:
@@ -61,7 +61,7 @@ class Course(QObject):
             if not self._saving.may_discard():
                 return False
             self._state.worker.drop(_JOB)
-            self.lesson = self._stager = self._staged = None
+            self.lesson = self._loader = self._loaded = None
             self._saving.take_back()
             self.changed.emit()
         return True
@@ -82,19 +82,19 @@ class Course(QObject):
 
     def _may_turn(self) -> bool:
         """Pages invite the room to try weights and lists, so those must not hold up a lecture."""
-        state, staged = self._state, self._staged
-        on_page = staged and state.corpus is staged.experiment.corpus and state.path is None
+        state, loaded = self._state, self._loaded
+        on_page = loaded and state.corpus is loaded.experiment.corpus and state.path is None
         if on_page and {TEXTS, NEW_TEXTS}.isdisjoint(state.unsaved_in_project):
             return True
         return self._saving.may_discard()
 
     def _go(self, number: int, *, revealed: bool, ask: bool = True) -> None:
-        if self.lesson is None or self._stager is None or (ask and not self._may_turn()):
+        if self.lesson is None or self._loader is None or (ask and not self._may_turn()):
             return
         page = self.lesson.pages[number]
         play = page.play and revealed and not self.revealed
         self.number, self.revealed = number, revealed
-        work = self._stager.stage(page.revealed if revealed else page.setup)
+        work = self._loader.load(page.revealed if revealed else page.setup)
         show = partial(self._show, page, revealed, play, self._state.history, self._state.work)
         self._state.worker.submit(_JOB, work, show)
         self.changed.emit()
@@ -106,25 +106,25 @@ class Course(QObject):
         play: bool,
         history: object,
         let_go: UserWork,
-        staged: Staged,
+        loaded: LoadedSetup,
     ) -> None:
         # The user may have opened texts, or done more work, while the page's runs were being made.
         more = unsaved_kinds(self._state.work, let_go, in_project=False)
         if (more or self._state.history is not history) and not self._may_turn():
             return
-        state, stage, before = self._state, staged.stage, self._staged
-        self._staged = staged
-        start = min(before.point, staged.point) if play and before else staged.point
-        if revealed and state.corpus is staged.experiment.corpus:
-            state.rerun(staged.experiment, start)
+        state, setup, before = self._state, loaded.setup, self._loaded
+        self._loaded = loaded
+        start = min(before.point, loaded.point) if play and before else loaded.point
+        if revealed and state.corpus is loaded.experiment.corpus:
+            state.rerun(loaded.experiment, start)
         else:
-            state.open(staged.experiment, start)
-        state.select_row(stage.row if (stage.row or 0) < len(state.corpus) else None)
-        state.select_feature(stage.feature)
+            state.open(loaded.experiment, start)
+        state.select_row(setup.row if (setup.row or 0) < len(state.corpus) else None)
+        state.select_feature(setup.feature)
         kept = {name: state.scene.get(name) for name in _KEPT_CHOICES}
-        pins = dict(zip(PIN_NAMES, staged.pins, strict=False))
-        state.scene.replace({**kept, **stage.scene, "hidden": list(page.hide)}, pins)
+        pins = dict(zip(PIN_NAMES, loaded.pins, strict=False))
+        state.scene.replace({**kept, **setup.scene, "hidden": list(page.hide)}, pins)
         state.take_as_given()
         if play:
-            state.player.play_to(staged.point)
+            state.player.play_to(loaded.point)
         self.changed.emit()

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
 
 from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.panels import control_names, visible_panels
 from explorer.gui.phrasing import as_caption
-from explorer.gui.state import State
-from explorer.gui.theme import theme
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.panels import control_names, visible_panels
 from explorer.gui.widgets.view import View
 
 _WORDS = {"note": "What to look at", "question": "A question for the room", "answer": "The answer"}

@@ -7,8 +7,8 @@ from PySide6.QtGui import QHideEvent
 
 from explorer.gui.lessons.course import Course
 from explorer.gui.lessons.spotlight import Spotlight
-from explorer.gui.state import State
-from explorer.gui.theme import theme
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.view import View
 

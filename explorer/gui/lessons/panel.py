@@ -8,8 +8,8 @@ from explorer.gui.lessons.making import MakingView
 from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_tooltip
-from explorer.gui.state import State
-from explorer.gui.theme import theme
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons import library

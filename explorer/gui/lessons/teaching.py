@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
 from explorer.experiment.class_changes import ClassChange
+from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.course import Course
-from explorer.gui.saving import Saving
-from explorer.gui.state import State
+from explorer.gui.state.state import State
 from explorer.gui.widgets.dialogs import ask_which
 from explorer.lessons import library
 from explorer.work import in_one_go

@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.gui.phrasing import brief
-from explorer.gui.plots.plot import Lens, Plot
+from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 
 
 class LadderPlot(Plot):
@@ -30,31 +30,31 @@ class LadderPlot(Plot):
     def show_ladder(self, symbol: str, values: Sequence[float], in_use: float) -> None:
         self.symbol, self.places, self.in_use = symbol, np.log10(values), in_use
 
-    def draw_lines(self, painter: QPainter, lens: Lens) -> None:
+    def draw_lines(self, painter: QPainter, coords: Coordinates) -> None:
         raise NotImplementedError
 
     def figures_at(self, rung: int) -> list[tuple[str, str]]:
         """The lines of a rung's call-out, with their colours."""
         raise NotImplementedError
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
         if not len(self.places):
             return
         t = theme()
         if self.in_use:
-            _draw_upright(painter, lens, math.log10(self.in_use), in_use_pen())
-        self.draw_lines(painter, lens)
+            _draw_upright(painter, coords, math.log10(self.in_use), in_use_pen())
+        self.draw_lines(painter, coords)
         if self.pointer:
             rung = self._rung_at(self.pointer)
-            _draw_upright(painter, lens, self.places[rung], t.pen(t.accent))
+            _draw_upright(painter, coords, self.places[rung], t.pen(t.accent))
             heading = f"Click to use {self.symbol} = {brief(10 ** self.places[rung])}", t.ink
-            draw_callout(painter, lens.box, self.pointer, [heading, *self.figures_at(rung)])
+            draw_callout(painter, coords.box, self.pointer, [heading, *self.figures_at(rung)])
 
     def _rung_at(self, pixel: QPointF) -> int:
-        return int(np.abs(self.places - self.lens.values(pixel)[0]).argmin())
+        return int(np.abs(self.places - self.coords.values(pixel)[0]).argmin())
 
     def _clicked(self, pixel: QPointF) -> None:
-        if len(self.places) and self.lens.box.contains(pixel):
+        if len(self.places) and self.coords.box.contains(pixel):
             self.rung_clicked.emit(self._rung_at(pixel))
 
 
@@ -62,8 +62,8 @@ def in_use_pen() -> QPen:
     return theme().pen(theme().ink, 1.2, dashed=True)
 
 
-def _draw_upright(painter: QPainter, lens: Lens, place: float, pen: QPen) -> None:
-    left, right, bottom, top = lens.bounds
+def _draw_upright(painter: QPainter, coords: Coordinates, place: float, pen: QPen) -> None:
+    left, right, bottom, top = coords.bounds
     if left < place < right:
         painter.setPen(pen)
-        painter.drawLine(lens.point(place, bottom), lens.point(place, top))
+        painter.drawLine(coords.point(place, bottom), coords.point(place, top))

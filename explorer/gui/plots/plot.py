@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from explorer.arrays import Floats
 from explorer.gui.phrasing import one_line
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import write_message
 from explorer.maps.picture import Bounds
 
 
-class Lens(NamedTuple):
+class Coordinates(NamedTuple):
     """From a plot's values to its pixels."""
 
     bounds: Bounds
@@ -101,13 +101,13 @@ class Plot(pg.PlotWidget):
         self._layer = _Layer(self)
 
     @property
-    def lens(self) -> Lens:
+    def coords(self) -> Coordinates:
         (left, right), (bottom, top) = self.view.viewRange()
         box = self.view.mapRectToScene(self.view.rect())
         box.setSize(box.size().expandedTo(QRectF(0, 0, 1, 1).size()))
-        return Lens(Bounds(left, right, bottom, top), box)
+        return Coordinates(Bounds(left, right, bottom, top), box)
 
-    def draw(self, painter: QPainter, lens: Lens) -> None:
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
         """Paint over the items, in pixels."""
 
     def redraw(self) -> None:
@@ -156,7 +156,7 @@ class Plot(pg.PlotWidget):
 
     def paint_layer(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.draw(painter, self.lens)
+        self.draw(painter, self.coords)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._bare and not self.message:
@@ -180,7 +180,7 @@ class Plot(pg.PlotWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self._point_at(event.position() if self.lens.box.contains(event.position()) else None)
+        self._point_at(event.position() if self.coords.box.contains(event.position()) else None)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPixmap
 
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import LabelClass
-from explorer.gui.marks import Mark, paint_mark
-from explorer.gui.theme import theme
+from explorer.gui.theme.marks import Mark, paint_mark
+from explorer.gui.theme.theme import theme
 
 MOST_MARKS = 5000
 FIRST_CLASS_CODE = 4

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
-from explorer.gui.theme import theme, translucent
+from explorer.gui.theme.theme import theme, translucent
 
 
 def polygon(pixels: Floats) -> QPolygonF:

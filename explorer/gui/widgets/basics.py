@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.phrasing import as_caption, as_tooltip
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.icons import icon as named_icon
 
 Box = TypeVar("Box", bound=QBoxLayout)

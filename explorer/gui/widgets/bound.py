@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.experiment.settings import Settings
-from explorer.gui.state import State
+from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row, tick_box
 from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, ValueBox
 from explorer.gui.widgets.values import Value

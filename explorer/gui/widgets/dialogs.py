@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from explorer.gui.inputs import Inputs
+from explorer.gui.state.opened_files import Inputs
 from explorer.project.recent import recent
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of, write
 
 

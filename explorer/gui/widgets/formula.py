@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 
 _SIZE = 18
 """Of the type, in pixels, before a formula is scaled. The lengths below go with it."""

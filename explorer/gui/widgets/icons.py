@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 
 # A closed path is filled; an open one is only stroked.
 _PATHS = {

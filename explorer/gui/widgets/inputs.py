@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QSlider, QStyle
 
 from explorer.gui.phrasing import one_line
-from explorer.gui.theme import theme
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, row
 from explorer.gui.widgets.values import Value, parsed
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import as_tooltip, one_line
-from explorer.gui.theme import theme
+from explorer.gui.theme.marks import Mark, paint_mark
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import width_of, write
 
 _GAP, _LONGEST = 11, 40

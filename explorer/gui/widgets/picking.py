@@ -1,4 +1,4 @@
-"""The base of painted lists whose lines can be picked, by the mouse or by the keyboard."""
+"""Painted lists whose lines can be picked, by the mouse or by the arrow keys."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,9 +8,29 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.widgets.arrows import arrow_of, next_towards
+from explorer.arrays import Floats
 from explorer.gui.widgets.basics import ENTER_KEYS, scroller_of
 from explorer.gui.widgets.painted import draw_focus
+
+_MOVES = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+
+
+def arrow_of(event: QKeyEvent) -> tuple[int, int] | None:
+    """(across, down), if the key is an arrow."""
+    return _MOVES.get(Qt.Key(event.key()))
+
+
+def next_towards(pixels: Floats, start: QPointF, way: tuple[int, int]) -> int | None:
+    """Which of (2, points) comes next from `start`: the nearest, favouring those straight ahead."""
+    x, y = pixels[0] - start.x(), pixels[1] - start.y()
+    ahead, aside = way[0] * x + way[1] * y, np.abs(way[1] * x - way[0] * y)
+    costs = np.where(ahead > 0.01, ahead + 2 * aside, np.inf)
+    return int(costs.argmin()) if np.isfinite(costs).any() else None
 
 
 class Picking(QWidget):

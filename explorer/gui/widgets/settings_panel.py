@@ -4,8 +4,8 @@ from PySide6.QtCore import QEvent, SignalInstance
 from PySide6.QtGui import QStatusTipEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.state import State
-from explorer.gui.theme import theme
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, column, holder, label, scroller_of, scrolling
 from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.view import View

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from explorer.gui.marks import Mark, paint_mark
 from explorer.gui.phrasing import as_tooltip
-from explorer.gui.theme import blend, theme
+from explorer.gui.theme.marks import Mark, paint_mark
+from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, scrolling
 from explorer.gui.widgets.painted import RIGHT, write
 from explorer.gui.widgets.picking import Picking

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.experiment.tinting import Piece
 from explorer.gui.phrasing import as_tooltip, number
-from explorer.gui.theme import Size, blend, theme
+from explorer.gui.theme.theme import Size, blend, theme
 
 _MOST_PIECES = 400
 

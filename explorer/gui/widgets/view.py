@@ -1,14 +1,16 @@
-"""The base of whatever shows the state."""
+"""The bases of whatever shows the state."""
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from explorer.gui.state import State
+from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import Item, column, label, row
+from explorer.work import Work
 
 
 class View(QFrame):
@@ -24,7 +26,7 @@ class View(QFrame):
     def __init__(self, state: State, *watched: SignalInstance) -> None:
         super().__init__()
         self.state = state
-        self.lends_a_panel = False
+        self.has_enlarged_panel = False
         """One of its panels fills the window, so it must go on refreshing, though hidden."""
         self._stale = True
         for signal in watched:
@@ -38,7 +40,7 @@ class View(QFrame):
         return False
 
     def invalidate(self) -> None:
-        in_sight = self.isVisible() or self.lends_a_panel
+        in_sight = self.isVisible() or self.has_enlarged_panel
         self._stale = not (in_sight and self.state.player.is_turn_of(self.turn))
         if not self._stale:
             self.refresh()
@@ -84,3 +86,49 @@ def made_from(home: str, state: State) -> QWidget:
     module, _, name = home.rpartition(".")
     view: QWidget = getattr(import_module(module), name)(state)
     return view
+
+
+class AskingView(View):
+    """Lets a running job finish before it asks again, so that playing never starves it."""
+
+    quiet = False
+    """Whether its jobs are too short to need a progress bar."""
+
+    def __init__(self, state: State, job: str, *watched: SignalInstance) -> None:
+        super().__init__(state, state.player.frame_shown, state.scene.changed, *watched)
+        self.job = job
+        self.stopped = ""
+        """Why the last question went unanswered."""
+        self._asked: object = None
+
+    def ask(self, question: object, work: Work[Any]) -> None:
+        """Start `work`, unless `question` is the one that was last asked."""
+        if question != self._asked and self.job not in self.state.worker.jobs:
+            self._asked, self.stopped = question, ""
+            self.state.worker.submit(
+                self.job, work, self._answered, self._gave_up, quiet=self.quiet
+            )
+
+    def take(self, answer: Any) -> None:
+        """Keep an answer. A refresh follows."""
+
+    def forget(self) -> None:
+        self._asked, self.stopped = None, ""
+        self.state.worker.drop(self.job)
+
+    def ask_again(self) -> None:
+        self.forget()
+        self.invalidate()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self.job in self.state.worker.jobs:
+            self.ask_again()
+
+    def _answered(self, answer: Any) -> None:
+        self.take(answer)
+        self.invalidate()
+
+    def _gave_up(self, reason: str) -> None:
+        self.stopped = reason
+        self.invalidate()

@@ -7,13 +7,13 @@ from PySide6.QtCore import QStringListModel, Signal
 from PySide6.QtWidgets import QCompleter
 
 from explorer.experiment.dataset import Dataset
+from explorer.explain.weights.choosing import BIAS
 from explorer.features.tokens import tokens
 from explorer.gui.phrasing import one_line
-from explorer.gui.state import State
-from explorer.gui.theme import theme
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.inputs import TextBox
 from explorer.gui.widgets.values import Value
-from explorer.insight.one_weight import BIAS
 from explorer.work import in_one_go
 
 _MOST_OFFERS = 30

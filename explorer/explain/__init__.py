@@ -1,0 +1,1 @@
+"""What the views work out from a snapshot, with no Qt."""

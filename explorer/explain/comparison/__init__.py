@@ -1,0 +1,1 @@
+"""Several runs or learners side by side."""

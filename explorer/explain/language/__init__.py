@@ -1,0 +1,1 @@
+"""The language models of an experiment."""

@@ -1,0 +1,64 @@
+"""Naive Bayes's product for one text, factor by factor."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import logsumexp
+
+from explorer.arrays import Floats, Indices, largest
+from explorer.engine.outputs import class_probabilities
+from explorer.experiment.snapshot import Snapshot
+from explorer.learners.bayes import Bayes
+from explorer.learners.fitted import Fitted
+from explorer.learners.groups import rival_groups
+
+MOST_GROUPS = 3
+_CANDIDATES = 200
+
+
+class BayesAccount(NamedTuple):
+    row: int
+    groups: list[int]
+    """The likeliest few, in the model's order. The arrays below have an entry for each."""
+    features: Indices
+    values: Floats
+    log_joint: Floats
+    """log P(c, d)"""
+    posterior: Floats | None
+    """P(c | d), out of all the classes. None if it is 0/0."""
+    discriminative: Floats | None
+    """Logistic regression's P(c | d)."""
+
+
+def account_for(
+    snapshot: Snapshot, bayes: Bayes, row: int | None, logistic: Fitted | None
+) -> BayesAccount:
+    """For a corpus row or, if that is not on the map, for a text that shows a zero count."""
+    map_layout, problem = snapshot.map_layout, snapshot.problem
+    rivals = np.array(rival_groups(problem, map_layout.focus))
+    if row is None or row not in map_layout.rows:
+        row = _informative_row(snapshot, bayes, rivals)
+    text = map_layout.inputs[map_layout.rows.searchsorted([row])]
+    text.eliminate_zeros()
+    features = np.asarray(text.indices, np.intp)
+    joint = text.data @ bayes.log_likelihoods[features][:, rivals] + bayes.log_priors[rivals]
+    shown = np.sort(largest(joint, MOST_GROUPS))
+    posterior = np.exp(joint - logsumexp(joint))[shown] if np.isfinite(joint).any() else None
+    discriminative = None
+    if logistic:
+        scores = logistic.scores(text)
+        if problem.multi_label:
+            scores = scores[:, [map_layout.focus or 0]]
+        discriminative = class_probabilities(scores, problem.output)[0, shown]
+    groups = rivals[shown].tolist()
+    return BayesAccount(row, groups, features, text.data, joint[shown], posterior, discriminative)
+
+
+def _informative_row(snapshot: Snapshot, bayes: Bayes, rivals: Indices) -> int:
+    """A text of about four words, in which one word was never seen with one class."""
+    problem = snapshot.problem
+    part = problem.validation if len(problem.validation) else problem.training
+    texts = part.matrix[:_CANDIDATES]
+    unseen = (bayes.counts[texts.indices][:, rivals] == 0).sum(axis=1)
+    zeros = np.diff(np.append(0, unseen.cumsum())[texts.indptr])
+    return int(part.rows[(2 * np.abs(zeros - 1) + np.abs(np.diff(texts.indptr) - 4)).argmin()])

@@ -1,0 +1,1 @@
+"""Every number and formula of one step."""

@@ -1,0 +1,252 @@
+"""How each loss and its slope are written: the rule, and the rule with one text's numbers."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine.losses import lead_over_rival, leads_over_each, signs
+from explorer.engine.outputs import TIE
+from explorer.engine.settings import LossName, Output
+from explorer.explain.notation import Notation
+from explorer.explain.step.account import Account
+from explorer.explain.step.latex import added, number, term
+
+_SMALLEST_FOR_LOG = 0.01
+"""A smaller probability has too few figures left on screen to take its logarithm."""
+
+
+class LossWorking(NamedTuple):
+    code: str
+    """Its line of the pseudocode."""
+    rule: str
+    worked: Callable[[Account, int], str]
+    slope_rule: str
+    slope_worked: Callable[[Account, int], str]
+    remark: str
+    signed: bool = False
+    """Whether y is ±1, not 0 or 1."""
+
+
+def softmax_parts(account: Account, text: int) -> tuple[float, float]:
+    """What is taken off every score to keep its power within reach, and the powers' sum."""
+    scores = account.taken.scores[text]
+    shift = 0.0 if -2 < scores.max() < 10 else float(scores.max())
+    return shift, float(np.exp(scores - shift).sum())
+
+
+def _sigmoid_entropy(account: Account, text: int) -> str:
+    at = text, account.column
+    y, p, z = account.targets[at], account.probabilities[at], account.taken.scores[at]
+    if (p if y else 1 - p) < _SMALLEST_FOR_LOG:
+        return rf"\ln(1 + e^{{{number(account, abs(z))}}})"
+    return rf"{{-}}\ln({'' if y else '1 - '}{number(account, p)})"
+
+
+def _softmax_entropy(account: Account, text: int) -> str:
+    at = text, int(account.targets[text].argmax())
+    if account.probabilities[at] >= _SMALLEST_FOR_LOG:
+        return rf"{{-}}\ln({number(account, account.probabilities[at])})"
+    shift, total = softmax_parts(account, text)
+    return rf"\ln({number(account, total)}) - {term(account, account.taken.scores[at] - shift)}"
+
+
+def _entropy_slope(account: Account, text: int) -> str:
+    at = text, account.column
+    p, y = account.probabilities[at], account.targets[at]
+    return rf"\delta = {number(account, p)} - {number(account, y)}"
+
+
+def _margin(account: Account, text: int) -> str:
+    at = text, account.column
+    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    return rf"{term(account, y)} \times {term(account, z)}"
+
+
+def _lead(account: Account, text: int) -> str:
+    scores, targets = account.taken.scores[text], account.targets[text]
+    rival = lead_over_rival(scores, targets)[1].argmax()
+    return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
+
+
+def _hinge_slope(
+    margin: Callable[[Account, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
+) -> Callable[[Account, int], str]:
+    def worked(account: Account, text: int) -> str:
+        slopes = account.taken.slopes[text]
+        inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
+        return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
+
+    return worked
+
+
+def _error(account: Account, text: int) -> str:
+    at = text, account.column
+    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    return f"{number(account, z)} - {term(account, y)}"
+
+
+def _log_slope(account: Account, text: int) -> str:
+    own = account.targets[text]
+    rival = lead_over_rival(account.taken.scores[text], own)[1]
+    if not (own[account.column] or rival[account.column]):
+        return r"\text{neither } t \text{ nor } k, \text{ so } \delta"
+    sign = "{-}" if own[account.column] else ""
+    return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(account, text)}}})"
+
+
+def _ranking(account: Account, text: int) -> str:
+    """The classes inside the margin, nearest first. The others add 0."""
+    leads = np.sort(leads_over_each(account.taken.scores[text], account.targets[text]))
+    terms = [f"(1 - {term(account, lead)})" for lead in leads[leads < 1 - TIE]]
+    return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(account, leads[0])})"
+
+
+def _ranking_slope(account: Account, text: int) -> str:
+    scores, own, column = account.taken.scores[text], account.targets[text], account.column
+    slope = account.taken.slopes[text, column]
+    if own[column]:
+        return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
+    lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"
+    sign = "<" if slope else r"\geq"
+    return rf"{lead} {sign} 1, \text{{ so }} \delta"
+
+
+def _signed_entropy_slope(account: Account, text: int) -> str:
+    y = term(account, 2 * account.targets[text, account.column] - 1)
+    return rf"\delta = {{-}}{y} \,/\, (1 + e^{{{_margin(account, text)}}})"
+
+
+def _signed_softmax_slope(account: Account, text: int) -> str:
+    at = text, account.column
+    p, y = account.probabilities[at], 2 * account.targets[at] - 1
+    return rf"\delta = {number(account, p)} - (1 + {term(account, y)}) \,/\, 2"
+
+
+_SQUARED = LossWorking(
+    "L ← ½(z − y)²",
+    r"L = \frac{1}{2} (z - y)^2",
+    lambda account, text: rf"0.5 \times ({_error(account, text)})^2",
+    r"\delta = \partial L / \partial z = z - y",
+    lambda account, text: rf"\delta = {_error(account, text)}",
+    "y is +1 or −1, and the score aims at exactly that: being too right costs as well.",
+    signed=True,
+)
+
+_WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
+    ("sigmoid", "cross-entropy"): LossWorking(
+        "L ← −ln p(label)",
+        r"L = {-}[y \ln\, p + (1 - y) \ln(1 - p)]",
+        _sigmoid_entropy,
+        r"\delta = \partial L / \partial z = p - y",
+        _entropy_slope,
+        "The less probability the true label got, the larger the loss.",
+    ),
+    ("softmax", "cross-entropy"): LossWorking(
+        "L ← −ln p(label)",
+        r"L = {-}\ln\, p_t",
+        _softmax_entropy,
+        r"\delta = \partial L / \partial z = p - y",
+        _entropy_slope,
+        "t is the true class: the less probability it got, the larger the loss.",
+    ),
+    ("sigmoid", "hinge"): LossWorking(
+        "L ← max(0, 1 − yz)",
+        r"L = \max(0,\, 1 - y z)",
+        lambda account, text: rf"\max(0,\, 1 - {_margin(account, text)})",
+        r"\delta = {-}y \text{ if } y z < 1, \text{ else } 0",
+        _hinge_slope(_margin),
+        "y is +1 or −1. A text with a margin yz of 1 or more has no loss.",
+        signed=True,
+    ),
+    ("softmax", "hinge"): LossWorking(
+        "L ← max(0, 1 − lead)",
+        r"L = \max(0,\, 1 - (z_t - z_k))",
+        lambda account, text: rf"\max(0,\, 1 - ({_lead(account, text)}))",
+        r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k < 1, \text{ else } 0",
+        _hinge_slope(_lead),
+        "t is the true class and k the best wrong one. A lead of 1 or more has no loss.",
+    ),
+    ("sigmoid", "perceptron"): LossWorking(
+        "L ← max(0, −yz)",
+        r"L = \max(0,\, {-}y z)",
+        lambda account, text: rf"\max(0,\, {{-}}({_margin(account, text)}))",
+        r"\delta = {-}y \text{ if } y z \leq 0, \text{ else } 0",
+        _hinge_slope(_margin, r"\leq 0", "> 0"),
+        "y is +1 or −1. Only a mistake has a loss, but a margin of exactly 0 causes a step too.",
+        signed=True,
+    ),
+    ("softmax", "perceptron"): LossWorking(
+        "L ← max(0, −lead)",
+        r"L = \max(0,\, {-}(z_t - z_k))",
+        lambda account, text: rf"\max(0,\, {{-}}({_lead(account, text)}))",
+        r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k \leq 0, \text{ else } 0",
+        _hinge_slope(_lead, r"\leq 0", "> 0"),
+        "t is the true class and k the best wrong one. A tie has no loss, but causes a step too.",
+    ),
+    ("sigmoid", "squared"): _SQUARED,
+    ("softmax", "squared"): _SQUARED,
+    ("softmax", "log"): LossWorking(
+        "L ← ln(1 + exp(−lead))",
+        r"L = \ln(1 + e^{-(z_t - z_k)})",
+        lambda account, text: rf"\ln(1 + e^{{-({_lead(account, text)})}})",
+        r"\delta_k = {-}\delta_t = 1 \,/\, (1 + e^{z_t - z_k})",
+        _log_slope,
+        "t is the true class and k the best wrong one. This is the hinge with its corner rounded.",
+    ),
+    ("softmax", "ranking"): LossWorking(
+        "L ← Σ max(0, 1 − lead)",
+        r"L = \Sigma_{j \neq t} \max(0,\, 1 - (z_t - z_j))",
+        _ranking,
+        r"\delta_j = 1 \text{ if } z_t - z_j < 1, \quad \delta_t = {-}\Sigma_j \delta_j",
+        _ranking_slope,
+        "t is the true class. Every wrong class j that it leads by less than 1 adds to the loss.",
+    ),
+}
+
+_SIGNED_ENTROPY: dict[Output, LossWorking] = {
+    "sigmoid": LossWorking(
+        "L ← ln(1 + exp(−yz))",
+        r"L = \ln(1 + e^{-y z})",
+        lambda account, text: rf"\ln(1 + e^{{-({_margin(account, text)})}})",
+        r"\delta = \partial L / \partial z = {-}y \,/\, (1 + e^{y z})",
+        _signed_entropy_slope,
+        "y is +1 or −1. The less probability the true label got, the larger the loss.",
+        signed=True,
+    ),
+    "softmax": _WORKINGS["softmax", "cross-entropy"]._replace(
+        slope_rule=r"\delta = \partial L / \partial z = p - (1 + y) \,/\, 2",
+        slope_worked=_signed_softmax_slope,
+        signed=True,
+    ),
+}
+
+
+def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWorking:
+    usual = _WORKINGS[output, loss]
+    if notation.theta and loss == "cross-entropy":
+        return _SIGNED_ENTROPY[output]
+    if notation.summed and usual.signed:
+        # A margin needs a sign, so a label of 0 or 1 is first turned into one.
+        code, rule, slope_rule = (
+            re.sub(r"\by", "s", own) for own in (usual.code, usual.rule, usual.slope_rule)
+        )
+        return usual._replace(
+            code=code,
+            rule=rf"s = 2y - 1, \quad {rule}",
+            slope_rule=slope_rule,
+            remark=re.sub(r"\by(?=z?\b)", "s", usual.remark),
+            signed=False,
+        )
+    return usual._replace(signed=notation.signed(usual.signed))
+
+
+def loss_of(account: Account) -> LossWorking:
+    return loss_working(account.problem.output, account.taken.settings.loss, account.notation)
+
+
+def labels_of(account: Account, targets: Floats) -> Floats:
+    """Targets of 0 and 1 as the y that the formulas use."""
+    return signs(targets) if loss_of(account).signed else targets

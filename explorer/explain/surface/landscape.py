@@ -1,0 +1,190 @@
+"""All that the picture of the loss surface holds: heights, SGD's path and the gradients."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine.batches import order_of_epoch
+from explorer.engine.problem import Problem
+from explorer.engine.trainer import Trainer
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.surface.slices import Slice, WholeSurface
+from explorer.explain.surface.terrain import Terrain, lasso_terrain, objective_terrain
+from explorer.explain.weights.choosing import BIAS, OneWeight, informative_features
+from explorer.work import Progress, Work
+
+EVERY_STEP_UNTIL = 1000
+_FURTHEST_AHEAD = 16
+_CANDIDATES = 30
+
+
+class Wish(NamedTuple):
+    """An axis as the user names it. What the model does not have gives way to a default."""
+
+    feature: object = None
+    column: object = None
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    snapshot: Snapshot
+    axes: tuple[OneWeight, OneWeight]
+    lasso: bool
+    """Whether the terrain is the loss alone, with the penalty drawn apart."""
+    whole: bool
+    """Whether the terrain has the best bias at every point, and no weight is held."""
+    terrain: Terrain
+    path: Floats
+    """(2, points), ending at the present weights."""
+    gradient: Floats
+    """(2,): the objective's, over all training texts."""
+    batch_gradients: Floats
+    """(2, batches): the same for each batch of this epoch whose loss pulls on either weight."""
+    batches: int
+
+
+class Trail:
+    """Two weights through a run, found by taking its steps again. It only ever grows."""
+
+    def __init__(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> None:
+        self.axes, self.trainer = axes, Trainer(snapshot.problem, snapshot.plan)
+        self._steps, self._points = [0], [self._read()]
+
+    def before(self, step: int) -> Work[Floats]:
+        """(2, points): every step at first, then ever fewer, so that the path stays short."""
+        trainer = self.trainer
+        while (goal := self._steps[-1] + max(1, 2 * self._steps[-1] // EVERY_STEP_UNTIL)) < step:
+            if trainer.diverged:
+                break
+            trainer.advance(goal - trainer.step)
+            if trainer.step == goal:
+                self._steps.append(goal)
+                self._points.append(self._read())
+            yield Progress("Retracing the path", trainer.step / step)
+        return np.array(self._points)[np.array(self._steps) < step].T
+
+    def _read(self) -> list[float]:
+        weights = self.trainer.weights
+        rows = (
+            weights.biases() if feature is None else weights.read(np.array([feature])).ravel()
+            for feature, _ in self.axes
+        )
+        return [float(row[axis.column]) for row, axis in zip(rows, self.axes, strict=True)]
+
+
+class Surveyor:
+    """Keeps the axes, trail and terrain between frames. Only one thread at a time may use it."""
+
+    def __init__(self) -> None:
+        self._chosen: tuple[object, tuple[OneWeight, OneWeight]] | None = None
+        self._trail: Trail | None = None
+        self._terrain: tuple[object, Terrain] | None = None
+
+    def survey(
+        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, lasso: bool = False
+    ) -> Work[Landscape]:
+        """`aspect` is the picture's width over its height: both axes get the same scale."""
+        problem = snapshot.problem
+        if self._chosen is None or self._chosen[0] != (problem, wishes):
+            self._chosen = (problem, wishes), choose_axes(problem, wishes)
+        axes = self._chosen[1]
+        trail, settings = self._trail_of(snapshot, axes), snapshot.settings
+        whole = WholeSurface.suits(problem, axes)
+        kind = WholeSurface if whole else Slice
+        cut = kind(problem, settings, snapshot.weights, snapshot.bias, axes)
+        framed = path = np.column_stack([(yield from trail.before(snapshot.step)), cut.now])
+        if whole:
+            # With room for the steps to come, the picture holds still while the path grows.
+            ahead = yield from trail.before(min(snapshot.plan.last_step, EVERY_STEP_UNTIL) + 1)
+            framed = np.hstack([path, ahead[:, np.abs(ahead).max(axis=0) < _FURTHEST_AHEAD]])
+        corners = np.column_stack([framed.min(axis=1), framed.max(axis=1)])
+
+        key = (problem, axes, settings, aspect, lasso, corners.tolist())
+        if not whole or self._terrain is None or self._terrain[0] != key:
+            # A bias has no penalty, and so no diamond or circle.
+            shaped = settings.strength > 0 and all(axis.feature is not None for axis in axes)
+            work = (
+                lasso_terrain(cut, corners, aspect, settings.penalty if shaped else "none")
+                if lasso
+                else objective_terrain(cut, corners, aspect)
+            )
+            self._terrain = key, (yield from work)
+
+        by_text, penalty = cut.text_gradients(), cut.penalty_gradient()
+        by_batch = _batch_means(snapshot, by_text)
+        return Landscape(
+            snapshot,
+            axes,
+            lasso,
+            whole,
+            self._terrain[1],
+            path,
+            by_text.mean(axis=1) + penalty,
+            by_batch[:, by_batch.any(axis=0)] + penalty[:, None],
+            by_batch.shape[1],
+        )
+
+    def _trail_of(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> Trail:
+        trail = self._trail
+        if (
+            trail is None
+            or (trail.axes, trail.trainer.problem) != (axes, snapshot.problem)
+            or not snapshot.plan.same_steps(trail.trainer.plan)
+        ):
+            trail = self._trail = Trail(snapshot, axes)
+        return trail
+
+
+def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[OneWeight, OneWeight]:
+    """Two different weights: those wished for, or else words that tell their classes."""
+    names, classes = problem.features, problem.columns
+    axes: list[OneWeight | None] = []
+    columns = [
+        classes.index(str(wish.column)) if wish.column in classes else min(place, len(classes) - 1)
+        for place, wish in enumerate(wishes)
+    ]
+    for (name, _), column in zip(wishes, columns, strict=True):
+        known = name == BIAS or name in names
+        axis = OneWeight(None if name == BIAS else names.index(name), column) if known else None
+        axes.append(None if axis in axes else axis)
+    for place, column in enumerate(columns):
+        if axes[place] is None:
+            few = len(names) <= 2
+            features = range(len(names)) if few else _informative_words(problem, column)
+            offers = (OneWeight(feature, column) for feature in (*features, None))
+            axes[place] = next(axis for axis in offers if axis not in axes)
+    across, up = filter(None, axes)
+    return across, up
+
+
+def _informative_words(problem: Problem, column: int) -> list[int]:
+    """Telling words, with a pair that makes a good picture first.
+
+    Only a word that also occurs on the other side has a loss with a bottom. And only if one pulls
+    clearly less than the other does L1 hold it alone at 0 over a range of strengths.
+    """
+    words = informative_features(problem, column, _CANDIDATES)
+    inputs, own = problem.training.matrix[:, words].toarray(), problem.training.targets[:, column]
+    leanings = (own - own.mean()) @ inputs
+    pulls = np.abs(leanings)
+    both_sides = inputs[own > 0].any(axis=0) & inputs[own == 0].any(axis=0)
+    suited = both_sides & (pulls > pulls.max() / 3)
+    first = suited.argmax()
+    order = np.lexsort([leanings * leanings[first] > 0, pulls > 2 / 3 * pulls[first], ~suited])
+    return [int(words[place]) for place in (first, *order)]
+
+
+def _batch_means(snapshot: Snapshot, by_text: Floats) -> Floats:
+    """(2, texts) → (2, batches), for the epoch that the next step is in."""
+    plan, settings = snapshot.plan, snapshot.settings
+    number, done = divmod(plan.seen(snapshot.step), plan.texts)
+    order = order_of_epoch(plan.texts, number, settings)
+    size = plan.segment(snapshot.step).batch_size
+    # The next batch comes first, and those that the epoch has had come last.
+    starts = np.append(np.arange(done, plan.texts, size), plan.texts + np.arange(0, done, size))
+    starts -= done
+    sums = np.add.reduceat(by_text[:, np.roll(order, -done)], starts, axis=1)
+    means: Floats = sums / np.diff(starts, append=plan.texts)
+    return means

@@ -1,0 +1,1 @@
+"""Where a weight came from, and how the weights are spread."""

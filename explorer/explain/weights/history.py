@@ -1,0 +1,182 @@
+"""Where one weight came from: the texts' pushes, the penalty, and whatever was set by hand.
+
+    w = Σ pushes + Σ penalty moves + Σ changes by hand,   a push being −(η / n) · value · slope
+
+The run is replayed for its slopes alone. The penalty is worked out here, step by step and without
+the engine's lazy bookkeeping, so it is a real check that the three add up to the model's weight.
+"""
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices, largest
+from explorer.engine.plan import Plan
+from explorer.engine.problem import Problem
+from explorer.engine.settings import Penalty
+from explorer.engine.trainer import Trainer
+from explorer.engine.weights import Weights, l2_decay
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.weights.choosing import OneWeight
+from explorer.work import Progress, Work
+
+_MOST_TEXTS = 40
+_MOST_POINTS = 4000
+_MOST_STOPS, _STOP_BYTES = 32, 2**26
+
+
+@dataclass(frozen=True, eq=False)
+class WordHistory:
+    snapshot: Snapshot
+    subject: OneWeight
+    curve: Floats
+    """(3, points): step, epochs and weight, as far as the replay has ever gone."""
+    rows: Indices
+    """The corpus rows of the texts that pushed most, either way, strongest first."""
+    amounts: Floats
+    """What each of those pushed, over all its steps."""
+    times: Indices
+    """In how many steps each of those pushed."""
+    texts: int
+    """How many texts have pushed."""
+    pushes: float
+    penalty: float
+    by_hand: float | None
+    """None if the weight was never set by hand."""
+
+    @property
+    def weight(self) -> float:
+        """The model's own figure, which owes nothing to the replay."""
+        return self.subject.read(self.snapshot.weights, self.snapshot.bias)
+
+
+@dataclass
+class _Account:
+    """The running totals of one weight."""
+
+    amounts: Floats
+    times: Indices
+    weight: float = 0.0
+    penalty: float = 0.0
+    by_hand: float | None = None
+    due: float = 0.0
+    """L1's u: the penalty due since its account was last reset."""
+    paid: float = 0.0
+    """L1's q: the signed total of its moves since then."""
+
+    def step(self, push: float, penalty: Penalty, rate: float, strength: float) -> None:
+        move, pushed = 0.0, self.weight + push
+        if penalty == "l2":
+            move = (l2_decay(rate, strength) - 1) * self.weight
+        elif penalty == "l1":
+            self.due += rate * strength
+            if pushed > 0:
+                move = -min(pushed, self.due + self.paid)
+            elif pushed < 0:
+                move = min(-pushed, self.due - self.paid)
+            self.paid += move
+        self.weight = pushed + move
+        self.penalty += move
+
+
+@dataclass(eq=False)
+class Replay:
+    """Follows one weight through one run, going on from the nearest step that it remembers.
+
+    Only one thread at a time may use it.
+    """
+
+    problem: Problem
+    plan: Plan
+    subject: OneWeight
+    _stops: dict[int, tuple[Weights, _Account]] = field(default_factory=dict)
+    _points: list[tuple[int, float, float]] = field(default_factory=list)
+    _stop_gap: int = 64
+    _point_gap: int = 1
+
+    def follows(self, snapshot: Snapshot, subject: OneWeight) -> bool:
+        same = snapshot.problem is self.problem and subject == self.subject
+        return same and snapshot.plan.same_steps(self.plan)
+
+    def history(self, snapshot: Snapshot) -> Work[WordHistory]:
+        goal = snapshot.step
+        if not self._stops:
+            self._begin()
+        nearest = max(step for step in self._stops if step <= goal)
+        if not nearest <= self._trainer.step <= goal:
+            weights, account = self._stops[nearest]
+            self._trainer.restore(nearest, weights)
+            self._account = deepcopy(account)
+        while self._trainer.step < goal:
+            yield Progress("Replaying the run", self._trainer.step / goal)
+            self._advance(goal)
+        account = self._account
+        pushers = np.flatnonzero(account.times)
+        most = pushers[largest(np.abs(account.amounts[pushers]), _MOST_TEXTS)]
+        return WordHistory(
+            snapshot=snapshot,
+            subject=self.subject,
+            curve=np.array(self._points).T,
+            rows=self.problem.training.rows[most],
+            amounts=account.amounts[most],
+            times=account.times[most],
+            texts=len(pushers),
+            pushes=float(account.amounts.sum()),
+            penalty=account.penalty,
+            by_hand=account.by_hand,
+        )
+
+    def _begin(self) -> None:
+        texts, self._values = len(self.problem.training), self.subject.inputs(self.problem)
+        self._trainer = Trainer(self.problem, self.plan)
+        self._account = _Account(np.zeros(texts), np.zeros(texts, np.intp))
+        self._intervene()
+        self._points.append((0, 0.0, self._account.weight))
+        self._remember()
+
+    def _advance(self, goal: int) -> None:
+        """One trace, whose steps share an epoch and a segment."""
+        plan, account, first = self.plan, self._account, self._trainer.step
+        segment = plan.segment(first)
+        rate, strength = segment.rate(plan.seen(first) // plan.texts), segment.settings.strength
+        penalty: Penalty = "none" if self.subject.feature is None else segment.settings.penalty
+        trace = self._trainer.trace(goal - first)
+        pushes = -trace.rates * self._values[trace.texts] * trace.slopes[:, self.subject.column]
+        # No text comes twice in an epoch, so these additions cannot collide.
+        account.amounts[trace.texts] += pushes
+        account.times[trace.texts] += pushes != 0
+        for step, push in enumerate(
+            np.bincount(trace.steps - first - 1, pushes).tolist(), first + 1
+        ):
+            account.step(push, penalty, rate, strength)
+            if step == self._trainer.step:
+                self._intervene()
+            if step % self._point_gap == 0 and step > self._points[-1][0]:
+                self._points.append((step, plan.seen(step) / plan.texts, account.weight))
+        if len(self._points) > _MOST_POINTS:
+            self._point_gap *= 2
+            self._points = self._points[::2]
+        if self._trainer.step >= max(self._stops) + self._stop_gap:
+            self._remember()
+
+    def _intervene(self) -> None:
+        account, problem = self._account, self.problem
+        for change in self.plan.interventions:
+            if change.step != self._trainer.step:
+                continue
+            if change.restarts_penalty(problem):
+                account.due = account.paid = 0.0
+            for weight in change.weights_in(problem):
+                if (weight.feature, weight.column) == self.subject.names(problem):
+                    account.by_hand = (account.by_hand or 0.0) + weight.value - account.weight
+                    account.weight = weight.value
+
+    def _remember(self) -> None:
+        """Keep this step to come back to. When memory is short, keep every other one."""
+        weights = self._trainer.weights
+        self._stops[self._trainer.step] = weights.copy(), deepcopy(self._account)
+        size = weights.stored.nbytes + 2 * self._account.amounts.nbytes
+        if len(self._stops) > min(_MOST_STOPS, max(1, _STOP_BYTES // size)):
+            self._stops = dict(list(self._stops.items())[::2])
+            self._stop_gap *= 2

@@ -1,0 +1,1 @@
+"""Texts, scripts, tables and films, written to files."""

@@ -1,0 +1,45 @@
+"""A run's numbers as tables for a spreadsheet."""
+
+import math
+from pathlib import Path
+
+from explorer.corpus.corpus import Part
+from explorer.experiment.snapshot import Snapshot
+from explorer.files import csv_rows, replacing, write_rows
+from explorer.work import Progress, Work
+
+_NUMBERS_A_SLICE = 2000
+
+
+def write_points(snapshot: Snapshot, path: Path) -> None:
+    """Each text on the map, with its place."""
+    dataset, table = snapshot.dataset, [("text", "label", "x", "y", "part")]
+    corpus, names = dataset.corpus, {Part.TRAINING: "training", Part.VALIDATION: "validation"}
+    places = zip(snapshot.map_layout.rows.tolist(), snapshot.picture.points.T.tolist(), strict=True)
+    for row, (x, y) in places:
+        labels = ", ".join(corpus.labels[row] or ())
+        table.append((corpus.texts[row], labels, x, y, names.get(dataset.parts[row], "")))
+    write_rows(table, path)
+
+
+def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
+    """A column a score: first the bias, then a row a feature."""
+    problem = snapshot.problem
+    rows_a_slice = math.ceil(_NUMBERS_A_SLICE / len(problem.columns))
+    with replacing(path) as temporary, csv_rows(temporary) as add:
+        add(["feature", *problem.columns])
+        add(["(bias)", *snapshot.bias.tolist()])
+        for index, feature in enumerate(problem.features):
+            if index % rows_a_slice == 0:
+                yield Progress("Writing the weights", index / len(problem.features))
+            add([feature, *snapshot.weights[index].tolist()])
+
+
+def write_curves(snapshot: Snapshot, path: Path) -> None:
+    """A row for each step measured so far. What does not exist is left empty."""
+    samples = snapshot.curves_so_far()
+    rows = [
+        [int(step), *("" if math.isnan(value) else value for value in values)]
+        for step, *values in samples.tolist()
+    ]
+    write_rows([samples.dtype.names or (), *rows], path)

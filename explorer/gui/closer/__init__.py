@@ -1,1 +1,0 @@
-"""The closer looks that open beside the map."""

@@ -1,0 +1,1 @@
+"""Pictures and files taken from the window."""

@@ -1,0 +1,113 @@
+"""Taking things away from the window: pictures of panels, and files about the run."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.errors import Refusal
+from explorer.experiment.snapshot import Snapshot
+from explorer.export import tables
+from explorer.gui.export.filming import FILMING, Filming
+from explorer.gui.export.rendering import picture_of, write_picture
+from explorer.gui.phrasing import counted
+from explorer.gui.state.state import State
+from explorer.gui.widgets.dialogs import ask_where
+from explorer.work import Work, in_one_go
+
+"""The kind of the job that makes a GIF."""
+_KINDS = {".png": "PNG", ".pdf": "PDF", ".gif": "Animated GIF", ".csv": "CSV", ".py": "Python"}
+
+
+class Exports:
+    def __init__(self, window: QWidget, state: State) -> None:
+        self._window, self._state = window, state
+
+    @property
+    def has_run(self) -> bool:
+        return self._state.snapshot is not None
+
+    @property
+    def filming(self) -> bool:
+        return FILMING in self._state.worker.jobs
+
+    def texts(self) -> None:
+        from explorer.export import texts
+
+        state = self._state
+        name = f"{(state.path.stem if state.path else state.corpus.name)[:70]} labelled"
+        if path := ask_where(self._window, "Export texts and labels", name, texts.FORMATS):
+            news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
+            state.write(texts.export(state.corpus, path), news)
+
+    def copy(self, panel: QWidget) -> None:
+        QApplication.clipboard().setImage(picture_of(panel))
+        self._state.tell(f"Copied a picture of “{panel.accessibleName()}”.")
+
+    def picture(self, panel: QWidget, suffix: str) -> None:
+        if path := self._ask("picture", suffix, panel.accessibleName()):
+            self._paint(partial(write_picture, panel, path), f"Saved the picture as {path.name}.")
+
+    def animation(self) -> None:
+        if (path := self._ask("animation", ".gif")) and (snapshot := self._snapshot()):
+            Filming(self._state, snapshot, path)
+
+    def worksheet(self) -> None:
+        if (path := self._ask("worksheet", ".pdf")) and (snapshot := self._snapshot()):
+            from explorer.gui.export.worksheet import write_worksheet
+
+            write = partial(write_worksheet, snapshot, path, self._state.scene.get("notation"))
+            self._paint(write, _news("worksheet", snapshot, path))
+
+    def weights(self) -> None:
+        self._write("weights", ".csv", tables.write_weights)
+
+    def curves(self) -> None:
+        self._write("curves", ".csv", _curves)
+
+    def script(self) -> None:
+        self._write("script", ".py", _script)
+
+    def _write(self, what: str, suffix: str, write: Callable[[Snapshot, Path], Work[None]]) -> None:
+        if (path := self._ask(what, suffix)) and (snapshot := self._snapshot()):
+            self._state.write(write(snapshot, path), _news(what, snapshot, path))
+
+    def _paint(self, write: Callable[[], object], news: str) -> None:
+        """What Qt paints cannot go to the worker."""
+        try:
+            write()
+        except Refusal as refusal:
+            self._state.complain(str(refusal))
+        else:
+            self._state.tell(news)
+
+    def _snapshot(self) -> Snapshot | None:
+        if self._state.snapshot is None:
+            self._state.complain(f"There is no run to export. {self._state.player.trouble}")
+        return self._state.snapshot
+
+    def _ask(self, what: str, suffix: str, name: str = "") -> Path | None:
+        state = self._state
+        state.player.pause()
+        name = f"{state.corpus.name} {(name or what).lower()}"
+        path = ask_where(self._window, f"Save the {what}", name, {suffix: _KINDS[suffix]})
+        if path and path.suffix.lower() != suffix:
+            state.complain(f"{path.name} was not written. Give it a name that ends {suffix}.")
+            return None
+        return path
+
+
+def _news(what: str, snapshot: Snapshot, path: Path) -> str:
+    return f"Wrote the {what} at step {snapshot.step:,} to {path.name}."
+
+
+def _curves(snapshot: Snapshot, path: Path) -> Work[None]:
+    return in_one_go(partial(tables.write_curves, snapshot, path), "Writing the curves")
+
+
+def _script(snapshot: Snapshot, path: Path) -> Work[None]:
+    from explorer.export.script import write_script
+
+    write = partial(write_script, snapshot.experiment, snapshot.dataset, snapshot.step, path)
+    return in_one_go(write, "Writing the script")

@@ -1,0 +1,222 @@
+"""Opening samples, files, projects, pastes and public data."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from explorer.corpus.corpus import Corpus
+from explorer.corpus.matching import ClassSets
+from explorer.experiment import samples
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import Settings
+from explorer.experiment.starting import Start, suited
+from explorer.gui.files.reading_names import naming_controls
+from explorer.gui.files.saving import Saving
+from explorer.gui.phrasing import counted
+from explorer.gui.state.opened_files import Inputs
+from explorer.gui.state.state import Notice, State
+from explorer.gui.widgets.dialogs import ask_which
+from explorer.lessons.library import is_lesson
+from explorer.project import recent, storing
+from explorer.project.storing import Project
+from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
+
+if TYPE_CHECKING:
+    from explorer.reading.reading import Reading
+
+_JOB = "open"
+_SUITING = "suit the first texts"
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to open, and how to start on it."""
+
+    paths: Sequence[Path] = ()
+    test: Sequence[Path] = ()
+    options: ReadOptions = field(default_factory=ReadOptions)
+    settings: dict[str, Any] = field(default_factory=dict)
+    play: bool = False
+
+
+class Opening(QObject):
+    """What is open stays open until its successor has been read whole and the user lets it go."""
+
+    def __init__(
+        self, window: QWidget, state: State, saving: Saving, open_lesson: Callable[[Path], None]
+    ) -> None:
+        super().__init__(window)
+        self._window, self._state, self._saving = window, state, saving
+        self._open_lesson = open_lesson
+        self._inputs = Inputs(window, state)
+        self._empty = False
+        state.opened.connect(self._opened)
+        state.corpus_changed.connect(self._suit_first_texts)
+
+    def start_empty(self) -> None:
+        self._take(Project(Experiment(Corpus(), Settings())))
+
+    def open_sample(self, name: str) -> None:
+        self._take(Project(Experiment(*samples.Sample.named(name).load())))
+
+    def choose_files(self) -> None:
+        if paths := ask_which(self._window, "Open a project, or files of texts"):
+            self.open(Request(paths))
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of class folders"):
+            self.open(Request([Path(name)]))
+
+    def choose_with_options(self) -> None:
+        if paths := ask_which(self._window, "Open with options"):
+            self._preview(Request(paths), "")
+
+    def choose_with_test(self) -> None:
+        paths = ask_which(self._window, "First, the files to train on")
+        if paths and (test := ask_which(self._window, "Now the sealed test file")):
+            self.open(Request(paths, test))
+
+    def open(self, request: Request) -> None:
+        submit, paths = self._state.worker.submit, request.paths
+        if len(paths) == 1 and is_lesson(paths[0]):
+            self._show_something()
+            self._open_lesson(paths[0])
+        elif not any(map(storing.is_project, paths)):
+            from explorer.reading.reading import read
+
+            reading = or_doubt(read(paths, request.options, request.test))
+            submit(_JOB, reading, partial(self._was_read, request), self._failed)
+        elif len(paths) == 1 and not request.test:
+            submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)
+        else:
+            self._failed("A project opens by itself. Choose it without any other file.")
+
+    def paste(self) -> None:
+        from explorer.reading.reading import read_pasted
+
+        pasted = partial(self._was_read, Request(), saved=False)
+        self._state.worker.submit(_JOB, read_pasted(QApplication.clipboard().text()), pasted)
+
+    def fetch(self, name: str) -> None:
+        from explorer.reading.public import fetch
+
+        self._state.worker.submit(_JOB, fetch(name), partial(self._was_read, Request()))
+
+    def recover(self, leftover: Path) -> None:
+        self._state.worker.submit(_JOB, storing.load(leftover), partial(self._recovered, leftover))
+
+    def offer_recovery(self, details: tuple[str, ...] = ()) -> None:
+        for leftover, when in self._saving.recovery.leftovers()[:1]:
+            offers = (
+                ("Recover", partial(self.recover, leftover)),
+                ("Discard", partial(self._discard, leftover)),
+            )
+            text = f"SGD Explorer stopped with unsaved work ({when}). It is also in the File menu."
+            self._state.noticed.emit(Notice(text, "question", details, offers))
+
+    def _take(self, project: Project, path: Path | None = None, *, saved: bool = True) -> bool:
+        # Asked only now, so that labels made while a file was being read are covered too.
+        if not self._saving.may_discard():
+            return False
+        self._state.worker.drop(_JOB)
+        self._state.open_project(project, path, saved=saved)
+        return True
+
+    def _was_read(
+        self, request: Request, reading: "Reading | AmbiguousFile", saved: bool = True
+    ) -> None:
+        if isinstance(reading, AmbiguousFile):
+            self._preview(request, str(reading))
+        else:
+            then = partial(self._was_suited, request, reading, saved)
+            work = suited(reading.corpus, request.settings)
+            self._state.worker.submit(_JOB, work, then, self._failed)
+
+    def _was_suited(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
+        if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
+            self._inputs.add([*request.paths, *request.test])
+            offers = (("Read it another way…", partial(self._preview, request, "")),)
+            notes = (*start.notes, *map(naming_controls, reading.notes))
+            summary = Notice(_summary(reading.corpus, notes), "news", notes)
+            self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
+            self._begin(request, notes)
+
+    def _opened(self) -> None:
+        self._state.worker.drop(_SUITING)
+        self._empty = not len(self._state.corpus)
+
+    def _suit_first_texts(self) -> None:
+        """A project that starts empty has nothing to go by until texts are added."""
+        state = self._state
+        if self._empty and len(state.corpus):
+            self._empty = False
+            given = {name: getattr(state.settings, name) for name in self._changed_settings()}
+            state.worker.submit(_SUITING, suited(state.corpus, given), self._suit, quiet=True)
+
+    def _suit(self, start: Start) -> None:
+        if start.notes:
+            names = start.settings.differences(Settings()) - self._changed_settings()
+            self._state.change(**{name: getattr(start.settings, name) for name in names})
+            self._state.tell(start.notes[0], start.notes)
+
+    def _changed_settings(self) -> set[str]:
+        return self._state.settings.differences(Settings())
+
+    def _was_loaded(self, request: Request, project: Project) -> None:
+        if self._take(project, request.paths[0].absolute()):
+            self._begin(request)
+
+    def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
+        if request.paths and not request.test:
+            recent.remember(request.paths)
+        self._state.change(**request.settings)
+        if mismatch := ClassSets.of(self._state.corpus).mismatch:
+            offers = (("Match them…", self._match_classes),)
+            self._state.noticed.emit(Notice(mismatch, "question", notes, offers))
+        if request.play:
+            self._state.player.play()
+
+    def _match_classes(self) -> None:
+        from explorer.gui.files.class_matching import MatchDialog
+
+        MatchDialog(self._window, self._state).open()
+
+    def _preview(self, request: Request, reason: str) -> None:
+        from explorer.gui.files.preview import PreviewDialog
+
+        self._show_something()
+        PreviewDialog(
+            self._window, self._state, request.paths, request.options, request.test, reason
+        ).ask(partial(self._was_read, request))
+
+    def _recovered(self, leftover: Path, project: Project) -> None:
+        if self._take(project, saved=False):
+            self._saving.recovery.adopt(leftover)
+            self._state.tell("Your work is back. Save it to keep it.")
+
+    def _discard(self, leftover: Path) -> None:
+        with suppress(OSError):
+            leftover.unlink()
+            self.offer_recovery()
+
+    def _failed(self, reason: str) -> None:
+        self._show_something()
+        self._state.complain(reason)
+
+    def _show_something(self) -> None:
+        """A file named on the command line has not opened, so the window would stay empty."""
+        if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
+            self.open_sample(samples.DEFAULT)
+
+
+def _summary(corpus: Corpus, notes: Sequence[str]) -> str:
+    found = f"{counted(len(corpus), 'text')} and {counted(len(corpus.classes), 'class', 'classes')}"
+    waiting = len(corpus) - corpus.labelled_count
+    unlabelled = f", with {waiting:,} not labelled" if waiting else ""
+    return f"Read {found}{unlabelled}. {notes[0] if notes else ''}".strip()

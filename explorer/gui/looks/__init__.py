@@ -1,0 +1,1 @@
+"""The closer looks, which open beside the map."""

@@ -1,0 +1,207 @@
+"""k-means, a step at a time. It needs no labels, and can supply some."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF
+
+from explorer.arrays import Flags
+from explorer.corpus.corpus import LabelClass
+from explorer.explain.clustering import Clustering, Step, adopt, cluster
+from explorer.gui.looks.clusters.plots import ClusterMap, SquaresPlot, cluster_style
+from explorer.gui.phrasing import counted, one_line
+from explorer.gui.plots.points import MOST_MARKS
+from explorer.gui.state.state import Notice, State
+from explorer.gui.state.worker import CANCELLED
+from explorer.gui.theme.marks import Mark
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.bound import NumberControl
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.view import AskingView
+
+
+def offer_labels(state: State, found: Clustering, step: Step) -> None:
+    corpus = state.corpus
+    changed = corpus.texts != found.dataset.source.texts
+    taken = 0 if changed else sum(corpus.labels[row] is not None for row in found.rows.tolist())
+    if not taken:
+        _adopt(state, found, step, replacing=False)
+        return
+    offers = [("Replace the labels", partial(_adopt, state, found, step, replacing=True))]
+    if taken < len(found.rows):
+        keep = partial(_adopt, state, found, step, replacing=False)
+        offers.insert(0, ("Label only the others", keep))
+    question = f"Adopting the clusters would replace the labels of {counted(taken, 'text')}."
+    if len(found.rows) < len(corpus):
+        question += " The sealed test texts keep theirs."
+    state.noticed.emit(Notice(question, "question", offers=tuple(offers)))
+
+
+def _adopt(state: State, found: Clustering, step: Step, *, replacing: bool) -> None:
+    before = state.corpus.labels
+    if state.edit(partial(adopt, found=found, step=step, replacing=replacing)):
+        count = sum(old != new for old, new in zip(before, state.corpus.labels, strict=True))
+        state.tell(f"Labelled {counted(count, 'text')} by cluster. Ctrl+Z undoes it.")
+
+
+_STEP = "clusters.step"
+"""A number, or "end"."""
+_MOST_CLASSES = 3
+
+
+class ClustersLook(AskingView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "clusters", state.settings_changed, state.player.dataset_changed)
+        self.found: Clustering | None = None
+        self.step = 0
+        self._question: object = None
+        self.map, self.squares, self.table = ClusterMap(), SquaresPlot(), Tally()
+        self.by_label = Tally()
+        self.map.clicked.connect(self._select)
+        self.squares.clicked.connect(self._go_to_point)
+        self.headline, self.total = Readout(bold=True), Readout(bold=True)
+        self.trust = label("", "note", wrap=True)
+        self.restart = button("To the start", lambda: self._go(0))
+        self.previous = button("Previous", lambda: self._go(self.step - 1))
+        self.next = button("Next: assign", lambda: self._go(self.step + 1), "primary")
+        self.next.setMinimumWidth(theme().px(116))
+        self.end = button("To the end", lambda: state.scene.set(_STEP, "end"))
+        tip = "Make each cluster a class, named after its top words. Ctrl+Z undoes it."
+        self.adopt = button("Adopt as labels", self._adopt, tip=tip)
+        tip = "With counts, a text's length and its commonest words decide most of a distance."
+        self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
+        self.retry = button("Try again", self.ask_again, "link")
+        self._side = holder(
+            column((self.table, 3), (self.by_label, 2), self.total, (self.squares, 2), spacing=4)
+        )
+        bar = row(
+            row(self.restart, self.previous, self.next, self.end, spacing=4),
+            self.retry,
+            None,
+            self.tfidf,
+            NumberControl(state, "clusters", "Clusters"),
+            NumberControl(state, "cluster_seed", "Seed"),
+            self.adopt,
+            spacing=14,
+        )
+        picture = column(self.headline, (self.map, 1), self.trust, spacing=4)
+        self.setLayout(column(bar, (row((picture, 3), (self._side, 2), spacing=16), 1)))
+
+    def refresh(self) -> None:
+        dataset, settings = self.state.dataset, self.state.settings
+        question = dataset and (dataset.vectors, settings.clusters, settings.cluster_seed)
+        if question != self._question:
+            self._question, self.found = question, None
+            self.forget()
+        waiting = "Running k-means…"
+        if dataset and not len(dataset.corpus):
+            waiting = dataset.trouble
+        elif dataset and self.found is None:
+            self.ask(question, cluster(dataset, settings.clusters, settings.cluster_seed))
+        found = self.found
+        self.map.show_message("" if found else self.stopped or waiting)
+        self.tfidf.setVisible(settings.values != "tfidf")
+        self.retry.setVisible(self.stopped == CANCELLED)
+        for part in (self.headline, self.trust, self._side):
+            part.setVisible(found is not None)
+        last, wanted = len(found.steps) - 1 if found else 0, self.state.scene.get(_STEP)
+        wanted = last if wanted == "end" else wanted if type(wanted) is int else 1
+        self.step = max(0, min(wanted, last))
+        for control in (self.restart, self.previous, self.adopt):
+            control.setEnabled(self.step > 0)
+        for control in (self.next, self.end):
+            control.setEnabled(self.step < last)
+        self.next.setText("Next: move" if self.step % 2 else "Next: assign")
+        self.next.setAccessibleName(self.next.text())
+        if found:
+            self._show(found)
+        else:
+            self.map.found = None
+
+    def take(self, answer: Clustering) -> None:
+        self.found = answer
+
+    def _show(self, found: Clustering) -> None:
+        t, step = theme(), found.steps[self.step]
+        self.headline.show_text(_headline(found, self.step))
+        self.trust.setText(_trust(found, self.step))
+        self.map.show_step(found, self.step)
+        self.map.setAccessibleDescription(f"{self.headline.text} {self.trust.text()}")
+        self.squares.show_step(found, self.step)
+        total = f"{step.sum_of_squares:,.2f}" if self.step else "–"
+        self.total.show_text(f"Sum of squared distances to the centres: {total}")
+        lines = [
+            Line(
+                f"{number + 1}:  {', '.join(step.words[number]) or '(no word stands out)'}",
+                (f"{size:,}",),
+                size / len(found.rows),
+                t.class_colour(cluster_style(number)),
+                Mark(cluster_style(number)),
+            )
+            for number, size in enumerate(step.sizes.tolist())
+        ]
+        self.table.show_sum(Line("Words most above the mean", ("texts",)), lines)
+        if dataset := self.state.dataset:
+            self._show_labels(dataset.members[found.rows], dataset.styles, step)
+
+    def _show_labels(self, members: Flags, styles: Sequence[LabelClass], step: Step) -> None:
+        """How many texts of each class every cluster holds."""
+        fits = self.step > 0 and members.any() and len(styles) <= _MOST_CLASSES
+        self.by_label.setVisible(bool(fits))
+        if fits:
+            lines = [
+                Line(
+                    str(number + 1),
+                    tuple(f"{count:,}" for count in members[step.clusters == number].sum(axis=0)),
+                    mark=Mark(cluster_style(number)),
+                )
+                for number in range(len(step.sizes))
+            ]
+            names = tuple(one_line(style.name) for style in styles)
+            self.by_label.show_sum(Line("By label", names), lines)
+
+    def _go(self, step: int) -> None:
+        self.state.scene.set(_STEP, step)
+
+    def _go_to_point(self, pixel: QPointF) -> None:
+        self._go(max(0, round(self.squares.coords.values(pixel)[0])))
+
+    def _select(self, pixel: QPointF) -> None:
+        if self.found and self.found.dataset.source.texts == self.state.corpus.texts:
+            self.state.select_row(self.map.row_at(pixel))
+
+    def _adopt(self) -> None:
+        if self.found:
+            offer_labels(self.state, self.found, self.found.steps[self.step])
+
+
+def _headline(found: Clustering, at: int) -> str:
+    step, last = found.steps[at], len(found.steps) - 1
+    if step.kind == "start":
+        told = f"{len(step.words)} texts, drawn by the seed, are the first centres."
+    elif step.kind == "move":
+        told = "Move: each centre goes to the mean of its texts."
+    elif at == 1:
+        told = f"Assign: each of {len(found.rows):,} texts joins its nearest centre."
+    elif not step.changed:
+        told = "Assign: no text changes cluster, so k-means is done."
+    else:
+        told = f"Assign: {counted(step.changed, 'text')} changed to a nearer centre."
+        told += " Stopped at the limit." if at == last else ""
+    return f"Step {at} of {last} · {told}"
+
+
+def _trust(found: Clustering, at: int) -> str:
+    misplaced, features = found.steps[at].misplaced, found.dataset.vectors.matrix.shape[1]
+    nearest = "Every text lies in the region of the centre that is truly nearest."
+    if misplaced:
+        nearest = f"For {counted(misplaced, 'text')}, the centre that looks nearest is not."
+    sealed = len(found.dataset.corpus) - len(found.rows)
+    return (
+        f"A flat view of {counted(features, 'dimension')}, facing the last centres. Colours and "
+        f"centres are true, but distances look shorter than they are. {nearest}"
+        + (" Texts that share a dot mix their colours." if len(found.rows) > MOST_MARKS else "")
+        + (f" Left out: {counted(sealed, 'sealed test text')}." if sealed else "")
+    )

@@ -1,0 +1,95 @@
+"""The panel beside the map that holds one closer look at a time."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.gui.state.state import State
+from explorer.gui.widgets.basics import button, column, row
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.view import Pages, View, made_from
+
+
+class Look(NamedTuple):
+    title: str
+    home: str
+    """The module and class of its view, which are loaded when it is first opened."""
+    wide: bool = False
+    """Whether it has maps of its own, and so takes the place of the map too."""
+
+
+_HERE = "explorer.gui.looks"
+GROUPS = (
+    {
+        "step": Look("Inside this step", f"{_HERE}.step.look.StepLook"),
+        "sentence": Look("Why this prediction", f"{_HERE}.sentence.SentenceLook"),
+        "word": Look("A word's history", f"{_HERE}.word.WordLook"),
+    },
+    {
+        "losses": Look("The loss functions", f"{_HERE}.losses.LossesLook"),
+        "squash": Look("Sigmoid and softmax", f"{_HERE}.squash.look.SquashLook"),
+        "surface": Look("The loss surface", f"{_HERE}.surface.look.SurfaceLook"),
+        "strengths": Look("Weights across λ", f"{_HERE}.strengths.StrengthsLook"),
+    },
+    {
+        "compare": Look("Compare runs", f"{_HERE}.compare.CompareLook"),
+        "overfit": Look("Overfit on purpose", f"{_HERE}.overfit.OverfitLook"),
+    },
+    {
+        "learners": Look("Other learners", f"{_HERE}.learners.look.LearnersLook", wide=True),
+        "clusters": Look("k-means", f"{_HERE}.clusters.look.ClustersLook", wide=True),
+    },
+)
+LOOKS = {name: look for group in GROUPS for name, look in group.items()}
+
+
+def open_look(state: State, name: str) -> None:
+    state.scene.set("look", name)
+    state.scene.set("tab", "Train")
+
+
+def _titles(state: State) -> dict[str, str]:
+    return {name: state.notation.plain(look.title) for name, look in LOOKS.items()}
+
+
+def looks_menu(parent: QWidget, state: State) -> QMenu:
+    menu, actions = QMenu("&Look closer", parent), {}
+    for group in GROUPS:
+        menu.addSeparator()
+        for name, look in group.items():
+            actions[name] = menu.addAction(look.title, partial(open_look, state, name))
+
+    def rename() -> None:
+        for name, title in _titles(state).items():
+            actions[name].setText(title)
+
+    menu.aboutToShow.connect(rename)
+    return menu
+
+
+class LookHost(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.scene.changed)
+        self.setProperty("role", "card")
+        self.setAccessibleName("Closer look")
+        self.which = Dropdown("Closer look")
+        self.which.chosen.connect(self._choose)
+        self.dismiss = button(
+            "", lambda: self._choose(None), "quiet", tip="Close (Esc)", icon="close"
+        )
+        self.pages = Pages(
+            {name: partial(made_from, look.home, state) for name, look in LOOKS.items()}
+        )
+        layout = column(row(self.which, None, self.dismiss), (self.pages, 1), spacing=6)
+        layout.setContentsMargins(12, 9, 12, 9)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.which.offer(_titles(self.state))
+        if (name := self.state.scene.get("look")) in LOOKS and name != self.pages.name:
+            self.which.show_value(name)
+            self.pages.open(name)
+
+    def _choose(self, name: str | None) -> None:
+        self.state.scene.set("look", name)

@@ -1,0 +1,274 @@
+"""The losses as curves over the margin or over p, with the training texts on the one in use."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen
+
+from explorer.arrays import Floats
+from explorer.engine.losses import by_column, calibrated
+from explorer.engine.settings import LossName
+from explorer.explain.margins import MARGIN_LOSSES, Margins, curves_beside, margins_of
+from explorer.explain.notation import Notation
+from explorer.gui.phrasing import as_tooltip, from_log, number, one_line
+from explorer.gui.plots.map.callouts import describe_text
+from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.points import Points, mark_codes, nearest
+from explorer.gui.plots.strokes import draw_callout, draw_line, draw_rings
+from explorer.gui.state.state import State
+from explorer.gui.theme.marks import without_label
+from explorer.gui.theme.theme import theme, translucent
+from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.inputs import Choices, Dropdown
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.painted import RIGHT, Readout, write
+from explorer.gui.widgets.view import AskingView
+from explorer.maps.picture import Bounds
+from explorer.work import in_one_go
+
+_BINS = 60
+
+
+def curve_pen(name: str, in_use: str) -> QPen:
+    t = theme()
+    if name not in MARGIN_LOSSES:
+        return t.pen(t.muted, 1.5, dashed=True)
+    colour = t.series[list(MARGIN_LOSSES).index(name) % len(t.series)]
+    return t.pen(colour, 3 if name == in_use else 1.5)
+
+
+class MarginPlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("The loss functions")
+        self.found: Margins | None = None
+        self.over_p = False
+        """Whether across is the probability of the true label, not the margin."""
+        self.selected_row: int | None = None
+        self.called_out: int | None = None
+        self._points = Points(())
+
+    def show_margins(self, found: Margins, over_p: bool) -> None:
+        self.found, self.over_p = found, over_p
+        if (styles := (*found.snapshot.dataset.styles, without_label())) != self._points.classes:
+            self._points = Points(styles)
+        if over_p:
+            self.name_axes("p, the probability given to the true label", "loss = −ln p")
+            left, right, top = 0.0, 1.0, max(4, round_top(found.losses))
+        else:
+            self.name_axes("margin m", "loss")
+            least = np.array([2.0])
+            left, right = round_top(-found.margins, least), round_top(found.margins, least + 1)
+            top = max(1 + left, round_top(found.losses))
+        room = 0.03 * (left + right)
+        self.show_bounds(Bounds(-left - room, right + room, -0.26 * top, 1.05 * top))
+        step = np.ceil(round_top(np.array([top / 7])))
+        ticks = [(value, f"{value:.3g}") for value in np.arange(0, 1.05 * top, step).tolist()]
+        self.plotItem.getAxis("left").setTicks([ticks])
+        self.redraw()
+
+    def row_at(self, pixel: QPointF) -> int | None:
+        if (found := self.found) is None:
+            return None
+        text = nearest(self.coords.pixels(self._across(found), found.losses), pixel)
+        return None if text is None else int(found.snapshot.problem.training.rows[text])
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        if (found := self.found) is None:
+            return
+        snapshot, training = found.snapshot, found.snapshot.problem.training
+        self._draw_sides(painter, coords, found)
+        self._draw_histogram(painter, coords, found)
+        self._draw_curves(painter, coords, found.loss)
+
+        classes = training.truth
+        if found.column is not None:
+            own = training.targets[:, found.column] > 0
+            classes = np.where(own, found.column, len(snapshot.problem.classes))
+        pixels = coords.pixels(self._across(found), found.losses)
+        codes = mark_codes(classes, np.zeros(len(classes), bool), found.wrong & (found.margins < 0))
+        self._points.draw(painter, coords.box, pixels, codes)
+        for text in np.flatnonzero(training.rows == self._row_to_read())[:1].tolist():
+            self._call_out(painter, coords, found, text, pixels[:, text])
+
+    def _across(self, found: Margins) -> Floats:
+        return found.probabilities if self.over_p else found.margins
+
+    def _draw_curves(self, painter: QPainter, coords: Coordinates, in_use: str) -> None:
+        left, right, _, top = coords.bounds
+        if self.over_p:
+            losses = top * np.linspace(0, 1, 300) ** 2
+            draw_line(painter, coords.pixels(np.exp(-losses), losses), curve_pen(in_use, in_use))
+            return
+        step = coords.pixels(np.array([left, 0, 0, right]), np.array([1, 1, 0, 0]))
+        draw_line(painter, step, curve_pen("0/1", in_use))
+        margins = np.union1d(np.linspace(left, right, 300), [0, 1])
+        for name, loss in curves_beside(in_use).items():
+            draw_line(painter, coords.pixels(margins, loss.curve(margins)), curve_pen(name, in_use))
+
+    def _row_to_read(self) -> int:
+        hovered = self.row_at(self.pointer) if self.pointer else None
+        self.called_out = self.selected_row if hovered is None else hovered
+        return -1 if self.called_out is None else self.called_out
+
+    def _draw_sides(self, painter: QPainter, coords: Coordinates, found: Margins) -> None:
+        t, box, origin = theme(), coords.box, coords.point(0.5 * self.over_p, 0)
+        if self.over_p and not found.on_curve:
+            return  # Among three classes, a p below ½ can still win.
+        painter.fillRect(QRectF(box.topLeft(), origin), translucent(t.danger, 0.05))
+        half = QRectF(box.left(), box.top(), origin.x() - box.left() - t.px(6), t.px(20))
+        write(painter, half, "wrong", t.danger, t.font("small"), RIGHT)
+        half.moveLeft(origin.x() + t.px(6))
+        write(painter, half, "right", t.muted, t.font("small"))
+
+    def _draw_histogram(self, painter: QPainter, coords: Coordinates, found: Margins) -> None:
+        """Below the curves, since the marks hide each other."""
+        t, box, origin, across = theme(), coords.box, coords.point(0, 0), self._across(found)
+        span, width = coords.bounds[:2], box.width() / _BINS
+        every = np.histogram(across, _BINS, span)[0]
+        active = every if self.over_p else np.histogram(across[~found.idle], _BINS, span)[0]
+        unit = (box.bottom() - origin.y() - t.px(28)) / max(1, every.max())
+        for counts, colour in ((every, t.faint), (active, t.ink)):
+            for place in np.flatnonzero(counts).tolist():
+                height = max(1.5, unit * counts[place])
+                bar = QRectF(box.left() + place * width, box.bottom() - height, width - 1, height)
+                painter.fillRect(bar, colour)
+        title = QRectF(box.left() + t.px(6), origin.y() + t.px(9), box.width(), t.px(16))
+        caption = "Texts at each margin: bold bars still pull on the weights"
+        write(
+            painter, title, "Texts at each p" if self.over_p else caption, t.muted, t.font("small")
+        )
+
+    def _call_out(
+        self, painter: QPainter, coords: Coordinates, found: Margins, text: int, pixel: Floats
+    ) -> None:
+        t = theme()
+        draw_rings(painter, pixel, t.px(10), t.pen(t.ink, 2))
+        figures = (
+            f"Margin {number(found.margins[text])} · loss {number(found.losses[text])} · "
+            f"size of slope {number(found.slopes[text])}"
+        )
+        if self.over_p:
+            p = from_log(-found.losses[text], 3)
+            figures = f"p = {p} · loss −ln p = {number(found.losses[text])}"
+        lines = describe_text(found.snapshot, int(found.places[text]))[:2]
+        # No loss reaches this corner.
+        draw_callout(
+            painter,
+            coords.box,
+            coords.box.topRight() + QPointF(0, t.px(10)),
+            [*lines, (figures, t.accent)],
+        )
+
+
+_ACROSS = {"margin": "Against the margin", "probability": "Against p: the likelihood"}
+_MOST_FACTORS = 10
+
+
+class LossesLook(AskingView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "margins", state.selection_changed)
+        self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
+        self.meaning = label("", "note", wrap=True)
+        self.which = Dropdown("Class of the sigmoid")
+        self.which.chosen.connect(partial(state.scene.set, "losses.class"))
+        self.across = Choices(_ACROSS)
+        self.across.chosen.connect(partial(state.scene.set, "losses.across"))
+        self.plot.clicked.connect(self._clicked)
+        below = row((self.meaning, 1), self.which)
+        self.setLayout(
+            column(row(self.across, None), self.count, (self.plot, 1), self.legend, below)
+        )
+
+    def take(self, answer: tuple[Margins, bool]) -> None:
+        found, over_p = answer
+        self.plot.show_margins(found, over_p)
+        (self._tell_likelihood if over_p else self._tell_margins)(found)
+        self.plot.setAccessibleDescription(f"{self.count.text}. {self.meaning.text()}")
+
+    def _tell_likelihood(self, found: Margins) -> None:
+        log = found.log_likelihood
+        self.count.show_text(f"Likelihood of the {len(found.losses):,} labels: {from_log(log)}")
+        self.count.setToolTip(as_tooltip(f"{from_log(log, 10)}, whose log is {number(log, 10)}"))
+        self.meaning.setText(_working(found, self.state.notation))
+
+    def _tell_margins(self, found: Margins) -> None:
+        loss = found.loss
+        summary = (
+            f"{found.idle.sum():,} of {len(found.idle):,} training texts "
+            f"{MARGIN_LOSSES[loss].idle_means} · {found.wrong.sum():,} wrong"
+        )
+        self.count.show_text(summary)
+        self.count.setToolTip("")
+        self.meaning.setText(_meaning(found, self.state.notation))
+        shown = curves_beside(loss)
+        names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
+        if len(shown) > 2:  # There is room for one formula.
+            names = {name: name for name in shown} | {loss: names[loss]}
+        self.legend.show_entries(
+            [Entry(curve_pen(name, loss), text) for name, text in {**names, "": "0/1"}.items()]
+        )
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.snapshot
+        self.plot.show_message(self.stopped if snapshot else state.player.trouble)
+        over_p = state.scene.get("losses.across") == "probability"
+        self.across.show_value("probability" if over_p else "margin")
+        loss: LossName = "cross-entropy" if over_p or not snapshot else snapshot.settings.loss
+        each_alone = snapshot and by_column(snapshot.problem.output, loss)
+        self.which.setVisible(bool(snapshot and each_alone and len(snapshot.bias) > 1))
+        self.legend.setVisible(snapshot is not None and not over_p)
+        for part in (self.across, self.count, self.meaning):
+            part.setVisible(snapshot is not None)
+        if snapshot is None:
+            self.plot.found = None
+            self.forget()
+            return
+        self.which.offer({name: name for name in snapshot.problem.columns})
+        self.which.show_value(str(state.scene.get("losses.class")))
+        self.plot.selected_row = state.selected_row
+        self.plot.redraw()
+        chosen = self.which.currentIndex()
+        work = in_one_go(
+            lambda: (margins_of(snapshot, chosen, loss), over_p), "Finding the margins"
+        )
+        self.ask((snapshot, chosen, over_p, state.notation), work)
+
+    def _clicked(self, pixel: QPointF) -> None:
+        self.state.select_row(self.plot.row_at(pixel))
+
+
+def _working(found: Margins, notation: Notation) -> str:
+    """From the texts' probabilities to the likelihood, and from that to the training loss."""
+    problem, in_use = found.snapshot.problem, found.snapshot.settings.loss
+    texts, log = len(found.losses), found.log_likelihood
+    factors = [from_log(-loss, 3) for loss in found.losses[:_MOST_FACTORS].tolist()]
+    if texts > _MOST_FACTORS:
+        factors[3:] = ["…"]
+    product = f"Every training text's p, multiplied:\n{' × '.join(factors)} = {from_log(log)}."
+    total = f"−ln of that is {number(-log, 3 if log > -10 else 1)}, the sum of the losses"
+    if not notation.summed:
+        total += f"; ÷ {texts:,} = {number(-log / texts)}, their mean"
+    said = [product, f"{total}."]
+    if found.column is not None:
+        name = one_line(problem.columns[found.column], 30)
+        said.append(f"This is one sigmoid of {len(problem.columns)}: “{name}” or not.")
+    if not calibrated(in_use, len(problem.classes)):
+        said.append(f"This run lowers the {in_use} loss instead, so its p's are not calibrated.")
+    return "\n".join(said)
+
+
+def _meaning(found: Margins, notation: Notation) -> str:
+    problem = found.snapshot.problem
+    if not by_column(problem.output, found.snapshot.settings.loss):
+        meaning = "m is the score of the text's own class less that of the best wrong class."
+        above = " The other wrong classes add to this loss, so texts lie on or above its curve."
+        return meaning if found.on_curve else meaning + above
+    name = one_line(problem.columns[found.column or 0], 30)
+    meaning = f"m = yz: the score z, with y = +1 for “{name}” and −1 for any other text."
+    if notation.summed:
+        meaning = f"m = (2y − 1)z: the score z, with y = 1 for “{name}” and 0 for any other text."
+    if found.column is None:
+        return meaning
+    one = "sigmoid" if problem.output == "sigmoid" else "score"
+    return f"{meaning} This is one {one} of {len(problem.columns)}: a text's loss is their sum."

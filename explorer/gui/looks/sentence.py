@@ -1,0 +1,213 @@
+"""Why this prediction: any sentence, with the contributions that add up to its score."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.arrays import largest
+from explorer.engine.losses import calibrated
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
+from explorer.gui.looks.host import open_look
+from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
+from explorer.gui.state.scene import TypedText
+from explorer.gui.state.state import State
+from explorer.gui.theme.marks import Mark, sign_colours
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, holder, label, message, row
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.tinted_text import TintedText
+from explorer.gui.widgets.view import AskingView
+
+_MOST_FEATURES = 100
+_CLASSES_IN_SIGHT = 4
+
+
+class SentenceLook(AskingView):
+    quiet = True
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "read a sentence", state.selection_changed)
+        self.explanation: Explanation | None = None
+        self._sentence: Sentence | None = None
+        self._typed_text: TypedText | None = None
+        self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
+        self.box.setAccessibleName("Sentence")
+        self.box.setMaxLength(2**31 - 1)
+        self.box.textEdited.connect(partial(state.scene.set, "sentence.text"))
+        self.box.returnPressed.connect(self.box.clearFocus)
+        self.scored = Dropdown("Class whose score is explained")
+        self.scored.chosen.connect(partial(state.scene.set, "sentence.class"))
+        self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
+        self.text.word_clicked.connect(self._open_history)
+        self.classes, self.tally = Tally(), Tally()
+        self.classes.terms.clicked.connect(self._class_clicked)
+        self.tally.terms.clicked.connect(self._feature_clicked)
+        self.note, self.trouble = label("", "note", wrap=True), message()
+        self.body = holder(
+            column(self.text, self.unknown, self.classes, self.note, (self.tally, 1), spacing=5)
+        )
+        self.setLayout(column(row((self.box, 1), self.scored), (self.body, 1), (self.trouble, 1)))
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.snapshot
+        self._follow_selection()
+        self.body.setVisible(snapshot is not None)
+        self.trouble.setVisible(snapshot is None)
+        self.scored.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
+        if snapshot is None:
+            self.trouble.setText(state.player.trouble)
+            self.forget()
+            return
+        text = self._text(snapshot)
+        if text != self.box.text():
+            self.box.setText(text)
+            self.box.setCursorPosition(0)
+        question = snapshot.dataset, text, state.selected_row
+        self.ask(question, read_sentence(*question))
+        if self._sentence and self._sentence.dataset is snapshot.dataset:
+            self._show(self._sentence, snapshot)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.ask_again()
+
+    def forget(self) -> None:
+        super().forget()
+        self.explanation = self._sentence = self._typed_text = None
+        self.state.scene.show_typed_text(None)
+
+    def _follow_selection(self) -> None:
+        """A newly selected text takes the place of what was typed."""
+        scene, selected = self.state.scene, self.state.selected_row
+        if selected != scene.get("sentence.row"):
+            if selected is not None:
+                scene.set("sentence.text", None)
+            scene.set("sentence.row", selected)
+
+    def _text(self, snapshot: Snapshot) -> str:
+        typed, selected = self.state.scene.get("sentence.text"), self.state.selected_row
+        texts, problem = snapshot.dataset.corpus.texts, snapshot.problem
+        if isinstance(typed, str):
+            return typed
+        if selected is not None and selected < len(texts):
+            return texts[selected]
+        return texts[int((problem.validation or problem.training).rows[0])]
+
+    def take(self, answer: Sentence) -> None:
+        self._sentence = answer
+        name = one_line(answer.text, 22) or "(no words)"
+        self._typed_text = TypedText(answer.dataset.trainable(), answer.inputs, name)
+
+    def _show(self, sentence: Sentence, snapshot: Snapshot) -> None:
+        state, columns = self.state, snapshot.problem.columns
+        name = state.scene.get("sentence.class")
+        chosen = columns.index(name) if name in columns else None
+        self.explanation = why = explain(sentence, snapshot, chosen)
+        self.scored.offer({None: "for the top class"} | {own: f"for {own}" for own in columns})
+        self.scored.show_value(None if chosen is None else name)
+        self.text.show_pieces(why.pieces, *sign_colours(snapshot, why.column))
+        self.unknown.show_text(_unknown(sentence), theme().muted)
+        in_sight = min(len(why.probabilities), _CLASSES_IN_SIGHT)
+        self.classes.setFixedHeight((1 + in_sight) * self.classes.terms.pitch)
+        self.classes.show_sum(*_classes(why, snapshot))
+        self.note.setText(_note(snapshot))
+        self.tally.show_sum(*_sum_of(why, snapshot))
+        # The map already rings a selected text, and a second mark would hide its label.
+        selected = state.selected_row
+        ringed = (
+            selected is not None
+            and selected in snapshot.map_layout.rows
+            and snapshot.dataset.corpus.texts[selected] == sentence.text
+        )
+        state.scene.show_typed_text(None if ringed else self._typed_text)
+
+    def _class_clicked(self, index: int) -> None:
+        if snapshot := self.state.snapshot:
+            self.state.scene.set("sentence.class", snapshot.problem.classes[index])
+
+    def _feature_clicked(self, index: int) -> None:
+        if self.explanation:
+            self._open_history(self.explanation.sentence.features[index])
+
+    def _open_history(self, feature: str) -> None:
+        state, why = self.state, self.explanation
+        state.select_feature(feature)
+        if why and not why.sentence.dataset.input_plane:
+            state.scene.set("word.class", why.sentence.dataset.trainable().columns[why.column])
+            open_look(state, "word")
+
+
+def _unknown(sentence: Sentence) -> str:
+    if sentence.unknown:
+        return f"Not in the vocabulary, so adding nothing: {', '.join(sentence.unknown[:40])}"
+    return "A word's tint is what it adds to the score." if sentence.features else ""
+
+
+def _note(snapshot: Snapshot) -> str:
+    problem, loss = snapshot.problem, snapshot.settings.loss
+    if problem.output == "softmax":
+        notes = ["The probabilities are softmax(z)."]
+    elif problem.shares_a_column:
+        notes = ["The second probability is σ(z), and the first is the rest."]
+    else:
+        notes = ["Each probability is its own σ(z), so they need not add up to 100%."]
+    if not calibrated(loss, len(problem.classes)):
+        notes.append(f"Under the {loss} loss they are only squashed scores, and not calibrated.")
+    if snapshot.dataset.input_plane:
+        notes.append("The weights and the bias below are what the two axes come to, word by word.")
+    if snapshot.zeros == snapshot.weights.size:
+        notes.append("Every weight is 0." + ("" if snapshot.step else " Press Play to train."))
+    return " ".join(notes)
+
+
+def _classes(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line]]:
+    styles = snapshot.dataset.styles
+    scores = [""] * (len(styles) - len(why.scores)) + [term(z) for z in why.scores.tolist()]
+    lines = [
+        Line(
+            one_line(style.name, 60) + ("  ← predicted" if index in why.predicted else ""),
+            (scores[index], percent(probability)),
+            probability,
+            theme().class_colour(style),
+            Mark(style),
+            key=index if len(why.scores) > 1 else None,
+            strong=index in why.predicted,
+        )
+        for index, (style, probability) in enumerate(
+            zip(styles, why.probabilities.tolist(), strict=True)
+        )
+    ]
+    if len(lines) > _CLASSES_IN_SIGHT:
+        lines = [lines[index] for index in largest(why.scores, len(lines))]
+    return Line("Class", ("score z", "probability")), lines
+
+
+def _sum_of(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line], list[Line]]:
+    sentence, amounts = why.sentence, why.contributions
+    colours, sizes = sign_colours(snapshot, why.column), np.abs(amounts)
+    shown, longest = largest(sizes, _MOST_FEATURES), float(sizes.max(initial=0)) or 1.0
+    terms = [
+        Line(
+            sentence.features[at],
+            (brief(sentence.values[at], 5), number(why.weights[at], 4), term(amounts[at])),
+            sizes[at] / longest,
+            colours[bool(amounts[at] > 0)],
+            key=at,
+        )
+        for at in shown.tolist()
+    ]
+    if others := len(amounts) - len(shown):
+        rest = float(np.delete(amounts, shown).sum())
+        terms.append(Line(counted(others, "other feature"), (term(rest),)))
+    scored = one_line(snapshot.problem.columns[why.column], 40)
+    totals = [
+        Line(f"The contributions of {counted(len(amounts), 'feature')}", (term(amounts.sum()),)),
+        Line("+ The bias", (term(why.bias),)),
+        Line(f"= The score z for {scored}", (term(why.scores[why.column]),), strong=True),
+    ]
+    return Line("Feature", ("value", "× weight", "= contribution")), terms, totals

@@ -1,0 +1,130 @@
+"""How scores become probabilities: a text's own scores, or any that the user types or drags."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.engine.losses import calibrated
+from explorer.errors import Refusal
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.prediction.squashing import REFERENCE_SCORES, typed_scores, usable_scores
+from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
+from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
+from explorer.gui.phrasing import one_line
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, column, label, row, scrolling
+from explorer.gui.widgets.inputs import Choices, TextBox
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.view import View
+
+_SCORES, _FUNCTION = "squash.scores", "squash.function"
+_FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}
+
+
+class SquashLook(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            state, state.player.frame_shown, state.scene.changed, state.selection_changed
+        )
+        self.scores: Floats = np.zeros(1)
+        self.function = Choices(_FUNCTIONS)
+        self.function.chosen.connect(partial(state.scene.set, _FUNCTION))
+        self.example = button("Textbook scores", self._show_example, tip="Six scores for softmax")
+        self.put_back = button(
+            "Put back", partial(state.scene.set, _SCORES, None), tip="Show the text's own scores"
+        )
+        self.box = TextBox("Scores")
+        self.box.chosen.connect(self._typed)
+        self.source, self.note = Readout(), label("", "note", wrap=True)
+        self.curve, self.bars = SigmoidPlot(), SoftmaxBars()
+        self.curve.dragged.connect(self._dragged)
+        self.bars.dragged.connect(self._dragged)
+        self._scroller = scrolling(self.bars)
+        self.setLayout(
+            column(
+                row(self.function, None, self.example, self.put_back),
+                self.source,
+                (self.curve, 1),
+                (self._scroller, 1),
+                row(label("Scores"), (self.box, 1)),
+                self.note,
+            )
+        )
+
+    def refresh(self) -> None:
+        scene, snapshot = self.state.scene, self.state.snapshot
+        function = str(scene.get(_FUNCTION))
+        if function not in _FUNCTIONS:
+            function = snapshot.problem.output if snapshot else "softmax"
+        own = usable_scores(scene.get(_SCORES))
+        if own is not None:
+            scores, source = own, "Your own scores. The model is not changed."
+        elif snapshot:
+            scores, source = self._scores_of_text(snapshot)
+        else:
+            scores, source = np.array(REFERENCE_SCORES), "There is no model yet: textbook scores."
+        self.scores = scores
+        padded = function == "softmax" and len(scores) == 1
+        shown = np.append(0.0, scores) if padded else scores
+        (self.bars if function == "softmax" else self.curve).show_scores(
+            shown, _named(snapshot, len(shown))
+        )
+        self.function.show_value(function)
+        self.curve.setVisible(function == "sigmoid")
+        self._scroller.setVisible(function == "softmax")
+        self.put_back.setEnabled(own is not None)
+        self.source.show_text(source)
+        self.box.show_value("  ".join(f"{round(z, 3) + 0.0:.15g}" for z in scores.tolist()))
+        self.note.setText(_note(snapshot if own is None else None, function, len(scores)))
+
+    def _scores_of_text(self, snapshot: Snapshot) -> tuple[Floats, str]:
+        rows, selected = snapshot.map_layout.rows, self.state.selected_row
+        if selected is not None and selected in rows:
+            chosen, which = selected, "Selected text"
+        elif len(snapshot.batch_rows):
+            chosen, which = int(snapshot.batch_rows[0]), "After the step on"
+        else:
+            chosen, which = int(snapshot.problem.training.rows[0]), "First training text"
+        text = one_line(snapshot.dataset.corpus.texts[chosen], 200)
+        return snapshot.scores[rows.searchsorted(chosen)], f"{which}: “{text}”"
+
+    def _show_example(self) -> None:
+        self.state.scene.set(_SCORES, list(REFERENCE_SCORES))
+        self.state.scene.set(_FUNCTION, "softmax")
+
+    def _typed(self, text: str) -> None:
+        try:
+            self.state.scene.set(_SCORES, typed_scores(text) if text else None)
+        except Refusal as refusal:
+            self.state.complain(str(refusal))
+
+    def _dragged(self, index: int, score: float) -> None:
+        shown = self.bars.scores if self.function.value == "softmax" else self.curve.scores
+        scores = shown.round(3).tolist()
+        scores[index : index + 1] = [score]
+        self.state.scene.set(_SCORES, scores)
+
+
+def _named(snapshot: Snapshot | None, count: int) -> Named:
+    t = theme()
+    if snapshot and count in (len(snapshot.problem.classes), len(snapshot.problem.columns)):
+        return [(style.name, t.class_colour(style)) for style in snapshot.dataset.styles[-count:]]
+    return [(f"class {index + 1}", t.classes[index % len(t.classes)]) for index in range(count)]
+
+
+def _note(model: Snapshot | None, function: str, count: int) -> str:
+    """`model` is the snapshot that the scores come from, if they come from one."""
+    notes = ["Drag a score, or type your own."]
+    if function == "softmax" and count == 1:
+        notes.append("One score is set against 0, and then softmax is the sigmoid.")
+    elif model and model.problem.output != function:
+        notes.append(f"The model uses {model.problem.output}, so these are not its probabilities.")
+    elif function == "sigmoid" and count > 1:
+        notes.append("Each score is squashed alone, so the results need not sum to 1.")
+    if model and not calibrated(model.settings.loss, len(model.problem.classes)):
+        notes.append(
+            f"Under the {model.settings.loss} loss, these are not calibrated probabilities."
+        )
+    return " ".join(notes)

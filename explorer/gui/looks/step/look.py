@@ -1,0 +1,194 @@
+"""One step, phase by phase: the pseudocode, the formula, and every number."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+
+from explorer.experiment.tinting import Piece
+from explorer.explain.step.account import PHASES, Account, Phase
+from explorer.explain.step.formulas import pseudocode
+from explorer.explain.step.quiz import HINT, REVEAL_KEY
+from explorer.gui.looks.step.page import Page, PageQuiz, Request, prepare
+from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
+from explorer.gui.looks.step.table import StepTable
+from explorer.gui.phrasing import one_line
+from explorer.gui.state.before_update import BeforeUpdate
+from explorer.gui.state.player import steps_a_second
+from explorer.gui.state.state import State
+from explorer.gui.theme.marks import sign_colours
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
+from explorer.gui.widgets.formula import Formula
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.tinted_text import TintedText
+from explorer.gui.widgets.view import AskingView
+
+_READABLE_STEPS_A_SECOND = 2
+
+
+class StepLook(AskingView):
+    quiet = True
+
+    def __init__(self, state: State) -> None:
+        player, scene, t = state.player, state.scene, theme()
+        super().__init__(state, "inside a step", player.changed)
+        self.page: Page | None = None
+        self.quiz = PageQuiz()
+        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
+        self.map = BeforeUpdate(self, state)
+        self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
+        self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
+        self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.where, self.title = Readout(size="small"), Readout(bold=True)
+        self.text = TintedText(lines=2)
+        self.text.word_clicked.connect(partial(scene.set, "step.word"))
+        self.code = Pseudocode()
+        self.code.chosen.connect(self._choose_phase)
+        self.formula = Formula(largest=1.3)
+        self.formula.line_clicked.connect(self._reveal_line)
+        self.remark = label("", "muted", wrap=True)
+        self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.remark.setMinimumHeight(2 * self.remark.fontMetrics().lineSpacing() + t.px(2))
+        self.pickers = StepPickers(scene)
+        self.table = StepTable()
+        self.table.clicked.connect(self._choose_row)
+        self.table.activated.connect(self._choose_row)
+        self.trouble = message()
+        working = column(self.title, (self.formula, 1))
+        upper = holder(row((self.code, 3), (working, 7), spacing=14))
+        upper.setMaximumHeight(t.px(310))
+        lower = holder(column(self.pickers, (self.table, 1), spacing=2))
+        self.body = holder(column(self.text, (upper, 1), self.remark, (lower, 1), spacing=6))
+        top = row((self.where, 1), self.back, self.onward, spacing=6)
+        self.setLayout(column(top, (self.body, 1), (self.trouble, 1), spacing=4))
+        self.pickers.hide()
+
+    @property
+    def phase(self) -> Phase:
+        phase: Phase = self.state.scene.get("step.phase")
+        return phase if phase in PHASES else PHASES[0]
+
+    def advance(self, forward: bool) -> bool:
+        if not (forward and self._reveal_line()):
+            self.next_phase() if forward else self.previous_phase()
+        return True
+
+    def reveal_next(self) -> None:
+        if self.page and self.quiz.reveal_next(self.page):
+            self._show(self.page)
+
+    def _reveal_line(self, line: int | None = None) -> bool:
+        if not (self.page and self.quiz.reveal_line(self.page, line)):
+            return False
+        self._show(self.page)
+        return True
+
+    def next_phase(self) -> None:
+        """After the update comes the next step."""
+        player, snapshot = self.state.player, self.state.snapshot
+        if snapshot is None:
+            return
+        if player.step and self.phase != PHASES[-1]:
+            self._choose_phase(PHASES[PHASES.index(self.phase) + 1])
+        else:
+            step = player.step
+            player.step_forward()
+            if player.point > snapshot.plan.epochs_at(step):
+                self._choose_phase(PHASES[0])
+
+    def previous_phase(self) -> None:
+        """Before the pick comes the update of the step before."""
+        player = self.state.player
+        if player.step:
+            if self.phase == PHASES[0]:
+                player.step_back()
+            self._choose_phase(PHASES[PHASES.index(self.phase) - 1] if player.step else PHASES[0])
+
+    def refresh(self) -> None:
+        state, player, snapshot = self.state, self.state.player, self.state.snapshot
+        self.body.setVisible(snapshot is not None)
+        self.trouble.setVisible(snapshot is None)
+        self.back.setEnabled(bool(snapshot and snapshot.step))
+        self.onward.setEnabled(snapshot is not None)
+        if snapshot is None:
+            self.trouble.setText(player.trouble)
+            self.where.show_text("")
+            self.forget()
+            return
+        if not player.playing and player.step != snapshot.step and player.catching_up is None:
+            return  # The phase belongs to a step that is still on its way.
+        self.map.follow(updated=self.phase == PHASES[-1])
+        pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
+        text, scored, word, table = (
+            state.scene.get(f"step.{name}") for name in ("text", "column", "word", "table")
+        )
+        worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
+        notation, quiz = state.scene.get("notation"), bool(state.scene.get("quiz"))
+        request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
+        self.ask(request, prepare(request))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.ask_again()
+
+    def forget(self) -> None:
+        super().forget()
+        self.page = None
+        self.map.release()
+
+    def take(self, answer: Page) -> None:
+        self._show(answer)
+
+    def _choose_phase(self, phase: str) -> None:
+        player = self.state.player
+        player.pause()
+        if not player.step and phase != PHASES[0]:
+            player.step_forward()
+        self.state.scene.set("step.table", None)
+        self.state.scene.set("step.phase", phase)
+
+    def _choose_row(self, index: QModelIndex) -> None:
+        if (page := self.page) and self.quiz.reveal_cell(page, index.row(), index.column()):
+            self._show(page)
+        elif page:
+            self.pickers.follow_row(page, index.row())
+
+    def _show(self, page: Page) -> None:
+        self.page, account, request = page, page.account, page.request
+        self.quiz.follow(request.snapshot, on=request.quiz)
+        settings = account.taken.settings if account else request.snapshot.settings
+        code = pseudocode(request.snapshot.problem.output, settings, request.written)
+        self.code.show_code(code, request.phase if account else None, request.written)
+        self.title.show_text(one_line(page.working.title))
+        self.formula.show_lines(self.quiz.formulas(page))
+        self.remark.setText(page.working.remark if request.worked else "Pause to see the sums.")
+        self.table.setVisible(account is not None)
+        if account and page.table:
+            self._show_account(account, page)
+            hides = partial(self.quiz.hides_cell, page)
+            self.table.show_table(page.table, request.phase, hides)
+        else:
+            self.where.show_text("Step 0", theme().muted)
+            self.text.show_pieces([Piece("No text has been picked yet.")])
+            self.pickers.hide()
+
+    def _show_account(self, account: Account, page: Page) -> None:
+        t, dataset = theme(), account.dataset
+        where = f"Step {account.taken.number:,}"
+        if page.request.snapshot.set_by_hand:
+            where += " · map as then set by hand"
+        elif self.quiz.on:
+            where += f" · {HINT}"
+        elif not self.state.player.playing:
+            where += (
+                f" · map {'after' if page.request.phase == PHASES[-1] else 'before'} the update"
+            )
+        self.where.show_text(where, t.muted)
+        if account.text is None:
+            self.text.show_pieces([Piece(f"All {account.size:,} texts of the batch")])
+        else:
+            labels = ", ".join(dataset.corpus.labels[account.rows[account.text]] or ("no label",))
+            pieces = [Piece(f"{one_line(labels, 30)}:  "), *self.quiz.pieces(account)]
+            self.text.show_pieces(pieces, *sign_colours(page.request.snapshot, account.column))
+        self.pickers.show_choices(account, page)

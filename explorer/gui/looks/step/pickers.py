@@ -1,0 +1,120 @@
+"""Choosing a step's phase in the pseudocode, and its table, text and class."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from explorer.explain.notation import USUAL, Notation
+from explorer.explain.step.account import MEAN, PHASES, Account, Phase
+from explorer.explain.step.tables import TABLES, tables_for
+from explorer.gui.looks.step.page import Page
+from explorer.gui.state.scene import Scene
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import row
+from explorer.gui.widgets.inputs import Choices, Dropdown
+from explorer.gui.widgets.painted import write
+
+_OPENING = ("w ← 0,  b ← 0", "repeat")
+_LINES = len(_OPENING) + len(PHASES)
+
+
+class Pseudocode(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: Mapping[Phase, str] = {}
+        self.phase: Phase | None = None
+        self._notation = USUAL
+        self.setAccessibleName("Pseudocode")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_code(
+        self, lines: Mapping[Phase, str], phase: Phase | None, notation: Notation
+    ) -> None:
+        """With no phase, the run is at its start."""
+        if (lines, phase) != (self.lines, self.phase):
+            self.lines, self.phase, self._notation = lines, phase, notation
+            self.setAccessibleDescription(lines[phase] if phase else notation.plain(_OPENING[0]))
+            self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme().px(172), theme().px(18) * _LINES)
+
+    def box_of(self, phase: Phase) -> QRectF:
+        return self._box(len(_OPENING) + PHASES.index(phase))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        for phase in self.lines:
+            if self.box_of(phase).contains(event.position()):
+                self.chosen.emit(phase)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t = theme()
+        current = len(_OPENING) + PHASES.index(self.phase) if self.phase else 0
+        roomy = self.width() > t.px(220) and self.height() > t.px(25) * _LINES
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(t.sunken))
+            painter.drawRoundedRect(self.rect(), 8, 8)
+            painter.setBrush(QColor(t.accent))
+            painter.drawRoundedRect(self._box(current), 6, 6)
+            for index, line in enumerate((*_OPENING, *self.lines.values())):
+                colour = t.on_accent if index == current else t.ink if index < current else t.muted
+                box = self._box(index).adjusted(t.px(7 if index < len(_OPENING) else 19), 0, 0, 0)
+                font = t.font("large" if roomy else "body", bold=index == current)
+                write(painter, box, self._notation.plain(line), colour, font)
+
+    def _box(self, line: int) -> QRectF:
+        margin = theme().px(4)
+        pitch = (self.height() - 2 * margin) / _LINES
+        return QRectF(margin, margin + line * pitch, self.width() - 2 * margin, pitch)
+
+
+_MOST_LISTED = 100
+"""Texts in the dropdown. The table of texts reaches the rest."""
+
+
+class StepPickers(QWidget):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self._scene = scene
+        self.tables = Choices({name: name.capitalize() for name in TABLES})
+        self.texts, self.columns = Dropdown("Text of the batch"), Dropdown("Class scored")
+        self.columns.setMaximumWidth(theme().px(170))
+        self.tables.chosen.connect(partial(scene.set, "step.table"))
+        self.texts.chosen.connect(partial(scene.set, "step.text"))
+        self.columns.chosen.connect(partial(scene.set, "step.column"))
+        self.setLayout(row(self.tables, None, self.texts, self.columns, spacing=6))
+
+    def show_choices(self, account: Account, page: Page) -> None:
+        offered, names = tables_for(account, page.request.phase), account.problem.columns
+        for name, choice in self.tables.buttons.items():
+            choice.setVisible(name in offered)
+        self.tables.show_value(page.table_name)
+        places = sorted({*range(min(account.size, _MOST_LISTED)), account.text or 0})
+        listed = {place: f"Text {place + 1:,} of {account.size:,}" for place in places}
+        self.texts.offer(
+            {MEAN: "Sum of all" if account.notation.summed else "Mean of all"} | listed
+        )
+        self.texts.show_value(MEAN if account.text is None else account.text)
+        self.texts.setVisible(account.size > 1)
+        self.columns.offer({name: name for name in names})
+        self.columns.show_value(names[account.column])
+        self.columns.setVisible(len(names) > 1)
+        self.setVisible(account.size > 1 or len(names) > 1)
+
+    def follow_row(self, page: Page, place: int) -> None:
+        """Follow the text, the class or the word in a row of the page's table."""
+        if page.table_name == "texts":
+            self._scene.set("step.table", "texts")
+            self._scene.set("step.text", place - 1 if place else MEAN)
+        elif page.table and page.table_name == "classes":
+            self._scene.set("step.column", page.table.name(place))
+        elif page.table and place:
+            self._scene.set("step.word", page.table.name(place))

@@ -1,0 +1,178 @@
+"""The loss surface from above, with SGD's path and the gradients, or the penalty's shape."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
+
+from explorer.arrays import Floats
+from explorer.explain.surface.landscape import Landscape
+from explorer.explain.surface.terrain import Touch
+from explorer.gui.plots.plot import Coordinates, Plot
+from explorer.gui.plots.strokes import draw_arrow, draw_dot, draw_line, draw_rings, polygon
+from explorer.gui.theme.theme import blend, theme, translucent
+from explorer.gui.widgets.legend import Entry, Ring
+from explorer.gui.widgets.painted import CENTRE, width_of, write
+
+MOST_ARROWS = 40
+SHAPES = {"l1": "L1 diamond", "l2": "L2 circle"}
+_DOTTED_UNTIL = 60
+"""So many steps can be told apart on the path."""
+
+
+def pens() -> dict[str, QPen]:
+    t = theme()
+    return {
+        "path": t.pen(t.ink, 1.3),
+        "−gradient": t.pen(t.series[2], 3),
+        "−gradient of a batch": t.pen(t.series[3], 1.2),
+        "minimum": t.pen(t.accent, 2.5),
+        "penalty": t.pen(t.series[1], 2.5),
+        "optimum": t.pen(t.series[2], 2.5),
+    }
+
+
+def legend_of(land: Landscape) -> list[Entry]:
+    pen, terrain = pens(), land.terrain
+    if land.lasso:
+        if not terrain.touch:
+            return []
+        return [
+            Entry(pen["minimum"], "equal loss"),
+            Entry(pen["penalty"], f"equal penalty: {SHAPES[land.snapshot.settings.penalty]}"),
+            Entry(Ring(pen["optimum"]), "optimum"),
+        ]
+    names = ("path", "−gradient", "−gradient of a batch")[: 2 + (land.batches > 1)]
+    entries = [Entry(pen[name], name) for name in names]
+    if terrain.minimum is not None:
+        entries.append(Entry(Ring(pen["minimum"]), "minimum"))
+    return entries
+
+
+class SurfacePlot(Plot):
+    def __init__(self) -> None:
+        super().__init__("The loss surface")
+        self.land: Landscape | None = None
+        self.leave_headroom()
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        if (land := self.land) is None:
+            return
+        t, terrain, (left, right, bottom, top) = theme(), land.terrain, coords.bounds
+        painter.setClipRect(coords.box)
+        _draw_heights(painter, coords, terrain.heights)
+        # Any other cap would overlap the next segment, and dot the line.
+        painter.setPen(QPen(translucent(t.accent, 0.4), t.scale, c=Qt.PenCapStyle.FlatCap))
+        painter.drawLines(polygon(coords.pixels(*terrain.contours)).toList())
+        painter.setPen(t.pen(t.faint))
+        painter.drawLine(coords.point(left, 0), coords.point(right, 0))
+        painter.drawLine(coords.point(0, bottom), coords.point(0, top))
+        (_draw_lasso if land.lasso else _draw_descent)(painter, coords, land)
+
+
+def _draw_lasso(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
+    t, terrain = theme(), land.terrain
+    if terrain.touch:
+        _draw_touch(painter, coords, terrain.touch)
+    here, origin = coords.point(*land.path[:, -1]), coords.point(0, 0)
+    if terrain.least_loss is not None:
+        centre = coords.point(*terrain.least_loss)
+        draw_dot(painter, centre, 4, t.accent)
+        _name(painter, coords, QLineF(origin, centre), "least loss", t.accent)
+    # On the side of the origin, the name is clear of the place where the two touch.
+    beyond = coords.point(*2 * (land.path[:, -1] if terrain.minimum is None else terrain.minimum))
+    _name(painter, coords, QLineF(here + beyond - origin, here), "now", t.ink)
+    draw_dot(painter, here, 4, t.ink)
+    if terrain.touch and terrain.minimum is not None:
+        draw_rings(painter, coords.pixels(*terrain.minimum), t.px(8), pens()["optimum"])
+
+
+def _draw_touch(painter: QPainter, coords: Coordinates, touch: Touch) -> None:
+    """The shape at a third and two thirds of its size too, as it grows to meet the contour."""
+    pen, inside = pens(), QPainterPath()
+    colour = pen["penalty"].color().name()
+    inside.addPolygon(polygon(coords.pixels(*touch.outline)))
+    painter.fillPath(inside, translucent(colour, 0.2))
+    for share in (1 / 3, 2 / 3):
+        draw_line(painter, coords.pixels(*share * touch.outline), theme().pen(colour, dashed=True))
+    draw_line(painter, coords.pixels(*touch.outline), pen["penalty"])
+    painter.setPen(pen["minimum"])
+    painter.drawLines(polygon(coords.pixels(*touch.contour)).toList())
+
+
+def _draw_descent(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
+    t, pen, path = theme(), pens(), coords.pixels(*land.path)
+    draw_line(painter, path, pen["path"])
+    if path.shape[1] <= _DOTTED_UNTIL:
+        for x, y in path.T.tolist():
+            draw_dot(painter, QPointF(x, y), 3, t.ink)
+    _draw_gradients(painter, coords, land)
+    draw_dot(painter, coords.point(*land.path[:, -1]), 5, t.ink)
+    if land.terrain.minimum is not None:
+        draw_rings(painter, coords.pixels(*land.terrain.minimum), t.px(8), pen["minimum"])
+
+
+def _draw_gradients(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
+    """Arrows downhill, to one scale. With all the texts in one batch, the scale is η."""
+    t, pen, (left, right, bottom, top) = theme(), pens(), coords.bounds
+    now, fan = land.path[:, -1], land.batch_gradients[:, : MOST_ARROWS * (land.batches > 1)]
+    here, gradients = coords.point(*now), np.column_stack([fan, land.gradient])
+    if (longest := np.hypot(*gradients).max()) < 1e-12:
+        return
+    if land.batches > 1:
+        moves = -gradients * (0.3 * min(right - left, top - bottom) / longest)
+        room = np.where(moves > 0, [[right], [top]], [[left], [bottom]]) - now[:, None]
+        ends = now[:, None] + moves / max(1, 1.05 * (moves / room).max())
+    else:
+        plan, step = land.snapshot.plan, land.snapshot.step
+        ends = now[:, None] - plan.segment(step).rate(int(plan.epochs_at(step))) * gradients
+    *batches, full = (coords.point(*end) for end in ends.T)
+    for end in batches:
+        draw_arrow(painter, here, end, pen["−gradient of a batch"])
+    arrow, colour = QLineF(here, full), pen["−gradient"].color().name()
+    draw_arrow(painter, here, full, pen["−gradient"])
+    if arrow.length() < t.px(24):
+        minimum, size = land.terrain.minimum, math.hypot(*land.gradient)
+        arrived = minimum is not None and QLineF(here, coords.point(*minimum)).length() < t.px(24)
+        if arrived or not size:
+            return
+        # It is too short to read, so a ray shows its direction.
+        arrow.setP2(coords.point(*now - land.gradient * (top - bottom) / size * 0.12))
+        painter.setPen(t.pen(colour, 1.2, dashed=True))
+        painter.drawLine(arrow)
+    _name(painter, coords, arrow, "−gradient", colour)
+
+
+def _name(painter: QPainter, coords: Coordinates, towards: QLineF, text: str, colour: str) -> None:
+    """A label just beyond the end of `towards`, if that is in view."""
+    t, end, within = theme(), towards.p2(), coords.box
+    if not within.contains(end):
+        return
+    font, away = t.font("small", bold=True), QLineF.fromPolar(1, towards.angle()).p2()
+    box = QRectF(0, 0, width_of(text, font) + t.px(8), t.px(16))
+    across, down = box.width() / 2, box.height() / 2
+    x, y = end.x() + away.x() * (across + t.px(11)), end.y() + away.y() * (down + t.px(11))
+    x = min(max(x, within.left() + across), within.right() - across)
+    y = min(max(y, within.top() + down), within.bottom() - down)
+    box.moveCenter(QPointF(x, y))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(translucent(t.card, 0.75))
+    painter.drawRoundedRect(box, 4, 4)
+    write(painter, box, text, colour, font, CENTRE)
+
+
+def _draw_heights(painter: QPainter, coords: Coordinates, heights: Floats) -> None:
+    """The higher, the deeper the tint."""
+    t = theme()
+    shares = np.sqrt((heights[::-1] - heights.min()) / (np.ptp(heights) or 1))
+    tints = np.array([blend(t.card, t.accent, 0.3 * k / 63).rgb() for k in range(64)], np.uint32)
+    colours = tints[(63 * shares).astype(np.intp)]
+    side = len(colours)
+    # A pixel's centre is a grid point, so the picture overhangs the box by half a pixel.
+    across, down = coords.box.width() / (side - 1) / 2, coords.box.height() / (side - 1) / 2
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(
+        coords.box.adjusted(-across, -down, across, down),
+        QImage(colours.data, side, side, QImage.Format.Format_RGB32),
+    )

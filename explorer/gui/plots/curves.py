@@ -1,0 +1,237 @@
+"""Loss or accuracy over the epochs, with the present values as the legend."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from explorer.engine.curves import Samples
+from explorer.engine.plan import Intervention
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.notation import USUAL, Notation
+from explorer.gui.phrasing import figure, in_full, percent, setting_value
+from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
+from explorer.gui.theme.theme import blend, theme
+from explorer.gui.widgets.basics import column
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.maps.picture import Bounds
+
+
+class Series(NamedTuple):
+    field: str
+    name: str
+    pen: QPen
+    main: bool = True
+    """Whether it has a ghost, and a dot at its head."""
+    scale: int = 1
+    """What the samples, which are means, are multiplied by."""
+
+    @property
+    def is_accuracy(self) -> bool:
+        return self.field.endswith("accuracy")
+
+    def written(self, sample: np.void) -> str:
+        value = self.scale * float(sample[self.field])
+        return percent(value) if self.is_accuracy else figure(value)
+
+    def unrounded(self, sample: np.void) -> str:
+        value = self.scale * float(sample[self.field])
+        return "–" if np.isnan(value) else in_full(value)
+
+
+def series_of(
+    measure: str, snapshot: Snapshot, notation: Notation, quiz: bool, extras: Container[str] = ()
+) -> list[Series]:
+    """`extras` may ask for "batch" and "penalty".
+
+    A quiz leaves out the batch's loss, which is one of its answers.
+    """
+    t = theme()
+    series = [Series(f"training_{measure}", "training", t.pen(t.ink, 2))]
+    if snapshot.measures.validation:
+        series.append(Series(f"validation_{measure}", "validation", t.pen(t.accent, 2)))
+    if measure == "loss":
+        dots = t.pen(t.faint, 2, dashed=True)
+        dots.setDashPattern([1, 3])
+        if "batch" in extras and not quiz:
+            series.append(Series("batch_loss", "batch", dots, main=False))
+        if "penalty" in extras and snapshot.settings.penalty != "none":
+            pen = t.pen(t.muted, 1, dashed=True)
+            series.append(Series("penalty", "penalty", pen, main=False))
+        if notation.summed:
+            # Sums over different numbers of texts cannot be compared, so all are brought to m.
+            m = notation.scale
+            scaled = {name: f"{name} (mean × {m:,})" for name in ("validation", "batch")}
+            names = {"training": "training (sum)", **scaled}
+            return [one._replace(name=names.get(one.name, one.name), scale=m) for one in series]
+    return series
+
+
+def faded(pen: QPen) -> QPen:
+    return theme().pen(blend(theme().card, pen.color().name(), 0.45), 1)
+
+
+class CurvesPlot(Plot):
+    step_clicked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__("Curves")
+        self.snapshot: Snapshot | None = None
+        self.ghost: Samples | None = None
+        self.notation = USUAL
+        self.series: list[Series] = []
+        self.clicked.connect(self._clicked)
+
+    def show_run(
+        self,
+        snapshot: Snapshot | None,
+        series: list[Series],
+        notation: Notation,
+        ghost: Samples | None,
+    ) -> None:
+        self.snapshot, self.series, self.notation, self.ghost = snapshot, series, notation, ghost
+        self.show_message("" if snapshot else "The curves appear once there is something to learn.")
+        if snapshot:
+            self.name_axes("epoch", "")
+            top = 1.0 if series[0].is_accuracy else self._height(snapshot, notation.scale)
+            epochs = snapshot.plan.settings.epochs
+            self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
+        self.redraw()
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        if (snapshot := self.snapshot) is None:
+            return
+        self._draw_events(painter, coords, snapshot)
+        so_far = snapshot.curves_so_far()
+        # What the user has stepped back from stays in sight, to be clicked on.
+        ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
+        series = self.series
+
+        def line(samples: Samples, one: Series, pen: QPen) -> None:
+            heights = one.scale * samples[one.field]
+            draw_line(painter, thinned(coords.pixels(samples["epochs"], heights)), pen)
+
+        for one in reversed(series):
+            if one.main and self.ghost is not None:
+                line(self.ghost, one, faded(one.pen))
+            if one.main and len(ahead) > 1:
+                line(ahead, one, theme().pen(blend(theme().card, one.pen.color().name(), 0.18), 2))
+            if one.field == "batch_loss":
+                heights = one.scale * so_far[one.field]
+                draw_dots(painter, coords.pixels(so_far["epochs"], heights), one.pen)
+            else:
+                line(so_far, one, one.pen)
+        self._draw_heads(painter, coords, series, snapshot.now[0])
+        if self.pointer:
+            self._draw_values(
+                painter, coords, series, np.concatenate([so_far, ahead]), self.pointer
+            )
+
+    def _draw_heads(
+        self, painter: QPainter, coords: Coordinates, series: list[Series], at: np.void
+    ) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        for one in reversed(series):
+            if one.main:
+                painter.setBrush(one.pen.color())
+                reach = 3.5 * theme().scale
+                head = coords.point(at["epochs"], one.scale * at[one.field])
+                painter.drawEllipse(head, reach, reach)
+
+    def _draw_values(
+        self,
+        painter: QPainter,
+        coords: Coordinates,
+        series: list[Series],
+        samples: Samples,
+        near: QPointF,
+    ) -> None:
+        t = theme()
+        at = samples[np.abs(samples["epochs"] - coords.values(near)[0]).argmin()]
+        x = coords.point(at["epochs"], 0).x()
+        painter.fillRect(QRectF(x, coords.box.top(), 1, coords.box.height()), QColor(t.faint))
+        self._draw_heads(painter, coords, series, at)
+        lines = [(f"step {int(at['step']):,} · epoch {at['epochs']:.2f}", t.muted)]
+        for one in series:
+            colour = one.pen.color().name() if one.main else t.muted
+            lines.append((f"{one.name} {one.written(at)}", colour))
+        draw_callout(painter, coords.box, QPointF(x, near.y()), lines)
+
+    def _draw_events(self, painter: QPainter, coords: Coordinates, snapshot: Snapshot) -> None:
+        """A line and a few words at each mid-run change, at an early stop, and on the best step."""
+        t, box = theme(), coords.box
+        changes = snapshot.plan.interventions
+        events = [(change.step, _changed(change, self.notation)) for change in changes]
+        events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
+        reached = snapshot.samples[snapshot.samples["step"] <= snapshot.last_step]
+        if snapshot.measures.validation and snapshot.step < reached["step"][-1]:
+            best = reached["step"][reached["validation_loss"].argmin()]
+            events += [(snapshot.step, "best validation loss")] if best == snapshot.step else []
+        for index, (step, words) in enumerate(events):
+            x = coords.point(float(snapshot.plan.epochs_at(step)), 0).x()
+            painter.setPen(t.pen(t.series[1], 1, dashed=True))
+            painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
+            line = QRectF(x + 4, box.top() + index % 3 * t.px(14), box.right() - x - 4, t.px(14))
+            if x > box.center().x():
+                line.setLeft(box.left())
+                line.setRight(x - 4)
+            side = RIGHT if x > box.center().x() else LEFT
+            write(painter, line, words, t.series[1], t.font("small"), side)
+
+    def _clicked(self, pixel: QPointF) -> None:
+        if self.snapshot and self.coords.box.contains(pixel):
+            self.step_clicked.emit(self.snapshot.step_near(self.coords.values(pixel)[0]))
+
+    def _height(self, snapshot: Snapshot, scale: int) -> float:
+        runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
+        # One text's loss can be many times the mean, and would flatten the curves.
+        fields = [one.field for one in self.series if one.field != "batch_loss"]
+        return round_top(*(scale * run[field] for run in runs for field in fields))
+
+
+def _changed(change: Intervention, notation: Notation) -> str:
+    symbols = {"learning_rate": "η", "strength": notation.plain("λ")}
+    words = [
+        f"{symbols.get(name, name.replace('_', ' '))} {setting_value(notation.setting(name, own))}"
+        for name, own in change.settings.items()
+    ]
+    return ", ".join([*words, *(["weights set"] if change.weights else [])])
+
+
+class CurvesFigure(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot, self.values, self.others = CurvesPlot(), Legend(), Legend()
+        self.setLayout(column((self.plot, 1), self.values, self.others, spacing=2))
+
+    def show_run(
+        self,
+        snapshot: Snapshot | None,
+        measure: str,
+        notation: Notation,
+        ghost: Samples | None = None,
+        *,
+        quiz: bool = False,
+        extras: Container[str] = (),
+    ) -> None:
+        series = series_of(measure, snapshot, notation, quiz, extras) if snapshot else []
+        self.plot.show_run(snapshot, series, notation, ghost)
+        values: list[Entry] = []
+        others: list[Entry] = []
+        if snapshot:
+            at = snapshot.now[0]
+            for one in series:
+                text, tip = f"{one.name} {one.written(at)}", f"{one.name} {one.unrounded(at)}"
+                entry = Entry(one.pen, text, tip)
+                (values if one.main else others).append(entry)
+            now = ", ".join(entry.text for entry in (*values, *others))
+            self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
+            if ghost is not None:
+                others.append(Entry(faded(series[0].pen), "old run"))
+        self.values.show_entries(values)
+        self.others.show_entries(others)

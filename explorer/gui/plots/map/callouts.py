@@ -1,0 +1,70 @@
+"""What the model makes of a text, in words."""
+
+import numpy as np
+
+from explorer.arrays import Floats
+from explorer.corpus.corpus import Corpus, LabelClass, Part
+from explorer.engine.losses import calibrated
+from explorer.engine.metrics import choose
+from explorer.engine.outputs import class_probabilities
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import number, one_line
+from explorer.gui.state.labelling import keyed_answers, label_names
+from explorer.gui.theme.theme import theme
+
+
+def verdict(snapshot: Snapshot, scores: Floats) -> str:
+    """The prediction for one text's scores, with its probability or, if not calibrated, score."""
+    problem = snapshot.problem
+    chosen = np.flatnonzero(choose(scores[None], problem.multi_label))
+    chances = class_probabilities(scores[None], problem.output)[0, -len(problem.classes) :]
+
+    def with_figure(index: int) -> str:
+        if calibrated(snapshot.settings.loss, len(problem.classes)):
+            return f"{problem.classes[index]} (p = {number(chances[index])})"
+        return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
+
+    return one_line(", ".join(map(with_figure, chosen.tolist())), 120) or "no label"
+
+
+def describe_keys(corpus: Corpus, row: int, selected: bool) -> list[tuple[str, str]]:
+    """How to label a text on the map, while it may need a label."""
+    waiting = corpus.labels[row] is None
+    if not selected:
+        return [("Click it to label it", theme().accent)] if waiting else []
+    if not (waiting or corpus.multi_label):
+        return []
+    keys = [
+        f"{key} {one_line(label_names(answer), 24)}".replace(" ", "\N{NO-BREAK SPACE}")
+        for key, answer in keyed_answers(corpus).items()
+        if answer is not None
+    ]
+    if len(keys) - corpus.multi_label < len(corpus.classes):
+        keys.append("the others in the Texts tab")
+    return [(f"Press {' · '.join(keys)}", theme().accent)]
+
+
+def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
+    """The lines, with their colours, that introduce one of the texts shown."""
+    t, dataset, row = theme(), snapshot.dataset, snapshot.map_layout.rows[place]
+    labels = dataset.corpus.labels[row]
+    if labels is None:
+        standing = "Not labelled"
+    else:
+        part = Part(dataset.parts[row]).name.lower()
+        standing = f"Label: {one_line(', '.join(labels), 120) or 'none applies'} · {part} text"
+        if labels != dataset.source.labels[row]:
+            standing += " · flipped on purpose"
+    lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
+    if not snapshot.untrained:
+        wrong = snapshot.wrong[place]
+        said = (
+            f"Model now: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
+        )
+        lines.append((said, t.danger if wrong else t.muted))
+    return lines
+
+
+def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, str]:
+    kinds = (f"{count:,} {style.name if style else 'not labelled'}" for style, count in members)
+    return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted

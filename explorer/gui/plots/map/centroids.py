@@ -1,0 +1,73 @@
+"""The classes' centroids on a map, and the line halfway between two."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from explorer.arrays import Floats
+from explorer.corpus.corpus import LabelClass
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import brief, one_line
+from explorer.gui.plots.plot import Coordinates
+from explorer.gui.plots.strokes import draw_tag, polygon
+from explorer.gui.theme.marks import Mark, paint_mark, without_label
+from explorer.gui.theme.theme import theme
+
+
+def centroid_pen() -> QPen:
+    return theme().pen(theme().ink, 2)
+
+
+def halfway_pen() -> QPen:
+    return theme().pen(theme().series[1], 2, dashed=True)
+
+
+def rival_styles(snapshot: Snapshot) -> Sequence[LabelClass]:
+    """The classes that the map sets against each other."""
+    styles = snapshot.dataset.styles
+    if snapshot.problem.multi_label:
+        return without_label(), styles[snapshot.map_layout.focus or 0]
+    return styles
+
+
+def training_centroids(snapshot: Snapshot) -> Floats:
+    """(2, classes): the mean place of each class's training texts."""
+    places = snapshot.map_layout.rows.searchsorted(snapshot.problem.training.rows)
+    truth, count = snapshot.dataset.truth_on_map[places], len(rival_styles(snapshot))
+    sums = [np.bincount(truth, axis[places], count) for axis in snapshot.picture.points]
+    sizes = np.bincount(truth, minlength=count)
+    return np.array(sums) / np.where(sizes, sizes, np.nan)
+
+
+def draw_centroids(
+    painter: QPainter, coords: Coordinates, snapshot: Snapshot, centroids: Floats, *, named: bool
+) -> None:
+    t, styles = theme(), rival_styles(snapshot)
+    known = np.isfinite(centroids[0])
+    pixels, radius = coords.pixels(*centroids), t.px(11 if named and len(styles) <= 3 else 7)
+    painter.setPen(t.pen(t.ink, 1.2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    if len(styles) <= 3:
+        painter.drawPolygon(polygon(pixels[:, known]))
+    highest = int(np.nanargmin(pixels[1]))
+    for index in np.flatnonzero(known).tolist():
+        centre, (x, y) = QPointF(*pixels[:, index].tolist()), centroids[:, index].round(9).tolist()
+        painter.setPen(centroid_pen())
+        painter.setBrush(QColor(t.card))
+        painter.drawEllipse(centre, radius, radius)
+        paint_mark(painter, centre, 0.55 * radius, Mark(styles[index]))
+        if named and len(styles) <= 3:
+            name = f"{one_line(styles[index].name, 20)} centroid ({brief(x, 3)}, {brief(y, 3)})"
+            shift = -radius if index == highest else radius + t.px(26)
+            draw_tag(painter, coords.box, centre + QPointF(0, shift), name, t.ink)
+
+
+def draw_halfway(painter: QPainter, coords: Coordinates, centroids: Floats) -> None:
+    """The places that are equally far from two centroids."""
+    if centroids.shape[1] == 2 and (gap := np.hypot(*np.diff(centroids)[:, 0])) > 0:
+        middle, (x, y) = centroids.mean(axis=1), np.diff(centroids)[:, 0] / gap
+        along = np.array([-y, x]) * 2 * (np.abs(coords.bounds).max() + np.abs(middle).max())
+        painter.setPen(halfway_pen())
+        painter.drawLine(QLineF(coords.point(*(middle - along)), coords.point(*(middle + along))))

@@ -1,0 +1,134 @@
+"""The map with its legend, and a line on how far to trust it."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.plots.map.boundary_drag import can_drag
+from explorer.gui.plots.map.centroids import halfway_pen, rival_styles
+from explorer.gui.plots.map.plot import MapPlot
+from explorer.gui.plots.map.regions import boundary_pen, margin_pen, trail_pen
+from explorer.gui.plots.map.step_marks import batch_pen
+from explorer.gui.theme.marks import Mark
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.legend import Entry, Legend, Ring
+from explorer.gui.widgets.painted import Readout
+from explorer.maps.layout import MapLayout
+
+_MOVING = {
+    "axis": "A text lies at its score. Height only spreads the texts out.",
+    "triangle": "Each class's score pulls a text that class's way.",
+    "wheel": "A text is in its predicted class's wedge, as far out as its lead.",
+}
+
+
+class MapFigure(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.plot = MapPlot()
+        self.beside = row((self.plot, 1))
+        """The plot, and room for controls at its side."""
+        self.halfway = False
+        """Whether the line halfway between the centroids is drawn."""
+        self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
+        self.setLayout(column((self.beside, 1), self.classes, self.signs, self.caption, spacing=2))
+        self._map_layout: MapLayout | None = None
+        self._class_entries: list[Entry] = []
+        self._sign_entries: list[Entry] = []
+
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        self.plot.show_snapshot(snapshot)
+        self.describe()
+
+    def describe(self, feature: str | None = None, *, earlier: bool = False) -> None:
+        """Follow the plot. `earlier` says that its weights are those from before the step."""
+        snapshot = self.plot.snapshot
+        map_layout = snapshot.map_layout if snapshot else None
+        signs = self._signs(snapshot, feature) if snapshot else []
+        if map_layout is not self._map_layout or signs != self._sign_entries:
+            self._map_layout = map_layout
+            self._class_entries, self._sign_entries = _classes(snapshot) if snapshot else [], signs
+            self._fill_legends()
+        text, colour = _caption(snapshot) if snapshot else ("", "")
+        if earlier:
+            text, colour = (
+                "Before this step's update. The curves and accuracy are after it.",
+                theme().accent,
+            )
+        self.caption.show_text(text, colour)
+        self.plot.setAccessibleDescription(text or self.plot.message)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fill_legends()
+
+    def _fill_legends(self) -> None:
+        """Signs that their own line cannot hold move up beside the classes."""
+        upper, lower = list(self._class_entries), list(self._sign_entries)
+        while lower and not self.signs.holds(lower) and self.classes.holds([*upper, lower[0]]):
+            upper.append(lower.pop(0))
+        self.classes.show_entries(upper)
+        self.signs.show_entries(lower)
+
+    def _signs(self, snapshot: Snapshot, feature: str | None) -> list[Entry]:
+        t, picture, entries = theme(), snapshot.picture, []
+        binned = self.plot.binned
+        if binned:
+            entries.append(Entry(Mark(None), "texts are binned: zoom in for marks"))
+        if len(snapshot.problem.validation) and not binned:
+            entries.append(Entry(Mark(None, hollow=True), "validation"))
+        if not (snapshot.untrained or binned):
+            entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
+        if snapshot.record and self.plot.rings_batch:
+            entries.append(Entry(Ring(batch_pen()), "this step"))
+        if picture.field:
+            entries.append(Entry(boundary_pen(picture), "boundary"))
+        if picture.trail:
+            entries.append(Entry(trail_pen(), "earlier"))
+        if self.halfway:
+            entries.append(Entry(halfway_pen(), "halfway between the centroids"))
+        if self.plot.lights_sharers and snapshot.movement and snapshot.movement.pushes is not None:
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with it"))
+        if picture.margins:
+            entries.append(Entry(margin_pen(), "margin of 1"))
+        if feature and self.plot.rings_feature:
+            entries.append(Entry(Ring(t.pen(t.ink)), f"has “{feature}”"))
+        return entries
+
+
+def _classes(snapshot: Snapshot) -> list[Entry]:
+    styles = rival_styles(snapshot)
+    waiting = [] if snapshot.dataset.labelled.all() else [Entry(Mark(None), "not labelled")]
+    return [*waiting, *(Entry(Mark(style), style.name) for style in styles)]
+
+
+def _caption(snapshot: Snapshot) -> tuple[str, str]:
+    """What the picture can be trusted for, and the colour to say it in."""
+    t, picture = theme(), snapshot.picture
+    texts, misplaced = picture.points.shape[1], picture.misplaced
+    if picture.texts_move:
+        note = " A shade is 0.1 of probability." * picture.shaded
+        if np.abs(picture.points[: 1 + picture.is_round]).max() > picture.bounds.right:
+            note = " Arrowheads mark texts off the map."
+        return _MOVING[picture.shape] + note, t.muted
+    if snapshot.map_layout.still:
+        if misplaced is not None and picture.field:
+            share = f"{math.floor(100 * (texts - misplaced) / texts)}%"
+            in_view = np.ptp(picture.field.region_at(picture.bounds.corners().T)) > 0
+            line = "The dashed line is a fit" if in_view else "The fitted line is off the map"
+            return f"{line}. It agrees with the model on {share} of texts.", t.muted
+        if snapshot.untrained:
+            return "The texts stand where the finished run will see them.", t.muted
+        return "Exact: each text is on its predicted side.", t.muted
+    if misplaced is not None:
+        count = f"{misplaced:,} of {texts:,}"
+        text = f"Not exact: {count} texts lie on the wrong side for what the model predicts."
+        return text, t.danger if misplaced else t.muted
+    text = "Exact: the model sees only these axes."
+    if picture.field is None:
+        text = "Every weight is 0, so there is no line yet."
+    pies = " A pie is texts that share a spot." * bool(picture.piles)
+    return text + pies + " Drag a grip to move the line." * can_drag(snapshot), t.muted

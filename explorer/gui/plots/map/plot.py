@@ -1,0 +1,400 @@
+"""The map itself: every text as a mark, on the regions that the model gives the classes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+
+from explorer.arrays import Flags, Floats, Indices
+from explorer.corpus.corpus import Part
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import one_line
+from explorer.gui.plots.easing import Easing
+from explorer.gui.plots.map import rulers, step_marks
+from explorer.gui.plots.map.callouts import describe_keys, describe_pile, describe_text
+from explorer.gui.plots.map.centroids import rival_styles
+from explorer.gui.plots.map.piles import Pies
+from explorer.gui.plots.map.regions import Regions
+from explorer.gui.plots.plot import Coordinates, Plot
+from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
+from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
+from explorer.gui.state.scene import TypedText
+from explorer.gui.theme.marks import without_label
+from explorer.gui.theme.theme import blend, theme
+from explorer.maps.picture import Bounds, Field, Picture
+
+MOST_RINGS = 600
+_CROWD = 1000
+"""So many marks would bury the boundary, which is then drawn again over them."""
+_FEW_PIES = 3
+_ZOOM_SECONDS = 0.6
+
+
+class Drawn(NamedTuple):
+    """What changes as the map eases from one picture to the next."""
+
+    pixels: Floats
+    field: Field | None
+    wrong: Flags
+
+
+class MapPlot(Plot):
+    row_clicked = Signal(object)
+    zoom_changed = Signal()
+
+    def __init__(self, *, rulers: bool = True) -> None:
+        super().__init__("Map", zoom=True)
+        self.snapshot: Snapshot | None = None
+        self.points = Points(())
+        self.zoomed = False
+        self.interactive = False
+        """Whether it says which keys to press."""
+        self.quiet = False
+        """Whether the selected text is only ringed, so that its call-out hides nothing."""
+        self.one_scale = False
+        """Whether both axes have the same scale even if the map is not round."""
+        self.shows_step = True
+        """Whether the ringed texts have their arrows and scores."""
+        self.lights_sharers = False
+        self.called_out: int | None = None
+        self.overlays: list[Callable[[QPainter, Coordinates], None]] = []
+        self.typed_text: TypedText | None = None
+        self.glide: Easing[Drawn] = Easing(self)
+        self.zoom: Easing[Bounds] = Easing(self)
+        self._rulers, self._margins, self._fitted = rulers, QMarginsF(), Bounds(0, 1, 0, 1)
+        self._pies: Pies | None = None
+        self._codes: Indices = np.zeros(0, np.intp)
+        self._selected_row: int | None = None
+        self._with_feature: Indices = np.zeros(0, np.intp)
+        self.show_axes(False)
+        self.view.sigRangeChangedManually.connect(self._zoomed_by_hand)
+        self.view.sigResized.connect(self._fit_view)
+        self.clicked.connect(self._clicked)
+
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        old, self.snapshot, bounds = self.snapshot, snapshot, self.coords.bounds
+        if snapshot is not old:
+            self.glide.stop()
+        if snapshot:
+            picture, fitted = snapshot.picture, self._fitted
+            same_layout = old is not None and snapshot.map_layout is old.map_layout
+            if not same_layout:
+                self._take_layout(snapshot)
+                self.zoom.stop()
+                self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
+                self._margins = rulers.margins_for(picture) if self._rulers else QMarginsF()
+                self.leave_margins(self._margins)
+            self._fit_view()
+            if same_layout and fitted != self._fitted and self.interactive:
+                self.zoom.begin(bounds, _ZOOM_SECONDS)
+        self.redraw()
+
+    def show_selection(self, row: int | None, rows_with_feature: Indices) -> None:
+        self._selected_row, self._with_feature = row, rows_with_feature
+        self.redraw()
+
+    def fit(self) -> None:
+        self.zoomed = False
+        self._fit_view()
+        self.redraw()
+        self.zoom_changed.emit()
+
+    def zoom_to(self, bounds: Bounds) -> None:
+        self.show_bounds(bounds)
+        self._zoomed_by_hand()
+        self.redraw()
+
+    @property
+    def coords(self) -> Coordinates:
+        coords = super().coords
+        if (origin := self.zoom.origin) is None or self.zoomed:
+            return coords
+        eased = self.zoom.between(np.array(origin), np.array(coords.bounds))
+        return Coordinates(Bounds(*eased.tolist()), coords.box)
+
+    def pixels_of(self, points: Floats, coords: Coordinates | None = None) -> Floats:
+        """(2, points). Unless the user has zoomed, what lies beyond the view waits at its edge."""
+        coords = coords or self.coords
+        pixels = coords.pixels(*points)
+        return pixels if self.zoomed else self._held_in_view(pixels, coords)
+
+    def drawn(self, coords: Coordinates | None = None) -> Drawn | None:
+        """The map as it is on screen at this moment."""
+        if (snapshot := self.snapshot) is None:
+            return None
+        field = snapshot.picture.field
+        end = Drawn(self.pixels_of(snapshot.picture.points, coords), field, snapshot.wrong)
+        if (start := self.glide.origin) is None:
+            return end
+        if start.field and field:
+            slopes = self.glide.between(start.field.slopes, field.slopes)
+            offsets = self.glide.between(start.field.offsets, field.offsets)
+            field = replace(field, slopes=slopes, offsets=offsets)
+        wrong = start.wrong if self.glide.share < 0.5 else end.wrong
+        return Drawn(self.glide.between(start.pixels, end.pixels), field, wrong)
+
+    def place_of(self, row: int) -> QPointF | None:
+        """Where a corpus row is drawn, in pixels."""
+        places = self._places(np.array([row]))
+        if self.snapshot is None or not len(places):
+            return None
+        pixel = self.pixels_of(self.snapshot.picture.points[:, places])
+        return QPointF(*pixel[:, 0].clip(-1e6, 1e6).tolist())
+
+    def paint_layer(self, painter: QPainter) -> None:
+        if not self._margins.isNull():
+            painter.fillRect(self.viewport().rect(), QColor(theme().card))
+        super().paint_layer(painter)
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        if (snapshot := self.snapshot) is None or (drawn := self.drawn(coords)) is None:
+            return
+        if self._rulers:
+            rulers.draw_rulers(painter, coords, snapshot.picture, rival_styles(snapshot)[-1].name)
+        painter.setClipRect(coords.box)
+        self._draw_texts(painter, coords, snapshot, drawn)
+        if self.rings_feature:
+            self._ring(
+                painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
+            )
+        for overlay in self.overlays:
+            overlay(painter, coords)
+        self._draw_step(painter, coords, snapshot, drawn)
+        if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
+            self._draw_invitation(painter, coords.box, snapshot)
+        if (place := self.typed_text_place) is not None and self.typed_text:
+            pixel = QPointF(*self.pixels_of(place[:, None], coords)[:, 0].tolist())
+            draw_dot(painter, pixel, 7, theme().ink)
+            draw_callout(
+                painter, coords.box, pixel, [(one_line(self.typed_text.name, 60), theme().ink)]
+            )
+        self._draw_callout(painter, coords.box, snapshot, drawn)
+
+    @property
+    def selected_place(self) -> QPointF | None:
+        return None if self._selected_row is None else self.place_of(self._selected_row)
+
+    @property
+    def typed_text_place(self) -> Floats | None:
+        snapshot, typed_text = self.snapshot, self.typed_text
+        if snapshot is None or typed_text is None or typed_text.problem is not snapshot.problem:
+            return None
+        scores = typed_text.inputs @ snapshot.weights + snapshot.bias
+        return snapshot.picture.locate(typed_text.inputs, scores)[:, 0]
+
+    @property
+    def binned(self) -> bool:
+        """Whether too many texts are in view for each to have a mark."""
+        if self.snapshot is None or len(self._codes) <= MOST_MARKS:
+            return False
+        return self.points.binned if self.zoomed or self.snapshot.picture.piles else True
+
+    @property
+    def rings_feature(self) -> bool:
+        """Whether the texts with the selected feature are few enough for rings to pick them out."""
+        return 0 < len(self._with_feature) <= min(MOST_RINGS, max(20, len(self._codes) // 2))
+
+    @property
+    def rings_batch(self) -> bool:
+        """Rings around every training text, or around hundreds, would only hide the map."""
+        if self.snapshot is None:
+            return False
+        size = len(self.snapshot.batch_rows)
+        return size <= MOST_RINGS and size < len(self.snapshot.problem.training)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.fit()
+
+    def _draw_texts(
+        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
+    ) -> None:
+        """The regions, and the marks on them."""
+        t, picture, pixels = theme(), snapshot.picture, drawn.pixels
+        regions = drawn.field and Regions(picture, drawn.field, snapshot.dataset.styles, coords)
+        if not regions:
+            painter.fillRect(coords.box, blend(t.card, t.faint, 0.1))
+        else:
+            regions.draw_ground(painter)
+            regions.draw_trail(painter)
+            regions.draw_lines(painter)
+        if picture.is_round and self._rulers:
+            rulers.draw_circles(painter, coords)
+        if self.lights_sharers:
+            step_marks.draw_glows(painter, self.points, pixels, snapshot)
+
+        pies, codes = self._pies_of(picture), self._codes + drawn.wrong
+        alone = pies.alone if pies else slice(None)
+        self.points.draw(painter, coords.box, pixels[:, alone], codes[alone], len(codes))
+        if not self.zoomed:
+            true = coords.pixels(*picture.points)
+            beyond = np.flatnonzero(~_within(self._edge(coords), true))
+            ways = true[:, beyond] - pixels[:, beyond]
+            if self.glide.share > 0.9:
+                draw_chevrons(painter, pixels[:, beyond], ways, self.points.radius + t.px(2))
+        if regions and len(codes) > _CROWD and picture.shape != "wheel" and not snapshot.untrained:
+            regions.draw_lines(painter)
+        if pies:
+            pies.draw(painter, coords.box, pixels, self.points.radius)
+        # Among pies, a name would hop from gap to gap as the line moves.
+        if regions and not (pies and picture.shape == "plane" and len(pies.radii) > _FEW_PIES):
+            # Names would jump about if they gave way to texts that move.
+            marks = pixels[:, :: len(codes) // _CROWD + 1]
+            pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
+            regions.draw_names(painter, marks[:, :0] if pinned else marks)
+
+    def _draw_step(
+        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
+    ) -> None:
+        t, batch, movement = theme(), self._places(snapshot.batch_rows), snapshot.movement
+        if len(batch) == 1:
+            reach = self._ring(painter, drawn, batch, t.pen(t.accent, 2.5), 7)
+        elif self.rings_batch:
+            self._ring(painter, drawn, batch, t.pen(t.accent), 4)
+        if not (movement and self.shows_step and self.rings_batch) or movement.starts is None:
+            return
+        codes = self._codes[batch] + (movement.before[1][batch] if movement.before else 0)
+        marks = [self.points.marks[code] for code in codes.tolist()]
+        starts = self.pixels_of(movement.starts, coords)
+        step_marks.draw_arrows(painter, starts, drawn.pixels[:, batch], marks, self.points.radius)
+        if len(batch) == 1 and coords.box.contains(
+            at := QPointF(*drawn.pixels[:, batch[0]].tolist())
+        ):
+            shift = -reach if at.y() - reach - t.px(26) > coords.box.top() else reach + t.px(26)
+            step_marks.draw_scores(painter, coords.box, at + QPointF(0, shift), snapshot)
+
+    def _draw_invitation(self, painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
+        t, picture = theme(), snapshot.picture
+        if not picture.texts_move:
+            why = "Every weight is 0: no line yet."
+        else:
+            where = "in the centre" if picture.is_round else "on the line"
+            why = f"Every weight is 0, so every text scores 0 and sits {where}."
+        lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0)
+        room = QRectF(box)
+        room.setLeft(box.center().x() + t.px(14))
+        top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
+        room.setWidth(min(room.width(), t.px(270)))
+        draw_callout(painter, room, QPointF(room.left(), top), lines)
+
+    def _draw_callout(
+        self, painter: QPainter, box: QRectF, snapshot: Snapshot, drawn: Drawn
+    ) -> None:
+        """Of the text under the mouse, or else of the selected one."""
+        pen, row = theme().pen(theme().ink, 2), self._selected_row
+        hovered = self._nearest(drawn.pixels, self.pointer) if self.pointer else None
+        selected = self._places(np.array([-1 if row is None else row]))
+        self._ring(painter, drawn, selected, pen, 5)
+        shown = hovered if hovered is not None else next(iter(() if self.quiet else selected), None)
+        self.called_out = None
+        if shown is not None and box.contains(pixel := QPointF(*drawn.pixels[:, shown].tolist())):
+            self._ring(painter, drawn, np.array([shown]), pen, 5)
+            self.called_out = row = int(snapshot.map_layout.rows[shown])
+            lines, pies = describe_text(snapshot, int(shown)), self._pies_of(snapshot.picture)
+            if pies and (pile := int(pies.piles.of_text[shown])) >= 0:
+                lines.append(describe_pile(pies.members(pile)))
+            if self.interactive:
+                lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
+            draw_callout(painter, box, pixel, lines)
+
+    def _ring(self, painter: QPainter, drawn: Drawn, places: Indices, pen: QPen, gap: int) -> float:
+        """Around texts, or the piles that they are in. Returns the largest radius."""
+        places = places[:MOST_RINGS]
+        radii = np.full(len(places), self.points.radius)
+        if self.snapshot and (pies := self._pies_of(self.snapshot.picture)):
+            piles = pies.piles.of_text[places]
+            radii = np.where(piles < 0, radii, pies.radii[piles] - theme().px(gap) / 2)
+        radii += theme().px(gap)
+        for radius in np.unique(radii).tolist():
+            draw_rings(painter, drawn.pixels[:, places[radii == radius]], radius, pen)
+        return float(radii.max(initial=0))
+
+    def _pies_of(self, picture: Picture) -> Pies | None:
+        """None while the texts of a pile may be on their way to it from different places."""
+        start = self.glide.origin
+        if picture.piles is None or (start and not start.field and self.glide.share < 0.99):
+            return None
+        if self._pies is None or self._pies.piles is not picture.piles:
+            classes = self._codes // FIRST_CLASS_CODE - 1
+            self._pies = Pies(picture.piles, classes, self.points.classes)
+        return self._pies
+
+    def _edge(self, coords: Coordinates) -> QRectF:
+        """Where the texts beyond the view wait."""
+        across = min(theme().px(17), 0.028 * coords.box.width())
+        down = min(theme().px(12), 0.028 * coords.box.height())
+        return coords.box.adjusted(across, down, -across, -down)
+
+    def _held_in_view(self, pixels: Floats, coords: Coordinates) -> Floats:
+        edge = self._edge(coords)
+        if self.snapshot and self.snapshot.picture.is_round:
+            # Straight towards the centre, so that each stays in its wedge.
+            centre = np.array([[edge.center().x()], [edge.center().y()]])
+            away = pixels - centre
+            over = np.maximum(abs(away[0]) * 2 / edge.width(), abs(away[1]) * 2 / edge.height())
+            return np.asarray(centre + away / np.maximum(over, 1))
+        pixels[0].clip(edge.left(), edge.right(), out=pixels[0])
+        pixels[1].clip(edge.top(), edge.bottom(), out=pixels[1])
+        return pixels
+
+    def _fit_view(self) -> None:
+        if self.snapshot and not self.zoomed:
+            bounds, box = self.snapshot.picture.bounds, self.coords.box
+            if self.one_scale or self.snapshot.picture.is_round:
+                bounds = bounds.to_one_scale(box.width(), box.height())
+            self._fitted = bounds
+            self.show_bounds(bounds)
+
+    def _take_layout(self, snapshot: Snapshot) -> None:
+        map_layout, dataset, self._pies = snapshot.map_layout, snapshot.dataset, None
+        if (styles := (*dataset.styles, without_label())) != self.points.classes:
+            self.points = Points(styles)
+        members = dataset.members[map_layout.rows]
+        classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)
+        if map_layout.problem.multi_label and map_layout.focus is not None:
+            others = np.where(dataset.labelled[map_layout.rows], len(dataset.styles), -1)
+            classes = np.where(members[:, map_layout.focus], map_layout.focus, others)
+        hollow = dataset.parts[map_layout.rows] == Part.VALIDATION
+        self._codes = mark_codes(classes, hollow, np.zeros(len(classes), bool))
+
+    def _places(self, rows: Indices) -> Indices:
+        """Where corpus rows are among the texts shown, leaving out any that is not shown."""
+        if self.snapshot is None:
+            return rows[:0]
+        shown = self.snapshot.map_layout.rows
+        places = shown.searchsorted(rows).clip(max=len(shown) - 1)
+        return places.compress(shown[places] == rows)
+
+    def _nearest(self, pixels: Floats, pixel: QPointF) -> int | None:
+        """Of texts that share a place, one that waits for a label comes first."""
+        pies = self.snapshot and self._pies_of(self.snapshot.picture)
+        if pies and (pile := pies.at(pixels, pixel)) is not None:
+            pixel = QPointF(*pixels[:, pies.piles.first[pile]].tolist())
+        waiting = np.flatnonzero(self._codes < FIRST_CLASS_CODE)
+        best, grey = nearest(pixels, pixel), nearest(pixels[:, waiting], pixel)
+        if grey is not None and np.abs(pixels[:, waiting[grey]] - pixels[:, best]).max() < 3:
+            return int(waiting[grey])
+        return best
+
+    def _zoomed_by_hand(self) -> None:
+        self.zoomed = True
+        self.glide.stop()
+        self.zoom_changed.emit()
+
+    def _clicked(self, pixel: QPointF) -> None:
+        if self.snapshot and (drawn := self.drawn()):
+            place = self._nearest(drawn.pixels, pixel)
+            self.row_clicked.emit(
+                None if place is None else int(self.snapshot.map_layout.rows[place])
+            )
+
+
+def _axes_of(picture: Picture) -> object:
+    return picture.shape, picture.axis_names, picture.texts_move
+
+
+def _within(box: QRectF, pixels: Floats) -> Flags:
+    x, y = pixels[0, :], pixels[1, :]
+    return (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())

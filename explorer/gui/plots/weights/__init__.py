@@ -1,0 +1,1 @@
+"""The weights as bars, a histogram or a table."""

@@ -1,0 +1,54 @@
+"""The theme in use, and presenting: full screen, with large type, thick lines and big points."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.gui.state.scene import Scene
+from explorer.gui.theme import themes
+from explorer.gui.theme.style import apply_theme
+from explorer.gui.theme.theme import Theme, theme
+from explorer.project import preferences
+
+
+class Appearance(QObject):
+    """Widgets read the theme as they are made, so a change of it makes them all anew."""
+
+    changing = Signal()
+    changed = Signal()
+
+    def __init__(self, window: QWidget, scene: Scene) -> None:
+        super().__init__(window)
+        self._window, self._scene = window, scene
+        scene.followed.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
+        self.name = themes.remembered()
+        self.presenting = False
+
+    def choose(self, name: str) -> None:
+        self.name = name
+        preferences.remember("theme", name)
+        self._apply()
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._apply()
+
+    def _wanted(self) -> Theme:
+        # A closer look is as tall as a whole tab.
+        alone = self._scene.get("fill") not in (None, "Closer look")
+        screen, lessons = self._window.screen().size(), bool(self._scene.get("lessons"))
+        return themes.sized(
+            self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons
+        )
+
+    def _make_room(self) -> None:
+        """The type is as large as fits, which depends on what shares the screen."""
+        if self.presenting and self._wanted() != theme():
+            self._apply()
+
+    def _apply(self) -> None:
+        self.changing.emit()
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        apply_theme(app, self._wanted())
+        self.changed.emit()

@@ -1,0 +1,142 @@
+"""The menus, and the keys that drive the run."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.experiment import samples
+from explorer.gui.export.exports import Exports
+from explorer.gui.files.opening import Opening, Request
+from explorer.gui.files.public_menu import public_menu
+from explorer.gui.files.saving import Saving
+from explorer.gui.phrasing import as_caption, as_tooltip
+from explorer.gui.state.player import Player
+from explorer.gui.state.state import State
+from explorer.gui.widgets.basics import add_action
+from explorer.gui.widgets.panels import visible_panels
+from explorer.project import recent
+
+
+def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:
+    """These are not shortcuts, which would take the keys from a slider or a box that has focus."""
+    return {
+        "Space": ("Play or pause", player.toggle),
+        "Right": ("Step", player.step_forward),
+        "Left": ("Step back", player.step_back),
+        "Shift+Right": ("Step an epoch", player.step_epoch),
+        "Home": ("Rewind", player.rewind),
+        "End": ("Go to the end", player.go_to_end),
+        "M": ("Go to the next mistake", player.go_to_next_mistake),
+        "B": ("Go to the best validation loss", player.go_to_best_validation),
+    }
+
+
+def run_menu(window: QWidget, player: Player) -> QMenu:
+    menu = QMenu("&Run", window)
+    for keys, (text, act) in run_keys(player).items():
+        add_action(menu, f"{text}\t{keys}", act)
+    return menu
+
+
+def texts_menu(window: QWidget, opening: Opening) -> QMenu:
+    menu = QMenu("Sa&mples", window, toolTipsVisible=True)
+    for sample in map(samples.Sample.named, samples.NAMES):
+        act = partial(opening.open_sample, sample.name)
+        add_action(menu, as_caption(sample.title), act).setToolTip(as_tooltip(sample.description))
+    menu.addSeparator()
+    menu.addMenu(public_menu(menu, opening.fetch))
+    add_action(menu, "Open your own texts…", opening.choose_files)
+    return menu
+
+
+def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget) -> None:
+    add_action(menu, "&Copy picture", partial(exports.copy, panel))
+    add_action(menu, "Save as &PNG…", partial(exports.picture, panel, ".png"))
+    add_action(menu, "Save as P&DF…", partial(exports.picture, panel, ".pdf"))
+
+
+class ExportMenu(QMenu):
+    def __init__(self, window: QWidget, exports: Exports) -> None:
+        super().__init__("&Take away", window)
+        self._window, self._exports = window, exports
+        self._panels: list[QMenu] = []
+        self._heading = self.addAction("A picture of")
+        self._heading.setEnabled(False)
+        self._divider = self.addSeparator()
+        self._animation = add_action(self, "The run as an animated &GIF…", exports.animation)
+        self._of_the_run = [
+            add_action(self, "&Weights as CSV…", exports.weights),
+            add_action(self, "&Curves as CSV…", exports.curves),
+            add_action(self, "This step as a work&sheet…", exports.worksheet),
+            add_action(self, "As a &NumPy script…", exports.script),
+        ]
+        self.aboutToShow.connect(self._list_panels)
+
+    def _list_panels(self) -> None:
+        exports = self._exports
+        for menu in self._panels:
+            self.removeAction(menu.menuAction())
+            menu.deleteLater()
+        self._panels = []
+        for name, panel in visible_panels(self._window).items():
+            self._panels.append(menu := QMenu(as_caption(name), self))
+            add_picture_actions(menu, exports, panel)
+            self.insertMenu(self._divider, menu)
+        self._heading.setVisible(bool(self._panels))
+        self._animation.setEnabled(exports.has_run and not exports.filming)
+        for action in self._of_the_run:
+            action.setEnabled(exports.has_run)
+
+
+class FileMenu(QMenu):
+    def __init__(
+        self, window: QWidget, opening: Opening, saving: Saving, texts: QMenu, exports: Exports
+    ) -> None:
+        super().__init__("&File", window)
+        self._opening, self._saving = opening, saving
+        add_action(self, "&New", opening.start_empty, "Ctrl+N")
+        add_action(self, "&Open…", opening.choose_files, "Ctrl+O")
+        other = self.addMenu("Open in another &way")
+        add_action(other, "A folder of class folders…", opening.choose_folder)
+        add_action(other, "Files with a separate test file…", opening.choose_with_test)
+        add_action(other, "Choosing columns, sheet and encoding…", opening.choose_with_options)
+        self._recent = self.addMenu("&Recent")
+        self._leftovers = self.addMenu("Re&cover unsaved work")
+        self.addMenu(texts)
+        self.addSeparator()
+        add_action(self, "&Save", saving.save, "Ctrl+S")
+        add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
+        add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
+        self.addMenu(ExportMenu(window, exports))
+        self.addSeparator()
+        add_action(self, "&Quit", window.close, "Ctrl+Q")
+        self.aboutToShow.connect(self._list_files)
+
+    def _list_files(self) -> None:
+        self._recent.clear()
+        for paths in filter(None, recent.recent()):
+            more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+            name = as_caption(f"{paths[0].name}{more}, in {paths[0].parent.name}")
+            add_action(self._recent, name, partial(self._opening.open, Request(paths)))
+        self._recent.setEnabled(not self._recent.isEmpty())
+        self._leftovers.clear()
+        for leftover, when in self._saving.recovery.leftovers():
+            add_action(self._leftovers, when, partial(self._opening.recover, leftover))
+        self._leftovers.menuAction().setVisible(not self._leftovers.isEmpty())
+
+
+class EditMenu(QMenu):
+    def __init__(self, window: QWidget, state: State, opening: Opening) -> None:
+        super().__init__("&Edit", window)
+        self._state = state
+        self._undo = add_action(self, "&Undo", state.undo, "Ctrl+Z")
+        self._redo = add_action(self, "&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.addSeparator()
+        add_action(self, "&Paste a table as new texts", opening.paste, "Ctrl+V")
+        state.saved_changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        self._undo.setEnabled(self._state.history.previous is not None)
+        self._redo.setEnabled(self._state.history.following is not None)

@@ -1,0 +1,96 @@
+"""The View and Help menus, and a panel's own menu."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from explorer.gui.export.exports import Exports
+from explorer.gui.looks.host import looks_menu
+from explorer.gui.phrasing import as_caption
+from explorer.gui.plots.plot import Plot
+from explorer.gui.shell.appearance import Appearance
+from explorer.gui.shell.menus import add_picture_actions
+from explorer.gui.shell.shortcuts import show_shortcuts
+from explorer.gui.shell.workspace import TABS
+from explorer.gui.state.state import State
+from explorer.gui.theme.themes import THEMES
+from explorer.gui.widgets.basics import add_action
+from explorer.gui.widgets.panels import focus_next_panel, visible_panels
+from explorer.project import preferences
+
+_NOTATIONS = {
+    None: "w, λ, mean loss, labels 0 and 1",
+    "summed": "w, α, summed loss, labels 0 and 1",
+    "theta": "Θ, λ, mean loss, labels ±1",
+}
+
+
+class ViewMenu(QMenu):
+    def __init__(self, window: QWidget, state: State, appearance: Appearance) -> None:
+        super().__init__("&View", window)
+        self._window, self._state, self._appearance = window, state, appearance
+        scene = state.scene
+        for number, name in enumerate(TABS, 1):
+            add_action(self, name, partial(scene.set, "tab", name), f"Ctrl+{number}")
+        self.addSeparator()
+        self.addMenu(looks_menu(self, state))
+        self._fill = self.addMenu("&Fill the window with")
+        add_action(self, "Ne&xt panel", partial(focus_next_panel, window), "F6")
+        self.addSeparator()
+        self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
+        self._quiz = add_action(self, "&Quiz mode", partial(scene.toggle, "quiz"), "Ctrl+K")
+        notations, themes = self.addMenu("&Notation"), self.addMenu("&Theme")
+        self._notations = {
+            value: add_action(notations, text, partial(self._choose_notation, value))
+            for value, text in _NOTATIONS.items()
+        }
+        self._themes = {
+            name: add_action(themes, name, partial(appearance.choose, name)) for name in THEMES
+        }
+        self.aboutToShow.connect(self._show_state)
+        scene.set("notation", preferences.remembered("notation", _NOTATIONS))
+
+    def _choose_notation(self, value: str | None) -> None:
+        preferences.remember("notation", value)
+        self._state.scene.set("notation", value)
+
+    def _show_state(self) -> None:
+        scene = self._state.scene
+        _tick(self._present, self._appearance.presenting)
+        _tick(self._quiz, bool(scene.get("quiz")))
+        for value, action in self._notations.items():
+            _tick(action, value == scene.get("notation"))
+        for name, action in self._themes.items():
+            _tick(action, name == self._appearance.name)
+        self._fill.clear()
+        for name in visible_panels(self._window):
+            add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
+
+
+def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
+    menu = QMenu("&Help", window)
+    add_action(menu, "&Lessons", partial(state.scene.set, "lessons", "open"), "Ctrl+L")
+    add_action(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, menus), "F1")
+    return menu
+
+
+def panel_menu(window: QWidget, state: State, name: str, clicked: QWidget | None) -> QMenu:
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = "Show all panels" if state.scene.get("fill") == name else "Fill the window"
+    exports, panel = Exports(window, state), visible_panels(window)[name]
+    add_action(menu, text, partial(state.scene.toggle, "fill", name))
+    menu.addSeparator()
+    add_picture_actions(menu, exports, panel)
+    for plot in panel.findChildren(Plot):
+        if plot.viewport() is clicked:
+            add_picture_actions(menu.addMenu("The plot &alone"), exports, plot)
+    return menu
+
+
+def _tick(action: QAction, ticked: bool) -> None:
+    action.setCheckable(True)
+    action.setChecked(ticked)

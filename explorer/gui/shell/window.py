@@ -1,0 +1,146 @@
+"""The main window, which only assembles."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from explorer.gui.export.exports import Exports
+from explorer.gui.files.opening import Opening, Request
+from explorer.gui.files.recovery import RecoveryOffer
+from explorer.gui.files.saving import Saving
+from explorer.gui.lessons.teaching import Teaching
+from explorer.gui.shell import clicker, menus
+from explorer.gui.shell.appearance import Appearance
+from explorer.gui.shell.body import Body
+from explorer.gui.shell.header import Header
+from explorer.gui.shell.notices import Banner
+from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
+from explorer.gui.state.state import State
+from explorer.gui.widgets.panels import panel_around
+from explorer.gui.widgets.view import Pages, View
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.state = state = State(self)
+        self.saving = Saving(self, state)
+        self.teaching = Teaching(self, state, self.saving)
+        self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
+        self.recovery_offer = RecoveryOffer(
+            state, self.saving.recovery, opening.offer_recovery, lambda: not self.banner.isHidden()
+        )
+        self.appearance = Appearance(self, state.scene)
+        self._texts_menu = menus.texts_menu(self, opening)
+        self.menus = [
+            menus.FileMenu(self, opening, self.saving, self._texts_menu, Exports(self, state)),
+            menus.EditMenu(self, state, opening),
+            menus.run_menu(self, state.player),
+            ViewMenu(self, state, self.appearance),
+        ]
+        self.menus.append(help_menu(self, state, self.menus))
+        # Tables keep Page Up and Page Down, except in front of a class.
+        self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
+        self._clicker[0].activated.connect(lambda: self._click(forward=False))
+        self._clicker[1].activated.connect(lambda: self._click(forward=True))
+        self._build()
+        self.setAcceptDrops(True)
+        self.setMinimumSize(900, 560)
+        self.appearance.changing.connect(self._demolish)
+        self.appearance.changed.connect(self._build)
+        self.teaching.course.changed.connect(self._claim_clicker)
+        state.saved_changed.connect(self._show_title)
+        state.opened.connect(self._opened)
+
+    @property
+    def header(self) -> Header:
+        return self.body.header
+
+    @property
+    def pages(self) -> Pages:
+        return self.body.workspace.pages
+
+    @property
+    def banner(self) -> Banner:
+        return self.body.banner
+
+    def show_tab(self, name: str) -> QWidget:
+        self.state.scene.set("tab", name)
+        return self.pages.open(self.pages.name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        combination = event.keyCombination()
+        modifiers = combination.keyboardModifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        keys = QKeySequence(combination.key().value | modifiers.value).toString()
+        if command := menus.run_keys(self.state.player).get(keys):
+            command[1]()
+        elif keys in ("PgUp", "PgDown"):
+            self._click(forward=keys == "PgDown")
+        elif keys == "Esc" and self.state.scene.get("fill"):
+            self.state.scene.set("fill", None)
+        elif keys == "Esc" and self.appearance.presenting:
+            self.appearance.toggle_presenting()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if name := panel_around(clicked := self.childAt(event.pos())):
+            panel_menu(self, self.state, name, clicked).popup(event.globalPos())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        urls = event.mimeData().urls()
+        self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.teaching.course.leave() and self.saving.may_close())
+        if event.isAccepted():
+            self.saving.recovery.forget()
+            self.state.close()
+
+    def _build(self) -> None:
+        self.body = Body(self.state, self.teaching, self.menus, self._texts_menu)
+        self.setCentralWidget(self.body)
+        self.body.show()
+        self.body.workspace.follow()
+        self.body.setFocus()
+        self._claim_clicker()
+
+    def _demolish(self) -> None:
+        self.body.hide()
+        self.header.menus.clear()
+        self.takeCentralWidget()
+        self.body.deleteLater()
+
+    def _claim_clicker(self) -> None:
+        for shortcut in self._clicker:
+            shortcut.setEnabled(
+                self.appearance.presenting or self.teaching.course.lesson is not None
+            )
+
+    def _click(self, *, forward: bool) -> None:
+        views = list(self.body.findChildren(View))
+        clicker.click(self.state, self.teaching.course, views, forward=forward)
+
+    def _opened(self) -> None:
+        corpus = self.state.corpus
+        if corpus.mostly_unlabelled or not len(corpus):
+            self.show_tab("Texts")
+
+    def _show_title(self) -> None:
+        unsaved = " (unsaved)" if self.state.unsaved else ""
+        name = self.state.path.name if self.state.path else self.state.corpus.name
+        self.setWindowTitle(f"{name}{unsaved} – SGD Explorer")

@@ -1,0 +1,309 @@
+"""Where in the run the window is, how fast it plays, and the frames that it asks for."""
+
+import math
+import time
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from explorer import limits
+from explorer.engine.curves import Samples
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.run_cache import Frame, RunCache
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain import seeking
+from explorer.gui.state.worker import Worker
+from explorer.work import Work
+
+Speed: TypeAlias = float | Literal["auto", "max"]
+
+_FIRST_RATE = 1.5
+_RUN_SECONDS = 30.0
+
+
+def steps_a_second(speed: Speed, step: int, last_step: int) -> float:
+    """On "auto", start slowly enough to follow single texts, and gain on every step."""
+    if speed == "auto":
+        return _FIRST_RATE + _gain(last_step) * step
+    return math.inf if speed == "max" else speed
+
+
+@lru_cache(maxsize=8)
+def _gain(steps: int) -> float:
+    """The k at which a rate of r + k·step ends the run on time: k = ln(1 + k·steps / r) / T."""
+    gain = 1.0
+    for _ in range(60):
+        gain = math.log1p(gain * steps / _FIRST_RATE) / _RUN_SECONDS
+    return gain
+
+
+_JOB = "frame"
+_SEARCH = "find a step"
+_PREPARING = "Preparing the texts…"
+_FRAME_SECONDS = 1 / 60
+_PLAYING_SECONDS = 0.009
+"""The least time that a frame spends training at full speed."""
+_UNHURRIED_STEPS = 20
+"""With more steps a frame than this, nobody can read the figures as they pass."""
+_TURNS = 4
+_SHOWING_SECONDS = 5
+_CATCH_UP_SECONDS = 0.25
+_PATIENCE_SECONDS = 0.12
+"""A frame younger than this may finish though outdated, so that the picture follows a slider."""
+_GESTURE_SECONDS = 0.7
+"""Changes closer together than this are one gesture, and leave one ghost."""
+
+
+class Player(QObject):
+    dataset_changed = Signal()
+    frame_shown = Signal()
+    changed = Signal()
+    """Playing, the speed or the catching up changed."""
+    wants_epochs = Signal(int)
+    found_mistake = Signal(object)
+    """The step that it is about to go to."""
+
+    def __init__(self, parent: QObject, worker: Worker, experiment: Callable[[], Experiment]):
+        super().__init__(parent)
+        self.dataset: Dataset | None = None
+        self.snapshot: Snapshot | None = None
+        self.trouble = _PREPARING
+        """Why there is no snapshot, and what to do about it."""
+        self.ghost: Samples | None = None
+        """The curves from before the last change."""
+        self.point = Fraction(0)
+        """Where the user is, in epochs. It outlasts a change of batch size or of texts."""
+        self.playing = False
+        self.playing_to: tuple[Fraction, Fraction] | None = None
+        """From where to where, if playing is to end by itself in a few seconds."""
+        self.speed: Speed = "auto"
+        self.catching_up: float | None = None
+        """The share done of a long way to `point`."""
+
+        self._worker, self._experiment, self._cache = worker, experiment, RunCache()
+        self._outdated = False
+        self._overtime = False
+        self._frames = 0
+        self._asked_to_play = False
+        self._asked_at = self._changed_at = self._counted_at = 0.0
+        self._steps_due = 0.0
+        self._training_seconds = _PLAYING_SECONDS
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._ask)
+
+    @property
+    def settled(self) -> bool:
+        """Whether what is shown is what was last asked for."""
+        return not (self._outdated or self._timer.isActive() or _JOB in self._worker.jobs)
+
+    @property
+    def step(self) -> int:
+        """The step that the user is at, which the snapshot may still be on its way to."""
+        if self.snapshot is None:
+            return 0
+        return min(self.snapshot.plan.step_at(self.point), self.snapshot.last_step)
+
+    def is_turn_of(self, turn: int | None) -> bool:
+        hurried = self.snapshot is not None and self.snapshot.hurried
+        return turn is None or not hurried or turn == self._frames % _TURNS
+
+    def start_over(self, point: Fraction) -> None:
+        """Other texts were opened, so nothing of the old run applies."""
+        self.pause()
+        self._worker.drop(_JOB)
+        self.dataset = self.snapshot = self.ghost = None
+        self.point, self.trouble = point, _PREPARING
+        self.dataset_changed.emit()
+        self.frame_shown.emit()
+        self._refresh()
+
+    def redo(self, *, leave_ghost: bool) -> None:
+        """The experiment changed: show it at the same point."""
+        if leave_ghost:
+            now = time.perf_counter()
+            if self.snapshot and now - self._changed_at > _GESTURE_SECONDS:
+                self.ghost = self.snapshot.samples if self.snapshot.step else None
+            self._changed_at = now
+        self.point = min(self.point, Fraction(self._experiment().settings.epochs))
+        self._refresh()
+
+    def play(self) -> None:
+        self._overtime = self.point >= self._experiment().settings.epochs
+        self._counted_at, self._steps_due = time.perf_counter(), 1.0
+        self.playing = True
+        self.changed.emit()
+        self._refresh(self.snapshot is None)
+
+    def play_to(self, point: Fraction) -> None:
+        self.playing_to = (self.point, point)
+        self.play()
+
+    def pause(self) -> None:
+        if self.playing:
+            self.playing, self.playing_to = False, None
+            self.changed.emit()
+            if self.snapshot and self.snapshot.hurried:
+                self._refresh()
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
+    def set_speed(self, speed: Speed) -> None:
+        self.speed = speed
+        self.changed.emit()
+        if self.playing:
+            self._refresh(outdated=False)
+
+    def seek(self, step: int) -> None:
+        """Pause at `step`. Going past the end adds the epochs that it takes."""
+        if self.snapshot:
+            self.pause()
+            plan = self.snapshot.plan
+            stop = self.snapshot.stop
+            self.point = plan.epochs_at(max(0, min(step, stop.step if stop else plan.step_limit)))
+            if self.point > self._experiment().settings.epochs:
+                self.wants_epochs.emit(math.ceil(self.point))
+            self._refresh()
+
+    def step_forward(self) -> None:
+        self.seek(self.step + 1)
+
+    def step_back(self) -> None:
+        self.seek(self.step - 1)
+
+    def step_epoch(self) -> None:
+        if self.snapshot:
+            self.seek(self.snapshot.plan.epoch_end(self.step))
+
+    def rewind(self) -> None:
+        self.seek(0)
+
+    def go_to_end(self) -> None:
+        self.go_to(Fraction(self._experiment().settings.epochs))
+
+    def go_to(self, point: Fraction) -> None:
+        self.pause()
+        self.point = point
+        self._refresh()
+
+    def go_to_next_mistake(self) -> None:
+        self._go_where(seeking.next_mistake, self._show_mistake)
+
+    def go_to_best_validation(self) -> None:
+        self._go_where(seeking.best_validation, self.seek)
+
+    def stop_catching_up(self) -> None:
+        if self.snapshot:
+            self.seek(self.snapshot.step)
+
+    def stop(self) -> None:
+        self.playing = self._outdated = False
+        self.playing_to = None
+        self._timer.stop()
+
+    def _go_where(self, find: Callable[[Snapshot], Work[int]], go: Callable[[int], None]) -> None:
+        self.pause()
+        if self.snapshot:
+            self._worker.submit(_SEARCH, find(self.snapshot), go)
+
+    def _show_mistake(self, step: int) -> None:
+        self.found_mistake.emit(step)
+        self.seek(step)
+
+    def _refresh(self, outdated: bool = True) -> None:
+        self._worker.drop(_SEARCH)
+        self._outdated |= outdated
+        job = self._worker.jobs.get(_JOB)
+        if job is None:
+            self._timer.start(0)
+        elif self._outdated:
+            self._timer.start(round(1000 * max(0.0, _PATIENCE_SECONDS - job.age)))
+
+    def _ask(self) -> None:
+        point, seconds, steps = self.point, _CATCH_UP_SECONDS, 0
+        self._asked_to_play = self.playing and not self._outdated and self.catching_up is None
+        if self._asked_to_play:
+            if self.snapshot is None or not (steps := self._steps_to_play(self.snapshot)):
+                return
+            point, seconds = self.snapshot.plan.epochs_at(self.step + steps), self._training_seconds
+        elif not self._outdated and self.catching_up is None:
+            return
+        self._outdated, self._asked_at = False, time.perf_counter()
+        work = self._cache.frame(
+            self._experiment(), point, seconds, hurried=steps > _UNHURRIED_STEPS
+        )
+        self._worker.submit(_JOB, work, self._show, self._give_up)
+
+    def _steps_to_play(self, snapshot: Snapshot) -> int:
+        """How many steps are due. If none is, arrange what happens instead."""
+        plan, now = snapshot.plan, time.perf_counter()
+        first, last = map(plan.step_at, self.playing_to) if self.playing_to else (0, plan.last_step)
+        left = min(last, snapshot.last_step) - self.step
+        if left <= 0:
+            if (
+                self._overtime
+                and not self.playing_to
+                and not snapshot.stop
+                and plan.settings.epochs < limits.EPOCHS
+            ):
+                self.wants_epochs.emit(min(2 * plan.settings.epochs, limits.EPOCHS))
+            else:
+                self.pause()
+            return 0
+        rate = steps_a_second(self.speed, self.step, plan.last_step)
+        if self.playing_to and self.speed == "auto":
+            rate = max(2.0, (last - first) / _SHOWING_SECONDS)
+        # A slow frame earns more training, so that drawing never takes nearly all the time.
+        drawing = min(now - self._asked_at - self._training_seconds, 0.2)
+        self._training_seconds = (
+            max(_PLAYING_SECONDS, drawing / 5) if snapshot.step else _PLAYING_SECONDS
+        )
+        if rate == math.inf:
+            return left
+        self._steps_due += rate * min(now - self._counted_at, max(0.25, 1 / rate))
+        self._counted_at = now
+        steps, self._steps_due = divmod(self._steps_due, 1)
+        if not steps:
+            self._timer.start(math.ceil(1000 * (1 - self._steps_due) / rate))
+        return min(int(steps), left)
+
+    def _show(self, frame: Frame) -> None:
+        snapshot, was_catching_up = frame.snapshot, self.catching_up
+        if self._asked_to_play and not (self.playing or self._outdated):
+            return  # Paused meanwhile: stay at the picture that the user paused on.
+        self.catching_up = None
+        if snapshot is None:
+            if not self._outdated:
+                self.pause()
+        elif not self._asked_to_play:
+            self.catching_up = snapshot.step / frame.goal if snapshot.step < frame.goal else None
+        elif not self._outdated:
+            self.point = snapshot.plan.epochs_at(snapshot.step)
+
+        self._frames += 1
+        new_dataset = frame.dataset is not self.dataset
+        self.dataset, self.snapshot, self.trouble = frame.dataset, snapshot, frame.dataset.trouble
+        self._timer.stop()
+        if self._outdated or self.catching_up is not None:
+            self._timer.start(0)
+        elif self.playing:
+            spare = _FRAME_SECONDS - (time.perf_counter() - self._asked_at)
+            self._timer.start(0 if self.speed == "max" else max(0, int(1000 * spare)))
+        if new_dataset:
+            self.dataset_changed.emit()
+        if self.catching_up != was_catching_up:
+            self.changed.emit()
+        self.frame_shown.emit()
+
+    def _give_up(self, reason: str) -> None:
+        self.stop()
+        self._cache = RunCache()
+        self.dataset = self.snapshot = self.catching_up = None
+        self.trouble = f"{reason} Press Play, or change a setting, to try again."
+        self.changed.emit()
+        self.dataset_changed.emit()
+        self.frame_shown.emit()

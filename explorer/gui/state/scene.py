@@ -1,0 +1,83 @@
+"""What the views are set to show. It lives here, not in them, so that it outlasts them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.arrays import Matrix
+from explorer.engine.problem import Problem
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.comparison.pins import MOST_PINS, Pin
+
+PIN_NAMES = "ABCD"[:MOST_PINS]
+
+
+class TypedText(NamedTuple):
+    """A text from outside the corpus, to be marked on the map."""
+
+    problem: Problem
+    inputs: Matrix
+    """(1, the problem's features)"""
+    name: str
+
+
+class Scene(QObject):
+    changed = Signal()
+    followed = Signal()
+    """After `changed`, once every view has followed it."""
+    pins_changed = Signal()
+    map_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.choices: dict[str, Any] = {}
+        """Plain JSON values by name, such as "tab" and "look". What is absent has its default."""
+        self.pins: dict[str, Pin] = {}
+        self.typed_text: TypedText | None = None
+        self.preview: Snapshot | None = None
+        """What the map shows in place of the snapshot of the same step, such as its start."""
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.choices.get(name, default)
+
+    def set(self, name: str, value: Any) -> None:
+        """None puts the default back."""
+        if value != self.choices.get(name):
+            self.choices = {**self.choices, name: value}
+            if value is None:
+                del self.choices[name]
+            self._announce()
+
+    def toggle(self, name: str, value: Any = True) -> None:
+        self.set(name, None if self.get(name) == value else value)
+
+    def replace(self, choices: Mapping[str, Any], pins: Mapping[str, Pin]) -> None:
+        self.choices = {name: value for name, value in choices.items() if value is not None}
+        self.pins = dict(pins)
+        self.pins_changed.emit()
+        self._announce()
+
+    def pin(self, snapshot: Snapshot | None) -> None:
+        free = [name for name in PIN_NAMES if name not in self.pins]
+        if snapshot and free:
+            self.pins = dict(sorted({**self.pins, free[0]: Pin.of(snapshot)}.items()))
+            self.pins_changed.emit()
+
+    def unpin(self, *names: str) -> None:
+        self.pins = {name: pin for name, pin in self.pins.items() if name not in names}
+        self.pins_changed.emit()
+
+    def show_typed_text(self, typed_text: TypedText | None) -> None:
+        if typed_text is not self.typed_text:
+            self.typed_text = typed_text
+            self.map_changed.emit()
+
+    def show_preview(self, preview: Snapshot | None) -> None:
+        if preview is not self.preview:
+            self.preview = preview
+            self.map_changed.emit()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.followed.emit()

@@ -1,0 +1,50 @@
+"""The base of the tab's cards."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import SignalInstance
+
+from explorer.corpus.corpus import LabelClass
+from explorer.explain.evaluation import Cell, Evaluation
+from explorer.gui.state.state import State
+from explorer.gui.widgets.view import Card
+
+CELL = "evaluate.cell"
+"""In the scene: the names of the true and the predicted class whose texts are listed."""
+
+
+class EvaluationCard(Card):
+    def __init__(self, state: State, *watched: SignalInstance) -> None:
+        super().__init__(state, *watched)
+        self.evaluation: Evaluation | None = None
+
+    def show_evaluation(self, evaluation: Evaluation) -> None:
+        self.evaluation = evaluation
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if self.evaluation:
+            self.present(self.evaluation)
+
+    def present(self, evaluation: Evaluation) -> None:
+        raise NotImplementedError
+
+    def chosen_cell(self, evaluation: Evaluation) -> Cell | None:
+        match self.state.scene.get(CELL):
+            case [actual, predicted] if (
+                actual in evaluation.names and predicted in evaluation.names
+            ):
+                return evaluation.names.index(actual), evaluation.names.index(predicted)
+        return None
+
+
+def has_long_names(names: Iterable[str]) -> bool:
+    return any(len(name) > 14 for name in names)
+
+
+def styles_of(evaluation: Evaluation) -> tuple[LabelClass | None, ...]:
+    """The marks of the matrix's rows. The absence of a label is grey."""
+    snapshot = evaluation.snapshot
+    if snapshot.problem.multi_label and evaluation.focus is not None:
+        return None, snapshot.dataset.styles[evaluation.focus]
+    return tuple(snapshot.dataset.corpus.class_named[name] for name in evaluation.names)

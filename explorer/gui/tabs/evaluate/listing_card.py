@@ -1,0 +1,160 @@
+"""The most confident mistakes, or the texts of one cell of the matrix."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
+
+from explorer.arrays import Indices
+from explorer.engine.losses import calibrated
+from explorer.explain.evaluation import Evaluation
+from explorer.gui.phrasing import as_tooltip, counted, number, one_line
+from explorer.gui.state.state import State
+from explorer.gui.tabs.evaluate.card import CELL, EvaluationCard, has_long_names, styles_of
+from explorer.gui.theme.marks import Mark, paint_mark
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, label
+from explorer.gui.widgets.models import ROOT, Index, Role
+from explorer.gui.widgets.painted import RIGHT, write
+
+
+class ListingModel(QAbstractListModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.evaluation: Evaluation | None = None
+        self.texts: Indices = np.zeros(0, np.intp)
+        """Places in the evaluation's arrays."""
+        self.long_names = False
+        """Whether the true and the predicted class need a line each."""
+
+    @property
+    def rows(self) -> Indices:
+        return self.evaluation.rows[self.texts] if self.evaluation else self.texts
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.texts)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not self.evaluation:
+            return None
+        row = self.evaluation.rows[self.texts[index.row()]]
+        text = self.evaluation.snapshot.dataset.corpus.texts[row]
+        if role == Role.ToolTipRole:
+            return as_tooltip(f"{one_line(text, 1000)}\n{', '.join(self.verdict(index.row()))}")
+        return one_line(text) if role == Role.DisplayRole else None
+
+    def verdict(self, place: int) -> tuple[str, str]:
+        evaluation, text = self.evaluation, self.texts[place]
+        assert evaluation is not None
+        actual, predicted = (
+            one_line(evaluation.names[side[text]], 60)
+            for side in (evaluation.actual, evaluation.predicted)
+        )
+        right = evaluation.actual[text] == evaluation.predicted[text]
+        return actual, f"predicted {'rightly' if right else predicted}"
+
+
+class EntryPainter(QStyledItemDelegate):
+    """Two lines of the text, above its true and predicted class."""
+
+    def __init__(self, parent: QTableView, model: ListingModel) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        t, evaluation, box = theme(), self._model.evaluation, QRectF(option.rect)
+        if evaluation is None:
+            return
+        text, line = self._model.texts[index.row()], t.px(17)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, QColor(t.accent_wash))
+        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(t.line))
+        box.adjust(t.px(4), t.px(5), -t.px(6), -t.px(5))
+        words, small = _broken(index.data(), box.width(), option), t.font("small")
+        place = QRectF(box.left(), box.top() + line / 2 * (2 - len(words)), box.width(), line)
+        for some in words:
+            write(painter, place, some, t.ink)
+            place.translate(0, line)
+        mark = Mark(styles_of(evaluation)[evaluation.actual[text]])
+        paint_mark(painter, QPointF(box.left() + t.px(5), place.center().y()), t.px(4), mark)
+        place.setLeft(box.left() + t.px(15))
+        actual, answer = self._model.verdict(index.row())
+        if self._model.long_names:
+            write(painter, place, actual, t.muted, small)
+            place.translate(0, line)
+        else:
+            answer = f"{actual}, {answer}"
+        write(painter, place.adjusted(0, 0, -t.px(62), 0), answer, t.muted, small)
+        write(painter, place, f"p = {number(evaluation.probability(text))}", t.muted, small, RIGHT)
+
+
+def _broken(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
+    """The text as one line if it fits, or else as the line that does and the rest."""
+    fitted = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+    if fitted == text:
+        return [text]
+    end = fitted.rfind(" ") + 1 or len(fitted) - 1
+    return [text[:end], text[end:]]
+
+
+class ListingCard(EvaluationCard):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.scene.changed, state.selection_changed)
+        self._listed: object = None
+        self.table = table = QTableView(showGrid=False)
+        self.model = ListingModel(table)
+        table.setModel(self.model)
+        table.setItemDelegate(EntryPainter(table, self.model))
+        table.setAccessibleName("Texts listed")
+        table.setTabKeyNavigation(False)
+        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.horizontalHeader().hide()
+        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        table.verticalHeader().hide()
+        table.selectionModel().selectionChanged.connect(self._chosen)
+        self.back = button("All mistakes", lambda: state.scene.set(CELL, None), "link")
+        self.note = label("", "note", wrap=True)
+        self.fill("Most confident mistakes", [None, self.back], self.note, (table, 1))
+
+    def present(self, evaluation: Evaluation) -> None:
+        cell, model, bar = self.chosen_cell(evaluation), self.model, self.table.verticalScrollBar()
+        if evaluation is not model.evaluation or cell != self._listed:
+            scrolled = bar.value() if cell == self._listed else 0
+            model.beginResetModel()
+            model.evaluation, model.texts, self._listed = evaluation, evaluation.listing(cell), cell
+            model.long_names = has_long_names(evaluation.names)
+            model.endResetModel()
+            height = theme().px(79 if model.long_names else 62)
+            self.table.verticalHeader().setDefaultSectionSize(height)
+            bar.setValue(scrolled)
+        self.title.setText("Texts of the cell" if cell else "Most confident mistakes")
+        self.back.setVisible(cell is not None)
+        amount, names = len(model.texts), [one_line(name, 40) for name in evaluation.names]
+        if cell:
+            note = f"{counted(amount, 'text')}: “{names[cell[0]]}”, predicted “{names[cell[1]]}”."
+        else:
+            about = f" about “{names[1]}”" if evaluation.snapshot.problem.multi_label else ""
+            note = f"{counted(amount, 'mistake')}{about}."
+        snapshot = evaluation.snapshot
+        if amount and calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
+            note += " p is the probability of the answer given."
+        elif amount:
+            note += " Under this loss, p is a squashed score, not a calibrated probability."
+        self.note.setText(note)
+        places = np.flatnonzero(model.rows == self.state.selected_row)
+        if not len(places):
+            self.table.clearSelection()
+        elif not self.table.selectionModel().isRowSelected(int(places[0])):
+            self.table.setCurrentIndex(model.index(int(places[0])))
+
+    def _chosen(self) -> None:
+        if indexes := self.table.selectionModel().selectedIndexes():
+            self.state.select_row(int(self.model.rows[indexes[0].row()]))

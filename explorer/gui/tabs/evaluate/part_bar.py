@@ -1,0 +1,104 @@
+"""Which texts are judged, the seal on the test set, and the ways to take the model away."""
+
+from PySide6.QtCore import Signal
+
+from explorer.corpus.corpus import Part
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.evaluation import same_model
+from explorer.gui.phrasing import as_tooltip, counted
+from explorer.gui.state.state import State
+from explorer.gui.tabs.evaluate.exporting import Exporting
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.view import View
+
+_PART = "evaluate.part"
+_NO_TEST = (
+    "There is no test set. On the Train tab, set Test share under More; or open a test file "
+    "with your texts from the File menu."
+)
+
+
+class PartBar(View):
+    part_changed = Signal()
+
+    def __init__(self, state: State) -> None:
+        player = state.player
+        super().__init__(state, player.frame_shown, player.changed, state.scene.changed)
+        self.setProperty("role", "card")
+        self._unsealed_for: Snapshot | None = None
+        """Not in the scene, so that nothing but the user's click opens the test set."""
+        self._on_test = False
+        shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
+        self.parts = Choices({part: part.name.capitalize() for part in shown})
+        self.parts.chosen.connect(self._choose)
+        self.unseal = button("Unseal the test set", self._unseal, "link")
+        self.about = Readout()
+        exporting = Exporting(self, state)
+        self.exports = (
+            button("Predict a file…", exporting.predict, tip="Classify a file's texts, as CSV"),
+            button("Save the model…", exporting.save_model, tip="For sgd-explorer predict"),
+        )
+        layout = row(self.parts, self.unseal, (self.about, 1), *self.exports)
+        layout.setContentsMargins(10, 7, 10, 7)
+        self.setLayout(layout)
+
+    def part(self, snapshot: Snapshot) -> Part:
+        """The part to judge. The seal closes as soon as the model or the texts are others."""
+        if self._unsealed_for and not same_model(self._unsealed_for, snapshot):
+            self._unsealed_for, self._on_test = None, False
+        if self._on_test:
+            return Part.TEST
+        if self.state.scene.get(_PART) == "training" or not len(snapshot.problem.validation):
+            return Part.TRAINING
+        return Part.VALIDATION
+
+    def refresh(self) -> None:
+        snapshot = self.state.snapshot
+        for control in (self.parts, self.unseal, *self.exports):
+            control.setEnabled(snapshot is not None)
+        if snapshot is None:
+            self.parts.buttons[Part.TEST].hide()
+            self.about.show_text("")
+            return
+        problem, part = snapshot.problem, self.part(snapshot)
+        tests, sealed = len(problem.test), self._unsealed_for is None
+        self.parts.show_value(part)
+        self.parts.buttons[Part.VALIDATION].setEnabled(len(problem.validation) > 0)
+        self.parts.buttons[Part.TEST].setVisible(not sealed)
+        self.unseal.setVisible(sealed)
+        self.unseal.setEnabled(not (tests and self.state.player.playing))
+        self.unseal.setText(f"Unseal {counted(tests, 'test text')}" if tests else "No test set?")
+        self.unseal.setAccessibleName(self.unseal.text())
+        tip = "Pause, and look once, when every choice is made." if tests else _NO_TEST
+        self.unseal.setToolTip(as_tooltip(tip))
+        self.about.show_text(*_about(snapshot, part))
+
+    def _choose(self, part: Part) -> None:
+        self._on_test = part == Part.TEST
+        if not self._on_test:
+            self.state.scene.set(_PART, "training" if part == Part.TRAINING else None)
+        self.invalidate()
+        self.part_changed.emit()
+
+    def _unseal(self) -> None:
+        snapshot = self.state.snapshot
+        if snapshot and len(snapshot.problem.test):
+            self._unsealed_for = snapshot
+            self._choose(Part.TEST)
+        else:
+            self.state.tell(_NO_TEST)
+
+
+def _about(snapshot: Snapshot, part: Part) -> tuple[str, str]:
+    t = theme()
+    if part == Part.TRAINING:
+        why = "" if len(snapshot.problem.validation) else "There are no validation texts. "
+        return f"{why}These are training texts, so the figures flatter the model.", t.danger
+    if part == Part.TEST:
+        return "Test texts: report these figures, but tune nothing by them.", t.accent
+    if not (snapshot.weights.any() or snapshot.bias.any()):
+        return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
+    return "Validation texts, which the model never learns from.", t.muted

@@ -1,0 +1,65 @@
+"""The Evaluate tab: how good the model of this step is."""
+
+from PySide6.QtWidgets import QSizePolicy
+
+from explorer.explain.evaluation import Evaluation, evaluate
+from explorer.gui.state.state import State
+from explorer.gui.tabs.evaluate.cautions import Cautions
+from explorer.gui.tabs.evaluate.listing_card import ListingCard
+from explorer.gui.tabs.evaluate.matrix_card import LABEL, MatrixCard
+from explorer.gui.tabs.evaluate.part_bar import PartBar
+from explorer.gui.tabs.evaluate.scores_card import ScoresCard
+from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard, threshold_of
+from explorer.gui.widgets.basics import column, holder, message, row
+from explorer.gui.widgets.transport import Transport
+from explorer.gui.widgets.view import AskingView
+
+
+class EvaluateTab(AskingView):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "evaluation")
+        self.evaluation: Evaluation | None = None
+        self.bar = PartBar(state)
+        self.bar.part_changed.connect(self.invalidate)
+        self.scores, self.matrix = ScoresCard(state), MatrixCard(state)
+        self.threshold, self.listing = ThresholdCard(state), ListingCard(state)
+        self._cards = (self.scores, self.matrix, self.threshold, self.listing)
+        for card in self._cards:
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        figures = column((row((self.scores, 5), (self.matrix, 6)), 1), (self.threshold, 1))
+        self.body = holder(row((figures, 7), (self.listing, 3)))
+        self.message = message()
+        transport = Transport(state)
+        transport.accuracy.hide()  # It knows neither the part nor the threshold chosen here.
+        self.cautions = Cautions(self, state)
+        self.setLayout(
+            column(self.bar, self.cautions, (self.body, 1), (self.message, 1), transport, margin=8)
+        )
+        self._show_nothing("Evaluating…")
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.snapshot
+        self.cautions.show_dataset(state.dataset)
+        if snapshot is None:
+            self.forget()
+            self._show_nothing(state.player.trouble)
+            return
+        question = (snapshot, self.bar.part(snapshot), threshold_of(state), state.scene.get(LABEL))
+        self.ask(question, evaluate(*question))
+        if self.stopped:
+            cure = "Take a step, or choose other texts above, to evaluate again."
+            self._show_nothing(f"{self.stopped} {cure}")
+
+    def take(self, answer: Evaluation) -> None:
+        self.evaluation = answer
+        self.message.hide()
+        self.body.show()
+        self.threshold.setVisible(answer.ranking is not None)
+        for card in self._cards:
+            card.show_evaluation(answer)
+
+    def _show_nothing(self, reason: str) -> None:
+        self.evaluation = None
+        self.body.hide()
+        self.message.setText(reason)
+        self.message.show()

@@ -1,0 +1,80 @@
+"""How the chosen smoothing works, with the numbers to check it by hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from explorer.explain.language.next_word import NextWord
+from explorer.explain.language.smoothings import worked_sum
+from explorer.explain.language.study import Study
+from explorer.gui.phrasing import brief, counted, one_line
+from explorer.gui.tabs.language.wording import METHODS
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, holder, label, scrolling
+from explorer.gui.widgets.figures import Figures
+from explorer.gui.widgets.formula import Formula, Typeset
+from explorer.language.smoothing import AddK, ClassBased, Discounted, GoodTuring
+
+
+class MethodCard(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.idea = label("", "title"), label("", "muted", wrap=True)
+        self.formula = Formula()
+        self.table = Figures()
+        self.symbols = label("", "muted", wrap=True)
+        self.sums = label(wrap=True)
+        parts = self.title, self.idea, self.formula, self.table, self.symbols, self.sums
+        self.setLayout(column(scrolling(holder(column(*parts, None, spacing=12)))))
+
+    def show_method(self, study: Study, found: NextWord, formulas: Sequence[Typeset]) -> None:
+        method, model = METHODS[study.settings.lm_smoothing], study.model
+        self.title.setText(method.name)
+        self.idea.setText(method.idea)
+        self.formula.show_lines([[formula] for formula in formulas])
+        self.formula.setFixedHeight(theme().px(sum(own.height + 8 for own in formulas)))
+        self.table.show_rows(rows := _table(study))
+        self.table.setVisible(bool(rows))
+        self.symbols.setText("\n".join(_symbols(study, found)))
+        sums = [
+            f"{kind}: “{one_line(study.material.vocabulary[word], 30)}”\n"
+            f"{worked_sum(model, found.context, word)} = {brief(found.smoothed[word])}"
+            for kind, words in (("Seen", found.seen), ("Unseen", found.unseen))
+            for word in words[:1].tolist()
+        ]
+        self.sums.setText("\n\n".join(sums))
+
+
+def _table(study: Study) -> list[tuple[str, str, str]]:
+    model = study.model
+    if isinstance(model, GoodTuring):
+        adjusted = model.adjusted(np.arange(len(model.counts_of_counts), dtype=float))
+        return [("c", "N[c]", "c*")] + [
+            (str(count), f"{grams:,}" if grams < 1e13 else brief(grams), brief(adjusted[count]))
+            for count, grams in enumerate(model.counts_of_counts)
+        ]
+    if isinstance(model, ClassBased):
+        words = study.material.vocabulary
+        return [("Class", "Words", "Commonest")] + [
+            (name, f"{len(members):,}", words[members[0]] if len(members) else "–")
+            for name, members in model.classes
+        ]
+    return []
+
+
+def _symbols(study: Study, found: NextWord) -> list[str]:
+    model = study.model
+    if isinstance(model, GoodTuring):
+        return ["P is a word's c* over the sum of c* for all V words."]
+    if isinstance(model, ClassBased):
+        return [
+            "c′ and C′ count classes in place of words",
+            f"V′ = {counted(model.between.grams.size, 'class', 'classes')}",
+        ]
+    lines = ["c is the word's count after this context", f"C = {found.total:,}, the sum of every c"]
+    if isinstance(model, Discounted):
+        lines.append(f"T = {counted(found.followers, 'seen word')}")
+    if isinstance(model, AddK | Discounted):
+        lines.append(f"V = {len(found.counts):,} words in the vocabulary")
+    return lines

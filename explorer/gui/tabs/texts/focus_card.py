@@ -1,0 +1,207 @@
+"""One text at a time: a key labels it and brings the next.
+
+The text shown is the selected text, and only the user changes that. A new ranking decides what
+comes next, never what is on screen.
+"""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QProgressBar
+
+from explorer.corpus.corpus import Labels, Part
+from explorer.corpus.search import find_classes
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.labelling_queue import Queue, Ranking, rank, scores_of
+from explorer.gui.phrasing import counted
+from explorer.gui.plots.map.callouts import verdict
+from explorer.gui.state import labelling
+from explorer.gui.state.state import State
+from explorer.gui.tabs.texts.keys import MOST_KEYS, Key, KeyPad
+from explorer.gui.tabs.texts.side_cards import Page, label_entries
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.legend import Legend
+from explorer.gui.widgets.painted import RIGHT, Readout
+from explorer.gui.widgets.view import Card
+
+_JOB = "rank texts"
+_SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+class FocusCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.corpus_changed, state.selection_changed)
+        self.queue = Queue()
+        self.labels, self.left = Legend(), label(role="muted")
+        self.order = Dropdown("Order", {False: "In file order", True: "Least sure first"})
+        self.order.setToolTip("Which text comes next")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Texts labelled")
+        self.text = Page("huge")
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.guess, self.last = Readout(), Readout(size="small", align=RIGHT)
+        self.pad = KeyPad()
+        self.name = QLineEdit(placeholderText="Type any class's name, then Enter")
+        self.name.setAccessibleName("Find a class")
+        self.name.setFixedWidth(theme().px(260))
+        self.back = button("←  Back", self.go_back, tip="The text before (Left)")
+        self.skip = button(
+            "Skip  →",
+            self.go_on,
+            tip="Go on to the next text (Right, or Enter once it has a label)",
+        )
+        moves = row(self.back, self.skip, (self.last, 1))
+        # Above the text, the keys are near its first line and stay still whatever its length.
+        keys = column(self.pad, row((self.guess, 1), self.name), spacing=10)
+        body = column(keys, (self.text, 1), moves, spacing=24, margin=16)
+        self.fill("Text", [(self.labels, 1), self.left, self.order], self.progress, (body, 1))
+
+        self._ranked: Snapshot | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.order.chosen.connect(self._order_chosen)
+        self.pad.chosen.connect(self.give)
+        self.name.textChanged.connect(self._show_keys)
+        state.player.frame_shown.connect(self._follow_model)
+        state.opened.connect(self._opened)
+
+    def start(self) -> None:
+        """Come to a text that waits, unless the user has selected one."""
+        if self.state.selected_row is None:
+            self.go_on()
+
+    def go_on(self) -> None:
+        self.state.select_row(self.queue.leave(self.state.corpus, self.state.selected_row))
+
+    def go_back(self) -> None:
+        self.state.select_row(self.queue.back(self.state.corpus, self.state.selected_row))
+
+    def give(self, answer: Labels) -> None:
+        state, at = self.state, self.state.selected_row
+        self._stop_typing()
+        if at is not None:
+            labelling.give(state, [at], answer)
+            now = labelling.label_names(state.corpus.labels[at])
+            self.last.show_text(f"Text {at + 1:,}: {now} · Ctrl+Z undoes", theme().muted)
+            if answer is not None and not labelling.toggles(state.corpus, answer):
+                self.go_on()
+
+    def refresh(self) -> None:
+        corpus, at = self.state.corpus, self.state.selected_row
+        waiting = len(corpus) - corpus.labelled_count
+        self.title.setText("One at a time" if at is None else f"Text {at + 1:,}")
+        self.labels.show_entries([] if at is None else label_entries(corpus, at))
+        self.left.setText(f"{waiting:,} to go")
+        self.progress.setRange(0, max(1, len(corpus)))
+        self.progress.setValue(corpus.labelled_count)
+        if not len(corpus):
+            advice = "There are no texts yet. Add some in the table."
+        elif waiting:
+            advice = f"{counted(waiting, 'text')} to go. Press → to go on."
+        else:
+            advice = "Every text is labelled. See the model in the Train tab."
+        self.text.show_text(None if at is None else corpus.texts[at], advice)
+        self.skip.setText("Skip  →" if at is not None and corpus.labels[at] is None else "Next  →")
+        self.name.setVisible(not all(map(labelling.key_of, corpus.classes)))
+        if self.state.history.following:
+            self.last.show_text("")
+        self._show_keys()
+        self._follow_model()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, character, state = event.key(), labelling.typed(event), self.state
+        if self.name.hasFocus():
+            if key == Qt.Key.Key_Escape:
+                self._stop_typing()
+            elif key in ENTER_KEYS and self.name.text() and self.pad.keys:
+                self.give(self.pad.keys[0].answer)
+        elif key == Qt.Key.Key_Right:
+            self.go_on()
+        elif key == Qt.Key.Key_Left:
+            self.go_back()
+        elif key in ENTER_KEYS:
+            if state.selected_row is None or state.corpus.labels[state.selected_row] is not None:
+                self.go_on()
+        elif key in _SCROLL:
+            self.text.keyPressEvent(event)
+        elif character.strip() and not character.isdigit() and self._starts_a_name(character):
+            self.name.setFocus()
+            self.name.setText(character)
+        else:
+            super().keyPressEvent(event)
+
+    def _starts_a_name(self, character: str) -> bool:
+        return self.name.isVisible() and character not in labelling.keyed_answers(self.state.corpus)
+
+    def _stop_typing(self) -> None:
+        self.name.clear()
+        self.setFocus()
+
+    def _show_keys(self) -> None:
+        corpus, at, query = self.state.corpus, self.state.selected_row, self.name.text()
+        held = None if at is None else corpus.labels[at]
+        offered = [(cap, each) for cap, each in labelling.answers(corpus) if each is not None]
+        room = min(len(offered), MOST_KEYS if corpus.multi_label else MOST_KEYS - 1)
+        if query:
+            found = enumerate(find_classes(corpus, query)[:room])
+            offered = [("" if place else "Enter", (each.name,)) for place, each in found]
+        keys = [
+            Key(cap, each, corpus.class_named[each[0]], each[0] in (held or ()))
+            if each
+            else Key(cap, each, None, held == ())
+            for cap, each in offered
+            if cap or query
+        ]
+        self.pad.show_keys(keys, room)
+        self.pad.setVisible(at is not None)
+        if query:
+            self.last.show_text("" if keys else "No class matches. Esc goes back.", theme().danger)
+
+    def _follow_model(self) -> None:
+        if not self.isVisible():
+            return
+        self.guess.show_text(self._guess(), theme().muted)
+        snapshot, worker = self.state.snapshot, self.state.worker
+        wanted = self.order.value and snapshot is not self._ranked
+        if wanted and snapshot and _JOB not in worker.jobs:
+            self._ranked = snapshot
+            worker.submit(_JOB, rank(snapshot), self._take_ranking)
+
+    def _guess(self) -> str:
+        state, at, snapshot = self.state, self.state.selected_row, self.state.snapshot
+        if at is None:
+            return ""
+        if not state.corpus.classes:
+            return "Make the classes first: type a name on the left and press Enter."
+        if state.corpus.parts[at] == Part.TEST:
+            return "This is a sealed test text, so the model does not guess."
+        if snapshot is None:
+            return "The model will guess once texts of two classes are labelled."
+        if (scores := scores_of(snapshot, state.corpus, at)) is not None:
+            return f"The model guesses {verdict(snapshot, scores)}"
+        return "The model will guess after your next label." if snapshot.untrained else ""
+
+    def _take_ranking(self, ranking: Ranking) -> None:
+        self.queue.ranking = ranking
+        self._follow_model()
+
+    def _order_chosen(self, least_sure: bool) -> None:
+        self._forget_ranking()
+        if least_sure:
+            labelling.ensure_model(self.state)
+        self.setFocus()
+        self._follow_model()
+
+    def _forget_ranking(self) -> None:
+        self.state.worker.drop(_JOB)
+        self.queue.ranking = self._ranked = None
+
+    def _opened(self) -> None:
+        self._forget_ranking()
+        self.queue = Queue()
+        self.last.show_text("")
+        self.name.clear()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_model()

@@ -1,0 +1,77 @@
+"""The corpus as a table. A cell is looked up only when it is painted."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+
+from explorer.corpus.corpus import Corpus, Part
+from explorer.experiment.dataset import Dataset
+from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.state.labelling import label_names
+from explorer.gui.widgets.models import ROOT, Index, Role
+
+NUMBER, TEXT, LABEL, PART = range(4)
+HEADINGS = ("No.", "Text", "Label", "Part")
+
+
+class TextsModel(QAbstractTableModel):
+    """A *row* is a text's place in the corpus, and a *line* is its place in the table."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.corpus = Corpus()
+        self.dataset: Dataset | None = None
+        self.rows: Sequence[int] = ()
+        """The row of each line, in rising order."""
+        self._headings: tuple[str, ...] = HEADINGS
+
+    def show_rows(self, corpus: Corpus, rows: Sequence[int]) -> None:
+        self.beginResetModel()
+        self.corpus, self.rows, self._headings = corpus, rows, (*HEADINGS, *corpus.columns)
+        self.endResetModel()
+
+    def line_of(self, row: int | None) -> int | None:
+        if row is None:
+            return None
+        line = bisect_left(self.rows, row)
+        return line if line < len(self.rows) and self.rows[line] == row else None
+
+    def cell(self, row: int, column: int) -> str:
+        if column == NUMBER:
+            return f"{row + 1:,}"
+        if column == TEXT:
+            return self.corpus.texts[row]
+        if column == LABEL:
+            return label_names(self.corpus.labels[row])
+        if column == PART:
+            return self._part(row)
+        return self.corpus.columns[self._headings[column]][row]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._headings)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return one_line(self.cell(self.rows[index.row()], index.column()), 400)
+        if role == Role.ToolTipRole and index.column() not in (NUMBER, TEXT, PART):
+            return as_tooltip(one_line(self.cell(self.rows[index.row()], index.column()), 1500))
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal:
+            return one_line(self._headings[section], 60)
+        return None
+
+    def _part(self, row: int) -> str:
+        # The dataset follows an edit a moment later, so its rows may be those of other texts.
+        if self.dataset is None or self.dataset.source.texts is not self.corpus.texts:
+            return ""
+        part = Part(self.dataset.parts[row])
+        return "" if part == Part.UNUSED else part.name.lower()

@@ -1,0 +1,113 @@
+"""The small cards beside the table: where the texts come from, new texts, and the selected one."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QPlainTextEdit
+
+from explorer.corpus.corpus import Corpus
+from explorer.gui.state.labelling import label_names
+from explorer.gui.state.state import State
+from explorer.gui.tabs.texts.table import TextsTable
+from explorer.gui.theme.marks import Mark
+from explorer.gui.theme.theme import Size, theme
+from explorer.gui.widgets.basics import ENTER_KEYS, button, label
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.view import Card
+
+
+class AboutCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.description = label(role="note", wrap=True)
+        self.fill("About these texts", [None], self.description)
+
+    def show_description(self, description: str) -> None:
+        """With nothing to say, the card gives its room to the classes."""
+        self.description.setText(description)
+        self.setVisible(bool(description))
+
+
+class _Box(QPlainTextEdit):
+    entered = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.entered.emit()
+        else:
+            self.insertPlainText("\n")
+            self.ensureCursorVisible()
+
+
+class AddCard(Card):
+    added = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.corpus_changed)
+        self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
+        self.box.setAccessibleName("New texts, one a line")
+        self.add = button("Add", self._add, "primary", tip="Add these texts (Ctrl+Enter)")
+        self.add.setEnabled(False)
+        self.box.entered.connect(self.add.click)
+        self.box.textChanged.connect(self._typed)
+        self.fill("New texts", [None, self.add], (self.box, 1))
+
+    def refresh(self) -> None:
+        if self.box.toPlainText() != self.state.new_texts:
+            self.box.setPlainText(self.state.new_texts)
+
+    def _typed(self) -> None:
+        self.state.set_new_texts(self.box.toPlainText())
+        self.add.setEnabled(bool(self.state.new_texts.strip()))
+
+    def _add(self) -> None:
+        first = len(self.state.corpus)
+        if self.state.add_new_texts():
+            self.state.select_row(first)
+            self.added.emit()
+
+
+def label_entries(corpus: Corpus, row: int) -> list[Entry]:
+    labels = corpus.labels[row]
+    entries = [Entry(Mark(corpus.class_named[name]), name) for name in labels or ()]
+    return entries or [Entry(Mark(None), label_names(labels))]
+
+
+class Page(QPlainTextEdit):
+    """A text to read, which keeps its place until another is shown."""
+
+    def __init__(self, size: Size) -> None:
+        super().__init__(readOnly=True)
+        self._shown = ""
+        self.setAccessibleName("The selected text")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        pixels = theme().font(size).pixelSize()
+        self.setStyleSheet(f"QPlainTextEdit {{ border: none; padding: 0; font-size: {pixels}px }}")
+        self.document().setDocumentMargin(0)
+
+    def show_text(self, text: str | None, otherwise: str) -> None:
+        self.setPlaceholderText(otherwise if text is None else "")
+        if (text or "") != self._shown:
+            self._shown = text or ""
+            self.setPlainText(self._shown)
+
+
+class ReaderCard(Card):
+    def __init__(self, state: State, table: TextsTable) -> None:
+        changes = (state.corpus_changed, state.selection_changed, table.texts.modelReset)
+        super().__init__(state, *changes, table.row_chosen)
+        self._table = table
+        self.labels = Legend()
+        self.others = label(role="note")
+        self.text = Page("large")
+        self.fill("Selected text", [(self.labels, 1), self.others], (self.text, 1))
+
+    def refresh(self) -> None:
+        corpus, row = self.state.corpus, self.state.selected_row
+        count = self._table.selected_count()
+        self.title.setText("Selected text" if row is None else f"Text {row + 1:,}")
+        self.others.setText(f"A label goes to all {count:,} selected texts" if count > 1 else "")
+        self.labels.show_entries([] if row is None else label_entries(corpus, row))
+        text = None if row is None else corpus.texts[row]
+        self.text.show_text(text, "Select a text to read it in full.")

@@ -1,0 +1,169 @@
+"""The curves, the choice of what they show, and advice when the run has gone wrong."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu
+
+from explorer.experiment.advice import Advice, advise, symptom_of
+from explorer.experiment.experiment import Experiment, for_whole_run
+from explorer.experiment.settings import SHAPE_THE_RUN
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.notation import Notation
+from explorer.gui.phrasing import as_caption, as_tooltip, brief
+from explorer.gui.plots.curves import CurvesFigure
+from explorer.gui.state.state import State
+from explorer.gui.widgets.basics import add_action, button, column, holder, label, row
+from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.view import Card, View
+
+_JOB = "advice"
+_TRIAL_EPOCHS = 20
+"""A longer run is tried only this far, or as far as the user has gone."""
+_HEADLINES = {
+    "unstable": "This run is unstable.",
+    "one class": "Nearly all texts end up in one class.",
+}
+_SYMBOLS = {"learning_rate": "η", "strength": "λ"}
+_PHRASES = {
+    "scale": "scaled features",
+    "shuffle": "shuffling",
+    "values": "presence",
+    "batch_size": "batch size 1",
+}
+
+
+class AdviceBar(View):
+    """Looks at the model once an epoch. Only if that looks wrong does the worker try other runs."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.scene.changed)
+        self.text = label("", "warning", wrap=True)
+        self.cure = button("", self._apply, "link")
+        layout = row((self.text, 1), self.cure, spacing=4)
+        layout.setContentsMargins(10, 3, 4, 3)
+        self.box = holder(layout, "alert")
+        self.box.hide()
+        self.setLayout(column(self.box))
+        self.advice: Advice | None = None
+        self._experiment: Experiment | None = None
+        self._written: Notation | None = None
+        self._epoch = 0
+        """The last one looked at."""
+        self._tried = 0
+        """How many epochs the worker was asked to try."""
+
+    def refresh(self) -> None:
+        snapshot, scene = self.state.snapshot, self.state.scene
+        experiment = snapshot.experiment if snapshot else None
+        if experiment is not self._experiment:
+            if not _same_run(experiment, self._experiment):
+                self.state.worker.drop(_JOB)
+                self.advice, self._epoch, self._tried = None, 0, 0
+            self._experiment = experiment
+        # Every page of a lesson lists what it hides. There, as in a quiz, the room finds the fault.
+        if snapshot is None or scene.get("quiz") or scene.get("hidden") is not None:
+            self.box.hide()
+            return
+        epoch = snapshot.plan.seen(snapshot.step) // snapshot.plan.texts
+        if snapshot.stop and snapshot.stop.diverged and snapshot.step == snapshot.stop.step:
+            epoch += 1
+        if epoch and epoch != self._epoch and not self.advice:
+            self._epoch = epoch
+            self._look(snapshot)
+        if self.advice and self._written != (notation := self.state.notation):
+            self._written = notation
+            self._write(self.advice, snapshot.experiment.settings.epochs)
+        self.box.setVisible(bool(self.advice and epoch))
+
+    def _look(self, snapshot: Snapshot) -> None:
+        experiment = snapshot.experiment
+        if self._epoch <= self._tried or _JOB in self.state.worker.jobs:
+            return
+        model = snapshot.weights, snapshot.bias
+        if symptom_of(snapshot.problem, snapshot.settings, *model, snapshot.measures):
+            self._tried = min(experiment.settings.epochs, max(_TRIAL_EPOCHS, 2 * self._epoch))
+            trial = replace(experiment, settings=experiment.settings.changed(epochs=self._tried))
+            work = advise(trial, snapshot.dataset)
+            self.state.worker.submit(_JOB, work, self._take, quiet=True)
+
+    def _take(self, advice: Advice | None) -> None:
+        self.advice, self._written = advice, None
+        self.invalidate()
+
+    def _write(self, advice: Advice, epochs: int) -> None:
+        short = f"Tried for {self._tried:,} epochs" if self._tried < epochs else ""
+        self.text.setText(_HEADLINES[advice.symptom.kind])
+        self.text.setToolTip(as_tooltip(f"{short}. {advice.symptom.text}".removeprefix(". ")))
+        caption = " and ".join(self._phrase(*change) for change in advice.changes.items())
+        self.cure.setText(as_caption(f"Use {caption}"))
+        self.cure.setAccessibleName(self.cure.text())
+        self.cure.setToolTip(as_tooltip(f"{short or 'Tried'}: {advice.gain}."))
+        self.cure.setVisible(bool(advice.changes))
+
+    def _phrase(self, name: str, value: Any) -> str:
+        if name in _PHRASES:
+            return _PHRASES[name]
+        notation = self.state.notation
+        return f"{notation.plain(_SYMBOLS[name])} = {brief(notation.setting(name, value))}"
+
+    def _apply(self) -> None:
+        state = self.state
+        if self.advice:
+            state.rerun(for_whole_run(state.experiment, self.advice.changes), state.player.point)
+
+
+def _same_run(one: Experiment | None, other: Experiment | None) -> bool:
+    if one is None or other is None:
+        return False
+    same_texts = one.corpus is other.corpus and one.interventions == other.interventions
+    shaping = one.settings.differences(other.settings) & SHAPE_THE_RUN
+    return same_texts and not shaping and not one.settings.train_on_axes
+
+
+_EXTRAS = {"batch": "Each batch's loss, as dots", "penalty": "The penalty"}
+
+
+class CurvesCard(Card):
+    turn = 1
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.scene.changed)
+        self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})
+        self.measure.chosen.connect(lambda measure: state.scene.set("curves", measure))
+        self.figure = CurvesFigure()
+        self.plot = self.figure.plot
+        self.plot.step_clicked.connect(state.player.seek)
+        menu = QMenu(self)
+        self.extras = {
+            name: add_action(menu, text, partial(state.scene.toggle, f"curves.{name}"))
+            for name, text in _EXTRAS.items()
+        }
+        for action in self.extras.values():
+            action.setCheckable(True)
+        self.add = button("Add…", role="link", tip="Draw the batches' losses, or the penalty")
+        self.add.setMenu(menu)
+        self.advice = AdviceBar(state)
+        self.fill(
+            "Curves", [None, self.add, self.measure], (self.figure, 1), self.advice, spacing=2
+        )
+
+    def refresh(self) -> None:
+        state, scene = self.state, self.state.scene
+        measure = "accuracy" if scene.get("curves") == "accuracy" else "loss"
+        self.measure.show_value(measure)
+        extras = [name for name in _EXTRAS if scene.get(f"curves.{name}")]
+        for name, action in self.extras.items():
+            action.setChecked(name in extras)
+        self.extras["batch"].setEnabled(not scene.get("quiz"))
+        self.extras["penalty"].setEnabled(state.settings_now.penalty != "none")
+        self.add.setVisible(measure == "loss")
+        self.figure.show_run(
+            state.snapshot,
+            measure,
+            state.notation,
+            state.player.ghost,
+            quiz=bool(scene.get("quiz")),
+            extras=extras,
+        )

@@ -1,0 +1,118 @@
+"""The controls beside the Two features map: its axes, and whether the model sees only them."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+
+from explorer.features.tokens import tokens
+from explorer.features.vectors import Vocabulary
+from explorer.gui.phrasing import one_line
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import ENTER_KEYS, column, explain, holder, label
+from explorer.gui.widgets.bound import SceneSwitch, SwitchControl
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.view import View
+
+_PLANES = {"features": "Word lists", "pca": "Principal components", "centroids": "Class centroids"}
+_SETTINGS = {"x_feature": "Words across →", "y_feature": "Words up ↑"}
+
+
+class WordsBox(QPlainTextEdit):
+    """A list of words that is chosen by Enter, or by leaving the box."""
+
+    chosen = Signal(str)
+
+    def __init__(self, setting: str, name: str) -> None:
+        super().__init__(tabChangesFocus=True)
+        self.setObjectName(setting)
+        self.setAccessibleName(name)
+        self.setFont(theme().font("small"))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(theme().px(28))
+        explain(self, "Edit the words and press Enter. Empty the box for the most telling ones.")
+
+    def show_words(self, words: str) -> None:
+        if words != self.toPlainText() and not self.document().isModified():
+            self.setPlainText(words)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.clearFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.document().isModified():
+            self.document().setModified(False)
+            self.chosen.emit(self.toPlainText())
+
+
+class AxesPanel(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.settings_changed, state.player.dataset_changed)
+        self.plane = Dropdown("Axes", _PLANES)
+        self.plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.plane.chosen.connect(self._choose_plane)
+        self.boxes = [WordsBox(setting, name) for setting, name in _SETTINGS.items()]
+        lists = column(spacing=3)
+        for box in self.boxes:
+            box.chosen.connect(self._choose_words)
+            lists.addWidget(label(box.accessibleName(), "muted"))
+            lists.addWidget(box, 1)
+        self._lists = holder(lists)
+        self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
+        self.centroids = SceneSwitch(
+            state, "map.centroids", "Show the centroids", "Each class's mean, and the line halfway."
+        )
+        layout = column(
+            self.plane, self.on_axes, self.centroids, (self._lists, 100), None, spacing=4
+        )
+        self.setLayout(layout)
+        self.setFixedWidth(self.on_axes.sizeHint().width() + theme().px(4))
+
+    def refresh(self) -> None:
+        chosen, dataset = self.state.settings.plane, self.state.dataset
+        plane = dataset and dataset.map_layout and dataset.map_layout.plane
+        self.plane.show_value(chosen if chosen in _PLANES else "centroids")
+        self._lists.setVisible(chosen == "features")
+        for box, words in zip(self.boxes, plane.features if plane else (), strict=False):
+            box.show_words(", ".join(words))
+
+    def _choose_plane(self, plane: str) -> None:
+        self.state.change(plane=plane)
+
+    def _choose_words(self, typed: str) -> None:
+        if (dataset := self.state.dataset) is None:
+            return
+        known, unknown = _features_in(typed, dataset.vectors.vocabulary)
+        if known or not unknown:
+            self.state.change(**{self.sender().objectName(): ", ".join(known) or None})
+        if unknown:
+            self.state.complain(
+                f"Left out, as not in the vocabulary: {one_line(', '.join(unknown), 200)}. "
+                "An axis counts only what the training texts use."
+            )
+        self.invalidate()
+
+
+def _features_in(typed: str, vocabulary: Vocabulary) -> tuple[list[str], list[str]]:
+    """The features that are named, and the words that name none. Commas are optional."""
+
+    def named(text: str) -> str | None:
+        text = text.strip()
+        spellings = (text, f"[{text}]", " ".join(tokens(text, vocabulary.settings)[:1]))
+        alone = len(text.split()) == 1
+        return next((own for own in spellings[: 2 + alone] if own in vocabulary.column_of), None)
+
+    if "," in (whole := typed.strip()) and whole in vocabulary.column_of:
+        return [whole], []
+    known, unknown = [], []
+    for part in typed.replace("\n", ",").split(","):
+        for word in [part] if named(part) else part.split():
+            if feature := named(word):
+                known.append(feature)
+            else:
+                unknown.append(word)
+    return list(dict.fromkeys(known)), unknown

@@ -1,0 +1,162 @@
+"""The map, with the choice of what moves on it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
+
+from explorer.arrays import Floats, Indices
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.plots.map.boundary_drag import BoundaryDrag
+from explorer.gui.plots.map.centroids import draw_centroids, draw_halfway, training_centroids
+from explorer.gui.plots.map.figure import MapFigure
+from explorer.gui.plots.map.keyboard import MapKeys
+from explorer.gui.plots.map.motion import MapMotion
+from explorer.gui.plots.plot import Coordinates
+from explorer.gui.state import labelling
+from explorer.gui.state.state import State
+from explorer.gui.tabs.train.map_axes import AxesPanel
+from explorer.gui.widgets.basics import button, explain
+from explorer.gui.widgets.inputs import Choices, Dropdown
+from explorer.gui.widgets.view import Card
+
+MAPS = {
+    "exact": ("Texts move", "T", "Each text lies at its score, and the line stands still"),
+    "still": ("Line moves", "L", "The texts stand where the run ends, and the line swings in"),
+    "features": ("Two features", "F", "The textbook's picture: a model of just two numbers"),
+}
+
+
+class MapCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(
+            state,
+            state.player.frame_shown,
+            state.player.changed,
+            state.selection_changed,
+            state.scene.map_changed,
+            state.scene.changed,
+        )
+        self.figure = MapFigure()
+        self.plot = self.figure.plot
+        self.plot.row_clicked.connect(self._select)
+        self.plot.interactive = True
+        self.plot.overlays.append(self._draw_centroids)
+        self.motion = MapMotion(self.plot, state.player)
+        self.drag = BoundaryDrag(self.plot)
+        self.drag.moved.connect(state.drag_weights)
+        self.plot.zoom_changed.connect(self.invalidate)
+        MapKeys(self.plot)
+        self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()})
+        self.maps.setAccessibleName("Which map")
+        self.maps.chosen.connect(state.choose_map)
+        for plane, (_, key, meaning) in MAPS.items():
+            explain(self.maps.buttons[plane], f"{meaning} ({key})")
+            QShortcut(QKeySequence(key), self).activated.connect(partial(state.choose_map, plane))
+        self.focus = Dropdown("Class against the rest")
+        self.focus.chosen.connect(self._choose_focus)
+        self.axes = AxesPanel(state)
+        self.figure.beside.addWidget(self.axes)
+        self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
+        self.fill("Map", [self.maps, self.focus, None, self.fit], (self.figure, 1))
+        self.centroids: Floats | None = None
+        self._controls_for: object = ()
+        self._selection_for: object = ()
+        state.settings_changed.connect(self._show_choice)
+        self._show_choice()
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.pictured
+        self.plot.show_message("" if snapshot else self._why_empty())
+        self.plot.quiet, self.plot.typed_text = (
+            bool(state.scene.get("look")),
+            state.scene.typed_text,
+        )
+        self.fit.setVisible(self.plot.zoomed)
+        wanted = (state.dataset, bool(snapshot), state.scene.get("map.centroids"))
+        if wanted != self._controls_for:
+            self._controls_for = wanted
+            self._show_controls(snapshot)
+        if (
+            chosen := (state.dataset, state.selected_row, state.selected_feature)
+        ) != self._selection_for:
+            self._selection_for = chosen
+            self.plot.show_selection(
+                state.selected_row if self._up_to_date else None, self._rows_with_feature()
+            )
+        self.motion.show(snapshot)
+        self.figure.describe(state.selected_feature, earlier=snapshot is not state.snapshot)
+
+    def label_by_key(self, event: QKeyEvent) -> bool:
+        """Label the selected text, if the key is a label key."""
+        state, row = self.state, self.state.selected_row
+        keyed, character = labelling.keyed_answers(state.corpus), labelling.typed(event)
+        if character not in keyed or event.isAutoRepeat():
+            return False
+        if row is None or not self._up_to_date or self.plot.place_of(row) is None:
+            state.tell("Click a text on the map first, then press its class's number.")
+            return True
+        before = state.corpus.labels[row]
+        labelling.give(state, [row], keyed[character])
+        after = state.corpus.labels[row]
+        # A first label shows in the call-out. Anything else could be a slip that goes unseen.
+        if after != before and (before is not None or self.plot.called_out != row):
+            was, now = labelling.label_names(before), labelling.label_names(after)
+            state.tell(f"Text {row + 1:,} was “{was}” and is now “{now}”. Ctrl+Z undoes it.")
+        return True
+
+    @property
+    def _up_to_date(self) -> bool:
+        """For a moment after a deletion, the map's rows are those of other texts."""
+        dataset = self.state.dataset
+        return dataset is not None and dataset.source.texts is self.state.corpus.texts
+
+    def _why_empty(self) -> str:
+        dataset, trouble = self.state.dataset, self.state.player.trouble
+        if dataset and len(dataset.corpus) and not dataset.classes:
+            return f"{trouble}\nOr group them with no labels: Look closer → k-means."
+        return trouble
+
+    def _select(self, row: int | None) -> None:
+        if self._up_to_date:
+            self.state.select_row(row)
+
+    def _show_choice(self) -> None:
+        settings = self.state.settings
+        self.maps.show_value("features" if settings.has_fixed_axes else settings.plane)
+
+    def _show_controls(self, snapshot: Snapshot | None) -> None:
+        plane = snapshot and snapshot.map_layout.plane
+        self.axes.setVisible(plane is not None)
+        wanted = self.state.scene.get("map.centroids")
+        self.centroids = training_centroids(snapshot) if snapshot and plane and wanted else None
+        # Only with one scale is the halfway line seen to be at right angles.
+        self.plot.one_scale = self.centroids is not None
+        pair = self.centroids is not None and self.centroids.shape[1] == 2
+        self.figure.halfway = pair and wanted != "alone"
+        if snapshot is None:
+            self.focus.hide()
+            return
+        problem, map_layout = snapshot.problem, snapshot.map_layout
+        self.focus.setVisible(problem.multi_label or (len(problem.classes) > 3 and not plane))
+        everything = {} if problem.multi_label or map_layout.still else {None: "All classes"}
+        self.focus.offer({**everything, **{name: name for name in problem.classes}})
+        self.focus.show_value(
+            None if map_layout.focus is None else problem.classes[map_layout.focus]
+        )
+
+    def _draw_centroids(self, painter: QPainter, coords: Coordinates) -> None:
+        if self.centroids is not None and self.plot.snapshot:
+            if self.figure.halfway:
+                draw_halfway(painter, coords, self.centroids)
+            draw_centroids(painter, coords, self.plot.snapshot, self.centroids, named=True)
+
+    def _rows_with_feature(self) -> Indices:
+        dataset, feature = self.state.dataset, self.state.selected_feature
+        if dataset and feature and feature in dataset.vectors.vocabulary.column_of:
+            column = dataset.vectors.vocabulary.column_of[feature]
+            return dataset.vectors.counts[:, [column]].nonzero()[0].astype(np.intp)
+        return np.zeros(0, np.intp)
+
+    def _choose_focus(self, name: str | None) -> None:
+        self.state.change(focus=name)

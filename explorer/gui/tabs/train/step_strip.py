@@ -1,0 +1,161 @@
+"""This step in one line: the text, then the numbers from its score to the update."""
+
+import math
+
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+
+from explorer.engine.losses import by_column, calibrated
+from explorer.engine.trainer import Taken
+from explorer.engine.weights import l2_decay
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.step_line import StepLine
+from explorer.experiment.tinting import Piece
+from explorer.explain.notation import USUAL, Notation
+from explorer.explain.step.quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
+from explorer.gui.looks.host import looks_menu
+from explorer.gui.phrasing import brief, counted, factor, figure, in_full, one_line
+from explorer.gui.state.before_update import BeforeUpdate
+from explorer.gui.state.state import State
+from explorer.gui.theme.marks import sign_colours
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.chain import Chain
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.tinted_text import TintedText
+from explorer.gui.widgets.view import Card
+
+_SCORE, _LOSS, _UPDATE = 1, 3, 5
+"""Places in the chain. What comes before the score is given."""
+
+
+class StepStrip(Card):
+    turn = 2
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
+        self.quiz, self.map = Quiz(), BeforeUpdate(self, state)
+        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
+        self.about = Readout(size="small")
+        self.text = TintedText()
+        self.text.word_clicked.connect(state.select_feature)
+        self.chain = Chain()
+        self.chain.link_clicked.connect(self._reveal)
+        self.inside = button("Inside this step", lambda: state.scene.set("look", "step"), "link")
+        self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
+        self.closer.setMenu(looks_menu(self, state))
+        self.fill(
+            "This step",
+            [self.about],
+            row((self.text, 1), self.inside, self.closer),
+            self.chain,
+            spacing=4,
+        )
+
+    def advance(self, forward: bool) -> bool:
+        return forward and self.reveal_next()
+
+    def reveal_next(self) -> bool:
+        """Returns whether anything was hidden."""
+        hidden = [at for at, (_, own) in enumerate(self.chain.links) if own == HIDDEN]
+        if hidden:
+            self._reveal(hidden[0])
+        return bool(hidden)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.map.release()
+        self.invalidate()
+
+    def _reveal(self, link: int) -> None:
+        self.quiz.reveal(link)
+        self.refresh()
+
+    def refresh(self) -> None:
+        t, snapshot, scene, quiz = theme(), self.state.snapshot, self.state.scene, self.quiz
+        quiz.follow(snapshot, on=bool(scene.get("quiz")))
+        self.map.follow(updated=not quiz.hides(_UPDATE)) if quiz.on else self.map.release()
+        if snapshot is None or snapshot.line is None or snapshot.record is None:
+            hint = "Press Space to play, or → to take one step."
+            self.about.show_text("")
+            self.text.show_pieces([Piece(hint)] if snapshot else [])
+            names = ("vector x", "score z", "prediction", "loss", "slope", "update")
+            self.chain.show_links([(name, "–") for name in names])
+            return
+        line, notation = snapshot.line, self.state.notation
+        pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
+        self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
+        self.about.show_text(_about(snapshot, line, notation, quiz), t.muted)
+        links, unrounded = (
+            _links(snapshot, line, snapshot.record.taken, notation, rounded=rounded)
+            for rounded in (True, False)
+        )
+        self.chain.show_links(
+            [
+                (name, HIDDEN if at >= _SCORE and quiz.hides(at) else own)
+                for at, (name, own) in enumerate(links)
+            ],
+            [own for _, own in unrounded],
+        )
+
+
+def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> str:
+    scored = snapshot.problem.columns[line.column]
+    labels = ", ".join(snapshot.dataset.corpus.labels[line.row] or ("none",))
+    parts = [f"Label: {one_line(labels, 60)}"]
+    if notation != USUAL:
+        parts[0] += f", y = {brief(line.target if notation.theta else max(0, line.target))}"
+    if quiz.on:
+        parts.append(HINT)
+    if line.batch_size > 1:
+        kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
+        loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
+        parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
+    if not calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
+        parts.append("under this loss, squashed scores are not calibrated probabilities")
+    parts.append(
+        f"figures are for {one_line(scored, 30)}, before the update; a word's tint is what it adds"
+    )
+    return " · ".join(parts)
+
+
+def _links(
+    snapshot: Snapshot, line: StepLine, taken: Taken, notation: Notation, *, rounded: bool
+) -> list[tuple[str, str]]:
+    settings, softmax = taken.settings, snapshot.problem.output == "softmax"
+    number, small = (figure, factor) if rounded else (in_full, in_full)
+    sign = "(2y − 1)" if notation.summed else "y"
+    if settings.loss == "cross-entropy" and (softmax or not notation.theta):
+        squash = "softmax(z)" if softmax else "σ(z)"
+        middle = (f"p = {squash}", number(line.probability))
+    elif settings.loss == "squared":
+        middle = (f"target {sign}", brief(line.target))
+    else:
+        middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
+    summed = by_column(snapshot.problem.output, settings.loss) and len(snapshot.bias) > 1
+
+    kept, rule = "w", "update"
+    if settings.penalty == "l2" and settings.strength:
+        kept = f"{_decay(taken.rate, settings.strength, rounded=rounded)}·w"
+    elif settings.penalty == "l1":
+        fee = (brief if rounded else in_full)(taken.rate * settings.strength)
+        rule = f"update, then L1 takes {fee} towards 0"
+    moved = f" {'−' if line.move < 0 else '+'} {small(abs(line.move))}·x" if line.move else ""
+    others = " + …" if line.batch_size > 1 else ""
+    return [
+        ("vector x", counted(line.features, "feature")),
+        (notation.plain("score z = x·w + b"), number(line.score)),
+        middle,
+        ("loss, all classes" if summed else "loss", number(line.loss)),
+        ("slope ∂loss/∂z", small(line.slope)),
+        (rule, notation.plain(f"w ← {kept}{moved}{others}")),
+    ]
+
+
+def _decay(rate: float, strength: float, *, rounded: bool) -> str:
+    """Where rounding would blur how far it is below 1, it is written as 1 less that much."""
+    decay, lost = l2_decay(rate, strength), 2 * rate * strength
+    if lost >= 0.01:
+        return brief(decay) if rounded else in_full(decay)
+    if math.isclose(lost, round(lost, 4)):
+        return brief(decay)
+    return f"(1 − {brief(lost, 3) if rounded else in_full(lost)})"

@@ -1,0 +1,79 @@
+"""The Train tab: what is in sight together while the model learns."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
+
+from explorer.gui.looks.host import LOOKS, LookHost
+from explorer.gui.state.state import State
+from explorer.gui.tabs.train.controls import Controls
+from explorer.gui.tabs.train.curves_card import CurvesCard
+from explorer.gui.tabs.train.map_card import MapCard
+from explorer.gui.tabs.train.step_strip import StepStrip
+from explorer.gui.tabs.train.weights_card import WeightsCard
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.transport import Transport
+from explorer.gui.widgets.view import View
+
+
+class TrainTab(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.scene.changed)
+        self.controls = Controls(state)
+        self.map = MapCard(state)
+        self.curves = CurvesCard(state)
+        self.weights = WeightsCard(state)
+        self.strip = StepStrip(state)
+        self.looks = LookHost(state)
+        self.transport = Transport(state)
+        for card in (self.map, self.curves, self.weights, self.looks):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(theme().px(8))
+        self.setLayout(column((row(self.controls, (self._grid, 1)), 1), self.transport, margin=8))
+        self._arrangement = ""
+        self.refresh()
+        # The keys come here first, so that a number can label the text selected on the map.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def refresh(self) -> None:
+        """A closer look takes the right half, and the curves move under the map."""
+        look, grid = LOOKS.get(self.state.scene.get("look")), self._grid
+        arrangement = "plain" if look is None else "wide" if look.wide else "beside"
+        if arrangement == self._arrangement:
+            return
+        self._arrangement = arrangement
+        places: dict[View, tuple[int, int, int, int]]
+        if arrangement == "plain":
+            places = {self.map: (0, 0, 2, 1), self.curves: (0, 1, 1, 1)}
+            places |= {self.weights: (1, 1, 1, 1), self.strip: (2, 0, 1, 2)}
+            stretches = ((11, 10, 0), (16, 9))
+        elif arrangement == "beside":
+            places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
+            stretches = ((9, 5, 0), (5, 6))
+        else:
+            places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
+        # Those that go come first, and so let go of the map before another takes it.
+        cards = (self.map, self.curves, self.weights, self.strip, self.looks)
+        for card in sorted(cards, key=places.__contains__):
+            grid.removeWidget(card)
+            if card in places:
+                grid.addWidget(card, *places[card])
+            card.setVisible(card in places)
+        for index, stretch in enumerate(stretches[0]):
+            grid.setRowStretch(index, stretch)
+        for index, stretch in enumerate(stretches[1]):
+            grid.setColumnStretch(index, stretch)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._arrangement != "plain":
+            self.state.scene.set("look", None)
+        elif event.key() == Qt.Key.Key_Escape and (
+            self.state.selected_row,
+            self.state.selected_feature,
+        ) != (None, None):
+            self.state.select_row(None)
+            self.state.select_feature(None)
+        elif not self.map.label_by_key(event):
+            super().keyPressEvent(event)

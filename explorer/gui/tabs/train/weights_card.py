@@ -1,0 +1,141 @@
+"""The weights as bars, a histogram or a table, with the bias and how many are zero."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.arrays import Indices
+from explorer.engine.problem import Problem
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.weights.choosing import BIAS
+from explorer.gui.looks.host import open_look
+from explorer.gui.phrasing import as_tooltip, figure, in_full
+from explorer.gui.plots.weights.bars import WeightBars
+from explorer.gui.plots.weights.histogram import WeightHistogram
+from explorer.gui.plots.weights.table import WeightTable
+from explorer.gui.plots.weights.table_model import place_of, rows_matching
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import blend, theme
+from explorer.gui.widgets.basics import row, scrolling
+from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
+from explorer.gui.widgets.view import Card
+
+_VIEWS = {"bars": "Bars", "histogram": "Histogram", "table": "Table"}
+
+
+class ZeroShare(Readout):
+    """The count of zero weights, over a bar that fills with their share."""
+
+    def __init__(self) -> None:
+        super().__init__(align=CENTRE, bold=True)
+        self._share = 0.0
+
+    def show_zeros(self, zeros: int, weights: int) -> None:
+        self._share = zeros / max(1, weights)
+        self.show_text(f"{zeros:,} of {weights:,} are zero" if weights else "")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t = theme()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(t.sunken))
+            filled = QRectF(0, 0, self._share * self.width(), self.height())
+            painter.fillRect(filled, blend(t.card, t.accent, 0.3))
+        super().paintEvent(event)
+
+
+class WeightsCard(Card):
+    turn = 0
+
+    def __init__(self, state: State) -> None:
+        player, scene = state.player, state.scene
+        watched = player.frame_shown, player.changed, scene.changed, scene.map_changed
+        super().__init__(state, state.selection_changed, *watched)
+        self.view = Choices(_VIEWS)
+        self.view.chosen.connect(lambda view: scene.set("weights", view))
+        self.bars = WeightBars()
+        self.bars.clicked.connect(self._open_history)
+        self.bars.cleared.connect(lambda: state.select_feature(None))
+        self.histogram = WeightHistogram()
+        self.table = WeightTable(state, "The weight of each word for each class")
+        self.table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
+        self.table.horizontalHeader().setSortIndicatorClearable(True)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self.table.scrollToTop)
+        self.table.setSortingEnabled(True)
+        # Qt's arrow would lie on the heading, so the model writes its own.
+        self.table.horizontalHeader().setSortIndicatorShown(False)
+        self.table.verticalHeader().sectionDoubleClicked.connect(self._open_row)
+        self.search = QLineEdit(placeholderText="Find words", clearButtonEnabled=True)
+        self.search.setAccessibleName("Find words")
+        self.search.setToolTip(as_tooltip("Put commas between several: bank, river, bias"))
+        self.search.textEdited.connect(self._search)
+        self._found: tuple[Problem, str, Indices] | None = None
+        self.bias = Readout("before the update", "small", RIGHT)
+        self.zeros = ZeroShare()
+        self._pages = dict(
+            zip(_VIEWS, (scrolling(self.bars), self.histogram, self.table), strict=True)
+        )
+        foot = row((self.zeros, 1), (self.search, 1), self.bias)
+        pages = ((page, 1) for page in self._pages.values())
+        self.fill("Weights", [None, self.view], *pages, foot, spacing=4)
+        for widget in (self.histogram, self.table, self.search):
+            widget.hide()
+
+    def refresh(self) -> None:
+        state, snapshot = self.state, self.state.pictured
+        view = next((name for name in _VIEWS if name == state.scene.get("weights")), "bars")
+        self.view.show_value(view)
+        for name, page in self._pages.items():
+            page.setVisible(name == view)
+        self.search.setVisible(view == "table")
+        self.zeros.setVisible(view == "bars")
+        # The histogram needs the room, but a quiz must say that it is from before the update.
+        self.bias.setVisible(view != "histogram" or bool(state.scene.get("quiz")))
+        if view == "bars":
+            self.bars.show_weights(snapshot, state.selected_feature)
+        elif view == "histogram":
+            word = place_of(state.selected_feature, snapshot) if snapshot else None
+            playing = state.player.playing
+            self.histogram.show_weights(snapshot, word, state.notation, playing=playing)
+        else:
+            search = str(state.scene.get("weights.search", ""))
+            if search != self.search.text():
+                self.search.setText(search)
+            self.table.show_weights(snapshot, self._rows(snapshot, search))
+        self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
+        self._show_bias(snapshot)
+
+    def _show_bias(self, snapshot: Snapshot | None) -> None:
+        t, text, tip = theme(), "", ""
+        if snapshot and len(snapshot.bias) == 1:
+            bias = float(snapshot.bias[0])
+            text, tip = f"bias {figure(bias, signed=True)}", f"bias {in_full(bias)}"
+        if snapshot is self.state.snapshot:
+            self.bias.show_text(text, t.muted, tip)
+        else:
+            self.bias.show_text("before the update", t.accent, tip)
+
+    def _rows(self, snapshot: Snapshot | None, search: str) -> Indices:
+        if snapshot is None:
+            return np.zeros(0, np.intp)
+        if self._found is None or self._found[:2] != (snapshot.problem, search):
+            self._found = snapshot.problem, search, rows_matching(snapshot, search)
+        return self._found[2]
+
+    def _search(self, text: str) -> None:
+        self.state.scene.set("weights.search", text or None)
+        self.table.scrollToTop()
+
+    def _open_row(self, row: int) -> None:
+        name = self.table.cells.name(row)
+        self.state.select_feature(None if name == BIAS else name)
+        self.state.scene.set("word.bias", name == BIAS or None)
+        self.state.scene.set("word.class", None)
+        open_look(self.state, "word")
+
+    def _open_history(self, weight: tuple[str, str]) -> None:
+        feature, column = weight
+        self.state.select_feature(feature)
+        self.state.scene.set("word.class", column)
+        open_look(self.state, "word")

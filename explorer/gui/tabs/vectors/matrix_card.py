@@ -1,0 +1,78 @@
+"""The heat map with its zoom buttons, its legend and a line that reads a cell."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.explain.vectors.term_matrix import TermMatrix
+from explorer.gui.phrasing import brief, one_line
+from explorer.gui.state.state import State
+from explorer.gui.tabs.vectors.heat_map import HeatMap
+from explorer.gui.theme.marks import Mark
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.view import Card
+
+
+class MatrixCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed)
+        self.map = HeatMap(state.worker)
+        self.map.pointed.connect(self._read)
+        self.map.cell_clicked.connect(self._select)
+        self.legend = Legend()
+        self.reading = Readout(size="small")
+        self._buttons = [
+            button("−", partial(self.map.zoom, 0.5), "quiet", tip="Zoom out"),
+            button("+", partial(self.map.zoom, 2), "quiet", tip="Zoom in"),
+            button("Cells", self.map.show_cells, "quiet", tip="Zoom in on the selection"),
+            button("All", self.map.show_all, "quiet", tip="Show the whole matrix"),
+        ]
+        zooms = row(*self._buttons, spacing=2)
+        self.fill("Document-term matrix", [(self.legend, 1), zooms], (self.map, 1), self.reading)
+
+    def show_terms(self, terms: TermMatrix | None, trouble: str) -> None:
+        self.map.show_terms(terms, trouble)
+        entries = []
+        if terms:
+            groups = np.unique(terms.groups).tolist()
+            entries = [Entry(Mark(terms.style_of(at)), terms.name_of(at)) for at in groups]
+        self.legend.show_entries(entries)
+        for each in self._buttons:
+            each.setEnabled(terms is not None)
+        self.invalidate()
+
+    def refresh(self) -> None:
+        if terms := self.map.terms:
+            feature, column_of = (
+                self.state.selected_feature,
+                terms.dataset.vectors.vocabulary.column_of,
+            )
+            column = None if feature is None else column_of.get(feature)
+            self.map.show_selected(terms.line_of(self.state.selected_row), column)
+        self._read()
+
+    def _read(self) -> None:
+        terms, cell = self.map.terms, self.map.hovered
+        if terms and cell:
+            own = int(terms.rows[cell[0]])
+            word, value = one_line(terms.features[cell[1]], 40), float(terms.matrix[cell])
+            name = one_line(terms.name_of(terms.groups[cell[0]]), 30)
+            # The isolates keep right-to-left words from carrying the numbers off with them.
+            self.reading.show_text(
+                f"Column {cell[1]}, “\u2068{word}\u2069” = {brief(value, 6)} "
+                f"in text {own + 1:,} (\u2068{name}\u2069): "
+                f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
+            )
+        elif terms:
+            hint = "Rows are texts. A dot may cover many cells: scroll to zoom."
+            self.reading.show_text(hint, theme().muted)
+        else:
+            self.reading.show_text("")
+
+    def _select(self, line: int, column: int) -> None:
+        if terms := self.map.terms:
+            self.state.select_row(int(terms.rows[line]))
+            self.state.select_feature(terms.features[column])

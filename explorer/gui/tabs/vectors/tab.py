@@ -1,0 +1,60 @@
+"""The Vectors tab: how texts become numbers."""
+
+from PySide6.QtWidgets import QSizePolicy
+
+from explorer.explain.vectors.term_matrix import TermMatrix, lay_out_matrix
+from explorer.gui.state.state import State
+from explorer.gui.tabs.vectors.controls import FeatureControls
+from explorer.gui.tabs.vectors.matrix_card import MatrixCard
+from explorer.gui.tabs.vectors.text_card import TextCard
+from explorer.gui.tabs.vectors.vocabulary_card import VocabularyCard
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.view import View
+
+_JOB = "term matrix"
+
+
+class VectorsTab(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.dataset_changed)
+        self.controls = FeatureControls(state)
+        self.text = TextCard(state)
+        self.matrix = MatrixCard(state)
+        self.vocabulary = VocabularyCard(state)
+        for card in (self.text, self.matrix, self.vocabulary):
+            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.text.setMinimumHeight(theme().px(252))
+        self.vocabulary.setMinimumWidth(theme().px(410))
+        body = column((self.text, 3), (row((self.matrix, 2), (self.vocabulary, 1)), 7))
+        self.setLayout(row(self.controls, (body, 1), margin=8))
+
+    def refresh(self) -> None:
+        if dataset := self.state.dataset:
+            self.state.worker.submit(_JOB, lay_out_matrix(dataset), self._show, self._show_nothing)
+        else:
+            self.state.worker.drop(_JOB)
+            self._show_nothing(self.state.player.trouble)
+
+    def _show(self, terms: TermMatrix) -> None:
+        trouble = ""
+        if not len(terms.dataset.corpus):
+            trouble = terms.dataset.trouble
+        elif not len(terms.rows):
+            trouble = "Every text is sealed for the test. Add a text that is for training."
+        elif not terms.features and not terms.dataset.vectors.vocabulary.settings.words:
+            trouble = "There are no features. Under Designed features, add one or use the words."
+        elif not terms.features:
+            trouble = (
+                "The vocabulary is empty. Lower the minimum count, keep stop words, "
+                "or add training texts with words."
+            )
+        self._hand_out(terms, trouble)
+
+    def _show_nothing(self, reason: str) -> None:
+        self._hand_out(None, reason)
+
+    def _hand_out(self, terms: TermMatrix | None, trouble: str) -> None:
+        self.controls.show_size(terms)
+        self.matrix.show_terms(None if trouble else terms, trouble)
+        self.vocabulary.show_terms(None if trouble else terms)

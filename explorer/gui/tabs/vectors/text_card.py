@@ -1,0 +1,189 @@
+"""The selected text, as tokens, as a bag of words and with its one-hot label."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLabel, QVBoxLayout
+
+from explorer.corpus.corpus import Part
+from explorer.explain.vectors.bag import Bag, Stretch, Token, fill_bag, with_zeros
+from explorer.features.designed import is_designed
+from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
+from explorer.gui.state.state import State
+from explorer.gui.tabs.vectors.chips import Chip, Chips
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.view import Card
+
+_JOB = "bag of words"
+_PARTS = {Part.TRAINING: "training", Part.VALIDATION: "validation", Part.UNUSED: "not labelled"}
+
+
+class TextCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.dataset_changed, state.selection_changed)
+        self.bag: Bag | None = None
+        self._neighbours: dict[int, int] = {}
+        self.back = button("", partial(self._move, -1), "quiet", tip="Previous text", icon="back")
+        self.forward = button("", partial(self._move, 1), "quiet", tip="Next text", icon="forward")
+        self.sentence = Readout(size="large")
+        self.tokens = Chips("Tokens")
+        self.vector = Chips("Bag of words", captions=True)
+        self.one_hot = Chips("One-hot label", captions=True)
+        self.token_note, self.vector_note, self.label_note = (label("", "note") for _ in range(3))
+        self.message = message()
+        for chips in (self.tokens, self.vector):
+            chips.feature_clicked.connect(state.select_feature)
+        self.vector_title = label("", "title")
+        vector = _section(self.vector_title, self.vector_note, self.vector)
+        one_hot = _section(label("Label y", "title"), self.label_note, self.one_hot)
+        tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
+        self._body = holder(
+            column((tokens, 4), (row((vector, 7), (one_hot, 2), spacing=18), 7), spacing=4)
+        )
+        controls = row(self.back, self.forward, spacing=0)
+        self.fill(
+            "Text", [controls, (self.sentence, 1)], (self._body, 1), (self.message, 1), spacing=3
+        )
+
+    def refresh(self) -> None:
+        state, dataset = self.state, self.state.dataset
+        state.worker.drop(_JOB)
+        shown = dataset.unsealed if dataset else np.zeros(0, np.intp)
+        chosen = state.selected_row
+        if chosen is None or not dataset or chosen >= len(dataset.corpus):
+            chosen = int(shown[0]) if len(shown) else 0
+        sides = {-1: shown[shown < chosen][-1:], 1: shown[shown > chosen][:1]}
+        self._neighbours = {way: int(rows[0]) for way, rows in sides.items() if len(rows)}
+        self.back.setEnabled(-1 in self._neighbours)
+        self.forward.setEnabled(1 in self._neighbours)
+        if not dataset or not len(dataset.corpus):
+            self._say("A text’s tokens and its vector appear here.")
+        elif dataset.parts[chosen] == Part.TEST:
+            self._say(f"Text {chosen + 1:,} is sealed for the test. Step to another text.")
+        else:
+            work = fill_bag(dataset, chosen, state.selected_feature)
+            state.worker.submit(_JOB, work, self._show, self._say)
+
+    def _move(self, way: int) -> None:
+        self.state.select_row(self._neighbours[way])
+
+    def _say(self, reason: str) -> None:
+        self.bag = None
+        self.title.setText("Text")
+        self.sentence.show_text("")
+        self.sentence.setToolTip("")
+        self.message.setText(reason)
+        self._body.hide()
+        self.message.show()
+
+    def _show(self, bag: Bag) -> None:
+        self.bag, dataset = bag, bag.dataset
+        self.message.hide()
+        self._body.show()
+        text = dataset.corpus.texts[bag.row]
+        self.title.setText(f"Text {bag.row + 1:,} of {len(dataset.corpus):,}")
+        self.sentence.show_text(one_line(text))
+        self.sentence.setToolTip(as_tooltip(one_line(text, 1500)))
+
+        classes = np.flatnonzero(dataset.members[bag.row]).tolist()
+        colour = theme().class_colour(dataset.styles[classes[0]] if classes else None)
+        self.tokens.show_items(bag.tokens + bag.pairs, partial(_token_chip, colour))
+        self.vector.show_items(bag.stretches, partial(_vector_chip, bag, colour))
+        for chips in (self.tokens, self.vector):
+            chips.show_selected(self.state.selected_feature)
+        self.token_note.setText(_token_summary(bag))
+        designs = dataset.vectors.vocabulary.settings.designs
+        self.vector_title.setText("Vector x" if designs else "Bag of words x")
+        filled = sum(stretch.value != 0 for stretch in bag.stretches)
+        columns = counted(len(dataset.vectors.vocabulary.features), "column")
+        scaled = "" if dataset.vectors.vocabulary.scales is None else " · designed features scaled"
+        self.vector_note.setText(f"{columns}, numbered from 0 · {filled:,} not zero{scaled}")
+
+        ones = {at: Stretch(range(at, at + 1), 1) for at in classes}
+        labelled = dataset.labelled[bag.row]
+        target = with_zeros(ones, len(dataset.classes)) if labelled else []
+        self.one_hot.show_items(target, partial(_label_chip, bag))
+        kind = "multi-hot" if dataset.corpus.multi_label else "one-hot"
+        part = "unused" if dataset.left_out[bag.row] else _PARTS[Part(dataset.parts[bag.row])]
+        self.label_note.setText(f"{kind} · {part}" if labelled else "not labelled yet")
+
+
+def _section(title: QLabel, note: QLabel, chips: Chips) -> QVBoxLayout:
+    note.setMinimumWidth(1)
+    return column(row(title, (note, 1)), (chips, 1), spacing=2)
+
+
+def _token_summary(bag: Bag) -> str:
+    fates = [token.fate for token in bag.tokens + bag.pairs]
+    marks = fates.count("listed mark")
+    parts = [counted(len(bag.tokens) - marks, "token")]
+    if marks:
+        parts[0] += f" and {counted(marks, 'mark')} found by lists"
+    if bag.pairs:
+        parts[0] += f", then {counted(len(bag.pairs), 'bigram')}"
+    if stopped := fates.count("stop word"):
+        parts.append(f"struck out: {counted(stopped, 'stop word')}")
+    if unknown := fates.count("unknown"):
+        parts.append(f"dashed: {unknown:,} outside the vocabulary")
+    if "no feature" in fates:
+        parts.append("tinted: behind a designed feature")
+    return " · ".join(parts)
+
+
+def _token_chip(colour: str, token: Token) -> Chip:
+    if token.fate in ("designed", "listed mark"):
+        return Chip(token.text, f"It is behind {token.feature}.", colour, token.feature)
+    if token.fate == "no feature":
+        return Chip(token.text, "The words are left out, so it has no feature of its own.")
+    if token.fate == "stop word":
+        return Chip(token.text, "A stop word, so it is not counted.", struck=True)
+    if token.fate == "unknown":
+        why = "Outside the vocabulary: the training texts use it less than the minimum count."
+        return Chip(token.text, why, dashed=True)
+    return Chip(token.text, token.text, colour, token.text)
+
+
+def _zeros_chip(columns: range) -> Chip:
+    tip = f"Columns {columns[0]} to {columns[-1]} are all zero."
+    return Chip("0…0", tip, below=f"×{len(columns):,}")
+
+
+def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
+    if len(stretch.columns) > 1:
+        return _zeros_chip(stretch.columns)
+    vocabulary, at = bag.dataset.vectors.vocabulary, stretch.columns[0]
+    feature, value = vocabulary.features[at], brief(stretch.value, 6)
+    tip = f"Column {at}, “{one_line(feature, 60)}”: used {counted(stretch.uses, 'time')}."
+    if is_designed(feature):
+        value = brief(stretch.value, 6 if stretch.value.is_integer() else 4)
+        tip = f"Column {at}, {one_line(feature, 80)}: {brief(stretch.value, 6)}."
+        scale = 1.0 if vocabulary.scales is None else float(vocabulary.scales[at])
+        mean = 0.0 if vocabulary.means is None else float(vocabulary.means[at])
+        raw = brief(round(stretch.value * scale + mean, 9), 6)
+        if mean or (scale != 1 and stretch.value):
+            value = f"{raw} → {value}"
+            tip += (
+                f" It is {raw} ÷ its scale, {brief(scale, 6)}."
+                if not mean
+                else (
+                    f" It is ({raw} − its mean, {brief(mean, 6)}) ÷ its standard deviation, "
+                    f"{brief(scale, 6)}."
+                )
+            )
+    elif vocabulary.idf is not None and stretch.uses:
+        value = f"{stretch.value:.3f}"
+        tip += (
+            f" Count {stretch.uses} × idf {brief(vocabulary.idf[at])}, with the vector then scaled"
+            f" to length 1, gives {brief(stretch.value)}."
+        )
+    return Chip(value, tip, colour if stretch.value else "", feature, feature, str(at))
+
+
+def _label_chip(bag: Bag, stretch: Stretch) -> Chip:
+    if len(stretch.columns) > 1:
+        return _zeros_chip(stretch.columns)
+    style = bag.dataset.styles[at := stretch.columns[0]]
+    colour = theme().class_colour(style) if stretch.value else ""
+    return Chip(brief(stretch.value), style.name, colour, above=style.name, below=str(at))

@@ -1,0 +1,210 @@
+"""The vocabulary as a table to search and sort, with each feature's uses by class."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+
+from explorer.arrays import Indices
+from explorer.explain.vectors.term_matrix import SortKey, TermMatrix
+from explorer.features.tokens import normalised
+from explorer.gui.phrasing import as_tooltip, counted, one_line
+from explorer.gui.state.state import State
+from explorer.gui.theme.marks import mark_icon
+from explorer.gui.theme.theme import blend, theme
+from explorer.gui.widgets.basics import button, label
+from explorer.gui.widgets.models import ROOT, Index, Role
+from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
+from explorer.gui.widgets.view import Card
+
+_TOTAL_TIP = "Uses in all texts, but for sealed test texts"
+
+
+class VocabularyModel(QAbstractTableModel):
+    """The words are the rows' headers, so they stay in sight however many classes scroll by."""
+
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.terms: TermMatrix | None = None
+        self.columns: Indices = np.zeros(0, np.intp)
+        """The matrix's column for each row of the table."""
+
+    def keys(self) -> list[SortKey]:
+        return ["uses", *range(len(self.terms.dataset.classes)), "column"] if self.terms else []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.columns)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.terms.dataset.classes) + 2 if self.terms else 0
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return CENTRE
+        if not self.terms or role not in (Role.DisplayRole, Role.BackgroundRole):
+            return None
+        terms, column, key = self.terms, int(self.columns[index.row()]), self.keys()[index.column()]
+        if isinstance(key, str):
+            text = f"{terms.uses[column]:,.0f}" if key == "uses" else str(column)
+            return text if role == Role.DisplayRole else None
+        uses = float(terms.class_uses[key, column])
+        if role == Role.DisplayRole:
+            return f"{uses:,.0f}"
+        colour = theme().class_colour(terms.style_of(key))
+        return blend(theme().card, colour, 0.4 * uses / terms.uses[column]) if uses else None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if not self.terms:
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            name = tip = self.terms.features[self.columns[section]]
+        elif isinstance(key := self.keys()[section], str):
+            name, tip = (
+                ("All", _TOTAL_TIP) if key == "uses" else ("Column", "Its place in a vector")
+            )
+        elif role == Role.DecorationRole:
+            return mark_icon(self.terms.style_of(key))
+        else:
+            name = self.terms.name_of(key)
+            tip = f"Uses in the texts labelled “{name}”"
+        if role == Role.ToolTipRole:
+            return as_tooltip(one_line(tip))
+        return one_line(name, 60) if role == Role.DisplayRole else None
+
+
+_JOB = "vocabulary"
+
+
+class VocabularyCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed)
+        t = theme()
+        self._terms: TermMatrix | None = None
+        self._key: SortKey = "uses"
+        self._descending = True
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the vocabulary")
+        self.search.textChanged.connect(self._search_changed)
+        self.search.returnPressed.connect(self._choose_first)
+        self.table = table = QTableView(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
+        self.model = VocabularyModel(table)
+        table.setModel(self.model)
+        table.setAccessibleName("Vocabulary")
+        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        table.setCornerButtonEnabled(False)
+        table.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
+        table.selectionModel().selectionChanged.connect(self._chosen)
+        words, heads = table.verticalHeader(), table.horizontalHeader()
+        words.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        words.setDefaultSectionSize(t.px(23))
+        words.setDefaultAlignment(LEFT)
+        words.setStyleSheet(
+            f"QHeaderView::section {{ color: {t.ink}; border: none; padding: 0 4px;"
+            f" font-size: {t.font().pixelSize()}px; }}"
+            f"QHeaderView::section:checked {{ background: {t.accent_wash}; }}"
+        )
+        heads.setFixedHeight(t.px(26))
+        heads.setHighlightSections(False)
+        heads.setStretchLastSection(True)
+        heads.sectionClicked.connect(self._sort_by_section)
+        for header in (words, heads):
+            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.by_word = button("Word", self._sort_by_word, tip="Sort alphabetically")
+        self.by_word.setParent(table)
+        self.by_word.setStyleSheet(
+            f"border: none; border-bottom: 1px solid {t.line}; border-radius: 0; padding: 4px;"
+            f"text-align: left; color: {t.muted}; font-size: {t.font('small').pixelSize()}px;"
+        )
+        self.note = label("", "note", wrap=True)
+        self.fill("Vocabulary", [(self.search, 1)], (table, 1), self.note)
+
+    def show_terms(self, terms: TermMatrix | None) -> None:
+        self._terms = terms
+        if isinstance(self._key, int) and (not terms or self._key >= len(terms.dataset.classes)):
+            self._key, self._descending = "uses", True
+        self._list(self._show)
+
+    def refresh(self) -> None:
+        terms, feature = self.model.terms, self.state.selected_feature
+        column_of = terms.dataset.vectors.vocabulary.column_of if terms else {}
+        places = np.flatnonzero(self.model.columns == column_of.get(feature or "", -1))
+        if not len(places):
+            self.table.clearSelection()
+        elif not self.table.selectionModel().isRowSelected(int(places[0])):
+            self.table.selectRow(int(places[0]))
+
+    def _search_changed(self) -> None:
+        self._list(self._show)
+
+    def _list(self, then: Callable[[Indices], None]) -> None:
+        if self._terms:
+            search = normalised(self.search.text()).strip()
+            work = self._terms.listing(search, self._key, descending=self._descending)
+            self.state.worker.submit(_JOB, work, then)
+        else:
+            self.state.worker.drop(_JOB)
+            self._show(np.zeros(0, np.intp))
+
+    def _show(self, columns: Indices) -> None:
+        t, terms, model, heads = theme(), self._terms, self.model, self.table.horizontalHeader()
+        scrolled = self.table.horizontalScrollBar().value()
+        model.beginResetModel()
+        model.terms, model.columns = terms, columns
+        model.endResetModel()
+        designs = terms and terms.dataset.vectors.vocabulary.settings.designs
+        names_width = t.px(164 if designs else 96)
+        self.table.verticalHeader().setFixedWidth(names_width)
+        self.by_word.setText("Feature" if designs else "Word")
+        self.by_word.setGeometry(0, 0, names_width, t.px(26))
+        keys = model.keys()
+        for section, key in enumerate(keys):
+            name = model.headerData(section, Qt.Orientation.Horizontal)
+            width = width_of(name, t.font("small")) + t.px(12 if isinstance(key, str) else 32)
+            heads.resizeSection(section, round(min(max(width, t.px(50)), t.px(170))))
+        self.table.scrollToTop()
+        self.by_word.setVisible(terms is not None)
+        self.search.setEnabled(terms is not None)
+        self.note.setText(self._summary(terms, len(columns)) if terms else "No words yet.")
+        self.refresh()
+        self.table.horizontalScrollBar().setValue(scrolled)
+
+    def _summary(self, terms: TermMatrix, found: int) -> str:
+        if not found:
+            return "No feature contains that. Try fewer letters."
+        amount = counted(len(terms.features), "feature")
+        if found < len(terms.features):
+            amount = f"{found:,} of {amount}"
+        key = self._key
+        order = key if isinstance(key, str) else f"uses in “{one_line(terms.name_of(key), 20)}”"
+        return f"{amount}, by {order} {'↓' if self._descending else '↑'}"
+
+    def _sort(self, key: SortKey) -> None:
+        first_way = key not in ("word", "column")
+        self._descending = not self._descending if key == self._key else first_way
+        self._key = key
+        self._list(self._show)
+
+    def _sort_by_word(self) -> None:
+        self._sort("word")
+
+    def _sort_by_section(self, section: int) -> None:
+        self._sort(self.model.keys()[section])
+
+    def _choose_first(self) -> None:
+        # Enter may come before the list has caught up with the typing.
+        self._list(self._show_and_choose)
+
+    def _show_and_choose(self, columns: Indices) -> None:
+        self._show(columns)
+        self.table.selectRow(0)
+
+    def _chosen(self) -> None:
+        if self.model.terms and (rows := self.table.selectionModel().selectedRows()):
+            self.state.select_feature(self.model.terms.features[self.model.columns[rows[0].row()]])

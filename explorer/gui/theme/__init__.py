@@ -1,0 +1,1 @@
+"""Colours, type, spacing and marks."""

@@ -1,0 +1,72 @@
+"""A row of figures with arrows between them."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from explorer.explain.step.quiz import HIDDEN
+from explorer.gui.phrasing import as_tooltip
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.painted import CENTRE, width_of, write
+
+
+class Chain(QWidget):
+    """Named figures from left to right, each leading to the next."""
+
+    link_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.links: list[tuple[str, str]] = []
+        self._unrounded: Sequence[str] = ()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_links(self, links: list[tuple[str, str]], unrounded: Sequence[str] = ()) -> None:
+        """`unrounded` has each link's figure as it is shown on hover."""
+        self.links, self._unrounded = links, unrounded
+        self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, theme().px(42))
+
+    def boxes(self) -> list[QRectF]:
+        t = theme()
+        small, arrow = t.font("small"), t.px(22)
+        # Widths go by the names and by a typical figure, so that the boxes hold still in play.
+        needs = [max(width_of(name, small), t.px(76)) + t.px(12) for name, _ in self.links]
+        if needs:
+            needs[-1] = max(needs[-1], t.px(200))
+        share = (self.width() - arrow * (len(needs) - 1)) / max(1.0, sum(needs))
+        return [
+            QRectF(sum(needs[:at]) * share + at * arrow, 0, need * share, self.height())
+            for at, need in enumerate(needs)
+        ]
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            links = zip(self.links, self._unrounded, self.boxes(), strict=False)
+            for (name, figure), unrounded, box in links:
+                if box.contains(event.pos()) and figure != HIDDEN:
+                    tip = as_tooltip(f"{name}: {unrounded}")
+                    QToolTip.showText(event.globalPos(), tip, self, box.toRect())
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        for at, box in enumerate(self.boxes()):
+            if box.contains(event.position()):
+                self.link_clicked.emit(at)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, height = theme(), self.height()
+        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
+        with QPainter(self) as painter:
+            for (name, figure), box in zip(self.links, self.boxes(), strict=True):
+                painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
+                write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
+                write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
+                write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)

@@ -1,0 +1,136 @@
+"""Play, step and rewind, the timeline and the speed; and where in the run the window is."""
+
+import math
+
+from PySide6.QtWidgets import QMenu
+
+from explorer.engine.stopping import Stop
+from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import percent
+from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, label, row
+from explorer.gui.widgets.icons import icon
+from explorer.gui.widgets.inputs import Slider, StopSlider, ValueBox
+from explorer.gui.widgets.painted import RIGHT, Readout
+from explorer.gui.widgets.values import Value, whole_stops
+from explorer.gui.widgets.view import View
+
+
+class Position(View):
+    """Where the run is, for when the timeline is out of sight."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown)
+        self.words = Readout()
+        self.setLayout(row(self.words, margin=4))
+
+    def refresh(self) -> None:
+        snapshot = self.state.snapshot
+        self.words.show_text(place_in_run(snapshot) if snapshot else "", theme().muted)
+
+
+def place_in_run(snapshot: Snapshot) -> str:
+    epoch = max(1, math.ceil(snapshot.plan.epochs_at(snapshot.step)))
+    return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} · epoch {epoch:,}"
+
+
+_FINEST = 1_000_000
+"""The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
+
+
+class Transport(View):
+    turn = 3
+
+    def __init__(self, state: State) -> None:
+        player = state.player
+        super().__init__(state, player.frame_shown)
+        self.setProperty("role", "card")
+        self.play = button(
+            "Play", player.toggle, "primary", tip="Play or pause (Space)", icon="play"
+        )
+        self.play.setFixedWidth(theme().px(92))
+        self.moves = [
+            button("", action, "quiet", tip=tip, icon=name)
+            for name, action, tip in (
+                ("rewind", player.rewind, "Rewind (Home)"),
+                ("back", player.step_back, "One step back (←)"),
+                ("forward", player.step_forward, "One step (→)"),
+                ("epoch", player.step_epoch, "To the end of this epoch (Shift+→)"),
+                ("end", player.go_to_end, "To the end of the run (End)"),
+            )
+        ]
+        jump = button(
+            "", role="quiet", tip="Go to the next mistake, or the best point", icon="flag"
+        )
+        menu = QMenu(self)
+        jump.setMenu(menu)
+        menu.addAction("Next mistake\tM", player.go_to_next_mistake)
+        menu.addAction("Best validation loss\tB", player.go_to_best_validation)
+        self.moves.append(jump)
+        self._stop_told: Stop | None = None
+        self.timeline = Slider("Timeline")
+        self.timeline.moved.connect(self._scrub)
+        self.position = Readout("step 00,000 of 000,000 · epoch 000")
+        self.speed = StopSlider("Speed", ["auto", *whole_stops(20_000), "max"])
+        self.speed.setFixedWidth(theme().px(96))
+        self.speed_box = ValueBox("Steps a second", 54)
+        for control in (self.speed, self.speed_box):
+            control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
+            control.chosen.connect(self._choose_speed)
+        self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
+        buttons = row(*self.moves[:2], self.play, *self.moves[2:], spacing=2)
+        speed = row(label("Speed", "muted"), self.speed, self.speed_box)
+        layout = row(buttons, (self.timeline, 1), self.position, speed, self.accuracy, spacing=12)
+        layout.setContentsMargins(10, 7, 14, 7)
+        self.setLayout(layout)
+        player.changed.connect(self._show_playing)
+        self._show_playing()
+
+    def refresh(self) -> None:
+        t, snapshot = theme(), self.state.snapshot
+        for control in (self.timeline, *self.moves):
+            control.setEnabled(snapshot is not None)
+        if snapshot is None:
+            self.timeline.show_position(0, 1)
+            self.position.show_text("")
+            self.accuracy.show_text("")
+            return
+        plan, step = snapshot.plan, snapshot.step
+        stop = snapshot.stop if snapshot.stop and snapshot.stop.step == step else None
+        if stop and stop != self._stop_told and stop.diverged:
+            self.state.complain(stop.reason)
+        elif stop and stop != self._stop_told:
+            self.state.tell(f"Stopped at step {step:,}. {stop.reason}")
+        self._stop_told = stop
+        places = min(plan.last_step, _FINEST)
+        self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
+        self.timeline.setPageStep(max(1, places // plan.settings.epochs))
+        self.position.show_text(place_in_run(snapshot))
+        if validation := snapshot.measures.validation:
+            self.accuracy.show_text(f"Validation accuracy {percent(validation.accuracy)}", t.accent)
+        else:
+            self.accuracy.show_text(
+                f"Training accuracy {percent(snapshot.measures.training.accuracy)}"
+            )
+
+    def _show_playing(self) -> None:
+        player = self.state.player
+        self.play.setText("Pause" if player.playing else "Play")
+        self.play.setAccessibleName(self.play.text())
+        self.play.setIcon(icon("pause" if player.playing else "play", theme().on_accent))
+        self.speed.show_value(player.speed)
+        self.speed_box.show_value(player.speed)
+
+    def _scrub(self, place: int) -> None:
+        if snapshot := self.state.snapshot:
+            self.state.player.seek(place * snapshot.plan.last_step // self.timeline.maximum())
+
+    def _choose_speed(self, speed: Value) -> None:
+        if speed == "auto" or speed == "max":
+            self.state.player.set_speed("auto" if speed == "auto" else "max")
+        elif not isinstance(speed, str) and 1 <= speed < math.inf:
+            self.state.player.set_speed(speed)
+        else:
+            self.state.complain("The speed is auto, max, or a number of steps a second from 1 up.")
+            self._show_playing()

@@ -1,0 +1,69 @@
+"""From a lesson's setup to the experiment that it describes, and back."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from explorer.corpus.corpus import Corpus
+from explorer.experiment import samples
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.run_cache import RunCache
+from explorer.experiment.settings import Settings
+from explorer.explain.comparison.pins import Pin
+from explorer.lessons.schema import Lesson, Moment, Setup
+from explorer.project.storing import corpus_from
+from explorer.work import Work
+
+
+class LoadedSetup(NamedTuple):
+    setup: Setup
+    experiment: Experiment
+    point: Fraction
+    pins: list[Pin]
+
+
+class SetupLoader:
+    """Gives the same corpus each time that its name comes, so that a reveal leaves a ghost."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson = lesson
+        self._texts: dict[str, tuple[Corpus, Settings]] = {}
+        self._cache = RunCache()
+
+    def load(self, setup: Setup) -> Work[LoadedSetup]:
+        """Pinned runs are really run, each on the setup's settings with its own changes."""
+        if setup.texts not in self._texts:
+            own = self._lesson.texts.get(setup.texts)
+            found = (
+                (corpus_from(own), Settings()) if own else samples.Sample.named(setup.texts).load()
+            )
+            self._texts[setup.texts] = found
+        corpus, settings = self._texts[setup.texts]
+        settings, pins = settings.changed(**setup.settings), []
+        for moment in setup.pins:
+            run = Experiment(corpus, settings.changed(**moment.settings), moment.interventions)
+            frame = yield from self._cache.frame(run, (yield from self._point(run, moment)))
+            pins += [Pin.of(frame.snapshot)] if frame.snapshot else []
+        experiment = Experiment(corpus, settings, setup.interventions)
+        return LoadedSetup(setup, experiment, (yield from self._point(experiment, setup)), pins)
+
+    def _point(self, experiment: Experiment, moment: Moment) -> Work[Fraction]:
+        point = Fraction(str(moment.epochs_done))
+        if moment.step is not None and (
+            problem := (yield from self._cache.dataset(experiment)).problem
+        ):
+            point = experiment.plan(problem).epochs_at(moment.step)
+        return min(point, Fraction(experiment.settings.epochs))
+
+
+def sample_name(corpus: Corpus) -> str | None:
+    """The sample that `corpus` is, if it is one still."""
+    for sample in map(samples.Sample.named, samples.NAMES):
+        if sample.title == corpus.name:
+            own = sample.load()[0]
+            if (own.texts, own.labels, own.classes) == (
+                corpus.texts,
+                corpus.labels,
+                corpus.classes,
+            ):
+                return sample.name
+    return None

@@ -1,0 +1,73 @@
+"""What a column's name and cells suggest that it holds."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from explorer.corpus.corpus import Part, plain
+from explorer.reading.table import Row
+
+# In each pair, a name of the first set outranks any of the second.
+TEXT_NAMES = (
+    {"text", "texts"},
+    {"sentence", "review", "tweet", "message", "comment", "content", "document", "body"}
+    | {"utterance", "query", "question", "phrase", "post", "headline", "sms", "texte", "texto"},
+)
+LABEL_NAMES = (
+    {"label", "labels", "class"},
+    {"category", "sentiment", "target", "intent", "topic", "genre", "polarity", "tag", "emotion"},
+)
+SPLIT_NAMES = {"split", "part", "partition", "set", "subset"}
+PART_NAMED = {part.name.lower(): part for part in Part} | {
+    "train": Part.TRAINING,
+    "valid": Part.VALIDATION,
+    "val": Part.VALIDATION,
+    "dev": Part.VALIDATION,
+    "development": Part.VALIDATION,
+    "testing": Part.TEST,
+}
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+
+
+def is_among(name: str, ranks: Iterable[set[str]]) -> bool:
+    # Any cell may be asked about, and making a long one plain takes long.
+    return len(name) < 1000 and any(plain(name) in names for names in ranks)
+
+
+def filled(rows: Iterable[Row], column: int) -> list[str]:
+    """The column's cells that are not empty, trimmed. Column -1 is each row's last."""
+    return [cell for row in rows if column < len(row) and (cell := row[column].strip())]
+
+
+def are_numbers(cells: Sequence[str]) -> bool:
+    return bool(cells) and all(_NUMBER.fullmatch(cell) for cell in cells)
+
+
+def are_ids(cells: Sequence[str]) -> bool:
+    """Single words with a digit in them, all different."""
+    return len(set(cells)) == len(cells) > 2 and all(
+        " " not in cell and re.search(r"\d", cell[:40]) for cell in cells
+    )
+
+
+def are_repeated(cells: Sequence[str]) -> bool:
+    """Short values that come again and again."""
+    if not cells or sum(map(len, cells)) > 50 * len(cells):
+        return False
+    return len({cell.casefold() for cell in cells}) <= 0.7 * len(cells)
+
+
+def could_be_labels(cells: Sequence[str]) -> bool:
+    """Repeated values, or single words in a table too small for them to repeat."""
+    few_words = 0 < len(cells) <= 12 and all(re.fullmatch(r"[\w-]{1,30}", cell) for cell in cells)
+    return are_repeated(cells) or (few_words and not are_ids(cells))
+
+
+def wordiness(cells: Sequence[str]) -> float:
+    """How much a column looks like texts: mean letters a cell, less for repeats and ids."""
+    if not cells:
+        return 0.0
+    letters = sum(sum(map(str.isalpha, cell[:100])) for cell in cells[:100]) / len(cells[:100])
+    spaced = sum(" " in cell for cell in cells) / len(cells)
+    variety = len(set(cells)) / len(cells)
+    return letters * (0.2 + spaced) * (0.2 + variety) * (0.1 if are_ids(cells) else 1.0)

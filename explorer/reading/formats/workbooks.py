@@ -1,0 +1,116 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from explorer.errors import Refusal
+from explorer.reading import clues
+from explorer.reading.formats.grids import as_cell, table_of
+from explorer.reading.formats.unpacking import check_unpacked_size
+from explorer.reading.options import AmbiguousFile, ReadOptions, place_numbered
+from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
+from explorer.work import Progress, Work
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
+
+_ZIP = b"PK\x03\x04"
+_OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith((_ZIP, _OLD_OR_ENCRYPTED))
+
+
+def read(data: bytes, source: str, options: ReadOptions) -> Work[Table]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with _refusing_damage(source):
+        if data.startswith(_ZIP):
+            yield from check_unpacked_size(data, source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in sheets)
+    if options.sheet is None:
+        wanted = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    else:
+        wanted = [_sheet_named(options.sheet, names, source)]
+    tables = {}
+    for name in wanted:
+        table = yield from _read_sheet(book, name, source, options)
+        if table.rows:
+            tables[name] = table
+    if not tables:
+        raise Refusal(
+            f"{source} has no texts in {_listed(wanted)}. Choose another file, or give --sheet."
+        )
+    name = _likeliest(tables, source)
+    table = tables[name]
+    table.sheets, table.sheet = names, name
+    if options.sheet is None and len(names) > 1:
+        table.notes.add(f"only the sheet “{name}” was read; --sheet changes that.")
+    return table
+
+
+@contextmanager
+def _refusing_damage(source: str) -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, GeneratorExit, KeyboardInterrupt):
+        raise
+    # Calamine is written in Rust, whose panics do not derive from Exception.
+    except BaseException:
+        raise Refusal(
+            f"{source} is damaged, has a password, or is not a workbook. Save it again as xlsx or "
+            "CSV with no password, or unpack it if it is an archive."
+        ) from None
+
+
+def _sheet_named(given: str, names: tuple[str, ...], source: str) -> str:
+    for name in names:
+        if name.casefold() == given.casefold():
+            return name
+    if (place := place_numbered(given, len(names))) is not None:
+        return names[place]
+    raise Refusal(
+        f"{source} has no sheet “{given}”. Give --sheet the name or number of one of these: "
+        f"{_listed(list(names))}."
+    )
+
+
+def _read_sheet(
+    book: "CalamineWorkbook", name: str, source: str, options: ReadOptions
+) -> Work[Table]:
+    yield Progress(f"Reading {source}", 0.0)
+    rows: list[Row] = []
+    with _refusing_damage(source):
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        for values in sheet.iter_rows() if sheet.end else ():
+            if len(rows) % ROWS_A_SLICE == 0:
+                yield Progress(f"Reading {source}", len(rows) / (sheet.total_height + 1))
+            rows.append(tuple(map(as_cell, values)))
+    lines = range(1, len(rows) + 1)
+    return (yield from table_of(rows, lines, source, options, Notes(unit="row")))
+
+
+def _likeliest(tables: dict[str, Table], source: str) -> str:
+    """The one sheet with data; or the largest, if it alone has a column named as texts are."""
+    named = [
+        name
+        for name, table in tables.items()
+        if any(clues.is_among(column, clues.TEXT_NAMES) for column in table.names)
+    ]
+    largest = max(tables, key=lambda name: len(tables[name].rows))
+    if len(tables) == 1 or named == [largest]:
+        return largest
+    raise AmbiguousFile(
+        f"In {source}, any of these sheets could hold the texts: {_listed(list(tables))}. "
+        "Choose one with --sheet.",
+        sheet=max(named or tables, key=lambda name: len(tables[name].rows)),
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names[:20]) or "any visible sheet"

@@ -1,0 +1,99 @@
+"""A corpus from Python's own lists, NumPy arrays or pandas columns, always taken by position."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping, Set
+from numbers import Number
+from typing import Any
+
+import numpy as np
+
+from explorer import limits
+from explorer.corpus.corpus import Corpus, Labels
+from explorer.errors import Refusal
+from explorer.reading.screening import too_long, too_many_texts
+from explorer.reading.spellings import commonest_spellings, labels_in, list_in
+
+
+def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> Corpus:
+    written = texts_from(texts)
+    given = [None] * len(written) if labels is None else _column(labels, "labels")
+    if len(given) != len(written):
+        raise Refusal(
+            f"The texts number {len(written):,} and the labels {len(given):,}. "
+            "Give one label a text, with None where there is none."
+        )
+    # pandas reads a saved column of lists back as strings.
+    strings = (cell.strip() for cell in given if isinstance(cell, str))
+    listed = all(list_in(cell) is not None for cell in strings if cell)
+    found = [_labels(value, place, listed) for place, value in enumerate(given)]
+    return Corpus.of(written, _spelt_alike(found), name="Texts from Python")
+
+
+def texts_from(texts: Iterable[str]) -> list[str]:
+    column = _column(texts, "texts")
+    if len(column) > limits.TEXTS:
+        raise too_many_texts("The list")
+    for place, text in enumerate(column):
+        if not isinstance(text, str):
+            what = "missing" if _is_missing(text) else f"of type {type(text).__name__}"
+            raise Refusal(
+                f"The text at position {place} is {what}. Every text must be a string: "
+                "drop that row, or convert it."
+            )
+        if len(text) > limits.TEXT_CHARACTERS:
+            raise too_long(f"Position {place}")
+    return list(map(str, column))
+
+
+def _column(values: object, name: str) -> list[Any]:
+    unordered_or_single = isinstance(values, str | bytes | Mapping | Set)
+    if unordered_or_single or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
+        raise Refusal(
+            f"The {name} must be a list or one column, with an entry for each text, "
+            f"and this {type(values).__name__} is not. Give [...] or table['column']."
+        )
+    return list(values)
+
+
+def _is_missing(value: object) -> bool:
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
+def _labels(value: object, place: int, listed: bool) -> Labels:
+    if isinstance(value, str):
+        return labels_in(str(value), listed)
+    if isinstance(value, list | tuple | Set | np.ndarray):
+        return tuple(sorted({_name(item, place) for item in value} - {""}))
+    return (name,) if (name := _name(value, place)) else None
+
+
+def _name(value: object, place: int) -> str:
+    if _is_missing(value):
+        return ""
+    # One missing value turns a pandas column of whole numbers into floats.
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    if isinstance(value, str | Number | np.bool_):
+        return str(value).strip()
+    raise Refusal(
+        f"The label at position {place} is of type {type(value).__name__}. "
+        "Give a name, a number, a list of those, or None."
+    )
+
+
+def _spelt_alike(labels: list[Labels]) -> list[Labels]:
+    """As in a file, names that differ only in case or spacing are one class."""
+    counts = Counter(name for own in labels for name in own or ())
+    if len(counts) > limits.CLASSES:
+        raise Refusal(
+            f"There are more labels than the limit of {limits.CLASSES:,} classes. "
+            "Check that the texts come first and the labels second."
+        )
+    class_of = commonest_spellings(counts)
+    for name, usual in class_of.items():
+        if name != usual:
+            warnings.warn(f"The label {name!r} is taken as {usual!r}.", stacklevel=5)
+    return [own and tuple(dict.fromkeys(class_of[name] for name in own)) for own in labels]

@@ -1,0 +1,67 @@
+"""From label cells to class names."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from explorer import limits
+from explorer.corpus.corpus import Labels, plain
+from explorer.errors import Refusal
+from explorer.reading.options import NO_COLUMN, AmbiguousFile
+
+_PYTHON_LIST = re.compile(r"\[\s*('[^'\\]*'[\s,]*)+\]")
+
+
+def list_in(cell: str) -> list[object] | None:
+    """The list that a cell spells, in JSON or as pandas saves it."""
+    if not cell.startswith("["):
+        return None
+    try:
+        return list(json.loads(cell))
+    except (ValueError, RecursionError):
+        return re.findall(r"'([^']*)'", cell) if _PYTHON_LIST.fullmatch(cell) else None
+
+
+def labels_in(cell: str, listed: bool) -> Labels:
+    """A cell's labels. In a `listed` column, a list of names gives several, or none."""
+    cell = cell.strip()
+    if not listed or (items := list_in(cell)) is None:
+        return (cell,) if cell else None
+    if any(isinstance(item, list | dict) for item in items):
+        raise AmbiguousFile(
+            f"The labels {cell[:40]} mark parts of a text, or are not plain names. "
+            "Choose another column with --label-column, or use --label-column none.",
+            label_column=NO_COLUMN,
+        )
+    names = (str(item).strip() for item in items if item is not None)
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
+    """Each label's class name: the commonest spelling of those that differ only in form."""
+    commonest: dict[str, str] = {}
+    class_of = {}
+    for label, _ in counts.most_common():
+        class_of[label] = commonest.setdefault(plain(label), label)
+        if len(commonest) > limits.CLASSES:
+            raise Refusal(
+                f"There are more labels than the limit of {limits.CLASSES:,} classes. "
+                "Choose the right column with --label-column."
+            )
+    return class_of
+
+
+def class_names_of(paths: Sequence[Path]) -> list[str]:
+    """A class name a file: the words of its name, or else its path, that the others lack."""
+    names = [path.name for path in paths]
+    if len(set(names)) < len(names):
+        names = [str(path.absolute()) for path in paths]
+    words = [re.split(r"([\W_])", name) for name in names]
+    for end in (0, -1):
+        while all(len(name) > 1 for name in words) and len({name[end] for name in words}) == 1:
+            for name in words:
+                del name[end]
+    short = ["".join(name).strip("._- ") for name in words]
+    return short if all(short) and len(set(short)) == len(short) else names

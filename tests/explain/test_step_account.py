@@ -1,0 +1,112 @@
+import itertools
+import math
+import re
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from explorer.engine.losses import LOSSES
+from explorer.explain.step.account import MEAN, PHASES, Moves, account_of
+from explorer.explain.step.formulas import working_of
+from explorer.explain.step.givens import given_facts, given_words
+from explorer.explain.step.tables import TABLES, tables_for
+from tests.making import as_number, corpus_of, random_corpus, snapshots
+
+
+def calculated(latex):
+    """What a calculator makes of a sum as it is typeset."""
+    for old, new in (
+        (r"\{-\}", "-"),
+        (r"\\,", ""),
+        (r" \\times 10\^\{(.*?)\}", r"e\1"),
+        (r"\\times", "*"),
+        (r"e\^\{(.*?)\}", r"exp(\1)"),
+        (r"\^2", "**2"),
+        (r"\\frac\{(.*?)\}\{(.*?)\}", r"(\1)/(\2)"),
+        (r"\\", ""),
+    ):
+        latex = re.sub(old, new, latex)
+    return eval(latex, {"exp": lambda power: math.exp(min(power, 700)), "ln": math.log})
+
+
+@pytest.mark.parametrize(("output", "loss"), LOSSES)
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+@pytest.mark.parametrize("notation", [None, "summed", "theta"])
+def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
+    checked, rates = set(), (0.01, 0.137) if loss == "squared" else (0.137, 30)
+    for classes, size, rate in itertools.product((2, 3), (1, 2), rates):
+        settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.02}
+        run = snapshots(
+            random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings
+        )
+        for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PHASES):
+            account = account_of(snapshot, text, notation=notation)
+            # The summed loss's gradient has fewer decimals, as it is m times as large.
+            scale = account.notation.scale if phase == "gradient" else 1
+            for line in working_of(account, phase).lines:
+                sides = re.split(r" = |\\leftarrow ", line.working)
+                if len(sides) == 2 and line.result and "cdots" not in line.working:
+                    expected = pytest.approx(
+                        calculated(line.result), abs=6e-5 if phase == "loss" else 3e-6 * scale
+                    )
+                    assert calculated(sides[1]) == expected, line
+                    checked.add(phase)
+    assert checked >= {"scores", "squash", "loss", "gradient", "update"}
+
+
+def test_what_is_owed_is_what_was_due_less_what_was_paid():
+    settings = {"penalty": "l1", "strength": 0.05, "batch_size": "all", "epochs": 12}
+    paid = 0
+    for snapshot in snapshots(random_corpus(), range(1, 12), **settings):
+        moves = account_of(snapshot, MEAN).moves
+        moves = Moves(*(own[moves.features.argsort()] for own in moves))
+        sign = np.where(moves.before - 0.1 * moves.gradient < 0, -1, 1)
+        assert_allclose(moves.owed, snapshot.step * 0.1 * 0.05 + sign * paid, atol=1e-12)
+        paid = paid + moves.penalty
+    assert paid.any()
+
+
+@pytest.mark.parametrize(
+    ("corpus", "settings"),
+    [
+        (random_corpus(3, multi_label=True), {"batch_size": 4}),
+        (random_corpus(77, texts=200), {"batch_size": "all"}),
+        (random_corpus(), {"plane": "features", "train_on_axes": True}),
+        (random_corpus(), {"learning_rate": 1000, "strength": 1000, "values": "tfidf"}),
+        (corpus_of(["...", "!", "a"], ["x", "y", "x"]), {"shuffle": False}),
+    ],
+)
+def test_the_tables_add_up_in_unusual_runs(corpus, settings):
+    (snapshot,) = snapshots(corpus, [2], **settings)
+    for text, phase in itertools.product((0, MEAN), PHASES):
+        account = account_of(snapshot, text)
+        assert working_of(account, phase).rules
+        tables = {name: TABLES[name](account, phase) for name in tables_for(account, phase)}
+        words = {own.heading: own.values for own in tables["words"].columns}
+        after = words["w before"] - account.taken.rate * words["gradient g"] + words["penalty r"]
+        assert_allclose(after[0], snapshot.bias[account.column], atol=1e-9)
+        assert_allclose(
+            after[1:], snapshot.weights[account.moves.features, account.column], atol=1e-9
+        )
+        if "x·w" in words:
+            assert_allclose(words["x·w"].sum(), account.taken.scores[0, account.column], atol=1e-9)
+
+
+def test_the_users_words_stay_out_of_the_latex():
+    corpus = corpus_of(["zebra", "zebra quagga"], ["\\zebra{", "$quagga"])
+    (snapshot,) = snapshots(corpus, [2])
+    workings = [working_of(account_of(snapshot), phase) for phase in PHASES]
+    assert "zebra" in workings[-1].title
+    assert not re.search("zebra|quagga", str([(own.rules, own.lines) for own in workings]))
+
+
+def test_the_givens_of_a_long_text_add_up_to_its_score():
+    words = [f"word{at}" for at in range(30)]
+    corpus = corpus_of([" ".join(words), " ".join(words[:20])], ["a", "b"])
+    (snapshot,) = snapshots(corpus, [3], shuffle=False)
+    account = account_of(snapshot)
+    rest = next(fact for fact in given_facts(account) if "leaves out" in fact).split()[-5]
+    rows = [*given_words(account), ("", "1", rest)]
+    score = sum(float(x) * as_number(w) for _, x, w in rows)
+    assert score == pytest.approx(snapshot.record.taken.scores[0, 0], abs=1e-5)

@@ -1,0 +1,141 @@
+import csv
+import io
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explorer import limits
+from explorer.errors import Refusal
+from explorer.experiment.model import Model
+from explorer.project.storing import load
+from explorer.reading.outline import Outline, outlines
+from explorer.reading.reading import read, read_pasted
+from explorer.work import finish
+from tests.benchmarks.refusals import QUICK_TO_WRITE, document
+from tests.making import dataset_of
+from tests.reading.mutations import fuzzing
+
+OPENERS = {
+    ".sgdx": lambda path: finish(load(path)),
+    ".model": Model.load,
+}
+
+
+def prepare(path):
+    dataset_of(finish(read([path])).corpus).trainable()
+
+
+@pytest.mark.parametrize("name", QUICK_TO_WRITE)
+def test_the_refusal_names_the_limit(tmp_path, name):
+    limit, write = QUICK_TO_WRITE[name]
+    write(path := tmp_path / name)
+    with pytest.raises(Refusal, match=f"limit of {limit}"):
+        OPENERS.get(path.suffix, prepare)(path)
+    path.unlink()
+
+
+def test_a_model_with_too_many_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "WEIGHTS", 11)
+    path = tmp_path / "a.model"
+    path.write_text(document("model") + f'"weights": {[[0, 1, 2]] * 4}}}')
+    with pytest.raises(Refusal, match="limit of 11 weights"):
+        Model.load(path)
+
+
+def as_csv(rows, ending):
+    file = io.StringIO()
+    csv.writer(file, lineterminator=ending, quoting=csv.QUOTE_ALL).writerows(rows)
+    return file.getvalue()
+
+
+def records(rows):
+    return [{"text": text, "label": label} for text, label in rows]
+
+
+HEADER = ("text", "label")
+FORMS = {
+    "lines": lambda rows: "\n\n".join(f"Text {at}" for at in range(len(rows))),
+    "csv": lambda rows: as_csv(
+        [("Title",), HEADER, *rows[:3], HEADER, ("", ""), *rows[3:]], "\r\n"
+    ),
+    "old Mac csv": lambda rows: as_csv([HEADER, *rows], "\r"),
+    "fenced csv": lambda rows: "```csv\n" + as_csv([HEADER, *rows], "\n") + "```\n",
+    "json": lambda rows: json.dumps(records(rows)),
+    "indented json": lambda rows: json.dumps({"data": records(rows)}, indent=0),
+    "json rows": lambda rows: json.dumps([HEADER, *rows]),
+    "json lines": lambda rows: "\n".join(map(json.dumps, records(rows))),
+    "json lines of rows": lambda rows: "\n".join(map(json.dumps, [HEADER, *rows])),
+    "fasttext": lambda rows: "\n\n".join(f"__label__{label} Fine" for _, label in rows),
+    "arff": lambda rows: (
+        "@relation r\n@attribute text string\n@attribute label {a,b}\n@data\n"
+        + "".join(f"% note\n'So good',{label}\n" for _, label in rows)
+    ),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_counting_is_exact_and_comes_before_reading(monkeypatch, form):
+    monkeypatch.setattr(limits, "TEXTS", 10)
+    rows = [(f'Text {at}, [so\n"good"\\\n{{and', "ab"[at % 2]) for at in range(11)]
+    assert len(finish(read_pasted(FORMS[form](rows[:10]))).corpus) == 10
+    doings = []
+    with pytest.raises(Refusal, match="limit of 10 texts"):
+        finish(read_pasted(FORMS[form](rows)), lambda progress: doings.append(progress.doing))
+    assert doings[-1].startswith("Counting")
+
+
+@pytest.mark.parametrize("cell", ["c{}", "C{}.", '"[""c{}"", ""c0""]"'])
+def test_a_large_table_may_reach_the_limits(cell):
+    rows = [f"Text {at},{cell.format(at % 1000)}" for at in range(11_000)]
+    last = "x" * limits.TEXT_CHARACTERS + "," + cell.format(1).upper()
+    corpus = finish(read_pasted("\n".join(["text,label", *rows, last]))).corpus
+    assert (len(corpus), len(corpus.classes)) == (11_001, 1000)
+
+
+def test_short_rows_under_a_wide_header_are_not_padded_without_end(monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", 1000)
+    with pytest.raises(Refusal, match="limit of 1,000 cells"):
+        finish(read_pasted("text,label" + ",x" * 100 + "\n" + "Fine,good\n" * 50))
+
+
+strings = st.text('"\\,[]{}aé', max_size=5)
+wholes = st.recursive(
+    strings | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(strings, inner)
+)
+
+
+def sizes(value, level=1):
+    if isinstance(value, list | dict):
+        yield level, max(1, len(value))
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from sizes(item, level + 1)
+
+
+@fuzzing
+@given(st.lists(wholes, min_size=1, max_size=3), st.integers(1, 40))
+def test_the_outline_is_that_of_the_parsed_json_however_it_is_cut(values, size):
+    data = "\n".join(map(json.dumps, values)).encode()
+    *_, found = outlines(data[at : at + size] for at in range(0, len(data), size))
+    true = [pair for value in values for pair in sizes(value)]
+    assert found == Outline(
+        depth=max((level for level, _ in true), default=0),
+        outermost=sum(level == 1 for level, _ in true),
+        longest=max((count for level, count in true if level < 3), default=0),
+        inner=sum(count for level, count in true if level > 2),
+        items=sum(count for _, count in true),
+    )
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "json lines"])
+@pytest.mark.parametrize(
+    ("last", "limit"), [(("x" * 100_001, "c0"), "100,000 characters"), (("x", "new"), "1,000 cl")]
+)
+def test_a_fault_at_the_end_of_a_large_file_is_found_before_reading(form, last, limit):
+    rows = [("so good " * 12, f"c{at % 1000}") for at in range(11_000)] + [("é" * 100_000, "C1.")]
+    assert len(finish(read_pasted(FORMS[form](rows))).corpus.classes) == 1000
+    doings = []
+    with pytest.raises(Refusal, match=f"limit of {limit}"):
+        finish(read_pasted(FORMS[form]([*rows, last])), lambda at: doings.append(at.doing))
+    assert doings[-1].startswith("Measuring")
