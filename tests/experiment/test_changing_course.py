@@ -88,7 +88,7 @@ def test_changes_at_one_step_merge_and_a_whole_run_change_replaces_them():
 
 
 @pytest.mark.parametrize("sample", ["reviews", "genres"])
-def test_tampering_touches_only_what_it_says(sample):
+def test_corruption_touches_only_what_it_says(sample):
     plain = at(experiment_on(sample), 0).dataset
     changes = {"flip_share": 0.3, "training_share": 0.5, "planted_word": "zzz"}
     experiment = experiment_on(sample, **changes)
@@ -103,7 +103,10 @@ def test_tampering_touches_only_what_it_says(sample):
     assert training.sum() / len(plain.problem.training) == pytest.approx(0.5, abs=0.08)
     flipped = (spoiled.members != plain.members).any(axis=1)
     assert not flipped[~training].any()
-    assert flipped[training].mean() == pytest.approx(0.3, abs=0.09)
+    # Each label is flipped by chance, so the share is judged over several seeds.
+    runs = (at(experiment_on(sample, split_seed=seed, **changes), 0).dataset for seed in range(8))
+    shares = [(own.members != plain.members).any(axis=1)[own.parts == 0].mean() for own in runs]
+    assert np.mean(shares) == pytest.approx(0.3, abs=0.04)
     planted = np.array([text.endswith(" zzz") for text in spoiled.corpus.texts])
     assert (planted & training).any()
     assert plain.members[planted & training, -1].all()

@@ -71,7 +71,7 @@ def test_output_is_guarded_utf8_and_doubtful_labels_do_not_matter(tmp_path):
     ("change", "cause"),
     [
         ({"format": "other"}, "not an SGD Explorer model"),
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"bias": [0, 0]}, "rows of weights"),
         ({"weights": [[1]]}, "rows of weights"),
         ({"weights": [[1], [float("nan")]]}, "finite"),

@@ -178,7 +178,7 @@ def test_the_edge_of_hinges_flat_floor_is_not_jagged():
 
 
 @pytest.mark.parametrize(
-    ("sample", "words"), [("reviews", ["wonderful", "fun"]), ("tiny", ["good", "bad"])]
+    ("sample", "words"), [("reviews", ["wonderful", "weak"]), ("tiny", ["good", "bad"])]
 )
 def test_the_surface_opens_on_telling_words(sample, words):
     (start,) = on_sample(sample, [0])

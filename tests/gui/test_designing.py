@@ -33,7 +33,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     assert vector() == whole[1:]
     app.click("Put it back")
     assert vector() == whole
-    app.click("Scale to")
+    app.pick(app.control("scale").list, "All to at most 1")
     assert [value for _, value in vector()] == ["1", "1", "1"]
 
 

@@ -25,9 +25,9 @@ def rows_of(path):
         return list(csv.reader(file))
 
 
-def shows_every_class(app, image):
+def shows_every_class(app, image, least=300):
     colours = map(theme().class_colour, app.snapshot.dataset.styles)
-    return all(count_of(colour, np.array(image.convert("RGB"), int)) > 300 for colour in colours)
+    return all(count_of(colour, np.array(image.convert("RGB"), int)) > least for colour in colours)
 
 
 def test_right_click_copies_the_panel(app):
@@ -100,7 +100,7 @@ def test_a_gif_has_a_frame_a_step_shown_and_one_palette(app, tmp_path):
         colours = set()
         for index in range(6):
             film.seek(index)
-            assert shows_every_class(app, film)
+            assert shows_every_class(app, film, 50)  # The texts are still heaped on the line.
             colours |= {colour for _, colour in film.convert("RGB").getcolors()}
     assert len(colours) <= 256
     assert app.snapshot.step == 0

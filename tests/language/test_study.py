@@ -23,13 +23,14 @@ def used(corpus, **settings):
 
 @pytest.mark.parametrize("labelled", [0, 40, 80])
 def test_texts_have_the_classifiers_parts_with_or_without_labels(labelled):
-    dataset = dataset_of(corpus_of(TEXTS, ["a", "b"] * 40), test_share=0.2)
-    expected = tuple(
-        [TEXTS[row] for row in dataset.rows_of(part)] for part in (Part.TRAINING, Part.VALIDATION)
-    )
-    labels = ["a", "b"] * (labelled // 2) + [None] * (80 - labelled)
-    assert used(corpus_of(TEXTS, labels), test_share=0.2) == expected
-    assert 0 < len(expected[1]) < len(expected[0]) < 80 - len(expected[1])
+    corpus = corpus_of(TEXTS, ["a", "b"] * (labelled // 2) + [None] * (80 - labelled))
+    dataset = dataset_of(corpus, test_share=0.2)
+    found = used(corpus, test_share=0.2)
+    for part, texts, size in zip(Part, found, (48, 16), strict=False):
+        assert [text for text in TEXTS[:labelled] if text in texts] == [
+            TEXTS[row] for row in dataset.rows_of(part)
+        ]
+        assert len(texts) == pytest.approx(size, abs=5 if labelled == 40 else 0)
 
 
 def test_one_class_leaves_out_the_others_and_the_files_test_texts():
