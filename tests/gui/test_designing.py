@@ -34,7 +34,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     app.click("Put it back")
     assert vector() == whole
     app.pick(app.control("scale").list, "All to at most 1")
-    assert [value for _, value in vector()] == ["1", "1", "1"]
+    assert [value for _, value in vector()] == ["3 → 1", "1", "3 → 1"]
 
 
 def test_a_column_is_switched_off_and_on(app):
