@@ -9,15 +9,16 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer, QVariantAnimation
 
 from explorer.gui.app import application
+from explorer.lessons.scene import SceneChoices
 
 PICTURES = Path(__file__).with_name("pictures")
 SCENES = {
     "train": {},
-    "step": {"look": "step", "step.phase": "update"},
-    "texts": {"tab": "Texts"},
-    "vectors": {"tab": "Vectors"},
-    "evaluate": {"tab": "Evaluate"},
-    "language-model": {"tab": "Language model"},
+    "step": {"look": "step", "step_phase": "update"},
+    "texts": {"tab": "texts"},
+    "vectors": {"tab": "vectors"},
+    "evaluate": {"tab": "evaluate"},
+    "language-model": {"tab": "language"},
 }
 
 
@@ -27,7 +28,7 @@ def picture(window, pause=20):
     while True:
         QTimer.singleShot(pause, loop.quit)
         loop.exec()
-        if state.player.settled and not state.worker.jobs:
+        if state.player.settled and state.worker.idle:
             for easing in window.findChildren(QVariantAnimation):
                 easing.stop()
             return ImageQt.fromqpixmap(window.grab()).convert("RGB")
@@ -57,7 +58,7 @@ def main(folder=PICTURES):
     state.player.seek(2000)
     state.select_row(None)
     for name, scene in SCENES.items():
-        state.scene.replace(scene, ())
+        state.scene.replace(SceneChoices(**scene), {})
         picture(window, 900).save(folder / f"{name}.png", optimize=True)
     state.close()
 

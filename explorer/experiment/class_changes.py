@@ -1,6 +1,6 @@
 """Carrying a rename, a merge or a removal of a class through everything that names the class."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from explorer.corpus import edits
@@ -13,8 +13,6 @@ T = TypeVar("T")
 _AXIS_NAMES = ("words for {}", "more words for {}")
 _ALONG = "Along the centroids"
 """This axis runs from the first class to the second."""
-_CHOICES_OF_A_CLASS = ("class", "step.column", "evaluate.label", "evaluate.cell")
-_CHOICES_OF_A_FEATURE = ("surface.", "step.word", "strengths.words")
 
 
 class ClassChange:
@@ -40,10 +38,6 @@ class ClassChange:
     @property
     def reorders(self) -> bool:
         return tuple(map(self.name, self._before)) != self._after
-
-    @property
-    def choices_carried(self) -> list[str]:
-        return [before[0] for before, _ in self._carried if isinstance(before, tuple)]
 
     def carry(self, item: T, follow: Callable[["ClassChange", T], T], back: Corpus | None) -> T:
         """For what undo does not store. With `back`, the edited corpus, the change is undone.
@@ -93,24 +87,6 @@ class ClassChange:
             own.changed(weights=self._weights(own.weights, settings)) for own in interventions
         )
         return tuple(own for own in changed if own.settings or own.weights)
-
-    def choice(self, choice: tuple[str, Any]) -> tuple[str, Any]:
-        """One of a scene's choices, with its name. None puts its default back."""
-        key, value = choice
-        follow: Callable[[str | None], str | None]
-        if key.endswith(_CHOICES_OF_A_CLASS):
-            follow = self.name
-        elif key.startswith(_CHOICES_OF_A_FEATURE):
-            follow = self.feature
-        else:
-            return choice
-        if not isinstance(value, list):
-            return key, follow(value)
-        names = [*map(follow, value)]
-        return key, None if None in names else names
-
-    def choices(self, choices: Mapping[str, Any]) -> dict[str, Any]:
-        return dict(map(self.choice, choices.items()))
 
     def _weights(self, weights: Iterable[SetWeight], settings: Settings) -> list[SetWeight]:
         values: dict[tuple[str | None, str], float] = {}

@@ -2,20 +2,62 @@
 
 from typing import Any
 
+from pydantic import ValidationError
+
 from explorer.documents import Migration
+from explorer.experiment.settings import Settings
+from explorer.lessons.scene import SceneChoices
 from explorer.project.migrations import FORMAT_1_DEFAULTS, with_format_1_axes
 
 _SAMPLES_1: dict[str, dict[str, Any]] = {"reviews": {"split_seed": 6}, "authors": {"scale": True}}
 _CURVES_1 = {"curves.batch": True, "curves.penalty": True}
+_TABS_1 = {
+    "Texts": "texts", "Vectors": "vectors", "Evaluate": "evaluate", "Language model": "language",
+}  # fmt: skip
+_PANELS_1 = {
+    "Texts": "texts", "Text": "text", "Classes": "classes", "About these texts": "about",
+    "New texts": "new_texts", "Selected text": "selected_text", "Document-term matrix": "matrix",
+    "Vocabulary": "vocabulary", "Map": "map", "Curves": "curves", "Weights": "weights",
+    "This step": "step", "Closer look": "look", "Scores": "scores", "Confusion matrix": "confusion",
+    "Threshold": "threshold", "Most confident mistakes": "mistakes", "Zipf's law": "zipf",
+    "Commonest words": "commonest", "Next word": "next_word", "The method": "method",
+    "A sentence": "sentence", "Perplexity by method": "perplexities",
+    "Perplexity curve": "perplexity_curve",
+}  # fmt: skip
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
     return [own for own in value if isinstance(own, dict)] if isinstance(value, list) else []
 
 
+def _scene_from_format_1(scene: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 passed over an unknown name, and took an unusable value for the default."""
+    choices = {}
+    for old, value in scene.items():
+        name = old.replace(".", "_").replace(" ", "_")
+        if "_" in old or not (field := SceneChoices.model_fields.get(name)) or field.exclude:
+            continue
+        if name in ("tab", "fill"):
+            value = (_TABS_1 if name == "tab" else _PANELS_1).get(str(value))
+        elif field.default is False and value != "alone":
+            value = bool(value)
+        elif isinstance(value, list):
+            value = tuple(own for own in value if name != "strengths_words" or type(own) is str)
+        try:
+            choices[name] = getattr(SceneChoices.model_validate({name: value}, strict=True), name)
+        except ValidationError:
+            choices[name] = field.default
+    return choices
+
+
 def _from_format_1(lesson: dict[str, Any]) -> None:
     own_texts = lesson["texts"] if isinstance(lesson.get("texts"), dict) else {}
     for page in _objects(lesson.get("pages")):
+        if isinstance(name := page.get("point_at"), str) and name not in Settings.model_fields:
+            page["point_at"] = _PANELS_1.get(name, "")
+        if isinstance(page.get("hide"), list):
+            known = ["controls", *Settings.model_fields]
+            page["hide"] = [name for name in page["hide"] if name in known]
         texts, given = "reviews", dict[str, Any]()
         # A reveal takes from its set-up whatever it does not name.
         for setup in _objects([page.get("setup"), page.get("reveal")]):
@@ -26,7 +68,7 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
             defaults = FORMAT_1_DEFAULTS | {"split_seed": 0} | sample
             setup["settings"] = with_format_1_axes(defaults | given)
             if isinstance(scene := setup.get("scene", {}), dict):
-                setup["scene"] = _CURVES_1 | scene
+                setup["scene"] = _scene_from_format_1(_CURVES_1 | scene)
             for pin in _objects(setup.get("pins")):
                 if isinstance(pin.get("settings"), dict):
                     pin["settings"] = with_format_1_axes(pin["settings"])

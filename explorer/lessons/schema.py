@@ -1,14 +1,15 @@
 """What a lesson file holds. docs/teaching.md describes each field."""
 
-from typing import Any, Self
+from typing import Any, Self, get_args
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, model_validator
 
 from explorer import limits
 from explorer.engine.plan import Intervention
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import MOST_PINS
+from explorer.lessons.scene import Panel, SceneChoices, unknown
 from explorer.options import Options
 from explorer.project.schema import StoredCorpus
 
@@ -36,17 +37,15 @@ class Setup(Moment):
     """A state of the whole app."""
 
     texts: str = samples.DEFAULT
-    scene: dict[str, JsonValue] = Field(default_factory=dict)
+    scene: SceneChoices = Field(default_factory=SceneChoices)
     row: int | None = Field(default=None, ge=0)
     feature: str | None = None
     pins: tuple[Moment, ...] = Field(default=(), max_length=MOST_PINS)
 
     @model_validator(mode="after")
-    def _places_are_named(self) -> Self:
-        if not all(
-            isinstance(self.scene.get(name), str | None) for name in ("tab", "look", "fill")
-        ):
-            raise ValueError("the scene's tab, look and fill must be names")
+    def _scene_may_be_stored(self) -> Self:
+        for name in self.scene.model_fields_set & {"lessons", "hidden"}:
+            raise unknown("scene choice", name, [])
         return self
 
     def then(self, later: "Setup") -> "Setup":
@@ -55,7 +54,7 @@ class Setup(Moment):
         if "epochs_done" in changes:
             changes.setdefault("step", None)
         changes["settings"] = self.settings | later.settings
-        changes["scene"] = self.scene | later.scene
+        changes["scene"] = self.scene.then(later.scene)
         return self.changed(**changes)
 
 
@@ -69,6 +68,14 @@ class Page(Options):
     setup: Setup
     reveal: Setup | None = None
     play: bool = False
+
+    @model_validator(mode="after")
+    def _controls_exist(self) -> Self:
+        if self.point_at not in (names := ["", *get_args(Panel), *Settings.model_fields]):
+            raise unknown("panel or setting", self.point_at, names)
+        for name in set(self.hide).difference(names := ["controls", *Settings.model_fields]):
+            raise unknown("setting", name, names)
+        return self
 
     @property
     def revealed(self) -> Setup:

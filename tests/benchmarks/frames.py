@@ -81,7 +81,7 @@ class Watched:
         self.paints = timing_paints(MapPlot)
         self.window = Window()
         self.state, self.player = self.window.state, self.window.state.player
-        self.plot = self.window.show_tab("Train").map.plot
+        self.plot = self.window.show_tab("train").map.plot
         self.window.resize(*SIZE)
         self.window.show()
         self.painted_after(lambda: self.window.opening.open_sample("reviews"))
@@ -100,7 +100,7 @@ class Watched:
             shown.append(time.perf_counter())
 
         def done():
-            idle = self.player.settled and not self.state.worker.jobs
+            idle = self.player.settled and self.state.worker.idle
             return idle and shown and self.paints and self.paints[-1] > shown[-1]
 
         self.player.frame_shown.connect(note)

@@ -25,9 +25,11 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.files.opening import Request
 from explorer.gui.looks.host import LookHost
+from explorer.gui.shell import workspace
 from explorer.gui.shell.window import Window
 from tests.making import corpus_of
 
+TABS = [title for title, _ in workspace.TABS.values()]
 Answer = QMessageBox.StandardButton
 
 
@@ -94,7 +96,7 @@ class Driver:
     def settle(self):
         """Wait until the run has stopped and the worker is idle, and cut any easing short."""
         player, worker = self.player, self.state.worker
-        self.wait(lambda: player.settled and not player.playing and not worker.jobs)
+        self.wait(lambda: player.settled and not player.playing and worker.idle)
         for easing in self.window.findChildren(QVariantAnimation):
             easing.stop()
         QApplication.processEvents()

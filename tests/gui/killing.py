@@ -2,6 +2,9 @@
 
 Each child is forked once the imports are done. It notes its work after every action, and what is
 on the disk after the kill must be one of those states. Prints, for each, the seconds of work lost.
+
+So that a busy machine changes nothing, the seconds are a timer's ticks, and leave out the writing
+itself. With KILLS set in the environment they are real seconds.
 """
 
 import hashlib
@@ -30,6 +33,8 @@ from explorer.work import finish
 from tests.making import random_corpus
 
 AT_ONCE = 8
+TICK = 0.05
+REAL_TIME = "KILLS" in os.environ
 
 
 def summary(project, pages):
@@ -71,21 +76,30 @@ def work_until_killed(seed, folder):
         QTimer.singleShot(chance.choice([10, 50, 150, 400]), act)
 
     def note():
-        print(time.monotonic(), summary(state.project, len(state.draft.pages)), file=log)
+        now = time.monotonic() - started if REAL_TIME else ticks * TICK
+        print(now, summary(state.project, len(state.draft.pages)), file=log)
 
+    def tick():
+        nonlocal ticks
+        ticks += not state.worker.is_running("recovery", "save")
+        note()
+
+    started, ticks, timer = time.monotonic(), 0, QTimer(interval=round(1000 * TICK))
+    timer.timeout.connect(tick)
+    timer.start()
     note()
     QTimer.singleShot(0, act)
     app.exec()
 
 
-def seconds_lost(folder, killed_at):
+def seconds_lost(folder):
     """The age of the oldest action that the disk does not have."""
     copies = [copy for copy in folder.glob("recovery/[!.]*.sgdx") if _abandoned(copy)]
     project = finish(load(copies[0] if copies else folder / "p.sgdx"))
     found = summary(project, len(project.draft["pages"]) if project.draft else 0)
     notes = [line.split() for line in (folder / "log").read_text().splitlines()]
     last = max(at for at, (_, state) in enumerate(notes) if state == found)
-    return killed_at - float(notes[last + 1][0]) if last + 1 < len(notes) else 0.0
+    return float(notes[-1][0]) + TICK - float(notes[last + 1][0]) if last + 1 < len(notes) else 0.0
 
 
 def main(kills, root):
@@ -103,12 +117,11 @@ def main(kills, root):
                 os._exit(1)
             living[child] = folder, random.Random(seed).uniform(2.2, 4.5)
         for child, (folder, life) in list(living.items()):
-            started = (folder / "log").exists() and (folder / "log").read_text().split()
-            if started and time.monotonic() > float(started[0]) + life:
+            notes = (folder / "log").exists() and (folder / "log").read_text().splitlines()
+            if notes and float(notes[-1].split()[0]) > life:
                 os.kill(child, signal.SIGKILL)
-                killed_at = time.monotonic()
                 os.waitpid(child, 0)
-                lost.append(partial(seconds_lost, folder, killed_at))
+                lost.append(partial(seconds_lost, folder))
                 del living[child]
             elif os.waitpid(child, os.WNOHANG)[0]:
                 print("A window ended by itself.", file=sys.stderr)

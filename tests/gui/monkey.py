@@ -96,7 +96,7 @@ class Monkey:
         if not app.state.dataset:
             player.redo(leave_ghost=False)  # The monkey may have cancelled its making.
         # A lesson's reveal may still arrive and start playing.
-        app.wait(lambda: player.pause() or (player.settled and not app.state.worker.jobs))
+        app.wait(lambda: player.pause() or (player.settled and app.state.worker.idle))
         app.settle()
         self.answerer.stop()
         self.answerer.setInterval(0)
@@ -224,7 +224,7 @@ class Monkey:
 
     def draft_lesson(self):
         self.log.append("draft a lesson")
-        self.app.state.scene.set("lessons", "making")
+        self.app.state.scene.set(lessons="making")
         QApplication.processEvents()
         buttons = [own for own in self.visible(QAbstractButton) if own.text().startswith("Capture")]
         if button := self.one_of(buttons, "click"):
@@ -240,12 +240,12 @@ class Monkey:
 
     def choose_map(self):
         self.log.append(f"map {(plane := self.random.choice(['exact', 'still', 'features']))}")
-        self.app.window.show_tab("Train")
+        self.app.window.show_tab("train")
         self.app.state.choose_map(plane)
 
     def type_weight(self):
-        self.app.window.show_tab("Train")
-        self.app.state.scene.set("weights", "table")
+        self.app.window.show_tab("train")
+        self.app.state.scene.set(weights="table")
         QApplication.processEvents()
         if (table := self.one_of(self.visible(WeightTable), "type in")) and table.cells.rowCount():
             sides = table.cells.rowCount(), table.cells.columnCount()
@@ -257,7 +257,7 @@ class Monkey:
         """What another window has saved is never replaced without the question."""
         app = self.app
         app.window.saving.save()
-        app.state.worker.complete("save")
+        app.state.worker.wait_for("save")
         if not (path := app.state.path):
             return
         self.log.append("save from two windows")
@@ -266,12 +266,12 @@ class Monkey:
         saving = Saving(window, other)
         other.edit(partial(edits.add_texts, texts=[text]))
         saving.save()
-        other.worker.complete("save")
+        other.worker.wait_for("save")
         other.close()
         window.deleteLater()
         self.replaced = False
         app.window.saving.save()
-        app.state.worker.complete("save")
+        app.state.worker.wait_for("save")
         assert self.replaced or finish(load(path)).experiment.corpus.texts[-1] == text
 
     def answer_dialog(self):

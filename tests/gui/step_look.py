@@ -16,8 +16,7 @@ def opened(app, step=0, **choices):
 
 
 def choose(app, **choices):
-    for name, value in choices.items():
-        app.state.scene.set(f"step.{name}", value)
+    app.state.scene.set(**{f"step_{name}": value for name, value in choices.items()})
     app.settle()
     return app.window.findChild(StepLook)
 

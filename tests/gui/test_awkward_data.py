@@ -4,8 +4,8 @@ import pytest
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
 from explorer.gui.looks.host import LOOKS
-from explorer.gui.shell.workspace import TABS
 from tests.gui.awkward import CASES
+from tests.gui.driver import TABS
 from tests.gui.truth import assert_shows_the_truth
 
 
@@ -15,7 +15,7 @@ def visit_every_panel(app):
         assert_shows_the_truth(app)
     app.tab("Train")
     for look in (*LOOKS, None):
-        app.state.scene.set("look", look)
+        app.state.scene.set(look=look)
         app.settle()
         assert_shows_the_truth(app)
 

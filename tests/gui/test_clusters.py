@@ -18,7 +18,7 @@ def test_unlabelled_texts_are_clustered_step_by_step_and_adopted(app):
     assert not look.adopt.isEnabled()
     app.click(look.next)
     app.click(look.next)
-    assert app.state.scene.get("clusters.step") == 2
+    assert app.state.scene.choices.clusters_step == 2
     assert "Move" in look.headline.text
     app.click(look.end)
     app.enter("clusters", 4)

@@ -31,7 +31,7 @@ def shows_every_class(app, image, least=300):
 
 
 def test_right_click_copies_the_panel(app):
-    card = visible_panels(app.window)["Map"]
+    card = visible_panels(app.window)["map"]
     surface, at = card.plot.viewport(), QPoint(30, 30)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, surface.mapToGlobal(at))
     QApplication.sendEvent(surface, event)
@@ -71,7 +71,7 @@ def test_the_language_model_has_panels_to_export(app, tmp_path):
     app.tab("Language model")
     export(app, tmp_path / "next.png", "Next word", "Save as PNG")
     with Image.open(tmp_path / "next.png") as image:
-        assert image.width == 2 * visible_panels(app.window)["Next word"].width()
+        assert image.width == 2 * visible_panels(app.window)["next_word"].width()
 
 
 def test_tables_hold_this_steps_numbers_and_render_agrees(app, tmp_path):
@@ -110,8 +110,11 @@ def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path):
     path = tmp_path / "run.gif"
     path.write_text("old")
     Filming(app.state, app.snapshot, path)
-    job = app.state.worker.jobs[FILMING]
-    app.wait(lambda: app.window.header.activity.isVisible() and app.state.worker.slowest() is job)
+    app.wait(
+        lambda: (
+            app.window.header.activity.isVisible() and app.state.worker.slowest().kind == FILMING
+        )
+    )
     app.click("Cancel")
     assert "not written" in app.notice
     assert [each.read_text() for each in tmp_path.glob("*.gif")] == ["old"]

@@ -78,7 +78,7 @@ def test_hover_gives_the_full_value_unless_a_quiz_hides_it(app):
         (tab.weights.bias, QPoint(5, 5), snapshot.bias[0]),
     ):
         assert as_number(tip_at(widget, place).split()[-1]) == pytest.approx(value, rel=1e-11)
-    app.state.scene.set("quiz", True)
+    app.state.scene.set(quiz=True)
     assert tip_at(chain, loss) == "none"
 
 
@@ -96,7 +96,7 @@ def test_a_notice_covers_no_number_or_control_and_moves_nothing(app, size):
     app.settle()
     assert [*map(box, panels)] == before
     for look in (None, "step"):
-        app.state.scene.set("look", look)
+        app.state.scene.set(look=look)
         app.settle()
         app.settle()
         kinds = QAbstractButton, StepTable, Formula

@@ -12,15 +12,17 @@ from explorer.work import finish
 from tests.gui.driver import Answer, choosing, pixels, pressing
 from tests.making import disk_full
 
-# Labels a text every 50 ms by its key, says so, and is killed without warning after three seconds.
+# Labels a text by its key every 50 ms, and is killed at it once its copy holds twenty labels.
 LABELLING = """
-import os, signal, sys, time
+import os, signal, sys
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.app import application
+from explorer.project.storing import load
+from explorer.work import finish
 app = application(screen=False)
 from explorer.gui.shell.window import Window
 window = Window()
@@ -28,15 +30,16 @@ labels = [("a",), ("b",)] + [None] * 998
 corpus = Corpus.of([f"text {number}" for number in range(1000)], labels, name=sys.argv[1])
 window.state.open(Experiment(corpus, Settings()))
 window.show()
-tab = window.show_tab("Texts")
+tab = window.show_tab("texts")
 window.state.select_row(2)
-moments = []
+pressed, copy = [], window.saving.recovery._copy.path
 def label():
     QTest.keyClick(tab.focusProxy(), "1")
-    moments.append(time.monotonic())
-    if moments[-1] - moments[0] > 3:
-        assert window.state.corpus.labelled_count == 2 + len(moments)
-        print(sum(moment < moments[-1] - 2 for moment in moments), flush=True)
+    pressed.append(1)
+    kept = finish(load(copy)).experiment.corpus.labelled_count - 2 if copy.exists() else 0
+    if kept >= 20:
+        assert window.state.corpus.labelled_count == 2 + len(pressed)
+        print(kept, flush=True)
         os.kill(os.getpid(), signal.SIGKILL)
 timer = QTimer(interval=50)
 timer.timeout.connect(label)
@@ -127,7 +130,7 @@ def test_the_copy_of_a_living_window_is_not_offered_and_goes_with_it(app, own_fo
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Needs SIGKILL")
-def test_two_windows_killed_in_mid_labelling_lose_at_most_two_seconds(app):
+def test_two_windows_killed_in_mid_labelling_are_both_recovered(app):
     windows = {
         name: subprocess.Popen([sys.executable, "-c", LABELLING, name], stdout=subprocess.PIPE)
         for name in ("one", "two")

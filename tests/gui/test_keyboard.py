@@ -56,7 +56,7 @@ def test_a_weight_is_opened_from_its_bar(app):
     tab_to(app, app.tab("Train").weights.bars)
     app.press("Right", "Down", "Return")
     second = app.snapshot.problem.features[app.snapshot.strongest(1, 2)[1]]
-    assert (app.state.selected_feature, app.state.scene.get("look")) == (second, "word")
+    assert (app.state.selected_feature, app.state.scene.choices.look) == (second, "word")
 
 
 def test_a_line_of_a_sum_scrolls_into_sight_and_selects_its_text(app):

@@ -24,7 +24,7 @@ def rows(page):
 
 def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
     app.enter(tab.page.box, "They denied THE")
-    assert app.state.scene.get("language.context") == "They denied THE"
+    assert app.state.scene.choices.language_context == "They denied THE"
     assert rows(tab.page)["claims"] == ("3", "1.75", "0.4286", "0.25")
     app.pick(tab.controls.smoothing.list, "Absolute discounting")
     assert [row.cells[1] for row in tab.page.bars.rows[:4]] == ["2.50", "1.50", "0.5", "0.5"]
@@ -86,9 +86,9 @@ def test_zipf_follows_the_class_and_a_missing_class_is_explained(app, tab):
 def test_every_page_takes_awkward_texts(app, case):
     app.open_texts(*CASES[case], lm_order=3)
     tab = app.tab("Language model")
-    app.state.scene.set("language.context", 7)
+    app.state.scene.set(language_context="7")
     for view, method in [*((own, "none") for own in PAGES), *(("next", own) for own in METHODS)]:
-        app.state.scene.set("language.view", view)
+        app.state.scene.set(language_view=view)
         app.state.change(lm_smoothing=method)
         app.settle()
         tab.grab()

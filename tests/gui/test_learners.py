@@ -81,7 +81,8 @@ def test_the_run_is_followed_and_nothing_else_refitted(app):
 def test_a_cancelled_fit_waits_to_be_resumed(app):
     view, worker = app.look("Other learners"), app.state.worker
     app.state.change(strength=0.5)
-    worker.cancel(worker.jobs["learners"])
+    assert worker.is_running("learners")
+    worker.cancel("learners")
     app.settle()
     assert cells(view.table)["Logistic regression"][0] == "…"
     app.click("Go on")

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMenu, QWidget
 
-from explorer.gui.shell.workspace import TABS
+from tests.gui.driver import TABS
 
 TABLE = """text,label
 I <3 it & <b>you</b>,R&D

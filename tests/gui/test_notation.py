@@ -120,4 +120,4 @@ def test_the_next_window_starts_in_the_notation_last_chosen(app, qtbot, menu, ch
     app.menu("View", "Notation", "Θ")
     app.menu("View", "Notation", menu)
     qtbot.addWidget(window := Window())
-    assert window.state.scene.get("notation") == choice
+    assert window.state.scene.choices.notation == choice

@@ -14,12 +14,11 @@ from PySide6.QtWidgets import (
 from explorer.gui.looks.host import LOOKS
 from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.plot import Plot
-from explorer.gui.shell.workspace import TABS
 from explorer.gui.theme import themes
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.panels import visible_panels
-from tests.gui.driver import count_of, pixels
+from tests.gui.driver import TABS, count_of, pixels
 from tests.making import random_corpus, snapshots
 
 
@@ -29,10 +28,10 @@ def every_view(app):
         yield tab
     app.tab("Train")
     for look in LOOKS:
-        app.state.scene.set("look", look)
+        app.state.scene.set(look=look)
         app.settle()
         yield look
-    app.state.scene.set("look", None)
+    app.state.scene.set(look=None)
 
 
 @pytest.mark.parametrize("name", ["Dark", "High contrast"])
@@ -57,9 +56,9 @@ def test_one_key_presents_and_the_clicker_steps(app):
     app.press("PgDown", "PgDown", "PgUp")
     assert app.snapshot.step == 1
     app.menu("View", "Look closer", "Inside this step")
-    phase = app.state.scene.get("step.phase")
+    phase = app.state.scene.choices.step_phase
     app.press("PgDown")
-    assert app.state.scene.get("step.phase") != phase
+    assert app.state.scene.choices.step_phase != phase
     app.press("Escape", "Escape")
     assert not app.window.isFullScreen()
 
@@ -93,10 +92,10 @@ def test_every_panel_fills_the_window_and_returns_to_its_place(app, tab):
     places = {name: panel.geometry() for name, panel in visible_panels(app.window).items()}
     assert len(places) > 1 and min(place.width() for place in places.values()) > 200
     for name in places:
-        app.menu("View", "Fill the window with", name)
+        app.menu("View", "Fill the window with", visible_panels(app.window)[name].accessibleName())
         ((shown, panel),) = visible_panels(app.window).items()
         assert shown == name and panel.width() > 1300
-        app.state.scene.set("fill", None)
+        app.state.scene.set(fill=None)
         app.settle()
         assert {name: own.geometry() for name, own in visible_panels(app.window).items()} == places
 
@@ -107,12 +106,12 @@ def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
     app.press("End")
     assert tab.scores.accuracy.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
     tab = app.tab("Language model")
-    assert app.state.scene.get("fill") is None
+    assert app.state.scene.choices.fill is None
     app.menu("View", "Fill the window with", "Next word")
     app.enter(tab.page.box, "film")
     assert "“film” comes" in tab.page.summary.text()
     app.menu("File", "New")
-    assert "Next word" not in visible_panels(app.window)
+    assert "next_word" not in visible_panels(app.window)
 
 
 def test_presenting_gives_a_panel_alone_larger_type(app, monkeypatch):
@@ -123,7 +122,7 @@ def test_presenting_gives_a_panel_alone_larger_type(app, monkeypatch):
     app.menu("View", "Fill the window with", "Confusion matrix")
     app.settle()
     assert theme().scale > 1.3 * whole_tab
-    assert [*visible_panels(app.window)] == ["Confusion matrix"]
+    assert [*visible_panels(app.window)] == ["confusion"]
     app.press("Escape")
     assert theme().scale == whole_tab and app.window.isFullScreen()
 

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -18,6 +17,8 @@ from explorer.work import finish
 from tests.gui.driver import Answer, pressing, second_window
 from tests.making import random_corpus, write_table
 
+LONG_AGO = 1_000_000_000
+
 
 @pytest.fixture
 def leftover(own_folder):
@@ -27,7 +28,12 @@ def leftover(own_folder):
 
 
 def age(path):
-    os.utime(path, (time.time() - 60,) * 2)
+    os.utime(path, (LONG_AGO, LONG_AGO))
+
+
+def run_out(timer):
+    assert timer.isActive()
+    timer.timeout.emit()
 
 
 def copy_in(app, own_folder):
@@ -63,11 +69,12 @@ def test_a_lock_that_nobody_touches_hides_nothing(app, leftover, elsewhere):
     assert [copy for copy, _ in app.window.saving.recovery.leftovers()] == [leftover]
 
 
-def test_a_lock_that_goes_stale_after_the_start_brings_the_offer(app, leftover, monkeypatch):
-    monkeypatch.setattr(recovery, "STALE_MILLISECONDS", 1000)
-    leftover.with_suffix(".lock").write_text("1\npython\nlab-7\n")
+def test_a_lock_that_goes_stale_after_the_start_brings_the_offer(app, leftover):
+    (lock := leftover.with_suffix(".lock")).write_text("1\npython\nlab-7\n")
     put_on_screen(app.window)
     assert not app.notice
+    age(lock)
+    run_out(app.window.recovery_offer._once_stale)
     app.wait(lambda: "unsaved work" in app.notice)
 
 
@@ -77,10 +84,13 @@ def test_a_living_window_keeps_its_copy(app, own_folder):
     lock = (copy := copy_in(app, own_folder)).with_suffix(".lock")
     age(lock)
     assert not recovery._abandoned(copy)
-    app.wait(lambda: time.time() - lock.stat().st_mtime < 30)
+    run_out(touching := app.window.saving.recovery._touching)
+    assert lock.stat().st_mtime > LONG_AGO
     lock.unlink()
     copy.unlink()
-    app.wait(lambda: copy.exists() and lock.exists())
+    run_out(touching)
+    app.settle()
+    assert copy.exists() and lock.exists()
     assert "mine" in copy.read_text(encoding="utf-8")
 
 

@@ -116,7 +116,7 @@ def test_a_lesson_is_left_to_give_its_own_answer(app):
     app.window.teaching.course.start(library.load(library.bundled()[0]))
     app.settle()
     app.open_sample("reviews")
-    app.window.show_tab("Train")
+    app.window.show_tab("train")
     app.state.change(learning_rate=20)
     app.settle()
     app.menu("Run", "Go to the end")

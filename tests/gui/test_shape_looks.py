@@ -53,7 +53,7 @@ def test_scores_are_edited_and_put_back(app):
     app.click(view.example)
     assert view.bars.rows[5][1:] == ("3.200", "24.533", "0.7382")
     app.click(view.bars, view.bars.cell(5, 1).center())
-    assert app.state.scene.get("squash.scores") == [0.6, 1.1, -1.5, 1.2, 0, -1.1]
+    assert app.state.scene.choices.squash_scores == (0.6, 1.1, -1.5, 1.2, 0, -1.1)
     app.enter(view.box, "one two")
     assert "numbers" in app.notice
     app.click(view.put_back)
@@ -149,15 +149,14 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     ("name", "scene"),
     [
         *((name, {}) for name in ("losses", "squash", "surface", "strengths")),
-        ("losses", {"losses.across": "probability"}),
-        ("surface", {"surface.figure": "lasso"}),
+        ("losses", {"losses_across": "probability"}),
+        ("surface", {"surface_figure": "lasso"}),
     ],
 )
 def test_every_kind_of_model_is_drawn(app, name, scene):
-    app.state.scene.replace(scene, ())
+    app.state.scene.set(**scene)
     app.state.change(epochs=1)
-    for choice in ("squash.scores", "surface.up", "strengths.words", "losses.class"):
-        app.state.scene.set(choice, [{"not": "usable"}])
+    app.state.scene.set(surface_up="no word", strengths_words=["no word"], losses_class="no class")
     view = look(app, name)
     for classes, several, settings in [
         (77, False, {}),
@@ -192,9 +191,9 @@ def test_a_hidden_look_asks_for_nothing(app, name):
     app.wait(lambda: app.snapshot.step == 50)
     view.forget()
     view.invalidate()
-    app.state.scene.set("look", None)
+    app.state.scene.set(look=None)
     view.invalidate()
-    assert view.job not in app.state.worker.jobs
+    assert not app.state.worker.is_running(view.job)
 
 
 def test_the_surface_keeps_up_while_playing(app):

@@ -52,7 +52,7 @@ def test_a_page_sets_up_points_asks_and_reveals_by_running(app, course):
     app.click("Hinge")
     app.click("Back to this page's set-up")
     assert app.state.settings.loss == "cross-entropy"
-    assert not page.come_back.isVisible()
+    assert not page.reset_page.isVisible()
     app.click("Next")
     assert app.snapshot.step == 3
     assert app.state.scene.pins["A"].samples["step"][-1] == 9

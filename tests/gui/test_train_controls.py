@@ -66,8 +66,11 @@ def test_both_ends_of_every_slider_give_finite_numbers(trained, setting):
         assert "nan" not in app.window.pages.currentWidget().strip.chain.accessibleName()
 
 
-def test_the_picture_ends_where_a_dragged_slider_does_and_leaves_one_ghost(trained):
+def test_the_picture_ends_where_a_dragged_slider_does_and_leaves_one_ghost(trained, monkeypatch):
     app, before = trained, trained.snapshot.samples
+    # However slowly it runs, the drag is one gesture.
+    monkeypatch.setattr("explorer.gui.state.player._GESTURE_SECONDS", 1e9)
+    app.player._changed_at = -1e10
     slider = app.control("learning_rate").slider
     drag(slider, *(QPoint(x, 10) for x in range(20, 150, 10)))
     app.settle()
@@ -142,7 +145,7 @@ def test_pausing_stays_on_the_picture_and_leaves_the_worker_idle(app):
     step = app.snapshot.step
     app.settle()
     assert app.snapshot.step == app.player.step == step
-    assert not app.state.worker.jobs
+    assert app.state.worker.idle
 
 
 def test_playing_at_the_end_keeps_training(app):

@@ -179,14 +179,14 @@ def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
                 own.interventions[0].weights[0].column if own.interventions else None
                 for own in runs[1]
             ),
-            *(setup.settings["focus"], setup.scene["word.class"], state.scene.get("word.class")),
+            *(setup.settings["focus"], setup.scene.word_class, state.scene.choices.word_class),
         }
 
     state = app.state
     app.open_corpus(random_corpus(4), focus="c1", planted_word="zebra", planted_class="c1")
     state.set_weights([WEIGHT])
     app.settle()
-    state.scene.set("word.class", "c1")
+    state.scene.set(word_class="c1")
     state.scene.pin(app.snapshot)
     state.draft.add_page(state)
     if new == "renamed":

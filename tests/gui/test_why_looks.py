@@ -88,7 +88,7 @@ def test_typing_moves_the_sentence_and_its_table_adds_up(app):
     look.box.selectAll()
     QTest.keyClicks(look.box, "not the the zzzz")
     app.settle()
-    assert app.state.scene.get("sentence.text") == "not the the zzzz"
+    assert app.state.scene.choices.sentence_text == "not the the zzzz"
     assert (plot.typed_text_place != before).any()
     assert look.unknown.text.endswith(": zzzz")
     assert "not calibrated" in look.note.text()
@@ -103,7 +103,7 @@ def test_typing_moves_the_sentence_and_its_table_adds_up(app):
 
 def test_a_selected_text_takes_the_place_of_what_was_typed(app):
     app.press("End")
-    app.state.scene.set("sentence.text", "typed before")
+    app.state.scene.set(sentence_text="typed before")
     place = int(app.snapshot.wrong.argmax())
     app.state.select_row(int(app.snapshot.map_layout.rows[place]))
     look = app.look("Why this prediction")
@@ -122,8 +122,8 @@ def test_a_selected_text_takes_the_place_of_what_was_typed(app):
 def test_both_looks_follow_play_for_any_class(app, classes, multi_label, settings):
     corpus = random_corpus(classes, texts=160, multi_label=multi_label)
     app.open_corpus(corpus, epochs=2, **settings)
-    app.state.scene.set("word.class", [1])
-    app.state.scene.set("sentence.text", 7)
+    app.state.scene.set(word_class="no class")
+    app.state.scene.set(sentence_text="7")
     look = app.look("A word's history")
     app.player.set_speed("max")
     app.press("Space")
@@ -168,5 +168,5 @@ def test_a_word_shows_its_weight_for_every_class(app):
 def test_a_long_sentence_gets_more_lines(app):
     look = app.look("Why this prediction")
     short = look.text.height()
-    app.state.scene.set("sentence.text", "a good film " * 25)
+    app.state.scene.set(sentence_text="a good film " * 25)
     app.wait(lambda: look.text.height() > short)

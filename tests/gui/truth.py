@@ -37,7 +37,7 @@ def assert_shows_the_truth(app):
         words = widget.text() if isinstance(widget, QLabel) else widget.accessibleName()
         # The monkey types "nan" itself, so look for it only where a figure would stand.
         assert not re.search(r"[=:≈(]\s*[-−+]?nan\b(?![”'\w])|nan%", words) or "nan" in str(
-            (state.corpus.classes, state.scene.get("sentence.text"))
+            (state.corpus.classes, state.scene.choices.sentence_text)
         ), words
 
 
@@ -49,6 +49,6 @@ def _written(state, setting):
     """A setting as its box must show it. On the summed loss, some are scaled by the texts."""
     value, problem = getattr(state.settings_now, setting), state.dataset and state.dataset.problem
     power = {"strength": 1, "stop_loss": 1, "learning_rate": -1}.get(setting)
-    if power and problem and state.scene.get("notation") == "summed":
+    if power and problem and state.scene.choices.notation == "summed":
         value = float(f"{value * len(problem.training) ** power:.6g}")
     return value if value == "all" else f"{value:.10g}"

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from PySide6.QtWidgets import QApplication
 
 from explorer.experiment.run_cache import RunCache
-from explorer.gui.widgets.panels import find_named
+from explorer.gui.widgets.panels import visible_targets
 from explorer.lessons import library
 from explorer.work import finish
 
@@ -25,7 +25,7 @@ def play(app, number):
             _settle(app)
             place = index, revealed
             assert (course.number, course.revealed) == place
-            assert not page.point_at or find_named(app.window, page.point_at), place
+            assert not page.point_at or page.point_at in visible_targets(app.window), place
             assert not problems, place
             if app.snapshot:
                 _check_rounding_does_not_matter(app.snapshot)

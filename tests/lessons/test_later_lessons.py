@@ -229,7 +229,7 @@ def test_why_l1_gives_zeros(app):
     left = {strength: np.count_nonzero(rung.weights) for strength, rung in after.rungs.items()}
     assert list(left.values()) == sorted(left.values(), reverse=True)
     features, size = after.run.problem.features, after.run.weights.size
-    four = [features.index(word) for word in page.setup.scene["strengths.words"]]
+    four = [features.index(word) for word in page.setup.scene.strengths_words]
     paths = np.abs([rung.weights[four, 0] for rung in after.rungs.values()])
     lives = np.count_nonzero(paths, axis=0)[paths[0].argsort()]
     assert list(lives) == sorted(lives) and lives[0] < lives[1]
@@ -308,14 +308,14 @@ def test_zipf_smoothing_and_perplexity(app):
     assert slope == pytest.approx(-1, abs=0.15)
 
     page, _, after = next(lesson)
-    sentence = chain(after.study, after.scene.get("language.sentence"))
+    sentence = chain(after.study, after.scene.choices.language_sentence)
     assert sentence.text in page.question
     (zero,) = np.flatnonzero(sentence.smoothed == 0)
     assert (sentence.given[zero], sentence.read[zero]) == ("was", "wonderful")
     says(page, f"{sentence.smoothed.prod():g}")
 
     page, _, after = next(lesson)
-    was = next_word(after.study, after.scene.get("language.context"))
+    was = next_word(after.study, after.scene.choices.language_context)
     assert was.smoothed == pytest.approx((was.counts + 1) / (was.total + len(was.counts)))
     says(page, f"{was.total} {was.followers} {len(was.counts)} {was.moved:.1%}")
 

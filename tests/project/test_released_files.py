@@ -51,11 +51,14 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     lesson = library.load(HERE / "version-1.sgdlesson")
     (page,) = lesson.pages
     assert (page.note, page.question, page.answer) == ("Look.", "Which?", "That.")
-    assert (page.point_at, page.hide, page.play) == ("Map", ("penalty",), True)
+    assert (page.point_at, page.hide, page.play) == ("map", ("penalty",), True)
     loaded = finish(SetupLoader(lesson).load(page.revealed))
     scene = {"look": "compare", "notation": "theta"}
-    curves = {"curves.batch": True, "curves.penalty": True}
-    assert (loaded.setup.scene, loaded.setup.row) == (scene | curves, 1)
+    curves = {"curves_batch": True, "curves_penalty": True}
+    assert (loaded.setup.scene.model_dump(exclude_defaults=True), loaded.setup.row) == (
+        scene | curves,
+        1,
+    )
     assert loaded.experiment.corpus.texts[0] == "a good film ünï 🙂"
     assert loaded.pins[0].length == pytest.approx(0.735481319778611)
     snapshot = finish(RunCache().frame(loaded.experiment, loaded.point)).snapshot

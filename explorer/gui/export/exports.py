@@ -30,7 +30,7 @@ class Exports:
 
     @property
     def filming(self) -> bool:
-        return FILMING in self._state.worker.jobs
+        return self._state.worker.is_running(FILMING)
 
     def texts(self) -> None:
         from explorer.export import texts
@@ -57,7 +57,7 @@ class Exports:
         if (path := self._ask("worksheet", ".pdf")) and (snapshot := self._snapshot()):
             from explorer.gui.export.worksheet import write_worksheet
 
-            write = partial(write_worksheet, snapshot, path, self._state.scene.get("notation"))
+            write = partial(write_worksheet, snapshot, path, self._state.scene.choices.notation)
             self._paint(write, _news("worksheet", snapshot, path))
 
     def weights(self) -> None:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from explorer.reading.reading import Reading
 
 _JOB = "open"
-_SUITING = "suit the first texts"
+_FIRST_SETTINGS_JOB = "suit the first texts"
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Opening(QObject):
         self._inputs = Inputs(window, state)
         self._empty = False
         state.opened.connect(self._opened)
-        state.corpus_changed.connect(self._suit_first_texts)
+        state.corpus_changed.connect(self._choose_first_settings)
 
     def start_empty(self) -> None:
         self._take(Project(Experiment(Corpus(), Settings())))
@@ -85,7 +85,7 @@ class Opening(QObject):
     def open(self, request: Request) -> None:
         submit, paths = self._state.worker.submit, request.paths
         if len(paths) == 1 and is_lesson(paths[0]):
-            self._show_something()
+            self._open_sample_if_empty()
             self._open_lesson(paths[0])
         elif not any(map(storing.is_project, paths)):
             from explorer.reading.reading import read
@@ -134,11 +134,13 @@ class Opening(QObject):
         if isinstance(reading, AmbiguousFile):
             self._preview(request, str(reading))
         else:
-            then = partial(self._was_suited, request, reading, saved)
+            then = partial(self._settings_chosen, request, reading, saved)
             work = suited(reading.corpus, request.settings)
             self._state.worker.submit(_JOB, work, then, self._failed)
 
-    def _was_suited(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
+    def _settings_chosen(
+        self, request: Request, reading: "Reading", saved: bool, start: Start
+    ) -> None:
         if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
             self._inputs.add([*request.paths, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
@@ -148,18 +150,23 @@ class Opening(QObject):
             self._begin(request, notes)
 
     def _opened(self) -> None:
-        self._state.worker.drop(_SUITING)
+        self._state.worker.drop(_FIRST_SETTINGS_JOB)
         self._empty = not len(self._state.corpus)
 
-    def _suit_first_texts(self) -> None:
+    def _choose_first_settings(self) -> None:
         """A project that starts empty has nothing to go by until texts are added."""
         state = self._state
         if self._empty and len(state.corpus):
             self._empty = False
             given = {name: getattr(state.settings, name) for name in self._changed_settings()}
-            state.worker.submit(_SUITING, suited(state.corpus, given), self._suit, quiet=True)
+            state.worker.submit(
+                _FIRST_SETTINGS_JOB,
+                suited(state.corpus, given),
+                self._apply_first_settings,
+                quiet=True,
+            )
 
-    def _suit(self, start: Start) -> None:
+    def _apply_first_settings(self, start: Start) -> None:
         if start.notes:
             names = start.settings.differences(Settings()) - self._changed_settings()
             self._state.change(**{name: getattr(start.settings, name) for name in names})
@@ -190,7 +197,7 @@ class Opening(QObject):
     def _preview(self, request: Request, reason: str) -> None:
         from explorer.gui.files.preview import PreviewDialog
 
-        self._show_something()
+        self._open_sample_if_empty()
         PreviewDialog(
             self._window, self._state, request.paths, request.options, request.test, reason
         ).ask(partial(self._was_read, request))
@@ -206,10 +213,10 @@ class Opening(QObject):
             self.offer_recovery()
 
     def _failed(self, reason: str) -> None:
-        self._show_something()
+        self._open_sample_if_empty()
         self._state.complain(reason)
 
-    def _show_something(self) -> None:
+    def _open_sample_if_empty(self) -> None:
         """A file named on the command line has not opened, so the window would stay empty."""
         if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
             self.open_sample(samples.DEFAULT)

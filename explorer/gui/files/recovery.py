@@ -11,12 +11,12 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.files import recovery
 from explorer.gui.state.lesson_draft import Draft
 from explorer.gui.state.state import Notice, State
 from explorer.project import storing
@@ -49,6 +49,7 @@ class _Copy:
         self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
         self.lock = _lock_of(self.path)
         self.content: tuple[Project, Draft | None] | None = None
+        self.writing = False
 
     def claim(self) -> None:
         with suppress(OSError):  # Saving into a folder that is not there says so.
@@ -56,10 +57,18 @@ class _Copy:
         if not self.lock.isLocked():
             self.lock.tryLock(0)
 
+    def discard(self) -> None:
+        """If it is being written, this is called again when that ends."""
+        if not self.writing and (self.lock.isLocked() or self.content):
+            with suppress(OSError):
+                self.path.unlink()
+            self.lock.unlock()
+        self.content = None
+
 
 def _save(path: Path, project: Project, draft: Draft | None) -> Work[None]:
     yield Progress("Saving", 0.0)
-    lesson = draft.lesson().model_dump() if draft else None
+    lesson = draft.lesson().model_dump(exclude_unset=True) if draft else None
     yield from storing.save(project._replace(draft=lesson), path)
 
 
@@ -88,17 +97,17 @@ class Recovery(QObject):
 
     def adopt(self, leftover: Path) -> None:
         """Its work is open here now, so it becomes this window's copy without ever being gone."""
-        self._state.worker.complete(_JOB)
+        self._state.worker.wait_for(_JOB)
         self._copy.claim()
         with suppress(OSError):
             leftover.replace(self._copy.path)
 
     def hold(self) -> None:
         """The work is being set aside: keep its copy as it is, and start another."""
-        self._state.worker.complete(_JOB)
+        self._state.worker.wait_for(_JOB)
         if self._wanted:
             self._write()
-            self._state.worker.complete(_JOB)
+            self._state.worker.wait_for(_JOB)
         self._timer.stop()
         self._held.append(self._copy)
         self._copy = _Copy(self._folder)
@@ -110,14 +119,13 @@ class Recovery(QObject):
     def forget(self) -> None:
         """The work is saved, or the user has let it go."""
         self._timer.stop()
-        if self._copy.lock.isLocked() or self._copy.content:
-            self._state.worker.complete(_JOB)
-            with suppress(OSError):
-                self._copy.path.unlink()
-            self._copy.lock.unlock()
-            self._copy.content = None
+        self._copy.discard()
         if not self._held:
             self._touching.stop()
+
+    def close(self) -> None:
+        self._state.worker.wait_for(_JOB)
+        self.forget()
 
     @property
     def _wanted(self) -> bool:
@@ -132,7 +140,7 @@ class Recovery(QObject):
 
     def _write(self) -> None:
         state = self._state
-        if _JOB in state.worker.jobs:
+        if state.worker.is_running(_JOB):
             self._timer.start()
             return
         draft = state.draft.copy() if state.draft.unsaved and not self._held else None
@@ -144,8 +152,10 @@ class Recovery(QObject):
     def _submit(self, copy: _Copy) -> None:
         if copy.content:
             copy.claim()
-            work = _save(copy.path, *copy.content)
-            self._state.worker.submit(_JOB, work, lambda _: None, self._failed, quiet=True)
+            copy.writing, ended = True, partial(self._write_ended, copy)
+            self._state.worker.submit(
+                _JOB, _save(copy.path, *copy.content), ended, ended, quiet=True
+            )
 
     def _touch(self) -> None:
         """If this computer slept, another may have taken the copy, which is then made again."""
@@ -154,24 +164,24 @@ class Recovery(QObject):
                 os.utime(copy.lock.fileName())
                 copy.path.stat()
             except OSError:
-                if _JOB not in self._state.worker.jobs:
+                if not self._state.worker.is_running(_JOB):
                     copy.lock.unlock()
                     self._submit(copy)
 
-    def _failed(self, reason: str) -> None:
-        if not self._warned:
+    def _write_ended(self, copy: _Copy, outcome: object) -> None:
+        copy.writing = False
+        if copy.content is None:
+            copy.discard()
+        if isinstance(outcome, str) and not self._warned:
             self._warned = True
-            self._state.complain(f"Unsaved work cannot be kept safe from a crash. {reason}")
-
-
-_OPENING_JOBS = {"open", "open a lesson", "lesson"}
+            self._state.complain(f"Unsaved work cannot be kept safe from a crash. {outcome}")
 
 
 class RecoveryOffer(QObject):
     def __init__(
         self,
         state: State,
-        copies: recovery.Recovery,
+        copies: Recovery,
         offer: Callable[[tuple[str, ...]], None],
         notice_in_sight: Callable[[], bool],
     ) -> None:
@@ -180,12 +190,14 @@ class RecoveryOffer(QObject):
         self._offer, self._notice_in_sight = offer, notice_in_sight
         self._notice = Notice("")
         self._offered: set[Path] = set()
+        self._once_stale = QTimer(self, singleShot=True, interval=STALE_MILLISECONDS + 1000)
+        self._once_stale.timeout.connect(self._look)
         state.noticed.connect(self._note)
 
     def start(self) -> None:
         """Look now, and again once the lock of a window that has only just died is stale."""
         self._look()
-        QTimer.singleShot(recovery.STALE_MILLISECONDS + 1000, self, self._look)
+        self._once_stale.start()
 
     def _note(self, notice: Notice) -> None:
         self._notice = notice
@@ -195,8 +207,8 @@ class RecoveryOffer(QObject):
         if found <= self._offered:
             return
         shown = self._notice if self._notice_in_sight() else None
-        opening = _OPENING_JOBS & self._state.worker.jobs.keys() or QApplication.activeModalWidget()
-        if opening or (shown and shown.kind != "news"):
+        opening = self._state.worker.is_running("open", "open a lesson", "lesson")
+        if opening or QApplication.activeModalWidget() or (shown and shown.kind != "news"):
             QTimer.singleShot(250, self, self._look)
         else:
             self._offered = found

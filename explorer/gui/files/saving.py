@@ -59,7 +59,7 @@ class Saving(QObject):
 
     def set_aside(self) -> None:
         """Keep what is open, saved or not, until `take_back`."""
-        self._state.worker.complete("save")
+        self._state.worker.wait_for("save")
         self.recovery.hold()
         self._aside.append(self._state.set_aside())
 
@@ -75,23 +75,23 @@ class Saving(QObject):
 
     def _may_lose(self, unsaved: Callable[[], list[str]], save: Callable[[], None]) -> bool:
         worker, choice = self._state.worker, QMessageBox.StandardButton
-        worker.complete("save")
+        worker.wait_for("save")
         if not unsaved():
             return True
         answer = ask_to_save(self._window, f"Not saved yet: {'; '.join(unsaved())}.\nSave first?")
         if answer == choice.Save:
             save()
-            worker.complete("save")
+            worker.wait_for("save")
         return answer == choice.Discard or not unsaved()
 
     def _save_project(self) -> None:
-        self._state.worker.complete("save")
+        self._state.worker.wait_for("save")
         self._save_to(self._state.path or self._ask("Save the project", {SUFFIX: "Project"}))
 
     def _save_to(self, path: Path | None, *, check: bool = True) -> None:
         if path:
             state = self._state
-            state.worker.complete("save")
+            state.worker.wait_for("save")
             own = state.path and os.path.realpath(state.path) == os.path.realpath(path)
             work = storing.save(state.project, path, state.saved.digest if check and own else None)
             done = partial(self._saved, state.history, state.work, path)
@@ -128,4 +128,4 @@ class Saving(QObject):
         elif box.clickedButton() is replace:
             self._save_to(path, check=False)
         box.deleteLater()
-        self._state.worker.complete("save")
+        self._state.worker.wait_for("save")

@@ -9,10 +9,10 @@ from explorer.gui.state.scene import PIN_NAMES
 from explorer.gui.state.state import State
 from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
 from explorer.lessons.loading import LoadedSetup, SetupLoader
+from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
 
 _JOB = "lesson"
-_KEPT_CHOICES = ("lessons", "notation")
 
 
 class Course(QObject):
@@ -34,16 +34,13 @@ class Course(QObject):
         return self.lesson.pages[self.number] if self.lesson else None
 
     @property
-    def wandered(self) -> bool:
+    def off_page(self) -> bool:
         """Whether the texts, the settings or the view are no longer the page's."""
         state, loaded = self._state, self._loaded
-        if loaded is None or _JOB in state.worker.jobs:
+        if loaded is None or state.worker.is_running(_JOB):
             return False
-        tab, look = (loaded.setup.scene.get(name) for name in ("tab", "look"))
-        elsewhere = (tab or "Train", look) != (
-            state.scene.get("tab", "Train"),
-            state.scene.get("look"),
-        )
+        page, now = loaded.setup.scene, state.scene.choices
+        elsewhere = (page.tab, page.look) != (now.tab, now.look)
         return elsewhere or state.experiment != loaded.experiment
 
     def start(self, lesson: Lesson) -> None:
@@ -51,7 +48,7 @@ class Course(QObject):
             self._saving.set_aside()
         elif not self._saving.may_discard():
             return
-        self._state.scene.set("lessons", "open")
+        self._state.scene.set(lessons="open")
         self.lesson, self._loader = lesson, SetupLoader(lesson)
         self._go(0, revealed=False, ask=False)
 
@@ -77,10 +74,10 @@ class Course(QObject):
         if self.lesson and (self.revealed or self.number):
             self._go(self.number - (not self.revealed), revealed=False)
 
-    def come_back(self) -> None:
+    def reset_page(self) -> None:
         self._go(self.number, revealed=self.revealed)
 
-    def _may_turn(self) -> bool:
+    def _may_turn_page(self) -> bool:
         """Pages invite the room to try weights and lists, so those must not hold up a lecture."""
         state, loaded = self._state, self._loaded
         on_page = loaded and state.corpus is loaded.experiment.corpus and state.path is None
@@ -89,7 +86,7 @@ class Course(QObject):
         return self._saving.may_discard()
 
     def _go(self, number: int, *, revealed: bool, ask: bool = True) -> None:
-        if self.lesson is None or self._loader is None or (ask and not self._may_turn()):
+        if self.lesson is None or self._loader is None or (ask and not self._may_turn_page()):
             return
         page = self.lesson.pages[number]
         play = page.play and revealed and not self.revealed
@@ -105,12 +102,12 @@ class Course(QObject):
         revealed: bool,
         play: bool,
         history: object,
-        let_go: UserWork,
+        discardable: UserWork,
         loaded: LoadedSetup,
     ) -> None:
         # The user may have opened texts, or done more work, while the page's runs were being made.
-        more = unsaved_kinds(self._state.work, let_go, in_project=False)
-        if (more or self._state.history is not history) and not self._may_turn():
+        more = unsaved_kinds(self._state.work, discardable, in_project=False)
+        if (more or self._state.history is not history) and not self._may_turn_page():
             return
         state, setup, before = self._state, loaded.setup, self._loaded
         self._loaded = loaded
@@ -121,10 +118,11 @@ class Course(QObject):
             state.open(loaded.experiment, start)
         state.select_row(setup.row if (setup.row or 0) < len(state.corpus) else None)
         state.select_feature(setup.feature)
-        kept = {name: state.scene.get(name) for name in _KEPT_CHOICES}
+        now = state.scene.choices
+        kept = SceneChoices(lessons=now.lessons, notation=now.notation, hidden=page.hide)
         pins = dict(zip(PIN_NAMES, loaded.pins, strict=False))
-        state.scene.replace({**kept, **setup.scene, "hidden": list(page.hide)}, pins)
-        state.take_as_given()
+        state.scene.replace(kept.then(setup.scene), pins)
+        state.mark_unmodified()
         if play:
             state.player.play_to(loaded.point)
         self.changed.emit()

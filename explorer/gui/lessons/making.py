@@ -9,14 +9,15 @@ from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.panels import control_names, visible_panels
+from explorer.gui.widgets.panels import visible_targets
 from explorer.gui.widgets.view import View
 
 _WORDS = {"note": "What to look at", "question": "A question for the room", "answer": "The answer"}
 
 
-class MakingView(View):
+class LessonEditor(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
         super().__init__(state, state.opened)
         self._draft = state.draft
@@ -100,12 +101,14 @@ class MakingView(View):
         self.refresh()
 
     def _fill_menus(self) -> None:
-        page, controls = self._draft.pages[self.which.value], control_names(self.window())
+        page, targets = self._draft.pages[self.which.value], visible_targets(self.window())
+        controls = [name for name, own in targets.items() if isinstance(own, Control)]
         self.pointing.clear()
         self.hiding.clear()
-        for name in [*visible_panels(self.window()), *controls]:
+        for name, target in targets.items():
             pointed = "" if name == page.point_at else name
-            self._offer(self.pointing, name, not pointed, point_at=pointed)
+            title = name if name in controls else target.accessibleName()
+            self._offer(self.pointing, title, not pointed, point_at=pointed)
         for name in dict.fromkeys(["controls", *controls, *page.hide]):
             self._offer(
                 self.hiding, name, name in page.hide, hide=tuple(sorted({*page.hide} ^ {name}))

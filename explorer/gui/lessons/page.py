@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent
 
 from explorer.gui.lessons.course import Course
 from explorer.gui.lessons.spotlight import Spotlight
+from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
@@ -28,19 +29,25 @@ class PageView(View):
         if theme().presenting:
             for words in (self.note, self.question, self.answer):
                 words.setStyleSheet(f"font-size: {theme().font('large').pixelSize()}px")
-        self._asking = holder(
+        self._question_box = holder(
             column(label("Predict", "title"), self.question, spacing=3, margin=10), "wash"
         )
-        self._telling = holder(
+        self._answer_box = holder(
             column(label("What happened", "title"), self.answer, spacing=3, margin=10), "choices"
         )
         self._scroll = scrolling(
-            holder(column(self.place, self.heading, self.note, self._asking, self._telling, None))
+            holder(
+                column(
+                    self.place, self.heading, self.note, self._question_box, self._answer_box, None
+                )
+            )
         )
-        self.come_back = button("Back to this page's set-up", course.come_back)
+        self.reset_page = button("Back to this page's set-up", course.reset_page)
         self.back = button("Back", course.back, tip="Page Up")
         self.forward = button("Next", self._forward, "primary", tip="Page Down")
-        self.setLayout(column((self._scroll, 1), self.come_back, row(self.back, (self.forward, 1))))
+        self.setLayout(
+            column((self._scroll, 1), self.reset_page, row(self.back, (self.forward, 1)))
+        )
         self._spotlight: Spotlight | None = None
 
     def refresh(self) -> None:
@@ -49,19 +56,19 @@ class PageView(View):
             return
         self.place.setText(f"Page {course.number + 1} of {len(course.lesson.pages)}")
         # The answer waits until the run has given it.
-        told = course.revealed and bool(page.answer) and not self.state.player.playing_to
+        told = course.revealed and bool(page.answer) and self.state.player.mode != Mode.PLAYING_TO
         for widget, text in ((self.heading, page.title), (self.note, page.note)):
             widget.setText(_unbroken(text))
             widget.setVisible(bool(text))
         self.question.setText(_unbroken(page.question))
         self.answer.setText(_unbroken(page.answer))
-        self._asking.setVisible(bool(page.question))
-        if told and self._telling.isHidden():
+        self._question_box.setVisible(bool(page.question))
+        if told and self._answer_box.isHidden():
             QTimer.singleShot(
-                50, self, lambda: self._scroll.ensureWidgetVisible(self._telling, 0, 0)
+                50, self, lambda: self._scroll.ensureWidgetVisible(self._answer_box, 0, 0)
             )
-        self._telling.setVisible(told)
-        self.come_back.setVisible(course.wandered)
+        self._answer_box.setVisible(told)
+        self.reset_page.setVisible(course.off_page)
         self.back.setEnabled(course.revealed or course.number > 0)
         waiting = page.has_reveal and not course.revealed
         self.forward.setText("Reveal" if waiting else "Finish" if self._at_end else "Next")

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.lessons.making import MakingView
+from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_tooltip
@@ -26,14 +26,14 @@ class LessonPanel(View):
             {
                 "list": self._listing,
                 "page": lambda: PageView(state, teaching.course),
-                "making": lambda: MakingView(state, teaching),
+                "making": lambda: LessonEditor(state, teaching),
             }
         )
         self.dismiss = button("", self._close, "quiet", tip="Close", icon="close")
         self.setLayout(column(row((self.title, 1), self.dismiss), (self.pages, 1), margin=12))
 
     def refresh(self) -> None:
-        lesson, making = self._teaching.course.lesson, self.state.scene.get("lessons") == "making"
+        lesson, making = self._teaching.course.lesson, self.state.scene.choices.lessons == "making"
         self.title.setText(
             lesson.title[:120] if lesson else "Make a lesson" if making else "Lessons"
         )
@@ -44,7 +44,7 @@ class LessonPanel(View):
         if self._teaching.course.lesson:
             self._teaching.course.leave()
         else:
-            self.state.scene.set("lessons", "open" if self.pages.name == "making" else None)
+            self.state.scene.set(lessons="open" if self.pages.name == "making" else None)
 
     def _listing(self) -> QWidget:
         entries = []
@@ -53,13 +53,12 @@ class LessonPanel(View):
             start = partial(self._teaching.course.start, lesson)
             entries.append(button(f"{number}. {lesson.title}", start, "link"))
             entries[-1].setToolTip(as_tooltip(lesson.summary))
-        making = partial(self.state.scene.set, "lessons", "making")
         note = "Your own work is set aside during a lesson, and comes back when it ends."
         return holder(
             column(
                 (scrolling(holder(column(*entries, None, spacing=4))), 1),
                 label(note, "note", wrap=True),
                 button("Open a lesson file…", self._teaching.choose_file),
-                button("Make a lesson", making),
+                button("Make a lesson", lambda: self.state.scene.set(lessons="making")),
             )
         )

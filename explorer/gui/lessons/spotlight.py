@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.panels import find_named
+from explorer.gui.widgets.panels import visible_targets
 
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)
 
@@ -39,7 +39,7 @@ class Spotlight(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), 9, 9)
 
     def _place(self) -> None:
-        self.target = target = find_named(self.window(), self._name)
+        self.target = target = visible_targets(self.window()).get(self._name)
         self.setVisible(target is not None)
         if target is not None:
             target.installEventFilter(self)

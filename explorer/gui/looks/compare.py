@@ -103,7 +103,7 @@ class CompareLook(View):
             for name in PIN_NAMES
         ]
         self.curve = Dropdown("Curve")
-        self.curve.chosen.connect(partial(state.scene.set, "compare.curve"))
+        self.curve.chosen.connect(lambda value: state.scene.set(compare_curve=value))
         self.plot, self.legend, self.figures = OverlaidCurves(), Legend(), Figures()
         self.hint = label("Pin this run, then change a setting to compare.", "muted", wrap=True)
         self.setLayout(
@@ -117,7 +117,7 @@ class CompareLook(View):
         )
 
     def refresh(self) -> None:
-        t, state, notation = theme(), self.state, self.state.scene.get("notation")
+        t, state, notation = theme(), self.state, self.state.scene.choices.notation
         runs = {
             name: (pin, t.pen(t.series[1 + PIN_NAMES.index(name)], 2))
             for name, pin in state.scene.pins.items()
@@ -132,7 +132,7 @@ class CompareLook(View):
         validated = any(pin.measures.validation for pin in pins)
         self.curve.offer(curve_names(notation))
         self.curve.show_value(
-            state.scene.get("compare.curve", None if validated else "training_loss")
+            state.scene.choices.compare_curve or (None if validated else "training_loss")
         )
         self.plot.show_message("" if runs else state.player.trouble)
         field, name = self.curve.value, self.curve.currentText().lower()

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.view import Pages, View, made_from
+from explorer.gui.widgets.view import Pages, View, made_from, make_panel
+from explorer.lessons.scene import LookName
 
 
 class Look(NamedTuple):
@@ -20,7 +21,7 @@ class Look(NamedTuple):
 
 
 _HERE = "explorer.gui.looks"
-GROUPS = (
+GROUPS: tuple[dict[LookName, Look], ...] = (
     {
         "step": Look("Inside this step", f"{_HERE}.step.look.StepLook"),
         "sentence": Look("Why this prediction", f"{_HERE}.sentence.SentenceLook"),
@@ -44,12 +45,12 @@ GROUPS = (
 LOOKS = {name: look for group in GROUPS for name, look in group.items()}
 
 
-def open_look(state: State, name: str) -> None:
-    state.scene.set("look", name)
-    state.scene.set("tab", "Train")
+def open_look(state: State, name: LookName) -> None:
+    state.scene.set(look=name)
+    state.scene.set(tab="train")
 
 
-def _titles(state: State) -> dict[str, str]:
+def _titles(state: State) -> dict[LookName, str]:
     return {name: state.notation.plain(look.title) for name, look in LOOKS.items()}
 
 
@@ -71,8 +72,7 @@ def looks_menu(parent: QWidget, state: State) -> QMenu:
 class LookHost(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed)
-        self.setProperty("role", "card")
-        self.setAccessibleName("Closer look")
+        make_panel(self, "look", "Closer look")
         self.which = Dropdown("Closer look")
         self.which.chosen.connect(self._choose)
         self.dismiss = button(
@@ -87,9 +87,9 @@ class LookHost(View):
 
     def refresh(self) -> None:
         self.which.offer(_titles(self.state))
-        if (name := self.state.scene.get("look")) in LOOKS and name != self.pages.name:
+        if (name := self.state.scene.choices.look) and name != self.pages.name:
             self.which.show_value(name)
             self.pages.open(name)
 
-    def _choose(self, name: str | None) -> None:
-        self.state.scene.set("look", name)
+    def _choose(self, name: LookName | None) -> None:
+        self.state.scene.set(look=name)

@@ -1,7 +1,5 @@
 """The losses as curves over the margin or over p, with the training texts on the one in use."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
@@ -171,9 +169,9 @@ class LossesLook(AskingView):
         self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
         self.meaning = label("", "note", wrap=True)
         self.which = Dropdown("Class of the sigmoid")
-        self.which.chosen.connect(partial(state.scene.set, "losses.class"))
+        self.which.chosen.connect(lambda value: state.scene.set(losses_class=value))
         self.across = Choices(_ACROSS)
-        self.across.chosen.connect(partial(state.scene.set, "losses.across"))
+        self.across.chosen.connect(lambda value: state.scene.set(losses_across=value))
         self.plot.clicked.connect(self._clicked)
         below = row((self.meaning, 1), self.which)
         self.setLayout(
@@ -212,7 +210,7 @@ class LossesLook(AskingView):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self.plot.show_message(self.stopped if snapshot else state.player.trouble)
-        over_p = state.scene.get("losses.across") == "probability"
+        over_p = state.scene.choices.losses_across == "probability"
         self.across.show_value("probability" if over_p else "margin")
         loss: LossName = "cross-entropy" if over_p or not snapshot else snapshot.settings.loss
         each_alone = snapshot and by_column(snapshot.problem.output, loss)
@@ -225,7 +223,7 @@ class LossesLook(AskingView):
             self.forget()
             return
         self.which.offer({name: name for name in snapshot.problem.columns})
-        self.which.show_value(str(state.scene.get("losses.class")))
+        self.which.show_value(state.scene.choices.losses_class)
         self.plot.selected_row = state.selected_row
         self.plot.redraw()
         chosen = self.which.currentIndex()

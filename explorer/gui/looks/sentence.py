@@ -1,7 +1,5 @@
 """Why this prediction: any sentence, with the contributions that add up to its score."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit
@@ -38,10 +36,10 @@ class SentenceLook(AskingView):
         self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
         self.box.setAccessibleName("Sentence")
         self.box.setMaxLength(2**31 - 1)
-        self.box.textEdited.connect(partial(state.scene.set, "sentence.text"))
+        self.box.textEdited.connect(lambda value: state.scene.set(sentence_text=value))
         self.box.returnPressed.connect(self.box.clearFocus)
         self.scored = Dropdown("Class whose score is explained")
-        self.scored.chosen.connect(partial(state.scene.set, "sentence.class"))
+        self.scored.chosen.connect(lambda value: state.scene.set(sentence_class=value))
         self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
         self.text.word_clicked.connect(self._open_history)
         self.classes, self.tally = Tally(), Tally()
@@ -84,15 +82,15 @@ class SentenceLook(AskingView):
     def _follow_selection(self) -> None:
         """A newly selected text takes the place of what was typed."""
         scene, selected = self.state.scene, self.state.selected_row
-        if selected != scene.get("sentence.row"):
+        if selected != scene.choices.sentence_row:
             if selected is not None:
-                scene.set("sentence.text", None)
-            scene.set("sentence.row", selected)
+                scene.set(sentence_text=None)
+            scene.set(sentence_row=selected)
 
     def _text(self, snapshot: Snapshot) -> str:
-        typed, selected = self.state.scene.get("sentence.text"), self.state.selected_row
+        typed, selected = self.state.scene.choices.sentence_text, self.state.selected_row
         texts, problem = snapshot.dataset.corpus.texts, snapshot.problem
-        if isinstance(typed, str):
+        if typed is not None:
             return typed
         if selected is not None and selected < len(texts):
             return texts[selected]
@@ -105,7 +103,7 @@ class SentenceLook(AskingView):
 
     def _show(self, sentence: Sentence, snapshot: Snapshot) -> None:
         state, columns = self.state, snapshot.problem.columns
-        name = state.scene.get("sentence.class")
+        name = state.scene.choices.sentence_class
         chosen = columns.index(name) if name in columns else None
         self.explanation = why = explain(sentence, snapshot, chosen)
         self.scored.offer({None: "for the top class"} | {own: f"for {own}" for own in columns})
@@ -128,7 +126,7 @@ class SentenceLook(AskingView):
 
     def _class_clicked(self, index: int) -> None:
         if snapshot := self.state.snapshot:
-            self.state.scene.set("sentence.class", snapshot.problem.classes[index])
+            self.state.scene.set(sentence_class=snapshot.problem.classes[index])
 
     def _feature_clicked(self, index: int) -> None:
         if self.explanation:
@@ -138,7 +136,7 @@ class SentenceLook(AskingView):
         state, why = self.state, self.explanation
         state.select_feature(feature)
         if why and not why.sentence.dataset.input_plane:
-            state.scene.set("word.class", why.sentence.dataset.trainable().columns[why.column])
+            state.scene.set(word_class=why.sentence.dataset.trainable().columns[why.column])
             open_look(state, "word")
 
 

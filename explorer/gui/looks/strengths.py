@@ -93,7 +93,7 @@ class StrengthsLook(AskingView):
         self._words_from: object = None
         self.box, self.which = WordBox(state, "Add a word"), Dropdown("Class of the weights")
         self.box.named.connect(self._add)
-        self.which.chosen.connect(partial(state.scene.set, "strengths.class"))
+        self.which.chosen.connect(lambda value: state.scene.set(strengths_class=value))
         self.chips = [
             button("", partial(self._remove, place), "quiet", tip="Remove this word")
             for place in range(MOST_WORDS)
@@ -159,14 +159,14 @@ class StrengthsLook(AskingView):
 
     def _choose_words(self, problem: Problem) -> None:
         scene = self.state.scene
-        wanted, scored = scene.get("strengths.words"), str(scene.get("strengths.class"))
+        wanted, scored = scene.choices.strengths_words, scene.choices.strengths_class
         if (problem, wanted, scored) == self._words_from:
             return
         self._words_from, names = (problem, wanted, scored), problem.features
         self.which.offer({name: name for name in problem.columns})
         self.which.show_value(scored)
         self.which.setVisible(len(problem.columns) > 1)
-        known = [names.index(n) for n in wanted if n in names] if isinstance(wanted, list) else []
+        known = [names.index(n) for n in wanted if n in names]
         features = known or informative_features(problem, self.which.currentIndex(), 4).tolist()
         self.words = {names[feature]: feature for feature in features[-MOST_WORDS:]}
         for place, chip in enumerate(self.chips):
@@ -216,11 +216,11 @@ class StrengthsLook(AskingView):
         if word == BIAS:
             self.state.complain("The bias is never penalised. Name a word instead.")
         elif word and word not in self.words:
-            self.state.scene.set("strengths.words", [*self.words, word][-MOST_WORDS:])
+            self.state.scene.set(strengths_words=(*self.words, word)[-MOST_WORDS:])
 
     def _remove(self, place: int) -> None:
         kept = [word for index, word in enumerate(self.words) if index != place]
-        self.state.scene.set("strengths.words", kept or None)
+        self.state.scene.set(strengths_words=tuple(kept))
 
     def _adopt(self, rung: int) -> None:
         self.state.change(strength=LADDER[rung])

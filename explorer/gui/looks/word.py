@@ -1,7 +1,5 @@
 """A word's history: its weight over time, and the pushes and the penalty that add up to it."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Signal
 from PySide6.QtGui import QHideEvent, QPainter
@@ -101,7 +99,7 @@ class WordLook(AskingView):
             Dropdown("Class that the weight scores"),
         )
         self.word.named.connect(self._choose_word)
-        self.scored.chosen.connect(partial(state.scene.set, "word.class"))
+        self.scored.chosen.connect(lambda value: state.scene.set(word_class=value))
         self.weights = WeightTable(state, "The word's weight for each class")
         self.plot, self.tally = WeightPlot(), Tally()
         self.plot.step_clicked.connect(state.player.seek)
@@ -164,10 +162,10 @@ class WordLook(AskingView):
         state, problem, replay = self.state, snapshot.problem, self._replay
         before = replay.subject if replay and replay.problem is problem else None
         word = place_of(state.selected_feature, snapshot)
-        if word is None and state.scene.get("word.bias") is not True:
+        if word is None and not state.scene.choices.word_bias:
             word = before.feature if before else None
             word = strongest_word(snapshot) if word is None else word
-        if (name := state.scene.get("word.class")) in problem.columns:
+        if (name := state.scene.choices.word_class) in problem.columns:
             return OneWeight(word, problem.columns.index(name))
         if before and before.feature == word:
             return before
@@ -187,7 +185,7 @@ class WordLook(AskingView):
     def _choose_word(self, name: str | None) -> None:
         if name:
             self.state.select_feature(None if name == BIAS else name)
-            self.state.scene.set("word.bias", name == BIAS or None)
+            self.state.scene.set(word_bias=name == BIAS)
 
 
 def _sum_of(

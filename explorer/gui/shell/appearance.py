@@ -19,7 +19,7 @@ class Appearance(QObject):
     def __init__(self, window: QWidget, scene: Scene) -> None:
         super().__init__(window)
         self._window, self._scene = window, scene
-        scene.followed.connect(self._make_room, Qt.ConnectionType.QueuedConnection)
+        scene.followed.connect(self._fit_type_size, Qt.ConnectionType.QueuedConnection)
         self.name = themes.remembered()
         self.presenting = False
 
@@ -35,13 +35,13 @@ class Appearance(QObject):
 
     def _wanted(self) -> Theme:
         # A closer look is as tall as a whole tab.
-        alone = self._scene.get("fill") not in (None, "Closer look")
-        screen, lessons = self._window.screen().size(), bool(self._scene.get("lessons"))
+        alone = self._scene.choices.fill not in (None, "look")
+        screen, lessons = self._window.screen().size(), bool(self._scene.choices.lessons)
         return themes.sized(
             self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons
         )
 
-    def _make_room(self) -> None:
+    def _fit_type_size(self) -> None:
         """The type is as large as fits, which depends on what shares the screen."""
         if self.presenting and self._wanted() != theme():
             self._apply()

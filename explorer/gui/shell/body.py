@@ -39,4 +39,4 @@ class Body(QWidget):
         return super().focusNextPrevChild(next)
 
     def _follow_scene(self) -> None:
-        self.lessons.setVisible(bool(self._state.scene.get("lessons")))
+        self.lessons.setVisible(bool(self._state.scene.choices.lessons))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QProgressBar, QSizePolicy
 
 from explorer.features.settings import CorruptionSettings
 from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
-from explorer.gui.shell.workspace import TABS, tab_of
+from explorer.gui.shell.workspace import TABS
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, holder, label, row
@@ -31,8 +31,8 @@ class Activity(QFrame):
         self.hide()
 
     def _refresh(self) -> None:
-        job, behind = self._state.worker.slowest(), self._state.player.catching_up
-        progress = ("Catching up", behind) if behind is not None else job and job.progress
+        slow, behind = self._state.worker.slowest(), self._state.player.catching_up
+        progress = ("Catching up", behind) if behind is not None else slow and slow.progress
         if progress:
             self.doing.show_text(f"{progress[0]}…", theme().muted)
             self.bar.setValue(round(100 * progress[1]))
@@ -42,8 +42,8 @@ class Activity(QFrame):
     def _cancel(self) -> None:
         if self._state.player.catching_up is not None:
             self._state.player.stop_catching_up()
-        elif job := self._state.worker.slowest():
-            self._state.worker.cancel(job)
+        elif slow := self._state.worker.slowest():
+            self._state.worker.cancel(slow.kind)
 
 
 class CorruptionMark(View):
@@ -88,14 +88,14 @@ class Header(View):
         self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.tabs.setAccessibleName("Tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The View menu has a key for each.
-        for name in TABS:
-            self.tabs.addTab(name)
+        for title, _ in TABS.values():
+            self.tabs.addTab(title)
         self.tabs.tabBarClicked.connect(self._choose_tab)
         self.corruption = CorruptionMark(state)
         self.activity = Activity(state)
         self.texts = button("Texts that are open", role="menu")
         self.texts.setMenu(texts)
-        self.lessons = button("Lessons", lambda: state.scene.set("lessons", "open"))
+        self.lessons = button("Lessons", lambda: state.scene.set(lessons="open"))
         layout = row(
             self.menus,
             self.tabs,
@@ -111,7 +111,7 @@ class Header(View):
 
     def refresh(self) -> None:
         corpus = self.state.corpus
-        self.tabs.setCurrentIndex(list(TABS).index(tab_of(self.state)))
+        self.tabs.setCurrentIndex(list(TABS).index(self.state.scene.choices.tab))
         self.texts.setText(
             as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
         )
@@ -127,10 +127,10 @@ class Header(View):
         """The two buttons only repeat the menus, so they give way to all else."""
         scene, others = self.state.scene, (self.menus, self.tabs, self.corruption, self.activity)
         room = self.width() - sum(w.sizeHint().width() + _GAP for w in others if not w.isHidden())
-        for own, wanted in ((self.texts, True), (self.lessons, not scene.get("lessons"))):
+        for own, wanted in ((self.texts, True), (self.lessons, not scene.choices.lessons)):
             room -= own.sizeHint().width() + _GAP
-            own.setVisible(wanted and room >= _GAP and not scene.get("fill"))
+            own.setVisible(wanted and room >= _GAP and not scene.choices.fill)
 
     def _choose_tab(self, index: int) -> None:
         if index >= 0:
-            self.state.scene.set("tab", list(TABS)[index])
+            self.state.scene.set(tab=list(TABS)[index])

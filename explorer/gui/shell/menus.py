@@ -79,8 +79,8 @@ class ExportMenu(QMenu):
             self.removeAction(menu.menuAction())
             menu.deleteLater()
         self._panels = []
-        for name, panel in visible_panels(self._window).items():
-            self._panels.append(menu := QMenu(as_caption(name), self))
+        for panel in visible_panels(self._window).values():
+            self._panels.append(menu := QMenu(as_caption(panel.accessibleName()), self))
             add_picture_actions(menu, exports, panel)
             self.insertMenu(self._divider, menu)
         self._heading.setVisible(bool(self._panels))

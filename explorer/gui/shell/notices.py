@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.gui.phrasing import counted, one_line
-from explorer.gui.shell.workspace import tab_of
 from explorer.gui.state.state import Notice, State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
@@ -57,7 +56,7 @@ class Banner(QFrame):
         self._soon.timeout.connect(self.place)
         state.scene.followed.connect(self._soon.start)
         page.installEventFilter(self)
-        state.player.changed.connect(self._give_way)
+        state.player.changed.connect(self._hide_news_in_play)
         self.hide()
 
     def show_notice(self, notice: Notice) -> None:
@@ -89,7 +88,7 @@ class Banner(QFrame):
             return
         t, page = theme(), self._page.geometry()
         places = [self._at_foot_of(page.adjusted(0, 0, 0, -t.px(66)))]
-        if tab_of(self._state) == "Train":
+        if self._state.scene.choices.tab == "train":
             plots = sorted(self._boxes_of(QGraphicsView), key=_area, reverse=True)
             places[:0] = [self._at_foot_of(plot.adjusted(6, 0, -6, -t.px(40))) for plot in plots]
             # With a table alone on the screen, only the top of the window is left.
@@ -119,7 +118,7 @@ class Banner(QFrame):
             if widget.isVisible()
         ]
 
-    def _give_way(self) -> None:
+    def _hide_news_in_play(self) -> None:
         """Once the user has moved on to playing, news must not cover the map."""
         if self._state.player.playing and self._notice.kind == "news":
             self.hide()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -19,9 +20,10 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.themes import THEMES
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.widgets.panels import focus_next_panel, visible_panels
+from explorer.lessons.scene import NotationName, Panel
 from explorer.project import preferences
 
-_NOTATIONS = {
+_NOTATIONS: dict[NotationName | None, str] = {
     None: "w, λ, mean loss, labels 0 and 1",
     "summed": "w, α, summed loss, labels 0 and 1",
     "theta": "Θ, λ, mean loss, labels ±1",
@@ -33,15 +35,17 @@ class ViewMenu(QMenu):
         super().__init__("&View", window)
         self._window, self._state, self._appearance = window, state, appearance
         scene = state.scene
-        for number, name in enumerate(TABS, 1):
-            add_action(self, name, partial(scene.set, "tab", name), f"Ctrl+{number}")
+        for number, (tab, (title, _)) in enumerate(TABS.items(), 1):
+            add_action(self, title, partial(scene.set, tab=tab), f"Ctrl+{number}")
         self.addSeparator()
         self.addMenu(looks_menu(self, state))
         self._fill = self.addMenu("&Fill the window with")
         add_action(self, "Ne&xt panel", partial(focus_next_panel, window), "F6")
         self.addSeparator()
         self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
-        self._quiz = add_action(self, "&Quiz mode", partial(scene.toggle, "quiz"), "Ctrl+K")
+        self._quiz = add_action(
+            self, "&Quiz mode", lambda: scene.set(quiz=not scene.choices.quiz), "Ctrl+K"
+        )
         notations, themes = self.addMenu("&Notation"), self.addMenu("&Theme")
         self._notations = {
             value: add_action(notations, text, partial(self._choose_notation, value))
@@ -51,44 +55,50 @@ class ViewMenu(QMenu):
             name: add_action(themes, name, partial(appearance.choose, name)) for name in THEMES
         }
         self.aboutToShow.connect(self._show_state)
-        scene.set("notation", preferences.remembered("notation", _NOTATIONS))
+        remembered = preferences.remembered("notation", _NOTATIONS)
+        scene.set(notation=cast(NotationName | None, remembered))
 
-    def _choose_notation(self, value: str | None) -> None:
+    def _choose_notation(self, value: NotationName | None) -> None:
         preferences.remember("notation", value)
-        self._state.scene.set("notation", value)
+        self._state.scene.set(notation=value)
 
     def _show_state(self) -> None:
         scene = self._state.scene
         _tick(self._present, self._appearance.presenting)
-        _tick(self._quiz, bool(scene.get("quiz")))
+        _tick(self._quiz, scene.choices.quiz)
         for value, action in self._notations.items():
-            _tick(action, value == scene.get("notation"))
+            _tick(action, value == scene.choices.notation)
         for name, action in self._themes.items():
             _tick(action, name == self._appearance.name)
         self._fill.clear()
-        for name in visible_panels(self._window):
-            add_action(self._fill, as_caption(name), partial(scene.toggle, "fill", name))
+        for name, panel in visible_panels(self._window).items():
+            fill = partial(_toggle_fill, self._state, name)
+            add_action(self._fill, as_caption(panel.accessibleName()), fill)
 
 
 def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
     menu = QMenu("&Help", window)
-    add_action(menu, "&Lessons", partial(state.scene.set, "lessons", "open"), "Ctrl+L")
+    add_action(menu, "&Lessons", lambda: state.scene.set(lessons="open"), "Ctrl+L")
     add_action(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, menus), "F1")
     return menu
 
 
-def panel_menu(window: QWidget, state: State, name: str, clicked: QWidget | None) -> QMenu:
+def panel_menu(window: QWidget, state: State, name: Panel, clicked: QWidget | None) -> QMenu:
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    text = "Show all panels" if state.scene.get("fill") == name else "Fill the window"
+    text = "Show all panels" if state.scene.choices.fill == name else "Fill the window"
     exports, panel = Exports(window, state), visible_panels(window)[name]
-    add_action(menu, text, partial(state.scene.toggle, "fill", name))
+    add_action(menu, text, partial(_toggle_fill, state, name))
     menu.addSeparator()
     add_picture_actions(menu, exports, panel)
     for plot in panel.findChildren(Plot):
         if plot.viewport() is clicked:
             add_picture_actions(menu.addMenu("The plot &alone"), exports, plot)
     return menu
+
+
+def _toggle_fill(state: State, panel: Panel) -> None:
+    state.scene.set(fill=None if state.scene.choices.fill == panel else panel)
 
 
 def _tick(action: QAction, ticked: bool) -> None:

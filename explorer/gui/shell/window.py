@@ -28,6 +28,7 @@ from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
 from explorer.gui.state.state import State
 from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.view import Pages, View
+from explorer.lessons.scene import Tab
 
 
 class Window(QMainWindow):
@@ -56,9 +57,9 @@ class Window(QMainWindow):
         self._build()
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 560)
-        self.appearance.changing.connect(self._demolish)
+        self.appearance.changing.connect(self._delete_body)
         self.appearance.changed.connect(self._build)
-        self.teaching.course.changed.connect(self._claim_clicker)
+        self.teaching.course.changed.connect(self._enable_page_keys)
         state.saved_changed.connect(self._show_title)
         state.opened.connect(self._opened)
 
@@ -74,8 +75,8 @@ class Window(QMainWindow):
     def banner(self) -> Banner:
         return self.body.banner
 
-    def show_tab(self, name: str) -> QWidget:
-        self.state.scene.set("tab", name)
+    def show_tab(self, name: Tab) -> QWidget:
+        self.state.scene.set(tab=name)
         return self.pages.open(self.pages.name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -86,8 +87,8 @@ class Window(QMainWindow):
             command[1]()
         elif keys in ("PgUp", "PgDown"):
             self._click(forward=keys == "PgDown")
-        elif keys == "Esc" and self.state.scene.get("fill"):
-            self.state.scene.set("fill", None)
+        elif keys == "Esc" and self.state.scene.choices.fill:
+            self.state.scene.set(fill=None)
         elif keys == "Esc" and self.appearance.presenting:
             self.appearance.toggle_presenting()
         else:
@@ -106,9 +107,10 @@ class Window(QMainWindow):
         self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.teaching.course.leave() and self.saving.may_close())
+        waiting = self.state.worker.waiting
+        event.setAccepted(not waiting and self.teaching.course.leave() and self.saving.may_close())
         if event.isAccepted():
-            self.saving.recovery.forget()
+            self.saving.recovery.close()
             self.state.close()
 
     def _build(self) -> None:
@@ -117,15 +119,15 @@ class Window(QMainWindow):
         self.body.show()
         self.body.workspace.follow()
         self.body.setFocus()
-        self._claim_clicker()
+        self._enable_page_keys()
 
-    def _demolish(self) -> None:
+    def _delete_body(self) -> None:
         self.body.hide()
         self.header.menus.clear()
         self.takeCentralWidget()
         self.body.deleteLater()
 
-    def _claim_clicker(self) -> None:
+    def _enable_page_keys(self) -> None:
         for shortcut in self._clicker:
             shortcut.setEnabled(
                 self.appearance.presenting or self.teaching.course.lesson is not None
@@ -138,7 +140,7 @@ class Window(QMainWindow):
     def _opened(self) -> None:
         corpus = self.state.corpus
         if corpus.mostly_unlabelled or not len(corpus):
-            self.show_tab("Texts")
+            self.show_tab("texts")
 
     def _show_title(self) -> None:
         unsaved = " (unsaved)" if self.state.unsaved else ""

@@ -11,20 +11,16 @@ from explorer.gui.widgets.basics import button, column, holder, row
 from explorer.gui.widgets.panels import visible_panels
 from explorer.gui.widgets.transport import Position
 from explorer.gui.widgets.view import Pages, View, made_from
+from explorer.lessons.scene import Tab
 
 # A tab's code is loaded when the tab is first shown, to keep the launch short.
-TABS = {
-    "Texts": "explorer.gui.tabs.texts.tab.TextsTab",
-    "Vectors": "explorer.gui.tabs.vectors.tab.VectorsTab",
-    "Train": "explorer.gui.tabs.train.tab.TrainTab",
-    "Evaluate": "explorer.gui.tabs.evaluate.tab.EvaluateTab",
-    "Language model": "explorer.gui.tabs.language.tab.LanguageTab",
+TABS: dict[Tab, tuple[str, str]] = {
+    "texts": ("Texts", "explorer.gui.tabs.texts.tab.TextsTab"),
+    "vectors": ("Vectors", "explorer.gui.tabs.vectors.tab.VectorsTab"),
+    "train": ("Train", "explorer.gui.tabs.train.tab.TrainTab"),
+    "evaluate": ("Evaluate", "explorer.gui.tabs.evaluate.tab.EvaluateTab"),
+    "language": ("Language model", "explorer.gui.tabs.language.tab.LanguageTab"),
 }
-
-
-def tab_of(state: State) -> str:
-    name = state.scene.get("tab")
-    return name if isinstance(name, str) and name in TABS else "Train"
 
 
 class _EnlargedPanel(NamedTuple):
@@ -42,10 +38,12 @@ class Workspace(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.pages = Pages({name: partial(made_from, home, state) for name, home in TABS.items()})
+        self.pages = Pages(
+            {tab: partial(made_from, home, state) for tab, (_, home) in TABS.items()}
+        )
         # A tab gives way to a small screen rather than push the window past its edge.
         self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        leave = button("Show all panels (Esc)", lambda: state.scene.set("fill", None), "link")
+        leave = button("Show all panels (Esc)", lambda: state.scene.set(fill=None), "link")
         self._position = Position(state)
         self._alone_layout = column(row((self._position, 1), None, leave), spacing=2, margin=8)
         self._alone = holder(self._alone_layout)
@@ -61,24 +59,24 @@ class Workspace(QWidget):
         self._before_views_follow()
 
     def follow(self) -> None:
-        state, wanted = self._state, self._state.scene.get("fill")
+        state, wanted = self._state, self._state.scene.choices.fill
         if self._enlarged and not self._enlarged.placeholder.isVisibleTo(self.pages):
             self._put_back()
         if wanted and not self._enlarged and self.isVisible():
             if panel := visible_panels(self.pages).get(wanted):
                 self._fill(panel)
-            elif state.player.settled and not state.worker.jobs:
-                state.scene.set("fill", None)
+            elif state.player.settled and state.worker.idle:
+                state.scene.set(fill=None)
 
     def _before_views_follow(self) -> None:
         """This runs before any view hears of a change, so each finds its panels in their places."""
-        scene = self._state.scene
-        shown = [scene.get(name) for name in ("tab", "look", "fill")]
+        choices = self._state.scene.choices
+        shown = choices.tab, choices.look, choices.fill
         if shown != self._shown:
             self._shown = shown
             self._put_back()
-        if (name := tab_of(self._state)) != self.pages.name:
-            self.setFocusProxy(self.pages.open(name))
+        if choices.tab != self.pages.name:
+            self.setFocusProxy(self.pages.open(choices.tab))
             self.setFocus()
 
     def _fill(self, panel: QWidget) -> None:
@@ -89,7 +87,7 @@ class Workspace(QWidget):
                 panel, placeholder, owners, panel.maximumWidth(), panel.sizePolicy()
             )
             placeholder.show()
-            self._position.setVisible(self.pages.name in ("Train", "Evaluate"))
+            self._position.setVisible(self.pages.name in ("train", "evaluate"))
             self._alone_layout.addWidget(panel, 1)
             panel.setMaximumWidth(placeholder.maximumWidth())
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -113,8 +111,8 @@ class Workspace(QWidget):
             panel.show()
             self._swap(self._alone, self.pages, self.pages.open(self.pages.name))
 
-    def _swap(self, old: QWidget, new: QWidget, keyed: QWidget) -> None:
+    def _swap(self, old: QWidget, new: QWidget, focus: QWidget) -> None:
         old.hide()
         new.show()
-        self.setFocusProxy(keyed)
+        self.setFocusProxy(focus)
         self.setFocus()

@@ -23,11 +23,13 @@ class BeforeUpdate(QObject):
             self.release()
         elif snapshot is not self._held:
             self._held, worker = snapshot, self._state.worker
-            work = in_one_go(snapshot.before_update, "Drawing")
-            worker.submit(_JOB, work, self._state.scene.show_preview, quiet=True)
-            # So that the new map never flashes before the old.
             if snapshot.multiplications <= SMALL_MAP:
-                worker.complete(_JOB)
+                # Cheap enough to do at once, so that the new map never flashes up first.
+                worker.drop(_JOB)
+                self._state.scene.show_preview(snapshot.before_update())
+            else:
+                work = in_one_go(snapshot.before_update, "Drawing")
+                worker.submit(_JOB, work, self._state.scene.show_preview, quiet=True)
 
     def release(self) -> None:
         if self._held is not None:

@@ -12,6 +12,7 @@ from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.lessons.loading import sample_name
+from explorer.lessons.scene import SceneChoices, choice_after
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
 from explorer.project.storing import corpus_from, stored_corpus
 
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
     from explorer.gui.state.state import State
 
 AnyMoment = TypeVar("AnyMoment", bound=Moment)
-
-_NOT_CAPTURED = ("lessons", "hidden")
 
 
 class Draft:
@@ -38,7 +37,8 @@ class Draft:
     def add_reveal(self, number: int, state: "State") -> None:
         """If only the step differs from the page's set-up, the reveal plays its way there."""
         setup, reveal = self.pages[number].setup, self._capture(state)
-        reveal = reveal.changed(scene=dict.fromkeys(setup.scene) | reveal.scene)
+        named = setup.scene.model_fields_set | reveal.scene.model_fields_set
+        reveal = reveal.changed(scene=reveal.scene.model_dump(include=named))
         same_run = (setup.texts, setup.settings) == (reveal.texts, reveal.settings)
         self.revise(number, reveal=reveal, play=same_run and (reveal.step or 0) > (setup.step or 0))
 
@@ -91,9 +91,10 @@ class Draft:
                 edited = change.corpus(corpus)
             except Refusal:  # The page has a class of its own by nearly that name.
                 return setup
+            given = setup.scene.model_dump(exclude_unset=True)
             return _moment_after(change, setup).changed(
                 texts=self._name_of(edited),
-                scene=change.choices(setup.scene),
+                scene=dict(choice_after(change, own) for own in given.items()),
                 feature=change.feature(setup.feature),
                 pins=[_moment_after(change, pin) for pin in setup.pins],
             )
@@ -114,9 +115,6 @@ class Draft:
         return Lesson(title=self.title or "My lesson", pages=tuple(self.pages), texts=texts)
 
     def _capture(self, state: "State") -> Setup:
-        scene = {
-            name: value for name, value in state.scene.choices.items() if name not in _NOT_CAPTURED
-        }
         pins = [
             Moment(
                 settings=pin.settings.model_dump(),
@@ -130,7 +128,7 @@ class Draft:
             settings=state.settings.model_dump(),
             interventions=state.experiment.interventions,
             step=state.player.step,
-            scene=scene,
+            scene=SceneChoices(**state.scene.choices.model_dump(exclude_defaults=True)),
             row=state.selected_row,
             feature=state.selected_feature,
             pins=tuple(pins),

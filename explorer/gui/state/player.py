@@ -3,8 +3,9 @@
 import math
 import time
 from collections.abc import Callable
+from enum import Enum, auto
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, TypeAlias
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -50,12 +51,22 @@ _PLAYING_SECONDS = 0.009
 _UNHURRIED_STEPS = 20
 """With more steps a frame than this, nobody can read the figures as they pass."""
 _TURNS = 4
-_SHOWING_SECONDS = 5
+_PLAY_TO_SECONDS = 5
 _CATCH_UP_SECONDS = 0.25
-_PATIENCE_SECONDS = 0.12
+_GRACE_SECONDS = 0.12
 """A frame younger than this may finish though outdated, so that the picture follows a slider."""
 _GESTURE_SECONDS = 0.7
 """Changes closer together than this are one gesture, and leave one ghost."""
+
+
+class Mode(Enum):
+    PAUSED = auto()
+    PLAYING = auto()
+    """To the end of the run."""
+    PLAYING_ON = auto()
+    """Play was pressed at the end, so epochs are added as they are needed."""
+    PLAYING_TO = auto()
+    """To a given point, in a few seconds."""
 
 
 class Player(QObject):
@@ -77,18 +88,16 @@ class Player(QObject):
         """The curves from before the last change."""
         self.point = Fraction(0)
         """Where the user is, in epochs. It outlasts a change of batch size or of texts."""
-        self.playing = False
-        self.playing_to: tuple[Fraction, Fraction] | None = None
-        """From where to where, if playing is to end by itself in a few seconds."""
+        self.mode = Mode.PAUSED
         self.speed: Speed = "auto"
         self.catching_up: float | None = None
         """The share done of a long way to `point`."""
 
         self._worker, self._experiment, self._cache = worker, experiment, RunCache()
         self._outdated = False
-        self._overtime = False
+        """Whether the point or the experiment has changed since a frame was last asked for."""
+        self._span = (self.point, self.point)
         self._frames = 0
-        self._asked_to_play = False
         self._asked_at = self._changed_at = self._counted_at = 0.0
         self._steps_due = 0.0
         self._training_seconds = _PLAYING_SECONDS
@@ -96,9 +105,13 @@ class Player(QObject):
         self._timer.timeout.connect(self._ask)
 
     @property
+    def playing(self) -> bool:
+        return self.mode != Mode.PAUSED
+
+    @property
     def settled(self) -> bool:
         """Whether what is shown is what was last asked for."""
-        return not (self._outdated or self._timer.isActive() or _JOB in self._worker.jobs)
+        return not (self._outdated or self._timer.isActive() or self._worker.is_running(_JOB))
 
     @property
     def step(self) -> int:
@@ -132,19 +145,16 @@ class Player(QObject):
         self._refresh()
 
     def play(self) -> None:
-        self._overtime = self.point >= self._experiment().settings.epochs
-        self._counted_at, self._steps_due = time.perf_counter(), 1.0
-        self.playing = True
-        self.changed.emit()
-        self._refresh(self.snapshot is None)
+        at_end = self.point >= self._experiment().settings.epochs
+        self._start(Mode.PLAYING_ON if at_end else Mode.PLAYING)
 
     def play_to(self, point: Fraction) -> None:
-        self.playing_to = (self.point, point)
-        self.play()
+        self._span = (self.point, point)
+        self._start(Mode.PLAYING_TO)
 
     def pause(self) -> None:
         if self.playing:
-            self.playing, self.playing_to = False, None
+            self.mode = Mode.PAUSED
             self.changed.emit()
             if self.snapshot and self.snapshot.hurried:
                 self._refresh()
@@ -201,9 +211,13 @@ class Player(QObject):
             self.seek(self.snapshot.step)
 
     def stop(self) -> None:
-        self.playing = self._outdated = False
-        self.playing_to = None
+        self.mode, self._outdated = Mode.PAUSED, False
         self._timer.stop()
+
+    def _start(self, mode: Mode) -> None:
+        self.mode, self._counted_at, self._steps_due = mode, time.perf_counter(), 1.0
+        self.changed.emit()
+        self._refresh(self.snapshot is None)
 
     def _go_where(self, find: Callable[[Snapshot], Work[int]], go: Callable[[int], None]) -> None:
         self.pause()
@@ -217,16 +231,16 @@ class Player(QObject):
     def _refresh(self, outdated: bool = True) -> None:
         self._worker.drop(_SEARCH)
         self._outdated |= outdated
-        job = self._worker.jobs.get(_JOB)
-        if job is None:
+        if not self._worker.is_running(_JOB):
             self._timer.start(0)
         elif self._outdated:
-            self._timer.start(round(1000 * max(0.0, _PATIENCE_SECONDS - job.age)))
+            age = time.perf_counter() - self._asked_at
+            self._timer.start(round(1000 * max(0.0, _GRACE_SECONDS - age)))
 
     def _ask(self) -> None:
         point, seconds, steps = self.point, _CATCH_UP_SECONDS, 0
-        self._asked_to_play = self.playing and not self._outdated and self.catching_up is None
-        if self._asked_to_play:
+        advancing = self.playing and not self._outdated and self.catching_up is None
+        if advancing:
             if self.snapshot is None or not (steps := self._steps_to_play(self.snapshot)):
                 return
             point, seconds = self.snapshot.plan.epochs_at(self.step + steps), self._training_seconds
@@ -236,17 +250,17 @@ class Player(QObject):
         work = self._cache.frame(
             self._experiment(), point, seconds, hurried=steps > _UNHURRIED_STEPS
         )
-        self._worker.submit(_JOB, work, self._show, self._give_up)
+        self._worker.submit(_JOB, work, partial(self._show, advancing), self._failed)
 
     def _steps_to_play(self, snapshot: Snapshot) -> int:
         """How many steps are due. If none is, arrange what happens instead."""
         plan, now = snapshot.plan, time.perf_counter()
-        first, last = map(plan.step_at, self.playing_to) if self.playing_to else (0, plan.last_step)
+        bounded = self.mode == Mode.PLAYING_TO
+        first, last = map(plan.step_at, self._span) if bounded else (0, plan.last_step)
         left = min(last, snapshot.last_step) - self.step
         if left <= 0:
             if (
-                self._overtime
-                and not self.playing_to
+                self.mode == Mode.PLAYING_ON
                 and not snapshot.stop
                 and plan.settings.epochs < limits.EPOCHS
             ):
@@ -255,8 +269,8 @@ class Player(QObject):
                 self.pause()
             return 0
         rate = steps_a_second(self.speed, self.step, plan.last_step)
-        if self.playing_to and self.speed == "auto":
-            rate = max(2.0, (last - first) / _SHOWING_SECONDS)
+        if bounded and self.speed == "auto":
+            rate = max(2.0, (last - first) / _PLAY_TO_SECONDS)
         # A slow frame earns more training, so that drawing never takes nearly all the time.
         drawing = min(now - self._asked_at - self._training_seconds, 0.2)
         self._training_seconds = (
@@ -271,15 +285,15 @@ class Player(QObject):
             self._timer.start(math.ceil(1000 * (1 - self._steps_due) / rate))
         return min(int(steps), left)
 
-    def _show(self, frame: Frame) -> None:
+    def _show(self, advancing: bool, frame: Frame) -> None:
         snapshot, was_catching_up = frame.snapshot, self.catching_up
-        if self._asked_to_play and not (self.playing or self._outdated):
+        if advancing and not (self.playing or self._outdated):
             return  # Paused meanwhile: stay at the picture that the user paused on.
         self.catching_up = None
         if snapshot is None:
             if not self._outdated:
                 self.pause()
-        elif not self._asked_to_play:
+        elif not advancing:
             self.catching_up = snapshot.step / frame.goal if snapshot.step < frame.goal else None
         elif not self._outdated:
             self.point = snapshot.plan.epochs_at(snapshot.step)
@@ -299,7 +313,7 @@ class Player(QObject):
             self.changed.emit()
         self.frame_shown.emit()
 
-    def _give_up(self, reason: str) -> None:
+    def _failed(self, reason: str) -> None:
         self.stop()
         self._cache = RunCache()
         self.dataset = self.snapshot = self.catching_up = None

@@ -1,7 +1,7 @@
 """What the views are set to show. It lives here, not in them, so that it outlasts them."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -9,6 +9,9 @@ from explorer.arrays import Matrix
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import MOST_PINS, Pin
+from explorer.lessons.scene import SceneChoices
+
+P = ParamSpec("P")
 
 PIN_NAMES = "ABCD"[:MOST_PINS]
 
@@ -31,29 +34,16 @@ class Scene(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.choices: dict[str, Any] = {}
-        """Plain JSON values by name, such as "tab" and "look". What is absent has its default."""
+        self.choices = SceneChoices()
+        self.set = self._setter(SceneChoices)
+        """Change some choices, as in `set(look="step")`."""
         self.pins: dict[str, Pin] = {}
         self.typed_text: TypedText | None = None
         self.preview: Snapshot | None = None
         """What the map shows in place of the snapshot of the same step, such as its start."""
 
-    def get(self, name: str, default: Any = None) -> Any:
-        return self.choices.get(name, default)
-
-    def set(self, name: str, value: Any) -> None:
-        """None puts the default back."""
-        if value != self.choices.get(name):
-            self.choices = {**self.choices, name: value}
-            if value is None:
-                del self.choices[name]
-            self._announce()
-
-    def toggle(self, name: str, value: Any = True) -> None:
-        self.set(name, None if self.get(name) == value else value)
-
-    def replace(self, choices: Mapping[str, Any], pins: Mapping[str, Pin]) -> None:
-        self.choices = {name: value for name, value in choices.items() if value is not None}
+    def replace(self, choices: SceneChoices, pins: Mapping[str, Pin]) -> None:
+        self.choices = choices
         self.pins = dict(pins)
         self.pins_changed.emit()
         self._announce()
@@ -77,6 +67,17 @@ class Scene(QObject):
         if preview is not self.preview:
             self.preview = preview
             self.map_changed.emit()
+
+    def _setter(self, model: Callable[P, SceneChoices]) -> Callable[P, None]:
+        """It takes the model's own arguments, so mypy checks each name and value."""
+
+        def set_choices(*args: P.args, **changes: P.kwargs) -> None:
+            choices = self.choices.then(model(*args, **changes))
+            if choices.differences(self.choices):
+                self.choices = choices
+                self._announce()
+
+        return set_choices
 
     def _announce(self) -> None:
         self.changed.emit()

@@ -34,6 +34,7 @@ from explorer.gui.state.player import Player
 from explorer.gui.state.scene import Scene
 from explorer.gui.state.user_work import DRAFT, WEIGHTS, UserWork, unsaved_kinds, work_in
 from explorer.gui.state.worker import Worker
+from explorer.lessons.scene import SceneChoices, choice_after
 from explorer.project.storing import Project
 from explorer.work import Work
 
@@ -77,7 +78,7 @@ class SetAside(NamedTuple):
     project: Project
     history: History[UndoStep]
     saved: Saved
-    choices: dict[str, Any]
+    choices: SceneChoices
 
 
 class State(QObject):
@@ -149,7 +150,7 @@ class State(QObject):
     @property
     def notation(self) -> Notation:
         problem = self.dataset and self.dataset.problem
-        return notation_of(self.scene.get("notation"), len(problem.training)) if problem else USUAL
+        return notation_of(self.scene.choices.notation, len(problem.training)) if problem else USUAL
 
     @property
     def project(self) -> Project:
@@ -197,7 +198,7 @@ class State(QObject):
         self._begin(aside.project._replace(experiment=experiment))
         self.scene.replace(aside.choices, aside.project.pins)
 
-    def take_as_given(self) -> None:
+    def mark_unmodified(self) -> None:
         """A lesson's page has set this up, so none of it is the user's to save or to undo."""
         self.history, self.new_texts = History(self.corpus), ""
         self.mark_saved(self.history, Saved(self.work))
@@ -225,7 +226,7 @@ class State(QObject):
         step = self.player.step
         what = f"“{next(iter(changes)).replace('_', ' ')}”" if len(changes) == 1 else "the settings"
         from_here = (
-            self.scene.get("from here") and changes.keys() <= StepSettings.model_fields.keys()
+            self.scene.choices.from_here and changes.keys() <= StepSettings.model_fields.keys()
         )
         if from_here and step:
             self._revise(lambda: from_step(self.experiment, step, changes, ()), what)
@@ -324,12 +325,12 @@ class State(QObject):
 
     def write(self, export: Work[None], news: str, details: tuple[str, ...] = ()) -> None:
         """Write a file on the worker, then tell the `news`."""
-        self.worker.complete("export")
+        self.worker.wait_for("export")
         self.worker.submit("export", export, lambda _: self.tell(news, details))
 
     def close(self) -> None:
-        self.worker.complete("export")
         self.player.stop()
+        self.worker.wait_for("export")
         self.worker.stop()
 
     def _revise(
@@ -400,7 +401,7 @@ class State(QObject):
             row = step.row if len(corpus) else None
             self.selected_row = None if row is None else min(row, len(corpus) - 1)
             if step.change.classes:
-                self._carry(step.change.classes, back)
+                self._apply_class_change(step.change.classes, back)
             self.corpus_changed.emit()
         if (settings, step.interventions) != (old.settings, old.interventions):
             self.settings_changed.emit()
@@ -408,13 +409,12 @@ class State(QObject):
         if (self.selected_row, self.selected_feature) != selected:
             self.selection_changed.emit()
 
-    def _carry(self, change: ClassChange, back: Corpus | None) -> None:
+    def _apply_class_change(self, change: ClassChange, back: Corpus | None) -> None:
         scene = self.scene
         self.selected_feature = change.carry(self.selected_feature, ClassChange.feature, back)
-        # A choice that a removal put back to its default is absent, and is restored from None.
-        choices = dict.fromkeys(change.choices_carried) | scene.choices
+        choices = dict(change.carry(choice, choice_after, back) for choice in scene.choices)
         scene.replace(
-            dict(change.carry(choice, ClassChange.choice, back) for choice in choices.items()),
+            scene.choices.changed(**choices),
             {name: change.carry(pin, pin_after, back) for name, pin in scene.pins.items()},
         )
         self.class_changed.emit(change, back)

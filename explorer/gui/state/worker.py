@@ -6,15 +6,13 @@ nothing runs.
 """
 
 import gc
-import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
-from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThread, QTimer, Signal
 from shiboken6 import isValid
 
 from explorer.errors import Refusal
@@ -25,10 +23,19 @@ T = TypeVar("T")
 CANCELLED = "Cancelled."
 SLOW_SECONDS = 0.3
 _SLICE_SECONDS = 0.012
+_WITHOUT_INPUT = (
+    QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
+    | QEventLoop.ProcessEventsFlag.WaitForMoreEvents
+)
+
+
+class SlowJob(NamedTuple):
+    kind: str
+    progress: Progress
 
 
 @dataclass(eq=False)
-class Job:
+class _Job:
     kind: str
     work: Work[Any]
     on_done: Callable[[Any], object]
@@ -40,22 +47,16 @@ class Job:
     finished: bool = False
     result: Any = None
     error: Exception | None = None
-    _running: Lock = field(default_factory=Lock)
 
-    @property
-    def age(self) -> float:
-        return time.perf_counter() - self.started
-
-    def run_slice(self, seconds: float = _SLICE_SECONDS) -> None:
-        with self._running:
-            deadline = time.perf_counter() + seconds
-            try:
-                while not self.finished and time.perf_counter() < deadline:
-                    self.progress = next(self.work)
-            except StopIteration as end:
-                self.result, self.finished = end.value, True
-            except Exception as error:
-                self.error, self.finished = error, True
+    def run_slice(self) -> None:
+        deadline = time.perf_counter() + _SLICE_SECONDS
+        try:
+            while not self.finished and time.perf_counter() < deadline:
+                self.progress = next(self.work)
+        except StopIteration as end:
+            self.result, self.finished = end.value, True
+        except Exception as error:
+            self.error, self.finished = error, True
 
 
 class _Thread(QThread):
@@ -63,7 +64,7 @@ class _Thread(QThread):
 
     def __init__(self) -> None:
         super().__init__()
-        self.inbox: SimpleQueue[list[Job] | None] = SimpleQueue()
+        self.inbox: SimpleQueue[list[_Job] | None] = SimpleQueue()
 
     def run(self) -> None:
         while (jobs := self.inbox.get()) is not None:
@@ -80,13 +81,26 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.jobs: dict[str, Job] = {}
+        self._jobs: dict[str, _Job] = {}
+        self._awaited: list[_Job] = []
         self._slicing = False
         self._thread = _Thread()
         self._thread.sliced.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread.start()
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._ask_for_slice)
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    @property
+    def waiting(self) -> bool:
+        """Whether a call of `wait_for` is under way."""
+        return bool(self._awaited)
+
+    def is_running(self, *kinds: str) -> bool:
+        return any(kind in self._jobs for kind in kinds)
 
     def submit(
         self,
@@ -103,61 +117,73 @@ class Worker(QObject):
         a refusal goes to `refused`. A method of a widget that is gone by then is not called.
         """
         if self._thread.isRunning():
-            self.jobs[kind] = Job(kind, work, on_done, on_stop, quiet)
+            self._jobs[kind] = _Job(kind, work, on_done, on_stop, quiet)
             self._soon.start()
 
     def drop(self, kind: str) -> None:
         """Forget a job whose answer is no longer wanted."""
-        if self.jobs.pop(kind, None):
+        if self._jobs.pop(kind, None):
             self.progressed.emit()
 
-    def complete(self, kind: str) -> None:
-        """Finish a job here and now: a file must not be left half written as the window closes."""
-        if job := self.jobs.pop(kind, None):
-            job.run_slice(math.inf)
-            self.progressed.emit()
+    def wait_for(self, kind: str) -> None:
+        """Return once a job is answered, as when a file must be whole before the window closes.
+
+        The window paints meanwhile. Input and all other jobs wait, so nothing re-enters the caller.
+        """
+        if job := self._jobs.get(kind):
+            self._awaited.append(job)
+            self._soon.start()
+            try:
+                while not job.finished and self._jobs.get(kind) is job:
+                    QCoreApplication.processEvents(_WITHOUT_INPUT)
+            finally:
+                self._awaited.pop()
+                self._soon.start()
             self._answer(job)
+            self.progressed.emit()
 
-    def cancel(self, job: Job) -> None:
-        if self.jobs.get(job.kind) is job:
-            self.drop(job.kind)
+    def cancel(self, kind: str) -> None:
+        if job := self._jobs.get(kind):
+            self.drop(kind)
             _call(job.on_stop, CANCELLED)
 
-    def slowest(self) -> Job | None:
+    def slowest(self) -> SlowJob | None:
         """The job that has kept the user waiting longest, if any has long enough to be shown."""
-        slow = [job for job in self.jobs.values() if job.age > SLOW_SECONDS and job.progress]
-        return min(
-            (job for job in slow if not job.quiet), key=lambda job: job.started, default=None
-        )
+        for job in sorted(self._jobs.values(), key=lambda job: job.started):
+            if job.progress and not job.quiet and time.perf_counter() - job.started > SLOW_SECONDS:
+                return SlowJob(job.kind, job.progress)
+        return None
 
     def stop(self) -> None:
-        self.jobs.clear()
+        self._jobs.clear()
         self._soon.stop()
         self._thread.inbox.put(None)
         self._thread.wait()
         gc.enable()
 
     def _ask_for_slice(self) -> None:
-        if self.jobs and not self._slicing:
+        if self._jobs and not self._slicing:
             self._slicing = True
             # A collection on the worker thread could destroy Qt objects there, and crash.
             gc.disable()
-            self._thread.inbox.put(list(self.jobs.values()))
+            self._thread.inbox.put(self._awaited[-1:] or list(self._jobs.values()))
 
     def _deliver(self) -> None:
         self._slicing = False
         gc.enable()
         try:
-            for job in list(self.jobs.values()):
-                if job.finished and self.jobs.get(job.kind) is job:
-                    del self.jobs[job.kind]
+            for job in list(self._jobs.values()):
+                if job.finished and not self._awaited:
                     self._answer(job)
         finally:
             self.progressed.emit()
-            if self.jobs:
+            if self._jobs:
                 self._soon.start()
 
-    def _answer(self, job: Job) -> None:
+    def _answer(self, job: _Job) -> None:
+        if self._jobs.get(job.kind) is not job:
+            return
+        del self._jobs[job.kind]
         if job.error is None:
             _call(job.on_done, job.result)
         elif isinstance(job.error, Refusal):

@@ -1,6 +1,6 @@
 """Controls that each show and change one setting, and explain it in a line."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from explorer.experiment.settings import Settings
@@ -31,7 +31,7 @@ class Control(View):
         self.state.change(**{self.setting: value})
 
     def _follow_lesson(self) -> None:
-        if (hides := self.setting in self.state.scene.get("hidden", ())) != self._lesson_hides:
+        if (hides := self.setting in (self.state.scene.choices.hidden or ())) != self._lesson_hides:
             self._lesson_hides = hides
             self.setVisible(not hides)
 
@@ -97,18 +97,16 @@ class SwitchControl(Control):
 
 
 class SceneSwitch(View):
-    """A switch for one of the scene's choices."""
+    """A switch for one of the scene's choices. Connect `box.clicked` to change it."""
 
-    def __init__(self, state: State, choice: str, title: str, explanation: str = "") -> None:
+    def __init__(self, state: State, is_on: Callable[[], object], title: str, explanation: str):
         super().__init__(state, state.scene.changed)
-        self._choice = choice
-        self.box = tick_box(title)
-        self.box.clicked.connect(lambda on: state.scene.set(choice, on or None))
+        self._is_on, self.box = is_on, tick_box(title)
         explain(self, explanation)
         self.setLayout(row(self.box))
 
     def refresh(self) -> None:
-        self.box.setChecked(bool(self.state.scene.get(self._choice)))
+        self.box.setChecked(bool(self._is_on()))
 
 
 class ListControl(Control):

@@ -4,22 +4,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.gui.widgets.bound import Control
+from explorer.lessons.scene import Panel
 
 
-def visible_panels(window: QWidget) -> dict[str, QWidget]:
-    """The cards that have a name."""
-    cards = (frame for frame in window.findChildren(QFrame) if frame.property("role") == "card")
-    return {
-        card.accessibleName(): card for card in cards if card.accessibleName() and card.isVisible()
-    }
+def visible_panels(window: QWidget) -> dict[Panel, QWidget]:
+    frames = (frame for frame in window.findChildren(QFrame) if frame.isVisible())
+    return {panel: frame for frame in frames if (panel := frame.property("panel"))}
 
 
-def panel_around(widget: QWidget | None) -> str | None:
-    while widget is not None:
-        if widget.property("role") == "card" and widget.accessibleName():
-            return widget.accessibleName()
+def panel_around(widget: QWidget | None) -> Panel | None:
+    while widget is not None and not widget.property("panel"):
         widget = widget.parentWidget()
-    return None
+    return widget.property("panel") if widget else None
 
 
 def focus_next_panel(window: QWidget) -> None:
@@ -33,15 +29,10 @@ def focus_next_panel(window: QWidget) -> None:
             return
 
 
-def _visible_controls(window: QWidget) -> list[Control]:
-    return [control for control in window.findChildren(Control) if control.isVisible()]
-
-
-def control_names(window: QWidget) -> list[str]:
-    return [control.setting for control in _visible_controls(window)]
-
-
-def find_named(window: QWidget, name: str) -> QWidget | None:
-    """A panel by its title, or a control by its setting."""
-    controls = (control for control in _visible_controls(window) if control.setting == name)
-    return visible_panels(window).get(name) or next(controls, None)
+def visible_targets(window: QWidget) -> dict[str, QWidget]:
+    """What a lesson can point at: the panels, and the controls by their settings."""
+    targets: dict[str, QWidget] = {str(name): own for name, own in visible_panels(window).items()}
+    for control in window.findChildren(Control):
+        if control.isVisible():
+            targets.setdefault(control.setting, control)
+    return targets

@@ -36,7 +36,7 @@ class SettingsPanel(View):
         return super().event(event)
 
     def _follow_lesson(self) -> None:
-        hides = "controls" in self.state.scene.get("hidden", ())
+        hides = "controls" in (self.state.scene.choices.hidden or ())
         if hides or self.parentWidget():
             self.setVisible(not hides)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import Item, column, label, row
+from explorer.lessons.scene import Panel
 from explorer.work import Work
 
 
@@ -51,12 +52,20 @@ class View(QFrame):
             self.invalidate()
 
 
+def make_panel(card: QWidget, panel: Panel, title: str) -> None:
+    """Let a card fill the window, be exported, and be pointed at by a lesson."""
+    card.setProperty("role", "card")
+    card.setProperty("panel", panel)
+    card.setAccessibleName(title)
+
+
 class Card(View):
     """A panel: a title and its own controls in one line, above a body."""
 
-    def fill(self, title: str, controls: list[Item], *body: Item, spacing: int = 6) -> None:
-        self.setProperty("role", "card")
-        self.setAccessibleName(title)
+    def fill(
+        self, panel: Panel, title: str, controls: list[Item], *body: Item, spacing: int = 6
+    ) -> None:
+        make_panel(self, panel, title)
         self.title = label(title, "title")
         layout = column(row(self.title, *controls), *body, spacing=spacing)
         layout.setContentsMargins(12, 9, 12, 9)
@@ -103,10 +112,10 @@ class AskingView(View):
 
     def ask(self, question: object, work: Work[Any]) -> None:
         """Start `work`, unless `question` is the one that was last asked."""
-        if question != self._asked and self.job not in self.state.worker.jobs:
+        if question != self._asked and not self.state.worker.is_running(self.job):
             self._asked, self.stopped = question, ""
             self.state.worker.submit(
-                self.job, work, self._answered, self._gave_up, quiet=self.quiet
+                self.job, work, self._answered, self._stopped, quiet=self.quiet
             )
 
     def take(self, answer: Any) -> None:
@@ -122,13 +131,13 @@ class AskingView(View):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        if self.job in self.state.worker.jobs:
+        if self.state.worker.is_running(self.job):
             self.ask_again()
 
     def _answered(self, answer: Any) -> None:
         self.take(answer)
         self.invalidate()
 
-    def _gave_up(self, reason: str) -> None:
+    def _stopped(self, reason: str) -> None:
         self.stopped = reason
         self.invalidate()

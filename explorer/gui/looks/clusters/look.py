@@ -46,8 +46,6 @@ def _adopt(state: State, found: Clustering, step: Step, *, replacing: bool) -> N
         state.tell(f"Labelled {counted(count, 'text')} by cluster. Ctrl+Z undoes it.")
 
 
-_STEP = "clusters.step"
-"""A number, or "end"."""
 _MOST_CLASSES = 3
 
 
@@ -67,7 +65,7 @@ class ClustersLook(AskingView):
         self.previous = button("Previous", lambda: self._go(self.step - 1))
         self.next = button("Next: assign", lambda: self._go(self.step + 1), "primary")
         self.next.setMinimumWidth(theme().px(116))
-        self.end = button("To the end", lambda: state.scene.set(_STEP, "end"))
+        self.end = button("To the end", lambda: state.scene.set(clusters_step="end"))
         tip = "Make each cluster a class, named after its top words. Ctrl+Z undoes it."
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
         tip = "With counts, a text's length and its commonest words decide most of a distance."
@@ -106,9 +104,8 @@ class ClustersLook(AskingView):
         self.retry.setVisible(self.stopped == CANCELLED)
         for part in (self.headline, self.trust, self._side):
             part.setVisible(found is not None)
-        last, wanted = len(found.steps) - 1 if found else 0, self.state.scene.get(_STEP)
-        wanted = last if wanted == "end" else wanted if type(wanted) is int else 1
-        self.step = max(0, min(wanted, last))
+        last, chosen = len(found.steps) - 1 if found else 0, self.state.scene.choices.clusters_step
+        self.step = last if chosen == "end" else max(0, min(chosen, last))
         for control in (self.restart, self.previous, self.adopt):
             control.setEnabled(self.step > 0)
         for control in (self.next, self.end):
@@ -163,7 +160,7 @@ class ClustersLook(AskingView):
             self.by_label.show_sum(Line("By label", names), lines)
 
     def _go(self, step: int) -> None:
-        self.state.scene.set(_STEP, step)
+        self.state.scene.set(clusters_step=step)
 
     def _go_to_point(self, pixel: QPointF) -> None:
         self._go(max(0, round(self.squares.coords.values(pixel)[0])))

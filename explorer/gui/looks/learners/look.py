@@ -55,7 +55,7 @@ class LearnersLook(AskingView):
         self.key, self.landmarks, self.legend = Legend(), Legend(), Legend()
         self.axes = button("Overlay on two axes", self._switch_axes, tip=_AXES_TIP)
         self.arrangement = Choices({False: "Overlaid", True: "Side by side"})
-        self.arrangement.chosen.connect(partial(state.scene.set, "learners.apart"))
+        self.arrangement.chosen.connect(lambda value: state.scene.set(learners_apart=value))
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
 
         side = QWidget()
@@ -108,10 +108,10 @@ class LearnersLook(AskingView):
             Question(n, fit_key(n, snapshot, settings), snapshot.map_layout) for n in order
         ]
         due = [question for question in questions if answered.get(question.name) != question]
-        running = self._question if self.job in self.state.worker.jobs else None
+        running = self._question if self.state.worker.is_running(self.job) else None
         if running and running.name != "sgd" and [running] != due[:1]:
             self.forget()
-        if due and self.job not in self.state.worker.jobs and not self._held(due):
+        if due and not self.state.worker.is_running(self.job) and not self._held(due):
             question = self._question = due[0]
             name, old = question.name, self.results.get(question.name)
             same_line = isinstance(old, Result) and answered[name].line == question.line
@@ -146,7 +146,7 @@ class LearnersLook(AskingView):
 
     def _show_maps(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
         state, on_axes = self.state, snapshot.dataset.input_plane is not None
-        apart, chosen = state.scene.get("learners.apart") is True, state.settings.learner
+        apart, chosen = state.scene.choices.learners_apart, state.settings.learner
         overlaid = on_axes and not apart
         self.axes.setText("Train on the words" if on_axes else "Overlay on two axes")
         self.axes.setAccessibleName(self.axes.text())

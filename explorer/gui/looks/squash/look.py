@@ -1,14 +1,12 @@
 """How scores become probabilities: a text's own scores, or any that the user types or drags."""
 
-from functools import partial
-
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.losses import calibrated
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.prediction.squashing import REFERENCE_SCORES, typed_scores, usable_scores
+from explorer.explain.prediction.squashing import LARGEST_SCORE, REFERENCE_SCORES, typed_scores
 from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
 from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
 from explorer.gui.phrasing import one_line
@@ -19,7 +17,6 @@ from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 
-_SCORES, _FUNCTION = "squash.scores", "squash.function"
 _FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}
 
 
@@ -30,10 +27,10 @@ class SquashLook(View):
         )
         self.scores: Floats = np.zeros(1)
         self.function = Choices(_FUNCTIONS)
-        self.function.chosen.connect(partial(state.scene.set, _FUNCTION))
+        self.function.chosen.connect(lambda value: state.scene.set(squash_function=value))
         self.example = button("Textbook scores", self._show_example, tip="Six scores for softmax")
         self.put_back = button(
-            "Put back", partial(state.scene.set, _SCORES, None), tip="Show the text's own scores"
+            "Put back", lambda: state.scene.set(squash_scores=()), tip="Show the text's own scores"
         )
         self.box = TextBox("Scores")
         self.box.chosen.connect(self._typed)
@@ -54,11 +51,9 @@ class SquashLook(View):
         )
 
     def refresh(self) -> None:
-        scene, snapshot = self.state.scene, self.state.snapshot
-        function = str(scene.get(_FUNCTION))
-        if function not in _FUNCTIONS:
-            function = snapshot.problem.output if snapshot else "softmax"
-        own = usable_scores(scene.get(_SCORES))
+        choices, snapshot = self.state.scene.choices, self.state.snapshot
+        function = choices.squash_function or (snapshot.problem.output if snapshot else "softmax")
+        own = np.array(choices.squash_scores) if choices.squash_scores else None
         if own is not None:
             scores, source = own, "Your own scores. The model is not changed."
         elif snapshot:
@@ -91,12 +86,12 @@ class SquashLook(View):
         return snapshot.scores[rows.searchsorted(chosen)], f"{which}: “{text}”"
 
     def _show_example(self) -> None:
-        self.state.scene.set(_SCORES, list(REFERENCE_SCORES))
-        self.state.scene.set(_FUNCTION, "softmax")
+        self.state.scene.set(squash_scores=tuple(REFERENCE_SCORES))
+        self.state.scene.set(squash_function="softmax")
 
     def _typed(self, text: str) -> None:
         try:
-            self.state.scene.set(_SCORES, typed_scores(text) if text else None)
+            self.state.scene.set(squash_scores=tuple(typed_scores(text)) if text else ())
         except Refusal as refusal:
             self.state.complain(str(refusal))
 
@@ -104,7 +99,7 @@ class SquashLook(View):
         shown = self.bars.scores if self.function.value == "softmax" else self.curve.scores
         scores = shown.round(3).tolist()
         scores[index : index + 1] = [score]
-        self.state.scene.set(_SCORES, scores)
+        self.state.scene.set(squash_scores=tuple(np.clip(scores, -LARGEST_SCORE, LARGEST_SCORE)))
 
 
 def _named(snapshot: Snapshot | None, count: int) -> Named:

@@ -42,7 +42,7 @@ class StepLook(AskingView):
         self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.where, self.title = Readout(size="small"), Readout(bold=True)
         self.text = TintedText(lines=2)
-        self.text.word_clicked.connect(partial(scene.set, "step.word"))
+        self.text.word_clicked.connect(lambda value: scene.set(step_word=value))
         self.code = Pseudocode()
         self.code.chosen.connect(self._choose_phase)
         self.formula = Formula(largest=1.3)
@@ -66,8 +66,7 @@ class StepLook(AskingView):
 
     @property
     def phase(self) -> Phase:
-        phase: Phase = self.state.scene.get("step.phase")
-        return phase if phase in PHASES else PHASES[0]
+        return self.state.scene.choices.step_phase
 
     def advance(self, forward: bool) -> bool:
         if not (forward and self._reveal_line()):
@@ -120,11 +119,10 @@ class StepLook(AskingView):
             return  # The phase belongs to a step that is still on its way.
         self.map.follow(updated=self.phase == PHASES[-1])
         pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
-        text, scored, word, table = (
-            state.scene.get(f"step.{name}") for name in ("text", "column", "word", "table")
-        )
+        own = state.scene.choices
+        text, scored, word, table = own.step_text, own.step_column, own.step_word, own.step_table
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
-        notation, quiz = state.scene.get("notation"), bool(state.scene.get("quiz"))
+        notation, quiz = own.notation, own.quiz
         request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
         self.ask(request, prepare(request))
 
@@ -140,13 +138,13 @@ class StepLook(AskingView):
     def take(self, answer: Page) -> None:
         self._show(answer)
 
-    def _choose_phase(self, phase: str) -> None:
+    def _choose_phase(self, phase: Phase) -> None:
         player = self.state.player
         player.pause()
         if not player.step and phase != PHASES[0]:
             player.step_forward()
-        self.state.scene.set("step.table", None)
-        self.state.scene.set("step.phase", phase)
+        self.state.scene.set(step_table=None)
+        self.state.scene.set(step_phase=phase)
 
     def _choose_row(self, index: QModelIndex) -> None:
         if (page := self.page) and self.quiz.reveal_cell(page, index.row(), index.column()):

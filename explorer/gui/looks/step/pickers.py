@@ -1,7 +1,6 @@
 """Choosing a step's phase in the pseudocode, and its table, text and class."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
@@ -87,9 +86,9 @@ class StepPickers(QWidget):
         self.tables = Choices({name: name.capitalize() for name in TABLES})
         self.texts, self.columns = Dropdown("Text of the batch"), Dropdown("Class scored")
         self.columns.setMaximumWidth(theme().px(170))
-        self.tables.chosen.connect(partial(scene.set, "step.table"))
-        self.texts.chosen.connect(partial(scene.set, "step.text"))
-        self.columns.chosen.connect(partial(scene.set, "step.column"))
+        self.tables.chosen.connect(lambda value: scene.set(step_table=value))
+        self.texts.chosen.connect(lambda value: scene.set(step_text=value))
+        self.columns.chosen.connect(lambda value: scene.set(step_column=value))
         self.setLayout(row(self.tables, None, self.texts, self.columns, spacing=6))
 
     def show_choices(self, account: Account, page: Page) -> None:
@@ -112,9 +111,9 @@ class StepPickers(QWidget):
     def follow_row(self, page: Page, place: int) -> None:
         """Follow the text, the class or the word in a row of the page's table."""
         if page.table_name == "texts":
-            self._scene.set("step.table", "texts")
-            self._scene.set("step.text", place - 1 if place else MEAN)
+            self._scene.set(step_table="texts")
+            self._scene.set(step_text=place - 1 if place else "mean")
         elif page.table and page.table_name == "classes":
-            self._scene.set("step.column", page.table.name(place))
+            self._scene.set(step_column=page.table.name(place))
         elif page.table and place:
-            self._scene.set("step.word", page.table.name(place))
+            self._scene.set(step_word=page.table.name(place))

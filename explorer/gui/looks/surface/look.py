@@ -34,7 +34,7 @@ class SurfaceLook(AskingView):
         self.meaning.setFixedHeight(3 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.figure = Choices(_FIGURES)
-        self.figure.chosen.connect(partial(state.scene.set, "surface.figure"))
+        self.figure.chosen.connect(lambda value: state.scene.set(surface_figure=value))
         self.words = [WordBox(state, f"Weight {side}") for side in _SIDES]
         self.classes = [Dropdown(f"Class of the weight {side}") for side in _SIDES]
         pickers = row(spacing=6)
@@ -57,11 +57,9 @@ class SurfaceLook(AskingView):
             self.plot.show_message(self.state.player.trouble)
             self.forget()
             return
-        across, up = (
-            Wish(scene.get(f"surface.{side}"), scene.get(f"surface.{side} class"))
-            for side in _SIDES
-        )
-        lasso = scene.get("surface.figure") == "lasso"
+        across = Wish(scene.choices.surface_across, scene.choices.surface_across_class)
+        up = Wish(scene.choices.surface_up, scene.choices.surface_up_class)
+        lasso = scene.choices.surface_figure == "lasso"
         self.figure.show_value("lasso" if lasso else "descent")
         box = self.plot.coords.box
         aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
@@ -106,9 +104,8 @@ class SurfaceLook(AskingView):
         wanted[place][part] = value
         if wanted[0] == wanted[1]:
             wanted[1 - place] = [*shown[place]]
-        for side, (feature, scored) in zip(_SIDES, wanted, strict=True):
-            self.state.scene.set(f"surface.{side}", feature)
-            self.state.scene.set(f"surface.{side} class", scored)
+        self.state.scene.set(surface_across=wanted[0][0], surface_across_class=wanted[0][1])
+        self.state.scene.set(surface_up=wanted[1][0], surface_up_class=wanted[1][1])
         self.forget()
         self.invalidate()
 

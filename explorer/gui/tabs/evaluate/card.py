@@ -9,9 +9,6 @@ from explorer.explain.evaluation import Cell, Evaluation
 from explorer.gui.state.state import State
 from explorer.gui.widgets.view import Card
 
-CELL = "evaluate.cell"
-"""In the scene: the names of the true and the predicted class whose texts are listed."""
-
 
 class EvaluationCard(Card):
     def __init__(self, state: State, *watched: SignalInstance) -> None:
@@ -30,7 +27,7 @@ class EvaluationCard(Card):
         raise NotImplementedError
 
     def chosen_cell(self, evaluation: Evaluation) -> Cell | None:
-        match self.state.scene.get(CELL):
+        match self.state.scene.choices.evaluate_cell:
             case [actual, predicted] if (
                 actual in evaluation.names and predicted in evaluation.names
             ):

@@ -13,7 +13,6 @@ from explorer.gui.files.reading_names import naming_controls
 from explorer.gui.phrasing import counted
 from explorer.gui.state.opened_files import Inputs
 from explorer.gui.state.state import State
-from explorer.gui.tabs.evaluate.threshold_card import threshold_of
 from explorer.gui.widgets.dialogs import ask_where, ask_which
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, or_doubt
 from explorer.work import in_one_go
@@ -50,7 +49,9 @@ class Exporting(QObject):
         assert snapshot is not None
         state.player.pause()
         model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
-        moved = threshold_of(state) != 0.5 and (model.multi_label or len(model.classes) == 2)
+        moved = state.scene.choices.evaluate_threshold != 0.5 and (
+            model.multi_label or len(model.classes) == 2
+        )
         threshold = ", at its own threshold of 0.5" if moved else ""
         return model, f"the model of step {snapshot.step:,}{threshold}"
 

@@ -18,7 +18,7 @@ from explorer.engine.losses import calibrated
 from explorer.explain.evaluation import Evaluation
 from explorer.gui.phrasing import as_tooltip, counted, number, one_line
 from explorer.gui.state.state import State
-from explorer.gui.tabs.evaluate.card import CELL, EvaluationCard, has_long_names, styles_of
+from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names, styles_of
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label
@@ -120,9 +120,9 @@ class ListingCard(EvaluationCard):
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.verticalHeader().hide()
         table.selectionModel().selectionChanged.connect(self._chosen)
-        self.back = button("All mistakes", lambda: state.scene.set(CELL, None), "link")
+        self.back = button("All mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
         self.note = label("", "note", wrap=True)
-        self.fill("Most confident mistakes", [None, self.back], self.note, (table, 1))
+        self.fill("mistakes", "Most confident mistakes", [None, self.back], self.note, (table, 1))
 
     def present(self, evaluation: Evaluation) -> None:
         cell, model, bar = self.chosen_cell(evaluation), self.model, self.table.verticalScrollBar()

@@ -5,16 +5,11 @@ import numpy as np
 from explorer.arrays import Indices
 from explorer.explain.evaluation import Cell, Evaluation, most_confused
 from explorer.gui.state.state import State
-from explorer.gui.tabs.evaluate.card import CELL, EvaluationCard, styles_of
+from explorer.gui.tabs.evaluate.card import EvaluationCard, styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-
-LABEL = "evaluate.label"
-"""In the scene: the label whose matrix is shown, when a text can have several."""
-_CLASSES = "evaluate.classes"
-"""In the scene: a class to show with its rivals, or True for all. Absent: the most confused."""
 
 
 class MatrixCard(EvaluationCard):
@@ -22,13 +17,19 @@ class MatrixCard(EvaluationCard):
         super().__init__(state, state.scene.changed)
         self._shown: Indices = np.zeros(0, np.intp)
         self.label = Dropdown("Label of the matrix")
-        self.label.chosen.connect(lambda name: state.scene.set(LABEL, name))
+        self.label.chosen.connect(lambda name: state.scene.set(evaluate_label=name))
         self.classes = Dropdown("Classes in the matrix")
-        self.classes.chosen.connect(lambda choice: state.scene.set(_CLASSES, choice))
+        self.classes.chosen.connect(lambda choice: state.scene.set(evaluate_classes=choice))
         self.grid = MatrixGrid()
         self.grid.chosen.connect(self._choose)
         self.note = Readout(size="small")
-        self.fill("Confusion matrix", [None, self.label, self.classes], (self.grid, 1), self.note)
+        self.fill(
+            "confusion",
+            "Confusion matrix",
+            [None, self.label, self.classes],
+            (self.grid, 1),
+            self.note,
+        )
 
     def present(self, evaluation: Evaluation) -> None:
         problem, names = evaluation.snapshot.problem, evaluation.names
@@ -58,7 +59,7 @@ class MatrixCard(EvaluationCard):
         self.note.show_text(f"{some}{hint} to list its texts.", theme().muted)
 
     def _classes_shown(self, evaluation: Evaluation) -> Indices:
-        names, choice = evaluation.names, self.state.scene.get(_CLASSES)
+        names, choice = evaluation.names, self.state.scene.choices.evaluate_classes
         if len(names) <= MOST_NAMED:
             return np.arange(len(names))
         around = names.index(choice) if choice in names else None
@@ -71,5 +72,5 @@ class MatrixCard(EvaluationCard):
 
     def _choose(self, cell: Cell) -> None:
         if self.evaluation:
-            names = [self.evaluation.names[self._shown[at]] for at in cell]
-            self.state.scene.set(CELL, names)
+            actual, predicted = (self.evaluation.names[self._shown[at]] for at in cell)
+            self.state.scene.set(evaluate_cell=(actual, predicted))

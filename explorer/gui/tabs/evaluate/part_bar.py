@@ -14,7 +14,6 @@ from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 
-_PART = "evaluate.part"
 _NO_TEST = (
     "There is no test set. On the Train tab, set Test share under More; or open a test file "
     "with your texts from the File menu."
@@ -51,7 +50,9 @@ class PartBar(View):
             self._unsealed_for, self._on_test = None, False
         if self._on_test:
             return Part.TEST
-        if self.state.scene.get(_PART) == "training" or not len(snapshot.problem.validation):
+        if self.state.scene.choices.evaluate_part == "training" or not len(
+            snapshot.problem.validation
+        ):
             return Part.TRAINING
         return Part.VALIDATION
 
@@ -79,7 +80,9 @@ class PartBar(View):
     def _choose(self, part: Part) -> None:
         self._on_test = part == Part.TEST
         if not self._on_test:
-            self.state.scene.set(_PART, "training" if part == Part.TRAINING else None)
+            self.state.scene.set(
+                evaluate_part="training" if part == Part.TRAINING else "validation"
+            )
         self.invalidate()
         self.part_changed.emit()
 

@@ -47,7 +47,7 @@ class ScoresCard(EvaluationCard):
         self.table.setToolTip(as_tooltip(_FORMULAS))
         headlines = row((self.accuracy, 1), (self.micro, 1), (self.baseline, 1))
         table = scrolling(holder(column((self.table, 1))))
-        self.fill("Scores", [(self.about, 1)], headlines, (table, 1))
+        self.fill("scores", "Scores", [(self.about, 1)], headlines, (table, 1))
 
     def present(self, evaluation: Evaluation) -> None:
         t, report, problem = theme(), evaluation.report, evaluation.snapshot.problem

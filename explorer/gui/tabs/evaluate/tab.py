@@ -6,10 +6,10 @@ from explorer.explain.evaluation import Evaluation, evaluate
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.cautions import Cautions
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
-from explorer.gui.tabs.evaluate.matrix_card import LABEL, MatrixCard
+from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
 from explorer.gui.tabs.evaluate.part_bar import PartBar
 from explorer.gui.tabs.evaluate.scores_card import ScoresCard
-from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard, threshold_of
+from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
 from explorer.gui.widgets.basics import column, holder, message, row
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import AskingView
@@ -44,7 +44,12 @@ class EvaluateTab(AskingView):
             self.forget()
             self._show_nothing(state.player.trouble)
             return
-        question = (snapshot, self.bar.part(snapshot), threshold_of(state), state.scene.get(LABEL))
+        question = (
+            snapshot,
+            self.bar.part(snapshot),
+            state.scene.choices.evaluate_threshold,
+            state.scene.choices.evaluate_label,
+        )
         self.ask(question, evaluate(*question))
         if self.stopped:
             cure = "Take a step, or choose other texts above, to evaluate again."

@@ -56,14 +56,6 @@ class RatePlot(Plot):
             draw_dot(painter, coords.point(*self.dot), 5, t.ink)
 
 
-_THRESHOLD = "evaluate.threshold"
-
-
-def threshold_of(state: State) -> float:
-    value = state.scene.get(_THRESHOLD)
-    return float(value) if type(value) in (int, float) and 0 <= value <= 1 else 0.5
-
-
 class ThresholdCard(EvaluationCard):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed)
@@ -79,10 +71,21 @@ class ThresholdCard(EvaluationCard):
             (column(plot.caption, (plot, 1), spacing=2), 1) for plot in (self.roc, self.precision)
         ]
         controls = row((self.slider, 1), self.box, self.reset, (self.rule, 1))
-        self.fill("Threshold", [(controls, 1)], (row(*plots, spacing=20), 1), self.key, spacing=4)
+        self.fill(
+            "threshold",
+            "Threshold",
+            [(controls, 1)],
+            (row(*plots, spacing=20), 1),
+            self.key,
+            spacing=4,
+        )
 
     def present(self, evaluation: Evaluation) -> None:
-        t, ranking, threshold = theme(), evaluation.ranking, threshold_of(self.state)
+        t, ranking, threshold = (
+            theme(),
+            evaluation.ranking,
+            self.state.scene.choices.evaluate_threshold,
+        )
         if ranking is None:
             return
         self.slider.show_value(threshold)
@@ -115,5 +118,5 @@ class ThresholdCard(EvaluationCard):
         if isinstance(value, str) or not 0 <= value <= 1:
             self.state.complain("The threshold is a probability. Give a number from 0 to 1.")
         else:
-            self.state.scene.set(_THRESHOLD, None if value == 0.5 else value)
+            self.state.scene.set(evaluate_threshold=value)
         self.invalidate()

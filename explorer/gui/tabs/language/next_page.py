@@ -12,7 +12,7 @@ from explorer.gui.phrasing import brief, counted, one_line, percent
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.bars import PairedBars, Row
 from explorer.gui.tabs.language.method_card import MethodCard
-from explorer.gui.tabs.language.page import TypedPage, card
+from explorer.gui.tabs.language.page import LONGEST_TYPED, TypedPage, card
 from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import label, row
@@ -72,7 +72,7 @@ _UNSEEN_LISTED = 3
 
 class NextPage(TypedPage):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "language.context", "Context", "The start of a text")
+        super().__init__(state, "Context", "The start of a text")
         self._shown: tuple[Study, NextWord] | None = None
         self.summary = label(wrap=True)
         self.strips = MassStrips()
@@ -87,9 +87,18 @@ class NextPage(TypedPage):
             self.strips,
             (self.bars, 1),
             label(note, "note", wrap=True),
-            name="Next word",
+            panel=("next_word", "Next word"),
         )
-        self.setLayout(row((main, 1), card((self.method, 1), name="The method", width=320)))
+        self.setLayout(
+            row((main, 1), card((self.method, 1), panel=("method", "The method"), width=320))
+        )
+
+    def typed(self) -> str | None:
+        text = self.state.scene.choices.language_context
+        return text and text[:LONGEST_TYPED]
+
+    def type_in(self, text: str) -> None:
+        self.state.scene.set(language_context=text)
 
     def work_out(self, study: Study, typed: str | None) -> Work[tuple[NextWord, list[Typeset]]]:
         yield Progress("Setting the formula", 0.0)

@@ -10,6 +10,8 @@ from explorer.gui.plots.plot import Plot
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, column, holder
+from explorer.gui.widgets.view import make_panel
+from explorer.lessons.scene import Panel
 from explorer.maps.picture import Bounds
 from explorer.work import Work
 
@@ -28,7 +30,7 @@ def show_log_bounds(plot: Plot, bounds: Bounds) -> None:
     plot.redraw()
 
 
-_LONGEST_TYPED = 1000
+LONGEST_TYPED = 1000
 
 
 class Page(QWidget):
@@ -51,21 +53,16 @@ class Page(QWidget):
 class TypedPage(Page):
     """A page about a line of text, which is kept in the scene and followed key by key."""
 
-    def __init__(self, state: State, choice: str, name: str, when_empty: str) -> None:
+    def __init__(self, state: State, name: str, when_empty: str) -> None:
         super().__init__(state)
-        self._choice = choice
-        self.box = QLineEdit(placeholderText=when_empty, maxLength=_LONGEST_TYPED)
+        self.box = QLineEdit(placeholderText=when_empty, maxLength=LONGEST_TYPED)
         self.box.setAccessibleName(name)
         self.box.setFont(theme().font("large"))
         self.box.textEdited.connect(self.type_in)
         self.box.returnPressed.connect(self.box.clearFocus)
 
-    def typed(self) -> str | None:
-        text = self.state.scene.get(self._choice)
-        return text[:_LONGEST_TYPED] if isinstance(text, str) else None
-
     def type_in(self, text: str) -> None:
-        self.state.scene.set(self._choice, text)
+        raise NotImplementedError
 
     def show_text(self, answered: str) -> None:
         """An answer may be a few keys behind, and must not undo them."""
@@ -74,10 +71,11 @@ class TypedPage(Page):
             self.box.setText(text)
 
 
-def card(*items: Item, name: str = "", width: int = 0) -> QFrame:
+def card(*items: Item, panel: tuple[Panel, str] | None = None, width: int = 0) -> QFrame:
     """Of a fixed width, or else as wide as there is room for."""
     frame = holder(column(*items, margin=12), "card")
-    frame.setAccessibleName(name)
+    if panel:
+        make_panel(frame, *panel)
     frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
     if width:
         frame.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)

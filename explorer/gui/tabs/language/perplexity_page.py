@@ -85,8 +85,24 @@ class PerplexityPage(Page):
         curve = row(label("Add-k over k", "title"), (legends[1], 1), spacing=18)
         self.setLayout(
             column(
-                (card(methods, (self.bars, 1), self.note, name="Perplexity by method"), 1),
-                (card(curve, (self.plot, 1), self.finding, name="Perplexity curve"), 1),
+                (
+                    card(
+                        methods,
+                        (self.bars, 1),
+                        self.note,
+                        panel=("perplexities", "Perplexity by method"),
+                    ),
+                    1,
+                ),
+                (
+                    card(
+                        curve,
+                        (self.plot, 1),
+                        self.finding,
+                        panel=("perplexity_curve", "Perplexity curve"),
+                    ),
+                    1,
+                ),
             )
         )
 

@@ -25,7 +25,6 @@ PAGES: dict[str, tuple[str, type[Page]]] = {
     "sentence": ("A sentence", SentencePage),
     "perplexity": ("Perplexity", PerplexityPage),
 }
-_VIEW = "language.view"
 
 
 class LanguageTab(AskingView):
@@ -51,8 +50,7 @@ class LanguageTab(AskingView):
         return cast(Page, self.pages.currentWidget())
 
     def refresh(self) -> None:
-        name = self.state.scene.get(_VIEW)
-        name = name if isinstance(name, str) and name in PAGES else "next"
+        name = self.state.scene.choices.language_view
         self.views.show_value(name)
         self.pages.open(name)
         self.controls.allow_for(every_method=name == "perplexity")
@@ -80,8 +78,8 @@ class LanguageTab(AskingView):
         self.pages.hide()
         self._empty.show()
 
-    def _choose(self, name: str) -> None:
-        self.state.scene.set(_VIEW, name)
+    def _choose(self, name: Any) -> None:
+        self.state.scene.set(language_view=name)
 
 
 def _answer(

@@ -93,8 +93,10 @@ class ZipfPage(Page):
             label("A few words are common, most are rare", "title"), (legend, 1), spacing=18
         )
         name = "Commonest words"
-        listing = card(label(name, "title"), (scrolling(self.table), 1), name=name, width=320)
-        main = card(title, self.summary, (self.plot, 1), name="Zipf's law")
+        listing = card(
+            label(name, "title"), (scrolling(self.table), 1), panel=("commonest", name), width=320
+        )
+        main = card(title, self.summary, (self.plot, 1), panel=("zipf", "Zipf's law"))
         self.setLayout(row((main, 1), listing))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Floats]:

@@ -43,7 +43,7 @@ class ClassesCard(Card):
         self.several.clicked.connect(self._switch)
         self.classes.menu_wanted.connect(self._show_menu)
         body = (self.hint, adding, (self.classes, 1), self.several, self.progress, self.labelled)
-        self.fill("Classes", [None], *body, spacing=8)
+        self.fill("classes", "Classes", [None], *body, spacing=8)
 
     def refresh(self) -> None:
         corpus, selected = self.state.corpus, self.state.selected_row

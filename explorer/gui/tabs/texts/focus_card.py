@@ -55,7 +55,9 @@ class FocusCard(Card):
         # Above the text, the keys are near its first line and stay still whatever its length.
         keys = column(self.pad, row((self.guess, 1), self.name), spacing=10)
         body = column(keys, (self.text, 1), moves, spacing=24, margin=16)
-        self.fill("Text", [(self.labels, 1), self.left, self.order], self.progress, (body, 1))
+        self.fill(
+            "text", "Text", [(self.labels, 1), self.left, self.order], self.progress, (body, 1)
+        )
 
         self._ranked: Snapshot | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -163,7 +165,7 @@ class FocusCard(Card):
         self.guess.show_text(self._guess(), theme().muted)
         snapshot, worker = self.state.snapshot, self.state.worker
         wanted = self.order.value and snapshot is not self._ranked
-        if wanted and snapshot and _JOB not in worker.jobs:
+        if wanted and snapshot and not worker.is_running(_JOB):
             self._ranked = snapshot
             worker.submit(_JOB, rank(snapshot), self._take_ranking)
 

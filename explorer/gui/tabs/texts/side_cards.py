@@ -19,7 +19,7 @@ class AboutCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.description = label(role="note", wrap=True)
-        self.fill("About these texts", [None], self.description)
+        self.fill("about", "About these texts", [None], self.description)
 
     def show_description(self, description: str) -> None:
         """With nothing to say, the card gives its room to the classes."""
@@ -51,7 +51,7 @@ class AddCard(Card):
         self.add.setEnabled(False)
         self.box.entered.connect(self.add.click)
         self.box.textChanged.connect(self._typed)
-        self.fill("New texts", [None, self.add], (self.box, 1))
+        self.fill("new_texts", "New texts", [None, self.add], (self.box, 1))
 
     def refresh(self) -> None:
         if self.box.toPlainText() != self.state.new_texts:
@@ -101,7 +101,7 @@ class ReaderCard(Card):
         self.labels = Legend()
         self.others = label(role="note")
         self.text = Page("large")
-        self.fill("Selected text", [(self.labels, 1), self.others], (self.text, 1))
+        self.fill("selected_text", "Selected text", [(self.labels, 1), self.others], (self.text, 1))
 
     def refresh(self) -> None:
         corpus, row = self.state.corpus, self.state.selected_row

@@ -62,7 +62,7 @@ class TableCard(Card):
         self._answers.aboutToShow.connect(self._offer_answers)
         self.bulk.setMenu(self._answers)
         controls = [self.count, None, self.again, self.bulk, self.search, self.filter]
-        self.fill("Texts", [*controls], (self.table, 1))
+        self.fill("texts", "Texts", [*controls], (self.table, 1))
 
         self._newly_opened = True
         self._searched: Corpus | None = None

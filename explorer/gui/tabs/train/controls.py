@@ -24,10 +24,11 @@ class Controls(SettingsPanel):
         self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
         self.from_here = SceneSwitch(
             state,
-            "from here",
+            lambda: state.scene.choices.from_here,
             "Apply changes from here on",
             "Keep the run so far: the loss, penalty, rate and batch size change at this step.",
         )
+        self.from_here.box.clicked.connect(lambda on: state.scene.set(from_here=on))
         self.clear = button("", state.clear_interventions, "link", icon="close")
         self.fill(
             OutputControl(state),

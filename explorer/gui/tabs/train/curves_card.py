@@ -1,7 +1,6 @@
 """The curves, the choice of what they show, and advice when the run has gone wrong."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
@@ -14,7 +13,7 @@ from explorer.explain.notation import Notation
 from explorer.gui.phrasing import as_caption, as_tooltip, brief
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import add_action, button, column, holder, label, row
+from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.view import Card, View
 
@@ -63,7 +62,7 @@ class AdviceBar(View):
                 self.advice, self._epoch, self._tried = None, 0, 0
             self._experiment = experiment
         # Every page of a lesson lists what it hides. There, as in a quiz, the room finds the fault.
-        if snapshot is None or scene.get("quiz") or scene.get("hidden") is not None:
+        if snapshot is None or scene.choices.quiz or scene.choices.hidden is not None:
             self.box.hide()
             return
         epoch = snapshot.plan.seen(snapshot.step) // snapshot.plan.texts
@@ -79,7 +78,7 @@ class AdviceBar(View):
 
     def _look(self, snapshot: Snapshot) -> None:
         experiment = snapshot.experiment
-        if self._epoch <= self._tried or _JOB in self.state.worker.jobs:
+        if self._epoch <= self._tried or self.state.worker.is_running(_JOB):
             return
         model = snapshot.weights, snapshot.bias
         if symptom_of(snapshot.problem, snapshot.settings, *model, snapshot.measures):
@@ -122,41 +121,45 @@ def _same_run(one: Experiment | None, other: Experiment | None) -> bool:
     return same_texts and not shaping and not one.settings.train_on_axes
 
 
-_EXTRAS = {"batch": "Each batch's loss, as dots", "penalty": "The penalty"}
-
-
 class CurvesCard(Card):
     turn = 1
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed)
         self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})
-        self.measure.chosen.connect(lambda measure: state.scene.set("curves", measure))
+        self.measure.chosen.connect(lambda measure: state.scene.set(curves=measure))
         self.figure = CurvesFigure()
         self.plot = self.figure.plot
         self.plot.step_clicked.connect(state.player.seek)
         menu = QMenu(self)
         self.extras = {
-            name: add_action(menu, text, partial(state.scene.toggle, f"curves.{name}"))
-            for name, text in _EXTRAS.items()
+            "batch": menu.addAction("Each batch's loss, as dots"),
+            "penalty": menu.addAction("The penalty"),
         }
+        self.extras["batch"].triggered.connect(lambda on: state.scene.set(curves_batch=on))
+        self.extras["penalty"].triggered.connect(lambda on: state.scene.set(curves_penalty=on))
         for action in self.extras.values():
             action.setCheckable(True)
         self.add = button("Add…", role="link", tip="Draw the batches' losses, or the penalty")
         self.add.setMenu(menu)
         self.advice = AdviceBar(state)
         self.fill(
-            "Curves", [None, self.add, self.measure], (self.figure, 1), self.advice, spacing=2
+            "curves",
+            "Curves",
+            [None, self.add, self.measure],
+            (self.figure, 1),
+            self.advice,
+            spacing=2,
         )
 
     def refresh(self) -> None:
         state, scene = self.state, self.state.scene
-        measure = "accuracy" if scene.get("curves") == "accuracy" else "loss"
+        measure = scene.choices.curves
         self.measure.show_value(measure)
-        extras = [name for name in _EXTRAS if scene.get(f"curves.{name}")]
+        extras = ["batch"] * scene.choices.curves_batch + ["penalty"] * scene.choices.curves_penalty
         for name, action in self.extras.items():
             action.setChecked(name in extras)
-        self.extras["batch"].setEnabled(not scene.get("quiz"))
+        self.extras["batch"].setEnabled(not scene.choices.quiz)
         self.extras["penalty"].setEnabled(state.settings_now.penalty != "none")
         self.add.setVisible(measure == "loss")
         self.figure.show_run(
@@ -164,6 +167,6 @@ class CurvesCard(Card):
             measure,
             state.notation,
             state.player.ghost,
-            quiz=bool(scene.get("quiz")),
+            quiz=scene.choices.quiz,
             extras=extras,
         )

@@ -95,5 +95,5 @@ class MoreLosses(Control):
         if state.corpus.multi_label:
             return "It cannot give a text several labels."
         # An output that nobody chose can give way, but not in the middle of a run.
-        mid_run = state.scene.get("from here") and problem and problem.output == "sigmoid"
+        mid_run = state.scene.choices.from_here and problem and problem.output == "sigmoid"
         return "Choose it as the output." if mid_run or state.settings.output == "sigmoid" else ""

@@ -64,8 +64,12 @@ class AxesPanel(View):
         self._lists = holder(lists)
         self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
         self.centroids = SceneSwitch(
-            state, "map.centroids", "Show the centroids", "Each class's mean, and the line halfway."
+            state,
+            lambda: state.scene.choices.map_centroids,
+            "Show the centroids",
+            "Each class's mean, and the line halfway.",
         )
+        self.centroids.box.clicked.connect(lambda on: state.scene.set(map_centroids=on))
         layout = column(
             self.plane, self.on_axes, self.centroids, (self._lists, 100), None, spacing=4
         )

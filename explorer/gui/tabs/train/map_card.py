@@ -58,7 +58,7 @@ class MapCard(Card):
         self.axes = AxesPanel(state)
         self.figure.beside.addWidget(self.axes)
         self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
-        self.fill("Map", [self.maps, self.focus, None, self.fit], (self.figure, 1))
+        self.fill("map", "Map", [self.maps, self.focus, None, self.fit], (self.figure, 1))
         self.centroids: Floats | None = None
         self._controls_for: object = ()
         self._selection_for: object = ()
@@ -69,11 +69,11 @@ class MapCard(Card):
         state, snapshot = self.state, self.state.pictured
         self.plot.show_message("" if snapshot else self._why_empty())
         self.plot.quiet, self.plot.typed_text = (
-            bool(state.scene.get("look")),
+            bool(state.scene.choices.look),
             state.scene.typed_text,
         )
         self.fit.setVisible(self.plot.zoomed)
-        wanted = (state.dataset, bool(snapshot), state.scene.get("map.centroids"))
+        wanted = (state.dataset, bool(snapshot), state.scene.choices.map_centroids)
         if wanted != self._controls_for:
             self._controls_for = wanted
             self._show_controls(snapshot)
@@ -128,7 +128,7 @@ class MapCard(Card):
     def _show_controls(self, snapshot: Snapshot | None) -> None:
         plane = snapshot and snapshot.map_layout.plane
         self.axes.setVisible(plane is not None)
-        wanted = self.state.scene.get("map.centroids")
+        wanted = self.state.scene.choices.map_centroids
         self.centroids = training_centroids(snapshot) if snapshot and plane and wanted else None
         # Only with one scale is the halfway line seen to be at right angles.
         self.plot.one_scale = self.centroids is not None

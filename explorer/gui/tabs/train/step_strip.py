@@ -40,10 +40,11 @@ class StepStrip(Card):
         self.text.word_clicked.connect(state.select_feature)
         self.chain = Chain()
         self.chain.link_clicked.connect(self._reveal)
-        self.inside = button("Inside this step", lambda: state.scene.set("look", "step"), "link")
+        self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
         self.fill(
+            "step",
             "This step",
             [self.about],
             row((self.text, 1), self.inside, self.closer),
@@ -72,7 +73,7 @@ class StepStrip(Card):
 
     def refresh(self) -> None:
         t, snapshot, scene, quiz = theme(), self.state.snapshot, self.state.scene, self.quiz
-        quiz.follow(snapshot, on=bool(scene.get("quiz")))
+        quiz.follow(snapshot, on=scene.choices.quiz)
         self.map.follow(updated=not quiz.hides(_UPDATE)) if quiz.on else self.map.release()
         if snapshot is None or snapshot.line is None or snapshot.record is None:
             hint = "Press Space to play, or → to take one step."

@@ -39,8 +39,8 @@ class TrainTab(View):
 
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
-        look, grid = LOOKS.get(self.state.scene.get("look")), self._grid
-        arrangement = "plain" if look is None else "wide" if look.wide else "beside"
+        look, grid = self.state.scene.choices.look, self._grid
+        arrangement = "plain" if look is None else "wide" if LOOKS[look].wide else "beside"
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
@@ -68,7 +68,7 @@ class TrainTab(View):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._arrangement != "plain":
-            self.state.scene.set("look", None)
+            self.state.scene.set(look=None)
         elif event.key() == Qt.Key.Key_Escape and (
             self.state.selected_row,
             self.state.selected_feature,

@@ -53,7 +53,7 @@ class WeightsCard(Card):
         watched = player.frame_shown, player.changed, scene.changed, scene.map_changed
         super().__init__(state, state.selection_changed, *watched)
         self.view = Choices(_VIEWS)
-        self.view.chosen.connect(lambda view: scene.set("weights", view))
+        self.view.chosen.connect(lambda view: scene.set(weights=view))
         self.bars = WeightBars()
         self.bars.clicked.connect(self._open_history)
         self.bars.cleared.connect(lambda: state.select_feature(None))
@@ -78,20 +78,20 @@ class WeightsCard(Card):
         )
         foot = row((self.zeros, 1), (self.search, 1), self.bias)
         pages = ((page, 1) for page in self._pages.values())
-        self.fill("Weights", [None, self.view], *pages, foot, spacing=4)
+        self.fill("weights", "Weights", [None, self.view], *pages, foot, spacing=4)
         for widget in (self.histogram, self.table, self.search):
             widget.hide()
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.pictured
-        view = next((name for name in _VIEWS if name == state.scene.get("weights")), "bars")
+        view = state.scene.choices.weights
         self.view.show_value(view)
         for name, page in self._pages.items():
             page.setVisible(name == view)
         self.search.setVisible(view == "table")
         self.zeros.setVisible(view == "bars")
         # The histogram needs the room, but a quiz must say that it is from before the update.
-        self.bias.setVisible(view != "histogram" or bool(state.scene.get("quiz")))
+        self.bias.setVisible(view != "histogram" or state.scene.choices.quiz)
         if view == "bars":
             self.bars.show_weights(snapshot, state.selected_feature)
         elif view == "histogram":
@@ -99,7 +99,7 @@ class WeightsCard(Card):
             playing = state.player.playing
             self.histogram.show_weights(snapshot, word, state.notation, playing=playing)
         else:
-            search = str(state.scene.get("weights.search", ""))
+            search = state.scene.choices.weights_search
             if search != self.search.text():
                 self.search.setText(search)
             self.table.show_weights(snapshot, self._rows(snapshot, search))
@@ -124,18 +124,18 @@ class WeightsCard(Card):
         return self._found[2]
 
     def _search(self, text: str) -> None:
-        self.state.scene.set("weights.search", text or None)
+        self.state.scene.set(weights_search=text)
         self.table.scrollToTop()
 
     def _open_row(self, row: int) -> None:
         name = self.table.cells.name(row)
         self.state.select_feature(None if name == BIAS else name)
-        self.state.scene.set("word.bias", name == BIAS or None)
-        self.state.scene.set("word.class", None)
+        self.state.scene.set(word_bias=name == BIAS)
+        self.state.scene.set(word_class=None)
         open_look(self.state, "word")
 
     def _open_history(self, weight: tuple[str, str]) -> None:
         feature, column = weight
         self.state.select_feature(feature)
-        self.state.scene.set("word.class", column)
+        self.state.scene.set(word_class=column)
         open_look(self.state, "word")

@@ -31,7 +31,9 @@ class MatrixCard(Card):
             button("All", self.map.show_all, "quiet", tip="Show the whole matrix"),
         ]
         zooms = row(*self._buttons, spacing=2)
-        self.fill("Document-term matrix", [(self.legend, 1), zooms], (self.map, 1), self.reading)
+        self.fill(
+            "matrix", "Document-term matrix", [(self.legend, 1), zooms], (self.map, 1), self.reading
+        )
 
     def show_terms(self, terms: TermMatrix | None, trouble: str) -> None:
         self.map.show_terms(terms, trouble)

@@ -44,7 +44,12 @@ class TextCard(Card):
         )
         controls = row(self.back, self.forward, spacing=0)
         self.fill(
-            "Text", [controls, (self.sentence, 1)], (self._body, 1), (self.message, 1), spacing=3
+            "text",
+            "Text",
+            [controls, (self.sentence, 1)],
+            (self._body, 1),
+            (self.message, 1),
+            spacing=3,
         )
 
     def refresh(self) -> None:

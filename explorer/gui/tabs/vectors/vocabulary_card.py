@@ -123,7 +123,7 @@ class VocabularyCard(Card):
             f"text-align: left; color: {t.muted}; font-size: {t.font('small').pixelSize()}px;"
         )
         self.note = label("", "note", wrap=True)
-        self.fill("Vocabulary", [(self.search, 1)], (table, 1), self.note)
+        self.fill("vocabulary", "Vocabulary", [(self.search, 1)], (table, 1), self.note)
 
     def show_terms(self, terms: TermMatrix | None) -> None:
         self._terms = terms

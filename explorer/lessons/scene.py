@@ -1,0 +1,112 @@
+"""What the views are set to show. Lesson files hold these names, so a rename needs a migration."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from explorer.experiment.class_changes import ClassChange
+from explorer.explain.prediction.squashing import LARGEST_SCORE, MOST_SCORES
+from explorer.explain.step.account import Phase
+from explorer.options import Options
+
+Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "language"]
+LookName: TypeAlias = Literal[
+    "step", "sentence", "word", "losses", "squash", "surface", "strengths", "compare", "overfit",
+    "learners", "clusters",
+]  # fmt: skip
+Panel: TypeAlias = Literal[
+    "texts", "text", "classes", "about", "new_texts", "selected_text", "matrix", "vocabulary",
+    "map", "curves", "weights", "step", "look", "scores", "confusion", "threshold", "mistakes",
+    "zipf", "commonest", "next_word", "method", "sentence", "perplexities", "perplexity_curve",
+]  # fmt: skip
+NotationName: TypeAlias = Literal["summed", "theta"]
+_Score: TypeAlias = Annotated[float, Field(ge=-LARGEST_SCORE, le=LARGEST_SCORE)]
+
+
+class SceneChoices(Options):
+    """docs/teaching.md describes each. A class or a word that the texts lack is passed over."""
+
+    tab: Tab = "train"
+    look: LookName | None = None
+    fill: Panel | None = None
+    quiz: bool = False
+    notation: NotationName | None = None
+    from_here: bool = False
+    map_centroids: Literal[False, True, "alone"] = False
+    curves: Literal["loss", "accuracy"] = "loss"
+    curves_batch: bool = False
+    curves_penalty: bool = False
+    weights: Literal["bars", "histogram", "table"] = "bars"
+    weights_search: str = ""
+    step_phase: Phase = "pick"
+    step_text: int | Literal["mean"] | None = None
+    step_column: str | None = None
+    step_word: str | None = None
+    step_table: Literal["words", "texts", "classes"] | None = None
+    sentence_text: str | None = None
+    sentence_row: int | None = None
+    sentence_class: str | None = None
+    word_class: str | None = None
+    word_bias: bool = False
+    losses_class: str | None = None
+    losses_across: Literal["margin", "probability"] = "margin"
+    squash_function: Literal["sigmoid", "softmax"] | None = None
+    squash_scores: tuple[_Score, ...] = Field(default=(), max_length=MOST_SCORES)
+    surface_figure: Literal["descent", "lasso"] = "descent"
+    surface_across: str | None = None
+    surface_across_class: str | None = None
+    surface_up: str | None = None
+    surface_up_class: str | None = None
+    strengths_words: tuple[str, ...] = ()
+    strengths_class: str | None = None
+    compare_curve: Literal[
+        "validation_loss", "training_loss", "validation_accuracy", "training_accuracy", "penalty"
+    ] | None = None  # fmt: skip
+    learners_apart: bool = False
+    clusters_step: int | Literal["end"] = 1
+    evaluate_part: Literal["training", "validation"] = "validation"
+    evaluate_threshold: float = Field(default=0.5, ge=0, le=1)
+    evaluate_label: str | None = None
+    evaluate_classes: Literal[True] | str | None = None
+    evaluate_cell: tuple[str, str] | None = None
+    language_view: Literal["zipf", "next", "sentence", "perplexity"] = "next"
+    language_context: str | None = None
+    language_sentence: str | None = None
+    lessons: Literal["open", "making"] | None = Field(default=None, exclude=True)
+    hidden: tuple[str, ...] | None = Field(default=None, exclude=True)
+    """What the open page of a lesson hides. Like `lessons`, it is never in a file."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_exist(cls, given: Any) -> Any:
+        for name in given if isinstance(given, dict) else ():
+            if name not in cls.model_fields:
+                raise unknown("scene choice", name, [*cls.model_fields])
+        return given
+
+    def then(self, later: "SceneChoices") -> Self:
+        """These choices, with those that `later` was given."""
+        return self.model_copy(update={own: getattr(later, own) for own in later.model_fields_set})
+
+
+def unknown(kind: str, name: str, names: list[str]) -> ValueError:
+    near = get_close_matches(name.lower(), names, n=1)
+    cure = f"perhaps “{near[0]}” is meant" if near else "the manual's Teaching page lists them"
+    return ValueError(f"there is no {kind} “{name}”; {cure}")
+
+
+def choice_after(change: ClassChange, choice: tuple[str, Any]) -> tuple[str, Any]:
+    """One choice, with its name, after a class was renamed, merged or removed."""
+    name, value = choice
+    if name.endswith("_class") or name in ("step_column", "evaluate_label", "evaluate_cell"):
+        follow: Callable[[str | None], str | None] = change.name
+    elif name in ("surface_across", "surface_up", "step_word", "strengths_words"):
+        follow = change.feature
+    else:
+        return choice
+    if not isinstance(value, tuple):
+        return name, follow(value)
+    names = tuple(map(follow, value))
+    return name, None if None in names else names
