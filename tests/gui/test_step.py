@@ -106,7 +106,7 @@ def test_clicks_choose_the_text_the_class_and_the_word(app):
     app.open_sample("topics")
     app.state.change(batch_size=4)
     app.settle()
-    look = opened(app, 5, text=99, column="no class", word="no word", table="classes")
+    look = opened(app, 5, text=99, column="no class", word="no word")
 
     def click_row(row):
         app.click(look.table, look.table.visualRect(look.table.model().index(row, 0)).center())

@@ -123,7 +123,6 @@ def test_both_looks_follow_play_for_any_class(app, classes, multi_label, setting
     corpus = random_corpus(classes, texts=160, multi_label=multi_label)
     app.open_corpus(corpus, epochs=2, **settings)
     app.state.scene.set(word_class="no class")
-    app.state.scene.set(sentence_text="7")
     look = app.look("A word's history")
     app.player.set_speed("max")
     app.press("Space")

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from explorer.reading.reading import Reading
 
 _JOB = "open"
-_FIRST_SETTINGS_JOB = "suit the first texts"
+_DEFAULTS_JOB = "choose defaults"
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Opening(QObject):
         self._inputs = Inputs(window, state)
         self._empty = False
         state.opened.connect(self._opened)
-        state.corpus_changed.connect(self._choose_first_settings)
+        state.corpus_changed.connect(self._choose_defaults)
 
     def start_empty(self) -> None:
         self._take(Project(Experiment(Corpus(), Settings())))
@@ -134,13 +134,11 @@ class Opening(QObject):
         if isinstance(reading, AmbiguousFile):
             self._preview(request, str(reading))
         else:
-            then = partial(self._settings_chosen, request, reading, saved)
+            then = partial(self._open_read, request, reading, saved)
             work = suited(reading.corpus, request.settings)
             self._state.worker.submit(_JOB, work, then, self._failed)
 
-    def _settings_chosen(
-        self, request: Request, reading: "Reading", saved: bool, start: Start
-    ) -> None:
+    def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
         if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
             self._inputs.add([*request.paths, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
@@ -150,23 +148,19 @@ class Opening(QObject):
             self._begin(request, notes)
 
     def _opened(self) -> None:
-        self._state.worker.drop(_FIRST_SETTINGS_JOB)
+        self._state.worker.drop(_DEFAULTS_JOB)
         self._empty = not len(self._state.corpus)
 
-    def _choose_first_settings(self) -> None:
+    def _choose_defaults(self) -> None:
         """A project that starts empty has nothing to go by until texts are added."""
         state = self._state
         if self._empty and len(state.corpus):
             self._empty = False
             given = {name: getattr(state.settings, name) for name in self._changed_settings()}
-            state.worker.submit(
-                _FIRST_SETTINGS_JOB,
-                suited(state.corpus, given),
-                self._apply_first_settings,
-                quiet=True,
-            )
+            work = suited(state.corpus, given)
+            state.worker.submit(_DEFAULTS_JOB, work, self._apply_defaults, quiet=True)
 
-    def _apply_first_settings(self, start: Start) -> None:
+    def _apply_defaults(self, start: Start) -> None:
         if start.notes:
             names = start.settings.differences(Settings()) - self._changed_settings()
             self._state.change(**{name: getattr(start.settings, name) for name in names})

@@ -35,13 +35,8 @@ class PageView(View):
         self._answer_box = holder(
             column(label("What happened", "title"), self.answer, spacing=3, margin=10), "choices"
         )
-        self._scroll = scrolling(
-            holder(
-                column(
-                    self.place, self.heading, self.note, self._question_box, self._answer_box, None
-                )
-            )
-        )
+        parts = self.place, self.heading, self.note, self._question_box, self._answer_box
+        self._scroll = scrolling(holder(column(*parts, None)))
         self.reset_page = button("Back to this page's set-up", course.reset_page)
         self.back = button("Back", course.back, tip="Page Up")
         self.forward = button("Next", self._forward, "primary", tip="Page Down")

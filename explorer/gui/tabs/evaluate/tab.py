@@ -44,12 +44,8 @@ class EvaluateTab(AskingView):
             self.forget()
             self._show_nothing(state.player.trouble)
             return
-        question = (
-            snapshot,
-            self.bar.part(snapshot),
-            state.scene.choices.evaluate_threshold,
-            state.scene.choices.evaluate_label,
-        )
+        choices, part = state.scene.choices, self.bar.part(snapshot)
+        question = (snapshot, part, choices.evaluate_threshold, choices.evaluate_label)
         self.ask(question, evaluate(*question))
         if self.stopped:
             cure = "Take a step, or choose other texts above, to evaluate again."

@@ -83,28 +83,13 @@ class PerplexityPage(Page):
         legends[1].show_entries([*entries, Entry(in_use_pen(), "k in use")])
         methods = row(label("Perplexity: lower is better", "title"), (legends[0], 1), spacing=18)
         curve = row(label("Add-k over k", "title"), (legends[1], 1), spacing=18)
-        self.setLayout(
-            column(
-                (
-                    card(
-                        methods,
-                        (self.bars, 1),
-                        self.note,
-                        panel=("perplexities", "Perplexity by method"),
-                    ),
-                    1,
-                ),
-                (
-                    card(
-                        curve,
-                        (self.plot, 1),
-                        self.finding,
-                        panel=("perplexity_curve", "Perplexity curve"),
-                    ),
-                    1,
-                ),
-            )
+        bars = card(
+            methods, (self.bars, 1), self.note, panel=("perplexities", "Perplexity by method")
         )
+        plot = card(
+            curve, (self.plot, 1), self.finding, panel=("perplexity_curve", "Perplexity curve")
+        )
+        self.setLayout(row((bars, 1), (plot, 1)))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Comparison]:
         return compare_smoothings(study)
