@@ -25,7 +25,7 @@ def table(tmp_path):
 
 
 def test_it_opens_on_a_sample_that_fits_a_small_screen(app):
-    assert app.window.pages.name == "Train"
+    assert app.window.pages.name == "train"
     assert app.snapshot.step == 0
     for name in ("Texts", "Vectors", "Train"):
         app.tab(name)

@@ -89,7 +89,7 @@ class PerplexityPage(Page):
         plot = card(
             curve, (self.plot, 1), self.finding, panel=("perplexity_curve", "Perplexity curve")
         )
-        self.setLayout(row((bars, 1), (plot, 1)))
+        self.setLayout(column((bars, 1), (plot, 1)))
 
     def work_out(self, study: Study, typed: str | None) -> Work[Comparison]:
         return compare_smoothings(study)
