@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtGui import QImage
 
 root = Path(SPECPATH).parent
@@ -14,6 +14,8 @@ icon = str(Path(workpath) / "icon.png")
 QImage(str(root / "resources/icons/sgd-explorer.svg")).save(icon)
 
 data = [(str(root / "resources"), "explorer/resources")]
+# For --version. The rest of the metadata names folders of the machine that built it.
+data += [(f"{folder}/METADATA", name) for folder, name in copy_metadata("sgd-explorer")]
 for package in ("chardet", "latex2mathml", "ziafont", "ziamath"):
     data += collect_data_files(package)
 

@@ -1,11 +1,15 @@
 import csv
 import json
 import struct
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from explorer.cli import main
+from explorer.cli.arguments import parse
+from explorer.experiment.settings import Settings
 from tests.making import random_corpus, snapshots, write_table
 from tests.surroundings import VERSION_1, run_python
 
@@ -209,3 +213,25 @@ def test_the_launcher_logs_when_there_is_no_console(own_folder):
         "sys.exit(explorer.launcher.main())",
     )
     assert "accuracy" in (own_folder / "launcher.log").read_text()
+
+
+def help_of(capsys, *command):
+    with pytest.raises(SystemExit):
+        main([*command, "--help"])
+    return " ".join(capsys.readouterr().out.split())
+
+
+def test_help_is_grouped_and_shows_a_command_only_what_applies(capsys):
+    window, train, render = help_of(capsys), help_of(capsys, "train"), help_of(capsys, "render")
+    for name in Settings.model_fields.keys() - {"word_lists", "other_columns"}:
+        assert f"--{name.replace('_', '-')}" in window
+    assert train.index("common settings: --epochs") < train.index("language model: --lm-class")
+    assert "Default: ." not in window and "k-means:" not in train
+    assert "--plane" in render and "--plane" not in train and "--lm-order" not in render
+    assert parse(["train", "--plane", "pca"])[1].plane == "pca"
+
+
+def test_the_version_is_the_packages(capsys):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"sgd-explorer {project['version']}\n"

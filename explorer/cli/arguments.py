@@ -1,25 +1,79 @@
 """The commands' arguments. Every setting of the window is an option, made from its definition."""
 
 import math
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Sequence
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+    _ArgumentGroup,
+)
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
+from explorer.engine.settings import TrainSettings
+from explorer.errors import Option
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
+from explorer.features.settings import (
+    CorruptionSettings,
+    FeatureSettings,
+    SplitSettings,
+    TokenSettings,
+)
 from explorer.features.word_lists import presence_of
+from explorer.language.settings import LanguageSettings
+from explorer.learners.settings import ClusterSettings, LearnerSettings
+from explorer.maps.settings import MapSettings
 from explorer.reading.options import ReadOptions
 
-_SUMMARIES = {
-    "window": "Open the window. Other commands, each with --help: inspect, train, predict, render.",
-    "inspect": "Say what is read from files, and what is skipped.",
-    "train": "Train, with no window.",
-    "predict": "Classify texts with a saved model, and print CSV.",
-    "render": "Write a picture, an animation, a table or a script of the run, with no screen.",
+_HELP = {
+    "window": """Open the window, on your texts or on a sample.
+
+  sgd-explorer reviews.csv
+  sgd-explorer --sample topics --loss hinge --play
+
+The other commands, each with its own --help: inspect, train, predict, render.""",
+    "inspect": """Say what is read from files, and what is skipped.
+
+  sgd-explorer inspect reviews.csv --text-column review""",
+    "train": """Train with no window, and print the loss and accuracy.
+
+  sgd-explorer train reviews.csv --model model.json
+  sgd-explorer train --sample reviews --penalty l1 --strength 0.001
+  sgd-explorer train --sample topics --learner naive-bayes --json""",
+    "predict": """Classify texts with a saved model, and print CSV.
+
+  sgd-explorer predict model.json new.txt > predictions.csv""",
+    "render": """Write a picture, an animation, a table or a script of the run.
+
+  sgd-explorer render reviews.csv --epochs 2 --out map.png
+  sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf""",
 }
+_ALL = ("window", "train", "render")
+_GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
+    (
+        "common settings",
+        ("epochs", "learning_rate", "batch_size", "loss", "penalty", "strength"),
+        _ALL,
+    ),
+    ("more on training", TrainSettings.model_fields, _ALL),
+    ("held-out texts", SplitSettings.model_fields, _ALL),
+    ("words", ("values", "min_count", *TokenSettings.model_fields), _ALL),
+    ("designed features", FeatureSettings.model_fields, _ALL),
+    ("other learners", LearnerSettings.model_fields, ("window", "train")),
+    ("spoiling the training set", CorruptionSettings.model_fields, _ALL),
+    ("two axes", ("train_on_axes",), _ALL),
+    ("the map", MapSettings.model_fields, ("window", "render")),
+    ("language model", LanguageSettings.model_fields, ("window", "train")),
+    ("k-means", ClusterSettings.model_fields, ("window",)),
+)
+"""A title, its settings but those listed above it, and the commands whose help shows them."""
 
 
 class _Parser(ArgumentParser):
@@ -28,22 +82,30 @@ class _Parser(ArgumentParser):
 
 
 def parse(words: Sequence[str]) -> tuple[str, Namespace]:
-    named = bool(words) and words[0] in _SUMMARIES and words[0] != "window"
+    named = bool(words) and words[0] in _HELP and words[0] != "window"
     name = words[0] if named else "window"
     program = f"sgd-explorer {name}" if named else "sgd-explorer"
-    parser = _Parser(prog=program, description=_SUMMARIES[name], allow_abbrev=False)
+    parser = _Parser(
+        prog=program,
+        usage=f"{program} {'MODEL ' * (name == 'predict')}[PATH ...] [options]",
+        description=_HELP[name],
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
     if name == "predict":
         parser.add_argument("model", type=Path, metavar="MODEL", help="from train --model")
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="files or folders of texts"
     )
-    if name == "predict":
-        _add_reading(parser, with_test=False)
-        return name, parser.parse_intermixed_args(words[1:])
-    parser.add_argument(
-        "--sample", choices=samples.NAMES, help="a bundled sample, with its settings"
-    )
+    if name != "predict":
+        about = f"a bundled sample, with its settings: {', '.join(samples.NAMES)}"
+        parser.add_argument("--sample", choices=samples.NAMES, metavar="NAME", help=about)
+        about = "sealed test texts; may be repeated"
+        parser.add_argument(
+            "--test", type=Path, action="append", default=[], metavar="PATH", help=about
+        )
     if name == "window":
+        parser.add_argument("--version", action="store_true", help="print the version")
         parser.add_argument("--play", action="store_true", help="start playing at once")
         parser.add_argument("--speed", type=_speed, metavar="N|max", help="steps a second")
     if name in ("inspect", "train"):
@@ -60,9 +122,9 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
             choices=("map", "curves", "accuracy", "weights"),
             help="default: the map, which a GIF shows beside the curves",
         )
+    if name in _ALL:
+        _add_settings(parser, name)
     _add_reading(parser)
-    if name != "inspect":
-        _add_settings(parser)
     return name, parser.parse_intermixed_args(words[named:])
 
 
@@ -76,17 +138,8 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
-def _add_reading(parser: ArgumentParser, *, with_test: bool = True) -> None:
+def _add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
-    if with_test:
-        add(
-            "--test",
-            type=Path,
-            action="append",
-            default=[],
-            metavar="PATH",
-            help="sealed test texts",
-        )
     add("--text-column", metavar="COLUMN", help="a name, or a number from 1")
     add("--label-column", metavar="COLUMN", help="a name, a number from 1, or none")
     add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")
@@ -97,41 +150,50 @@ def _add_reading(parser: ArgumentParser, *, with_test: bool = True) -> None:
     add("--quoting", type=_yes, metavar="yes|no", help="whether quote marks enclose cells")
 
 
-def _add_settings(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("settings")
-    for name, field in Settings.model_fields.items():
-        if name in ("word_lists", "other_columns"):
-            continue
-        details: dict[str, Any] = {}
-        kinds = [field.annotation, *get_args(field.annotation)]
-        choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
-        if bool in kinds:
-            details["action"] = BooleanOptionalAction
-        elif len(choices) > 1:
-            details.update(choices=choices, type=type(choices[0]))
-        else:
-            details["metavar"] = "NAME" if str in kinds else "|".join(["N", *choices])
-        default = "" if field.default is None else f" Default: {field.default}."
-        # Spelt out, because a Windows console may have no Greek letters.
-        text = f"{field.description}{default}".replace("λ", "Lambda").replace("η", "Eta")
-        group.add_argument(f"--{name.replace('_', '-')}", default=SUPPRESS, help=text, **details)
-    _add_repeatable(parser)
+def _add_settings(parser: ArgumentParser, command: str) -> None:
+    """A command takes every setting, so that one list of options serves them all."""
+    for title, names, commands in _GROUPS:
+        group = parser.add_argument_group(title)
+        for name in names:
+            if parser.get_default(name) == SUPPRESS:
+                continue
+            if name == "word_lists":
+                _add_repeatable(group)
+            else:
+                details = _details(name)
+                if command not in commands:
+                    details["help"] = SUPPRESS
+                group.add_argument(Option(name).flag(), default=SUPPRESS, **details)
 
 
-def _add_repeatable(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group(
-        "designed features (repeat for more; they replace a sample's or a project's)"
-    )
+def _details(name: str) -> dict[str, Any]:
+    field = Settings.model_fields[name]
+    default = ("off", "on")[field.default] if isinstance(field.default, bool) else field.default
+    text = f"{field.description}" + ("" if default in (None, "") else f" Default: {default}.")
+    # Spelt out, because a Windows console may have no Greek letters.
+    details = {"help": text.replace("λ", "Lambda").replace("η:", "Eta:").replace("η", "eta")}
+    kinds = [field.annotation, *get_args(field.annotation)]
+    choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
+    if bool in kinds:
+        return {**details, "action": BooleanOptionalAction}
+    if len(choices) > 1:
+        return {**details, "choices": choices, "type": type(choices[0])}
+    return {**details, "metavar": "NAME" if str in kinds else "|".join(["N", *choices])}
+
+
+def _add_repeatable(group: _ArgumentGroup) -> None:
     add = partial(group.add_argument, action="append", default=SUPPRESS)
     for option, kind, typed, text in (
         ("--word-list", _word_list, "NAME=WORDS", "count these words, as in praise=good,great"),
         ("--has", presence_of, "WORD", "1 if the text has this word or mark"),
     ):
-        add(option, dest="word_lists", type=kind, metavar=typed, help=text)
+        add(option, dest="word_lists", type=kind, metavar=typed, help=f"{text}; may be repeated")
     about = Settings.model_fields["other_columns"].description
     add("--column", dest="other_columns", metavar="NAME", help=about)
     for option, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
-        add(option, dest=name, action="store_const", const=[], help="use none")
+        add(
+            option, dest=name, action="store_const", const=[], help="drop a sample's or a project's"
+        )
 
 
 def _word_list(text: str) -> tuple[str, str]:

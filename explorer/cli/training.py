@@ -1,6 +1,7 @@
 """The `train` command."""
 
 import json
+import math
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +9,12 @@ from explorer.cli.arguments import given_settings
 from explorer.cli.loading import Loaded, load_and_report, spare_inputs
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.engine.settings import TrainSettings
+from explorer.errors import Option
 from explorer.experiment.checks import held_out_notes
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
+from explorer.work import finish
 
 if TYPE_CHECKING:
     from explorer.experiment.training import Fitting, Outcome
@@ -23,8 +26,6 @@ def train(arguments: Namespace) -> None:
     experiment = loaded.experiment
     language = {}
     if given_settings(arguments).keys() & LanguageSettings.model_fields.keys():
-        from explorer.cli.perplexity import perplexities
-
         language["language_model"] = perplexities(experiment)
     # A language model needs no labels.
     if language and not experiment.corpus.labelled_count and not arguments.model:
@@ -35,6 +36,38 @@ def train(arguments: Namespace) -> None:
         print(json.dumps(summary | language))
     elif language:
         _say_perplexities(language["language_model"])
+
+
+def perplexities(experiment: Experiment) -> dict[str, Any]:
+    """Plain JSON. A perplexity is None if it is infinite (`zeros` > 0) or there are no `texts`."""
+    from explorer.experiment.preparing import Preparer
+    from explorer.explain.language.study import study
+    from explorer.language.perplexity import score
+
+    settings = experiment.settings
+    dataset = finish(Preparer().prepare(experiment.corpus, settings, with_map=False))
+    found = finish(study(dataset, settings))
+    material = found.material
+    figures: dict[str, Any] = {
+        "class": settings.lm_class,
+        "order": settings.lm_order,
+        "smoothing": settings.lm_smoothing,
+        "vocabulary": len(material.vocabulary),
+    }
+    for part, texts, grams in (
+        ("training", material.training_texts, material.training),
+        ("validation", material.validation_texts, material.validation),
+    ):
+        result = score(found.model, grams)
+        finite = math.isfinite(result.entropy)
+        figures[part] = {
+            "perplexity": result.perplexity if finite else None,
+            "entropy": result.entropy if finite else None,
+            "texts": len(texts),
+            "predictions": result.predictions,
+            "zeros": result.zeros,
+        }
+    return figures
 
 
 def _say_perplexities(figures: dict[str, Any]) -> None:
@@ -87,7 +120,7 @@ def _advise(experiment: Experiment, outcome: "Outcome") -> None:
 
     if advice := with_progress(advise(experiment, outcome.dataset, outcome.ending)):
         options = " ".join(
-            f"--{name.replace('_', '-')}" + ("" if value is True else f" {value}")
+            Option(name, "" if value is True else str(value)).flag()
             for name, value in advice.changes.items()
         )
         warn(advice.symptom.text + (f" Give {options} for {advice.gain}." if options else ""))
@@ -108,8 +141,7 @@ def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
     used = {"output", *fitting.choices}
     for name in given_settings(arguments):
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
-            option = name.replace("_", "-")
-            warn(f"--{option} has no effect on the learner {fitting.learner}.")
+            warn(f"{Option(name).flag()} has no effect on the learner {fitting.learner}.")
 
 
 def _say_fitting(fitting: "Fitting") -> None:

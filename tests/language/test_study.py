@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from explorer.cli.perplexity import perplexities
+from explorer.cli.training import perplexities
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
