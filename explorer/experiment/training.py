@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.measures import Fit, fit
 from explorer.engine.run import train
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.experiment.advice import Ending, symptom_of
 from explorer.experiment.checks import check_names, check_test_classes
 from explorer.experiment.dataset import Dataset
@@ -84,7 +84,9 @@ class Fitting:
     def model(self) -> Model:
         fitted = self.fitted
         if not fitted.finite:
-            raise Refusal(f"{fitted.remark} To save a model, give --add-k a value above 0.")
+            raise Refusal(
+                f"{fitted.remark} To save a model, give " + option("add_k") + " a value above 0."
+            )
         model = Model.of(self.dataset, fitted.weights, fitted.bias)
         if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not model.multi_label:
             # Its scores are log P(c, d), which only softmax turns into P(c | d).

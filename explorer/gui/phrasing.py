@@ -3,6 +3,8 @@
 import html
 import math
 
+from explorer.errors import Option, worded
+
 
 def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
     """With a true minus sign. What is too small or too large for the decimals gets an exponent."""
@@ -89,3 +91,18 @@ def from_log(log: float, digits: int = 4) -> str:
     power = math.floor(log / math.log(10))
     figures, _, carry = f"{math.exp(log - power * math.log(10)):.{digits - 1}e}".partition("e")
     return f"{figures}e{power + int(carry)}".replace("-", "−")
+
+
+def caption_of(name: str) -> str:
+    """What the window calls the control of an option."""
+    return name.replace("_", " ").capitalize()
+
+
+def naming_controls(message: str) -> str:
+    """A message with the window's controls in place of the commands' options."""
+
+    def control(option: Option) -> str:
+        value = f": {option.value.capitalize()}" if option.value else ""
+        return f"“{caption_of(option.name)}{value}”"
+
+    return worded(message, control)

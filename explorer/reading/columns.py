@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, place_numbered
 from explorer.reading.table import Table
@@ -20,12 +20,19 @@ class Columns:
 
 
 def choose_columns(table: Table, options: ReadOptions) -> Columns:
-    text = _given(table, options.text_column, "--text-column")
-    label = _given(table, options.label_column, "--label-column")
-    split = _given(table, options.split_column, "--split-column")
+    text = _given(table, options.text_column, "text_column")
+    label = _given(table, options.label_column, "label_column")
+    split = _given(table, options.split_column, "split_column")
     given = [column for column in (text, label, split) if column is not None]
     if len(set(given)) < len(given):
-        raise Refusal("--text-column, --label-column and --split-column must all differ.")
+        raise Refusal(
+            option("text_column")
+            + ", "
+            + option("label_column")
+            + " and "
+            + option("split_column")
+            + " must all differ."
+        )
     sample = table.sample()
     free = {
         column: clues.filled(sample, column)
@@ -45,8 +52,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     return Columns(text, label, split)
 
 
-def _given(table: Table, name: str | None, option: str) -> int | None:
-    if name is None or (name == NO_COLUMN and option != "--text-column"):
+def _given(table: Table, name: str | None, field: str) -> int | None:
+    if name is None or (name == NO_COLUMN and field != "text_column"):
         return None
     if name in table.names:
         return table.names.index(name)
@@ -55,7 +62,9 @@ def _given(table: Table, name: str | None, option: str) -> int | None:
     if (place := place_numbered(name, len(table.names))) is not None:
         return place
     raise Refusal(
-        f"{table.source} has no column “{name}”. Give {option} the name or number of one of "
+        f"{table.source} has no column “{name}”. Give "
+        + option(field)
+        + " the name or number of one of "
         f"these: {_listed(table, range(len(table.names)))}."
     )
 
@@ -70,14 +79,16 @@ def _named(table: Table, columns: Iterable[int], ranks: Iterable[set[str]]) -> l
 
 def _find_text(table: Table, free: dict[int, list[str]]) -> int:
     if not free:
-        raise Refusal(f"{table.source} has no column left for the text. Check --separator.")
+        raise Refusal(
+            f"{table.source} has no column left for the text. Check " + option("separator") + "."
+        )
     if len(named := _named(table, free, clues.TEXT_NAMES[:1])) == 1:
         return named[0]
     free = {column: cells for column, cells in free.items() if column not in table.nested}
     if not free:
         raise AmbiguousFile(
             f"{table.source} has only lists and objects where texts should be. Give each record "
-            "a “text” field, or name a field with --text-column."
+            "a “text” field, or name a field with " + option("text_column") + "."
         )
     score = {column: clues.wordiness(cells) for column, cells in free.items()}
     # A column called "question" or "post" may hold only a number or a kind.
@@ -87,7 +98,9 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
     best, *others = sorted(named or unlike_labels or free, key=lambda column: -score[column])
     if others and not score[best]:
         raise AmbiguousFile(
-            f"No column of {table.source} has words in it. Name one with --text-column."
+            f"No column of {table.source} has words in it. Name one with "
+            + option("text_column")
+            + "."
         )
     rivals = [
         column
@@ -97,7 +110,9 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
     if rivals:
         raise _doubt(table, "text", [best, *rivals])
     if len(others) > 1 and not named:
-        table.notes.add(f"texts are from {_listed(table, [best])}; --text-column changes that.")
+        table.notes.add(
+            f"texts are from {_listed(table, [best])}; " + option("text_column") + " changes that."
+        )
     return best
 
 
@@ -110,7 +125,9 @@ def _find_split(table: Table, free: dict[int, list[str]]) -> int | None:
             return column
         if parts == len(cells) > 0 and column not in labels_are_named and not table.exported:
             table.notes.add(
-                f"the split is from {_listed(table, [column])}; --split-column none ignores it."
+                f"the split is from {_listed(table, [column])}; "
+                + option("split_column", "none")
+                + " ignores it."
             )
             return column
     for column in _named(table, free, [{"split"}]):
@@ -128,9 +145,13 @@ def _find_label(table: Table, free: dict[int, list[str]]) -> int | None:
     if len(found) > 1:
         raise _doubt(table, "label", sorted(found, key=lambda at: not free[at]))
     if found and not named and len(table.names) > 2:
-        table.notes.add(f"labels are from {_listed(table, found)}; --label-column changes that.")
+        table.notes.add(
+            f"labels are from {_listed(table, found)}; " + option("label_column") + " changes that."
+        )
     if not found and any(free.values()):
-        table.notes.add("no column looks like labels. If one is, name it with --label-column.")
+        table.notes.add(
+            "no column looks like labels. If one is, name it with " + option("label_column") + "."
+        )
     return found[0] if found else None
 
 
@@ -139,7 +160,7 @@ def _doubt(table: Table, role: str, columns: list[int]) -> AmbiguousFile:
     name = table.names[columns[0]]
     return AmbiguousFile(
         f"In {table.source}, any of these could be the {role}: {_listed(table, sorted(columns))}. "
-        f"Choose one with --{role}-column.",
+        "Choose one with " + option(f"{role}_column") + ".",
         **{f"{role}_column": name if table.names.count(name) == 1 else str(columns[0] + 1)},
     )
 

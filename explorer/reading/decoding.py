@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from explorer import limits
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading.options import AmbiguousFile
 from explorer.reading.table import Notes
 
@@ -25,18 +25,20 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     if found is None:
         raise Refusal(
             f"{source} is a binary file, not text. Save it as CSV or plain text, "
-            "or, if it is text, name its encoding with --encoding."
+            "or, if it is text, name its encoding with " + option("encoding") + "."
         )
     try:
         text = data.decode(found)
     except UnicodeError:
         raise AmbiguousFile(
-            f"{source} is not valid {found}. Name its encoding with --encoding."
+            f"{source} is not valid {found}. Name its encoding with " + option("encoding") + "."
         ) from None
     except (LookupError, ValueError):
-        raise Refusal(f"There is no encoding “{found}”. Try --encoding utf-8.") from None
+        raise Refusal(
+            f"There is no encoding “{found}”. Try " + option("encoding", "utf-8") + "."
+        ) from None
     if not (encoding or text.isascii() or found.lower().startswith("utf")):
-        notes.add(f"read as {found}. If letters look wrong, use --encoding.")
+        notes.add(f"read as {found}. If letters look wrong, use " + option("encoding") + ".")
     return text.removeprefix("\ufeff")
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer import limits
+from explorer.errors import option
 from explorer.files import unguard
 from explorer.reading import clues, screening
 from explorer.reading.layout import Layout, find_layout
@@ -62,8 +63,8 @@ def read_delimited(
         note_unusual_header(header, notes, (layout.header or 0) + 1)
     elif layout.resembles and table.lines:
         notes.add(
-            f"this may be a header, but each line was read as one text. If the file is a table, "
-            f"use --separator {layout.resembles} --header yes.",
+            "this may be a header, but each line was read as one text. If the file is a table, "
+            "use " + option("separator", layout.resembles) + " " + option("header", "yes") + ".",
             table.lines[0],
         )
     if exact:
@@ -112,7 +113,7 @@ def _check_contents(
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
     if not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
-        notes.add("taken as the header. If it is a text, use --header no.", line)
+        notes.add("taken as the header. If it is a text, use " + option("header", "no") + ".", line)
 
 
 def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
@@ -164,7 +165,9 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
                 row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
             if len(table.names) == 1 and not one_line:
                 table.notes.add(
-                    "a quoted text runs on to the next line. If it should not, use --quoting no.",
+                    "a quoted text runs on to the next line. If it should not, use "
+                    + option("quoting", "no")
+                    + ".",
                     place + 1,
                 )
             table.rows.append(row)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from explorer import limits
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.records import Dialect, cut
@@ -79,7 +79,7 @@ def _separator_named(name: str) -> str:
     separator = (SEPARATOR_NAMED | _OTHER_NAMES).get(name.lower(), name)
     if len(separator) > 1 or separator in ('"', "\r", "\n"):
         raise Refusal(
-            f"“{name}” cannot be the separator. Give --separator one character, "
+            f"“{name}” cannot be the separator. Give " + option("separator") + " one character, "
             "or tab, comma, semicolon, pipe, space or none."
         )
     return separator

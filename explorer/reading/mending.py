@@ -3,6 +3,7 @@
 from collections import Counter
 
 from explorer import limits
+from explorer.errors import option
 from explorer.reading import clues
 from explorer.reading.columns import Columns
 from explorer.reading.options import AmbiguousFile
@@ -88,5 +89,5 @@ def _cuts_in_text(row: Row, table: Table, columns: Columns, known: set[str], lin
     raise AmbiguousFile(
         f"{table.source}, line {line}, has {len(row)} cells where the table has "
         f"{len(table.names)}, and it is unclear which belong to the text. Put the text in "
-        "double quotes, or check --separator."
+        "double quotes, or check " + option("separator") + "."
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.corpus import Corpus, Labels, Part, plain
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.columns import Columns, choose_columns
 from explorer.reading.delimited import PASTED
@@ -171,7 +171,9 @@ def _gather(
             cells.append(row[column] if column < len(row) else "")
     if len(gathered.texts) == before:
         raise AmbiguousFile(
-            f"The text column of {table.source} is empty. Choose another with --text-column."
+            f"The text column of {table.source} is empty. Choose another with "
+            + option("text_column")
+            + "."
         )
     for name, column in others.items():
         # Spreadsheets often save empty columns beside the table.
@@ -185,7 +187,7 @@ def _part_named(name: str, table: Table, line: int) -> Part:
     if (part := clues.PART_NAMED.get(name.casefold())) is None:
         raise AmbiguousFile(
             f"{table.where(line)}: the split “{name[:40]}” is not train, validation or "
-            "test. Mend the line, or use --split-column none.",
+            "test. Mend the line, or use " + option("split_column", "none") + ".",
             split_column=NO_COLUMN,
         )
     return part

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from explorer import limits
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row
 from explorer.work import Progress, Work
 
@@ -61,7 +61,7 @@ def cut(
         if cells is None and quoting:
             raise Refusal(
                 f"{source}, line {start + 1}: a quote mark is not closed at the end of its cell. "
-                "Mend the line, or use --quoting no."
+                "Mend the line, or use " + option("quoting", "no") + "."
             )
         if cells is None:
             doomed_until = max(doomed_until, end)
@@ -121,7 +121,7 @@ def _undo_false_quoting(
     for record in false:
         notes.add(
             "a quote mark would join this row to the next ones, so it was kept as part of the "
-            "text. To join them, use --quoting yes.",
+            "text. To join them, use " + option("quoting", "yes") + ".",
             record.start + 1,
         )
     # A program that quotes cells leaves no stray marks, and has some reason to quote.

@@ -12,7 +12,7 @@ from itertools import islice
 
 from explorer import limits
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.options import ReadOptions
 from explorer.reading.records import Dialect
@@ -38,7 +38,7 @@ def check_columns(source: str, columns: int) -> None:
     if columns > limits.COLUMNS:
         raise Refusal(
             f"{source} goes past the limit of {limits.COLUMNS:,} columns. Copy the texts and "
-            "labels to a new file, or check --separator."
+            "labels to a new file, or check " + option("separator") + "."
         )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.corpus import Labels, plain
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading.options import NO_COLUMN, AmbiguousFile
 
 _PYTHON_LIST = re.compile(r"\[\s*('[^'\\]*'[\s,]*)+\]")
@@ -32,7 +32,11 @@ def labels_in(cell: str, listed: bool) -> Labels:
     if any(isinstance(item, list | dict) for item in items):
         raise AmbiguousFile(
             f"The labels {cell[:40]} mark parts of a text, or are not plain names. "
-            "Choose another column with --label-column, or use --label-column none.",
+            "Choose another column with "
+            + option("label_column")
+            + ", or use "
+            + option("label_column", "none")
+            + ".",
             label_column=NO_COLUMN,
         )
     names = (str(item).strip() for item in items if item is not None)
@@ -48,7 +52,7 @@ def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
         if len(commonest) > limits.CLASSES:
             raise Refusal(
                 f"There are more labels than the limit of {limits.CLASSES:,} classes. "
-                "Choose the right column with --label-column."
+                "Choose the right column with " + option("label_column") + "."
             )
     return class_of
 

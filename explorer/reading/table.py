@@ -37,7 +37,7 @@ class Notes:
 
     def sentences(self, source: str) -> list[str]:
         return [
-            f"{source}, {self.name(lines)}: {remark}" if lines else f"{source}: {remark}"
+            (f"{source}, {self.name(lines)}: " if lines else f"{source}: ") + remark
             for remark, lines in self.lines.items()
         ]
 

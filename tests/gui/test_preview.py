@@ -2,8 +2,9 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QDialog
 
+from explorer.errors import Refusal, option
 from explorer.gui.files.preview import PreviewDialog
-from explorer.gui.files.reading_names import naming_controls
+from explorer.gui.phrasing import naming_controls
 from explorer.reading.options import ReadOptions
 
 DOUBTFUL = "text,mood,place\n" + "".join(
@@ -65,4 +66,6 @@ def test_choosing_a_sheet(app, preview, tmp_path):
 
 
 def test_messages_name_controls_but_leave_the_users_words():
-    assert naming_controls("“--sheet”: use --header no.") == "“--sheet”: use “Header: No”."
+    message = str(Refusal("“--sheet”: use " + option("header", "no") + "."))
+    assert message == "“--sheet”: use --header no."
+    assert naming_controls(message) == "“--sheet”: use “Header: No”."

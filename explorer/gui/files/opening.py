@@ -16,9 +16,8 @@ from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, suited
-from explorer.gui.files.reading_names import naming_controls
 from explorer.gui.files.saving import Saving
-from explorer.gui.phrasing import counted
+from explorer.gui.phrasing import counted, naming_controls
 from explorer.gui.state.opened_files import Inputs
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import ask_which

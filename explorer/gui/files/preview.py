@@ -18,8 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus.corpus import Corpus
-from explorer.gui.files.reading_names import CAPTIONS, naming_controls
-from explorer.gui.phrasing import as_tooltip, counted, one_line
+from explorer.gui.phrasing import as_tooltip, caption_of, counted, naming_controls, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
@@ -88,6 +87,8 @@ class PreviewRows(QTableWidget):
 
 _COLUMNS = ("text_column", "label_column", "split_column")
 _YES_OR_NO = {True: "Yes", False: "No"}
+_COLUMN_OPTIONS = ("text_column", "label_column", "split_column")
+_OPTIONS = ("sheet", *_COLUMN_OPTIONS, "header", "separator", "quoting", "encoding")
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
     "header": _YES_OR_NO,
     "quoting": _YES_OR_NO,
@@ -129,12 +130,12 @@ class PreviewDialog(QDialog):
         self._worker, self._job = state.worker, f"preview {id(self)}"
         self._paths, self._options, self._test = paths, options, test
         self.setWindowTitle("Open with options")
-        self.controls = {name: Dropdown(caption) for name, caption in CAPTIONS.items()}
+        self.controls = {name: Dropdown(caption_of(name)) for name in _OPTIONS}
         self._form = QFormLayout(verticalSpacing=theme().px(10))
         for name, control in self.controls.items():
             control.setFixedWidth(theme().px(200))
             control.chosen.connect(partial(self._choose, name))
-            self._form.addRow(label(CAPTIONS[name], "muted"), control)
+            self._form.addRow(label(caption_of(name), "muted"), control)
             self._offer(name, _FIXED_CHOICES.get(name, {}))
         self._form.setRowVisible(self.controls["sheet"], options.sheet is not None)
         self.message = label(naming_controls(reason), wrap=True)
@@ -198,8 +199,8 @@ class PreviewDialog(QDialog):
         self.reading = reading = found.reading
         self._offer_findings(found.findings)
         self.open_button.setEnabled(reading is not None)
-        message = found.problem or " ".join(found.doubts)
-        self.message.setText(naming_controls(message) or "Check the texts and labels, then open.")
+        message = " ".join(map(naming_controls, [found.problem] if found.problem else found.doubts))
+        self.message.setText(message or "Check the texts and labels, then open.")
         self.message.setStyleSheet(f"color: {theme().danger if found.problem else theme().muted}")
         notes = reading.notes if reading else ()
         self.notes.setPlainText("\n".join(map(naming_controls, notes)))

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.files import is_export
 from explorer.reading.decoding import decode, read_bytes, with_newlines
 from explorer.reading.delimited import read_delimited
@@ -46,7 +46,7 @@ def read_text(
         if _MARKUP.match(opening):
             raise AmbiguousFile(
                 f"{path.name} looks like HTML, XML or RTF, which cannot be opened. Save it as CSV, "
-                "or read it as one text a line with --separator none."
+                "or read it as one text a line with " + option("separator", "none") + "."
             )
     return _with_rows((yield from read_delimited(text, path, options, notes, exported)))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer import limits
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.decoding import decode, read_bytes, with_newlines
 from explorer.reading.options import ReadOptions
@@ -133,7 +133,9 @@ def _text_of(path: Path, options: ReadOptions, notes: Notes, number: int) -> str
     except Refusal:
         if options.encoding:
             raise
-        notes.add("not readable as text, skipped. If it is text, use --encoding.", number)
+        notes.add(
+            "not readable as text, skipped. If it is text, use " + option("encoding") + ".", number
+        )
         return None
     for remark in own.lines:
         notes.add(remark, number)

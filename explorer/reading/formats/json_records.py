@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer import limits
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.decoding import with_newlines
 from explorer.reading.delimited import column_names
@@ -121,7 +121,7 @@ def _parse(text: str, source: str) -> Work[tuple[list[Any], list[int]]]:
             cause = getattr(error, "msg", "a number is too long").removesuffix(" at")
             raise Refusal(
                 f"{source}, line {where}, is not valid JSON{start}: {cause}. Mend the line, or "
-                "read the file as one text a line with --separator none."
+                "read the file as one text a line with " + option("separator", "none") + "."
             ) from None
         records.append(record)
         lines.append(line)
@@ -179,7 +179,7 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
         return [dict(zip(whole, row, strict=True)) for row in zip(*values, strict=True)]
     raise AmbiguousFile(
         f'{source} holds no list of texts. Save one object a text, such as {{"text": "Lovely", '
-        '"label": "good"}, or read it as one text a line with --separator none.'
+        '"label": "good"}, or read it as one text a line with ' + option("separator", "none") + "."
     )
 
 

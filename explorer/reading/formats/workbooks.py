@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from explorer.errors import Refusal
+from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.formats.grids import as_cell, table_of
 from explorer.reading.formats.unpacking import check_unpacked_size
@@ -44,13 +44,15 @@ def read(data: bytes, source: str, options: ReadOptions) -> Work[Table]:
             tables[name] = table
     if not tables:
         raise Refusal(
-            f"{source} has no texts in {_listed(wanted)}. Choose another file, or give --sheet."
+            f"{source} has no texts in {_listed(wanted)}. Choose another file, or give "
+            + option("sheet")
+            + "."
         )
     name = _likeliest(tables, source)
     table = tables[name]
     table.sheets, table.sheet = names, name
     if options.sheet is None and len(names) > 1:
-        table.notes.add(f"only the sheet “{name}” was read; --sheet changes that.")
+        table.notes.add(f"only the sheet “{name}” was read; " + option("sheet") + " changes that.")
     return table
 
 
@@ -75,7 +77,9 @@ def _sheet_named(given: str, names: tuple[str, ...], source: str) -> str:
     if (place := place_numbered(given, len(names))) is not None:
         return names[place]
     raise Refusal(
-        f"{source} has no sheet “{given}”. Give --sheet the name or number of one of these: "
+        f"{source} has no sheet “{given}”. Give "
+        + option("sheet")
+        + " the name or number of one of these: "
         f"{_listed(list(names))}."
     )
 
@@ -107,7 +111,7 @@ def _likeliest(tables: dict[str, Table], source: str) -> str:
         return largest
     raise AmbiguousFile(
         f"In {source}, any of these sheets could hold the texts: {_listed(list(tables))}. "
-        "Choose one with --sheet.",
+        "Choose one with " + option("sheet") + ".",
         sheet=max(named or tables, key=lambda name: len(tables[name].rows)),
     )
 

@@ -9,8 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.model import Model
-from explorer.gui.files.reading_names import naming_controls
-from explorer.gui.phrasing import counted
+from explorer.gui.phrasing import counted, naming_controls
 from explorer.gui.state.opened_files import Inputs
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.threshold_card import threshold_of
