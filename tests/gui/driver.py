@@ -61,6 +61,10 @@ def chips(view):
     return [view.chips.chip(at) for at in range(view.chips.rowCount())]
 
 
+def middle_of(table, row):
+    return table.visualRect(table.model().index(row, 0)).center()
+
+
 def drag(widget, start, *way):
     QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
     for place in way:

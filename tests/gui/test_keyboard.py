@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import panel_around, visible_panels
-from tests.gui.driver import count_of, pixels
+from tests.gui.driver import count_of, middle_of, pixels
 
 
 def tab_to(app, widget):
@@ -67,7 +67,7 @@ def test_a_line_of_a_sum_scrolls_into_sight_and_selects_its_text(app):
     tab_to(app, terms)
     app.press(*["Down"] * 30, "Return")
     assert app.state.selected_row == look.history.rows[30]
-    assert terms.visibleRegion().contains(terms.targets()[30][0].center().toPoint())
+    assert terms.viewport().visibleRegion().contains(middle_of(terms, 30))
 
 
 def test_a_smoothing_and_a_token_are_picked(app):

@@ -3,12 +3,12 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from explorer.cli.perplexity import perplexities
+from explorer.cli.training import perplexities
 from explorer.gui.tabs.language.tab import PAGES
 from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import theme
 from tests.gui.awkward import CASES
-from tests.gui.driver import count_of, pixels
+from tests.gui.driver import count_of, middle_of, pixels
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
     assert tab.page.method.table.rows[2] == ("1", "4", "1.5")
     app.click("Trigram")
     assert "“denied the” comes 5 times" in tab.page.summary.text()
-    app.click(tab.page.bars, tab.page.bars.row_box(0).center())
+    app.click(tab.page.bars, middle_of(tab.page.bars, 0))
     assert tab.page.box.text() == "They denied THE claims"
 
 
@@ -62,7 +62,7 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
     assert rows(page)["No smoothing"][1] == "∞"
     app.click(page.plot, page.plot.coords.point(-2, sum(page.plot.coords.bounds[2:]) / 2))
     assert rows(page)["Add-k, k = 0.01"][1] == f"{page.plot.curve[1, 9]:.1f}"
-    app.click(page.bars, page.bars.row_box(3).center())
+    app.click(page.bars, middle_of(page.bars, 3))
     assert app.state.settings.lm_smoothing == "backoff"
     figures = perplexities(app.state.experiment)
     expected = tuple(f"{figures[part]['perplexity']:.1f}" for part in ("training", "validation"))

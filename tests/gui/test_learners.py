@@ -98,5 +98,5 @@ def test_every_learners_details_take_awkward_texts(app, case, on_axes):
         pixels(view)
         assert view.details.which.currentText() == line.name
         shown = (view.table, view.details.tally.terms, view.details.tally.totals)
-        assert not any("nan" in each.accessibleName() for each in shown)
+        assert not any("nan" in str(cells(each)) for each in shown)
         assert "…" not in line.cells

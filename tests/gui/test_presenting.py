@@ -17,8 +17,8 @@ from explorer.gui.plots.plot import Plot
 from explorer.gui.shell.workspace import TABS
 from explorer.gui.theme import themes
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.panels import visible_panels
+from explorer.gui.widgets.table import Figures
 from tests.gui.driver import count_of, pixels
 from tests.making import random_corpus, snapshots
 

@@ -16,9 +16,9 @@ from explorer.gui.state.scene import PIN_NAMES
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row, scrolling
-from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.table import Figures
 from explorer.gui.widgets.view import View
 from explorer.maps.picture import Bounds
 
@@ -104,7 +104,7 @@ class CompareLook(View):
         ]
         self.curve = Dropdown("Curve")
         self.curve.chosen.connect(partial(state.scene.set, "compare.curve"))
-        self.plot, self.legend, self.figures = OverlaidCurves(), Legend(), Figures()
+        self.plot, self.legend, self.figures = OverlaidCurves(), Legend(), Figures("Runs")
         self.hint = label("Pin this run, then change a setting to compare.", "muted", wrap=True)
         self.setLayout(
             column(

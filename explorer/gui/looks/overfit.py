@@ -7,8 +7,8 @@ from explorer.gui.plots.curves import CurvesPlot, series_of
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import SliderControl, SwitchControl
-from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.inputs import Dropdown, TextBox
+from explorer.gui.widgets.table import Figures
 from explorer.gui.widgets.values import share_stops
 from explorer.gui.widgets.view import View
 
@@ -28,7 +28,7 @@ class OverfitLook(View):
         self.restore = button(
             "Put everything back", lambda: state.change(**dict(CorruptionSettings()))
         )
-        self.figures, self.curves = Figures(), CurvesPlot()
+        self.figures, self.curves = Figures("Loss and accuracy"), CurvesPlot()
         self.curves.step_clicked.connect(state.player.seek)
         planting = (
             f"The word joins {PLANTED_IN_TRAINING:.0%} of that class's training texts, and "

@@ -19,7 +19,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, message, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.table import Line, Tally
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import AskingView
 
@@ -44,9 +44,9 @@ class SentenceLook(AskingView):
         self.scored.chosen.connect(partial(state.scene.set, "sentence.class"))
         self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
         self.text.word_clicked.connect(self._open_history)
-        self.classes, self.tally = Tally(), Tally()
-        self.classes.terms.clicked.connect(self._class_clicked)
-        self.tally.terms.clicked.connect(self._feature_clicked)
+        self.classes, self.tally = Tally("Classes"), Tally("The terms of the score")
+        self.classes.terms.picked.connect(self._class_clicked)
+        self.tally.terms.picked.connect(self._feature_clicked)
         self.note, self.trouble = label("", "note", wrap=True), message()
         self.body = holder(
             column(self.text, self.unknown, self.classes, self.note, (self.tally, 1), spacing=5)

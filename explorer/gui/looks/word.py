@@ -21,7 +21,7 @@ from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.table import Line, Tally
 from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
@@ -103,9 +103,9 @@ class WordLook(AskingView):
         self.word.named.connect(self._choose_word)
         self.scored.chosen.connect(partial(state.scene.set, "word.class"))
         self.weights = WeightTable(state, "The word's weight for each class")
-        self.plot, self.tally = WeightPlot(), Tally()
+        self.plot, self.tally = WeightPlot(), Tally("What moved the weight")
         self.plot.step_clicked.connect(state.player.seek)
-        self.tally.terms.clicked.connect(state.select_row)
+        self.tally.terms.picked.connect(state.select_row)
         hint = label("Type over a weight to set it by hand.", "note")
         self.controls = holder(row((self.word, 1), self.scored, hint))
         self.setLayout(

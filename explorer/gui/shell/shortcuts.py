@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, row, scrolling
-from explorer.gui.widgets.figures import Figures
+from explorer.gui.widgets.basics import button, column, row
+from explorer.gui.widgets.table import Figures
 
 _OTHERS = {
     "Anywhere": [
@@ -16,6 +16,7 @@ _OTHERS = {
         ("Move the slider that has focus", "Arrows"),
         ("Move within the map or a list", "Tab, arrows"),
         ("Open or pick that line", "Enter"),
+        ("Copy a table's rows", "Ctrl+A, Ctrl+C"),
         ("Choose the map", "T, L, F"),
         ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
@@ -47,14 +48,17 @@ def show_shortcuts(window: QWidget, menus: Iterable[QMenu]) -> None:
         min(rows, key=len).extend([(title, ""), *keys] if keys else [])
     tables = []
     for own in rows:
-        tables.append(Figures())
-        tables[-1].show_rows(
-            own, strong={at for at, (_, keys) in enumerate(own) if not keys}, names=0.7
-        )
+        tables.append(table := Figures("Shortcuts", scrolls=True))
+        table.most_for_names = 0.7
+        table.horizontalHeader().hide()
+        titles = {at for at, (_, keys) in enumerate(own, 1) if not keys}
+        table.show_rows([("Action", "Keys"), *own], strong=titles)
     dialog = QDialog(window)
     dialog.setWindowTitle("Keyboard shortcuts")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    body = scrolling(holder(row(*tables, spacing=20)))
-    dialog.setLayout(column((body, 1), row(None, button("Close", dialog.accept)), margin=16))
-    dialog.resize(min(theme().px(1080), window.width()), min(theme().px(500), window.height()))
+    body = row(*tables, spacing=20)
+    close = button("Close", dialog.accept)
+    dialog.setLayout(column((body, 1), row(None, close), margin=16))
+    close.setFocus()
+    dialog.resize(min(theme().px(1080), window.width()), min(theme().px(530), window.height()))
     dialog.open()

@@ -18,7 +18,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.table import Line, Tally
 from explorer.gui.widgets.view import AskingView
 
 
@@ -57,8 +57,8 @@ class ClustersLook(AskingView):
         self.found: Clustering | None = None
         self.step = 0
         self._question: object = None
-        self.map, self.squares, self.table = ClusterMap(), SquaresPlot(), Tally()
-        self.by_label = Tally()
+        self.map, self.squares, self.table = ClusterMap(), SquaresPlot(), Tally("Clusters")
+        self.by_label = Tally("Clusters by label")
         self.map.clicked.connect(self._select)
         self.squares.clicked.connect(self._go_to_point)
         self.headline, self.total = Readout(bold=True), Readout(bold=True)

@@ -17,7 +17,7 @@ from explorer.gui.widgets.bound import SliderControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.scaled_control import ScaledControl
-from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.table import Line, Tally
 from explorer.gui.widgets.values import round_stops
 from explorer.learners.bayes import Bayes
 from explorer.learners.catalogue import LEARNERS
@@ -60,7 +60,7 @@ class Details(QWidget):
             line = control.rows.itemAt(0).layout()  # type: ignore[union-attr]
             line.insertWidget(1, control.slider, 100)  # type: ignore[union-attr]
         self.idea, self.finding = label("", "muted", wrap=True), label(wrap=True)
-        self.text, self.tally = Readout(bold=True), Tally()
+        self.text, self.tally = Readout(bold=True), Tally("The learner's working")
         self.row: int | None = None
         """The text whose product is shown."""
         self._shown: object = None

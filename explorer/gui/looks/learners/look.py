@@ -17,7 +17,7 @@ from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.tally import Line, Lines
+from explorer.gui.widgets.table import Line, Table
 from explorer.gui.widgets.view import AskingView
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.settings import LearnerName
@@ -59,10 +59,10 @@ class LearnersLook(AskingView):
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
 
         side = QWidget()
-        self.heading, self.table = Lines(side, heading=True), Lines(side)
-        self.table.clicked.connect(self._row_clicked)
+        self.table = Table("Learners", sorts_from=0)
+        self.table.picked.connect(self._row_clicked)
         self.details = Details(state)
-        side.setLayout(column(column(self.heading, self.table, spacing=0), (self.details, 1)))
+        side.setLayout(column(self.table, (self.details, 1)))
         side.setMinimumWidth(theme().px(440))
         maps = column(
             row(self.axes, self.arrangement, self.status, self.resume),
@@ -129,7 +129,6 @@ class LearnersLook(AskingView):
         problem, chosen = snapshot.problem, self.state.settings.learner
         part = "validation" if len(problem.validation) else "training"
         f1 = "Micro F1" if problem.multi_label else "Macro F1"
-        self.heading.show_lines([Line(f"On {part} texts", ("Accuracy", f1, "Train margin"))])
         lines = []
         for place, name in enumerate(NAMES):
             result, title = self.results.get(name), TITLES[name]
@@ -142,7 +141,7 @@ class LearnersLook(AskingView):
                 margin = "–" if result.margin is None else number(result.margin)
                 cells = percent(found.accuracy), number(found.f1), margin
             lines.append(Line(title, cells, key=place, strong=name == chosen))
-        self.table.show_lines(lines)
+        self.table.show_lines(Line(f"On {part} texts", ("Accuracy", f1, "Train margin")), lines)
 
     def _show_maps(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
         state, on_axes = self.state, snapshot.dataset.input_plane is not None

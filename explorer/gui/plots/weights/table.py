@@ -1,14 +1,10 @@
 """Words by classes: a table of weights to read, sort, copy, type over and paste into."""
 
-import csv
-import io
-
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
-    QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -20,7 +16,6 @@ from explorer.arrays import Indices
 from explorer.engine.plan import SetWeight
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.files import guard
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.weights.table_model import WeightModel, read_weights
 from explorer.gui.state.state import State
@@ -28,6 +23,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import RIGHT, width_of, write_message
+from explorer.gui.widgets.table import TableView, copy_cells
 
 _MOST_COPIED = 200_000
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")
@@ -51,21 +47,14 @@ class _Editor(QStyledItemDelegate):
             model.setData(index, editor.text())
 
 
-class WeightTable(QTableView):
+class WeightTable(TableView):
     """The words are its row headings, so that they stay in sight beside any number of classes."""
 
     def __init__(self, state: State, name: str) -> None:
-        super().__init__()
+        self.cells = WeightModel()
+        super().__init__(name, self.cells)
         t, self._state = theme(), state
-        self.cells = WeightModel(self)
-        self.setModel(self.cells)
         self.setItemDelegate(_Editor(self, state))
-        self.setAccessibleName(name)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.setCornerButtonEnabled(False)
-        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setStyleSheet(
             f"QHeaderView {{ background: {t.card}; }}"
             f"QTableCornerButton::section {{ background: {t.card}; border: none; }}"
@@ -74,9 +63,6 @@ class WeightTable(QTableView):
             f"QTableView::item:selected {{ background: {t.accent}; color: {t.on_accent}; }}"
         )
         for header in (self.verticalHeader(), self.horizontalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setMinimumSectionSize(1)
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
             # A heading would otherwise ask every cell under it whether it is selected.
             header.setSelectionModel(QItemSelectionModel(self.cells, self))
         self.verticalHeader().setDefaultSectionSize(t.px(20))
@@ -137,10 +123,6 @@ class WeightTable(QTableView):
             self.setCurrentIndex(below)
         self._refused = False
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.cells.rowCount():
@@ -169,13 +151,11 @@ class WeightTable(QTableView):
         elif snapshot and len(rows):
             lines = self.cells.values(rows, columns).tolist()
             if named:
-                names = (guard(self.cells.name(row)) for row in rows)
+                names = (self.cells.name(row) for row in rows)
                 lines = [[name, *line] for name, line in zip(names, lines, strict=True)]
-                classes = (guard(snapshot.problem.columns[at]) for at in columns)
+                classes = (snapshot.problem.columns[at] for at in columns)
                 lines.insert(0, ["feature", *classes])
-            text = io.StringIO()
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
-            QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
+            copy_cells(lines)
 
     def _set_from(self, row: int, column: int, text: str) -> None:
         """All of `text` as one change, from that cell on, or none of it."""
@@ -223,7 +203,7 @@ class WeightTable(QTableView):
 
     def _return_to_place(self) -> None:
         """The cursor stays on its word when the rows change places."""
-        self._fit()
+        self.fit()
         if self._place:
             feature, name, column = self._place
             for row in np.flatnonzero(self.cells.rows == feature).tolist():
@@ -233,7 +213,7 @@ class WeightTable(QTableView):
         self.horizontalScrollBar().setValue(self._scrolled[0])
         self.verticalScrollBar().setValue(self._scrolled[1])
 
-    def _fit(self) -> None:
+    def fit(self) -> None:
         t, snapshot, room = theme(), self.cells.snapshot, self.width() - 12
         classes = snapshot.problem.columns if snapshot else ("",)
         names = max(width_of(one_line(name, 60), t.font("small")) for name in classes)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 
 from explorer.arrays import Floats, Indices
@@ -83,8 +83,8 @@ class WeightModel(QAbstractTableModel):
     typed = Signal(int, int, str)
     """A row, a column, and what was typed there."""
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.snapshot: Snapshot | None = None
         self.rows: Indices = np.zeros(0, np.intp)
         """The feature in each row, or `BIAS_ROW`."""

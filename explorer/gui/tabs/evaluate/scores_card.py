@@ -7,9 +7,9 @@ from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, row, scrolling
-from explorer.gui.widgets.figures import Figures
+from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.painted import RIGHT, Readout
+from explorer.gui.widgets.table import Figures
 from explorer.gui.widgets.view import View
 
 _FORMULAS = (
@@ -43,11 +43,10 @@ class ScoresCard(EvaluationCard):
         super().__init__(state)
         self.accuracy, self.micro, self.baseline = (Headline(state) for _ in range(3))
         self.about = Readout(size="small", align=RIGHT)
-        self.table = Figures()
+        self.table = Figures("Scores by class", scrolls=True, sorts_from=2)
         self.table.setToolTip(as_tooltip(_FORMULAS))
         headlines = row((self.accuracy, 1), (self.micro, 1), (self.baseline, 1))
-        table = scrolling(holder(column((self.table, 1))))
-        self.fill("Scores", [(self.about, 1)], headlines, (table, 1))
+        self.fill("Scores", [(self.about, 1)], headlines, (self.table, 1))
 
     def present(self, evaluation: Evaluation) -> None:
         t, report, problem = theme(), evaluation.report, evaluation.snapshot.problem

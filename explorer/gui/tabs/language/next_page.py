@@ -76,8 +76,8 @@ class NextPage(TypedPage):
         self._shown: tuple[Study, NextWord] | None = None
         self.summary = label(wrap=True)
         self.strips = MassStrips()
-        self.bars = PairedBars(34)
-        self.bars.clicked.connect(self._go_on)
+        self.bars = PairedBars("The next word", 34)
+        self.bars.picked.connect(self._go_on)
         self.bars.installEventFilter(self)
         self.method = MethodCard()
         note = "“After” is the count that would give the smoothed P. Click a word to go on from it."

@@ -71,8 +71,8 @@ _HEADINGS = ("Smoothing", "Entropy", *PARTS, "Training bits", "Validation bits")
 class PerplexityPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.bars, self.plot = PairedBars(46), KPlot()
-        self.bars.clicked.connect(self._choose_method)
+        self.bars, self.plot = PairedBars("Smoothing methods", 46), KPlot()
+        self.bars.picked.connect(self._choose_method)
         self.plot.rung_clicked.connect(self._choose_k)
         self.note, self.finding = label("", "note", wrap=True), label("", "note", wrap=True)
         t, legends = theme(), (Legend(), Legend())

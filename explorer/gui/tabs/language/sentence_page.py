@@ -18,7 +18,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import CENTRE, write
-from explorer.gui.widgets.tally import Line, Tally
+from explorer.gui.widgets.table import Line, Tally
 from explorer.language.perplexity import surprise
 from explorer.maps.picture import Bounds
 from explorer.work import Work, in_one_go
@@ -76,7 +76,7 @@ class SentencePage(TypedPage):
     def __init__(self, state: State) -> None:
         super().__init__(state, "language.sentence", "Sentence", "Type a sentence")
         self.verdict = label(wrap=True)
-        self.legend, self.plot, self.table = Legend(), ChainPlot(), Tally()
+        self.legend, self.plot, self.table = Legend(), ChainPlot(), Tally("Each word's probability")
         top = row(label("How likely is", "title"), (self.box, 1))
         body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
         self.setLayout(row(card(*body, name="A sentence")))

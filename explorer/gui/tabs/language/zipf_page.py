@@ -12,10 +12,10 @@ from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.page import Page, card, show_log_bounds
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import label, row, scrolling
-from explorer.gui.widgets.figures import Figures
+from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.widgets.table import Figures
 from explorer.language.grams import MARKS
 from explorer.language.material import Material
 from explorer.maps.picture import Bounds
@@ -88,12 +88,13 @@ class ZipfPage(Page):
         t, legend = theme(), Legend()
         law = Entry(t.pen(t.muted, 1.2, dashed=True), "Zipf's law: the top count ÷ rank")
         legend.show_entries([law])
-        self.summary, self.plot, self.table = label(wrap=True), ZipfPlot(), Figures()
+        self.summary, self.plot = label(wrap=True), ZipfPlot()
         title = row(
             label("A few words are common, most are rare", "title"), (legend, 1), spacing=18
         )
         name = "Commonest words"
-        listing = card(label(name, "title"), (scrolling(self.table), 1), name=name, width=320)
+        self.table = Figures(name, scrolls=True)
+        listing = card(label(name, "title"), (self.table, 1), name=name, width=320)
         main = card(title, self.summary, (self.plot, 1), name="Zipf's law")
         self.setLayout(row((main, 1), listing))
 
