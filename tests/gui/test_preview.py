@@ -69,3 +69,9 @@ def test_messages_name_controls_but_leave_the_users_words():
     message = str(Refusal("“--sheet”: use " + option("header", "no") + "."))
     assert message == "“--sheet”: use --header no."
     assert naming_controls(message) == "“--sheet”: use “Header: No”."
+
+
+def test_a_refused_file_is_told_of_in_the_windows_words(app, tmp_path):
+    (path := tmp_path / "noise.csv").write_bytes(bytes(range(256)) * 8)
+    app.open_files(path)
+    assert app.notice.endswith("name its encoding with “Encoding”.")

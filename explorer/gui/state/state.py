@@ -29,6 +29,7 @@ from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import pin_after
 from explorer.explain.notation import USUAL, Notation, notation_of
+from explorer.gui.phrasing import naming_controls
 from explorer.gui.state.lesson_draft import Draft
 from explorer.gui.state.player import Player
 from explorer.gui.state.scene import Scene
@@ -320,7 +321,7 @@ class State(QObject):
         self.noticed.emit(Notice(text, "news", details))
 
     def complain(self, text: str) -> None:
-        self.noticed.emit(Notice(text, "problem"))
+        self.noticed.emit(Notice(naming_controls(text), "problem"))
 
     def write(self, export: Work[None], news: str, details: tuple[str, ...] = ()) -> None:
         """Write a file on the worker, then tell the `news`."""
