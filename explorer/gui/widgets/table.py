@@ -190,7 +190,8 @@ class Table(TableView):
             for at, figures in enumerate(shape):
                 if len(headings) - figures > 1:
                     self.setSpan(at, 0, 1, len(headings) - figures)
-            self.setCurrentIndex(model.index(min(current, len(lines) - 1), 0))
+            if current >= 0:
+                self.setCurrentIndex(model.index(min(current, len(lines) - 1), 0))
             self.updateGeometries()
             self.verticalScrollBar().setValue(position)
             self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if lines else Qt.FocusPolicy.NoFocus)
