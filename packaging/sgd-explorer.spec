@@ -14,8 +14,7 @@ icon = str(Path(workpath) / "icon.png")
 QImage(str(root / "resources/icons/sgd-explorer.svg")).save(icon)
 
 data = [(str(root / "resources"), "explorer/resources")]
-# For --version. The rest of the metadata names folders of the machine that built it.
-data += [(f"{folder}/METADATA", name) for folder, name in copy_metadata("sgd-explorer")]
+data += copy_metadata("sgd-explorer")  # For --version.
 for package in ("chardet", "latex2mathml", "ziafont", "ziamath"):
     data += collect_data_files(package)
 
@@ -34,6 +33,9 @@ analysis = Analysis(
     # Libraries import these only if they happen to be installed. The app needs none.
     excludes=["IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"],
 )
+# These name folders of the machine that builds it.
+private = ("direct_url.json", "RECORD")
+analysis.datas = [entry for entry in analysis.datas if Path(entry[0]).name not in private]
 program = EXE(
     PYZ(analysis.pure),
     analysis.scripts,
