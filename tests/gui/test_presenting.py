@@ -16,8 +16,8 @@ from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.plot import Plot
 from explorer.gui.theme import themes
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.figures import Figures
 from explorer.gui.widgets.panels import visible_panels
+from explorer.gui.widgets.table import Figures
 from tests.gui.driver import TABS, count_of, pixels
 from tests.making import random_corpus, snapshots
 

@@ -77,7 +77,7 @@ class Worker(QObject):
     """Takes jobs on the GUI thread and calls back on the GUI thread."""
 
     progressed = Signal()
-    refused = Signal(str)
+    refused = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
