@@ -47,8 +47,8 @@ def problem_of(counts, members, output, *, multi_label=False, validation=0):
 def trained(problem, interventions=(), **settings):
     """W and b at the end of the run."""
     plan = Plan(len(problem.training), TrainSettings(**settings), interventions)
-    weights = finish(train(problem, plan, plan.last_step)).weights
-    return weights.matrix(), weights.biases()
+    model = finish(train(problem, plan, plan.last_step)).model.frozen()
+    return model.weights, model.bias
 
 
 def corpus_of(texts, labels, **details):

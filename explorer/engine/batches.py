@@ -20,11 +20,11 @@ class Batch(Protocol):
     targets: Floats
     size: int
 
-    def times(self, weights: Floats) -> Floats:
-        """XW, given the weights of `words`."""
+    def dot(self, weights: Floats) -> Floats:
+        """XW, given a copy of the weights of `words`, which it may overwrite."""
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        """Add Xᵀ·amounts to the rows of `stored`, and return the amounts' sum over the texts."""
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        """Xᵀ·slopes, with a row for each of `words`."""
 
 
 class OneText:
@@ -33,16 +33,15 @@ class OneText:
     def __init__(self, words: Indices, values: Floats, targets: Floats) -> None:
         self.words, self.values, self.targets, self.size = words, values, targets, 1
 
-    def times(self, weights: Floats) -> Floats:
+    def dot(self, weights: Floats) -> Floats:
         scores: Floats = self.values.dot(weights)
         return scores
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        moves = (
-            self.values * amounts if stored.ndim == 1 else self.values[:, None].dot(amounts[None])
-        )
-        stored[self.words] = stored.take(self.words, 0) + moves
-        return amounts
+    def transposed_dot(self, slopes: Floats | float) -> Floats:
+        if isinstance(slopes, float):
+            return self.values * slopes
+        rows: Floats = self.values[:, None].dot(slopes[None])
+        return rows
 
 
 class OneColumn:
@@ -55,13 +54,14 @@ class OneColumn:
         self.words, self.values, self.texts = words, values, texts
         self.targets, self.size = targets, len(targets)
 
-    def times(self, weights: Floats) -> Floats:
-        return np.asarray(np.bincount(self.texts, self.values * weights, self.size), float)
+    def dot(self, weights: Floats) -> Floats:
+        weights *= self.values
+        return np.asarray(np.bincount(self.texts, weights, self.size), float)
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        np.add.at(stored, self.words, self.values * amounts.take(self.texts))
-        total: Floats = np.add.reduce(amounts)
-        return total
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        rows = slopes.take(self.texts)
+        rows *= self.values
+        return rows
 
 
 class ManyColumns:
@@ -79,13 +79,11 @@ class ManyColumns:
             starts = texts.searchsorted(np.arange(self.size + 1))
             self.matrix = csr_array((values, places, starts), shape=shape)
 
-    def times(self, weights: Floats) -> Floats:
+    def dot(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        stored[self.words] += np.asarray(self.matrix.T @ amounts)
-        total: Floats = np.add.reduce(amounts)
-        return total
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        return np.asarray(self.matrix.T @ slopes)
 
 
 def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:

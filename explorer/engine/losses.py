@@ -1,48 +1,216 @@
-"""Each loss beside its slope: its derivative with respect to the scores.
+"""The losses. Each has its name, its formula, its slope, and its lines in an exported script.
 
 `scores` and `targets` have the same shape, (texts, columns), and a target is 1 for a text's own
-class and 0 otherwise. A loss gives one number a text. A slope has the shape of the scores, and also
-takes one text's row, or its one score, alone.
+class and 0 otherwise. A loss gives one number a text. Its slope, the derivative with respect to the
+scores, has their shape, and also takes one text's row, or its one score, alone.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from abc import ABC, abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.outputs import TIE, first_best, highest, sigmoid, softmax
-from explorer.engine.settings import LossName, Output
+
+_SIGNS = "signs = 2 * y - 1\n"
+_RIVAL = """\
+wrong = np.where(y == 1, -np.inf, z)
+rival = np.eye(len(z))[np.argmax(wrong >= wrong.max() - TIE)]  # the first best wrong class
+lead = z @ (y - rival)
+"""
 
 
-class Loss(NamedTuple):
-    value: Callable[[Floats, Floats], Floats]
-    slope: Callable[[Floats, Floats], Floats]
+class Loss(ABC):
+    """A curve over the margin m: yz for each sigmoid, with y = ±1, or softmax's z[t] − z[k]."""
+
+    name: ClassVar[str]
+    formula: ClassVar[str]
+    description: ClassVar[str] = ""
+    """Its tooltip under More losses."""
+    scripts: ClassVar[dict[str, tuple[str, str]]]
+    """For each output that it suits: the loss in ASCII, and its slope's code for one z and y."""
+    idle: ClassVar = (0.05, "barely matter (slope under 0.05)")
+    """The slope up to which a text has stopped mattering, and what to say of such texts."""
+    has_margin: ClassVar = False
+    """Whether it stops at m = 1, which the map then draws."""
+    best_rival_alone: ClassVar = True
+    """Whether, under softmax, the other wrong classes add nothing to it."""
+    diverges_as: ClassVar = ""
+    """If its slope has no bound, so that a run can diverge: what the message calls the method."""
+
+    def __init__(self, output: str) -> None:
+        self.by_column = output == "sigmoid"
+        """Whether a text's loss is a sum over the columns, each with a margin of its own."""
+
+    @staticmethod
+    @abstractmethod
+    def curve(margins: Floats) -> Floats: ...
+
+    @staticmethod
+    @abstractmethod
+    def derivative(margins: Floats) -> Floats: ...
+
+    def value(self, scores: Floats, targets: Floats) -> Floats:
+        if self.by_column:
+            return _sum_of_columns(self.curve(signs(targets) * scores))
+        return self.curve(lead_over_rival(scores, targets)[0])
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        """By the chain rule, the curve's derivative times ∂m/∂z."""
+        if self.by_column:
+            y = signs(targets)
+            return self.derivative(y * scores) * y
+        lead, rival = lead_over_rival(scores, targets)
+        return -np.asarray(self.derivative(lead))[..., None] * (rival - targets)
+
+
+class Hinge(Loss):
+    name, formula, has_margin = "hinge", "max(0, 1 − m)", True
+    idle = (0.0, "have stopped mattering (slope 0)")
+    scripts: ClassVar = {
+        "sigmoid": ("max(0, 1 - sign * z)", _SIGNS + "return -signs * (signs * z < 1 - TIE)"),
+        "softmax": ("max(0, 1 - lead)", _RIVAL + "return (rival - y) * (lead < 1 - TIE)"),
+    }
+
+    @staticmethod
+    def curve(margins: Floats) -> Floats:
+        return np.where(margins < 1 - TIE, 1 - margins, 0.0)
+
+    @staticmethod
+    def derivative(margins: Floats) -> Floats:
+        slopes: Floats = (margins < 1 - TIE) * np.float64(-1)
+        return slopes
+
+
+class Perceptron(Loss):
+    name, formula = "perceptron", "max(0, −m)"
+    description = "Learns only at a mistake or a tie. The classic rule has no penalty."
+    idle = (0.0, "cause no step (slope 0)")
+    scripts: ClassVar = {
+        "sigmoid": ("max(0, -sign * z)", _SIGNS + "return -signs * (signs * z <= TIE)"),
+        "softmax": ("max(0, -lead)", _RIVAL + "return (rival - y) * (lead <= TIE)"),
+    }
+
+    @staticmethod
+    def curve(margins: Floats) -> Floats:
+        return np.where(margins < -TIE, -margins, 0.0)
+
+    @staticmethod
+    def derivative(margins: Floats) -> Floats:
+        """Without the step at exactly 0, zero weights would never move."""
+        slopes: Floats = (margins <= TIE) * np.float64(-1)
+        return slopes
+
+
+class Squared(Loss):
+    """½(z − y)² for each column, whatever the output."""
+
+    name, formula, diverges_as = "squared", "½(1 − m)²", "Least squares"
+    description = "Least squares aims every score at +1 or −1. At too high a rate it diverges."
+    idle = (0.05, "are on target (slope under 0.05)")
+    scripts: ClassVar = dict.fromkeys(
+        ("sigmoid", "softmax"), ("(z - y)^2 / 2, with y as -1 or +1", "return z - (2 * y - 1)")
+    )
+
+    def __init__(self, output: str) -> None:
+        self.by_column = True
+
+    @staticmethod
+    def curve(margins: Floats) -> Floats:
+        return 0.5 * np.square(1 - margins)
+
+    @staticmethod
+    def derivative(margins: Floats) -> Floats:
+        return margins - 1
+
+
+class Log(Loss):
+    name, formula = "log", "log(1 + exp(−m))"
+    description = "The multi-class hinge with its corner rounded: it never quite stops pushing."
+    scripts: ClassVar = {
+        "softmax": (
+            "log(1 + exp(-lead))",
+            _RIVAL + "return (rival - y) * (0.5 - 0.5 * np.tanh(lead / 2))  # sigmoid(-lead)",
+        )
+    }
+
+    @staticmethod
+    def curve(margins: Floats) -> Floats:
+        """In a form that cannot overflow."""
+        return np.log1p(np.exp(-np.abs(margins))) + np.maximum(-margins, 0)
+
+    @staticmethod
+    def derivative(margins: Floats) -> Floats:
+        return -sigmoid(-margins)
+
+
+class CrossEntropy(Log):
+    """−log p(label). For a sigmoid, that is the log loss of its margin."""
+
+    name, description, best_rival_alone = "cross-entropy", "", False
+    scripts: ClassVar = {
+        "sigmoid": (
+            "-[y log p + (1 - y) log(1 - p)], with p = sigmoid(z)",
+            "p = 0.5 + 0.5 * np.tanh(z / 2)  # 1 / (1 + exp(-z)), but it cannot overflow\n"
+            "return p - y",
+        ),
+        "softmax": (
+            "-log softmax(z)[own class]",
+            "powers = np.exp(z - z.max())\nreturn powers / powers.sum() - y",
+        ),
+    }
+
+    def value(self, scores: Floats, targets: Floats) -> Floats:
+        if self.by_column:
+            return super().value(scores, targets)
+        shifted = scores - highest(scores)[:, None]
+        own = own_score(shifted, targets)
+        return np.log(_sum_of_columns(np.exp(shifted, out=shifted))) - own
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        """p − y"""
+        return (sigmoid(scores) if self.by_column else softmax(scores)) - targets
+
+
+class Ranking(Hinge):
+    name, best_rival_alone = "ranking", False
+    description = "A hinge against every wrong class, not just the best one."
+    scripts: ClassVar = {
+        "softmax": (
+            "the sum over wrong classes j of max(0, 1 - (z[own class] - z[j]))",
+            "inside = (y == 0) & (z @ y - z < 1 - TIE)\nreturn inside - y * inside.sum()",
+        )
+    }
+
+    def value(self, scores: Floats, targets: Floats) -> Floats:
+        return _sum_of_columns(self.curve(leads_over_each(scores, targets)))
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        """+1 for each wrong class inside the margin, and minus their number for the text's own"""
+        inside = leads_over_each(scores, targets) < 1 - TIE
+        slopes: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
+        return slopes
+
+
+_ALL: list[type[Loss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, Ranking]
+LOSS_TYPES = {loss.name: loss for loss in _ALL}
+LOSSES = {(output, loss.name): loss(output) for loss in _ALL for output in loss.scripts}
+SOFTMAX_ONLY = tuple(name for name in LOSS_TYPES if ("sigmoid", name) not in LOSSES)
+
+
+def calibrated(loss: str, classes: int) -> bool:
+    """Whether the loss fits probabilities. With two classes, the log loss is the cross-entropy."""
+    return loss == "cross-entropy" or (loss == "log" and classes == 2)
+
+
+def by_column(output: str, loss: str) -> bool:
+    return LOSS_TYPES[loss](output).by_column
 
 
 def signs(targets: Floats) -> Floats:
     """0 and 1 as −1 and +1."""
     return 2 * targets - 1
-
-
-def logistic(margins: Floats) -> Floats:
-    """log(1 + e⁻ᵐ), in a form that cannot overflow."""
-    return np.log1p(np.exp(-np.abs(margins))) + np.maximum(-margins, 0)
-
-
-def hinge(margins: Floats) -> Floats:
-    """max(0, 1 − m)"""
-    return np.where(margins < 1 - TIE, 1 - margins, 0.0)
-
-
-def perceptron(margins: Floats) -> Floats:
-    """max(0, −m)"""
-    return np.where(margins < -TIE, -margins, 0.0)
-
-
-def half_square(margins: Floats) -> Floats:
-    """½(1 − m)², which is ½(z − y)² where m = yz and y = ±1"""
-    return 0.5 * np.square(1 - margins)
 
 
 def own_score(scores: Floats, targets: Floats) -> Floats:
@@ -58,137 +226,11 @@ def lead_over_rival(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
     return own_score(scores, targets - rival), rival
 
 
-def _sum_of_columns(losses: Floats) -> Floats:
-    total: Floats = np.einsum("ij->i", losses)
-    return total
-
-
-def sigmoid_cross_entropy(scores: Floats, targets: Floats) -> Floats:
-    """−[y log σ(z) + (1 − y) log(1 − σ(z))]"""
-    return _sum_of_columns(logistic(signs(targets) * scores))
-
-
-def sigmoid_cross_entropy_slope(scores: Floats, targets: Floats) -> Floats:
-    """σ(z) − y"""
-    return sigmoid(scores) - targets
-
-
-def sigmoid_hinge(scores: Floats, targets: Floats) -> Floats:
-    """max(0, 1 − yz), with y = ±1"""
-    return _sum_of_columns(hinge(signs(targets) * scores))
-
-
-def sigmoid_hinge_slope(scores: Floats, targets: Floats) -> Floats:
-    """−y inside the margin, else 0"""
-    y = signs(targets)
-    return (y * scores < 1 - TIE) * -y
-
-
-def softmax_cross_entropy(scores: Floats, targets: Floats) -> Floats:
-    """−log softmax(z)[t]"""
-    shifted = scores - highest(scores)[:, None]
-    own = own_score(shifted, targets)
-    return np.log(_sum_of_columns(np.exp(shifted, out=shifted))) - own
-
-
-def softmax_cross_entropy_slope(scores: Floats, targets: Floats) -> Floats:
-    """softmax(z) − y"""
-    return softmax(scores) - targets
-
-
-def softmax_hinge(scores: Floats, targets: Floats) -> Floats:
-    """max(0, 1 − (z[t] − z[k]))"""
-    return hinge(lead_over_rival(scores, targets)[0])
-
-
-def softmax_hinge_slope(scores: Floats, targets: Floats) -> Floats:
-    """Inside the margin, −1 for the text's own class and +1 for the best wrong one"""
-    lead, rival = lead_over_rival(scores, targets)
-    return (lead < 1 - TIE)[..., None] * (rival - targets)
-
-
-def sigmoid_perceptron(scores: Floats, targets: Floats) -> Floats:
-    """max(0, −yz), with y = ±1"""
-    return _sum_of_columns(perceptron(signs(targets) * scores))
-
-
-def sigmoid_perceptron_slope(scores: Floats, targets: Floats) -> Floats:
-    """−y if yz ≤ 0, else 0. Without the step at exactly 0, zero weights would never move."""
-    y = signs(targets)
-    return (y * scores <= TIE) * -y
-
-
-def softmax_perceptron(scores: Floats, targets: Floats) -> Floats:
-    """max(0, −(z[t] − z[k]))"""
-    return perceptron(lead_over_rival(scores, targets)[0])
-
-
-def softmax_perceptron_slope(scores: Floats, targets: Floats) -> Floats:
-    """With no lead, −1 for the text's own class and +1 for the best wrong one"""
-    lead, rival = lead_over_rival(scores, targets)
-    return (lead <= TIE)[..., None] * (rival - targets)
-
-
-def squared(scores: Floats, targets: Floats) -> Floats:
-    """Σ ½(z − y)² over the columns, with y = ±1"""
-    return _sum_of_columns(half_square(signs(targets) * scores))
-
-
-def squared_slope(scores: Floats, targets: Floats) -> Floats:
-    """z − y"""
-    return scores - signs(targets)
-
-
-def softmax_log(scores: Floats, targets: Floats) -> Floats:
-    """log(1 + exp(−(z[t] − z[k])))"""
-    return logistic(lead_over_rival(scores, targets)[0])
-
-
-def softmax_log_slope(scores: Floats, targets: Floats) -> Floats:
-    """σ(z[k] − z[t]) for the best wrong class, and minus that for the text's own"""
-    lead, rival = lead_over_rival(scores, targets)
-    return sigmoid(-lead)[..., None] * (rival - targets)
-
-
 def leads_over_each(scores: Floats, targets: Floats) -> Floats:
     """z[t] − z[j] for every wrong class j, and infinity in the text's own place."""
     return np.where(targets, np.inf, own_score(scores, targets)[..., None] - scores)
 
 
-def softmax_ranking(scores: Floats, targets: Floats) -> Floats:
-    """Σ max(0, 1 − (z[t] − z[j])) over the wrong classes j"""
-    return _sum_of_columns(hinge(leads_over_each(scores, targets)))
-
-
-def softmax_ranking_slope(scores: Floats, targets: Floats) -> Floats:
-    """+1 for each wrong class inside the margin, and minus their number for the text's own"""
-    inside = leads_over_each(scores, targets) < 1 - TIE
-    slopes: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
-    return slopes
-
-
-LOSSES: dict[tuple[Output, LossName], Loss] = {
-    ("sigmoid", "cross-entropy"): Loss(sigmoid_cross_entropy, sigmoid_cross_entropy_slope),
-    ("sigmoid", "hinge"): Loss(sigmoid_hinge, sigmoid_hinge_slope),
-    ("softmax", "cross-entropy"): Loss(softmax_cross_entropy, softmax_cross_entropy_slope),
-    ("softmax", "hinge"): Loss(softmax_hinge, softmax_hinge_slope),
-    ("sigmoid", "perceptron"): Loss(sigmoid_perceptron, sigmoid_perceptron_slope),
-    ("softmax", "perceptron"): Loss(softmax_perceptron, softmax_perceptron_slope),
-    ("sigmoid", "squared"): Loss(squared, squared_slope),
-    ("softmax", "squared"): Loss(squared, squared_slope),
-    ("softmax", "log"): Loss(softmax_log, softmax_log_slope),
-    ("softmax", "ranking"): Loss(softmax_ranking, softmax_ranking_slope),
-}
-
-MAY_DIVERGE: tuple[LossName, ...] = ("squared",)
-"""The losses whose slope has no bound, so that each overshoot can cause a larger one."""
-
-
-def calibrated(loss: LossName, classes: int) -> bool:
-    """Whether the loss fits probabilities. With two classes, the log loss is the cross-entropy."""
-    return loss == "cross-entropy" or (loss == "log" and classes == 2)
-
-
-def by_column(output: Output, loss: LossName) -> bool:
-    """Whether a text's loss is a sum over the columns, each with a margin of its own."""
-    return output == "sigmoid" or loss == "squared"
+def _sum_of_columns(losses: Floats) -> Floats:
+    total: Floats = np.einsum("ij->i", losses)
+    return total

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from explorer.arrays import Floats
 from explorer.engine.losses import LOSSES
+from explorer.engine.model import LinearModel
+from explorer.engine.optimisers import penalty_size
 from explorer.engine.problem import Examples, Problem
 from explorer.engine.settings import StepSettings
-from explorer.engine.weights import penalty_size
 
 
 class Fit(NamedTuple):
@@ -35,14 +36,12 @@ def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSett
     return Fit(loss, float(problem.right(scores, examples).mean()))
 
 
-def measure(problem: Problem, weights: Floats, bias: Floats, settings: StepSettings) -> Measures:
+def measure(problem: Problem, model: LinearModel, settings: StepSettings) -> Measures:
     def fit_of(examples: Examples) -> Fit:
-        scores = examples.matrix @ weights
-        scores += bias
-        return fit(problem, examples, scores, settings)
+        return fit(problem, examples, model.scores(examples.matrix), settings)
 
     return Measures(
         fit_of(problem.training),
         fit_of(problem.validation) if len(problem.validation) else None,
-        settings.strength * penalty_size(weights, settings.penalty),
+        settings.strength * penalty_size(model.weights, settings.penalty),
     )

@@ -1,6 +1,7 @@
 """From scores to probabilities and to predictions."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,9 @@ TIE = 1e-9
 
 def sigmoid(scores: Floats) -> Floats:
     """σ(z) = 1 / (1 + e⁻ᶻ), in a form that cannot overflow."""
-    return 0.5 + 0.5 * np.tanh(0.5 * scores)
+    tanh: Any = math.tanh if isinstance(scores, float) else np.tanh  # Quicker on one score.
+    squashed: Floats = 0.5 + 0.5 * tanh(0.5 * scores)
+    return squashed
 
 
 def softmax(scores: Floats) -> Floats:
@@ -59,6 +62,7 @@ def predicted_with_lead(scores: Floats) -> tuple[Indices, Floats]:
     if scores.shape[1] == 1:
         return predicted_class(scores), np.abs(scores[:, 0])
     texts, best = np.arange(len(scores)), scores.argmax(axis=1)
+    scores = np.require(scores, requirements="W")
     # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
     winners, scores[texts, best] = scores[texts, best], -np.inf
     leads = winners - highest(scores)

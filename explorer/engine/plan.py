@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from pydantic import Field, field_validator
 
 from explorer import limits
+from explorer.engine.losses import SOFTMAX_ONLY
 from explorer.engine.problem import Problem
-from explorer.engine.settings import SOFTMAX_ONLY, StepSettings, TrainSettings
+from explorer.engine.settings import StepSettings, TrainSettings
 from explorer.options import Options
 
 LARGEST_WEIGHT = 1e9
@@ -50,7 +51,7 @@ class Intervention(Options):
         ]
 
     def restarts_penalty(self, problem: Problem) -> bool:
-        """Whether L1's account of what is due and what was paid starts afresh."""
+        """Whether L1's cumulative penalty starts afresh."""
         return bool(self.settings.keys() & {"penalty", "strength"} or self.weights_in(problem))
 
 

@@ -6,24 +6,49 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.arrays import Floats
-from explorer.engine.checkpoints import Checkpoints
 from explorer.engine.curves import Curves, next_sample, sample
 from explorer.engine.measures import Measures
+from explorer.engine.model import LinearModel, TrainableModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
-from explorer.engine.stopping import Diverged, Stopper
-from explorer.engine.trainer import StepRecord, Taken, Trainer
+from explorer.engine.trainer import Diverged, Step, StepRecord, Stopper, Trainer
 from explorer.work import Progress, Work
+
+_BYTES = 48_000_000
+_MOST = 2000
+
+
+class Checkpoints:
+    """Models at least `gap` steps apart. When they fill their room, every other one goes."""
+
+    def __init__(self, model: TrainableModel, gap: int) -> None:
+        self._gap = gap
+        self._room = min(_MOST, _BYTES // max(1, model.stored.nbytes))
+        self._kept: list[tuple[int, TrainableModel]] = []
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    def offer(self, step: int, model: TrainableModel) -> None:
+        if not self._room or step < (self._kept[-1][0] if self._kept else 0) + self._gap:
+            return
+        self._kept.append((step, model.copy()))
+        if len(self._kept) > self._room:
+            self._kept = self._kept[1::2]
+            self._gap *= 2
+
+    def latest_before(self, step: int) -> tuple[int, TrainableModel] | None:
+        return next((kept for kept in reversed(self._kept) if kept[0] < step), None)
+
 
 _TEXTS_BETWEEN_CHECKPOINTS = 400
 
 
 class Run:
     def __init__(
-        self, problem: Problem, plan: Plan, gauge: Callable[[Floats, Floats], float] | None = None
+        self, problem: Problem, plan: Plan, gauge: Callable[[LinearModel], float] | None = None
     ) -> None:
-        """`gauge` is read from W and b at each measured step, and wherever weights are set."""
+        """`gauge` is read from the model at each measured step, and wherever weights are set."""
         self._gauge, self._peaks = gauge, [(0, -math.inf)]
         self.problem = problem
         self.plan = plan
@@ -32,7 +57,7 @@ class Run:
         """The step that `reach` ended with."""
         self.curves = Curves()
         gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.segments[0].batch_size)
-        self._checkpoints = Checkpoints(self.trainer.weights, max(gap, 4))
+        self._checkpoints = Checkpoints(self.trainer.model, max(gap, 4))
         self.stopper = Stopper()
         self.last_sampled: Measures
         """The measures at the end of the curves."""
@@ -59,7 +84,7 @@ class Run:
             started = time.perf_counter()
             if self.step == goal - 1 or seconds <= 0:
                 self.record = self.trainer.record_step()
-                self._note(self.record.taken)
+                self._note(self.record.step)
                 return
             self._note(self.trainer.advance(min(goal - 1, self._next_sample) - self.step))
             if self.stopper.limit(goal) < goal:
@@ -80,16 +105,16 @@ class Run:
         elif self.step >= goal:
             self.trainer = Trainer(self.problem, self.plan)
 
-    def _note(self, taken: Taken | None) -> None:
+    def _note(self, step: Step | None) -> None:
         self.stopper.look(self.trainer)
-        self._checkpoints.offer(self.step, self.trainer.weights)
+        self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
         if self._gauge and (by_hand or self.step == self._next_sample):
-            reading = self._gauge(self.trainer.weights.matrix(), self.trainer.weights.biases())
+            reading = self._gauge(self.trainer.model.frozen())
             if reading > self._peaks[-1][1]:
                 self._peaks.append((self.step, reading))
         if self.step == self._next_sample:
-            batch_loss = float(taken.losses(self.problem).mean()) if taken else np.nan
+            batch_loss = float(step.losses(self.problem).mean()) if step else np.nan
             self.last_sampled = self.trainer.measures()
             self.curves.add(sample(self.plan, self.step, self.last_sampled, batch_loss))
             self._next_sample = next_sample(self.plan, self.step)

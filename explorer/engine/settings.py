@@ -1,19 +1,20 @@
 """What the user can choose about training."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 
 from pydantic import Field, model_validator
 
 from explorer import limits
+from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.features.settings import LARGEST_SEED
 from explorer.options import Options
 
 Output: TypeAlias = Literal["sigmoid", "softmax"]
-LossName: TypeAlias = Literal["cross-entropy", "hinge", "perceptron", "squared", "log", "ranking"]
 Penalty: TypeAlias = Literal["none", "l1", "l2"]
-
-SOFTMAX_ONLY: tuple[LossName, ...] = ("log", "ranking")
-"""The losses that compare one class's score with another's."""
+if TYPE_CHECKING:
+    LossName: TypeAlias = str
+else:
+    LossName = Literal[*LOSS_TYPES]
 
 
 class StepSettings(Options):

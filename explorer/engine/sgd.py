@@ -3,23 +3,16 @@
 from explorer.arrays import Floats
 from explorer.engine.batches import Batch
 from explorer.engine.losses import Loss
-from explorer.engine.settings import Penalty
-from explorer.engine.weights import Weights
+from explorer.engine.model import Gradient, TrainableModel
+from explorer.engine.optimisers import SGD
 
 
 def step(
-    weights: Weights, batch: Batch, loss: Loss, rate: float, penalty: Penalty, strength: float
-) -> tuple[Floats, Floats]:
-    """Learn from one batch. Returns its scores and the loss's slopes, from before the update.
-
-    z = XW + b
-    g = Xᵀ·slopes / n,   g_b = Σ slopes / n
-    W ← penalised(W) − ηg,   b ← b − η·g_b
-    """
-    scores = batch.times(weights.unscaled(batch.words)) * weights.scale + weights.bias
-    slopes = loss.slope(scores, batch.targets)
-    weights.charge(penalty, rate, strength)
-    # What is stored gets multiplied by the scale when it is read, so divide the move by it.
-    moved = batch.push(weights.stored, slopes * (-rate / batch.size / weights.scale))
-    weights.bias = weights.bias + moved * weights.scale
-    return scores, slopes
+    model: TrainableModel, loss: Loss, optimiser: SGD, batch: Batch, rate: float
+) -> tuple[Floats, Floats, Gradient]:
+    """Learn from one batch, and return what was found on the way."""
+    scores = model.scores(batch)  #                z ← x·w + b
+    slopes = loss.slope(scores, batch.targets)  #  δ ← ∂L/∂z, such as p − y
+    gradient = model.gradient(batch, slopes)  #    g ← mean of δ·x
+    optimiser.update(model, gradient, rate)  #     w ← w − ηg + r, with r the penalty's move
+    return scores, slopes, gradient

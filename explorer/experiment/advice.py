@@ -6,14 +6,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats
 from explorer.engine import metrics
 from explorer.engine.measures import Fit, Measures, fit
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Examples, Problem
 from explorer.engine.run import train
 from explorer.engine.settings import StepSettings
-from explorer.engine.stopping import Diverged
+from explorer.engine.trainer import Diverged
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
@@ -47,7 +47,7 @@ class Advice(NamedTuple):
 
 
 def symptom_of(
-    problem: Problem, settings: StepSettings, weights: Floats, bias: Floats, measures: Measures
+    problem: Problem, settings: StepSettings, model: LinearModel, measures: Measures
 ) -> Symptom | None:
     """What is wrong with a model that has had at least an epoch."""
     training, validation = measures.training, measures.validation
@@ -59,7 +59,7 @@ def symptom_of(
         # Overfitting raises the validation loss too, but with steps of an ordinary size.
         if validation and validation.loss > 1.5 * start and _overshoots(problem, settings):
             return _unstable("validation")
-    return _one_class(problem, weights, bias)
+    return _one_class(problem, model)
 
 
 def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
@@ -67,9 +67,9 @@ def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
         trainer = yield from train(problem, plan, plan.last_step)
     except Diverged:
         return Ending(Symptom("unstable", "This run is unstable: it diverges."), Fit(math.inf, 0))
-    weights, bias = trainer.weights.matrix(), trainer.weights.biases()
+    model = trainer.model.frozen()
     measures, settings = trainer.measures(), plan.segment(trainer.step).settings
-    symptom = symptom_of(problem, settings, weights, bias, measures)
+    symptom = symptom_of(problem, settings, model, measures)
     return Ending(symptom, measures.validation or measures.training)
 
 
@@ -154,10 +154,10 @@ def _overshoots(problem: Problem, settings: StepSettings) -> bool:
     return settings.learning_rate * _mean_square(problem) > USUAL_RATE * LONG
 
 
-def _one_class(problem: Problem, weights: Floats, bias: Floats) -> Symptom | None:
+def _one_class(problem: Problem, model: LinearModel) -> Symptom | None:
     training = problem.training
     some = np.linspace(0, len(training) - 1, min(len(training), _MOST_TEXTS)).astype(np.intp)
-    chosen = metrics.choose(training.matrix[some] @ weights + bias, problem.multi_label)
+    chosen = metrics.choose(model.scores(training.matrix[some]), problem.multi_label)
     answer = metrics.commonest(chosen)
     given = metrics.all_right(chosen, answer).mean()
     if problem.multi_label:

@@ -13,6 +13,7 @@ from pydantic import Field, model_validator
 from explorer.arrays import Floats
 from explorer.documents import heading, read_document
 from explorer.engine.metrics import choose
+from explorer.engine.model import LinearModel
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.problem import column_count
 from explorer.engine.settings import Output
@@ -111,8 +112,7 @@ class Model:
     def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
         """z = xW + b, as (texts, columns)."""
         vectors = yield from self.vocabulary.vectorise(texts, cells)
-        scores: Floats = vectors @ self.weights + self.bias
-        return scores
+        return LinearModel(self.weights, self.bias).scores(vectors)
 
     def probabilities(self, scores: Floats) -> Floats:
         """(texts, classes). After hinge training they are squashed scores, not calibrated."""

@@ -7,13 +7,12 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices, largest
 from explorer.engine.curves import Samples, sample
 from explorer.engine.measures import Measures
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
 from explorer.engine.settings import TrainSettings
-from explorer.engine.stopping import Stop
-from explorer.engine.trainer import StepRecord, Trainer
-from explorer.engine.weights import count_zeros
+from explorer.engine.trainer import StepRecord, Stop, Trainer
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
@@ -48,9 +47,7 @@ class Snapshot:
     step: int
     stop: Stop | None
     """Where the run stops early, once it has got that far."""
-    weights: Floats
-    """(features, columns)"""
-    bias: Floats
+    model: LinearModel
     record: StepRecord | None
     """The step that led here. None at step 0."""
     line: StepLine | None
@@ -69,8 +66,25 @@ class Snapshot:
     movement: Movement | None
     hurried: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
-    zeros: int
-    """How many weights are exactly 0."""
+
+    def __post_init__(self) -> None:
+        found = (self.record.step.scores, self.record.step.slopes) if self.record else ()
+        for array in (self.now, self.samples, self.scores, self.wrong, self.picture.points, *found):
+            array.flags.writeable = False
+
+    @property
+    def weights(self) -> Floats:
+        """(features, columns)"""
+        return self.model.weights
+
+    @property
+    def bias(self) -> Floats:
+        return self.model.bias
+
+    @property
+    def zeros(self) -> int:
+        """How many weights are exactly 0."""
+        return self.model.zeros
 
     @property
     def problem(self) -> Problem:
@@ -84,12 +98,12 @@ class Snapshot:
     @property
     def untrained(self) -> bool:
         """Whether every weight and bias is 0, so that the model prefers no class anywhere."""
-        return self.zeros == self.weights.size and not self.bias.any()
+        return self.model.untrained
 
     @property
     def batch_rows(self) -> Indices:
         """The corpus rows of the texts that this step learned from."""
-        texts = self.record.taken.texts if self.record else np.zeros(0, np.intp)
+        texts = self.record.step.texts if self.record else np.zeros(0, np.intp)
         return self.problem.training.rows[texts]
 
     @property
@@ -131,22 +145,15 @@ class Snapshot:
 
     def before_update(self) -> "Snapshot":
         assert self.record is not None
-        return self.redrawn(self.record.before.matrix(), self.record.before.biases())
+        return self.redrawn(self.record.before.frozen())
 
-    def redrawn(self, weights: Floats, bias: Floats) -> "Snapshot":
+    def redrawn(self, model: LinearModel) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
         scores, wrong, picture = _drawn(
-            self.dataset, self.map_layout, weights, bias, self.settings, self.step, self.limit
+            self.dataset, self.map_layout, model, self.settings, self.step, self.limit
         )
         return replace(
-            self,
-            weights=weights,
-            bias=bias,
-            scores=scores,
-            wrong=wrong,
-            picture=picture,
-            movement=None,
-            zeros=count_zeros(weights),
+            self, model=model, scores=scores, wrong=wrong, picture=picture, movement=None
         )
 
 
@@ -154,11 +161,9 @@ def take_snapshot(
     experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, hurried: bool
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
-    weights, bias = run.trainer.weights.matrix(), run.trainer.weights.biases()
+    model = run.trainer.model.frozen()
     settings = run.plan.segment(run.step).settings
-    scores, wrong, picture = _drawn(
-        dataset, map_layout, weights, bias, settings, run.step, run.peak
-    )
+    scores, wrong, picture = _drawn(dataset, map_layout, model, settings, run.step, run.peak)
     line = step_line(dataset, record) if record else None
     if hurried and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
@@ -172,8 +177,7 @@ def take_snapshot(
         plan=run.plan,
         step=run.step,
         stop=run.stopper.stop,
-        weights=weights,
-        bias=bias,
+        model=model,
         record=record,
         line=line,
         measures=measures,
@@ -185,7 +189,6 @@ def take_snapshot(
         limit=run.peak,
         movement=None,
         hurried=hurried,
-        zeros=count_zeros(weights),
     )
     if hurried or record is None or snapshot.set_by_hand:
         return snapshot
@@ -193,15 +196,15 @@ def take_snapshot(
 
 
 def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
-    map_layout, taken, moving = snapshot.map_layout, record.taken, snapshot.picture.texts_move
+    map_layout, step, moving = snapshot.map_layout, record.step, snapshot.picture.texts_move
     batch = map_layout.rows.searchsorted(snapshot.batch_rows)
     few = moving and len(batch) <= _MOST_ARROWS
-    starts = map_layout.places_at(batch, taken.scores) if few else None
+    starts = map_layout.places_at(batch, step.scores) if few else None
     if snapshot.multiplications > SMALL_MAP:
         return Movement(batch, starts)
     before, pushes = snapshot.before_update(), None
     if few:
-        gradient = np.asarray(map_layout.inputs[batch].T @ taken.slopes)
+        gradient = np.asarray(map_layout.inputs[batch].T @ step.slopes)
         pushes = np.abs(np.asarray(map_layout.inputs @ gradient)).max(axis=1)
     return Movement(batch, starts, (before.picture, before.wrong), pushes)
 
@@ -209,12 +212,11 @@ def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
 def _drawn(
     dataset: Dataset,
     map_layout: MapLayout,
-    weights: Floats,
-    bias: Floats,
+    model: LinearModel,
     settings: TrainSettings,
     step: int,
     limit: float | None,
 ) -> tuple[Floats, Flags, Picture]:
-    scores, answers, picture = map_layout.draw(weights, bias, settings.loss, step, limit)
-    truth, trained = dataset.truth_on_map, bias.any() or weights.any()
+    scores, answers, picture = map_layout.draw(model, settings.loss, step, limit)
+    truth, trained = dataset.truth_on_map, not model.untrained
     return scores, (answers != truth) & (truth >= 0) & trained, picture

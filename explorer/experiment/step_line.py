@@ -37,10 +37,10 @@ class StepLine:
 
 
 def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
-    problem, taken = dataset.trainable(), record.taken
-    text = int(taken.texts[0])
+    problem, step = dataset.trainable(), record.step
+    text = int(step.texts[0])
     row = int(problem.training.rows[text])
-    scores, targets = taken.scores[0], problem.training.targets[text]
+    scores, targets = step.scores[0], problem.training.targets[text]
     column = int(targets.argmax())
     if problem.output == "softmax":
         probability = class_probabilities(scores, "softmax")[column]
@@ -48,7 +48,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
     else:
         probability, margin = sigmoid(scores)[column], (signs(targets) * scores)[column]
 
-    losses, slope = taken.losses(problem), float(taken.slopes[0, column])
+    losses, slope = step.losses(problem), float(step.slopes[0, column])
     return StepLine(
         row=row,
         column=column,
@@ -62,7 +62,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         margin=float(margin),
         loss=float(losses[0]),
         slope=slope,
-        move=-taken.rate * slope / len(losses),
+        move=-step.rate * slope / len(losses),
         batch_size=len(losses),
         batch_loss=float(losses.mean()),
     )
@@ -75,9 +75,9 @@ def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -
     words = matrix.indices[entries].astype(np.intp)
     weights: Floats
     if dataset.input_plane:
-        weights = dataset.input_plane.axes[words] @ record.before.matrix()
+        weights = dataset.input_plane.axes[words] @ record.before.frozen().weights
     else:
-        weights = record.before.read(words).reshape(len(words), record.before.shape[1])
+        weights = record.before.rows(words)
     names = [vocabulary.features[word] for word in words.tolist()]
     amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
     counts = dataset.vectors.counts

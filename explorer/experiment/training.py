@@ -53,18 +53,21 @@ def train_model(experiment: Experiment) -> Work[Outcome]:
     problem = dataset.trainable()
     plan = experiment.plan(problem)
     trainer = yield from train(problem, plan, plan.last_step)
-    weights, bias = trainer.weights.matrix(), trainer.weights.biases()
+    model = trainer.model.frozen()
     settings, test = plan.segment(trainer.step).settings, problem.test
     measures = trainer.measures()
     fits = {
         "train": measures.training,
         "validation": measures.validation,
-        "test": fit(problem, test, test.matrix @ weights + bias, settings) if len(test) else None,
+        "test": fit(problem, test, model.scores(test.matrix), settings) if len(test) else None,
     }
-    model, nonzero = Model.of(dataset, weights, bias), int(np.count_nonzero(weights))
-    symptom = symptom_of(problem, settings, weights, bias, measures)
+    saved, nonzero = (
+        Model.of(dataset, model.weights.copy(), model.bias.copy()),
+        model.weights.size - model.zeros,
+    )
+    symptom = symptom_of(problem, settings, model, measures)
     ending = Ending(symptom, measures.validation or measures.training)
-    return Outcome(dataset, model, trainer.step, measures.objective, nonzero, fits, ending)
+    return Outcome(dataset, saved, trainer.step, measures.objective, nonzero, fits, ending)
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class Fitting:
         fitted = self.fitted
         if not fitted.finite:
             raise Refusal(f"{fitted.remark} To save a model, give --add-k a value above 0.")
-        model = Model.of(self.dataset, fitted.weights, fitted.bias)
+        model = Model.of(self.dataset, fitted.weights.copy(), fitted.bias.copy())
         if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not model.multi_label:
             # Its scores are log P(c, d), which only softmax turns into P(c | d).
             return replace(model, output="softmax")

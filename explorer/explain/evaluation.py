@@ -76,7 +76,7 @@ def evaluate(
     for start in range(0, len(examples), _SLICE):
         yield Progress(_DOING, 0.5 * start / len(examples))
         some = slice(start, start + _SLICE)
-        scores[some] = examples.matrix[some] @ snapshot.weights + snapshot.bias
+        scores[some] = snapshot.model.scores(examples.matrix[some])
     truth, chosen = members[examples.rows], metrics.choose(scores, problem.multi_label, threshold)
     yield Progress(_DOING, 0.5)
     majority = metrics.commonest(members[problem.training.rows])

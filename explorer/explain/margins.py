@@ -1,53 +1,21 @@
 """Each training text's margin, and the losses as curves over the margin."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
-from explorer.engine.losses import (
-    LOSSES,
-    by_column,
-    half_square,
-    hinge,
-    lead_over_rival,
-    logistic,
-    perceptron,
-    signs,
-)
+from explorer.engine.losses import LOSS_TYPES, LOSSES, Loss, lead_over_rival, signs
 from explorer.engine.outputs import TIE, predicted_class
 from explorer.engine.settings import LossName
 from explorer.experiment.snapshot import Snapshot
 
 
-class MarginLoss(NamedTuple):
-    curve: Callable[[Floats], Floats]
-    formula: str
-    idle_slope: float
-    """A text whose slopes are all this small has stopped mattering."""
-    idle_means: str
-    best_rival_alone: bool
-    """Whether, under softmax, the other wrong classes add nothing to the loss."""
-
-
-MARGIN_LOSSES = {
-    "cross-entropy": MarginLoss(
-        logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", False
-    ),
-    "hinge": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", True),
-    "perceptron": MarginLoss(perceptron, "max(0, −m)", 0.0, "cause no step (slope 0)", True),
-    "squared": MarginLoss(half_square, "½(1 − m)²", 0.05, "are on target (slope under 0.05)", True),
-    "log": MarginLoss(logistic, "log(1 + exp(−m))", 0.05, "barely matter (slope under 0.05)", True),
-    "ranking": MarginLoss(hinge, "max(0, 1 − m)", 0.0, "have stopped mattering (slope 0)", False),
-}
-
-
-def curves_beside(in_use: str) -> dict[str, MarginLoss]:
+def curves_beside(in_use: str) -> dict[str, type[Loss]]:
     """The loss in use, and the two usual ones unless it has the same curve."""
-    own = MARGIN_LOSSES[in_use]
-    usual = {name: MARGIN_LOSSES[name] for name in ("cross-entropy", "hinge")}
-    others = {n: loss for n, loss in usual.items() if n == in_use or loss.curve is not own.curve}
+    own = LOSS_TYPES[in_use]
+    usual = {name: LOSS_TYPES[name] for name in ("cross-entropy", "hinge")}
+    others = {n: loss for n, loss in usual.items() if n == in_use or loss.formula != own.formula}
     return others | {in_use: own}
 
 
@@ -85,9 +53,9 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
     The loss is the one in use, unless another is named.
     """
     problem, name = snapshot.problem, name or snapshot.settings.loss
-    training, loss, shape = problem.training, LOSSES[problem.output, name], MARGIN_LOSSES[name]
+    training, loss = problem.training, LOSSES[problem.output, name]
     places = snapshot.map_layout.rows.searchsorted(training.rows)
-    if by_column(problem.output, name):
+    if loss.by_column:
         scores, targets = snapshot.scores[places, column, None], training.targets[:, [column]]
         margins = (signs(targets) * scores)[:, 0]
         wrong = (scores[:, 0] > TIE) != targets[:, 0]
@@ -104,7 +72,7 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
         margins,
         loss.value(scores, targets),
         slopes,
-        slopes <= shape.idle_slope,
+        slopes <= loss.idle[0],
         wrong,
-        shape.best_rival_alone or scores.shape[1] <= 2,
+        loss.best_rival_alone or scores.shape[1] <= 2,
     )

@@ -7,63 +7,17 @@ in a comment or a docstring, so no text can become code.
 from pathlib import Path
 from textwrap import indent
 
+from explorer.engine.losses import LOSS_TYPES
+from explorer.engine.optimisers import SGD
 from explorer.engine.outputs import TIE
 from explorer.engine.plan import Intervention, Plan
 from explorer.engine.problem import Problem
-from explorer.engine.settings import LossName, Output, Penalty
+from explorer.engine.settings import LossName, Output
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.export.script_data import data_parts
 from explorer.files import replacing
-
-_SIGNS = "signs = 2 * y - 1\n"
-_RIVAL = """\
-wrong = np.where(y == 1, -np.inf, z)
-rival = np.eye(len(z))[np.argmax(wrong >= wrong.max() - TIE)]  # the first best wrong class
-lead = z @ (y - rival)
-"""
-_SQUARED = ("(z - y)^2 / 2, with y as -1 or +1", "return z - (2 * y - 1)")
-_SLOPES: dict[tuple[Output, LossName], tuple[str, str]] = {
-    ("sigmoid", "cross-entropy"): (
-        "-[y log p + (1 - y) log(1 - p)], with p = sigmoid(z)",
-        "p = 0.5 + 0.5 * np.tanh(z / 2)  # 1 / (1 + exp(-z)), but it cannot overflow\nreturn p - y",
-    ),
-    ("softmax", "cross-entropy"): (
-        "-log softmax(z)[own class]",
-        "powers = np.exp(z - z.max())\nreturn powers / powers.sum() - y",
-    ),
-    ("sigmoid", "hinge"): (
-        "max(0, 1 - sign * z)",
-        _SIGNS + "return -signs * (signs * z < 1 - TIE)",
-    ),
-    ("softmax", "hinge"): ("max(0, 1 - lead)", _RIVAL + "return (rival - y) * (lead < 1 - TIE)"),
-    ("sigmoid", "perceptron"): ("max(0, -sign * z)", _SIGNS + "return -signs * (signs * z <= TIE)"),
-    ("softmax", "perceptron"): ("max(0, -lead)", _RIVAL + "return (rival - y) * (lead <= TIE)"),
-    ("sigmoid", "squared"): _SQUARED,
-    ("softmax", "squared"): _SQUARED,
-    ("softmax", "log"): (
-        "log(1 + exp(-lead))",
-        _RIVAL + "return (rival - y) * (0.5 - 0.5 * np.tanh(lead / 2))  # sigmoid(-lead)",
-    ),
-    ("softmax", "ranking"): (
-        "the sum over wrong classes j of max(0, 1 - (z[own class] - z[j]))",
-        "inside = (y == 0) & (z @ y - z < 1 - TIE)\nreturn inside - y * inside.sum()",
-    ),
-}
-"""Each loss in words, and the code of its derivative for one text's scores z and targets y."""
-
-_UPDATES: dict[Penalty, str] = {
-    "none": "W = W - rate * gradient",
-    "l2": "W = max(0, 1 - 2 * rate * strength) * W - rate * gradient  # L2 is weight decay",
-    "l1": """\
-W = W - rate * gradient
-# L1, as the cumulative penalty of Tsuruoka, Tsujii and Ananiadou (2009)
-due += rate * strength
-shrunk = np.where(W > 0, np.maximum(0, W - (due + moved)), np.minimum(0, W + (due - moved)))
-W, moved = shrunk, moved + (shrunk - W)""",
-}
-_FRESH_ACCOUNT = "due, moved = 0.0, np.zeros_like(W)  # L1's penalty so far, and its moves"
 
 _GRADIENT = """\
 gradient, bias_gradient = np.zeros_like(W), np.zeros_like(b)
@@ -129,7 +83,7 @@ def _slope_name(loss: str) -> str:
 
 
 def _slope_function(output: Output, loss: LossName) -> str:
-    formula, body = _SLOPES[output, loss]
+    formula, body = LOSS_TYPES[loss].scripts[output]
     return _function(f"{_slope_name(loss)}(z, y)", f'"""d loss / dz for {formula}."""\n{body}')
 
 
@@ -140,6 +94,7 @@ class _Loop:
         self._plan, self._problem = plan, problem
         segments = [segment.settings for segment in plan.segments]
         self._penalties = list(dict.fromkeys(settings.penalty for settings in segments))
+        self._state = [line for own in self._penalties for line in SGD(own).start_script]
         self._schedules = {settings.schedule for settings in segments}
         used = {
             "loss": True,
@@ -156,8 +111,7 @@ class _Loop:
             self._assignment(name, getattr(self._plan.settings, name)) for name in self._variables
         ]
         start.append("W, b = np.zeros((len(features), len(COLUMNS))), np.zeros(len(COLUMNS))")
-        if "l1" in self._penalties:
-            start.append(_FRESH_ACCOUNT)
+        start += self._state
         step = [self._batch(), _GRADIENT, self._update()]
         for change in self._plan.interventions:
             lines = self._change(change)
@@ -187,10 +141,10 @@ class _Loop:
         rate = "learning_rate / (1 + epoch)" if "inverse" in self._schedules else "learning_rate"
         if len(self._schedules) > 1:
             rate += " if schedule == 'inverse' else learning_rate"
-        updates = [_UPDATES[name] for name in self._penalties]
+        updates = [SGD(name).script for name in self._penalties]
         if len(updates) > 1:
-            updates = [f"if penalty == {p!r}:\n{_indented(_UPDATES[p])}" for p in self._penalties]
-        return "\n".join([f"rate = {rate}", "b = b - rate * bias_gradient", *updates])
+            updates = [f"if penalty == {p!r}:\n{_indented(SGD(p).script)}" for p in self._penalties]
+        return "\n".join([f"rate = {rate}", SGD.bias_script, *updates])
 
     def _change(self, change: Intervention) -> list[str]:
         settings = change.settings
@@ -200,6 +154,6 @@ class _Loop:
         for weight in change.weights_in(self._problem):
             row = "b[" if weight.feature is None else f"W[features.index({weight.feature!r}), "
             lines.append(f"{row}COLUMNS.index({weight.column!r})] = {weight.value!r}")
-        if "l1" in self._penalties and change.restarts_penalty(self._problem):
-            lines.append(_FRESH_ACCOUNT)
+        if change.restarts_penalty(self._problem):
+            lines += self._state
         return lines

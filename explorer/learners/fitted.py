@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats, Matrix
+from explorer.arrays import Floats
 from explorer.engine.losses import own_score, signs
 from explorer.engine.metrics import choose, report
+from explorer.engine.model import LinearModel
 from explorer.engine.problem import Examples, Problem
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
-    weights: Floats
-    """(features, columns)"""
-    bias: Floats
+class Fitted(LinearModel):
     remark: str = ""
     """What the user should know about how the search ended."""
 
@@ -23,11 +21,6 @@ class Fitted:
     def finite(self) -> bool:
         """Whether there is a line to draw or to save."""
         return bool(np.isfinite(self.weights).all())
-
-    def scores(self, matrix: Matrix) -> Floats:
-        """(texts, features) → (texts, columns)"""
-        scores: Floats = matrix @ self.weights + self.bias
-        return scores
 
 
 class Quality(NamedTuple):

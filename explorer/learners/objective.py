@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from explorer.arrays import Floats, Matrix
+from explorer.engine.model import LinearModel
 from explorer.errors import Refusal
 from explorer.maps.planes import mean_text
 
@@ -41,9 +42,7 @@ class Objective:
         return line[:-1], line[-1] - self.mean @ line[:-1]
 
     def scores(self, line: Floats) -> Floats:
-        weights, bias = self.weights_and_bias(line)
-        scores: Floats = self.matrix @ weights + bias
-        return scores
+        return LinearModel(*self.weights_and_bias(line)).scores(self.matrix)
 
     def gradient(self, line: Floats, slopes: Floats) -> Floats:
         """(X − mean)ᵀ·slopes / m + 2λW, and below it the mean slope."""

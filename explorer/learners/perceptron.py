@@ -1,7 +1,10 @@
 """The classic perceptron: SGD on the perceptron loss, one text a step, η = 1 and no penalty."""
 
+import numpy as np
+
 from explorer.engine.batches import order_of_epoch
 from explorer.engine.losses import LOSSES
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
@@ -35,16 +38,18 @@ def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[
         while trainer.step < end:
             trainer.advance(end - trainer.step)
             yield Progress("Fitting the perceptron", trainer.step / plan.last_step)
-        weights, bias = trainer.weights.matrix(), trainer.weights.biases()
-        moving = slope(training.matrix @ weights + bias, training.targets).any(axis=1).sum()
+        model = trainer.model.frozen()
+        moving = slope(model.scores(training.matrix), training.targets).any(axis=1).sum()
         epoch = end // len(training)
         if not moving:
-            return Fitted(weights, bias, f"After epoch {epoch:,} no training text moves it.")
+            return Fitted(
+                model.weights, model.bias, f"After epoch {epoch:,} no training text moves it."
+            )
         if epoch == epochs:
             remark = (
                 f"After epoch {epoch:,}, the last, {moving:,} of the texts would still move it."
             )
-            return Fitted(weights, bias, remark)
+            return Fitted(model.weights, model.bias, remark)
 
 
 def _only_the_mistakes(trainer: Trainer) -> Work[None]:
@@ -54,9 +59,10 @@ def _only_the_mistakes(trainer: Trainer) -> Work[None]:
     order = order_of_epoch(len(training), first // len(training), plan.settings)
     matrix, targets = training.matrix[order], training.targets[order]
     while (place := trainer.step - first) < len(training):
-        ahead, weights = slice(place, place + _LOOK_AHEAD), trainer.weights
-        # With no penalty, what is stored is the weights themselves.
-        scores = matrix[ahead] @ weights.stored.reshape(weights.shape) + weights.biases()
+        ahead, model = slice(place, place + _LOOK_AHEAD), trainer.model
+        # With no penalty, what is stored is the weights themselves, and they need no copying.
+        now = LinearModel(model.stored.reshape(model.shape), np.array(model.bias, ndmin=1))
+        scores = now.scores(matrix[ahead])
         moves = slope(scores, targets[ahead]).any(axis=1)
         if moves.any():
             trainer.step += int(moves.argmax())

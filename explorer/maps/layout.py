@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix
-from explorer.engine.losses import calibrated
+from explorer.engine.losses import LOSS_TYPES, calibrated
+from explorer.engine.model import LinearModel
 from explorer.engine.outputs import TIE, first_best, predicted_with_lead
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
@@ -51,29 +52,28 @@ class MapLayout:
         work = lay_out_still(self.axes, self.inputs, self._studied, self.component, plan)
         return replace(self, still=(yield from work))
 
-    def limit(self, weights: Floats, bias: Floats) -> float:
+    def limit(self, model: LinearModel) -> float:
         """How far the view of moving texts must reach under these weights."""
-        return self.axes.limit(np.asarray(self._studied @ weights + bias))
+        return self.axes.limit(model.scores(self._studied))
 
     def places_at(self, shown: Indices, scores: Floats) -> Floats:
         """(2, texts): where some of the texts shown lie with these scores, when the texts move."""
         return self.axes.places(scores, self._heights[shown], self.rows[shown])
 
     def draw(
-        self, weights: Floats, bias: Floats, loss: LossName, step: int, limit: float | None
+        self, model: LinearModel, loss: LossName, step: int, limit: float | None
     ) -> tuple[Floats, Indices, Picture]:
         """The scores of the texts shown, each one's answer to the map's question, and the map.
 
         Moving texts are seen as far as `limit` or, with none, as far as they go.
         """
-        scores = np.asarray(self.inputs @ weights)
-        scores += bias
+        scores = model.scores(self.inputs)
         answers, leads = predicted_with_lead(
             scores[:, [self.focus or 0]] if self.problem.multi_label else scores
         )
-        untrained = not (weights.any() or bias.any())
+        untrained = model.untrained
         if self.plane:
-            picture = self._on_plane(self.plane, weights, bias, answers)
+            picture = self._on_plane(self.plane, model.weights, model.bias, answers)
         elif self.still:
             picture = self._standing_still(self.still, scores, step)
         else:
@@ -91,7 +91,7 @@ class MapLayout:
         # Separate sigmoids fit a plane only in which of them wins.
         if (problem.output == "sigmoid" and not one_score) or not (exact or self.still):
             return picture
-        if loss in ("hinge", "ranking") and exact:
+        if LOSS_TYPES[loss].has_margin and exact:
             against_best_other = self.focus is not None and not one_score
             regions = (1,) if against_best_other else (*range(len(self.axes.regions)),)
             return replace(picture, margins=regions)

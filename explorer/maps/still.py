@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
-from explorer.engine.stopping import Stopper
-from explorer.engine.trainer import Trainer
+from explorer.engine.trainer import Stopper, Trainer
 from explorer.maps.exact import ScoreAxes
 from explorer.maps.picture import Field
 from explorer.work import Progress, Work
@@ -23,18 +23,14 @@ class StillAxes:
     """With two sides, across is the final score, and up is x·direction − slope·across − offset."""
 
     axes: ScoreAxes
-    weights: Floats
-    bias: Floats
+    final: LinearModel
     direction: Floats
     slope: float = 0.0
     offset: float = 0.0
 
-    def final_scores(self, inputs: Matrix) -> Floats:
-        return np.asarray(inputs @ self.weights + self.bias)
-
     def places(self, inputs: Matrix) -> Floats:
         """(2, texts)"""
-        scores = self.final_scores(inputs)
+        scores = self.final.scores(inputs)
         if self.axes.shape == "triangle":
             return self.axes.directions @ scores.T
         across = self.axes.across(scores)
@@ -84,15 +80,15 @@ def lay_out_still(
             trainer.advance(int(goal) - trainer.step)
             stopper.look(trainer)
             yield Progress("Finishing the run", trainer.step / plan.last_step)
-        weights, bias = trainer.weights.matrix(), trainer.weights.biases()
+        model = trainer.model.frozen()
         steps.append(trainer.step)
-        scores.append(axes.region_scores(np.asarray(studied @ weights + bias)))
+        scores.append(axes.region_scores(model.scores(studied)))
         if axes.shape == "axis":
-            normals.append(_normal(axes, weights))
+            normals.append(_normal(axes, model.weights))
         if stopper.stop:
             break
 
-    still = StillAxes(axes, weights, bias, component)
+    still = StillAxes(axes, model, component)
     if normals:
         still = _facing_the_run(still, studied, normals)
     yield Progress("Finishing the run", 1.0)
@@ -100,7 +96,7 @@ def lay_out_still(
     return StillLayout(
         still,
         LeastSquares(still.places(inputs), axes),
-        axes.limit(still.final_scores(studied)),
+        axes.limit(still.final.scores(studied)),
         np.array(steps),
         [fit.field(own) for own in scores],
     )
@@ -120,7 +116,7 @@ def _facing_the_run(still: StillAxes, studied: Matrix, normals: list[Floats]) ->
     Those scores are centred and normalised, the final direction is removed, and the first singular
     vector is kept. It is a mix of the steps' scores, so the same mix of weights places any text.
     """
-    across = still.axes.across(still.final_scores(studied))
+    across = still.axes.across(still.final.scores(studied))
     basis = np.column_stack([across, np.ones(len(across))])
 
     def beside_final(values: Floats) -> tuple[Floats, Floats]:
@@ -140,4 +136,4 @@ def _facing_the_run(still: StillAxes, studied: Matrix, normals: list[Floats]) ->
     # A singular vector's sign is arbitrary. Tied to the principal component's, it seldom flips.
     scale = 1 / up.std() if up.std() > 1e-9 else 0.0
     scale *= -1 if up @ (studied @ component) < 0 else 1
-    return StillAxes(still.axes, still.weights, still.bias, scale * direction, *(scale * line))
+    return StillAxes(still.axes, still.final, scale * direction, *(scale * line))

@@ -9,7 +9,7 @@ import pytest
 from explorer.engine.plan import Intervention, Plan, SetWeight
 from explorer.engine.run import Run, train
 from explorer.engine.settings import TrainSettings
-from explorer.engine.stopping import Diverged
+from explorer.engine.trainer import Diverged
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment, from_step
 from explorer.experiment.run_cache import RunCache
@@ -53,12 +53,14 @@ def test_a_run_diverges_at_one_step_however_it_is_reached(output, size, rate):
     finish(leaping.reach(plan.last_step))
     for step in range(1, stop.step + 3):
         finish(stepping.reach(step))
-        assert (np.abs(stepping.record.taken.scores).max() > 1e6) == (step >= stop.step)
+        assert (np.abs(stepping.record.step.scores).max() > 1e6) == (step >= stop.step)
     for goal in (1, plan.last_step):
         finish(stepping.reach(goal))
     for run in (leaping, stepping):
         assert (run.step, run.stopper.stop) == (stop.step, stop)
-        assert np.array_equal(run.trainer.weights.matrix(), caught.value.trainer.weights.matrix())
+        assert np.array_equal(
+            run.trainer.model.frozen().weights, caught.value.trainer.model.frozen().weights
+        )
         assert np.isfinite(run.trainer.measures().objective)
     cure = float(re.search(r"at ([\d.e-]+), no step", stop.reason)[1])
     weights, _ = trained(problem, loss="squared", batch_size=size, learning_rate=cure, epochs=50)

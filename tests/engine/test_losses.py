@@ -5,6 +5,7 @@ from scipy import special
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.measures import measure
+from explorer.engine.model import LinearModel
 from explorer.engine.outputs import (
     class_probabilities,
     predicted_class,
@@ -33,7 +34,9 @@ def test_a_whole_batch_step_follows_the_objectives_finite_differences(output, lo
     gradient = start - np.vstack(trained(problem, setting, batch_size="all", epochs=1, **settings))
 
     def objective(point):
-        return measure(problem, point[:-1], point[-1], StepSettings(**settings)).objective
+        return measure(
+            problem, LinearModel(point[:-1], point[-1]), StepSettings(**settings)
+        ).objective
 
     nudges = 1e-6 * np.eye(start.size).reshape(-1, *start.shape)
     differences = [(objective(start + nudge) - objective(start - nudge)) / 2e-6 for nudge in nudges]
@@ -45,7 +48,7 @@ def test_losses_equal_their_definitions_and_survive_huge_scores(output, loss):
     scores, targets = np.random.default_rng(0).normal(0, 2, (40, 4)), np.tile(np.eye(4), (10, 1))
     expected = [loss_and_slope(z, y, output, loss)[0] for z, y in zip(scores, targets, strict=True)]
     assert_allclose(LOSSES[output, loss].value(scores, targets), expected, atol=1e-12)
-    for function in LOSSES[output, loss]:
+    for function in (LOSSES[output, loss].value, LOSSES[output, loss].slope):
         assert np.isfinite(function(scores * 1e12, targets)).all()
 
 
@@ -76,7 +79,8 @@ def test_rounding_does_not_decide_a_margin(output, margin, inside):
     scores, targets = np.array([[0.0, margin]]), np.array([[0.0, 1.0]])
     if output == "sigmoid":
         scores, targets = scores[:, 1:], targets[:, 1:]
-    assert [part(scores, targets).any() for part in LOSSES[output, "hinge"]] == [inside, inside]
+    hinge = LOSSES[output, "hinge"]
+    assert [part(scores, targets).any() for part in (hinge.value, hinge.slope)] == [inside, inside]
 
 
 def test_a_tie_goes_to_the_first_class():

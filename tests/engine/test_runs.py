@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.checkpoints import Checkpoints
+from explorer.engine.model import TrainableModel
 from explorer.engine.plan import Intervention, Plan, SetWeight
-from explorer.engine.run import Run, train
+from explorer.engine.run import Checkpoints, Run, train
 from explorer.engine.settings import TrainSettings
-from explorer.engine.weights import Weights
 from explorer.work import finish
 from tests.making import problem_of, random_counts
 
@@ -32,7 +31,7 @@ def test_the_plan_equals_counting_step_by_step(texts, size, changes):
 
 
 def state(weights):
-    return weights.matrix().tobytes(), weights.biases().tobytes()
+    return weights.frozen().weights.tobytes(), weights.frozen().bias.tobytes()
 
 
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
@@ -50,28 +49,28 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
     stepped, states = Run(problem, plan), []
     for step in range(end + 1):
         finish(stepped.reach(step))
-        states.append(state(stepped.trainer.weights))
+        states.append(state(stepped.trainer.model))
 
     leapt, hurried, scrubbed = (Run(problem, plan) for _ in range(3))
     finish(leapt.reach(end))
     while hurried.step < end:
         finish(hurried.reach(end, seconds=1e-9))
-        assert state(hurried.trainer.weights) == states[hurried.step]
+        assert state(hurried.trainer.model) == states[hurried.step]
     for goal in [41, 40, 70, 0, *random.integers(0, end, 8).tolist(), end]:
         next(scrubbed.reach(int(random.integers(end))), None)  # Begun, then cancelled.
         finish(scrubbed.reach(goal))
-        assert state(scrubbed.trainer.weights) == states[goal]
-        assert goal == 0 or scrubbed.record.taken.number == goal
+        assert state(scrubbed.trainer.model) == states[goal]
+        assert goal == 0 or scrubbed.record.step.number == goal
 
-    assert state(finish(train(problem, plan, end)).weights) == states[end]
-    assert state(leapt.trainer.weights) == states[end]
+    assert state(finish(train(problem, plan, end)).model) == states[end]
+    assert state(leapt.trainer.model) == states[end]
     for run in (leapt, hurried, scrubbed):
         assert run.curves.samples.tobytes() == stepped.curves.samples.tobytes()
     assert set(range(11)) <= set(stepped.curves.samples["epochs"])
 
 
 def test_thinned_checkpoints_stay_within_their_room_and_span_the_run():
-    weights = Weights(500_000, 2)
+    weights = TrainableModel(500_000, 2)
     checkpoints = Checkpoints(weights, gap=1)
     for step in range(1, 65):
         weights.stored[0] = step

@@ -40,7 +40,7 @@ def test_a_run_stops_after_the_first_epoch_below_the_threshold():
     stopping = experiment_on("reviews", stop_loss=0.25)
     stopped = at(stopping, 10)
     assert 1 < stopped.plan.epochs_at(stopped.step) == epochs < 10
-    assert stopped.record.taken.number == stopped.stop.step == stopped.step
+    assert stopped.record.step.number == stopped.stop.step == stopped.step
     assert np.array_equal(stopped.weights, at(experiment_on("reviews"), epochs).weights)
     assert np.array_equal(stopped.weights, finish(train_model(stopping)).model.weights)
 
@@ -61,7 +61,7 @@ def test_the_next_mistake_is_the_first_step_with_a_wrong_text(batch_size):
     start = at(experiment, 2, cache)
     found = finish(seeking.next_mistake(start))
     for step in range(start.step + 1, found + 1):
-        taken = at(experiment, start.plan.epochs_at(step), cache).record.taken
+        taken = at(experiment, start.plan.epochs_at(step), cache).record.step
         wrong = predicted_class(taken.scores) != start.problem.training.truth[taken.texts]
         assert wrong.any() == (step == found)
 

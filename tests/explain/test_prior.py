@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from explorer.engine.weights import penalty_size
+from explorer.engine.optimisers import penalty_size
 from explorer.explain.weights.prior import BINS, histogram_of, prior_of
 
 

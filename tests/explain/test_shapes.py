@@ -6,12 +6,13 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, softmax
 from sklearn.metrics import log_loss
 
-from explorer.engine.losses import LOSSES, by_column
+from explorer.engine.losses import LOSS_TYPES, LOSSES, by_column
 from explorer.engine.measures import measure
+from explorer.engine.model import LinearModel
 from explorer.errors import Refusal
 from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
-from explorer.explain.margins import MARGIN_LOSSES, margins_of
+from explorer.explain.margins import margins_of
 from explorer.explain.prediction.squashing import REFERENCE_SCORES, softmax_working, typed_scores
 from explorer.explain.surface.contours import contour
 from explorer.explain.surface.landscape import Surveyor, Wish, choose_axes
@@ -26,7 +27,7 @@ def objective_at(snapshot, axes, point):
     weights, bias = snapshot.weights.copy(), snapshot.bias.copy()
     for (feature, column), value in zip(axes, point, strict=True):
         (bias if feature is None else weights[feature])[column] = value
-    return measure(snapshot.problem, weights, bias, snapshot.settings).objective
+    return measure(snapshot.problem, LinearModel(weights, bias), snapshot.settings).objective
 
 
 @pytest.mark.parametrize(("output", "loss"), LOSSES)
@@ -41,7 +42,7 @@ def test_texts_are_on_the_curve_exactly_when_that_is_claimed(classes, output, lo
         snapshot.measures.training.loss
     )
     for each in found:
-        above = each.losses - MARGIN_LOSSES[loss].curve(each.margins)
+        above = each.losses - LOSS_TYPES[loss].curve(each.margins)
         assert above.min() > -1e-9
         assert (above.max() < 1e-9) == each.on_curve
         if loss == "hinge":
@@ -160,7 +161,9 @@ def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
 
     def objective(bias, point):
         weights = np.reshape(point, (2, 1))
-        return measure(run[0].problem, weights, np.array([bias]), run[0].settings).objective
+        return measure(
+            run[0].problem, LinearModel(weights, np.array([bias])), run[0].settings
+        ).objective
 
     left, right, bottom, top = first.terrain.bounds
     for place, point in {(0, 0): (left, bottom), (-1, -1): (right, top)}.items():

@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose
 from explorer.engine.losses import LOSSES
 from explorer.explain.step.account import MEAN, PHASES, Moves, account_of
 from explorer.explain.step.formulas import working_of
-from explorer.explain.step.givens import given_facts, given_words
-from explorer.explain.step.tables import TABLES, tables_for
+from explorer.explain.step.tables import TABLES, given_facts, given_words, tables_for
 from tests.making import as_number, corpus_of, random_corpus, snapshots
 
 
@@ -84,13 +83,13 @@ def test_the_tables_add_up_in_unusual_runs(corpus, settings):
         assert working_of(account, phase).rules
         tables = {name: TABLES[name](account, phase) for name in tables_for(account, phase)}
         words = {own.heading: own.values for own in tables["words"].columns}
-        after = words["w before"] - account.taken.rate * words["gradient g"] + words["penalty r"]
+        after = words["w before"] - account.step.rate * words["gradient g"] + words["penalty r"]
         assert_allclose(after[0], snapshot.bias[account.column], atol=1e-9)
         assert_allclose(
             after[1:], snapshot.weights[account.moves.features, account.column], atol=1e-9
         )
         if "x·w" in words:
-            assert_allclose(words["x·w"].sum(), account.taken.scores[0, account.column], atol=1e-9)
+            assert_allclose(words["x·w"].sum(), account.step.scores[0, account.column], atol=1e-9)
 
 
 def test_the_users_words_stay_out_of_the_latex():
@@ -109,4 +108,4 @@ def test_the_givens_of_a_long_text_add_up_to_its_score():
     rest = next(fact for fact in given_facts(account) if "leaves out" in fact).split()[-5]
     rows = [*given_words(account), ("", "1", rest)]
     score = sum(float(x) * as_number(w) for _, x, w in rows)
-    assert score == pytest.approx(snapshot.record.taken.scores[0, 0], abs=1e-5)
+    assert score == pytest.approx(snapshot.record.step.scores[0, 0], abs=1e-5)

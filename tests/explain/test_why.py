@@ -136,5 +136,25 @@ def test_a_word_of_a_long_text_is_tinted_by_its_own_share():
     assert why.pieces[0].amount == pytest.approx(why.weights[0])
     corpus = corpus_of(["good " * 3000, "bad"], ["y", "n"])
     (third,) = snapshots(corpus, [3], shuffle=False)
-    weight = third.record.before.matrix()[third.problem.features.index("good"), 0]
+    weight = third.record.before.frozen().weights[third.problem.features.index("good"), 0]
     assert third.line.pieces[0].amount == pytest.approx(weight)
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_historys_penalty_is_the_sum_of_the_optimisers_moves(penalty):
+    (end,) = snapshots(random_corpus(3), [100], penalty=penalty, strength=0.02)
+    trainer, word, total = Trainer(end.problem, end.plan), strongest_word(end), 0.0
+    for _ in range(100):
+        record = trainer.record_step()
+        step = record.step
+        total += step.optimiser.penalty_moves(record.before, record.after, [word], step.rate)[0, 1]
+    history = finish(Replay(end.problem, end.plan, OneWeight(word, 1)).history(end))
+    assert total != 0
+    assert history.penalty == pytest.approx(total, abs=1e-12)
+
+
+def test_a_snapshots_arrays_are_read_only():
+    (run,) = snapshots(random_corpus(), [3])
+    for array in (run.weights, run.bias, run.scores, run.wrong, run.samples, run.picture.points):
+        with pytest.raises(ValueError, match="read-only"):
+            array[...] = array

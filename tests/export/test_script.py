@@ -37,16 +37,16 @@ def check(tmp_path):
         problem = dataset.trainable()
         plan = experiment.plan(problem)
         step = plan.last_step if step is None else step
-        weights = finish(train(problem, plan, step)).weights
+        model = finish(train(problem, plan, step)).model.frozen()
         write_script(experiment, dataset, step, tmp_path / "run.py")
         found = runpy.run_path(str(tmp_path / "run.py"))
         assert found["features"] == list(problem.features)
         assert [row[0] for row in found["TEXTS"]] == [
             dataset.corpus.texts[row] for row in problem.training.rows
         ]
-        assert weights.matrix().any() or step == 0
-        np.testing.assert_allclose(found["W"], weights.matrix(), rtol=0, atol=1e-9)
-        np.testing.assert_allclose(found["b"], weights.biases(), rtol=0, atol=1e-9)
+        assert model.weights.any() or step == 0
+        np.testing.assert_allclose(found["W"], model.weights, rtol=0, atol=1e-9)
+        np.testing.assert_allclose(found["b"], model.bias, rtol=0, atol=1e-9)
         return (tmp_path / "run.py").read_text(encoding="utf-8")
 
     return run

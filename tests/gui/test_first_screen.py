@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QToolTip
 
-from explorer.gui.looks.step.table import StepTable
+from explorer.gui.looks.step.page import StepTable
 from explorer.gui.phrasing import figure
 from explorer.gui.widgets.formula import Formula
 from tests.gui.driver import pixels

@@ -14,7 +14,7 @@ def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
     app.click("More")
     choose(app, loss.capitalize())
     app.press("Right", "Right")
-    assert app.snapshot.record.taken.settings.loss == loss
+    assert app.snapshot.record.step.settings.loss == loss
     assert loss in app.control("loss").title.text()
     for phase in ("loss", "gradient"):
         working = working_of(account_of(app.snapshot), phase)

@@ -80,7 +80,7 @@ def test_the_phases_run_on_into_the_steps_on_either_side(app):
 def test_the_map_waits_for_the_update_then_glides(app):
     look, scene = opened(app, 20), app.state.scene
     plot = app.tab("Train").map.plot
-    assert_array_equal(scene.preview.weights, app.snapshot.record.before.matrix())
+    assert_array_equal(scene.preview.weights, app.snapshot.record.before.frozen().weights)
     before = plot.drawn().pixels
     app.click(look.code, look.code.box_of("update").center(), settle=False)
     assert scene.preview is None
@@ -92,10 +92,10 @@ def test_the_map_waits_for_the_update_then_glides(app):
     assert scene.preview is not None
     app.player.play()
     assert scene.preview is None
-    app.wait(lambda: look.page.account.taken.number > 22)
+    app.wait(lambda: look.page.account.step.number > 22)
     app.player.pause()
     app.settle()
-    assert scene.preview is not None and look.page.account.taken.number == app.snapshot.step
+    assert scene.preview is not None and look.page.account.step.number == app.snapshot.step
     app.tab("Texts")
     assert scene.preview is None
     app.tab("Train")

@@ -60,7 +60,7 @@ def test_a_change_from_here_on_keeps_the_past_and_is_marked(app):
     assert np.array_equal(app.snapshot.weights, before.weights)
     assert count_of(theme().series[1], pixels(plot), 60) > 20
     app.press("Right")
-    assert app.snapshot.record.taken.rate == 0.5
+    assert app.snapshot.record.step.rate == 0.5
     assert_shows_a_fresh_run(app)
     app.press("Left", "Left")
     assert app.control("learning_rate").box.text() == "0.1"

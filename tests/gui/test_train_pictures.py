@@ -172,7 +172,7 @@ def test_the_boundary_goes_where_it_is_dragged_and_sgd_goes_on(app, output):
     assert 0.5 < app.snapshot.measures.training.accuracy != accuracy
     dragged = app.snapshot.weights
     app.press("Right")
-    assert np.array_equal(app.snapshot.record.before.matrix(), dragged)
+    assert np.array_equal(app.snapshot.record.before.frozen().weights, dragged)
 
 
 def test_a_mark_hidden_under_another_class_is_shown_beside_it(app):

@@ -121,10 +121,10 @@ def test_hinge_against_cross_entropy(app):
     assert before.run.batch_rows == after.run.batch_rows
     hinge, entropy = before.run.record, after.run.record
     assert all(seen.run.line.score * seen.run.line.target > 1 for seen in (before, after))
-    assert np.array_equal(hinge.before.matrix(), hinge.after.matrix())
-    says(page, f"{abs(hinge.taken.slopes.item()):g}")
-    assert 0 < abs(entropy.taken.slopes.item()) < 0.5
-    assert not np.array_equal(entropy.before.matrix(), entropy.after.matrix())
+    assert np.array_equal(hinge.before.frozen().weights, hinge.after.frozen().weights)
+    says(page, f"{abs(hinge.step.slopes.item()):g}")
+    assert 0 < abs(entropy.step.slopes.item()) < 0.5
+    assert not np.array_equal(entropy.before.frozen().weights, entropy.after.frozen().weights)
 
     page, before, after = next(lesson)
     assert 0 < np.sum(margins(before.run) < 1 - 1e-9) < 20
@@ -211,7 +211,7 @@ def test_why_l1_gives_zeros(app):
     trainer, film, path = before.run.trainer(), before.run.problem.features.index("film"), []
     for _ in range(6):
         trainer.advance(1)
-        path.append(trainer.weights.matrix()[film, 0])
+        path.append(trainer.model.frozen().weights[film, 0])
     assert not np.any([*path[1:], *weight(after.run, "film")])
     start = weight(before.run, "film")[0]
     fee = path[0] - start

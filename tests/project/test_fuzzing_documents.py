@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.stopping import Diverged
+from explorer.engine.trainer import Diverged
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.run_cache import RunCache

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Flags, Floats, Indices, evenly_spread, largest
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName, TrainSettings
@@ -126,8 +127,8 @@ def _on_its_own_map(snapshot: Snapshot, fitted: Fitted, loss: LossName | None) -
     # Each learner's scores have a size of their own, so its view is fitted to them.
     blank = replace(snapshot, map_layout=map_layout, plan=plan, step=0, record=None, limit=None)
     if fitted.finite:
-        return blank.redrawn(fitted.weights, fitted.bias)
-    return blank.redrawn(np.zeros_like(fitted.weights), np.zeros_like(fitted.bias))
+        return blank.redrawn(fitted)
+    return blank.redrawn(LinearModel(np.zeros_like(fitted.weights), np.zeros_like(fitted.bias)))
 
 
 def _strongest(problem: Problem, fitted: Fitted) -> tuple[tuple[int, int], ...]:

@@ -8,8 +8,7 @@ from explorer.arrays import Floats, Indices
 from explorer.engine.measures import Measures
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
-from explorer.engine.stopping import Diverged, Stop
-from explorer.engine.weights import count_zeros
+from explorer.engine.trainer import Diverged, Stop
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.work import Work, reported_as
 
@@ -49,12 +48,12 @@ def run_at(
         trainer = yield from reported_as("Training at each strength", training)
     except Diverged as end:
         trainer, diverged = end.trainer, end.stop
-    weights = trainer.weights.matrix()
-    kept_weights = weights if kept is None else weights[kept]
+    model = trainer.model.frozen()
+    kept_weights = model.weights if kept is None else model.weights[kept]
     return Rung(
         strength,
         kept_weights * np.nan if diverged else kept_weights,
-        count_zeros(weights),
+        model.zeros,
         trainer.measures(),
         diverged,
     )

@@ -95,7 +95,7 @@ class Explanation:
 def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -> Explanation:
     """With no `column`, the one with the highest score is taken apart."""
     problem, plane = snapshot.problem, snapshot.dataset.input_plane
-    scores = sentence.inputs @ snapshot.weights + snapshot.bias
+    scores = snapshot.model.scores(sentence.inputs)
     best = int(predicted_class(scores)[0])
     if column is None:
         column = min(best, len(problem.columns) - 1)

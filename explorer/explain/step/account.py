@@ -1,10 +1,12 @@
-"""Every number of one step, read from the engine's record of it.
+"""Every number of one step, read from the engine's record of it, and how each is typeset.
 
 Whatever the penalty, a weight's step is written as  w ← w − ηg + r,  where r is the penalty's move.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -13,8 +15,7 @@ from explorer.arrays import Floats, Indices, Matrix, entries_of
 from explorer.engine.losses import LOSSES, by_column
 from explorer.engine.outputs import sigmoid, softmax
 from explorer.engine.problem import Problem
-from explorer.engine.trainer import StepRecord, Taken
-from explorer.engine.weights import Weights, l2_decay
+from explorer.engine.trainer import Step, StepRecord
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
@@ -60,7 +61,7 @@ class Account:
 
     dataset: Dataset
     problem: Problem
-    taken: Taken
+    step: Step
     rows: Indices
     """(texts,): the batch's rows in the corpus."""
     inputs: Matrix
@@ -78,8 +79,8 @@ class Account:
     """A place in `moves`. None if there are no words."""
     moves: Moves
     bias: BiasMove
-    due: float
-    """u: all that L1 has charged so far, this step included."""
+    threshold: float
+    """u: L1's cumulative penalty, this step included."""
     pieces: list[Piece]
     decimals: int
     notation: Notation
@@ -95,12 +96,12 @@ class Account:
 
     @property
     def by_column(self) -> bool:
-        return by_column(self.problem.output, self.taken.settings.loss)
+        return by_column(self.problem.output, self.step.settings.loss)
 
     def column_losses(self, text: int) -> Floats:
         """(columns,): the binary losses that add up to a text's loss, if it is `by_column`."""
-        loss = LOSSES["sigmoid", self.taken.settings.loss]
-        return loss.value(self.taken.scores[text, :, None], self.targets[text, :, None])
+        loss = LOSSES["sigmoid", self.step.settings.loss]
+        return loss.value(self.step.scores[text, :, None], self.targets[text, :, None])
 
     @property
     def gradient_decimals(self) -> int:
@@ -131,8 +132,8 @@ def account_of(
     """
     record, problem = snapshot.record, snapshot.problem
     assert record is not None
-    taken = record.taken
-    inputs, targets = problem.training.matrix[taken.texts], problem.training.targets[taken.texts]
+    step = record.step
+    inputs, targets = problem.training.matrix[step.texts], problem.training.targets[step.texts]
     size = len(targets)
     place = text if type(text) is int and 0 <= text < size else 0
     chosen = None if text == MEAN and size > 1 else place
@@ -143,43 +144,32 @@ def account_of(
     return Account(
         dataset=snapshot.dataset,
         problem=problem,
-        taken=taken,
+        step=step,
         rows=rows,
         inputs=inputs,
         targets=targets,
-        probabilities=(softmax if problem.output == "softmax" else sigmoid)(taken.scores),
-        losses=taken.losses(problem),
+        probabilities=(softmax if problem.output == "softmax" else sigmoid)(step.scores),
+        losses=step.losses(problem),
         text=chosen,
         column=scored,
         word=_followed(problem, moves, word),
         moves=moves,
         bias=BiasMove(
-            float(record.before.biases()[scored]),
-            float(taken.slopes[:, scored].mean()),
-            float(record.after.biases()[scored]),
+            record.before.weight(None, scored),
+            float(np.take(step.gradient.bias, scored)),
+            record.after.weight(None, scored),
         ),
-        due=record.after.due,
+        threshold=record.after.threshold,
         pieces=[]
         if chosen is None
         else tinted_before(snapshot.dataset, record, rows[chosen], scored),
-        decimals=_decimals(taken.rate, moves),
+        decimals=_decimals(step.rate, moves),
         notation=notation_of(notation, snapshot.plan.texts),
     )
 
 
-def _column(weights: Weights, features: Indices, column: int) -> Floats:
-    return weights.read(features).reshape(len(features), weights.shape[1])[:, column]
-
-
-def _paid(weights: Weights, features: Indices, column: int) -> Floats:
-    """q. Under L1, what is stored is the sum of the gradient moves alone."""
-    stored = weights.stored.reshape(weights.shape)[features, column]
-    paid: Floats = -np.clip(stored, -weights.due, weights.due)
-    return paid
-
-
 def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) -> Moves:
-    taken = record.taken
+    step = record.step
     if text is None:
         counts = np.bincount(inputs.indices, minlength=inputs.shape[1])
         features = np.flatnonzero(counts)
@@ -187,15 +177,13 @@ def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) ->
     else:
         entries = entries_of(inputs, text)
         features, values = inputs.indices[entries].astype(np.intp), inputs.data[entries]
-    before = _column(record.before, features, column)
-    gradient = np.asarray(inputs.T @ taken.slopes[:, column])[features] / len(taken.texts)
-    paid = _paid(record.before, features, column)
-    if taken.settings.penalty == "l2":
-        penalty = (l2_decay(taken.rate, taken.settings.strength) - 1) * before
-    else:
-        penalty = _paid(record.after, features, column) - paid
-    owed = record.after.due + np.where(before - taken.rate * gradient < 0, -paid, paid)
-    after = _column(record.after, features, column)
+    before, after = (own.rows(features)[:, column] for own in (record.before, record.after))
+    gradient = step.gradient.column(column, inputs.shape[1])[features]
+    penalty = step.optimiser.penalty_moves(record.before, record.after, features, step.rate)[
+        :, column
+    ]
+    paid = record.before.shrinkage(features)[:, column]
+    owed = record.after.threshold + np.where(before - step.rate * gradient < 0, -paid, paid)
     order = np.lexsort((-np.abs(before), -np.abs(gradient).round(12)))
     columns = (values, before, gradient, paid, owed, penalty, after)
     return Moves(features[order], *(own[order] for own in columns))
@@ -217,3 +205,46 @@ def _decimals(rate: float, moves: Moves) -> int:
     largest = (np.abs(move).max(initial=0) for move in (moves.penalty, rate * moves.gradient))
     needed = [math.ceil(-math.log10(move)) for move in largest if move > 1e-14]
     return min(8, max(6, 6 + math.ceil(math.log10(rate)), *needed))
+
+
+def _typeset(figure: str) -> str:
+    """As LaTeX. Only numbers and fixed text are ever typeset, never what a user wrote."""
+    mantissa, _, exponent = figure.partition("e")
+    if "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    if mantissa == "-0":
+        return "0"
+    # The braces make a minus the number's sign, with no space after it.
+    mantissa = mantissa.replace("-", "{-}")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
+def number(account: Account, value: float) -> str:
+    return _typeset(account.figure(value))
+
+
+def term(account: Account, value: float) -> str:
+    """For use after an operator: in brackets if it is negative."""
+    return bracketed(number(account, value))
+
+
+def gradient(account: Account, mean: float) -> str:
+    """The gradient of the notation's loss, from that of the mean loss."""
+    return _typeset(account.figure(mean * account.notation.scale, account.gradient_decimals))
+
+
+def bracketed(written: str) -> str:
+    return f"({written})" if written.startswith("{-}") else written
+
+
+def setting(value: float) -> str:
+    """η or λ, which may be far smaller than the step's decimals."""
+    return _typeset(
+        f"{value:.8f}" if value >= 1e-6 and value == round(value, 8) else f"{value:.8g}"
+    )
+
+
+def added(terms: Iterable[str], most: int) -> str:
+    """A sum, cut short with dots after `most` terms."""
+    first = list(islice(terms, most + 1))
+    return " + ".join([*first[:most], r"\cdots"] if len(first) > most else first) or "0"

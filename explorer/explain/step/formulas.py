@@ -8,11 +8,19 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.losses import calibrated
+from explorer.engine.optimisers import SGD
 from explorer.engine.settings import Output, StepSettings
-from explorer.engine.weights import l2_decay
 from explorer.explain.notation import Notation
-from explorer.explain.step.account import Account, Phase
-from explorer.explain.step.latex import added, bracketed, gradient, number, setting, term
+from explorer.explain.step.account import (
+    Account,
+    Phase,
+    added,
+    bracketed,
+    gradient,
+    number,
+    setting,
+    term,
+)
 from explorer.explain.step.losses import loss_of, loss_working, softmax_parts
 
 
@@ -54,7 +62,7 @@ def start(notation: Notation) -> Working:
 
 def pseudocode(output: Output, settings: StepSettings, notation: Notation) -> dict[Phase, str]:
     single = settings.batch_size == 1
-    penalties = {"none": "r ← 0, no penalty", "l1": "r ← L1's pull to 0", "l2": "r ← −2ηλ·w"}
+    optimiser = SGD(settings.penalty)
     gradients = ("m·∂L/∂w", "m/n·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
     lines: dict[Phase, str] = {
         "pick": "pick a text, label y" if single else "pick a batch of texts",
@@ -63,8 +71,8 @@ def pseudocode(output: Output, settings: StepSettings, notation: Notation) -> di
         "squash": "p ← σ(z)" if output == "sigmoid" else "p ← softmax(z)",
         "loss": loss_working(output, settings.loss, notation).code,
         "gradient": f"g ← {gradients[not single]}",
-        "penalty": penalties[settings.penalty],
-        "update": "w ← w − ηg + r",
+        "penalty": optimiser.penalty_formula,
+        "update": optimiser.formula,
     }
     return {phase: notation.plain(line) for phase, line in lines.items()}
 
@@ -78,7 +86,7 @@ def working_of(account: Account, phase: Phase) -> Working:
 
 
 def _rate(account: Account) -> str:
-    return setting(account.notation.rate(account.taken.rate))
+    return setting(account.notation.rate(account.step.rate))
 
 
 def _scored(account: Account) -> str:
@@ -90,7 +98,7 @@ def _word(account: Account) -> str:
 
 
 def _pick(account: Account) -> Working:
-    settings, text = account.taken.settings, account.text
+    settings, text = account.step.settings, account.text
     other = "{-}1" if loss_of(account).signed else "0"
     lines = [Line("n", str(account.size)), Line(r"\eta", _rate(account))]
     counted = ", m in all," if account.notation.summed else ""
@@ -140,7 +148,7 @@ def _scores(account: Account) -> Working:
             Line(f"z = {added(products, 2)} + b"),
             Line(
                 f"z = {number(account, float(moves.values @ moves.before))} + {bias}",
-                number(account, account.taken.scores[account.text, account.column]),
+                number(account, account.step.scores[account.text, account.column]),
             ),
         ]
     return Working(
@@ -155,10 +163,10 @@ def _scores(account: Account) -> Working:
 def _squash(account: Account) -> Working:
     text, output, lines = account.text, account.problem.output, []
     remark = f"p is the probability of {_scored(account)}."
-    if not calibrated(account.taken.settings.loss, len(account.problem.classes)):
+    if not calibrated(account.step.settings.loss, len(account.problem.classes)):
         remark = "This loss uses the raw scores, so p is not a calibrated probability."
     if text is not None:
-        score = account.taken.scores[text, account.column]
+        score = account.step.scores[text, account.column]
         fraction = rf"\frac{{1}}{{1 + e^{{{number(account, -score)}}}}}"
         if output == "softmax":
             shift, total = softmax_parts(account, text)
@@ -208,7 +216,7 @@ def _gradient(account: Account) -> Working:
     text, word, moves, lines = account.text, account.word, account.moves, []
     loss, summed = loss_of(account), account.notation.summed
     m, times = (r"m \, ", rf"{account.notation.scale} \times ") if summed else ("", "")
-    slopes, single = account.taken.slopes[:, account.column], account.size == 1
+    slopes, single = account.step.slopes[:, account.column], account.size == 1
     if text is not None:
         lines.append(Line(loss.slope_worked(account, text), number(account, slopes[text])))
     if word is not None and single:
@@ -231,14 +239,14 @@ def _gradient(account: Account) -> Working:
 
 
 def _penalty(account: Account) -> Working:
-    settings, word, moves = account.taken.settings, account.word, account.moves
+    settings, word, moves = account.step.settings, account.word, account.moves
     title, rate = f"Work out the penalty{_word(account)}", _rate(account)
     outside = "the text" if account.size == 1 else "the batch"
     lines = []
     if settings.penalty == "none":
         return Working("No penalty", ["r = 0"], [], "Choose L1 or L2 to pull weights towards 0.")
     if settings.penalty == "l2":
-        capped = l2_decay(account.taken.rate, settings.strength) == 0
+        capped = account.step.optimiser.decay(account.step.rate) == 0
         if word is not None:
             strength = setting(account.notation.strength(settings.strength))
             share = "1" if capped else rf"2 \times {rate} \times {strength}"
@@ -252,10 +260,12 @@ def _penalty(account: Account) -> Working:
             "The bias is never penalised.",
         )
     if word is not None:
-        moved = moves.before[word] - account.taken.rate * moves.gradient[word]
+        moved = moves.before[word] - account.step.rate * moves.gradient[word]
         sign, pull = ("-", "") if moved < 0 else ("+", "{-}")
         owed = number(account, moves.owed[word])
-        account_so_far = f"{number(account, account.due)} {sign} {term(account, moves.paid[word])}"
+        account_so_far = (
+            f"{number(account, account.threshold)} {sign} {term(account, moves.paid[word])}"
+        )
         least = rf"r = {pull}\min({number(account, abs(moved))},\, {owed})"
         lines = [
             Line(rf"\text{{owed}} = {account_so_far}", owed),
@@ -288,7 +298,7 @@ def _update(account: Account) -> Working:
         moved = descent(moves.before[word], moves.gradient[word])
         working = rf"w \leftarrow {moved} + {term(account, moves.penalty[word])}"
         lines.insert(0, Line(working, number(account, moves.after[word])))
-    others = "do not move" if account.taken.settings.penalty == "none" else "also decay"
+    others = "do not move" if account.step.settings.penalty == "none" else "also decay"
     return Working(
         f"Update the weight{_word(account)}",
         [r"w \leftarrow w - \eta g + r, \quad b \leftarrow b - \eta g_b"],

@@ -11,8 +11,7 @@ from explorer.engine.losses import lead_over_rival, leads_over_each, signs
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.explain.notation import Notation
-from explorer.explain.step.account import Account
-from explorer.explain.step.latex import added, number, term
+from explorer.explain.step.account import Account, added, number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""
@@ -32,14 +31,14 @@ class LossWorking(NamedTuple):
 
 def softmax_parts(account: Account, text: int) -> tuple[float, float]:
     """What is taken off every score to keep its power within reach, and the powers' sum."""
-    scores = account.taken.scores[text]
+    scores = account.step.scores[text]
     shift = 0.0 if -2 < scores.max() < 10 else float(scores.max())
     return shift, float(np.exp(scores - shift).sum())
 
 
 def _sigmoid_entropy(account: Account, text: int) -> str:
     at = text, account.column
-    y, p, z = account.targets[at], account.probabilities[at], account.taken.scores[at]
+    y, p, z = account.targets[at], account.probabilities[at], account.step.scores[at]
     if (p if y else 1 - p) < _SMALLEST_FOR_LOG:
         return rf"\ln(1 + e^{{{number(account, abs(z))}}})"
     return rf"{{-}}\ln({'' if y else '1 - '}{number(account, p)})"
@@ -50,7 +49,7 @@ def _softmax_entropy(account: Account, text: int) -> str:
     if account.probabilities[at] >= _SMALLEST_FOR_LOG:
         return rf"{{-}}\ln({number(account, account.probabilities[at])})"
     shift, total = softmax_parts(account, text)
-    return rf"\ln({number(account, total)}) - {term(account, account.taken.scores[at] - shift)}"
+    return rf"\ln({number(account, total)}) - {term(account, account.step.scores[at] - shift)}"
 
 
 def _entropy_slope(account: Account, text: int) -> str:
@@ -61,12 +60,12 @@ def _entropy_slope(account: Account, text: int) -> str:
 
 def _margin(account: Account, text: int) -> str:
     at = text, account.column
-    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    y, z = 2 * account.targets[at] - 1, account.step.scores[at]
     return rf"{term(account, y)} \times {term(account, z)}"
 
 
 def _lead(account: Account, text: int) -> str:
-    scores, targets = account.taken.scores[text], account.targets[text]
+    scores, targets = account.step.scores[text], account.targets[text]
     rival = lead_over_rival(scores, targets)[1].argmax()
     return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
 
@@ -75,7 +74,7 @@ def _hinge_slope(
     margin: Callable[[Account, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
 ) -> Callable[[Account, int], str]:
     def worked(account: Account, text: int) -> str:
-        slopes = account.taken.slopes[text]
+        slopes = account.step.slopes[text]
         inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
         return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
@@ -84,13 +83,13 @@ def _hinge_slope(
 
 def _error(account: Account, text: int) -> str:
     at = text, account.column
-    y, z = 2 * account.targets[at] - 1, account.taken.scores[at]
+    y, z = 2 * account.targets[at] - 1, account.step.scores[at]
     return f"{number(account, z)} - {term(account, y)}"
 
 
 def _log_slope(account: Account, text: int) -> str:
     own = account.targets[text]
-    rival = lead_over_rival(account.taken.scores[text], own)[1]
+    rival = lead_over_rival(account.step.scores[text], own)[1]
     if not (own[account.column] or rival[account.column]):
         return r"\text{neither } t \text{ nor } k, \text{ so } \delta"
     sign = "{-}" if own[account.column] else ""
@@ -99,14 +98,14 @@ def _log_slope(account: Account, text: int) -> str:
 
 def _ranking(account: Account, text: int) -> str:
     """The classes inside the margin, nearest first. The others add 0."""
-    leads = np.sort(leads_over_each(account.taken.scores[text], account.targets[text]))
+    leads = np.sort(leads_over_each(account.step.scores[text], account.targets[text]))
     terms = [f"(1 - {term(account, lead)})" for lead in leads[leads < 1 - TIE]]
     return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(account, leads[0])})"
 
 
 def _ranking_slope(account: Account, text: int) -> str:
-    scores, own, column = account.taken.scores[text], account.targets[text], account.column
-    slope = account.taken.slopes[text, column]
+    scores, own, column = account.step.scores[text], account.targets[text], account.column
+    slope = account.step.slopes[text, column]
     if own[column]:
         return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
     lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"
@@ -244,7 +243,7 @@ def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWork
 
 
 def loss_of(account: Account) -> LossWorking:
-    return loss_working(account.problem.output, account.taken.settings.loss, account.notation)
+    return loss_working(account.problem.output, account.step.settings.loss, account.notation)
 
 
 def labels_of(account: Account, targets: Floats) -> Floats:

@@ -66,12 +66,7 @@ class Trail:
         return np.array(self._points)[np.array(self._steps) < step].T
 
     def _read(self) -> list[float]:
-        weights = self.trainer.weights
-        rows = (
-            weights.biases() if feature is None else weights.read(np.array([feature])).ravel()
-            for feature, _ in self.axes
-        )
-        return [float(row[axis.column]) for row, axis in zip(rows, self.axes, strict=True)]
+        return [self.trainer.model.weight(*axis) for axis in self.axes]
 
 
 class Surveyor:

@@ -7,9 +7,10 @@ import numpy as np
 
 from explorer.arrays import Floats, Indices
 from explorer.engine.losses import LOSSES
+from explorer.engine.model import LinearModel
+from explorer.engine.optimisers import penalty_size
 from explorer.engine.problem import Problem
 from explorer.engine.settings import StepSettings
-from explorer.engine.weights import penalty_size
 from explorer.explain.weights.choosing import OneWeight
 from explorer.work import Progress, Work
 
@@ -36,7 +37,7 @@ class Slice:
         self.axes, self._settings = axes, settings
         self.now = np.array([axis.read(weights, bias) for axis in axes])
         self._loss, self._targets = LOSSES[problem.output, settings.loss], problem.training.targets
-        self._scores = problem.training.matrix @ weights + bias
+        self._scores = LinearModel(weights, bias).scores(problem.training.matrix)
         self._inputs = np.array([axis.inputs(problem) for axis in axes])
         self._penalised = np.array([axis.feature is not None for axis in axes])
         first, second = self._inputs != 0

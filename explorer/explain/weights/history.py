@@ -2,8 +2,8 @@
 
     w = Σ pushes + Σ penalty moves + Σ changes by hand,   a push being −(η / n) · value · slope
 
-The run is replayed for its slopes alone. The penalty is worked out here, step by step and without
-the engine's lazy bookkeeping, so it is a real check that the three add up to the model's weight.
+The run is replayed, and the engine's trace gives each step's slopes and the weight after it. What
+the pushes leave of a step's change is the penalty's move.
 """
 
 from copy import deepcopy
@@ -12,11 +12,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.arrays import Floats, Indices, largest
+from explorer.engine.model import TrainableModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
-from explorer.engine.settings import Penalty
 from explorer.engine.trainer import Trainer
-from explorer.engine.weights import Weights, l2_decay
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import OneWeight
 from explorer.work import Progress, Work
@@ -52,7 +51,7 @@ class WordHistory:
 
 
 @dataclass
-class _Account:
+class _Totals:
     """The running totals of one weight."""
 
     amounts: Floats
@@ -60,24 +59,6 @@ class _Account:
     weight: float = 0.0
     penalty: float = 0.0
     by_hand: float | None = None
-    due: float = 0.0
-    """L1's u: the penalty due since its account was last reset."""
-    paid: float = 0.0
-    """L1's q: the signed total of its moves since then."""
-
-    def step(self, push: float, penalty: Penalty, rate: float, strength: float) -> None:
-        move, pushed = 0.0, self.weight + push
-        if penalty == "l2":
-            move = (l2_decay(rate, strength) - 1) * self.weight
-        elif penalty == "l1":
-            self.due += rate * strength
-            if pushed > 0:
-                move = -min(pushed, self.due + self.paid)
-            elif pushed < 0:
-                move = min(-pushed, self.due - self.paid)
-            self.paid += move
-        self.weight = pushed + move
-        self.penalty += move
 
 
 @dataclass(eq=False)
@@ -90,7 +71,7 @@ class Replay:
     problem: Problem
     plan: Plan
     subject: OneWeight
-    _stops: dict[int, tuple[Weights, _Account]] = field(default_factory=dict)
+    _stops: dict[int, tuple[TrainableModel, _Totals]] = field(default_factory=dict)
     _points: list[tuple[int, float, float]] = field(default_factory=list)
     _stop_gap: int = 64
     _point_gap: int = 1
@@ -105,55 +86,53 @@ class Replay:
             self._begin()
         nearest = max(step for step in self._stops if step <= goal)
         if not nearest <= self._trainer.step <= goal:
-            weights, account = self._stops[nearest]
-            self._trainer.restore(nearest, weights)
-            self._account = deepcopy(account)
+            model, totals = self._stops[nearest]
+            self._trainer.restore(nearest, model)
+            self._totals = deepcopy(totals)
         while self._trainer.step < goal:
             yield Progress("Replaying the run", self._trainer.step / goal)
             self._advance(goal)
-        account = self._account
-        pushers = np.flatnonzero(account.times)
-        most = pushers[largest(np.abs(account.amounts[pushers]), _MOST_TEXTS)]
+        totals = self._totals
+        pushers = np.flatnonzero(totals.times)
+        most = pushers[largest(np.abs(totals.amounts[pushers]), _MOST_TEXTS)]
         return WordHistory(
             snapshot=snapshot,
             subject=self.subject,
             curve=np.array(self._points).T,
             rows=self.problem.training.rows[most],
-            amounts=account.amounts[most],
-            times=account.times[most],
+            amounts=totals.amounts[most],
+            times=totals.times[most],
             texts=len(pushers),
-            pushes=float(account.amounts.sum()),
-            penalty=account.penalty,
-            by_hand=account.by_hand,
+            pushes=float(totals.amounts.sum()),
+            penalty=totals.penalty,
+            by_hand=totals.by_hand,
         )
 
     def _begin(self) -> None:
         texts, self._values = len(self.problem.training), self.subject.inputs(self.problem)
         self._trainer = Trainer(self.problem, self.plan)
-        self._account = _Account(np.zeros(texts), np.zeros(texts, np.intp))
+        self._totals = _Totals(np.zeros(texts), np.zeros(texts, np.intp))
         self._intervene()
-        self._points.append((0, 0.0, self._account.weight))
+        self._points.append((0, 0.0, self._totals.weight))
         self._remember()
 
     def _advance(self, goal: int) -> None:
         """One trace, whose steps share an epoch and a segment."""
-        plan, account, first = self.plan, self._account, self._trainer.step
-        segment = plan.segment(first)
-        rate, strength = segment.rate(plan.seen(first) // plan.texts), segment.settings.strength
-        penalty: Penalty = "none" if self.subject.feature is None else segment.settings.penalty
-        trace = self._trainer.trace(goal - first)
+        plan, totals, first = self.plan, self._totals, self._trainer.step
+        settings = plan.segment(first).settings
+        trace = self._trainer.trace(goal - first, *self.subject)
         pushes = -trace.rates * self._values[trace.texts] * trace.slopes[:, self.subject.column]
         # No text comes twice in an epoch, so these additions cannot collide.
-        account.amounts[trace.texts] += pushes
-        account.times[trace.texts] += pushes != 0
-        for step, push in enumerate(
-            np.bincount(trace.steps - first - 1, pushes).tolist(), first + 1
-        ):
-            account.step(push, penalty, rate, strength)
+        totals.amounts[trace.texts] += pushes
+        totals.times[trace.texts] += pushes != 0
+        if self.subject.feature is not None and settings.penalty != "none" and settings.strength:
+            totals.penalty += trace.watched[-1] - totals.weight - float(pushes.sum())
+        for step, weight in enumerate(trace.watched, first + 1):
+            totals.weight = weight
             if step == self._trainer.step:
                 self._intervene()
             if step % self._point_gap == 0 and step > self._points[-1][0]:
-                self._points.append((step, plan.seen(step) / plan.texts, account.weight))
+                self._points.append((step, plan.seen(step) / plan.texts, totals.weight))
         if len(self._points) > _MOST_POINTS:
             self._point_gap *= 2
             self._points = self._points[::2]
@@ -161,22 +140,20 @@ class Replay:
             self._remember()
 
     def _intervene(self) -> None:
-        account, problem = self._account, self.problem
+        totals, problem = self._totals, self.problem
         for change in self.plan.interventions:
             if change.step != self._trainer.step:
                 continue
-            if change.restarts_penalty(problem):
-                account.due = account.paid = 0.0
             for weight in change.weights_in(problem):
                 if (weight.feature, weight.column) == self.subject.names(problem):
-                    account.by_hand = (account.by_hand or 0.0) + weight.value - account.weight
-                    account.weight = weight.value
+                    totals.by_hand = (totals.by_hand or 0.0) + weight.value - totals.weight
+                    totals.weight = weight.value
 
     def _remember(self) -> None:
         """Keep this step to come back to. When memory is short, keep every other one."""
-        weights = self._trainer.weights
-        self._stops[self._trainer.step] = weights.copy(), deepcopy(self._account)
-        size = weights.stored.nbytes + 2 * self._account.amounts.nbytes
+        model = self._trainer.model
+        self._stops[self._trainer.step] = model.copy(), deepcopy(self._totals)
+        size = model.stored.nbytes + 2 * self._totals.amounts.nbytes
         if len(self._stops) > min(_MOST_STOPS, max(1, _STOP_BYTES // size)):
             self._stops = dict(list(self._stops.items())[::2])
             self._stop_gap *= 2

@@ -11,7 +11,7 @@ from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.step.account import WORKED_OUT, Account, account_of
 from explorer.explain.step.formulas import working_of
-from explorer.explain.step.givens import given_facts, given_words
+from explorer.explain.step.tables import given_facts, given_words
 from explorer.files import replacing
 from explorer.gui.phrasing import one_line
 from explorer.gui.theme.theme import LIGHT
@@ -118,11 +118,11 @@ def _font(size: int, *, bold: bool) -> QFont:
 
 
 def _givens(sheet: _Sheet, account: Account) -> None:
-    taken, dataset = account.taken, account.dataset
-    sheet.text(f"Step {taken.number:,} by hand", 26, bold=True)
+    step, dataset = account.step, account.dataset
+    sheet.text(f"Step {step.number:,} by hand", 26, bold=True)
     sheet.text(
         f"One step of gradient descent, with {account.problem.output} output and "
-        f"{taken.settings.loss} loss. Keep {account.decimals} decimals."
+        f"{step.settings.loss} loss. Keep {account.decimals} decimals."
     )
     sheet.take(6)
     sheet.text(f"“{one_line(dataset.corpus.texts[account.rows[0]])}”", 18)

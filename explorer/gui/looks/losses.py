@@ -7,9 +7,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.engine.losses import by_column, calibrated
+from explorer.engine.losses import LOSS_TYPES, by_column, calibrated
 from explorer.engine.settings import LossName
-from explorer.explain.margins import MARGIN_LOSSES, Margins, curves_beside, margins_of
+from explorer.explain.margins import Margins, curves_beside, margins_of
 from explorer.explain.notation import Notation
 from explorer.gui.phrasing import as_tooltip, from_log, number, one_line
 from explorer.gui.plots.map.callouts import describe_text
@@ -32,9 +32,9 @@ _BINS = 60
 
 def curve_pen(name: str, in_use: str) -> QPen:
     t = theme()
-    if name not in MARGIN_LOSSES:
+    if name not in LOSS_TYPES:
         return t.pen(t.muted, 1.5, dashed=True)
-    colour = t.series[list(MARGIN_LOSSES).index(name) % len(t.series)]
+    colour = t.series[list(LOSS_TYPES).index(name) % len(t.series)]
     return t.pen(colour, 3 if name == in_use else 1.5)
 
 
@@ -196,7 +196,7 @@ class LossesLook(AskingView):
         loss = found.loss
         summary = (
             f"{found.idle.sum():,} of {len(found.idle):,} training texts "
-            f"{MARGIN_LOSSES[loss].idle_means} · {found.wrong.sum():,} wrong"
+            f"{LOSS_TYPES[loss].idle[1]} · {found.wrong.sum():,} wrong"
         )
         self.count.show_text(summary)
         self.count.setToolTip("")

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtWidgets import QMenu
 
-from explorer.engine.stopping import Stop
+from explorer.engine.trainer import Stop
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import percent
 from explorer.gui.state.state import State

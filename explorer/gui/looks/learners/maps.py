@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QFrame
 
+from explorer.engine.model import LinearModel
 from explorer.explain.comparison.learners import Result
 from explorer.gui.looks.learners.details import TITLES
 from explorer.gui.plots.map.centroids import centroid_pen, draw_centroids
@@ -157,7 +158,7 @@ class Overlay(LearnerMap):
             return None
         drawn = other.drawn
         if self._blank is None or self._blank[0] is not drawn.map_layout:
-            blank = drawn.redrawn(0 * drawn.weights, 0 * drawn.bias)
+            blank = drawn.redrawn(LinearModel(0 * drawn.weights, 0 * drawn.bias))
             self._blank = (
                 drawn.map_layout,
                 Result(other.fitted, other.training, None, None, blank, ()),

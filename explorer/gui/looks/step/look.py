@@ -9,9 +9,8 @@ from explorer.experiment.tinting import Piece
 from explorer.explain.step.account import PHASES, Account, Phase
 from explorer.explain.step.formulas import pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
-from explorer.gui.looks.step.page import Page, PageQuiz, Request, prepare
+from explorer.gui.looks.step.page import Page, PageQuiz, Request, StepTable, prepare
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
-from explorer.gui.looks.step.table import StepTable
 from explorer.gui.phrasing import one_line
 from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.player import steps_a_second
@@ -157,7 +156,7 @@ class StepLook(AskingView):
     def _show(self, page: Page) -> None:
         self.page, account, request = page, page.account, page.request
         self.quiz.follow(request.snapshot, on=request.quiz)
-        settings = account.taken.settings if account else request.snapshot.settings
+        settings = account.step.settings if account else request.snapshot.settings
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
         self.code.show_code(code, request.phase if account else None, request.written)
         self.title.show_text(one_line(page.working.title))
@@ -175,7 +174,7 @@ class StepLook(AskingView):
 
     def _show_account(self, account: Account, page: Page) -> None:
         t, dataset = theme(), account.dataset
-        where = f"Step {account.taken.number:,}"
+        where = f"Step {account.step.number:,}"
         if page.request.snapshot.set_by_hand:
             where += " · map as then set by hand"
         elif self.quiz.on:

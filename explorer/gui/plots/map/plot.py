@@ -182,7 +182,7 @@ class MapPlot(Plot):
         snapshot, typed_text = self.snapshot, self.typed_text
         if snapshot is None or typed_text is None or typed_text.problem is not snapshot.problem:
             return None
-        scores = typed_text.inputs @ snapshot.weights + snapshot.bias
+        scores = snapshot.model.scores(typed_text.inputs)
         return snapshot.picture.locate(typed_text.inputs, scores)[:, 0]
 
     @property

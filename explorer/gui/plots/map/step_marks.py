@@ -61,7 +61,7 @@ def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapsh
     if not (snapshot.record and snapshot.line and snapshot.movement):
         return
     axes, column = snapshot.map_layout.axes, snapshot.line.column
-    scores = np.vstack([snapshot.record.taken.scores, snapshot.scores[snapshot.movement.batch]])
+    scores = np.vstack([snapshot.record.step.scores, snapshot.scores[snapshot.movement.batch]])
     if snapshot.picture.shape == "axis":
         alone = snapshot.problem.shares_a_column or snapshot.problem.multi_label
         name, (old, new) = "z" if alone else "lead", axes.across(scores)

@@ -81,8 +81,7 @@ class AdviceBar(View):
         experiment = snapshot.experiment
         if self._epoch <= self._tried or _JOB in self.state.worker.jobs:
             return
-        model = snapshot.weights, snapshot.bias
-        if symptom_of(snapshot.problem, snapshot.settings, *model, snapshot.measures):
+        if symptom_of(snapshot.problem, snapshot.settings, snapshot.model, snapshot.measures):
             self._tried = min(experiment.settings.epochs, max(_TRIAL_EPOCHS, 2 * self._epoch))
             trial = replace(experiment, settings=experiment.settings.changed(epochs=self._tried))
             work = advise(trial, snapshot.dataset)

@@ -2,18 +2,14 @@
 
 from typing import Any
 
-from explorer.engine.settings import SOFTMAX_ONLY
+from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label
 from explorer.gui.widgets.bound import ChoiceControl, Control
 from explorer.gui.widgets.inputs import Choices
 
-_MORE = {
-    "perceptron": "Learns only at a mistake or a tie. The classic rule has no penalty.",
-    "squared": "Least squares aims every score at +1 or −1. At too high a rate it diverges.",
-    "log": "The multi-class hinge with its corner rounded: it never quite stops pushing.",
-    "ranking": "A hinge against every wrong class, not just the best one.",
-}
+_USUAL = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
+_MORE = {name: loss.description for name, loss in LOSS_TYPES.items() if name not in _USUAL}
 
 
 class OutputControl(ChoiceControl):
@@ -51,7 +47,7 @@ class LossControl(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "loss")
         self.title = label("Loss", "muted")
-        self.choices = Choices({"cross-entropy": "Cross-entropy", "hinge": "Hinge"})
+        self.choices = Choices(_USUAL)
         self.choices.setAccessibleName("Loss")
         self.choices.chosen.connect(self.choose)
         self.setLayout(column(self.title, self.choices, spacing=3))

@@ -5,8 +5,7 @@ import math
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
 from explorer.engine.losses import by_column, calibrated
-from explorer.engine.trainer import Taken
-from explorer.engine.weights import l2_decay
+from explorer.engine.trainer import Step
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
 from explorer.experiment.tinting import Piece
@@ -86,7 +85,7 @@ class StepStrip(Card):
         self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
         self.about.show_text(_about(snapshot, line, notation, quiz), t.muted)
         links, unrounded = (
-            _links(snapshot, line, snapshot.record.taken, notation, rounded=rounded)
+            _links(snapshot, line, snapshot.record.step, notation, rounded=rounded)
             for rounded in (True, False)
         )
         self.chain.show_links(
@@ -119,9 +118,9 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
 
 
 def _links(
-    snapshot: Snapshot, line: StepLine, taken: Taken, notation: Notation, *, rounded: bool
+    snapshot: Snapshot, line: StepLine, step: Step, notation: Notation, *, rounded: bool
 ) -> list[tuple[str, str]]:
-    settings, softmax = taken.settings, snapshot.problem.output == "softmax"
+    settings, softmax = step.settings, snapshot.problem.output == "softmax"
     number, small = (figure, factor) if rounded else (in_full, in_full)
     sign = "(2y − 1)" if notation.summed else "y"
     if settings.loss == "cross-entropy" and (softmax or not notation.theta):
@@ -135,9 +134,9 @@ def _links(
 
     kept, rule = "w", "update"
     if settings.penalty == "l2" and settings.strength:
-        kept = f"{_decay(taken.rate, settings.strength, rounded=rounded)}·w"
+        kept = f"{_decay(step, rounded=rounded)}·w"
     elif settings.penalty == "l1":
-        fee = (brief if rounded else in_full)(taken.rate * settings.strength)
+        fee = (brief if rounded else in_full)(step.rate * settings.strength)
         rule = f"update, then L1 takes {fee} towards 0"
     moved = f" {'−' if line.move < 0 else '+'} {small(abs(line.move))}·x" if line.move else ""
     others = " + …" if line.batch_size > 1 else ""
@@ -151,9 +150,9 @@ def _links(
     ]
 
 
-def _decay(rate: float, strength: float, *, rounded: bool) -> str:
+def _decay(step: Step, *, rounded: bool) -> str:
     """Where rounding would blur how far it is below 1, it is written as 1 less that much."""
-    decay, lost = l2_decay(rate, strength), 2 * rate * strength
+    decay, lost = step.optimiser.decay(step.rate), 2 * step.rate * step.settings.strength
     if lost >= 0.01:
         return brief(decay) if rounded else in_full(decay)
     if math.isclose(lost, round(lost, 4)):

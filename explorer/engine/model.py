@@ -1,0 +1,163 @@
+"""The linear model z = xW + b: frozen for whoever reads it, and trainable for the step."""
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from explorer.arrays import Floats, Indices, Matrix
+from explorer.engine.batches import Batch, OneText
+
+_SMALLEST_SCALE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel:
+    weights: Floats
+    """(features, columns)"""
+    bias: Floats
+
+    def __post_init__(self) -> None:
+        self.weights.flags.writeable = self.bias.flags.writeable = False
+
+    def scores(self, inputs: Matrix) -> Floats:
+        """(texts, features) → (texts, columns)"""
+        scores = np.asarray(inputs @ self.weights)
+        scores += self.bias
+        return scores
+
+    @cached_property
+    def untrained(self) -> bool:
+        return not (self.bias.any() or self.weights.any())
+
+    @cached_property
+    def zeros(self) -> int:
+        return int(np.count_nonzero(self.weights == 0))
+
+
+@dataclass(slots=True)
+class Gradient:
+    """Of a batch's mean loss. It is 0 for every word outside the batch."""
+
+    words: Indices
+    weights: Floats
+    """A row for each of `words`."""
+    bias: Floats
+    repeats: bool
+    """Whether a word may come twice. Its rows then add up."""
+
+    def column(self, column: int, features: int) -> Floats:
+        """(features,)"""
+        rows = self.weights if self.weights.ndim == 1 else self.weights[:, column]
+        return np.asarray(np.bincount(self.words, rows, features), float)
+
+
+class TrainableModel:
+    """W and b, with the penalty applied lazily, so that a step touches only its own words.
+
+    L2 multiplies every weight by the same decay, so the decays are gathered in one `scale`:
+
+        w = scale · stored
+
+    L1 is the cumulative penalty of Tsuruoka, Tsujii and Ananiadou (2009). With u the penalty so
+    far and q the sum of a weight's penalty moves, a positive weight becomes max(0, w − (u + q))
+    and a negative one min(0, w + (u − q)). But w − q is the sum of the gradient moves alone. Store
+    that, and the rule is a soft threshold at u:
+
+        w = stored − clip(stored, −u, u)
+
+    A single column is stored flat, and its bias as a plain number, for speed.
+    """
+
+    def __init__(self, features: int, columns: int) -> None:
+        self.shape, self._flat = (features, columns), columns == 1
+        self.stored: Floats = np.zeros(features if self._flat else self.shape)
+        self.bias: Floats = np.zeros(self.stored.shape[1:]) + 0.0
+        self.scale = 1.0
+        self.threshold = 0.0
+        """L1's u."""
+
+    def scores(self, batch: Batch) -> Floats:
+        """z = XW + b"""
+        stored = self.stored[batch.words] if self._flat else self.stored.take(batch.words, 0)
+        if self.threshold:
+            return batch.dot(self._penalised(stored)) + self.bias
+        return batch.dot(stored) * self.scale + self.bias
+
+    def gradient(self, batch: Batch, slopes: Floats) -> Gradient:
+        """g = Xᵀδ / n, and Σδ / n for the bias"""
+        if type(batch) is OneText:
+            return Gradient(batch.words, batch.transposed_dot(slopes), slopes, False)
+        shares = slopes / batch.size
+        return Gradient(
+            batch.words, batch.transposed_dot(shares), np.add.reduce(shares), self._flat
+        )
+
+    def add(self, gradient: Gradient, factor: float) -> None:
+        """W ← W + factor·g, and the same for b"""
+        stored, words, moves = self.stored, gradient.words, gradient.weights * (factor / self.scale)
+        if gradient.repeats:
+            np.add.at(stored, words, moves)
+        elif self._flat:
+            stored[words] += moves
+        else:
+            moves += stored.take(words, 0)
+            stored[words] = moves
+        self.bias = self.bias + factor * gradient.bias
+
+    def decay(self, factor: float) -> None:
+        """W ← factor·W"""
+        self.scale *= factor
+        if self.scale < _SMALLEST_SCALE:
+            self.apply_penalty()
+
+    def shrink(self, amount: float) -> None:
+        """Move every weight towards 0, stopping there."""
+        self.threshold += amount
+
+    def apply_penalty(self) -> None:
+        """Write the present weights out in full, and start the lazy penalty afresh."""
+        self.stored = self._penalised(self.stored)
+        self.scale, self.threshold = 1.0, 0.0
+
+    def assign(self, word: int | None, column: int, value: float) -> None:
+        """Set one weight by hand or, with no word, a bias."""
+        self.apply_penalty()
+        if word is None:
+            biases = np.array(self.bias, ndmin=1)
+            biases[column] = value
+            self.bias = biases.reshape(self.stored.shape[1:]) + 0.0
+        else:
+            self.stored.reshape(self.shape)[word, column] = value
+
+    def weight(self, word: int | None, column: int) -> float:
+        """One weight or, with no word, a bias."""
+        if word is None:
+            return self.bias.item(column)
+        stored, u = self.stored.item(word * self.shape[1] + column), self.threshold
+        return stored - min(max(stored, -u), u) if u else stored * self.scale
+
+    def rows(self, words: Indices) -> Floats:
+        """(words, columns) of W"""
+        return self._penalised(self.stored.reshape(self.shape)[words])
+
+    def shrinkage(self, words: Indices) -> Floats:
+        """(words, columns) of L1's q"""
+        return -self.stored.reshape(self.shape)[words].clip(-self.threshold, self.threshold)
+
+    def frozen(self) -> LinearModel:
+        weights = self._penalised(self.stored).reshape(self.shape)
+        return LinearModel(weights, np.array(self.bias, ndmin=1))
+
+    def copy(self) -> Self:
+        """All that is needed to go on from here: a checkpoint keeps nothing else."""
+        twin = copy(self)
+        twin.stored = self.stored.copy()
+        return twin
+
+    def _penalised(self, stored: Floats) -> Floats:
+        if self.threshold:
+            return stored - np.minimum(np.maximum(stored, -self.threshold), self.threshold)
+        return stored * self.scale
