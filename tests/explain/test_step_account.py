@@ -33,7 +33,7 @@ def calculated(latex):
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 @pytest.mark.parametrize("notation", [None, "summed", "theta"])
 def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
-    checked, rates = set(), (0.01, 0.137) if loss == "squared" else (0.137, 30)
+    checked, rates = set(), (0.01, 0.137) if LOSSES[output, loss].diverges_as else (0.137, 30)
     for classes, size, rate in itertools.product((2, 3), (1, 2), rates):
         settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.02}
         run = snapshots(

@@ -101,8 +101,8 @@ def test_a_long_replay_resumes_and_stays_small(monkeypatch):
     finish(replay.history(early))
     taken, trace = [], Trainer.trace
 
-    def counting(trainer, most):
-        found = trace(trainer, most)
+    def counting(trainer, *given):
+        found = trace(trainer, *given)
         taken.extend(found.steps)
         return found
 

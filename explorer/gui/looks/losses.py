@@ -34,7 +34,8 @@ def curve_pen(name: str, in_use: str) -> QPen:
     t = theme()
     if name not in LOSS_TYPES:
         return t.pen(t.muted, 1.5, dashed=True)
-    colour = t.series[list(LOSS_TYPES).index(name) % len(t.series)]
+    at = list(LOSS_TYPES).index(name)  # The first two are drawn beside every other.
+    colour = t.series[at if at < len(t.series) else 2]
     return t.pen(colour, 3 if name == in_use else 1.5)
 
 

@@ -61,21 +61,25 @@ class MoreLosses(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "loss")
         self.setObjectName("more_losses")
-        self.for_any = self._choices([name for name in _MORE if name not in SOFTMAX_ONLY])
-        self.for_softmax = self._choices(list(SOFTMAX_ONLY))
+        self.for_any = self._rows([name for name in _MORE if name not in SOFTMAX_ONLY])
+        self.for_softmax = self._rows(list(SOFTMAX_ONLY))
         self.why_not = label("", "note", wrap=True)
         title = label("More losses", "muted")
-        self.setLayout(column(title, self.for_any, self.for_softmax, self.why_not, spacing=3))
+        self.setLayout(column(title, *self.for_any, *self.for_softmax, self.why_not, spacing=3))
         for signal in (state.player.dataset_changed, state.scene.changed, state.corpus_changed):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
         why_not = self._no_softmax()
-        self.for_softmax.setEnabled(not why_not)
+        for choices in self.for_softmax:
+            choices.setEnabled(not why_not)
         self.why_not.setText(why_not and f"Log and ranking need softmax. {why_not}")
         self.why_not.setVisible(bool(why_not))
-        for choices in (self.for_any, self.for_softmax):
+        for choices in self.for_any + self.for_softmax:
             choices.show_value(self.value)
+
+    def _rows(self, names: list[str]) -> list[Choices]:
+        return [self._choices(names[at : at + 2]) for at in range(0, len(names), 2)]
 
     def _choices(self, names: list[str]) -> Choices:
         choices = Choices({name: name.capitalize() for name in names})
