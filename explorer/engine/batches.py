@@ -1,11 +1,12 @@
 """A mini-batch X: the two products that a step needs, XW and Xᵀ·slopes.
 
-Both cost in proportion to the batch's words. There are three layouts because making a SciPy matrix
-takes ten times as long as a whole step on one text.
+`dot` takes a copy of the weights of `words`, and may overwrite it; `transposed_dot` gives a row for
+each. Both cost in proportion to the batch's words. There are three layouts because making a SciPy
+matrix takes ten times as long as a whole step on one text.
 """
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,18 +14,6 @@ from scipy.sparse import csr_array
 from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.problem import Examples
 from explorer.engine.settings import TrainSettings
-
-
-class Batch(Protocol):
-    words: Indices
-    targets: Floats
-    size: int
-
-    def dot(self, weights: Floats) -> Floats:
-        """XW, given a copy of the weights of `words`, which it may overwrite."""
-
-    def transposed_dot(self, slopes: Floats) -> Floats:
-        """Xᵀ·slopes, with a row for each of `words`."""
 
 
 class OneText:
@@ -37,11 +26,8 @@ class OneText:
         scores: Floats = self.values.dot(weights)
         return scores
 
-    def transposed_dot(self, slopes: Floats | float) -> Floats:
-        if isinstance(slopes, float):
-            return self.values * slopes
-        rows: Floats = self.values[:, None].dot(slopes[None])
-        return rows
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        return self.values[:, None].dot(slopes[None]) if slopes.ndim else self.values * slopes
 
 
 class OneColumn:
@@ -84,6 +70,9 @@ class ManyColumns:
 
     def transposed_dot(self, slopes: Floats) -> Floats:
         return np.asarray(self.matrix.T @ slopes)
+
+
+Batch: TypeAlias = OneText | OneColumn | ManyColumns
 
 
 def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:

@@ -47,9 +47,8 @@ class Loss(ABC):
     @abstractmethod
     def curve(margins: Floats) -> Floats: ...
 
-    @staticmethod
     @abstractmethod
-    def derivative(margins: Floats) -> Floats: ...
+    def derivative(self, margins: Floats) -> Floats: ...
 
     def value(self, scores: Floats, targets: Floats) -> Floats:
         if self.by_column:
@@ -62,7 +61,7 @@ class Loss(ABC):
             y = signs(targets)
             return self.derivative(y * scores) * y
         lead, rival = lead_over_rival(scores, targets)
-        return -np.asarray(self.derivative(lead))[..., None] * (rival - targets)
+        return -self.derivative(lead)[..., None] * (rival - targets)
 
 
 class Hinge(Loss):
@@ -77,10 +76,8 @@ class Hinge(Loss):
     def curve(margins: Floats) -> Floats:
         return np.where(margins < 1 - TIE, 1 - margins, 0.0)
 
-    @staticmethod
-    def derivative(margins: Floats) -> Floats:
-        slopes: Floats = (margins < 1 - TIE) * np.float64(-1)
-        return slopes
+    def derivative(self, margins: Floats) -> Floats:
+        return -np.asarray(margins < 1 - TIE, float)
 
 
 class Perceptron(Loss):
@@ -96,11 +93,9 @@ class Perceptron(Loss):
     def curve(margins: Floats) -> Floats:
         return np.where(margins < -TIE, -margins, 0.0)
 
-    @staticmethod
-    def derivative(margins: Floats) -> Floats:
+    def derivative(self, margins: Floats) -> Floats:
         """Without the step at exactly 0, zero weights would never move."""
-        slopes: Floats = (margins <= TIE) * np.float64(-1)
-        return slopes
+        return -np.asarray(margins <= TIE, float)
 
 
 class Squared(Loss):
@@ -120,8 +115,7 @@ class Squared(Loss):
     def curve(margins: Floats) -> Floats:
         return 0.5 * np.square(1 - margins)
 
-    @staticmethod
-    def derivative(margins: Floats) -> Floats:
+    def derivative(self, margins: Floats) -> Floats:
         return margins - 1
 
 
@@ -140,8 +134,7 @@ class Log(Loss):
         """In a form that cannot overflow."""
         return np.log1p(np.exp(-np.abs(margins))) + np.maximum(-margins, 0)
 
-    @staticmethod
-    def derivative(margins: Floats) -> Floats:
+    def derivative(self, margins: Floats) -> Floats:
         return -sigmoid(-margins)
 
 

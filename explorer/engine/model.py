@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix
-from explorer.engine.batches import Batch, OneText
+from explorer.engine.batches import Batch, OneColumn, OneText
 
 _SMALLEST_SCALE = 1e-9
 
@@ -39,19 +39,22 @@ class LinearModel:
 
 @dataclass(slots=True)
 class Gradient:
-    """Of a batch's mean loss. It is 0 for every word outside the batch."""
+    """g = Xᵀδ / n, and Σδ / n for the bias. It is kept as X and δ until it is asked for."""
 
-    words: Indices
-    weights: Floats
-    """A row for each of `words`."""
-    bias: Floats
-    repeats: bool
-    """Whether a word may come twice. Its rows then add up."""
+    batch: Batch
+    slopes: Floats
 
-    def column(self, column: int, features: int) -> Floats:
-        """(features,)"""
-        rows = self.weights if self.weights.ndim == 1 else self.weights[:, column]
-        return np.asarray(np.bincount(self.words, rows, features), float)
+    def scaled(self, factor: float, divisor: float = 1.0) -> tuple[Floats, Floats]:
+        """A row for each of the batch's words, and the bias's. A word's repeated rows add up."""
+        batch, shares = self.batch, self.slopes * (factor / self.batch.size / divisor)
+        bias = shares if type(batch) is OneText else np.add.reduce(shares)
+        return batch.transposed_dot(shares), bias
+
+    def column(self, column: int, features: int) -> tuple[Floats, float]:
+        """One column's g for every feature, and its bias's."""
+        rows, bias = self.scaled(1.0)
+        sums = np.bincount(self.batch.words, rows if rows.ndim == 1 else rows[:, column], features)
+        return np.asarray(sums, float), float(np.take(bias, column))
 
 
 class TrainableModel:
@@ -87,25 +90,19 @@ class TrainableModel:
         return batch.dot(stored) * self.scale + self.bias
 
     def gradient(self, batch: Batch, slopes: Floats) -> Gradient:
-        """g = Xᵀδ / n, and Σδ / n for the bias"""
-        if type(batch) is OneText:
-            return Gradient(batch.words, batch.transposed_dot(slopes), slopes, False)
-        shares = slopes / batch.size
-        return Gradient(
-            batch.words, batch.transposed_dot(shares), np.add.reduce(shares), self._flat
-        )
+        return Gradient(batch, slopes)
 
     def add(self, gradient: Gradient, factor: float) -> None:
         """W ← W + factor·g, and the same for b"""
-        stored, words, moves = self.stored, gradient.words, gradient.weights * (factor / self.scale)
-        if gradient.repeats:
-            np.add.at(stored, words, moves)
+        # What is stored gets multiplied by the scale when it is read, so divide the move by it.
+        (moves, bias_move), words = gradient.scaled(factor, self.scale), gradient.batch.words
+        if type(gradient.batch) is OneColumn:
+            np.add.at(self.stored, words, moves)
         elif self._flat:
-            stored[words] += moves
+            self.stored[words] += moves
         else:
-            moves += stored.take(words, 0)
-            stored[words] = moves
-        self.bias = self.bias + factor * gradient.bias
+            self.stored[words] = self.stored.take(words, 0) + moves
+        self.bias = self.bias + bias_move * self.scale
 
     def decay(self, factor: float) -> None:
         """W ← factor·W"""

@@ -1,7 +1,6 @@
 """From scores to probabilities and to predictions."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -13,9 +12,7 @@ TIE = 1e-9
 
 def sigmoid(scores: Floats) -> Floats:
     """σ(z) = 1 / (1 + e⁻ᶻ), in a form that cannot overflow."""
-    tanh: Any = math.tanh if isinstance(scores, float) else np.tanh  # Quicker on one score.
-    squashed: Floats = 0.5 + 0.5 * tanh(0.5 * scores)
-    return squashed
+    return 0.5 + 0.5 * np.tanh(0.5 * scores)
 
 
 def softmax(scores: Floats) -> Floats:

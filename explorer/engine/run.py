@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.curves import Curves, next_sample, sample
-from explorer.engine.measures import Measures
+from explorer.engine.measures import Curves, Measures, next_sample, sample
 from explorer.engine.model import LinearModel, TrainableModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
-from explorer.engine.losses import LOSS_TYPES, LOSSES
+from explorer.engine.losses import LOSS_TYPES, LOSSES, Loss
 from explorer.engine.measures import Measures, measure
 from explorer.engine.model import Gradient, TrainableModel
 from explorer.engine.optimisers import SGD
@@ -36,11 +36,11 @@ class Step(NamedTuple):
     gradient: Gradient
     rate: float
     settings: TrainSettings
+    loss: Loss
     optimiser: SGD
 
     def losses(self, problem: Problem) -> Floats:
-        loss = LOSSES[problem.output, self.settings.loss]
-        return loss.value(self.scores, problem.training.targets[self.texts])
+        return self.loss.value(self.scores, problem.training.targets[self.texts])
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +152,8 @@ class Trainer:
                 break
 
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
-        scores, slopes = np.reshape(scores, shape), np.reshape(slopes, shape)
-        return Step(self.step, texts, scores, slopes, gradient, rate, settings, optimiser)
+        scores, slopes = scores.reshape(shape), slopes.reshape(shape)
+        return Step(self.step, texts, scores, slopes, gradient, rate, settings, loss, optimiser)
 
     def _intervene(self) -> None:
         features, columns = self.problem.features, self.problem.columns

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, largest
-from explorer.engine.curves import Samples, sample
-from explorer.engine.measures import Measures
+from explorer.engine.measures import Measures, Samples, sample
 from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
@@ -83,7 +82,6 @@ class Snapshot:
 
     @property
     def zeros(self) -> int:
-        """How many weights are exactly 0."""
         return self.model.zeros
 
     @property

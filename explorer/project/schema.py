@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from explorer import limits
-from explorer.engine.curves import SAMPLE
+from explorer.engine.measures import SAMPLE
 from explorer.engine.plan import Intervention
 from explorer.experiment.settings import Settings
 from explorer.options import Options

@@ -15,8 +15,7 @@ import numpy as np
 
 from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
-from explorer.engine.curves import SAMPLE
-from explorer.engine.measures import Fit, Measures
+from explorer.engine.measures import SAMPLE, Fit, Measures
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.explain.comparison.pins import Pin

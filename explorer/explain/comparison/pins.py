@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.curves import Samples
-from explorer.engine.measures import Measures
+from explorer.engine.measures import Measures, Samples
 from explorer.engine.plan import Intervention
 from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.settings import SHAPE_THE_RUN, Settings

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, TypeAlias, get_args
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix, entries_of
-from explorer.engine.losses import LOSSES, by_column
+from explorer.engine.losses import LOSSES
 from explorer.engine.outputs import sigmoid, softmax
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Step, StepRecord
@@ -94,12 +94,8 @@ class Account:
     def word_name(self) -> str:
         return "" if self.word is None else self.problem.features[self.moves.features[self.word]]
 
-    @property
-    def by_column(self) -> bool:
-        return by_column(self.problem.output, self.step.settings.loss)
-
     def column_losses(self, text: int) -> Floats:
-        """(columns,): the binary losses that add up to a text's loss, if it is `by_column`."""
+        """(columns,): the binary losses that add up to a text's loss, if it is summed by column."""
         loss = LOSSES["sigmoid", self.step.settings.loss]
         return loss.value(self.step.scores[text, :, None], self.targets[text, :, None])
 
@@ -156,7 +152,7 @@ def account_of(
         moves=moves,
         bias=BiasMove(
             record.before.weight(None, scored),
-            float(np.take(step.gradient.bias, scored)),
+            step.gradient.column(scored, inputs.shape[1])[1],
             record.after.weight(None, scored),
         ),
         threshold=record.after.threshold,
@@ -178,7 +174,7 @@ def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) ->
         entries = entries_of(inputs, text)
         features, values = inputs.indices[entries].astype(np.intp), inputs.data[entries]
     before, after = (own.rows(features)[:, column] for own in (record.before, record.after))
-    gradient = step.gradient.column(column, inputs.shape[1])[features]
+    gradient = step.gradient.column(column, inputs.shape[1])[0][features]
     penalty = step.optimiser.penalty_moves(record.before, record.after, features, step.rate)[
         :, column
     ]

@@ -1,7 +1,6 @@
 """Each phase of a step in writing: its line of pseudocode, its formula, and the formula worked."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from explorer.engine.optimisers import SGD
 from explorer.engine.settings import Output, StepSettings
 from explorer.explain.notation import Notation
 from explorer.explain.step.account import (
+    PHASES,
     Account,
     Phase,
     added,
@@ -78,7 +78,7 @@ def pseudocode(output: Output, settings: StepSettings, notation: Notation) -> di
 
 
 def working_of(account: Account, phase: Phase) -> Working:
-    working, renamed = _WRITERS[phase](account), account.notation.latex
+    working, renamed = _WRITERS[PHASES.index(phase)](account), account.notation.latex
     return working._replace(
         rules=[renamed(rule) for rule in working.rules],
         lines=[line._replace(working=renamed(line.working)) for line in working.lines],
@@ -196,7 +196,7 @@ def _loss(account: Account) -> Working:
     if text is not None:
         total, worked = number(account, account.losses[text]), f"L = {loss.worked(account, text)}"
         lines = [Line(worked, total)]
-        if account.by_column and len(problem.columns) > 1:
+        if account.step.loss.by_column and len(problem.columns) > 1:
             own = number(account, account.column_losses(text)[account.column])
             lines = [Line(worked, own), Line(r"\text{sum over the classes}", total)]
             remark += f" The first line is for {_scored(account)} alone."
@@ -308,13 +308,4 @@ def _update(account: Account) -> Working:
     )
 
 
-_WRITERS: dict[Phase, Callable[[Account], Working]] = {
-    "pick": _pick,
-    "vector": _vector,
-    "scores": _scores,
-    "squash": _squash,
-    "loss": _loss,
-    "gradient": _gradient,
-    "penalty": _penalty,
-    "update": _update,
-}
+_WRITERS = (_pick, _vector, _scores, _squash, _loss, _gradient, _penalty, _update)

@@ -86,7 +86,7 @@ def texts_table(account: Account, phase: Phase) -> Table:
 def classes_table(account: Account, phase: Phase) -> Table:
     """Each class's numbers for the chosen text."""
     text = account.text or 0
-    losses = account.column_losses(text) if account.by_column else None
+    losses = account.column_losses(text) if account.step.loss.by_column else None
     columns = _by_score(account, np.s_[text, :], losses)
     return Table("class", account.problem.columns.__getitem__, columns, account.column)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from explorer.engine.curves import Samples
+from explorer.engine.measures import Samples
 from explorer.engine.plan import Intervention
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer import limits
-from explorer.engine.curves import Samples
+from explorer.engine.measures import Samples
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import Frame, RunCache

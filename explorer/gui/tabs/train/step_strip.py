@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
-from explorer.engine.losses import by_column, calibrated
+from explorer.engine.losses import calibrated
 from explorer.engine.trainer import Step
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
@@ -130,7 +130,7 @@ def _links(
         middle = (f"target {sign}", brief(line.target))
     else:
         middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
-    summed = by_column(snapshot.problem.output, settings.loss) and len(snapshot.bias) > 1
+    summed = step.loss.by_column and len(snapshot.bias) > 1
 
     kept, rule = "w", "update"
     if settings.penalty == "l2" and settings.strength:
