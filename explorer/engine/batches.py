@@ -1,11 +1,12 @@
 """A mini-batch X: the two products that a step needs, XW and Xᵀ·slopes.
 
-Both cost in proportion to the batch's words. There are three layouts because making a SciPy matrix
-takes ten times as long as a whole step on one text.
+`dot` takes a copy of the weights of `words`, and may overwrite it; `transposed_dot` gives a row for
+each. Both cost in proportion to the batch's words. There are three layouts because making a SciPy
+matrix takes ten times as long as a whole step on one text.
 """
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,34 +16,18 @@ from explorer.engine.problem import Examples
 from explorer.engine.settings import TrainSettings
 
 
-class Batch(Protocol):
-    words: Indices
-    targets: Floats
-    size: int
-
-    def times(self, weights: Floats) -> Floats:
-        """XW, given the weights of `words`."""
-
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        """Add Xᵀ·amounts to the rows of `stored`, and return the amounts' sum over the texts."""
-
-
 class OneText:
     __slots__ = ("size", "targets", "values", "words")
 
     def __init__(self, words: Indices, values: Floats, targets: Floats) -> None:
         self.words, self.values, self.targets, self.size = words, values, targets, 1
 
-    def times(self, weights: Floats) -> Floats:
+    def dot(self, weights: Floats) -> Floats:
         scores: Floats = self.values.dot(weights)
         return scores
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        moves = (
-            self.values * amounts if stored.ndim == 1 else self.values[:, None].dot(amounts[None])
-        )
-        stored[self.words] = stored.take(self.words, 0) + moves
-        return amounts
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        return self.values[:, None].dot(slopes[None]) if slopes.ndim else self.values * slopes
 
 
 class OneColumn:
@@ -55,13 +40,14 @@ class OneColumn:
         self.words, self.values, self.texts = words, values, texts
         self.targets, self.size = targets, len(targets)
 
-    def times(self, weights: Floats) -> Floats:
-        return np.asarray(np.bincount(self.texts, self.values * weights, self.size), float)
+    def dot(self, weights: Floats) -> Floats:
+        weights *= self.values
+        return np.asarray(np.bincount(self.texts, weights, self.size), float)
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        np.add.at(stored, self.words, self.values * amounts.take(self.texts))
-        total: Floats = np.add.reduce(amounts)
-        return total
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        rows = slopes.take(self.texts)
+        rows *= self.values
+        return rows
 
 
 class ManyColumns:
@@ -79,13 +65,14 @@ class ManyColumns:
             starts = texts.searchsorted(np.arange(self.size + 1))
             self.matrix = csr_array((values, places, starts), shape=shape)
 
-    def times(self, weights: Floats) -> Floats:
+    def dot(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
 
-    def push(self, stored: Floats, amounts: Floats) -> Floats:
-        stored[self.words] += np.asarray(self.matrix.T @ amounts)
-        total: Floats = np.add.reduce(amounts)
-        return total
+    def transposed_dot(self, slopes: Floats) -> Floats:
+        return np.asarray(self.matrix.T @ slopes)
+
+
+Batch: TypeAlias = OneText | OneColumn | ManyColumns
 
 
 def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:

@@ -59,6 +59,7 @@ def predicted_with_lead(scores: Floats) -> tuple[Indices, Floats]:
     if scores.shape[1] == 1:
         return predicted_class(scores), np.abs(scores[:, 0])
     texts, best = np.arange(len(scores)), scores.argmax(axis=1)
+    scores = np.require(scores, requirements="W")
     # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
     winners, scores[texts, best] = scores[texts, best], -np.inf
     leads = winners - highest(scores)

@@ -2,18 +2,14 @@
 
 from typing import Any
 
-from explorer.engine.settings import SOFTMAX_ONLY
+from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label
 from explorer.gui.widgets.bound import ChoiceControl, Control
 from explorer.gui.widgets.inputs import Choices
 
-_MORE = {
-    "perceptron": "Learns only at a mistake or a tie. The classic rule has no penalty.",
-    "squared": "Least squares aims every score at +1 or −1. At too high a rate it diverges.",
-    "log": "The multi-class hinge with its corner rounded: it never quite stops pushing.",
-    "ranking": "A hinge against every wrong class, not just the best one.",
-}
+_USUAL = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
+_MORE = {name: loss.description for name, loss in LOSS_TYPES.items() if name not in _USUAL}
 
 
 class OutputControl(ChoiceControl):
@@ -51,7 +47,7 @@ class LossControl(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "loss")
         self.title = label("Loss", "muted")
-        self.choices = Choices({"cross-entropy": "Cross-entropy", "hinge": "Hinge"})
+        self.choices = Choices(_USUAL)
         self.choices.setAccessibleName("Loss")
         self.choices.chosen.connect(self.choose)
         self.setLayout(column(self.title, self.choices, spacing=3))
@@ -65,21 +61,25 @@ class MoreLosses(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "loss")
         self.setObjectName("more_losses")
-        self.for_any = self._choices([name for name in _MORE if name not in SOFTMAX_ONLY])
-        self.for_softmax = self._choices(list(SOFTMAX_ONLY))
+        self.for_any = self._rows([name for name in _MORE if name not in SOFTMAX_ONLY])
+        self.for_softmax = self._rows(list(SOFTMAX_ONLY))
         self.why_not = label("", "note", wrap=True)
         title = label("More losses", "muted")
-        self.setLayout(column(title, self.for_any, self.for_softmax, self.why_not, spacing=3))
+        self.setLayout(column(title, *self.for_any, *self.for_softmax, self.why_not, spacing=3))
         for signal in (state.player.dataset_changed, state.scene.changed, state.corpus_changed):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
         why_not = self._no_softmax()
-        self.for_softmax.setEnabled(not why_not)
+        for choices in self.for_softmax:
+            choices.setEnabled(not why_not)
         self.why_not.setText(why_not and f"Log and ranking need softmax. {why_not}")
         self.why_not.setVisible(bool(why_not))
-        for choices in (self.for_any, self.for_softmax):
+        for choices in self.for_any + self.for_softmax:
             choices.show_value(self.value)
+
+    def _rows(self, names: list[str]) -> list[Choices]:
+        return [self._choices(names[at : at + 2]) for at in range(0, len(names), 2)]
 
     def _choices(self, names: list[str]) -> Choices:
         choices = Choices({name: name.capitalize() for name in names})
