@@ -33,19 +33,20 @@ class OneText:
 class OneColumn:
     """Several texts' entries end to end, for a model with one score. A word may come twice."""
 
-    __slots__ = ("size", "targets", "texts", "values", "words")
+    __slots__ = ("lengths", "size", "targets", "values", "words")
 
-    def __init__(self, words: Indices, values: Floats, texts: Indices, targets: Floats) -> None:
-        """`texts` says which text of the batch each entry belongs to."""
-        self.words, self.values, self.texts = words, values, texts
+    def __init__(self, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> None:
+        """`lengths` says how many entries each text has."""
+        self.words, self.values, self.lengths = words, values, lengths
         self.targets, self.size = targets, len(targets)
 
     def dot(self, weights: Floats) -> Floats:
         weights *= self.values
-        return np.asarray(np.bincount(self.texts, weights, self.size), float)
+        texts = np.arange(self.size).repeat(self.lengths)
+        return np.asarray(np.bincount(texts, weights, self.size), float)
 
     def transposed_dot(self, slopes: Floats) -> Floats:
-        rows = slopes.take(self.texts)
+        rows = slopes.repeat(self.lengths)
         rows *= self.values
         return rows
 
@@ -53,16 +54,16 @@ class OneColumn:
 class ManyColumns:
     """Several texts as a matrix over just their own words, dense while that is small."""
 
-    def __init__(self, words: Indices, values: Floats, texts: Indices, targets: Floats) -> None:
+    def __init__(self, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> None:
         self.targets, self.size = targets, len(targets)
         self.words, places = np.unique(words, return_inverse=True)
         shape = (self.size, len(self.words))
         self.matrix: Matrix | Floats
         if shape[0] * shape[1] < 10_000:
             self.matrix = np.zeros(shape)
-            self.matrix[texts, places] = values
+            self.matrix[np.arange(self.size).repeat(lengths), places] = values
         else:
-            starts = texts.searchsorted(np.arange(self.size + 1))
+            starts = np.append(0, lengths.cumsum())
             self.matrix = csr_array((values, places, starts), shape=shape)
 
     def dot(self, weights: Floats) -> Floats:
@@ -117,12 +118,11 @@ class Epoch:
         lengths = ends - matrix.indptr.take(rows)
         # With these texts laid end to end, entry i is the matrix's entry i + its text's shift.
         shifts = ends - lengths.cumsum()
-        numbers, done = np.arange(max(size, ends[-1] - shifts[-1])), 0
+        numbers, done = np.arange(ends[-1] - shifts[-1]), 0
         for first in range(0, len(rows), size):
             own = lengths[first : first + size]
-            texts = numbers[: len(own)].repeat(own)
-            entries = shifts[first:].take(texts)
-            entries += numbers[done : (done := done + len(texts))]
+            entries = shifts[first : first + size].repeat(own)
+            entries += numbers[done : (done := done + len(entries))]
             yield layout(
-                words.take(entries), values.take(entries), texts, targets[first : first + size]
+                words.take(entries), values.take(entries), own, targets[first : first + size]
             )
