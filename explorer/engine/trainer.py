@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
-from explorer.engine.losses import LOSS_TYPES, LOSSES, Loss
+from explorer.engine.losses import LOSSES, Loss
 from explorer.engine.measures import Measures, measure
 from explorer.engine.model import Gradient, TrainableModel
 from explorer.engine.optimisers import SGD
@@ -182,17 +182,18 @@ class Diverged(Refusal):
 
 
 def divergence(trainer: Trainer) -> Stop:
-    """A step changes a text's error by the factor 1 − η(‖x‖² + 1), the 1 being the bias's.
+    """A step changes a text's error by the factor 1 − ηc(‖x‖² + 1), the 1 being the bias's.
 
-    No text, and so no batch, overshoots while η ≤ 1 / (‖x‖² + 1) for the longest vector x.
+    c is the loss's curvature. No batch overshoots while that is at least 0 for the longest x.
     """
     matrix = trainer.problem.training.matrix
-    safe = 1 / (float(matrix.multiply(matrix).sum(axis=1).max()) + 1)
+    loss = LOSSES[trainer.problem.output, trainer.plan.segment(trainer.step - 1).settings.loss]
+    curvature = np.ptp(loss.derivative(np.array([-2.0, -1.0]))) * (1 if loss.by_column else 2)
+    safe = 1 / float(curvature * (matrix.multiply(matrix).sum(axis=1).max() + 1))
     unit = 10.0 ** math.floor(math.log10(safe))
-    method = LOSS_TYPES[trainer.plan.segment(trainer.step - 1).settings.loss].diverges_as
     return Stop(
         trainer.step,
-        f"{method} diverged at step {trainer.step:,}: the steps overshot more and more, "
+        f"{loss.diverges_as} diverged at step {trainer.step:,}: the steps overshot more and more, "
         f"until a score passed {trainer.runaway_score:,.0f}. Lower the learning rate: "
         f"at {math.floor(safe / unit) * unit:g}, no step overshoots on these texts.",
         diverged=True,

@@ -18,6 +18,7 @@ def loss_and_slope(z, y, output, loss):
         if loss == "hinge":
             inside = sign * z < 1 - TIE
             return (1 - sign * z)[inside].sum(), -sign * inside
+        assert loss == "cross-entropy", f"Define {loss} here."
         p = 1 / (1 + np.exp(-z))
         return np.logaddexp(0, -sign * z).sum(), p - y
     own = int(np.argmax(y))
@@ -36,6 +37,7 @@ def loss_and_slope(z, y, output, loss):
         pull = 1 / (1 + math.exp(lead)) if loss == "log" else float(lead <= TIE)
         slope[own], slope[rival] = -pull, pull
         return math.log(1 + math.exp(-lead)) if loss == "log" else max(0, -lead), slope
+    assert loss == "hinge", f"Define {loss} here."
     if z[own] - z[rival] >= 1 - TIE:
         return 0.0, slope
     slope[own], slope[rival] = -1, 1

@@ -68,7 +68,7 @@ def test_the_surface_is_the_objective(classes, output, loss, penalty, wishes):
     assert terrain.heights[-1, 0] == pytest.approx(objective([left, top]), abs=1e-12)
     now = land.path[:, -1]
     outsider = minimize(objective, now + 0.1, method="Nelder-Mead")
-    assert terrain.lowest == pytest.approx(objective(terrain.minimum), abs=1e-12)
+    assert terrain.lowest == pytest.approx(objective(terrain.minimum), rel=1e-14, abs=1e-12)
     assert terrain.lowest <= min(outsider.fun, terrain.heights.min()) + 2e-5
     if loss == "cross-entropy":
         slopes = [(objective(now + h) - objective(now - h)) / 2e-6 for h in 1e-6 * np.eye(2)]

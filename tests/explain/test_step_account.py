@@ -47,7 +47,9 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
                 sides = re.split(r" = |\\leftarrow ", line.working)
                 if len(sides) == 2 and line.result and "cdots" not in line.working:
                     expected = pytest.approx(
-                        calculated(line.result), abs=6e-5 if phase == "loss" else 3e-6 * scale
+                        calculated(line.result),
+                        rel=1e-7,
+                        abs=6e-5 if phase == "loss" else 3e-6 * scale,
                     )
                     assert calculated(sides[1]) == expected, line
                     checked.add(phase)

@@ -155,12 +155,11 @@ class Driver:
         return next(w for w in self.window.findChildren(QWidget, setting) if w.isVisible())
 
     def button(self, name, within=None):
-        """The visible button whose text or accessible name starts with `name`."""
-        return next(
-            button
-            for button in (within or self.window).findChildren(QAbstractButton)
-            if button.isVisible() and (button.text() or button.accessibleName()).startswith(name)
-        )
+        """The visible button whose text or accessible name is `name`, or else starts with it."""
+        buttons = (within or self.window).findChildren(QAbstractButton)
+        named = [(own.text() or own.accessibleName(), own) for own in buttons if own.isVisible()]
+        named.sort(key=lambda pair: pair[0] != name)
+        return next(own for text, own in named if text.startswith(name))
 
     def click(self, target, at=None, *, settle=True):
         """Click a widget, or the button of that name."""

@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.engine.losses import LOSS_TYPES
 from explorer.explain.step.account import account_of
 from explorer.explain.step.formulas import working_of
 from explorer.gui.widgets.formula import typeset
@@ -9,7 +10,7 @@ def choose(app, name):
     app.click(app.button(name, app.control("more_losses")))
 
 
-@pytest.mark.parametrize("loss", ["perceptron", "squared", "log", "ranking"])
+@pytest.mark.parametrize("loss", [*LOSS_TYPES][2:])
 def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
     app.click("More")
     choose(app, loss.capitalize())

@@ -22,8 +22,10 @@ class LossWorking(NamedTuple):
     """Its line of the pseudocode."""
     rule: str
     worked: Callable[[Account, int], str]
+    """The rule in LaTeX with one text's numbers, after "L =" and before the result."""
     slope_rule: str
     slope_worked: Callable[[Account, int], str]
+    """The same for the slope, from "δ =" on."""
     remark: str
     signed: bool = False
     """Whether y is ±1, not 0 or 1."""
