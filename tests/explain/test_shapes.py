@@ -14,8 +14,8 @@ from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.margins import margins_of
 from explorer.explain.prediction.squashing import REFERENCE_SCORES, softmax_working, typed_scores
-from explorer.explain.surface.contours import contour
 from explorer.explain.surface.landscape import Surveyor, Wish, choose_axes
+from explorer.explain.surface.terrain import contour
 from explorer.explain.weights.choosing import BIAS
 from explorer.work import finish
 from tests.making import random_corpus, snapshots

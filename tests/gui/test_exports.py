@@ -8,8 +8,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.cli import main
-from explorer.gui.export.exports import FILMING
-from explorer.gui.export.filming import Filming
+from explorer.gui.export.exports import FILMING, Filming
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels
 from tests.gui.driver import choosing, count_of, text_of_pdf

@@ -1,7 +1,7 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from explorer.gui.files.public_menu import public_menu
+from explorer.gui.shell.menus import public_menu
 from explorer.reading import public
 
 

@@ -1,16 +1,24 @@
-"""Giving a lesson: which page is open, and setting the app up for it."""
+"""Giving a lesson: opening it or trying out the draft, and going through its pages."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
+from explorer.corpus.corpus import Corpus
+from explorer.errors import Refusal
+from explorer.experiment.class_changes import ClassChange
 from explorer.gui.files.saving import Saving
 from explorer.gui.state.scene import PIN_NAMES
 from explorer.gui.state.state import State
 from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
+from explorer.gui.widgets.dialogs import ask_which
+from explorer.lessons import library
 from explorer.lessons.loading import LoadedSetup, SetupLoader
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
+from explorer.work import in_one_go
 
 _JOB = "lesson"
 
@@ -126,3 +134,29 @@ class Course(QObject):
         if play:
             state.player.play_to(loaded.point)
         self.changed.emit()
+
+
+class Teaching(QObject):
+    def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
+        super().__init__(window)
+        self._window, self._state, self.saving = window, state, saving
+        self.course = Course(self, state, saving)
+        state.class_changed.connect(self._follow_class)
+
+    def open(self, path: Path) -> None:
+        work = in_one_go(lambda: library.load(path), "Opening the lesson")
+        self._state.worker.submit("open a lesson", work, self.course.start)
+
+    def choose_file(self) -> None:
+        for path in ask_which(self._window, "Open a lesson")[:1]:
+            self.open(path)
+
+    def try_draft(self) -> None:
+        try:
+            self.course.start(self._state.draft.lesson())
+        except Refusal as refusal:
+            self._state.complain(str(refusal))
+
+    def _follow_class(self, change: ClassChange, back: Corpus | None) -> None:
+        if self.course.lesson is None:
+            self._state.draft.follow(self._state.corpus.name, change, back)

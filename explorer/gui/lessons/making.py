@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
 
-from explorer.gui.lessons.teaching import Teaching
+from explorer.gui.lessons.course import Teaching
 from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme

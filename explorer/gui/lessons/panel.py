@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.gui.lessons.course import Teaching
 from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
-from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme

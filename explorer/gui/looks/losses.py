@@ -63,7 +63,7 @@ class MarginPlot(Plot):
         self.show_bounds(Bounds(-left - room, right + room, -0.26 * top, 1.05 * top))
         step = np.ceil(round_top(np.array([top / 7])))
         ticks = [(value, f"{value:.3g}") for value in np.arange(0, 1.05 * top, step).tolist()]
-        self.plotItem.getAxis("left").setTicks([ticks])
+        self.set_ticks("left", ticks)
         self.redraw()
 
     def row_at(self, pixel: QPointF) -> int | None:

@@ -9,11 +9,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from explorer.arrays import Floats
 from explorer.gui.phrasing import one_line
 from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import fill_room
 from explorer.gui.widgets.painted import write_message
 from explorer.maps.picture import Bounds
 
@@ -82,7 +83,7 @@ class Plot(pg.PlotWidget):
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self)
         self.setMinimumSize(120, 60)
         self.plotItem.hideButtons()
         self._headroom = 0
@@ -135,6 +136,9 @@ class Plot(pg.PlotWidget):
                     html.escape(one_line(title, 60)), color=theme().muted
                 )
             self._size_axes()
+
+    def set_ticks(self, side: str, ticks: list[tuple[Any, str]]) -> None:
+        self.plotItem.getAxis(side).setTicks([ticks])
 
     def leave_headroom(self) -> None:
         """For the label of a tick at the very top."""

@@ -1,5 +1,6 @@
 """The main window, which only assembles."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -12,23 +13,55 @@ from PySide6.QtGui import (
     QKeySequence,
     QShortcut,
 )
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from explorer.gui.export.exports import Exports
 from explorer.gui.files.opening import Opening, Request
 from explorer.gui.files.recovery import RecoveryOffer
 from explorer.gui.files.saving import Saving
-from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.shell import clicker, menus
+from explorer.gui.lessons.course import Teaching
+from explorer.gui.lessons.panel import LessonPanel
+from explorer.gui.shell import menus
 from explorer.gui.shell.appearance import Appearance
-from explorer.gui.shell.body import Body
 from explorer.gui.shell.header import Header
 from explorer.gui.shell.notices import Banner
 from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
+from explorer.gui.shell.workspace import Workspace
 from explorer.gui.state.state import State
+from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
+
+
+class Body(QWidget):
+    """Every widget of the window. It holds no state, so that a new theme can make it anew."""
+
+    def __init__(self, state: State, teaching: Teaching, menus: Sequence[QMenu], texts: QMenu):
+        super().__init__()
+        self._state = state
+        self.workspace = Workspace(state)
+        self.header = Header(state, menus, texts)
+        self.lessons = LessonPanel(state, teaching)
+        below = row((self.workspace, 1), self.lessons, spacing=0)
+        self.setLayout(column(self.header, (below, 1), spacing=0))
+        self.banner = Banner(self.workspace, state)
+        # A click on anything that takes no keys brings them back to the tab.
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocusProxy(self.workspace)
+        state.scene.changed.connect(self._follow_scene)
+        self._follow_scene()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """The keys of a widget that is hidden go to the tab, not to whatever slider comes next."""
+        losing = self.window().focusWidget()
+        if losing and not losing.isVisible() and not losing.isAncestorOf(self.workspace.pages):
+            self.setFocus()
+            return True
+        return super().focusNextPrevChild(next)
+
+    def _follow_scene(self) -> None:
+        self.lessons.setVisible(bool(self._state.scene.choices.lessons))
 
 
 class Window(QMainWindow):
@@ -50,7 +83,7 @@ class Window(QMainWindow):
             ViewMenu(self, state, self.appearance),
         ]
         self.menus.append(help_menu(self, state, self.menus))
-        # Tables keep Page Up and Page Down, except in front of a class.
+        # A presenter's clicker sends these. Tables keep them, except in front of a class.
         self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
         self._clicker[0].activated.connect(lambda: self._click(forward=False))
         self._clicker[1].activated.connect(lambda: self._click(forward=True))
@@ -134,8 +167,16 @@ class Window(QMainWindow):
             )
 
     def _click(self, *, forward: bool) -> None:
-        views = list(self.body.findChildren(View))
-        clicker.click(self.state, self.teaching.course, views, forward=forward)
+        """Turn a lesson's page; or else move a view in sight that has phases; or else step."""
+        course, player, views = (
+            self.teaching.course,
+            self.state.player,
+            self.body.findChildren(View),
+        )
+        if course.lesson:
+            course.forward() if forward else course.back()
+        elif not any(view.isVisible() and view.advance(forward) for view in views):
+            player.step_forward() if forward else player.step_back()
 
     def _opened(self) -> None:
         corpus = self.state.corpus

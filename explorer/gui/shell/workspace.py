@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import button, column, holder, row
+from explorer.gui.widgets.basics import button, column, fill_room, holder, row
 from explorer.gui.widgets.panels import visible_panels
 from explorer.gui.widgets.transport import Position
 from explorer.gui.widgets.view import Pages, View, made_from
@@ -42,7 +42,7 @@ class Workspace(QWidget):
             {tab: partial(made_from, home, state) for tab, (_, home) in TABS.items()}
         )
         # A tab gives way to a small screen rather than push the window past its edge.
-        self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self.pages)
         leave = button("Show all panels (Esc)", lambda: state.scene.set(fill=None), "link")
         self._position = Position(state)
         self._alone_layout = column(row((self._position, 1), None, leave), spacing=2, margin=8)
@@ -90,7 +90,7 @@ class Workspace(QWidget):
             self._position.setVisible(self.pages.name in ("train", "evaluate"))
             self._alone_layout.addWidget(panel, 1)
             panel.setMaximumWidth(placeholder.maximumWidth())
-            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            fill_room(panel)
             for view in owners:
                 view.has_enlarged_panel = True
             self._swap(self.pages, self._alone, self._alone)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
@@ -102,6 +103,12 @@ def holder(
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
+
+
+def fill_room(*widgets: QWidget) -> None:
+    """They take the room that their layout gives, whatever size their content asks for."""
+    for widget in widgets:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -5,9 +5,19 @@ import io
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from PySide6.QtCore import QAbstractTableModel, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QRectF,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -24,8 +34,12 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, column
-from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import LEFT, RIGHT, draw_focus, width_of, write
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+
 
 _FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:\.\d+)?))?")
 
@@ -64,7 +78,7 @@ def copy_cells(rows: Iterable[Iterable[object]]) -> None:
 class TableView(QTableView):
     """What tables of any model share: no grid, sizes set by hand, and Tab moves on."""
 
-    def __init__(self, name: str, model: QAbstractTableModel) -> None:
+    def __init__(self, name: str, model: QAbstractItemModel) -> None:
         super().__init__(showGrid=False, wordWrap=False, cornerButtonEnabled=False)
         model.setParent(self)
         self.setModel(model)
@@ -78,7 +92,6 @@ class TableView(QTableView):
 
     def fit(self) -> None:
         """Share out the room among the columns."""
-        raise NotImplementedError
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.experiment.tinting import Piece
 from explorer.gui.phrasing import as_tooltip, number
-from explorer.gui.theme.theme import Size, blend, theme
+from explorer.gui.theme.theme import blend, theme
 
 _MOST_PIECES = 400
 
@@ -29,12 +29,12 @@ class TintedText(QWidget):
 
     word_clicked = Signal(str)
 
-    def __init__(self, size: Size = "large", lines: int = 1, most_lines: int = 1) -> None:
+    def __init__(self, lines: int = 1, most_lines: int = 1) -> None:
         """It grows from `lines` to `most_lines` for a long text."""
         super().__init__()
         self.pieces: Sequence[Piece] = ()
         self._colours = ("", "")
-        self._font, self._lines = theme().for_print().font(size), lines
+        self._font, self._lines = theme().for_print().font("large"), lines
         self._line_range = lines, max(lines, most_lines)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 

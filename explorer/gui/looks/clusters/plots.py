@@ -112,7 +112,7 @@ class SquaresPlot(Plot):
         room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
         self.show_bounds(Bounds(0, 1.03 * count - 1, last - room, top + room))
         ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
-        self.plotItem.getAxis("bottom").setTicks([ticks])
+        self.set_ticks("bottom", ticks)
         self.setAccessibleDescription(
             f"The sum of squares falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
         )

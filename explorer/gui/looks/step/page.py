@@ -19,8 +19,8 @@ from explorer.explain.step.tables import TABLES, Table, tables_for
 from explorer.gui.phrasing import as_tooltip, in_full, number, one_line
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
-from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
+from explorer.gui.widgets.table import ROOT, Index, Role
 from explorer.work import Progress, Work
 
 

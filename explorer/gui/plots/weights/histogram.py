@@ -44,7 +44,7 @@ class HistogramPlot(Plot):
         if self.histogram is None or self.histogram.total != total:
             powers = [10**power for power in range(9) if total / 40 < 10**power < total * 0.7]
             ticks = [(math.sqrt(count / total), _short(count)) for count in (0, *powers, total)]
-            self.plotItem.getAxis("left").setTicks([ticks])
+            self.set_ticks("left", ticks)
         self.histogram = histogram
         self.show_bounds(Bounds(-1.08 * reach, 1.08 * reach, 0, 1.1))
         self.redraw()

@@ -21,9 +21,8 @@ from explorer.gui.plots.weights.table_model import WeightModel, read_weights
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
-from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import RIGHT, width_of, write_message
-from explorer.gui.widgets.table import TableView, copy_cells
+from explorer.gui.widgets.table import Index, TableView, copy_cells
 
 _MOST_COPIED = 200_000
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")

@@ -5,13 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTableView,
-)
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.arrays import Indices
 from explorer.engine.losses import calibrated
@@ -22,13 +16,13 @@ from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names, styl
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label
-from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.widgets.table import ROOT, Index, Role, TableView
 
 
 class ListingModel(QAbstractListModel):
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.evaluation: Evaluation | None = None
         self.texts: Indices = np.zeros(0, np.intp)
         """Places in the evaluation's arrays."""
@@ -65,8 +59,8 @@ class ListingModel(QAbstractListModel):
 class EntryPainter(QStyledItemDelegate):
     """Two lines of the text, above its true and predicted class."""
 
-    def __init__(self, parent: QTableView, model: ListingModel) -> None:
-        super().__init__(parent)
+    def __init__(self, model: ListingModel) -> None:
+        super().__init__(model)
         self._model = model
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -109,13 +103,10 @@ class ListingCard(EvaluationCard):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed, state.selection_changed)
         self._listed: object = None
-        self.table = table = QTableView(showGrid=False)
-        self.model = ListingModel(table)
-        table.setModel(self.model)
-        table.setItemDelegate(EntryPainter(table, self.model))
-        table.setAccessibleName("Texts listed")
-        table.setTabKeyNavigation(False)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.model = ListingModel()
+        self.table = table = TableView("Texts listed", self.model)
+        table.setItemDelegate(EntryPainter(self.model))
+        table.setSelectionMode(TableView.SelectionMode.SingleSelection)
         table.horizontalHeader().hide()
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.verticalHeader().hide()

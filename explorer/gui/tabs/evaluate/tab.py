@@ -1,18 +1,43 @@
 """The Evaluate tab: how good the model of this step is."""
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QFrame, QWidget
 
+from explorer.experiment.checks import held_out_notes
+from explorer.experiment.dataset import Dataset
 from explorer.explain.evaluation import Evaluation, evaluate
+from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.state.state import State
-from explorer.gui.tabs.evaluate.cautions import Cautions
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
 from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
 from explorer.gui.tabs.evaluate.part_bar import PartBar
 from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
-from explorer.gui.widgets.basics import column, holder, message, row
+from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import AskingView
+
+
+class Cautions(QFrame):
+    """What the reader of the figures must know about the held-out texts."""
+
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent)
+        self.setProperty("role", "alert")
+        self.text = label("", "warning", wrap=True)
+        self.match = button("Match classes…", lambda: MatchDialog(parent, state).open(), "link")
+        layout = row((self.text, 1), self.match)
+        layout.setContentsMargins(12, 5, 10, 5)
+        self.setLayout(layout)
+        self._dataset: Dataset | None = None
+        self.hide()
+
+    def show_dataset(self, dataset: Dataset | None) -> None:
+        if dataset is not self._dataset:
+            self._dataset = dataset
+            notes = held_out_notes(dataset) if dataset and dataset.problem else []
+            self.text.setText(" ".join(notes))
+            self.match.setVisible(bool(dataset and dataset.unknown_test_classes))
+            self.setVisible(bool(notes))
 
 
 class EvaluateTab(AskingView):
@@ -24,8 +49,7 @@ class EvaluateTab(AskingView):
         self.scores, self.matrix = ScoresCard(state), MatrixCard(state)
         self.threshold, self.listing = ThresholdCard(state), ListingCard(state)
         self._cards = (self.scores, self.matrix, self.threshold, self.listing)
-        for card in self._cards:
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(*self._cards)
         figures = column((row((self.scores, 5), (self.matrix, 6)), 1), (self.threshold, 1))
         self.body = holder(row((figures, 7), (self.listing, 3)))
         self.message = message()

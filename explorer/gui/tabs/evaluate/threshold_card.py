@@ -33,7 +33,7 @@ class RatePlot(Plot):
         self.name_axes(across, up)
         self.show_bounds(Bounds(-0.04, 1.04, -0.06, 1.08))
         for side in ("left", "bottom"):
-            self.plotItem.getAxis(side).setTicks([[(at, f"{at:g}") for at in (0, 0.5, 1)]])
+            self.set_ticks(side, [(at, f"{at:g}") for at in (0, 0.5, 1)])
 
     def show_curve(
         self, curve: Floats, guessing: tuple[float, float], dot: Floats, area: float, name: str

@@ -9,7 +9,7 @@ from explorer.explain.language.study import Study
 from explorer.gui.plots.plot import Plot
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, column, holder
+from explorer.gui.widgets.basics import Item, column, fill_room, holder
 from explorer.gui.widgets.view import make_panel
 from explorer.lessons.scene import Panel
 from explorer.maps.picture import Bounds
@@ -25,7 +25,7 @@ def show_log_bounds(plot: Plot, bounds: Bounds) -> None:
         powers = range(math.floor(low), math.ceil(high) + 1)
         values = [figure * 10.0**power for power in powers for figure in figures]
         ticks = [(math.log10(own), f"{own:,.5f}".rstrip("0").rstrip(".")) for own in values]
-        plot.plotItem.getAxis(side).setTicks([ticks])
+        plot.set_ticks(side, ticks)
     plot.show_bounds(bounds)
     plot.redraw()
 
@@ -76,7 +76,7 @@ def card(*items: Item, panel: tuple[Panel, str] | None = None, width: int = 0) -
     frame = holder(column(*items, margin=12), "card")
     if panel:
         make_panel(frame, *panel)
-    frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+    fill_room(frame)
     if width:
         frame.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         frame.setFixedWidth(theme().px(width))

@@ -41,7 +41,7 @@ class ChainPlot(Plot):
         depth = max(1.0, -self._heights[np.isfinite(self._heights)].min()) * 1.15
         powers = range(0, math.ceil(depth), math.ceil(depth / 5))
         ticks = [(-power, f"1e−{power}" if power else "1") for power in powers]
-        self.plotItem.getAxis("left").setTicks([ticks])
+        self.set_ticks("left", ticks)
         self.show_bounds(Bounds(-0.1, len(found.typed) + 0.5, -depth * 1.2, depth * 0.07))
         self.redraw()
 

@@ -11,8 +11,8 @@ from explorer.gui.tabs.texts.keys import paint_cap
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
-from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
+from explorer.gui.widgets.table import Index
 
 _MENU_WIDTH = 26
 

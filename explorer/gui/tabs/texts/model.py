@@ -10,7 +10,7 @@ from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.state.labelling import label_names
-from explorer.gui.widgets.models import ROOT, Index, Role
+from explorer.gui.widgets.table import ROOT, Index, Role
 
 NUMBER, TEXT, LABEL, PART = range(4)
 HEADINGS = ("No.", "Text", "Label", "Part")

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Labels
@@ -17,7 +17,7 @@ from explorer.gui.tabs.texts.focus_card import FocusCard
 from explorer.gui.tabs.texts.side_cards import AboutCard, AddCard, ReaderCard
 from explorer.gui.tabs.texts.table_card import TableCard, fill_with_answers
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import add_action, button, column, holder, row
+from explorer.gui.widgets.basics import add_action, button, column, fill_room, holder, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.view import View
@@ -36,8 +36,7 @@ class TextsTab(View):
         self.view = Choices({False: "Table", True: "One at a time"})
         self.edit = button("Edit text…", self.edit_text, "quiet", tip="F2, or double-click it")
         self.delete = button("Delete", self.delete_texts, "quiet", tip="Delete the selected texts")
-        for each in (self.listing, self.reader, self.adding, self.single):
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self.listing, self.reader, self.adding, self.single)
         below = row((self.reader, 16), (self.adding, 9))
         self._tabular = holder(column((self.listing, 3), (below, 1)))
         bar = holder(row(self.view, None, self.edit, self.delete, margin=4), "card")

@@ -15,8 +15,8 @@ from explorer.gui.state.labelling import typed
 from explorer.gui.tabs.texts.model import LABEL, NUMBER, PART, TEXT, TextsModel
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.models import Index
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
+from explorer.gui.widgets.table import Index
 
 _MOST_MARKS = 4
 

@@ -9,7 +9,7 @@ from explorer.features.vectors import Vocabulary
 from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import ENTER_KEYS, column, explain, holder, label
+from explorer.gui.widgets.basics import ENTER_KEYS, column, explain, fill_room, holder, label
 from explorer.gui.widgets.bound import SceneSwitch, SwitchControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import View
@@ -28,7 +28,7 @@ class WordsBox(QPlainTextEdit):
         self.setObjectName(setting)
         self.setAccessibleName(name)
         self.setFont(theme().font("small"))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self)
         self.setMinimumHeight(theme().px(28))
         explain(self, "Edit the words and press Enter. Empty the box for the most telling ones.")
 

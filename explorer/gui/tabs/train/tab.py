@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QGridLayout
 
 from explorer.gui.looks.host import LOOKS, LookHost
 from explorer.gui.state.state import State
@@ -12,7 +12,7 @@ from explorer.gui.tabs.train.map_card import MapCard
 from explorer.gui.tabs.train.step_strip import StepStrip
 from explorer.gui.tabs.train.weights_card import WeightsCard
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.basics import column, fill_room, row
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import View
 
@@ -27,8 +27,7 @@ class TrainTab(View):
         self.strip = StepStrip(state)
         self.looks = LookHost(state)
         self.transport = Transport(state)
-        for card in (self.map, self.curves, self.weights, self.looks):
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self.map, self.curves, self.weights, self.looks)
         self._grid = QGridLayout()
         self._grid.setSpacing(theme().px(8))
         self.setLayout(column((row(self.controls, (self._grid, 1)), 1), self.transport, margin=8))

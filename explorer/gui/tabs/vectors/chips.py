@@ -14,7 +14,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QListView,
-    QSizePolicy,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -22,9 +21,9 @@ from PySide6.QtWidgets import (
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.basics import ENTER_KEYS
-from explorer.gui.widgets.models import ROOT, Index, Role
+from explorer.gui.widgets.basics import ENTER_KEYS, fill_room
 from explorer.gui.widgets.painted import CENTRE, draw_focus, width_of, write
+from explorer.gui.widgets.table import ROOT, Index, Role
 
 T = TypeVar("T")
 
@@ -117,7 +116,7 @@ class Chips(QListView):
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self)
         self.setMinimumHeight(painter.height)
         self.clicked.connect(self._clicked)
 

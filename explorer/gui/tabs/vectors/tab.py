@@ -1,7 +1,5 @@
 """The Vectors tab: how texts become numbers."""
 
-from PySide6.QtWidgets import QSizePolicy
-
 from explorer.explain.vectors.term_matrix import TermMatrix, lay_out_matrix
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.controls import FeatureControls
@@ -9,7 +7,7 @@ from explorer.gui.tabs.vectors.matrix_card import MatrixCard
 from explorer.gui.tabs.vectors.text_card import TextCard
 from explorer.gui.tabs.vectors.vocabulary_card import VocabularyCard
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.basics import column, fill_room, row
 from explorer.gui.widgets.view import View
 
 _JOB = "term matrix"
@@ -22,8 +20,7 @@ class VectorsTab(View):
         self.text = TextCard(state)
         self.matrix = MatrixCard(state)
         self.vocabulary = VocabularyCard(state)
-        for card in (self.text, self.matrix, self.vocabulary):
-            card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        fill_room(self.text, self.matrix, self.vocabulary)
         self.text.setMinimumHeight(theme().px(252))
         self.vocabulary.setMinimumWidth(theme().px(410))
         body = column((self.text, 3), (row((self.matrix, 2), (self.vocabulary, 1)), 7))

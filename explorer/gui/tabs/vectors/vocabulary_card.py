@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
+from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from explorer.arrays import Indices
 from explorer.explain.vectors.term_matrix import SortKey, TermMatrix
@@ -15,8 +15,8 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import button, label
-from explorer.gui.widgets.models import ROOT, Index, Role
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
+from explorer.gui.widgets.table import ROOT, Index, Role, TableView
 from explorer.gui.widgets.view import Card
 
 _TOTAL_TIP = "Uses in all texts, but for sealed test texts"
@@ -25,8 +25,8 @@ _TOTAL_TIP = "Uses in all texts, but for sealed test texts"
 class VocabularyModel(QAbstractTableModel):
     """The words are the rows' headers, so they stay in sight however many classes scroll by."""
 
-    def __init__(self, parent: QTableView) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.terms: TermMatrix | None = None
         self.columns: Indices = np.zeros(0, np.intp)
         """The matrix's column for each row of the table."""
@@ -90,19 +90,14 @@ class VocabularyCard(Card):
         self.search.setAccessibleName("Search the vocabulary")
         self.search.textChanged.connect(self._search_changed)
         self.search.returnPressed.connect(self._choose_first)
-        self.table = table = QTableView(showGrid=False, wordWrap=False)
-        table.setTabKeyNavigation(False)
-        self.model = VocabularyModel(table)
-        table.setModel(self.model)
-        table.setAccessibleName("Vocabulary")
-        table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        table.setCornerButtonEnabled(False)
+        self.model = VocabularyModel()
+        self.table = table = TableView("Vocabulary", self.model)
+        table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        table.setHorizontalScrollMode(TableView.ScrollMode.ScrollPerPixel)
         table.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         table.selectionModel().selectionChanged.connect(self._chosen)
         words, heads = table.verticalHeader(), table.horizontalHeader()
-        words.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         words.setDefaultSectionSize(t.px(23))
         words.setDefaultAlignment(LEFT)
         words.setStyleSheet(
@@ -114,9 +109,9 @@ class VocabularyCard(Card):
         heads.setHighlightSections(False)
         heads.setStretchLastSection(True)
         heads.sectionClicked.connect(self._sort_by_section)
-        for header in (words, heads):
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.by_word = button("Word", self._sort_by_word, tip="Sort alphabetically")
+        heads.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        heads.setMinimumSectionSize(-1)
+        self.by_word = button("Word", lambda: self._sort("word"), tip="Sort alphabetically")
         self.by_word.setParent(table)
         self.by_word.setStyleSheet(
             f"border: none; border-bottom: 1px solid {t.line}; border-radius: 0; padding: 4px;"
@@ -190,9 +185,6 @@ class VocabularyCard(Card):
         self._descending = not self._descending if key == self._key else first_way
         self._key = key
         self._list(self._show)
-
-    def _sort_by_word(self) -> None:
-        self._sort("word")
 
     def _sort_by_section(self, section: int) -> None:
         self._sort(self.model.keys()[section])
