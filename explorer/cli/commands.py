@@ -81,7 +81,7 @@ def inspect(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     from explorer.experiment.model import Model
-    from explorer.export.predictions import predict_rows, read_texts
+    from explorer.export.tables import predict_rows, read_texts
 
     model = Model.load(arguments.model)
     reading = with_progress(read_texts(arguments.paths, read_options(arguments)))

@@ -42,7 +42,7 @@ def perplexities(experiment: Experiment) -> dict[str, Any]:
     """Plain JSON. A perplexity is None if it is infinite (`zeros` > 0) or there are no `texts`."""
     from explorer.experiment.preparing import Preparer
     from explorer.explain.language.study import study
-    from explorer.language.perplexity import score
+    from explorer.language.smoothing import score
 
     settings = experiment.settings
     dataset = finish(Preparer().prepare(experiment.corpus, settings, with_map=False))

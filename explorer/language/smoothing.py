@@ -1,11 +1,13 @@
-"""Six ways from counts to P(word | context).
+"""Six ways from counts to P(word | context), and how surprised each is by texts.
 
 Throughout, c is an n-gram's count, C is its context's count, T is how many different words follow
 that context, and V is the size of the vocabulary. No word is followed by the start mark, so T < V.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -166,3 +168,30 @@ def build_model(material: Material, settings: LanguageSettings, lists: WordLists
         case "classes":
             classes = word_classes(material.vocabulary, material.names, lists)
             return ClassBased(grams, classes, settings.lm_k)
+
+
+class Score(NamedTuple):
+    entropy: float
+    """−(1/N) Σ log₂ P, in bits a word. Infinite if any P is 0, and not a number if N is 0."""
+    zeros: int
+    """How many of the N have probability 0."""
+    predictions: int
+    """N: the words and the end marks."""
+
+    @property
+    def perplexity(self) -> float:
+        """P(w₁…w_N)^(−1/N), which is 2 to the entropy."""
+        return math.pow(2, self.entropy)
+
+
+def surprise(probabilities: Floats) -> Floats:
+    """−log₂ P, in bits."""
+    with np.errstate(divide="ignore"):
+        return 0.0 - np.log2(probabilities)
+
+
+def score(model: Model, texts: Grams) -> Score:
+    grams = texts.at_order(model.grams.order)
+    probabilities, total = model.probabilities(grams.keys), int(grams.counts.sum())
+    entropy = float((grams.counts * surprise(probabilities)).sum()) / total if total else math.nan
+    return Score(entropy, int(grams.counts[probabilities == 0].sum()), total)

@@ -9,10 +9,9 @@ from explorer.engine.settings import LossName
 from explorer.learners.bayes import naive_bayes
 from explorer.learners.centroid import nearest_centroid
 from explorer.learners.fitted import Fitted
-from explorer.learners.least_squares import least_squares
-from explorer.learners.logistic import logistic_regression
 from explorer.learners.max_margin import maximum_margin
 from explorer.learners.perceptron import perceptron
+from explorer.learners.regression import least_squares, logistic_regression
 from explorer.learners.settings import LearnerName
 from explorer.options import Options
 from explorer.work import Work, in_one_go

@@ -1,9 +1,15 @@
-"""The app's own folder, and the choices that last there from one start to the next."""
+"""The app's own folder, and the choices and recent files kept there between starts."""
 
+import json
 import os
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from explorer.errors import Refusal
+from explorer.files import replacing
 
 
 def own_folder() -> Path:
@@ -25,3 +31,28 @@ def remember(name: str, choice: str | None) -> None:
     with suppress(OSError):
         own_folder().mkdir(parents=True, exist_ok=True)
         (own_folder() / name).write_text(choice or "", encoding="utf-8")
+
+
+_MOST = 10
+
+
+def recent() -> list[tuple[Path, ...]]:
+    """Newest first. An entry holds the files that were opened together."""
+    try:
+        return TypeAdapter(list[tuple[Path, ...]]).validate_json(_list_file().read_bytes())
+    except (OSError, ValueError):
+        return []
+
+
+def remember_files(paths: Sequence[Path]) -> None:
+    entry = tuple(path.absolute() for path in paths)
+    entries = [entry, *(other for other in recent() if other != entry)][:_MOST]
+    # The list is a convenience: failing to keep it must not spoil opening or saving.
+    with suppress(OSError, Refusal):
+        own_folder().mkdir(parents=True, exist_ok=True)
+        with replacing(_list_file()) as temporary:
+            temporary.write_text(json.dumps([list(map(str, each)) for each in entries]))
+
+
+def _list_file() -> Path:
+    return own_folder() / "recent.json"

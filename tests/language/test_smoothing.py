@@ -14,9 +14,8 @@ from explorer.explain.language.smoothings import worked_sum
 from explorer.features.settings import TokenSettings
 from explorer.language.grams import Grams
 from explorer.language.material import gather
-from explorer.language.perplexity import score
 from explorer.language.settings import LanguageSettings
-from explorer.language.smoothing import AddK, Discounted, GoodTuring, build_model
+from explorer.language.smoothing import AddK, Discounted, GoodTuring, build_model, score
 from explorer.work import finish
 from tests.making import random_corpus
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.explain.language.study import Study
-from explorer.language.perplexity import Score, score
 from explorer.language.settings import Smoothing
 from explorer.language.smoothing import (
     AddK,
@@ -16,7 +15,9 @@ from explorer.language.smoothing import (
     Discounted,
     GoodTuring,
     Model,
+    Score,
     build_model,
+    score,
 )
 from explorer.work import Progress, Work
 

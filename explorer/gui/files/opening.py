@@ -18,11 +18,10 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, suited
 from explorer.gui.files.saving import Saving
 from explorer.gui.phrasing import counted, naming_controls
-from explorer.gui.state.opened_files import Inputs
 from explorer.gui.state.state import Notice, State
-from explorer.gui.widgets.dialogs import ask_which
+from explorer.gui.widgets.dialogs import Inputs, ask_which
 from explorer.lessons.library import is_lesson
-from explorer.project import recent, storing
+from explorer.project import preferences, storing
 from explorer.project.storing import Project
 from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
 
@@ -174,7 +173,7 @@ class Opening(QObject):
 
     def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.test:
-            recent.remember(request.paths)
+            preferences.remember_files(request.paths)
         self._state.change(**request.settings)
         if mismatch := ClassSets.of(self._state.corpus).mismatch:
             offers = (("Match them…", self._match_classes),)

@@ -17,7 +17,7 @@ from explorer.gui.state.user_work import DRAFT, UserWork
 from explorer.gui.widgets.dialogs import ask_to_save, ask_where
 from explorer.lessons import library
 from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
-from explorer.project import recent, storing
+from explorer.project import preferences, storing
 from explorer.project.schema import SUFFIX
 
 
@@ -105,7 +105,7 @@ class Saving(QObject):
         else:
             self._state.mark_saved(history, Saved(work, path, digest))
             self._state.tell(f"Saved {path.name}.")
-            recent.remember([path])
+            preferences.remember_files([path])
 
     def _ask_about_changed(self, path: Path) -> None:
         names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))

@@ -7,9 +7,8 @@ from explorer.gui.plots.curves import CurvesPlot, series_of
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import SliderControl, SwitchControl
-from explorer.gui.widgets.inputs import Dropdown, TextBox
+from explorer.gui.widgets.inputs import Dropdown, TextBox, share_stops
 from explorer.gui.widgets.table import Figures
-from explorer.gui.widgets.values import share_stops
 from explorer.gui.widgets.view import View
 
 _CHANCE_WORD = "tuesday"

@@ -15,7 +15,7 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, label
 from explorer.gui.widgets.panels import visible_panels
-from explorer.project import recent
+from explorer.project import preferences
 from explorer.reading import public
 
 
@@ -116,7 +116,7 @@ class FileMenu(QMenu):
 
     def _list_files(self) -> None:
         self._recent.clear()
-        for paths in filter(None, recent.recent()):
+        for paths in filter(None, preferences.recent()):
             more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
             name = as_caption(f"{paths[0].name}{more}, in {paths[0].parent.name}")
             add_action(self._recent, name, partial(self._opening.open, Request(paths)))

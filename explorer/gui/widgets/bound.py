@@ -6,8 +6,7 @@ from typing import Any
 from explorer.experiment.settings import Settings
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row, tick_box
-from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, ValueBox
-from explorer.gui.widgets.values import Value
+from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.view import View
 
 

@@ -8,8 +8,7 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import explain
 from explorer.gui.widgets.bound import NumberControl
-from explorer.gui.widgets.inputs import StopSlider
-from explorer.gui.widgets.values import Value, round_stops
+from explorer.gui.widgets.inputs import StopSlider, Value, round_stops
 
 _SUMMED_TIPS = {
     "strength": "α: how much the penalty counts beside the loss summed over {m:,} texts. "

@@ -93,6 +93,10 @@ class TableView(QTableView):
     def fit(self) -> None:
         """Share out the room among the columns."""
 
+    def set_widths(self, widths: Iterable[float]) -> None:
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, int(width))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.fit()
@@ -224,10 +228,6 @@ class Table(TableView):
         figures, cell = self._model.columnCount() - 1, theme().px(94)
         cell = min(cell, (self.width() - 12) // (figures + 1 or 1))
         self.set_widths([self.width() - 12 - cell * figures, *[cell] * figures])
-
-    def set_widths(self, widths: Iterable[float]) -> None:
-        for place, width in enumerate(widths):
-            self.setColumnWidth(place, int(width))
 
     def paint_cell(self, painter: QPainter, box: QRectF, row: int, place: int) -> None:
         t, line = theme(), self.lines[row]

@@ -11,9 +11,8 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label, row
 from explorer.gui.widgets.icons import icon
-from explorer.gui.widgets.inputs import Slider, StopSlider, ValueBox
+from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, whole_stops
 from explorer.gui.widgets.painted import RIGHT, Readout
-from explorer.gui.widgets.values import Value, whole_stops
 from explorer.gui.widgets.view import View
 
 

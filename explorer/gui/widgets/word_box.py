@@ -12,8 +12,7 @@ from explorer.features.tokens import tokens
 from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.inputs import TextBox
-from explorer.gui.widgets.values import Value
+from explorer.gui.widgets.inputs import TextBox, Value
 from explorer.work import in_one_go
 
 _MOST_OFFERS = 30

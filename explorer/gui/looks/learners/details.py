@@ -14,11 +14,10 @@ from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.bound import SliderControl
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.inputs import Dropdown, round_stops
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.table import Line, Tally
-from explorer.gui.widgets.values import round_stops
 from explorer.learners.bayes import Bayes
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.groups import group_names

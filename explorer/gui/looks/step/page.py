@@ -5,8 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QColor
 
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
@@ -20,7 +19,7 @@ from explorer.gui.phrasing import as_tooltip, in_full, number, one_line
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
-from explorer.gui.widgets.table import ROOT, Index, Role
+from explorer.gui.widgets.table import ROOT, Index, Role, TableView
 from explorer.work import Progress, Work
 
 
@@ -216,21 +215,14 @@ class _Model(QAbstractTableModel):
         return None
 
 
-class StepTable(QTableView):
+class StepTable(TableView):
     def __init__(self) -> None:
-        super().__init__()
-        self.cells = _Model(self)
-        self.setModel(self.cells)
-        self.setAccessibleName("This step's numbers")
-        self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.cells = _Model()
+        super().__init__("This step's numbers", self.cells)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setTabKeyNavigation(False)
-        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setSelectionMode(TableView.SelectionMode.NoSelection)
         self.verticalHeader().hide()
-        for header in (self.verticalHeader(), self.horizontalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setMinimumSectionSize(1)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self._followed: object = None
 
     def show_table(
@@ -247,7 +239,7 @@ class StepTable(QTableView):
         cells.decimals = [_decimals(column.values) for column in table.columns]
         cells.endResetModel()
         self.setCurrentIndex(cells.index(current.row(), current.column()))
-        self._fit()
+        self.fit()
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
         followed = (table.heading, table.name(table.followed or 0))
@@ -255,11 +247,7 @@ class StepTable(QTableView):
             self._followed = followed
             self.scrollTo(cells.index(table.followed or 0, 0))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()
-
-    def _fit(self) -> None:
+    def fit(self) -> None:
         """Figures get the width that they need, in the largest type that leaves room for names."""
         t, cells, room = theme(), self.cells, self.viewport().width()
         if cells.table is None:
@@ -282,6 +270,5 @@ class StepTable(QTableView):
                 break
         names = max(t.px(56), (room - sum(widths)) * (1 if cells.table.heading == "text" else 0.65))
         spare = max(0.0, room - sum(widths) - names) / len(widths)
-        for place, width in enumerate([names, *(width + spare for width in widths)]):
-            self.setColumnWidth(place, int(width))
+        self.set_widths([names, *(width + spare for width in widths)])
         self.verticalHeader().setDefaultSectionSize(t.font(cells.size).pixelSize() + t.px(8))

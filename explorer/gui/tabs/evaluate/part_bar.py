@@ -13,11 +13,10 @@ from explorer.experiment.model import Model
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.evaluation import same_model
 from explorer.gui.phrasing import as_tooltip, counted, naming_controls
-from explorer.gui.state.opened_files import Inputs
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, row
-from explorer.gui.widgets.dialogs import ask_where, ask_which
+from explorer.gui.widgets.dialogs import Inputs, ask_where, ask_which
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
@@ -134,7 +133,7 @@ class Exporting(QObject):
             self._state.write(saving, f"Saved {path.name}, {when}.")
 
     def predict(self) -> None:
-        from explorer.export.predictions import read_texts
+        from explorer.export.tables import read_texts
 
         model, when = self._model()
         if paths := ask_which(self._parent, "Predict the texts of a file"):
@@ -158,7 +157,7 @@ class Exporting(QObject):
     def _was_read(
         self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | AmbiguousFile"
     ) -> None:
-        from explorer.export.predictions import write_predictions
+        from explorer.export.tables import write_predictions
         from explorer.gui.files.preview import PreviewDialog
 
         if isinstance(reading, AmbiguousFile):

@@ -15,9 +15,8 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
-from explorer.gui.widgets.inputs import StopSlider, ValueBox
+from explorer.gui.widgets.inputs import StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.values import Value
 from explorer.maps.picture import Bounds
 
 

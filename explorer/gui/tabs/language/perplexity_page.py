@@ -72,8 +72,8 @@ class PerplexityPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.bars, self.plot = PairedBars("Smoothing methods", 46), KPlot()
-        self.bars.picked.connect(self._choose_method)
-        self.plot.rung_clicked.connect(self._choose_k)
+        self.bars.picked.connect(lambda method: state.change(lm_smoothing=method))
+        self.plot.rung_clicked.connect(lambda rung: state.change(lm_k=K_LADDER[rung]))
         self.note, self.finding = label("", "note", wrap=True), label("", "note", wrap=True)
         t, legends = theme(), (Legend(), Legend())
         entries = [
@@ -130,9 +130,3 @@ class PerplexityPage(Page):
             )
         self.finding.setText(finding)
         self.plot.setAccessibleDescription(finding)
-
-    def _choose_method(self, method: str) -> None:
-        self.state.change(lm_smoothing=method)
-
-    def _choose_k(self, rung: int) -> None:
-        self.state.change(lm_k=K_LADDER[rung])

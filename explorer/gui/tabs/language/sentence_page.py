@@ -19,7 +19,7 @@ from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import CENTRE, write
 from explorer.gui.widgets.table import Line, Tally
-from explorer.language.perplexity import surprise
+from explorer.language.smoothing import surprise
 from explorer.maps.picture import Bounds
 from explorer.work import Work, in_one_go
 

@@ -20,9 +20,8 @@ from explorer.gui.tabs.language.wording import METHODS, ORDERS, USE_DISCOUNT, US
 from explorer.gui.tabs.language.zipf_page import ZipfPage
 from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.bound import ChoiceControl, ListControl, SliderControl
-from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.inputs import Choices, round_stops, share_stops, whole_stops
 from explorer.gui.widgets.settings_panel import SettingsPanel
-from explorer.gui.widgets.values import round_stops, share_stops, whole_stops
 from explorer.gui.widgets.view import AskingView, Pages
 from explorer.language.grams import MARKS, UNKNOWN
 from explorer.work import Work
@@ -102,7 +101,7 @@ class LanguageTab(AskingView):
         self.controls = LanguageControls(state)
         self.views = Choices({name: title for name, (title, _) in PAGES.items()})
         self.views.setAccessibleName("View")
-        self.views.chosen.connect(self._choose)
+        self.views.chosen.connect(lambda name: state.scene.set(language_view=name))
         self.pages = Pages({name: partial(page, state) for name, (_, page) in PAGES.items()})
         self.message = message()
         self._again = button("Try again", self.ask_again)
@@ -144,9 +143,6 @@ class LanguageTab(AskingView):
         self.controls.show_study(None)
         self.pages.hide()
         self._empty.show()
-
-    def _choose(self, name: Any) -> None:
-        self.state.scene.set(language_view=name)
 
 
 def _answer(

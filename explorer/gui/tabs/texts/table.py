@@ -1,14 +1,13 @@
 """The table of texts: how it is drawn, and what is selected in it."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTableView,
 )
 
 from explorer.gui.state.labelling import typed
@@ -16,14 +15,14 @@ from explorer.gui.tabs.texts.model import LABEL, NUMBER, PART, TEXT, TextsModel
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
-from explorer.gui.widgets.table import Index
+from explorer.gui.widgets.table import Index, TableView
 
 _MOST_MARKS = 4
 
 
 class _Cells(QStyledItemDelegate):
-    def __init__(self, table: QTableView, texts: TextsModel) -> None:
-        super().__init__(table)
+    def __init__(self, texts: TextsModel) -> None:
+        super().__init__(texts)
         self._texts = texts
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
@@ -42,29 +41,26 @@ class _Cells(QStyledItemDelegate):
         write(painter, box, index.data(), colour)
 
 
-class TextsTable(QTableView):
+class TextsTable(TableView):
     row_chosen = Signal(object)
     """The selection changed. It gives the row of the text to read, or None."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.texts = TextsModel()
+        super().__init__("Texts", self.texts)
         self.advice = ("", "")
         """A heading and what to do next, for when there is no line."""
-        self.setModel(self.texts)
-        self.setItemDelegate(_Cells(self, self.texts))
-        self.setAccessibleName("Texts")
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setItemDelegate(_Cells(self.texts))
+        self.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
+        self.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(TableView.ScrollMode.ScrollPerPixel)
         lines, header = self.verticalHeader(), self.horizontalHeader()
         lines.hide()
-        lines.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         lines.setDefaultSectionSize(theme().px(28))
         header.setDefaultAlignment(LEFT)
         header.setSectionsClickable(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setMinimumSectionSize(-1)
         # A header that shares the selection visits every selected line whenever it is painted.
         header.setSelectionModel(QItemSelectionModel(self.texts, self))
 
@@ -92,7 +88,7 @@ class TextsTable(QTableView):
         self.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
         self.scrollTo(index)
 
-    def fit_columns(self) -> None:
+    def fit(self) -> None:
         """The text takes the room that the other columns leave."""
         t, texts = theme(), self.texts
         names = [each.name[:40] for each in texts.corpus.classes[:100]]
@@ -112,10 +108,6 @@ class TextsTable(QTableView):
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         self.viewport().update()
         self.row_chosen.emit(self.leading_row())
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.fit_columns()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.texts.rows:

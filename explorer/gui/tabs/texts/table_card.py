@@ -112,7 +112,7 @@ class TableCard(Card):
             self.filter.offer(_filters(corpus), icons)
             if self.filter.value != among:
                 self._show_all()
-            self.table.fit_columns()
+            self.table.fit()
         if self._newly_opened:
             self._newly_opened = False
             if selected is None and None in corpus.labels:
@@ -184,7 +184,7 @@ class TableCard(Card):
         self._searched = searched
         self.table.advice = _NO_MATCH if len(searched) else _NO_TEXTS
         self.table.texts.show_rows(self.state.corpus, rows)
-        self.table.fit_columns()
+        self.table.fit()
         self.table.scrollToTop()
 
     def _show_selection(self) -> None:

@@ -14,10 +14,9 @@ from explorer.gui.widgets.bound import (
     SliderControl,
     SwitchControl,
 )
-from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.inputs import Choices, share_stops, whole_stops
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
-from explorer.gui.widgets.values import share_stops, whole_stops
 
 _USUAL = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
 _MORE = {name: loss.description for name, loss in LOSS_TYPES.items() if name not in _USUAL}

@@ -54,7 +54,7 @@ class AxesPanel(View):
         super().__init__(state, state.settings_changed, state.player.dataset_changed)
         self.plane = Dropdown("Axes", _PLANES)
         self.plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.plane.chosen.connect(self._choose_plane)
+        self.plane.chosen.connect(lambda plane: state.change(plane=plane))
         self.boxes = [WordsBox(setting, name) for setting, name in _SETTINGS.items()]
         lists = column(spacing=3)
         for box in self.boxes:
@@ -83,9 +83,6 @@ class AxesPanel(View):
         self._lists.setVisible(chosen == "features")
         for box, words in zip(self.boxes, plane.features if plane else (), strict=False):
             box.show_words(", ".join(words))
-
-    def _choose_plane(self, plane: str) -> None:
-        self.state.change(plane=plane)
 
     def _choose_words(self, typed: str) -> None:
         if (dataset := self.state.dataset) is None:

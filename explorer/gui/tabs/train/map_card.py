@@ -54,7 +54,7 @@ class MapCard(Card):
             explain(self.maps.buttons[plane], f"{meaning} ({key})")
             QShortcut(QKeySequence(key), self).activated.connect(partial(state.choose_map, plane))
         self.focus = Dropdown("Class against the rest")
-        self.focus.chosen.connect(self._choose_focus)
+        self.focus.chosen.connect(lambda name: state.change(focus=name))
         self.axes = AxesPanel(state)
         self.figure.beside.addWidget(self.axes)
         self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
@@ -157,6 +157,3 @@ class MapCard(Card):
             column = dataset.vectors.vocabulary.column_of[feature]
             return dataset.vectors.counts[:, [column]].nonzero()[0].astype(np.intp)
         return np.zeros(0, np.intp)
-
-    def _choose_focus(self, name: str | None) -> None:
-        self.state.change(focus=name)

@@ -17,8 +17,8 @@ from explorer.gui.widgets.bound import (
     SliderControl,
     SwitchControl,
 )
+from explorer.gui.widgets.inputs import whole_stops
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
-from explorer.gui.widgets.values import whole_stops
 
 _MOST_COLUMNS = 200
 

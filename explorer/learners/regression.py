@@ -1,11 +1,12 @@
-"""Least squares: the scores nearest to y = ±1, from the normal equations."""
+"""Least squares, whose scores are nearest to y = ±1, and logistic regression."""
 
 import numpy as np
 
-from explorer.engine.losses import signs
+from explorer.arrays import Floats
+from explorer.engine.losses import LOSSES, signs
 from explorer.engine.problem import Problem
 from explorer.learners.fitted import Fitted
-from explorer.learners.objective import UNFINISHED, Objective
+from explorer.learners.objective import UNFINISHED, Objective, require_penalty
 from explorer.work import Progress, Work
 
 _MOST_MOVES = 2000
@@ -36,3 +37,26 @@ def least_squares(problem: Problem, strength: float) -> Work[Fitted]:
         size, before = float(np.vdot(residual, scaled)), size
         direction = scaled + size / before * direction
     return Fitted(*objective.weights_and_bias(line), UNFINISHED)
+
+
+_MOST_DESCENTS = 1000
+_SHARE_LEFT = 1e-7
+
+
+def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
+    """The lowest point of the cross-entropy objective, which SGD only nears."""
+    require_penalty(strength)
+    targets, loss = problem.training.targets, LOSSES[problem.output, "cross-entropy"]
+    objective = Objective(problem.training.matrix, strength)
+
+    def total(scores: Floats) -> tuple[float, Floats]:
+        return float(loss.value(scores, targets).sum()), loss.slope(scores, targets)
+
+    for moves, point in enumerate(
+        objective.descend(objective.start(targets.shape[1]), total, 0.01)
+    ):
+        if moves == _MOST_DESCENTS or objective.most_left(point) <= _SHARE_LEFT * point.value:
+            break
+        yield Progress("Fitting logistic regression", moves / (moves + 40))
+    remark = UNFINISHED if moves == _MOST_DESCENTS else ""
+    return Fitted(*objective.weights_and_bias(point.line), remark)
