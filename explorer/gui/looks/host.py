@@ -74,9 +74,9 @@ class LookHost(View):
         super().__init__(state, state.scene.changed)
         make_panel(self, "look", "Closer look")
         self.which = Dropdown("Closer look")
-        self.which.chosen.connect(self._choose)
+        self.which.chosen.connect(lambda name: state.scene.set(look=name))
         self.dismiss = button(
-            "", lambda: self._choose(None), "quiet", tip="Close (Esc)", icon="close"
+            "", lambda: state.scene.set(look=None), "quiet", tip="Close (Esc)", icon="close"
         )
         self.pages = Pages(
             {name: partial(made_from, look.home, state) for name, look in LOOKS.items()}
@@ -90,6 +90,3 @@ class LookHost(View):
         if (name := self.state.scene.choices.look) and name != self.pages.name:
             self.which.show_value(name)
             self.pages.open(name)
-
-    def _choose(self, name: LookName | None) -> None:
-        self.state.scene.set(look=name)

@@ -1,13 +1,23 @@
-"""A pyqtgraph plot in the theme, with a layer that is painted in pixels."""
+"""A pyqtgraph plot in the theme, with a layer that is painted in pixels, and its easing."""
 
 import html
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractAnimation,
+    QEasingCurve,
+    QEvent,
+    QMarginsF,
+    QPointF,
+    QRectF,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
@@ -210,3 +220,43 @@ def round_top(*values: Floats) -> float:
     highest = max(np.fmax.reduce(some, initial=1e-3) for some in values)
     power = 10.0 ** math.floor(math.log10(highest))
     return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest)
+
+
+T = TypeVar("T")
+
+_CURVE = QEasingCurve(QEasingCurve.Type.OutCubic)
+
+
+class Easing(QVariantAnimation, Generic[T]):
+    """Repaints a plot while it runs. Once it has stopped, only the new picture is left."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(plot)
+        self._origin: T | None = None
+        self._wait = 0.0
+        self.setStartValue(0.0)
+        self.setEndValue(1.0)
+        self.valueChanged.connect(plot.redraw)
+        self.stateChanged.connect(plot.redraw)
+
+    def begin(self, origin: T, seconds: float, wait: float = 0.0) -> None:
+        """Stay at `origin` for `wait` seconds, then leave it."""
+        self.stop()
+        self._origin, self._wait = origin, wait / (wait + seconds)
+        self.setDuration(round(1000 * (wait + seconds)))
+        self.start()
+
+    @property
+    def origin(self) -> T | None:
+        return self._origin if self.state() == QAbstractAnimation.State.Running else None
+
+    @property
+    def share(self) -> float:
+        """How much of the way is done."""
+        if self.origin is None:
+            return 1.0
+        elapsed = self.currentTime() / self.duration()
+        return _CURVE.valueForProgress(max(0.0, elapsed - self._wait) / (1 - self._wait))
+
+    def between(self, start: Floats, end: Floats) -> Floats:
+        return start + self.share * (end - start)

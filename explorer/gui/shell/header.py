@@ -51,12 +51,8 @@ class CorruptionMark(View):
         super().__init__(state, state.settings_changed)
         self.text = label("", "warning")
         restore = button("Undo", lambda: state.change(**dict(CorruptionSettings())), "link")
-        layout = row(self.text, restore, spacing=2)
-        layout.setContentsMargins(10, 0, 2, 0)
-        self.chip = holder(layout, "alert")
-        outer = row(self.chip)
-        outer.setContentsMargins(0, 6, 0, 6)
-        self.setLayout(outer)
+        self.chip = holder(row(self.text, restore, spacing=2, margin=(10, 0, 2, 0)), "alert")
+        self.setLayout(row(self.chip, margin=(0, 6, 0, 6)))
 
     def refresh(self) -> None:
         settings, ways = self.state.settings, []

@@ -27,6 +27,8 @@ from explorer.gui.widgets.icons import icon as named_icon
 Box = TypeVar("Box", bound=QBoxLayout)
 Item: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, perhaps with its stretch. None is space that stretches."""
+Margin: TypeAlias = int | tuple[int, int, int, int]
+"""All round, or left, top, right and bottom."""
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 """The main one, and the keypad's."""
@@ -87,11 +89,11 @@ def button(
     return widget
 
 
-def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+def row(*items: Item, spacing: int = 8, margin: Margin = 0) -> QHBoxLayout:
     return _fill(QHBoxLayout(), items, spacing, margin)
 
 
-def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
+def column(*items: Item, spacing: int = 8, margin: Margin = 0) -> QVBoxLayout:
     return _fill(QVBoxLayout(), items, spacing, margin)
 
 
@@ -125,9 +127,9 @@ def scroller_of(widget: QWidget) -> QScrollArea | None:
     return parent if parent is None or isinstance(parent, QScrollArea) else scroller_of(parent)
 
 
-def _fill(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
+def _fill(box: Box, items: tuple[Item, ...], spacing: int, margin: Margin) -> Box:
     box.setSpacing(theme().px(spacing))
-    box.setContentsMargins(margin, margin, margin, margin)
+    box.setContentsMargins(*((margin,) * 4 if isinstance(margin, int) else margin))
     for item in items:
         part, stretch = item if isinstance(item, tuple) else (item, 0)
         if part is None:

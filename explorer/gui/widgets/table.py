@@ -325,8 +325,7 @@ class Tally(QWidget):
         self._rule = QWidget(autoFillBackground=True)
         self._rule.setPalette(QColor(theme().muted))
         self._rule.setFixedHeight(1)
-        rule = column(self._rule)
-        rule.setContentsMargins(0, 0, 12, 0)
+        rule = column(self._rule, margin=(0, 0, 12, 0))
         self.setLayout(column((self.terms, 1), rule, self.totals, spacing=0))
         self.totals.setFixedHeight(0)
 

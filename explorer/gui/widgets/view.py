@@ -67,8 +67,7 @@ class Card(View):
     ) -> None:
         make_panel(self, panel, title)
         self.title = label(title, "title")
-        layout = column(row(self.title, *controls), *body, spacing=spacing)
-        layout.setContentsMargins(12, 9, 12, 9)
+        layout = column(row(self.title, *controls), *body, spacing=spacing, margin=(12, 9, 12, 9))
         self.setLayout(layout)
 
 

@@ -111,8 +111,8 @@ class Tile(QFrame):
         # Rulers would leave so small a map no room.
         self.plot = LearnerMap(f"Map: {title}", rulers=False)
         self.title.setCheckable(True)
-        bed = holder(row(self.title, margin=2), "choices")
-        self.setLayout(column(bed, (self.plot, 1), spacing=3))
+        title_bar = holder(row(self.title, margin=2), "choices")
+        self.setLayout(column(title_bar, (self.plot, 1), spacing=3))
 
     def show_result(self, result: Result | str | None, chosen: bool) -> None:
         self.title.setChecked(chosen)
@@ -142,12 +142,12 @@ class Overlay(LearnerMap):
                 entries.append(Entry(pen, _SHORT_TITLES.get(name, title)))
                 self.boundaries.append((result, pen))
         self.boundaries.sort(key=lambda pair: pair[1].widthF())
-        ground = results.get(chosen)
-        if not isinstance(ground, Result):
-            ground = self._without_boundary(results)
+        background = results.get(chosen)
+        if not isinstance(background, Result):
+            background = self._without_boundary(results)
         # With one scale for both axes, distances and right angles are true.
-        self.one_scale = ground is not None and ground.centroids is not None
-        self.show_result(ground, "" if ground else "Not fitted yet")
+        self.one_scale = background is not None and background.centroids is not None
+        self.show_result(background, "" if background else "Not fitted yet")
         self.redraw()
         return entries
 

@@ -12,13 +12,12 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import one_line
-from explorer.gui.plots.easing import Easing
 from explorer.gui.plots.map import rulers, step_marks
 from explorer.gui.plots.map.callouts import describe_keys, describe_pile, describe_text
 from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.map.regions import Regions
-from explorer.gui.plots.plot import Coordinates, Plot
+from explorer.gui.plots.plot import Coordinates, Easing, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.state.scene import TypedText

@@ -49,8 +49,7 @@ class PartBar(View):
             button("Predict a file…", exporting.predict, tip="Classify a file's texts, as CSV"),
             button("Save the model…", exporting.save_model, tip="For sgd-explorer predict"),
         )
-        layout = row(self.parts, self.unseal, (self.about, 1), *self.exports)
-        layout.setContentsMargins(10, 7, 10, 7)
+        layout = row(self.parts, self.unseal, (self.about, 1), *self.exports, margin=(10, 7, 10, 7))
         self.setLayout(layout)
 
     def part(self, snapshot: Snapshot) -> Part:

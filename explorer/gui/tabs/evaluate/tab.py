@@ -25,9 +25,7 @@ class Cautions(QFrame):
         self.setProperty("role", "alert")
         self.text = label("", "warning", wrap=True)
         self.match = button("Match classes…", lambda: MatchDialog(parent, state).open(), "link")
-        layout = row((self.text, 1), self.match)
-        layout.setContentsMargins(12, 5, 10, 5)
-        self.setLayout(layout)
+        self.setLayout(row((self.text, 1), self.match, margin=(12, 5, 10, 5)))
         self._dataset: Dataset | None = None
         self.hide()
 

@@ -40,9 +40,7 @@ class AdviceBar(View):
         super().__init__(state, state.player.frame_shown, state.scene.changed)
         self.text = label("", "warning", wrap=True)
         self.cure = button("", self._apply, "link")
-        layout = row((self.text, 1), self.cure, spacing=4)
-        layout.setContentsMargins(10, 3, 4, 3)
-        self.box = holder(layout, "alert")
+        self.box = holder(row((self.text, 1), self.cure, spacing=4, margin=(10, 3, 4, 3)), "alert")
         self.box.hide()
         self.setLayout(column(self.box))
         self.advice: Advice | None = None
