@@ -1,7 +1,7 @@
 """What the window shows at a glance, and a command or a script must refuse or say in words."""
 
+from explorer.corpus.class_matching import ClassSets, listed
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.matching import ClassSets, listed
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
@@ -25,7 +25,7 @@ def check_test_classes(corpus: Corpus) -> None:
 
 
 def check_names(settings: Settings, dataset: Dataset) -> None:
-    vocabulary = dataset.vectors.vocabulary
+    vocabulary = dataset.vocabulary
     across, up = (features_named(a, vocabulary) for a in (settings.x_feature, settings.y_feature))
     for word in (*across, *up):
         if word not in vocabulary.column_of:

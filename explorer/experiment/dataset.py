@@ -9,7 +9,7 @@ from explorer.arrays import Flags, Indices
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.problem import Problem
 from explorer.errors import Refusal
-from explorer.features.vectors import Vectors
+from explorer.features.vectors import Vectors, Vocabulary
 from explorer.maps.layout import MapLayout
 from explorer.maps.planes import Plane
 
@@ -38,6 +38,10 @@ class Dataset:
     map_layout: MapLayout | None = None
     input_plane: Plane | None = None
     """The plane whose two axes are the model's input, if the words are not."""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.vectors.vocabulary
 
     @cached_property
     def styles(self) -> tuple[LabelClass, ...]:

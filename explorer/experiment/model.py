@@ -22,7 +22,6 @@ from explorer.features.other_columns import Cells
 from explorer.features.settings import FeatureSettings
 from explorer.features.vectors import SMALLEST_SCALE, Vocabulary
 from explorer.files import replacing
-from explorer.maps.planes import Plane
 from explorer.options import Options
 from explorer.work import Work
 
@@ -94,9 +93,10 @@ class Model:
     @classmethod
     def of(cls, dataset: Dataset, weights: Floats, bias: Floats) -> "Model":
         problem = dataset.trainable()
-        if dataset.input_plane:
-            weights, bias = _in_words(dataset.input_plane, weights, bias)
-        vocabulary = dataset.vectors.vocabulary
+        if plane := dataset.input_plane:
+            # A model of two axes is linear in the words too: (x·axes − origin)·W + b.
+            weights, bias = plane.axes @ weights, bias - plane.origin @ weights
+        vocabulary = dataset.vocabulary
         return cls(problem.classes, vocabulary, weights, bias, problem.output, problem.multi_label)
 
     @classmethod
@@ -139,8 +139,3 @@ class Model:
         }
         with replacing(path) as temporary:
             temporary.write_text(json.dumps(content), encoding="utf-8")
-
-
-def _in_words(plane: Plane, weights: Floats, bias: Floats) -> tuple[Floats, Floats]:
-    """A model of two axes is linear in the words too: (x·axes − origin)·W + b."""
-    return plane.axes @ weights, bias - plane.origin @ weights

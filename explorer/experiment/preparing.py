@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -72,19 +73,21 @@ class Preparer:
                 matrix = csr_array(plane.project(matrix).T)
 
         output = _output(dataset, settings)
-        problem = yield from self._at_once(
+        make_problem = partial(
+            Problem.of,
+            matrix,
+            members,
+            rows,
+            classes=dataset.classes,
+            features=features,
+            output=output,
+            multi_label=corpus.multi_label,
+            unknown=dataset.of_unknown_class,
+        )
+        problem = yield from self._cached(
             "problem",
             (vectors, output, input_plane and (input_plane.names, input_plane.features)),
-            lambda: Problem.of(
-                matrix,
-                members,
-                rows,
-                classes=dataset.classes,
-                features=features,
-                output=output,
-                multi_label=corpus.multi_label,
-                unknown=dataset.of_unknown_class,
-            ),
+            lambda: in_one_go(make_problem, "Preparing the texts"),
         )
         map_layout = None
         if with_map and spread:
@@ -155,9 +158,6 @@ class Preparer:
         result: T = self._latest[name][1]
         return result
 
-    def _at_once(self, name: str, inputs: object, make: Callable[[], T]) -> Work[T]:
-        return self._cached(name, inputs, lambda: in_one_go(make, "Preparing the texts"))
-
 
 def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
     column_of = {name: column for column, name in enumerate(classes)}
@@ -177,7 +177,7 @@ def _output(dataset: Dataset, settings: Settings) -> Output:
 
 def _trouble(dataset: Dataset, settings: Settings) -> str:
     corpus, classes = dataset.corpus, dataset.classes
-    features = len(dataset.vectors.vocabulary.features)
+    features = len(dataset.vocabulary.features)
     if not len(corpus):
         return NO_TEXTS
     if dataset.labelled.any() and Part.TRAINING not in dataset.parts:

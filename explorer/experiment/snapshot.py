@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, largest
+from explorer.engine.losses import calibrated
 from explorer.engine.measures import Measures, Samples, sample
 from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
@@ -97,6 +98,11 @@ class Snapshot:
     def untrained(self) -> bool:
         """Whether every weight and bias is 0, so that the model prefers no class anywhere."""
         return self.model.untrained
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the loss in use makes the squashed scores true probabilities."""
+        return calibrated(self.settings.loss, len(self.problem.classes))
 
     @property
     def batch_rows(self) -> Indices:

@@ -70,7 +70,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
 
 def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -> list[Piece]:
     """What each word of a text added to one score, under the weights before a step."""
-    matrix, vocabulary = dataset.vectors.matrix, dataset.vectors.vocabulary
+    matrix, vocabulary = dataset.vectors.matrix, dataset.vocabulary
     entries = entries_of(matrix, row)
     words = matrix.indices[entries].astype(np.intp)
     weights: Floats

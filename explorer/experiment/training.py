@@ -61,10 +61,8 @@ def train_model(experiment: Experiment) -> Work[Outcome]:
         "validation": measures.validation,
         "test": fit(problem, test, model.scores(test.matrix), settings) if len(test) else None,
     }
-    saved, nonzero = (
-        Model.of(dataset, model.weights.copy(), model.bias.copy()),
-        model.weights.size - model.zeros,
-    )
+    saved = Model.of(dataset, model.weights.copy(), model.bias.copy())
+    nonzero = model.weights.size - model.zeros
     symptom = symptom_of(problem, settings, model, measures)
     ending = Ending(symptom, measures.validation or measures.training)
     return Outcome(dataset, saved, trainer.step, measures.objective, nonzero, fits, ending)

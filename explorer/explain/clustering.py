@@ -51,7 +51,7 @@ class Clustering:
 
 def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
     rows = dataset.unsealed
-    matrix, features = dataset.vectors.matrix[rows], dataset.vectors.vocabulary.features
+    matrix, features = dataset.vectors.matrix[rows], dataset.vocabulary.features
     if len(features) * count > limits.WEIGHTS:
         raise Refusal(
             f"{count} centres of {len(features):,} features pass the limit of {limits.WEIGHTS:,} "

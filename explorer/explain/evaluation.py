@@ -99,10 +99,8 @@ def evaluate(
     if not (problem.multi_label or known.all()):
         # A class that only test texts have gets a row of mistakes, and a column that stays empty.
         names = (*classes, *snapshot.dataset.unknown_test_classes)
-        place_of, labels = (
-            {name: at for at, name in enumerate(names)},
-            snapshot.dataset.corpus.labels,
-        )
+        place_of = {name: at for at, name in enumerate(names)}
+        labels = snapshot.dataset.corpus.labels
         actual = np.array([place_of[name] for row in examples.rows for name in labels[row] or ()])
     yield Progress(_DOING, 0.9)
     return Evaluation(

@@ -27,7 +27,7 @@ def data_parts(dataset: Dataset) -> DataParts:
         f"{text!r}, {list(dataset.corpus.labels[row] or ())!r}"
         for text, row in zip(texts, rows, strict=True)
     ]
-    settings = dataset.vectors.vocabulary.settings
+    settings = dataset.vocabulary.settings
     if settings.designs or dataset.input_plane or not _plainly_cut(texts, settings):
         return _as_numbers(dataset, entries)
     return DataParts(

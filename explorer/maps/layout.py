@@ -12,7 +12,7 @@ from explorer.engine.outputs import TIE, first_best, predicted_with_lead
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
-from explorer.maps.exact import ScoreAxes
+from explorer.maps.moving import ScoreAxes
 from explorer.maps.picture import Bounds, Field, Picture, Piles
 from explorer.maps.planes import Plane
 from explorer.maps.still import StillLayout, lay_out_still

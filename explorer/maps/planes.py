@@ -72,9 +72,8 @@ def principal_components(matrix: Matrix, mean: Floats) -> Work[Floats]:
 
 
 def principal_plane(components: Floats, mean: Floats) -> Plane:
-    return Plane(
-        ("First principal component", "Second principal component"), *_at(components, mean)
-    )
+    names = ("First principal component", "Second principal component")
+    return Plane(names, components, mean @ components)
 
 
 def centroid_plane(centroids: Floats, components: Floats, mean: Floats) -> Plane:
@@ -90,11 +89,7 @@ def centroid_plane(centroids: Floats, components: Floats, mean: Floats) -> Plane
         directions = _with_fixed_signs(centred @ leading)
     axes = _two_axes(orthonormal(np.hstack([directions, components])))
     names = ("Along the centroids", "Across the centroids")
-    return Plane(names, *_at(axes, mean))
-
-
-def _at(axes: Floats, mean: Floats) -> tuple[Floats, Floats]:
-    return axes, mean @ axes
+    return Plane(names, axes, mean @ axes)
 
 
 def _outside(basis: Floats, direction: Floats) -> Floats:

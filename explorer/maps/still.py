@@ -9,7 +9,7 @@ from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.trainer import Stopper, Trainer
-from explorer.maps.exact import ScoreAxes
+from explorer.maps.moving import ScoreAxes
 from explorer.maps.picture import Field
 from explorer.work import Progress, Work
 

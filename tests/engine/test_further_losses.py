@@ -83,9 +83,9 @@ def test_replays_end_where_the_run_does():
     assert finish(next_mistake(start)) <= end.step
     history = finish(Replay(end.problem, end.plan, OneWeight(0, 0)).history(end))
     assert history.pushes + history.penalty == pytest.approx(history.weight)
-    rung = finish(run_at(end.experiment, end.problem, end.settings.strength))
-    assert rung.diverged == end.stop
-    assert np.isnan(rung.accuracy)
+    trial = finish(run_at(end.experiment, end.problem, end.settings.strength))
+    assert trial.diverged == end.stop
+    assert np.isnan(trial.accuracy)
 
 
 @pytest.mark.parametrize(

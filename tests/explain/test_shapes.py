@@ -14,8 +14,8 @@ from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.margins import margins_of
 from explorer.explain.prediction.squashing import REFERENCE_SCORES, softmax_working, typed_scores
-from explorer.explain.surface.landscape import Surveyor, Wish, choose_axes
-from explorer.explain.surface.terrain import contour
+from explorer.explain.surface.contours import contour
+from explorer.explain.surface.figure import FigureCache, Wish, choose_axes
 from explorer.explain.weights.choosing import BIAS
 from explorer.work import finish
 from tests.making import random_corpus, snapshots
@@ -57,37 +57,39 @@ def test_the_surface_is_the_objective(classes, output, loss, penalty, wishes):
     settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.0113}
     corpus = random_corpus(classes)
     (snapshot,) = snapshots(corpus, [30], learning_rate=0.137, **settings)
-    land = finish(Surveyor().survey(snapshot, wishes, 1.3))
+    figure = finish(FigureCache().survey(snapshot, wishes, 1.3))
 
     def objective(point):
-        return objective_at(snapshot, land.axes, point)
+        return objective_at(snapshot, figure.axes, point)
 
-    terrain = land.terrain
-    left, right, bottom, top = terrain.bounds
-    assert terrain.heights[0, -1] == pytest.approx(objective([right, bottom]), abs=1e-12)
-    assert terrain.heights[-1, 0] == pytest.approx(objective([left, top]), abs=1e-12)
-    now = land.path[:, -1]
+    levels = figure.levels
+    left, right, bottom, top = levels.bounds
+    assert levels.heights[0, -1] == pytest.approx(objective([right, bottom]), abs=1e-12)
+    assert levels.heights[-1, 0] == pytest.approx(objective([left, top]), abs=1e-12)
+    now = figure.path[:, -1]
     outsider = minimize(objective, now + 0.1, method="Nelder-Mead")
-    assert terrain.lowest == pytest.approx(objective(terrain.minimum), rel=1e-14, abs=1e-12)
-    assert terrain.lowest <= min(outsider.fun, terrain.heights.min()) + 2e-5
+    assert levels.lowest == pytest.approx(objective(levels.minimum), rel=1e-14, abs=1e-12)
+    assert levels.lowest <= min(outsider.fun, levels.heights.min()) + 2e-5
     if loss == "cross-entropy":
         slopes = [(objective(now + h) - objective(now - h)) / 2e-6 for h in 1e-6 * np.eye(2)]
-        assert land.gradient == pytest.approx(slopes, abs=1e-7)
+        assert figure.gradient == pytest.approx(slopes, abs=1e-7)
 
 
 def test_the_path_is_the_run_and_the_first_batch_arrow_is_its_next_step():
     run = snapshots(random_corpus(3), range(22), batch_size=7, penalty="none")
-    surveyor, wishes = Surveyor(), (Wish("w1"), Wish(BIAS))
+    cache, wishes = FigureCache(), (Wish("w1"), Wish(BIAS))
     for step in (20, 3, 0, 9):
-        land = finish(surveyor.survey(run[step], wishes, 1))
-        path = np.array([[a.read(s.weights, s.bias) for s in run] for a in land.axes])
-        assert np.array_equal(land.path, path[:, : step + 1])
-        assert -0.1 * land.batch_gradients[:, 0] == pytest.approx(np.diff(path)[:, step])
+        figure = finish(cache.survey(run[step], wishes, 1))
+        path = np.array([[a.read(s.weights, s.bias) for s in run] for a in figure.axes])
+        assert np.array_equal(figure.path, path[:, : step + 1])
+        assert -0.1 * figure.batch_gradients[:, 0] == pytest.approx(np.diff(path)[:, step])
 
 
 def test_a_word_of_one_class_has_no_minimum_without_a_penalty():
     (snapshot,) = on_sample("tiny", [5], penalty="none")
-    assert finish(Surveyor().survey(snapshot, (Wish("good"), Wish("a")), 1)).terrain.minimum is None
+    assert (
+        finish(FigureCache().survey(snapshot, (Wish("good"), Wish("a")), 1)).levels.minimum is None
+    )
 
 
 def on_sample(name, steps, **settings):
@@ -95,10 +97,10 @@ def on_sample(name, steps, **settings):
     return snapshots(corpus, steps, **dict(own) | settings)
 
 
-def outside_optimum(snapshot, land):
+def outside_optimum(snapshot, figure):
     """SciPy's optimum of the figure's two weights, and of the bias too if the surface is whole."""
     training, settings = snapshot.problem.training, snapshot.settings
-    words = [axis.feature for axis in land.axes]
+    words = [axis.feature for axis in figure.axes]
     inputs, signs = training.matrix[:, words].toarray(), 2 * training.targets[:, 0] - 1
     held = (training.matrix @ snapshot.weights + snapshot.bias)[:, 0]
     held -= inputs @ snapshot.weights[words, 0]
@@ -106,7 +108,7 @@ def outside_optimum(snapshot, land):
     def objective(values):
         """Each weight is a difference of two that are not negative, which makes L1 smooth."""
         point = values[:2] - values[2:4]
-        scores = inputs @ point + held + land.whole * values[4]
+        scores = inputs @ point + held + figure.whole * values[4]
         size = values[:4].sum() if settings.penalty == "l1" else point @ point
         return np.logaddexp(0, -signs * scores).mean() + settings.strength * size
 
@@ -130,34 +132,34 @@ def outside_optimum(snapshot, land):
 )
 def test_the_contour_touches_the_penalty_at_the_optimum(sample, penalty, strength, corner):
     (snapshot,) = on_sample(sample, [None], penalty=penalty, strength=strength)
-    land = finish(Surveyor().survey(snapshot, WISHES[0], 1.3, lasso=True))
-    terrain, optimum = land.terrain, outside_optimum(snapshot, land)
-    assert terrain.minimum == pytest.approx(optimum, abs=1e-3)
-    assert (terrain.minimum == 0).sum() == (optimum == 0).sum() == corner
+    figure = finish(FigureCache().survey(snapshot, WISHES[0], 1.3, lasso=True))
+    levels, optimum = figure.levels, outside_optimum(snapshot, figure)
+    assert levels.minimum == pytest.approx(optimum, abs=1e-3)
+    assert (levels.minimum == 0).sum() == (optimum == 0).sum() == corner
 
-    norm, line = int(penalty[1]), terrain.touch.contour
+    norm, line = int(penalty[1]), levels.touch.contour
     radius = np.linalg.norm(optimum, norm)
-    assert np.linalg.norm(terrain.touch.outline, norm, axis=0) == pytest.approx(radius, abs=1e-3)
+    assert np.linalg.norm(levels.touch.outline, norm, axis=0) == pytest.approx(radius, abs=1e-3)
     # The contour as it is drawn reaches the shape, never enters it, and leaves it on both sides.
     line = np.hstack([line[:, ::2] + t * (line[:, 1::2] - line[:, ::2]) for t in np.linspace(0, 1)])
     gaps = np.linalg.norm(line, norm, axis=0) - radius
     distances = np.hypot(*(line - optimum[:, None]))
-    pixel = (terrain.bounds.top - terrain.bounds.bottom) / 400
+    pixel = (levels.bounds.top - levels.bounds.bottom) / 400
     assert abs(gaps.min()) < pixel
     assert distances.min() < pixel
     assert gaps[distances > 60 * pixel].min() > pixel
     if sample == "reviews":
-        assert terrain.least_loss is not None
+        assert levels.least_loss is not None
 
 
 @pytest.mark.parametrize("loss", ["cross-entropy", "hinge", "perceptron", "squared"])
 def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
     run = on_sample("two-words", [0, 3, None], loss=loss, batch_size="all")
-    first, *later = (finish(Surveyor().survey(each, WISHES[0], 1.3)) for each in run)
+    first, *later = (finish(FigureCache().survey(each, WISHES[0], 1.3)) for each in run)
     assert first.whole
-    for land in later:
-        assert land.terrain.bounds == first.terrain.bounds
-        assert np.array_equal(land.terrain.heights, first.terrain.heights)
+    for figure in later:
+        assert figure.levels.bounds == first.levels.bounds
+        assert np.array_equal(figure.levels.heights, first.levels.heights)
 
     def objective(bias, point):
         weights = np.reshape(point, (2, 1))
@@ -165,15 +167,15 @@ def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
             run[0].problem, LinearModel(weights, np.array([bias])), run[0].settings
         ).objective
 
-    left, right, bottom, top = first.terrain.bounds
+    left, right, bottom, top = first.levels.bounds
     for place, point in {(0, 0): (left, bottom), (-1, -1): (right, top)}.items():
         best = minimize_scalar(objective, args=(point,), tol=1e-12)
-        assert first.terrain.heights[place] == pytest.approx(best.fun, abs=1e-6)
+        assert first.levels.heights[place] == pytest.approx(best.fun, abs=1e-6)
 
 
 def test_the_edge_of_hinges_flat_floor_is_not_jagged():
     (start,) = on_sample("two-words", [0], loss="hinge")
-    touch = finish(Surveyor().survey(start, WISHES[0], 1, lasso=True)).terrain.touch
+    touch = finish(FigureCache().survey(start, WISHES[0], 1, lasso=True)).levels.touch
     training = start.problem.training
     scores, positive = training.matrix @ touch.contour, training.targets[:, 0] > 0
     # Margins of exactly 1 on both sides.
@@ -190,13 +192,13 @@ def test_the_surface_opens_on_telling_words(sample, words):
 
 def test_a_run_that_will_diverge_starts_in_a_frame_that_can_be_read():
     (start,) = on_sample("two-words", [0], loss="squared", learning_rate=5, epochs=100)
-    assert np.abs(finish(Surveyor().survey(start, WISHES[0], 1)).terrain.bounds).max() < 40
+    assert np.abs(finish(FigureCache().survey(start, WISHES[0], 1)).levels.bounds).max() < 40
 
 
 @pytest.mark.parametrize(("rate", "turns"), [(0.2, range(2)), (1, [9])])
 def test_a_high_rate_zigzags_across_the_valley(rate, turns):
     (end,) = on_sample("two-words", [None], batch_size="all", learning_rate=rate)
-    moves = np.diff(finish(Surveyor().survey(end, WISHES[0], 1)).path)
+    moves = np.diff(finish(FigureCache().survey(end, WISHES[0], 1)).path)
     lengths = np.hypot(*moves)
     cosines = (moves[:, 1:] * moves[:, :-1]).sum(axis=0) / lengths[1:] / lengths[:-1]
     assert (cosines < 0.2).sum() in turns

@@ -63,14 +63,14 @@ def test_scores_are_edited_and_put_back(app):
 def test_the_surface_follows_the_words_that_are_named(app):
     app.seek(200)
     view = look(app, "surface")
-    land = view.plot.land
+    figure = view.plot.figure
     assert "A slice" in view.meaning.text()
-    assert count_of(theme().ink, around(view.plot, *land.path[:, -1], 2)) > 10
-    assert count_of(theme().accent, around(view.plot, *land.terrain.minimum, 10)) > 20
+    assert count_of(theme().ink, around(view.plot, *figure.path[:, -1], 2)) > 10
+    assert count_of(theme().accent, around(view.plot, *figure.levels.minimum, 10)) > 20
     app.enter(view.words[0], "The")
     app.enter(view.words[1], "bias")
     now = [weight(app.snapshot, "the")[0], app.snapshot.bias[0]]
-    assert view.plot.land.path[:, -1].tolist() == now
+    assert view.plot.figure.path[:, -1].tolist() == now
     app.enter(view.words[0], "zzzz")
     assert "“zzzz” is not in the vocabulary" in app.notice
 
@@ -85,14 +85,14 @@ def test_the_lasso_figure_is_a_click_away(app):
     app.click("L1")
     app.enter("strength", 0.5)
     assert "at a corner" in view.meaning.text()
-    corner = around(view.plot, *view.plot.land.terrain.minimum, 6)
+    corner = around(view.plot, *view.plot.figure.levels.minimum, 6)
     assert count_of(theme().accent, corner, 30) > 5
     assert count_of(theme().series[1], corner, 30) > 3
     app.enter("strength", 5)
     assert "shrunk to a point" in view.meaning.text()
     app.enter(view.words[1], "bias")
     assert "bias has no penalty" in view.meaning.text()
-    assert view.plot.land.terrain.touch is None
+    assert view.plot.figure.levels.touch is None
 
 
 def test_the_likelihood_can_be_multiplied_out_by_hand(app):
@@ -202,9 +202,9 @@ def test_the_surface_keeps_up_while_playing(app):
     app.state.change(epochs=5000)
     app.player.play()
     for _ in range(3):
-        drawn = view.plot.land.snapshot.step
-        app.wait(lambda drawn=drawn: view.plot.land.snapshot.step > drawn)
+        drawn = view.plot.figure.snapshot.step
+        app.wait(lambda drawn=drawn: view.plot.figure.snapshot.step > drawn)
         assert app.player.playing
     app.player.pause()
     app.settle()
-    assert view.plot.land.snapshot is app.snapshot
+    assert view.plot.figure.snapshot is app.snapshot

@@ -112,7 +112,7 @@ def test_bars_name_the_strongest_words_and_count_the_zeros(app):
     app.press("End")
     card, weights = app.tab("Train").weights, app.snapshot.weights[:, 0]
     image = pixels(card.bars)
-    box, word, _ = card.bars.bars[0]
+    box, word, *_ = card.bars.bars[0]
     assert word == app.snapshot.problem.features[weights.argmin()]
     assert QColor(*image[int(box.top()) + 1, 2]).hue() == pytest.approx(26, abs=3)
     assert f"{(weights == 0).sum()} of {len(weights)} are zero" in card.zeros.text

@@ -28,7 +28,7 @@ def test_a_bar_opens_a_history_that_leads_to_its_texts_and_steps(app):
     app.press("End")
     train = app.tab("Train")
     pixels(train.weights.bars)
-    box, word, _ = train.weights.bars.bars[1]
+    box, word, *_ = train.weights.bars.bars[1]
     app.click(train.weights.bars, box.center())
     look = train.looks.pages.currentWidget()
     assert look.word.text() == word

@@ -288,16 +288,16 @@ def test_the_learning_rate(app):
 def test_the_valley_that_is_described_is_on_show(app):
     next(place for place in play(app, 5) if place == (2, True))
     view = app.window.findChild(SurfaceLook)
-    land = view.plot.land
+    figure = view.plot.figure
     assert view.isVisible()
-    assert land.whole
-    across_valley = np.diff(land.path.sum(axis=0))
+    assert figure.whole
+    across_valley = np.diff(figure.path.sum(axis=0))
     assert len(across_valley) == 10
     assert (across_valley[1:] * across_valley[:-1] < 0).all()
     # The contours have the best bias and not the run's, and step 3 must climb on them too.
-    run = land.snapshot
-    surface = WholeSurface(run.problem, run.settings, run.weights, run.bias, land.axes)
-    drawn = finish(surface.objective(land.path))
+    run = figure.snapshot
+    surface = WholeSurface(run.problem, run.settings, run.weights, run.bias, figure.axes)
+    drawn = finish(surface.objective(figure.path))
     assert drawn[3] > drawn[2] + 0.05
 
 

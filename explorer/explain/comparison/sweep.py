@@ -15,7 +15,7 @@ from explorer.work import Work, reported_as
 LADDER = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
 
 
-class Rung(NamedTuple):
+class Trial(NamedTuple):
     strength: float
     weights: Floats
     """(features kept, columns)"""
@@ -40,7 +40,7 @@ def sweep_key(experiment: Experiment, problem: Problem) -> object:
 
 def run_at(
     experiment: Experiment, problem: Problem, strength: float, kept: Indices | None = None
-) -> Work[Rung]:
+) -> Work[Trial]:
     """A whole run with this λ throughout, keeping the weights of `kept` or of every feature."""
     plan = for_whole_run(experiment, {"strength": strength}).plan(problem)
     training, diverged = train(problem, plan, plan.last_step), None
@@ -50,7 +50,7 @@ def run_at(
         trainer, diverged = end.trainer, end.stop
     model = trainer.model.frozen()
     kept_weights = model.weights if kept is None else model.weights[kept]
-    return Rung(
+    return Trial(
         strength,
         kept_weights * np.nan if diverged else kept_weights,
         model.zeros,

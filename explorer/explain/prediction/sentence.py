@@ -37,7 +37,7 @@ class Sentence:
 
 def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[Sentence]:
     """`row` says which is meant, if the corpus has the text more than once."""
-    vocabulary, plane = dataset.vectors.vocabulary, dataset.input_plane
+    vocabulary, plane = dataset.vocabulary, dataset.input_plane
     vector = yield from vocabulary.vectorise([text], _cells_beside(dataset, text, row))
     words = vector.indices.astype(np.intp)
     features = [vocabulary.features[word] for word in words.tolist()]
@@ -60,7 +60,7 @@ def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[S
 
 def _cells_beside(dataset: Dataset, text: str, row: int | None) -> Cells:
     """A text of the corpus has its own cells in the other columns, and a new one empty cells."""
-    corpus, names = dataset.corpus, dataset.vectors.vocabulary.settings.other_columns
+    corpus, names = dataset.corpus, dataset.vocabulary.settings.other_columns
     if names and (row is None or corpus.texts[row : row + 1] != (text,)):
         row = corpus.texts.index(text) if text in corpus.texts else None
     return {name: ["" if row is None else cells_of(name, corpus.columns)[row]] for name in names}

@@ -1,7 +1,6 @@
 """Scores on their way to probabilities, and scores as people type them."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,27 +14,15 @@ LARGEST_SCORE = 1e15
 _LARGEST_EXPONENT = 600
 
 
-class SoftmaxWorking(NamedTuple):
-    shift: float
-    """Taken off every score where exp z would overflow or vanish. It changes no share."""
-    powers: Floats
-    shares: Floats
+def softmax_working(scores: Floats) -> tuple[float, Floats, Floats]:
+    """The shift, each exp(z − shift), and each one's share of their sum.
 
-
-def softmax_working(scores: Floats) -> SoftmaxWorking:
-    """share = exp(z − shift) / Σ exp(z − shift)"""
+    The shift is taken off every score where exp z would overflow or vanish. It changes no share.
+    """
     top = float(scores.max())
     shift = top if abs(top) > _LARGEST_EXPONENT else 0.0
     powers = np.exp(scores - shift)
-    return SoftmaxWorking(shift, powers, powers / powers.sum())
-
-
-def usable_scores(value: object) -> Floats | None:
-    """A JSON value as scores, if it is a list of numbers of a sensible size."""
-    if not isinstance(value, list) or not 0 < len(value) <= MOST_SCORES:
-        return None
-    usable = all(type(each) in (int, float) and abs(each) <= LARGEST_SCORE for each in value)
-    return np.array(value, float) if usable else None
+    return shift, powers, powers / powers.sum()
 
 
 def typed_scores(text: str) -> list[float]:
@@ -48,7 +35,7 @@ def typed_scores(text: str) -> list[float]:
         scores = [float(piece) for piece in re.findall(r"[^\s,;]+", text)]
     except ValueError:
         scores = []
-    if usable_scores(scores) is None:
+    if not (0 < len(scores) <= MOST_SCORES and all(abs(z) <= LARGEST_SCORE for z in scores)):
         raise Refusal(
             f"Scores are up to {MOST_SCORES:,} numbers, each within ±{LARGEST_SCORE:g}. "
             "Type them with spaces between, as in 0.6 1.1 -1.5."

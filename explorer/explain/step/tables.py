@@ -15,8 +15,6 @@ class Column(NamedTuple):
     phase: Phase
     """The phase that finds these numbers."""
     values: Floats
-    decimals: int | None = None
-    """None for the step's own."""
     given: bool = False
     """Whether the phase only looks these numbers up, and so a quiz does not ask for them."""
 
@@ -55,7 +53,7 @@ def words_table(account: Account, phase: Phase) -> Table:
         slope = account.step.slopes[text, account.column]
         columns.append(Column("δ·x", "gradient", values * slope))
     gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
-    columns.append(Column("gradient g", "gradient", gradient, account.gradient_decimals))
+    columns.append(Column("gradient g", "gradient", gradient))
     if account.step.settings.penalty == "l1" and phase in ("penalty", "update"):
         columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
     columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from explorer.work import Progress, Work
 
 _SCORES_AT_ONCE = 100_000
 _TRIALS = np.linspace(-1, 1, 9)
-_MOST_SPOTS = 500
+_MOST_DISTINCT = 500
 _HALVINGS = 26
 
 
@@ -113,46 +114,45 @@ class WholeSurface(Slice):
     So nothing depends on where the run is, and the lowest point is the model's true optimum.
     """
 
-    def __init__(
-        self,
-        problem: Problem,
-        settings: StepSettings,
-        weights: Floats,
-        bias: Floats,
-        axes: tuple[OneWeight, OneWeight],
-    ) -> None:
-        super().__init__(problem, settings, weights, bias, axes)
-        self._spots, counts = _spots(problem, axes)
-        self._shares = counts / counts.sum()
+    @cached_property
+    def _distinct(self) -> tuple[Floats, Floats]:
+        """The different rows of (input across, input up, target), and each one's share of texts."""
+        texts = np.column_stack([*self._inputs, self._targets])
+        rows, counts = np.unique(texts, axis=0, return_counts=True)
+        return rows, counts / counts.sum()
 
     @staticmethod
     def suits(problem: Problem, axes: tuple[OneWeight, OneWeight]) -> bool:
         """Whether the axes are all the model's weights, and its texts few enough to be quick."""
+        texts = problem.training
         return (
             (len(problem.features), len(problem.columns)) == (2, 1)
             and all(axis.feature is not None for axis in axes)
-            and len(_spots(problem, axes)[0]) <= _MOST_SPOTS
+            and len(np.unique(np.hstack([texts.matrix.toarray(), texts.targets]), axis=0))
+            <= _MOST_DISTINCT
         )
 
     @property
     def cost(self) -> int:
-        return len(self._spots) * _HALVINGS
+        return len(self._distinct[0]) * _HALVINGS
 
     def loss(self, points: Floats) -> Work[Floats]:
         flat, parts = points.reshape(2, -1).T, []
         count = max(1, _SCORES_AT_ONCE // self.cost)
         for start in range(0, len(flat), count):
-            parts.append(self._at_best_bias(flat[start : start + count] @ self._spots[:, :2].T))
+            parts.append(
+                self._at_best_bias(flat[start : start + count] @ self._distinct[0][:, :2].T)
+            )
             yield Progress("Measuring the surface", start / len(flat))
         return np.concatenate(parts).reshape(points.shape[1:])
 
     def _at_best_bias(self, scores: Floats) -> Floats:
-        """The least mean loss of each row of (points, spots) scores, by bisecting its slope."""
-        targets = np.tile(self._spots[:, 2], len(scores))[:, None]
+        """The least mean loss of each row of (points, texts) scores, by bisecting its slope."""
+        targets = np.tile(self._distinct[0][:, 2], len(scores))[:, None]
 
         def mean(of: Callable[[Floats, Floats], Floats], bias: Floats) -> Floats:
             each = of((scores + bias[:, None]).reshape(-1, 1), targets)
-            means: Floats = each.reshape(scores.shape) @ self._shares
+            means: Floats = each.reshape(scores.shape) @ self._distinct[1]
             return means
 
         # Once every score is this far to one side, even one text of the other class pulls back.
@@ -163,12 +163,6 @@ class WholeSurface(Slice):
             falling = mean(self._loss.slope, middle) < 0
             low, high = np.where(falling, middle, low), np.where(falling, high, middle)
         return mean(self._loss.value, high)
-
-
-def _spots(problem: Problem, axes: tuple[OneWeight, OneWeight]) -> tuple[Floats, Indices]:
-    """The different rows of (input across, input up, target), and how many texts have each."""
-    texts = np.column_stack([*(axis.inputs(problem) for axis in axes), problem.training.targets])
-    return np.unique(texts, axis=0, return_counts=True)
 
 
 def minimum_of(

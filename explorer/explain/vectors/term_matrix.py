@@ -83,7 +83,7 @@ class TermMatrix:
 
     @property
     def features(self) -> Sequence[str]:
-        return self.dataset.vectors.vocabulary.features
+        return self.dataset.vocabulary.features
 
     def style_of(self, group: int) -> LabelClass | None:
         return self.dataset.styles[group] if group < len(self.dataset.classes) else None

@@ -22,7 +22,6 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.dialogs import ask_where
 from explorer.work import Progress, Work, in_one_go
 
-"""The kind of the job that makes a GIF."""
 _KINDS = {".png": "PNG", ".pdf": "PDF", ".gif": "Animated GIF", ".csv": "CSV", ".py": "Python"}
 
 
@@ -81,11 +80,8 @@ class Exports:
 
     def _paint(self, write: Callable[[], object], news: str) -> None:
         """What Qt paints cannot go to the worker."""
-        try:
+        with self._state.complaining():
             write()
-        except Refusal as refusal:
-            self._state.complain(str(refusal))
-        else:
             self._state.tell(news)
 
     def _snapshot(self) -> Snapshot | None:
@@ -123,6 +119,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 FILMING = "animation"
+"""The kind of the job that makes a GIF."""
 
 
 class Filming(QObject):

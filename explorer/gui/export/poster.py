@@ -32,11 +32,6 @@ class _Curves(QWidget):
         self._figure.show_run(snapshot, self._measure, self._notation)
 
 
-class _Weights(WeightBars):
-    def show_snapshot(self, snapshot: Snapshot) -> None:
-        self.show_weights(snapshot, None)
-
-
 class Poster(QWidget):
     """One panel or, with none named, the map beside both curves."""
 
@@ -44,7 +39,7 @@ class Poster(QWidget):
         super().__init__()
         t = theme()
         self._title = Readout(size="large", bold=True)
-        self._figures: Sequence[MapFigure | _Curves | _Weights]
+        self._figures: Sequence[MapFigure | _Curves | WeightBars]
         if panel is None:
             self._figures = figures = (
                 MapFigure(),
@@ -78,9 +73,9 @@ class Poster(QWidget):
         return frombytes("RGB", size, content, "raw", "RGB", image.bytesPerLine())
 
 
-def _figure(panel: str, notation: Notation) -> MapFigure | _Curves | _Weights:
+def _figure(panel: str, notation: Notation) -> MapFigure | _Curves | WeightBars:
     if panel == "map":
         return MapFigure()
     if panel == "weights":
-        return _Weights()
+        return WeightBars()
     return _Curves("accuracy" if panel == "accuracy" else "loss", notation)

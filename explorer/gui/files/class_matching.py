@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from explorer.corpus.matching import ClassSets, guesses, match_classes
+from explorer.corpus.class_matching import ClassSets, guesses, match_classes
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme

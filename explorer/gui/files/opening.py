@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from explorer.corpus.class_matching import ClassSets
 from explorer.corpus.corpus import Corpus
-from explorer.corpus.matching import ClassSets
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings

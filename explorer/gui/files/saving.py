@@ -1,7 +1,7 @@
 """Saving and exporting, and never dropping work unasked."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from explorer.corpus.history import History
-from explorer.errors import Refusal
 from explorer.gui.files.recovery import Recovery
 from explorer.gui.state.state import Saved, SetAside, State, UndoStep
 from explorer.gui.state.user_work import DRAFT, UserWork
@@ -38,17 +37,15 @@ class Saving(QObject):
 
     def save_draft(self) -> None:
         state = self._state
-        try:
+        with state.complaining():
             lesson, formats = state.draft.lesson(), {LESSON_SUFFIX: "Lesson"}
             if path := ask_where(self._window, "Save the lesson", lesson.title, formats):
                 library.save(lesson, path)
                 state.draft.mark(unsaved=False)
                 state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
-        except Refusal as refusal:
-            state.complain(str(refusal))
 
     def save_as(self) -> None:
-        self._save_to(self._ask("Save the project as", {SUFFIX: "Project"}))
+        self._save_to(self._ask("Save the project as"))
 
     def may_discard(self) -> bool:
         """Whether the open texts may go: the work on them is saved, or the user says so."""
@@ -67,11 +64,9 @@ class Saving(QObject):
         self.recovery.release()
         self._state.restore(self._aside.pop())
 
-    def _ask(self, title: str, formats: Mapping[str, str]) -> Path | None:
-        path = self._state.path
-        return ask_where(
-            self._window, title, path.stem if path else self._state.corpus.name, formats
-        )
+    def _ask(self, title: str) -> Path | None:
+        name = self._state.path.stem if self._state.path else self._state.corpus.name
+        return ask_where(self._window, title, name, {SUFFIX: "Project"})
 
     def _may_lose(self, unsaved: Callable[[], list[str]], save: Callable[[], None]) -> bool:
         worker, choice = self._state.worker, QMessageBox.StandardButton
@@ -86,7 +81,7 @@ class Saving(QObject):
 
     def _save_project(self) -> None:
         self._state.worker.wait_for("save")
-        self._save_to(self._state.path or self._ask("Save the project", {SUFFIX: "Project"}))
+        self._save_to(self._state.path or self._ask("Save the project"))
 
     def _save_to(self, path: Path | None, *, check: bool = True) -> None:
         if path:

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.corpus.corpus import Corpus
-from explorer.errors import Refusal
 from explorer.experiment.class_changes import ClassChange
 from explorer.gui.files.saving import Saving
 from explorer.gui.state.scene import PIN_NAMES
@@ -152,10 +151,8 @@ class Teaching(QObject):
             self.open(path)
 
     def try_draft(self) -> None:
-        try:
+        with self._state.complaining():
             self.course.start(self._state.draft.lesson())
-        except Refusal as refusal:
-            self._state.complain(str(refusal))
 
     def _follow_class(self, change: ClassChange, back: Corpus | None) -> None:
         if self.course.lesson is None:

@@ -25,8 +25,7 @@ class LessonEditor(View):
         self.name = QLineEdit(self._draft.title)
         self.name.setAccessibleName("The lesson's title")
         self.name.textEdited.connect(self._rename)
-        self.which = Dropdown("Page")
-        self.which.chosen.connect(self.invalidate)
+        self.which = Dropdown("Page", then=self.invalidate)
         self.words = {}
         for field, hint in _WORDS.items():
             box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)

@@ -3,7 +3,7 @@
 import re
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QHideEvent, QPainter, QRegion
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.lessons.course import Course
@@ -11,13 +11,14 @@ from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.painted import Painted
 from explorer.gui.widgets.panels import visible_targets
 from explorer.gui.widgets.view import View
 
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)
 
 
-class Spotlight(QWidget):
+class Spotlight(Painted):
     def __init__(self, owner: QWidget) -> None:
         super().__init__(owner.window())
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -37,13 +38,12 @@ class Spotlight(QWidget):
             self._soon.start()
         return False
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            pen = theme().pen(theme().series[2])
-            pen.setWidthF(3)
-            painter.setPen(pen)
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), 9, 9)
+    def paint(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pen = theme().pen(theme().series[2])
+        pen.setWidthF(3)
+        painter.setPen(pen)
+        painter.drawRoundedRect(QRectF(self.rect()).adjusted(2, 2, -2, -2), 9, 9)
 
     def _place(self) -> None:
         self.target = target = visible_targets(self.window()).get(self._name)
@@ -61,13 +61,8 @@ class Spotlight(QWidget):
 
 class PageView(View):
     def __init__(self, state: State, course: Course) -> None:
-        watched = (
-            course.changed,
-            state.settings_changed,
-            state.corpus_changed,
-            state.scene.changed,
-        )
-        super().__init__(state, *watched, state.player.changed)
+        watched = state.settings_changed, state.corpus_changed, state.scene.changed
+        super().__init__(state, course.changed, *watched, state.player.changed)
         self._course = course
         self.place, self.heading = label("", "note"), label("", "heading", wrap=True)
         self.note, self.question, self.answer = (label(wrap=True) for _ in range(3))
@@ -112,7 +107,6 @@ class PageView(View):
         self.back.setEnabled(course.revealed or course.number > 0)
         waiting = page.has_reveal and not course.revealed
         self.forward.setText("Reveal" if waiting else "Finish" if self._at_end else "Next")
-        self.forward.setAccessibleName(self.forward.text())
         self._spotlight = self._spotlight or Spotlight(self)
         self._spotlight.point_at(page.point_at)
 

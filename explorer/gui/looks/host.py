@@ -73,17 +73,15 @@ class LookHost(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed)
         make_panel(self, "look", "Closer look")
-        self.which = Dropdown("Closer look")
-        self.which.chosen.connect(lambda name: state.scene.set(look=name))
+        self.which = Dropdown("Closer look", then=lambda name: state.scene.set(look=name))
         self.dismiss = button(
             "", lambda: state.scene.set(look=None), "quiet", tip="Close (Esc)", icon="close"
         )
         self.pages = Pages(
             {name: partial(made_from, look.home, state) for name, look in LOOKS.items()}
         )
-        layout = column(row(self.which, None, self.dismiss), (self.pages, 1), spacing=6)
-        layout.setContentsMargins(12, 9, 12, 9)
-        self.setLayout(layout)
+        top = row(self.which, None, self.dismiss)
+        self.setLayout(column(top, (self.pages, 1), spacing=6, margin=(12, 9, 12, 9)))
 
     def refresh(self) -> None:
         self.which.offer(_titles(self.state))

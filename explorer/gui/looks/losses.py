@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.engine.losses import LOSS_TYPES, by_column, calibrated
+from explorer.engine.losses import LOSS_TYPES, by_column
 from explorer.engine.settings import LossName
 from explorer.explain.margins import Margins, curves_beside, margins_of
 from explorer.explain.notation import Notation
@@ -85,7 +85,7 @@ class MarginPlot(Plot):
             own = training.targets[:, found.column] > 0
             classes = np.where(own, found.column, len(snapshot.problem.classes))
         pixels = coords.pixels(self._across(found), found.losses)
-        codes = mark_codes(classes, np.zeros(len(classes), bool), found.wrong & (found.margins < 0))
+        codes = mark_codes(classes, crossed=found.wrong & (found.margins < 0))
         self._points.draw(painter, coords.box, pixels, codes)
         for text in np.flatnonzero(training.rows == self._row_to_read())[:1].tolist():
             self._call_out(painter, coords, found, text, pixels[:, text])
@@ -152,12 +152,8 @@ class MarginPlot(Plot):
             figures = f"p = {p} · loss −ln p = {number(found.losses[text])}"
         lines = describe_text(found.snapshot, int(found.places[text]))[:2]
         # No loss reaches this corner.
-        draw_callout(
-            painter,
-            coords.box,
-            coords.box.topRight() + QPointF(0, t.px(10)),
-            [*lines, (figures, t.accent)],
-        )
+        corner = coords.box.topRight() + QPointF(0, t.px(10))
+        draw_callout(painter, coords.box, corner, [*lines, (figures, t.accent)])
 
 
 _ACROSS = {"margin": "Against the margin", "probability": "Against p: the likelihood"}
@@ -169,10 +165,10 @@ class LossesLook(AskingView):
         super().__init__(state, "margins", state.selection_changed)
         self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
         self.meaning = label("", "note", wrap=True)
-        self.which = Dropdown("Class of the sigmoid")
-        self.which.chosen.connect(lambda value: state.scene.set(losses_class=value))
-        self.across = Choices(_ACROSS)
-        self.across.chosen.connect(lambda value: state.scene.set(losses_across=value))
+        self.which = Dropdown(
+            "Class of the sigmoid", then=lambda value: state.scene.set(losses_class=value)
+        )
+        self.across = Choices(_ACROSS, lambda value: state.scene.set(losses_across=value))
         self.plot.clicked.connect(self._clicked)
         below = row((self.meaning, 1), self.which)
         self.setLayout(
@@ -252,7 +248,7 @@ def _working(found: Margins, notation: Notation) -> str:
     if found.column is not None:
         name = one_line(problem.columns[found.column], 30)
         said.append(f"This is one sigmoid of {len(problem.columns)}: “{name}” or not.")
-    if not calibrated(in_use, len(problem.classes)):
+    if not found.snapshot.calibrated:
         said.append(f"This run lowers the {in_use} loss instead, so its p's are not calibrated.")
     return "\n".join(said)
 

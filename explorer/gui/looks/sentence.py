@@ -1,11 +1,9 @@
 """Why this prediction: any sentence, with the contributions that add up to its score."""
 
 import numpy as np
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import largest
-from explorer.engine.losses import calibrated
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.gui.looks.host import open_look
@@ -26,7 +24,7 @@ _CLASSES_IN_SIGHT = 4
 
 
 class SentenceLook(AskingView):
-    quiet = True
+    quiet = forgets = True
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "read a sentence", state.selection_changed)
@@ -38,8 +36,10 @@ class SentenceLook(AskingView):
         self.box.setMaxLength(2**31 - 1)
         self.box.textEdited.connect(lambda value: state.scene.set(sentence_text=value))
         self.box.returnPressed.connect(self.box.clearFocus)
-        self.scored = Dropdown("Class whose score is explained")
-        self.scored.chosen.connect(lambda value: state.scene.set(sentence_class=value))
+        self.scored = Dropdown(
+            "Class whose score is explained",
+            then=lambda value: state.scene.set(sentence_class=value),
+        )
         self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
         self.text.word_clicked.connect(self._open_history)
         self.classes, self.tally = Tally("Classes"), Tally("The terms of the score")
@@ -69,10 +69,6 @@ class SentenceLook(AskingView):
         self.ask(question, read_sentence(*question))
         if self._sentence and self._sentence.dataset is snapshot.dataset:
             self._show(self._sentence, snapshot)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.ask_again()
 
     def forget(self) -> None:
         super().forget()
@@ -154,7 +150,7 @@ def _note(snapshot: Snapshot) -> str:
         notes = ["The second probability is σ(z), and the first is the rest."]
     else:
         notes = ["Each probability is its own σ(z), so they need not add up to 100%."]
-    if not calibrated(loss, len(problem.classes)):
+    if not snapshot.calibrated:
         notes.append(f"Under the {loss} loss they are only squashed scores, and not calibrated.")
     if snapshot.dataset.input_plane:
         notes.append("The weights and the bias below are what the two axes come to, word by word.")

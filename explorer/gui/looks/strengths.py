@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from explorer.arrays import Floats
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.comparison.sweep import LADDER, Rung, run_at, sweep_key
+from explorer.explain.comparison.sweep import LADDER, Trial, run_at, sweep_key
 from explorer.explain.weights.choosing import BIAS, informative_features
 from explorer.gui.phrasing import as_caption, brief, number, one_line, percent
 from explorer.gui.plots.ladder import LadderPlot
@@ -87,7 +87,7 @@ _NO_PENALTY = (
 class StrengthsLook(AskingView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "strengths")
-        self.rungs: list[Rung] = []
+        self.rungs: list[Trial] = []
         self.words: dict[str, int] = {}
         self._sweep: object = None
         self._words_from: object = None
@@ -107,7 +107,7 @@ class StrengthsLook(AskingView):
         self.accuracy = StrengthsPlot("Accuracy by strength", lambda value: percent(value / 100))
         self.zeros = StrengthsPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
-            plot.rung_clicked.connect(self._adopt)
+            plot.value_clicked.connect(self._adopt)
         self.legend = Legend()
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
         self._body = holder(
@@ -154,7 +154,7 @@ class StrengthsLook(AskingView):
             self.ask(done, run_at(experiment, problem, LADDER[done], kept))
         self._show(snapshot, list(range(len(features))) if large else features)
 
-    def take(self, answer: Rung) -> None:
+    def take(self, answer: Trial) -> None:
         self.rungs.append(answer)
 
     def _choose_words(self, problem: Problem) -> None:

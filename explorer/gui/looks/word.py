@@ -94,10 +94,8 @@ class WordLook(AskingView):
         self._replay: Replay | None = None
         self._in_sight: OneWeight | None = None
         self._step = 0
-        self.word, self.scored = (
-            WordBox(state, "Type a word, or “bias”"),
-            Dropdown("Class that the weight scores"),
-        )
+        self.word = WordBox(state, "Type a word, or “bias”")
+        self.scored = Dropdown("Class that the weight scores")
         self.word.named.connect(self._choose_word)
         self.scored.chosen.connect(lambda value: state.scene.set(word_class=value))
         self.weights = WeightTable(state, "The word's weight for each class")

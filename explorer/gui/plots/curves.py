@@ -110,13 +110,12 @@ class CurvesPlot(Plot):
         so_far = snapshot.curves_so_far()
         # What the user has stepped back from stays in sight, to be clicked on.
         ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
-        series = self.series
 
         def line(samples: Samples, one: Series, pen: QPen) -> None:
             heights = one.scale * samples[one.field]
             draw_line(painter, thinned(coords.pixels(samples["epochs"], heights)), pen)
 
-        for one in reversed(series):
+        for one in reversed(self.series):
             if one.main and self.ghost is not None:
                 line(self.ghost, one, faded(one.pen))
             if one.main and len(ahead) > 1:
@@ -126,17 +125,13 @@ class CurvesPlot(Plot):
                 draw_dots(painter, coords.pixels(so_far["epochs"], heights), one.pen)
             else:
                 line(so_far, one, one.pen)
-        self._draw_heads(painter, coords, series, snapshot.now[0])
+        self._draw_heads(painter, coords, snapshot.now[0])
         if self.pointer:
-            self._draw_values(
-                painter, coords, series, np.concatenate([so_far, ahead]), self.pointer
-            )
+            self._draw_values(painter, coords, np.concatenate([so_far, ahead]), self.pointer)
 
-    def _draw_heads(
-        self, painter: QPainter, coords: Coordinates, series: list[Series], at: np.void
-    ) -> None:
+    def _draw_heads(self, painter: QPainter, coords: Coordinates, at: np.void) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        for one in reversed(series):
+        for one in reversed(self.series):
             if one.main:
                 painter.setBrush(one.pen.color())
                 reach = 3.5 * theme().scale
@@ -144,20 +139,15 @@ class CurvesPlot(Plot):
                 painter.drawEllipse(head, reach, reach)
 
     def _draw_values(
-        self,
-        painter: QPainter,
-        coords: Coordinates,
-        series: list[Series],
-        samples: Samples,
-        near: QPointF,
+        self, painter: QPainter, coords: Coordinates, samples: Samples, near: QPointF
     ) -> None:
         t = theme()
         at = samples[np.abs(samples["epochs"] - coords.values(near)[0]).argmin()]
         x = coords.point(at["epochs"], 0).x()
         painter.fillRect(QRectF(x, coords.box.top(), 1, coords.box.height()), QColor(t.faint))
-        self._draw_heads(painter, coords, series, at)
+        self._draw_heads(painter, coords, at)
         lines = [(f"step {int(at['step']):,} · epoch {at['epochs']:.2f}", t.muted)]
-        for one in series:
+        for one in self.series:
             colour = one.pen.color().name() if one.main else t.muted
             lines.append((f"{one.name} {one.written(at)}", colour))
         draw_callout(painter, coords.box, QPointF(x, near.y()), lines)

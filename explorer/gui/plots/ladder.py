@@ -15,15 +15,15 @@ from explorer.gui.theme.theme import theme
 
 
 class LadderPlot(Plot):
-    """A dashed line marks the value in use. Pointing reads a rung, and a click picks it."""
+    """A dashed line marks the value in use. Pointing reads a value, and a click picks it."""
 
-    rung_clicked = Signal(int)
+    value_clicked = Signal(int)
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.symbol, self.in_use = "", 0.0
         self.places: Floats = np.zeros(0)
-        """The logarithms of the rungs' values."""
+        """The logarithms of the values."""
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self._clicked)
 
@@ -33,8 +33,8 @@ class LadderPlot(Plot):
     def draw_lines(self, painter: QPainter, coords: Coordinates) -> None:
         raise NotImplementedError
 
-    def figures_at(self, rung: int) -> list[tuple[str, str]]:
-        """The lines of a rung's call-out, with their colours."""
+    def figures_at(self, place: int) -> list[tuple[str, str]]:
+        """The lines of the call-out of one value, with their colours."""
         raise NotImplementedError
 
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
@@ -45,17 +45,17 @@ class LadderPlot(Plot):
             _draw_upright(painter, coords, math.log10(self.in_use), in_use_pen())
         self.draw_lines(painter, coords)
         if self.pointer:
-            rung = self._rung_at(self.pointer)
-            _draw_upright(painter, coords, self.places[rung], t.pen(t.accent))
-            heading = f"Click to use {self.symbol} = {brief(10 ** self.places[rung])}", t.ink
-            draw_callout(painter, coords.box, self.pointer, [heading, *self.figures_at(rung)])
+            place = self._place_at(self.pointer)
+            _draw_upright(painter, coords, self.places[place], t.pen(t.accent))
+            heading = f"Click to use {self.symbol} = {brief(10 ** self.places[place])}", t.ink
+            draw_callout(painter, coords.box, self.pointer, [heading, *self.figures_at(place)])
 
-    def _rung_at(self, pixel: QPointF) -> int:
+    def _place_at(self, pixel: QPointF) -> int:
         return int(np.abs(self.places - self.coords.values(pixel)[0]).argmin())
 
     def _clicked(self, pixel: QPointF) -> None:
         if len(self.places) and self.coords.box.contains(pixel):
-            self.rung_clicked.emit(self._rung_at(pixel))
+            self.value_clicked.emit(self._place_at(pixel))
 
 
 def in_use_pen() -> QPen:

@@ -46,10 +46,8 @@ class Coordinates(NamedTuple):
 
     def values(self, pixel: QPointF) -> tuple[float, float]:
         (left, right, bottom, top), box = self
-        across, down = (
-            (pixel.x() - box.left()) / box.width(),
-            (pixel.y() - box.top()) / box.height(),
-        )
+        across = (pixel.x() - box.left()) / box.width()
+        down = (pixel.y() - box.top()) / box.height()
         return left + across * (right - left), top - down * (top - bottom)
 
 
@@ -161,12 +159,10 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(*sides)
         self.plotItem.layout.activate()
 
-    def show_axes(self, shown: bool) -> None:
-        if shown == self._bare:
-            self._bare = not shown
-            for side, span in zip(("bottom", "left"), self.view.viewRange(), strict=True):
-                self.plotItem.showAxis(side, shown)
-                self.plotItem.getAxis(side).setRange(*span)
+    def hide_axes(self) -> None:
+        self._bare = True
+        for side in ("bottom", "left"):
+            self.plotItem.hideAxis(side)
 
     def paint_layer(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

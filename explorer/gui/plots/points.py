@@ -20,9 +20,11 @@ _CELL = 3
 _SPRITES_A_ROW = 64
 
 
-def mark_codes(classes: Indices, hollow: Flags, crossed: Flags) -> Indices:
+def mark_codes(
+    classes: Indices, hollow: Flags | bool = False, crossed: Flags | bool = False
+) -> Indices:
     """One number for each point's mark. A class of −1 is no class."""
-    return FIRST_CLASS_CODE * (classes + 1) + 2 * hollow + crossed
+    return np.asarray(FIRST_CLASS_CODE * (classes + 1) + 2 * hollow + crossed, np.intp)
 
 
 def nearest(pixels: Floats, place: QPointF, reach: float = 12) -> int | None:

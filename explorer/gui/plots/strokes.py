@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
 from explorer.gui.theme.theme import theme, translucent
+from explorer.gui.widgets.painted import draw_box, move_inside, width_of
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -84,13 +85,10 @@ def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colou
     """A few words on a card of their own, just above a place and inside `within`."""
     t = theme()
     font = t.font("small", bold=True)
-    box = QRectF(0, 0, QFontMetricsF(font).horizontalAdvance(text) + t.px(12), t.px(19))
+    box = QRectF(0, 0, width_of(text, font) + t.px(12), t.px(19))
     box.moveCenter(above - QPointF(0, t.px(13)))
-    box.moveLeft(max(within.left() + 2, min(box.left(), within.right() - box.width() - 2)))
-    box.moveTop(max(within.top() + 2, min(box.top(), within.bottom() - box.height() - 2)))
-    painter.setPen(t.pen(colour))
-    painter.setBrush(translucent(t.card, 0.92))
-    painter.drawRoundedRect(box, t.px(5), t.px(5))
+    move_inside(box, within.adjusted(2, 2, -2, -2))
+    draw_box(painter, box, t.px(5), translucent(t.card, 0.92), t.pen(colour))
     painter.setFont(font)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
@@ -124,9 +122,7 @@ def draw_callout(
         box.moveLeft(max(within.left() + 1, near.x() - 14 - width))
     if box.bottom() > within.bottom():
         box.moveTop(max(within.top() + 1, near.y() - 14 - box.height()))
-    painter.setPen(t.pen(t.faint))
-    painter.setBrush(QColor(t.card))
-    painter.drawRoundedRect(box, 7, 7)
+    draw_box(painter, box, 7, t.card, t.pen(t.faint))
     painter.setFont(font)
     box.adjust(pad, pad, -pad, 0)
     for (text, colour), size in zip(lines, sizes, strict=True):

@@ -89,21 +89,13 @@ class Header(View):
         self.tabs.tabBarClicked.connect(self._choose_tab)
         self.corruption = CorruptionMark(state)
         self.activity = Activity(state)
-        self.texts = button("Texts that are open", role="menu")
+        self.texts = button("", role="menu", tip="Texts that are open")
         self.texts.setMenu(texts)
         self.lessons = button("Lessons", lambda: state.scene.set(lessons="open"))
-        layout = row(
-            self.menus,
-            self.tabs,
-            None,
-            self.corruption,
-            self.activity,
-            self.texts,
-            self.lessons,
-            spacing=_GAP,
+        buttons = self.corruption, self.activity, self.texts, self.lessons
+        self.setLayout(
+            row(self.menus, self.tabs, None, *buttons, spacing=_GAP, margin=(8, 0, 8, 0))
         )
-        layout.setContentsMargins(8, 0, 8, 0)
-        self.setLayout(layout)
 
     def refresh(self) -> None:
         corpus = self.state.corpus

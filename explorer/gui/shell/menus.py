@@ -149,14 +149,10 @@ def public_menu(parent: QWidget, pick: Callable[[str], object]) -> QMenu:
     for name, entry in public.catalogue().items():
         if not menu.isEmpty():
             menu.addSeparator()
-        texts, classes = (
-            counted(entry.texts, "text"),
-            counted(len(entry.classes), "class", "classes"),
-        )
-        size = f"{texts} · {classes} · {entry.size / 1000:,.0f} kB"
-        action = menu.addAction(f"{as_caption(entry.title)}\t{size}")
+        classes = counted(len(entry.classes), "class", "classes")
+        size = f"{counted(entry.texts, 'text')} · {classes} · {entry.size / 1000:,.0f} kB"
+        action = add_action(menu, f"{as_caption(entry.title)}\t{size}", partial(pick, name))
         action.setToolTip(as_tooltip(f"{entry.about}\nClasses: {_some_classes(entry)}."))
-        action.triggered.connect(lambda _=False, name=name: pick(name))
         menu.addAction(_small_print(menu, f"{entry.credit} · {entry.licence}"))
     return menu
 

@@ -42,11 +42,8 @@ class Banner(QFrame):
         self.dismiss = button("", self.hide, "quiet", tip="Dismiss", icon="close")
         self._notice = Notice("")
         self.offers = [button("", partial(self._accept, index), "link") for index in range(2)]
-        layout = column(
-            row((self.text, 1), self.more, *self.offers, self.dismiss), self.details, spacing=4
-        )
-        layout.setContentsMargins(16, 7, 8, 7)
-        self.setLayout(layout)
+        line = row((self.text, 1), self.more, *self.offers, self.dismiss)
+        self.setLayout(column(line, self.details, spacing=4, margin=(16, 7, 8, 7)))
         self._timer = QTimer(self, singleShot=True, interval=_NEWS_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
         state.noticed.connect(self.show_notice)

@@ -168,11 +168,8 @@ class Window(QMainWindow):
 
     def _click(self, *, forward: bool) -> None:
         """Turn a lesson's page; or else move a view in sight that has phases; or else step."""
-        course, player, views = (
-            self.teaching.course,
-            self.state.player,
-            self.body.findChildren(View),
-        )
+        course, player = self.teaching.course, self.state.player
+        views = self.body.findChildren(View)
         if course.lesson:
             course.forward() if forward else course.back()
         elif not any(view.isVisible() and view.advance(forward) for view in views):

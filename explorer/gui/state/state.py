@@ -1,6 +1,7 @@
 """What the user is working on. Views read it and ask it for changes; nothing else changes it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -185,10 +186,8 @@ class State(QObject):
         self.saved = Saved(work_in(project, 0) if saved else {}, path, project.digest)
         self._begin(project)
         if project.draft:
-            try:
+            with self.complaining():
                 self.draft.recover(project.draft)
-            except Refusal as refusal:
-                self.complain(str(refusal))
 
     def set_aside(self) -> SetAside:
         return SetAside(self.project, self.history, self.saved, self.scene.choices)
@@ -324,6 +323,14 @@ class State(QObject):
     def complain(self, text: str) -> None:
         self.noticed.emit(Notice(naming_controls(text), "problem"))
 
+    @contextmanager
+    def complaining(self) -> Iterator[None]:
+        """A refusal ends the block, and the user is told why."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.complain(str(refusal))
+
     def write(self, export: Work[None], news: str, details: tuple[str, ...] = ()) -> None:
         """Write a file on the worker, then tell the `news`."""
         self.worker.wait_for("export")
@@ -337,12 +344,8 @@ class State(QObject):
     def _revise(
         self, revise: Callable[[], Experiment], what: str = "", *, undoable: bool = True
     ) -> None:
-        try:
-            new = revise()
-        except Refusal as refusal:
-            self.complain(str(refusal))
-        else:
-            if new != self.experiment:
+        with self.complaining():
+            if (new := revise()) != self.experiment:
                 if undoable:
                     self._remember(Change(what, new.settings.epochs != self.settings.epochs), new)
                 self._run(new)

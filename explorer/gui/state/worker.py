@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from queue import SimpleQueue
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThread, QTimer, Signal
 from shiboken6 import isValid
@@ -27,11 +27,6 @@ _WITHOUT_INPUT = (
     QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
     | QEventLoop.ProcessEventsFlag.WaitForMoreEvents
 )
-
-
-class SlowJob(NamedTuple):
-    kind: str
-    progress: Progress
 
 
 @dataclass(eq=False)
@@ -147,11 +142,11 @@ class Worker(QObject):
             self.drop(kind)
             _call(job.on_stop, CANCELLED)
 
-    def slowest(self) -> SlowJob | None:
+    def slowest(self) -> _Job | None:
         """The job that has kept the user waiting longest, if any has long enough to be shown."""
         for job in sorted(self._jobs.values(), key=lambda job: job.started):
             if job.progress and not job.quiet and time.perf_counter() - job.started > SLOW_SECONDS:
-                return SlowJob(job.kind, job.progress)
+                return job
         return None
 
     def stop(self) -> None:

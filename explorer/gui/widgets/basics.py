@@ -80,7 +80,7 @@ def button(
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.setToolTip(as_tooltip(tip))
-    widget.setAccessibleName(text or tip)
+    widget.setAccessibleName("" if text else tip)  # Else Qt reads out its text.
     if icon:
         widget.setIcon(named_icon(icon, theme().on_accent if role == "primary" else None))
         widget.setIconSize(QSize(theme().px(18), theme().px(18)))

@@ -1,6 +1,6 @@
 """Controls that each show and change one setting, and explain it in a line."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from explorer.experiment.settings import Settings
@@ -43,10 +43,10 @@ class Control(View):
 class ChoiceControl(Control):
     def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
         super().__init__(state, setting)
-        self.choices = Choices(options)
+        self.choices = Choices(options, self.choose)
         self.choices.setAccessibleName(title)
-        self.choices.chosen.connect(self.choose)
-        self.setLayout(column(label(title, "muted"), self.choices, spacing=3))
+        self.title = label(title, "muted")
+        self.setLayout(column(self.title, self.choices, spacing=3))
 
     def refresh(self) -> None:
         self.choices.show_value(self.value)
@@ -96,26 +96,26 @@ class SwitchControl(Control):
 
 
 class SceneSwitch(View):
-    """A switch for one of the scene's choices. Connect `box.clicked` to change it."""
+    """A switch for one of the scene's choices."""
 
-    def __init__(self, state: State, is_on: Callable[[], object], title: str, explanation: str):
+    def __init__(self, state: State, choice: str, title: str, explanation: str):
         super().__init__(state, state.scene.changed)
-        self._is_on, self.box = is_on, tick_box(title)
+        self._choice, self.box = choice, tick_box(title)
+        self.box.clicked.connect(lambda on: state.scene.set(**{choice: on}))
         explain(self, explanation)
         self.setLayout(row(self.box))
 
     def refresh(self) -> None:
-        self.box.setChecked(bool(self._is_on()))
+        self.box.setChecked(bool(getattr(self.state.scene.choices, self._choice)))
 
 
 class ListControl(Control):
     def __init__(self, state: State, setting: str, title: str, options: Mapping[Any, str]) -> None:
         super().__init__(state, setting)
-        self.list = Dropdown(title, options)
+        self.list = Dropdown(title, options, then=self.choose)
         self.list.setSizeAdjustPolicy(
             Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.list.chosen.connect(self.choose)
         self.setLayout(column(label(title, "muted"), self.list, spacing=3))
 
     def refresh(self) -> None:

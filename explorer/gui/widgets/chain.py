@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtCore import QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from explorer.explain.step.quiz import HIDDEN
-from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.painted import CENTRE, Painted, width_of, write
 
 
-class Chain(QWidget):
+class Chain(Painted):
     """Named figures from left to right, each leading to the next."""
 
     link_clicked = Signal(int)
@@ -21,16 +19,13 @@ class Chain(QWidget):
         super().__init__()
         self.links: list[tuple[str, str]] = []
         self._unrounded: Sequence[str] = ()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(theme().px(42))
 
     def show_links(self, links: list[tuple[str, str]], unrounded: Sequence[str] = ()) -> None:
         """`unrounded` has each link's figure as it is shown on hover."""
         self.links, self._unrounded = links, unrounded
         self.setAccessibleName("; ".join(f"{name}: {figure}" for name, figure in links))
         self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(0, theme().px(42))
 
     def boxes(self) -> list[QRectF]:
         t = theme()
@@ -45,15 +40,12 @@ class Chain(QWidget):
             for at, need in enumerate(needs)
         ]
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            links = zip(self.links, self._unrounded, self.boxes(), strict=False)
-            for (name, figure), unrounded, box in links:
-                if box.contains(event.pos()) and figure != HIDDEN:
-                    tip = as_tooltip(f"{name}: {unrounded}")
-                    QToolTip.showText(event.globalPos(), tip, self, box.toRect())
-            return True
-        return super().event(event)
+    def tip_at(self, place: QPointF) -> str:
+        links = zip(self.links, self._unrounded, self.boxes(), strict=False)
+        for (name, figure), unrounded, box in links:
+            if box.contains(place) and figure != HIDDEN:
+                return f"{name}: {unrounded}"
+        return ""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -61,12 +53,11 @@ class Chain(QWidget):
             if box.contains(event.position()):
                 self.link_clicked.emit(at)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         t, height = theme(), self.height()
         small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
-        with QPainter(self) as painter:
-            for (name, figure), box in zip(self.links, self.boxes(), strict=True):
-                painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
-                write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
-                write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
-                write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)
+        for (name, figure), box in zip(self.links, self.boxes(), strict=True):
+            painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
+            write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
+            write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
+            write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)

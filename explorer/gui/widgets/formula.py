@@ -5,11 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.painted import Painted
 
 _SIZE = 18
 """Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
@@ -41,7 +42,7 @@ def typeset(latex: str, colour: str) -> Typeset:
     return Typeset(latex, drawing.encode(), width, top, height)
 
 
-class Formula(QWidget):
+class Formula(Painted):
     """Lines of formulas, as large as fits. A line may be in parts, and breaks between them."""
 
     line_clicked = Signal(int)
@@ -81,15 +82,14 @@ class Formula(QWidget):
                 self.line_clicked.emit(index)
                 return
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         if not self._renderers:
             return
         scale, placed = self._fitted()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(scale, scale)
-            for part, box in placed:
-                self._renderers[part].render(painter, box)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(scale, scale)
+        for part, box in placed:
+            self._renderers[part].render(painter, box)
 
     def _fitted(self) -> tuple[float, list[tuple[Typeset, QRectF]]]:
         scale = self._largest * theme().scale

@@ -1,7 +1,7 @@
 """Inputs that emit `chosen` only for what the user does, never for what they are shown."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -14,6 +14,10 @@ from explorer.gui.widgets.basics import ENTER_KEYS, button, row
 
 Value = float | str
 """A number, or a word such as "all"."""
+
+
+Then = Callable[..., object] | None
+"""What to do with a choice."""
 
 
 def parsed(text: str) -> Value:
@@ -51,8 +55,10 @@ class Choices(QFrame):
 
     chosen = Signal(object)
 
-    def __init__(self, options: Mapping[Any, str]) -> None:
+    def __init__(self, options: Mapping[Any, str], then: Then = None) -> None:
         super().__init__()
+        if then:
+            self.chosen.connect(then)
         self.setProperty("role", "choices")
         self.value: Any = None
         self.buttons = {value: button(text, role="choice") for value, text in options.items()}
@@ -75,8 +81,12 @@ class Choices(QFrame):
 class Dropdown(QComboBox):
     chosen = Signal(object)
 
-    def __init__(self, name: str, options: Mapping[Any, str] | None = None) -> None:
+    def __init__(
+        self, name: str, options: Mapping[Any, str] | None = None, then: Then = None
+    ) -> None:
         super().__init__()
+        if then:
+            self.chosen.connect(then)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMaxVisibleItems(16)

@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import width_of, write
+from explorer.gui.widgets.painted import Painted, width_of, write
 
 _GAP, _LONGEST = 11, 40
 
@@ -27,13 +26,13 @@ class Entry(NamedTuple):
     """What the tooltip says in place of `text`."""
 
 
-class Legend(QWidget):
+class Legend(Painted):
     """Entries that do not fit are counted at the end, and named in the tooltip."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(theme().px(18))
 
     def show_entries(self, entries: Sequence[Entry]) -> None:
         if entries != self.entries:
@@ -44,28 +43,24 @@ class Legend(QWidget):
             self.setAccessibleName(f"Legend: {names}")
             self.update()
 
-    def sizeHint(self) -> QSize:
-        return QSize(0, theme().px(18))
-
     def holds(self, entries: Sequence[Entry]) -> bool:
         return _span([*map(_width, entries)]) <= self.width()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         t, height = theme(), self.height()
         font, left, widths = t.font("small"), 0.0, [*map(_width, self.entries)]
         room = math.inf if _span(widths) <= self.width() else self.width() - t.px(60)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, (entry, width) in enumerate(zip(self.entries, widths, strict=True)):
-                if left + width > room:
-                    box = QRectF(left, 0, self.width() - left, height)
-                    more = f"+{len(self.entries) - index} more" if index else ""
-                    write(painter, box, more, t.muted, font)
-                    return
-                _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
-                box = QRectF(left + _indent(entry), 0, width, height)
-                write(painter, box, one_line(entry.text, _LONGEST), t.ink, font)
-                left += width + t.px(_GAP)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for index, (entry, width) in enumerate(zip(self.entries, widths, strict=True)):
+            if left + width > room:
+                box = QRectF(left, 0, self.width() - left, height)
+                more = f"+{len(self.entries) - index} more" if index else ""
+                write(painter, box, more, t.muted, font)
+                return
+            _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
+            box = QRectF(left + _indent(entry), 0, width, height)
+            write(painter, box, one_line(entry.text, _LONGEST), t.ink, font)
+            left += width + t.px(_GAP)
 
 
 def _indent(entry: Entry) -> int:

@@ -1,7 +1,7 @@
 """Text that changes every frame. A label would have the whole window laid out again each time."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.gui.phrasing import as_tooltip
@@ -38,6 +38,30 @@ def write_message(painter: QPainter, within: QRect, text: str) -> None:
     )
 
 
+def write_upwards(
+    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE
+) -> None:
+    painter.save()
+    painter.translate(box.bottomLeft())
+    painter.rotate(-90)
+    turned = QRectF(0, 0, box.height(), box.width())
+    write(painter, turned, text, colour, theme().font("small"), align)
+    painter.restore()
+
+
+def draw_box(
+    painter: QPainter, box: QRectF, radius: float, fill: str | QColor, pen: QPen | None = None
+) -> None:
+    painter.setPen(pen or Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(box, radius, radius)
+
+
+def move_inside(box: QRectF, within: QRectF) -> None:
+    box.moveLeft(max(within.left(), min(box.left(), within.right() - box.width())))
+    box.moveTop(max(within.top(), min(box.top(), within.bottom() - box.height())))
+
+
 def draw_focus(painter: QPainter, box: QRectF) -> None:
     """A frame around what has the keyboard."""
     pen = theme().pen(theme().accent, 2)
@@ -51,7 +75,31 @@ def width_of(text: str, font: QFont) -> float:
     return QFontMetricsF(font).horizontalAdvance(text)
 
 
-class Readout(QWidget):
+class Painted(QWidget):
+    """A widget that paints itself, and may have a tooltip for each of its parts."""
+
+    exposed = QRect()
+    """The part that is being painted."""
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def tip_at(self, place: QPointF) -> str:
+        return ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.exposed = event.rect()
+        with QPainter(self) as painter:
+            self.paint(painter)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
+            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
+            return True
+        return super().event(event)
+
+
+class Readout(Painted):
     """One line. It takes the width of `sample` or, with none, whatever room it is given."""
 
     def __init__(
@@ -81,15 +129,9 @@ class Readout(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(self._width, self.fontMetrics().height())
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (
-            self.tip or width_of(self.text, self.font()) > self.width()
-        ):
-            QToolTip.showText(event.globalPos(), as_tooltip(self.tip or self.text), self)
-            return True
-        return super().event(event)
+    def tip_at(self, place: QPointF) -> str:
+        return self.tip or self.text * (width_of(self.text, self.font()) > self.width())
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         font = theme().font(self._size, bold=self._bold)
-        with QPainter(self) as painter:
-            write(painter, QRectF(self.rect()), self.text, self._colour, font, self._align)
+        write(painter, QRectF(self.rect()), self.text, self._colour, font, self._align)

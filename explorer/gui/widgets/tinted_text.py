@@ -3,28 +3,27 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
-    QHelpEvent,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
     QResizeEvent,
     QTextCharFormat,
     QTextLayout,
 )
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.experiment.tinting import Piece
-from explorer.gui.phrasing import as_tooltip, number
+from explorer.gui.phrasing import number
 from explorer.gui.theme.theme import blend, theme
+from explorer.gui.widgets.painted import Painted
 
 _MOST_PIECES = 400
 
 
-class TintedText(QWidget):
+class TintedText(Painted):
     """A word that the model does not know is grey, with a dotted line under it."""
 
     word_clicked = Signal(str)
@@ -50,26 +49,20 @@ class TintedText(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(0, self._line_height() * self._lines)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setPen(QColor(theme().ink))
-            self._laid_out().draw(painter, QPointF())
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QColor(theme().ink))
+        self._laid_out().draw(painter, QPointF())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         piece = self._piece_at(event.position())
         if piece and piece.token and piece.amount is not None:
             self.word_clicked.emit(piece.token)
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            piece, tip = self._piece_at(QPointF(event.pos())), ""
-            if piece and piece.amount is not None:
-                tip = f"{piece.token} adds {number(piece.amount, signed=True)}"
-            elif piece and piece.token:
-                tip = f"{piece.token} is not in the vocabulary"
-            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
-            return True
-        return super().event(event)
+    def tip_at(self, place: QPointF) -> str:
+        piece = self._piece_at(place)
+        if piece and piece.amount is not None:
+            return f"{piece.token} adds {number(piece.amount, signed=True)}"
+        return f"{piece.token} is not in the vocabulary" if piece and piece.token else ""
 
     def _line_height(self) -> int:
         return QFontMetrics(self._font).height() + 3

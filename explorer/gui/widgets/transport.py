@@ -80,9 +80,8 @@ class Transport(View):
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
         buttons = row(*self.moves[:2], self.play, *self.moves[2:], spacing=2)
         speed = row(label("Speed", "muted"), self.speed, self.speed_box)
-        layout = row(buttons, (self.timeline, 1), self.position, speed, self.accuracy, spacing=12)
-        layout.setContentsMargins(10, 7, 14, 7)
-        self.setLayout(layout)
+        parts = buttons, (self.timeline, 1), self.position, speed, self.accuracy
+        self.setLayout(row(*parts, spacing=12, margin=(10, 7, 14, 7)))
         player.changed.connect(self._show_playing)
         self._show_playing()
 
@@ -116,7 +115,6 @@ class Transport(View):
     def _show_playing(self) -> None:
         player = self.state.player
         self.play.setText("Pause" if player.playing else "Play")
-        self.play.setAccessibleName(self.play.text())
         self.play.setIcon(icon("pause" if player.playing else "play", theme().on_accent))
         self.speed.show_value(player.speed)
         self.speed_box.show_value(player.speed)

@@ -101,6 +101,8 @@ class AskingView(View):
 
     quiet = False
     """Whether its jobs are too short to need a progress bar."""
+    forgets = False
+    """Whether it lets go of its answer while hidden."""
 
     def __init__(self, state: State, job: str, *watched: SignalInstance) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed, *watched)
@@ -130,7 +132,7 @@ class AskingView(View):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        if self.state.worker.is_running(self.job):
+        if self.forgets or self.state.worker.is_running(self.job):
             self.ask_again()
 
     def _answered(self, answer: Any) -> None:

@@ -46,13 +46,13 @@ class WordBox(TextBox):
     def _names(self, dataset: Dataset) -> Sequence[str]:
         if dataset.problem:
             return [BIAS, *dataset.problem.features]
-        return dataset.vectors.vocabulary.features
+        return dataset.vocabulary.features
 
     def _check(self, typed: str) -> None:
         self.show_value(self._shown)
         if (dataset := self._state.dataset) is None:
             return
-        names, counted = self._names(dataset), tokens(typed, dataset.vectors.vocabulary.settings)
+        names, counted = self._names(dataset), tokens(typed, dataset.vocabulary.settings)
         spellings = (typed, f"[{typed}]", " ".join(counted), f"({typed.lower()})")
         name = next((each for each in spellings if each in names), None)
         if name or not typed:

@@ -111,7 +111,6 @@ class ClustersLook(AskingView):
         for control in (self.next, self.end):
             control.setEnabled(self.step < last)
         self.next.setText("Next: move" if self.step % 2 else "Next: assign")
-        self.next.setAccessibleName(self.next.text())
         if found:
             self._show(found)
         else:

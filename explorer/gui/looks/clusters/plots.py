@@ -25,7 +25,7 @@ class ClusterMap(Plot):
         self.found: Clustering | None = None
         self.step = 0
         self._points = Points(())
-        self.show_axes(False)
+        self.hide_axes()
 
     def show_step(self, found: Clustering, step: int) -> None:
         if found is not self.found:
@@ -54,8 +54,7 @@ class ClusterMap(Plot):
         painter.fillRect(coords.box, blend(theme().card, theme().sunken, 0.5))
         if not step.misplaced:
             _draw_regions(painter, coords, step)
-        plain = np.zeros(len(found.rows), bool)
-        codes = mark_codes(step.clusters.astype(np.intp), plain, plain)
+        codes = mark_codes(step.clusters.astype(np.intp))
         self._points.draw(painter, coords.box, coords.pixels(*found.points), codes)
         self._draw_centres(painter, coords, found.steps[: self.step + 1])
         if self.pointer and (text := self._text_at(self.pointer)) is not None:

@@ -48,8 +48,7 @@ class Details(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.which = Dropdown("Learner", TITLES)
-        self.which.chosen.connect(lambda name: state.change(learner=name))
+        self.which = Dropdown("Learner", TITLES, then=lambda name: state.change(learner=name))
         self.controls: dict[str, SliderControl | ScaledControl] = {
             "add_k": SliderControl(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
             "strength": ScaledControl(state, "strength", "Strength λ", (1e-6, 1)),

@@ -54,13 +54,15 @@ class LearnersLook(AskingView):
         self._grid = holder(grid)
         self.key, self.landmarks, self.legend = Legend(), Legend(), Legend()
         self.axes = button("Overlay on two axes", self._switch_axes, tip=_AXES_TIP)
-        self.arrangement = Choices({False: "Overlaid", True: "Side by side"})
-        self.arrangement.chosen.connect(lambda value: state.scene.set(learners_apart=value))
+        self.arrangement = Choices(
+            {False: "Overlaid", True: "Side by side"},
+            lambda value: state.scene.set(learners_apart=value),
+        )
         self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
 
         side = QWidget()
         self.table = Table("Learners", sorts_from=0)
-        self.table.picked.connect(self._row_clicked)
+        self.table.picked.connect(self._choose)
         self.details = Details(state)
         side.setLayout(column(self.table, (self.details, 1)))
         side.setMinimumWidth(theme().px(440))
@@ -111,7 +113,9 @@ class LearnersLook(AskingView):
         running = self._question if self.state.worker.is_running(self.job) else None
         if running and running.name != "sgd" and [running] != due[:1]:
             self.forget()
-        if due and not self.state.worker.is_running(self.job) and not self._held(due):
+        # A fit that the user has cancelled waits, though it is still wanted.
+        cancelled = self._question if self.stopped else None
+        if due and not self.state.worker.is_running(self.job) and cancelled not in due:
             question = self._question = due[0]
             name, old = question.name, self.results.get(question.name)
             same_line = isinstance(old, Result) and answered[name].line == question.line
@@ -120,17 +124,12 @@ class LearnersLook(AskingView):
             self.ask(question, study(name, snapshot, settings, known))
         return [question.name for question in due if question.name != "sgd"]
 
-    def _held(self, due: list[Question]) -> bool:
-        """Whether the user has cancelled a fit that is still wanted."""
-        stopped = self._question if self.stopped else None
-        return stopped in due
-
     def _show_table(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
         problem, chosen = snapshot.problem, self.state.settings.learner
         part = "validation" if len(problem.validation) else "training"
         f1 = "Micro F1" if problem.multi_label else "Macro F1"
         lines = []
-        for place, name in enumerate(NAMES):
+        for name in NAMES:
             result, title = self.results.get(name), TITLES[name]
             if result is None or name in waiting:
                 cells = ("…",) * 3
@@ -140,7 +139,7 @@ class LearnersLook(AskingView):
                 found = result.validation or result.training
                 margin = "–" if result.margin is None else number(result.margin)
                 cells = percent(found.accuracy), number(found.f1), margin
-            lines.append(Line(title, cells, key=place, strong=name == chosen))
+            lines.append(Line(title, cells, key=name, strong=name == chosen))
         self.table.show_lines(Line(f"On {part} texts", ("Accuracy", f1, "Train margin")), lines)
 
     def _show_maps(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
@@ -148,7 +147,6 @@ class LearnersLook(AskingView):
         apart, chosen = state.scene.choices.learners_apart, state.settings.learner
         overlaid = on_axes and not apart
         self.axes.setText("Train on the words" if on_axes else "Overlay on two axes")
-        self.axes.setAccessibleName(self.axes.text())
         self.arrangement.setVisible(on_axes)
         self.arrangement.show_value(apart)
         self._grid.setVisible(not overlaid)
@@ -183,9 +181,6 @@ class LearnersLook(AskingView):
 
     def _choose(self, name: LearnerName) -> None:
         self.state.change(learner=name)
-
-    def _row_clicked(self, place: int) -> None:
-        self._choose(NAMES[place])
 
     def _switch_axes(self) -> None:
         self.state.change(train_on_axes=not self.state.settings.train_on_axes)

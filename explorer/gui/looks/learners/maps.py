@@ -61,10 +61,8 @@ class LearnerMap(MapPlot):
 
     def __init__(self, name: str, *, rulers: bool) -> None:
         super().__init__(rulers=rulers)
-        self._named = rulers
         self.result: Result | None = None
         self.quiet = True
-        self._selected: int | None = None
         self.setAccessibleName(name)
         self.overlays.append(self._draw_landmarks)
 
@@ -78,15 +76,12 @@ class LearnerMap(MapPlot):
         self.setAccessibleDescription(message)
 
     def select(self, row: int | None) -> None:
-        if row != self._selected:
-            self._selected = row
+        if row != self._selected_row:
             self.show_selection(row, np.zeros(0, np.intp))
 
     def _draw_landmarks(self, painter: QPainter, coords: Coordinates) -> None:
         if (result := self.result) is None:
             return
-        painter.save()
-        painter.setClipRect(coords.box)
         if result.other_lines is not None:
             painter.setPen(_other_line_pen())
             reach = 2 * float(np.abs(coords.bounds).max())
@@ -98,8 +93,7 @@ class LearnerMap(MapPlot):
             radius = self.points.radius + theme().px(2)
             draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
         if result.centroids is not None:
-            draw_centroids(painter, coords, result.drawn, result.centroids, named=self._named)
-        painter.restore()
+            draw_centroids(painter, coords, result.drawn, result.centroids, named=self._rulers)
 
 
 class Tile(QFrame):
@@ -159,21 +153,16 @@ class Overlay(LearnerMap):
         drawn = other.drawn
         if self._blank is None or self._blank[0] is not drawn.map_layout:
             blank = drawn.redrawn(LinearModel(0 * drawn.weights, 0 * drawn.bias))
-            self._blank = (
-                drawn.map_layout,
-                Result(other.fitted, other.training, None, None, blank, ()),
-            )
+            result = Result(other.fitted, other.training, None, None, blank, ())
+            self._blank = drawn.map_layout, result
         return self._blank[1]
 
     def _draw_boundaries(self, painter: QPainter, coords: Coordinates) -> None:
         # Outlines cut to a larger frame follow it only where they are clipped away.
         frame = Bounds.around(coords.bounds.corners().T)
-        painter.save()
-        painter.setClipRect(coords.box)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for result, pen in self.boundaries:
             if field := result.drawn.picture.field:
                 painter.setPen(pen)
                 for region in range(len(field.classes) - 1):
                     painter.drawPolygon(polygon(coords.pixels(*field.outline(region, frame).T)))
-        painter.restore()

@@ -3,8 +3,6 @@
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.engine.losses import calibrated
-from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.prediction.squashing import LARGEST_SCORE, REFERENCE_SCORES, typed_scores
 from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
@@ -26,8 +24,7 @@ class SquashLook(View):
             state, state.player.frame_shown, state.scene.changed, state.selection_changed
         )
         self.scores: Floats = np.zeros(1)
-        self.function = Choices(_FUNCTIONS)
-        self.function.chosen.connect(lambda value: state.scene.set(squash_function=value))
+        self.function = Choices(_FUNCTIONS, lambda value: state.scene.set(squash_function=value))
         self.example = button("Textbook scores", self._show_example, tip="Six scores for softmax")
         self.put_back = button(
             "Put back", lambda: state.scene.set(squash_scores=()), tip="Show the text's own scores"
@@ -86,14 +83,11 @@ class SquashLook(View):
         return snapshot.scores[rows.searchsorted(chosen)], f"{which}: “{text}”"
 
     def _show_example(self) -> None:
-        self.state.scene.set(squash_scores=tuple(REFERENCE_SCORES))
-        self.state.scene.set(squash_function="softmax")
+        self.state.scene.set(squash_scores=tuple(REFERENCE_SCORES), squash_function="softmax")
 
     def _typed(self, text: str) -> None:
-        try:
+        with self.state.complaining():
             self.state.scene.set(squash_scores=tuple(typed_scores(text)) if text else ())
-        except Refusal as refusal:
-            self.state.complain(str(refusal))
 
     def _dragged(self, index: int, score: float) -> None:
         shown = self.bars.scores if self.function.value == "softmax" else self.curve.scores
@@ -118,7 +112,7 @@ def _note(model: Snapshot | None, function: str, count: int) -> str:
         notes.append(f"The model uses {model.problem.output}, so these are not its probabilities.")
     elif function == "sigmoid" and count > 1:
         notes.append("Each score is squashed alone, so the results need not sum to 1.")
-    if model and not calibrated(model.settings.loss, len(model.problem.classes)):
+    if model and not model.calibrated:
         notes.append(
             f"Under the {model.settings.loss} loss, these are not calibrated probabilities."
         )

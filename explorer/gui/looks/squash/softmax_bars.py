@@ -2,8 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.explain.prediction.squashing import softmax_working
@@ -11,10 +10,10 @@ from explorer.gui.looks.squash.sigmoid_curve import Named
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import round_top
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.widgets.painted import RIGHT, Painted, write
 
 
-class SoftmaxBars(QWidget):
+class SoftmaxBars(Painted):
     """A row for each score: z, exp z and its share of the sum, each as a figure and a bar."""
 
     dragged = Signal(int, float)
@@ -56,20 +55,19 @@ class SoftmaxBars(QWidget):
         left = names + (place - 1) * width + gap if place else 0
         return QRectF(left, line * self.pitch, width - gap - 2 if place else names, self.pitch)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         t, last = theme(), len(self.rows) - 1
-        with QPainter(self) as painter:
-            for line, texts in enumerate(self.rows):
-                if not self.cell(line, 0).top() - self.pitch < event.rect().bottom():
-                    break
-                for place, text in enumerate(texts):
-                    box = self.cell(line, place)
-                    if place and 0 < line < last:
-                        box.adjust(0, 0, 0, -0.5 * self.pitch)
-                        bed = QRectF(box.left(), box.bottom(), box.width(), 0.38 * self.pitch)
-                        self._draw_bar(painter, bed, line - 1, place)
-                    font, colour = t.font(bold=line == last), t.ink if line else t.muted
-                    write(painter, box, text, colour, font, RIGHT)
+        for line, texts in enumerate(self.rows):
+            if not self.cell(line, 0).top() - self.pitch < self.exposed.bottom():
+                break
+            for place, text in enumerate(texts):
+                box = self.cell(line, place)
+                if place and 0 < line < last:
+                    box.adjust(0, 0, 0, -0.5 * self.pitch)
+                    bed = QRectF(box.left(), box.bottom(), box.width(), 0.38 * self.pitch)
+                    self._draw_bar(painter, bed, line - 1, place)
+                font, colour = t.font(bold=line == last), t.ink if line else t.muted
+                write(painter, box, text, colour, font, RIGHT)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         line = int(event.position().y() // self.pitch)

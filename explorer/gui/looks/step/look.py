@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from explorer.experiment.tinting import Piece
 from explorer.explain.step.account import PHASES, Account, Phase
@@ -27,14 +27,14 @@ _READABLE_STEPS_A_SECOND = 2
 
 
 class StepLook(AskingView):
-    quiet = True
+    quiet = forgets = True
 
     def __init__(self, state: State) -> None:
         player, scene, t = state.player, state.scene, theme()
         super().__init__(state, "inside a step", player.changed)
         self.page: Page | None = None
         self.quiz = PageQuiz()
-        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
+        QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.map = BeforeUpdate(self, state)
         self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
@@ -125,10 +125,6 @@ class StepLook(AskingView):
         request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
         self.ask(request, prepare(request))
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.ask_again()
-
     def forget(self) -> None:
         super().forget()
         self.page = None
@@ -142,8 +138,7 @@ class StepLook(AskingView):
         player.pause()
         if not player.step and phase != PHASES[0]:
             player.step_forward()
-        self.state.scene.set(step_table=None)
-        self.state.scene.set(step_phase=phase)
+        self.state.scene.set(step_table=None, step_phase=phase)
 
     def _choose_row(self, index: QModelIndex) -> None:
         if (page := self.page) and self.quiz.reveal_cell(page, index.row(), index.column()):

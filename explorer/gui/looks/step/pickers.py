@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.explain.notation import USUAL, Notation
@@ -14,13 +14,13 @@ from explorer.gui.state.scene import Scene
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import row
 from explorer.gui.widgets.inputs import Choices, Dropdown
-from explorer.gui.widgets.painted import write
+from explorer.gui.widgets.painted import Painted, draw_box, write
 
 _OPENING = ("w ← 0,  b ← 0", "repeat")
 _LINES = len(_OPENING) + len(PHASES)
 
 
-class Pseudocode(QWidget):
+class Pseudocode(Painted):
     chosen = Signal(str)
 
     def __init__(self) -> None:
@@ -52,22 +52,18 @@ class Pseudocode(QWidget):
             if self.box_of(phase).contains(event.position()):
                 self.chosen.emit(phase)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         t = theme()
         current = len(_OPENING) + PHASES.index(self.phase) if self.phase else 0
         roomy = self.width() > t.px(220) and self.height() > t.px(25) * _LINES
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(t.sunken))
-            painter.drawRoundedRect(self.rect(), 8, 8)
-            painter.setBrush(QColor(t.accent))
-            painter.drawRoundedRect(self._box(current), 6, 6)
-            for index, line in enumerate((*_OPENING, *self.lines.values())):
-                colour = t.on_accent if index == current else t.ink if index < current else t.muted
-                box = self._box(index).adjusted(t.px(7 if index < len(_OPENING) else 19), 0, 0, 0)
-                font = t.font("large" if roomy else "body", bold=index == current)
-                write(painter, box, self._notation.plain(line), colour, font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_box(painter, QRectF(self.rect()), 8, t.sunken)
+        draw_box(painter, self._box(current), 6, t.accent)
+        for index, line in enumerate((*_OPENING, *self.lines.values())):
+            colour = t.on_accent if index == current else t.ink if index < current else t.muted
+            box = self._box(index).adjusted(t.px(7 if index < len(_OPENING) else 19), 0, 0, 0)
+            font = t.font("large" if roomy else "body", bold=index == current)
+            write(painter, box, self._notation.plain(line), colour, font)
 
     def _box(self, line: int) -> QRectF:
         margin = theme().px(4)
@@ -83,10 +79,11 @@ class StepPickers(QWidget):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self._scene = scene
-        self.tables = Choices({name: name.capitalize() for name in TABLES})
+        self.tables = Choices(
+            {name: name.capitalize() for name in TABLES}, lambda value: scene.set(step_table=value)
+        )
         self.texts, self.columns = Dropdown("Text of the batch"), Dropdown("Class scored")
         self.columns.setMaximumWidth(theme().px(170))
-        self.tables.chosen.connect(lambda value: scene.set(step_table=value))
         self.texts.chosen.connect(lambda value: scene.set(step_text=value))
         self.columns.chosen.connect(lambda value: scene.set(step_column=value))
         self.setLayout(row(self.tables, None, self.texts, self.columns, spacing=6))
@@ -111,8 +108,7 @@ class StepPickers(QWidget):
     def follow_row(self, page: Page, place: int) -> None:
         """Follow the text, the class or the word in a row of the page's table."""
         if page.table_name == "texts":
-            self._scene.set(step_table="texts")
-            self._scene.set(step_text=place - 1 if place else "mean")
+            self._scene.set(step_table="texts", step_text=place - 1 if place else "mean")
         elif page.table and page.table_name == "classes":
             self._scene.set(step_column=page.table.name(place))
         elif page.table and place:

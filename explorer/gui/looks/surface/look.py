@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 from explorer.arrays import Floats
-from explorer.explain.surface.landscape import EVERY_STEP_UNTIL, Landscape, Surveyor, Wish
+from explorer.explain.surface.figure import EVERY_STEP_UNTIL, Figure, FigureCache, Wish
 from explorer.explain.weights.choosing import BIAS
 from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
 from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
@@ -26,15 +26,14 @@ _FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty"}
 class SurfaceLook(AskingView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "surface")
-        self._surveyor = Surveyor()
+        self._cache = FigureCache()
         self._named: list[list[str | None]] = []
         self.plot, self.legend = SurfacePlot(), Legend()
-        self.figures, self.meaning = Readout(), label("", "note", wrap=True)
+        self.values, self.meaning = Readout(), label("", "note", wrap=True)
         # A caption that took another line in mid-run would resize the picture.
         self.meaning.setFixedHeight(3 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.figure = Choices(_FIGURES)
-        self.figure.chosen.connect(lambda value: state.scene.set(surface_figure=value))
+        self.which = Choices(_FIGURES, lambda value: state.scene.set(surface_figure=value))
         self.words = [WordBox(state, f"Weight {side}") for side in _SIDES]
         self.classes = [Dropdown(f"Class of the weight {side}") for side in _SIDES]
         pickers = row(spacing=6)
@@ -43,36 +42,36 @@ class SurfaceLook(AskingView):
             classes.chosen.connect(partial(self._choose, place, 1))
             classes.setMaximumWidth(theme().px(120))
             pickers.addLayout(row(label(_SIDES[place].title()), (box, 1), classes, spacing=4), 1)
-        self._above = holder(column(row(self.figure, None), pickers, spacing=6))
-        self._below = holder(column(self.legend, self.figures, self.meaning, spacing=3))
+        self._above = holder(column(row(self.which, None), pickers, spacing=6))
+        self._below = holder(column(self.legend, self.values, self.meaning, spacing=3))
         self.setLayout(column(self._above, (self.plot, 1), self._below, spacing=6))
-        self.plot.view.sigResized.connect(self._resized)
+        self.plot.view.sigResized.connect(self.invalidate)
 
     def refresh(self) -> None:
         scene, snapshot = self.state.scene, self.state.snapshot
         self._above.setVisible(snapshot is not None)
         self._below.setVisible(snapshot is not None)
         if snapshot is None:
-            self.plot.land = None
+            self.plot.figure = None
             self.plot.show_message(self.state.player.trouble)
             self.forget()
             return
         across = Wish(scene.choices.surface_across, scene.choices.surface_across_class)
         up = Wish(scene.choices.surface_up, scene.choices.surface_up_class)
         lasso = scene.choices.surface_figure == "lasso"
-        self.figure.show_value("lasso" if lasso else "descent")
+        self.which.show_value("lasso" if lasso else "descent")
         box = self.plot.coords.box
         aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
         self.ask(
             (snapshot, across, up, aspect, lasso, self.state.notation),
-            self._surveyor.survey(snapshot, (across, up), aspect, lasso),
+            self._cache.survey(snapshot, (across, up), aspect, lasso),
         )
         self.plot.show_message(self.stopped and f"{self.stopped} Take a step to try again.")
 
-    def take(self, answer: Landscape) -> None:
-        land, problem = answer, answer.snapshot.problem
-        self.plot.land, titles = land, []
-        names = _names(land)
+    def take(self, answer: Figure) -> None:
+        figure, problem = answer, answer.snapshot.problem
+        self.plot.figure, titles = figure, []
+        names = _names(figure)
         self._named = [[*each] for each in names]
         for (name, scored), box, classes in zip(names, self.words, self.classes, strict=True):
             box.show_value(name)
@@ -82,19 +81,18 @@ class SurfaceLook(AskingView):
             title = "bias" if name == BIAS else f"weight of “{one_line(name, 24)}”"
             titles.append(f"{title} for {scored}" if len(problem.columns) > 1 else title)
         self.plot.name_axes(*titles)
-        self.plot.show_bounds(land.terrain.bounds)
+        self.plot.show_bounds(figure.levels.bounds)
         self.plot.redraw()
-        self.legend.show_entries(legend_of(land))
+        self.legend.show_entries(legend_of(figure))
         times = self.state.notation.scale
-        self.figures.show_text(_figures(land, times, 4))
-        self.figures.setToolTip(as_tooltip(_figures(land, times, 10)))
-        self.meaning.setText(f"{_ground(land)} {_meeting(land) if land.lasso else _arrows(land)}")
-        self.plot.setAccessibleDescription(
-            f"{' and '.join(titles)}. {self.figures.text}. {self.meaning.text()}"
+        self.values.show_text(_values(figure, times, 4))
+        self.values.setToolTip(as_tooltip(_values(figure, times, 10)))
+        self.meaning.setText(
+            f"{_extent(figure)} {_meeting(figure) if figure.lasso else _arrows(figure)}"
         )
-
-    def _resized(self) -> None:
-        self.invalidate()
+        self.plot.setAccessibleDescription(
+            f"{' and '.join(titles)}. {self.values.text}. {self.meaning.text()}"
+        )
 
     def _choose(self, place: int, part: int, value: str | None) -> None:
         """Change an axis's feature (part 0) or class (part 1), and keep the rest as it is shown."""
@@ -104,17 +102,20 @@ class SurfaceLook(AskingView):
         wanted[place][part] = value
         if wanted[0] == wanted[1]:
             wanted[1 - place] = [*shown[place]]
-        self.state.scene.set(surface_across=wanted[0][0], surface_across_class=wanted[0][1])
-        self.state.scene.set(surface_up=wanted[1][0], surface_up_class=wanted[1][1])
-        self.forget()
-        self.invalidate()
+        self.state.scene.set(
+            surface_across=wanted[0][0],
+            surface_across_class=wanted[0][1],
+            surface_up=wanted[1][0],
+            surface_up_class=wanted[1][1],
+        )
+        self.ask_again()
 
 
-def _names(land: Landscape) -> list[tuple[str, str]]:
-    problem = land.snapshot.problem
+def _names(figure: Figure) -> list[tuple[str, str]]:
+    problem = figure.snapshot.problem
     return [
         (BIAS if feature is None else problem.features[feature], problem.columns[scored])
-        for feature, scored in land.axes
+        for feature, scored in figure.axes
     ]
 
 
@@ -122,27 +123,27 @@ def _at(point: Floats) -> str:
     return f"({number(point[0], 2)}, {number(point[1], 2)})"
 
 
-def _figures(land: Landscape, times: int, digits: int) -> str:
-    terrain, measures = land.terrain, land.snapshot.measures
-    name = "loss" if land.lasso else "objective"
+def _values(figure: Figure, times: int, digits: int) -> str:
+    levels, measures = figure.levels, figure.snapshot.measures
+    name = "loss" if figure.lasso else "objective"
     name = f"Summed {name}" if times > 1 else name.title()
-    height = measures.training.loss if land.lasso else measures.objective
-    now = f"{name} {brief(times * height, digits)} at {_at(land.path[:, -1])}"
-    if terrain.minimum is None:
+    height = measures.training.loss if figure.lasso else measures.objective
+    now = f"{name} {brief(times * height, digits)} at {_at(figure.path[:, -1])}"
+    if levels.minimum is None:
         return f"{now} · no minimum nearby"
-    if not land.lasso:
-        return f"{now} · least {brief(times * terrain.lowest, digits)} at {_at(terrain.minimum)}"
-    if not terrain.touch:
+    if not figure.lasso:
+        return f"{now} · least {brief(times * levels.lowest, digits)} at {_at(levels.minimum)}"
+    if not levels.touch:
         return now
-    there = brief(times * terrain.touch.loss, digits)
-    return f"{now} · {there} at the optimum {_at(terrain.minimum)}"
+    there = brief(times * levels.touch.loss, digits)
+    return f"{now} · {there} at the optimum {_at(levels.minimum)}"
 
 
-def _ground(land: Landscape) -> str:
-    snapshot = land.snapshot
-    name = "loss without the penalty" if land.lasso else "objective"
+def _extent(figure: Figure) -> str:
+    snapshot = figure.snapshot
+    name = "loss without the penalty" if figure.lasso else "objective"
     others = snapshot.weights.size + snapshot.bias.size - 2
-    if land.whole:
+    if figure.whole:
         held = f"The whole {name}, not a slice: each point has its best bias."
     elif others:
         held = f"A slice of the {name}, with {counted(others, 'other weight')} held as now."
@@ -151,15 +152,15 @@ def _ground(land: Landscape) -> str:
     return f"{held} More colour is higher."
 
 
-def _meeting(land: Landscape) -> str:
-    terrain, settings = land.terrain, land.snapshot.settings
-    if any(axis.feature is None for axis in land.axes):
+def _meeting(figure: Figure) -> str:
+    levels, settings = figure.levels, figure.snapshot.settings
+    if any(axis.feature is None for axis in figure.axes):
         return "The bias has no penalty: name two words to see its shape."
     if settings.penalty == "none" or not settings.strength:
         return "Choose L1 or L2, with a strength above 0, to see the penalty's shape."
-    if terrain.minimum is None:
+    if levels.minimum is None:
         return "The penalty is too weak to stop the weights anywhere near."
-    shape, zeros = SHAPES[settings.penalty], int((terrain.minimum == 0).sum())
+    shape, zeros = SHAPES[settings.penalty], int((levels.minimum == 0).sum())
     if zeros == 2:
         return f"The {shape} has shrunk to a point: both weights are best at 0."
     if settings.penalty == "l2":
@@ -169,16 +170,16 @@ def _meeting(land: Landscape) -> str:
     return f"The {shape} touches a contour on a side. A stronger penalty shrinks it."
 
 
-def _arrows(land: Landscape) -> str:
+def _arrows(figure: Figure) -> str:
     said = []
-    if land.whole:
+    if figure.whole:
         said.append("The path and the arrows have the run's own bias.")
-    if land.batches > 1:
-        pulling = land.batch_gradients.shape[1]
+    if figure.batches > 1:
+        pulling = figure.batch_gradients.shape[1]
         drawn = f"; {MOST_ARROWS} are drawn" if pulling > MOST_ARROWS else ""
-        said.append(f"{pulling:,} of {land.batches:,} batches pull here{drawn}.")
+        said.append(f"{pulling:,} of {figure.batches:,} batches pull here{drawn}.")
     else:
         said.append("The arrow is η × −gradient.")
-    if land.snapshot.step > EVERY_STEP_UNTIL:
+    if figure.snapshot.step > EVERY_STEP_UNTIL:
         said.append("The path skips some steps.")
     return " ".join(said)

@@ -7,13 +7,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from explorer.arrays import Floats
-from explorer.explain.surface.landscape import Landscape
-from explorer.explain.surface.terrain import Touch
+from explorer.explain.surface.contours import Touch
+from explorer.explain.surface.figure import Figure
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_arrow, draw_dot, draw_line, draw_rings, polygon
 from explorer.gui.theme.theme import blend, theme, translucent
 from explorer.gui.widgets.legend import Entry, Ring
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of, write
 
 MOST_ARROWS = 40
 SHAPES = {"l1": "L1 diamond", "l2": "L2 circle"}
@@ -33,19 +33,19 @@ def pens() -> dict[str, QPen]:
     }
 
 
-def legend_of(land: Landscape) -> list[Entry]:
-    pen, terrain = pens(), land.terrain
-    if land.lasso:
-        if not terrain.touch:
+def legend_of(figure: Figure) -> list[Entry]:
+    pen, levels = pens(), figure.levels
+    if figure.lasso:
+        if not levels.touch:
             return []
         return [
             Entry(pen["minimum"], "equal loss"),
-            Entry(pen["penalty"], f"equal penalty: {SHAPES[land.snapshot.settings.penalty]}"),
+            Entry(pen["penalty"], f"equal penalty: {SHAPES[figure.snapshot.settings.penalty]}"),
             Entry(Ring(pen["optimum"]), "optimum"),
         ]
-    names = ("path", "−gradient", "−gradient of a batch")[: 2 + (land.batches > 1)]
+    names = ("path", "−gradient", "−gradient of a batch")[: 2 + (figure.batches > 1)]
     entries = [Entry(pen[name], name) for name in names]
-    if terrain.minimum is not None:
+    if levels.minimum is not None:
         entries.append(Entry(Ring(pen["minimum"]), "minimum"))
     return entries
 
@@ -53,39 +53,39 @@ def legend_of(land: Landscape) -> list[Entry]:
 class SurfacePlot(Plot):
     def __init__(self) -> None:
         super().__init__("The loss surface")
-        self.land: Landscape | None = None
+        self.figure: Figure | None = None
         self.leave_headroom()
 
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
-        if (land := self.land) is None:
+        if (figure := self.figure) is None:
             return
-        t, terrain, (left, right, bottom, top) = theme(), land.terrain, coords.bounds
+        t, levels, (left, right, bottom, top) = theme(), figure.levels, coords.bounds
         painter.setClipRect(coords.box)
-        _draw_heights(painter, coords, terrain.heights)
+        _draw_heights(painter, coords, levels.heights)
         # Any other cap would overlap the next segment, and dot the line.
         painter.setPen(QPen(translucent(t.accent, 0.4), t.scale, c=Qt.PenCapStyle.FlatCap))
-        painter.drawLines(polygon(coords.pixels(*terrain.contours)).toList())
+        painter.drawLines(polygon(coords.pixels(*levels.contours)).toList())
         painter.setPen(t.pen(t.faint))
         painter.drawLine(coords.point(left, 0), coords.point(right, 0))
         painter.drawLine(coords.point(0, bottom), coords.point(0, top))
-        (_draw_lasso if land.lasso else _draw_descent)(painter, coords, land)
+        (_draw_lasso if figure.lasso else _draw_descent)(painter, coords, figure)
 
 
-def _draw_lasso(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
-    t, terrain = theme(), land.terrain
-    if terrain.touch:
-        _draw_touch(painter, coords, terrain.touch)
-    here, origin = coords.point(*land.path[:, -1]), coords.point(0, 0)
-    if terrain.least_loss is not None:
-        centre = coords.point(*terrain.least_loss)
+def _draw_lasso(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
+    t, levels = theme(), figure.levels
+    if levels.touch:
+        _draw_touch(painter, coords, levels.touch)
+    here, origin = coords.point(*figure.path[:, -1]), coords.point(0, 0)
+    if levels.least_loss is not None:
+        centre = coords.point(*levels.least_loss)
         draw_dot(painter, centre, 4, t.accent)
         _name(painter, coords, QLineF(origin, centre), "least loss", t.accent)
     # On the side of the origin, the name is clear of the place where the two touch.
-    beyond = coords.point(*2 * (land.path[:, -1] if terrain.minimum is None else terrain.minimum))
+    beyond = coords.point(*2 * (figure.path[:, -1] if levels.minimum is None else levels.minimum))
     _name(painter, coords, QLineF(here + beyond - origin, here), "now", t.ink)
     draw_dot(painter, here, 4, t.ink)
-    if terrain.touch and terrain.minimum is not None:
-        draw_rings(painter, coords.pixels(*terrain.minimum), t.px(8), pens()["optimum"])
+    if levels.touch and levels.minimum is not None:
+        draw_rings(painter, coords.pixels(*levels.minimum), t.px(8), pens()["optimum"])
 
 
 def _draw_touch(painter: QPainter, coords: Coordinates, touch: Touch) -> None:
@@ -101,31 +101,31 @@ def _draw_touch(painter: QPainter, coords: Coordinates, touch: Touch) -> None:
     painter.drawLines(polygon(coords.pixels(*touch.contour)).toList())
 
 
-def _draw_descent(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
-    t, pen, path = theme(), pens(), coords.pixels(*land.path)
+def _draw_descent(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
+    t, pen, path = theme(), pens(), coords.pixels(*figure.path)
     draw_line(painter, path, pen["path"])
     if path.shape[1] <= _DOTTED_UNTIL:
         for x, y in path.T.tolist():
             draw_dot(painter, QPointF(x, y), 3, t.ink)
-    _draw_gradients(painter, coords, land)
-    draw_dot(painter, coords.point(*land.path[:, -1]), 5, t.ink)
-    if land.terrain.minimum is not None:
-        draw_rings(painter, coords.pixels(*land.terrain.minimum), t.px(8), pen["minimum"])
+    _draw_gradients(painter, coords, figure)
+    draw_dot(painter, coords.point(*figure.path[:, -1]), 5, t.ink)
+    if figure.levels.minimum is not None:
+        draw_rings(painter, coords.pixels(*figure.levels.minimum), t.px(8), pen["minimum"])
 
 
-def _draw_gradients(painter: QPainter, coords: Coordinates, land: Landscape) -> None:
+def _draw_gradients(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
     """Arrows downhill, to one scale. With all the texts in one batch, the scale is η."""
     t, pen, (left, right, bottom, top) = theme(), pens(), coords.bounds
-    now, fan = land.path[:, -1], land.batch_gradients[:, : MOST_ARROWS * (land.batches > 1)]
-    here, gradients = coords.point(*now), np.column_stack([fan, land.gradient])
+    now, fan = figure.path[:, -1], figure.batch_gradients[:, : MOST_ARROWS * (figure.batches > 1)]
+    here, gradients = coords.point(*now), np.column_stack([fan, figure.gradient])
     if (longest := np.hypot(*gradients).max()) < 1e-12:
         return
-    if land.batches > 1:
+    if figure.batches > 1:
         moves = -gradients * (0.3 * min(right - left, top - bottom) / longest)
         room = np.where(moves > 0, [[right], [top]], [[left], [bottom]]) - now[:, None]
         ends = now[:, None] + moves / max(1, 1.05 * (moves / room).max())
     else:
-        plan, step = land.snapshot.plan, land.snapshot.step
+        plan, step = figure.snapshot.plan, figure.snapshot.step
         ends = now[:, None] - plan.segment(step).rate(int(plan.epochs_at(step))) * gradients
     *batches, full = (coords.point(*end) for end in ends.T)
     for end in batches:
@@ -133,12 +133,12 @@ def _draw_gradients(painter: QPainter, coords: Coordinates, land: Landscape) -> 
     arrow, colour = QLineF(here, full), pen["−gradient"].color().name()
     draw_arrow(painter, here, full, pen["−gradient"])
     if arrow.length() < t.px(24):
-        minimum, size = land.terrain.minimum, math.hypot(*land.gradient)
+        minimum, size = figure.levels.minimum, math.hypot(*figure.gradient)
         arrived = minimum is not None and QLineF(here, coords.point(*minimum)).length() < t.px(24)
         if arrived or not size:
             return
         # It is too short to read, so a ray shows its direction.
-        arrow.setP2(coords.point(*now - land.gradient * (top - bottom) / size * 0.12))
+        arrow.setP2(coords.point(*now - figure.gradient * (top - bottom) / size * 0.12))
         painter.setPen(t.pen(colour, 1.2, dashed=True))
         painter.drawLine(arrow)
     _name(painter, coords, arrow, "−gradient", colour)
@@ -153,12 +153,9 @@ def _name(painter: QPainter, coords: Coordinates, towards: QLineF, text: str, co
     box = QRectF(0, 0, width_of(text, font) + t.px(8), t.px(16))
     across, down = box.width() / 2, box.height() / 2
     x, y = end.x() + away.x() * (across + t.px(11)), end.y() + away.y() * (down + t.px(11))
-    x = min(max(x, within.left() + across), within.right() - across)
-    y = min(max(y, within.top() + down), within.bottom() - down)
     box.moveCenter(QPointF(x, y))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(translucent(t.card, 0.75))
-    painter.drawRoundedRect(box, 4, 4)
+    move_inside(box, within)
+    draw_box(painter, box, 4, translucent(t.card, 0.75))
     write(painter, box, text, colour, font, CENTRE)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QObject, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.engine.plan import SetWeight
@@ -11,6 +11,7 @@ from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import nearest
 from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.painted import draw_box
 
 
 def can_drag(snapshot: Snapshot | None) -> bool:
@@ -49,10 +50,8 @@ class BoundaryDrag(QObject):
             self._held = None
             return False
         if event.type() == QEvent.Type.MouseButtonPress:
-            self._ends, self._held = (
-                _ends_in_view(snapshot, coords),
-                nearest(handles, event.position()),
-            )
+            self._ends = _ends_in_view(snapshot, coords)
+            self._held = nearest(handles, event.position())
             self._length = float(np.linalg.norm(_line(snapshot)[0])) or 1.0
         elif self._held is not None and event.type() == QEvent.Type.MouseMove:
             self._drag(snapshot, self._held, np.array(coords.values(event.position())))
@@ -96,9 +95,7 @@ class BoundaryDrag(QObject):
             painter.translate(x, y)
             painter.rotate(-along.angle())
             painter.scale(t.scale, t.scale)
-            painter.setPen(t.pen(t.ink, 1 / t.scale))
-            painter.setBrush(QColor(t.card))
-            painter.drawRoundedRect(QRectF(-11, -4.5, 22, 9), 3, 3)
+            draw_box(painter, QRectF(-11, -4.5, 22, 9), 3, t.card, t.pen(t.ink, 1 / t.scale))
             painter.drawLines([QLineF(at, -2, at, 2) for at in (-4, 0, 4)])
             painter.restore()
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
-from explorer.engine.losses import calibrated
 from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
@@ -20,7 +19,7 @@ def verdict(snapshot: Snapshot, scores: Floats) -> str:
     chances = class_probabilities(scores[None], problem.output)[0, -len(problem.classes) :]
 
     def with_figure(index: int) -> str:
-        if calibrated(snapshot.settings.loss, len(problem.classes)):
+        if snapshot.calibrated:
             return f"{problem.classes[index]} (p = {number(chances[index])})"
         return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
 

@@ -9,8 +9,8 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import nearest
+from explorer.gui.widgets.arrows import arrow_of, next_towards
 from explorer.gui.widgets.painted import draw_focus
-from explorer.gui.widgets.picking import arrow_of, next_towards
 from explorer.maps.picture import Bounds
 
 

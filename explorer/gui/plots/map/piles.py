@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import LabelClass
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.painted import CENTRE, draw_box, width_of, write
 from explorer.maps.picture import Piles
 
 _WHOLE_TURN = 360 * 16
@@ -68,9 +68,7 @@ class Pies:
             room = QRectF(0, 0, max(height, width_of(text, font) + t.px(4)), height)
             room.moveCenter(QPointF(*centres[:, pile].tolist()))
             if room.width() + t.px(8) <= 2 * radius:
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(t.card))
-                painter.drawRoundedRect(room, height / 2, height / 2)
+                draw_box(painter, room, height / 2, t.card)
             else:
                 room.translate(0, -radius - height / 2)
             if box.contains(room) and not any(map(room.intersects, taken)):

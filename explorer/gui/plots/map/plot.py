@@ -68,7 +68,7 @@ class MapPlot(Plot):
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
         self._with_feature: Indices = np.zeros(0, np.intp)
-        self.show_axes(False)
+        self.hide_axes()
         self.view.sigRangeChangedManually.connect(self._zoomed_by_hand)
         self.view.sigResized.connect(self._fit_view)
         self.clicked.connect(self._clicked)
@@ -356,7 +356,7 @@ class MapPlot(Plot):
             others = np.where(dataset.labelled[map_layout.rows], len(dataset.styles), -1)
             classes = np.where(members[:, map_layout.focus], map_layout.focus, others)
         hollow = dataset.parts[map_layout.rows] == Part.VALIDATION
-        self._codes = mark_codes(classes, hollow, np.zeros(len(classes), bool))
+        self._codes = mark_codes(classes, hollow)
 
     def _places(self, rows: Indices) -> Indices:
         """Where corpus rows are among the texts shown, leaving out any that is not shown."""

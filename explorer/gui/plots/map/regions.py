@@ -15,7 +15,7 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import covers
 from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme.theme import blend, theme, translucent
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of, write
 from explorer.maps.picture import Field, Picture, cut
 
 WASH = 0.13
@@ -101,8 +101,7 @@ class Regions:
             name, shape = QRectF(0, 0, width_of(text, font) + t.px(14), t.px(22)), polygon(outline)
             for place in self._far_points(region, outline) if outline.shape[1] > 2 else ():
                 name.moveCenter(place)
-                name.moveLeft(min(max(name.left(), box.left()), box.right() - name.width()))
-                name.moveTop(min(max(name.top(), box.top()), box.bottom() - name.height()))
+                move_inside(name, box)
                 # A wedge may be narrower than its name, but no name hides another map's boundary.
                 held = (
                     QRectF(name.center(), name.center()) if self._picture.shape == "wheel" else name
@@ -110,9 +109,13 @@ class Regions:
                 inside = all(shape.containsPoint(at, _FILL) for at in QPolygonF(held).toList())
                 if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
                     taken.append(name)
-                    painter.setPen(t.pen(t.class_colour(style)))
-                    painter.setBrush(blend(t.card, t.class_colour(style), 0.04))
-                    painter.drawRoundedRect(name, name.height() / 2, name.height() / 2)
+                    draw_box(
+                        painter,
+                        name,
+                        name.height() / 2,
+                        blend(t.card, t.class_colour(style), 0.04),
+                        t.pen(t.class_colour(style)),
+                    )
                     write(painter, name, text, t.ink, font, CENTRE)
                     break
 
@@ -144,7 +147,7 @@ class Regions:
                 return [box.topLeft(), box.bottomLeft()]
             return [box.topRight(), box.bottomRight()]
         corners = np.array([coords.values(QPointF(*corner)) for corner in outline.T.tolist()])
-        scores = corners @ field.slopes + field.offsets
+        scores = field.scores_at(corners.T)
         leads = scores[:, region] - np.delete(scores, region, axis=1).max(axis=1)
         order = np.lexsort((outline[1], -leads.round(9)))
         places = [QPointF(x, y) for x, y in outline[:, order[leads[order] > 1e-6]].T.tolist()]

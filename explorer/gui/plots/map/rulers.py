@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.theme.theme import theme, translucent
-from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
+from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write, write_upwards
 from explorer.maps.picture import Picture
 
 _PROBABILITIES = (0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001, 0.98, 0.02, 0.9999, 0.0001)
@@ -47,12 +47,8 @@ def draw_rulers(painter: QPainter, coords: Coordinates, picture: Picture, positi
     across, up = (one_line(name, 80) for name in picture.axis_names)
     room = QRectF(box.left(), box.bottom() + t.px(18), box.width(), line)
     write(painter, room, across, t.ink, font, CENTRE)
-    painter.save()
-    painter.translate(0, box.bottom())
-    painter.rotate(-90)
     colour = t.ink if picture.shape == "plane" else t.muted
-    write(painter, QRectF(0, 0, box.height(), line), up, colour, font, CENTRE)
-    painter.restore()
+    write_upwards(painter, QRectF(0, box.top(), line, box.height()), up, colour)
 
 
 def draw_circles(painter: QPainter, coords: Coordinates) -> None:

@@ -1,36 +1,49 @@
 """The strongest words of each class, as bars."""
 
 import math
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QToolTip
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import as_tooltip, figure, in_full, one_line
+from explorer.gui.phrasing import figure, in_full, one_line
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
-from explorer.gui.widgets.picking import Picking
+from explorer.gui.widgets.arrows import arrow_of, next_towards
+from explorer.gui.widgets.basics import ENTER_KEYS, scroller_of
+from explorer.gui.widgets.painted import CENTRE, RIGHT, Painted, draw_focus, width_of, write
 
 
-class WeightBars(Picking):
-    """A click reports a feature, and the class that its weight scores."""
+class Bar(NamedTuple):
+    box: QRectF
+    feature: str
+    column: str
+    weight: float
 
+
+class WeightBars(Painted):
+    """Tab gives it the keys. The arrows then move a frame from bar to bar, and Enter picks."""
+
+    clicked = Signal(str, str)
+    """A feature, and the class that its weight scores."""
     cleared = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.snapshot: Snapshot | None = None
-        self.bars: list[tuple[QRectF, str, str]] = []
-        """Where each feature was last painted, and for which column."""
-        self._weights: list[float] = []
+        self.bars: list[Bar] = []
+        """As they were last painted."""
+        self._cursor = QPointF()
+        """A place, not a bar's number, since the bars change as the run plays."""
         self._selected: str | None = None
         self._full_bar = 1.0
         self.setAccessibleName("The strongest words of each class")
-        self.take_keys(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMouseTracking(True)
 
-    def show_weights(self, snapshot: Snapshot | None, selected: str | None) -> None:
+    def show_snapshot(self, snapshot: Snapshot | None, selected: str | None = None) -> None:
         if not (snapshot and self.snapshot and snapshot.problem is self.snapshot.problem):
             self._full_bar = 1.0
         self.snapshot, self._selected = snapshot, selected
@@ -45,12 +58,9 @@ class WeightBars(Picking):
             self.setMinimumHeight(theme().px(19) * {1: 0, 2: 2 * 3}.get(lines, lines * 4))
         self.update()
 
-    def targets(self) -> list[tuple[QRectF, tuple[str, str]]]:
-        return [(box, (feature, column)) for box, feature, column in self.bars]
-
-    def paint(self, painter: QPainter, area: QRect) -> None:
-        self.bars, self._weights = [], []
-        in_sight = QRectF(self.visibleRegion().boundingRect().united(area))
+    def paint(self, painter: QPainter) -> None:
+        self.bars = []
+        in_sight = QRectF(self.visibleRegion().boundingRect().united(self.exposed))
         if self.snapshot is None or self.snapshot.zeros == self.snapshot.weights.size:
             text = "Every weight is 0." if self.snapshot else "There is no model yet."
             write(painter, in_sight, text, theme().muted, align=CENTRE)
@@ -61,20 +71,45 @@ class WeightBars(Picking):
             block = QRectF(index % 2 * (width + gap), index // 2 * height, width, height)
             if block.intersects(in_sight):
                 self._paint_class(painter, self.snapshot, index, block)
+        if self.hasFocus() and (bar := self._at_cursor()):
+            draw_focus(painter, bar.box)
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            for (box, word, _), weight in zip(self.bars, self._weights, strict=True):
-                if box.contains(event.pos()):
-                    tip = as_tooltip(f"{word}: {in_full(weight)}")
-                    QToolTip.showText(event.globalPos(), tip, self, box.toRect())
-            return True
-        return super().event(event)
+    def tip_at(self, place: QPointF) -> str:
+        return f"{bar.feature}: {in_full(bar.weight)}" if (bar := self._bar_at(place)) else ""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        idle = self._bar_at(event.position()) is None
+        self.setCursor(Qt.CursorShape.ArrowCursor if idle else Qt.CursorShape.PointingHandCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        super().mousePressEvent(event)
-        if not any(box.contains(event.position()) for box, _, _ in self.bars):
+        if not (bar := self._bar_at(event.position())):
             self.cleared.emit()
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(bar.feature, bar.column)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        bar, way = self._at_cursor(), arrow_of(event)
+        if bar and way:
+            corners = np.array([[own.box.left(), own.box.top()] for own in self.bars]).T
+            if (place := next_towards(corners, bar.box.topLeft(), way)) is not None:
+                box = self.bars[place].box
+                self._cursor = box.topLeft()
+                if area := scroller_of(self):
+                    area.ensureVisible(0, round(box.center().y()), 0, round(2.5 * box.height()))
+                self.update()
+        elif bar and event.key() in ENTER_KEYS:
+            self.clicked.emit(bar.feature, bar.column)
+        else:
+            super().keyPressEvent(event)
+
+    def _bar_at(self, place: QPointF) -> Bar | None:
+        return next((bar for bar in self.bars if bar.box.contains(place)), None)
+
+    def _at_cursor(self) -> Bar | None:
+        def distance(bar: Bar) -> float:
+            return (bar.box.topLeft() - self._cursor).manhattanLength()
+
+        return min(self.bars, key=distance, default=None)
 
     def _paint_class(
         self, painter: QPainter, snapshot: Snapshot, index: int, block: QRectF
@@ -105,12 +140,7 @@ class WeightBars(Picking):
                 painter.setPen(QColor(t.ink))
                 painter.drawRect(line.adjusted(0, 0, -1, -1))
             written = figure(weight, signed=True)
-            write(
-                painter,
-                line.adjusted(3, 0, -width_of(written, t.font("small")) - 7, 0),
-                word,
-                t.ink,
-            )
+            room = line.adjusted(3, 0, -width_of(written, t.font("small")) - 7, 0)
+            write(painter, room, word, t.ink)
             write(painter, line.adjusted(0, 0, -3, 0), written, t.ink, t.font("small"), RIGHT)
-            self.bars.append((line, word, problem.columns[column]))
-            self._weights.append(weight)
+            self.bars.append(Bar(line, word, problem.columns[column], weight))

@@ -18,7 +18,7 @@ from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.painted import LEFT, RIGHT, width_of, write
+from explorer.gui.widgets.painted import LEFT, RIGHT, move_inside, width_of, write
 from explorer.maps.picture import Bounds
 
 _USUAL_REACH, _PRIOR_PEAK = 2.0, 0.86
@@ -176,7 +176,7 @@ def _label(
     t = theme()
     box = QRectF(0, 0, width_of(text, t.font("small")) + 4, t.px(15))
     left = beside.x() + (-t.px(7) - box.width() if leftwards else t.px(7))
-    left = max(coords.box.left(), min(left, coords.box.right() - box.width()))
-    box.moveTopLeft(QPointF(left, max(coords.box.top(), beside.y() - t.px(15))))
+    box.moveTopLeft(QPointF(left, beside.y() - t.px(15)))
+    move_inside(box, coords.box)
     painter.fillRect(box, QColor(t.card))
     write(painter, box.adjusted(2, 0, 0, 0), text, t.ink, t.font("small"))

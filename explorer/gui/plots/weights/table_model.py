@@ -196,7 +196,7 @@ def place_of(feature: str | None, snapshot: Snapshot) -> int | None:
         return None
     if plane := snapshot.dataset.input_plane:
         return plane.names.index(feature) if feature in plane.names else None
-    return snapshot.dataset.vectors.vocabulary.column_of.get(feature)
+    return snapshot.dataset.vocabulary.column_of.get(feature)
 
 
 def rows_matching(snapshot: Snapshot, search: str) -> Indices:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.arrays import Indices
-from explorer.engine.losses import calibrated
 from explorer.explain.evaluation import Evaluation
 from explorer.gui.phrasing import as_tooltip, counted, number, one_line
 from explorer.gui.state.state import State
@@ -134,8 +133,7 @@ class ListingCard(EvaluationCard):
         else:
             about = f" about “{names[1]}”" if evaluation.snapshot.problem.multi_label else ""
             note = f"{counted(amount, 'mistake')}{about}."
-        snapshot = evaluation.snapshot
-        if amount and calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
+        if amount and evaluation.snapshot.calibrated:
             note += " p is the probability of the answer given."
         elif amount:
             note += " Under this loss, p is a squashed score, not a calibrated probability."

@@ -16,10 +16,12 @@ class MatrixCard(EvaluationCard):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.scene.changed)
         self._shown: Indices = np.zeros(0, np.intp)
-        self.label = Dropdown("Label of the matrix")
-        self.label.chosen.connect(lambda name: state.scene.set(evaluate_label=name))
-        self.classes = Dropdown("Classes in the matrix")
-        self.classes.chosen.connect(lambda choice: state.scene.set(evaluate_classes=choice))
+        self.label = Dropdown(
+            "Label of the matrix", then=lambda name: state.scene.set(evaluate_label=name)
+        )
+        self.classes = Dropdown(
+            "Classes in the matrix", then=lambda choice: state.scene.set(evaluate_classes=choice)
+        )
         self.grid = MatrixGrid()
         self.grid.chosen.connect(self._choose)
         self.note = Readout(size="small")

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
 
 from explorer.arrays import Indices
 from explorer.corpus.corpus import LabelClass
@@ -14,14 +13,23 @@ from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.painted import CENTRE, LEFT, RIGHT, draw_focus, width_of, write
-from explorer.gui.widgets.picking import arrow_of
+from explorer.gui.widgets.arrows import arrow_of
+from explorer.gui.widgets.painted import (
+    CENTRE,
+    LEFT,
+    RIGHT,
+    Painted,
+    draw_focus,
+    width_of,
+    write,
+    write_upwards,
+)
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""
 
 
-class MatrixGrid(QWidget):
+class MatrixGrid(Painted):
     """Its cells count the rows and columns shown, from 0."""
 
     chosen = Signal(tuple)
@@ -60,41 +68,33 @@ class MatrixGrid(QWidget):
         width, height = area.width() / size, area.height() / size
         return QRectF(area.left() + cell[1] * width, area.top() + cell[0] * height, width, height)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         if not self.names:
             return
         t, (area, upright) = theme(), self._arranged()
-        with QPainter(self) as painter:
-            painter.drawImage(area, self._shades())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            edge, small = t.px(16), t.font("small")
-            write(
-                painter,
-                QRectF(area.left(), 0, area.width(), edge),
-                "Predicted",
-                t.muted,
-                small,
-                CENTRE,
-            )
-            _write_upwards(
-                painter, QRectF(0, area.top(), edge, area.height()), "True", t.muted, CENTRE
-            )
-            if len(self.names) <= MOST_NAMED:
-                self._paint_counts(painter)
-                self._paint_names(painter, area, upright)
-            if self.hasFocus():
-                draw_focus(painter, area)
-            hovered = self._cell_at(self._pointer)
-            for cell, colour in ((hovered, t.muted), (self.cell, t.ink)):
-                if cell:
-                    painter.setPen(t.pen(colour, 2))
-                    painter.drawRoundedRect(self.box_of(cell).adjusted(1, 1, -1, -1), 2, 2)
-            if hovered and self._pointer:
-                row, column = hovered
-                share = f"{self.counts[hovered]:,} of {counted(self._totals[row], 'text')}"
-                lines = [f"True: {self.names[row]}", f"Predicted: {self.names[column]}", share]
-                coloured = list(zip(lines, (t.ink, t.ink, t.muted), strict=True))
-                draw_callout(painter, QRectF(self.rect()), self._pointer, coloured)
+        painter.drawImage(area, self._shades())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        edge, small = t.px(16), t.font("small")
+        write(
+            painter, QRectF(area.left(), 0, area.width(), edge), "Predicted", t.muted, small, CENTRE
+        )
+        write_upwards(painter, QRectF(0, area.top(), edge, area.height()), "True", t.muted)
+        if len(self.names) <= MOST_NAMED:
+            self._paint_counts(painter)
+            self._paint_names(painter, area, upright)
+        if self.hasFocus():
+            draw_focus(painter, area)
+        hovered = self._cell_at(self._pointer)
+        for cell, colour in ((hovered, t.muted), (self.cell, t.ink)):
+            if cell:
+                painter.setPen(t.pen(colour, 2))
+                painter.drawRoundedRect(self.box_of(cell).adjusted(1, 1, -1, -1), 2, 2)
+        if hovered and self._pointer:
+            row, column = hovered
+            share = f"{self.counts[hovered]:,} of {counted(self._totals[row], 'text')}"
+            lines = [f"True: {self.names[row]}", f"Predicted: {self.names[column]}", share]
+            coloured = list(zip(lines, (t.ink, t.ink, t.muted), strict=True))
+            draw_callout(painter, QRectF(self.rect()), self._pointer, coloured)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -171,17 +171,6 @@ class MatrixGrid(QWidget):
             )
             above = QRectF(box.left(), edge, box.width(), area.top() - edge)
             if upright:
-                _write_upwards(painter, above.adjusted(0, 0, 0, -t.px(5)), name, t.ink, LEFT)
+                write_upwards(painter, above.adjusted(0, 0, 0, -t.px(5)), name, t.ink, LEFT)
             else:
                 write(painter, above.adjusted(2, 0, -2, 0), name, t.ink, font, CENTRE)
-
-
-def _write_upwards(
-    painter: QPainter, box: QRectF, text: str, colour: str, align: Qt.AlignmentFlag
-) -> None:
-    painter.save()
-    painter.translate(box.bottomLeft())
-    painter.rotate(-90)
-    turned = QRectF(0, 0, box.height(), box.width())
-    write(painter, turned, text, colour, theme().font("small"), align)
-    painter.restore()

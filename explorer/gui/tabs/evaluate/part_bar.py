@@ -40,8 +40,7 @@ class PartBar(View):
         """Not in the scene, so that nothing but the user's click opens the test set."""
         self._on_test = False
         shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
-        self.parts = Choices({part: part.name.capitalize() for part in shown})
-        self.parts.chosen.connect(self._choose)
+        self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
         self.unseal = button("Unseal the test set", self._unseal, "link")
         self.about = Readout()
         exporting = Exporting(self, state)
@@ -80,7 +79,6 @@ class PartBar(View):
         self.unseal.setVisible(sealed)
         self.unseal.setEnabled(not (tests and self.state.player.playing))
         self.unseal.setText(f"Unseal {counted(tests, 'test text')}" if tests else "No test set?")
-        self.unseal.setAccessibleName(self.unseal.text())
         tip = "Pause, and look once, when every choice is made." if tests else _NO_TEST
         self.unseal.setToolTip(as_tooltip(tip))
         self.about.show_text(*_about(snapshot, part))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from PySide6.QtWidgets import QWidget
+
 from explorer.explain.evaluation import Evaluation
 from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
 from explorer.gui.state.state import State
@@ -10,7 +12,6 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.table import Figures
-from explorer.gui.widgets.view import View
 
 _FORMULAS = (
     "Precision: of the texts given a class, the share that have it.\n"
@@ -22,11 +23,11 @@ _FORMULAS = (
 )
 
 
-class Headline(View):
+class Headline(QWidget):
     """A large figure, with its name above and its working below."""
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self) -> None:
+        super().__init__()
         self.name, self.working = label("", "muted"), Readout(size="small")
         self.figure = Readout(size="huge", bold=True)
         self.setLayout(column(self.name, self.figure, self.working, spacing=0))
@@ -41,7 +42,7 @@ class Headline(View):
 class ScoresCard(EvaluationCard):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.accuracy, self.micro, self.baseline = (Headline(state) for _ in range(3))
+        self.accuracy, self.micro, self.baseline = (Headline() for _ in range(3))
         self.about = Readout(size="small", align=RIGHT)
         self.table = Figures("Scores by class", scrolls=True, sorts_from=2)
         self.table.setToolTip(as_tooltip(_FORMULAS))
@@ -66,14 +67,9 @@ class ScoresCard(EvaluationCard):
         working = f"always “{majority}”" if majority else "always no label"
         self.baseline.show_figure("Majority baseline", percent(evaluation.baseline), working, t.ink)
         self.baseline.setToolTip(as_tooltip(f"The training texts' commonest answer: {working}."))
+        precision = "prec." if has_long_names(problem.classes) else "precision"
         rows = [
-            (
-                "",
-                "prec." if has_long_names(problem.classes) else "precision",
-                "recall",
-                "F1",
-                "texts",
-            ),
+            ("", precision, "recall", "F1", "texts"),
             _line("Macro average", report.macro, ""),
             _line("Micro average", report.micro, ""),
         ]

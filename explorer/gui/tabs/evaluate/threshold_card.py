@@ -80,11 +80,8 @@ class ThresholdCard(EvaluationCard):
         )
 
     def present(self, evaluation: Evaluation) -> None:
-        t, ranking, threshold = (
-            theme(),
-            evaluation.ranking,
-            self.state.scene.choices.evaluate_threshold,
-        )
+        t, ranking = theme(), evaluation.ranking
+        threshold = self.state.scene.choices.evaluate_threshold
         if ranking is None:
             return
         self.slider.show_value(threshold)

@@ -2,8 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Indices
 from explorer.explain.language.next_word import NextWord, next_word
@@ -12,12 +11,12 @@ from explorer.gui.phrasing import brief, counted, one_line, percent
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.bars import PairedBars, Row
 from explorer.gui.tabs.language.method_card import MethodCard
-from explorer.gui.tabs.language.page import LONGEST_TYPED, TypedPage, card
+from explorer.gui.tabs.language.page import TypedPage, card
 from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.formula import Typeset, typeset
-from explorer.gui.widgets.painted import LEFT, RIGHT, width_of, write
+from explorer.gui.widgets.painted import LEFT, RIGHT, Painted, width_of, write
 from explorer.language.grams import UNKNOWN
 from explorer.work import Progress, Work
 
@@ -26,7 +25,7 @@ def unseen_colour() -> str:
     return theme().series[2]
 
 
-class MassStrips(QWidget):
+class MassStrips(Painted):
     """All the probability after a context as a strip, before and after smoothing."""
 
     def __init__(self) -> None:
@@ -39,7 +38,7 @@ class MassStrips(QWidget):
         self.setAccessibleDescription(f"The unseen words get {percent(found.moved)}")
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         if not (found := self._found):
             return
         t = theme()
@@ -48,22 +47,21 @@ class MassStrips(QWidget):
             ("Before", found.counts / max(1, found.total), t.muted),
             ("After", found.smoothed, t.accent),
         )
-        with QPainter(self) as painter:
-            for place, (name, mass, colour) in enumerate(strips):
-                box = QRectF(left, place * t.px(32), self.width() - left, t.px(28))
-                write(painter, QRectF(t.px(8), box.top(), left, box.height()), name, t.muted)
-                painter.fillRect(box, QColor(t.sunken))
-                seen, unseen = mass[found.counts > 0].sum(), mass[found.counts == 0].sum()
-                cut = box.width() * seen
-                for part, ink, text, side in (
-                    (box.adjusted(0, 0, cut - box.width(), 0), colour, f"seen {seen:.1%}", LEFT),
-                    (box.adjusted(cut, 0, 0, 0), unseen_colour(), f"unseen {unseen:.1%}", RIGHT),
-                ):
-                    if side == LEFT or unseen:
-                        painter.fillRect(part, QColor(ink))
-                        if width_of(text, font) + t.px(12) < part.width():
-                            room = part.adjusted(t.px(6), 0, -t.px(6), 0)
-                            write(painter, room, text, t.on_accent, font, side)
+        for place, (name, mass, colour) in enumerate(strips):
+            box = QRectF(left, place * t.px(32), self.width() - left, t.px(28))
+            write(painter, QRectF(t.px(8), box.top(), left, box.height()), name, t.muted)
+            painter.fillRect(box, QColor(t.sunken))
+            seen, unseen = mass[found.counts > 0].sum(), mass[found.counts == 0].sum()
+            cut = box.width() * seen
+            for part, ink, text, side in (
+                (box.adjusted(0, 0, cut - box.width(), 0), colour, f"seen {seen:.1%}", LEFT),
+                (box.adjusted(cut, 0, 0, 0), unseen_colour(), f"unseen {unseen:.1%}", RIGHT),
+            ):
+                if side == LEFT or unseen:
+                    painter.fillRect(part, QColor(ink))
+                    if width_of(text, font) + t.px(12) < part.width():
+                        room = part.adjusted(t.px(6), 0, -t.px(6), 0)
+                        write(painter, room, text, t.on_accent, font, side)
 
 
 _HEADINGS = ("Next word", "Before, after", "Count", "After", "P before", "P after")
@@ -71,6 +69,8 @@ _UNSEEN_LISTED = 3
 
 
 class NextPage(TypedPage):
+    choice = "language_context"
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "Context", "The start of a text")
         self._shown: tuple[Study, NextWord] | None = None
@@ -92,13 +92,6 @@ class NextPage(TypedPage):
         self.setLayout(
             row((main, 1), card((self.method, 1), panel=("method", "The method"), width=320))
         )
-
-    def typed(self) -> str | None:
-        text = self.state.scene.choices.language_context
-        return text and text[:LONGEST_TYPED]
-
-    def type_in(self, text: str) -> None:
-        self.state.scene.set(language_context=text)
 
     def work_out(self, study: Study, typed: str | None) -> Work[tuple[NextWord, list[Typeset]]]:
         yield Progress("Setting the formula", 0.0)

@@ -53,6 +53,9 @@ class Page(QWidget):
 class TypedPage(Page):
     """A page about a line of text, which is kept in the scene and followed key by key."""
 
+    choice: str
+    """Its name in the scene."""
+
     def __init__(self, state: State, name: str, when_empty: str) -> None:
         super().__init__(state)
         self.box = QLineEdit(placeholderText=when_empty, maxLength=LONGEST_TYPED)
@@ -61,8 +64,12 @@ class TypedPage(Page):
         self.box.textEdited.connect(self.type_in)
         self.box.returnPressed.connect(self.box.clearFocus)
 
+    def typed(self) -> str | None:
+        text: str | None = getattr(self.state.scene.choices, self.choice)
+        return text and text[:LONGEST_TYPED]
+
     def type_in(self, text: str) -> None:
-        raise NotImplementedError
+        self.state.scene.set(**{self.choice: text})  # type: ignore[arg-type]
 
     def show_text(self, answered: str) -> None:
         """An answer may be a few keys behind, and must not undo them."""

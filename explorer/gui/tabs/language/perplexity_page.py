@@ -60,8 +60,8 @@ class KPlot(LadderPlot):
             box = QRectF(x - t.px(40), y - t.px(28), t.px(80), t.px(20))
             write(painter, box, perplexity_text(self.curve[1, best]), t.ink, t.font(), CENTRE)
 
-    def figures_at(self, rung: int) -> list[tuple[str, str]]:
-        figures = zip(PARTS, self.curve[:, rung], part_colours(), strict=True)
+    def figures_at(self, place: int) -> list[tuple[str, str]]:
+        figures = zip(PARTS, self.curve[:, place], part_colours(), strict=True)
         return [(f"{name}: {perplexity_text(value)}", colour) for name, value, colour in figures]
 
 
@@ -73,7 +73,7 @@ class PerplexityPage(Page):
         super().__init__(state)
         self.bars, self.plot = PairedBars("Smoothing methods", 46), KPlot()
         self.bars.picked.connect(lambda method: state.change(lm_smoothing=method))
-        self.plot.rung_clicked.connect(lambda rung: state.change(lm_k=K_LADDER[rung]))
+        self.plot.value_clicked.connect(lambda place: state.change(lm_k=K_LADDER[place]))
         self.note, self.finding = label("", "note", wrap=True), label("", "note", wrap=True)
         t, legends = theme(), (Legend(), Legend())
         entries = [

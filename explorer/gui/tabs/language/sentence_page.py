@@ -12,7 +12,7 @@ from explorer.gui.phrasing import brief, number, one_line
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_line
 from explorer.gui.state.state import State
-from explorer.gui.tabs.language.page import LONGEST_TYPED, TypedPage, card
+from explorer.gui.tabs.language.page import TypedPage, card
 from explorer.gui.tabs.language.wording import method_title, perplexity_text, product_text
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import label, row
@@ -73,6 +73,8 @@ class ChainPlot(Plot):
 
 
 class SentencePage(TypedPage):
+    choice = "language_sentence"
+
     def __init__(self, state: State) -> None:
         super().__init__(state, "Sentence", "Type a sentence")
         self.verdict = label(wrap=True)
@@ -80,13 +82,6 @@ class SentencePage(TypedPage):
         top = row(label("How likely is", "title"), (self.box, 1))
         body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
         self.setLayout(row(card(*body, panel=("sentence", "A sentence"))))
-
-    def typed(self) -> str | None:
-        text = self.state.scene.choices.language_sentence
-        return text and text[:LONGEST_TYPED]
-
-    def type_in(self, text: str) -> None:
-        self.state.scene.set(language_sentence=text)
 
     def work_out(self, study: Study, typed: str | None) -> Work[Chain]:
         return in_one_go(lambda: chain(study, typed), "Reading the sentence")

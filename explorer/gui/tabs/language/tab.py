@@ -99,9 +99,11 @@ class LanguageTab(AskingView):
         super().__init__(state, "language model", *watched)
         self.study: Study | None = None
         self.controls = LanguageControls(state)
-        self.views = Choices({name: title for name, (title, _) in PAGES.items()})
+        self.views = Choices(
+            {name: title for name, (title, _) in PAGES.items()},
+            lambda name: state.scene.set(language_view=name),
+        )
         self.views.setAccessibleName("View")
-        self.views.chosen.connect(lambda name: state.scene.set(language_view=name))
         self.pages = Pages({name: partial(page, state) for name, (_, page) in PAGES.items()})
         self.message = message()
         self._again = button("Try again", self.ask_again)

@@ -1,7 +1,7 @@
 """The classes as a list, with their marks, keys and counts."""
 
 from PySide6.QtCore import QModelIndex, QPoint, QPointF, QRectF, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.corpus.corpus import Corpus, LabelClass, Labels
@@ -11,7 +11,7 @@ from explorer.gui.tabs.texts.keys import paint_cap
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
-from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
+from explorer.gui.widgets.painted import CENTRE, RIGHT, draw_box, width_of, write
 from explorer.gui.widgets.table import Index
 
 _MENU_WIDTH = 26
@@ -33,9 +33,7 @@ class _Lines(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         held = own.name in (classes.held or ()) if own else answer == classes.held == ()
         if held or option.state & (pointed | QStyle.StateFlag.State_HasFocus):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(t.accent_wash if held else t.sunken))
-            painter.drawRoundedRect(box, 7, 7)
+            draw_box(painter, box, 7, t.accent_wash if held else t.sunken)
         paint_cap(painter, t.px(5), box.center().y(), key)
         paint_mark(painter, QPointF(t.px(41), box.center().y()), t.px(5), Mark(own))
         box.setRight(box.right() - t.px(_MENU_WIDTH))

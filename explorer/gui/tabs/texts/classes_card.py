@@ -2,16 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import (
-    QEvent,
-    QObject,
-    QPoint,
-    Signal,
-)
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QProgressBar,
-)
+from PySide6.QtCore import QEvent, QObject, QPoint, Signal
+from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import LabelClass

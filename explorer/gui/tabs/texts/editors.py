@@ -32,7 +32,7 @@ class _Editor(QDialog):
         buttons = row((self.problem, 1), keys, button("Cancel", self.reject), keep)
         self.setLayout(column((box, 1), buttons, spacing=12, margin=16))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(self._keep)
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._keep)
         box.setFocus()
 
     def ask(self, title: str, width: int, height: int = 0) -> None:

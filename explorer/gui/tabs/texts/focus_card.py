@@ -34,7 +34,9 @@ class FocusCard(Card):
         super().__init__(state, state.corpus_changed, state.selection_changed)
         self.queue = Queue()
         self.labels, self.left = Legend(), label(role="muted")
-        self.order = Dropdown("Order", {False: "In file order", True: "Least sure first"})
+        self.order = Dropdown(
+            "Order", {False: "In file order", True: "Least sure first"}, then=self._order_chosen
+        )
         self.order.setToolTip("Which text comes next")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Texts labelled")
@@ -61,7 +63,6 @@ class FocusCard(Card):
 
         self._ranked: Snapshot | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.order.chosen.connect(self._order_chosen)
         self.pad.chosen.connect(self.give)
         self.name.textChanged.connect(self._show_keys)
         state.player.frame_shown.connect(self._follow_model)

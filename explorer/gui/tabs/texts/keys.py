@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
 
 from explorer.corpus.corpus import LabelClass, Labels
@@ -12,7 +12,7 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.labelling import answer_name
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import CENTRE, width_of, write
+from explorer.gui.widgets.painted import CENTRE, draw_box, width_of, write
 
 MOST_KEYS = 10
 
@@ -31,9 +31,7 @@ def paint_cap(painter: QPainter, left: float, middle: float, key: str) -> float:
     width = max(t.px(21), round(width_of(key, font)) + t.px(12))
     cap = QRectF(left + 0.5, round(middle - t.px(21) / 2) + 0.5, width, t.px(21))
     if key:
-        painter.setPen(t.pen(t.faint))
-        painter.setBrush(QColor(t.card))
-        painter.drawRoundedRect(cap, 5, 5)
+        draw_box(painter, cap, 5, t.card, t.pen(t.faint))
         write(painter, cap, key, t.ink, font, CENTRE)
     return cap.right()
 
@@ -53,9 +51,7 @@ class _KeyButton(QAbstractButton):
         ground = t.accent_wash if key.held else t.sunken if self.underMouse() else t.card
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(t.pen(t.accent if key.held else t.line))
-            painter.setBrush(QColor(ground))
-            painter.drawRoundedRect(box, 9, 9)
+            draw_box(painter, box, 9, ground, t.pen(t.accent if key.held else t.line))
             left = paint_cap(painter, t.px(11), box.center().y(), key.cap) + t.px(10)
             if key.label_class:
                 centre = QPointF(left + t.px(7), box.center().y())

@@ -33,7 +33,7 @@ class TextsTab(View):
         self.reader = ReaderCard(state, self.table)
         self.adding = AddCard(state)
         self.single = FocusCard(state)
-        self.view = Choices({False: "Table", True: "One at a time"})
+        self.view = Choices({False: "Table", True: "One at a time"}, self.show_view)
         self.edit = button("Edit text…", self.edit_text, "quiet", tip="F2, or double-click it")
         self.delete = button("Delete", self.delete_texts, "quiet", tip="Delete the selected texts")
         fill_room(self.listing, self.reader, self.adding, self.single)
@@ -46,7 +46,6 @@ class TextsTab(View):
 
         # A click on anything that takes no keys brings them to the texts, so number keys work.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.view.chosen.connect(self.show_view)
         self.classes.classes.chosen.connect(self.give_label)
         self.classes.ready.connect(self._start_labelling)
         self.adding.added.connect(self.table.setFocus)

@@ -98,8 +98,7 @@ class TextsTable(TableView):
         widths[LABEL] = t.px(260) if texts.corpus.multi_label else round(longest) + t.px(40)
         widths[LABEL], widths[PART] = min(widths[LABEL], t.px(260)), t.px(90)
         widths[TEXT] = max(t.px(420), self.viewport().width() - sum(widths.values()))
-        for column, width in widths.items():
-            self.setColumnWidth(column, width)
+        self.set_widths(widths[column] for column in sorted(widths))
         # Left to itself, Qt keeps a bar that has nothing to scroll once the columns have shrunk.
         policy, wide = Qt.ScrollBarPolicy, sum(widths.values()) > self.viewport().width()
         bar = policy.ScrollBarAlwaysOn if wide else policy.ScrollBarAlwaysOff

@@ -54,7 +54,7 @@ class TableCard(Card):
         self.search = QLineEdit(placeholderText="Search the texts", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the texts")
         self.search.setFixedWidth(theme().px(240))
-        self.filter = Dropdown("Show", _filters(Corpus()))
+        self.filter = Dropdown("Show", _filters(Corpus()), then=self._filter_chosen)
         tip = "Texts that you relabel stay in the list until you filter again."
         self.again = button("Filter again", self._find, "link", tip=tip)
         self.bulk = button("", tip="Give one label to every text that was found")
@@ -70,10 +70,9 @@ class TableCard(Card):
         self._offered: object = None
         self.search.textEdited.connect(self._find)
         self.search.returnPressed.connect(self.table.setFocus)
-        self.filter.chosen.connect(self._filter_chosen)
         self.table.row_chosen.connect(state.select_row)
         state.opened.connect(self._opened)
-        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self._start_search)
+        QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
 
     @contextmanager
     def keeping_search(self, deleted: Sequence[int] = ()) -> Iterator[None]:
@@ -138,10 +137,8 @@ class TableCard(Card):
         others = f" ({had:,} labelled before)" if had else ""
         news = f"{counted(len(changed), 'text')} changed to “{labelling.label_names(answer)}”"
         if labelling.toggles(self.state.corpus, answer):
-            news, others = (
-                f"Added “{labelling.label_names(answer)}” to {counted(len(changed), 'text')}",
-                "",
-            )
+            news = f"Added “{labelling.label_names(answer)}” to {counted(len(changed), 'text')}"
+            others = ""
         self.state.tell(f"{news}{others}. Ctrl+Z undoes it." if changed else "Nothing changed.")
 
     def _start_search(self) -> None:

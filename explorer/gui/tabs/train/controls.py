@@ -30,10 +30,8 @@ class OutputControl(ChoiceControl):
         state.player.dataset_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        problem, several = (
-            self.state.dataset and self.state.dataset.problem,
-            self.state.corpus.multi_label,
-        )
+        problem = self.state.dataset and self.state.dataset.problem
+        several = self.state.corpus.multi_label
         self.allow(
             "Softmax picks one class, but these texts have several labels." if several else ""
         )
@@ -51,16 +49,11 @@ class OutputControl(ChoiceControl):
             super().choose(value)
 
 
-class LossControl(Control):
+class LossControl(ChoiceControl):
     """The two usual losses. Its title names any other that is in use."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, "loss")
-        self.title = label("Loss", "muted")
-        self.choices = Choices(_USUAL)
-        self.choices.setAccessibleName("Loss")
-        self.choices.chosen.connect(self.choose)
-        self.setLayout(column(self.title, self.choices, spacing=3))
+        super().__init__(state, "loss", "Loss", _USUAL)
 
     def refresh(self) -> None:
         self.title.setText(f"Loss: {self.value}, under More" if self.value in _MORE else "Loss")
@@ -92,9 +85,8 @@ class MoreLosses(Control):
         return [self._choices(names[at : at + 2]) for at in range(0, len(names), 2)]
 
     def _choices(self, names: list[str]) -> Choices:
-        choices = Choices({name: name.capitalize() for name in names})
+        choices = Choices({name: name.capitalize() for name in names}, self.choose)
         choices.setAccessibleName("More losses")
-        choices.chosen.connect(self.choose)
         for name, each in choices.buttons.items():
             explain(each, _MORE[name])
         return choices
@@ -117,11 +109,10 @@ class Controls(SettingsPanel):
         self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
         self.from_here = SceneSwitch(
             state,
-            lambda: state.scene.choices.from_here,
+            "from_here",
             "Apply changes from here on",
             "Keep the run so far: the loss, penalty, rate and batch size change at this step.",
         )
-        self.from_here.box.clicked.connect(lambda on: state.scene.set(from_here=on))
         self.clear = button("", state.clear_interventions, "link", icon="close")
         self.fill(
             OutputControl(state),

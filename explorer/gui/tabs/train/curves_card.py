@@ -94,7 +94,6 @@ class AdviceBar(View):
         self.text.setToolTip(as_tooltip(f"{short}. {advice.symptom.text}".removeprefix(". ")))
         caption = " and ".join(self._phrase(*change) for change in advice.changes.items())
         self.cure.setText(as_caption(f"Use {caption}"))
-        self.cure.setAccessibleName(self.cure.text())
         self.cure.setToolTip(as_tooltip(f"{short or 'Tried'}: {advice.gain}."))
         self.cure.setVisible(bool(advice.changes))
 
@@ -123,8 +122,10 @@ class CurvesCard(Card):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed)
-        self.measure = Choices({"loss": "Loss", "accuracy": "Accuracy"})
-        self.measure.chosen.connect(lambda measure: state.scene.set(curves=measure))
+        self.measure = Choices(
+            {"loss": "Loss", "accuracy": "Accuracy"},
+            lambda measure: state.scene.set(curves=measure),
+        )
         self.figure = CurvesFigure()
         self.plot = self.figure.plot
         self.plot.step_clicked.connect(state.player.seek)

@@ -52,9 +52,8 @@ class WordsBox(QPlainTextEdit):
 class AxesPanel(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.settings_changed, state.player.dataset_changed)
-        self.plane = Dropdown("Axes", _PLANES)
+        self.plane = Dropdown("Axes", _PLANES, then=lambda plane: state.change(plane=plane))
         self.plane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.plane.chosen.connect(lambda plane: state.change(plane=plane))
         self.boxes = [WordsBox(setting, name) for setting, name in _SETTINGS.items()]
         lists = column(spacing=3)
         for box in self.boxes:
@@ -64,12 +63,8 @@ class AxesPanel(View):
         self._lists = holder(lists)
         self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
         self.centroids = SceneSwitch(
-            state,
-            lambda: state.scene.choices.map_centroids,
-            "Show the centroids",
-            "Each class's mean, and the line halfway.",
+            state, "map_centroids", "Show the centroids", "Each class's mean, and the line halfway."
         )
-        self.centroids.box.clicked.connect(lambda on: state.scene.set(map_centroids=on))
         layout = column(
             self.plane, self.on_axes, self.centroids, (self._lists, 100), None, spacing=4
         )
@@ -87,7 +82,7 @@ class AxesPanel(View):
     def _choose_words(self, typed: str) -> None:
         if (dataset := self.state.dataset) is None:
             return
-        known, unknown = _features_in(typed, dataset.vectors.vocabulary)
+        known, unknown = _features_in(typed, dataset.vocabulary)
         if known or not unknown:
             self.state.change(**{self.sender().objectName(): ", ".join(known) or None})
         if unknown:

@@ -47,14 +47,12 @@ class MapCard(Card):
         self.drag.moved.connect(state.drag_weights)
         self.plot.zoom_changed.connect(self.invalidate)
         MapKeys(self.plot)
-        self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()})
+        self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()}, state.choose_map)
         self.maps.setAccessibleName("Which map")
-        self.maps.chosen.connect(state.choose_map)
         for plane, (_, key, meaning) in MAPS.items():
             explain(self.maps.buttons[plane], f"{meaning} ({key})")
-            QShortcut(QKeySequence(key), self).activated.connect(partial(state.choose_map, plane))
-        self.focus = Dropdown("Class against the rest")
-        self.focus.chosen.connect(lambda name: state.change(focus=name))
+            QShortcut(QKeySequence(key), self, partial(state.choose_map, plane))
+        self.focus = Dropdown("Class against the rest", then=lambda name: state.change(focus=name))
         self.axes = AxesPanel(state)
         self.figure.beside.addWidget(self.axes)
         self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
@@ -68,10 +66,8 @@ class MapCard(Card):
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.pictured
         self.plot.show_message("" if snapshot else self._why_empty())
-        self.plot.quiet, self.plot.typed_text = (
-            bool(state.scene.choices.look),
-            state.scene.typed_text,
-        )
+        self.plot.quiet = bool(state.scene.choices.look)
+        self.plot.typed_text = state.scene.typed_text
         self.fit.setVisible(self.plot.zoomed)
         wanted = (state.dataset, bool(snapshot), state.scene.choices.map_centroids)
         if wanted != self._controls_for:
@@ -153,7 +149,7 @@ class MapCard(Card):
 
     def _rows_with_feature(self) -> Indices:
         dataset, feature = self.state.dataset, self.state.selected_feature
-        if dataset and feature and feature in dataset.vectors.vocabulary.column_of:
-            column = dataset.vectors.vocabulary.column_of[feature]
+        if dataset and feature and feature in dataset.vocabulary.column_of:
+            column = dataset.vocabulary.column_of[feature]
             return dataset.vectors.counts[:, [column]].nonzero()[0].astype(np.intp)
         return np.zeros(0, np.intp)

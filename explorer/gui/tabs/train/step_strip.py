@@ -4,7 +4,6 @@ import math
 
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
-from explorer.engine.losses import calibrated
 from explorer.engine.trainer import Step
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
@@ -33,7 +32,7 @@ class StepStrip(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
         self.quiz, self.map = Quiz(), BeforeUpdate(self, state)
-        QShortcut(QKeySequence(REVEAL_KEY), self).activated.connect(self.reveal_next)
+        QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
@@ -110,7 +109,7 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
         loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
         parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
-    if not calibrated(snapshot.settings.loss, len(snapshot.problem.classes)):
+    if not snapshot.calibrated:
         parts.append("under this loss, squashed scores are not calibrated probabilities")
     parts.append(
         f"figures are for {one_line(scored, 30)}, before the update; a word's tint is what it adds"

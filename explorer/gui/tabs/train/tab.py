@@ -66,12 +66,10 @@ class TrainTab(View):
             grid.setColumnStretch(index, stretch)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._arrangement != "plain":
+        escape = event.key() == Qt.Key.Key_Escape
+        if escape and self._arrangement != "plain":
             self.state.scene.set(look=None)
-        elif event.key() == Qt.Key.Key_Escape and (
-            self.state.selected_row,
-            self.state.selected_feature,
-        ) != (None, None):
+        elif escape and (self.state.selected_row, self.state.selected_feature) != (None, None):
             self.state.select_row(None)
             self.state.select_feature(None)
         elif not self.map.label_by_key(event):

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import Indices
@@ -36,13 +36,12 @@ class ZeroShare(Readout):
         self._share = zeros / max(1, weights)
         self.show_text(f"{zeros:,} of {weights:,} are zero" if weights else "")
 
-    def paintEvent(self, event: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         t = theme()
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(t.sunken))
-            filled = QRectF(0, 0, self._share * self.width(), self.height())
-            painter.fillRect(filled, blend(t.card, t.accent, 0.3))
-        super().paintEvent(event)
+        painter.fillRect(self.rect(), QColor(t.sunken))
+        filled = QRectF(0, 0, self._share * self.width(), self.height())
+        painter.fillRect(filled, blend(t.card, t.accent, 0.3))
+        super().paint(painter)
 
 
 class WeightsCard(Card):
@@ -52,8 +51,7 @@ class WeightsCard(Card):
         player, scene = state.player, state.scene
         watched = player.frame_shown, player.changed, scene.changed, scene.map_changed
         super().__init__(state, state.selection_changed, *watched)
-        self.view = Choices(_VIEWS)
-        self.view.chosen.connect(lambda view: scene.set(weights=view))
+        self.view = Choices(_VIEWS, lambda view: scene.set(weights=view))
         self.bars = WeightBars()
         self.bars.clicked.connect(self._open_history)
         self.bars.cleared.connect(lambda: state.select_feature(None))
@@ -93,7 +91,7 @@ class WeightsCard(Card):
         # The histogram needs the room, but a quiz must say that it is from before the update.
         self.bias.setVisible(view != "histogram" or state.scene.choices.quiz)
         if view == "bars":
-            self.bars.show_weights(snapshot, state.selected_feature)
+            self.bars.show_snapshot(snapshot, state.selected_feature)
         elif view == "histogram":
             word = place_of(state.selected_feature, snapshot) if snapshot else None
             playing = state.player.playing
@@ -129,13 +127,10 @@ class WeightsCard(Card):
 
     def _open_row(self, row: int) -> None:
         name = self.table.cells.name(row)
-        self.state.select_feature(None if name == BIAS else name)
         self.state.scene.set(word_bias=name == BIAS)
-        self.state.scene.set(word_class=None)
-        open_look(self.state, "word")
+        self._open_history(None if name == BIAS else name, None)
 
-    def _open_history(self, weight: tuple[str, str]) -> None:
-        feature, column = weight
+    def _open_history(self, feature: str | None, column: str | None) -> None:
         self.state.select_feature(feature)
         self.state.scene.set(word_class=column)
         open_look(self.state, "word")

@@ -3,26 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QRectF,
-    QSize,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
-from PySide6.QtWidgets import (
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-)
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, fill_room
-from explorer.gui.widgets.painted import CENTRE, draw_focus, width_of, write
+from explorer.gui.widgets.painted import CENTRE, draw_box, draw_focus, width_of, write
 from explorer.gui.widgets.table import ROOT, Index, Role
 
 T = TypeVar("T")
@@ -81,12 +69,10 @@ class _Painter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         fill = blend(t.card, chip.colour, 0.24) if chip.colour else QColor(t.sunken)
-        painter.setBrush(QColor(t.card) if chip.dashed else fill)
+        pen = t.pen(t.muted, dashed=True) if chip.dashed else t.pen(fill)
         if chip.feature is not None and chip.feature == self._model.selected:
-            painter.setPen(t.pen(t.accent, 2))
-        else:
-            painter.setPen(t.pen(t.muted, dashed=True) if chip.dashed else t.pen(fill))
-        painter.drawRoundedRect(box, 5, 5)
+            pen = t.pen(t.accent, 2)
+        draw_box(painter, box, 5, t.card if chip.dashed else fill, pen)
         font = QFont(t.font())
         font.setStrikeOut(chip.struck)
         write(painter, box.adjusted(3, 0, -3, 0), one_line(chip.text, 60), ink, font, CENTRE)

@@ -6,18 +6,16 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QWidget
 
 from explorer.explain.vectors.term_matrix import Extent, Raster, TermMatrix
 from explorer.gui.state.worker import Worker
 from explorer.gui.tabs.vectors.heat_picture import HeatPicture, image_of
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import draw_focus, write_message
-from explorer.gui.widgets.picking import arrow_of
+from explorer.gui.widgets.arrows import arrow_of
+from explorer.gui.widgets.painted import Painted, draw_focus, write_message
 
 _JOB = "heat map"
 _CELL = (40, 20)
@@ -25,7 +23,7 @@ _CELL = (40, 20)
 _SMALLEST_BLOCK = 2
 
 
-class HeatMap(QWidget):
+class HeatMap(Painted):
     pointed = Signal()
     cell_clicked = Signal(int, int)
 
@@ -105,14 +103,13 @@ class HeatMap(QWidget):
             down.placed(down.at(y), y, max(down.length / factor, high)),
         )
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if picture := self.picture:
-                picture.paint(painter, self._drawn, self.selected, self.hovered)
-                if self.hasFocus():
-                    draw_focus(painter, self.box)
-            else:
-                write_message(painter, self.rect(), self.message)
+    def paint(self, painter: QPainter) -> None:
+        if picture := self.picture:
+            picture.paint(painter, self._drawn, self.selected, self.hovered)
+            if self.hasFocus():
+                draw_focus(painter, self.box)
+        else:
+            write_message(painter, self.rect(), self.message)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._look(self.across, self.down)
@@ -133,10 +130,8 @@ class HeatMap(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             x, y = self._shares(event.position())
-            self._grip, self._dragged = (
-                (event.position(), self.across.at(x), self.down.at(y)),
-                False,
-            )
+            self._grip = event.position(), self.across.at(x), self.down.at(y)
+            self._dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip:

@@ -132,10 +132,8 @@ class HeatPicture(NamedTuple):
                 write(painter, place, name, t.ink, font, RIGHT)
         for line in _in_sight(self.down) if each_text else ():
             area, text = self.area(line, 0), terms.dataset.corpus.texts[terms.rows[line]]
-            place, ink = (
-                QRectF(0, area.top(), room, area.height()),
-                t.accent if line == selected else t.ink,
-            )
+            place = QRectF(0, area.top(), room, area.height())
+            ink = t.accent if line == selected else t.ink
             write(painter, place, one_line(text, 80), ink, font, RIGHT)
         painter.restore()
 
@@ -157,14 +155,8 @@ class HeatPicture(NamedTuple):
             painter.drawLine(QLineF(x, box.top() - 4, x, box.top() - 1))
             painter.translate(x, box.top() - t.px(8))
             if width >= t.px(56):
-                write(
-                    painter,
-                    QRectF(2 - width / 2, -t.px(14), width - 4, t.px(16)),
-                    word,
-                    ink,
-                    font,
-                    CENTRE,
-                )
+                place = QRectF(2 - width / 2, -t.px(14), width - 4, t.px(16))
+                write(painter, place, word, ink, font, CENTRE)
             else:
                 painter.rotate(-35)
                 write(painter, QRectF(0, -t.px(9), reach, t.px(16)), word, ink, font)

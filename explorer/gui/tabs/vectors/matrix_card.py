@@ -48,11 +48,7 @@ class MatrixCard(Card):
 
     def refresh(self) -> None:
         if terms := self.map.terms:
-            feature, column_of = (
-                self.state.selected_feature,
-                terms.dataset.vectors.vocabulary.column_of,
-            )
-            column = None if feature is None else column_of.get(feature)
+            column = terms.dataset.vocabulary.column_of.get(self.state.selected_feature or "")
             self.map.show_selected(terms.line_of(self.state.selected_row), column)
         self._read()
 

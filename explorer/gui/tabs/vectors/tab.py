@@ -28,10 +28,10 @@ class VectorsTab(View):
 
     def refresh(self) -> None:
         if dataset := self.state.dataset:
-            self.state.worker.submit(_JOB, lay_out_matrix(dataset), self._show, self._show_nothing)
+            self.state.worker.submit(_JOB, lay_out_matrix(dataset), self._show, self._hand_out)
         else:
             self.state.worker.drop(_JOB)
-            self._show_nothing(self.state.player.trouble)
+            self._hand_out(self.state.player.trouble)
 
     def _show(self, terms: TermMatrix) -> None:
         trouble = ""
@@ -39,19 +39,16 @@ class VectorsTab(View):
             trouble = terms.dataset.trouble
         elif not len(terms.rows):
             trouble = "Every text is sealed for the test. Add a text that is for training."
-        elif not terms.features and not terms.dataset.vectors.vocabulary.settings.words:
+        elif not terms.features and not terms.dataset.vocabulary.settings.words:
             trouble = "There are no features. Under Designed features, add one or use the words."
         elif not terms.features:
             trouble = (
                 "The vocabulary is empty. Lower the minimum count, keep stop words, "
                 "or add training texts with words."
             )
-        self._hand_out(terms, trouble)
+        self._hand_out(trouble, terms)
 
-    def _show_nothing(self, reason: str) -> None:
-        self._hand_out(None, reason)
-
-    def _hand_out(self, terms: TermMatrix | None, trouble: str) -> None:
+    def _hand_out(self, trouble: str, terms: TermMatrix | None = None) -> None:
         self.controls.show_size(terms)
         self.matrix.show_terms(None if trouble else terms, trouble)
         self.vocabulary.show_terms(None if trouble else terms)

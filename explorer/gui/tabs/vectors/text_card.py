@@ -99,11 +99,11 @@ class TextCard(Card):
         for chips in (self.tokens, self.vector):
             chips.show_selected(self.state.selected_feature)
         self.token_note.setText(_token_summary(bag))
-        designs = dataset.vectors.vocabulary.settings.designs
+        designs = dataset.vocabulary.settings.designs
         self.vector_title.setText("Vector x" if designs else "Bag of words x")
         filled = sum(stretch.value != 0 for stretch in bag.stretches)
-        columns = counted(len(dataset.vectors.vocabulary.features), "column")
-        scaled = "" if dataset.vectors.vocabulary.scales is None else " · designed features scaled"
+        columns = counted(len(dataset.vocabulary.features), "column")
+        scaled = "" if dataset.vocabulary.scales is None else " · designed features scaled"
         self.vector_note.setText(f"{columns}, numbered from 0 · {filled:,} not zero{scaled}")
 
         ones = {at: Stretch(range(at, at + 1), 1) for at in classes}
@@ -158,7 +158,7 @@ def _zeros_chip(columns: range) -> Chip:
 def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
     if len(stretch.columns) > 1:
         return _zeros_chip(stretch.columns)
-    vocabulary, at = bag.dataset.vectors.vocabulary, stretch.columns[0]
+    vocabulary, at = bag.dataset.vocabulary, stretch.columns[0]
     feature, value = vocabulary.features[at], brief(stretch.value, 6)
     tip = f"Column {at}, “{one_line(feature, 60)}”: used {counted(stretch.uses, 'time')}."
     if is_designed(feature):

@@ -88,7 +88,7 @@ class VocabularyCard(Card):
         self._descending = True
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the vocabulary")
-        self.search.textChanged.connect(self._search_changed)
+        self.search.textChanged.connect(lambda: self._list(self._show))
         self.search.returnPressed.connect(self._choose_first)
         self.model = VocabularyModel()
         self.table = table = TableView("Vocabulary", self.model)
@@ -128,15 +128,12 @@ class VocabularyCard(Card):
 
     def refresh(self) -> None:
         terms, feature = self.model.terms, self.state.selected_feature
-        column_of = terms.dataset.vectors.vocabulary.column_of if terms else {}
+        column_of = terms.dataset.vocabulary.column_of if terms else {}
         places = np.flatnonzero(self.model.columns == column_of.get(feature or "", -1))
         if not len(places):
             self.table.clearSelection()
         elif not self.table.selectionModel().isRowSelected(int(places[0])):
             self.table.selectRow(int(places[0]))
-
-    def _search_changed(self) -> None:
-        self._list(self._show)
 
     def _list(self, then: Callable[[Indices], None]) -> None:
         if self._terms:
@@ -153,7 +150,7 @@ class VocabularyCard(Card):
         model.beginResetModel()
         model.terms, model.columns = terms, columns
         model.endResetModel()
-        designs = terms and terms.dataset.vectors.vocabulary.settings.designs
+        designs = terms and terms.dataset.vocabulary.settings.designs
         names_width = t.px(164 if designs else 96)
         self.table.verticalHeader().setFixedWidth(names_width)
         self.by_word.setText("Feature" if designs else "Word")

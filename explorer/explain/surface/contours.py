@@ -27,7 +27,7 @@ class Touch(NamedTuple):
     loss: float
 
 
-class Terrain(NamedTuple):
+class Levels(NamedTuple):
     bounds: Bounds
     heights: Floats
     """(up, across), on an even grid from corner to corner of the bounds."""
@@ -41,16 +41,16 @@ class Terrain(NamedTuple):
     """The minimum without the penalty."""
 
 
-def objective_terrain(cut: Slice, path: Floats, aspect: float) -> Work[Terrain]:
+def objective_levels(cut: Slice, path: Floats, aspect: float) -> Work[Levels]:
     """Loss + penalty, framed around (2, points) of the path."""
     minimum, lowest = yield from _optimum(cut, _reach(path))
     bounds = _frame([path, minimum], aspect)
     grid = _grid(cut, bounds)
     heights = yield from cut.objective(grid)
-    return Terrain(bounds, heights, _contours(grid, heights, heights.min()), minimum, lowest)
+    return Levels(bounds, heights, _contours(grid, heights, heights.min()), minimum, lowest)
 
 
-def lasso_terrain(cut: Slice, path: Floats, aspect: float, penalty: Penalty) -> Work[Terrain]:
+def lasso_levels(cut: Slice, path: Floats, aspect: float, penalty: Penalty) -> Work[Levels]:
     """The loss alone, and the shape of `penalty` that touches one of its contours."""
     reach = _reach(path)
     minimum, lowest = yield from _optimum(cut, reach)
@@ -68,7 +68,7 @@ def lasso_terrain(cut: Slice, path: Floats, aspect: float, penalty: Penalty) -> 
         level = float((yield from cut.loss(minimum)))
         touch = Touch(outline, (yield from exact_contour(grid, heights, level, cut.loss)), level)
     contours = _contours(grid, heights, touch.loss if touch else heights.min())
-    return Terrain(bounds, heights, contours, minimum, lowest, touch, least_loss)
+    return Levels(bounds, heights, contours, minimum, lowest, touch, least_loss)
 
 
 def _optimum(cut: Slice, reach: float) -> Work[tuple[Floats | None, float]]:

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.corpus.matching import ClassSets, guesses
+from explorer.corpus.class_matching import ClassSets, guesses
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ from explorer.engine.batches import order_of_epoch
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Trainer
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.surface.contours import Levels, lasso_levels, objective_levels
 from explorer.explain.surface.slices import Slice, WholeSurface
-from explorer.explain.surface.terrain import Terrain, lasso_terrain, objective_terrain
 from explorer.explain.weights.choosing import BIAS, OneWeight, informative_features
 from explorer.work import Progress, Work
 
@@ -28,14 +28,14 @@ class Wish(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class Figure:
     snapshot: Snapshot
     axes: tuple[OneWeight, OneWeight]
     lasso: bool
-    """Whether the terrain is the loss alone, with the penalty drawn apart."""
+    """Whether the levels is the loss alone, with the penalty drawn apart."""
     whole: bool
-    """Whether the terrain has the best bias at every point, and no weight is held."""
-    terrain: Terrain
+    """Whether the levels has the best bias at every point, and no weight is held."""
+    levels: Levels
     path: Floats
     """(2, points), ending at the present weights."""
     gradient: Floats
@@ -69,17 +69,17 @@ class Trail:
         return [self.trainer.model.weight(*axis) for axis in self.axes]
 
 
-class Surveyor:
-    """Keeps the axes, trail and terrain between frames. Only one thread at a time may use it."""
+class FigureCache:
+    """Keeps the axes, trail and levels between frames. Only one thread at a time may use it."""
 
     def __init__(self) -> None:
         self._chosen: tuple[object, tuple[OneWeight, OneWeight]] | None = None
         self._trail: Trail | None = None
-        self._terrain: tuple[object, Terrain] | None = None
+        self._levels: tuple[object, Levels] | None = None
 
     def survey(
         self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, lasso: bool = False
-    ) -> Work[Landscape]:
+    ) -> Work[Figure]:
         """`aspect` is the picture's width over its height: both axes get the same scale."""
         problem = snapshot.problem
         if self._chosen is None or self._chosen[0] != (problem, wishes):
@@ -97,24 +97,24 @@ class Surveyor:
         corners = np.column_stack([framed.min(axis=1), framed.max(axis=1)])
 
         key = (problem, axes, settings, aspect, lasso, corners.tolist())
-        if not whole or self._terrain is None or self._terrain[0] != key:
+        if not whole or self._levels is None or self._levels[0] != key:
             # A bias has no penalty, and so no diamond or circle.
             shaped = settings.strength > 0 and all(axis.feature is not None for axis in axes)
             work = (
-                lasso_terrain(cut, corners, aspect, settings.penalty if shaped else "none")
+                lasso_levels(cut, corners, aspect, settings.penalty if shaped else "none")
                 if lasso
-                else objective_terrain(cut, corners, aspect)
+                else objective_levels(cut, corners, aspect)
             )
-            self._terrain = key, (yield from work)
+            self._levels = key, (yield from work)
 
         by_text, penalty = cut.text_gradients(), cut.penalty_gradient()
         by_batch = _batch_means(snapshot, by_text)
-        return Landscape(
+        return Figure(
             snapshot,
             axes,
             lasso,
             whole,
-            self._terrain[1],
+            self._levels[1],
             path,
             by_text.mean(axis=1) + penalty,
             by_batch[:, by_batch.any(axis=0)] + penalty[:, None],
