@@ -51,7 +51,7 @@ def symptom_of(
 ) -> Symptom | None:
     """What is wrong with a model that has had at least an epoch."""
     training, validation = measures.training, measures.validation
-    start = _untrained_loss(problem, problem.training, settings)
+    start = _untrained_loss(problem, settings)
     # The perceptron starts with no loss, and its answers do not depend on the rate.
     if start > 0:
         if training.loss > 1.1 * start:
@@ -138,9 +138,10 @@ def _unstable(part: str) -> Symptom:
     return Symptom("unstable", f"This run is unstable: its {part} loss ends higher than it began.")
 
 
-def _untrained_loss(problem: Problem, examples: Examples, settings: StepSettings) -> float:
+def _untrained_loss(problem: Problem, settings: StepSettings) -> float:
     """With scores of zero, every text has the same loss."""
-    one = Examples(examples.rows[:1], examples.matrix[:1], examples.targets[:1], examples.truth[:1])
+    texts = problem.training
+    one = Examples(texts.rows[:1], texts.matrix[:1], texts.targets[:1], texts.truth[:1])
     return fit(problem, one, np.zeros(one.targets.shape), settings).loss
 
 

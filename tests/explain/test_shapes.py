@@ -233,7 +233,7 @@ def test_a_rung_is_the_run_with_that_strength():
 
 @pytest.mark.parametrize("offset", [0, 1e4, -1e4])
 def test_the_reference_softmax(offset):
-    shares = softmax_working(np.array(REFERENCE_SCORES) + offset).shares
+    shares = softmax_working(np.array(REFERENCE_SCORES) + offset)[2]
     assert shares.round(4).tolist() == [0.0548, 0.0904, 0.0067, 0.0999, 0.7382, 0.0100]
 
 

@@ -100,7 +100,7 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     m, look = begin(app), app.look
     app.menu("View", "Notation", "w, α")
 
-    assert f"objective {m * app.snapshot.measures.objective:.4g}" in look("The loss s").figures.text
+    assert f"objective {m * app.snapshot.measures.objective:.4g}" in look("The loss s").values.text
     plot = look("Weights across α").weights
     app.click(plot, plot.coords.point(np.log10(m * 0.003), 0))
     assert app.state.settings.strength == 0.003

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
 from explorer.gui.theme.theme import theme, translucent
-from explorer.gui.widgets.painted import draw_box, move_inside, width_of
+from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of, write
 
 
 def polygon(pixels: Floats) -> QPolygonF:
@@ -89,8 +89,7 @@ def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colou
     box.moveCenter(above - QPointF(0, t.px(13)))
     move_inside(box, within.adjusted(2, 2, -2, -2))
     draw_box(painter, box, t.px(5), translucent(t.card, 0.92), t.pen(colour))
-    painter.setFont(font)
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    write(painter, box, text, colour, font, CENTRE)
 
 
 def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:

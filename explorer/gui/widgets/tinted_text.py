@@ -34,7 +34,7 @@ class TintedText(Painted):
         self.pieces: Sequence[Piece] = ()
         self._colours = ("", "")
         self._font, self._lines = theme().for_print().font("large"), lines
-        self._line_range = lines, max(lines, most_lines)
+        self._line_range = lines, most_lines
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_pieces(self, pieces: Sequence[Piece], against: str = "", towards: str = "") -> None:

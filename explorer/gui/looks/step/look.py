@@ -119,10 +119,9 @@ class StepLook(AskingView):
         self.map.follow(updated=self.phase == PHASES[-1])
         pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
         own = state.scene.choices
-        text, scored, word, table = own.step_text, own.step_column, own.step_word, own.step_table
+        followed = own.step_text, own.step_column, own.step_word, own.step_table
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
-        notation, quiz = own.notation, own.quiz
-        request = Request(snapshot, self.phase, text, scored, word, table, worked, notation, quiz)
+        request = Request(snapshot, self.phase, *followed, worked, own.notation, own.quiz)
         self.ask(request, prepare(request))
 
     def forget(self) -> None:

@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Signal
 
 from explorer.corpus.corpus import Part
 from explorer.experiment.model import Model
@@ -22,6 +21,10 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, or_doubt
 from explorer.work import in_one_go
+
+if TYPE_CHECKING:
+    from explorer.reading.reading import Reading
+
 
 _NO_TEST = (
     "There is no test set. On the Train tab, set Test share under More; or open a test file "
@@ -43,10 +46,9 @@ class PartBar(View):
         self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
         self.unseal = button("Unseal the test set", self._unseal, "link")
         self.about = Readout()
-        exporting = Exporting(self, state)
         self.exports = (
-            button("Predict a file…", exporting.predict, tip="Classify a file's texts, as CSV"),
-            button("Save the model…", exporting.save_model, tip="For sgd-explorer predict"),
+            button("Predict a file…", self._predict, tip="Classify a file's texts, as CSV"),
+            button("Save the model…", self._save_model, tip="For sgd-explorer predict"),
         )
         layout = row(self.parts, self.unseal, (self.about, 1), *self.exports, margin=(10, 7, 10, 7))
         self.setLayout(layout)
@@ -100,48 +102,26 @@ class PartBar(View):
         else:
             self.state.tell(_NO_TEST)
 
-
-def _about(snapshot: Snapshot, part: Part) -> tuple[str, str]:
-    t = theme()
-    if part == Part.TRAINING:
-        why = "" if len(snapshot.problem.validation) else "There are no validation texts. "
-        return f"{why}These are training texts, so the figures flatter the model.", t.danger
-    if part == Part.TEST:
-        return "Test texts: report these figures, but tune nothing by them.", t.accent
-    if not (snapshot.weights.any() or snapshot.bias.any()):
-        return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
-    return "Validation texts, which the model never learns from.", t.muted
-
-
-if TYPE_CHECKING:
-    from explorer.reading.reading import Reading
-
-
-class Exporting(QObject):
-    def __init__(self, parent: QWidget, state: State) -> None:
-        super().__init__(parent)
-        self._parent, self._state = parent, state
-
-    def save_model(self) -> None:
+    def _save_model(self) -> None:
         model, when = self._model()
-        name = f"{self._state.corpus.name} model"
-        if path := ask_where(self._parent, "Save the model", name, {".json": "Model"}):
+        name = f"{self.state.corpus.name} model"
+        if path := ask_where(self, "Save the model", name, {".json": "Model"}):
             saving = in_one_go(partial(model.save, path), "Saving the model")
-            self._state.write(saving, f"Saved {path.name}, {when}.")
+            self.state.write(saving, f"Saved {path.name}, {when}.")
 
-    def predict(self) -> None:
+    def _predict(self) -> None:
         from explorer.export.tables import read_texts
 
         model, when = self._model()
-        if paths := ask_which(self._parent, "Predict the texts of a file"):
-            Inputs.of(self._parent).add(paths)
+        if paths := ask_which(self, "Predict the texts of a file"):
+            Inputs.of(self).add(paths)
             was_read = partial(self._was_read, model, when, paths)
             reading = or_doubt(read_texts(paths, ReadOptions()))
-            self._state.worker.submit("read to predict", reading, was_read)
+            self.state.worker.submit("read to predict", reading, was_read)
 
     def _model(self) -> tuple[Model, str]:
         """The model on screen, and words that say which it is."""
-        state, snapshot = self._state, self._state.snapshot
+        state, snapshot = self.state, self.state.snapshot
         assert snapshot is not None
         state.player.pause()
         model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
@@ -159,14 +139,26 @@ class Exporting(QObject):
 
         if isinstance(reading, AmbiguousFile):
             options = ReadOptions(label_column=NO_COLUMN)
-            dialog = PreviewDialog(self._parent, self._state, paths, options, (), str(reading))
+            dialog = PreviewDialog(self, self.state, paths, options, (), str(reading))
             dialog.ask(partial(self._was_read, model, when, paths))
             return
         name = f"{paths[0].stem} predictions"
-        path = ask_where(self._parent, "Export the predictions", name, {".csv": "CSV"})
+        path = ask_where(self, "Export the predictions", name, {".csv": "CSV"})
         if not path:
             return
         texts, notes = reading.corpus.texts, tuple(map(naming_controls, reading.notes))
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
         work = write_predictions(model, texts, path, reading.corpus.columns)
-        self._state.write(work, news, notes)
+        self.state.write(work, news, notes)
+
+
+def _about(snapshot: Snapshot, part: Part) -> tuple[str, str]:
+    t = theme()
+    if part == Part.TRAINING:
+        why = "" if len(snapshot.problem.validation) else "There are no validation texts. "
+        return f"{why}These are training texts, so the figures flatter the model.", t.danger
+    if part == Part.TEST:
+        return "Test texts: report these figures, but tune nothing by them.", t.accent
+    if not (snapshot.weights.any() or snapshot.bias.any()):
+        return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
+    return "Validation texts, which the model never learns from.", t.muted

@@ -128,8 +128,8 @@ class VocabularyCard(Card):
 
     def refresh(self) -> None:
         terms, feature = self.model.terms, self.state.selected_feature
-        column_of = terms.dataset.vocabulary.column_of if terms else {}
-        places = np.flatnonzero(self.model.columns == column_of.get(feature or "", -1))
+        column = terms.dataset.vocabulary.column_of.get(feature or "") if terms else None
+        places = np.flatnonzero(self.model.columns == column)
         if not len(places):
             self.table.clearSelection()
         elif not self.table.selectionModel().isRowSelected(int(places[0])):
