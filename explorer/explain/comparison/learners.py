@@ -142,13 +142,12 @@ def _strongest(problem: Problem, fitted: Fitted) -> tuple[tuple[int, int], ...]:
 def _with_landmarks(result: Result) -> Result:
     fitted, drawn = result.fitted, result.drawn
     problem, map_layout, picture = drawn.problem, drawn.map_layout, drawn.picture
+    rivals = rival_groups(problem, map_layout.focus)
     if isinstance(fitted, Centroids):
-        means = csr_array(fitted.centroids[:, rival_groups(problem, map_layout.focus)].T)
+        means = csr_array(fitted.centroids[:, rivals].T)
         return replace(result, centroids=picture.locate(means, fitted.scores(means)))
     if isinstance(fitted, Bayes):
-        joint = fitted.log_joint(problem.validation.matrix)[
-            :, rival_groups(problem, map_layout.focus)
-        ]
+        joint = fitted.log_joint(problem.validation.matrix)[:, rivals]
         return replace(result, impossible=int(np.isneginf(joint).all(axis=1).sum()))
     if isinstance(fitted, MaxMargin):
         places, focus = map_layout.rows.searchsorted(problem.training.rows), map_layout.focus or 0

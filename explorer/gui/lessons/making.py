@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
 
 from explorer.gui.lessons.course import Teaching
-from explorer.gui.phrasing import as_caption
+from explorer.gui.phrasing import as_caption, caption_of
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import add_action, button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.panels import visible_targets
@@ -114,7 +114,6 @@ class LessonEditor(View):
             )
 
     def _offer(self, menu: QMenu, name: str, ticked: bool, **changes: object) -> None:
-        action = menu.addAction(as_caption(name.replace("_", " ").capitalize()))
+        action = add_action(menu, as_caption(caption_of(name)), partial(self._revise, **changes))
         action.setCheckable(True)
         action.setChecked(ticked)
-        action.triggered.connect(lambda: self._revise(**changes))

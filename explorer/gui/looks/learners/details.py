@@ -73,9 +73,8 @@ class Details(QWidget):
         # These learners always have an L2 penalty, so λ needs a control even if the run has none.
         no_penalty = self.state.settings_now.penalty == "none"
         self.controls["strength"].setVisible("strength" in used and no_penalty)
-        if (
-            shown := (name, result, logistic, self.state.selected_row, self.state.notation)
-        ) == self._shown:
+        shown = name, result, logistic, self.state.selected_row, self.state.notation
+        if shown == self._shown:
             return
         self._shown = shown
         self.which.show_value(name)

@@ -55,10 +55,8 @@ class MapFigure(QWidget):
             self._fill_legends()
         text, colour = _caption(snapshot) if snapshot else ("", "")
         if earlier:
-            text, colour = (
-                "Before this step's update. The curves and accuracy are after it.",
-                theme().accent,
-            )
+            text = "Before this step's update. The curves and accuracy are after it."
+            colour = theme().accent
         self.caption.show_text(text, colour)
         self.plot.setAccessibleDescription(text or self.plot.message)
 

@@ -59,11 +59,8 @@ class PartBar(View):
             self._unsealed_for, self._on_test = None, False
         if self._on_test:
             return Part.TEST
-        if self.state.scene.choices.evaluate_part == "training" or not len(
-            snapshot.problem.validation
-        ):
-            return Part.TRAINING
-        return Part.VALIDATION
+        held_out = self.state.scene.choices.evaluate_part == "validation"
+        return Part.VALIDATION if held_out and snapshot.problem.validation else Part.TRAINING
 
     def refresh(self) -> None:
         snapshot = self.state.snapshot

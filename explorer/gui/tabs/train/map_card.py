@@ -73,9 +73,8 @@ class MapCard(Card):
         if wanted != self._controls_for:
             self._controls_for = wanted
             self._show_controls(snapshot)
-        if (
-            chosen := (state.dataset, state.selected_row, state.selected_feature)
-        ) != self._selection_for:
+        chosen = state.dataset, state.selected_row, state.selected_feature
+        if chosen != self._selection_for:
             self._selection_for = chosen
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()

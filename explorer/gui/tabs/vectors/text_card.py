@@ -169,14 +169,9 @@ def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
         raw = brief(round(stretch.value * scale + mean, 9), 6)
         if mean or (scale != 1 and stretch.value):
             value = f"{raw} → {value}"
-            tip += (
-                f" It is {raw} ÷ its scale, {brief(scale, 6)}."
-                if not mean
-                else (
-                    f" It is ({raw} − its mean, {brief(mean, 6)}) ÷ its standard deviation, "
-                    f"{brief(scale, 6)}."
-                )
-            )
+            divided = f"({raw} − its mean, {brief(mean, 6)})" if mean else raw
+            tip += f" It is {divided} ÷ its {'standard deviation' if mean else 'scale'}, "
+            tip += f"{brief(scale, 6)}."
     elif vocabulary.idf is not None and stretch.uses:
         value = f"{stretch.value:.3f}"
         tip += (
