@@ -141,7 +141,12 @@ def read_options(arguments: Namespace) -> ReadOptions:
 def _add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
     add("--text-column", metavar="COLUMN", help="a name, or a number from 1")
-    add("--label-column", metavar="COLUMN", help="a name, a number from 1, or none")
+    about = "a name, a number from 1, or none; or A,B,C for a column of 0 and 1 a label"
+    add("--label-column", metavar="COLUMN", help=about)
+    about = "where a line holds its own label: first-word, before-colon, after-at, last-word, none"
+    add("--label-in-line", metavar="PLACE", help=about)
+    about = "what joins several labels in a cell: a character, comma, hash, space or none"
+    add("--label-separator", metavar="MARK", help=about)
     add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")
     add("--sheet", help="a workbook's sheet: a name, or a number from 1")
     add("--separator", help="a character; tab, comma, semicolon, pipe or space; or none")

@@ -11,7 +11,7 @@ import numpy as np
 from explorer import limits
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.errors import Refusal
-from explorer.reading.screening import too_long, too_many_texts
+from explorer.reading.bounds import too_long, too_many_texts
 from explorer.reading.spellings import commonest_spellings, labels_in, list_in
 
 

@@ -9,9 +9,9 @@ from explorer import limits
 from explorer.corpus.corpus import plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.bounds import check_columns
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.records import Dialect, cut
-from explorer.reading.screening import check_columns
 from explorer.reading.table import Notes, Row
 from explorer.work import Progress, Work, finish
 

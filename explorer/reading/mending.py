@@ -5,9 +5,9 @@ from collections import Counter
 from explorer import limits
 from explorer.errors import option
 from explorer.reading import clues
+from explorer.reading.bounds import check_cells
 from explorer.reading.columns import Columns
 from explorer.reading.options import AmbiguousFile
-from explorer.reading.screening import check_cells
 from explorer.reading.table import ROWS_A_SLICE, Row, Table, unnamed
 from explorer.work import Progress, Work
 

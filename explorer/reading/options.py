@@ -18,7 +18,12 @@ class ReadOptions:
 
     text_column: str | None = None
     label_column: str | None = None
+    """Several, with commas between, are a column of 0 and 1 for each label."""
     split_column: str | None = None
+    label_in_line: str | None = None
+    """Where a line holds its own label: a key of `inline.PLACES`, or none."""
+    label_separator: str | None = None
+    """What joins several labels in a cell: one character, or its name; or none."""
     separator: str | None = None
     """One character; or tab, comma, semicolon, pipe or space; or none, for one text a line."""
     encoding: str | None = None

@@ -11,12 +11,12 @@ from explorer import limits
 from explorer.corpus.corpus import Corpus, Labels, Part, plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.bounds import too_long, too_many_texts
 from explorer.reading.columns import Columns, choose_columns
 from explorer.reading.delimited import PASTED
 from explorer.reading.formats import read_table, read_text
 from explorer.reading.mending import mend_rows
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
-from explorer.reading.screening import too_long, too_many_texts
 from explorer.reading.spellings import class_names_of, commonest_spellings, labels_in, list_in
 from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.work import Progress, Work

@@ -12,8 +12,12 @@ from itertools import islice
 
 from explorer import limits
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal
 from explorer.reading import clues
+from explorer.reading.bounds import check_cells as check_cells
+from explorer.reading.bounds import check_columns as check_columns
+from explorer.reading.bounds import too_long as too_long
+from explorer.reading.bounds import too_many_texts as too_many_texts
 from explorer.reading.options import ReadOptions
 from explorer.reading.records import Dialect
 from explorer.reading.spellings import commonest_spellings
@@ -21,34 +25,6 @@ from explorer.reading.table import ROWS_A_SLICE, Row
 from explorer.work import Progress, Work
 
 LINE_END = re.compile(r"\r\n?|\n")
-
-
-def too_many_texts(source: str) -> Refusal:
-    return Refusal(f"{source} goes past the limit of {limits.TEXTS:,} texts. Open a part of it.")
-
-
-def too_long(where: str) -> Refusal:
-    return Refusal(
-        f"{where}: the text is longer than the limit of "
-        f"{limits.TEXT_CHARACTERS:,} characters. Shorten it or cut it into several."
-    )
-
-
-def check_columns(source: str, columns: int) -> None:
-    if columns > limits.COLUMNS:
-        raise Refusal(
-            f"{source} goes past the limit of {limits.COLUMNS:,} columns. Copy the texts and "
-            "labels to a new file, or check " + option("separator") + "."
-        )
-
-
-def check_cells(source: str, rows: int, columns: int) -> None:
-    if rows * columns > limits.CELLS:
-        raise Refusal(
-            f"{source} spans {rows:,} rows and {columns:,} columns, past the limit of "
-            f"{limits.CELLS:,} cells. Copy the texts and labels to a new file."
-        )
-    check_columns(source, columns)
 
 
 def line_end_of(text: str) -> str:
