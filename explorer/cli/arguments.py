@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from explorer.engine.settings import TrainSettings
-from explorer.errors import Option
+from explorer.errors import Option, Refusal, option
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.features.settings import (
@@ -138,13 +138,22 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
+def refuse_reading_options(arguments: Namespace) -> None:
+    for name, value in vars(read_options(arguments)).items():
+        if value is not None:
+            raise Refusal(option(name) + " is for files of texts, not a sample or a project.")
+
+
 def _add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
-    add("--text-column", metavar="COLUMN", help="a name, or a number from 1")
+    add("--text-column", metavar="COLUMN", help="a name, a number from 1, or none for numbers only")
     about = "a name, a number from 1, or none; or A,B,C for a column of 0 and 1 a label"
     add("--label-column", metavar="COLUMN", help=about)
-    about = "where a line holds its own label: first-word, before-colon, after-at, last-word, none"
-    add("--label-in-line", metavar="PLACE", help=about)
+    about = (
+        "for one text a line: first-word, before-colon, after-at, last-word, other-file, "
+        "file-name or none"
+    )
+    add("--labels-in", metavar="PLACE", help=about)
     about = "what joins several labels in a cell: a character, comma, hash, space or none"
     add("--label-separator", metavar="MARK", help=about)
     add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")
@@ -152,7 +161,12 @@ def _add_reading(parser: ArgumentParser) -> None:
     add("--separator", help="a character; tab, comma, semicolon, pipe or space; or none")
     add("--encoding", help="such as utf-8 or windows-1252")
     add("--header", type=_yes, metavar="yes|no", help="whether the first row names the columns")
-    add("--quoting", type=_yes, metavar="yes|no", help="whether quote marks enclose cells")
+    add(
+        "--quoting",
+        type=_quoting,
+        metavar="yes|no|single",
+        help="whether quote marks enclose cells",
+    )
 
 
 def _add_settings(parser: ArgumentParser, command: str) -> None:
@@ -188,17 +202,15 @@ def _details(name: str) -> dict[str, Any]:
 
 def _add_repeatable(group: _ArgumentGroup) -> None:
     add = partial(group.add_argument, action="append", default=SUPPRESS)
-    for option, kind, typed, text in (
+    for flag, kind, typed, text in (
         ("--word-list", _word_list, "NAME=WORDS", "count these words, as in praise=good,great"),
         ("--has", presence_of, "WORD", "1 if the text has this word or mark"),
     ):
-        add(option, dest="word_lists", type=kind, metavar=typed, help=f"{text}; may be repeated")
+        add(flag, dest="word_lists", type=kind, metavar=typed, help=f"{text}; may be repeated")
     about = Settings.model_fields["other_columns"].description
     add("--column", dest="other_columns", metavar="NAME", help=about)
-    for option, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
-        add(
-            option, dest=name, action="store_const", const=[], help="drop a sample's or a project's"
-        )
+    for flag, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
+        add(flag, dest=name, action="store_const", const=[], help="drop a sample's or a project's")
 
 
 def _word_list(text: str) -> tuple[str, str]:
@@ -212,6 +224,12 @@ def _yes(text: str) -> bool:
     if text not in ("yes", "no"):
         raise ArgumentTypeError("give yes or no")
     return text == "yes"
+
+
+def _quoting(text: str) -> bool | str:
+    if text not in ("yes", "no", "single"):
+        raise ArgumentTypeError("give yes, no or single")
+    return text if text == "single" else text == "yes"
 
 
 def _speed(text: str) -> float | str:

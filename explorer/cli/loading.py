@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.cli.arguments import given_settings, read_options
+from explorer.cli.arguments import given_settings, read_options, refuse_reading_options
 from explorer.cli.terminal import warn, with_progress
 from explorer.errors import Refusal
 from explorer.experiment import samples
@@ -32,6 +32,8 @@ def spare_inputs(arguments: Namespace, target: Path | None) -> None:
 def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
     """The texts with the settings asked for."""
     given = given_settings(arguments)
+    if arguments.sample or any(map(storing.is_project, arguments.paths)):
+        refuse_reading_options(arguments)
     if arguments.sample:
         if arguments.paths or arguments.test:
             raise Refusal("Give either files or --sample, not both.")
@@ -48,7 +50,7 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
     reading = with_progress(read(arguments.paths, read_options(arguments), arguments.test))
     chosen: tuple[str, ...] = ()
     if to_train:
-        settings, chosen = with_progress(suited(reading.corpus, given))
+        settings, chosen = with_progress(suited(reading.corpus, given, reading.features))
     return Loaded(Experiment(reading.corpus, settings), (*reading.notes, *chosen))
 
 

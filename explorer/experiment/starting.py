@@ -1,7 +1,7 @@
 """Starting settings that suit the texts."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.features.counting import count_terms
+from explorer.features.other_columns import feature_of
 from explorer.features.settings import SplitSettings
 from explorer.work import Work
 
@@ -27,8 +28,13 @@ class Start(NamedTuple):
     """What was chosen, if anything was."""
 
 
-def suited(corpus: Corpus, given: Mapping[str, Any]) -> Work[Start]:
-    """The settings `given`, and for the rest those that suit the texts."""
+def suited(corpus: Corpus, given: Mapping[str, Any], columns: Sequence[str] = ()) -> Work[Start]:
+    """The settings `given`, and for the rest those that suit the texts.
+
+    `columns` are those of a table that has numbers in place of texts.
+    """
+    if columns:
+        return _on_columns(columns, given)
     settings = Settings().changed(**given)
     if not settings.words or given.keys() >= {"values", "learning_rate"}:
         return Start(settings)
@@ -52,6 +58,17 @@ def suited(corpus: Corpus, given: Mapping[str, Any]) -> Work[Start]:
     return Start(
         start, (f"The texts are long ({length}), so they start with {' and '.join(chosen)}.",)
     )
+
+
+def _on_columns(columns: Sequence[str], given: Mapping[str, Any]) -> Start:
+    columns = given.get("other_columns") or columns
+    chosen: dict[str, Any] = {"words": False, "other_columns": columns}
+    if len(columns) > 1:
+        across, up = map(feature_of, columns[:2])
+        chosen |= {"plane": "features", "x_feature": across, "y_feature": up}
+    named = ", ".join(columns[:6]) + (f" and {len(columns) - 6:,} more" if columns[6:] else "")
+    note = f"The table has numbers and no texts, so its columns are the features: {named}."
+    return Start(Settings().changed(**{**chosen, **given}), (note,))
 
 
 def rate_for(mean_square: float) -> float:

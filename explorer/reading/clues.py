@@ -26,7 +26,11 @@ PART_NAMED = {part.name.lower(): part for part in Part} | {
     "testing": Part.TEST,
 }
 
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+FLAGS = {"0": False, "1": True, "false": False, "true": True}
+WITHHELD = ("-1", "?", "none")
+"""What stands for the labels of a contest's test texts."""
+
+_NUMBER = re.compile(r"[-+−]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def is_among(name: str, ranks: Iterable[set[str]]) -> bool:
@@ -63,11 +67,19 @@ def could_be_labels(cells: Sequence[str]) -> bool:
     return are_repeated(cells) or (few_words and not are_ids(cells))
 
 
-def wordiness(cells: Sequence[str]) -> float:
-    """How much a column looks like texts: mean letters a cell, less for repeats and ids."""
-    if not cells:
-        return 0.0
-    letters = sum(sum(map(str.isalpha, cell[:100])) for cell in cells[:100]) / len(cells[:100])
-    spaced = sum(" " in cell for cell in cells) / len(cells)
-    variety = len(set(cells)) / len(cells)
-    return letters * (0.2 + spaced) * (0.2 + variety) * (0.1 if are_ids(cells) else 1.0)
+def hints_at(name: str, ranks: Iterable[set[str]]) -> bool:
+    """Whether a name is a usual one in the plural, or ends in one, as airline_sentiment does."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name) if len(name) < 40 else []
+    last = words[-1].lower() if 0 < len(words) <= 3 else ""
+    return any(is_among(word, ranks) for word in (last, re.sub("ies$", "y", last).rstrip("s")))
+
+
+def continues_header(header: Row, row: Row) -> bool:
+    """Whether a row is one of those that survey tools write between the names and the answers."""
+    cells = [cell.strip().casefold() for cell in row]
+    names = (name.replace(" ", "").casefold() for name in header)
+    again = sum(
+        cell.replace(" ", "") == name != "" for cell, name in zip(cells, names, strict=False)
+    )
+    marked = any(cell.startswith('{"importid"') or cell == "open-ended response" for cell in cells)
+    return marked or again > 1

@@ -1,29 +1,36 @@
 """Choosing a table's text, label and split columns: as told, else by name, else by content."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from explorer.corpus.corpus import plain
 from explorer.errors import Refusal, option
-from explorer.reading import clues
+from explorer.reading import clues, judge
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, place_numbered
-from explorer.reading.table import Table
+from explorer.reading.table import Table, unnamed
 
 
 @dataclass(frozen=True)
 class Columns:
     """Indices into a table's rows."""
 
-    text: int
+    text: int | None
+    """None in a table of numbers."""
     label: int | None
     split: int | None
+    flags: tuple[int, ...] = ()
+    """In place of `label`, a column of 0 and 1 for each label."""
+    numbers: tuple[int, ...] = ()
+    """In place of `text`, the features."""
 
 
 def choose_columns(table: Table, options: ReadOptions) -> Columns:
     text = _given(table, options.text_column, "text_column")
-    label = _given(table, options.label_column, "label_column")
+    labels = _given_labels(table, options.label_column)
     split = _given(table, options.split_column, "split_column")
-    given = [column for column in (text, label, split) if column is not None]
+    given = [column for column in (text, *labels, split) if column is not None]
     if len(set(given)) < len(given):
         raise Refusal(
             option("text_column")
@@ -42,18 +49,52 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     declared_text, declared_label = (
         (0, 1) if table.exported else (table.text_column, table.label_column)
     )
-    if text is None:
-        text = declared_text if declared_text in free else _find_text(table, free)
+    numeric = options.text_column == NO_COLUMN or (text is None and _is_numbers(table, free))
+    if text is None and not numeric:
+        text = declared_text if declared_text in free else _find_text(table, free, len(sample))
         del free[text]
     if options.split_column is None and (split := _find_split(table, free)) is not None:
         del free[split]
-    if options.label_column is None:
-        label = declared_label if declared_label in free else _find_label(table, free)
-    return Columns(text, label, split)
+    if options.label_column is None and declared_label in free:
+        labels = (declared_label,)
+    elif options.label_column is None:
+        labels = _find_labels(table, free, len(sample), numeric)
+    numbers = tuple(at for at in _measures(table, free) if at not in labels) if numeric else ()
+    if numeric and not numbers:
+        raise AmbiguousFile(
+            f"{table.source} has no column of numbers to stand for the text. Name a column with "
+            + option("text_column")
+            + "."
+        )
+    if len(labels) == 1:
+        return Columns(text, labels[0], split, (), numbers)
+    return Columns(text, None, split, labels, numbers)
+
+
+def name_of(table: Table, columns: Sequence[int]) -> str:
+    """The value of an option that picks `columns`: by name where that is safe."""
+    names = [table.names[at] for at in columns]
+    safe = all(table.names.count(name) == 1 and name != NO_COLUMN for name in names)
+    safe = safe and (len(names) == 1 or "," not in "".join(names))
+    return ",".join(names if safe else (str(at + 1) for at in columns)) or NO_COLUMN
+
+
+def flag_columns(table: Table, among: Iterable[int]) -> tuple[int, ...]:
+    """The named columns of 0 and 1, if there are several."""
+    sample, known = table.sample(), {*clues.FLAGS, "-1"}
+    values = {at: set(map(plain, set(clues.filled(sample, at)))) for at in among}
+    flags = tuple(at for at, own in values.items() if own <= known and own - {"-1"})
+    return flags if table.has_header and len(flags) > 1 else ()
+
+
+def _given_labels(table: Table, name: str | None) -> tuple[int, ...]:
+    whole = name is None or _named(table, range(len(table.names)), [{plain(name)}])
+    names = [name] if whole or not name else [part.strip() for part in name.split(",")]
+    return tuple(at for own in names if (at := _given(table, own, "label_column")) is not None)
 
 
 def _given(table: Table, name: str | None, field: str) -> int | None:
-    if name is None or (name == NO_COLUMN and field != "text_column"):
+    if name is None or name == NO_COLUMN:
         return None
     if name in table.names:
         return table.names.index(name)
@@ -77,7 +118,31 @@ def _named(table: Table, columns: Iterable[int], ranks: Iterable[set[str]]) -> l
     return []
 
 
-def _find_text(table: Table, free: dict[int, list[str]]) -> int:
+def _measures(table: Table, free: dict[int, list[str]]) -> list[int]:
+    """The columns of numbers, but for those that only count the rows."""
+    return [
+        at
+        for at, cells in free.items()
+        if clues.are_numbers([cell for cell in cells if plain(cell) not in ("na", "nan", "?")])
+        and not re.fullmatch(r"(.*[ _])?id|index|unnamed: 0", plain(table.names[at]))
+        and not (table.names[at] == unnamed(0) and table.has_header and clues.are_ids(cells))
+    ]
+
+
+def _is_numbers(table: Table, free: dict[int, list[str]]) -> bool:
+    """Whether there are numbers to learn from, and nothing that could be a text."""
+    if table.exported or table.text_column is not None or _named(table, free, clues.TEXT_NAMES):
+        return False
+    measures = _measures(table, free)
+    others = [cells for cells in free.values() if cells and not clues.are_numbers(cells)]
+    wordless = all(
+        clues.could_be_labels(cells) or not re.search(r"[^\W\d]{4}", " ".join(cells))
+        for cells in others
+    )
+    return wordless and len(measures) > 1
+
+
+def _find_text(table: Table, free: dict[int, list[str]], rows: int) -> int:
     if not free:
         raise Refusal(
             f"{table.source} has no column left for the text. Check " + option("separator") + "."
@@ -90,7 +155,7 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
             f"{table.source} has only lists and objects where texts should be. Give each record "
             "a “text” field, or name a field with " + option("text_column") + "."
         )
-    score = {column: clues.wordiness(cells) for column, cells in free.items()}
+    score = {column: judge.as_texts(cells, rows) for column, cells in free.items()}
     # A column called "question" or "post" may hold only a number or a kind.
     wordy = [column for column in free if score[column] >= 0.2 * max(score.values())]
     named = _named(table, wordy, clues.TEXT_NAMES)
@@ -102,13 +167,15 @@ def _find_text(table: Table, free: dict[int, list[str]]) -> int:
             + option("text_column")
             + "."
         )
-    rivals = [
-        column
-        for column in others
-        if score[column] > 0.6 * score[best] and not clues.could_be_labels(free[column])
-    ]
-    if rivals:
-        raise _doubt(table, "text", [best, *rivals])
+    if others and not named and clues.are_ids(free[best]) and "".join(free[best]).isascii():
+        raise AmbiguousFile(
+            f"{table.source} has codes where texts should be. Name the column of texts with "
+            + option("text_column")
+            + ".",
+            text_column=name_of(table, [best]),
+        )
+    rivals = [best, *(at for at in others if not clues.could_be_labels(free[at]))]
+    judge.decide({(at,): score[at] for at in rivals}, partial(_doubt, table, "text"))
     if len(others) > 1 and not named:
         table.notes.add(
             f"texts are from {_listed(table, [best])}; " + option("text_column") + " changes that."
@@ -136,32 +203,47 @@ def _find_split(table: Table, free: dict[int, list[str]]) -> int | None:
     return None
 
 
-def _find_label(table: Table, free: dict[int, list[str]]) -> int | None:
-    named = _named(table, free, clues.LABEL_NAMES)
-    likely = [column for column, cells in free.items() if clues.could_be_labels(cells)]
-    varied = [column for column in likely if len(set(free[column])) > 1]
-    repeated = [column for column in varied if clues.are_repeated(free[column])]
-    found = named or repeated or varied or likely
-    if len(found) > 1:
-        raise _doubt(table, "label", sorted(found, key=lambda at: not free[at]))
-    if found and not named and len(table.names) > 2:
+def _find_labels(
+    table: Table, free: dict[int, list[str]], rows: int, numeric: bool
+) -> tuple[int, ...]:
+    named = _named(table, free, (*clues.LABEL_NAMES, {"y"} if numeric else set()))
+    weights: dict[tuple[int, ...], float] = {}
+    for at in sorted(named or free, key=lambda at: not free[at]):
+        hinted = clues.hints_at(table.names[at], clues.LABEL_NAMES)
+        # Among numbers, the label is in words or comes last.
+        last = numeric and (at == max(free) or not clues.are_numbers(free[at]))
+        weight = 1 if named else judge.as_labels(free[at], rows) * (1 + 3 * hinted + 3 * last)
+        if weight:
+            weights[at,] = weight
+    if not (named or numeric) and (flags := flag_columns(table, free)):
+        # Two may as well be a label and something else.
+        weights = {own: weights[own] for own in weights if len(flags) == 2 or own[0] not in flags}
+        weights[flags] = 1.1
+    if not weights:
+        if any(free.values()):
+            table.notes.add(
+                "no column looks like labels. If one is, name it with "
+                + option("label_column")
+                + "."
+            )
+        return ()
+    found = judge.decide(weights, partial(_doubt, table, "label"))
+    if not named and len(table.names) > 2:
         table.notes.add(
             f"labels are from {_listed(table, found)}; " + option("label_column") + " changes that."
         )
-    if not found and any(free.values()):
-        table.notes.add(
-            "no column looks like labels. If one is, name it with " + option("label_column") + "."
-        )
-    return found[0] if found else None
+    return found
 
 
-def _doubt(table: Table, role: str, columns: list[int]) -> AmbiguousFile:
-    """`columns` has the likeliest first."""
-    name = table.names[columns[0]]
+def _doubt(table: Table, role: str, rivals: list[tuple[int, ...]]) -> AmbiguousFile:
+    """`rivals` has the likeliest first."""
+    columns = sorted({at for own in rivals for at in own})
+    field, several = f"{role}_column", max(rivals, key=len)
+    each = ", or a label a column with " + option(field, name_of(table, several))
     return AmbiguousFile(
-        f"In {table.source}, any of these could be the {role}: {_listed(table, sorted(columns))}. "
-        "Choose one with " + option(f"{role}_column") + ".",
-        **{f"{role}_column": name if table.names.count(name) == 1 else str(columns[0] + 1)},
+        f"In {table.source}, any of these could be the {role}: {_listed(table, columns)}. "
+        "Choose one with " + option(field) + (each if len(several) > 1 else "") + ".",
+        **{field: name_of(table, rivals[0])},
     )
 
 

@@ -19,7 +19,7 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
             _telling_part(data),
             max_bytes=2 * _PIECE,
             prefer_superset=True,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
         )["encoding"]
     )
     if found is None:

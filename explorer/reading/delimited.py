@@ -4,21 +4,24 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from explorer import limits
-from explorer.errors import option
+from explorer.errors import Refusal, option
 from explorer.files import unguard
-from explorer.reading import clues, screening
+from explorer.reading import clues
+from explorer.reading.bounds import Watch, check_columns, too_many_texts
 from explorer.reading.layout import Layout, find_layout
 from explorer.reading.options import ReadOptions
 from explorer.reading.records import Dialect, cut
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
-from explorer.work import Progress, Work
+from explorer.work import Progress, Work, finish
 
 PASTED = Path("Pasted text")
 """Stands for a file where the text comes from the clipboard."""
 
+_LINE_END = re.compile(r"\r\n?|\n")
 _CODE_FENCE = re.compile(r"```\w*\s*")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
@@ -28,11 +31,11 @@ def read_delimited(
 ) -> Work[Table]:
     """In a file that we `exported`, nothing needs finding or tidying, whatever its texts hold."""
     exact = (
-        exported and options.separator is None and False not in (options.quoting, options.header)
+        exported
+        and options.separator is None
+        and options.quoting in (None, True)
+        and options.header is not False
     )
-    screening.check_line_lengths(text, path.name)
-    if text.count(screening.line_end_of(text)) >= limits.TEXTS:
-        yield from _check_count(text, path, options)
     lines = yield from split_lines(text, path.name, keep_ends=exact)
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
@@ -48,17 +51,16 @@ def read_delimited(
         layout = Layout(Dialect(","), width=2, header=0, evidence=3.0)
     else:
         layout = yield from find_layout(_opening(lines), options, path.name)
-    screening.check_columns(path.name, layout.width)
-    yield from _check_contents(lines, layout, options, path)
-    quoting = _quoting(layout, options, path)
-    rows = yield from cut(lines, layout.dialect, quoting, path.name, notes)
-
-    header = None if layout.header is None else rows[layout.header]
-    names = column_names(header or ("",) * layout.width)
+    check_columns(path.name, layout.width)
+    names = column_names(layout.names or ("",) * layout.width)
+    header = layout.names
+    if exact:
+        header = finish(cut(_opening(lines), layout.dialect, None, "", Notes()))[0]
+        names = column_names(header)
     table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
-    table.spaced = layout.dialect.spaced
-    table.exported = exact
-    yield from _keep_rows(table, rows, lines, layout)
+    table.spaced, table.exported, table.delimited = layout.dialect.spaced, exact, True
+    keep = partial(_keep_rows, table, lines, layout, Watch(table, options))
+    yield from cut(lines, layout.dialect, _quoting(layout, options, path), path.name, notes, keep)
     if header:
         note_unusual_header(header, notes, (layout.header or 0) + 1)
     elif layout.resembles and table.lines:
@@ -74,41 +76,11 @@ def read_delimited(
 
 def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
     if options.quoting is not None or layout.dialect.separator:
-        return options.quoting
+        # An apostrophe may begin any text, so single quoting is never strict.
+        return None if options.quoting == "single" else options.quoting
     # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
     from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
     return None if from_spreadsheet or path == PASTED else False
-
-
-def _check_count(text: str, path: Path, options: ReadOptions) -> Work[None]:
-    lines = _opening((yield from split_lines(text[:500_000], path.name, keep_ends=True)))
-    layout = yield from find_layout(lines, options, path.name)
-    above = [] if layout.header is None else lines[: layout.header + 1]
-    headers = [re.escape(line.strip()) for line in above[-1:]]
-    yield from screening.check_record_count(
-        text,
-        path.name,
-        start=sum(map(len, above)),
-        skipped="(?:" + "|".join([r"```\w*", "sep=.", *headers]) + r")(?![^\r\n])",
-        quoted=None if _quoting(layout, options, path) is False else layout.dialect,
-    )
-
-
-def _check_contents(
-    lines: list[str], layout: Layout, options: ReadOptions, path: Path
-) -> Work[None]:
-    """Refuse a long text or too many classes early, where reading the whole would take long."""
-    if len(lines) < 10 * limits.CLASSES:
-        return
-    if not layout.dialect.separator:
-        longest = max(lines, key=len)
-        # Its quote marks may not be part of the text.
-        if len(longest.replace('"', "").strip()) > limits.TEXT_CHARACTERS:
-            raise screening.too_long(f"{path.name}, line {lines.index(longest) + 1}")
-    elif layout.header is not None:
-        yield from screening.check_named_columns(
-            lines, layout.header, layout.dialect, options, path.name
-        )
 
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
@@ -122,12 +94,20 @@ def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
     start = 0
     while start < len(text):
         yield Progress(f"Reading {source}", 0.0)
-        found = screening.LINE_END.search(text, start + 200_000)
+        found = _LINE_END.search(text, start + 200_000)
         end = found.end() if found else len(text)
-        lines += io.StringIO(text[start:end], newline="" if keep_ends else None)
+        some = list(io.StringIO(text[start:end], newline="" if keep_ends else None))
+        # Only the last can be longer than the piece that was aimed at.
+        if len(some[-1].rstrip("\r\n")) > limits.LINE_CHARACTERS:
+            raise Refusal(
+                f"{source}, line {len(lines) + len(some)}, is longer than the limit of "
+                f"{limits.LINE_CHARACTERS:,} characters a line, and the limit of a text is "
+                f"{limits.TEXT_CHARACTERS:,}. Put each text on a line of its own."
+            )
+        lines += some
         start = end
         if len(lines) > 20 * limits.TEXTS:
-            raise screening.too_many_texts(source)
+            raise too_many_texts(source)
     return lines
 
 
@@ -146,20 +126,19 @@ def column_names(header: Iterable[str]) -> Row:
     return tuple(name.strip() or unnamed(column) for column, name in enumerate(header))
 
 
-def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) -> Work[None]:
+def _keep_rows(
+    table: Table, lines: list[str], layout: Layout, watch: Watch, first: int, rows: list[Row]
+) -> Work[None]:
     """Put into `table` the rows that hold data, and note the others."""
     top = -1 if layout.header is None else layout.header
-    header = None if table.exported or top < 0 else rows[top]
     speech = f'"{table.separator} '
-    for place, row in enumerate(rows):
+    for place, row in enumerate(rows, first):
         if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Sorting the rows of {table.source}", place / len(rows))
-            if len(table.rows) > limits.TEXTS:
-                raise screening.too_many_texts(table.source)
+            yield Progress(f"Reading {table.source}", (first + len(rows)) / len(lines))
         if not row or not lines[place] or place == top:
             continue
-        if table.keeps(row, place + 1, header, above=place < top):
-            one_line = rows[place + 1 : place + 2] != [()]
+        if table.keeps(row, place + 1, layout.names, above=place < top):
+            one_line = rows[place - first + 1 : place - first + 2] != [()]
             if len(row) > len(table.names) and one_line and speech in lines[place]:
                 # As in: "Fresh", they said. These quote marks enclose no cell.
                 row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
@@ -172,6 +151,7 @@ def _keep_rows(table: Table, rows: list[Row], lines: list[str], layout: Layout) 
                 )
             table.rows.append(row)
             table.lines.append(place + 1)
+    watch.check()
 
 
 def _unguard(table: Table) -> Work[None]:

@@ -1,5 +1,6 @@
 """Finding a file's separator, header and width from its first lines."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -30,6 +31,8 @@ class Layout:
     """Above 2: a header with known names. Up to 1: the share of rows that fit. 0: no table."""
     resembles: str = ""
     """For one text a line: the name of a separator by which it might be a table after all."""
+    names: Row | None = None
+    """The header's cells."""
 
 
 def find_layout(lines: Sequence[str], options: ReadOptions, source: str) -> Work[Layout]:
@@ -94,6 +97,8 @@ def _layout(lines: Sequence[str], separator: str, options: ReadOptions, source: 
             check_columns(source, bare.count(separator) - bare.count(separator + " "))
     spaced = sum(line.count(separator) == line.count(separator + " ") for line in having)
     dialect = Dialect(separator, spaced > 0.8 * len(having))
+    if options.quoting == "single" or (options.quoting is None and _single(having, separator)):
+        dialect = replace(dialect, quote="'")
     # The sample may end inside a quoted cell, which must not be refused.
     quoting = False if options.quoting is False else None
     every_row = finish(cut(lines, dialect, quoting, "", Notes()))
@@ -111,7 +116,21 @@ def _layout(lines: Sequence[str], separator: str, options: ReadOptions, source: 
         header = _unnamed_header(rows, width, certain=bool(options.header))
     if header is None:
         return Layout(dialect, width, None, evidence)
-    return Layout(dialect, len(rows[header]), places[header], evidence)
+    return Layout(dialect, len(rows[header]), places[header], evidence, names=rows[header])
+
+
+def _single(lines: Sequence[str], separator: str) -> bool:
+    """Whether single quote marks enclose cells: properly, and for a reason or everywhere."""
+    text, mark = "\n".join(line.rstrip() for line in lines), re.escape(separator)
+    start = rf"(?:^|(?<={mark})) ?"
+    single, double = (
+        re.findall(rf"{start}{quote}((?:[^{quote}]|{quote * 2})*+){quote}(?={mark}|$)", text, re.M)
+        for quote in "'\""
+    )
+    opened = len(re.findall(rf"(?:^|(?<={mark}))'", text, re.M))
+    needed = any("\n" not in cell and (separator in cell or "''" in cell) for cell in single)
+    proper = len(single) > len(double) and len(single) >= 0.8 * opened
+    return proper and (needed or len(single) >= max(3, len(lines) - 1))
 
 
 def _shape(rows: list[Row], dialect: Dialect) -> tuple[int, float]:
@@ -200,20 +219,29 @@ def _unnamed_header(rows: list[Row], width: int, certain: bool) -> int | None:
     first, below = rows[place], [row for row in rows[place + 1 :] if len(row) == width]
     if width == 1 or len(first) != width:
         return None
+    if any(clues.continues_header(first, row) for row in below[:2]):
+        return place
     columns = [clues.filled(below, column) for column in range(width)]
-    unlike = False
-    for name, cells in zip(map(str.strip, first), columns, strict=True):
-        repeated = clues.are_repeated(cells)
-        if clues.are_numbers([name]) or (repeated and name.casefold() in map(str.casefold, cells)):
-            return None
-        numbers = clues.are_numbers(cells)
-        # A survey's export has its questions for names.
-        is_name = len(name.split()) <= 3 or (
-            name.endswith("?") and any(map(clues.are_numbers, columns))
-        )
-        if not is_name or name.endswith((".", "!")):
-            return None
-        unlike = unlike or (bool(name) and (repeated or numbers))
+    names = [name.strip() for name in first]
+    if any(clues.are_numbers([name]) for name in names):
+        return None
+    unlike = recurs = sure = False
+    for name, cells in zip(names, columns, strict=True):
+        repeated, words = clues.are_repeated(cells), len(name.split())
+        figures = bool(cells) and all(re.fullmatch(r"[-+]?\d[\d\WTZAPM]*", cell) for cell in cells)
+        again = repeated and name.casefold() in map(str.casefold, cells)
+        recurs = recurs or again
+        unlike = unlike or (bool(name) and (repeated or figures))
+        # A form has its questions for names, and no label or number reads like one.
+        longer = words > 1 + max((len(cell.split()) for cell in cells), default=0)
+        asks = (repeated or figures) and not again and (longer or name.endswith("?"))
+        titled = words == 1 and clues.hints_at(name, clues.TEXT_NAMES) and _are_sentences(cells)
+        sure = sure or asks or titled or (figures and name.casefold() == "timestamp")
+    if sure:
+        return place
+    asked = any(map(clues.are_numbers, columns))
+    if recurs or not all(_is_name(name) or (asked and name.endswith("?")) for name in names):
+        return None
     # With no labels or numbers to go by, names stand out only above columns of sentences.
     prose = [cells for cells in columns if _are_sentences(cells)]
     orderly = any(clues.could_be_labels(cells) or clues.are_ids(cells) for cells in columns)

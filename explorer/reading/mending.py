@@ -30,14 +30,14 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
         count > max(2, spaced / 10) and cell[:1] == " " for cell, count in spellings.items()
     ):
         tight = set()
-    ends_row = label == columns.text + 1 == width - 1 and table.separator in (",", ";")
+    ends_row = label == width - 1 and columns.text == width - 2 and table.separator in (",", ";")
     known = {cell.strip().casefold() for cell in tight or spellings} - {""}
 
     for place, row in enumerate(table.rows):
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Checking the rows of {table.source}", place / len(table.rows))
         unlabelled = (
-            ends_row and bool(tight) and len(row) >= width and _is_prose(row, columns, known)
+            ends_row and bool(tight) and len(row) >= width and _is_prose(row, width - 2, known)
         )
         if len(row) == width and not unlabelled:
             continue
@@ -46,8 +46,12 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
             if (missing := missing + width - len(row)) > limits.CELLS:
                 check_cells(table.source, len(table.rows), width)
             table.notes.add("too few cells; the missing ones were taken as empty.", line)
-        elif cuts := (
-            len(row) - width + 1 if unlabelled else _cuts_in_text(row, table, columns, known, line)
+        elif columns.text is not None and (
+            cuts := (
+                len(row) - width + 1
+                if unlabelled
+                else _cuts_in_text(row, table, columns, known, line)
+            )
         ):
             end = columns.text + cuts + 1
             text = table.separator.join(row[columns.text : end])
@@ -61,9 +65,9 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
     table.names += tuple(map(unnamed, range(width, widest)))
 
 
-def _is_prose(row: Row, columns: Columns, known: set[str]) -> bool:
+def _is_prose(row: Row, text: int, known: set[str]) -> bool:
     """Whether all that follows the text's first cell is more text, with no label after it."""
-    rest = row[columns.text + 1 :]
+    rest = row[text + 1 :]
     return (
         rest[-1].startswith(" ")
         and all(cell.startswith(" ") for cell in rest)
@@ -74,6 +78,7 @@ def _is_prose(row: Row, columns: Columns, known: set[str]) -> bool:
 
 def _cuts_in_text(row: Row, table: Table, columns: Columns, known: set[str], line: int) -> int:
     """How many of a long row's separators belong to its text."""
+    assert columns.text is not None
     spare = len(row) - len(table.names)
     if columns.label is not None and columns.label > columns.text:
         for cuts in range(spare, -1, -1):

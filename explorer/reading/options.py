@@ -1,7 +1,7 @@
 """The choices that settle how a file is read."""
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from explorer.errors import Refusal
 from explorer.work import Work
@@ -9,7 +9,7 @@ from explorer.work import Work
 T = TypeVar("T")
 
 NO_COLUMN = "none"
-"""As a label or split column: the table has no such column."""
+"""As a text, label or split column: the table has no such column."""
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class ReadOptions:
     label_column: str | None = None
     """Several, with commas between, are a column of 0 and 1 for each label."""
     split_column: str | None = None
-    label_in_line: str | None = None
-    """Where a line holds its own label: a key of `inline.PLACES`, or none."""
+    labels_in: str | None = None
+    """Where a file of one text a line has its labels: one of `lines.PLACES`."""
     label_separator: str | None = None
     """What joins several labels in a cell: one character, or its name; or none."""
     separator: str | None = None
     """One character; or tab, comma, semicolon, pipe or space; or none, for one text a line."""
     encoding: str | None = None
     header: bool | None = None
-    quoting: bool | None = None
-    """Whether quote marks enclose cells (True) or are part of the text (False)."""
+    quoting: bool | Literal["single"] | None = None
+    """Whether double quote marks enclose cells, or single ones, or all are part of the text."""
     sheet: str | None = None
     """A workbook's sheet, by its name or its number."""
 

@@ -1,10 +1,10 @@
 """Files to a corpus: each file becomes a raw table, its columns are chosen, and its rows join."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
 from pathlib import Path
 
 from explorer import limits
@@ -12,12 +12,14 @@ from explorer.corpus.corpus import Corpus, Labels, Part, plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.bounds import too_long, too_many_texts
-from explorer.reading.columns import Columns, choose_columns
+from explorer.reading.columns import Columns, choose_columns, name_of
 from explorer.reading.delimited import PASTED
 from explorer.reading.formats import read_table, read_text
+from explorer.reading.labels import read_labels
+from explorer.reading.lines import PLACES, label_lines
 from explorer.reading.mending import mend_rows
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
-from explorer.reading.spellings import class_names_of, commonest_spellings, labels_in, list_in
+from explorer.reading.spellings import commonest_spellings
 from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.work import Progress, Work
 
@@ -29,6 +31,8 @@ class Reading:
     corpus: Corpus
     notes: tuple[str, ...]
     """What was skipped, merged or guessed, and why, with line numbers."""
+    features: tuple[str, ...] = ()
+    """The columns to learn from, if the table has numbers in place of texts."""
 
 
 @dataclass
@@ -44,14 +48,18 @@ class _Gathered:
     sources: list[Table] = field(default_factory=list)
     """One entry a file."""
     multi_label: bool = False
+    mark: str = ""
+    """What joined the labels of a cell."""
+    features: tuple[str, ...] = ()
 
 
 @dataclass
 class Findings:
-    """How the first file was understood, as far as its reading got."""
+    """How the leading file was understood, as far as its reading got."""
 
     table: Table | None = None
     columns: Columns | None = None
+    mark: str = ""
 
 
 def read(
@@ -63,26 +71,17 @@ def read(
     """The texts of `paths`, then those of `test`, which make the test set."""
     _check_paths(paths, test)
     findings = findings or Findings()
-    gathered = _Gathered()
-    for group, part in ((paths, None), (test, Part.TEST)):
-        tables = []
+    groups: list[list[Table]] = []
+    for group in (paths, test):
+        tables: list[Table] = []
         for path in group:
             tables.append((yield from read_table(path, options)))
             findings.table = findings.table or tables[0]
-            if len(gathered.texts) + sum(len(table.rows) for table in tables) > limits.TEXTS:
-                raise too_many_texts(path.name)
-        a_class_each = len(tables) > 1 and all(len(table.names) == 1 for table in tables)
-        a_class_each = a_class_each and options.label_column is None
-        for table, name in zip(tables, class_names_of(group), strict=True):
-            yield Progress(f"Finding the columns of {table.source}", 0.0)
-            columns = choose_columns(table, options)
-            findings.columns = findings.columns or columns
-            if a_class_each:
-                table.notes.add(f"its texts are labelled “{name}”, after its name.")
-            yield from _gather(gathered, table, columns, (name,) if a_class_each else None, part)
+        tables = yield from label_lines(tables, group, _checked(options))
+        groups.append(tables)
     name = paths[0].stem or paths[0].resolve().name
     more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-    return (yield from _finish(gathered, name + more))
+    return (yield from _join(groups[0], groups[1], options, name + more, findings))
 
 
 def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
@@ -95,14 +94,80 @@ def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
             "Paste a part of it."
         )
     table = yield from read_text(text.removeprefix("\ufeff"), PASTED, options, Notes())
-    if len(table.rows) > limits.TEXTS:
-        raise too_many_texts(table.source)
-    gathered = _Gathered()
-    yield from _gather(gathered, table, choose_columns(table, options), None, None)
-    return (yield from _finish(gathered, PASTED.name))
+    tables = yield from label_lines([table], [PASTED], _checked(options))
+    return (yield from _join(tables, [], options, PASTED.name, Findings()))
 
 
-def _finish(gathered: _Gathered, name: str) -> Work[Reading]:
+def _checked(options: ReadOptions) -> ReadOptions:
+    if options.labels_in not in (None, *PLACES):
+        raise Refusal("Give " + option("labels_in") + f" one of these: {', '.join(PLACES)}.")
+    return options
+
+
+def _check_options(tables: list[Table], options: ReadOptions) -> None:
+    """An option that could apply to none of the files is a mistake."""
+    delimited = any(table.delimited for table in tables)
+    needs = {
+        "sheet": ("a workbook", any(table.sheets for table in tables)),
+        "encoding": ("a text file", not all(table.sheets for table in tables)),
+        "separator": ("a delimited text file", delimited),
+        "quoting": ("a delimited text file", delimited),
+        "header": ("a table of rows", any(own.has_header == options.header for own in tables)),
+        "labels_in": (
+            "a file of one text a line",
+            any(table.labels_in or len(table.names) == 1 for table in tables),
+        ),
+    }
+    for name, (kind, applies) in needs.items():
+        if getattr(options, name) is not None and not applies:
+            raise Refusal(
+                f"{tables[0].source} is not {kind}, so " + option(name) + " cannot apply. "
+                "Leave it out."
+            )
+
+
+def _choose(table: Table, tables: list[Table], options: ReadOptions) -> Columns:
+    """A table that has only some of another's columns gives them the roles that they have there."""
+    names = set(map(plain, table.names))
+    fuller = [own for own in tables if table.has_header and names < set(map(plain, own.names))]
+    if fuller:
+        lead = replace(fuller[0], notes=Notes())
+        found = choose_columns(lead, options)
+        labels = found.flags if found.label is None else (found.label,)
+        if labels and names.isdisjoint(plain(lead.names[at]) for at in labels):
+            table.notes.add(f"it lacks the labels of {lead.source}, so its texts have none.")
+            options = replace(options, label_column=NO_COLUMN)
+        if found.text is not None and plain(lead.names[found.text]) in names:
+            options = replace(options, text_column=name_of(lead, [found.text]))
+    return choose_columns(table, options)
+
+
+def _join(
+    tables: list[Table], test: list[Table], options: ReadOptions, name: str, findings: Findings
+) -> Work[Reading]:
+    every, gathered = [*tables, *test], _Gathered()
+    _check_options(every, options)
+    if sum(len(table.rows) for table in every) > limits.TEXTS:
+        raise too_many_texts(every[-1].source)
+    findings.table = max(tables, key=lambda table: len(table.names))
+    for table in every:
+        _drop_further_headers(table)
+    labelled = False
+    for place, table in enumerate(every):
+        yield Progress(f"Finding the columns of {table.source}", 0.0)
+        columns = _choose(table, every, options)
+        labelled = labelled or columns.label is not None
+        if table is findings.table:
+            findings.columns = columns
+        part = None if place < len(tables) else Part.TEST
+        yield from _gather(gathered, table, columns, options, part)
+    findings.mark = gathered.mark
+    if options.label_separator is not None and not labelled:
+        raise Refusal(
+            "There is no single label column, so " + option("label_separator") + " cannot apply. "
+            "Leave it out."
+        )
+    _clear_withheld(gathered)
     yield from _merge_spellings(gathered)
     yield Progress("Counting the classes", 1.0)
     corpus = Corpus.of(
@@ -113,19 +178,42 @@ def _finish(gathered: _Gathered, name: str) -> Work[Reading]:
         columns={name: tuple(cells) for name, cells in gathered.columns.items()},
     )
     notes = [note for table in gathered.sources for note in table.notes.sentences(table.source)]
-    return Reading(replace(corpus, multi_label=gathered.multi_label), tuple(notes))
+    return Reading(
+        replace(corpus, multi_label=gathered.multi_label), tuple(notes), gathered.features
+    )
 
 
-def _holds_lists(table: Table, column: int) -> bool:
-    """Whether a label column is of lists, which make texts multi-label however short they are."""
-    cells = (cell for row in table.rows if (cell := row[column].strip()))
-    if plain(table.names[column]) == "labels":
-        # With nothing labelled yet, the name is all that our export has to show.
-        first = list(islice(cells, 1))
-        lists = (list_in(cell) is not None for cell in chain(first, cells))
-        return any(lists) if first else table.exported
-    some = list(islice(cells, ROWS_A_SLICE))
-    return not table.exported and bool(some) and all(list_in(cell) is not None for cell in some)
+def _drop_further_headers(table: Table) -> None:
+    first = table.rows[:2] if table.has_header and not table.exported else []
+    count = max(
+        (at for at, row in enumerate(first, 1) if clues.continues_header(table.names, row)),
+        default=0,
+    )
+    if 0 < count < len(table.rows):
+        table.notes.add("more of the header, skipped.", *table.lines[:count])
+        del table.rows[:count], table.lines[:count]
+
+
+def _clear_withheld(gathered: _Gathered) -> None:
+    """Test texts that all have a label such as -1, which no other text has, are not labelled."""
+    named = {
+        id(table)
+        for table in gathered.sources[1:] + gathered.sources[:-1]
+        if "test" in table.source.lower()
+    }
+    if not named and Part.TEST not in gathered.parts:
+        return
+    labels, rows = gathered.labels, zip(gathered.parts, gathered.tables, strict=True)
+    test = [at for at, (part, own) in enumerate(rows) if part == Part.TEST or id(own) in named]
+    if not test or len(test) == len(labels) or not (first := labels[test[0]]):
+        return
+    alike = all(labels[at] == first for at in test) and labels.count(first) == len(test)
+    if alike and plain(first[0]) in clues.WITHHELD and len(set(labels)) > 2:
+        for at in test:
+            labels[at] = None
+        gathered.tables[test[0]].notes.add(
+            f"every test text has “{first[0]}”, and no other does, so they are not labelled."
+        )
 
 
 def _check_paths(paths: Sequence[Path], test: Sequence[Path]) -> None:
@@ -137,30 +225,41 @@ def _check_paths(paths: Sequence[Path], test: Sequence[Path]) -> None:
 
 
 def _gather(
-    gathered: _Gathered, table: Table, columns: Columns, labels: Labels, part: Part | None
+    gathered: _Gathered, table: Table, columns: Columns, options: ReadOptions, part: Part | None
 ) -> Work[None]:
-    """Add a table's rows. `labels` stands in for a label column; `part` overrides a split."""
+    """Add a table's rows. `part` overrides a split."""
     yield from mend_rows(table, columns)
     gathered.sources.append(table)
     others: dict[str, int] = {}
     for column, name in enumerate(table.names):
-        if column not in (columns.text, columns.label, columns.split):
+        if column not in (columns.text, columns.label, columns.split, *columns.flags):
             others[unique_name(name, others)] = column
     before = len(gathered.texts)
     kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
-    listed = columns.label is not None and _holds_lists(table, columns.label)
-    gathered.multi_label = gathered.multi_label or listed
-    for place, (row, line) in enumerate(zip(table.rows, table.lines, strict=True)):
+    if before and bool(columns.numbers) != bool(gathered.features):
+        raise AmbiguousFile(
+            f"Of {gathered.sources[0].source} and {table.source}, one has texts and the other "
+            "only numbers. Join their columns in one file, or check " + option("text_column") + "."
+        )
+    every_label, several, gathered.mark = yield from read_labels(
+        table, columns, options, gathered.mark
+    )
+    gathered.multi_label = gathered.multi_label or several
+    numbers = {name: at for name, at in others.items() if at in columns.numbers}
+    gathered.features = gathered.features or tuple(numbers)
+    rows = zip(table.rows, table.lines, every_label, strict=True)
+    for place, (row, line, labels) in enumerate(rows):
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
-        text = row[columns.text].strip()
+        if columns.text is None:
+            text = ", ".join(f"{name} = {row[at].strip()}" for name, at in numbers.items())
+        else:
+            text = row[columns.text].strip()
         if not text:
             table.notes.add("no text, skipped.", line)
             continue
         if len(text) > limits.TEXT_CHARACTERS:
             raise too_long(table.where(line))
-        if columns.label is not None:
-            labels = labels_in(row[columns.label], listed)
         split = "" if columns.split is None or part is not None else row[columns.split].strip()
         gathered.parts.append(_part_named(split, table, line) if split else part)
         gathered.texts.append(text)
@@ -175,6 +274,11 @@ def _gather(
             + option("text_column")
             + "."
         )
+    for name in numbers:
+        cells = gathered.columns[name]
+        # Unless it may mark thousands, a comma in a number is its decimal point.
+        if any(re.search(r",(?!\d{3}\b)", cell) for cell in cells):
+            cells[before:] = [cell.replace(",", ".") for cell in cells[before:]]
     for name, column in others.items():
         # Spreadsheets often save empty columns beside the table.
         if name == unnamed(column) and not any(gathered.columns[name]):

@@ -11,24 +11,39 @@ from explorer.corpus.corpus import Labels, plain
 from explorer.errors import Refusal, option
 from explorer.reading.options import NO_COLUMN, AmbiguousFile
 
-_PYTHON_LIST = re.compile(r"\[\s*('[^'\\]*'[\s,]*)+\]")
+JOINS = {",": "comma", "#": "hash", ";": "semicolon", "|": "pipe"}
+"""The marks that may join several labels in a cell, with their names."""
+
+_PYTHON_LIST = re.compile(r"[\[({]\s*('[^'\\]*'[\s,]*)+[\])}]")
+_BARE_LIST = re.compile(r"\[[^\[\]{}\"']*\]")
 
 
 def list_in(cell: str) -> list[object] | None:
-    """The list that a cell spells, in JSON or as pandas saves it."""
-    if not cell.startswith("["):
+    """The list that a cell spells: in JSON, as pandas saves it, in bare brackets, or as an object
+    that holds one list or gives each name a 0 or 1."""
+    if not cell.startswith(("[", "{", "(")):
         return None
     try:
-        return list(json.loads(cell))
+        value = json.loads(cell)
     except (ValueError, RecursionError):
+        if _BARE_LIST.fullmatch(cell):
+            return list(re.split("[,;]" if re.search(r"[^\d\s]", cell[1:-1]) else " ", cell[1:-1]))
         return re.findall(r"'([^']*)'", cell) if _PYTHON_LIST.fullmatch(cell) else None
+    if isinstance(value, list):
+        return value
+    if len(value) == 1 and isinstance(inner := next(iter(value.values())), list):
+        return inner
+    flags = all(flag in (0, 1) for flag in value.values())
+    return [name for name, flag in value.items() if flag] if flags else None
 
 
-def labels_in(cell: str, listed: bool) -> Labels:
-    """A cell's labels. In a `listed` column, a list of names gives several, or none."""
-    cell = cell.strip()
-    if not listed or (items := list_in(cell)) is None:
-        return (cell,) if cell else None
+def labels_in(cell: str, listed: bool, mark: str = "") -> Labels:
+    """A cell's labels. A `mark` joins several. In a `listed` column, so does a list of names."""
+    if not (cell := cell.strip()):
+        return None
+    items = list_in(cell) if listed else list(cell.split(mark)) if mark else None
+    if items is None:
+        return (cell,)
     if any(isinstance(item, list | dict) for item in items):
         raise AmbiguousFile(
             f"The labels {cell[:40]} mark parts of a text, or are not plain names. "

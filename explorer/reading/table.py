@@ -64,6 +64,10 @@ class Table:
     """The text and label columns, where the format itself declares them."""
     nested: set[int] = field(default_factory=set)
     """The columns whose cells are JSON lists or objects."""
+    delimited: bool = False
+    """Whether the separator and the quoting had a say in it."""
+    labels_in: str = ""
+    """Where the labels were found, if the file has one text a line."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
 

@@ -1,13 +1,16 @@
 """The awkward files and the public data sets in ../shared."""
 
 import csv
+import io
 import json
 from collections import Counter
 
 import pytest
 
-from explorer.corpus.corpus import Part
+from explorer.corpus.corpus import Corpus, Part
+from explorer.reading.options import ReadOptions
 from explorer.reading.reading import read
+from explorer.reading.survey import survey
 from explorer.work import finish
 
 
@@ -21,6 +24,43 @@ def test_awkward_files_open_as_expected(shared):
             {"text": text, "labels": labels and list(labels)}
             for text, labels in zip(corpus.texts, corpus.labels, strict=True)
         ] == entry["texts"], name
+
+
+@pytest.mark.parametrize("saved", ["as it is", "CRLF", "UTF-16", "semicolons", "upper case"])
+def test_course_files_open_as_expected(shared, tmp_path, saved):
+    folder = shared / "course-files"
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert len(expected) > 20
+    wrong = []
+    for names, entry in expected.items():
+        paths = [saved_again(folder / name, tmp_path, saved) for name in names.split()]
+        found = finish(survey(paths, ReadOptions(), []))
+        corpus = found.reading.corpus if found.reading else Corpus()
+        rows = [
+            {"text": text, "labels": None if labels is None else sorted(labels)}
+            for text, labels in zip(corpus.texts, corpus.labels, strict=True)
+        ]
+        right = rows == entry["texts"]
+        if saved == "upper case":
+            right = str(rows).lower() == str(entry["texts"]).lower()
+        if not right or (found.doubts and not entry.get("may_ask")):
+            wrong.append((names, found.problem, found.doubts, rows[:2]))
+    assert not wrong
+
+
+def saved_again(path, folder, how):
+    if how == "as it is" or path.suffix == ".xlsx":
+        return path
+    text = path.read_text("mac-roman" if "mac" in path.name else "utf-8")
+    if how == "upper case" and "json" not in path.suffix:
+        text = text.upper()
+    if how == "semicolons" and path.suffix in (".csv", ".tsv") and "single" not in path.name:
+        rows = csv.reader(io.StringIO(text), delimiter="," if path.suffix == ".csv" else "\t")
+        csv.writer(file := io.StringIO(), delimiter=";", lineterminator="\n").writerows(rows)
+        text = file.getvalue()
+    encoding, ending = "utf-16" if how == "UTF-16" else "utf-8", "\r\n" if how == "CRLF" else "\n"
+    (folder / path.name).write_text(text, encoding, newline=ending)
+    return folder / path.name
 
 
 @pytest.mark.parametrize(

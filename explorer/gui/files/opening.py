@@ -133,7 +133,7 @@ class Opening(QObject):
             self._preview(request, str(reading))
         else:
             then = partial(self._open_read, request, reading, saved)
-            work = suited(reading.corpus, request.settings)
+            work = suited(reading.corpus, request.settings, reading.features)
             self._state.worker.submit(_JOB, work, then, self._failed)
 
     def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:

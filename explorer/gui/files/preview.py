@@ -24,7 +24,10 @@ from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.reading.columns import flag_columns, name_of
+from explorer.reading.labels import MARK_NAMED
 from explorer.reading.layout import SEPARATOR_NAMED
+from explorer.reading.lines import PLACES
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.reading import Findings, Reading
 from explorer.reading.survey import Survey, survey
@@ -87,11 +90,23 @@ class PreviewRows(QTableWidget):
 
 _COLUMNS = ("text_column", "label_column", "split_column")
 _YES_OR_NO = {True: "Yes", False: "No"}
-_COLUMN_OPTIONS = ("text_column", "label_column", "split_column")
-_OPTIONS = ("sheet", *_COLUMN_OPTIONS, "header", "separator", "quoting", "encoding")
+_OPTIONS = (
+    "sheet",
+    "labels_in",
+    "text_column",
+    "label_column",
+    "label_separator",
+    "split_column",
+    "header",
+    "separator",
+    "quoting",
+    "encoding",
+)
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
     "header": _YES_OR_NO,
-    "quoting": _YES_OR_NO,
+    "quoting": {True: "Yes", "single": "Single", False: "No"},
+    "labels_in": {place: place.replace("-", " ").capitalize() for place in PLACES},
+    "label_separator": {name: name.capitalize() for name in MARK_NAMED},
     "separator": {name: name.capitalize() for name in (*SEPARATOR_NAMED, "space")}
     | {"none": "None: one text a line"},
     "encoding": {
@@ -176,9 +191,9 @@ class PreviewDialog(QDialog):
 
     def _choose(self, name: str, value: Any) -> None:
         changes = {name: value}
-        if name in ("sheet", "separator"):
+        if name in ("sheet", "separator", "labels_in"):
             # These give other columns.
-            changes |= dict.fromkeys(_COLUMNS)
+            changes = dict.fromkeys((*_COLUMNS, "labels_in", "label_separator")) | changes
         elif name in _COLUMNS and value != NO_COLUMN:
             taken = [other for other in _COLUMNS if getattr(self._options, other) == value]
             changes = dict.fromkeys(taken) | changes
@@ -221,22 +236,36 @@ class PreviewDialog(QDialog):
         if table is None:
             return
         self._offer("sheet", {sheet: sheet for sheet in table.sheets}, table.sheet)
-        self._form.setRowVisible(self.controls["sheet"], bool(table.sheets))
-        for name in ("separator", "quoting", "encoding"):
-            self._form.setRowVisible(self.controls[name], not table.sheets)
+        applies = {
+            "sheet": bool(table.sheets),
+            "labels_in": bool(table.labels_in) or len(table.names) == 1,
+            "label_separator": columns is None or columns.label is not None,
+            "separator": not table.sheets,
+            "quoting": table.delimited,
+            "encoding": not table.sheets,
+        }
+        for name, shown in applies.items():
+            given = getattr(self._options, name) is not None
+            self._form.setRowVisible(self.controls[name], shown or given)
+        place = table.labels_in.replace("-", " ") or "none"
+        self._offer("labels_in", _FIXED_CHOICES["labels_in"], place)
+        join = {mark: name for name, mark in MARK_NAMED.items()}.get(findings.mark, "")
+        self._offer("label_separator", _FIXED_CHOICES["label_separator"], join)
         separator = {mark: name for name, mark in SEPARATOR_NAMED.items()}.get(table.separator, "")
         self._offer("separator", _FIXED_CHOICES["separator"], separator)
         self._offer("header", _YES_OR_NO, "yes" if table.has_header else "no")
         # By name where that is safe, so that the choice holds for files in another column order.
-        choices = {
-            name if table.names.count(name) == 1 and name != NO_COLUMN else str(at + 1): name
-            for at, name in enumerate(table.names)
-        }
+        choices = {name_of(table, [at]): name for at, name in enumerate(table.names)}
         places = (columns.text, columns.label, columns.split) if columns else ()
-        shown = ["none" if at is None else table.names[at] for at in places] or [""] * 3
-        for name, found in zip(_COLUMNS, shown, strict=True):
-            none = {} if name == "text_column" else {NO_COLUMN: "None"}
-            self._offer(name, choices | none, found)
+        found = ["none" if at is None else table.names[at] for at in places] or [""] * 3
+        more = {name: {NO_COLUMN: "None"} for name in _COLUMNS}
+        more["text_column"] = {NO_COLUMN: "None: numbers only"}
+        if flags := (columns and columns.flags) or flag_columns(table, range(len(table.names))):
+            more["label_column"][name_of(table, flags)] = "Each 0/1 column"
+        if columns and columns.flags:
+            found[1] = "each 0/1 column"
+        for name, own in zip(_COLUMNS, found, strict=True):
+            self._offer(name, choices | more[name], own)
 
     def _offer(self, name: str, choices: dict[Any, str], found: str = "") -> None:
         """`found` is what the reader chose, which is worth showing only if it was left to it."""

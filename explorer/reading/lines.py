@@ -1,0 +1,130 @@
+"""Labels for files of one text a line: inside each line, in another file, or in the file's name."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from explorer.errors import Refusal, option
+from explorer.reading import clues, judge
+from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
+from explorer.reading.spellings import class_names_of
+from explorer.reading.table import ROWS_A_SLICE, Table
+from explorer.work import Progress, Work
+
+_CUTS = {
+    "first-word": re.compile(r"(?P<label>\S*[^\s:])\s+(?P<text>.+)", re.DOTALL),
+    "before-colon": re.compile(r"(?P<label>[^:]{1,40}):(?!//)\s*(?P<text>.+)", re.DOTALL),
+    "after-at": re.compile(r"(?P<text>.+)@\s*(?P<label>[^@]+)", re.DOTALL),
+    "last-word": re.compile(r"(?P<text>.+)\s(?P<label>\S+)", re.DOTALL),
+}
+PLACES = (*_CUTS, "other-file", "file-name", NO_COLUMN)
+
+
+def label_lines(
+    tables: list[Table], paths: Sequence[Path], options: ReadOptions
+) -> Work[list[Table]]:
+    """Give tables of one column a second, of labels. A table of labels alone is used up."""
+    place = options.labels_in
+    if not tables or place == NO_COLUMN:
+        return tables
+    single = [table for table in tables if len(table.names) == 1]
+    if place in (None, "other-file") and len(single) == len(tables):
+        of_labels = [table for table in tables if _holds_labels(table, bool(place))]
+        if 2 * len(of_labels) == len(tables):
+            of_texts = [table for table in tables if all(table is not own for own in of_labels)]
+            for texts, labels in zip(of_texts, of_labels, strict=True):
+                _pair(texts, labels)
+            return of_texts
+    if place == "other-file":
+        raise Refusal(option("labels_in", place) + " needs a file of labels for each of texts.")
+    for table in single if place != "file-name" else ():
+        if (own := place or _find_cut(table)) != NO_COLUMN:
+            yield from _cut(table, own)
+    by_name = len(tables) > 1 and options.label_column is None and place is None
+    if (by_name or place == "file-name") and all(len(table.names) == 1 for table in tables):
+        for table, name in zip(tables, class_names_of(paths), strict=True):
+            table.notes.add(f"its texts are labelled “{name}”, after its name.")
+            table.rows = [(row[0], name) for row in table.rows]
+            _declare(table, "file-name")
+    return tables
+
+
+def _declare(table: Table, place: str) -> None:
+    table.names, table.separator, table.labels_in = (table.names[0], "label"), "", place
+    table.text_column, table.label_column = 0, 1
+
+
+def _holds_labels(table: Table, told: bool) -> bool:
+    cells = clues.filled(table.sample(), 0)
+    brief = all(len(cell.split()) <= 3 and not cell.endswith((".", "!", "?")) for cell in cells)
+    return brief and (told or clues.are_numbers(cells) or judge.as_labels(cells, len(cells)) == 1)
+
+
+def _pair(texts: Table, labels: Table) -> None:
+    if len(texts.rows) == len(labels.rows):
+        cells = [row[0] for row in labels.rows]
+    elif texts.lines[-1] == labels.lines[-1]:
+        # An empty line stands for a missing text or label.
+        on_line = dict(zip(labels.lines, labels.rows, strict=True))
+        cells = [on_line.get(line, ("",))[0] for line in texts.lines]
+    else:
+        raise AmbiguousFile(
+            f"{labels.source} seems to hold the labels of {texts.source}, but has "
+            f"{len(labels.rows):,} for {len(texts.rows):,} texts. Give each text a line in both, "
+            "or make each file a class with " + option("labels_in", "file-name") + "."
+        )
+    texts.rows = [(row[0], cell) for row, cell in zip(texts.rows, cells, strict=True)]
+    texts.notes.add(f"its labels are the lines of {labels.source}.")
+    _declare(texts, "other-file")
+
+
+def _find_cut(table: Table) -> str:
+    lines = clues.filled(table.sample(), 0)
+    weights = {NO_COLUMN: judge.AS_IT_STANDS}
+    for place, pattern in _CUTS.items():
+        pairs = [
+            (cut["text"], cut["label"].strip()) for cut in map(pattern.fullmatch, lines) if cut
+        ]
+        # After a space, an @ may begin somebody's name.
+        marked = "word" not in place and 2 * sum(" @" in line for line in lines) < len(lines)
+        weights[place] = judge.as_cut(pairs, len(lines), marked)
+    if weights["first-word"] >= weights["before-colon"]:
+        # The rest of a code such as NUM:date would be left in the text.
+        del weights["before-colon"]
+
+    def doubt(places: list[str]) -> AmbiguousFile:
+        place = next(place for place in places if place != NO_COLUMN)
+        return AmbiguousFile(
+            f"Each line of {table.source} may hold its own label. If so, use "
+            + option("labels_in", place)
+            + "; if not, "
+            + option("labels_in", NO_COLUMN)
+            + ".",
+            labels_in=place,
+        )
+
+    place = judge.decide(weights, doubt)
+    if place != NO_COLUMN:
+        table.notes.add(
+            f"each line holds its label ({place.replace('-', ' ')}); "
+            + option("labels_in", NO_COLUMN)
+            + " keeps it in the text."
+        )
+    return place
+
+
+def _cut(table: Table, place: str) -> Work[None]:
+    match, missed = _CUTS[place].fullmatch, []
+    for at, row in enumerate(table.rows):
+        if at % ROWS_A_SLICE == 0:
+            yield Progress(f"Finding the labels of {table.source}", at / len(table.rows))
+        if cut := match(row[0].strip()):
+            table.rows[at] = cut["text"], cut["label"]
+        else:
+            table.rows[at] = row[0], ""
+            missed.append(table.lines[at])
+    if len(missed) == len(table.rows):
+        raise Refusal(f"No line of {table.source} fits " + option("labels_in", place) + ".")
+    if missed:
+        table.notes.add("no label in the line, so the text is not labelled.", *missed)
+    _declare(table, place)
