@@ -1,6 +1,7 @@
 """Reading the app's own JSON files. Each names its format and version, and is checked in full."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 from explorer import limits
 from explorer.errors import Refusal
 from explorer.options import first_fault
-from explorer.reading.outline import PIECE, outlines
 
 Schema = TypeVar("Schema", bound=BaseModel)
 Migration = Callable[[dict[str, Any]], None]
@@ -43,8 +43,7 @@ def read_document(
     try:
         if path.stat().st_size > limits.DOCUMENT_BYTES:
             raise damaged(path, f"it passes the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
-        _check_size(path, kind)
-        content = json.loads(path.read_bytes())
+        content = json.loads(_within_limits(path, kind))
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check its name.") from None
     except RecursionError:
@@ -72,16 +71,17 @@ def read_document(
         raise damaged(path, f"{'.'.join(place)}: {reason}" if place else reason) from None
 
 
-def _check_size(path: Path, kind: str) -> None:
-    """Count before parsing, which takes many times as long and many times the file's memory."""
-    with path.open("rb") as file:
-        for outline in outlines(iter(lambda: file.read(PIECE), b"")):
-            if outline.depth > limits.NESTING:
-                raise damaged(path, _TOO_DEEP)
-            if kind == "project" and outline.longest > limits.TEXTS:
-                raise damaged(path, f"it passes the limit of {limits.TEXTS:,} texts")
-            if kind == "model" and max(outline.inner, outline.longest) > limits.WEIGHTS:
+def _within_limits(path: Path, kind: str) -> bytes:
+    """JSON is parsed whole, into many times its size, so the one long list is measured first."""
+    data = path.read_bytes()
+    if kind == "model":
+        for found in re.finditer(rb'"weights"\s*:\s*\[[^"]*\]', data):
+            if data.count(b",", *found.span()) >= limits.WEIGHTS:
                 raise damaged(path, f"it passes the limit of {limits.WEIGHTS:,} weights")
+    texts = rb'"texts"\s*:\s*\[(?:\s*+"[^"\\]*+(?:\\.[^"\\]*+)*+"\s*+,){%d}+' % limits.TEXTS
+    if kind == "project" and re.search(texts, data):
+        raise damaged(path, f"it passes the limit of {limits.TEXTS:,} texts")
+    return data
 
 
 def damaged(path: Path, reason: str) -> Refusal:

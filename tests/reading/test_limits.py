@@ -3,19 +3,15 @@ import io
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from explorer import limits
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.project.storing import load
-from explorer.reading.outline import Outline, outlines
 from explorer.reading.reading import read, read_pasted
 from explorer.work import finish
 from tests.benchmarks.refusals import QUICK_TO_WRITE, document
 from tests.making import dataset_of
-from tests.reading.mutations import fuzzing
 
 OPENERS = {
     ".sgdx": lambda path: finish(load(path)),
@@ -98,34 +94,6 @@ def test_short_rows_under_a_wide_header_are_not_padded_without_end(monkeypatch):
     monkeypatch.setattr(limits, "CELLS", 1000)
     with pytest.raises(Refusal, match="limit of 1,000 cells"):
         finish(read_pasted("text,label" + ",x" * 100 + "\n" + "Fine,good\n" * 50))
-
-
-strings = st.text('"\\,[]{}aé', max_size=5)
-wholes = st.recursive(
-    strings | st.integers(), lambda inner: st.lists(inner) | st.dictionaries(strings, inner)
-)
-
-
-def sizes(value, level=1):
-    if isinstance(value, list | dict):
-        yield level, max(1, len(value))
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from sizes(item, level + 1)
-
-
-@fuzzing
-@given(st.lists(wholes, min_size=1, max_size=3), st.integers(1, 40))
-def test_the_outline_is_that_of_the_parsed_json_however_it_is_cut(values, size):
-    data = "\n".join(map(json.dumps, values)).encode()
-    *_, found = outlines(data[at : at + size] for at in range(0, len(data), size))
-    true = [pair for value in values for pair in sizes(value)]
-    assert found == Outline(
-        depth=max((level for level, _ in true), default=0),
-        outermost=sum(level == 1 for level, _ in true),
-        longest=max((count for level, count in true if level < 3), default=0),
-        inner=sum(count for level, count in true if level > 2),
-        items=sum(count for _, count in true),
-    )
 
 
 @pytest.mark.parametrize("form", ["csv", "json", "json lines"])

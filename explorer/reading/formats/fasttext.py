@@ -8,9 +8,10 @@ from explorer.reading.screening import check_line_lengths, check_record_count
 from explorer.reading.table import ROWS_A_SLICE, Notes, Table
 from explorer.work import Progress, Work
 
-# fastText's own examples put " , " between the label and the text.
-_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: , )?\s*", re.IGNORECASE)
-_PLAIN_LABEL = re.compile(r"(?<!\S)__label__[^\s,;]+(?!\S)", re.IGNORECASE)
+# A comma ends a label. fastText's own examples put " , " between the label and the text.
+_LABEL = re.compile(r"(?<!\S)(?:__label__[^\s,]+(?: , |,)?\s*)+", re.IGNORECASE)
+_NAME = re.compile(r"__label__([^\s,]+)", re.IGNORECASE)
+_PLAIN_LABEL = re.compile(r"^__label__[^\s,;]+,|(?<!\S)__label__[^\s,;]+(?!\S)", re.IGNORECASE)
 
 
 def recognises(opening: str) -> bool:
@@ -33,7 +34,7 @@ def read(text: str, source: str, notes: Notes) -> Work[Table]:
         if line.isspace():
             notes.add("empty, skipped.", place + 1)
             continue
-        labels = tuple(dict.fromkeys(_LABEL.findall(line)))
+        labels = tuple(dict.fromkeys(_NAME.findall(" ".join(_LABEL.findall(line)))))
         if not labels:
             notes.add("no __label__, so the text is not labelled.", place + 1)
         several = several or len(labels) > 1

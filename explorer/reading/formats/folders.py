@@ -74,7 +74,9 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
 def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
     """Each file with its label and split. The label is None for a file beside the classes."""
     entries = _entries(root)
-    splits = {entry: split for entry in entries if entry.is_dir() and (split := _split_of(entry))}
+    splits = {
+        entry: split for entry in entries if entry.is_dir() and (split := split_named(entry.name))
+    }
     # A class may be called "test" too, but then it has no classes in it, and unlike neighbours.
     if not splits or (
         len(splits) < sum(entry.is_dir() for entry in entries)
@@ -89,9 +91,9 @@ def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
             yield entry, None, ""
 
 
-def _split_of(folder: Path) -> str:
+def split_named(name: str) -> str:
     """The last word of a name such as "train" or "20news-bydate-train", if it is a part."""
-    word = re.split(r"[\W_]", folder.name.casefold())[-1]
+    word = re.split(r"[\W_]", name.casefold())[-1]
     return word if word in clues.PART_NAMED else ""
 
 

@@ -2,14 +2,14 @@
 
 import datetime
 import math
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain
 
 from explorer import limits
 from explorer.reading.delimited import column_names, note_unusual_header
 from explorer.reading.layout import find_header
 from explorer.reading.options import ReadOptions
-from explorer.reading.screening import too_many_texts
+from explorer.reading.screening import check_cells, too_many_texts
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
 from explorer.work import Progress, Work
 
@@ -30,24 +30,39 @@ def begins_as_export(names: Row) -> bool:
 
 
 def table_of(
-    rows: list[Row], lines: Sequence[int], source: str, options: ReadOptions, notes: Notes
+    rows: Iterator[tuple[int, Row]], last: int, source: str, options: ReadOptions, notes: Notes
 ) -> Work[Table]:
-    """Find the header among `rows`, which are equally long, and keep the data below it."""
-    places = list(islice((at for at, row in enumerate(rows) if "".join(row).strip()), 300))
-    found = find_header([rows[place] for place in places], options) if places else None
-    top = -1 if found is None else places[found]
-    header = None if found is None else rows[top]
-    names = column_names(header or ("",) * len(rows[0] if rows else ()))
-    table = Table(source, names, header is not None, [], [], notes)
-    table.exported = begins_as_export(names)
-    for place, (row, line) in enumerate(zip(rows, lines, strict=True)):
+    """Keep the data below the header. Each row comes with its line, of which `last` is the last."""
+    opening: list[tuple[int, Row]] = []
+    places: list[int] = []
+    for line, row in rows:
+        places += [len(opening)] if "".join(row).strip() else []
+        opening.append((line, row))
+        check_cells(source, len(opening), len(row))
+        if len(places) == 300:
+            break
+    width = max((len(row) for _, row in opening), default=0)
+    padded = [(opening[place][1] + ("",) * width)[:width] for place in places]
+    found = find_header(padded, options) if places else None
+    top, header = (-1, None) if found is None else (places[found], padded[found])
+    table = Table(source, column_names(header or ("",) * width), header is not None, [], [], notes)
+    table.exported = begins_as_export(table.names)
+    for place, (line, row) in enumerate(chain(opening, rows)):
         if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Sorting the rows of {source}", place / len(rows))
-            if len(table.rows) > limits.TEXTS:
-                raise too_many_texts(source)
+            yield Progress(f"Reading {source}", min(1, line / last))
+        if len(row) > width:
+            table.names, width = column_names(table.names + ("",) * (len(row) - width)), len(row)
+        row += ("",) * (width - len(row))
         if place == top:
             note_unusual_header(row, notes, line)
         elif table.keeps(row, line, header, above=place < top):
-            table.rows.append(row)
-            table.lines.append(line)
+            add(table, row, line)
     return table
+
+
+def add(table: Table, row: Row, line: int) -> None:
+    table.rows.append(row)
+    table.lines.append(line)
+    check_cells(table.source, len(table.rows), len(table.names))
+    if len(table.rows) > limits.TEXTS:
+        raise too_many_texts(table.source)

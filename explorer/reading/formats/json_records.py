@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,11 @@ from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.decoding import with_newlines
 from explorer.reading.delimited import column_names
-from explorer.reading.formats import grids, label_studio
+from explorer.reading.formats import annotations, folders, grids
 from explorer.reading.options import AmbiguousFile, ReadOptions
-from explorer.reading.outline import PIECE, outlines
-from explorer.reading.screening import check_cells, check_named_fields, too_many_texts
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table
+from explorer.reading.screening import check_cells, too_many_texts
+from explorer.reading.spellings import list_in
+from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unnamed
 from explorer.work import Progress, Work
 
 _FENCE = re.compile(r"\s*```\w*[ \t]*\n")
@@ -24,9 +26,9 @@ _OPENING = re.compile(
     | \s*(\[\s*){4}""",
     re.VERBOSE,
 )
-_ROWS = re.compile(r"\s*\[(\s*\[|[^\[{\n]*\]\s*\[)")
-_FIRST_OBJECT = re.compile(r"\s*(\[\s*)?(?=\{)")
 _GAP = re.compile(r"[\s,\ufeff]*")
+_COLON = re.compile(r"\s*:\s*")
+_WINDOW = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,51 +42,29 @@ def recognises(opening: str, path: Path) -> bool:
 
 
 def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
-    depth = yield from _check_size(text, source)
-    first = _FIRST_OBJECT.match(text)
-    if first and depth == 1 + bool(first[1]) and len(text) > 10 * limits.TEXT_CHARACTERS:
-        yield from check_named_fields(text, first.end(), options, source)
     text = with_newlines(text)
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     try:
-        records, lines = yield from _parse(text, source)
-        if len(records) == 1 and (inner := _records_within(records[0], source, notes)) is not None:
-            records, lines = inner, []
-        if len(set(lines[:2])) < min(2, len(records)):
+        parser = _Parser(text, source)
+        records = parser.records()
+        first = list(islice(records, 300))
+        if len(first) == 1 and (inner := _records_within(first[0][1], source, notes)) is not None:
+            notes.unit, first = "record", list(enumerate(inner, 1))
+        elif len(first) > 1 and first[0][0] == first[1][0]:
             # Line numbers would not tell the records apart.
-            notes.unit, lines = "record", list(range(1, len(records) + 1))
-        if len(records) > limits.TEXTS + 1:
-            raise too_many_texts(source)
-        if records and all(isinstance(record, list) for record in records):
-            width = max(map(len, records))
-            check_cells(source, len(records), width)
-            rows = [(*map(_cell, row), *[""] * (width - len(row))) for row in records]
-            return (yield from grids.table_of(rows, lines, source, options, notes))
-        return (yield from _table_of_objects(records, lines, source, notes))
+            notes.unit = "record"
+        records = chain(first, records)
+        if notes.unit == "record":
+            records = enumerate((record for _, record in records), 1)
+        # The opening records show about how many there are.
+        last = max(1, len(first) * len(text) // max(1, parser.at))
+        if first and all(isinstance(record, list) for _, record in first):
+            rows = ((line, tuple(map(_cell, _fields(row).values()))) for line, row in records)
+            return (yield from grids.table_of(rows, last, source, options, notes))
+        return (yield from _table_of_objects(records, last, source, notes))
     except RecursionError:
         raise _too_deep(source) from None
-
-
-def _check_size(text: str, source: str) -> Work[int]:
-    """Returns how deeply the text is nested."""
-    depth = 0
-    starts = range(0, len(text), PIECE)
-    pieces = (text[start : start + PIECE].encode(errors="replace") for start in starts)
-    # A list of rows may have a header besides its texts.
-    most = limits.TEXTS + bool(_ROWS.match(text[:1000]))
-    for start, outline in zip(starts, outlines(pieces), strict=False):
-        yield Progress(f"Counting the texts of {source}", start / len(text))
-        if (depth := outline.depth) > limits.NESTING:
-            raise _too_deep(source)
-        if max(outline.outermost, outline.longest) > most:
-            raise too_many_texts(source)
-        if outline.items - limits.TEXTS > limits.CELLS:
-            raise Refusal(
-                f"{source} has more values than the limit of {limits.CELLS:,} cells. "
-                "Copy the texts and labels to a new file."
-            )
-    return depth
 
 
 def _too_deep(source: str) -> Refusal:
@@ -94,52 +74,86 @@ def _too_deep(source: str) -> Refusal:
     )
 
 
-def _parse(text: str, source: str) -> Work[tuple[list[Any], list[int]]]:
-    """The items of one outer list, or else each value in turn, with the line of each."""
-    decoder = json.JSONDecoder(strict=False)
-    records: list[Any] = []
-    lines: list[int] = []
-    at = _after_gap(text, 0)
-    a_list_a_line = re.compile(r"\[[^\[{\n][^\n]*\][ \t]*\n\s*\[").match(text, at)
-    in_list = text.startswith("[", at) and not a_list_a_line
-    at += in_list
-    line, counted = 1, 0
-    while (at := _after_gap(text, at)) < len(text):
-        if len(records) % ROWS_A_SLICE == 0:
-            yield Progress(f"Reading {source}", at / len(text))
-            if len(records) > limits.TEXTS:
-                raise too_many_texts(source)
-        line, counted = line + text.count("\n", counted, at), at
-        if in_list and text[at] == "]":
-            in_list, at = False, at + 1
-            continue
-        try:
-            record, at = decoder.raw_decode(text, at)
-        except ValueError as error:
-            where = getattr(error, "lineno", line)
-            start = f", in the record that starts on line {line}" if where != line else ""
-            cause = getattr(error, "msg", "a number is too long").removesuffix(" at")
+class _Parser:
+    """The library sees only a window of the text, so no value can swell unchecked."""
+
+    def __init__(self, text: str, source: str) -> None:
+        self.text, self.source = text, source
+        self.at = self.start = self.held = 0
+        self.window = text[: 2 * _WINDOW]
+        self.decode = json.JSONDecoder(strict=False).raw_decode
+
+    def records(self) -> Iterator[tuple[int, Any]]:
+        """The items of one outer list, or else each value in turn, after the line of each."""
+        text, line, counted = self.text, 1, 0
+        in_list = self._next() == "["
+        in_list &= not re.compile(r"\[[^\[{\n][^\n]*\][ \t]*\n\s*\[").match(text, self.at)
+        self.at += in_list
+        while mark := self._next():
+            line, counted = line + text.count("\n", counted, self.at), self.at
+            if in_list and mark == "]":
+                in_list, self.at = False, self.at + 1
+                continue
+            try:
+                yield line, self._value()
+            except ValueError as error:
+                where = text.count("\n", 0, self.start + getattr(error, "pos", 0)) + 1
+                start = f", in the record that starts on line {line}" if where > line else ""
+                cause = getattr(error, "msg", "a number is too long").removesuffix(" at")
+                raise Refusal(
+                    f"{self.source}, line {max(line, where)}, is not valid JSON{start}: {cause}. "
+                    "Mend the line, or read the file as one text a line with "
+                    + option("separator", "none")
+                    + "."
+                ) from None
+        if in_list:
             raise Refusal(
-                f"{source}, line {where}, is not valid JSON{start}: {cause}. Mend the line, or "
-                "read the file as one text a line with " + option("separator", "none") + "."
-            ) from None
-        records.append(record)
-        lines.append(line)
-    if in_list:
-        raise Refusal(
-            f"{source} ends before its list is closed, so it is cut short. Save it again."
-        )
-    return records, lines
+                f"{self.source} ends before its list is closed, so it is cut short. Save it again."
+            )
 
+    def _next(self) -> str:
+        self.at = gap.end() if (gap := _GAP.match(self.text, self.at)) else self.at
+        return self.text[self.at : self.at + 1]
 
-def _after_gap(text: str, at: int) -> int:
-    gap = _GAP.match(text, at)
-    return gap.end() if gap else at
+    def _value(self) -> Any:
+        if self.at - self.start > _WINDOW:
+            self.start, self.window = self.at, self.text[self.at : self.at + 2 * _WINDOW]
+        try:
+            value, end = self.decode(self.window, self.at - self.start)
+        except ValueError:
+            if self.start + len(self.window) == len(self.text):
+                raise
+            if self.text[self.at] in "[{":
+                return self._item_by_item()
+            self.start, self.window = 0, ""
+            value, end = self.decode(self.text, self.at)
+        self.at = self.start + end
+        return value
+
+    def _item_by_item(self) -> Any:
+        closer = "]" if self.text[self.at] == "[" else "}"
+        self.at += 1
+        keys, values = [], []
+        while self._next() != closer:
+            if closer == "}":
+                keys.append(str(self._value()))
+                if not (colon := _COLON.match(self.text, self.at)):
+                    raise json.JSONDecodeError("Expecting ':'", "", self.at - self.start)
+                self.at = colon.end()
+            begin, held = self.at, self.held
+            values.append(self._value())
+            if self.held == held:
+                self.held += 1 + self.text.count(",", begin, self.at)
+                check_cells(self.source, self.held - limits.TEXTS, 1)
+            if len(values) > limits.TEXTS:
+                raise too_many_texts(self.source)
+        self.at += 1
+        return values if closer == "]" else dict(zip(keys, values, strict=True))
 
 
 def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | None:
     """The records of a file that is a single object, unless it is itself a record."""
-    if not isinstance(whole, dict) or not whole or label_studio.is_task(whole):
+    if not isinstance(whole, dict) or not whole or annotations.is_task(whole):
         return None
     if len(whole) > limits.TEXTS:
         raise too_many_texts(source)
@@ -149,6 +163,18 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
     values = list(whole.values())
     if isinstance(whole.get("columns"), list) and isinstance(whole.get("data"), list):
         return [whole["columns"], *whole["data"]]
+    parts = {key: value for key, value in whole.items() if isinstance(value, list | dict)}
+    splits = {key: split for key in parts if (split := folders.split_named(key))}
+    if len(splits) > 1 and all(
+        key in splits or not _is_nested(value) for key, value in parts.items()
+    ):
+        for key in whole.keys() - splits.keys():
+            notes.add(f"“{_cell(key)}” is not a split, skipped.")
+        return [
+            _fields(item) | {"split": split}
+            for key, split in splits.items()
+            for item in _records_within(parts[key], source, notes) or parts[key]
+        ]
     tables = {
         key: value
         for key, value in whole.items()
@@ -160,9 +186,7 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
             notes.add(f"only the list “{_cell(key)}” was read.")
         return records
     if tables:
-        if not all(key.casefold() in clues.PART_NAMED for key in tables):
-            raise Refusal(f"{source} holds several lists of records. Save one of them on its own.")
-        return [_fields(item) | {"split": key} for key in tables for item in tables[key]]
+        raise Refusal(f"{source} holds several lists of records. Save one of them on its own.")
     if all(isinstance(value, dict) for value in values):
         if not texts and not all(key.isdecimal() for key in values[0]):
             return [value | {"key": key} for key, value in whole.items()]
@@ -184,54 +208,74 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
 
 
 def _fields(record: object) -> dict[str, Any]:
+    if isinstance(record, list):
+        return {unnamed(column): value for column, value in enumerate(record)}
     return record if isinstance(record, dict) else {"text": record}
 
 
 def _table_of_objects(
-    records: list[Any], lines: list[int], source: str, notes: Notes
+    records: Iterator[tuple[int, Any]], last: int, source: str, notes: Notes
 ) -> Work[Table]:
-    keys: dict[str, str] = {}
-    longest_list: dict[str, int] = {}
-    for place, record in enumerate(records):
+    table = Table(source, (), False, [], [], notes)
+    keys: dict[str, int] = {}
+    several: dict[int, bool] = {}
+    for place, (line, record) in enumerate(records):
         if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Finding the fields of {source}", place / len(records))
-        record = _fields(record)
-        if label_studio.is_task(record):
-            record = label_studio.fields_of(record, notes, lines[place])
-        records[place] = record
-        for key, value in record.items():
-            if key not in keys:
-                keys[key] = _cell(key)
-                check_cells(source, len(records), len(keys))
-            if isinstance(value, list):
-                longest_list[key] = max(longest_list.get(key, 0), len(value))
-    # Labelling tools write a list even where a text can have only one label.
-    single = {key for key, most in longest_list.items() if most < 2 and key.lower() != "labels"}
-    table = Table(source, column_names(keys.values()), bool(keys), [], lines, notes)
-    table.exported = grids.begins_as_export(table.names) and "label" not in longest_list
-    for place, record in enumerate(records):
+            yield Progress(f"Reading {source}", min(1, place / last))
+        if "data" in (record := _fields(record)) and annotations.is_task(record):
+            record = annotations.fields_of(record, notes, line)
+        if not record.keys() <= keys.keys():
+            keys = {key: column for column, key in enumerate(keys | record)}
+            table.names, table.has_header = column_names(map(_cell, keys)), True
+        for key, given in record.items():
+            if isinstance(given, list | dict):
+                value = annotations.chosen(key, given) if isinstance(given, dict) else given
+                record[key], column = value, keys[key]
+                table.nested.add(column)
+                if isinstance(value, list):
+                    # Labelling tools write a list even where a text can have only one label.
+                    plural = len(value) > 1 or key.lower() == "labels"
+                    several[column] = several.get(column) or plural or (value == [] != given)
+        grids.add(table, tuple(map(_cell, map(record.get, keys))), line)
+    table.nested -= {column for column in several if not several[column]}
+    for place, row in enumerate(table.rows):
         if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Reading the records of {source}", place / len(records))
-        for key in longest_list:
-            value = record.get(key)
-            if key in single and isinstance(value, list) and not _is_nested(value):
-                record[key] = value[0] if value else None
-            elif key not in single and not isinstance(value, list) and _cell(value):
-                record[key] = [value]
-        table.rows.append(tuple(_cell(record.get(key)) for key in keys))
-    for column, key in enumerate(keys):
-        if any(isinstance(record.get(key), dict | list) for record in records[:ROWS_A_SLICE]):
-            table.nested.add(column)
+            yield Progress(f"Listing the labels of {source}", place / len(table.rows))
+        if several or len(row) < len(keys):
+            cells = [*row, *[""] * (len(keys) - len(row))]
+            for column, plural in several.items():
+                items = list_in(cells[column])
+                if plural and items is None and cells[column]:
+                    cells[column] = _cell([cells[column]])
+                elif not plural and items and _is_nested(items):
+                    table.nested.add(column)
+                elif not plural and items is not None:
+                    cells[column] = _cell(items[0]) if items else ""
+            table.rows[place] = tuple(cells)
+    table.exported = grids.begins_as_export(table.names) and keys.get("label") not in several
+    if not any(clues.is_among(key, clues.LABEL_NAMES) for key in keys):
+        table.label_column = keys.get("cats")
+    annotations.apply_answers(table)
     return table
 
 
-def _is_nested(values: list[Any]) -> bool:
+def _is_nested(values: list[Any] | dict[str, Any]) -> bool:
     return any(isinstance(value, list | dict) for value in values)
 
 
 def _cell(value: object) -> str:
     if value is None or value != value:
         return ""
+    if isinstance(value, list | dict):
+        level = [value]
+        for _ in range(limits.NESTING - 1):
+            within = chain.from_iterable(
+                it.values() if isinstance(it, dict) else it for it in level
+            )
+            if not (level := [item for item in within if isinstance(item, list | dict)]):
+                break
+        else:
+            raise RecursionError
     cell = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     # JSON can hold half of an emoji, which no encoding can save.
     return cell if cell.isascii() else _SURROGATE.sub("\ufffd", cell)

@@ -14,6 +14,7 @@ from explorer.work import Progress, Work
 _TEXT_TYPES = {"s", "string", "text"}
 _TYPES = _TEXT_TYPES | {"d", "c", "t", "discrete", "continuous", "time"}
 _ROLES = re.compile(r"((class|meta|ignore|weight|[cmiw]|\w+=\S*)(\s+|$))+")
+_MISSING = {"?", "~", ".", "nan", "NA"}
 _MOST_LINES = 25
 
 
@@ -75,9 +76,9 @@ def read(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Tabl
     for place, row in enumerate(table.rows):
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Checking the cells of {table.source}", place / len(table.rows))
-        if "?" in row:
-            # Orange's mark for a missing value.
+        if not _MISSING.isdisjoint(map(str.strip, row)):
             table.rows[place] = tuple(
-                "" if cell == "?" and at not in strings else cell for at, cell in enumerate(row)
+                "" if cell.strip() in _MISSING and at not in strings else cell
+                for at, cell in enumerate(row)
             )
     return table

@@ -14,6 +14,16 @@ from explorer.work import Progress, Work
 
 _DECLARATION = re.compile(r"^[ \t]*@(relation|attribute)[ \t]", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""(@attribute)\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
+_QUOTED_OR_MARK = re.compile(
+    r"""((?<![^\s,])(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))|(\s*+%.*)|\s*+,\s*+| *+\t\s*+"""
+)
+
+
+def _with_commas(line: str) -> str:
+    """Outside quotes, Weka takes a tab as a comma and % as the start of a comment."""
+    if "%" not in line and "\t" not in line:
+        return line
+    return _QUOTED_OR_MARK.sub(lambda found: found[1] or ("" if found[2] else ","), line)
 
 
 def recognises(opening: str, path: Path) -> bool:
@@ -40,7 +50,7 @@ def read(text: str, source: str, notes: Notes) -> Work[Table]:
                 # Read as strings, values keep their spelling, and dates need no parsing.
                 yield f"@attribute {found[2]} string"
             else:
-                yield "@relation texts" if _DECLARATION.match(line) else line
+                yield "@relation texts" if _DECLARATION.match(line) else _with_commas(line)
 
     try:
         decoded = arff.load(tidied(), return_type=arff.DENSE_GEN)

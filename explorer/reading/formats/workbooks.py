@@ -10,11 +10,11 @@ from explorer.reading import clues
 from explorer.reading.formats.grids import as_cell, table_of
 from explorer.reading.formats.unpacking import check_unpacked_size
 from explorer.reading.options import AmbiguousFile, ReadOptions, place_numbered
-from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
+from explorer.reading.table import Notes, Row, Table
 from explorer.work import Progress, Work
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineWorkbook
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
@@ -88,15 +88,27 @@ def _read_sheet(
     book: "CalamineWorkbook", name: str, source: str, options: ReadOptions
 ) -> Work[Table]:
     yield Progress(f"Reading {source}", 0.0)
-    rows: list[Row] = []
     with _refusing_damage(source):
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        for values in sheet.iter_rows() if sheet.end else ():
-            if len(rows) % ROWS_A_SLICE == 0:
-                yield Progress(f"Reading {source}", len(rows) / (sheet.total_height + 1))
-            rows.append(tuple(map(as_cell, values)))
-    lines = range(1, len(rows) + 1)
-    return (yield from table_of(rows, lines, source, options, Notes(unit="row")))
+        sheet = book.get_sheet_by_name(name)
+    rows = enumerate(_rows(sheet, source), 1)
+    return (yield from table_of(rows, sheet.total_height + 1, source, options, Notes(unit="row")))
+
+
+def _rows(sheet: "CalamineSheet", source: str) -> Iterator[Row]:
+    """A cell merged downwards is in each row that it spans, unless that row adds nothing."""
+    with _refusing_damage(source):
+        merged = sheet.merged_cell_ranges or ()
+        last_rows = {start: end[0] for start, end in merged}
+        carried: dict[int, tuple[int, str]] = {}
+        for number, values in enumerate(sheet.iter_rows() if sheet.end else ()):
+            row = list(map(as_cell, values))
+            if merged and sheet.end and any(row):
+                for at, column in enumerate(range(sheet.end[1] + 1 - len(row), sheet.end[1] + 1)):
+                    if (number, column) in last_rows:
+                        carried[at] = last_rows[number, column], row[at]
+                    elif at in carried and number <= carried[at][0]:
+                        row[at] = carried[at][1]
+            yield tuple(row)
 
 
 def _likeliest(tables: dict[str, Table], source: str) -> str:
