@@ -260,3 +260,46 @@ def test_anything_gives_texts_or_a_refusal(opening, values, noise):
             assert all(pasted(content).corpus.texts)
         except Refusal as refusal:
             assert str(refusal).endswith(".")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"oos_train": ROWS[:2], "test": ROWS[2:], "version": 2},
+        {"train": {"text": TEXTS[:2], "label": LABELS[:2]}, "dev": OBJECTS[2:]},
+        [{"text": text, "cats": {"good": 0, "bad": 0} | {label: 1}} for text, label in ROWS],
+        [{"text": text, "mood": {"choices": [label]}} for text, label in ROWS],
+        [{"text": text, "accept": [label], "answer": "accept"} for text, label in ROWS],
+        lines("__label__{1},{0}"),
+        ARFF + lines("'{}'\t{} % isn't, checked"),
+    ],
+)
+def test_what_tools_write(content):
+    assert pairs(pasted(content)) == ROWS
+
+
+def test_an_annotators_answers():
+    def labels(*asked):
+        answers = zip(TEXTS, asked, ("accept", "reject", "ignore"), strict=True)
+        tasks = [dict(zip(("text", "label", "answer"), task, strict=True)) for task in answers]
+        return [label for _, label in pairs(pasted(tasks))]
+
+    assert labels("rude", "rude", "rude") == ["accept", "reject", None]
+    assert labels("rude", "kind", "kind") == ["rude", None, None]
+
+
+def test_a_merged_label_is_in_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("C3", ["text", *TEXTS])
+        sheet.write("D3", "label")
+        sheet.merge_range("D4:D5", "good")
+    assert pairs(opened(path)) == list(zip(TEXTS, ["good", "good", None], strict=True))
+    cell = '<table:table-cell office:value-type="string"{}><text:p>{}</text:p></table:table-cell>'
+    more = (
+        cell.format("", "Warm") + cell.format(' table:number-rows-spanned="2"', "good"),
+        cell.format("", "Kind") + "<table:covered-table-cell/>",
+    )
+    more = "".join(f"<table:table-row>{row}</table:table-row>" for row in more)
+    found = pairs(opened(ods(tmp_path / "a.ods", ROWS, more)))
+    assert found == [*ROWS, ("Warm", "good"), ("Kind", "good")]

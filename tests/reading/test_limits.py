@@ -11,7 +11,7 @@ from explorer.project.storing import load
 from explorer.reading.reading import read, read_pasted
 from explorer.work import finish
 from tests.benchmarks.refusals import QUICK_TO_WRITE, document
-from tests.making import dataset_of
+from tests.making import dataset_of, pairs
 
 OPENERS = {
     ".sgdx": lambda path: finish(load(path)),
@@ -50,6 +50,7 @@ def records(rows):
     return [{"text": text, "label": label} for text, label in rows]
 
 
+WHILE_READING = ("Reading", "Counting the texts", "Measuring")
 HEADER = ("text", "label")
 FORMS = {
     "lines": lambda rows: "\n\n".join(f"Text {at}" for at in range(len(rows))),
@@ -72,14 +73,14 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_counting_is_exact_and_comes_before_reading(monkeypatch, form):
+def test_counting_is_exact_and_ends_the_reading(monkeypatch, form):
     monkeypatch.setattr(limits, "TEXTS", 10)
     rows = [(f'Text {at}, [so\n"good"\\\n{{and', "ab"[at % 2]) for at in range(11)]
     assert len(finish(read_pasted(FORMS[form](rows[:10]))).corpus) == 10
     doings = []
     with pytest.raises(Refusal, match="limit of 10 texts"):
         finish(read_pasted(FORMS[form](rows)), lambda progress: doings.append(progress.doing))
-    assert doings[-1].startswith("Counting")
+    assert doings[-1].startswith(WHILE_READING)
 
 
 @pytest.mark.parametrize("cell", ["c{}", "C{}.", '"[""c{}"", ""c0""]"'])
@@ -100,10 +101,44 @@ def test_short_rows_under_a_wide_header_are_not_padded_without_end(monkeypatch):
 @pytest.mark.parametrize(
     ("last", "limit"), [(("x" * 100_001, "c0"), "100,000 characters"), (("x", "new"), "1,000 cl")]
 )
-def test_a_fault_at_the_end_of_a_large_file_is_found_before_reading(form, last, limit):
+def test_a_fault_at_the_end_of_a_large_file_is_found_while_reading(form, last, limit):
     rows = [("so good " * 12, f"c{at % 1000}") for at in range(11_000)] + [("é" * 100_000, "C1.")]
     assert len(finish(read_pasted(FORMS[form](rows))).corpus.classes) == 1000
     doings = []
     with pytest.raises(Refusal, match=f"limit of {limit}"):
         finish(read_pasted(FORMS[form]([*rows, last])), lambda at: doings.append(at.doing))
-    assert doings[-1].startswith("Measuring")
+    assert doings[-1].startswith(WHILE_READING)
+
+
+@pytest.mark.parametrize("form", [form for form in FORMS if "json" in form] + ["arff"])
+@pytest.mark.parametrize(
+    ("fault", "limit"), [(("x" * 100_001, "c0"), "100,000 characters"), (("x", "new"), "1,000 cl")]
+)
+def test_what_lies_far_beyond_a_fault_is_never_parsed(form, fault, limit):
+    rows = [("so good " * 30, f"c{at % 1000}") for at in range(5_000)]
+    text = FORMS[form]([*rows, fault, *rows])
+    if form == "arff":
+        text = text.replace("So good", fault[0], 1)
+    with pytest.raises(Refusal, match=f"limit of {limit}"):
+        finish(read_pasted(text[:-20] + "\n'{oops"))
+
+
+@pytest.mark.parametrize("shape", ["records", "splits", "columns"])
+def test_json_larger_than_the_window_is_read_whole(shape):
+    texts = [f'{at} "so", [good] ' + "x" * 1000 for at in range(3000)]
+    rows = [(text, "ab"[at % 2]) for at, text in enumerate(texts)]
+    whole = {
+        "records": {"version": 1, "data": records(rows)},
+        "splits": {"train": rows[:2000], "test": rows[2000:]},
+        "columns": {"text": texts, "label": [label for _, label in rows]},
+    }[shape]
+    assert pairs(finish(read_pasted(json.dumps(whole)))) == rows
+
+
+def test_nesting_may_reach_its_limit():
+    def nested(levels):
+        return '{"text": "Fine", "more": ' + "[" * (levels - 1) + "]" * (levels - 1) + "}"
+
+    assert len(finish(read_pasted(nested(100))).corpus) == 1
+    with pytest.raises(Refusal, match="limit of 100 levels"):
+        finish(read_pasted(nested(101)))

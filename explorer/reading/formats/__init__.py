@@ -38,9 +38,9 @@ def read_text(
         if json_records.recognises(opening, path):
             return _with_rows((yield from json_records.read(text, path.name, options, notes)))
         if weka.recognises(opening, path):
-            return _with_rows((yield from weka.read(text, path.name, notes)))
+            return _with_rows((yield from weka.read(text, path.name, options, notes)))
         if fasttext.recognises(opening):
-            return _with_rows((yield from fasttext.read(text, path.name, notes)))
+            return _with_rows((yield from fasttext.read(text, path.name, options, notes)))
         if orange.recognises(opening):
             return _with_rows((yield from orange.read(text, path, options, notes)))
         if _MARKUP.match(opening):

@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 
-from explorer.reading.delimited import split_lines
-from explorer.reading.screening import check_line_lengths, check_record_count
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table
-from explorer.work import Progress, Work
+from explorer import limits
+from explorer.reading.bounds import too_long
+from explorer.reading.formats.grids import fill, lines_of
+from explorer.reading.options import ReadOptions
+from explorer.reading.table import Notes, Row, Table
+from explorer.work import Work
 
 # A comma ends a label. fastText's own examples put " , " between the label and the text.
 _LABEL = re.compile(r"(?<!\S)(?:__label__[^\s,]+(?: , |,)?\s*)+", re.IGNORECASE)
@@ -21,30 +24,22 @@ def recognises(opening: str) -> bool:
     return any(marked) and (marked[0] or (3 * sum(marked) >= len(lines) and "\t" not in lines[0]))
 
 
-def read(text: str, source: str, notes: Notes) -> Work[Table]:
-    check_line_lengths(text, source)
-    yield from check_record_count(text, source)
-    lines = yield from split_lines(text, source, keep_ends=False)
-    table = Table(source, ("text", "label"), True, [], [], notes)
-    several = False
-    every_label = []
-    for place, line in enumerate(lines):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Finding the labels of {source}", place / len(lines))
-        if line.isspace():
-            notes.add("empty, skipped.", place + 1)
-            continue
-        labels = tuple(dict.fromkeys(_NAME.findall(" ".join(_LABEL.findall(line)))))
-        if not labels:
-            notes.add("no __label__, so the text is not labelled.", place + 1)
-        several = several or len(labels) > 1
-        every_label.append(labels)
-        table.rows.append((_LABEL.sub("", line), labels[0] if labels else ""))
-        table.lines.append(place + 1)
-    for place, labels in enumerate(every_label if several else ()):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Listing the labels of {source}", place / len(every_label))
-        table.rows[place] = (table.rows[place][0], json.dumps(labels) if labels else "")
-    table.names = ("text", "labels" if several else "label")
-    table.exported = True
+def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
+    table = Table(source, ("text", "label"), True, [], [], notes, exported=True, label_column=1)
+
+    def rows() -> Iterator[tuple[int, Row]]:
+        for number, line in enumerate(lines_of(text), 1):
+            if len(line) > limits.LINE_CHARACTERS:
+                raise too_long(table.where(number))
+            if not line.strip():
+                notes.add("empty, skipped.", number)
+                continue
+            labels = tuple(dict.fromkeys(_NAME.findall(" ".join(_LABEL.findall(line)))))
+            if not labels:
+                notes.add("no __label__, so the text is not labelled.", number)
+            if several := len(labels) > 1:
+                table.names = ("text", "labels")
+            yield number, (_LABEL.sub("", line), json.dumps(labels) if several else "".join(labels))
+
+    yield from fill(table, rows(), text.count("\n") + 1, options)
     return table

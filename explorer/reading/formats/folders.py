@@ -7,9 +7,9 @@ from pathlib import Path
 from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.bounds import Watch, too_many_texts
 from explorer.reading.decoding import decode, read_bytes, with_newlines
 from explorer.reading.options import ReadOptions
-from explorer.reading.screening import too_many_texts
 from explorer.reading.table import Notes, Table
 from explorer.work import Progress, Work
 
@@ -30,7 +30,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
     notes = Notes(unit="file")
     table = Table(source, ("text", "label", "split", "file"), True, [], [], notes, exported=True)
     found: list[tuple[Path, str | None, str]] = []
-    size = 0
+    size, watch = 0, Watch(table, options)
     try:
         for path, label, split in files_in(root):
             if len(found) % 100 == 0:
@@ -52,6 +52,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
             elif (text := _text_of(path, options, notes, number)) is not None:
                 table.rows.append((text, label, split, name))
                 table.lines.append(number)
+                watch.check()
     except OSError as error:
         raise Refusal(
             f"Cannot read {error.filename}: {error.strerror}. Check its permissions."

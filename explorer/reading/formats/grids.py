@@ -2,14 +2,14 @@
 
 import datetime
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from explorer import limits
+from explorer.reading.bounds import Watch, check_cells
 from explorer.reading.delimited import column_names, note_unusual_header
 from explorer.reading.layout import find_header
 from explorer.reading.options import ReadOptions
-from explorer.reading.screening import check_cells, too_many_texts
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
 from explorer.work import Progress, Work
 
@@ -42,27 +42,43 @@ def table_of(
         if len(places) == 300:
             break
     width = max((len(row) for _, row in opening), default=0)
+    check_cells(source, len(opening), width)
     padded = [(opening[place][1] + ("",) * width)[:width] for place in places]
     found = find_header(padded, options) if places else None
     top, header = (-1, None) if found is None else (places[found], padded[found])
     table = Table(source, column_names(header or ("",) * width), header is not None, [], [], notes)
-    table.exported = begins_as_export(table.names)
+    table.exported, watch = begins_as_export(table.names), Watch(table, options)
     for place, (line, row) in enumerate(chain(opening, rows)):
         if place % ROWS_A_SLICE == 0:
+            watch.check()
             yield Progress(f"Reading {source}", min(1, line / last))
         if len(row) > width:
             table.names, width = column_names(table.names + ("",) * (len(row) - width)), len(row)
+            watch.check()
         row += ("",) * (width - len(row))
         if place == top:
             note_unusual_header(row, notes, line)
         elif table.keeps(row, line, header, above=place < top):
-            add(table, row, line)
+            table.rows.append(row)
+            table.lines.append(line)
+    watch.check()
     return table
 
 
-def add(table: Table, row: Row, line: int) -> None:
-    table.rows.append(row)
-    table.lines.append(line)
-    check_cells(table.source, len(table.rows), len(table.names))
-    if len(table.rows) > limits.TEXTS:
-        raise too_many_texts(table.source)
+def fill(
+    table: Table, rows: Iterable[tuple[int, Row]], last: int, options: ReadOptions
+) -> Work[None]:
+    """Add about `last` rows, each after its line, and stop at the first slice past a limit."""
+    watch = Watch(table, options)
+    for place, (line, row) in enumerate(rows):
+        table.rows.append(row)
+        table.lines.append(line)
+        if place % ROWS_A_SLICE == 0:
+            watch.check()
+            yield Progress(f"Reading {table.source}", min(1, place / last))
+    watch.check()
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Only CR and LF end a line: `splitlines` would also cut at U+0085 and U+2028."""
+    return (found[1] for found in re.finditer(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n|\Z)", text))

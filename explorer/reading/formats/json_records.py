@@ -10,13 +10,13 @@ from typing import Any
 from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.bounds import check_cells, too_many_texts
 from explorer.reading.decoding import with_newlines
 from explorer.reading.delimited import column_names
 from explorer.reading.formats import annotations, folders, grids
 from explorer.reading.options import AmbiguousFile, ReadOptions
-from explorer.reading.screening import check_cells, too_many_texts
 from explorer.reading.spellings import list_in
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unnamed
+from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
 from explorer.work import Progress, Work
 
 _FENCE = re.compile(r"\s*```\w*[ \t]*\n")
@@ -28,6 +28,7 @@ _OPENING = re.compile(
 )
 _GAP = re.compile(r"[\s,\ufeff]*")
 _COLON = re.compile(r"\s*:\s*")
+_LIST_OF = re.compile(r"\[\s*([\[{])")
 _WINDOW = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -46,7 +47,7 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     try:
-        parser = _Parser(text, source)
+        parser = _Parser(text, source, notes)
         records = parser.records()
         first = list(islice(records, 300))
         if len(first) == 1 and (inner := _records_within(first[0][1], source, notes)) is not None:
@@ -62,7 +63,7 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
         if first and all(isinstance(record, list) for _, record in first):
             rows = ((line, tuple(map(_cell, _fields(row).values()))) for line, row in records)
             return (yield from grids.table_of(rows, last, source, options, notes))
-        return (yield from _table_of_objects(records, last, source, notes))
+        return (yield from _table_of_objects(records, last, source, options, notes))
     except RecursionError:
         raise _too_deep(source) from None
 
@@ -77,8 +78,8 @@ def _too_deep(source: str) -> Refusal:
 class _Parser:
     """The library sees only a window of the text, so no value can swell unchecked."""
 
-    def __init__(self, text: str, source: str) -> None:
-        self.text, self.source = text, source
+    def __init__(self, text: str, source: str, notes: Notes) -> None:
+        self.text, self.source, self.notes = text, source, notes
         self.at = self.start = self.held = 0
         self.window = text[: 2 * _WINDOW]
         self.decode = json.JSONDecoder(strict=False).raw_decode
@@ -88,14 +89,18 @@ class _Parser:
         text, line, counted = self.text, 1, 0
         in_list = self._next() == "["
         in_list &= not re.compile(r"\[[^\[{\n][^\n]*\][ \t]*\n\s*\[").match(text, self.at)
-        self.at += in_list
+        self.at, outermost = self.at + in_list, not in_list
         while mark := self._next():
             line, counted = line + text.count("\n", counted, self.at), self.at
             if in_list and mark == "]":
                 in_list, self.at = False, self.at + 1
                 continue
             try:
-                yield line, self._value()
+                if mark == "{" and outermost and self._is_large():
+                    yield from ((line, record) for record in self._wrapped())
+                else:
+                    yield line, self._value()
+                outermost = False
             except ValueError as error:
                 where = text.count("\n", 0, self.start + getattr(error, "pos", 0)) + 1
                 start = f", in the record that starts on line {line}" if where > line else ""
@@ -123,32 +128,67 @@ class _Parser:
         except ValueError:
             if self.start + len(self.window) == len(self.text):
                 raise
-            if self.text[self.at] in "[{":
-                return self._item_by_item()
+            if self.text.startswith("[", self.at):
+                return [self._held() for _ in self._keys()]
+            if self.text.startswith("{", self.at):
+                return {key: self._held() for key in self._keys()}
             self.start, self.window = 0, ""
             value, end = self.decode(self.text, self.at)
         self.at = self.start + end
         return value
 
-    def _item_by_item(self) -> Any:
+    def _is_large(self) -> bool:
+        try:
+            self.decode(self.window, self.at)
+        except ValueError:
+            return len(self.window) < len(self.text)
+        return False
+
+    def _keys(self) -> Iterator[Any]:
+        """Step to each value of a list or an object, for the caller to parse."""
         closer = "]" if self.text[self.at] == "[" else "}"
-        self.at += 1
-        keys, values = [], []
+        self.at, count = self.at + 1, 0
         while self._next() != closer:
+            key: object = count
             if closer == "}":
-                keys.append(str(self._value()))
+                key = str(self._value())
                 if not (colon := _COLON.match(self.text, self.at)):
                     raise json.JSONDecodeError("Expecting ':'", "", self.at - self.start)
                 self.at = colon.end()
-            begin, held = self.at, self.held
-            values.append(self._value())
-            if self.held == held:
-                self.held += 1 + self.text.count(",", begin, self.at)
-                check_cells(self.source, self.held - limits.TEXTS, 1)
-            if len(values) > limits.TEXTS:
+            if (count := count + 1) > limits.TEXTS:
                 raise too_many_texts(self.source)
+            yield key
         self.at += 1
-        return values if closer == "]" else dict(zip(keys, values, strict=True))
+
+    def _held(self) -> Any:
+        """A value that stays in memory beside others, and so counts towards the cells."""
+        begin, held, value = self.at, self.held, self._value()
+        if self.held == held:
+            self.held += 1 + self.text.count(",", begin, self.at)
+            check_cells(self.source, self.held - limits.TEXTS, 1)
+        return value
+
+    def _wrapped(self) -> Iterator[Any]:
+        """The records in a large object's lists as they come; if it has none, the object."""
+        rest, splits = {}, []
+        for key in self._keys():
+            opens, split = _LIST_OF.match(self.text, self.at), folders.split_named(key)
+            if not opens or not (split or opens[1] == "{"):
+                rest[key] = self._held()
+                continue
+            splits.append(split)
+            if len(splits) > 1 and not all(splits):
+                raise _several_lists(self.source)
+            for _ in self._keys():
+                yield _fields(self._value()) | {"split": split} if split else self._value()
+        if not splits:
+            yield rest
+        for key in rest if splits else ():
+            self.notes.add(f"“{_cell(key)}” is not a list of records, skipped.")
+
+
+def _several_lists(source: str) -> Refusal:
+    return Refusal(f"{source} holds several lists of records. Save one of them on its own.")
 
 
 def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | None:
@@ -186,7 +226,7 @@ def _records_within(whole: object, source: str, notes: Notes) -> list[Any] | Non
             notes.add(f"only the list “{_cell(key)}” was read.")
         return records
     if tables:
-        raise Refusal(f"{source} holds several lists of records. Save one of them on its own.")
+        raise _several_lists(source)
     if all(isinstance(value, dict) for value in values):
         if not texts and not all(key.isdecimal() for key in values[0]):
             return [value | {"key": key} for key, value in whole.items()]
@@ -214,19 +254,19 @@ def _fields(record: object) -> dict[str, Any]:
 
 
 def _table_of_objects(
-    records: Iterator[tuple[int, Any]], last: int, source: str, notes: Notes
+    records: Iterator[tuple[int, Any]], last: int, source: str, options: ReadOptions, notes: Notes
 ) -> Work[Table]:
     table = Table(source, (), False, [], [], notes)
     keys: dict[str, int] = {}
     several: dict[int, bool] = {}
-    for place, (line, record) in enumerate(records):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Reading {source}", min(1, place / last))
-        if "data" in (record := _fields(record)) and annotations.is_task(record):
+
+    def row_of(line: int, record: dict[str, Any]) -> tuple[int, Row]:
+        if "data" in record and annotations.is_task(record):
             record = annotations.fields_of(record, notes, line)
         if not record.keys() <= keys.keys():
-            keys = {key: column for column, key in enumerate(keys | record)}
+            keys.update({key: column for column, key in enumerate(keys | record)})
             table.names, table.has_header = column_names(map(_cell, keys)), True
+            check_cells(source, len(table.rows), len(keys))
         for key, given in record.items():
             if isinstance(given, list | dict):
                 value = annotations.chosen(key, given) if isinstance(given, dict) else given
@@ -236,7 +276,12 @@ def _table_of_objects(
                     # Labelling tools write a list even where a text can have only one label.
                     plural = len(value) > 1 or key.lower() == "labels"
                     several[column] = several.get(column) or plural or (value == [] != given)
-        grids.add(table, tuple(map(_cell, map(record.get, keys))), line)
+                    if len(value) == 1 and _cell(value[0])[:1] not in "[{":
+                        record[key] = value[0]
+        return line, tuple(map(_cell, map(record.get, keys)))
+
+    rows = (row_of(line, _fields(record)) for line, record in records)
+    yield from grids.fill(table, rows, last, options)
     table.nested -= {column for column in several if not several[column]}
     for place, row in enumerate(table.rows):
         if place % ROWS_A_SLICE == 0:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from explorer.errors import Refusal
 from explorer.reading import clues
-from explorer.reading.delimited import split_lines
-from explorer.reading.formats.grids import as_cell
-from explorer.reading.screening import check_cells, check_record_count
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table
-from explorer.work import Progress, Work
+from explorer.reading.formats.grids import as_cell, fill, lines_of
+from explorer.reading.options import ReadOptions
+from explorer.reading.table import Notes, Table
+from explorer.work import Work
 
 _DECLARATION = re.compile(r"^[ \t]*@(relation|attribute)[ \t]", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(r"""(@attribute)\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", re.IGNORECASE)
@@ -33,18 +32,21 @@ def recognises(opening: str, path: Path) -> bool:
     )
 
 
-def read(text: str, source: str, notes: Notes) -> Work[Table]:
+def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
     import arff
 
-    yield from check_record_count(text, source, skipped=r"[ \t]*[%@]")
-    lines = yield from split_lines(text, source, keep_ends=False)
     reached = 0
     nominal: list[bool] = []
 
     def tidied() -> Iterator[str]:
         nonlocal reached
-        for line in map(str.strip, lines):
+        for line in map(str.strip, lines_of(text)):
             reached += 1
+            if line.startswith("{"):
+                raise Refusal(
+                    f"{source}, line {reached}, is sparse ARFF, which holds vectors, not texts. "
+                    "Open the file from before the texts were turned into vectors."
+                )
             if found := _ATTRIBUTE.match(line):
                 nominal.append(found[3].startswith("{"))
                 # Read as strings, values keep their spelling, and dates need no parsing.
@@ -55,23 +57,14 @@ def read(text: str, source: str, notes: Notes) -> Work[Table]:
     try:
         decoded = arff.load(tidied(), return_type=arff.DENSE_GEN)
         table = Table(source, tuple(name for name, _ in decoded["attributes"]), True, [], [], notes)
-        check_cells(source, len(lines), len(table.names))
-        for values in decoded["data"]:
-            if len(table.rows) % ROWS_A_SLICE == 0:
-                yield Progress(f"Reading {source}", reached / len(lines))
-            if lines[reached - 1].lstrip().startswith("{"):
-                raise Refusal(
-                    f"{source}, line {reached}, is sparse ARFF, which holds vectors, not texts. "
-                    "Open the file from before the texts were turned into vectors."
-                )
-            table.rows.append(tuple(map(as_cell, values)))
-            table.lines.append(reached)
+        if not any(clues.is_among(name, clues.LABEL_NAMES) for name in table.names):
+            # Weka takes the last attribute as the class.
+            table.label_column = len(nominal) - 1 if any(nominal[-1:]) else None
+        rows = ((reached, tuple(map(as_cell, values))) for values in decoded["data"])
+        yield from fill(table, rows, text.count("\n") + 1, options)
     except (arff.ArffException, ValueError, IndexError):
         raise Refusal(
             f"{source}, line {reached}, is not valid ARFF. Check that @relation, @attribute and "
             "@data come first, and that each row has one value an attribute, with texts in quotes."
         ) from None
-    if not any(clues.is_among(name, clues.LABEL_NAMES) for name in table.names) and nominal[-1:]:
-        # Weka takes the last attribute as the class.
-        table.label_column = len(nominal) - 1 if nominal[-1] else None
     return table

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.formats.grids import as_cell, table_of
-from explorer.reading.formats.unpacking import check_unpacked_size
+from explorer.reading.formats.unpacking import Merges, check_unpacked_size
 from explorer.reading.options import AmbiguousFile, ReadOptions, place_numbered
 from explorer.reading.table import Notes, Row, Table
 from explorer.work import Progress, Work
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet, CalamineWorkbook
+    from python_calamine import CalamineSheet
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
@@ -28,8 +28,7 @@ def read(data: bytes, source: str, options: ReadOptions) -> Work[Table]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with _refusing_damage(source):
-        if data.startswith(_ZIP):
-            yield from check_unpacked_size(data, source)
+        ods = (yield from check_unpacked_size(data, source)) if data.startswith(_ZIP) else []
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
@@ -39,7 +38,13 @@ def read(data: bytes, source: str, options: ReadOptions) -> Work[Table]:
         wanted = [_sheet_named(options.sheet, names, source)]
     tables = {}
     for name in wanted:
-        table = yield from _read_sheet(book, name, source, options)
+        yield Progress(f"Reading {source}", 0.0)
+        with _refusing_damage(source):
+            cells = book.get_sheet_by_name(name, load_merged_cells=not ods)
+            ranges = () if ods else cells.merged_cell_ranges
+            merges = ods[names.index(name)] if ods else {start: end[0] for start, end in ranges}
+        rows, last = enumerate(_rows(cells, merges, source), 1), cells.total_height + 1
+        table = yield from table_of(rows, last, source, options, Notes(unit="row"))
         if table.rows:
             tables[name] = table
     if not tables:
@@ -84,25 +89,13 @@ def _sheet_named(given: str, names: tuple[str, ...], source: str) -> str:
     )
 
 
-def _read_sheet(
-    book: "CalamineWorkbook", name: str, source: str, options: ReadOptions
-) -> Work[Table]:
-    yield Progress(f"Reading {source}", 0.0)
-    with _refusing_damage(source):
-        sheet = book.get_sheet_by_name(name)
-    rows = enumerate(_rows(sheet, source), 1)
-    return (yield from table_of(rows, sheet.total_height + 1, source, options, Notes(unit="row")))
-
-
-def _rows(sheet: "CalamineSheet", source: str) -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet", last_rows: Merges, source: str) -> Iterator[Row]:
     """A cell merged downwards is in each row that it spans, unless that row adds nothing."""
     with _refusing_damage(source):
-        merged = sheet.merged_cell_ranges or ()
-        last_rows = {start: end[0] for start, end in merged}
         carried: dict[int, tuple[int, str]] = {}
         for number, values in enumerate(sheet.iter_rows() if sheet.end else ()):
             row = list(map(as_cell, values))
-            if merged and sheet.end and any(row):
+            if last_rows and sheet.end and any(row):
                 for at, column in enumerate(range(sheet.end[1] + 1 - len(row), sheet.end[1] + 1)):
                     if (number, column) in last_rows:
                         carried[at] = last_rows[number, column], row[at]
