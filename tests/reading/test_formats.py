@@ -271,6 +271,7 @@ def test_anything_gives_texts_or_a_refusal(opening, values, noise):
         [{"text": text, "mood": {"choices": [label]}} for text, label in ROWS],
         [{"text": text, "accept": [label], "answer": "accept"} for text, label in ROWS],
         lines("__label__{1},{0}"),
+        lines('__label__{1},"{0}"'),
         ARFF + lines("'{}'\t{} % isn't, checked"),
     ],
 )

@@ -14,14 +14,16 @@ from explorer.work import Work
 # A comma ends a label. fastText's own examples put " , " between the label and the text.
 _LABEL = re.compile(r"(?<!\S)(?:__label__[^\s,]+(?: , |,)?\s*)+", re.IGNORECASE)
 _NAME = re.compile(r"__label__([^\s,]+)", re.IGNORECASE)
+_COMMA = re.compile(r'(__label__[^\s,;]+,)(?:"((?:[^"]|"")*+)"$)?', re.IGNORECASE)
 _PLAIN_LABEL = re.compile(r"^__label__[^\s,;]+,|(?<!\S)__label__[^\s,;]+(?!\S)", re.IGNORECASE)
 
 
 def recognises(opening: str) -> bool:
     lines = [line for line in opening.split("\n") if line.strip()]
     marked = [bool(_PLAIN_LABEL.search(line)) for line in lines]
-    # A tab in an unmarked first line makes it the header of a table.
-    return any(marked) and (marked[0] or (3 * sum(marked) >= len(lines) and "\t" not in lines[0]))
+    # An unmarked first line is a table's header if it has a tab, or a comma as the rows do.
+    header = any(marked) and ("\t" in lines[0] or ("," in lines[0] and _COMMA.match(lines[-1])))
+    return any(marked) and (marked[0] or (3 * sum(marked) >= len(lines) and not header))
 
 
 def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
@@ -39,7 +41,9 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
                 notes.add("no __label__, so the text is not labelled.", number)
             if several := len(labels) > 1:
                 table.names = ("text", "labels")
-            yield number, (_LABEL.sub("", line), json.dumps(labels) if several else "".join(labels))
+            quoted = (found := _COMMA.match(line)) and found[2]
+            words = quoted.replace('""', '"') if quoted else _LABEL.sub("", line)
+            yield number, (words, json.dumps(labels) if several else "".join(labels))
 
     yield from fill(table, rows(), text.count("\n") + 1, options)
     return table
