@@ -67,10 +67,10 @@ def as_joined(cells: Collection[str], mark: str) -> float:
     halves = all(len(parts) == 2 and parts[1] == "5" for parts in joined)
     if not joined or halves or any(len(part) > 50 for parts in joined for part in parts):
         return 0.0
-    if len(joined) == len(cut) and {row[0] for row in cut}.isdisjoint(row[-1] for row in cut):
-        # As in FOOD#PRICE: each place has its own names, so the whole is one class.
-        if len(set(map(len, cut))) == 1:
-            return 0.0
+    # As in FOOD#PRICE: where each place has its own names, the whole is one class.
+    even = len(set(map(len, cut))) == 1
+    if even and {parts[0] for parts in cut}.isdisjoint(parts[-1] for parts in cut):
+        return 0.0
     uses = Counter(part for parts in cut for part in set(parts))
     used = [part for parts in joined for part in parts]
     recurring = sum(uses[part] > 1 for part in used) / len(used)
@@ -82,7 +82,8 @@ def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool) -> float:
     pairs = [(text, label) for text, label in pairs if _NAME.fullmatch(label)]
     # Of a code such as NUM:date, the first part is enough to repeat.
     counts = Counter(label.casefold().split(":")[0] for _, label in pairs)
-    if len(pairs) < 0.8 * rows or not 1 < len(counts) <= 0.7 * len(pairs):
+    recurring = sum(count > 1 for count in counts.values())
+    if len(pairs) < 0.8 * rows or recurring < 2 or len(counts) > 0.7 * len(pairs):
         return 0.0
 
     def share(holds: Callable[[str, str], object]) -> float:
