@@ -77,8 +77,11 @@ def as_joined(cells: Collection[str], mark: str) -> float:
     return 1.0 if recurring > 0.7 else 0.5 if recurring >= 0.4 else 0.0
 
 
-def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool) -> float:
-    """The weight of the (text, label) pairs cut from `rows` lines, at a mark or else a space."""
+def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool, leads: bool) -> float:
+    """The weight of the (text, label) pairs cut from `rows` lines, at a mark or else a space.
+
+    `leads` is whether the label came before the text.
+    """
     pairs = [(text, label) for text, label in pairs if _NAME.fullmatch(label)]
     # Of a code such as NUM:date, the first part is enough to repeat.
     counts = Counter(label.casefold().split(":")[0] for _, label in pairs)
@@ -91,16 +94,22 @@ def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool) -> float:
 
     if share(lambda text, _: " " in text or not text.isascii()) < 0.5:
         return 0.0
+    capitals = share(lambda text, _: text[0].isupper() and not text.isupper()) > 0.8
+    # In NUM:date the second part is more of the label, but in good:The it begins the text.
+    tails = [label.partition(":")[2] for _, label in pairs if ":" in label]
+    opens = sum(map(bool, map(_OPENER.fullmatch, tails))) > 0.2 * len(tails)
+    if 2 * len(tails) > rows and (opens or not (capitals or clues.are_repeated(tails))):
+        return 0.0
     coded = share(lambda _, label: _CODE.fullmatch(label) or _USUAL_CLASS.fullmatch(label)) > 0.6
     steady = sum(count == 1 for count in counts.values()) <= 0.05 * len(pairs)
     if marked or coded:
         return 1.0 if len(pairs) >= 0.95 * rows and (steady or len(counts) < 10) else 0.5
     if not steady or share(lambda _, label: _OPENER.fullmatch(label) or label[-1] == ".") > 0.3:
         return 0.0
-    if (
-        share(lambda text, label: text[0].isupper() and not text.isupper() and label.islower())
-        > 0.8
-    ):
+    if not leads:
+        # A word after the end of a sentence is no part of it.
+        return float(share(lambda text, _: text.rstrip()[-1] in ".!?") > 0.8)
+    if capitals and share(lambda _, label: label.islower()) > 0.8:
         return 1.0
     words = {word for text, _ in pairs for word in text.casefold().split()}
     return 0.5 if rows >= 8 and share(lambda _, label: label.casefold() in words) < 0.7 else 0.0

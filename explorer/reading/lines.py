@@ -87,7 +87,7 @@ def _find_cut(table: Table) -> str:
         ]
         # After a space, an @ may begin somebody's name.
         marked = "word" not in place and 2 * sum(" @" in line for line in lines) < len(lines)
-        weights[place] = judge.as_cut(pairs, len(lines), marked)
+        weights[place] = judge.as_cut(pairs, len(lines), marked, pattern.groupindex["label"] == 1)
     if weights["first-word"] >= weights["before-colon"]:
         # The rest of a code such as NUM:date would be left in the text.
         del weights["before-colon"]

@@ -75,3 +75,21 @@ def test_a_refused_file_is_told_of_in_the_windows_words(app, tmp_path):
     (path := tmp_path / "noise.csv").write_bytes(bytes(range(256)) * 8)
     app.open_files(path)
     assert app.notice.endswith("name its encoding with “Encoding”.")
+
+
+def test_a_label_inside_the_line_can_be_left_there(app, preview):
+    dialog = preview("".join(f"{n % 2} The meal cost {n} pounds\n" for n in range(8)).encode())
+    assert dialog.controls["labels_in"].currentText() == "first word (found)"
+    assert dialog.summary.text() == "8 texts, 2 classes"
+    app.pick(dialog.controls["labels_in"], "None")
+    assert dialog.rows.item(0, 0).text() == "0 The meal cost 0 pounds"
+
+
+def test_joined_labels_and_columns_of_flags_can_be_picked(app, preview):
+    rows = "A fine meal,a#b,1,0\nA cold meal,a,1,1\nA dark room,b,0,1\n"
+    dialog = preview(f"text,label,food,room\n{rows}".encode())
+    assert dialog.rows.item(0, 1).text() == "a, b"
+    app.pick(dialog.controls["label_separator"], "None")
+    assert dialog.rows.item(0, 1).text() == "a#b"
+    app.pick(dialog.controls["label_column"], "Each 0/1 column")
+    assert dialog.rows.item(1, 1).text() == "food, room"

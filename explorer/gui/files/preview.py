@@ -197,6 +197,8 @@ class PreviewDialog(QDialog):
         elif name in _COLUMNS and value != NO_COLUMN:
             taken = [other for other in _COLUMNS if getattr(self._options, other) == value]
             changes = dict.fromkeys(taken) | changes
+        if name == "label_column":
+            changes["label_separator"] = None
         self._options = replace(self._options, **changes)
         self._read()
 
