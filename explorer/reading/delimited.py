@@ -84,7 +84,7 @@ def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
 
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
-    if not any(clues.is_among(name, clues.TEXT_NAMES) for name in header):
+    if not any(clues.is_among(name, (*clues.TEXT_NAMES, {"label"})) for name in header):
         notes.add("taken as the header. If it is a text, use " + option("header", "no") + ".", line)
 
 

@@ -79,7 +79,7 @@ def test_a_refused_file_is_told_of_in_the_windows_words(app, tmp_path):
 
 def test_a_label_inside_the_line_can_be_left_there(app, preview):
     dialog = preview("".join(f"{n % 2} The meal cost {n} pounds\n" for n in range(8)).encode())
-    assert dialog.controls["labels_in"].currentText() == "first word (found)"
+    assert dialog.controls["labels_in"].currentText() == "first-word (found)"
     assert dialog.summary.text() == "8 texts, 2 classes"
     app.pick(dialog.controls["labels_in"], "None")
     assert dialog.rows.item(0, 0).text() == "0 The meal cost 0 pounds"

@@ -105,7 +105,7 @@ _OPTIONS = (
 _FIXED_CHOICES: dict[str, dict[Any, str]] = {
     "header": _YES_OR_NO,
     "quoting": {True: "Yes", "single": "Single", False: "No"},
-    "labels_in": {place: place.replace("-", " ").capitalize() for place in PLACES},
+    "labels_in": {place: place.capitalize() for place in PLACES},
     "label_separator": {name: name.capitalize() for name in MARK_NAMED},
     "separator": {name: name.capitalize() for name in (*SEPARATOR_NAMED, "space")}
     | {"none": "None: one text a line"},
@@ -249,7 +249,7 @@ class PreviewDialog(QDialog):
         for name, shown in applies.items():
             given = getattr(self._options, name) is not None
             self._form.setRowVisible(self.controls[name], shown or given)
-        place = table.labels_in.replace("-", " ") or "none"
+        place = table.labels_in or "none"
         self._offer("labels_in", _FIXED_CHOICES["labels_in"], place)
         join = {mark: name for name, mark in MARK_NAMED.items()}.get(findings.mark, "")
         self._offer("label_separator", _FIXED_CHOICES["label_separator"], join)
