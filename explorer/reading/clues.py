@@ -74,12 +74,6 @@ def hints_at(name: str, ranks: Iterable[set[str]]) -> bool:
     return any(is_among(word, ranks) for word in (last, re.sub("ies$", "y", last).rstrip("s")))
 
 
-def continues_header(header: Row, row: Row) -> bool:
-    """Whether a row is one of those that survey tools write between the names and the answers."""
-    cells = [cell.strip().casefold() for cell in row]
-    names = (name.replace(" ", "").casefold() for name in header)
-    again = sum(
-        cell.replace(" ", "") == name != "" for cell, name in zip(cells, names, strict=False)
-    )
-    marked = any(cell.startswith('{"importid"') or cell == "open-ended response" for cell in cells)
-    return marked or again > 1
+def continues_header(row: Row) -> bool:
+    """Whether a row is the last that a survey tool writes between the names and the answers."""
+    return any(cell.casefold().startswith(('{"importid"', "open-ended response")) for cell in row)

@@ -21,7 +21,7 @@ AS_IT_STANDS = 0.5
 """The weight of leaving a line or a cell whole: a sure cut beats it, and a fair one is close."""
 
 _CODE = re.compile(r"[-+−]?\d+(\.\d+)?|\w+[:_][\w:]+")
-_NAME = re.compile(r"[-+−]?\w[\w:/&.+ -]{0,39}")
+_NAME = re.compile(r"[-+−#@]?\w[\w:/&.+ -]{0,39}")
 _USUAL_CLASS = re.compile(r"pos(itive)?|neg(ative)?|neu(tral)?|spam|ham|good|bad|true|false", re.I)
 _OPENER = re.compile(r"an?|the|i|we|you|he|she|it|they|my|this|how|wh(at|o|y|en|ere|ich)|is", re.I)
 
@@ -74,7 +74,13 @@ def as_joined(cells: Collection[str], mark: str) -> float:
     uses = Counter(part for parts in cut for part in set(parts))
     used = [part for parts in joined for part in parts]
     recurring = sum(uses[part] > 1 for part in used) / len(used)
-    return 1.0 if recurring > 0.7 else 0.5 if recurring >= 0.4 else 0.0
+    if mark == " ":
+        # Many a class has several words, such as "very good".
+        return 0.5 if all(uses[part] > 2 or [part] in cut for part in set(used)) else 0.0
+    numbered = all(part.isdecimal() for part in uses)
+    if recurring > 0.7 or (numbered and any(len(parts) > 2 for parts in joined)):
+        return 1.0
+    return 0.5 if numbered or recurring >= 0.4 else 0.0
 
 
 def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool, leads: bool) -> float:
@@ -106,6 +112,8 @@ def as_cut(pairs: Sequence[tuple[str, str]], rows: int, marked: bool, leads: boo
         return 1.0 if len(pairs) >= 0.95 * rows and (steady or len(counts) < 10) else 0.5
     if not steady or share(lambda _, label: _OPENER.fullmatch(label) or label[-1] == ".") > 0.3:
         return 0.0
+    if share(lambda _, label: label[0] in "#@") > 0.8:
+        return 0.5
     if not leads:
         # A word after the end of a sentence is no part of it.
         return float(share(lambda text, _: text.rstrip()[-1] in ".!?") > 0.8)

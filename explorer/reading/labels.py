@@ -15,7 +15,7 @@ from explorer.reading.spellings import JOINS, labels_in, list_in
 from explorer.reading.table import ROWS_A_SLICE, Row, Table
 from explorer.work import Progress, Work
 
-MARK_NAMED = {name: mark for mark, name in JOINS.items()} | {"space": " ", NO_COLUMN: ""}
+MARK_NAMED = {name: mark for mark, name in JOINS.items()} | {NO_COLUMN: ""}
 
 
 class Labelling(NamedTuple):

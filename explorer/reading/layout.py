@@ -16,7 +16,14 @@ from explorer.reading.records import Dialect, cut
 from explorer.reading.table import Notes, Row
 from explorer.work import Progress, Work, finish
 
-SEPARATOR_NAMED = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ","}
+SEPARATOR_NAMED = {
+    "|||": "|||",
+    ":::": ":::",
+    "tab": "\t",
+    "semicolon": ";",
+    "pipe": "|",
+    "comma": ",",
+}
 _OTHER_NAMES = {"\\t": "\t", "space": " ", "none": ""}
 _MOST_TITLE_ROWS = 20
 
@@ -80,10 +87,10 @@ def find_header(rows: list[Row], options: ReadOptions) -> int | None:
 
 def _separator_named(name: str) -> str:
     separator = (SEPARATOR_NAMED | _OTHER_NAMES).get(name.lower(), name)
-    if len(separator) > 1 or separator in ('"', "\r", "\n"):
+    if (len(separator) > 1 and name not in SEPARATOR_NAMED) or separator in ('"', "\r", "\n"):
         raise Refusal(
             f"“{name}” cannot be the separator. Give " + option("separator") + " one character, "
-            "or tab, comma, semicolon, pipe, space or none."
+            "or tab, comma, semicolon, pipe, space, |||, ::: or none."
         )
     return separator
 
@@ -149,7 +156,7 @@ def _shape(rows: list[Row], dialect: Dialect) -> tuple[int, float]:
     whole = [row for row in divided if len(row) >= width and sum(map(bool, row)) > 1]
     columns = [clues.filled(whole[1:] or whole, column) for column in (*range(width - 1), -1)]
     repeated = any(map(clues.are_repeated, columns))
-    if dialect.separator == "\t":
+    if dialect.separator == "\t" or len(dialect.separator) > 1:
         is_table = bool(whole) and (share > 0.5 or repeated)
     elif dialect.spaced:
         columns = [clues.filled(whole, column) for column in (0, -1)]
@@ -219,7 +226,7 @@ def _unnamed_header(rows: list[Row], width: int, certain: bool) -> int | None:
     first, below = rows[place], [row for row in rows[place + 1 :] if len(row) == width]
     if width == 1 or len(first) != width:
         return None
-    if any(clues.continues_header(first, row) for row in below[:2]):
+    if any(map(clues.continues_header, below[:2])):
         return place
     columns = [clues.filled(below, column) for column in range(width)]
     names = [name.strip() for name in first]

@@ -186,7 +186,7 @@ def _join(
 def _drop_further_headers(table: Table) -> None:
     first = table.rows[:2] if table.has_header and not table.exported else []
     count = max(
-        (at for at, row in enumerate(first, 1) if clues.continues_header(table.names, row)),
+        (at for at, row in enumerate(first, 1) if clues.continues_header(row)),
         default=0,
     )
     if 0 < count < len(table.rows):

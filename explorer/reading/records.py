@@ -62,6 +62,7 @@ def cut(
     with the place of its first.
     """
     csv.field_size_limit(limits.FILE_BYTES)
+    quoting = False if len(dialect.separator) > 1 else quoting
     rows: list[Row] = []
     shown, doomed_until, quote = _Quoting(), 0, dialect.quote
     while (first := len(rows)) < len(lines):

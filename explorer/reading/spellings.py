@@ -11,7 +11,7 @@ from explorer.corpus.corpus import Labels, plain
 from explorer.errors import Refusal, option
 from explorer.reading.options import NO_COLUMN, AmbiguousFile
 
-JOINS = {",": "comma", "#": "hash", ";": "semicolon", "|": "pipe"}
+JOINS = {",": "comma", "#": "hash", ";": "semicolon", "|": "pipe", " ": "space"}
 """The marks that may join several labels in a cell, with their names."""
 
 _PYTHON_LIST = re.compile(r"[\[({]\s*('[^'\\]*'[\s,]*)+[\])}]")

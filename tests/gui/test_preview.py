@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QDialog
@@ -93,3 +95,14 @@ def test_joined_labels_and_columns_of_flags_can_be_picked(app, preview):
     assert dialog.rows.item(0, 1).text() == "a#b"
     app.pick(dialog.controls["label_column"], "Each 0/1 column")
     assert dialog.rows.item(1, 1).text() == "food, room"
+
+
+def test_the_course_files_open_in_the_window(app, shared):
+    folder = shared / "course-files"
+    for names, entry in json.loads((folder / "expected.json").read_text("utf-8")).items():
+        app.open_files(*(folder / name for name in names.split()))
+        corpus = app.state.corpus
+        assert [
+            {"text": text, "labels": None if labels is None else sorted(labels)}
+            for text, labels in zip(corpus.texts, corpus.labels, strict=True)
+        ] == entry["texts"], names

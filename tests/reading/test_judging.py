@@ -50,6 +50,10 @@ def assert_read(reading, labels):
         ("{label}:{text}", ["A", "B"], ""),
         ("{text}@{label}", ["up", "down", "flat"], ""),
         ("{text} {label}", ["0", "1"], ""),
+        ("{label} ||| {text}", ["0", "4"], ""),
+        ("{n} ::: {label} ::: {text}", ["drama", "comedy"], ""),
+        ("{label}\tNO_QUERY\tweb\t{text}", ["0", "0", "4"], ""),
+        ("{text}\t{label}", ["very good", "good", "bad", "very bad"], ""),
         ("{text}\t{label}", ["FOOD#PRICE", "FOOD#TASTE", "DRINK#PRICE"], ""),
         ("{text}\t{label}", ["Arts, crafts", "Sport"], ""),
         ("{text}\t{label}", ["1", "1,5", "2", "2,5"], ""),
@@ -89,6 +93,19 @@ def test_a_close_call_names_the_option_that_decides(open_files):
         open_files(content)
     assert len(open_files(content, labels_in="first-word").corpus.classes) == 2
     assert open_files(content, labels_in="none").corpus.texts == tuple(content.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("form", "labels", "named"),
+    [
+        ("{text} #{label}", ["joy", "fear"], "--labels-in last-word"),
+        ("{text}\t{label}", list(map(" ".join, SEVERAL)), "--label-separator space"),
+        ("{text}\t{label}", ["1", "2", "3,4"], "--label-separator comma"),
+    ],
+)
+def test_what_may_be_labels_is_asked_about(open_files, form, labels, named):
+    with pytest.raises(AmbiguousFile, match=named):
+        open_files(written(form, labels))
 
 
 def test_prose_keeps_its_first_word(open_files):
