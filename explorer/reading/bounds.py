@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from operator import itemgetter
 
 from explorer import limits
 from explorer.corpus.corpus import plain
@@ -36,11 +37,12 @@ class Watch:
             raise too_many_texts(table.source)
         check_cells(table.source, len(table.rows), width)
         rows = [row for row in table.rows[start:] if len(row) == width]
+        most = limits.TEXT_CHARACTERS
         declared = 0 if width == 1 else table.text_column
         text = self._column(options.text_column, declared, clues.TEXT_NAMES[:1])
         label = self._column(options.label_column, table.label_column, clues.LABEL_NAMES[:1])
-        for row in rows if text is not None else ():
-            if len(cell := row[text or 0]) > limits.TEXT_CHARACTERS < len(cell.strip()):
+        if text is not None and max(map(len, map(itemgetter(text), rows)), default=0) > most:
+            for row in (row for row in rows if len(row[text].strip()) > most):
                 raise too_long(table.where(table.lines[table.rows.index(row, start)]))
         if label is not None and options.label_separator is None:
             new = {row[label] for row in rows} - self._cells
