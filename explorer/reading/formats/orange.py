@@ -14,7 +14,7 @@ from explorer.work import Progress, Work
 _TEXT_TYPES = {"s", "string", "text"}
 _TYPES = _TEXT_TYPES | {"d", "c", "t", "discrete", "continuous", "time"}
 _ROLES = re.compile(r"((class|meta|ignore|weight|[cmiw]|\w+=\S*)(\s+|$))+")
-_MISSING = {"?", "~", ".", "nan", "NA"}
+_MISSING = {"?", "~", ".", "nan", "NaN", "NAN", "NA", "na"}
 _MOST_LINES = 25
 
 
