@@ -131,18 +131,19 @@ def _keep_rows(
 ) -> Work[None]:
     """Put into `table` the rows that hold data, and note the others."""
     top = -1 if layout.header is None else layout.header
-    speech = f'"{table.separator} '
+    speech, width = f'"{table.separator} ', len(table.names)
+    last = first + len(rows) - 1
     for place, row in enumerate(rows, first):
         if place % ROWS_A_SLICE == 0:
             yield Progress(f"Reading {table.source}", (first + len(rows)) / len(lines))
         if not row or not lines[place] or place == top:
             continue
         if table.keeps(row, place + 1, layout.names, above=place < top):
-            one_line = rows[place - first + 1 : place - first + 2] != [()]
-            if len(row) > len(table.names) and one_line and speech in lines[place]:
+            one_line = place == last or rows[place - first + 1] != ()
+            if len(row) > width and one_line and speech in lines[place]:
                 # As in: "Fresh", they said. These quote marks enclose no cell.
                 row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
-            if len(table.names) == 1 and not one_line:
+            if width == 1 and not one_line:
                 table.notes.add(
                     "a quoted text runs on to the next line. If it should not, use "
                     + option("quoting", "no")
