@@ -7,9 +7,9 @@ from pathlib import Path
 from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.bounds import Watch, too_many_texts
 from explorer.reading.decoding import decode, read_bytes, with_newlines
 from explorer.reading.options import ReadOptions
-from explorer.reading.screening import too_many_texts
 from explorer.reading.table import Notes, Table
 from explorer.work import Progress, Work
 
@@ -30,7 +30,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
     notes = Notes(unit="file")
     table = Table(source, ("text", "label", "split", "file"), True, [], [], notes, exported=True)
     found: list[tuple[Path, str | None, str]] = []
-    size = 0
+    size, watch = 0, Watch(table, options)
     try:
         for path, label, split in files_in(root):
             if len(found) % 100 == 0:
@@ -52,6 +52,7 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
             elif (text := _text_of(path, options, notes, number)) is not None:
                 table.rows.append((text, label, split, name))
                 table.lines.append(number)
+                watch.check()
     except OSError as error:
         raise Refusal(
             f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
@@ -74,7 +75,9 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
 def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
     """Each file with its label and split. The label is None for a file beside the classes."""
     entries = _entries(root)
-    splits = {entry: split for entry in entries if entry.is_dir() and (split := _split_of(entry))}
+    splits = {
+        entry: split for entry in entries if entry.is_dir() and (split := split_named(entry.name))
+    }
     # A class may be called "test" too, but then it has no classes in it, and unlike neighbours.
     if not splits or (
         len(splits) < sum(entry.is_dir() for entry in entries)
@@ -89,9 +92,9 @@ def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
             yield entry, None, ""
 
 
-def _split_of(folder: Path) -> str:
+def split_named(name: str) -> str:
     """The last word of a name such as "train" or "20news-bydate-train", if it is a part."""
-    word = re.split(r"[\W_]", folder.name.casefold())[-1]
+    word = re.split(r"[\W_]", name.casefold())[-1]
     return word if word in clues.PART_NAMED else ""
 
 

@@ -2,14 +2,14 @@
 
 import datetime
 import math
-from collections.abc import Sequence
-from itertools import islice
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from explorer import limits
+from explorer.reading.bounds import Watch, check_cells
 from explorer.reading.delimited import column_names, note_unusual_header
 from explorer.reading.layout import find_header
 from explorer.reading.options import ReadOptions
-from explorer.reading.screening import too_many_texts
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
 from explorer.work import Progress, Work
 
@@ -30,24 +30,55 @@ def begins_as_export(names: Row) -> bool:
 
 
 def table_of(
-    rows: list[Row], lines: Sequence[int], source: str, options: ReadOptions, notes: Notes
+    rows: Iterator[tuple[int, Row]], last: int, source: str, options: ReadOptions, notes: Notes
 ) -> Work[Table]:
-    """Find the header among `rows`, which are equally long, and keep the data below it."""
-    places = list(islice((at for at, row in enumerate(rows) if "".join(row).strip()), 300))
-    found = find_header([rows[place] for place in places], options) if places else None
-    top = -1 if found is None else places[found]
-    header = None if found is None else rows[top]
-    names = column_names(header or ("",) * len(rows[0] if rows else ()))
-    table = Table(source, names, header is not None, [], [], notes)
-    table.exported = begins_as_export(names)
-    for place, (row, line) in enumerate(zip(rows, lines, strict=True)):
+    """Keep the data below the header. Each row comes with its line, of which `last` is the last."""
+    opening: list[tuple[int, Row]] = []
+    places: list[int] = []
+    for line, row in rows:
+        places += [len(opening)] if "".join(row).strip() else []
+        opening.append((line, row))
+        check_cells(source, len(opening), len(row))
+        if len(places) == 300:
+            break
+    width = max((len(row) for _, row in opening), default=0)
+    check_cells(source, len(opening), width)
+    padded = [(opening[place][1] + ("",) * width)[:width] for place in places]
+    found = find_header(padded, options) if places else None
+    top, header = (-1, None) if found is None else (places[found], padded[found])
+    table = Table(source, column_names(header or ("",) * width), header is not None, [], [], notes)
+    table.exported, watch = begins_as_export(table.names), Watch(table, options)
+    for place, (line, row) in enumerate(chain(opening, rows)):
         if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Sorting the rows of {source}", place / len(rows))
-            if len(table.rows) > limits.TEXTS:
-                raise too_many_texts(source)
+            watch.check()
+            yield Progress(f"Reading {source}", min(1, line / last))
+        if len(row) > width:
+            table.names, width = column_names(table.names + ("",) * (len(row) - width)), len(row)
+            watch.check()
+        row += ("",) * (width - len(row))
         if place == top:
             note_unusual_header(row, notes, line)
         elif table.keeps(row, line, header, above=place < top):
             table.rows.append(row)
             table.lines.append(line)
+    watch.check()
     return table
+
+
+def fill(
+    table: Table, rows: Iterable[tuple[int, Row]], last: int, options: ReadOptions
+) -> Work[None]:
+    """Add about `last` rows, each after its line, and stop at the first slice past a limit."""
+    watch = Watch(table, options)
+    for place, (line, row) in enumerate(rows):
+        table.rows.append(row)
+        table.lines.append(line)
+        if place % ROWS_A_SLICE == 0:
+            watch.check()
+            yield Progress(f"Reading {table.source}", min(1, place / last))
+    watch.check()
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """Only CR and LF end a line: `splitlines` would also cut at U+0085 and U+2028."""
+    return (found[1] for found in re.finditer(r"(?!\Z)([^\r\n]*+)(?:\r\n?|\n|\Z)", text))
