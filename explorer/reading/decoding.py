@@ -1,5 +1,6 @@
 """From a file to its text."""
 
+import re
 from pathlib import Path
 
 from explorer import limits
@@ -8,6 +9,7 @@ from explorer.reading.options import AmbiguousFile
 from explorer.reading.table import Notes
 
 _PIECE = 1_000_000
+_ACCENTED_CAPITAL = re.compile(rb"(?<=[A-Z])[\xc0-\xde](?![\x80-\xff])")
 
 
 def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
@@ -16,7 +18,7 @@ def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
     found = (
         encoding
         or chardet.detect(
-            _telling_part(data),
+            _without_capitals(_telling_part(data)),
             max_bytes=2 * _PIECE,
             prefer_superset=True,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
@@ -48,6 +50,13 @@ def _telling_part(data: bytes) -> bytes:
     start = next((at for at in starts if not data[at : at + _PIECE].isascii()), 0)
     # Given more than it may read, chardet forgives a character that is cut in two.
     return data[start : start + 3 * _PIECE]
+
+
+def _without_capitals(data: bytes) -> bytes:
+    """chardet knows languages by their small letters, and misjudges a file all in capitals."""
+    if data.isascii() or not data.isupper():
+        return data
+    return _ACCENTED_CAPITAL.sub(lambda found: bytes([found[0][0] + 32]), data).lower()
 
 
 def read_bytes(path: Path) -> bytes:

@@ -101,7 +101,8 @@ def _layout(lines: Sequence[str], separator: str, options: ReadOptions, source: 
     rows = [every_row[place] for place in places]
     if not rows:
         return Layout(dialect, 1, None, 0.0)
-    width, evidence = _shape(rows, dialect)
+    tight = [_trim_quoted(every_row[place], lines[place], separator) for place in places]
+    width, evidence = _shape(tight, dialect)
     header, names = _named_header(rows, dialect, options)
     if header is not None and len(rows[header]) > 1 and (names > 1 or evidence):
         evidence += 2
@@ -112,6 +113,17 @@ def _layout(lines: Sequence[str], separator: str, options: ReadOptions, source: 
     if header is None:
         return Layout(dialect, width, None, evidence)
     return Layout(dialect, len(rows[header]), places[header], evidence)
+
+
+def _trim_quoted(row: Row, line: str, separator: str) -> Row:
+    """A space inside a cell's quote marks is not the space that follows a comma in prose."""
+    if separator + '" ' not in line:
+        return row
+    written = {piece.split('"')[0].rstrip() for piece in line.split(separator + '"')[1:]}
+    return tuple(
+        cell.lstrip() if cell.split('"')[0].split("\n")[0].rstrip() in written else cell
+        for cell in row
+    )
 
 
 def _shape(rows: list[Row], dialect: Dialect) -> tuple[int, float]:

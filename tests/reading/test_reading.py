@@ -266,3 +266,27 @@ def test_the_encoding_is_found_however_late_it_shows(open_text, encoding):
     last = "Le café était très agréable, et la crème brûlée délicieuse"
     content = ("so good " * 1000 + "\n") * 450 + last
     assert open_text(content.encode(encoding), "late.txt").corpus.texts[-1] == last
+
+
+@pytest.mark.parametrize("separator", ",;|")
+@pytest.mark.parametrize("quoting", [csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC])
+def test_a_quoted_cell_that_starts_with_a_space_is_its_own_column(open_text, separator, quoting):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, quoting=quoting).writerows(
+        (at % 2, f"Inn {at}", f" {text}") for at, (text, _) in enumerate(ROWS)
+    )
+    expected = [(text, str(at % 2)) for at, (text, _) in enumerate(ROWS)]
+    assert pairs(open_text(file.getvalue())) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("LE CAFÉ ÉTAIT TRÈS AGRÉABLE ET LA CRÈME BRÛLÉE DÉLICIEUSE", "cp1252"),
+        ("LE CAFÉ ÉTAIT TRÈS AGRÉABLE ET LA CRÈME BRÛLÉE DÉLICIEUSE", "utf-8"),
+        ("DVD: очень хороший фильм и прекрасная музыка в нём", "cp1251"),
+        ("DVD 这部电影非常好看而且音乐也很动听我们都很喜欢", "gbk"),
+    ],
+)
+def test_the_encoding_is_found_where_latin_letters_are_all_capitals(open_text, text, encoding):
+    assert open_text(text.encode(encoding), "loud.txt").corpus.texts == (text,)
