@@ -1,6 +1,8 @@
 """The awkward files and the public data sets in ../shared."""
 
 import csv
+import io
+import itertools
 import json
 from collections import Counter
 
@@ -72,3 +74,96 @@ def test_split_column_and_test_file(shared):
     folder = shared / "data/poems"
     poems = finish(read([folder / "train.tsv"], test=[folder / "test.tsv"])).corpus
     assert poems.parts == (None,) * 892 + (Part.TEST,) * 104
+
+
+def contents(path):
+    corpus = finish(read([path])).corpus
+    return corpus.texts, corpus.labels, corpus.parts
+
+
+def check_saved_again(text, path, expected):
+    for encoding, ending in [
+        ("utf-8", "\r"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\n"),
+        ("cp1252", "\r\n"),
+    ]:
+        if text.encode(encoding, "replace").decode(encoding) == text:
+            path.write_text(text, encoding, newline=ending)
+            assert contents(path) == expected, (path.name, encoding, ending, text[:60])
+
+
+def check_other_separators(rows, path, expected):
+    for separator in ",;\t|":
+        file = io.StringIO()
+        csv.writer(file, delimiter=separator, lineterminator="\n").writerows(rows)
+        check_saved_again(file.getvalue(), path, expected)
+
+
+def text_of(path):
+    encodings = {"utf16.txt": "utf-16", "windows-1252.csv": "cp1252"}
+    return path.read_text(encodings.get(path.name, "utf-8-sig"))
+
+
+def test_awkward_files_in_another_encoding_line_end_and_case_of_name(shared, tmp_path):
+    for name in json.loads((shared / "inputs/expected.json").read_bytes()):
+        path = shared / "inputs" / name
+        if path.is_file() and path.suffix != ".xlsx":
+            check_saved_again(text_of(path), tmp_path / name.upper(), contents(path))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "separator", "quoted", "header"),
+    [
+        ("inputs/bom-semicolons.csv", ";", True, 0),
+        ("inputs/label-spelling.csv", ",", True, 0),
+        ("inputs/literal-quotes.tsv", "\t", False, None),
+        ("inputs/markup.csv", ",", True, 0),
+        ("inputs/na-words.csv", ",", True, 0),
+        ("inputs/no-header.tsv", "\t", True, None),
+        ("inputs/partly-labelled.csv", ",", True, 0),
+        ("inputs/real-quoting.tsv", "\t", True, 0),
+        ("inputs/tabs-named.csv", "\t", True, 0),
+        ("inputs/title-rows.csv", ",", True, 2),
+        ("inputs/utf16.txt", "\t", True, 0),
+        ("inputs/windows-1252.csv", ",", True, 0),
+        ("data/*.csv", ",", True, 0),
+        ("data/banking77/*.csv", ",", True, 0),
+        ("data/poems/*.tsv", "\t", False, None),
+        ("data/reviews/*.txt", "\t", False, None),
+    ],
+)
+def test_tables_with_another_separator_and_letter_case(
+    shared, tmp_path, pattern, separator, quoted, header
+):
+    paths = sorted(shared.glob(pattern))
+    assert paths
+    for path in paths:
+        lines = io.StringIO(text_of(path)).readlines()
+        quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+        reader = csv.reader(lines, delimiter=separator, quoting=quoting)
+        rows = list(itertools.islice(reader, 300))
+        copy = tmp_path / path.name
+        copy.write_text("".join(lines[: reader.line_num]), "utf-8")
+        expected = contents(copy)
+        if header is not None:
+            rows[header] = [name.swapcase() for name in rows[header]]
+        check_other_separators(rows, copy, expected)
+        texts, labels, parts = expected
+        capitals = (
+            tuple(text.upper() for text in texts),
+            tuple(own and tuple(label.upper() for label in own) for own in labels),
+            parts,
+        )
+        check_other_separators([[cell.upper() for cell in row] for row in rows], copy, capitals)
+
+
+@pytest.mark.parametrize(
+    "name", ["multilabel.jsonl", "languages/tatoeba.deu-eng.deu", "languages/tatoeba.deu-eng.eng"]
+)
+def test_public_line_files_in_another_encoding_and_line_end(shared, tmp_path, name):
+    path = shared / "data" / name
+    text = "".join(io.StringIO(text_of(path)).readlines()[:300])
+    copy = tmp_path / path.name
+    copy.write_text(text, "utf-8")
+    check_saved_again(text, copy, contents(copy))
