@@ -9,6 +9,7 @@ from explorer.engine.measures import Fit, fit
 from explorer.engine.run import train
 from explorer.errors import Refusal, option
 from explorer.experiment.advice import Ending, symptom_of
+from explorer.experiment.assessment import prepare
 from explorer.experiment.checks import check_names, check_test_classes
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
@@ -107,9 +108,7 @@ class Fitting:
 def fit_learner(experiment: Experiment) -> Work[Fitting]:
     """The learner that the settings name, on the same split as SGD's run."""
     settings = experiment.settings
-    if settings.learner == "naive-bayes" and settings.scale is None:
-        settings = settings.changed(scale=False)  # It needs counts, which are never negative.
-    dataset = yield from Preparer().prepare(experiment.corpus, settings, with_map=False)
+    dataset = yield from prepare(experiment, Preparer())
     problem, learner = dataset.trainable(), LEARNERS[settings.learner]
     fitted = yield from learner.fit(problem, settings)
     parts = {"train": problem.training, "validation": problem.validation, "test": problem.test}

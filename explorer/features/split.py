@@ -68,15 +68,26 @@ def repeats(parts: Indices, hashes: Floats) -> dict[Part, int]:
     return {part: int(repeated[parts == part].sum()) for part in (Part.VALIDATION, Part.TEST)}
 
 
-def _stratified(members: Flags, hashes: Floats, validation: float, test: float) -> Indices:
-    """Cut each class's groups, in the order of their hashes. One of several is in the first."""
+def deal_folds(members: Flags, hashes: Floats, folds: int) -> Indices:
+    """Each text's fold. Groups are dealt in turn, class after class."""
+    group_of, _, places = _ordered_groups(members, hashes)
+    return places[group_of] % folds
+
+
+def _ordered_groups(members: Flags, hashes: Floats) -> tuple[Indices, Indices, Indices]:
+    """Each text's group; each group's class, the first of several; its place by class and hash."""
     groups, group_of = np.unique(hashes, return_inverse=True)
-    none = members.shape[1]
-    classes = np.full(len(groups), none)
+    classes = np.full(len(groups), members.shape[1])
     np.minimum.at(classes, group_of, np.c_[members, np.ones(len(members), bool)].argmax(axis=1))
+    places = np.empty(len(groups), np.intp)
+    places[classes.argsort(kind="stable")] = np.arange(len(groups))
+    return group_of, classes, places
+
+
+def _stratified(members: Flags, hashes: Floats, validation: float, test: float) -> Indices:
+    """Cut the shares from each class's groups."""
+    group_of, classes, ranks = _ordered_groups(members, hashes)
     sizes = np.bincount(classes)
-    ranks = np.empty(len(groups), np.intp)
-    ranks[classes.argsort(kind="stable")] = np.arange(len(groups))
     ranks -= (sizes.cumsum() - sizes)[classes]
 
     least = (sizes >= _FEWEST_TO_VALIDATE) & (validation > 0)
