@@ -10,16 +10,21 @@ from warnings import warn
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.advice import advise
 from explorer.experiment.checks import check_output
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.held_out import with_held_out
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
-from explorer.experiment.training import Outcome, learn
+from explorer.experiment.training import Outcome, fold_summary, learn
 from explorer.reading.in_memory import corpus_from, texts_from
 from explorer.work import finish
+
+Labelled = tuple[Iterable[str], Iterable[object]]
+"""Texts, and their labels."""
 
 
 class Classifier:
@@ -65,21 +70,42 @@ class Classifier:
         self._model.save(Path(path))
 
 
-def train(texts: Iterable[str], labels: Iterable[object], **settings: Any) -> Classifier:
+def train(
+    texts: Iterable[str],
+    labels: Iterable[object],
+    *,
+    validation: Labelled | None = None,
+    test: Labelled | None = None,
+    step: int | None = None,
+    folds: int | None = None,
+    **settings: Any,
+) -> Classifier:
     """Train as the window would. A fifth is held out, unless `validation_share` says otherwise."""
     experiment, notes = _experiment(texts, labels, settings)
     corpus = experiment.corpus
     if len(corpus.classes) < (1 if corpus.multi_label else 2):
         raise Refusal("Training needs texts of at least two classes. Check the labels.")
-    result = finish(learn(experiment))
-    if isinstance(result, Outcome) and (
-        advice := finish(advise(experiment, result.dataset, result.ending))
+    for name, number in (("step", step), ("folds", folds)):
+        if not isinstance(number, int | np.integer | None):
+            raise Refusal(f"Give {name} a whole number.")
+    for part, pair in ((Part.VALIDATION, validation), (Part.TEST, test)):
+        if pair is not None:
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise Refusal(f"Give {part.name.lower()} a pair: (texts, labels).")
+            corpus = finish(with_held_out(corpus, experiment.settings, corpus_from(*pair), part))
+    experiment = Experiment(corpus, experiment.settings)
+    folded = finish(fold_summary(experiment, folds, step))
+    result = finish(learn(experiment, None if step is None else int(step)))
+    if (
+        step is None
+        and isinstance(result, Outcome)
+        and (advice := finish(advise(experiment, result.dataset, result.ending)))
     ):
         cure = ", ".join(f"{name}={value!r}" for name, value in advice.changes.items())
         warn(
             advice.symptom.text + (f" Give {cure} for {advice.gain}." if cure else ""), stacklevel=2
         )
-    return Classifier(result.model, result.summary(), experiment.settings, notes)
+    return Classifier(result.model, result.summary() | folded, experiment.settings, notes)
 
 
 def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:

@@ -53,6 +53,8 @@ def test_train_reports_and_saves_what_the_window_would_show(command, table, tmp_
     options = ["--penalty", "l1", "--strength", 0.01, "--batch-size", 7, "--no-shuffle"]
     found = json.loads(command("train", table, *options, "--json", "--model", path))
     (end,) = snapshots(CORPUS, [None], penalty="l1", strength=0.01, batch_size=7, shuffle=False)
+    for part in ("train", "validation"):
+        found[part] = {name: found[part][name] for name in ("loss", "accuracy")}
     assert found == {
         "steps": end.step,
         "objective": end.measures.objective,

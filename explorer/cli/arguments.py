@@ -38,7 +38,7 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands, each with its own --help: inspect, train, predict, render.""",
+The other commands, each with its own --help: inspect, train, predict, render, mark.""",
     "inspect": """Say what is read from files, and what is skipped.
 
   sgd-explorer inspect reviews.csv --text-column review""",
@@ -54,6 +54,9 @@ The other commands, each with its own --help: inspect, train, predict, render.""
 
   sgd-explorer render reviews.csv --epochs 2 --out map.png
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf""",
+    "mark": """Judge saved projects, each at its saved step, and print CSV.
+
+  sgd-explorer mark handed-in --test hidden.csv > marks.csv""",
 }
 _ALL = ("window", "train", "render")
 _GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
@@ -92,6 +95,13 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    if name == "mark":
+        parser.usage = f"{program} PROJECT ... [--test PATH] [options]"
+        about = "projects, or folders of them"
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PROJECT", help=about)
+        _add_held_out(parser, "--test", "test texts, in place of each project's own")
+        _add_reading(parser)
+        return name, parser.parse_intermixed_args(words[1:])
     if name == "predict":
         parser.add_argument("model", type=Path, metavar="MODEL", help="from train --model")
     parser.add_argument(
@@ -100,10 +110,8 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     if name != "predict":
         about = f"a bundled sample, with its settings: {', '.join(samples.NAMES)}"
         parser.add_argument("--sample", choices=samples.NAMES, metavar="NAME", help=about)
-        about = "sealed test texts; may be repeated"
-        parser.add_argument(
-            "--test", type=Path, action="append", default=[], metavar="PATH", help=about
-        )
+        _add_held_out(parser, "--validation", "the validation texts")
+        _add_held_out(parser, "--test", "sealed test texts")
     if name == "window":
         parser.add_argument("--version", action="store_true", help="print the version")
         parser.add_argument("--play", action="store_true", help="start playing at once")
@@ -112,6 +120,8 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("--json", action="store_true", help="print JSON")
     if name == "train":
         parser.add_argument("--model", type=Path, metavar="FILE", help="write the model here")
+        parser.add_argument("--step", type=int, metavar="N", help="stop after this step")
+        parser.add_argument("--folds", type=int, metavar="K", help="also cross-validate")
     if name == "render":
         parser.add_argument("--step", type=int, metavar="N", help="default: the last")
         parser.add_argument(
@@ -119,7 +129,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         )
         parser.add_argument(
             "--panel",
-            choices=("map", "curves", "accuracy", "weights"),
+            choices=("map", "curves", "accuracy", "weights", "confusion", "worksheet", "key"),
             help="default: the map, which a GIF shows beside the curves",
         )
     if name in _ALL:
@@ -142,6 +152,11 @@ def refuse_reading_options(arguments: Namespace) -> None:
     for name, value in vars(read_options(arguments)).items():
         if value is not None:
             raise Refusal(option(name) + " is for files of texts, not a sample or a project.")
+
+
+def _add_held_out(parser: ArgumentParser, flag: str, about: str) -> None:
+    about += "; may be repeated"
+    parser.add_argument(flag, type=Path, action="append", default=[], metavar="PATH", help=about)
 
 
 def _add_reading(parser: ArgumentParser) -> None:

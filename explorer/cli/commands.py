@@ -1,4 +1,4 @@
-"""What each command but `train` does. They run the same code as the window."""
+"""What each command but `train` and `mark` does. They run the same code as the window."""
 
 import json
 import sys
@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.loading import load, load_and_report, spare_inputs
+from explorer.cli.marking import mark
 from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.cli.training import train
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.checks import check_names
+from explorer.experiment.checks import check_names, checked_step
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
@@ -35,7 +36,7 @@ def open_window(arguments: Namespace) -> int:
         return 0
     from explorer.gui.app import run_window
 
-    for path in [*arguments.paths, *arguments.test]:
+    for path in [*arguments.paths, *arguments.validation, *arguments.test]:
         if not path.exists():
             raise Refusal(f"There is no file {path}. Check its name.")
     given = given_settings(arguments)
@@ -52,7 +53,14 @@ def open_window(arguments: Namespace) -> int:
         if sample is None:
             options = read_options(arguments)
             window.opening.open(
-                Request(arguments.paths, arguments.test, options, given, arguments.play)
+                Request(
+                    arguments.paths,
+                    arguments.test,
+                    options,
+                    given,
+                    arguments.play,
+                    arguments.validation,
+                )
             )
         else:
             window.state.open(sample)
@@ -100,14 +108,21 @@ def render(arguments: Namespace) -> None:
         )
     if kind == ".py" and panel:
         raise Refusal("A script is of the whole experiment. Leave out --panel.")
+    if panel in ("worksheet", "key") and kind != ".pdf":
+        raise Refusal(f"The {panel} is a PDF. End its name .pdf.")
+    if panel == "confusion" and kind not in (".png", ".pdf"):
+        raise Refusal("The confusion matrix is a still picture. End its name .png or .pdf.")
     spare_inputs(arguments, path)
     experiment, cache = load_and_report(arguments).experiment, RunCache()
+    if panel == "confusion":
+        from explorer.cli.confusion import write_confusion
+
+        write_confusion(experiment, arguments.step, path, on_test=bool(arguments.test))
+        return
     dataset = with_progress(cache.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
     check_names(experiment.settings, dataset)
-    step = plan.last_step if arguments.step is None else arguments.step
-    if not 0 <= step <= plan.last_step:
-        raise Refusal(f"The run has steps 0 to {plan.last_step}. Choose one, or raise --epochs.")
+    step = checked_step(plan, arguments.step)
     snapshot = with_progress(cache.frame(experiment, plan.epochs_at(step))).snapshot
     assert snapshot is not None
     if kind == ".py":
@@ -136,8 +151,11 @@ def _write_picture(snapshot: Snapshot, panel: str | None, path: Path) -> None:
     from explorer.export.film import write_gif
     from explorer.gui.export.poster import Poster
     from explorer.gui.export.rendering import write_picture
+    from explorer.gui.export.worksheet import write_worksheet
 
-    if path.suffix.lower() == ".gif":
+    if panel in ("worksheet", "key"):
+        write_worksheet(snapshot, path, None, key=panel == "key")
+    elif path.suffix.lower() == ".gif":
         paint = Poster(panel).frame
 
         def painted(shown: Snapshot) -> "Work[Image]":
@@ -156,4 +174,5 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "train": train,
     "predict": predict,
     "render": render,
+    "mark": mark,
 }

@@ -1,15 +1,18 @@
 """From a command's arguments to its experiment, refusing what cannot be meant."""
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from explorer.cli.arguments import given_settings, read_options, refuse_reading_options
 from explorer.cli.terminal import warn, with_progress
+from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.checks import check_output, check_test_classes, spoiling
 from explorer.experiment.experiment import Experiment, for_whole_run
+from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
 from explorer.project import storing
@@ -26,28 +29,41 @@ class Loaded(NamedTuple):
 
 def spare_inputs(arguments: Namespace, target: Path | None) -> None:
     if target:
-        spare([*arguments.paths, *arguments.test], target)
+        spare([*arguments.paths, *arguments.validation, *arguments.test], target)
 
 
 def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
     """The texts with the settings asked for."""
     given = given_settings(arguments)
-    if arguments.sample or any(map(storing.is_project, arguments.paths)):
+    from explorer.reading.reading import read
+
+    held_out = arguments.validation or arguments.test
+    if arguments.sample or (any(map(storing.is_project, arguments.paths)) and not held_out):
         refuse_reading_options(arguments)
     if arguments.sample:
-        if arguments.paths or arguments.test:
+        if arguments.paths or held_out:
             raise Refusal("Give either files or --sample, not both.")
         corpus, settings = samples.Sample.named(arguments.sample).load()
         return Loaded(Experiment(corpus, settings.changed(**given)))
     if any(map(storing.is_project, arguments.paths)):
-        if len(arguments.paths) > 1 or arguments.test:
+        if len(arguments.paths) > 1:
             raise Refusal("A project opens by itself. Give it without any other file.")
         stored = with_progress(storing.load(arguments.paths[0]))
-        return Loaded(for_whole_run(stored.experiment, given), (), stored)
-    from explorer.reading.reading import read
-
+        experiment = for_whole_run(stored.experiment, given)
+        corpus = experiment.corpus
+        notes: list[str] = []
+        for part, paths in ((Part.VALIDATION, arguments.validation), (Part.TEST, arguments.test)):
+            if paths:
+                found = with_progress(read(paths, read_options(arguments)))
+                corpus = with_progress(
+                    with_held_out(corpus, experiment.settings, found.corpus, part)
+                )
+                notes += found.notes
+        return Loaded(replace(experiment, corpus=corpus), tuple(notes), stored)
     settings = Settings().changed(**given)
-    reading = with_progress(read(arguments.paths, read_options(arguments), arguments.test))
+    reading = with_progress(
+        read(arguments.paths, read_options(arguments), arguments.test, None, arguments.validation)
+    )
     chosen: tuple[str, ...] = ()
     if to_train:
         settings, chosen = with_progress(suited(reading.corpus, given, reading.features))

@@ -79,9 +79,10 @@ def _say_perplexities(figures: dict[str, Any]) -> None:
 
 
 def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
-    from explorer.experiment.training import Fitting, learn
+    from explorer.experiment.training import Fitting, fold_summary, learn
 
-    result = with_progress(learn(loaded.experiment))
+    folded = with_progress(fold_summary(loaded.experiment, arguments.folds, arguments.step))
+    result = with_progress(learn(loaded.experiment, arguments.step))
     if arguments.model:
         result.model.save(arguments.model)
     for note in held_out_notes(result.dataset):
@@ -90,12 +91,16 @@ def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
         _warn_of_idle_options(arguments, result)
         if loaded.project and "learner" not in given_settings(arguments):
             warn(f"The project's learner is {result.learner}. For its run, give --learner sgd.")
+    summary = result.summary() | folded
     if not arguments.json:
+        _say_parts(summary, micro=isinstance(result, Fitting) and result.dataset.corpus.multi_label)
         _say_fitting(result) if isinstance(result, Fitting) else _say_outcome(result)
-    if not isinstance(result, Fitting):
+        if folded:
+            _say_folds(folded["cross_validation"])
+    if not isinstance(result, Fitting) and arguments.step is None:
         _warn_of_saved_step(loaded, result)
         _advise(loaded.experiment, result)
-    return result.summary()
+    return summary
 
 
 def _warn_of_saved_step(loaded: Loaded, outcome: "Outcome") -> None:
@@ -112,7 +117,7 @@ def _warn_of_saved_step(loaded: Loaded, outcome: "Outcome") -> None:
     step = stored.plan(problem).step_at(point)
     stopped_early = outcome.steps < loaded.experiment.plan(problem).last_step
     if step < outcome.steps or (step > outcome.steps and not stopped_early):
-        warn(f"The project was saved at step {step:,}. {end}")
+        warn(f"The project was saved at step {step:,}. {end} Give --step to stop sooner.")
 
 
 def _advise(experiment: Experiment, outcome: "Outcome") -> None:
@@ -126,11 +131,36 @@ def _advise(experiment: Experiment, outcome: "Outcome") -> None:
         warn(advice.symptom.text + (f" Give {options} for {advice.gain}." if options else ""))
 
 
+def _say_parts(summary: dict[str, Any], *, micro: bool) -> None:
+    rows = {}
+    for part in ("train", "validation", "test"):
+        if found := summary[part]:
+            low, high = found["accuracy_interval"]
+            cells = rows[part] = {"texts": f"{found['texts']:,}"}
+            if "loss" in found:
+                cells["loss"] = "" if found["loss"] is None else f"{found['loss']:.4f}"
+            cells["accuracy"] = f"{found['accuracy']:.1%}"
+            # The training texts' accuracy is no estimate of anything, so it has no interval.
+            cells["95% interval"] = "" if part == "train" else f"{low:.1%} to {high:.1%}"
+            cells["macro F1"] = f"{found['macro_f1']:.4f}"
+            if micro:
+                cells["micro F1"] = f"{found['f1']:.4f}"
+    for part, cells in {"": {name: name for name in rows["train"]}, **rows}.items():
+        shown = (cell.rjust(18 if "interval" in name else 10) for name, cell in cells.items())
+        say(f"{part:<12}{''.join(shown)}")
+
+
+def _say_folds(folds: dict[str, list[float]]) -> None:
+    say(f"{len(folds['accuracy'])}-fold cross-validation")
+    for title, values, form in (
+        ("accuracy", folds["accuracy"], ".1%"),
+        ("macro F1", folds["macro_f1"], ".4f"),
+    ):
+        each = ", ".join(format(value, form) for value in values)
+        say(f"{title:<12}mean {sum(values) / len(values):{form}} of {each}")
+
+
 def _say_outcome(outcome: "Outcome") -> None:
-    say(f"{'':<12}{'loss':>10}{'accuracy':>10}")
-    for part, fit in outcome.fits.items():
-        if fit:
-            say(f"{part:<12}{fit.loss:>10.4f}{fit.accuracy:>10.1%}")
     say(
         f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
         f"of {outcome.model.weights.size:,} weights are not zero"
@@ -145,11 +175,6 @@ def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
 
 
 def _say_fitting(fitting: "Fitting") -> None:
-    several = fitting.dataset.corpus.multi_label
-    say(f"{'':<12}{'accuracy':>10}{'micro F1' if several else 'macro F1':>10}")
-    for part, found in fitting.qualities.items():
-        if found:
-            say(f"{part:<12}{found.accuracy:>10.1%}{found.f1:>10.4f}")
     choices = {name.replace("strength", "L2 strength"): v for name, v in fitting.choices.items()}
     told = [f"{name.replace('_', '-')} {value}" for name, value in choices.items()]
     margin = "no margin" if fitting.margin is None else f"margin {fitting.margin:.4f}"

@@ -37,6 +37,14 @@ class Assessment:
     def interval(self) -> tuple[float, float]:
         return wilson(self.accuracy, len(self.right))
 
+    def summary(self) -> dict[str, object]:
+        return {
+            "texts": len(self.right),
+            "accuracy": self.accuracy,
+            "accuracy_interval": list(self.interval),
+            "macro_f1": self.macro_f1,
+        }
+
 
 def wilson(accuracy: float, texts: int) -> tuple[float, float]:
     """Wilson's 95% interval: (p + z²/2n ± z·√(p(1 − p)/n + z²/4n²)) / (1 + z²/n)"""

@@ -2,7 +2,8 @@
 
 from explorer.corpus.class_matching import ClassSets, listed
 from explorer.corpus.corpus import Corpus
-from explorer.errors import Refusal
+from explorer.engine.plan import Plan
+from explorer.errors import Refusal, option
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.map_layout import features_named
@@ -22,6 +23,17 @@ def check_test_classes(corpus: Corpus) -> None:
         raise Refusal(
             f"{mismatch} Give both the same names, or open them in the window to match them."
         )
+
+
+def checked_step(plan: Plan, step: int | None) -> int:
+    """None stands for the last."""
+    if step is not None and not 0 <= step <= plan.last_step:
+        raise Refusal(
+            f"The run has steps 0 to {plan.last_step}. Choose one, or raise "
+            + option("epochs")
+            + "."
+        )
+    return plan.last_step if step is None else step
 
 
 def check_names(settings: Settings, dataset: Dataset) -> None:

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.errors import Refusal
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.held_out import with_present_parts
 from explorer.files import csv_rows, escape_for_xlsx, open_text, replacing
 from explorer.reading.table import unique_name
 from explorer.work import Progress, Work, in_background
@@ -34,6 +36,12 @@ def export(corpus: Corpus, path: Path) -> Work[None]:
         raise Refusal(f"Cannot tell the format of {path.name}. End it in .csv, .xlsx or .jsonl.")
     with replacing(path) as temporary:
         yield from write(_columns_of(corpus), len(corpus), temporary)
+
+
+def export_split(experiment: Experiment, path: Path) -> Work[None]:
+    """With the part that each text has now, so that another program can use the same split."""
+    corpus = yield from with_present_parts(experiment.corpus, experiment.settings)
+    yield from export(corpus, path)
 
 
 def _columns_of(corpus: Corpus) -> _Columns:

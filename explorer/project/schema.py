@@ -90,4 +90,6 @@ class StoredProject(StoredCorpus):
     position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
     pins: dict[Literal["A", "B", "C", "D"], StoredPin] = Field(default_factory=dict)
     new_texts: str = ""
+    author: str = ""
+    notes: str = ""
     draft: dict[str, Any] | None = None

@@ -37,6 +37,8 @@ class Project(NamedTuple):
     pins: Mapping[str, Pin] = {}
     new_texts: str = ""
     """What is typed to be added, one text a line."""
+    author: str = ""
+    notes: str = ""
     draft: dict[str, Any] | None = None
     """The lesson being made. Only a recovery copy has it: a project may go to students."""
     digest: bytes | None = None
@@ -86,6 +88,8 @@ def _write(project: Project, path: Path) -> Work[None]:
         "position": project.point.as_integer_ratio(),
         "pins": {name: _stored_pin(pin) for name, pin in project.pins.items()},
         "new_texts": project.new_texts,
+        "author": project.author,
+        "notes": project.notes,
         **({"draft": project.draft} if project.draft else {}),
     }
     # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
@@ -116,7 +120,8 @@ def load(path: Path) -> Work[Project]:
     point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
     experiment = Experiment(corpus_from(stored), stored.settings, stored.interventions)
     pins: dict[str, Pin] = {name: _pin_from(stored.pins[name]) for name in sorted(stored.pins)}
-    return Project(experiment, point, pins, stored.new_texts, stored.draft, digest)
+    typed = stored.new_texts, stored.author, stored.notes
+    return Project(experiment, point, pins, *typed, stored.draft, digest)
 
 
 def corpus_from(stored: StoredCorpus) -> Corpus:

@@ -33,6 +33,13 @@ WITHHELD = ("-1", "?", "none")
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
 
 
+def part_in(name: str) -> Part | None:
+    """The one part that the words of a file's name mention, as in reviews_dev or trainSet."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
+    parts = {PART_NAMED.get(word.lower()) for word in words} - {None, Part.UNUSED}
+    return parts.pop() if len(parts) == 1 else None
+
+
 def is_among(name: str, ranks: Iterable[set[str]]) -> bool:
     # Any cell may be asked about, and making a long one plain takes long.
     return len(name) < 1000 and any(plain(name) in names for names in ranks)

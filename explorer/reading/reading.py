@@ -67,21 +67,30 @@ def read(
     options: ReadOptions = _FIND_ALL,
     test: Sequence[Path] = (),
     findings: Findings | None = None,
+    validation: Sequence[Path] = (),
 ) -> Work[Reading]:
-    """The texts of `paths`, then those of `test`, which make the test set."""
-    _check_paths(paths, test)
+    """The texts of `paths`, then those of `validation` and `test`, which make those parts."""
+    every = [*paths, *validation, *test]
+    _check_paths(paths, every)
     findings = findings or Findings()
-    groups: list[list[Table]] = []
-    for group in (paths, test):
-        tables: list[Table] = []
-        for path in group:
-            tables.append((yield from read_table(path, options)))
-            findings.table = findings.table or tables[0]
-        tables = yield from label_lines(tables, group, _checked(options))
-        groups.append(tables)
+    table_of: dict[Path, Table] = {}
+    for path in every:
+        table_of[path] = yield from read_table(path, options)
+        findings.table = findings.table or table_of[path]
+    named = _parts_by_name(paths, [table_of[path] for path in paths])
+    part_of = named | dict.fromkeys(validation, Part.VALIDATION) | dict.fromkeys(test, Part.TEST)
+    tables: list[tuple[Table, Part | None]] = []
+    for part in (None, Part.VALIDATION, Part.TEST):
+        group = [path for path in every if part_of.get(path) == part]
+        labelled = yield from label_lines(
+            [*map(table_of.__getitem__, group)], group, _checked(options)
+        )
+        tables += [(table, part) for table in labelled]
+    for path, part in named.items():
+        table_of[path].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
     name = paths[0].stem or paths[0].resolve().name
     more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-    return (yield from _join(groups[0], groups[1], options, name + more, findings))
+    return (yield from _join(tables, options, name + more, findings))
 
 
 def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
@@ -95,7 +104,16 @@ def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
         )
     table = yield from read_text(text.removeprefix("\ufeff"), PASTED, options, Notes())
     tables = yield from label_lines([table], [PASTED], _checked(options))
-    return (yield from _join(tables, [], options, PASTED.name, Findings()))
+    return (yield from _join([(own, None) for own in tables], options, PASTED.name, Findings()))
+
+
+def _parts_by_name(paths: Sequence[Path], tables: list[Table]) -> dict[Path, Part]:
+    """The files that are held out from the others, as test.csv is from train.csv."""
+    said = [clues.part_in(path.name if path.is_dir() else path.stem) for path in paths]
+    if None in said and all(len(table.names) == 1 for table in tables):
+        return {}  # These name classes, as dev.txt and ops.txt do.
+    first = min(part or Part.TRAINING for part in said)
+    return {path: part for path, part in zip(paths, said, strict=True) if part and part > first}
 
 
 def _checked(options: ReadOptions) -> ReadOptions:
@@ -143,24 +161,28 @@ def _choose(table: Table, tables: list[Table], options: ReadOptions) -> Columns:
 
 
 def _join(
-    tables: list[Table], test: list[Table], options: ReadOptions, name: str, findings: Findings
+    tables: list[tuple[Table, Part | None]], options: ReadOptions, name: str, findings: Findings
 ) -> Work[Reading]:
-    every, gathered = [*tables, *test], _Gathered()
+    every, gathered = [table for table, _ in tables], _Gathered()
     _check_options(every, options)
     if sum(len(table.rows) for table in every) > limits.TEXTS:
         raise too_many_texts(every[-1].source)
-    findings.table = max(tables, key=lambda table: len(table.names))
+    findings.table = max(
+        (own for own, part in tables if part is None), key=lambda own: len(own.names)
+    )
     for table in every:
         _drop_further_headers(table)
     labelled = False
-    for place, table in enumerate(every):
+    for table, part in tables:
         yield Progress(f"Finding the columns of {table.source}", 0.0)
         columns = _choose(table, every, options)
         labelled = labelled or columns.label is not None
         if table is findings.table:
             findings.columns = columns
-        part = None if place < len(tables) else Part.TEST
         yield from _gather(gathered, table, columns, options, part)
+    if any(part == Part.VALIDATION for _, part in tables):
+        # The files give all the validation texts, so no more are drawn.
+        gathered.parts = [part or Part.TRAINING for part in gathered.parts]
     findings.mark = gathered.mark
     if options.label_separator is not None and not labelled:
         raise Refusal(
@@ -216,10 +238,10 @@ def _clear_withheld(gathered: _Gathered) -> None:
         )
 
 
-def _check_paths(paths: Sequence[Path], test: Sequence[Path]) -> None:
+def _check_paths(paths: Sequence[Path], every: Sequence[Path]) -> None:
     if not paths:
         raise Refusal("There is no file to read. Choose at least one, besides any test file.")
-    for path, count in Counter(map(os.path.realpath, [*paths, *test])).items():
+    for path, count in Counter(map(os.path.realpath, every)).items():
         if count > 1:
             raise Refusal(f"{Path(path).name} is given twice. Give each file once.")
 

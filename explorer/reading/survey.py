@@ -20,13 +20,18 @@ class Survey:
     """What had to be guessed."""
 
 
-def survey(paths: Sequence[Path], options: ReadOptions, test: Sequence[Path]) -> Work[Survey]:
+def survey(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    test: Sequence[Path],
+    validation: Sequence[Path] = (),
+) -> Work[Survey]:
     """Like `read`, but each doubt is settled in the likeliest way, and nothing is refused."""
     guesses: list[str] = []
     while True:
         findings = Findings()
         try:
-            reading = yield from read(paths, options, test, findings)
+            reading = yield from read(paths, options, test, findings, validation)
         except Refusal as refusal:
             likeliest = refusal.likeliest if isinstance(refusal, AmbiguousFile) else {}
             if not likeliest or any(getattr(options, name) is not None for name in likeliest):

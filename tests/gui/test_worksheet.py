@@ -12,14 +12,15 @@ from tests.making import random_corpus, snapshots
 
 
 @pytest.mark.parametrize("notation", [None, "summed", "theta"])
-def test_the_key_starts_a_page_of_its_own(themed, tmp_path, notation):
+def test_the_key_is_a_file_of_its_own(themed, tmp_path, notation):
     (snapshot,) = snapshots(random_corpus(3), [9], batch_size=4, penalty="l1")
     write_worksheet(snapshot, tmp_path / "step.pdf", notation)
-    text = text_of_pdf(tmp_path / "step.pdf")
-    pages = [" ".join(page.split()) for page in text.split("\f")[:-1]]
-    assert pages[0].startswith("Step 9 by hand") and pages[-1].startswith("Answer key")
-    assert {None: "λ = ", "summed": "α = ", "theta": "Θ before"}[notation] in pages[0]
-    assert all("Update the weight" in part for part in (" ".join(pages[:-1]), pages[-1]))
+    write_worksheet(snapshot, tmp_path / "key.pdf", notation, key=True)
+    sheet, key = (" ".join(text_of_pdf(tmp_path / n).split()) for n in ("step.pdf", "key.pdf"))
+    assert sheet.startswith("Step 9 by hand") and "Answer key" not in sheet
+    assert key.startswith("Answer key")
+    assert {None: "λ = ", "summed": "α = ", "theta": "Θ before"}[notation] in sheet
+    assert "Update the weight" in sheet and "Update the weight" in key
 
 
 def test_there_is_none_before_the_first_step(qapp, tmp_path):

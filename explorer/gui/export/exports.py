@@ -44,7 +44,7 @@ class Exports:
         name = f"{(state.path.stem if state.path else state.corpus.name)[:70]} labelled"
         if path := ask_where(self._window, "Export texts and labels", name, texts.FORMATS):
             news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
-            state.write(texts.export(state.corpus, path), news)
+            state.write(texts.export_split(state.experiment, path), news)
 
     def copy(self, panel: QWidget) -> None:
         QApplication.clipboard().setImage(picture_of(panel))
@@ -58,12 +58,14 @@ class Exports:
         if (path := self._ask("animation", ".gif")) and (snapshot := self._snapshot()):
             Filming(self._state, snapshot, path)
 
-    def worksheet(self) -> None:
-        if (path := self._ask("worksheet", ".pdf")) and (snapshot := self._snapshot()):
+    def worksheet(self, *, key: bool = False) -> None:
+        what = "answer key" if key else "worksheet"
+        if (path := self._ask(what, ".pdf")) and (snapshot := self._snapshot()):
             from explorer.gui.export.worksheet import write_worksheet
 
-            write = partial(write_worksheet, snapshot, path, self._state.scene.choices.notation)
-            self._paint(write, _news("worksheet", snapshot, path))
+            notation = self._state.scene.choices.notation
+            write = partial(write_worksheet, snapshot, path, notation, key=key)
+            self._paint(write, _news(what, snapshot, path))
 
     def weights(self) -> None:
         self._write("weights", ".csv", tables.write_weights)

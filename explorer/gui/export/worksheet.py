@@ -1,4 +1,4 @@
-"""A step as a PDF: a worksheet with blanks to fill, then its answer key."""
+"""A step as a PDF: a worksheet with blanks to fill, or its answer key."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,25 +25,23 @@ _PAPER = LIGHT.for_print()
 """Paper is white, whatever the window's theme."""
 
 
-def write_worksheet(snapshot: Snapshot, path: Path, notation: str | None) -> None:
+def write_worksheet(
+    snapshot: Snapshot, path: Path, notation: str | None, *, key: bool = False
+) -> None:
     """The step that led to `snapshot`, for the first text of its batch."""
     if snapshot.record is None:
         raise Refusal("A worksheet is about one step, and none has been taken. Take a step first.")
     account = account_of(snapshot, notation=notation)
     with replacing(path) as temporary:
         writer = QPdfWriter(str(temporary))
-        writer.setTitle(f"Step {snapshot.step:,} by hand")
+        writer.setTitle(f"Step {snapshot.step:,} by hand" + ": answer key" * key)
         writer.setResolution(_DOTS_AN_INCH)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             sheet = _Sheet(writer, painter)
-            _givens(sheet, account)
-            _phases(sheet, account, answers=False)
-            sheet.turn()
-            sheet.text(f"Answer key: step {snapshot.step:,}", 26, bold=True)
-            sheet.text("Figures are rounded, so yours may differ in the last place or two.")
-            _phases(sheet, account, answers=True)
+            _givens(sheet, account, answers=key)
+            _phases(sheet, account, answers=key)
         del painter, sheet, writer  # Windows cannot replace a file that is still open.
 
 
@@ -117,12 +115,15 @@ def _font(size: int, *, bold: bool) -> QFont:
     return font
 
 
-def _givens(sheet: _Sheet, account: Account) -> None:
+def _givens(sheet: _Sheet, account: Account, *, answers: bool) -> None:
     step, dataset = account.step, account.dataset
-    sheet.text(f"Step {step.number:,} by hand", 26, bold=True)
+    title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
+    sheet.text(title, 26, bold=True)
     sheet.text(
         f"One step of gradient descent, with {account.problem.output} output and "
         f"{step.settings.loss} loss. Keep {account.decimals} decimals."
+        + " Figures are rounded, so yours may differ in the last place or two."
+        * answers
     )
     sheet.take(6)
     sheet.text(f"“{one_line(dataset.corpus.texts[account.rows[0]])}”", 18)

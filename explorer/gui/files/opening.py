@@ -11,9 +11,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.corpus.class_matching import ClassSets
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, suited
 from explorer.gui.files.saving import Saving
@@ -24,6 +25,7 @@ from explorer.lessons.library import is_lesson
 from explorer.project import preferences, storing
 from explorer.project.storing import Project
 from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
+from explorer.work import Work
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
@@ -41,6 +43,12 @@ class Request:
     options: ReadOptions = field(default_factory=ReadOptions)
     settings: dict[str, Any] = field(default_factory=dict)
     play: bool = False
+    validation: Sequence[Path] = ()
+
+    @property
+    def held_out(self) -> dict[Part, Sequence[Path]]:
+        files = {Part.VALIDATION: self.validation, Part.TEST: self.test}
+        return {part: paths for part, paths in files.items() if paths}
 
 
 class Opening(QObject):
@@ -80,6 +88,28 @@ class Opening(QObject):
         if paths and (test := ask_which(self._window, "Now the sealed test file")):
             self.open(Request(paths, test))
 
+    def choose_held_out(self, part: Part) -> None:
+        if paths := ask_which(self._window, f"Choose the {part.name.lower()} texts"):
+            self._hold_out({part: paths}, ReadOptions())
+
+    def _hold_out(self, files: dict[Part, Sequence[Path]], options: ReadOptions) -> None:
+        state, before = self._state, self._state.corpus
+
+        def take(found: tuple[Corpus, tuple[str, ...]]) -> None:
+            corpus, notes = found
+            if state.corpus is not before:
+                state.complain("The texts changed while the file was being read. Choose it again.")
+                return
+            self._inputs.add(path for paths in files.values() for path in paths)
+            state.edit(lambda _: corpus)
+            sizes = (
+                counted(corpus.parts.count(part), f"{part.name.lower()} text") for part in files
+            )
+            state.tell(f"Now using {' and '.join(sizes)} from file. Ctrl+Z undoes it.", notes)
+            self._offer_matching(notes)
+
+        state.worker.submit(_JOB, _read_held_out(state.experiment, files, options), take)
+
     def open(self, request: Request) -> None:
         submit, paths = self._state.worker.submit, request.paths
         if len(paths) == 1 and is_lesson(paths[0]):
@@ -88,9 +118,9 @@ class Opening(QObject):
         elif not any(map(storing.is_project, paths)):
             from explorer.reading.reading import read
 
-            reading = or_doubt(read(paths, request.options, request.test))
+            reading = or_doubt(read(paths, request.options, request.test, None, request.validation))
             submit(_JOB, reading, partial(self._was_read, request), self._failed)
-        elif len(paths) == 1 and not request.test:
+        elif len(paths) == 1:
             submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)
         else:
             self._failed("A project opens by itself. Choose it without any other file.")
@@ -138,7 +168,7 @@ class Opening(QObject):
 
     def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
         if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
-            self._inputs.add([*request.paths, *request.test])
+            self._inputs.add([*request.paths, *request.validation, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
             notes = (*start.notes, *map(naming_controls, reading.notes))
             summary = Notice(_summary(reading.corpus, notes), "news", notes)
@@ -170,16 +200,21 @@ class Opening(QObject):
     def _was_loaded(self, request: Request, project: Project) -> None:
         if self._take(project, request.paths[0].absolute()):
             self._begin(request)
+            if request.held_out:
+                self._hold_out(request.held_out, request.options)
 
     def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
-        if request.paths and not request.test:
+        if request.paths and not request.held_out:
             preferences.remember_files(request.paths)
         self._state.change(**request.settings)
+        self._offer_matching(notes)
+        if request.play:
+            self._state.player.play()
+
+    def _offer_matching(self, notes: tuple[str, ...]) -> None:
         if mismatch := ClassSets.of(self._state.corpus).mismatch:
             offers = (("Match them…", self._match_classes),)
             self._state.noticed.emit(Notice(mismatch, "question", notes, offers))
-        if request.play:
-            self._state.player.play()
 
     def _match_classes(self) -> None:
         from explorer.gui.files.class_matching import MatchDialog
@@ -191,7 +226,13 @@ class Opening(QObject):
 
         self._open_sample_if_empty()
         PreviewDialog(
-            self._window, self._state, request.paths, request.options, request.test, reason
+            self._window,
+            self._state,
+            request.paths,
+            request.options,
+            request.test,
+            reason,
+            request.validation,
         ).ask(partial(self._was_read, request))
 
     def _recovered(self, leftover: Path, project: Project) -> None:
@@ -212,6 +253,20 @@ class Opening(QObject):
         """A file named on the command line has not opened, so the window would stay empty."""
         if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
             self.open_sample(samples.DEFAULT)
+
+
+def _read_held_out(
+    experiment: Experiment, files: dict[Part, Sequence[Path]], options: ReadOptions
+) -> Work[tuple[Corpus, tuple[str, ...]]]:
+    from explorer.reading.reading import read
+
+    corpus = experiment.corpus
+    notes: list[str] = []
+    for part, paths in files.items():
+        reading = yield from read(paths, options)
+        corpus = yield from with_held_out(corpus, experiment.settings, reading.corpus, part)
+        notes += map(naming_controls, reading.notes)
+    return corpus, tuple(notes)
 
 
 def _summary(corpus: Corpus, notes: Sequence[str]) -> str:

@@ -139,11 +139,13 @@ class PreviewDialog(QDialog):
         options: ReadOptions,
         test: Sequence[Path],
         reason: str,
+        validation: Sequence[Path] = (),
     ) -> None:
         super().__init__(parent)
         self.reading: Reading | None = None
         self._worker, self._job = state.worker, f"preview {id(self)}"
         self._paths, self._options, self._test = paths, options, test
+        self._validation = validation
         self.setWindowTitle("Open with options")
         self.controls = {name: Dropdown(caption_of(name)) for name in _OPTIONS}
         self._form = QFormLayout(verticalSpacing=theme().px(10))
@@ -206,7 +208,7 @@ class PreviewDialog(QDialog):
         self.reading = None
         self.open_button.setEnabled(False)
         self.summary.setText("Reading…")
-        work = survey(self._paths, self._options, self._test)
+        work = survey(self._paths, self._options, self._test, self._validation)
         self._worker.submit(self._job, work, self._show, self._stopped)
 
     def _stopped(self, reason: str) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from explorer.corpus.history import History
+from explorer.gui.files.notes import NotesDialog
 from explorer.gui.files.recovery import Recovery
 from explorer.gui.state.state import Saved, SetAside, State, UndoStep
 from explorer.gui.state.user_work import DRAFT, UserWork
@@ -46,6 +47,13 @@ class Saving(QObject):
 
     def save_as(self) -> None:
         self._save_to(self._ask("Save the project as"))
+
+    def edit_notes(self) -> None:
+        dialog = self._window.findChild(NotesDialog) or NotesDialog(
+            self._window, self._state, self.save
+        )
+        dialog.show()
+        dialog.activateWindow()
 
     def may_discard(self) -> bool:
         """Whether the open texts may go: the work on them is saved, or the user says so."""

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 
+from explorer.corpus.corpus import Part
 from explorer.experiment import samples
 from explorer.gui.export.exports import Exports
 from explorer.gui.files.opening import Opening, Request
@@ -70,6 +71,7 @@ class ExportMenu(QMenu):
             add_action(self, "&Weights as CSV…", exports.weights),
             add_action(self, "&Curves as CSV…", exports.curves),
             add_action(self, "This step as a work&sheet…", exports.worksheet),
+            add_action(self, "The worksheet's answer &key…", partial(exports.worksheet, key=True)),
             add_action(self, "As a &NumPy script…", exports.script),
         ]
         self.aboutToShow.connect(self._list_panels)
@@ -105,7 +107,13 @@ class FileMenu(QMenu):
         self._recent = self.addMenu("&Recent")
         self._leftovers = self.addMenu("Re&cover unsaved work")
         self.addMenu(texts)
+        held_out = self.addMenu("&Hold out a file")
+        add_action(
+            held_out, "As the &validation texts…", partial(opening.choose_held_out, Part.VALIDATION)
+        )
+        add_action(held_out, "As the &test texts…", partial(opening.choose_held_out, Part.TEST))
         self.addSeparator()
+        add_action(self, "A&uthor and notes…", saving.edit_notes)
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
         add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")

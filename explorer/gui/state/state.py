@@ -102,6 +102,7 @@ class State(QObject):
         self.selected_feature: str | None = None
         self.new_texts = ""
         """What is typed to be added, one text a line."""
+        self.author = self.notes = ""
         self.history: History[UndoStep] = History(self.corpus)
         self.draft = Draft(self.saved_changed.emit)
         self._dragging = QTimer(self, interval=20)
@@ -156,7 +157,14 @@ class State(QObject):
 
     @property
     def project(self) -> Project:
-        return Project(self.experiment, self.player.point, self.scene.pins, self.new_texts)
+        return Project(
+            self.experiment,
+            self.player.point,
+            self.scene.pins,
+            self.new_texts,
+            self.author,
+            self.notes,
+        )
 
     @property
     def path(self) -> Path | None:
@@ -211,6 +219,7 @@ class State(QObject):
 
     def _begin(self, project: Project) -> None:
         self.experiment, self.new_texts = project.experiment, project.new_texts
+        self.author, self.notes = project.author, project.notes
         self.selected_row = self.selected_feature = None
         self.scene.pins = dict(project.pins)
         self.player.start_over(project.point)
@@ -280,6 +289,10 @@ class State(QObject):
 
     def set_new_texts(self, typed: str) -> None:
         self.new_texts = typed
+        self.saved_changed.emit()
+
+    def set_notes(self, author: str, notes: str) -> None:
+        self.author, self.notes = author, notes
         self.saved_changed.emit()
 
     def add_new_texts(self) -> bool:

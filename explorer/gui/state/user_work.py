@@ -24,6 +24,8 @@ def work_in(project: Project, revision: int) -> UserWork:
     return {
         TEXTS: frozenset([revision]),
         NEW_TEXTS: frozenset(filter(None, [project.new_texts.strip()])),
+        "the author's name": frozenset(filter(None, [project.author.strip()])),
+        "notes": frozenset(filter(None, [project.notes.strip()])),
         "word lists": frozenset([*settings.word_lists, *axes]),
         WEIGHTS: frozenset((change.step, own) for change in changes for own in change.weights),
         "pinned runs": frozenset(project.pins.values()),

@@ -1,0 +1,109 @@
+"""The `mark` command: a row of CSV for each project."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.cli.arguments import read_options, refuse_reading_options
+from explorer.cli.terminal import printed_rows, warn, with_progress
+from explorer.corpus.corpus import Corpus, Part
+from explorer.errors import Refusal
+from explorer.experiment.checks import check_test_classes, held_out_notes
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.held_out import with_held_out
+from explorer.experiment.settings import Settings
+from explorer.project import storing
+from explorer.project.schema import SUFFIX
+from explorer.work import Work
+
+COLUMNS = (
+    "file", "author", "step", "validation_accuracy", "test_accuracy", "test_macro_f1", "settings",
+    "notes", "problem",
+)  # fmt: skip
+
+
+def mark(arguments: Namespace) -> None:
+    paths = [own for path in arguments.paths for own in _projects_in(path)]
+    test = _read_test(arguments)
+    with printed_rows() as add:
+        add(COLUMNS)
+        for path in dict.fromkeys(paths):
+            row: dict[str, str | float] = {"file": str(path)}
+            problems: list[str] = []
+            try:
+                with_progress(_judge(path, test, row, problems))
+            except Refusal as refusal:
+                problems.append(str(refusal))
+            row["problem"] = " ".join(problems)
+            add([row.get(name, "") for name in COLUMNS])
+
+
+def _projects_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [
+        own for own in path.rglob("[!.]*") if own.suffix.lower() == SUFFIX and not own.is_dir()
+    ]
+    if not found:
+        raise Refusal(f"{path} holds no project. Their names end {SUFFIX}.")
+    return sorted(found)
+
+
+def _read_test(arguments: Namespace) -> Corpus | None:
+    from explorer.reading.reading import read
+
+    if not arguments.test:
+        refuse_reading_options(arguments)
+        return None
+    reading = with_progress(read(arguments.test, read_options(arguments)))
+    for note in reading.notes:
+        warn(note)
+    if not reading.corpus.labelled_count:
+        raise Refusal("The test texts have no labels. Name their column with --label-column.")
+    return reading.corpus
+
+
+def _judge(
+    path: Path, test: Corpus | None, row: dict[str, str | float], problems: list[str]
+) -> Work[None]:
+    """Fills in `row` as it goes, so that a refusal keeps what is known by then."""
+    from explorer.experiment.training import Fitting, Outcome, assessments, fit_learner, train_model
+
+    project = yield from storing.load(path)
+    experiment, settings = project.experiment, project.experiment.settings
+    row.update(author=project.author, notes=project.notes, settings=_described(experiment))
+    if test is not None:
+        try:
+            corpus = yield from with_held_out(experiment.corpus, settings, test, Part.TEST)
+            check_test_classes(corpus)
+            experiment = replace(experiment, corpus=corpus)
+        except Refusal as refusal:
+            problems.append(str(refusal))
+    tested = not problems
+    result: Outcome | Fitting
+    if settings.learner == "sgd":
+        result = yield from train_model(experiment, project.point)
+        row["step"] = result.steps
+        if not result.steps:
+            problems.append("It was saved before the first step.")
+    else:
+        result = yield from fit_learner(experiment)
+    found = assessments(result)
+    if "validation" in found:
+        row["validation_accuracy"] = found["validation"].accuracy
+    if tested and "test" in found:
+        row.update(test_accuracy=found["test"].accuracy, test_macro_f1=found["test"].macro_f1)
+    problems += held_out_notes(result.dataset)
+
+
+def _described(experiment: Experiment) -> str:
+    """The settings that are not the defaults, and what was changed by hand."""
+    settings, changes = experiment.settings, experiment.interventions
+    told = [
+        f"{name}={getattr(settings, name)}" for name in sorted(settings.differences(Settings()))
+    ]
+    for change in changes:
+        told += [f"{name}={own} after step {change.step}" for name, own in change.settings.items()]
+    if typed := sum(len(change.weights) for change in changes):
+        told.append(f"weights set by hand: {typed:,}")
+    return "; ".join(told)
