@@ -1,0 +1,48 @@
+from explorer.cli import main
+from explorer.corpus.corpus import Part
+from explorer.gui.files.notes import NotesDialog
+from explorer.project.storing import load
+from explorer.work import finish
+from tests.gui.driver import choosing, text_of_pdf
+from tests.making import write_table
+
+
+def test_notes_are_work_and_are_saved(app, tmp_path):
+    app.menu("File", "Author and notes")
+    dialog = app.window.findChild(NotesDialog)
+    app.qtbot.keyClicks(dialog.author, "Ada")
+    app.qtbot.keyClicks(dialog.notes, "<b>It overfits")
+    assert app.state.unsaved == ["the author's name", "notes"]
+    with app.answering(choosing(tmp_path / "p.sgdx")):
+        app.menu("File", "Save")
+    project = finish(load(tmp_path / "p.sgdx"))
+    assert (project.author, project.notes) == ("Ada", "<b>It overfits")
+    app.open_sample("tiny")
+    assert not (dialog.author.text() or dialog.notes.toPlainText() or app.state.unsaved)
+    dialog.close()
+
+
+def test_a_file_becomes_the_validation_texts_until_undone(app, tmp_path):
+    before = app.state.corpus
+    path = write_table(tmp_path / "v.csv", ["A fine film", "A dull film"], before.used_classes)
+    with app.answering(choosing(path)):
+        app.menu("File", "Hold out a file", "As the validation")
+    assert app.state.dataset.rows_of(Part.VALIDATION).tolist() == [len(before), len(before) + 1]
+    app.menu("Edit", "Undo")
+    assert app.state.corpus is before
+
+
+def test_render_gives_each_seed_its_worksheet_and_draws_the_matrix(themed, tmp_path):
+    def rendered(panel, *more):
+        out = tmp_path / "out.pdf"
+        assert not main(
+            ["render", "--sample", "reviews", "--panel", panel, "--out", str(out), *more]
+        )
+        return text_of_pdf(out)
+
+    assert rendered("worksheet", "--step", "9") != rendered(
+        "worksheet", "--step", "9", "--seed", "1"
+    )
+    assert "Answer key" in rendered("key", "--step", "9")
+    matrix = rendered("confusion", "--learner", "naive-bayes")
+    assert all(word in matrix for word in ("naive-bayes", "validation texts", "Predicted"))
