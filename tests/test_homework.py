@@ -93,6 +93,18 @@ def test_held_out_files_go_with_a_project(run, tmp_path):
     assert validated["test"]["texts"] == own["test"]["texts"]
 
 
+def test_a_test_class_never_joins_the_model():
+    test = (["A film"], ["other"])
+    assert (
+        "other"
+        not in explorer.train(
+            TEXTS, LABELS, test=(TEXTS[:1] + test[0], LABELS[:1] + test[1])
+        ).classes
+    )
+    with pytest.raises(explorer.Refusal, match="would change the model"):
+        explorer.train(TEXTS, LABELS, test=test, split="random")
+
+
 def test_mark(run, tmp_path):
     (folder := tmp_path / "class").mkdir()
     early = saved(folder / "a.sgdx", Fraction(1, 2), "+1,\ntwo", validation_share=0)

@@ -9,6 +9,7 @@ from explorer.errors import Refusal
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.features.settings import SplitSettings
+from explorer.features.split import FEWEST_TO_SPLIT
 from explorer.work import Work
 
 
@@ -46,7 +47,17 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
         corpus = replace(
             corpus, parts=tuple(Part.TRAINING if own == part else own for own in present)
         )
-    return _joined(corpus, texts, part)
+    joined = _joined(corpus, texts, part)
+    if part == Part.TEST and settings.split == "random":
+        # This split counts the test texts, and their classes, with the others.
+        few = corpus.labelled_count < FEWEST_TO_SPLIT
+        if few or joined.used_classes != corpus.used_classes:
+            cause = "too few texts are labelled" if few else "they have another class"
+            raise Refusal(
+                f"Under the random split these test texts would change the model, as {cause}. "
+                "Choose the stratified split."
+            )
+    return joined
 
 
 def _joined(corpus: Corpus, texts: Corpus, part: Part) -> Corpus:

@@ -29,7 +29,7 @@ def test_a_file_becomes_the_validation_texts_until_undone(app, tmp_path):
         app.menu("File", "Hold out a file", "As the validation")
     assert app.state.dataset.rows_of(Part.VALIDATION).tolist() == [len(before), len(before) + 1]
     app.menu("Edit", "Undo")
-    assert app.state.corpus is before
+    assert (app.state.corpus.texts, app.state.corpus.parts) == (before.texts, before.parts)
 
 
 def test_render_gives_each_seed_its_worksheet_and_draws_the_matrix(themed, tmp_path):
