@@ -86,6 +86,8 @@ def read(
             [*map(table_of.__getitem__, group)], group, _checked(options)
         )
         tables += [(table, part) for table in labelled]
+    place_of = {id(table): place for place, table in enumerate(table_of.values())}
+    tables.sort(key=lambda own: place_of[id(own[0])])
     for path, part in named.items():
         table_of[path].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
     name = paths[0].stem or paths[0].resolve().name
