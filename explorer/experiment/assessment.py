@@ -92,7 +92,8 @@ def cross_validate(experiment: Experiment, folds: int) -> Work[list[Assessment]]
     pooled = np.flatnonzero(whole.labelled & (whole.parts <= Part.VALIDATION))
     texts = [corpus.texts[row] for row in pooled.tolist()]
     hashes = yield from hash_texts(texts, settings.changed(split="stratified"))
-    if not 2 <= folds <= (groups := len(np.unique(hashes))):
+    groups = len(np.unique(hashes))
+    if not 2 <= folds <= groups:
         raise Refusal(f"Choose from 2 to {groups:,} folds: there are that many different texts.")
     fold_of, found = deal_folds(whole.members[pooled], hashes, folds), []
     for fold in range(folds):

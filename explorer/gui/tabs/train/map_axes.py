@@ -15,7 +15,7 @@ from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import View
 
 _PLANES = {"features": "Word lists", "pca": "Principal components", "centroids": "Class centroids"}
-_SETTINGS = {"x_feature": "Words across →", "y_feature": "Words up ↑"}
+_SETTINGS = {"x_feature": "Across →", "y_feature": "Up ↑"}
 
 
 class WordsBox(QPlainTextEdit):
