@@ -30,6 +30,7 @@ from explorer.gui.shell.workspace import Workspace
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.panels import panel_around
+from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
 
@@ -129,7 +130,11 @@ class Window(QMainWindow):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if name := panel_around(clicked := self.childAt(event.pos())):
-            panel_menu(self, self.state, name, clicked).popup(event.globalPos())
+            menu = panel_menu(self, self.state, name, clicked)
+            if table := table_around(clicked):
+                menu.addSeparator()
+                add_table_actions(menu, self, self.state, table)
+            menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

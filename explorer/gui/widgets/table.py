@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
 from PySide6.QtCore import (
     QAbstractItemModel,
     QAbstractTableModel,
+    QEvent,
     QModelIndex,
     QPersistentModelIndex,
     QPointF,
@@ -18,10 +19,19 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QEnterEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
+    QPushButton,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -29,6 +39,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.errors import Refusal
+from explorer.export.cells import Cells
 from explorer.files import guard
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.marks import Mark, paint_mark
@@ -39,6 +51,7 @@ from explorer.gui.widgets.painted import LEFT, RIGHT, draw_focus, width_of, writ
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 Role = Qt.ItemDataRole
+MOST_CELLS = 200_000
 
 
 _FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:\.\d+)?))?")
@@ -75,6 +88,47 @@ def copy_cells(rows: Iterable[Iterable[object]]) -> None:
     QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
 
+def check_size(rows: int, columns: int, cure: str) -> None:
+    if rows * columns > MOST_CELLS:
+        raise Refusal(f"This table has more than {MOST_CELLS:,} cells. {cure}")
+
+
+@runtime_checkable
+class HasCells(Protocol):
+    """The model of a `TableView` that does not make its own cells."""
+
+    def as_cells(self, rows: Sequence[int] = ()) -> Cells:
+        """The headings, then `rows` or all."""
+
+
+class MenuButton(QPushButton):
+    """Opens a table's right-click menu. Its table shows it while the pointer is there."""
+
+    def __init__(self, table: QWidget) -> None:
+        super().__init__("…", table)
+        self._table = table
+        self.setAccessibleName("Copy or export this table")
+        self.setToolTip(self.accessibleName())
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setStyleSheet("padding: 0; min-height: 0")
+        self.setFixedSize(theme().px(20), theme().px(18))
+        self.clicked.connect(self._open)
+        self.hide()
+
+    def appear(self) -> None:
+        self.move(self._table.width() - self.width(), 0)
+        self.show()
+        self.raise_()
+
+    def _open(self) -> None:
+        table, reason = self._table, QContextMenuEvent.Reason.Mouse
+        surface = table.viewport() if isinstance(table, QTableView) else table
+        place = self.mapToGlobal(self.rect().center())
+        QApplication.sendEvent(
+            surface, QContextMenuEvent(reason, surface.mapFromGlobal(place), place)
+        )
+
+
 class TableView(QTableView):
     """What tables of any model share: no grid, sizes set by hand, and Tab moves on."""
 
@@ -89,6 +143,29 @@ class TableView(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(1)
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.more = MenuButton(self)
+
+    def as_cells(self) -> Cells:
+        """The headings, then every row, with figures as numbers. For every way out."""
+        model = self.model()
+        assert isinstance(model, HasCells)
+        return model.as_cells()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt would copy one cell, cut short and unguarded."""
+        if not event.matches(QKeySequence.StandardKey.Copy):
+            super().keyPressEvent(event)
+        elif isinstance(model := self.model(), HasCells):
+            if rows := sorted({index.row() for index in self.selectedIndexes()}):
+                copy_cells(model.as_cells(rows))
+            elif model.rowCount() * self.horizontalHeader().count() <= MOST_CELLS:
+                copy_cells(model.as_cells())
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.more.appear()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.more.hide()
 
     def fit(self) -> None:
         """Share out the room among the columns."""
@@ -320,6 +397,7 @@ class Tally(QWidget):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self.setAccessibleName(name)
         self.terms, self.totals = Table(name, scrolls=True), Table(f"{name}: totals")
         self.totals.horizontalHeader().hide()
         self._rule = QWidget(autoFillBackground=True)
@@ -328,6 +406,9 @@ class Tally(QWidget):
         rule = column(self._rule, margin=(0, 0, 12, 0))
         self.setLayout(column((self.terms, 1), rule, self.totals, spacing=0))
         self.totals.setFixedHeight(0)
+
+    def as_cells(self) -> Cells:
+        return [*self.terms.as_cells(), *self.totals.as_cells()[1:]]
 
     def show_sum(self, heading: Line, terms: Sequence[Line], totals: Sequence[Line] = ()) -> None:
         self.terms.show_lines(heading, terms)

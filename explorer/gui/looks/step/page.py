@@ -1,7 +1,7 @@
 """All that is shown for one phase of one step, what of it a quiz hides, and its table."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -15,6 +15,7 @@ from explorer.explain.step.account import PHASES, WORKED_OUT, Account, Phase, ac
 from explorer.explain.step.formulas import Working, start, working_of
 from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
 from explorer.explain.step.tables import TABLES, Table, tables_for
+from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, in_full, number, one_line
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
@@ -176,6 +177,17 @@ class _Model(QAbstractTableModel):
         if self.hides(row, place):
             return HIDDEN
         return self.written(float(self.table.columns[place - 1].values[row]), place)
+
+    def as_cells(self, rows: Sequence[int] = ()) -> Cells:
+        """Unrounded. What a quiz hides stays hidden."""
+        if (table := self.table) is None:
+            return []
+        cells: list[list[str | float]] = [[table.heading, *(own.heading for own in table.columns)]]
+        for row in rows or range(table.rows):
+            cells.append([table.name(row)])
+            for place, own in enumerate(table.columns, 1):
+                cells[-1].append(HIDDEN if self.hides(row, place) else float(own.values[row]))
+        return cells
 
     def written(self, value: float, place: int) -> str:
         """A whole number has no decimals."""

@@ -16,15 +16,15 @@ from explorer.arrays import Indices
 from explorer.engine.plan import SetWeight
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
+from explorer.export.cells import Cells
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.weights.table_model import WeightModel, read_weights
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.painted import RIGHT, width_of, write_message
-from explorer.gui.widgets.table import Index, TableView, copy_cells
+from explorer.gui.widgets.table import MOST_CELLS, Index, TableView, check_size, copy_cells
 
-_MOST_COPIED = 200_000
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")
 
 
@@ -142,19 +142,28 @@ class WeightTable(TableView):
 
     def _copy(self, *, named: bool) -> None:
         (rows, columns), snapshot = self._selected(), self.cells.snapshot
-        if len(rows) * len(columns) > _MOST_COPIED:
+        if len(rows) * len(columns) > MOST_CELLS:
             self._state.complain(
-                f"That is more than {_MOST_COPIED:,} weights to copy. "
+                f"That is more than {MOST_CELLS:,} weights to copy. "
                 "Select fewer, or use File → Take away → Weights as CSV."
             )
         elif snapshot and len(rows):
-            lines = self.cells.values(rows, columns).tolist()
-            if named:
-                names = (self.cells.name(row) for row in rows)
-                lines = [[name, *line] for name, line in zip(names, lines, strict=True)]
-                classes = (snapshot.problem.columns[at] for at in columns)
-                lines.insert(0, ["feature", *classes])
-            copy_cells(lines)
+            cells = self._named(snapshot, rows, columns)
+            copy_cells(cells if named else (line[1:] for line in cells[1:]))
+
+    def as_cells(self) -> Cells:
+        snapshot, rows, columns = (
+            self.cells.snapshot,
+            len(self.cells.rows),
+            self.cells.columnCount(),
+        )
+        check_size(rows, columns, "Search for fewer, or use File → Take away → Weights as CSV.")
+        return self._named(snapshot, np.arange(rows), np.arange(columns)) if snapshot else []
+
+    def _named(self, snapshot: Snapshot, rows: Indices, columns: Indices) -> Cells:
+        lines = zip(rows, self.cells.values(rows, columns).tolist(), strict=True)
+        heading = ["feature", *(snapshot.problem.columns[at] for at in columns)]
+        return [heading, *([self.cells.name(row), *line] for row, line in lines)]
 
     def _set_from(self, row: int, column: int, text: str) -> None:
         """All of `text` as one change, from that cell on, or none of it."""

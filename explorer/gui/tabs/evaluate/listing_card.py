@@ -1,5 +1,6 @@
 """The most confident mistakes, or the texts of one cell of the matrix."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from explorer.arrays import Indices
 from explorer.explain.evaluation import Evaluation
+from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, counted, number, one_line
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names, styles_of
@@ -43,6 +45,21 @@ class ListingModel(QAbstractListModel):
         if role == Role.ToolTipRole:
             return as_tooltip(f"{one_line(text, 1000)}\n{', '.join(self.verdict(index.row()))}")
         return one_line(text) if role == Role.DisplayRole else None
+
+    def as_cells(self, rows: Sequence[int] = ()) -> Cells:
+        if not (found := self.evaluation):
+            return []
+        texts, names = found.snapshot.dataset.corpus.texts, found.names
+        lines: Cells = [
+            [
+                texts[found.rows[at]],
+                names[found.actual[at]],
+                names[found.predicted[at]],
+                found.probability(at),
+            ]
+            for at in self.texts[list(rows) or slice(None)]
+        ]
+        return [["text", "true", "predicted", "p"], *lines]
 
     def verdict(self, place: int) -> tuple[str, str]:
         evaluation, text = self.evaluation, self.texts[place]

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QEnterEvent, QImage, QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from explorer.arrays import Indices
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell
+from explorer.export.cells import Cells
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme.marks import Mark, paint_mark
@@ -24,6 +25,7 @@ from explorer.gui.widgets.painted import (
     write,
     write_upwards,
 )
+from explorer.gui.widgets.table import MenuButton, copy_cells
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""
@@ -45,6 +47,8 @@ class MatrixGrid(Painted):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Confusion matrix")
+        self._whole_names: Sequence[str] = ()
+        self.more = MenuButton(self)
 
     def show_counts(
         self,
@@ -57,11 +61,20 @@ class MatrixGrid(Painted):
         """`totals` is the size of each row's class, with any columns that are not shown."""
         self.counts, self._totals, self._styles, self.cell = counts, totals, styles, cell
         self.names = [one_line(name, 60) for name in names]
+        self._whole_names = names
         right = int(counts.trace())
         self.setAccessibleDescription(
             f"{len(names)} classes: {right:,} right and {counts.sum() - right:,} confused."
         )
         self.update()
+
+    def as_cells(self) -> Cells:
+        names = self._whole_names
+        lines = ([name, *line] for name, line in zip(names, self.counts.tolist(), strict=True))
+        return [["true", *(f"predicted {name}" for name in names)], *lines]
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.more.appear()
 
     def box_of(self, cell: Cell) -> QRectF:
         area, size = self._arranged()[0], len(self.names)
@@ -101,6 +114,7 @@ class MatrixGrid(Painted):
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
+        self.more.hide()
         self._pointer = None
         self.update()
 
@@ -109,7 +123,9 @@ class MatrixGrid(Painted):
             self.chosen.emit(cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (move := arrow_of(event)) and self.names:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            copy_cells(self.as_cells())
+        elif (move := arrow_of(event)) and self.names:
             moved = np.add(self.cell, move[::-1]) if self.cell else np.zeros(2, int)
             self.chosen.emit(tuple(moved.clip(0, len(self.names) - 1).tolist()))
         else:

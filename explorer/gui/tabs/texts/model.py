@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
+from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.state.labelling import label_names
 from explorer.gui.widgets.table import ROOT, Index, Role
@@ -48,6 +49,12 @@ class TextsModel(QAbstractTableModel):
         if column == PART:
             return self._part(row)
         return self.corpus.columns[self._headings[column]][row]
+
+    def as_cells(self, rows: Sequence[int] = ()) -> Cells:
+        places = range(TEXT, len(self._headings))
+        chosen = [self.rows[line] for line in rows] or self.rows
+        lines: Cells = [[row + 1, *(self.cell(row, at) for at in places)] for row in chosen]
+        return [self._headings, *lines]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)

@@ -20,6 +20,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, column, fill_room, holder, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
+from explorer.gui.widgets.table_menu import add_table_actions
 from explorer.gui.widgets.view import View
 
 
@@ -123,13 +124,15 @@ class TextsTab(View):
         return [self.table.texts.rows[line] for line in self.table.selected_lines()]
 
     def _show_menu(self, place: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if count := self.table.selected_count():
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             fill_with_answers(menu.addMenu("Label as"), self.state.corpus, self.give_label)
             add_action(menu, "Edit text…\tF2", self.edit_text).setEnabled(count == 1)
             add_action(menu, f"Delete {counted(count, 'text')}\tDel", self.delete_texts)
-            menu.popup(self.table.viewport().mapToGlobal(place))
+            menu.addSeparator()
+        add_table_actions(menu, self, self.state, self.table)
+        menu.popup(self.table.viewport().mapToGlobal(place))
 
     def _start_labelling(self) -> None:
         self.show_view(None in self.state.corpus.labels)

@@ -1,6 +1,6 @@
 """The vocabulary as a table to search and sort, with each feature's uses by class."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 
 from explorer.arrays import Indices
 from explorer.explain.vectors.term_matrix import SortKey, TermMatrix
+from explorer.export.cells import Cells
 from explorer.features.tokens import normalised
 from explorer.gui.phrasing import as_tooltip, counted, one_line
 from explorer.gui.state.state import State
@@ -16,7 +17,7 @@ from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
-from explorer.gui.widgets.table import ROOT, Index, Role, TableView
+from explorer.gui.widgets.table import ROOT, Index, Role, TableView, check_size
 from explorer.gui.widgets.view import Card
 
 _TOTAL_TIP = "Uses in all texts, but for sealed test texts"
@@ -33,6 +34,18 @@ class VocabularyModel(QAbstractTableModel):
 
     def keys(self) -> list[SortKey]:
         return ["uses", *range(len(self.terms.dataset.classes)), "column"] if self.terms else []
+
+    def as_cells(self, rows: Sequence[int] = ()) -> Cells:
+        if not (terms := self.terms):
+            return []
+        columns, classes = self.columns[list(rows) or slice(None)], terms.dataset.classes
+        check_size(len(columns), self.columnCount(), "Search for fewer words.")
+        counts = (
+            [terms.uses[at], *(terms.class_uses[own, at] for own in range(len(classes))), at]
+            for at in columns
+        )
+        lines = ([terms.features[line[-1]], *map(round, map(float, line))] for line in counts)
+        return [["word", "all", *map(terms.name_of, range(len(classes))), "column"], *lines]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
