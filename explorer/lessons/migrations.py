@@ -15,6 +15,7 @@ _TABS_1 = {
     "Texts": "texts", "Vectors": "vectors", "Evaluate": "evaluate", "Language model": "language",
 }  # fmt: skip
 _PANELS_1 = {
+    "k-means": "clusters",
     "Texts": "texts", "Text": "text", "Classes": "classes", "About these texts": "about",
     "New texts": "new_texts", "Selected text": "selected_text", "Document-term matrix": "matrix",
     "Vocabulary": "vocabulary", "Map": "map", "Curves": "curves", "Weights": "weights",
@@ -38,7 +39,7 @@ def _scene_from_format_1(scene: dict[str, Any]) -> dict[str, Any]:
         if "_" in old or not (field := SceneChoices.model_fields.get(name)) or field.exclude:
             continue
         if name in ("tab", "fill"):
-            value = (_TABS_1 if name == "tab" else _PANELS_1).get(str(value))
+            value = (_TABS_1 | {"Train": "train"} if name == "tab" else _PANELS_1).get(str(value))
         elif field.default is False and value != "alone":
             value = bool(value)
         elif isinstance(value, list):
@@ -50,9 +51,29 @@ def _scene_from_format_1(scene: dict[str, Any]) -> dict[str, Any]:
     return choices
 
 
+def _move_k_means(page: dict[str, Any]) -> None:
+    """In format 1 it was a closer look, on the Train tab."""
+    given, was_shown = dict[str, Any](), False
+    for setup in _objects([page.get("setup"), page.get("reveal")]):
+        if not isinstance(scene := setup.get("scene", {}), dict):
+            return
+        given |= scene
+        shown = given.get("look") == "clusters" and str(given.get("tab")) not in _TABS_1
+        if scene.get("look") == "clusters":
+            scene["look"] = None
+        if shown or was_shown:
+            fill = "k-means" if shown and given.get("fill") == "Closer look" else given.get("fill")
+            tab = "Texts" if shown else given.get("tab", "Train")
+            setup["scene"] = scene | {"texts.clusters": shown, "tab": tab, "fill": fill}
+        if shown and page.get("point_at") == "Closer look":
+            page["point_at"] = "k-means"
+        was_shown = shown
+
+
 def _from_format_1(lesson: dict[str, Any]) -> None:
     own_texts = lesson["texts"] if isinstance(lesson.get("texts"), dict) else {}
     for page in _objects(lesson.get("pages")):
+        _move_k_means(page)
         if isinstance(name := page.get("point_at"), str) and name not in Settings.model_fields:
             page["point_at"] = _PANELS_1.get(name, "")
         if isinstance(page.get("hide"), list):

@@ -9,15 +9,17 @@ from pydantic import Field, model_validator
 from explorer.experiment.class_changes import ClassChange
 from explorer.explain.prediction.squashing import LARGEST_SCORE, MOST_SCORES
 from explorer.explain.step.account import Phase
+from explorer.learners.settings import LearnerName
 from explorer.options import Options
 
 Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "language"]
 LookName: TypeAlias = Literal[
     "step", "sentence", "word", "losses", "squash", "surface", "strengths", "compare", "overfit",
-    "learners", "clusters",
+    "learners",
 ]  # fmt: skip
 Panel: TypeAlias = Literal[
-    "texts", "text", "classes", "about", "new_texts", "selected_text", "matrix", "vocabulary",
+    "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters",
+    "matrix", "vocabulary",
     "map", "curves", "weights", "step", "look", "scores", "confusion", "threshold", "mistakes",
     "zipf", "commonest", "next_word", "method", "sentence", "perplexities", "perplexity_curve",
 ]  # fmt: skip
@@ -65,6 +67,8 @@ class SceneChoices(Options):
         "validation_loss", "training_loss", "validation_accuracy", "training_accuracy", "penalty"
     ] | None = None  # fmt: skip
     learners_apart: bool = False
+    learners_shown: LearnerName | None = None
+    texts_clusters: bool = False
     clusters_step: int | Literal["end"] = 1
     evaluate_part: Literal["training", "validation"] = "validation"
     evaluate_threshold: float = Field(default=0.5, ge=0, le=1)

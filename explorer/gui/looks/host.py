@@ -39,7 +39,6 @@ GROUPS: tuple[dict[LookName, Look], ...] = (
     },
     {
         "learners": Look("Other learners", f"{_HERE}.learners.look.LearnersLook", wide=True),
-        "clusters": Look("k-means", f"{_HERE}.clusters.look.ClustersLook", wide=True),
     },
 )
 LOOKS = {name: look for group in GROUPS for name, look in group.items()}
