@@ -14,11 +14,11 @@ from explorer.explain.comparison.sweep import LADDER
 from explorer.explain.language.next_word import next_word
 from explorer.explain.language.sentence_chain import chain
 from explorer.explain.language.smoothings import K_LADDER, compare_smoothings
-from explorer.gui.looks.clusters.look import ClustersLook
 from explorer.gui.looks.learners.look import LearnersLook
 from explorer.gui.looks.squash.look import SquashLook
 from explorer.gui.looks.strengths import StrengthsLook
 from explorer.gui.tabs.language.tab import LanguageTab
+from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.work import finish
 from tests.lessons.playing import play
 from tests.making import margins, snapshots, weight
@@ -29,7 +29,7 @@ SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
     StrengthsLook: lambda view: {"rungs": dict(zip(LADDER, view.rungs, strict=True))},
     LearnersLook: lambda view: {"results": dict(view.results)},
-    ClustersLook: lambda view: {
+    ClustersCard: lambda view: {
         "clusters": view.found.steps[view.step].clusters,
         "by_label": view.by_label.terms.lines,
     },

@@ -21,12 +21,12 @@ from explorer.gui.widgets.basics import add_action, button, column, fill_room, h
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.table_menu import add_table_actions
-from explorer.gui.widgets.view import View
+from explorer.gui.widgets.view import Pages, View, made_from
 
 
 class TextsTab(View):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.corpus_changed, state.selection_changed)
+        super().__init__(state, state.corpus_changed, state.selection_changed, state.scene.changed)
         self.listing = TableCard(state)
         self.table = self.listing.table
         self.classes = ClassesCard(state)
@@ -34,14 +34,19 @@ class TextsTab(View):
         self.reader = ReaderCard(state, self.table)
         self.adding = AddCard(state)
         self.single = FocusCard(state)
-        self.view = Choices({False: "Table", True: "One at a time"}, self.show_view)
+        self.view = Choices(
+            {False: "Table", True: "One at a time", "clusters": "k-means"}, self._choose_view
+        )
+        self._one_at_a_time = False
+        home = "explorer.gui.tabs.texts.clusters_card.ClustersCard"
+        self.clusters = Pages({"clusters": partial(made_from, home, state)})
         self.edit = button("Edit text…", self.edit_text, "quiet", tip="F2, or double-click it")
         self.delete = button("Delete", self.delete_texts, "quiet", tip="Delete the selected texts")
         fill_room(self.listing, self.reader, self.adding, self.single)
         below = row((self.reader, 16), (self.adding, 9))
         self._tabular = holder(column((self.listing, 3), (below, 1)))
         bar = holder(row(self.view, None, self.edit, self.delete, margin=4), "card")
-        body = column(bar, (self._tabular, 1), (self.single, 1))
+        body = column(bar, (self._tabular, 1), (self.single, 1), (self.clusters, 1))
         self._side = holder(column((self.classes, 1), self.about))
         self.setLayout(row(self._side, (body, 1), margin=8))
 
@@ -65,14 +70,31 @@ class TextsTab(View):
         self._side.setFixedWidth(min(max(wanted, t.px(244)), t.px(400)))
         for each in (self.edit, self.delete):
             each.setEnabled(self.state.selected_row is not None)
+        if self.state.scene.choices.texts_clusters != (self.view.value == "clusters"):
+            self.show_view(self._one_at_a_time)
+
+    def _choose_view(self, view: bool | str) -> None:
+        self.state.scene.set(texts_clusters=view == "clusters")
+        if isinstance(view, bool):
+            self.show_view(view)
 
     def show_view(self, one_at_a_time: bool) -> None:
-        self.view.show_value(one_at_a_time)
-        self._tabular.setVisible(not one_at_a_time)
-        self.single.setVisible(one_at_a_time)
-        if one_at_a_time:
-            self.single.start()
+        """k-means takes the place of either view, for as long as the scene says so."""
+        self._one_at_a_time, clusters = one_at_a_time, self.state.scene.choices.texts_clusters
+        self.view.show_value("clusters" if clusters else one_at_a_time)
+        for part in (self.single, self._tabular, self.clusters):
+            part.hide()
+        for own in (self._side, self.edit, self.delete):
+            own.setVisible(not clusters)
         keyed: QWidget = self.single if one_at_a_time else self.table
+        if clusters:
+            keyed = self.clusters.open("clusters")
+            self.clusters.show()
+        elif one_at_a_time:
+            self.single.show()
+            self.single.start()
+        else:
+            self._tabular.show()
         self.setFocusProxy(keyed)
         if self.isVisible():
             keyed.setFocus()
@@ -107,7 +129,8 @@ class TextsTab(View):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keyed, character = labelling.keyed_answers(self.state.corpus), labelling.typed(event)
-        if event.isAutoRepeat():  # A key held too long must not label or delete texts unread.
+        # Neither a key held too long nor one pressed over k-means may change texts unread.
+        if event.isAutoRepeat() or self.view.value == "clusters":
             event.ignore()
         elif character in keyed:
             self.give_label(keyed[character])

@@ -109,7 +109,7 @@ class MapCard(Card):
     def _why_empty(self) -> str:
         dataset, trouble = self.state.dataset, self.state.player.trouble
         if dataset and len(dataset.corpus) and not dataset.classes:
-            return f"{trouble}\nOr group them with no labels: Look closer → k-means."
+            return f"{trouble}\nOr group them with no labels: Texts → k-means."
         return trouble
 
     def _select(self, row: int | None) -> None:

@@ -8,18 +8,18 @@ from PySide6.QtCore import QPointF
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, Step, adopt, cluster
-from explorer.gui.looks.clusters.plots import ClusterMap, SquaresPlot, cluster_style
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
 from explorer.gui.state.worker import CANCELLED
+from explorer.gui.tabs.texts.cluster_plots import ClusterMap, SquaresPlot, cluster_style
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.table import Line, Tally
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import AskingView, make_panel
 
 
 def offer_labels(state: State, found: Clustering, step: Step) -> None:
@@ -49,7 +49,7 @@ def _adopt(state: State, found: Clustering, step: Step, *, replacing: bool) -> N
 _MOST_CLASSES = 3
 
 
-class ClustersLook(AskingView):
+class ClustersCard(AskingView):
     def __init__(self, state: State) -> None:
         super().__init__(state, "clusters", state.settings_changed, state.player.dataset_changed)
         self.found: Clustering | None = None
@@ -85,7 +85,9 @@ class ClustersLook(AskingView):
             spacing=14,
         )
         picture = column(self.headline, (self.map, 1), self.trust, spacing=4)
-        self.setLayout(column(bar, (row((picture, 3), (self._side, 2), spacing=16), 1)))
+        body = row((picture, 3), (self._side, 2), spacing=16)
+        self.setLayout(column(bar, (body, 1), margin=(12, 9, 12, 9)))
+        make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:
         dataset, settings = self.state.dataset, self.state.settings
