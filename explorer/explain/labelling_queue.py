@@ -57,9 +57,11 @@ def scores_of(snapshot: Snapshot | None, corpus: Corpus, row: int) -> Floats | N
 
 @dataclass
 class Queue:
-    """The ranked texts, if there is a ranking, then the others in file order, then the skipped."""
+    """The ranked texts, if there is a ranking, then the others, then the skipped."""
 
     ranking: Ranking | None = None
+    shuffled: bool = False
+    """Whether the others come in a random order, the same each time, and not in the file's."""
     _size: int = 0
     _skipped: dict[int, None] = field(default_factory=dict)
     """In the order in which they were skipped."""
@@ -88,6 +90,9 @@ class Queue:
     def _in_order(self, corpus: Corpus, row: int | None) -> Iterator[int]:
         if self.ranking and self.ranking.texts is corpus.texts:
             yield from map(int, self.ranking.rows)
+        if self.shuffled:
+            yield from map(int, np.random.default_rng(0).permutation(len(corpus)))
+            return
         first = 0 if row is None else row + 1
         for start, stop in ((first, len(corpus)), (0, first)):
             while True:

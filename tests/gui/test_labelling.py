@@ -14,7 +14,11 @@ from tests.gui.texts_table import click_line, shown
 
 @pytest.fixture
 def tab(app):
-    return app.tab("Texts")
+    tab = app.tab("Texts")
+    app.click("One at a time")
+    app.pick(tab.single.order, "In file order")
+    app.click("Table")
+    return tab
 
 
 def open_corpus(app, corpus):
@@ -170,3 +174,19 @@ def test_a_grey_text_is_labelled_on_the_map_and_a_relabelling_is_announced(app):
     assert app.snapshot.dataset.corpus.labels[350] == (second,)
     app.press("1")
     assert f"was “{second}” and is now “{first}”" in app.notice
+
+
+def test_by_default_a_sorted_file_is_sampled_fairly_and_the_guess_can_be_hidden(app):
+    tab, whole = app.tab("Texts"), app.state.corpus
+    pairs = sorted(zip(whole.labels, whole.texts, strict=True))
+    texts = tuple(text for _, text in pairs)
+    open_corpus(app, replace(whole, texts=texts, labels=(None,) * len(whole)))
+    keys = {(each.name,): str(each.slot + 1) for each in whole.classes}
+    for _ in range(20):
+        app.press(keys[pairs[app.state.selected_row][0]], settle=False)
+    app.settle()
+    assert app.state.corpus.labelled_count == 20
+    assert min(app.state.corpus.class_sizes.values()) >= 5
+    assert "guesses" in tab.single.guess.text
+    app.click(tab.single.guessing)
+    assert tab.single.guess.text == ""

@@ -19,25 +19,28 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.keys import MOST_KEYS, Key, KeyPad
 from explorer.gui.tabs.texts.side_cards import Page, label_entries
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row
+from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row, tick_box
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import Card
 
 _JOB = "rank texts"
+_ORDERS = {"random": "In random order", "file": "In file order", "unsure": "Least sure first"}
 _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 class FocusCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.corpus_changed, state.selection_changed)
-        self.queue = Queue()
+        self.queue = Queue(shuffled=True)
         self.labels, self.left = Legend(), label(role="muted")
-        self.order = Dropdown(
-            "Order", {False: "In file order", True: "Least sure first"}, then=self._order_chosen
-        )
-        self.order.setToolTip("Which text comes next")
+        self.order = Dropdown("Order", _ORDERS, then=self._order_chosen)
+        self.order.setToolTip("Which text comes next. Only a random order gives a fair accuracy.")
+        self.guessing = tick_box("Show the guess")
+        self.guessing.setToolTip("Hide the model's guess, so that it cannot sway your labels")
+        self.guessing.setChecked(True)
+        self.guessing.toggled.connect(self._follow_model)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Texts labelled")
         self.text = Page("huge")
@@ -57,9 +60,8 @@ class FocusCard(Card):
         # Above the text, the keys are near its first line and stay still whatever its length.
         keys = column(self.pad, row((self.guess, 1), self.name), spacing=10)
         body = column(keys, (self.text, 1), moves, spacing=24, margin=16)
-        self.fill(
-            "text", "Text", [(self.labels, 1), self.left, self.order], self.progress, (body, 1)
-        )
+        choices = row(self.left, self.guessing, self.order, spacing=14)
+        self.fill("text", "Text", [(self.labels, 1), choices], self.progress, (body, 1))
 
         self._ranked: Snapshot | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -165,7 +167,7 @@ class FocusCard(Card):
             return
         self.guess.show_text(self._guess(), theme().muted)
         snapshot, worker = self.state.snapshot, self.state.worker
-        wanted = self.order.value and snapshot is not self._ranked
+        wanted = self.order.value == "unsure" and snapshot is not self._ranked
         if wanted and snapshot and not worker.is_running(_JOB):
             self._ranked = snapshot
             worker.submit(_JOB, rank(snapshot), self._take_ranking)
@@ -176,6 +178,8 @@ class FocusCard(Card):
             return ""
         if not state.corpus.classes:
             return "Make the classes first: type a name on the left and press Enter."
+        if not self.guessing.isChecked():
+            return ""
         if state.corpus.parts[at] == Part.TEST:
             return "This is a sealed test text, so the model does not guess."
         if snapshot is None:
@@ -188,9 +192,10 @@ class FocusCard(Card):
         self.queue.ranking = ranking
         self._follow_model()
 
-    def _order_chosen(self, least_sure: bool) -> None:
+    def _order_chosen(self, order: str) -> None:
+        self.queue.shuffled = order == "random"
         self._forget_ranking()
-        if least_sure:
+        if order == "unsure":
             labelling.ensure_model(self.state)
         self.setFocus()
         self._follow_model()
@@ -201,7 +206,7 @@ class FocusCard(Card):
 
     def _opened(self) -> None:
         self._forget_ranking()
-        self.queue = Queue()
+        self.queue = Queue(shuffled=self.order.value == "random")
         self.last.show_text("")
         self.name.clear()
 
