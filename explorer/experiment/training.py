@@ -10,6 +10,7 @@ from explorer.arrays import Floats
 from explorer.engine.measures import Fit, fit
 from explorer.engine.problem import Examples, Problem
 from explorer.engine.run import train
+from explorer.engine.settings import Output
 from explorer.errors import Refusal, option
 from explorer.experiment.advice import Ending, symptom_of
 from explorer.experiment.assessment import Assessment, assess, cross_validate, prepare
@@ -101,10 +102,14 @@ class Fitting:
                 f"{fitted.remark} To save a model, give " + option("add_k") + " a value above 0."
             )
         model = Model.of(self.dataset, fitted.weights.copy(), fitted.bias.copy())
-        if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not model.multi_label:
-            # Its scores are log P(c, d), which only softmax turns into P(c | d).
-            return replace(model, output="softmax")
-        return model
+        return replace(model, output=self.output)
+
+    @property
+    def output(self) -> Output:
+        problem, fitted = self.dataset.trainable(), self.fitted
+        if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not problem.multi_label:
+            return "softmax"  # Its scores are log P(c, d), which only softmax turns into P(c | d).
+        return problem.output
 
     def summary(self) -> dict[str, Any]:
         return {

@@ -8,14 +8,19 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.engine import metrics
+from explorer.engine.losses import calibrated
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.training import Fitting
+from explorer.learners.catalogue import LEARNERS
 from explorer.work import Progress, Work
 
 Cell = tuple[int, int]
 """A row and a column of the confusion matrix: the true class, then the predicted one."""
 _DOING = "Evaluating"
 _SLICE = 5_000
+_CERTAIN = 1e300
+"""In place of the infinite scores of naive Bayes at k = 0, which cannot be subtracted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +28,8 @@ class Evaluation:
     """Arrays over texts are in the order of `rows`."""
 
     snapshot: Snapshot
+    fitting: Fitting | None
+    """The model that was judged, if it is not the snapshot's."""
     part: Part
     threshold: float
     rows: Indices
@@ -49,6 +56,14 @@ class Evaluation:
     def accuracy(self) -> float:
         return float(self.right.mean())
 
+    @property
+    def calibrated(self) -> bool:
+        """Whether the squashed scores are meant as probabilities."""
+        if self.fitting is None:
+            return self.snapshot.calibrated
+        loss, classes = LEARNERS[self.fitting.learner].loss, len(self.snapshot.problem.classes)
+        return self.fitting.learner == "naive-bayes" or calibrated(loss or "", classes)
+
     def listing(self, cell: Cell | None) -> Indices:
         """The texts of a cell or, with none, of every wrong cell; most confident first."""
         if cell is None:
@@ -61,22 +76,33 @@ class Evaluation:
     def probability(self, text: int) -> float:
         """What the model gives to the column of the matrix that a text is in."""
         problem, scores = self.snapshot.problem, self.scores[[text]]
+        output = self.fitting.output if self.fitting else problem.output
         if problem.multi_label and self.focus is not None:
             scores = scores[:, [self.focus]]
-        return float(class_probabilities(scores, problem.output)[0, self.predicted[text]])
+        return float(class_probabilities(scores, output)[0, self.predicted[text]])
 
 
 def evaluate(
-    snapshot: Snapshot, part: Part, threshold: float = 0.5, label: str | None = None
+    snapshot: Snapshot,
+    part: Part,
+    threshold: float = 0.5,
+    label: str | None = None,
+    fitting: Fitting | None = None,
 ) -> Work[Evaluation]:
-    """`part` must have texts. With several labels a text, the matrix is that of `label`."""
-    problem, members = snapshot.problem, snapshot.dataset.members
+    """`part` must have texts. With several labels a text, the matrix is that of `label`.
+
+    A `fitting` to the snapshot's texts and split is judged in place of the snapshot's model.
+    """
+    problem = fitting.dataset.trainable() if fitting else snapshot.problem
+    model, members = fitting.fitted if fitting else snapshot.model, snapshot.dataset.members
+    output = fitting.output if fitting else problem.output
     examples, classes = (problem.training, problem.validation, problem.test)[part], problem.classes
     scores = np.empty(examples.targets.shape)
     for start in range(0, len(examples), _SLICE):
         yield Progress(_DOING, 0.5 * start / len(examples))
         some = slice(start, start + _SLICE)
-        scores[some] = snapshot.model.scores(examples.matrix[some])
+        scores[some] = model.scores(examples.matrix[some])
+    scores.clip(-_CERTAIN, _CERTAIN, out=scores)
     truth, chosen = members[examples.rows], metrics.choose(scores, problem.multi_label, threshold)
     yield Progress(_DOING, 0.5)
     majority = metrics.commonest(members[problem.training.rows])
@@ -94,7 +120,7 @@ def evaluate(
         ranking = metrics.ranking(lead, truth[:, focus])
     else:
         actual, predicted = examples.truth, chosen.argmax(axis=1)
-        confidence = _winner_log_odds(scores, chosen, problem.output)
+        confidence = _winner_log_odds(scores, chosen, output)
     known = examples.truth >= 0
     if not (problem.multi_label or known.all()):
         # A class that only test texts have gets a row of mistakes, and a column that stays empty.
@@ -105,6 +131,7 @@ def evaluate(
     yield Progress(_DOING, 0.9)
     return Evaluation(
         snapshot=snapshot,
+        fitting=fitting,
         part=part,
         threshold=0.5 if focus is None else threshold,
         rows=examples.rows,

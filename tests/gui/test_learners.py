@@ -1,13 +1,21 @@
 """The comparison of the learners, by clicks."""
 
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
+from scipy.stats import binomtest
 from sklearn.naive_bayes import MultinomialNB
 
+from explorer.experiment.training import learn
+from explorer.explain.comparison.learners import within_noise
 from explorer.gui.theme.theme import theme
+from explorer.work import finish
 from tests.gui.awkward import CASES
-from tests.gui.driver import count_of, pixels
+from tests.gui.driver import choosing, count_of, pixels
 from tests.making import as_number
 
 
@@ -21,7 +29,7 @@ def test_the_table_and_the_product_are_scikit_learns(app):
     accuracy = outsider.score(problem.validation.matrix, problem.validation.truth)
     assert cells(view.table)["Naive Bayes"][0] == f"{accuracy:.1%}"
     app.click(view.table, QPoint(20, round(2.5 * view.table.pitch)))
-    assert app.state.settings.learner == "naive-bayes"
+    assert app.state.settings.learner == "sgd"
     plot = view.tiles["naive-bayes"].plot
     row = int(plot.snapshot.picture.points[1].argmax())
     app.click(plot, plot.place_of(row))
@@ -46,13 +54,13 @@ def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
     assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]
     assert "that one 0 rules it out" in view.details.finding.text()
     assert "no line" in view.tiles["naive-bayes"].plot.message
-    assert cells(view.table)["Naive Bayes"][2] == "–"
+    assert cells(view.table)["Naive Bayes"][3] == "–"
 
 
 def test_on_two_axes_the_boundaries_share_a_map(app):
     view = app.look("Other learners")
     app.click("Overlay on two axes")
-    assert cells(view.table)["Naive Bayes"][2] == "cannot apply"
+    assert cells(view.table)["Naive Bayes"][3] == "cannot apply"
     overlay, colours = view.overlay, theme().series
     assert len(overlay.boundaries) == 5
     for title, colour in (("Maximum margin", colours[5]), ("Nearest centroid", colours[0])):
@@ -101,3 +109,50 @@ def test_every_learners_details_take_awkward_texts(app, case, on_axes):
         shown = (view.table, view.details.tally.terms, view.details.tally.totals)
         assert not any("nan" in str(cells(each)) for each in shown)
         assert "…" not in line.cells
+
+
+def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_path):
+    app.look("Other learners")
+    app.click("Naive Bayes")
+    assert app.tab("Evaluate").evaluation.fitting is None
+    train = app.tab("Train")
+    assert not train.transport.in_use.isVisible()
+    app.click("Use this model")
+    assert train.transport.in_use.isVisible() and "Naive Bayes" in train.transport.in_use.text
+    tab = app.tab("Evaluate")
+    assert tab.bar.name.text() == "Naive Bayes"
+    with app.answering(choosing(tmp_path / "window.json")):
+        app.click("Save the model")
+    with app.answering(choosing(tmp_path / "work.sgdx")):
+        app.press("Ctrl+S")
+    app.settle()
+    command = ["train", tmp_path / "work.sgdx", "--json", "--model", tmp_path / "train.json"]
+    told = json.loads(subprocess.check_output([sys.executable, "-m", "explorer", *command]))
+    assert tab.evaluation.accuracy == told["validation"]["accuracy"] > 0.7
+    assert (tmp_path / "window.json").read_text() == (tmp_path / "train.json").read_text()
+    app.state.change(add_k=0)
+    app.settle()
+    assert tab.evaluation.accuracy == finish(learn(app.state.experiment)).qualities["validation"][0]
+    app.click("Save the model")
+    assert "above 0" in app.notice
+    app.click("Use this run")
+    assert tab.evaluation.fitting is None
+
+
+def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
+    app.press("End")
+    texts, accuracy = (
+        len(app.snapshot.problem.validation),
+        app.snapshot.measures.validation.accuracy,
+    )
+    low, high = binomtest(round(accuracy * texts), texts).proportion_ci(method="wilson")
+    expected = f"{100 * low:.0f}–{high:.0%}"
+    assert app.tab("Train").transport.interval.text == f"95% interval {expected}, {texts} texts"
+    view = app.look("Other learners")
+    assert cells(view.table)["SGD, at this step"][1] == expected
+    assert view.verdict.text().startswith("No clear best")
+    assert expected in app.tab("Evaluate").scores.accuracy.interval.text
+    right = {
+        name: np.arange(20) < n for name, n in (("sgd", 14), ("logistic", 20), ("centroid", 15))
+    }
+    assert within_noise(right) == ("logistic", ["centroid"])

@@ -1,5 +1,6 @@
 """One learner's line, judged on the run's own split and drawn on its own exact map."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName, TrainSettings
 from explorer.errors import Refusal
+from explorer.experiment.assessment import mcnemar
 from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.learners.bayes import Bayes
@@ -82,6 +84,14 @@ class Result:
     """(lines, 3): other lines on the map that separate the training texts."""
     impossible: int = 0
     """How many held-out texts naive Bayes gives a probability of 0 in every class."""
+    right: Flags | None = None
+    """Which validation texts it gets right."""
+
+
+def within_noise(right: Mapping[LearnerName, Flags]) -> tuple[LearnerName, list[LearnerName]]:
+    """The most accurate, and the others that McNemar's test cannot tell from it at the 5% level."""
+    top = max(right, key=lambda name: int(right[name].sum()))
+    return top, [name for name in right if name != top and mcnemar(right[top], right[name]) >= 0.05]
 
 
 def fit_key(name: LearnerName, snapshot: Snapshot, settings: Settings) -> object:
@@ -114,6 +124,8 @@ def study(
     result = Result(
         fitted, training, validation, margin(problem, fitted), drawn, _strongest(problem, fitted)
     )
+    if len(held_out := problem.validation):
+        result = replace(result, right=problem.right(fitted.scores(held_out.matrix), held_out))
     return _with_landmarks(result)
 
 

@@ -303,7 +303,8 @@ class Table(TableView):
     def fit(self) -> None:
         # Less a scroll bar, shown or not, so that the columns of a sum and its totals line up.
         figures, cell = self._model.columnCount() - 1, theme().px(94)
-        cell = min(cell, (self.width() - 12) // (figures + 1 or 1))
+        shares = figures + (1.6 if figures > 3 else 1)  # Many figures must leave the names room.
+        cell = min(cell, int((self.width() - 12) / (shares or 1)))
         self.set_widths([self.width() - 12 - cell * figures, *[cell] * figures])
 
     def paint_cell(self, painter: QPainter, box: QRectF, row: int, place: int) -> None:

@@ -2,16 +2,17 @@
 
 import math
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from explorer.engine.trainer import Stop
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import percent
+from explorer.gui.phrasing import counted, percent
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, label, row
+from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, whole_stops
+from explorer.gui.widgets.model_words import INTERVAL_TIP, interval, learner_title
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
 
@@ -43,7 +44,7 @@ class Transport(View):
 
     def __init__(self, state: State) -> None:
         player = state.player
-        super().__init__(state, player.frame_shown)
+        super().__init__(state, player.frame_shown, state.settings_changed)
         self.setProperty("role", "card")
         self.play = button(
             "Play", player.toggle, "primary", tip="Play or pause (Space)", icon="play"
@@ -78,21 +79,36 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
+        self.interval = Readout("95% interval 00.0–00.0%, 0,000 texts", "small", RIGHT)
+        self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
+        self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.in_use = Readout()
+        back = button("Use this run", lambda: state.change(learner="sgd"), "link")
+        self._other_model = holder(row((self.in_use, 1), back, margin=(10, 2, 4, 2)), "alert")
+        self._other_model.hide()
         buttons = row(*self.moves[:2], self.play, *self.moves[2:], spacing=2)
         speed = row(label("Speed", "muted"), self.speed, self.speed_box)
-        parts = buttons, (self.timeline, 1), self.position, speed, self.accuracy
-        self.setLayout(row(*parts, spacing=12, margin=(10, 7, 14, 7)))
+        parts = buttons, (self.timeline, 1), self.position, speed, self.figures
+        bar = row(*parts, spacing=12)
+        self.setLayout(column(self._other_model, bar, spacing=4, margin=(10, 6, 14, 6)))
         player.changed.connect(self._show_playing)
         self._show_playing()
 
     def refresh(self) -> None:
         t, snapshot = theme(), self.state.snapshot
+        learner = self.state.settings.learner
+        self._other_model.setVisible(learner != "sgd")
+        self.in_use.show_text(
+            f"The model in use is {learner_title(learner)}, not this run of SGD. "
+            "Evaluate judges it, saves it and predicts with it."
+        )
         for control in (self.timeline, *self.moves):
             control.setEnabled(snapshot is not None)
         if snapshot is None:
             self.timeline.show_position(0, 1)
             self.position.show_text("")
             self.accuracy.show_text("")
+            self.interval.show_text("")
             return
         plan, step = snapshot.plan, snapshot.step
         stop = snapshot.stop if snapshot.stop and snapshot.stop.step == step else None
@@ -107,7 +123,11 @@ class Transport(View):
         self.position.show_text(place_in_run(snapshot))
         if validation := snapshot.measures.validation:
             self.accuracy.show_text(f"Validation accuracy {percent(validation.accuracy)}", t.accent)
+            texts = len(snapshot.problem.validation)
+            told = f"95% interval {interval(validation.accuracy, texts)}, {counted(texts, 'text')}"
+            self.interval.show_text(told, t.muted, INTERVAL_TIP)
         else:
+            self.interval.show_text("no validation texts", t.muted)
             self.accuracy.show_text(
                 f"Training accuracy {percent(snapshot.measures.training.accuracy)}"
             )

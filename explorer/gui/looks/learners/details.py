@@ -12,9 +12,10 @@ from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.bound import SliderControl
 from explorer.gui.widgets.inputs import Dropdown, round_stops
+from explorer.gui.widgets.model_words import learner_title
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.table import Line, Tally
@@ -39,16 +40,23 @@ _IDEAS: dict[LearnerName, str] = {
     "max-margin": "The lowest point of mean hinge loss + λ·ΣW². Only the support vectors, on or "
     "inside a lead of 1, hold the line.",
 }
-TITLES: dict[LearnerName, str] = {
-    name: "SGD, at this step" if name == "sgd" else LEARNERS[name].title for name in _IDEAS
-}
+TITLES: dict[LearnerName, str] = {name: learner_title(name) for name in _IDEAS}
+
+
+def learner_shown(state: State) -> LearnerName:
+    """The one that was last clicked, or else the one in use."""
+    return state.scene.choices.learners_shown or state.settings.learner
 
 
 class Details(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
-        self.which = Dropdown("Learner", TITLES, then=lambda name: state.change(learner=name))
+        self.which = Dropdown(
+            "Learner", TITLES, then=lambda name: state.scene.set(learners_shown=name)
+        )
+        tip = "Make it the model that Evaluate judges and saves, and that predicts"
+        self.use = button("Use this model", self._use, tip=tip)
         self.controls: dict[str, SliderControl | ScaledControl] = {
             "add_k": SliderControl(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
             "strength": ScaledControl(state, "strength", "Strength λ", (1e-6, 1)),
@@ -62,11 +70,17 @@ class Details(QWidget):
         self.row: int | None = None
         """The text whose product is shown."""
         self._shown: object = None
-        top = row(self.which, *((control, 100) for control in self.controls.values()), None)
+        top = column(row(self.which, None, self.use), *self.controls.values(), spacing=4)
         self.setLayout(column(top, self.idea, self.finding, self.text, (self.tally, 1), spacing=4))
 
+    def _use(self) -> None:
+        self.state.change(learner=learner_shown(self.state))
+
     def show_results(self, results: Mapping[LearnerName, Result | str]) -> None:
-        name = self.state.settings.learner
+        name = learner_shown(self.state)
+        in_use = name == self.state.settings.learner
+        self.use.setText("In use" if in_use else "Use this model")
+        self.use.setEnabled(not in_use)
         result, logistic = results.get(name), results.get("logistic")
         used = LEARNERS[name].settings if name in LEARNERS else ()
         self.controls["add_k"].setVisible("add_k" in used)

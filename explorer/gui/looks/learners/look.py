@@ -6,16 +6,17 @@ from typing import NamedTuple, get_args
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.comparison.learners import Result, fit_key, study
-from explorer.gui.looks.learners.details import TITLES, Details
+from explorer.explain.comparison.learners import Result, fit_key, study, within_noise
+from explorer.gui.looks.learners.details import TITLES, Details, learner_shown
 from explorer.gui.looks.learners.maps import LearnerMap, Overlay, Tile, landmark_entries
-from explorer.gui.phrasing import number, percent
+from explorer.gui.phrasing import counted, number, percent
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.model_words import interval
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.table import Line, Table
 from explorer.gui.widgets.view import AskingView
@@ -64,8 +65,9 @@ class LearnersLook(AskingView):
         self.table = Table("Learners", sorts_from=0)
         self.table.picked.connect(self._choose)
         self.details = Details(state)
-        side.setLayout(column(self.table, (self.details, 1)))
-        side.setMinimumWidth(theme().px(440))
+        self.verdict = label("", "note", wrap=True)
+        side.setLayout(column(self.table, self.verdict, (self.details, 1), spacing=4))
+        side.setMinimumWidth(theme().px(500))
         maps = column(
             row(self.axes, self.arrangement, self.status, self.resume),
             (self._grid, 1),
@@ -103,8 +105,9 @@ class LearnersLook(AskingView):
     def _ask_next(self, snapshot: Snapshot) -> list[LearnerName]:
         """Start on the first learner that is out of date. Returns all of those but SGD."""
         settings, answered = self.state.settings_now, self._answered_questions
+        shown = learner_shown(self.state)
         # The run moves on every frame, so once it has a result it waits for the others.
-        order: list[LearnerName] = sorted(LEARNERS, key=lambda name: name != settings.learner)
+        order: list[LearnerName] = sorted(LEARNERS, key=lambda name: name != shown)
         order.insert(len(order) if "sgd" in answered else 0, "sgd")
         questions = [
             Question(n, fit_key(n, snapshot, settings), snapshot.map_layout) for n in order
@@ -125,26 +128,43 @@ class LearnersLook(AskingView):
         return [question.name for question in due if question.name != "sgd"]
 
     def _show_table(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
-        problem, chosen = snapshot.problem, self.state.settings.learner
-        part = "validation" if len(problem.validation) else "training"
+        problem, chosen = snapshot.problem, learner_shown(self.state)
+        texts = len(problem.validation)
         f1 = "Micro F1" if problem.multi_label else "Macro F1"
         lines = []
         for name in NAMES:
             result, title = self.results.get(name), TITLES[name]
             if result is None or name in waiting:
-                cells = ("…",) * 3
+                cells = ("…",) * 4
             elif isinstance(result, str):
-                cells = ("", "", "cannot apply")
+                cells = ("", "", "", "cannot apply")
             else:
                 found = result.validation or result.training
                 margin = "–" if result.margin is None else number(result.margin)
-                cells = percent(found.accuracy), number(found.f1), margin
+                within = interval(found.accuracy, texts) if texts else "–"
+                cells = percent(found.accuracy), within, number(found.f1), margin
             lines.append(Line(title, cells, key=name, strong=name == chosen))
-        self.table.show_lines(Line(f"On {part} texts", ("Accuracy", f1, "Train margin")), lines)
+        part = counted(texts, "validation text") if texts else "On training texts"
+        self.table.show_lines(Line(part, ("Accuracy", "95% interval", f1, "Train margin")), lines)
+        self.verdict.setText(self._verdict() if texts and not waiting else "")
+
+    def _verdict(self) -> str:
+        """A learner is called best only if it beats each of the others by more than noise."""
+        right = {
+            name: own.right
+            for name in NAMES
+            if isinstance(own := self.results.get(name), Result) and own.right is not None
+        }
+        if len(right) < 2:
+            return ""
+        top, level = within_noise(right)
+        if not level:
+            return f"{TITLES[top]} is best, by more than noise (McNemar's test)."
+        return f"No clear best: the top score is within noise of {counted(len(level), 'other')}."
 
     def _show_maps(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
         state, on_axes = self.state, snapshot.dataset.input_plane is not None
-        apart, chosen = state.scene.choices.learners_apart, state.settings.learner
+        apart, chosen = state.scene.choices.learners_apart, learner_shown(state)
         overlaid = on_axes and not apart
         self.axes.setText("Train on the words" if on_axes else "Overlay on two axes")
         self.arrangement.setVisible(on_axes)
@@ -180,7 +200,7 @@ class LearnersLook(AskingView):
         return [self.overlay, *(tile.plot for tile in self.tiles.values())]
 
     def _choose(self, name: LearnerName) -> None:
-        self.state.change(learner=name)
+        self.state.scene.set(learners_shown=name)
 
     def _switch_axes(self) -> None:
         self.state.change(train_on_axes=not self.state.settings.train_on_axes)

@@ -97,7 +97,7 @@ class LearnerMap(MapPlot):
 
 
 class Tile(QFrame):
-    """A learner's own map, under a button that chooses the learner."""
+    """A learner's own map, under a button that shows its details."""
 
     def __init__(self, title: str, choose: Callable[[], object]) -> None:
         super().__init__()

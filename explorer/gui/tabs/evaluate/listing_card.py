@@ -150,7 +150,7 @@ class ListingCard(EvaluationCard):
         else:
             about = f" about “{names[1]}”" if evaluation.snapshot.problem.multi_label else ""
             note = f"{counted(amount, 'mistake')}{about}."
-        if amount and evaluation.snapshot.calibrated:
+        if amount and evaluation.calibrated:
             note += " p is the probability of the answer given."
         elif amount:
             note += " Under this loss, p is a squashed score, not a calibrated probability."

@@ -8,15 +8,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 
 from explorer.corpus.corpus import Part
+from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.training import Fitting
 from explorer.explain.evaluation import same_model
 from explorer.gui.phrasing import as_tooltip, counted, naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.basics import button, label, row
 from explorer.gui.widgets.dialogs import Inputs, ask_where, ask_which
 from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.model_words import learner_title
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, or_doubt
@@ -42,6 +45,9 @@ class PartBar(View):
         self._unsealed_for: Snapshot | None = None
         """Not in the scene, so that nothing but the user's click opens the test set."""
         self._on_test = False
+        self.fitting: Fitting | None = None
+        """The model in use, once it is fitted, if it is not the run."""
+        self.name = label("", "title")
         shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
         self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
         self.unseal = button("Unseal the test set", self._unseal, "link")
@@ -50,12 +56,24 @@ class PartBar(View):
             button("Predict a file…", self._predict, tip="Classify a file's texts, as CSV"),
             button("Save the model…", self._save_model, tip="For sgd-explorer predict"),
         )
-        layout = row(self.parts, self.unseal, (self.about, 1), *self.exports, margin=(10, 7, 10, 7))
+        layout = row(
+            self.name,
+            self.parts,
+            self.unseal,
+            (self.about, 1),
+            *self.exports,
+            margin=(10, 7, 10, 7),
+        )
         self.setLayout(layout)
+
+    def use(self, fitting: Fitting | None) -> None:
+        """Another model closes the seal."""
+        self.fitting, self._unsealed_for, self._on_test = fitting, None, False
+        self.invalidate()
 
     def part(self, snapshot: Snapshot) -> Part:
         """The part to judge. The seal closes as soon as the model or the texts are others."""
-        if self._unsealed_for and not same_model(self._unsealed_for, snapshot):
+        if self._unsealed_for and not self.fitting and not same_model(self._unsealed_for, snapshot):
             self._unsealed_for, self._on_test = None, False
         if self._on_test:
             return Part.TEST
@@ -64,8 +82,12 @@ class PartBar(View):
 
     def refresh(self) -> None:
         snapshot = self.state.snapshot
-        for control in (self.parts, self.unseal, *self.exports):
-            control.setEnabled(snapshot is not None)
+        learner, fitting = self.state.settings.learner, self.fitting
+        self.name.setText(learner_title(learner))
+        ready = snapshot is not None and (learner == "sgd" or fitting is not None)
+        self.parts.setEnabled(snapshot is not None)
+        for control in (self.unseal, *self.exports):
+            control.setEnabled(ready)
         if snapshot is None:
             self.parts.buttons[Part.TEST].hide()
             self.about.show_text("")
@@ -76,11 +98,11 @@ class PartBar(View):
         self.parts.buttons[Part.VALIDATION].setEnabled(len(problem.validation) > 0)
         self.parts.buttons[Part.TEST].setVisible(not sealed)
         self.unseal.setVisible(sealed)
-        self.unseal.setEnabled(not (tests and self.state.player.playing))
+        self.unseal.setEnabled(ready and not (tests and self.state.player.playing))
         self.unseal.setText(f"Unseal {counted(tests, 'test text')}" if tests else "No test set?")
         tip = "Pause, and look once, when every choice is made." if tests else _NO_TEST
         self.unseal.setToolTip(as_tooltip(tip))
-        self.about.show_text(*_about(snapshot, part))
+        self.about.show_text(*_about(snapshot, part, of_run=learner == "sgd"))
 
     def _choose(self, part: Part) -> None:
         self._on_test = part == Part.TEST
@@ -100,7 +122,9 @@ class PartBar(View):
             self.state.tell(_NO_TEST)
 
     def _save_model(self) -> None:
-        model, when = self._model()
+        if not (chosen := self._model()):
+            return
+        model, when = chosen
         name = f"{self.state.corpus.name} model"
         if path := ask_where(self, "Save the model", name, {".json": "Model"}):
             saving = in_one_go(partial(model.save, path), "Saving the model")
@@ -109,24 +133,34 @@ class PartBar(View):
     def _predict(self) -> None:
         from explorer.export.tables import read_texts
 
-        model, when = self._model()
+        if not (chosen := self._model()):
+            return
+        model, when = chosen
         if paths := ask_which(self, "Predict the texts of a file"):
             Inputs.of(self).add(paths)
             was_read = partial(self._was_read, model, when, paths)
             reading = or_doubt(read_texts(paths, ReadOptions()))
             self.state.worker.submit("read to predict", reading, was_read)
 
-    def _model(self) -> tuple[Model, str]:
-        """The model on screen, and words that say which it is."""
+    def _model(self) -> tuple[Model, str] | None:
+        """The model in use, and words that say which it is. None if it has no line."""
         state, snapshot = self.state, self.state.snapshot
         assert snapshot is not None
         state.player.pause()
-        model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
+        if fitting := self.fitting:
+            try:
+                model, which = fitting.model, f"the {learner_title(fitting.learner)} model"
+            except Refusal as refusal:
+                state.complain(str(refusal))
+                return None
+        else:
+            model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
+            which = f"the model of step {snapshot.step:,}"
         moved = state.scene.choices.evaluate_threshold != 0.5 and (
             model.multi_label or len(model.classes) == 2
         )
         threshold = ", at its own threshold of 0.5" if moved else ""
-        return model, f"the model of step {snapshot.step:,}{threshold}"
+        return model, which + threshold
 
     def _was_read(
         self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | AmbiguousFile"
@@ -149,13 +183,13 @@ class PartBar(View):
         self.state.write(work, news, notes)
 
 
-def _about(snapshot: Snapshot, part: Part) -> tuple[str, str]:
+def _about(snapshot: Snapshot, part: Part, *, of_run: bool) -> tuple[str, str]:
     t = theme()
     if part == Part.TRAINING:
         why = "" if len(snapshot.problem.validation) else "There are no validation texts. "
         return f"{why}These are training texts, so the figures flatter the model.", t.danger
     if part == Part.TEST:
         return "Test texts: report these figures, but tune nothing by them.", t.accent
-    if not (snapshot.weights.any() or snapshot.bias.any()):
+    if of_run and not (snapshot.weights.any() or snapshot.bias.any()):
         return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
     return "Validation texts, which the model never learns from.", t.muted

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QWidget
 
+from explorer.corpus.corpus import Part
 from explorer.explain.evaluation import Evaluation
 from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.model_words import INTERVAL_TIP, interval
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.table import Figures
 
@@ -30,7 +32,14 @@ class Headline(QWidget):
         super().__init__()
         self.name, self.working = label("", "muted"), Readout(size="small")
         self.figure = Readout(size="huge", bold=True)
-        self.setLayout(column(self.name, self.figure, self.working, spacing=0))
+        self.interval = Readout(size="small")
+        self.setLayout(column(self.name, self.figure, self.working, self.interval, spacing=0))
+
+    def show_interval(self, accuracy: float, evaluation: Evaluation) -> None:
+        """Training texts say nothing of new ones, so they get none."""
+        told = f"95% interval {interval(accuracy, len(evaluation.rows))}"
+        held_out = evaluation.part != Part.TRAINING
+        self.interval.show_text(told if held_out else "", theme().muted, INTERVAL_TIP)
 
     def show_figure(self, name: str, figure: str, working: str, colour: str) -> None:
         self.name.setText(name)
@@ -61,6 +70,8 @@ class ScoresCard(EvaluationCard):
             f"{evaluation.right.sum():,} of {texts:,}",
             t.accent,
         )
+        self.accuracy.show_interval(evaluation.accuracy, evaluation)
+        self.baseline.show_interval(evaluation.baseline, evaluation)
         self.micro.setVisible(problem.multi_label)
         self.micro.show_figure("Micro F1", _rate(report.micro.f1), "all labels pooled", t.accent)
         majority = one_line(", ".join(evaluation.majority), 80)

@@ -4,8 +4,11 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.experiment.checks import held_out_notes
 from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.training import Fitting, fit_learner
 from explorer.explain.evaluation import Evaluation, evaluate
 from explorer.gui.files.class_matching import MatchDialog
+from explorer.gui.phrasing import naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
 from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
@@ -13,6 +16,7 @@ from explorer.gui.tabs.evaluate.part_bar import PartBar
 from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
 from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
+from explorer.gui.widgets.model_words import learner_title
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import AskingView
 
@@ -40,8 +44,10 @@ class Cautions(QFrame):
 
 class EvaluateTab(AskingView):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "evaluation")
+        super().__init__(state, "evaluation", state.settings_changed)
         self.evaluation: Evaluation | None = None
+        self._fitting_of: Experiment | None = None
+        """What the bar's fitting is of, or will be."""
         self.bar = PartBar(state)
         self.bar.part_changed.connect(self.invalidate)
         self.scores, self.matrix = ScoresCard(state), MatrixCard(state)
@@ -52,7 +58,7 @@ class EvaluateTab(AskingView):
         self.body = holder(row((figures, 7), (self.listing, 3)))
         self.message = message()
         transport = Transport(state)
-        transport.accuracy.hide()  # It knows neither the part nor the threshold chosen here.
+        transport.figures.hide()  # It knows neither the part nor the threshold chosen here.
         self.cautions = Cautions(self, state)
         self.setLayout(
             column(self.bar, self.cautions, (self.body, 1), (self.message, 1), transport, margin=8)
@@ -67,13 +73,29 @@ class EvaluateTab(AskingView):
             self._show_nothing(state.player.trouble)
             return
         choices, part = state.scene.choices, self.bar.part(snapshot)
-        question = (snapshot, part, choices.evaluate_threshold, choices.evaluate_label)
+        wanted = None if state.settings.learner == "sgd" else state.experiment
+        if wanted != self._fitting_of:
+            self._fitting_of = wanted
+            self.forget()
+            self.bar.use(None)
+        fitting = self.bar.fitting
+        if wanted and not fitting:
+            self.ask(wanted, fit_learner(wanted))
+            title = learner_title(wanted.settings.learner)
+            self._show_nothing(f"{title}: {naming_controls(self.stopped) or 'fitting…'}")
+            return
+        if wanted and snapshot.experiment != wanted:
+            return  # The snapshot of these texts and settings is on its way.
+        question = (snapshot, part, choices.evaluate_threshold, choices.evaluate_label, fitting)
         self.ask(question, evaluate(*question))
         if self.stopped:
             cure = "Take a step, or choose other texts above, to evaluate again."
             self._show_nothing(f"{self.stopped} {cure}")
 
-    def take(self, answer: Evaluation) -> None:
+    def take(self, answer: Evaluation | Fitting) -> None:
+        if isinstance(answer, Fitting):
+            self.bar.use(answer)
+            return
         self.evaluation = answer
         self.message.hide()
         self.body.show()
