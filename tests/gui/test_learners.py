@@ -135,7 +135,12 @@ def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_pa
     assert tab.evaluation.accuracy == finish(learn(app.state.experiment)).qualities["validation"][0]
     app.click("Save the model")
     assert "above 0" in app.notice
+    app.state.change(add_k=1, test_share=0.2)
+    app.settle()
+    app.click("Unseal")
+    assert tab.evaluation.part.name == "TEST"
     app.click("Use this run")
+    assert tab.evaluation.part.name == "VALIDATION"
     assert tab.evaluation.fitting is None
 
 

@@ -72,7 +72,6 @@ class EvaluateTab(AskingView):
             self.forget()
             self._show_nothing(state.player.trouble)
             return
-        choices, part = state.scene.choices, self.bar.part(snapshot)
         wanted = None if state.settings.learner == "sgd" else state.experiment
         if wanted != self._fitting_of:
             self._fitting_of = wanted
@@ -86,6 +85,7 @@ class EvaluateTab(AskingView):
             return
         if wanted and snapshot.experiment != wanted:
             return  # The snapshot of these texts and settings is on its way.
+        choices, part = state.scene.choices, self.bar.part(snapshot)
         question = (snapshot, part, choices.evaluate_threshold, choices.evaluate_label, fitting)
         self.ask(question, evaluate(*question))
         if self.stopped:

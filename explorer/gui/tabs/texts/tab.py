@@ -75,8 +75,7 @@ class TextsTab(View):
 
     def _choose_view(self, view: bool | str) -> None:
         self.state.scene.set(texts_clusters=view == "clusters")
-        if isinstance(view, bool):
-            self.show_view(view)
+        self.show_view(view if isinstance(view, bool) else self._one_at_a_time)
 
     def show_view(self, one_at_a_time: bool) -> None:
         """k-means takes the place of either view, for as long as the scene says so."""
