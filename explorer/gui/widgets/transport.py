@@ -122,7 +122,8 @@ class Transport(View):
         self.timeline.setPageStep(max(1, places // plan.settings.epochs))
         self.position.show_text(place_in_run(snapshot))
         if validation := snapshot.measures.validation:
-            self.accuracy.show_text(f"Validation accuracy {percent(validation.accuracy)}", t.accent)
+            whose = "Validation" if learner == "sgd" else "This run's"
+            self.accuracy.show_text(f"{whose} accuracy {percent(validation.accuracy)}", t.accent)
             texts = len(snapshot.problem.validation)
             told = f"95% interval {interval(validation.accuracy, texts)}, {counted(texts, 'text')}"
             self.interval.show_text(told, t.muted, INTERVAL_TIP)

@@ -46,9 +46,9 @@ class TextsTab(View):
         below = row((self.reader, 16), (self.adding, 9))
         self._tabular = holder(column((self.listing, 3), (below, 1)))
         bar = holder(row(self.view, None, self.edit, self.delete, margin=4), "card")
-        body = column(bar, (self._tabular, 1), (self.single, 1), (self.clusters, 1))
+        body = column((self._tabular, 1), (self.single, 1), (self.clusters, 1))
         self._side = holder(column((self.classes, 1), self.about))
-        self.setLayout(row(self._side, (body, 1), margin=8))
+        self.setLayout(column(bar, (row(self._side, (body, 1)), 1), margin=8))
 
         # A click on anything that takes no keys brings them to the texts, so number keys work.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
