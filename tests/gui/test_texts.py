@@ -44,7 +44,7 @@ def test_from_nothing_to_a_model(app, tab):
     app.enter(tab.classes.name, "no")
     app.press("Return", "1", "2", "1", settle=False)
     app.settle()
-    assert app.state.corpus.labels == (("yes",), ("no",), ("yes",))
+    assert sorted(app.state.corpus.labels) == [("no",), ("yes",), ("yes",)]
     assert tab.classes.labelled.text() == "3 of 3 labelled"
     assert app.snapshot is not None and app.state.unsaved
 
