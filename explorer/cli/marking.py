@@ -25,9 +25,10 @@ COLUMNS = (
 def mark(arguments: Namespace) -> None:
     paths = [own for path in arguments.paths for own in _projects_in(path)]
     test = _read_test(arguments)
+    paths, unscored = list(dict.fromkeys(paths)), 0
     with printed_rows() as add:
         add(COLUMNS)
-        for path in dict.fromkeys(paths):
+        for path in paths:
             row: dict[str, str | float] = {"file": str(path)}
             problems: list[str] = []
             try:
@@ -36,6 +37,9 @@ def mark(arguments: Namespace) -> None:
                 problems.append(str(refusal))
             row["problem"] = " ".join(problems)
             add([row.get(name, "") for name in COLUMNS])
+            unscored += "test_accuracy" not in row
+    if test is not None and unscored:
+        warn(f"{unscored:,} of {len(paths):,} projects have no test score. See the problem column.")
 
 
 def _projects_in(path: Path) -> list[Path]:

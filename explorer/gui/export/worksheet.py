@@ -119,11 +119,11 @@ def _givens(sheet: _Sheet, account: Account, *, answers: bool) -> None:
     step, dataset = account.step, account.dataset
     title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
     sheet.text(title, 26, bold=True)
+    sheet.text(f"Seed {step.settings.seed}" + f".   Name: {'_' * 32}" * (not answers))
     sheet.text(
         f"One step of gradient descent, with {account.problem.output} output and "
         f"{step.settings.loss} loss. Keep {account.decimals} decimals."
-        + " Figures are rounded, so yours may differ in the last place or two."
-        * answers
+        " Figures are rounded, so yours may differ in the last place or two."
     )
     sheet.take(6)
     sheet.text(f"“{one_line(dataset.corpus.texts[account.rows[0]])}”", 18)
