@@ -25,6 +25,12 @@ _PANELS_1 = {
     "A sentence": "sentence", "Perplexity by method": "perplexities",
     "Perplexity curve": "perplexity_curve",
 }  # fmt: skip
+_LOOKS_1 = {
+    "compare": ({"tab": "compare", "compare_view": "models"}, "compared_curves"),
+    "strengths": ({"tab": "compare", "compare_view": "strength"}, "sweep"),
+    "overfit": ({"tab": "train", "curves": "loss"}, "curves"),
+}
+"""The looks that are now elsewhere: the choices that show each, and its panel."""
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
@@ -70,6 +76,22 @@ def _move_k_means(page: dict[str, Any]) -> None:
         was_shown = shown
 
 
+def _move_looks(page: dict[str, Any], scenes: list[tuple[dict[str, Any], dict[str, Any]]]) -> None:
+    """`scenes` has the set-up's and the reveal's, each in format 1 and as it is now."""
+    shown, moved = dict[str, Any](), False
+    for old, new in scenes:
+        shown |= old
+        if moved:
+            new |= _scene_from_format_1({name: shown.get(name) for name in ("tab", "fill")})
+        if (look := str(shown.get("look"))) in _LOOKS_1 and str(shown.get("tab")) not in _TABS_1:
+            (choices, panel), moved = _LOOKS_1[look], True
+            new |= choices
+            if shown.get("fill") == "Closer look":
+                new["fill"] = panel
+            if page.get("point_at") == "look":
+                page["point_at"] = panel
+
+
 def _from_format_1(lesson: dict[str, Any]) -> None:
     own_texts = lesson["texts"] if isinstance(lesson.get("texts"), dict) else {}
     for page in _objects(lesson.get("pages")):
@@ -80,6 +102,7 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
             known = ["controls", *Settings.model_fields]
             page["hide"] = [name for name in page["hide"] if name in known]
         texts, given = "reviews", dict[str, Any]()
+        scenes = []
         # A reveal takes from its set-up whatever it does not name.
         for setup in _objects([page.get("setup"), page.get("reveal")]):
             if not isinstance(settings := setup.get("settings", {}), dict):
@@ -90,9 +113,11 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
             setup["settings"] = with_format_1_axes(defaults | given)
             if isinstance(scene := setup.get("scene", {}), dict):
                 setup["scene"] = _scene_from_format_1(_CURVES_1 | scene)
+                scenes.append((scene, setup["scene"]))
             for pin in _objects(setup.get("pins")):
                 if isinstance(pin.get("settings"), dict):
                     pin["settings"] = with_format_1_axes(pin["settings"])
+        _move_looks(page, scenes)
 
 
 MIGRATIONS: list[Migration] = [_from_format_1]

@@ -12,15 +12,15 @@ from explorer.explain.step.account import Phase
 from explorer.learners.settings import LearnerName
 from explorer.options import Options
 
-Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "language"]
+Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "compare", "language"]
 LookName: TypeAlias = Literal[
-    "step", "sentence", "word", "losses", "squash", "surface", "strengths", "compare", "overfit",
-    "learners",
+    "step", "sentence", "word", "losses", "squash", "surface", "learners",
 ]  # fmt: skip
 Panel: TypeAlias = Literal[
     "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters",
     "matrix", "vocabulary",
     "map", "curves", "weights", "step", "look", "scores", "confusion", "threshold", "mistakes",
+    "results", "intervals", "compared_curves", "difference", "sweep",
     "zipf", "commonest", "next_word", "method", "sentence", "perplexities", "perplexity_curve",
 ]  # fmt: skip
 NotationName: TypeAlias = Literal["summed", "theta"]
@@ -63,6 +63,10 @@ class SceneChoices(Options):
     surface_up_class: str | None = None
     strengths_words: tuple[str, ...] = ()
     strengths_class: str | None = None
+    compare_view: Literal[
+        "models", "strength", "learning_rate", "batch_size", "training_share"
+    ] = "models"  # fmt: skip
+    compare_pair: tuple[str, str] | None = None
     compare_curve: Literal[
         "validation_loss", "training_loss", "validation_accuracy", "training_accuracy", "penalty"
     ] | None = None  # fmt: skip

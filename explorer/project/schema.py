@@ -72,6 +72,7 @@ class StoredPin(Options):
     penalty: Figure
     zeros: int = Field(ge=0)
     length: Figure
+    name: str = ""
 
     @model_validator(mode="after")
     def _curves_are_whole(self) -> Self:
@@ -88,7 +89,7 @@ class StoredProject(StoredCorpus):
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
     position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
-    pins: dict[Literal["A", "B", "C", "D"], StoredPin] = Field(default_factory=dict)
+    pins: dict[Literal["A", "B", "C", "D", "E", "F"], StoredPin] = Field(default_factory=dict)
     new_texts: str = ""
     author: str = ""
     notes: str = ""

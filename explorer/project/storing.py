@@ -164,6 +164,7 @@ def _stored_pin(pin: Pin) -> dict[str, Any]:
         "penalty": figures(penalty)[0],
         "zeros": int(pin.zeros),
         "length": figures(pin.length)[0],
+        "name": pin.name,
     }
 
 
@@ -174,7 +175,7 @@ def _pin_from(stored: StoredPin) -> Pin:
     validation = Fit(*map(float, stored.validation)) if stored.validation else None
     measures = Measures(Fit(*map(float, stored.training)), validation, float(stored.penalty))
     run = stored.settings, stored.interventions, stored.training_texts
-    return Pin(*run, samples, measures, stored.zeros, float(stored.length))
+    return Pin(*run, samples, measures, stored.zeros, float(stored.length), stored.name)
 
 
 def _about(corpus: Corpus) -> dict[str, Any]:

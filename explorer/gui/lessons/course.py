@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.class_changes import ClassChange
+from explorer.explain.comparison.pins import PIN_NAMES
 from explorer.gui.files.saving import Saving
-from explorer.gui.state.scene import PIN_NAMES
 from explorer.gui.state.state import State
 from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
 from explorer.gui.widgets.dialogs import ask_which

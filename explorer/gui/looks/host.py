@@ -31,11 +31,6 @@ GROUPS: tuple[dict[LookName, Look], ...] = (
         "losses": Look("The loss functions", f"{_HERE}.losses.LossesLook"),
         "squash": Look("Sigmoid and softmax", f"{_HERE}.squash.look.SquashLook"),
         "surface": Look("The loss surface", f"{_HERE}.surface.look.SurfaceLook"),
-        "strengths": Look("Weights across λ", f"{_HERE}.strengths.StrengthsLook"),
-    },
-    {
-        "compare": Look("Compare runs", f"{_HERE}.compare.CompareLook"),
-        "overfit": Look("Overfit on purpose", f"{_HERE}.overfit.OverfitLook"),
     },
     {
         "learners": Look("Other learners", f"{_HERE}.learners.look.LearnersLook", wide=True),

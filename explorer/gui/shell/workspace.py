@@ -19,6 +19,7 @@ TABS: dict[Tab, tuple[str, str]] = {
     "vectors": ("Vectors", "explorer.gui.tabs.vectors.tab.VectorsTab"),
     "train": ("Train", "explorer.gui.tabs.train.tab.TrainTab"),
     "evaluate": ("Evaluate", "explorer.gui.tabs.evaluate.tab.EvaluateTab"),
+    "compare": ("Compare", "explorer.gui.tabs.compare.tab.CompareTab"),
     "language": ("Language model", "explorer.gui.tabs.language.tab.LanguageTab"),
 }
 

@@ -1,6 +1,7 @@
 """What the views are set to show. It lives here, not in them, so that it outlasts them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
@@ -8,12 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from explorer.arrays import Matrix
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.comparison.pins import MOST_PINS, Pin
+from explorer.explain.comparison.pins import PIN_NAMES, Pin
 from explorer.lessons.scene import SceneChoices
 
 P = ParamSpec("P")
-
-PIN_NAMES = "ABCD"[:MOST_PINS]
 
 
 class TypedText(NamedTuple):
@@ -48,10 +47,15 @@ class Scene(QObject):
         self.pins_changed.emit()
         self._announce()
 
-    def pin(self, snapshot: Snapshot | None) -> None:
+    def pin(self, pin: Pin) -> None:
         free = [name for name in PIN_NAMES if name not in self.pins]
-        if snapshot and free:
-            self.pins = dict(sorted({**self.pins, free[0]: Pin.of(snapshot)}.items()))
+        if free:
+            self.pins = dict(sorted({**self.pins, free[0]: pin}.items()))
+            self.pins_changed.emit()
+
+    def rename_pin(self, letter: str, name: str) -> None:
+        if letter in self.pins and name != self.pins[letter].name:
+            self.pins = {**self.pins, letter: replace(self.pins[letter], name=name)}
             self.pins_changed.emit()
 
     def unpin(self, *names: str) -> None:

@@ -217,6 +217,11 @@ class State(QObject):
         self.player.go_to(point)
         self._revise(lambda: experiment, undoable=False)
 
+    def use(self, experiment: Experiment, point: Fraction) -> None:
+        """Another model of the same texts, as one change to undo."""
+        self._revise(lambda: experiment, "the model")
+        self.player.go_to(point)
+
     def _begin(self, project: Project) -> None:
         self.experiment, self.new_texts = project.experiment, project.new_texts
         self.author, self.notes = project.author, project.notes

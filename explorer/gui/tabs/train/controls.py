@@ -3,9 +3,10 @@
 from typing import Any
 
 from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
+from explorer.features.corruption import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import button, column, explain, label
+from explorer.gui.widgets.basics import button, column, explain, label, row
 from explorer.gui.widgets.bound import (
     ChoiceControl,
     Control,
@@ -14,7 +15,7 @@ from explorer.gui.widgets.bound import (
     SliderControl,
     SwitchControl,
 )
-from explorer.gui.widgets.inputs import Choices, share_stops, whole_stops
+from explorer.gui.widgets.inputs import Choices, Dropdown, TextBox, share_stops, whole_stops
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 
@@ -101,6 +102,40 @@ class MoreLosses(Control):
         return "Choose it as the output." if mid_run or state.settings.output == "sigmoid" else ""
 
 
+class PlantedWord(SwitchControl):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "planted_word", "Plant", ("", "tuesday"))
+        self.word = TextBox("Chance word")
+        self.word.chosen.connect(self.choose)
+        if layout := self.layout():
+            layout.addWidget(self.word)
+        explain(
+            self,
+            f"A chance word joins {PLANTED_IN_TRAINING:.0%} of one class's training texts, and "
+            f"{PLANTED_IN_VALIDATION:.0%} of all validation texts, whatever their class.",
+        )
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.word.show_value(self.value)
+
+
+class PlantedClass(Control):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "planted_class")
+        self.list = Dropdown("Class of the chance word", then=self.choose)
+        self.list.setSizeAdjustPolicy(
+            Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.setLayout(row(label("in the class", "muted"), (self.list, 1)))
+        state.player.dataset_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        classes = self.state.dataset.classes if self.state.dataset else ()
+        self.list.offer({name: name for name in classes})
+        self.list.show_value(self.value if self.value in classes or not classes else classes[-1])
+
+
 class Controls(SettingsPanel):
     def __init__(self, state: State) -> None:
         hint = "Move any control to ask “what if?”. The run is redone to the same point."
@@ -124,7 +159,8 @@ class Controls(SettingsPanel):
             self.clear,
             Fold(
                 "More",
-                "Mid-run changes, more losses, epochs, seeds, the split and early stopping",
+                "Mid-run changes, more losses, epochs, seeds, the split, early stopping, and spoiling "
+                "the training set",
                 self.from_here,
                 MoreLosses(state),
                 SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
@@ -139,6 +175,11 @@ class Controls(SettingsPanel):
                 NumberControl(state, "split_seed", "Split seed"),
                 ScaledControl(state, "stop_loss", "Stop below loss"),
                 NumberControl(state, "patience", "Stop after no gain in"),
+                label("Spoil the training set", "title"),
+                SliderControl(state, "flip_share", "Share of labels flipped", share_stops(0, 50)),
+                SliderControl(state, "training_share", "Share of texts kept", share_stops(5, 100)),
+                PlantedWord(state),
+                PlantedClass(state),
             ),
         )
 

@@ -1,4 +1,4 @@
-"""Named words' weights, the accuracy and the count of zeros, across the penalty's strength."""
+"""Accuracy across one setting's values and, across λ, the weights' paths and their zeros."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,28 +11,31 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from explorer.arrays import Floats
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.comparison.sweep import LADDER, Trial, run_at, sweep_key
+from explorer.explain.comparison.pins import level_with
+from explorer.explain.comparison.sweep import Trial, ladder_of, run_at, sweep_key
 from explorer.explain.weights.choosing import BIAS, informative_features
-from explorer.gui.phrasing import as_caption, brief, number, one_line, percent
+from explorer.gui.phrasing import as_caption, brief, counted, number, one_line, percent
 from explorer.gui.plots.ladder import LadderPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
 from explorer.gui.state.state import State
-from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.theme.theme import theme, translucent
+from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.view import AskingView, make_panel
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
 
 
-class StrengthsPlot(LadderPlot):
+class SweepPlot(LadderPlot):
     def __init__(self, name: str, write: Callable[[float], str]) -> None:
         super().__init__(name)
         self.lines: Sequence[tuple[str, str, Floats]] = ()
         """Each line's name and colour, and its values for the runs done so far."""
+        self.whiskers: Sequence[tuple[float, float, float]] = ()
+        """Each one's place, foot and head."""
         self._write = write
         self.leave_headroom()
 
@@ -44,11 +47,11 @@ class StrengthsPlot(LadderPlot):
         values = np.concatenate([holding, *(values for _, _, values in lines)])
         values = values[np.isfinite(values)]
         low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
-        left, right = self.places[0] - 0.4, self.places[-1] + 0.3
+        left, right = self.places[0] - 0.15, self.places[-1] + 0.15
         room = 0.12 * (high - low) or 1.0
         self.show_bounds(Bounds(left, right, low - room, high + room))
-        powers = range(math.ceil(left), math.ceil(right))
-        self.plotItem.getAxis("bottom").setTicks([[(at, brief(10.0**at)) for at in powers]])
+        ticks = self.places[:: 1 + (len(self.places) > 11)]
+        self.set_ticks("bottom", [(at, brief(10.0**at, 6)) for at in ticks])
         ends = (
             f"{name} goes from {self._write(own[0])} to {self._write(own[-1])}"
             for name, _, own in lines
@@ -61,6 +64,9 @@ class StrengthsPlot(LadderPlot):
         t = theme()
         painter.setPen(t.pen(t.line))
         painter.drawLine(coords.point(coords.bounds.left, 0), coords.point(coords.bounds.right, 0))
+        painter.setPen(t.pen(translucent(t.accent, 0.4), 2))
+        for place, low, high in self.whiskers:
+            painter.drawLine(coords.point(place, low), coords.point(place, high))
         for _, colour, values in self.lines:
             pixels = coords.pixels(self.places[: len(values)], values)
             draw_line(painter, pixels, t.pen(colour, 2))
@@ -84,10 +90,22 @@ _NO_PENALTY = (
 )
 
 
-class StrengthsLook(AskingView):
+_SETTINGS = {
+    "strength": ("λ", "strength λ"),
+    "learning_rate": ("η", "learning rate η"),
+    "batch_size": ("batch size", "batch size"),
+    "training_share": ("share", "share of the training texts"),
+}
+
+
+class SweepCard(AskingView):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "strengths")
+        super().__init__(state, "sweep")
+        make_panel(self, "sweep", "Sweep")
+        self.setting = "strength"
         self.rungs: list[Trial] = []
+        self.ladder: list[float] = []
+        """The values to try, less any that proved to leave too few texts."""
         self.words: dict[str, int] = {}
         self._sweep: object = None
         self._words_from: object = None
@@ -103,23 +121,30 @@ class StrengthsLook(AskingView):
             swatch.fill(QColor(colour))
             chip.setIcon(QIcon(swatch))
             chip.setMinimumWidth(theme().px(40))
-        self.weights = StrengthsPlot("Weights by strength", number)
-        self.accuracy = StrengthsPlot("Accuracy by strength", lambda value: percent(value / 100))
-        self.zeros = StrengthsPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
+        self.weights = SweepPlot("Weights by strength", number)
+        self.accuracy = SweepPlot("Accuracy by value", lambda value: percent(value / 100))
+        self.zeros = SweepPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.value_clicked.connect(self._adopt)
         self.legend = Legend()
-        self.status, self.resume = Readout(size="small"), button("Go on", self.ask_again, "link")
+        self.status, self.resume = label(wrap=True), button("Go on", self.ask_again, "link")
+        self.cancel = button("Cancel", partial(state.worker.cancel, self.job), "link")
+        self.table = Figures("Sweep")
+        words = row((self.box, 1), self.which), row(*self.chips, None, spacing=0)
+        self._paths = holder(column(*words, (self.weights, 2), (self.zeros, 1), spacing=4))
+        self._figures = scrolling(holder(column(self.table, None)))
         self._body = holder(
             column(
-                row((self.box, 1), self.which),
-                row(*self.chips, None, spacing=0),
-                (self.weights, 9),
-                self.legend,
-                (self.accuracy, 5),
-                (self.zeros, 5),
-                row(self.status, self.resume),
-                spacing=4,
+                row((self.status, 1), self.cancel, self.resume),
+                (
+                    row(
+                        (column(self.legend, (self.accuracy, 1)), 1),
+                        (self._paths, 1),
+                        (self._figures, 1),
+                        spacing=20,
+                    ),
+                    1,
+                ),
             )
         )
         self.advice = label("", "muted", wrap=True)
@@ -128,11 +153,17 @@ class StrengthsLook(AskingView):
             for name in ("l1", "l2")
         ]
         self._empty = holder(column(self.advice, row(*self.offers, None), None))
-        self.setLayout(column(self._body, self._empty))
+        self.setLayout(column(self._body, self._empty, margin=12))
 
     def refresh(self) -> None:
-        snapshot = self.state.snapshot
-        ready = bool(snapshot and any(s.settings.penalty != "none" for s in snapshot.plan.segments))
+        snapshot, setting = self.state.snapshot, self.state.scene.choices.compare_view
+        if setting == "models":
+            return
+        self.setting, paths = setting, setting == "strength"
+        penalised = snapshot and any(s.settings.penalty != "none" for s in snapshot.plan.segments)
+        ready = bool(penalised or not paths) and snapshot is not None
+        self._paths.setVisible(paths)
+        self._figures.setVisible(not paths)
         self._body.setVisible(ready)
         self._empty.setVisible(not ready)
         if snapshot is None or not ready:
@@ -145,17 +176,22 @@ class StrengthsLook(AskingView):
         self._choose_words(problem)
         features = list(self.words.values())
         large = snapshot.weights.size > _MOST_WEIGHTS_KEPT
-        sweep = sweep_key(experiment, problem), large and features
+        sweep = sweep_key(experiment, problem, setting), paths and large and features
         if sweep != self._sweep:
             self._sweep, self.rungs = sweep, []
+            self.ladder = list(ladder_of(setting, len(problem.training)))
             self.forget()
-        if (done := len(self.rungs)) < len(LADDER):
-            kept = np.array(features, np.intp) if large else None
-            self.ask(done, run_at(experiment, problem, LADDER[done], kept))
+        if (done := len(self.rungs)) < len(self.ladder):
+            kept = np.array(features if paths else [], np.intp) if large or not paths else None
+            value = self.ladder[done]
+            self.ask(value, run_at(experiment, problem, value, kept, setting))
         self._show(snapshot, list(range(len(features))) if large else features)
 
-    def take(self, answer: Trial) -> None:
-        self.rungs.append(answer)
+    def take(self, answer: Trial | None) -> None:
+        if answer is None:
+            del self.ladder[len(self.rungs)]
+        else:
+            self.rungs.append(answer)
 
     def _choose_words(self, problem: Problem) -> None:
         scene = self.state.scene
@@ -177,40 +213,68 @@ class StrengthsLook(AskingView):
 
     def _show(self, snapshot: Snapshot, places: list[int]) -> None:
         t, rungs, notation = theme(), self.rungs, self.state.notation
-        symbol, ladder = notation.plain("λ"), list(map(notation.strength, LADDER))
+        symbol, across = map(notation.plain, _SETTINGS[self.setting])
+        ladder = [notation.setting(self.setting, value) for value in self.ladder]
+        in_use = notation.setting(self.setting, getattr(self.state.settings_now, self.setting))
         for plot in (self.weights, self.accuracy, self.zeros):
-            plot.show_ladder(symbol, ladder, notation.strength(snapshot.settings.strength))
-        scored = self.which.currentIndex()
+            plot.show_ladder(symbol, ladder, ladder[-1] if in_use == "all" else in_use)
+        fitted = [np.nan if rung.diverged else rung.measures.training.accuracy for rung in rungs]
+        accuracies = [("training accuracy", t.ink, 100 * np.array(fitted))]
+        entries = [Entry(t.pen(t.ink, 2), "training")]
+        if texts := len(snapshot.problem.validation):
+            held_out = 100 * np.array([rung.accuracy for rung in rungs])
+            accuracies.append(("validation accuracy", t.accent, held_out))
+            entries.append(Entry(t.pen(t.accent, 2), f"validation ({texts:,} texts, 95% interval)"))
+        self.accuracy.whiskers = [
+            (place, 100 * rung.validation.interval[0], 100 * rung.validation.interval[1])
+            for place, rung in zip(self.accuracy.places, rungs, strict=False)
+            if rung.validation
+        ]
+        self.accuracy.name_axes(f"{across} (dashed: in use)", "accuracy %")
+        ends = [end for _, *both in self.accuracy.whiskers for end in both]
+        self.accuracy.show_lines(accuracies, ends)
+        self.legend.show_entries(entries)
+        if self.setting == "strength":
+            self._show_paths(snapshot, places, across)
+        rows = [(symbol, "Trained on", "Training", "Validation", "95% interval")]
+        for value, rung, training in zip(ladder, rungs, fitted, strict=False):
+            found = rung.validation
+            accuracy = "diverged" if rung.diverged else percent(found.accuracy) if found else "–"
+            interval = " to ".join(map(percent, found.interval)) if found else "–"
+            rows.append((brief(value, 6), f"{rung.texts:,}", percent(training), accuracy, interval))
+        self.table.show_rows(rows)
+        busy = len(rungs) < len(ladder)
+        self.resume.setVisible(busy and bool(self.stopped))
+        self.cancel.setVisible(busy and not self.stopped)
+        progress = self.stopped or f"Training run {len(rungs) + 1} of {len(ladder)}…"
+        self.status.setText(progress if busy else self._summary(symbol, ladder))
+
+    def _show_paths(self, snapshot: Snapshot, places: list[int], across: str) -> None:
+        t, rungs, scored = theme(), self.rungs, self.which.currentIndex()
         lines = [
             (word, colour, np.array([rung.weights[place, scored] for rung in rungs]))
             for word, place, colour in zip(self.words, places, t.series, strict=False)
         ]
-        part = "validation" if len(snapshot.problem.validation) else "training"
-        fitted = [np.nan if rung.diverged else rung.measures.training.accuracy for rung in rungs]
-        accuracies = [("training accuracy", t.ink, 100 * np.array(fitted))]
-        if part == "validation":
-            held_out = 100 * np.array([rung.accuracy for rung in rungs])
-            accuracies.append(("validation accuracy", t.accent, held_out))
         zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
-        self.accuracy.name_axes("", "accuracy %")
-        self.zeros.name_axes(f"strength {symbol} (a dot is a whole run; dashed: in use)", "zeros")
+        self.zeros.name_axes(across, "zeros")
         self.weights.show_lines(lines, [0])
-        self.accuracy.show_lines(accuracies)
-        self.legend.show_entries([Entry(t.pen(colour, 2), name) for name, colour, _ in accuracies])
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.weights.size])
-        self.resume.setVisible(bool(self.stopped))
-        if len(rungs) < len(LADDER):
-            status = self.stopped or f"Training run {len(rungs) + 1} of {len(LADDER)}…"
-        elif stops := sum(bool(rung.diverged) for rung in rungs):
-            status = f"{stops} of {len(rungs)} runs diverged and are left out. Lower the rate η."
-        else:
-            best = max(reversed(rungs), key=lambda rung: rung.accuracy)
-            status = (
-                f"Best {part} accuracy: {percent(best.accuracy)} "
-                f"at {symbol} = {brief(notation.strength(best.strength))}. Click a run to use it."
+
+    def _summary(self, symbol: str, ladder: Sequence[float]) -> str:
+        said = ["Each dot is a whole run of SGD: click one to use its value."]
+        pairs = zip(ladder, self.rungs, strict=True)
+        if found := [(value, rung.validation) for value, rung in pairs if rung.validation]:
+            value, top = max(reversed(found), key=lambda pair: pair[1].accuracy)
+            level = sum(level_with(top, own) for _, own in found) - 1
+            noise = f", but that is within noise of {counted(level, 'other value')}" * bool(level)
+            said.append(
+                f"Validation accuracy peaks at {percent(top.accuracy)}, "
+                f"at {symbol} = {brief(value, 6)}{noise}."
             )
-        self.status.show_text(status, t.muted)
+        if stops := sum(bool(rung.diverged) for rung in self.rungs):
+            said.append(f"{stops} of {len(ladder)} runs diverged and are left out. Lower η.")
+        return " ".join(said)
 
     def _add(self, word: str | None) -> None:
         if word == BIAS:
@@ -223,4 +287,4 @@ class StrengthsLook(AskingView):
         self.state.scene.set(strengths_words=tuple(kept))
 
     def _adopt(self, rung: int) -> None:
-        self.state.change(strength=LADDER[rung])
+        self.state.change(**{self.setting: self.ladder[rung]})

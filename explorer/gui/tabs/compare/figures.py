@@ -1,0 +1,190 @@
+"""The figures under the results: accuracies with whiskers, curves, and two rows face to face."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from explorer.arrays import Floats
+from explorer.experiment.assessment import Assessment
+from explorer.explain.comparison.pins import FOLDS
+from explorer.explain.notation import notation_of
+from explorer.gui.phrasing import counted, one_line, percent
+from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.strokes import draw_line, thinned
+from explorer.gui.state.state import State
+from explorer.gui.tabs.compare.rows import NOW, Row, verdict
+from explorer.gui.theme.theme import theme, translucent
+from explorer.gui.widgets.basics import label
+from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.gui.widgets.table import Line, Table
+from explorer.gui.widgets.view import Card
+from explorer.maps.picture import Bounds
+
+_NO_VALIDATION = "There are no validation texts to judge by. Cross-validate, or hold some out."
+_MOST_TEXTS = 200
+
+
+class Whiskers(Plot):
+    def __init__(self) -> None:
+        super().__init__("Accuracy of each row")
+        self.scored: Sequence[tuple[Row, Assessment]] = ()
+        self.plotItem.hideAxis("left")
+
+    def show_rows(self, scored: Sequence[tuple[Row, Assessment]], across: str) -> None:
+        self.scored = scored
+        self.name_axes(across, "")
+        self.leave_margins(QMarginsF(4, 0, 4, 2))
+        ends = [end for _, own in scored for end in own.interval]
+        ends += [fold.accuracy for row, _ in scored for fold in row.folds]
+        low, high = 100 * min(ends, default=0), 100 * max(ends, default=1)
+        self.show_bounds(Bounds(low - 3, high + 3, 0, max(len(scored), 1)))
+        self.setAccessibleDescription(
+            "; ".join(f"{row.title}, {percent(own.accuracy)}" for row, own in scored)
+        )
+        self.redraw()
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        t, box = theme(), coords.box
+        for place, (row, found) in enumerate(self.scored):
+            y = coords.point(0, len(self.scored) - place - 0.5).y() + t.px(7)
+            low, high, middle, *folds = (
+                coords.point(100 * share, 0).x()
+                for share in (*found.interval, found.accuracy, *(f.accuracy for f in row.folds))
+            )
+            words = QRectF(box.left(), y - t.px(22), box.width(), t.px(16))
+            write(
+                painter, words.adjusted(0, 0, -t.px(48), 0), row.title, t.ink, t.font("small"), LEFT
+            )
+            write(painter, words, percent(found.accuracy), t.ink, t.font("small", bold=True), RIGHT)
+            painter.setPen(t.pen(t.line))
+            painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y))
+            painter.setPen(t.pen(row.colour, 2))
+            painter.drawLine(QPointF(low, y), QPointF(high, y))
+            for x in (low, high):
+                painter.drawLine(QPointF(x, y - t.px(4)), QPointF(x, y + t.px(4)))
+            painter.setPen(t.pen(t.card, 0.5))
+            painter.setBrush(translucent(row.colour, 0.45))
+            for x in folds:
+                painter.drawEllipse(QPointF(x, y), t.px(4), t.px(4))
+            painter.setBrush(QColor(row.colour))
+            painter.drawEllipse(QPointF(middle, y), t.px(6), t.px(6))
+
+
+class IntervalsCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.plot, self.note = Whiskers(), label("", "note", wrap=True)
+        self.fill("intervals", "Accuracy", [None], (self.plot, 1), self.note)
+
+    def show_rows(self, scored: Sequence[tuple[Row, Assessment]]) -> None:
+        folded = any(row.folds for row, _ in scored)
+        texts = counted(len(scored[0][1].right) if scored else 0, "text")
+        kind = f"{FOLDS}-fold cross-validated" if folded else "validation"
+        self.plot.show_message("" if scored else self.state.player.trouble or _NO_VALIDATION)
+        self.plot.show_rows(scored, f"{kind} accuracy %, on {texts}")
+        self.note.setText("Whiskers are 95% intervals." + " Pale dots are the folds." * folded)
+
+
+class OverlaidCurves(Plot):
+    def __init__(self) -> None:
+        super().__init__("Compared runs")
+        self.curves: Sequence[tuple[Floats, QPen]] = ()
+
+    def draw(self, painter: QPainter, coords: Coordinates) -> None:
+        for curve, pen in self.curves:
+            draw_line(painter, thinned(coords.pixels(*curve)), pen)
+
+
+_CURVES = {
+    "validation_loss": "Validation loss",
+    "training_loss": "Training loss",
+    "validation_accuracy": "Validation accuracy",
+    "training_accuracy": "Training accuracy",
+    "penalty": "Penalty term",
+}
+_SUMMED = {"validation_loss": "Validation loss (mean × m)", "training_loss": "Training loss (sum)"}
+
+
+class CurvesCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.which = Dropdown("Curve", then=lambda value: state.scene.set(compare_curve=value))
+        self.plot, self.legend = OverlaidCurves(), Legend()
+        self.fill("compared_curves", "Curves", [None, self.which], (self.plot, 1), self.legend)
+
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        t, choices = theme(), self.state.scene.choices
+        runs = [
+            (row, row.outcome.pin, t.pen(row.colour, 2, dashed=row.key == NOW))
+            for row in rows
+            if row.outcome and row.outcome.pin.settings.learner == "sgd"
+        ]
+        validated = any(pin.measures.validation for _, pin, _ in runs)
+        self.which.offer(_CURVES | _SUMMED if notation_of(choices.notation, 1).summed else _CURVES)
+        self.which.show_value(choices.compare_curve or (None if validated else "training_loss"))
+        field, curves = self.which.value, []
+        shares = "accuracy" in field
+        for _, pin, pen in runs:
+            times = 100 if shares else notation_of(choices.notation, pin.training_texts).scale
+            curves.append((np.array([pin.samples["epochs"], times * pin.samples[field]]), pen))
+        self.plot.curves = curves
+        drawn = any(curve.shape[1] > 1 for curve, _ in curves)
+        self.plot.show_message("" if drawn else "Each run of SGD draws its curve here.")
+        self.plot.name_axes("epoch", self.which.currentText().lower() + " %" * shares)
+        if runs:
+            epochs = max(pin.settings.epochs for _, pin, _ in runs)
+            top = 100 if shares else round_top(*(curve[1] for curve, _ in curves))
+            self.plot.show_bounds(Bounds(-0.02 * epochs, 1.02 * epochs, -0.04 * top, 1.06 * top))
+        self.plot.redraw()
+        titles = ", ".join(row.title for row, _, _ in runs)
+        self.plot.setAccessibleDescription(f"{self.which.currentText()} by epoch of {titles}")
+        entries = [Entry(pen, row.title) for row, _, pen in runs]
+        if not self.legend.holds(entries):
+            entries = [Entry(pen, row.key, row.title) for row, _, pen in runs]
+        self.legend.show_entries(entries)
+
+
+class DifferenceCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.one, self.other = Dropdown("One row"), Dropdown("The other row")
+        for which in (self.one, self.other):
+            which.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
+            which.chosen.connect(self._chosen)
+        self.verdict = label(wrap=True)
+        self.texts = Table("Texts that only one gets right", scrolls=True)
+        self.texts.picked.connect(state.select_row)
+        controls = [None, self.one, self.other]
+        self.fill("difference", "Do they differ?", [*controls], self.verdict, (self.texts, 1))
+
+    def show_rows(self, scored: Sequence[tuple[Row, Assessment]]) -> None:
+        found = {row.key: own for row, own in scored}
+        pair = self.state.scene.choices.compare_pair
+        if pair is None or not found.keys() >= set(pair):
+            pair = (*found, "", "")[0], (*found, "", "")[1]
+        for which, key in zip((self.one, self.other), pair, strict=True):
+            which.offer({name: name for name in found})
+            which.show_value(key)
+        (one, other), lines = pair, list[Line]()
+        if not other or one == other:
+            self.verdict.setText("Pick two rows to see whether they really differ.")
+        else:
+            first, second = found[one], found[other]
+            self.verdict.setText(verdict(one, first, other, second))
+            texts, selected = self.state.corpus.texts, self.state.selected_row
+            for key, own, rival in ((one, first, second), (other, second, first)):
+                rows = own.rows[own.right & ~rival.right].tolist()
+                lines += [
+                    Line(one_line(texts[row]), (key,), key=row, strong=row == selected)
+                    for row in rows[:_MOST_TEXTS]
+                ]
+                if len(rows) > _MOST_TEXTS:
+                    lines.append(Line(f"and {len(rows) - _MOST_TEXTS:,} more", (key,)))
+        self.texts.show_lines(Line("Text", ("Only right in",)), lines)
+
+    def _chosen(self) -> None:
+        self.state.scene.set(compare_pair=(self.one.value, self.other.value))
