@@ -133,6 +133,19 @@ class Driver:
         self.menu("View", "Look closer", title)
         return self.window.findChild(LookHost).pages.currentWidget()
 
+    def add_rows(self, *titles):
+        """Open Compare, and add the rows whose lines in the menu start with these."""
+        page = self.tab("Compare").pages.currentWidget()
+        for title in titles:
+            next(own for own in page.add.menu().actions() if own.text().startswith(title)).trigger()
+            self.settle()
+        return page
+
+    def sweep(self, setting):
+        tab = self.tab("Compare")
+        self.click(tab.which.buttons[setting])
+        return tab.pages.currentWidget()
+
     def watch_jobs(self, monkeypatch):
         """A set that gathers the kind of each job that the worker is given from now on."""
         kinds, submit = set(), self.state.worker.submit

@@ -25,6 +25,7 @@ from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
+from explorer.explain.comparison.pins import Pin
 from explorer.gui.files.recovery import _abandoned
 from explorer.gui.files.saving import Saving
 from explorer.gui.state.state import State
@@ -55,7 +56,8 @@ def work_until_killed(seed, folder):
 
     def pin():
         state.scene.unpin(chance.choice("ABCD"))
-        state.scene.pin(state.snapshot)
+        if state.snapshot:
+            state.scene.pin(Pin.of(state.snapshot))
 
     def act():
         word, name = f"w{chance.getrandbits(40)}", chance.choice(state.corpus.classes).name

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus import edits
+from explorer.explain.comparison.pins import Pin
 from explorer.gui.files.opening import Request
 from explorer.gui.files.saving import Saving
 from explorer.gui.plots.weights.table import WeightTable
@@ -220,7 +221,8 @@ class Monkey:
     def pin(self):
         self.log.append("pin")
         self.app.state.scene.unpin(self.random.choice("ABCD"))
-        self.app.state.scene.pin(self.app.snapshot)
+        if self.app.snapshot:
+            self.app.state.scene.pin(Pin.of(self.app.snapshot))
 
     def draft_lesson(self):
         self.log.append("draft a lesson")

@@ -1,10 +1,8 @@
-"""Opening and closing every look, and the looks that compare and spoil runs."""
+"""Opening and closing every look, and spoiling the training set."""
 
 import numpy as np
 
 from explorer.gui.looks.host import LOOKS
-from explorer.gui.theme.theme import theme
-from tests.gui.driver import count_of, pixels
 
 
 def test_every_look_opens_in_two_clicks_fits_and_costs_nothing_once_closed(app, monkeypatch):
@@ -24,30 +22,15 @@ def test_every_look_opens_in_two_clicks_fits_and_costs_nothing_once_closed(app, 
     assert kinds == {"frame"}
 
 
-def test_up_to_four_runs_are_pinned_and_compared(app):
-    app.press("End")
-    look = app.look("Compare runs")
-    for penalty in ("L1", "None", "L2", "L1"):
-        app.click("Pin this run")
-        app.click(penalty)
-    assert not look.pin.isEnabled()
-    assert look.figures.rows[:2] == [
-        ("", "A", "B", "C", "D", "Now"),
-        ("Penalty", "L2", "L1", "none", "L2", "L1"),
-    ]
-    assert count_of(theme().series[3], pixels(look.plot), 30) > 100
-    app.click(look.unpins[2])
-    assert count_of(theme().series[3], pixels(look.plot), 30) == 0
-
-
 def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):
     app.press("End")
     corpus, weights = app.state.corpus, app.snapshot.weights
-    app.look("Overfit")
+    app.click("More")
     app.enter("flip_share", "0.25")
     assert app.window.header.corruption.text.text() == "Spoiled: about 25% of labels flipped"
     app.enter("training_share", "0.5")
-    app.click("Plant")
+    app.control("planted_word").box.click()
+    app.settle()
     assert "tuesday" in app.snapshot.problem.features
     app.tab("Texts")
     assert app.state.corpus is corpus

@@ -44,4 +44,4 @@ def test_divergence_stops_the_run_with_its_cure(app):
     app.press("Space")
     assert app.snapshot.step == app.snapshot.stop.step < app.snapshot.plan.last_step
     assert "Lower the learning rate" in app.notice
-    assert "diverged" in app.look("Weights across").status.text
+    assert "diverged" in app.sweep("strength").status.text()

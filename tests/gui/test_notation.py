@@ -101,16 +101,17 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     app.menu("View", "Notation", "w, α")
 
     assert f"objective {m * app.snapshot.measures.objective:.4g}" in look("The loss s").values.text
-    plot = look("Weights across α").weights
+    plot = app.sweep("strength").weights
     app.click(plot, plot.coords.point(np.log10(m * 0.003), 0))
     assert app.state.settings.strength == 0.003
-    assert plot.in_use == pytest.approx(shown(app, "strength"))
-    figures = look("Compare runs").figures
-    app.click("Pin this run")
+    assert plot.in_use == pytest.approx(m * 0.003)
+    app.click("Models")
+    page = app.add_rows("The settings in use")
+    app.tab("Train")
     app.enter("strength", 2)
-    rows = {name: cells for name, *cells in figures.rows}
-    assert list(map(float, rows["Strength"])) == pytest.approx([m * 0.003, 2])
-    assert rows["Training loss (sum)"][1] == f"{m * app.snapshot.measures.training.loss:.3f}"
+    app.add_rows()
+    assert [row.words.split(", ")[1] for row in page.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
+    assert f"{m * app.snapshot.measures.validation.loss:.3f}" in page.table.lines[1].cells
     app.state.change(learner="logistic")
     assert "summed cross-entropy + α" in look("Other learners").details.idea.text()
 

@@ -122,11 +122,11 @@ def test_a_likelihood_too_small_for_a_float_is_still_given(app):
 
 def test_a_click_adopts_a_strength_without_another_sweep(app):
     app.state.change(epochs=2, penalty="none")
-    view = look(app, "strengths")
+    view = app.sweep("strength")
     assert "no penalty" in view.advice.text()
     app.click("Use L1")
     rungs = list(view.rungs)
-    assert [rung.strength for rung in rungs] == list(LADDER)
+    assert [rung.value for rung in rungs] == list(LADDER)
     app.enter(view.box, "the")
     across = view.weights.coords.point(-3, 0).x()
     app.click(view.weights, QPointF(across, 40))
@@ -157,7 +157,7 @@ def test_every_kind_of_model_is_drawn(app, name, scene):
     app.state.scene.set(**scene)
     app.state.change(epochs=1)
     app.state.scene.set(surface_up="no word", strengths_words=["no word"], losses_class="no class")
-    view = look(app, name)
+    view = app.sweep("strength") if name == "strengths" else look(app, name)
     for classes, several, settings in [
         (77, False, {}),
         (3, True, {"loss": "hinge", "penalty": "l1"}),
@@ -174,7 +174,7 @@ def test_every_kind_of_model_is_drawn(app, name, scene):
         app.settle()
         assert not np.array_equal(pixels(view), at_start)
     app.open_texts(["alone"], [None])
-    app.tab("Train")
+    app.tab("Compare" if name == "strengths" else "Train")
     if name == "squash":
         assert "no model" in view.source.text
     else:
@@ -182,7 +182,7 @@ def test_every_kind_of_model_is_drawn(app, name, scene):
         assert "No text has a label" in said
 
 
-@pytest.mark.parametrize("name", ["losses", "surface", "strengths"])
+@pytest.mark.parametrize("name", ["losses", "surface"])
 def test_a_hidden_look_asks_for_nothing(app, name):
     app.state.change(epochs=1)
     view = look(app, name)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider
 
 from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
+from explorer.explain.comparison.pins import Pin
 from explorer.gui.tabs.texts import editors
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
@@ -20,7 +21,7 @@ from tests.making import random_corpus
 
 WEIGHT = SetWeight(feature="w1", column="c1", value=2.5)
 WORK = {
-    "pinned runs": lambda app: app.click(app.look("Compare").pin),
+    "pinned runs": lambda app: app.add_rows("The settings in use"),
     "word lists": lambda app: app.state.change(word_lists=[("mine", "w1 w2")]),
     "word lists.": lambda app: app.state.change(x_feature="w1, w2"),
     "typed weights": lambda app: app.state.set_weights([WEIGHT]),
@@ -187,7 +188,7 @@ def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     state.set_weights([WEIGHT])
     app.settle()
     state.scene.set(word_class="c1")
-    state.scene.pin(app.snapshot)
+    state.scene.pin(Pin.of(app.snapshot))
     state.draft.add_page(state)
     if new == "renamed":
         rename(app, "c1", new)
@@ -205,7 +206,7 @@ def test_a_pin_made_after_a_rename_follows_its_undoing(app):
     app.state.set_weights([WEIGHT])
     rename(app, "c1", "a")
     assert typed(app.state) == [("w1", "c0", -2.5)]
-    app.state.scene.pin(app.snapshot)
+    app.state.scene.pin(Pin.of(app.snapshot))
     app.press("Ctrl+Z")
     assert app.state.scene.pins["A"].interventions[0].weights == (WEIGHT,)
 

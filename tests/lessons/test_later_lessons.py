@@ -16,7 +16,7 @@ from explorer.explain.language.sentence_chain import chain
 from explorer.explain.language.smoothings import K_LADDER, compare_smoothings
 from explorer.gui.looks.learners.look import LearnersLook
 from explorer.gui.looks.squash.look import SquashLook
-from explorer.gui.looks.strengths import StrengthsLook
+from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.tabs.language.tab import LanguageTab
 from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.work import finish
@@ -27,7 +27,7 @@ from tests.making import margins, snapshots, weight
 FIGURE = re.compile(r"(?<![\w.])−?\d+(?:\.\d+)?%?(?!\w)")
 SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
-    StrengthsLook: lambda view: {"rungs": dict(zip(LADDER, view.rungs, strict=True))},
+    SweepCard: lambda view: {"rungs": dict(zip(LADDER, view.rungs, strict=True))},
     LearnersLook: lambda view: {"results": dict(view.results)},
     ClustersCard: lambda view: {
         "clusters": view.found.steps[view.step].clusters,
@@ -193,8 +193,8 @@ def test_overfitting_and_its_cure(app):
 
     page, _, after = next(lesson)
     rungs = after.rungs.values()
-    assert max(rungs, key=trained).strength == min(LADDER)
-    says(page, f"{max(rungs, key=validated).strength}")
+    assert max(rungs, key=trained).value == min(LADDER)
+    says(page, f"{max(rungs, key=validated).value}")
     assert not list(lesson)
 
 

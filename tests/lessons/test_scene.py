@@ -9,7 +9,9 @@ from explorer.errors import Refusal
 from explorer.gui.looks.host import LOOKS
 from explorer.gui.shell.workspace import TABS
 from explorer.lessons import library
+from explorer.lessons.migrations import MIGRATIONS
 from explorer.lessons.scene import LookName, Panel, SceneChoices, Tab
+from explorer.lessons.schema import Page
 
 
 def page_from(folder, version, scene, **page):
@@ -56,3 +58,22 @@ def test_every_name_has_its_view_and_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
     names = {*SceneChoices().model_dump(), *TABS, *LOOKS, *get_args(Panel)}
     assert names <= set(re.findall(r"`(\w+)`", manual))
+
+
+@pytest.mark.parametrize(
+    ("look", "tab", "view", "panel"),
+    [
+        ("compare", "compare", "models", "compared_curves"),
+        ("strengths", "compare", "strength", "sweep"),
+        ("overfit", "train", "models", "curves"),
+    ],
+)
+def test_format_1_looks_that_moved_open_where_they_now_are(look, tab, view, panel):
+    setup = {"scene": {"look": look, "fill": "Closer look"}}
+    page = {"point_at": "Closer look", "setup": setup, "reveal": {"scene": {"look": "step"}}}
+    MIGRATIONS[0]({"pages": [page]})
+    page = Page.model_validate(page)
+    before, after = page.setup.scene, page.revealed.scene
+    assert (before.tab, before.compare_view, before.look) == (tab, view, None)
+    assert before.fill == page.point_at == panel
+    assert (after.tab, after.look, after.fill) == ("train", "step", "look")

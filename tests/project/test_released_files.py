@@ -53,7 +53,7 @@ def test_a_version_1_lesson_sets_up_the_runs_that_were_captured():
     assert (page.note, page.question, page.answer) == ("Look.", "Which?", "That.")
     assert (page.point_at, page.hide, page.play) == ("map", ("penalty",), True)
     loaded = finish(SetupLoader(lesson).load(page.revealed))
-    scene = {"look": "compare", "notation": "theta"}
+    scene = {"tab": "compare", "notation": "theta"}
     curves = {"curves_batch": True, "curves_penalty": True}
     assert (loaded.setup.scene.model_dump(exclude_defaults=True), loaded.setup.row) == (
         scene | curves,

@@ -130,6 +130,8 @@ def run_row(recipe: Recipe) -> Work[Outcome]:
         samples = np.concatenate([earlier, sample(plan, run.step, measures, np.nan)])
     else:
         fitted = yield from LEARNERS[settings.learner].fit(problem, settings)
+        if not fitted.finite:
+            raise Refusal(fitted.remark or "This learner finds no line for these texts.")
         weights, scores = fitted.weights, fitted.scores(problem.validation.matrix)
         training, held_out = (
             Fit(math.nan, float(problem.right(fitted.scores(part.matrix), part).mean()))
@@ -186,7 +188,7 @@ def pin_after(change: ClassChange, pin: Pin) -> Pin:
 
 
 def differing_settings(own: Settings, rows: Sequence[Settings]) -> list[str]:
-    """The settings that shape this row's model, and that another row which heeds them sets apart."""
+    """The settings that shape this row's model and another's, with different values."""
     return [
         name
         for name in Settings.model_fields

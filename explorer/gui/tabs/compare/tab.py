@@ -7,6 +7,7 @@ from explorer.gui.tabs.compare.models_page import ModelsPage
 from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import Pages, View
 
 _VIEWS = {
@@ -26,7 +27,9 @@ class CompareTab(View):
         self.pages = Pages(
             {"models": partial(ModelsPage, state), "sweep": partial(SweepCard, state)}
         )
-        self.setLayout(column(row(self.which, None), (self.pages, 1), margin=8))
+        transport = Transport(state)
+        transport.accuracy.hide()  # The table has it, with its interval.
+        self.setLayout(column(row(self.which, None), (self.pages, 1), transport, margin=8))
 
     def refresh(self) -> None:
         view = self.state.scene.choices.compare_view

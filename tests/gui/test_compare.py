@@ -1,0 +1,111 @@
+"""The Compare tab, by clicks and keys."""
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.dummy import DummyClassifier
+from sklearn.metrics import f1_score
+
+from explorer.corpus import edits
+from explorer.experiment.assessment import cross_validate
+from explorer.gui.phrasing import percent
+from explorer.project.storing import load, save
+from explorer.work import finish
+from tests.gui.driver import middle_of
+from tests.making import random_corpus
+
+
+def rows(page):
+    return {row.key: row for row in page.rows}
+
+
+def test_rows_are_named_judged_and_set_face_to_face(app):
+    page = app.add_rows("The settings in use", "SGD with an L1", "Naive Bayes")
+    assert [row.title for row in page.rows] == [
+        "A: SGD, L2 penalty",
+        "B: SGD, L1 penalty",
+        "C: Naive Bayes",
+        "Now: SGD, L2 penalty, not trained yet",
+        "Baseline: always the commonest class",
+    ]
+    app.press("End")
+    found, problem = rows(page), app.snapshot.problem
+    assert found["A"].validation.accuracy == app.snapshot.measures.validation.accuracy
+    assert found["A"].outcome.pin.length == np.linalg.norm(app.snapshot.weights)
+    dummy = DummyClassifier().fit(problem.training.matrix, problem.training.truth)
+    guesses, truth = dummy.predict(problem.validation.matrix), problem.validation.truth
+    assert np.array_equal(found["Baseline"].validation.right, guesses == truth)
+    f1 = f1_score(truth, guesses, average="macro")
+    assert found["Baseline"].validation.macro_f1 == pytest.approx(f1)
+    assert page.summary.text().startswith("No clear winner")
+    assert page.difference.verdict.text().startswith("Too close to call")
+    app.pick(page.difference.other, "Baseline")
+    a, base = found["A"].validation.right, guesses == truth
+    p = binomtest(int((a & ~base).sum()), int((a != base).sum())).pvalue
+    said = page.difference.verdict.text()
+    assert said.startswith("A is better")
+    assert float(said.split("p = ")[1][:-2].replace("−", "-")) == pytest.approx(p, rel=0.05)
+    listed = {line.key for line in page.difference.texts.lines}
+    assert listed == set(problem.validation.rows[a != base])
+
+
+def test_rows_follow_the_split_and_the_texts_and_lose_their_folds(app):
+    app.open_corpus(random_corpus(3, texts=120), epochs=2)
+    page = app.add_rows("The settings in use", "Nearest centroid")
+    app.click("Cross-validate")
+    folds = finish(cross_validate(app.state.experiment, 5))
+    assert [own.accuracy for own in page.rows[0].folds] == [own.accuracy for own in folds]
+    assert [len(own.right) for _, own in page.intervals.plot.scored] == [120, 120]
+    app.press("End")
+    for change in (
+        lambda: app.state.change(split_seed=3, validation_share=0.4),
+        lambda: app.state.edit(lambda corpus: edits.delete_texts(corpus, range(30))),
+    ):
+        change()
+        app.settle()
+        for row in page.rows:
+            assert np.array_equal(row.validation.rows, app.snapshot.problem.validation.rows)
+            assert not row.folds
+        assert page.table.lines[0].cells[0] == percent(app.snapshot.measures.validation.accuracy)
+
+
+def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
+    page = app.add_rows("SGD with the hinge", "Naive Bayes")
+    app.enter(page.name, "<b>mine")
+    finish(save(app.state.project, tmp_path / "a.sgdx"))
+    pin = finish(load(tmp_path / "a.sgdx")).pins["B"]
+    assert (pin.name, pin.settings.learner) == ("<b>mine", "naive-bayes")
+    app.click("Use this model")
+    assert app.state.settings.learner == "naive-bayes"
+    assert np.array_equal(rows(page)["Now"].validation.right, rows(page)["B"].validation.right)
+    app.click(page.table, middle_of(page.table, 0))
+    app.click("Use this model")
+    assert (app.state.settings.learner, app.state.settings.loss) == ("sgd", "hinge")
+    assert np.linalg.norm(app.snapshot.weights) == app.state.scene.pins["A"].length
+    app.click("Remove")
+    assert [*app.state.scene.pins] == ["B"]
+
+
+@pytest.mark.parametrize("setting", ["learning_rate", "batch_size", "training_share"])
+def test_a_sweeps_dot_is_the_run_that_a_click_on_it_gives(app, setting):
+    app.open_corpus(random_corpus(2, texts=120), epochs=2)
+    card = app.sweep(setting)
+    rungs, plot = list(card.rungs), card.accuracy
+    assert len(rungs) == len(card.ladder) > 5
+    app.click(plot, plot.coords.point(plot.places[3], sum(plot.coords.bounds[2:]) / 2))
+    app.seek(app.snapshot.last_step)
+    assert getattr(app.state.settings, setting) == rungs[3].value
+    assert rungs[3].measures == app.snapshot.measures
+    assert all(one is other for one, other in zip(rungs, card.rungs, strict=True))
+
+
+def test_a_sweep_is_cancelled_and_goes_on(app):
+    app.state.change(epochs=2)
+    card = app.sweep("strength")
+    app.state.change(seed=1)
+    app.wait(lambda: 0 < len(card.rungs) < len(card.ladder))
+    card.cancel.click()
+    app.settle()
+    assert len(card.rungs) < len(card.ladder)
+    app.click("Go on")
+    assert [rung.value for rung in card.rungs] == card.ladder
