@@ -220,7 +220,7 @@ class Monkey:
 
     def pin(self):
         self.log.append("pin")
-        self.app.state.scene.unpin(self.random.choice("ABCD"))
+        self.app.state.scene.unpin(self.random.choice("ABCDEF"))
         if self.app.snapshot:
             self.app.state.scene.pin(Pin.of(self.app.snapshot))
 

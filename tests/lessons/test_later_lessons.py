@@ -222,7 +222,8 @@ def test_why_l1_gives_zeros(app):
     run = after.run
     assert (after.pin.zeros, after.pin.settings.strength) == (0, after.settings.strength)
     assert validated(run) >= validated(after.pin)
-    says(page, f"{run.weights.size} {run.zeros} {validated(run):.1%} {validated(after.pin):.1%}")
+    sizes = f"{run.weights.size} {np.count_nonzero(run.weights)} {run.zeros}"
+    says(page, f"{sizes} {validated(run):.1%} {validated(after.pin):.1%}")
 
     page, before, after = next(lesson)
     assert not any(rung.zeros for rung in before.rungs.values())

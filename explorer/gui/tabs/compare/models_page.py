@@ -83,8 +83,9 @@ class ModelsPage(AskingView):
         self._answers: dict[Hashable, Any] = {}
         self._to_fold: set[Hashable] = set()
         self._chosen, self._added = "", 0
+        self._letters: set[str] = set()
         self._baseline: tuple[Problem, Assessment | None] | None = None
-        self.add = button("Add a row", role="primary")
+        self.add = button("Add a row…", role="primary")
         self.add.setMenu(self._menu())
         self.fold = button(
             "Cross-validate",
@@ -160,7 +161,9 @@ class ModelsPage(AskingView):
             validation = outcome.validation if outcome and not recipe.untrained else None
             was = pin.measures.validation if pin else None
             if was and validation and percent(was.accuracy) != percent(validation.accuracy):
-                notes.append(f"{key} had {percent(was.accuracy)} on earlier texts; it was rerun.")
+                notes.append(
+                    f"{key} had {percent(was.accuracy)} before the texts or split changed."
+                )
             colour = t.ink if key == NOW else t.series[PIN_NAMES.index(key)]
             self.rows.append(Row(key, words, colour, recipe, outcome, validation, folds or ()))
         if snapshot:
@@ -192,14 +195,15 @@ class ModelsPage(AskingView):
     def _show(self, status: str, *, busy: bool) -> None:
         pins, scored = self.state.scene.pins, judged(self.rows)
         folded = any(own.folds for own in self.rows)
-        if self._chosen not in pins:
-            self._chosen = next(reversed(pins), "")
+        added, self._letters = pins.keys() - self._letters, set(pins)
+        if (added and not self.name.hasFocus()) or self._chosen not in pins:
+            self._chosen = max(added or pins, default="")
         summed = " × m" * self.state.notation.summed
         heading = ["Accuracy", "95% interval", "Texts", *["Cross-validated"] * folded]
         heading += ["Macro F1", f"Loss{summed}", "Train acc.", "Non-zero", "Length"]
         lines = [self._line(own, folded=folded) for own in self.rows]
         self.table.show_results(Line("Model, on the validation texts", (*heading,)), lines)
-        self.summary.setText(_HINT if not pins else "" if busy else ranking(scored))
+        self.summary.setText(_HINT if not pins else "" if busy else ranking(self.rows))
         self.status.setText(status)
         self.status.setVisible(bool(status))
         self.cancel.setVisible(busy and not self.stopped)

@@ -34,8 +34,22 @@ class Row(NamedTuple):
         return f"{self.key}: {self.words}"
 
 
+def _distinct(rows: Sequence[Row]) -> list[Row]:
+    """Without the model in use, if it is one of the other rows."""
+    kept = [
+        row.recipe.in_place_of(now.recipe.experiment) == now.recipe.experiment
+        and row.recipe.point == now.recipe.point
+        for now in rows
+        if now.key == NOW and now.recipe
+        for row in rows
+        if row is not now and row.recipe
+    ]
+    return [row for row in rows if not (row.key == NOW and any(kept))]
+
+
 def judged(rows: Sequence[Row]) -> list[tuple[Row, Assessment]]:
     """The rows that can be compared, all on the same texts: the folds', once there are any."""
+    rows = _distinct(rows)
     if any(row.folds for row in rows):
         return [(row, pooled(row.folds)) for row in rows if row.folds]
     return [(row, row.validation) for row in rows if row.validation]
@@ -78,20 +92,19 @@ def described(recipe: Recipe, among: Sequence[Recipe], notation: object, texts: 
     return ", ".join(words)
 
 
-def ranking(scored: Sequence[tuple[Row, Assessment]]) -> str:
+def ranking(rows: Sequence[Row]) -> str:
     """A row is called best only if it beats every other by more than noise."""
-    if len(scored) < 2:
+    if len(scored := judged(rows)) < 2:
         return ""
     top, found = max(scored, key=lambda pair: pair[1].accuracy)
-    others = [
-        (row, own)
-        for row, own in scored
-        if row is not top and not (row.words == top.words and (own.right == found.right).all())
-    ]
-    texts = counted(len(found.right), "text")
-    if level := [row.key for row, own in others if level_with(found, own)]:
-        return f"No clear winner: {top.key} is within noise of {', '.join(level)} on these {texts}."
-    return f"{top.key} is best: it beats every other row on these {texts}." if others else ""
+    rivals = [row for row in _distinct(rows) if row.recipe and not row.recipe.untrained]
+    if top.folds and (left := [row.key for row in rivals if not row.folds]):
+        return f"Not cross-validated, and so left out below: {', '.join(left)}."
+    texts = counted(len(found.right), f"{'cross-validated' if top.folds else 'validation'} text")
+    if level := [row.key for row, own in scored if row is not top and level_with(found, own)]:
+        return f"No clear winner: {top.key} is within noise of {', '.join(level)} on {texts}."
+    others = ", ".join(row.key for row, _ in scored if row is not top)
+    return f"{top.key} is best: it beats {others} by more than noise on {texts}."
 
 
 def verdict(one: str, first: Assessment, other: str, second: Assessment) -> str:

@@ -159,8 +159,8 @@ class Controls(SettingsPanel):
             self.clear,
             Fold(
                 "More",
-                "Mid-run changes, more losses, epochs, seeds, the split, early stopping, and spoiling "
-                "the training set",
+                "Mid-run changes, more losses, epochs, seeds, the split, early stopping, "
+                "and spoiling the training set",
                 self.from_here,
                 MoreLosses(state),
                 SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
