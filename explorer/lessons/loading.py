@@ -8,7 +8,7 @@ from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import Pin
+from explorer.explain.comparison.pins import Pin, Recipe, run_row
 from explorer.lessons.schema import Lesson, Moment, Setup
 from explorer.project.storing import corpus_from
 from explorer.work import Work
@@ -41,6 +41,9 @@ class SetupLoader:
         settings, pins = settings.changed(**setup.settings), []
         for moment in setup.pins:
             run = Experiment(corpus, settings.changed(**moment.settings), moment.interventions)
+            if run.settings.learner != "sgd":
+                pins.append((yield from run_row(Recipe(run, Fraction(0)))).pin)
+                continue
             frame = yield from self._cache.frame(run, (yield from self._point(run, moment)))
             pins += [Pin.of(frame.snapshot)] if frame.snapshot else []
         experiment = Experiment(corpus, settings, setup.interventions)

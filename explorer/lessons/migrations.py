@@ -115,8 +115,8 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
                 setup["scene"] = _scene_from_format_1(_CURVES_1 | scene)
                 scenes.append((scene, setup["scene"]))
             for pin in _objects(setup.get("pins")):
-                if isinstance(pin.get("settings"), dict):
-                    pin["settings"] = with_format_1_axes(pin["settings"])
+                if isinstance(pin.setdefault("settings", {}), dict):
+                    pin["settings"] = with_format_1_axes(pin["settings"]) | {"learner": "sgd"}
         _move_looks(page, scenes)
 
 

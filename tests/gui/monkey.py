@@ -223,6 +223,8 @@ class Monkey:
         self.app.state.scene.unpin(self.random.choice("ABCDEF"))
         if self.app.snapshot:
             self.app.state.scene.pin(Pin.of(self.app.snapshot))
+        view = self.random.choice(["models", "models", "batch_size", "training_share"])
+        self.app.state.scene.set(compare_view=view)
 
     def draft_lesson(self):
         self.log.append("draft a lesson")

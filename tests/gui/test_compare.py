@@ -9,6 +9,8 @@ from sklearn.metrics import f1_score
 from explorer.corpus import edits
 from explorer.experiment.assessment import cross_validate
 from explorer.gui.phrasing import percent
+from explorer.lessons.loading import SetupLoader
+from explorer.lessons.schema import Lesson
 from explorer.project.storing import load, save
 from explorer.work import finish
 from tests.gui.driver import middle_of
@@ -109,3 +111,12 @@ def test_a_sweep_is_cancelled_and_goes_on(app):
     assert len(card.rungs) < len(card.ladder)
     app.click("Go on")
     assert [rung.value for rung in card.rungs] == card.ladder
+
+
+def test_a_lessons_row_of_another_learner_has_that_learners_figures(app):
+    app.add_rows("Naive Bayes")
+    setup = {"pins": [{"settings": {"learner": "naive-bayes"}}]}
+    lesson = Lesson.model_validate({"title": "Bayes", "pages": [{"setup": setup}]})
+    (pin,) = finish(SetupLoader(lesson).load(lesson.pages[0].setup)).pins
+    own = app.state.scene.pins["A"]
+    assert (pin.settings.learner, pin.length) == ("naive-bayes", own.length)

@@ -50,7 +50,7 @@ class Pin:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Pin":
         return cls(
-            snapshot.experiment.settings.changed(output=snapshot.problem.output),
+            snapshot.experiment.settings.changed(output=snapshot.problem.output, learner="sgd"),
             snapshot.plan.interventions,
             len(snapshot.problem.training),
             snapshot.curves_so_far(),

@@ -121,7 +121,7 @@ class CurvesCard(Card):
         runs = [
             (row, row.outcome.pin, t.pen(row.colour, 2, dashed=row.key == NOW))
             for row in rows
-            if row.outcome and row.recipe and row.recipe.experiment.settings.learner == "sgd"
+            if row.outcome and row.outcome.pin.settings.learner == "sgd"
         ]
         validated = any(pin.measures.validation for _, pin, _ in runs)
         self.which.offer(_CURVES | _SUMMED if notation_of(choices.notation, 1).summed else _CURVES)

@@ -113,11 +113,11 @@ def verdict(one: str, first: Assessment, other: str, second: Assessment) -> str:
         return f"No difference: {one} and {other} get exactly the same texts right."
     p = mcnemar(first.right, second.right)
     counts = (
-        f"Of {counted(len(first.right), 'text')}, only {one} gets {wins:,} right, "
-        f"and only {other} gets {losses:,}."
+        f"Of {counted(len(first.right), 'text')}, {one} alone is right on {wins:,}, "
+        f"and {other} alone on {losses:,}."
     )
     test = f"(McNemar's test, p = {brief(p, 2)})"
     if p > NOISE:
-        return f"Too close to call. {counts} Chance alone could give such a gap {test}."
+        return f"Too close to call. {counts} Chance could give such a gap {test}."
     better = one if wins > losses else other
-    return f"{better} is better. {counts} Chance alone would seldom give such a gap {test}."
+    return f"{better} is better. {counts} Chance would seldom give such a gap {test}."
