@@ -28,7 +28,7 @@ class CompareTab(View):
             {"models": partial(ModelsPage, state), "sweep": partial(SweepCard, state)}
         )
         transport = Transport(state)
-        transport.accuracy.hide()  # The table has it, with its interval.
+        transport.figures.hide()  # The table has it, with its interval.
         self.setLayout(column(row(self.which, None), (self.pages, 1), transport, margin=8))
 
     def refresh(self) -> None:
