@@ -80,7 +80,7 @@ def test_any_panel_fills_the_window_and_goes_back(app):
     assert app.snapshot.step == 1
     assert train.curves.geometry() == place
     app.menu("View", "Fill the window with", "Map")
-    app.menu("View", "Look closer", "Compare")
+    app.menu("View", "Look closer", "The loss f")
     assert train.map.width() > 1300
     app.tab("Vectors")
     assert not train.map.isVisible()

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from explorer.engine.problem import Problem
 from explorer.errors import Refusal
@@ -101,7 +101,8 @@ class ModelsPage(AskingView):
         self.remove = button("Remove", self._remove, tip="Remove the chosen row")
         self.table = ResultsTable("Results")
         self.table.picked.connect(self._choose)
-        self.summary, self.status = label(wrap=True), label("", "note", wrap=True)
+        self.summary, self.status = label(), label("", "note", wrap=True)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.cancel = button("Cancel", partial(state.worker.cancel, self.job), "link")
         self.resume = button("Go on", self.ask_again, "link")
         results = Card(state)
@@ -114,6 +115,8 @@ class ModelsPage(AskingView):
             row((self.status, 1), self.cancel, self.resume),
             None,
         )
+        for passing in (self.status, self.cancel, self.resume):
+            passing.hide()
         self.intervals, self.curves = IntervalsCard(state), CurvesCard(state)
         self.difference = DifferenceCard(state)
         figures = row((self.intervals, 1), (self.curves, 1), (self.difference, 1))
