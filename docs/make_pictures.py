@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer, QVariantAnimation
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QPushButton
 
 from explorer.gui.app import application
 from explorer.lessons.scene import SceneChoices
@@ -60,6 +62,14 @@ def main(folder=PICTURES):
     for name, scene in SCENES.items():
         state.scene.replace(SceneChoices(**scene), {})
         picture(window, 900).save(folder / f"{name}.png", optimize=True)
+    state.player.go_to_end()
+    state.scene.replace(SceneChoices(tab="compare"), {})
+    picture(window)
+    for title in ("SGD with the hinge loss", "SGD with an L1 penalty", "Naive Bayes"):
+        next(own for own in window.findChildren(QAction) if own.text() == title).trigger()
+        picture(window)
+    next(own for own in window.findChildren(QPushButton) if own.text() == "Cross-validate").click()
+    picture(window, 900).save(folder / "compare.png", optimize=True)
     state.close()
 
 

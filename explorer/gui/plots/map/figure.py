@@ -20,7 +20,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.maps.layout import MapLayout
 
 _MOVING = {
-    "axis": "A text lies at its score. Height only spreads the texts out.",
+    "axis": "Across is the score; height only spreads texts out.",
     "triangle": "Each class's score pulls a text that class's way.",
     "wheel": "A text is in its predicted class's wedge, as far out as its lead.",
 }
@@ -108,9 +108,9 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     t, picture = theme(), snapshot.picture
     texts, misplaced = picture.points.shape[1], picture.misplaced
     if picture.texts_move:
-        note = " A shade is 0.1 of probability." * picture.shaded
+        note = " A shade is 0.1 of p." * picture.shaded
         if np.abs(picture.points[: 1 + picture.is_round]).max() > picture.bounds.right:
-            note = " Arrowheads mark texts off the map."
+            note = " Arrowheads: off the map."
         return _MOVING[picture.shape] + note, t.muted
     if snapshot.map_layout.still:
         if misplaced is not None and picture.field:

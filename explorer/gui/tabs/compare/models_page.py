@@ -202,8 +202,8 @@ class ModelsPage(AskingView):
         if (added and not self.name.hasFocus()) or self._chosen not in pins:
             self._chosen = max(added or pins, default="")
         summed = " × m" * self.state.notation.summed
-        heading = ["Accuracy", "95% interval", "Texts", *["Cross-validated"] * folded]
-        heading += ["Macro F1", f"Loss{summed}", "Train acc.", "Non-zero", "Length"]
+        heading = ["Accuracy", "95% low", "95% high", "Texts", *["Cross-validated"] * folded]
+        heading += ["Macro F1", f"Loss{summed}", "Train acc.", "Non-zero", "Weights", "Length"]
         lines = [self._line(own, folded=folded) for own in self.rows]
         self.table.show_results(Line("Model, on the validation texts", (*heading,)), lines)
         self.summary.setText(_HINT if not pins else "" if busy else ranking(self.rows))
@@ -222,10 +222,9 @@ class ModelsPage(AskingView):
         self.difference.show_rows(scored)
 
     def _line(self, own: Row, *, folded: bool) -> Line:
-        held_out, f1, rest = ["–"] * 3, "–", ["–"] * 4
+        held_out, f1, rest = ["–"] * 4, "–", ["–"] * 5
         if found := own.validation:
-            interval = " to ".join(map(percent, found.interval))
-            held_out = [percent(found.accuracy), interval, f"{len(found.right):,}"]
+            held_out = [*map(percent, (found.accuracy, *found.interval)), f"{len(found.right):,}"]
             f1 = number(found.macro_f1)
         if folded:
             held_out.append(percent(pooled(own.folds).accuracy) if own.folds else "–")
@@ -235,7 +234,8 @@ class ModelsPage(AskingView):
             rest = [
                 number(scale * pin.measures.validation.loss) if pin.measures.validation else "–",
                 percent(pin.measures.training.accuracy),
-                f"{own.outcome.weights - pin.zeros:,} of {own.outcome.weights:,}",
+                f"{own.outcome.weights - pin.zeros:,}",
+                f"{own.outcome.weights:,}",
                 number(pin.length, 2),
             ]
         key = own.key if own.key in self.state.scene.pins else None
