@@ -57,7 +57,13 @@ def test_rows_follow_the_split_and_the_texts_and_lose_their_folds(app):
     app.click("Cross-validate")
     folds = finish(cross_validate(app.state.experiment, 5))
     assert [own.accuracy for own in page.rows[0].folds] == [own.accuracy for own in folds]
-    assert [len(own.right) for _, own in page.intervals.plot.scored] == [120, 120]
+    assert [len(own.right) for _, own in page.intervals.plot.scored] == [120, 120, 120]
+    assert page.table.lines[0].cells[3] == "120"
+    labels = np.array([own for (own,) in app.state.corpus.labels])
+    for fold, baseline in zip(folds, rows(page)["Baseline"].folds, strict=True):
+        others = np.delete(labels, fold.rows)
+        guesses = DummyClassifier().fit(others, others).predict(fold.rows)
+        assert np.array_equal(baseline.right, guesses == labels[fold.rows])
     app.press("End")
     for change in (
         lambda: app.state.change(split_seed=3, validation_share=0.4),
@@ -86,6 +92,15 @@ def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
     assert np.linalg.norm(app.snapshot.weights) == app.state.scene.pins["A"].length
     app.click("Remove")
     assert [*app.state.scene.pins] == ["B"]
+
+
+def test_the_trained_model_that_gives_way_stays_as_a_row(app):
+    page = app.add_rows("Naive Bayes")
+    app.press("End")
+    right = rows(page)["Now"].validation.right
+    app.click("Use this model")
+    assert app.state.settings.learner == "naive-bayes"
+    assert np.array_equal(rows(page)["B"].validation.right, right)
 
 
 @pytest.mark.parametrize("setting", ["learning_rate", "batch_size", "training_share"])

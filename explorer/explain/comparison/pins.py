@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from explorer.arrays import Floats
 from explorer.engine.measures import SAMPLE, Fit, Measures, Samples, sample
@@ -16,6 +17,7 @@ from explorer.engine.run import Run
 from explorer.errors import Refusal
 from explorer.experiment.assessment import Assessment, assess, cross_validate, mcnemar, prepare
 from explorer.experiment.class_changes import ClassChange
+from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_RUN, Settings
@@ -157,6 +159,23 @@ def majority_baseline(problem: Problem) -> Assessment | None:
         counts = np.bincount(training.truth, minlength=len(problem.classes)).astype(float)
         scores = np.diff(counts) if problem.shares_a_column else counts
     return validated(problem, np.tile(scores, (len(problem.validation), 1)))
+
+
+def baseline_in_folds(dataset: Dataset, folds: Sequence[Assessment]) -> list[Assessment]:
+    """The majority baseline on the folds that a model was judged on."""
+    rows, found = np.concatenate([fold.rows for fold in folds]), []
+    for fold in folds:
+        problem = Problem.of(
+            csr_array((len(dataset.members), 1)),
+            dataset.members,
+            [np.setdiff1d(rows, fold.rows, assume_unique=True), fold.rows, rows[:0]],
+            classes=dataset.classes,
+            features=(),
+            output=dataset.trainable().output,
+            multi_label=dataset.corpus.multi_label,
+        )
+        found.append(majority_baseline(problem))
+    return [own for own in found if own]
 
 
 def cross_validate_row(recipe: Recipe) -> Work[list[Assessment]]:

@@ -10,9 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
-from explorer.engine.problem import Problem
 from explorer.errors import Refusal
-from explorer.experiment.assessment import Assessment
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import (
@@ -21,6 +19,7 @@ from explorer.explain.comparison.pins import (
     PIN_NAMES,
     Outcome,
     Recipe,
+    baseline_in_folds,
     cross_validate_row,
     majority_baseline,
     pooled,
@@ -84,7 +83,7 @@ class ModelsPage(AskingView):
         self._to_fold: set[Hashable] = set()
         self._chosen, self._added = "", 0
         self._letters: set[str] = set()
-        self._baseline: tuple[Problem, Assessment | None] | None = None
+        self._baseline: tuple[object, Row] | None = None
         self.add = button("Add a row…", role="primary")
         self.add.setMenu(self._menu())
         self.fold = button(
@@ -170,15 +169,27 @@ class ModelsPage(AskingView):
             colour = t.ink if key == NOW else t.series[PIN_NAMES.index(key)]
             self.rows.append(Row(key, words, colour, recipe, outcome, validation, folds or ()))
         if snapshot:
-            if not self._baseline or self._baseline[0] is not snapshot.problem:
-                self._baseline = snapshot.problem, majority_baseline(snapshot.problem)
-            words = "always the commonest class"
-            self.rows.append(Row(BASELINE, words, t.faint, validation=self._baseline[1]))
+            self.rows.append(self._baseline_row(snapshot))
         if waiting:
             doing, job, recipe = waiting[0]
             self.ask((job, recipe.key), _answer((job, recipe.key), job(recipe)))
             notes.insert(0, self.stopped or f"{doing} {len(waiting)} to go.")
         self._show(state.player.trouble or " ".join(notes), busy=bool(waiting))
+
+    def _baseline_row(self, snapshot: Snapshot) -> Row:
+        # Spoiled labels are not those that the folds were judged by.
+        spoiled = snapshot.experiment.settings.corrupts
+        folds = next((own.folds for own in self.rows if own.folds and not spoiled), ())
+        if not self._baseline or self._baseline[0] != (snapshot.problem, folds):
+            row = Row(
+                BASELINE,
+                "always the commonest class",
+                theme().faint,
+                validation=majority_baseline(snapshot.problem),
+                folds=baseline_in_folds(snapshot.dataset, folds) if folds else (),
+            )
+            self._baseline = (snapshot.problem, folds), row
+        return self._baseline[1]
 
     def _snapshot(self) -> Snapshot | None:
         """It follows an edit a moment later, and until then is of other texts than the rows."""
@@ -202,10 +213,18 @@ class ModelsPage(AskingView):
         if (added and not self.name.hasFocus()) or self._chosen not in pins:
             self._chosen = max(added or pins, default="")
         summed = " × m" * self.state.notation.summed
-        heading = ["Accuracy", "95% low", "95% high", "Texts", *["Cross-validated"] * folded]
-        heading += ["Macro F1", f"Loss{summed}", "Train acc.", "Non-zero", "Weights", "Length"]
+        heading = ["Accuracy", "95% low", "95% high", "Texts", "Macro F1"]
+        heading += ["Valid. acc."] * folded
+        heading += [
+            f"{'Valid. loss' if folded else 'Loss'}{summed}",
+            "Train acc.",
+            "Non-zero",
+            "Weights",
+            "Length ‖W‖",
+        ]
         lines = [self._line(own, folded=folded) for own in self.rows]
-        self.table.show_results(Line("Model, on the validation texts", (*heading,)), lines)
+        judged_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
+        self.table.show_results(Line(f"Model, {judged_on}", (*heading,)), lines)
         self.summary.setText(_HINT if not pins else "" if busy else ranking(self.rows))
         self.status.setText(status)
         self.status.setVisible(bool(status))
@@ -223,11 +242,9 @@ class ModelsPage(AskingView):
 
     def _line(self, own: Row, *, folded: bool) -> Line:
         held_out, f1, rest = ["–"] * 4, "–", ["–"] * 5
-        if found := own.validation:
+        if found := (pooled(own.folds) if own.folds else None) if folded else own.validation:
             held_out = [*map(percent, (found.accuracy, *found.interval)), f"{len(found.right):,}"]
             f1 = number(found.macro_f1)
-        if folded:
-            held_out.append(percent(pooled(own.folds).accuracy) if own.folds else "–")
         if own.outcome and own.recipe and not own.recipe.untrained:
             pin = own.outcome.pin
             scale = notation_of(self.state.scene.choices.notation, pin.training_texts).scale
@@ -238,6 +255,8 @@ class ModelsPage(AskingView):
                 f"{own.outcome.weights:,}",
                 number(pin.length, 2),
             ]
+        if folded:
+            rest.insert(0, percent(own.validation.accuracy) if own.validation else "–")
         key = own.key if own.key in self.state.scene.pins else None
         wash = theme().accent_wash if key == self._chosen else ""
         return Line(own.title, (*held_out, f1, *rest), colour=own.colour, key=key, wash=wash)
@@ -285,11 +304,17 @@ class ModelsPage(AskingView):
 
     def _use(self) -> None:
         state = self.state
-        recipe = Recipe.of(state.scene.pins[self._chosen], state.experiment)
+        chosen = self._chosen
+        recipe = Recipe.of(state.scene.pins[chosen], state.experiment)
         sgd = recipe.experiment.settings.learner == "sgd"
         point = recipe.point if sgd else state.player.point
+        # The model that gives way stays in the table, if it was being compared and there is room.
+        for own, _ in judged(self.rows):
+            if own.key == NOW and own.outcome:
+                state.scene.pin(own.outcome.pin)
+                self._chosen = chosen
         state.use(recipe.in_place_of(state.experiment), point)
-        state.tell(f"Row {self._chosen} is now the model in use.")
+        state.tell(f"Row {chosen} is now the model in use.")
 
 
 def _keep(state: State, history: object, outcome: Outcome) -> None:
