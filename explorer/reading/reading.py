@@ -23,6 +23,8 @@ from explorer.reading.spellings import commonest_spellings
 from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.work import Progress, Work
 
+_FEWEST_WITHHELD = 4
+"""Fewer test texts may well all be of one rare class."""
 _FIND_ALL = ReadOptions()
 
 
@@ -229,10 +231,10 @@ def _clear_withheld(gathered: _Gathered) -> None:
         return
     labels, rows = gathered.labels, zip(gathered.parts, gathered.tables, strict=True)
     test = [at for at, (part, own) in enumerate(rows) if part == Part.TEST or id(own) in named]
-    if not test or len(test) == len(labels) or not (first := labels[test[0]]):
+    if len(test) < _FEWEST_WITHHELD or not (first := labels[test[0]]):
         return
     alike = all(labels[at] == first for at in test) and labels.count(first) == len(test)
-    if alike and plain(first[0]) in clues.WITHHELD and len(set(labels)) > 2:
+    if alike and plain(first[0]) in clues.WITHHELD and len(set(labels) - {None}) > 2:
         for at in test:
             labels[at] = None
         gathered.tables[test[0]].notes.add(

@@ -51,7 +51,7 @@ app.exec()
 def test_thirty_labels_by_thirty_keys_are_undone_redone_saved_and_reopened(app, tmp_path):
     texts = [f"{('fine', 'poor')[number % 2]} meal {number}" for number in range(32)]
     app.open_texts(texts, ["a", "b", *[None] * 30])
-    app.tab("Texts")
+    app.pick(app.tab("Texts").single.order, "In file order")
     app.state.select_row(2)
     app.press(*"12" * 15)
     labelled = (("a",), ("b",)) * 16
