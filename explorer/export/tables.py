@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from explorer.corpus.corpus import Part
 from explorer.experiment.model import Model
@@ -11,9 +12,11 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.features.other_columns import Cells, cells_of
 from explorer.files import AddRow, csv_rows, replacing, write_rows
 from explorer.reading.options import NO_COLUMN, ReadOptions
-from explorer.reading.reading import Reading, read
 from explorer.reading.table import unique_name
 from explorer.work import Progress, Work, reported_as
+
+if TYPE_CHECKING:
+    from explorer.reading.reading import Reading
 
 _NUMBERS_A_SLICE = 2000
 
@@ -55,8 +58,10 @@ def write_curves(snapshot: Snapshot, path: Path) -> None:
 _CELLS_A_SLICE = 10_000
 
 
-def read_texts(paths: Sequence[Path], options: ReadOptions) -> Work[Reading]:
+def read_texts(paths: Sequence[Path], options: ReadOptions) -> "Work[Reading]":
     """Labels are not needed, so doubt about which column holds them must not stop the reading."""
+    from explorer.reading.reading import read  # The app starts without it.
+
     return read(paths, replace(options, label_column=options.label_column or NO_COLUMN))
 
 

@@ -93,7 +93,9 @@ class LearnerMap(MapPlot):
             radius = self.points.radius + theme().px(2)
             draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
         if result.centroids is not None:
-            draw_centroids(painter, coords, result.drawn, result.centroids, named=self._rulers)
+            draw_centroids(
+                painter, coords, result.drawn, result.centroids, named=bool(self._rulers)
+            )
 
 
 class Tile(QFrame):

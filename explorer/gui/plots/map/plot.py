@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
@@ -17,6 +17,7 @@ from explorer.gui.plots.map.callouts import describe_keys, describe_pile, descri
 from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.map.regions import Regions
+from explorer.gui.plots.map.rulers import Rulers, margins_for
 from explorer.gui.plots.plot import Coordinates, Easing, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
@@ -63,7 +64,7 @@ class MapPlot(Plot):
         self.typed_text: TypedText | None = None
         self.glide: Easing[Drawn] = Easing(self)
         self.zoom: Easing[Bounds] = Easing(self)
-        self._rulers, self._margins, self._fitted = rulers, QMarginsF(), Bounds(0, 1, 0, 1)
+        self._rulers, self._fitted = Rulers() if rulers else None, Bounds(0, 1, 0, 1)
         self._pies: Pies | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
@@ -84,8 +85,7 @@ class MapPlot(Plot):
                 self._take_layout(snapshot)
                 self.zoom.stop()
                 self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
-                self._margins = rulers.margins_for(picture) if self._rulers else QMarginsF()
-                self.leave_margins(self._margins)
+                self.leave_margins(margins_for(picture) if self._rulers else QMarginsF())
             self._fit_view()
             if same_layout and fitted != self._fitted and self.interactive:
                 self.zoom.begin(bounds, _ZOOM_SECONDS)
@@ -143,16 +143,11 @@ class MapPlot(Plot):
         pixel = self.pixels_of(self.snapshot.picture.points[:, places])
         return QPointF(*pixel[:, 0].clip(-1e6, 1e6).tolist())
 
-    def paint_layer(self, painter: QPainter) -> None:
-        if not self._margins.isNull():
-            painter.fillRect(self.viewport().rect(), QColor(theme().card))
-        super().paint_layer(painter)
-
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
         if (snapshot := self.snapshot) is None or (drawn := self.drawn(coords)) is None:
             return
         if self._rulers:
-            rulers.draw_rulers(painter, coords, snapshot.picture, rival_styles(snapshot)[-1].name)
+            self._rulers.draw(painter, coords, snapshot.picture, rival_styles(snapshot)[-1].name)
         painter.setClipRect(coords.box)
         self._draw_texts(painter, coords, snapshot, drawn)
         if self.rings_feature:
