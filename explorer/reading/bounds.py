@@ -1,4 +1,4 @@
-"""The one check of a table against the limits, made while its rows arrive."""
+"""The exact check of a table against the limits, made while its rows arrive."""
 
 import re
 from collections import Counter

@@ -74,4 +74,4 @@ def read_bytes(path: Path) -> bytes:
 
 def with_newlines(text: str) -> str:
     """Every line end as LF."""
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -59,8 +59,13 @@ def read_delimited(
         names = column_names(header)
     table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
     table.spaced, table.exported, table.delimited = layout.dialect.spaced, exact, True
+    quoting = _quoting(layout, options, path)
+    if len(lines) > limits.TEXTS:
+        yield from _count_rows(
+            table, lines, layout, quoting is not False and layout.dialect.quote in text
+        )
     keep = partial(_keep_rows, table, lines, layout, Watch(table, options))
-    yield from cut(lines, layout.dialect, _quoting(layout, options, path), path.name, notes, keep)
+    yield from cut(lines, layout.dialect, quoting, path.name, notes, keep)
     if header:
         note_unusual_header(header, notes, (layout.header or 0) + 1)
     elif layout.resembles and table.lines:
@@ -83,6 +88,24 @@ def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
     return None if from_spreadsheet or path == PASTED else False
 
 
+def _count_rows(table: Table, lines: list[str], layout: Layout, quoted: bool) -> Work[None]:
+    """Refuse if too many lines surely begin a row. A line in any doubt is not counted."""
+    quote, marks = layout.dialect.quote, re.escape(layout.dialect.quote + table.separator)
+    # Inside a quoted cell, a line's first quote mark is doubled or ends the cell: no text follows.
+    begins = rf"[^{quote}]*+{quote}[^\s{marks}]" if quoted else rf"[\s{marks}]*+."
+    if table.has_header:
+        # The header may come again, so a line that opens with its first word is in doubt.
+        opening = _LINE_END.split(" ".join(layout.names or table.names))[0]
+        word = "".join(re.findall(r"\w+", opening)[:1])
+        begins = rf"(?![\W{marks}]*{word}){begins}"
+    match, count, step = re.compile(begins).match, 0, 20 * ROWS_A_SLICE
+    for start in range(0 if layout.header is None else layout.header + 1, len(lines), step):
+        yield Progress(f"Counting the texts of {table.source}", 0.0)
+        count += sum(map(bool, map(match, lines[start : start + step])))
+        if count > limits.TEXTS:
+            raise too_many_texts(table.source)
+
+
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
     if not any(clues.is_among(name, (*clues.TEXT_NAMES, {"label"})) for name in header):
         notes.add("taken as the header. If it is a text, use " + option("header", "no") + ".", line)
@@ -94,8 +117,10 @@ def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
     start = 0
     while start < len(text):
         yield Progress(f"Reading {source}", 0.0)
-        found = _LINE_END.search(text, start + 200_000)
-        end = found.end() if found else len(text)
+        # A line that runs as far as `stop` is too long, wherever it ends.
+        stop = start + 200_000 + limits.LINE_CHARACTERS + 2
+        found = _LINE_END.search(text, start + 200_000, stop)
+        end = found.end() if found else stop
         some = list(io.StringIO(text[start:end], newline="" if keep_ends else None))
         # Only the last can be longer than the piece that was aimed at.
         if len(some[-1].rstrip("\r\n")) > limits.LINE_CHARACTERS:

@@ -8,6 +8,8 @@ from explorer import limits
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.project.storing import load
+from explorer.reading.bounds import Watch
+from explorer.reading.options import ReadOptions
 from explorer.reading.reading import read, read_pasted
 from explorer.work import finish
 from tests.benchmarks.refusals import QUICK_TO_WRITE, document
@@ -142,3 +144,46 @@ def test_nesting_may_reach_its_limit():
     assert len(finish(read_pasted(nested(100))).corpus) == 1
     with pytest.raises(Refusal, match="limit of 100 levels"):
         finish(read_pasted(nested(101)))
+
+
+def numbered(count):
+    return [(f"Text {at} is\nso good", "ab"[at % 2]) for at in range(count)]
+
+
+@pytest.mark.parametrize(
+    "form", ["lines", "csv", "json", "indented json", "json lines", "fasttext"]
+)
+def test_too_many_texts_are_refused_before_any_row_is_kept(monkeypatch, form):
+    monkeypatch.setattr(limits, "TEXTS", 10)
+    monkeypatch.setattr(Watch, "check", lambda _: pytest.fail("Rows were kept."))
+    with pytest.raises(Refusal, match="limit of 10 texts"):
+        finish(read_pasted(FORMS[form](numbered(11))))
+
+
+SPANS = [{"text": "a"}] * 3
+MORE_LINES_THAN_TEXTS = {
+    "blank lines": "".join(f"Text {at}\n \n\u00a0\n" for at in range(10)),
+    "empty rows": "text,label\n" + "Fine,a\n,\n , \nPoor,b\n" * 5,
+    "headers": "My title\ntext,label\n" + '"Fine",a\n"text",label\n"Poor",b\n"",""\n' * 5,
+    "bare headers": ",text,label\n" + "1,Fine,a\n,text,label\n2,Poor,b\n" * 5,
+    "line breaks": as_csv([HEADER, *[(f'So\n"good"\nand\n{at}\n', "a") for at in range(10)]], "\n"),
+    "inner objects": json.dumps([{"text": "Fine", "spans": SPANS}] * 10, indent=0),
+    "one inner list": json.dumps([{"text": "Fine", "spans": SPANS}] + [{"text": "Poor"}] * 9),
+    "inner objects in lines": (json.dumps({"text": "Fine", "spans": SPANS}) + "\n") * 10,
+    "json in texts": json.dumps([{"text": 'So }, {"text": }, {'}] * 10),
+    "fasttext": "__label__a __label__b Fine\n\n" * 10,
+}
+
+
+@pytest.mark.parametrize("form", MORE_LINES_THAN_TEXTS)
+def test_a_file_at_the_limit_is_not_refused_for_what_only_looks_like_rows(monkeypatch, form):
+    monkeypatch.setattr(limits, "TEXTS", 10)
+    reading = read_pasted(MORE_LINES_THAN_TEXTS[form], ReadOptions(label_column="none"))
+    assert len(finish(reading).corpus) == 10
+
+
+@pytest.mark.parametrize("length", [11, 200_010, 300_000])
+def test_a_line_is_too_long_wherever_it_ends(monkeypatch, length):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 10)
+    with pytest.raises(Refusal, match="line 20001, is longer than the limit of 10 characters"):
+        finish(read_pasted("Very fine\n" * 20_000 + "x" * length + "\r\n"))

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from explorer import limits
-from explorer.reading.bounds import too_long
+from explorer.reading.bounds import too_long, too_many_texts
 from explorer.reading.formats.grids import fill, lines_of
 from explorer.reading.options import ReadOptions
 from explorer.reading.table import Notes, Row, Table
-from explorer.work import Work
+from explorer.work import Progress, Work
 
 # A comma ends a label. fastText's own examples put " , " between the label and the text.
 _LABEL = re.compile(r"(?<!\S)(?:__label__[^\s,]+(?: , |,)?\s*)+", re.IGNORECASE)
@@ -27,6 +27,10 @@ def recognises(opening: str) -> bool:
 
 
 def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
+    if (lines := text.count("\n") + 1) > limits.TEXTS:
+        yield Progress(f"Counting the texts of {source}", 0.0)
+        if text.startswith("__label__") + text.count("\n__label__") > limits.TEXTS:
+            raise too_many_texts(source)
     table = Table(source, ("text", "label"), True, [], [], notes, exported=True, label_column=1)
 
     def rows() -> Iterator[tuple[int, Row]]:
@@ -45,5 +49,5 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
             words = quoted.replace('""', '"') if quoted else _LABEL.sub("", line)
             yield number, (words, json.dumps(labels) if several else "".join(labels))
 
-    yield from fill(table, rows(), text.count("\n") + 1, options)
+    yield from fill(table, rows(), lines, options)
     return table

@@ -29,6 +29,7 @@ _OPENING = re.compile(
 _GAP = re.compile(r"[\s,\ufeff]*")
 _COLON = re.compile(r"\s*:\s*")
 _LIST_OF = re.compile(r"\[\s*([\[{])")
+_JOINT = re.compile(r'\}\s*+(,?)\s*+\{\s*+"\w')
 _WINDOW = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -63,9 +64,24 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
         if first and all(isinstance(record, list) for _, record in first):
             rows = ((line, tuple(map(_cell, _fields(row).values()))) for line, row in records)
             return (yield from grids.table_of(rows, last, source, options, notes))
+        if len(first) > 1:
+            yield from _count_objects(text, source)
         return (yield from _table_of_objects(records, last, source, options, notes))
     except RecursionError:
         raise _too_deep(source) from None
+
+
+def _count_objects(text: str, source: str) -> Work[None]:
+    """Refuse if too many records surely follow another, with the same joint as the first two."""
+    # No string can hold a joint, as its quote mark would end the string.
+    if len(text) < len('}{"a') * limits.TEXTS or not (joint := _JOINT.search(text, 0, _WINDOW)):
+        return
+    # With a comma, it might also join the objects of a list inside a record.
+    if joint[1] and text.find("[") != text.rfind("["):
+        return
+    yield Progress(f"Counting the texts of {source}", 0.0)
+    if text.count(joint[0]) >= limits.TEXTS:
+        raise too_many_texts(source)
 
 
 def _too_deep(source: str) -> Refusal:
