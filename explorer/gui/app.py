@@ -64,10 +64,14 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
     sys.excepthook = ErrorReporter(window.state)
     set_up(window)
     put_on_screen(window)
-    # What exists by now stays to the end, so no later collection need look at it.
+    freeze_start_up()
+    return app.exec()
+
+
+def freeze_start_up() -> None:
+    """What exists by now stays to the end, so no later garbage collection need look at it."""
     gc.freeze()
     gc.set_threshold(2000)
-    return app.exec()
 
 
 def put_on_screen(window: "Window") -> None:

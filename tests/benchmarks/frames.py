@@ -9,7 +9,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from explorer.gui.app import application
+from explorer.gui.app import application, freeze_start_up
 from tests.benchmarks.corpora import REVIEWS, recombined
 
 SIZE = (1600, 900)
@@ -84,6 +84,7 @@ class Watched:
         self.plot = self.window.show_tab("train").map.plot
         self.window.resize(*SIZE)
         self.window.show()
+        freeze_start_up()
         self.painted_after(lambda: self.window.opening.open_sample("reviews"))
 
     def __enter__(self):
