@@ -11,6 +11,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Part
+from explorer.engine.network import Network
 from explorer.errors import Refusal
 from explorer.experiment.advice import advise
 from explorer.experiment.checks import check_output
@@ -36,10 +37,15 @@ class Classifier:
         self._model = model
         self.classes = list(model.classes)
         self.features = list(model.vocabulary.features)
-        self.weights = model.weights
-        """(features, columns). A single column scores the second of two classes."""
-        self.bias = model.bias
+        self.weights = model.classifier.layers[-1].weights.copy()
+        """(features or units, columns). A single column scores the second of two classes."""
+        self.bias = model.classifier.layers[-1].bias.copy()
         """(columns,)"""
+        self.hidden: dict[str, Any] | None = None
+        """A hidden layer's `activation`, its `weights` as (features, units), and its `bias`."""
+        if isinstance(network := model.classifier, Network):
+            first, name = network.hidden, network.activation.name
+            self.hidden = {"activation": name, "weights": first.weights, "bias": first.bias}
         self.summary = summary
         """The figures that `sgd-explorer train --json` prints."""
         self.settings = settings.model_dump()
@@ -62,7 +68,7 @@ class Classifier:
         return self._model.probabilities(self.scores(texts))
 
     def scores(self, texts: Iterable[str]) -> Floats:
-        """z = xW + b, as (texts, columns)."""
+        """z, as (texts, columns)."""
         return finish(self._model.scores(texts_from(texts)))
 
     def save(self, path: str | Path) -> None:
@@ -121,6 +127,7 @@ def show(texts: Iterable[str], labels: Iterable[object] | None = None, **setting
 def _experiment(
     texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any]
 ) -> tuple[Experiment, tuple[str, ...]]:
+    given = {"optimiser" if name == "optimizer" else name: own for name, own in given.items()}
     for name in given:
         if name not in Settings.model_fields:
             close = get_close_matches(name, Settings.model_fields, 1)

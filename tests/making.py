@@ -45,10 +45,10 @@ def problem_of(counts, members, output, *, multi_label=False, validation=0):
 
 
 def trained(problem, interventions=(), **settings):
-    """W and b at the end of the run."""
+    """W and b at the end of the run, after any hidden layer's."""
     plan = Plan(len(problem.training), TrainSettings(**settings), interventions)
-    model = finish(train(problem, plan, plan.last_step)).model.frozen()
-    return model.weights, model.bias
+    model = finish(train(problem, plan, plan.last_step)).model.judged()
+    return tuple(own for layer in model.layers for own in (layer.weights, layer.bias))
 
 
 def corpus_of(texts, labels, **details):

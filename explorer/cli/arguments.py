@@ -197,7 +197,8 @@ def _add_settings(parser: ArgumentParser, command: str) -> None:
                 details = _details(name)
                 if command not in commands:
                     details["help"] = SUPPRESS
-                group.add_argument(Option(name).flag(), default=SUPPRESS, **details)
+                flags = [Option(name).flag(), *["--optimizer"] * (name == "optimiser")]
+                group.add_argument(*flags, default=SUPPRESS, **details)
 
 
 def _details(name: str) -> dict[str, Any]:
@@ -205,7 +206,10 @@ def _details(name: str) -> dict[str, Any]:
     default = ("off", "on")[field.default] if isinstance(field.default, bool) else field.default
     text = f"{field.description}" + ("" if default in (None, "") else f" Default: {default}.")
     # Spelt out, because a Windows console may have no Greek letters.
-    details = {"help": text.replace("λ", "Lambda").replace("η:", "Eta:").replace("η", "eta")}
+    spellings = {"λ": "Lambda", "η:": "Eta:", "η": "eta", "β": "Beta", "√t": "its root", "±": "+/-"}
+    for symbol, spelling in spellings.items():
+        text = text.replace(symbol, spelling)
+    details = {"help": text}
     kinds = [field.annotation, *get_args(field.annotation)]
     choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
     if bool in kinds:

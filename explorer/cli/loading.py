@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.cli.arguments import given_settings, read_options, refuse_reading_options
 from explorer.cli.terminal import warn, with_progress
@@ -14,7 +14,7 @@ from explorer.experiment.checks import check_output, check_test_classes, spoilin
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import suited
+from explorer.experiment.starting import rate_note, suited, with_suited_rate
 from explorer.project import storing
 from explorer.reading.inputs import spare
 
@@ -43,15 +43,13 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
     if arguments.sample:
         if arguments.paths or held_out:
             raise Refusal("Give either files or --sample, not both.")
-        corpus, settings = samples.Sample.named(arguments.sample).load()
-        return Loaded(Experiment(corpus, settings.changed(**given)))
+        return Loaded(*_changed(Experiment(*samples.Sample.named(arguments.sample).load()), given))
     if any(map(storing.is_project, arguments.paths)):
         if len(arguments.paths) > 1:
             raise Refusal("A project opens by itself. Give it without any other file.")
         stored = with_progress(storing.load(arguments.paths[0]))
-        experiment = for_whole_run(stored.experiment, given)
+        experiment, notes = _changed(stored.experiment, given)
         corpus = experiment.corpus
-        notes: list[str] = []
         for part, paths in ((Part.VALIDATION, arguments.validation), (Part.TEST, arguments.test)):
             if paths:
                 found = with_progress(read(paths, read_options(arguments)))
@@ -59,7 +57,7 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
                     with_held_out(corpus, experiment.settings, found.corpus, part)
                 )
                 notes += found.notes
-        return Loaded(replace(experiment, corpus=corpus), tuple(notes), stored)
+        return Loaded(replace(experiment, corpus=corpus), notes, stored)
     settings = Settings().changed(**given)
     reading = with_progress(
         read(arguments.paths, read_options(arguments), arguments.test, None, arguments.validation)
@@ -68,6 +66,12 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
     if to_train:
         settings, chosen = with_progress(suited(reading.corpus, given, reading.features))
     return Loaded(Experiment(reading.corpus, settings), (*reading.notes, *chosen))
+
+
+def _changed(experiment: Experiment, given: dict[str, Any]) -> tuple[Experiment, tuple[str, ...]]:
+    changes = with_progress(with_suited_rate(experiment, given))
+    experiment = for_whole_run(experiment, changes)
+    return experiment, () if changes == given else (rate_note(experiment.settings),)
 
 
 def load_and_report(arguments: Namespace) -> Loaded:

@@ -163,7 +163,7 @@ def _say_folds(folds: dict[str, list[float]]) -> None:
 def _say_outcome(outcome: "Outcome") -> None:
     say(
         f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
-        f"of {outcome.model.weights.size:,} weights are not zero"
+        f"of {outcome.model.classifier.size:,} weights are not zero"
     )
 
 

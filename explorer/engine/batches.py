@@ -54,17 +54,19 @@ class OneColumn:
 class ManyColumns:
     """Several texts as a matrix over just their own words, dense while that is small."""
 
-    def __init__(self, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> None:
-        self.targets, self.size = targets, len(targets)
-        self.words, places = np.unique(words, return_inverse=True)
-        shape = (self.size, len(self.words))
-        self.matrix: Matrix | Floats
-        if shape[0] * shape[1] < 10_000:
-            self.matrix = np.zeros(shape)
-            self.matrix[np.arange(self.size).repeat(lengths), places] = values
-        else:
+    def __init__(self, words: Indices, matrix: Matrix | Floats, targets: Floats) -> None:
+        self.words, self.matrix, self.targets, self.size = words, matrix, targets, len(targets)
+
+    @classmethod
+    def of(cls, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> "ManyColumns":
+        words, places = np.unique(words, return_inverse=True)
+        shape = (len(targets), len(words))
+        if shape[0] * shape[1] >= 10_000:
             starts = np.append(0, lengths.cumsum())
-            self.matrix = csr_array((values, places, starts), shape=shape)
+            return cls(words, csr_array((values, places, starts), shape=shape), targets)
+        matrix = np.zeros(shape)
+        matrix[np.arange(len(targets)).repeat(lengths), places] = values
+        return cls(words, matrix, targets)
 
     def dot(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
@@ -74,6 +76,12 @@ class ManyColumns:
 
 
 Batch: TypeAlias = OneText | OneColumn | ManyColumns
+
+
+def dense_batch(inputs: Floats, targets: Floats) -> Batch:
+    """One text's row, or a row a text, in which every input counts as a word."""
+    layout = OneText if inputs.ndim == 1 else ManyColumns
+    return layout(np.arange(inputs.shape[-1]), inputs, targets)
 
 
 def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:
@@ -89,9 +97,8 @@ class Epoch:
     def __init__(self, training: Examples, number: int, settings: TrainSettings) -> None:
         self.number, self.order = number, order_of_epoch(len(training), number, settings)
         self._training = training
-        self._targets = (
-            training.targets[:, 0] if training.targets.shape[1] == 1 else training.targets
-        )
+        flat = training.targets.shape[1] == 1 and not settings.hidden
+        self._targets = training.targets[:, 0] if flat else training.targets
 
     def batches(self, start: int, stop: int, size: int) -> Iterator[Batch]:
         """The texts from place `start` up to `stop` of the order, `size` at a time."""
@@ -113,7 +120,7 @@ class Epoch:
         """A batch's entries are gathered just before its step, which finds them in the cache."""
         matrix, rows = self._training.matrix, self.order[start:stop]
         words, values, targets = matrix.indices, matrix.data, self._targets.take(rows, 0)
-        layout = OneColumn if targets.ndim == 1 else ManyColumns
+        layout = OneColumn if targets.ndim == 1 else ManyColumns.of
         ends = matrix.indptr[1:].take(rows)
         lengths = ends - matrix.indptr.take(rows)
         # With these texts laid end to end, entry i is the matrix's entry i + its text's shift.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from explorer.arrays import Floats
 from explorer.engine.losses import LOSSES
-from explorer.engine.model import LinearModel
+from explorer.engine.network import Classifier
 from explorer.engine.optimisers import penalty_size
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Examples, Problem
@@ -40,14 +40,15 @@ def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSett
     return Fit(loss, float(problem.right(scores, examples).mean()))
 
 
-def measure(problem: Problem, model: LinearModel, settings: StepSettings) -> Measures:
+def measure(problem: Problem, model: Classifier, settings: StepSettings) -> Measures:
     def fit_of(examples: Examples) -> Fit:
         return fit(problem, examples, model.scores(examples.matrix), settings)
 
     return Measures(
         fit_of(problem.training),
         fit_of(problem.validation) if len(problem.validation) else None,
-        settings.strength * penalty_size(model.weights, settings.penalty),
+        settings.strength
+        * sum(penalty_size(own.weights, settings.penalty) for own in model.layers),
     )
 
 

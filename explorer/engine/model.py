@@ -22,11 +22,19 @@ class LinearModel:
     def __post_init__(self) -> None:
         self.weights.flags.writeable = self.bias.flags.writeable = False
 
-    def scores(self, inputs: Matrix) -> Floats:
+    def scores(self, inputs: Matrix | Floats) -> Floats:
         """(texts, features) → (texts, columns)"""
         scores = np.asarray(inputs @ self.weights)
         scores += self.bias
         return scores
+
+    @property
+    def layers(self) -> tuple["LinearModel", ...]:
+        return (self,)
+
+    @property
+    def size(self) -> int:
+        return self.weights.size
 
     @cached_property
     def untrained(self) -> bool:
@@ -50,11 +58,34 @@ class Gradient:
         bias = shares if type(batch) is OneText else np.add.reduce(shares)
         return batch.transposed_dot(shares), bias
 
+    def add_to(self, weights: Floats) -> Floats:
+        """Add g to an array with a row for every feature, and return the bias's g."""
+        rows, bias = self.scaled(1.0)
+        if type(self.batch) is OneColumn:
+            np.add.at(weights, self.batch.words, rows)
+        else:
+            weights[self.batch.words] += rows
+        return bias
+
     def column(self, column: int, features: int) -> tuple[Floats, float]:
         """One column's g for every feature, and its bias's."""
         rows, bias = self.scaled(1.0)
         sums = np.bincount(self.batch.words, rows if rows.ndim == 1 else rows[:, column], features)
         return np.asarray(sums, float), float(np.take(bias, column))
+
+
+@dataclass(slots=True)
+class OptimiserState:
+    """What an optimiser remembers of one model: a few numbers for each weight and each bias."""
+
+    weights: Floats
+    """(moments, *the shape of the stored weights)"""
+    bias: Floats
+    """(moments, columns)"""
+    steps: int = 0
+
+    def copy(self) -> "OptimiserState":
+        return OptimiserState(self.weights.copy(), self.bias.copy(), self.steps)
 
 
 class TrainableModel:
@@ -71,16 +102,26 @@ class TrainableModel:
 
         w = stored − clip(stored, −u, u)
 
-    A single column is stored flat, and its bias as a plain number, for speed.
+    A single column may be stored `flat`, and its bias as a plain number, for speed.
     """
 
-    def __init__(self, features: int, columns: int) -> None:
-        self.shape, self._flat = (features, columns), columns == 1
+    def __init__(self, features: int, columns: int, *, flat: bool, has_bias: bool) -> None:
+        self.shape, self._flat, self.has_bias = (features, columns), flat, has_bias
         self.stored: Floats = np.zeros(features if self._flat else self.shape)
         self.bias: Floats = np.zeros(self.stored.shape[1:]) + 0.0
         self.scale = 1.0
         self.threshold = 0.0
         """L1's u."""
+        self.optimiser_state: OptimiserState | None = None
+
+    @property
+    def layers(self) -> tuple["TrainableModel", ...]:
+        return (self,)
+
+    @property
+    def nbytes(self) -> int:
+        state = self.optimiser_state
+        return self.stored.nbytes + (state.weights.nbytes if state else 0)
 
     def scores(self, batch: Batch) -> Floats:
         """z = XW + b"""
@@ -102,7 +143,17 @@ class TrainableModel:
             self.stored[words] += moves
         else:
             self.stored[words] = self.stored.take(words, 0) + moves
-        self.bias = self.bias + bias_move * self.scale
+        if self.has_bias:
+            self.bias = self.bias + bias_move * self.scale
+
+    def subtract(self, moves: Floats, bias_move: Floats) -> None:
+        """Move every weight. No lazy penalty may be pending."""
+        self.stored -= moves
+        if self.has_bias:
+            self.bias = self.bias - bias_move.reshape(self.stored.shape[1:])
+
+    def count_step(self) -> None:
+        """A step has ended. Only a model that averages has a use for that."""
 
     def decay(self, factor: float) -> None:
         """W ← factor·W"""
@@ -120,8 +171,7 @@ class TrainableModel:
         self.scale, self.threshold = 1.0, 0.0
 
     def assign(self, word: int | None, column: int, value: float) -> None:
-        """Set one weight by hand or, with no word, a bias."""
-        self.apply_penalty()
+        """Set one weight by hand or, with no word, a bias. No lazy penalty may be pending."""
         if word is None:
             biases = np.array(self.bias, ndmin=1)
             biases[column] = value
@@ -148,10 +198,15 @@ class TrainableModel:
         weights = self._penalised(self.stored).reshape(self.shape)
         return LinearModel(weights, np.array(self.bias, ndmin=1))
 
+    def judged(self) -> LinearModel:
+        """The model that is shown, measured and saved: unless it averages, the present one."""
+        return self.frozen()
+
     def copy(self) -> Self:
         """All that is needed to go on from here: a checkpoint keeps nothing else."""
         twin = copy(self)
         twin.stored = self.stored.copy()
+        twin.optimiser_state = self.optimiser_state and self.optimiser_state.copy()
         return twin
 
     def _penalised(self, stored: Floats) -> Floats:

@@ -1,13 +1,15 @@
-"""From a gradient to new weights: the rule, its pseudocode, and its lines in an exported script."""
+"""From a gradient to new weights: each rule, its pseudocode and its exported code."""
 
+import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 
 from explorer.arrays import Floats, Indices
-from explorer.engine.model import Gradient, TrainableModel
-from explorer.engine.settings import Penalty
+from explorer.engine.model import Gradient, OptimiserState, TrainableModel
+from explorer.engine.settings import OptimiserName, Penalty, StepSettings
 
 _UPDATES: dict[Penalty, str] = {
     "none": "W = W - rate * gradient",
@@ -34,6 +36,7 @@ class SGD:
     penalty: Penalty
     strength: float = 0.0
 
+    title: ClassVar = "SGD"
     formula: ClassVar = "w ← w − ηg + r"
     bias_script: ClassVar = "b = b - rate * bias_gradient"
 
@@ -43,6 +46,10 @@ class SGD:
         model.add(gradient, -rate)
         if self.penalty == "l1":
             model.shrink(rate * self.strength)
+
+    @staticmethod
+    def starting_rate(sgd_rate: float) -> float:
+        return sgd_rate
 
     def decay(self, rate: float) -> float:
         """What L2 leaves of a weight."""
@@ -70,3 +77,201 @@ class SGD:
     def start_script(self) -> list[str]:
         """Sets up what `script` keeps from step to step."""
         return [_L1_START] if self.penalty == "l1" else []
+
+
+class Update(NamedTuple):
+    """A stateful optimiser's numbers for some weights, each as (weights, columns)."""
+
+    gradient: Floats
+    """g, with L2's 2λw in it."""
+    before: Floats
+    """The moments, as (moments, weights, columns), before the step and after it."""
+    after: Floats
+    reach: Floats
+    move: Floats
+    """What is taken from the weight, before L1 has its turn."""
+    steps: int
+    """t: the steps that the optimiser has taken, with this one."""
+
+
+@dataclass(frozen=True, slots=True)
+class StatefulOptimiser(ABC):
+    """PyTorch's rules. They remember past gradients, and so move every weight at every step.
+
+    A rule works on whole arrays: `moments` has one like the weights for each of `moment_names`.
+    """
+
+    penalty: Penalty
+    strength: float = 0.0
+    momentum: float = 0.9
+
+    title: ClassVar[str]
+    moment_names: ClassVar[dict[str, str]]
+    """The symbol and the name of each number that is kept for a weight."""
+    formula: ClassVar[str]
+
+    @staticmethod
+    @abstractmethod
+    def starting_rate(sgd_rate: float) -> float:
+        """The η that suits it, on texts that `sgd_rate` suits under plain SGD."""
+
+    @abstractmethod
+    def accumulate(self, moments: Floats, g: Floats) -> None: ...
+
+    @abstractmethod
+    def reach(self, moments: Floats, rate: float, t: int) -> Floats | float:
+        """r: how far a steady gradient of 1 moves the weight in a step."""
+
+    @abstractmethod
+    def move(
+        self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
+    ) -> Floats: ...
+
+    def update(self, model: TrainableModel, gradient: Gradient, rate: float) -> None:
+        state = model.optimiser_state = model.optimiser_state or self._at_rest(model)
+        state.steps += 1
+        g, bias_g = self._whole(gradient, model)
+        moves, reach = self._step(state.weights, g, rate, state.steps)
+        model.subtract(moves, self._step(state.bias, bias_g, rate, state.steps)[0])
+        if self.penalty == "l1":
+            pull = reach * self.strength
+            model.stored -= model.stored.clip(-pull, pull)
+
+    def recorded(
+        self,
+        before: TrainableModel,
+        after: TrainableModel,
+        gradient: Gradient,
+        words: Indices | None,
+        rate: float,
+    ) -> Update:
+        """The update from `before` to `after`, for some words or, with none, for the bias."""
+        old, new = before.optimiser_state or self._at_rest(before), after.optimiser_state
+        assert new is not None
+        g, bias_g = self._whole(gradient, before)
+        if words is None:
+            g, was, now = bias_g[None], old.bias[:, None], new.bias[:, None]
+        else:
+            g = g.reshape(before.shape)[words]
+            was, now = (own.weights.reshape(-1, *before.shape)[:, words] for own in (old, new))
+        reach = self.reach(now, rate, new.steps)
+        move = self.move(now, g, reach, rate, new.steps)
+        return Update(g, was, now, np.broadcast_to(reach, g.shape), move, new.steps)
+
+    def _step(
+        self, moments: Floats, g: Floats, rate: float, t: int
+    ) -> tuple[Floats, Floats | float]:
+        self.accumulate(moments, g)
+        reach = self.reach(moments, rate, t)
+        return self.move(moments, g, reach, rate, t), reach
+
+    def _whole(self, gradient: Gradient, model: TrainableModel) -> tuple[Floats, Floats]:
+        """g for every weight, to which L2 adds 2λW, and for the bias."""
+        l2 = self.penalty == "l2"
+        g = 2 * self.strength * model.stored if l2 else np.zeros_like(model.stored)
+        return g, np.array(gradient.add_to(g), ndmin=1)
+
+    def _at_rest(self, model: TrainableModel) -> OptimiserState:
+        count = len(self.moment_names)
+        return OptimiserState(
+            np.zeros((count, *model.stored.shape)), np.zeros((count, model.shape[1]))
+        )
+
+
+class Momentum(StatefulOptimiser):
+    title, formula = "Momentum", "v ← βv + g;  w ← w − ηv"
+    moment_names: ClassVar = {"v": "velocity"}
+
+    @staticmethod
+    def starting_rate(sgd_rate: float) -> float:
+        return float(f"{sgd_rate / 10:g}")
+
+    def accumulate(self, moments: Floats, g: Floats) -> None:
+        v = moments[0]
+        v *= self.momentum
+        v += g
+
+    def reach(self, moments: Floats, rate: float, t: int) -> float:
+        return rate / (1 - self.momentum)
+
+    def move(
+        self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
+    ) -> Floats:
+        velocity: Floats = moments[0]
+        return rate * velocity
+
+
+class AdaGrad(StatefulOptimiser):
+    title, formula = "AdaGrad", "s ← s + g²;  r ← η / (√s + ε);  w ← w − r·g"
+    moment_names: ClassVar = {"s": "sum of squares"}
+    epsilon: ClassVar = 1e-10
+
+    @staticmethod
+    def starting_rate(sgd_rate: float) -> float:
+        return 0.3
+
+    def accumulate(self, moments: Floats, g: Floats) -> None:
+        moments[0] += np.square(g)
+
+    def reach(self, moments: Floats, rate: float, t: int) -> Floats:
+        root: Floats = np.sqrt(moments[0])
+        root += self.epsilon
+        return np.divide(rate, root, out=root)
+
+    def move(
+        self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
+    ) -> Floats:
+        return reach * g
+
+
+class Adam(StatefulOptimiser):
+    """m̂ = m / (1 − 0.9ᵗ) and ŝ = s / (1 − 0.999ᵗ) make up for their start at zero."""
+
+    title = "Adam"
+    formula = "m ← 0.9m + 0.1g;  s ← 0.999s + 0.001g²;  r ← η / (√ŝ + ε);  w ← w − r·m̂"
+    moment_names: ClassVar = {"m": "mean gradient", "s": "mean square"}
+    epsilon: ClassVar = 1e-8
+
+    @staticmethod
+    def starting_rate(sgd_rate: float) -> float:
+        return 0.001
+
+    def accumulate(self, moments: Floats, g: Floats) -> None:
+        m, s = moments
+        share = 0.1 * g
+        m *= 0.9
+        m += share
+        share *= share  # 0.01g², in the memory that is already at hand
+        share *= 0.1
+        s *= 0.999
+        s += share
+
+    def reach(self, moments: Floats, rate: float, t: int) -> Floats:
+        # Above and below are multiplied by √(1 − 0.999ᵗ), which saves a pass over the weights.
+        correction, root = math.sqrt(1 - 0.999**t), np.sqrt(moments[1])
+        root += self.epsilon * correction
+        reach: Floats = np.divide(rate * correction, root, out=root)
+        return reach
+
+    def move(
+        self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
+    ) -> Floats:
+        move: Floats = reach * moments[0]
+        move *= 1 / (1 - 0.9**t)
+        return move
+
+
+Optimiser: TypeAlias = SGD | StatefulOptimiser
+OPTIMISERS: dict[OptimiserName, type[Optimiser]] = {
+    "sgd": SGD,
+    "momentum": Momentum,
+    "adagrad": AdaGrad,
+    "adam": Adam,
+}
+
+
+def optimiser_of(settings: StepSettings) -> Optimiser:
+    kind = OPTIMISERS[settings.optimiser]
+    if issubclass(kind, StatefulOptimiser):
+        return kind(settings.penalty, settings.strength, settings.momentum)
+    return kind(settings.penalty, settings.strength)

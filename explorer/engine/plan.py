@@ -2,14 +2,16 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from itertools import count, repeat
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, field_validator
 
 from explorer import limits
 from explorer.engine.losses import SOFTMAX_ONLY
+from explorer.engine.network import unit_name
 from explorer.engine.problem import Problem
 from explorer.engine.settings import StepSettings, TrainSettings
 from explorer.options import Options
@@ -19,10 +21,20 @@ LARGEST_WEIGHT = 1e9
 
 class SetWeight(Options):
     feature: str | None
-    """None is the bias."""
+    """The input that it weighs. None is the bias."""
     column: str
-    """The class that the weight scores."""
+    """The class that the weight scores, or the hidden unit that it feeds."""
     value: float = Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)
+    layer: Literal["hidden", "output"] | None = None
+    """In a network. The output layer's inputs are the units. None is a linear model."""
+
+
+class Place(NamedTuple):
+    """Where a weight is in a model."""
+
+    layer: int
+    row: int | None
+    column: int
 
 
 class Intervention(Options):
@@ -36,23 +48,34 @@ class Intervention(Options):
     @classmethod
     def _may_change_mid_run(cls, settings: dict[str, Any]) -> dict[str, Any]:
         if settings.get("loss") in SOFTMAX_ONLY and settings.get("output") == "softmax":
-            # The loss implied that output. Whether the run has it is for `loss_error` to say.
+            # The loss implied that output. Whether the run has it is for `trouble` to say.
             settings = {name: value for name, value in settings.items() if name != "output"}
         checked = StepSettings().with_values(settings)
         return {name: getattr(checked, name) for name in settings}
 
-    def weights_in(self, problem: Problem) -> list[SetWeight]:
-        """Those that apply. A word or a class may have left the model since its weight was set."""
-        return [
-            weight
-            for weight in self.weights
-            if weight.column in problem.columns
-            and (weight.feature is None or weight.feature in problem.features)
-        ]
+    def weights_in(self, problem: Problem, settings: TrainSettings) -> dict[Place, SetWeight]:
+        """Those that apply. A word, a class or a layer may have left since its weight was set."""
+        if not self.weights:
+            return {}
+        features, columns = problem.features, problem.columns
+        units = [unit_name(unit) for unit in range(settings.hidden)]
+        layers: dict[str | None, tuple[Sequence[str], Sequence[str]]] = {None: (features, columns)}
+        if units:
+            layers = {"hidden": (features, units), "output": (units, columns)}
+        found = {}
+        for number, (layer, (inputs, outputs)) in enumerate(layers.items()):
+            row_of: dict[str | None, int | None] = {name: at for at, name in enumerate(inputs)}
+            row_of |= {None: None} if settings.bias else {}
+            column_of = {name: at for at, name in enumerate(outputs)}
+            for own in self.weights:
+                if own.layer == layer and own.feature in row_of and own.column in column_of:
+                    found[Place(number, row_of[own.feature], column_of[own.column])] = own
+        return found
 
-    def restarts_penalty(self, problem: Problem) -> bool:
+    def restarts_penalty(self, problem: Problem, settings: TrainSettings) -> bool:
         """Whether L1's cumulative penalty starts afresh."""
-        return bool(self.settings.keys() & {"penalty", "strength"} or self.weights_in(problem))
+        changed = self.settings.keys() & {"penalty", "strength", "optimiser"}
+        return bool(changed or self.weights_in(problem, settings))
 
 
 class Segment(NamedTuple):
@@ -65,9 +88,14 @@ class Segment(NamedTuple):
     settings: TrainSettings
     batch_size: int
 
-    def rate(self, epoch: int) -> float:
-        decay = 1 + epoch if self.settings.schedule == "inverse" else 1
-        return self.settings.learning_rate / decay
+    def rates(self, epoch: int, step: int) -> Iterator[float]:
+        """η for step number `step`, and for each later step of its epoch."""
+        rate, schedule = self.settings.learning_rate, self.settings.schedule
+        if schedule == "inverse-step":
+            return (rate / t for t in count(step))
+        if schedule == "inverse-root":
+            return (rate / math.sqrt(t) for t in count(step))
+        return repeat(rate / (1 + epoch) if schedule == "inverse" else rate)
 
 
 class Plan:
@@ -127,8 +155,15 @@ class Plan:
         differing = self.settings.differences(other.settings) - {"epochs", "output"}
         return not differing and self.interventions == other.interventions
 
-    def loss_error(self, problem: Problem) -> str:
-        """Why one of the losses cannot be used on `problem`, and the cure; or nothing."""
+    def trouble(self, problem: Problem) -> str:
+        """Why the run cannot be had on `problem`, and the cure; or nothing."""
+        features, units = len(problem.features), self.settings.hidden
+        if (weights := (features + len(problem.columns)) * units) > limits.WEIGHTS:
+            return (
+                f"{features:,} features and {units} hidden units make {weights:,} weights, past "
+                f"the limit of {limits.WEIGHTS:,}. Use fewer units, raise the minimum count, or "
+                "leave out bigrams."
+            )
         for segment in self.segments:
             if problem.output == "sigmoid" and segment.settings.loss in SOFTMAX_ONLY:
                 needs = f"The {segment.settings.loss} loss needs softmax"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.engine.measures import Curves, Measures, next_sample, sample
-from explorer.engine.model import LinearModel, TrainableModel
+from explorer.engine.network import Classifier, Trainable
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Diverged, Step, StepRecord, Stopper, Trainer
@@ -20,23 +20,24 @@ _MOST = 2000
 class Checkpoints:
     """Models at least `gap` steps apart. When they fill their room, every other one goes."""
 
-    def __init__(self, model: TrainableModel, gap: int) -> None:
+    def __init__(self, gap: int) -> None:
         self._gap = gap
-        self._room = min(_MOST, _BYTES // max(1, model.stored.nbytes))
-        self._kept: list[tuple[int, TrainableModel]] = []
+        self._kept: list[tuple[int, Trainable]] = []
 
     def __len__(self) -> int:
         return len(self._kept)
 
-    def offer(self, step: int, model: TrainableModel) -> None:
-        if not self._room or step < (self._kept[-1][0] if self._kept else 0) + self._gap:
+    def offer(self, step: int, model: Trainable) -> None:
+        if step < (self._kept[-1][0] if self._kept else 0) + self._gap:
             return
-        self._kept.append((step, model.copy()))
-        if len(self._kept) > self._room:
+        room = min(_MOST, _BYTES // max(1, sum(layer.nbytes for layer in model.layers)))
+        if room:
+            self._kept.append((step, model.copy()))
+        if len(self._kept) > room > 0:
             self._kept = self._kept[1::2]
             self._gap *= 2
 
-    def latest_before(self, step: int) -> tuple[int, TrainableModel] | None:
+    def latest_before(self, step: int) -> tuple[int, Trainable] | None:
         return next((kept for kept in reversed(self._kept) if kept[0] < step), None)
 
 
@@ -45,7 +46,7 @@ _TEXTS_BETWEEN_CHECKPOINTS = 400
 
 class Run:
     def __init__(
-        self, problem: Problem, plan: Plan, gauge: Callable[[LinearModel], float] | None = None
+        self, problem: Problem, plan: Plan, gauge: Callable[[Classifier], float] | None = None
     ) -> None:
         """`gauge` is read from the model at each measured step, and wherever weights are set."""
         self._gauge, self._peaks = gauge, [(0, -math.inf)]
@@ -56,7 +57,7 @@ class Run:
         """The step that `reach` ended with."""
         self.curves = Curves()
         gap = math.ceil(_TEXTS_BETWEEN_CHECKPOINTS / plan.segments[0].batch_size)
-        self._checkpoints = Checkpoints(self.trainer.model, max(gap, 4))
+        self._checkpoints = Checkpoints(max(gap, 4))
         self.stopper = Stopper()
         self.last_sampled: Measures
         """The measures at the end of the curves."""
@@ -109,7 +110,7 @@ class Run:
         self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
         if self._gauge and (by_hand or self.step == self._next_sample):
-            reading = self._gauge(self.trainer.model.frozen())
+            reading = self._gauge(self.trainer.model.judged())
             if reading > self._peaks[-1][1]:
                 self._peaks.append((self.step, reading))
         if self.step == self._next_sample:

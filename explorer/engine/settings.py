@@ -11,6 +11,9 @@ from explorer.options import Options
 
 Output: TypeAlias = Literal["sigmoid", "softmax"]
 Penalty: TypeAlias = Literal["none", "l1", "l2"]
+OptimiserName: TypeAlias = Literal["sgd", "momentum", "adagrad", "adam"]
+ActivationName: TypeAlias = Literal["tanh", "relu"]
+Schedule: TypeAlias = Literal["constant", "inverse", "inverse-step", "inverse-root"]
 if TYPE_CHECKING:
     LossName: TypeAlias = str
 else:
@@ -32,10 +35,20 @@ class StepSettings(Options):
         default=0.0001, ge=0, le=1000, description="λ: how much the penalty counts beside the loss."
     )
     learning_rate: float = Field(
-        default=0.1, gt=0, le=1000, description="η: how far a step moves against the gradient."
+        default=0.1, gt=0, le=10**6, description="η: how far a step moves against the gradient."
     )
-    schedule: Literal["constant", "inverse"] = Field(
-        default="constant", description="Keep η, or divide it by 1 + the whole epochs done."
+    schedule: Schedule = Field(
+        default="constant",
+        description="Keep η, or divide it by 1 + the whole epochs done, by the step's number t, "
+        "or by √t.",
+    )
+    optimiser: OptimiserName = Field(
+        default="sgd",
+        description="How a gradient becomes a move. Momentum keeps a velocity, AdaGrad gives each "
+        "weight a step size of its own, and Adam does both.",
+    )
+    momentum: float = Field(
+        default=0.9, ge=0, lt=1, description="β: the share of its velocity that momentum keeps."
     )
     batch_size: Annotated[int, Field(ge=1)] | Literal["all"] = Field(
         default=1, description="How many texts a step averages its gradient over."
@@ -47,6 +60,22 @@ class TrainSettings(StepSettings):
         default=None,
         description="Sigmoid judges each class on its own; softmax makes the classes compete.",
     )
+    hidden: int = Field(
+        default=0,
+        ge=0,
+        le=limits.UNITS,
+        description="How many units a hidden layer has. With 0 the model is linear.",
+    )
+    activation: ActivationName = Field(
+        default="tanh",
+        description="What a hidden unit does to its sum: tanh squashes it to within ±1, and ReLU "
+        "cuts off what is below 0.",
+    )
+    bias: bool = Field(default=True, description="Learn a bias b. Without, it stays at 0.")
+    average: bool = Field(
+        default=False,
+        description="Train as ever, but judge and save the mean of the weights after each step.",
+    )
     epochs: int = Field(
         default=10, ge=1, le=limits.EPOCHS, description="How many passes over the training texts."
     )
@@ -54,7 +83,7 @@ class TrainSettings(StepSettings):
         default=0,
         ge=0,
         le=LARGEST_SEED,
-        description="Decides the order of the texts in each epoch.",
+        description="Decides the order of the texts in each epoch, and a hidden layer's start.",
     )
     shuffle: bool = Field(
         default=True, description="Take the texts in a fresh order each epoch, not in file order."

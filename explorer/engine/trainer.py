@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,15 +12,17 @@ from explorer.engine import sgd
 from explorer.engine.batches import Epoch
 from explorer.engine.losses import LOSSES, Loss
 from explorer.engine.measures import Measures, measure
-from explorer.engine.model import Gradient, TrainableModel
-from explorer.engine.optimisers import SGD
-from explorer.engine.plan import Plan
+from explorer.engine.model import Gradient
+from explorer.engine.network import HiddenPass, Trainable, starting_model
+from explorer.engine.optimisers import Optimiser, optimiser_of
+from explorer.engine.plan import Plan, Segment
 from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
 from explorer.errors import Refusal
 
 _RUNAWAY_SCORE = 1e6
 """Far beyond any score that aims at ±1, and far short of one whose square overflows."""
+_StepFunction: TypeAlias = Callable[..., tuple[Floats, Floats, Gradient | HiddenPass]]
 
 
 class Step(NamedTuple):
@@ -34,10 +36,12 @@ class Step(NamedTuple):
     slopes: Floats
     """(texts, columns)"""
     gradient: Gradient
+    """That of the layer which reads the words."""
+    hidden: HiddenPass | None
     rate: float
     settings: TrainSettings
     loss: Loss
-    optimiser: SGD
+    optimiser: Optimiser
 
     def losses(self, problem: Problem) -> Floats:
         return self.loss.value(self.scores, problem.training.targets[self.texts])
@@ -48,8 +52,8 @@ class StepRecord:
     """A step with the model on either side of it."""
 
     step: Step
-    before: TrainableModel
-    after: TrainableModel
+    before: Trainable
+    after: Trainable
 
 
 class Trace(NamedTuple):
@@ -60,7 +64,7 @@ class Trace(NamedTuple):
     scores: Floats
     slopes: Floats
     rates: Floats
-    """η / n: a text's step moves the weights by −rate · x · slopes."""
+    """η / n: under plain SGD, a text's step moves the weights by −rate · x · slopes."""
     watched: list[float]
     """One weight after each step, before any change by hand."""
 
@@ -69,12 +73,12 @@ class Trainer:
     """The model once `step` steps are done, and the means to go on from there."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
-        if loss_error := plan.loss_error(problem):
-            raise Refusal(loss_error)
+        if trouble := plan.trouble(problem):
+            raise Refusal(trouble)
         self.problem = problem
         self.plan = plan
         self.step = 0
-        self.model = TrainableModel(len(problem.features), len(problem.columns))
+        self.model = starting_model(len(problem.features), len(problem.columns), plan.settings)
         self.diverged = False
         """Whether the latest step met a runaway score. The run must then go no further."""
         by_hand = [abs(weight.value) for change in plan.interventions for weight in change.weights]
@@ -96,13 +100,12 @@ class Trainer:
 
     def trace(self, most: int, word: int | None = None, column: int = 0) -> Trace:
         """As `advance`, keeping what every step found, and watching one weight or a bias."""
-        found: list[tuple[Floats, Floats, float]] = []
-        first, start, model = self.step, self.plan.seen(self.step) % self.plan.texts, self.model
-        last = self._descend(
-            most, lambda z, slopes: found.append((z, slopes, model.weight(word, column)))
-        )
+        found: list[tuple[Floats, Floats, float, float]] = []
+        first, start = self.step, self.plan.seen(self.step) % self.plan.texts
+        weight = self.model.layers[0].weight
+        self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
         self._intervene()
-        shape = (-1, model.shape[1])
+        shape = (-1, len(self.problem.columns))
         scores, slopes = ([np.reshape(own[at], shape) for own in found] for at in (0, 1))
         sizes = np.array([len(batch) for batch in scores])
         assert self._epoch is not None
@@ -111,23 +114,25 @@ class Trainer:
             self._epoch.order[start : start + sizes.sum()],
             np.concatenate(scores),
             np.concatenate(slopes),
-            last.rate / sizes.repeat(sizes),
-            [weight for _, _, weight in found],
+            (np.array([own[2] for own in found]) / sizes).repeat(sizes),
+            [own[3] for own in found],
         )
 
     def measures(self) -> Measures:
-        return measure(self.problem, self.model.frozen(), self.plan.segment(self.step).settings)
+        return measure(self.problem, self.model.judged(), self.plan.segment(self.step).settings)
 
     def resume(self, record: StepRecord) -> None:
         """Go on from the end of a recorded step."""
         self.restore(record.step.number, record.after)
         self._intervene()
 
-    def restore(self, step: int, model: TrainableModel) -> None:
+    def restore(self, step: int, model: Trainable) -> None:
         self.step, self.model, self.diverged = step, model.copy(), False
 
-    def _descend(self, most: int, note: Callable[[Floats, Floats], None] | None = None) -> Step:
-        """Steps that share an epoch and a segment, and so a rate and an order."""
+    def _descend(
+        self, most: int, note: Callable[[Floats, Floats, float], None] | None = None
+    ) -> Step:
+        """Steps that share an epoch and a segment, and so their settings and an order."""
         plan, training, model = self.plan, self.problem.training, self.model
         segment = plan.segment(self.step)
         settings, size = segment.settings, segment.batch_size
@@ -135,36 +140,73 @@ class Trainer:
         if self._epoch is None or self._epoch.number != number:
             self._epoch = Epoch(training, number, settings)
 
-        microseconds = 10 + size * model.shape[1] * training.matrix.nnz / plan.texts / 100
         ahead = [later.start - self.step for later in plan.segments if later.start > self.step]
-        count = min(most, int(2000 / microseconds) + 1, *ahead)
+        count = min(most, int(2000 / self._microseconds(segment)) + 1, *ahead)
         stop = min(start + count * size, plan.texts)
 
-        loss, rate = LOSSES[self.problem.output, settings.loss], segment.rate(number)
-        optimiser, first = SGD(settings.penalty, settings.strength), self.step
-        for batch in self._epoch.batches(start, stop, size):
-            scores, slopes, gradient = sgd.step(model, loss, optimiser, batch, rate)
+        loss, optimiser = LOSSES[self.problem.output, settings.loss], optimiser_of(settings)
+        take: _StepFunction = sgd.backpropagation_step if settings.hidden else sgd.step
+        averaged = model.layers if settings.average else ()
+        first, may_diverge = self.step, bool(_diverges_as(loss, settings))
+        batches, rates = self._epoch.batches(start, stop, size), segment.rates(number, first + 1)
+        for batch, rate in zip(batches, rates):  # noqa: B905 (the rates never end)
+            scores, slopes, found = take(model, loss, optimiser, batch, rate)
             self.step += 1
+            if averaged:
+                for layer in averaged:
+                    layer.count_step()
             if note:
-                note(scores, slopes)
-            if loss.diverges_as and np.abs(scores).max() > self.runaway_score:
+                note(scores, slopes, rate)
+            if may_diverge and self._runs_away(scores, settings, rate):
                 self.diverged, stop = True, min(stop, start + (self.step - first) * size)
                 break
 
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
         scores, slopes = scores.reshape(shape), slopes.reshape(shape)
-        return Step(self.step, texts, scores, slopes, gradient, rate, settings, loss, optimiser)
+        g, hidden = (found, None) if isinstance(found, Gradient) else (found.hidden_gradient, found)
+        return Step(self.step, texts, scores, slopes, g, hidden, rate, settings, loss, optimiser)
+
+    def _microseconds(self, segment: Segment) -> float:
+        """A rough cost of one step."""
+        (features, width), settings = self.model.layers[0].shape, segment.settings
+        entries: float = segment.batch_size * self.problem.training.matrix.nnz / self.plan.texts
+        each_layer = 10 if settings.optimiser == "sgd" and not settings.average else 30
+        every_weight = 0 if settings.optimiser == "sgd" else features * width / 200
+        return each_layer * (4 if settings.hidden else 1) + entries * width / 100 + every_weight
+
+    def _runs_away(self, scores: Floats, settings: TrainSettings, rate: float) -> bool:
+        if _penalty_overshoots(settings, rate):
+            # Weights then blow up by themselves, even where no batch's scores would show it.
+            scores = np.concatenate([layer.stored.ravel() for layer in self.model.layers])
+        return bool(np.abs(scores).max() > self.runaway_score)
 
     def _intervene(self) -> None:
-        features, columns = self.problem.features, self.problem.columns
-        for change in self.plan.interventions:
+        layers, settings = self.model.layers, self.plan.settings
+        # The plan has a segment for each intervention, after its first.
+        for change, before in zip(self.plan.interventions, self.plan.segments, strict=False):
             if change.step != self.step:
                 continue
-            if change.restarts_penalty(self.problem):
-                self.model.apply_penalty()
-            for weight in change.weights_in(self.problem):
-                word = None if weight.feature is None else features.index(weight.feature)
-                self.model.assign(word, columns.index(weight.column), weight.value)
+            if change.restarts_penalty(self.problem, settings):
+                for layer in layers:
+                    layer.apply_penalty()
+            if change.settings.get("optimiser") not in (None, before.settings.optimiser):
+                for layer in layers:
+                    layer.optimiser_state = None
+            for place, weight in change.weights_in(self.problem, settings).items():
+                layers[place.layer].assign(place.row, place.column, weight.value)
+
+
+def _diverges_as(loss: Loss, settings: TrainSettings) -> str:
+    """If nothing bounds a step's length: what the message calls the method."""
+    if settings.hidden:
+        return "The network"
+    return "Momentum" if settings.optimiser == "momentum" else loss.diverges_as
+
+
+def _penalty_overshoots(settings: TrainSettings, rate: float) -> bool:
+    """Momentum swings ever wider on λw² once ηλ passes 1 + β."""
+    swings = rate * settings.strength > 1 + settings.momentum
+    return swings and settings.optimiser == "momentum" and settings.penalty == "l2"
 
 
 class Stop(NamedTuple):
@@ -182,22 +224,30 @@ class Diverged(Refusal):
 
 
 def divergence(trainer: Trainer) -> Stop:
+    settings, problem = trainer.plan.segment(trainer.step - 1).settings, trainer.problem
+    loss, cure, grown = LOSSES[problem.output, settings.loss], "Lower the learning rate", "score"
+    if _penalty_overshoots(settings, settings.learning_rate):
+        cure, grown = f"{cure} or the penalty's strength", "weight"
+    elif settings.optimiser == "sgd" and not settings.hidden:
+        cure += f": at {_safe_rate(problem, loss):g}, no step overshoots on these texts"
+    return Stop(
+        trainer.step,
+        f"{_diverges_as(loss, settings)} diverged at step {trainer.step:,}: the steps overshot "
+        f"more and more, until a {grown} passed {trainer.runaway_score:,.0f}. {cure}.",
+        diverged=True,
+    )
+
+
+def _safe_rate(problem: Problem, loss: Loss) -> float:
     """A step changes a text's error by the factor 1 − ηc(‖x‖² + 1), the 1 being the bias's.
 
     c is the loss's curvature. No batch overshoots while that is at least 0 for the longest x.
     """
-    matrix = trainer.problem.training.matrix
-    loss = LOSSES[trainer.problem.output, trainer.plan.segment(trainer.step - 1).settings.loss]
+    matrix = problem.training.matrix
     curvature = np.ptp(loss.derivative(np.array([-2.0, -1.0]))) * (1 if loss.by_column else 2)
     safe = 1 / float(curvature * (matrix.multiply(matrix).sum(axis=1).max() + 1))
     unit = 10.0 ** math.floor(math.log10(safe))
-    return Stop(
-        trainer.step,
-        f"{loss.diverges_as} diverged at step {trainer.step:,}: the steps overshot more and more, "
-        f"until a score passed {trainer.runaway_score:,.0f}. Lower the learning rate: "
-        f"at {math.floor(safe / unit) * unit:g}, no step overshoots on these texts.",
-        diverged=True,
-    )
+    return math.floor(safe / unit) * unit
 
 
 class Stopper:

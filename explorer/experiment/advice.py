@@ -8,7 +8,8 @@ import numpy as np
 
 from explorer.engine import metrics
 from explorer.engine.measures import Fit, Measures, fit
-from explorer.engine.model import LinearModel
+from explorer.engine.network import Classifier
+from explorer.engine.optimisers import OPTIMISERS
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Examples, Problem
 from explorer.engine.run import train
@@ -18,7 +19,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_DATASET
-from explorer.experiment.starting import LONG, USUAL_RATE, rate_for
+from explorer.experiment.starting import LONG, USUAL_RATE, mean_square, rate_for
 from explorer.work import Work
 
 NEARLY_ALL = 0.95
@@ -47,7 +48,7 @@ class Advice(NamedTuple):
 
 
 def symptom_of(
-    problem: Problem, settings: StepSettings, model: LinearModel, measures: Measures
+    problem: Problem, settings: StepSettings, model: Classifier, measures: Measures
 ) -> Symptom | None:
     """What is wrong with a model that has had at least an epoch."""
     training, validation = measures.training, measures.validation
@@ -67,7 +68,7 @@ def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
         trainer = yield from train(problem, plan, plan.last_step)
     except Diverged:
         return Ending(Symptom("unstable", "This run is unstable: it diverges."), Fit(math.inf, 0))
-    model = trainer.model.frozen()
+    model = trainer.model.judged()
     measures, settings = trainer.measures(), plan.segment(trainer.step).settings
     symptom = symptom_of(problem, settings, model, measures)
     return Ending(symptom, measures.validation or measures.training)
@@ -105,8 +106,9 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     """The likeliest first, each alone, and then several together."""
     settings, usual = experiment.settings, StepSettings()
     segments = [segment.settings for segment in experiment.plan(problem).segments]
-    square = _mean_square(problem)
-    rate = rate_for(square)
+    square = mean_square(problem)
+    suited = OPTIMISERS[segments[-1].optimiser].starting_rate
+    rate = suited(rate_for(square))
     cures: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
         cures.append({"scale": True})
@@ -118,7 +120,7 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
         cures.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)
-        cures.append({"values": "presence", "learning_rate": rate_for(distinct)})
+        cures.append({"values": "presence", "learning_rate": suited(rate_for(distinct))})
     if symptom.kind == "one class" and any(own.batch_size != 1 for own in segments):
         cures.append({"batch_size": 1})
     if not settings.shuffle:
@@ -126,7 +128,7 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     yield from cures
     together = {name: value for cure in cures for name, value in cure.items()}
     if "scale" in together and "learning_rate" in together:
-        together["learning_rate"] = USUAL_RATE
+        together["learning_rate"] = suited(USUAL_RATE)
     if together and together not in cures:
         yield together
     further = float(f"{rate * (0.1 if symptom.kind == 'unstable' else 10):g}")
@@ -145,17 +147,13 @@ def _untrained_loss(problem: Problem, settings: StepSettings) -> float:
     return fit(problem, one, np.zeros(one.targets.shape), settings).loss
 
 
-def _mean_square(problem: Problem) -> float:
-    values = problem.training.matrix.data
-    return float(values @ values) / len(problem.training)
-
-
 def _overshoots(problem: Problem, settings: StepSettings) -> bool:
-    """Whether a step moves its text's score further than any starting settings would."""
-    return settings.learning_rate * _mean_square(problem) > USUAL_RATE * LONG
+    """Whether the rate is higher than any starting settings would make it for such texts."""
+    suited = OPTIMISERS[settings.optimiser].starting_rate
+    return settings.learning_rate > suited(USUAL_RATE * LONG / max(mean_square(problem), 1e-9))
 
 
-def _one_class(problem: Problem, model: LinearModel) -> Symptom | None:
+def _one_class(problem: Problem, model: Classifier) -> Symptom | None:
     training = problem.training
     some = np.linspace(0, len(training) - 1, min(len(training), _MOST_TEXTS)).astype(np.intp)
     chosen = metrics.choose(model.scores(training.matrix[some]), problem.multi_label)

@@ -111,6 +111,6 @@ def _validated(experiment: Experiment, preparer: Preparer) -> Work[Assessment]:
     if settings.learner == "sgd":
         plan = experiment.plan(problem)
         trainer = yield from train(problem, plan, plan.last_step)
-        return assess(problem, held_out, trainer.model.frozen().scores(held_out.matrix))
+        return assess(problem, held_out, trainer.model.judged().scores(held_out.matrix))
     fitted = yield from LEARNERS[settings.learner].fit(problem, settings)
     return assess(problem, held_out, fitted.scores(held_out.matrix))

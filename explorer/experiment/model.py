@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 from typing import Any, Self
@@ -14,9 +14,10 @@ from explorer.arrays import Floats
 from explorer.documents import heading, read_document
 from explorer.engine.metrics import choose
 from explorer.engine.model import LinearModel
+from explorer.engine.network import ACTIVATIONS, Classifier, Network
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.problem import column_count
-from explorer.engine.settings import Output
+from explorer.engine.settings import ActivationName, Output
 from explorer.experiment.dataset import Dataset
 from explorer.features.other_columns import Cells
 from explorer.features.settings import FeatureSettings
@@ -28,6 +29,13 @@ from explorer.work import Work
 FORMAT_VERSION = 2
 _LARGEST = 1e150
 """No sum of products of two numbers up to this can overflow."""
+_LARGEST_IN_NETWORK = 1e75
+
+
+class _HiddenLayer(Options):
+    activation: ActivationName
+    weights: list[list[float]]
+    bias: list[float] = Field(min_length=1)
 
 
 class _ModelFile(Options):
@@ -39,6 +47,7 @@ class _ModelFile(Options):
     idf: list[float] | None
     scales: list[float] | None = None
     means: list[float] | None = None
+    hidden: _HiddenLayer | None = None
     weights: list[list[float]]
     bias: list[float]
 
@@ -52,11 +61,12 @@ class _ModelFile(Options):
         if not self.multi_label and classes < 2:
             raise ValueError("it has only one class")
         columns = column_count(self.output, classes, self.multi_label)
-        rows = [*self.weights, self.bias]
-        if len(self.weights) != features or any(len(row) != columns for row in rows):
-            raise ValueError(f"it needs {features:,} rows of weights and a bias, {columns} wide")
-        if np.abs(rows).max() > _LARGEST:
-            raise ValueError("a weight is too large to compute with")
+        if self.hidden:
+            units = len(self.hidden.bias)
+            _check_layer("its hidden layer", self.hidden, features, units, _LARGEST_IN_NETWORK)
+            _check_layer("it", self, units, columns, _LARGEST_IN_NETWORK)
+        else:
+            _check_layer("it", self, features, columns, _LARGEST)
         if (idf is not None) != (self.feature_settings.values == "tfidf"):
             raise ValueError("it must have an idf exactly when its values are tfidf")
         if idf is not None and (len(idf) != features or min(idf) < 1 or max(idf) > _LARGEST):
@@ -75,6 +85,24 @@ class _ModelFile(Options):
         return self
 
 
+def _check_layer(
+    name: str, layer: _HiddenLayer | _ModelFile, inputs: int, outputs: int, largest: float
+) -> None:
+    rows = [*layer.weights, layer.bias]
+    if len(layer.weights) != inputs or any(len(row) != outputs for row in rows):
+        raise ValueError(f"{name} needs {inputs:,} rows of weights and a bias, {outputs} wide")
+    if np.abs(rows).max() > largest:
+        raise ValueError("a weight is too large to compute with")
+
+
+def _read_layer(layer: _HiddenLayer | _ModelFile) -> LinearModel:
+    return LinearModel(np.array(layer.weights), np.array(layer.bias))
+
+
+def _written(layer: LinearModel) -> dict[str, Any]:
+    return {"weights": layer.weights.tolist(), "bias": layer.bias.tolist()}
+
+
 def _from_format_1(model: dict[str, Any]) -> None:
     if isinstance(settings := model.get("feature_settings"), dict):
         model["feature_settings"] = {"tidy": False, "scale": False} | settings
@@ -84,20 +112,22 @@ def _from_format_1(model: dict[str, Any]) -> None:
 class Model:
     classes: tuple[str, ...]
     vocabulary: Vocabulary
-    weights: Floats
-    """(features, columns)"""
-    bias: Floats
+    classifier: Classifier
     output: Output
     multi_label: bool
 
     @classmethod
-    def of(cls, dataset: Dataset, weights: Floats, bias: Floats) -> "Model":
+    def of(cls, dataset: Dataset, classifier: Classifier) -> "Model":
         problem = dataset.trainable()
         if plane := dataset.input_plane:
-            # A model of two axes is linear in the words too: (x·axes − origin)·W + b.
-            weights, bias = plane.axes @ weights, bias - plane.origin @ weights
+            # A layer on two axes is linear in the words too: (x·axes − origin)·W + b.
+            weights, bias = classifier.layers[0].weights, classifier.layers[0].bias
+            first = LinearModel(plane.axes @ weights, bias - plane.origin @ weights)
+            classifier = (
+                replace(classifier, hidden=first) if isinstance(classifier, Network) else first
+            )
         vocabulary = dataset.vocabulary
-        return cls(problem.classes, vocabulary, weights, bias, problem.output, problem.multi_label)
+        return cls(problem.classes, vocabulary, classifier, problem.output, problem.multi_label)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
@@ -106,13 +136,16 @@ class Model:
             None if own is None else np.array(own) for own in (file.idf, file.scales, file.means)
         )
         vocabulary = Vocabulary(file.feature_settings, file.features, *arrays)
-        weights, bias = np.array(file.weights), np.array(file.bias)
-        return cls(file.classes, vocabulary, weights, bias, file.output, file.multi_label)
+        last = _read_layer(file)
+        classifier: Classifier = last
+        if hidden := file.hidden:
+            classifier = Network(_read_layer(hidden), ACTIVATIONS[hidden.activation], last)
+        return cls(file.classes, vocabulary, classifier, file.output, file.multi_label)
 
     def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
-        """z = xW + b, as (texts, columns)."""
+        """z, as (texts, columns)."""
         vectors = yield from self.vocabulary.vectorise(texts, cells)
-        return LinearModel(self.weights, self.bias).scores(vectors)
+        return self.classifier.scores(vectors)
 
     def probabilities(self, scores: Floats) -> Floats:
         """(texts, classes). After hinge training they are squashed scores, not calibrated."""
@@ -134,8 +167,9 @@ class Model:
             "idf": None if idf is None else idf.tolist(),
             "scales": None if scales is None else scales.tolist(),
             "means": None if means is None else means.tolist(),
-            "weights": self.weights.tolist(),
-            "bias": self.bias.tolist(),
+            **_written(self.classifier.layers[-1]),
         }
+        if isinstance(network := self.classifier, Network):
+            content["hidden"] = {"activation": network.activation.name, **_written(network.hidden)}
         with replacing(path) as temporary:
             temporary.write_text(json.dumps(content), encoding="utf-8")

@@ -64,9 +64,9 @@ class RunCache:
             self._prepared = experiment, dataset
         dataset = self._prepared[1]
         if dataset.problem and (
-            loss_error := experiment.plan(dataset.problem).loss_error(dataset.problem)
+            trouble := experiment.plan(dataset.problem).trouble(dataset.problem)
         ):
-            return self._with_trouble(dataset, loss_error)
+            return self._with_trouble(dataset, trouble)
         return dataset
 
     def _with_trouble(self, dataset: Dataset, trouble: str) -> Dataset:

@@ -8,6 +8,7 @@ from explorer.arrays import Flags, Floats, Indices, largest
 from explorer.engine.losses import calibrated
 from explorer.engine.measures import Measures, Samples, sample
 from explorer.engine.model import LinearModel
+from explorer.engine.network import Classifier, Network
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
@@ -47,7 +48,8 @@ class Snapshot:
     step: int
     stop: Stop | None
     """Where the run stops early, once it has got that far."""
-    model: LinearModel
+    model: Classifier
+    """The one that is judged: with averaging, the mean of the weights so far."""
     record: StepRecord | None
     """The step that led here. None at step 0."""
     line: StepLine | None
@@ -73,13 +75,19 @@ class Snapshot:
             array.flags.writeable = False
 
     @property
+    def network(self) -> Network | None:
+        return self.model if isinstance(self.model, Network) else None
+
+    @property
     def weights(self) -> Floats:
-        """(features, columns)"""
+        """(features, columns). A word has no one weight in a network, so ask `network` first."""
+        assert isinstance(self.model, LinearModel)
         return self.model.weights
 
     @property
     def bias(self) -> Floats:
-        return self.model.bias
+        """(columns,)"""
+        return self.model.layers[-1].bias
 
     @property
     def zeros(self) -> int:
@@ -145,13 +153,13 @@ class Snapshot:
     @property
     def multiplications(self) -> int:
         """About how many it takes to work out the map."""
-        return self.map_layout.inputs.nnz * len(self.bias) + self.weights.size
+        return self.map_layout.inputs.nnz * len(self.model.layers[0].bias) + self.model.size
 
     def before_update(self) -> "Snapshot":
         assert self.record is not None
-        return self.redrawn(self.record.before.frozen())
+        return self.redrawn(self.record.before.judged())
 
-    def redrawn(self, model: LinearModel) -> "Snapshot":
+    def redrawn(self, model: Classifier) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
         scores, wrong, picture = _drawn(
             self.dataset, self.map_layout, model, self.settings, self.step, self.limit
@@ -165,7 +173,7 @@ def take_snapshot(
     experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, hurried: bool
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
-    model = run.trainer.model.frozen()
+    model = run.trainer.model.judged()
     settings = run.plan.segment(run.step).settings
     scores, wrong, picture = _drawn(dataset, map_layout, model, settings, run.step, run.peak)
     line = step_line(dataset, record) if record else None
@@ -216,7 +224,7 @@ def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
 def _drawn(
     dataset: Dataset,
     map_layout: MapLayout,
-    model: LinearModel,
+    model: Classifier,
     settings: TrainSettings,
     step: int,
     limit: float | None,

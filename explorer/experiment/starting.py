@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explorer.corpus.corpus import Corpus, Part
+from explorer.engine.optimisers import OPTIMISERS
+from explorer.engine.problem import Problem
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.features.counting import count_terms
@@ -33,8 +36,46 @@ def suited(corpus: Corpus, given: Mapping[str, Any], columns: Sequence[str] = ()
 
     `columns` are those of a table that has numbers in place of texts.
     """
-    if columns:
-        return _on_columns(columns, given)
+    start = _on_columns(columns, given) if columns else (yield from _on_texts(corpus, given))
+    if "learning_rate" in given or start.settings.optimiser == "sgd":
+        return start
+    rate = OPTIMISERS[start.settings.optimiser].starting_rate(start.settings.learning_rate)
+    settings = start.settings.changed(learning_rate=rate)
+    return Start(settings, (*start.notes, rate_note(settings)))
+
+
+def rate_note(settings: Settings) -> str:
+    title = OPTIMISERS[settings.optimiser].title
+    return f"{title} starts with a learning rate of {settings.learning_rate:g}."
+
+
+def with_suited_rate(experiment: Experiment, given: Mapping[str, Any]) -> Work[dict[str, Any]]:
+    """Changes to a sample or a project. Another optimiser brings its own rate, if none is given."""
+    old, changes = experiment.settings, dict(given)
+    name = old.changed(**given).optimiser
+    if "learning_rate" in given or name == old.optimiser:
+        return changes
+    rate = old.learning_rate
+    if old.optimiser != "sgd":
+        others = {**dict(old), **given}
+        del others["learning_rate"]
+        rate = (yield from _on_texts(experiment.corpus, others)).settings.learning_rate
+    return changes | {"learning_rate": OPTIMISERS[name].starting_rate(rate)}
+
+
+def sgd_rate(problem: Problem) -> float:
+    """The starting η of plain SGD for vectors that are already made."""
+    square = mean_square(problem)
+    return rate_for(square) if square > LONG else USUAL_RATE
+
+
+def mean_square(problem: Problem) -> float:
+    values = problem.training.matrix.data
+    return float(values @ values) / len(problem.training)
+
+
+def _on_texts(corpus: Corpus, given: Mapping[str, Any]) -> Work[Start]:
+    """The rate is that of plain SGD."""
     settings = Settings().changed(**given)
     if not settings.words or given.keys() >= {"values", "learning_rate"}:
         return Start(settings)
@@ -51,9 +92,11 @@ def suited(corpus: Corpus, given: Mapping[str, Any], columns: Sequence[str] = ()
         "values": "presence in place of counts",
         "learning_rate": f"a learning rate of {rate:g}",
     }
+    if start.optimiser != "sgd":
+        del words["learning_rate"]
     differing = start.differences(settings)
     if not (chosen := [text for name, text in words.items() if name in differing]):
-        return Start(settings)
+        return Start(start)
     length = f"{counts.data.sum() / len(texts):,.0f} tokens on average"
     return Start(
         start, (f"The texts are long ({length}), so they start with {' and '.join(chosen)}.",)

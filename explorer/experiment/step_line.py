@@ -75,9 +75,9 @@ def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -
     words = matrix.indices[entries].astype(np.intp)
     weights: Floats
     if dataset.input_plane:
-        weights = dataset.input_plane.axes[words] @ record.before.frozen().weights
+        weights = dataset.input_plane.axes[words] @ record.before.layers[0].frozen().weights
     else:
-        weights = record.before.rows(words)
+        weights = record.before.layers[0].rows(words)
     names = [vocabulary.features[word] for word in words.tolist()]
     amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
     counts = dataset.vectors.counts

@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.measures import Fit, fit
+from explorer.engine.model import LinearModel
 from explorer.engine.problem import Examples, Problem
 from explorer.engine.run import train
 from explorer.engine.settings import Output
@@ -64,7 +65,7 @@ def train_model(experiment: Experiment, until: int | Fraction | None = None) -> 
     plan = experiment.plan(problem)
     step = plan.step_at(until) if isinstance(until, Fraction) else until
     trainer = yield from train(problem, plan, checked_step(plan, step))
-    model = trainer.model.frozen()
+    model = trainer.model.judged()
     settings, test = plan.segment(trainer.step).settings, problem.test
     measures = trainer.measures()
     scores = {name: model.scores(part.matrix) for name, part in _parts(problem).items()}
@@ -73,8 +74,8 @@ def train_model(experiment: Experiment, until: int | Fraction | None = None) -> 
         "validation": measures.validation,
         "test": fit(problem, test, scores["test"], settings) if len(test) else None,
     }
-    saved = Model.of(dataset, model.weights.copy(), model.bias.copy())
-    nonzero = model.weights.size - model.zeros
+    saved = Model.of(dataset, model)
+    nonzero = model.size - model.zeros
     symptom = symptom_of(problem, settings, model, measures)
     ending = Ending(symptom, measures.validation or measures.training)
     return Outcome(dataset, saved, trainer.step, measures.objective, nonzero, fits, ending, scores)
@@ -101,7 +102,7 @@ class Fitting:
             raise Refusal(
                 f"{fitted.remark} To save a model, give " + option("add_k") + " a value above 0."
             )
-        model = Model.of(self.dataset, fitted.weights.copy(), fitted.bias.copy())
+        model = Model.of(self.dataset, LinearModel(fitted.weights, fitted.bias))
         return replace(model, output=self.output)
 
     @property

@@ -9,6 +9,7 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.engine import metrics
 from explorer.engine.losses import calibrated
+from explorer.engine.network import same_weights
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.training import Fitting
@@ -153,11 +154,7 @@ def evaluate(
 
 def same_model(one: Snapshot, other: Snapshot) -> bool:
     """Whether two moments have the same texts and weights, however their maps are drawn."""
-    return (
-        one.problem is other.problem
-        and np.array_equal(one.bias, other.bias)
-        and np.array_equal(one.weights, other.weights)
-    )
+    return one.problem is other.problem and same_weights(one.model, other.model)
 
 
 def most_confused(confusion: Indices, count: int, around: int | None = None) -> Indices:

@@ -51,8 +51,8 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
     problem = dataset.trainable()
     changes = tuple(change for change in experiment.interventions if change.step <= step)
     plan = Experiment(experiment.corpus, experiment.settings, changes).plan(problem)
-    if loss_error := plan.loss_error(problem):
-        raise Refusal(loss_error)
+    if trouble := plan.trouble(problem):
+        raise Refusal(trouble)
     losses = dict.fromkeys(segment.settings.loss for segment in plan.segments)
     slopes = [_slope_function(problem.output, loss) for loss in losses]
     data = data_parts(dataset)
@@ -151,9 +151,9 @@ class _Loop:
         lines = [
             self._assignment(name, settings[name]) for name in self._variables if name in settings
         ]
-        for weight in change.weights_in(self._problem):
+        for weight in change.weights_in(self._problem, self._plan.settings).values():
             row = "b[" if weight.feature is None else f"W[features.index({weight.feature!r}), "
             lines.append(f"{row}COLUMNS.index({weight.column!r})] = {weight.value!r}")
-        if change.restarts_penalty(self._problem):
+        if change.restarts_penalty(self._problem, self._plan.settings):
             lines += self._state
         return lines

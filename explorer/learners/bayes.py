@@ -27,13 +27,13 @@ class Bayes(Fitted):
     log_likelihoods: Floats
     """(features, groups). It is −∞ where count + k is 0."""
 
-    def log_joint(self, matrix: Matrix) -> Floats:
+    def log_joint(self, matrix: Matrix | Floats) -> Floats:
         """log P(c, d), as (texts, groups). One likelihood of 0 makes it −∞."""
         zero = np.isneginf(self.log_likelihoods)
         joint = matrix @ np.where(zero, 0, self.log_likelihoods) + self.log_priors
         return np.where(matrix @ zero.astype(float) > 0, -np.inf, joint)
 
-    def scores(self, matrix: Matrix) -> Floats:
+    def scores(self, matrix: Matrix | Floats) -> Floats:
         return as_columns(np.maximum(self.log_joint(matrix), _NEVER), len(self.bias))
 
 

@@ -38,7 +38,7 @@ def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[
         while trainer.step < end:
             trainer.advance(end - trainer.step)
             yield Progress("Fitting the perceptron", trainer.step / plan.last_step)
-        model = trainer.model.frozen()
+        model = trainer.model.layers[0].frozen()
         moving = slope(model.scores(training.matrix), training.targets).any(axis=1).sum()
         epoch = end // len(training)
         if not moving:
@@ -59,7 +59,7 @@ def _only_the_mistakes(trainer: Trainer) -> Work[None]:
     order = order_of_epoch(len(training), first // len(training), plan.settings)
     matrix, targets = training.matrix[order], training.targets[order]
     while (place := trainer.step - first) < len(training):
-        ahead, model = slice(place, place + _LOOK_AHEAD), trainer.model
+        ahead, model = slice(place, place + _LOOK_AHEAD), trainer.model.layers[0]
         # With no penalty, what is stored is the weights themselves, and they need no copying.
         now = LinearModel(model.stored.reshape(model.shape), np.array(model.bias, ndmin=1))
         scores = now.scores(matrix[ahead])

@@ -44,37 +44,107 @@ def loss_and_slope(z, y, output, loss):
     return 1 - (z[own] - z[rival]), slope
 
 
+def start(features, columns, settings):
+    """Each layer as one array: a row an input, and the bias last."""
+    if not (units := settings.get("hidden")):
+        return [np.zeros((features + 1, columns))]
+    random, layers = np.random.default_rng(settings["seed"]), []
+    for rows, width in ((features, units), (units, columns)):
+        bound = math.sqrt(6 / (rows + width))
+        layers.append(np.vstack([random.uniform(-bound, bound, (rows, width)), np.zeros(width)]))
+    return layers
+
+
+def loss_and_gradients(layers, x, y, output, settings):
+    """For one text."""
+    inputs = [np.append(x, 1)]
+    if len(layers) == 2:
+        a, tanh = inputs[0] @ layers[0], settings.get("activation", "tanh") == "tanh"
+        inputs.append(np.append(np.tanh(a) if tanh else np.maximum(a, 0), 1))
+    loss, slope = loss_and_slope(inputs[-1] @ layers[-1], y, output, settings["loss"])
+    gradients = [np.outer(inputs[-1], slope)]
+    if len(layers) == 2:
+        steepness = 1 - np.tanh(a) ** 2 if tanh else a > 0
+        gradients.insert(0, np.outer(inputs[0], (layers[1][:-1] @ slope) * steepness))
+    return loss, gradients
+
+
+def update(layer, g, kept, rate, now):
+    """Move one layer in place. `kept` holds L1's u and q, and the optimiser's state."""
+    w, penalty, strength = layer[:-1], now["penalty"], now["strength"]
+    optimiser, beta = now.get("optimiser", "sgd"), now.get("momentum", 0.9)
+    if optimiser == "sgd":
+        w *= max(0, 1 - 2 * rate * strength) if penalty == "l2" else 1
+        layer -= rate * g
+        if penalty == "l1":
+            u, q = kept.get("u", 0) + rate * strength, kept.get("q", 0)
+            moved = w.copy()
+            moved[w > 0] = np.maximum(0, w - (u + q))[w > 0]
+            moved[w < 0] = np.minimum(0, w + (u - q))[w < 0]
+            kept["u"], kept["q"] = u, q + moved - w
+            w[:] = moved
+        return
+    if penalty == "l2":
+        g[:-1] += 2 * strength * w
+    m, s, t = kept.get("state", (0, 0, 0))
+    t += 1
+    if optimiser == "momentum":
+        m = beta * m + g
+        reach, move = np.full(g.shape, rate / (1 - beta)), rate * m
+    elif optimiser == "adagrad":
+        s = s + g**2
+        reach = rate / (np.sqrt(s) + 1e-10)
+        move = reach * g
+    else:
+        m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g**2
+        reach = rate / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
+        move = reach * m / (1 - 0.9**t)
+    kept["state"] = m, s, t
+    layer -= move
+    if penalty == "l1":
+        w[:] = np.sign(w) * np.maximum(0, np.abs(w) - reach[:-1] * strength)
+
+
+def intervene(change, layers, kept, now):
+    for own in kept:
+        if change.settings.get("optimiser", now.get("optimiser")) != now.get("optimiser"):
+            own.clear()
+        if change.weights or {"penalty", "strength"} & set(change.settings):
+            own.update(u=0, q=0)
+    now.update(change.settings)
+    for weight in change.weights:
+        layer = layers[weight.layer == "output"]
+        layer[_place(weight.feature), _place(weight.column) % layer.shape[1]] = weight.value
+
+
+def _place(name):
+    """Features are w0, w1, …, classes c0, c1, …, and units count from 1."""
+    if name is None:
+        return -1
+    return int(name[5:]) - 1 if name.startswith("unit") else int(name[1:])
+
+
 def descend(x, y, output, settings, interventions=()):
-    """W and b after `settings["epochs"]` passes over x, (texts, features), and y."""
-    now = dict(settings)
-    w, b = np.zeros((x.shape[1], y.shape[1])), np.zeros(y.shape[1])
-    u, q, step = 0.0, np.zeros_like(w), 0
+    """The layers after `settings["epochs"]` passes over x, (texts, features), and y."""
+    now = {"optimiser": "sgd", **settings}
+    layers = start(x.shape[1], y.shape[1], now)
+    kept, history = [{} for _ in layers], []
     for epoch in range(now["epochs"]):
         waiting = list(np.random.default_rng([now["seed"], epoch]).permutation(len(x)))
         while waiting:
-            for change in (change for change in interventions if change.step == step):
-                now.update(change.settings)
-                if change.weights or {"penalty", "strength"} & set(change.settings):
-                    u, q = 0.0, np.zeros_like(w)
-                for weight in change.weights:
-                    column = int(weight.column[1:]) if len(b) > 1 else 0
-                    row = b if weight.feature is None else w[int(weight.feature[1:])]
-                    row[column] = weight.value
-
+            for change in interventions:
+                if change.step == len(history):
+                    intervene(change, layers, kept, now)
             size = len(x) if now["batch_size"] == "all" else now["batch_size"]
             batch, waiting = waiting[:size], waiting[size:]
-            slopes = np.array(
-                [loss_and_slope(x[i] @ w + b, y[i], output, now["loss"])[1] for i in batch]
-            )
-            rate = now["learning_rate"] / (1 + epoch if now["schedule"] == "inverse" else 1)
-            decay = max(0, 1 - 2 * rate * now["strength"]) if now["penalty"] == "l2" else 1
-            w = decay * w - rate * x[batch].T @ slopes / len(batch)
-            b = b - rate * slopes.mean(axis=0)
-            if now["penalty"] == "l1":
-                u += rate * now["strength"]
-                moved = w.copy()
-                moved[w > 0] = np.maximum(0, w - (u + q))[w > 0]
-                moved[w < 0] = np.minimum(0, w + (u - q))[w < 0]
-                w, q = moved, q + moved - w
-            step += 1
-    return w, b
+            each = [loss_and_gradients(layers, x[i], y[i], output, now)[1] for i in batch]
+            t = len(history) + 1
+            divisors = {"inverse": 1 + epoch, "inverse-step": t, "inverse-root": math.sqrt(t)}
+            rate = now["learning_rate"] / divisors.get(now["schedule"], 1)
+            for at, layer in enumerate(layers):
+                update(layer, np.mean([own[at] for own in each], axis=0), kept[at], rate, now)
+                layer[-1] *= now.get("bias", True)
+            history.append([layer.copy() for layer in layers])
+    if now.get("average"):
+        return [np.mean(own, axis=0) for own in zip(*history, strict=True)]
+    return layers

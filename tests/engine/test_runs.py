@@ -70,8 +70,8 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
 
 
 def test_thinned_checkpoints_stay_within_their_room_and_span_the_run():
-    weights = TrainableModel(500_000, 2)
-    checkpoints = Checkpoints(weights, gap=1)
+    weights = TrainableModel(500_000, 2, flat=False, has_bias=True)
+    checkpoints = Checkpoints(gap=1)
     for step in range(1, 65):
         weights.stored[0] = step
         checkpoints.offer(step, weights)

@@ -11,6 +11,8 @@ from tests.engine.reference import descend
 from tests.making import problem_of, random_counts, trained
 
 LOSSES, PENALTIES = ["cross-entropy", "hinge"], ["none", "l1", "l2"]
+SCHEDULES = ["constant", "inverse", "inverse-step", "inverse-root"]
+OPTIMISERS = ["sgd", "momentum", "adagrad", "adam"]
 MODELS = [(output, classes, False) for output in ("sigmoid", "softmax") for classes in (2, 3, 5)]
 MODELS += [("sigmoid", 2, True), ("sigmoid", 3, True)]
 USUAL = {"loss": "cross-entropy", "penalty": "l2", "strength": 0.03, "learning_rate": 0.25}
@@ -24,7 +26,8 @@ def check(model, interventions=(), shape=None, **changes):
     targets = members[:, 1:] if model == ("sigmoid", 2, False) else members
     expected = descend(counts, targets.astype(float), output, USUAL | changes, interventions)
     found = trained(problem, interventions, **USUAL | changes)
-    assert_allclose(np.vstack(found), np.vstack(expected), rtol=0, atol=1e-9, err_msg=str(changes))
+    found, expected = (np.concatenate(own, axis=None) for own in (found, expected))
+    assert_allclose(found, expected, rtol=0, atol=1e-9, err_msg=str(changes))
 
 
 @pytest.mark.parametrize("classes", [2, 4])
@@ -52,7 +55,7 @@ def test_weights_equal_scikit_learns(loss, penalty, classes):
 @pytest.mark.parametrize(("loss", "penalty"), list(product(LOSSES, PENALTIES)))
 def test_weights_equal_the_dense_reference(model, loss, penalty):
     # Of 11 texts, batches of 4 leave a last one of 3, and batches of 5 a last one of 1.
-    for schedule, size in product(["constant", "inverse"], [1, 4, 5, "all"]):
+    for schedule, size in product(SCHEDULES, [1, 4, 5, "all"]):
         check(model, loss=loss, penalty=penalty, schedule=schedule, batch_size=size)
 
 
@@ -136,3 +139,54 @@ def test_the_summed_loss_gives_the_same_run_at_the_rate_over_m():
     problem = problem_of(counts, members, "sigmoid")
     found = trained(problem, learning_rate=0.3, strength=0.02, batch_size="all")
     assert_allclose(np.vstack(found).ravel(), [*weights, bias], atol=1e-12)
+
+
+@pytest.mark.parametrize("layer", [{}, {"hidden": 1}, {"hidden": 3, "activation": "relu"}], ids=str)
+@pytest.mark.parametrize(("optimiser", "penalty"), list(product(OPTIMISERS, PENALTIES)))
+def test_every_optimiser_and_model_equals_the_dense_reference(optimiser, penalty, layer):
+    settings = {"optimiser": optimiser, "penalty": penalty, "learning_rate": 0.137, **layer}
+    for model, size in product([MODELS[0], MODELS[4], MODELS[-1]], [1, 4]):
+        check(model, batch_size=size, **settings)
+        check(model, batch_size=size, average=True, schedule="inverse-root", **settings)
+        check(model, batch_size=size, bias=False, momentum=0.5, loss="hinge", **settings)
+
+
+@pytest.mark.parametrize(("penalty", "strength"), [("l1", 0.003), ("l2", 0.1), ("l2", 1.99)])
+def test_the_mean_of_a_long_run(penalty, strength):
+    for size in (1, 2):
+        settings = {"penalty": penalty, "strength": strength, "batch_size": size}
+        check(MODELS[0], average=True, epochs=110 * size, **settings)
+
+
+@pytest.mark.parametrize("average", [False, True])
+@pytest.mark.parametrize("hidden", [0, 2])
+def test_interventions_on_the_optimiser(hidden, average):
+    weights = [SetWeight(feature="w1", column="c1", value=2)]
+    if hidden:
+        weights = [
+            SetWeight(feature="w1", column="unit 2", value=2, layer="hidden"),
+            SetWeight(feature="unit 1", column="c1", value=-1, layer="output"),
+            SetWeight(feature=None, column="unit 1", value=0.5, layer="hidden"),
+        ]
+    interventions = [
+        Intervention(step=4, settings={"optimiser": "adam"}),
+        Intervention(step=8, settings={"optimiser": "adam", "penalty": "l1"}, weights=weights),
+        Intervention(step=12, settings={"optimiser": "momentum", "learning_rate": 0.05}),
+        Intervention(step=16, settings={"momentum": 0.5}),
+        Intervention(step=20, settings={"optimiser": "sgd"}),
+        Intervention(step=25, weights=weights),
+        Intervention(step=30, settings={"optimiser": "momentum"}),
+    ]
+    check(MODELS[0], interventions, hidden=hidden, average=average)
+
+
+def test_the_mean_equals_scikit_learns():
+    counts, members = random_counts(texts=40, features=25)
+    common = {"learning_rate": "constant", "eta0": 0.137, "shuffle": False, "tol": None}
+    theirs = SGDClassifier(penalty=None, average=True, fit_intercept=False, max_iter=5, **common)
+    theirs.fit(counts, members.argmax(axis=1))
+    settings = {"loss": "hinge", "penalty": "none", "learning_rate": 0.137, "shuffle": False}
+    problem = problem_of(counts, members, "sigmoid")
+    weights, bias = trained(problem, average=True, bias=False, epochs=5, **settings)
+    assert_allclose(weights, theirs.coef_.T, rtol=0, atol=1e-9)
+    assert not bias.any()

@@ -42,7 +42,7 @@ def test_a_run_stops_after_the_first_epoch_below_the_threshold():
     assert 1 < stopped.plan.epochs_at(stopped.step) == epochs < 10
     assert stopped.record.step.number == stopped.stop.step == stopped.step
     assert np.array_equal(stopped.weights, at(experiment_on("reviews"), epochs).weights)
-    assert np.array_equal(stopped.weights, finish(train_model(stopping)).model.weights)
+    assert np.array_equal(stopped.weights, finish(train_model(stopping)).model.classifier.weights)
 
 
 def test_patience_counts_epochs_since_the_best_however_the_run_is_visited():

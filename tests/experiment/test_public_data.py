@@ -36,4 +36,4 @@ def test_the_perceptron_passes_over_only_steps_that_change_nothing(shared):
     rule = {"loss": "perceptron", "penalty": "none", "learning_rate": 1}
     plain = finish(train_model(Experiment(corpus, Settings().changed(epochs=3, **rule)))).model
     quick = Experiment(corpus, Settings().changed(epochs=3, learner="perceptron"))
-    assert (finish(fit_learner(quick)).model.weights == plain.weights).all()
+    assert (finish(fit_learner(quick)).model.classifier.weights == plain.classifier.weights).all()

@@ -57,7 +57,10 @@ def test_the_model_of_words_gives_the_snapshots_scores(on_axes):
     (snapshot,) = snapshots(corpus, [None], **settings)
     outcome = finish(train_model(Experiment(corpus, Settings(**settings))))
     model = outcome.model
-    scores = finish(model.vocabulary.vectorise(corpus.texts)) @ model.weights + model.bias
+    scores = (
+        finish(model.vocabulary.vectorise(corpus.texts)) @ model.classifier.weights
+        + model.classifier.bias
+    )
     assert_allclose(scores, snapshot.scores, atol=1e-12)
     assert outcome.objective == snapshot.measures.objective
 

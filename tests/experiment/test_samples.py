@@ -6,7 +6,7 @@ from tests.making import snapshots
 
 SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
 SIZES |= {"languages": (200, 2), "tiny": (8, 2), "two-words": (8, 2)}
-SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2)}
+SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2), "negation": (160, 2)}
 
 
 def at_the_end(name, **changes):
@@ -34,8 +34,16 @@ def test_with_no_penalty_the_reviews_overfit_on_most_split_seeds():
     assert sum(rise >= 1.1 for rise in rises) > 4, rises
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if name != "two-words"])
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("two-words", "negation")])
 def test_at_a_samples_own_strength_l1_zeroes_and_l2_shrinks(name):
     free, sparse, shrunk = (at_the_end(name, penalty=kind).weights for kind in ("none", "l1", "l2"))
     assert (sparse == 0).mean() > 0.5
     assert np.linalg.norm(shrunk) < 0.8 * np.linalg.norm(free)
+
+
+def test_negation_needs_bigrams_or_a_hidden_layer():
+    for seed in range(3):
+        seeds = {"seed": seed, "split_seed": seed}
+        assert at_the_end("negation", **seeds).measures.training.accuracy < 0.7
+        for cure in ({"ngrams": 2}, {"hidden": 4}):
+            assert at_the_end("negation", **seeds, **cure).measures.validation.accuracy == 1

@@ -20,7 +20,7 @@ from tests.making import corpus_of, random_corpus, snapshots
 
 def saved(corpus, path, **settings):
     (snapshot,) = snapshots(corpus, [None], epochs=2, **settings)
-    Model.of(snapshot.dataset, snapshot.weights, snapshot.bias).save(path)
+    Model.of(snapshot.dataset, snapshot.model).save(path)
     return snapshot
 
 

@@ -11,6 +11,7 @@ from sklearn.preprocessing import MaxAbsScaler
 
 from explorer.cli.arguments import given_settings, parse
 from explorer.corpus.corpus import Part
+from explorer.engine.model import LinearModel
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
@@ -58,7 +59,13 @@ def test_the_six_features_of_the_worked_example():
     x = finish(vocabulary.vectorise([REVIEW])).toarray()[0]
     assert x.tolist() == [3, 2, 1, 3, 0, math.log(66)]
     weights = np.array([[2.5, -5, -1.2, 0.5, 2, 0.7]]).T
-    model = Model(("negative", "positive"), vocabulary, weights, np.array([0.1]), "sigmoid", False)
+    model = Model(
+        ("negative", "positive"),
+        vocabulary,
+        LinearModel(weights, np.array([0.1])),
+        "sigmoid",
+        False,
+    )
     z = finish(model.scores([REVIEW]))
     assert (round(z[0, 0], 3), round(model.probabilities(z)[0, 1], 3)) == (0.833, 0.697)
 
@@ -159,7 +166,7 @@ def test_lists_need_names_of_their_own():
 def test_a_saved_model_predicts_as_it_was_trained(tmp_path, values):
     corpus, path = sample_corpus("aspects"), tmp_path / "model.json"
     end = snapshots(corpus, [40], values=values, **EVERYTHING)[0]
-    Model.of(end.dataset, end.weights, end.bias).save(path)
+    Model.of(end.dataset, end.model).save(path)
     model, rows = Model.load(path), []
     finish(
         predict_rows(

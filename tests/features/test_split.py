@@ -86,7 +86,7 @@ def test_test_texts_never_shape_the_model(several):
     tested = corpus_of([*corpus.texts, *corpus.texts[:4]], labels, parts=said)
     outcome = finish(train_model(Experiment(tested, Settings())))
     assert outcome.model.classes == ("c0", "c1")
-    assert np.array_equal(outcome.model.weights, plain.model.weights)
+    assert np.array_equal(outcome.model.classifier.weights, plain.model.classifier.weights)
     assert outcome.dataset.unknown_test_classes == {"other": 1}
     answers = plain.model.predict(finish(plain.model.scores(corpus.texts[:3])))
     right = sum(answer == own for answer, own in zip(answers, labels, strict=False))

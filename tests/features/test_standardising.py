@@ -46,7 +46,11 @@ def test_a_saved_model_standardises_new_texts_alike(tmp_path):
     outcome.model.save(tmp_path / "model.json")
     scores = finish(Model.load(tmp_path / "model.json").scores(DATED.texts, DATED.columns))
     vectors = outcome.dataset.vectors.matrix
-    assert_allclose(scores, vectors @ outcome.model.weights + outcome.model.bias, atol=1e-12)
+    assert_allclose(
+        scores,
+        vectors @ outcome.model.classifier.weights + outcome.model.classifier.bias,
+        atol=1e-12,
+    )
 
 
 def test_naive_bayes_keeps_its_counts():

@@ -275,7 +275,11 @@ def test_the_learning_rate(app):
     assert free.measures.training.loss < 0.001
 
     decayed.says(f"at {decayed.loss:.2f} instead of {high.loss:.2f}")
-    assert [decayed.snapshot.plan.segment(0).rate(epoch) for epoch in range(3)] == [2, 2 / 2, 2 / 3]
+    assert [next(decayed.snapshot.plan.segment(0).rates(epoch, 1)) for epoch in range(3)] == [
+        2,
+        2 / 2,
+        2 / 3,
+    ]
     first_epoch = decayed.snapshot.samples["epochs"] <= 1
     assert decayed.curve[first_epoch] == approx(high.curve[first_epoch])
     decayed.says(f"±{decayed.snapshot.limit:g}")

@@ -109,7 +109,9 @@ def check_project(path, content):
     if frame.snapshot:
         # Too high a learning rate is a lesson, and has a message of its own.
         with suppress(Diverged):
-            assert np.isfinite(finish(train_model(project.experiment)).model.weights).all()
+            assert np.isfinite(
+                finish(train_model(project.experiment)).model.classifier.weights
+            ).all()
     finish(save(project, path))
     assert finish(load(path)).experiment.corpus.texts == project.experiment.corpus.texts
 

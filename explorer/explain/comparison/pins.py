@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 
 from explorer.arrays import Floats
 from explorer.engine.measures import SAMPLE, Fit, Measures, Samples, sample
+from explorer.engine.network import Classifier, length_of
 from explorer.engine.plan import Intervention
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
@@ -58,7 +59,7 @@ class Pin:
             snapshot.curves_so_far(),
             snapshot.measures,
             snapshot.zeros,
-            float(np.linalg.norm(snapshot.weights)),
+            length_of(snapshot.model),
         )
 
     @property
@@ -109,7 +110,7 @@ class Outcome(NamedTuple):
     def of(cls, snapshot: Snapshot) -> "Outcome":
         problem = snapshot.problem
         scores = snapshot.model.scores(problem.validation.matrix)
-        return cls(Pin.of(snapshot), snapshot.weights.size, validated(problem, scores))
+        return cls(Pin.of(snapshot), snapshot.model.size, validated(problem, scores))
 
 
 def validated(problem: Problem, scores: Floats) -> Assessment | None:
@@ -126,15 +127,15 @@ def run_row(recipe: Recipe) -> Work[Outcome]:
         yield from run.reach(min(plan.step_at(recipe.point), plan.last_step))
         if run.trainer.diverged:
             raise Refusal("The run diverged. Lower the learning rate.")
-        model, measures = run.trainer.model.frozen(), run.trainer.measures()
-        weights, scores = model.weights, model.scores(problem.validation.matrix)
+        model: Classifier = run.trainer.model.judged()
+        measures = run.trainer.measures()
         earlier = run.curves.samples[run.curves.samples["step"] < run.step]
         samples = np.concatenate([earlier, sample(plan, run.step, measures, np.nan)])
     else:
         fitted = yield from LEARNERS[settings.learner].fit(problem, settings)
         if not fitted.finite:
             raise Refusal(fitted.remark or "This learner finds no line for these texts.")
-        weights, scores = fitted.weights, fitted.scores(problem.validation.matrix)
+        model = fitted
         training, held_out = (
             Fit(math.nan, float(problem.right(fitted.scores(part.matrix), part).mean()))
             if len(part)
@@ -144,10 +145,9 @@ def run_row(recipe: Recipe) -> Work[Outcome]:
         assert training is not None
         measures, samples = Measures(training, held_out, math.nan), np.full(1, np.nan, SAMPLE)
         samples["step"] = samples["epochs"] = 0
-    zeros, length = int((weights == 0).sum()), float(np.linalg.norm(weights))
-    texts = len(problem.training)
+    texts, zeros, length = len(problem.training), model.zeros, length_of(model)
     pin = Pin(settings, experiment.interventions, texts, samples, measures, zeros, length)
-    return Outcome(pin, weights.size, validated(problem, scores))
+    return Outcome(pin, model.size, validated(problem, model.scores(problem.validation.matrix)))
 
 
 def majority_baseline(problem: Problem) -> Assessment | None:

@@ -80,7 +80,7 @@ def run_at(
         trainer = yield from reported_as("Training at each value", training)
     except Diverged as end:
         trainer, diverged = end.trainer, end.stop
-    model = trainer.model.frozen()
+    model = trainer.model.judged()
     kept_weights = model.weights if kept is None else model.weights[kept]
     return Trial(
         value,

@@ -144,7 +144,7 @@ class Replay:
         for change in self.plan.interventions:
             if change.step != self._trainer.step:
                 continue
-            for weight in change.weights_in(problem):
+            for weight in change.weights_in(problem, self.plan.settings).values():
                 if (weight.feature, weight.column) == self.subject.names(problem):
                     totals.by_hand = (totals.by_hand or 0.0) + weight.value - totals.weight
                     totals.weight = weight.value

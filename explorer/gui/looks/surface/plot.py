@@ -126,7 +126,10 @@ def _draw_gradients(painter: QPainter, coords: Coordinates, figure: Figure) -> N
         ends = now[:, None] + moves / max(1, 1.05 * (moves / room).max())
     else:
         plan, step = figure.snapshot.plan, figure.snapshot.step
-        ends = now[:, None] - plan.segment(step).rate(int(plan.epochs_at(step))) * gradients
+        ends = (
+            now[:, None]
+            - next(plan.segment(step).rates(int(plan.epochs_at(step)), step + 1)) * gradients
+        )
     *batches, full = (coords.point(*end) for end in ends.T)
     for end in batches:
         draw_arrow(painter, here, end, pen["−gradient of a batch"])

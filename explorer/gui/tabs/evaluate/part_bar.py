@@ -154,7 +154,7 @@ class PartBar(View):
                 state.complain(str(refusal))
                 return None
         else:
-            model = Model.of(snapshot.dataset, snapshot.weights, snapshot.bias)
+            model = Model.of(snapshot.dataset, snapshot.model)
             which = f"the model of step {snapshot.step:,}"
         moved = state.scene.choices.evaluate_threshold != 0.5 and (
             model.multi_label or len(model.classes) == 2
@@ -190,6 +190,6 @@ def _about(snapshot: Snapshot, part: Part, *, of_run: bool) -> tuple[str, str]:
         return f"{why}These are training texts, so the figures flatter the model.", t.danger
     if part == Part.TEST:
         return "Test texts: report these figures, but tune nothing by them.", t.accent
-    if of_run and not (snapshot.weights.any() or snapshot.bias.any()):
+    if of_run and snapshot.untrained:
         return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
     return "Validation texts, which the model never learns from.", t.muted

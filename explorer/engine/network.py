@@ -1,0 +1,140 @@
+"""One hidden layer: h = f(xW₁ + b₁) and z = hW + b. Each layer is a linear model of its input."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from explorer.arrays import Floats, Matrix
+from explorer.engine.averaging import AveragedModel
+from explorer.engine.model import Gradient, LinearModel, TrainableModel
+from explorer.engine.settings import ActivationName, TrainSettings
+
+
+class Activation(NamedTuple):
+    name: ActivationName
+    function: Callable[[Floats], Floats]
+    derivative: Callable[[Floats], Floats]
+    """f′(a), from h = f(a)."""
+    formulas: tuple[str, str]
+    """f(a), and f′(a)."""
+    scripts: tuple[str, str]
+    """The same two, as code."""
+
+
+ACTIVATIONS = {
+    "tanh": Activation(
+        "tanh", np.tanh, lambda h: 1 - h * h, ("tanh(a)", "1 − h²"), ("np.tanh(a)", "(1 - h**2)")
+    ),
+    "relu": Activation(
+        "relu",
+        lambda a: np.maximum(a, 0.0),
+        np.sign,
+        ("max(0, a)", "1 if a > 0, else 0"),
+        ("np.maximum(0, a)", "(h > 0)"),
+    ),
+}
+
+
+def unit_name(unit: int) -> str:
+    return f"unit {unit + 1}"
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    hidden: LinearModel
+    """W₁, as (features, units), and b₁."""
+    activation: Activation
+    output: LinearModel
+    """W, as (units, columns), and b."""
+
+    def units(self, inputs: Matrix | Floats) -> Floats:
+        """(texts, features) → (texts, units) of h"""
+        return self.activation.function(self.hidden.scores(inputs))
+
+    def scores(self, inputs: Matrix | Floats) -> Floats:
+        """(texts, features) → (texts, columns)"""
+        return self.output.scores(self.units(inputs))
+
+    @property
+    def layers(self) -> tuple[LinearModel, ...]:
+        return self.hidden, self.output
+
+    @property
+    def untrained(self) -> bool:
+        return self.output.untrained
+
+    @property
+    def size(self) -> int:
+        return self.hidden.size + self.output.size
+
+    @property
+    def zeros(self) -> int:
+        return self.hidden.zeros + self.output.zeros
+
+
+class HiddenPass(NamedTuple):
+    """What a step found in the hidden layer. Each array is (texts, units), or one text's row."""
+
+    sums: Floats
+    """a = xW₁ + b₁"""
+    units: Floats
+    """h = f(a)"""
+    returns: Floats
+    """∂L/∂h = δWᵀ"""
+    hidden_gradient: Gradient
+    """Its slopes are δ₁ = ∂L/∂a."""
+    output_gradient: Gradient
+
+
+@dataclass(frozen=True, eq=False)
+class TrainableNetwork:
+    hidden: TrainableModel
+    activation: Activation
+    output: TrainableModel
+
+    @property
+    def layers(self) -> tuple[TrainableModel, ...]:
+        return self.hidden, self.output
+
+    def frozen(self) -> Network:
+        return Network(self.hidden.frozen(), self.activation, self.output.frozen())
+
+    def judged(self) -> Network:
+        return Network(self.hidden.judged(), self.activation, self.output.judged())
+
+    def copy(self) -> "TrainableNetwork":
+        return TrainableNetwork(self.hidden.copy(), self.activation, self.output.copy())
+
+
+Classifier: TypeAlias = LinearModel | Network
+Trainable: TypeAlias = TrainableModel | TrainableNetwork
+
+
+def length_of(model: Classifier) -> float:
+    """‖W‖, over all layers."""
+    return math.hypot(*(float(np.linalg.norm(layer.weights)) for layer in model.layers))
+
+
+def same_weights(one: Classifier, other: Classifier) -> bool:
+    if isinstance(one, Network) and isinstance(other, Network):
+        layers = map(same_weights, one.layers, other.layers)
+        return one.activation is other.activation and all(layers)
+    if isinstance(one, Network) or isinstance(other, Network):
+        return False
+    return np.array_equal(one.bias, other.bias) and np.array_equal(one.weights, other.weights)
+
+
+def starting_model(features: int, columns: int, settings: TrainSettings) -> Trainable:
+    """A linear model starts at zero. Units that start alike stay alike, so they start at random."""
+    kind = AveragedModel if settings.average else TrainableModel
+    if not settings.hidden:
+        return kind(features, columns, flat=columns == 1, has_bias=settings.bias)
+    random, layers = np.random.default_rng(settings.seed), []
+    for shape in ((features, settings.hidden), (settings.hidden, columns)):
+        layer, bound = kind(*shape, flat=False, has_bias=settings.bias), math.sqrt(6 / sum(shape))
+        layer.stored = random.uniform(-bound, bound, shape)
+        layers.append(layer)
+    return TrainableNetwork(layers[0], ACTIVATIONS[settings.activation], layers[1])
