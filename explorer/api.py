@@ -21,6 +21,7 @@ from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import suited
 from explorer.experiment.training import Outcome, fold_summary, learn
+from explorer.export.weights import with_start_weights
 from explorer.reading.in_memory import corpus_from, texts_from
 from explorer.work import finish
 
@@ -84,6 +85,7 @@ def train(
     test: Labelled | None = None,
     step: int | None = None,
     folds: int | None = None,
+    start_weights: str | Path | None = None,
     **settings: Any,
 ) -> Classifier:
     """Train as the window would. A fifth is held out, unless `validation_share` says otherwise."""
@@ -100,6 +102,9 @@ def train(
                 raise Refusal(f"Give {part.name.lower()} a pair: (texts, labels).")
             corpus = finish(with_held_out(corpus, experiment.settings, corpus_from(*pair), part))
     experiment = Experiment(corpus, experiment.settings)
+    if start_weights is not None:
+        experiment, note = finish(with_start_weights(experiment, Path(start_weights)))
+        notes += (note,)
     folded = finish(fold_summary(experiment, folds, step))
     result = finish(learn(experiment, None if step is None else int(step)))
     if (

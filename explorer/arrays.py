@@ -37,3 +37,8 @@ def entries_of(matrix: Matrix, row: int) -> slice:
 def evenly_spread(numbers: Indices) -> Floats:
     """A place in [0, 1) for each. Multiples of the golden ratio keep any set of them well apart."""
     return np.asarray(numbers * ((5**0.5 - 1) / 2) % 1, float)
+
+
+def presence(values: Matrix | Floats) -> Matrix | Floats:
+    """1 where a value is above 0."""
+    return (values > 0).astype(np.float64)

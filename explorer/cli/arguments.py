@@ -132,7 +132,10 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
             choices=("map", "curves", "accuracy", "weights", "confusion", "worksheet", "key"),
             help="default: the map, which a GIF shows beside the curves",
         )
+    parser.set_defaults(start_weights=None)
     if name in _ALL:
+        about = "start from a table of weights, such as render --panel weights writes"
+        parser.add_argument("--start-weights", type=Path, metavar="FILE", help=about)
         _add_settings(parser, name)
     _add_reading(parser)
     return name, parser.parse_intermixed_args(words[named:])

@@ -15,11 +15,12 @@ from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.cli.training import train
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.checks import check_names, checked_step
+from explorer.experiment.checks import check_map, check_names, checked_step
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
+from explorer.export.weights import write_weights
 from explorer.work import Work, finish, in_one_go
 
 if TYPE_CHECKING:
@@ -36,8 +37,8 @@ def open_window(arguments: Namespace) -> int:
         return 0
     from explorer.gui.app import run_window
 
-    for path in [*arguments.paths, *arguments.validation, *arguments.test]:
-        if not path.exists():
+    for path in [*arguments.paths, *arguments.validation, *arguments.test, arguments.start_weights]:
+        if path and not path.exists():
             raise Refusal(f"There is no file {path}. Check its name.")
     given = given_settings(arguments)
     Settings().changed(**given)  # A bad value is refused before any window opens.
@@ -60,10 +61,14 @@ def open_window(arguments: Namespace) -> int:
                     given,
                     arguments.play,
                     arguments.validation,
+                    arguments.start_weights,
                 )
             )
         else:
             window.state.open(sample)
+            window.state.typed_rate = (
+                sample.settings.learning_rate if "learning_rate" in given else None
+            )
             if arguments.play:
                 player.play()
 
@@ -121,6 +126,8 @@ def render(arguments: Namespace) -> None:
         return
     dataset = with_progress(cache.dataset(experiment))
     plan = experiment.plan(dataset.trainable())
+    if kind != ".py" and panel in (None, "map"):
+        check_map(experiment.settings)
     check_names(experiment.settings, dataset)
     step = checked_step(plan, arguments.step)
     snapshot = with_progress(cache.frame(experiment, plan.epochs_at(step))).snapshot
@@ -137,7 +144,7 @@ def render(arguments: Namespace) -> None:
 
 def _write_table(snapshot: Snapshot, panel: str | None, path: Path) -> None:
     if panel == "weights":
-        with_progress(tables.write_weights(snapshot, path))
+        with_progress(write_weights(snapshot, path))
     elif panel in ("curves", "accuracy"):
         tables.write_curves(snapshot, path)
     else:

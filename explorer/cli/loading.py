@@ -15,6 +15,7 @@ from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import rate_note, suited, with_suited_rate
+from explorer.export.weights import with_start_weights
 from explorer.project import storing
 from explorer.reading.inputs import spare
 
@@ -29,11 +30,20 @@ class Loaded(NamedTuple):
 
 def spare_inputs(arguments: Namespace, target: Path | None) -> None:
     if target:
-        spare([*arguments.paths, *arguments.validation, *arguments.test], target)
+        weights = [arguments.start_weights] if arguments.start_weights else []
+        spare([*arguments.paths, *arguments.validation, *arguments.test, *weights], target)
 
 
 def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
-    """The texts with the settings asked for."""
+    """The texts with the settings and the starting weights asked for."""
+    loaded = _load(arguments, to_train)
+    if not arguments.start_weights:
+        return loaded
+    experiment, note = with_progress(with_start_weights(loaded.experiment, arguments.start_weights))
+    return loaded._replace(experiment=experiment, notes=(*loaded.notes, note))
+
+
+def _load(arguments: Namespace, to_train: bool) -> Loaded:
     given = given_settings(arguments)
     from explorer.reading.reading import read
 
@@ -78,6 +88,11 @@ def load_and_report(arguments: Namespace) -> Loaded:
     loaded = load(arguments)
     for note in (*loaded.notes, *spoiling(loaded.experiment.settings)):
         warn(note)
+    corpus = loaded.experiment.corpus
+    if "positive" in given_settings(arguments) and (
+        corpus.multi_label or len(corpus.model_classes) > 2
+    ):
+        warn("--positive has no effect: only two classes have a positive one.")
     check_output(loaded.experiment)
     check_test_classes(loaded.experiment.corpus)
     return loaded

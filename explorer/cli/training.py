@@ -168,7 +168,7 @@ def _say_outcome(outcome: "Outcome") -> None:
 
 
 def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
-    used = {"output", *fitting.choices}
+    used = {"output", "positive", *fitting.choices}
     for name in given_settings(arguments):
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
             warn(f"{Option(name).flag()} has no effect on the learner {fitting.learner}.")

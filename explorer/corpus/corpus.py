@@ -113,14 +113,23 @@ class Corpus:
 
 
 def sorted_classes(names: Iterable[str]) -> tuple[str, ...]:
-    """Class names by value if all are numbers, else ignoring case."""
+    """Class names by value if all are numbers, else ignoring case. Of two, + comes after -."""
     by_name = sorted(names, key=lambda name: (name.casefold(), name))
     try:
         if all(math.isfinite(float(name)) for name in by_name):
             return tuple(sorted(by_name, key=float))
     except ValueError:
         pass
-    return tuple(by_name)
+    return tuple(by_name[::-1] if is_plus_and_minus(by_name) else by_name)
+
+
+def is_plus_and_minus(names: Sequence[str]) -> bool:
+    return len(names) == 2 and names[0].startswith("+") and names[1].startswith(("-", "−", "–"))
+
+
+def positive_last(classes: tuple[str, ...], positive: str | None) -> tuple[str, ...]:
+    """Of two classes the second is the positive one. More have none."""
+    return classes[::-1] if len(classes) == 2 and classes[0] == positive else classes
 
 
 def plain(cell: str) -> str:

@@ -69,6 +69,15 @@ class AveragedModel(TrainableModel):
         weights = (self._total + self._pending_sum(self.stored)).reshape(self.shape)
         return LinearModel(weights / self.steps, np.array(self._bias_total / self.steps, ndmin=1))
 
+    def judged_weight(self, word: int | None, column: int) -> float:
+        if not self.steps:
+            return self.weight(word, column)
+        if word is None:
+            return self._bias_total.item(column) / self.steps
+        place = word * self.shape[1] + column
+        pending = self._pending_sum(self.stored.ravel()[place : place + 1])
+        return (self._total.item(place) + pending.item()) / self.steps
+
     def copy(self) -> Self:
         twin = super().copy()
         twin._total, twin._thresholds = self._total.copy(), self._thresholds.copy()

@@ -186,6 +186,9 @@ class TrainableModel:
         stored, u = self.stored.item(word * self.shape[1] + column), self.threshold
         return stored - min(max(stored, -u), u) if u else stored * self.scale
 
+    def judged_weight(self, word: int | None, column: int) -> float:
+        return self.weight(word, column)
+
     def rows(self, words: Indices) -> Floats:
         """(words, columns) of W"""
         return self._penalised(self.stored.reshape(self.shape)[words])

@@ -85,8 +85,17 @@ class HiddenPass(NamedTuple):
     returns: Floats
     """∂L/∂h = δWᵀ"""
     hidden_gradient: Gradient
-    """Its slopes are δ₁ = ∂L/∂a."""
     output_gradient: Gradient
+
+    @property
+    def slopes(self) -> Floats:
+        """(texts, units) of δ₁ = ∂L/∂a"""
+        return np.atleast_2d(self.hidden_gradient.slopes)
+
+    def by_text(self) -> "HiddenPass":
+        """With a row a text, even for one text."""
+        sums, units, returns = np.atleast_2d(self.sums, self.units, self.returns)
+        return self._replace(sums=sums, units=units, returns=returns)
 
 
 @dataclass(frozen=True, eq=False)

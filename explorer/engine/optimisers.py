@@ -39,6 +39,7 @@ class SGD:
     title: ClassVar = "SGD"
     formula: ClassVar = "w ← w − ηg + r"
     bias_script: ClassVar = "b = b - rate * bias_gradient"
+    function_script: ClassVar = ""
 
     def update(self, model: TrainableModel, gradient: Gradient, rate: float) -> None:
         if self.penalty == "l2":
@@ -108,7 +109,36 @@ class StatefulOptimiser(ABC):
     title: ClassVar[str]
     moment_names: ClassVar[dict[str, str]]
     """The symbol and the name of each number that is kept for a weight."""
+    moments_formula: ClassVar[str]
     formula: ClassVar[str]
+    function_script: ClassVar[str]
+    """Defines a function, named as the optimiser is, that returns the move and the reach."""
+
+    @property
+    def penalty_formula(self) -> str:
+        lines = {"none": "no penalty", "l1": "L1 waits for the move", "l2": "g ← g + 2λw"}
+        return lines[self.penalty]
+
+    @property
+    def script(self) -> str:
+        lines = [f"move, reach = {self._call('gradient', 'W')}", "W = W - move"]
+        if self.penalty == "l2":
+            lines.insert(0, "gradient = gradient + 2 * strength * W  # L2")
+        if self.penalty == "l1":
+            lines.append("W = W - np.clip(W, -reach * strength, reach * strength)  # L1 stops at 0")
+        return "\n".join(lines)
+
+    @property
+    def bias_script(self) -> str:
+        return f"b = b - {self._call('bias_gradient', 'b')}[0]"
+
+    @property
+    def start_script(self) -> list[str]:
+        return []
+
+    def _call(self, gradient: str, weights: str) -> str:
+        beta = ", beta" * isinstance(self, Momentum)
+        return f"{self.title.lower()}({gradient}, memory[{weights!r}], rate{beta})"
 
     @staticmethod
     @abstractmethod
@@ -179,7 +209,11 @@ class StatefulOptimiser(ABC):
 
 
 class Momentum(StatefulOptimiser):
-    title, formula = "Momentum", "v ← βv + g;  w ← w − ηv"
+    title, moments_formula, formula = "Momentum", "v ← βv + g", "w ← w − ηv"
+    function_script = """\
+def momentum(g, kept, rate, beta):
+    v = kept["v"] = beta * kept.get("v", 0) + g
+    return rate * v, rate / (1 - beta)"""
     moment_names: ClassVar = {"v": "velocity"}
 
     @staticmethod
@@ -202,7 +236,12 @@ class Momentum(StatefulOptimiser):
 
 
 class AdaGrad(StatefulOptimiser):
-    title, formula = "AdaGrad", "s ← s + g²;  r ← η / (√s + ε);  w ← w − r·g"
+    title, moments_formula, formula = "AdaGrad", "s ← s + g²,  r ← η/√s", "w ← w − r·g"
+    function_script = """\
+def adagrad(g, kept, rate):
+    s = kept["s"] = kept.get("s", 0) + g**2
+    reach = rate / (np.sqrt(s) + 1e-10)
+    return reach * g, reach"""
     moment_names: ClassVar = {"s": "sum of squares"}
     epsilon: ClassVar = 1e-10
 
@@ -227,8 +266,14 @@ class AdaGrad(StatefulOptimiser):
 class Adam(StatefulOptimiser):
     """m̂ = m / (1 − 0.9ᵗ) and ŝ = s / (1 − 0.999ᵗ) make up for their start at zero."""
 
-    title = "Adam"
-    formula = "m ← 0.9m + 0.1g;  s ← 0.999s + 0.001g²;  r ← η / (√ŝ + ε);  w ← w − r·m̂"
+    title, moments_formula, formula = "Adam", "m, s ← means of g, g²", "w ← w − ηm / √s"
+    function_script = """\
+def adam(g, kept, rate):
+    t = kept["t"] = kept.get("t", 0) + 1
+    m = kept["m"] = 0.9 * kept.get("m", 0) + 0.1 * g
+    s = kept["s"] = 0.999 * kept.get("s", 0) + 0.001 * g**2
+    reach = rate / (np.sqrt(s / (1 - 0.999**t)) + 1e-8)
+    return reach * m / (1 - 0.9**t), reach"""
     moment_names: ClassVar = {"m": "mean gradient", "s": "mean square"}
     epsilon: ClassVar = 1e-8
 

@@ -60,6 +60,11 @@ class TrainSettings(StepSettings):
         default=None,
         description="Sigmoid judges each class on its own; softmax makes the classes compete.",
     )
+    positive: str | None = Field(
+        default=None,
+        description="Of two classes, the one that a positive score stands for: the second in "
+        "order, unless named.",
+    )
     hidden: int = Field(
         default=0,
         ge=0,

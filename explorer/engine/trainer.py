@@ -102,7 +102,7 @@ class Trainer:
         """As `advance`, keeping what every step found, and watching one weight or a bias."""
         found: list[tuple[Floats, Floats, float, float]] = []
         first, start = self.step, self.plan.seen(self.step) % self.plan.texts
-        weight = self.model.layers[0].weight
+        weight = self.model.layers[0].judged_weight
         self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
         self._intervene()
         shape = (-1, len(self.problem.columns))
@@ -164,6 +164,7 @@ class Trainer:
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
         scores, slopes = scores.reshape(shape), slopes.reshape(shape)
         g, hidden = (found, None) if isinstance(found, Gradient) else (found.hidden_gradient, found)
+        hidden = hidden and hidden.by_text()
         return Step(self.step, texts, scores, slopes, g, hidden, rate, settings, loss, optimiser)
 
     def _microseconds(self, segment: Segment) -> float:

@@ -6,7 +6,7 @@ from explorer.engine.plan import Plan
 from explorer.errors import Refusal, option
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.map_layout import features_named
+from explorer.experiment.map_layout import features_named, map_trouble
 from explorer.experiment.settings import Settings
 
 
@@ -36,6 +36,11 @@ def checked_step(plan: Plan, step: int | None) -> int:
     return plan.last_step if step is None else step
 
 
+def check_map(settings: Settings) -> None:
+    if trouble := map_trouble(settings):
+        raise Refusal(f"{trouble} Choose another " + option("plane") + ".")
+
+
 def check_names(settings: Settings, dataset: Dataset) -> None:
     vocabulary = dataset.vocabulary
     across, up = (features_named(a, vocabulary) for a in (settings.x_feature, settings.y_feature))
@@ -44,7 +49,7 @@ def check_names(settings: Settings, dataset: Dataset) -> None:
             raise Refusal(
                 f"“{word}” is not in the vocabulary. Choose a word of the training texts."
             )
-    for name in (settings.focus, settings.planted_class):
+    for name in (settings.focus, settings.planted_class, settings.positive):
         if name is not None and name not in dataset.classes:
             raise Refusal(f"There is no class “{name}”. The inspect command lists them.")
 

@@ -1,18 +1,18 @@
 """Carrying a rename, a merge or a removal of a class through everything that names the class."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 from explorer.corpus import edits
-from explorer.corpus.corpus import Corpus, sorted_classes
+from explorer.corpus.corpus import Corpus, positive_last, sorted_classes
 from explorer.engine.plan import LARGEST_WEIGHT, Intervention, SetWeight
 from explorer.experiment.settings import Settings
+from explorer.maps.planes import ALONG_THE_CENTROIDS
 
 T = TypeVar("T")
+_Values: TypeAlias = dict[tuple[str | None, str], float]
 
 _AXIS_NAMES = ("words for {}", "more words for {}")
-_ALONG = "Along the centroids"
-"""This axis runs from the first class to the second."""
 
 
 class ClassChange:
@@ -35,9 +35,10 @@ class ClassChange:
                 return cls(before, own.name, next(renamed, into))
         return None
 
-    @property
-    def reorders(self) -> bool:
-        return tuple(map(self.name, self._before)) != self._after
+    def reorders(self, positive: str | None) -> bool:
+        """`positive` is the class of that name after the change, if the user chose one."""
+        before = tuple(map(self.name, self._before))
+        return before != self._after and not (len(before) == 2 and positive in self._after)
 
     def carry(self, item: T, follow: Callable[["ClassChange", T], T], back: Corpus | None) -> T:
         """For what undo does not store. With `back`, the edited corpus, the change is undone.
@@ -71,9 +72,12 @@ class ClassChange:
         return edit(corpus, self.old, self.new)
 
     def settings(self, settings: Settings) -> Settings:
-        changes: dict[str, Any] = {"focus": self.name(settings.focus)}
+        changes: dict[str, Any] = {
+            "focus": self.name(settings.focus),
+            "positive": self.name(settings.positive),
+        }
         planted = settings.planted_class
-        if settings.planted_word and planted is None and self.reorders:
+        if settings.planted_word and planted is None and self.reorders(changes["positive"]):
             planted = self._before[-1]
         changes["planted_class"] = self.name(planted)
         if planted and not changes["planted_class"]:
@@ -88,36 +92,45 @@ class ClassChange:
         )
         return tuple(own for own in changed if own.settings or own.weights)
 
-    def _weights(self, weights: Iterable[SetWeight], settings: Settings) -> list[SetWeight]:
-        values: dict[tuple[str | None, str], float] = {}
+    def _weights(self, weights: Sequence[SetWeight], settings: Settings) -> list[SetWeight]:
         gone = () if self.new else [pattern.format(self.old) for pattern in _AXIS_NAMES]
+        kept = [own for own in weights if own.feature not in gone]
+        # A hidden layer's weights feed units, and so name no class.
+        found = [
+            own.changed(feature=self.feature(own.feature)) for own in kept if own.layer == "hidden"
+        ]
+        for layer in (None, "output"):
+            values = self._by_class([own for own in kept if own.layer == layer], settings)
+            found += [
+                SetWeight(feature=feature, column=column, value=value, layer=layer)
+                for (feature, column), value in values.items()
+            ]
+        return found
+
+    def _by_class(self, weights: Sequence[SetWeight], settings: Settings) -> _Values:
+        values: _Values = {}
         for weight in weights:
-            if (column := self.name(weight.column)) and weight.feature not in gone:
+            if column := self.name(weight.column):
                 place = self.feature(weight.feature), column
                 # In a merge, the class that stays keeps its own weight.
                 if weight.column != self.old or place not in values:
                     values[place] = weight.value
-        if len(self._before) == len(self._after) == 2 and self.reorders:
-            values = {at: -value if at[0] == _ALONG else value for at, value in values.items()}
-        if len(self._after) == 2 and not self._multi_label and settings.output != "softmax":
-            values = self._in_one_column(values)
-        return [
-            SetWeight(feature=feature, column=column, value=value)
-            for (feature, column), value in values.items()
-        ]
-
-    def _in_one_column(
-        self, values: dict[tuple[str | None, str], float]
-    ) -> dict[tuple[str | None, str], float]:
-        """One sigmoid scores the second class, so a weight for the first counts against it."""
-        first, second = self._after
+        swaps = len(self._before) == len(self._after) == 2 and self.reorders(settings.positive)
+        if swaps:
+            values = {
+                at: -own if at[0] == ALONG_THE_CENTROIDS else own for at, own in values.items()
+            }
+        if len(self._after) != 2 or self._multi_label or settings.output == "softmax":
+            return values
+        # One sigmoid scores the second class, so a weight for the first counts against it.
+        first, second = positive_last(self._after, settings.positive)
         if len(self._before) > 2:
             leads = {
                 own: values.get((own, second), 0) - values.get((own, first), 0) for own, _ in values
             }
             most = LARGEST_WEIGHT
             return {(own, second): max(-most, min(lead, most)) for own, lead in leads.items()}
-        if self.reorders:
+        if swaps:
             other = {first: second, second: first}
             return {(own, other.get(c, c)): 0.0 - value for (own, c), value in values.items()}
         return values

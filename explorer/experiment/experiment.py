@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer.corpus.corpus import Corpus
+from explorer.corpus.corpus import Corpus, positive_last
 from explorer.engine.plan import Intervention, Plan, SetWeight
 from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.settings import Settings
+from explorer.maps.planes import ALONG_THE_CENTROIDS
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,12 @@ class Experiment:
     corpus: Corpus
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
+
+    @property
+    def plain(self) -> bool:
+        """Whether plain SGD takes every step."""
+        later = (change.settings.get("optimiser", "sgd") for change in self.interventions)
+        return {self.settings.optimiser, *later} == {"sgd"}
 
     def plan(self, problem: Problem) -> Plan:
         return Plan(len(problem.training), self.settings.only(TrainSettings), self.interventions)
@@ -36,7 +43,29 @@ def for_whole_run(experiment: Experiment, changes: Mapping[str, Any]) -> Experim
         others = {name: value for name, value in change.settings.items() if name not in changes}
         if others or change.weights:
             kept.append(change.changed(settings=others))
-    return Experiment(experiment.corpus, experiment.settings.changed(**changes), tuple(kept))
+    changed = Experiment(experiment.corpus, experiment.settings.changed(**changes), tuple(kept))
+    if "positive" in changes and not experiment.corpus.multi_label:
+        classes = positive_last(experiment.corpus.model_classes, experiment.settings.positive)
+        if positive_last(experiment.corpus.model_classes, changed.settings.positive) != classes:
+            return _with_sides_swapped(changed, *classes)
+    return changed
+
+
+def _with_sides_swapped(experiment: Experiment, first: str, second: str) -> Experiment:
+    """Weights that were set by hand keep their meaning when the other class becomes positive."""
+
+    def swapped(weight: SetWeight) -> SetWeight:
+        if weight.feature == ALONG_THE_CENTROIDS:
+            weight = weight.changed(value=0.0 - weight.value)
+        if weight.layer == "hidden" or experiment.settings.output == "softmax":
+            return weight
+        column = {first: second, second: first}.get(weight.column, weight.column)
+        return weight.changed(column=column, value=0.0 - weight.value)
+
+    changes = (
+        own.changed(weights=[*map(swapped, own.weights)]) for own in experiment.interventions
+    )
+    return replace(experiment, interventions=tuple(changes))
 
 
 def without_weights_of(experiment: Experiment, features: Sequence[str]) -> Experiment:
@@ -59,7 +88,7 @@ def from_step(
     here = next((c for c in experiment.interventions if c.step == step), Intervention(step=step))
     before = settings_at(replace(experiment, interventions=earlier), step)
     after = before.changed(**{**here.settings, **settings})
-    by_place = {(weight.feature, weight.column): weight for weight in (*here.weights, *weights)}
+    by_place = {(own.layer, own.feature, own.column): own for own in (*here.weights, *weights)}
     here = here.changed(
         settings={name: getattr(after, name) for name in sorted(after.differences(before))},
         weights=tuple(by_place.values()),

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, Matrix, largest
 from explorer.engine.problem import Problem
+from explorer.experiment.settings import Settings
 from explorer.features.designed import is_designed
 from explorer.features.vectors import Vocabulary
 from explorer.maps import planes
@@ -55,15 +56,26 @@ def lay_out(
     if plane and settings.train_on_axes:
         mean, component = np.zeros(2), np.array([1.0, 0.0])
         plane = replace(plane, axes=np.eye(2), origin=np.zeros(2))
-    focus = None
-    if problem.multi_label or (len(problem.classes) > 3 and plane is None):
+    focus, of_units = None, settings.plane == "hidden" and plane is None
+    if problem.multi_label or (len(problem.classes) > 3 and not (plane or of_units)):
         if settings.focus in problem.classes:
             focus = problem.classes.index(settings.focus)
         elif problem.multi_label or settings.plane == "still":
             focus = 0
     if len(shown) < inputs.shape[0]:
         inputs = inputs[shown]
-    return MapLayout(problem, shown, inputs, mean, component, plane, focus)
+    return MapLayout(problem, shown, inputs, mean, component, plane, focus, None, of_units)
+
+
+def map_trouble(settings: Settings) -> str:
+    """Why the map that was chosen cannot be had, so that the texts move instead."""
+    if settings.has_fixed_axes:
+        return ""
+    if settings.plane == "still" and settings.hidden:
+        return "Line moves needs a linear model."
+    if settings.plane == "hidden" and settings.hidden != 2:
+        return "A hidden layer is a map only with two units."
+    return ""
 
 
 def features_named(axis: str | None, vocabulary: Vocabulary) -> list[str]:
@@ -93,8 +105,12 @@ def _feature_plane(
     for axis, columns in enumerate((across, up)):
         axes[columns, axis] = 1
         if len(columns) > 1:
-            owner = classes[spread.centroids[columns].sum(axis=0).argmax()]
-            name = f"words for {owner}"
+            uses = spread.centroids[columns].sum(axis=0)
+            name = f"words for {classes[uses.argmax()]}"
+            if uses.max() < 1.2 * uses.min():  # They speak for no class.
+                name = " + ".join(
+                    [*(features[at] for at in columns[:2]), *"…" * (len(columns) > 2)]
+                )
             names.append(f"more {name}" if name in names else name)
         else:
             names.append(features[columns[0]] if columns else "(no second feature)")

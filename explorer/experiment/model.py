@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, presence
 from explorer.documents import heading, read_document
 from explorer.engine.metrics import choose
 from explorer.engine.model import LinearModel
@@ -47,6 +47,7 @@ class _ModelFile(Options):
     idf: list[float] | None
     scales: list[float] | None = None
     means: list[float] | None = None
+    binary: bool = False
     hidden: _HiddenLayer | None = None
     weights: list[list[float]]
     bias: list[float]
@@ -115,6 +116,8 @@ class Model:
     classifier: Classifier
     output: Output
     multi_label: bool
+    binary: bool = False
+    """Whether every value above 0 counts as 1, and the rest as 0."""
 
     @classmethod
     def of(cls, dataset: Dataset, classifier: Classifier) -> "Model":
@@ -140,12 +143,12 @@ class Model:
         classifier: Classifier = last
         if hidden := file.hidden:
             classifier = Network(_read_layer(hidden), ACTIVATIONS[hidden.activation], last)
-        return cls(file.classes, vocabulary, classifier, file.output, file.multi_label)
+        return cls(file.classes, vocabulary, classifier, file.output, file.multi_label, file.binary)
 
     def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
         """z, as (texts, columns)."""
         vectors = yield from self.vocabulary.vectorise(texts, cells)
-        return self.classifier.scores(vectors)
+        return self.classifier.scores(presence(vectors) if self.binary else vectors)
 
     def probabilities(self, scores: Floats) -> Floats:
         """(texts, classes). After hinge training they are squashed scores, not calibrated."""
@@ -169,6 +172,8 @@ class Model:
             "means": None if means is None else means.tolist(),
             **_written(self.classifier.layers[-1]),
         }
+        if self.binary:
+            content["binary"] = True
         if isinstance(network := self.classifier, Network):
             content["hidden"] = {"activation": network.activation.name, **_written(network.hidden)}
         with replacing(path) as temporary:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Flags, Indices
-from explorer.corpus.corpus import Corpus, Labels, Part
+from explorer.corpus.corpus import Corpus, Labels, Part, positive_last
 from explorer.engine.problem import Problem
 from explorer.engine.settings import Output
 from explorer.errors import Refusal
@@ -97,7 +97,8 @@ class Preparer:
 
     def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
         key = (source.texts, source.labels, source.multi_label, source.parts)
-        splitting = (key, settings.only(SplitSettings), settings.only(CorruptionSettings))
+        groups = settings.only(SplitSettings), settings.only(CorruptionSettings)
+        splitting = (key, groups, settings.positive)
         divided = yield from self._cached(
             "parts", splitting, lambda: self._divide(source, settings)
         )
@@ -146,6 +147,9 @@ class Preparer:
         parts = split(corpus, members, labelled, hashes, settings)
         yield Progress("Splitting the texts", 1.0)
         repeated = repeats(parts, hashes) if corpus.parts.count(None) < len(corpus) else {}
+        # Only after the split, which must be the same whichever class is positive.
+        if not corpus.multi_label and positive_last(classes, settings.positive) != classes:
+            classes, members = classes[::-1], members[:, ::-1]
         if settings.corrupts:
             yield Progress("Spoiling the texts", 0.5)
             corpus, parts = corrupt(corpus, classes, members, parts, hashes, settings)

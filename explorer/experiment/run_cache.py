@@ -50,7 +50,8 @@ class RunCache:
             self._run = None
             return Frame(dataset, None)
         run = self._run_of(experiment, map_layout)
-        if experiment.settings.plane == "still" and map_layout.plane is None:
+        settings = experiment.settings
+        if settings.plane == "still" and not (map_layout.plane or settings.hidden):
             map_layout = yield from self._standing_still(map_layout, run.plan)
         goal = min(run.plan.step_at(epochs), run.plan.last_step)
         yield from run.reach(goal, seconds)

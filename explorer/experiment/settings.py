@@ -26,7 +26,8 @@ def _names(*groups: type[Options]) -> frozenset[str]:
 
 
 SHAPE_THE_DATASET = _names(CorruptionSettings, MapSettings, FeatureSettings, SplitSettings) | {
-    "output"
+    "output",
+    "positive",
 }
 SHAPE_THE_RUN = _names(CorruptionSettings, FeatureSettings, SplitSettings, TrainSettings) | {
     "train_on_axes"

@@ -1,5 +1,6 @@
 """One moment of a run, frozen: all that the views draw."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from explorer.arrays import Flags, Floats, Indices, largest
 from explorer.engine.losses import calibrated
 from explorer.engine.measures import Measures, Samples, sample
 from explorer.engine.model import LinearModel
-from explorer.engine.network import Classifier, Network
+from explorer.engine.network import Classifier, Network, unit_name
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
@@ -88,6 +89,11 @@ class Snapshot:
     def bias(self) -> Floats:
         """(columns,)"""
         return self.model.layers[-1].bias
+
+    @property
+    def first_columns(self) -> Sequence[str]:
+        """What the features' weights feed: the classes, or a hidden layer's units."""
+        return [*map(unit_name, range(self.plan.settings.hidden))] or self.problem.columns
 
     @property
     def zeros(self) -> int:
@@ -210,12 +216,13 @@ def take_snapshot(
 def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
     map_layout, step, moving = snapshot.map_layout, record.step, snapshot.picture.texts_move
     batch = map_layout.rows.searchsorted(snapshot.batch_rows)
-    few = moving and len(batch) <= _MOST_ARROWS
+    # The step's scores are not those of averaged weights, which the map shows.
+    few = moving and len(batch) <= _MOST_ARROWS and not step.settings.average
     starts = map_layout.places_at(batch, step.scores) if few else None
     if snapshot.multiplications > SMALL_MAP:
         return Movement(batch, starts)
     before, pushes = snapshot.before_update(), None
-    if few:
+    if few and step.settings.optimiser == "sgd" and not step.hidden:
         gradient = np.asarray(map_layout.inputs[batch].T @ step.slopes)
         pushes = np.abs(np.asarray(map_layout.inputs @ gradient)).max(axis=1)
     return Movement(batch, starts, (before.picture, before.wrong), pushes)

@@ -31,7 +31,7 @@ class StepLine:
     loss: float
     slope: float
     move: float
-    """The gradient moves the column's weights by this times the text's vector."""
+    """Under plain SGD, the gradient moves the column's weights by this times the text's vector."""
     batch_size: int
     batch_loss: float
 
@@ -70,6 +70,9 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
 
 def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -> list[Piece]:
     """What each word of a text added to one score, under the weights before a step."""
+    if record.step.hidden:
+        # Behind a hidden layer a word adds no amount of its own.
+        return [Piece(dataset.corpus.texts[row][:_MOST_CHARACTERS])]
     matrix, vocabulary = dataset.vectors.matrix, dataset.vocabulary
     entries = entries_of(matrix, row)
     words = matrix.indices[entries].astype(np.intp)

@@ -20,7 +20,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.preparing import Preparer
-from explorer.learners.bayes import Bayes
+from explorer.learners.bayes import Bayes, BernoulliBayes
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.fitted import Fitted, Quality, margin, quality
 from explorer.learners.settings import LearnerName
@@ -103,7 +103,7 @@ class Fitting:
                 f"{fitted.remark} To save a model, give " + option("add_k") + " a value above 0."
             )
         model = Model.of(self.dataset, LinearModel(fitted.weights, fitted.bias))
-        return replace(model, output=self.output)
+        return replace(model, output=self.output, binary=isinstance(fitted, BernoulliBayes))
 
     @property
     def output(self) -> Output:

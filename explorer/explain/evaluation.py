@@ -63,7 +63,7 @@ class Evaluation:
         if self.fitting is None:
             return self.snapshot.calibrated
         loss, classes = LEARNERS[self.fitting.learner].loss, len(self.snapshot.problem.classes)
-        return self.fitting.learner == "naive-bayes" or calibrated(loss or "", classes)
+        return self.fitting.learner.endswith("bayes") or calibrated(loss or "", classes)
 
     def listing(self, cell: Cell | None) -> Indices:
         """The texts of a cell or, with none, of every wrong cell; most confident first."""

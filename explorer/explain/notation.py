@@ -52,8 +52,11 @@ class Notation(NamedTuple):
 USUAL = Notation()
 
 
-def notation_of(name: object, texts: int) -> Notation:
-    """`name` is "summed", "theta" or anything else for the usual. `texts` is m."""
-    if name == "summed":
+def notation_of(name: object, texts: int, *, plain: bool = True) -> Notation:
+    """`name` is "summed", "theta" or anything else for the usual. `texts` is m.
+
+    Only `plain` SGD is written on the summed loss: AdaGrad and Adam divide m out again.
+    """
+    if name == "summed" and plain:
         return Notation(summed=True, scale=texts)
     return Notation(theta=name == "theta")

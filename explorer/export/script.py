@@ -4,15 +4,17 @@ The script has only what the run uses. Whatever the user wrote enters it through
 in a comment or a docstring, so no text can become code.
 """
 
+import re
 from pathlib import Path
 from textwrap import indent
 
 from explorer.engine.losses import LOSS_TYPES
-from explorer.engine.optimisers import SGD
+from explorer.engine.network import ACTIVATIONS
+from explorer.engine.optimisers import optimiser_of
 from explorer.engine.outputs import TIE
 from explorer.engine.plan import Intervention, Plan
 from explorer.engine.problem import Problem
-from explorer.engine.settings import LossName, Output
+from explorer.engine.settings import LossName, Output, Schedule
 from explorer.errors import Refusal
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
@@ -29,8 +31,44 @@ for text in batch:
     bias_gradient += error
 """
 
+_BACKPROPAGATION = """\
+gradient, bias_gradient = np.zeros_like(W), np.zeros_like(b)
+gradient1, bias_gradient1 = np.zeros_like(W1), np.zeros_like(b1)
+for text in batch:
+    words, x = vectors[text]
+    a = x @ W1[words] + b1  # forward
+    h = {}
+    z = h @ W + b
+    error = slope(z, targets[text]) / len(batch)  # and back
+    error1 = (W @ error) * {}
+    gradient += np.outer(h, error)
+    bias_gradient += error
+    gradient1[words] += np.outer(x, error1)
+    bias_gradient1 += error1
+"""
+_NETWORK_START = """\
+units, random = {}, np.random.default_rng({})
+W1, W = (
+    random.uniform(-np.sqrt(6 / sum(shape)), np.sqrt(6 / sum(shape)), shape)
+    for shape in [(len(features), units), (units, len(COLUMNS))]
+)
+b1, b = np.zeros(units), np.zeros(len(COLUMNS))"""
+_OF_A_LAYER = re.compile(r"\b(W|b|gradient|bias_gradient|due|moved)\b")
+_RATES: dict[Schedule, str] = {
+    "constant": "learning_rate",
+    "inverse": "learning_rate / (1 + epoch)",
+    "inverse-step": "learning_rate / step",
+    "inverse-root": "learning_rate / np.sqrt(step)",
+}
+
+_TARGETS = "targets = np.array([[name in row[1] for name in COLUMNS] for row in TEXTS], float)"
+_NETWORK_ENDING = """\
+W1, b1, W, b = train(features, vectors, targets)
+for unit, weights in enumerate(W):
+    words = [features[word] for word in np.argsort(-W1[:, unit])[:5]]
+    print(f"Unit {unit + 1} has the weights {weights.round(4)}, and is excited most by {words}")
+"""
 _ENDING = """\
-targets = np.array([[name in row[1] for name in COLUMNS] for row in TEXTS], float)
 W, b = train(features, vectors, targets)
 
 for column, name in enumerate(COLUMNS):
@@ -55,10 +93,12 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
         raise Refusal(trouble)
     losses = dict.fromkeys(segment.settings.loss for segment in plan.segments)
     slopes = [_slope_function(problem.output, loss) for loss in losses]
-    data = data_parts(dataset)
+    rules = dict.fromkeys(optimiser_of(own.settings).function_script for own in plan.segments)
+    data, hidden = data_parts(dataset), plan.settings.hidden
+    layer = "\nThe hidden layer's are in W1 and b1." if hidden else ""
     head = [
         '"""A text classifier trained by stochastic gradient descent, from SGD Explorer.\n\n'
-        'It needs only NumPy, and ends with the weights in W and the bias in b.\n"""\n',
+        f'It needs only NumPy, and ends with the weights in W and the bias in b.{layer}\n"""\n',
         f"{data.imports}import numpy as np\n",
         f"STEPS = {step}",
         f"COLUMNS = {list(problem.columns)!r}  # the class that each column of W scores",
@@ -66,7 +106,8 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
     if any("TIE" in slope for slope in slopes):
         head.append(f"TIE = {TIE!r}  # values this close are equal, so rounding decides nothing")
     train = _function("train(features, vectors, targets)", _Loop(plan, problem).code())
-    parts = ["\n".join(head), *data.functions, *slopes, train, f"{data.table}\n{_ENDING}"]
+    ending = f"{data.table}\n{_TARGETS}\n{_NETWORK_ENDING if hidden else _ENDING}"
+    parts = ["\n".join(head), *data.functions, *slopes, *filter(None, rules), train, ending]
     return "\n\n\n".join(parts)
 
 
@@ -93,39 +134,62 @@ class _Loop:
     def __init__(self, plan: Plan, problem: Problem) -> None:
         self._plan, self._problem = plan, problem
         segments = [segment.settings for segment in plan.segments]
-        self._penalties = list(dict.fromkeys(settings.penalty for settings in segments))
-        self._state = [line for own in self._penalties for line in SGD(own).start_script]
-        self._schedules = {settings.schedule for settings in segments}
+        self._rules = {(own.optimiser, own.penalty): optimiser_of(own) for own in segments}
+        optimisers, penalties = ({*names} for names in zip(*self._rules, strict=True))
+        self._schedules = list(dict.fromkeys(settings.schedule for settings in segments))
+        starts = dict.fromkeys(line for own in self._rules.values() for line in own.start_script)
+        self._state = [own for line in starts for own in self._for_each_layer(line)]
+        self._weights = ["W1", "b1"] * bool(plan.settings.hidden) + ["W", "b"]
+        self._memory = [f"memory = { ({name: {} for name in self._weights})!r}"] * (
+            optimisers != {"sgd"}
+        )
         used = {
             "loss": True,
             "learning_rate": True,
             "batch_size": True,
-            "strength": self._penalties != ["none"],
-            "penalty": len(self._penalties) > 1,
+            "strength": penalties != {"none"},
+            "penalty": len(penalties) > 1,
             "schedule": len(self._schedules) > 1,
+            "optimiser": len(optimisers) > 1,
+            "momentum": "momentum" in optimisers,
         }
         self._variables = [name for name in used if used[name]]
 
     def code(self) -> str:
-        start = [
-            self._assignment(name, getattr(self._plan.settings, name)) for name in self._variables
-        ]
-        start.append("W, b = np.zeros((len(features), len(COLUMNS))), np.zeros(len(COLUMNS))")
-        start += self._state
-        step = [self._batch(), _GRADIENT, self._update()]
-        for change in self._plan.interventions:
+        settings, weights = self._plan.settings, ", ".join(self._weights)
+        start = [self._assignment(name, getattr(settings, name)) for name in self._variables]
+        if settings.hidden:
+            start.append(_NETWORK_START.format(settings.hidden, settings.seed))
+            gradient = _BACKPROPAGATION.format(*ACTIVATIONS[settings.activation].scripts)
+        else:
+            start.append("W, b = np.zeros((len(features), len(COLUMNS))), np.zeros(len(COLUMNS))")
+            gradient = _GRADIENT
+        start += [*self._state, *self._memory]
+        step, end = [self._batch(), gradient, self._update()], f"return {weights}"
+        if settings.average:
+            start.append(f"totals = [0] * {len(self._weights)}  # for the mean of the weights")
+            step.append(f"totals = [total + own for total, own in zip(totals, ({weights}))]")
+            end = f"return [total / STEPS for total in totals] if STEPS else ({weights})"
+        for change, before in zip(self._plan.interventions, self._plan.segments, strict=False):
             lines = self._change(change)
+            if change.settings.get("optimiser") not in (None, before.settings.optimiser):
+                lines += self._memory
             if change.step == 0:
                 start += lines
             elif lines:
                 step.append(f"\nif step == {change.step}:  # changed in the middle of the run")
                 step += map(_indented, lines)
         loop = ["epoch, waiting = -1, []", "for step in range(1, STEPS + 1):"]
-        return "\n".join([*start, *loop, *map(_indented, step), "return W, b"])
+        return "\n".join([*start, *loop, *map(_indented, step), end])
+
+    def _for_each_layer(self, code: str) -> list[str]:
+        """The hidden layer's names end in 1."""
+        return [code, _OF_A_LAYER.sub(r"\g<0>1", code)] if self._plan.settings.hidden else [code]
 
     def _assignment(self, name: str, value: object) -> str:
         if name == "loss":
             return f"slope = {_slope_name(str(value))}"
+        name = "beta" if name == "momentum" else name
         return f"{name} = {'len(vectors)' if value == 'all' else repr(value)}"
 
     def _batch(self) -> str:
@@ -138,22 +202,28 @@ class _Loop:
         )
 
     def _update(self) -> str:
-        rate = "learning_rate / (1 + epoch)" if "inverse" in self._schedules else "learning_rate"
-        if len(self._schedules) > 1:
-            rate += " if schedule == 'inverse' else learning_rate"
-        updates = [SGD(name).script for name in self._penalties]
-        if len(updates) > 1:
-            updates = [f"if penalty == {p!r}:\n{_indented(SGD(p).script)}" for p in self._penalties]
-        return "\n".join([f"rate = {rate}", SGD.bias_script, *updates])
+        *others, last = self._schedules
+        rates = (f"{_RATES[name]} if schedule == {name!r} else " for name in others)
+        lines = [f"rate = {''.join(rates)}{_RATES[last]}"]
+        for (optimiser, penalty), rule in self._rules.items():
+            code = f"{rule.bias_script}\n" * self._plan.settings.bias + rule.script
+            code = "\n".join(self._for_each_layer(code))
+            values = {"optimiser": optimiser, "penalty": penalty}
+            tests = [f"{own} == {values[own]!r}" for own in values if own in self._variables]
+            lines.append(f"if {' and '.join(tests)}:\n{_indented(code)}" if tests else code)
+        return "\n".join(lines)
 
     def _change(self, change: Intervention) -> list[str]:
         settings = change.settings
         lines = [
             self._assignment(name, settings[name]) for name in self._variables if name in settings
         ]
-        for weight in change.weights_in(self._problem, self._plan.settings).values():
-            row = "b[" if weight.feature is None else f"W[features.index({weight.feature!r}), "
-            lines.append(f"{row}COLUMNS.index({weight.column!r})] = {weight.value!r}")
+        for place, own in change.weights_in(self._problem, self._plan.settings).items():
+            row = place.row if own.layer == "output" else f"features.index({own.feature!r})"
+            column = place.column if own.layer == "hidden" else f"COLUMNS.index({own.column!r})"
+            suffix = "1" * (own.layer == "hidden")
+            weight = f"b{suffix}[" if own.feature is None else f"W{suffix}[{row}, "
+            lines.append(f"{weight}{column}] = {own.value!r}")
         if change.restarts_penalty(self._problem, self._plan.settings):
             lines += self._state
         return lines

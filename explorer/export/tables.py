@@ -13,12 +13,10 @@ from explorer.features.other_columns import Cells, cells_of
 from explorer.files import AddRow, csv_rows, replacing, write_rows
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.table import unique_name
-from explorer.work import Progress, Work, reported_as
+from explorer.work import Work, reported_as
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
-
-_NUMBERS_A_SLICE = 2000
 
 
 def write_points(snapshot: Snapshot, path: Path) -> None:
@@ -30,19 +28,6 @@ def write_points(snapshot: Snapshot, path: Path) -> None:
         labels = ", ".join(corpus.labels[row] or ())
         table.append((corpus.texts[row], labels, x, y, names.get(dataset.parts[row], "")))
     write_rows(table, path)
-
-
-def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
-    """A column a score: first the bias, then a row a feature."""
-    problem = snapshot.problem
-    rows_a_slice = math.ceil(_NUMBERS_A_SLICE / len(problem.columns))
-    with replacing(path) as temporary, csv_rows(temporary) as add:
-        add(["feature", *problem.columns])
-        add(["(bias)", *snapshot.bias.tolist()])
-        for index, feature in enumerate(problem.features):
-            if index % rows_a_slice == 0:
-                yield Progress("Writing the weights", index / len(problem.features))
-            add([feature, *snapshot.weights[index].tolist()])
 
 
 def write_curves(snapshot: Snapshot, path: Path) -> None:

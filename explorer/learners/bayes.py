@@ -1,10 +1,14 @@
-"""Multinomial naive Bayes: P(c, d) = P(c) · Π P(w | c), over the words of the text d."""
+"""Naive Bayes: P(c, d) = P(c) · Π P(w | c).
+
+The multinomial model multiplies over the words of the text d. Bernoulli's asks of every word in the
+vocabulary whether d has it, so that a missing word counts too.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats, Matrix
+from explorer.arrays import Floats, Matrix, presence
 from explorer.engine.problem import Problem
 from explorer.errors import Refusal
 from explorer.learners.fitted import Fitted
@@ -68,4 +72,53 @@ def naive_bayes(problem: Problem, add_k: float) -> Bayes:
         totals=totals,
         log_priors=log_priors,
         log_likelihoods=logs,
+    )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BernoulliBayes(Bayes):
+    """`counts` are of the texts that have a word, and `totals` are a group's texts + 2k."""
+
+    log_absences: Floats
+    """(features, groups) of log (1 − P(w | c))."""
+
+    def log_joint(self, matrix: Matrix | Floats) -> Floats:
+        present, always = presence(matrix), np.isneginf(self.log_absences)
+        absences = np.where(always, 0, self.log_absences)
+        joint = super().log_joint(present) + absences.sum(axis=0) - present @ absences
+        return np.where(present @ always.astype(float) < always.sum(axis=0), -np.inf, joint)
+
+
+def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> BernoulliBayes:
+    """P(w | c) = (texts with w + k) / (texts + 2k). It is a line in the words' presence."""
+    if train_on_axes:
+        raise Refusal(
+            "Bernoulli Bayes asks which words a text has. Train on the words, not on axes."
+        )
+    members, columns = group_members(problem), len(problem.columns)
+    sizes, counts = members.sum(axis=0), np.asarray(presence(problem.training.matrix).T @ members)
+    totals, log_priors = sizes + 2 * add_k, np.log(sizes / len(members))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        logs, absences = (
+            np.log((counts + add_k) / totals),
+            np.log((sizes - counts + add_k) / totals),
+        )
+        weights = as_columns(logs - absences, columns)
+        bias = as_columns(log_priors + absences.sum(axis=0), columns)
+    remark = ""
+    if not np.isfinite(weights).all():
+        remark = (
+            "At k = 0 some likelihoods are 0 or 1. Their weights are infinite: there is no line."
+        )
+    return BernoulliBayes(
+        weights,
+        bias,
+        remark,
+        add_k=add_k,
+        sizes=sizes,
+        counts=counts,
+        totals=totals,
+        log_priors=log_priors,
+        log_likelihoods=logs,
+        log_absences=absences,
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
-from explorer.learners.bayes import naive_bayes
+from explorer.learners.bayes import bernoulli_bayes, naive_bayes
 from explorer.learners.centroid import nearest_centroid
 from explorer.learners.fitted import Fitted
 from explorer.learners.max_margin import maximum_margin
@@ -39,9 +39,14 @@ def _counting(find: Callable[..., Fitted], problem: Problem, **choices: Any) -> 
 LEARNERS: dict[LearnerName, Learner] = {
     "centroid": Learner("Nearest centroid", partial(_counting, nearest_centroid)),
     "naive-bayes": Learner("Naive Bayes", partial(_counting, naive_bayes), ("add_k",)),
+    "bernoulli-bayes": Learner(
+        "Bernoulli Bayes", partial(_counting, bernoulli_bayes), ("add_k", "train_on_axes")
+    ),
     "least-squares": Learner("Least squares", least_squares, ("strength",), "squared"),
     "logistic": Learner("Logistic regression", logistic_regression, ("strength",), "cross-entropy"),
     "max-margin": Learner("Maximum margin", maximum_margin, ("strength",), "hinge"),
-    "perceptron": Learner("Perceptron", perceptron, ("epochs", "seed", "shuffle"), "perceptron"),
+    "perceptron": Learner(
+        "Perceptron", perceptron, ("epochs", "seed", "shuffle", "bias", "average"), "perceptron"
+    ),
 }
 """In the order in which they are fitted: the slow ones are last."""

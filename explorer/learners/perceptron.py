@@ -7,6 +7,7 @@ from explorer.engine.losses import LOSSES
 from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
+from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Trainer
 from explorer.learners.fitted import Fitted
@@ -16,8 +17,10 @@ _SELDOM = 0.05
 _LOOK_AHEAD = 200
 
 
-def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[Fitted]:
-    """It ends early once no training text would move it, since later epochs change nothing."""
+def perceptron(
+    problem: Problem, epochs: int, seed: int, shuffle: bool, bias: bool, average: bool
+) -> Work[Fitted]:
+    """Unless it averages, it ends once no training text would move it: later epochs are idle."""
     settings = TrainSettings(
         loss="perceptron",
         penalty="none",
@@ -26,9 +29,16 @@ def perceptron(problem: Problem, epochs: int, seed: int, shuffle: bool) -> Work[
         epochs=epochs,
         seed=seed,
         shuffle=shuffle,
+        bias=bias,
+        average=average,
     )
     training, slope = problem.training, LOSSES[problem.output, "perceptron"].slope
     plan = Plan(len(training), settings)
+    if average:
+        mean = (yield from train(problem, plan, plan.last_step)).model.layers[0].judged()
+        return Fitted(
+            mean.weights, mean.bias, "These are the means of the weights after each step."
+        )
     trainer = Trainer(problem, plan)
     moving = len(training)
     while True:

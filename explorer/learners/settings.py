@@ -8,8 +8,9 @@ from explorer.features.settings import LARGEST_SEED
 from explorer.options import Options
 
 LearnerName: TypeAlias = Literal[
-    "sgd", "centroid", "naive-bayes", "perceptron", "least-squares", "logistic", "max-margin"
-]
+    "sgd", "centroid", "naive-bayes", "bernoulli-bayes", "perceptron", "least-squares", "logistic",
+    "max-margin",
+]  # fmt: skip
 
 
 class LearnerSettings(Options):

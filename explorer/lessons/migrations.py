@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from explorer.documents import Migration
 from explorer.experiment.settings import Settings
 from explorer.lessons.scene import SceneChoices
-from explorer.project.migrations import FORMAT_1_DEFAULTS, with_format_1_axes
+from explorer.project.migrations import FORMAT_1_DEFAULTS, format_1_positive, with_format_1_axes
 
 _SAMPLES_1: dict[str, dict[str, Any]] = {"reviews": {"split_seed": 6}, "authors": {"scale": True}}
 _CURVES_1 = {"curves.batch": True, "curves.penalty": True}
@@ -108,7 +108,8 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
             if not isinstance(settings := setup.get("settings", {}), dict):
                 break
             texts, given = str(setup.get("texts", texts)), given | settings
-            sample = {} if texts in own_texts else _SAMPLES_1.get(texts, {})
+            own = own_texts.get(texts)
+            sample = format_1_positive(own) if own else _SAMPLES_1.get(texts, {})
             defaults = FORMAT_1_DEFAULTS | {"split_seed": 0} | sample
             setup["settings"] = with_format_1_axes(defaults | given)
             if isinstance(scene := setup.get("scene", {}), dict):

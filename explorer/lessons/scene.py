@@ -46,7 +46,8 @@ class SceneChoices(Options):
     step_text: int | Literal["mean"] | None = None
     step_column: str | None = None
     step_word: str | None = None
-    step_table: Literal["words", "texts", "classes"] | None = None
+    step_unit: int | None = None
+    step_table: Literal["words", "units", "texts", "classes"] | None = None
     sentence_text: str | None = None
     sentence_row: int | None = None
     sentence_class: str | None = None
@@ -56,7 +57,7 @@ class SceneChoices(Options):
     losses_across: Literal["margin", "probability"] = "margin"
     squash_function: Literal["sigmoid", "softmax"] | None = None
     squash_scores: tuple[_Score, ...] = Field(default=(), max_length=MOST_SCORES)
-    surface_figure: Literal["descent", "lasso"] = "descent"
+    surface_figure: Literal["descent", "lasso", "race"] = "descent"
     surface_across: str | None = None
     surface_across_class: str | None = None
     surface_up: str | None = None

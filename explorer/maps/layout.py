@@ -1,5 +1,6 @@
 """Drawing the map that the settings ask for, for any weights."""
 
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,12 +9,13 @@ import numpy as np
 from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.losses import LOSS_TYPES, calibrated
 from explorer.engine.model import LinearModel
+from explorer.engine.network import Classifier, Network, unit_name
 from explorer.engine.outputs import TIE, first_best, predicted_with_lead
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
 from explorer.maps.moving import ScoreAxes
-from explorer.maps.picture import Bounds, Field, Picture, Piles
+from explorer.maps.picture import BentField, Bounds, Field, Picture, Piles
 from explorer.maps.planes import Plane
 from explorer.maps.still import StillLayout, lay_out_still
 from explorer.work import Work
@@ -42,6 +44,8 @@ class MapLayout:
     focus: int | None
     """The class that is set against the rest."""
     still: StillLayout | None = None
+    of_units: bool = False
+    """Whether a network of two units has them as its axes."""
 
     @cached_property
     def axes(self) -> ScoreAxes:
@@ -52,7 +56,7 @@ class MapLayout:
         work = lay_out_still(self.axes, self.inputs, self._studied, self.component, plan)
         return replace(self, still=(yield from work))
 
-    def limit(self, model: LinearModel) -> float:
+    def limit(self, model: Classifier) -> float:
         """How far the view of moving texts must reach under these weights."""
         return self.axes.limit(model.scores(self._studied))
 
@@ -61,7 +65,7 @@ class MapLayout:
         return self.axes.places(scores, self._heights[shown], self.rows[shown])
 
     def draw(
-        self, model: LinearModel, loss: LossName, step: int, limit: float | None
+        self, model: Classifier, loss: LossName, step: int, limit: float | None
     ) -> tuple[Floats, Indices, Picture]:
         """The scores of the texts shown, each one's answer to the map's question, and the map.
 
@@ -73,7 +77,9 @@ class MapLayout:
         )
         untrained = model.untrained
         if self.plane:
-            picture = self._on_plane(self.plane, model.weights, model.bias, answers)
+            picture = self._on_plane(self.plane, model, answers)
+        elif isinstance(model, Network) and self.shows_units(model):
+            picture = self._on_units(model)
         elif self.still:
             picture = self._standing_still(self.still, scores, step)
         else:
@@ -83,6 +89,9 @@ class MapLayout:
         if untrained and not picture.texts_move:
             return scores, answers, replace(picture, field=None, misplaced=None)
         return scores, answers, self._with_true_marks(picture, loss)
+
+    def shows_units(self, model: Classifier) -> bool:
+        return self.of_units and isinstance(model, Network) and len(model.hidden.bias) == 2
 
     def _with_true_marks(self, picture: Picture, loss: LossName) -> Picture:
         """Margins and probability shading, where they are true."""
@@ -168,19 +177,21 @@ class MapLayout:
         points = self.plane.project(self.inputs)
         return points, Bounds.around(points, 0.1), Piles.among(points)
 
-    def _on_plane(self, plane: Plane, weights: Floats, bias: Floats, answers: Indices) -> Picture:
+    def _on_plane(self, plane: Plane, model: Classifier, answers: Indices) -> Picture:
         """The model's scores where the plane, moved to pass through the mean text, cuts them."""
-        if self.focus is not None:
-            weights, bias = weights[:, [self.focus]], bias[[self.focus]]
-        axes, (points, bounds, piles) = plane.axes, self._projected
-        slopes = np.linalg.pinv(axes.T @ axes) @ (axes.T @ weights)
-        offsets = self.mean @ weights + bias - (self.mean @ axes - plane.origin) @ slopes
-        if len(offsets) == 1:
-            slopes, offsets = np.hstack([np.zeros((2, 1)), slopes]), np.append(0.0, offsets)
-        field = Field(slopes, offsets, self.axes.regions)
+        axes, (points, bounds, piles), first = plane.axes, self._projected, model.layers[0]
+        slopes = np.linalg.pinv(axes.T @ axes) @ (axes.T @ first.weights)
+        offsets = first.scores(self.mean) - (self.mean @ axes - plane.origin) @ slopes
+        cut, field, bent = LinearModel(slopes, offsets), None, None
+        regions: Field | BentField
+        if isinstance(model, Network):
+            network = Network(cut, model.activation, self._in_focus(model.output))
+            regions = bent = BentField(network, self.axes.regions)
+        else:
+            regions = field = self._field_of(cut)
         misplaced = None
-        if len(weights) > 2:
-            misplaced = int(np.count_nonzero(field.region_at(points) != answers))
+        if len(first.weights) > 2:
+            misplaced = int(np.count_nonzero(regions.region_at(points) != answers))
         return Picture(
             "plane",
             points,
@@ -190,4 +201,34 @@ class MapLayout:
             plane.names,
             misplaced=misplaced,
             piles=piles,
+            bent=bent,
         )
+
+    def _on_units(self, network: Network) -> Picture:
+        """The output layer is a line among the units' values, so the map is exact."""
+        points, low, high = network.units(self.inputs).T.copy(), -1.2, 1.2
+        if network.activation.name == "relu":
+            reach = 2.0 ** math.ceil(math.log2(max(2.0, float(np.quantile(points, 0.99)))))
+            low, high = -0.1 * reach, 1.1 * reach
+        across, up = (f"{unit_name(unit)}, h = {network.activation.formulas[0]}" for unit in (0, 1))
+        return Picture(
+            "plane",
+            points,
+            Bounds(low, high, low, high),
+            self._field_of(network.output),
+            lambda inputs, _: network.units(inputs).T,
+            (across, up),
+        )
+
+    def _in_focus(self, layer: LinearModel) -> LinearModel:
+        if not self.problem.multi_label:
+            return layer
+        return LinearModel(layer.weights[:, [self.focus or 0]], layer.bias[[self.focus or 0]])
+
+    def _field_of(self, layer: LinearModel) -> Field:
+        """Of a layer whose inputs are the map's two axes."""
+        layer = self._in_focus(layer)
+        slopes, offsets = layer.weights, layer.bias
+        if len(offsets) == 1:
+            slopes, offsets = np.hstack([np.zeros((2, 1)), slopes]), np.append(0.0, offsets)
+        return Field(slopes, offsets, self.axes.regions)

@@ -7,7 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats, Indices, Matrix, largest
-from explorer.engine.outputs import TIE, first_best
+from explorer.engine.network import Network
+from explorer.engine.outputs import TIE, first_best, highest
+from explorer.maps.contours import exact_contour
+from explorer.work import Work, finish, in_one_go
 
 _MOST_PILES = 300
 
@@ -91,6 +94,36 @@ def cut(polygon: Floats, surplus: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
+class BentField:
+    """A network's scores over the map. Its first layer takes the place p as its input."""
+
+    network: Network
+    classes: tuple[int | None, ...]
+
+    def region_at(self, points: Floats) -> Indices:
+        return first_best(self.scores_at(points))
+
+    def scores_at(self, points: Floats) -> Floats:
+        """(2, points) → (points, regions). A single score z stands for the two scores 0 and z."""
+        scores = self.network.scores(points.T)
+        return np.hstack([np.zeros_like(scores), scores]) if scores.shape[1] == 1 else scores
+
+    def edge(self, region: int, grid: Floats, scores: Floats, lead: float = 0.0) -> Floats:
+        """(2, ends) in pairs: where `region` beats the others by just `lead`.
+
+        `scores` are those on the (2, rows, columns) `grid`. Each end is then found by bisection.
+        """
+
+        def leads(scores: Floats) -> Floats:
+            return scores[:, region] - highest(np.delete(scores, region, axis=1))
+
+        def lead_at(points: Floats) -> Work[Floats]:
+            return in_one_go(lambda: leads(self.scores_at(points)), "Drawing the boundary")
+
+        return finish(exact_contour(grid, leads(scores).reshape(grid.shape[1:]), lead, lead_at))
+
+
+@dataclass(frozen=True, eq=False)
 class Piles:
     """The places that several texts share."""
 
@@ -119,7 +152,7 @@ class Picture:
     bounds: Bounds
     """The view, which a few of the texts may lie beyond."""
     field: Field | None
-    """None while there is no boundary."""
+    """None while there is no boundary, or if it is `bent`."""
     locate: Callable[[Matrix, Floats], Floats]
     """From other texts' inputs and scores to their (2, texts) places."""
     axis_names: tuple[str, str] | None = None
@@ -134,6 +167,7 @@ class Picture:
     trail: tuple[Field, ...] = ()
     """Earlier boundaries, oldest first."""
     piles: Piles | None = None
+    bent: BentField | None = None
 
     @property
     def is_round(self) -> bool:

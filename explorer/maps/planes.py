@@ -7,6 +7,8 @@ import numpy as np
 from explorer.arrays import Floats, Matrix
 from explorer.work import Progress, Work
 
+ALONG_THE_CENTROIDS = "Along the centroids"
+"""This axis runs from the first class to the second."""
 _NEGLIGIBLE = 1e-10
 _SEARCH_DIRECTIONS = 40
 
@@ -88,7 +90,7 @@ def centroid_plane(centroids: Floats, components: Floats, mean: Floats) -> Plane
         leading = np.linalg.eigh(centred.T @ centred).eigenvectors[:, :-3:-1]
         directions = _with_fixed_signs(centred @ leading)
     axes = _two_axes(orthonormal(np.hstack([directions, components])))
-    names = ("Along the centroids", "Across the centroids")
+    names = (ALONG_THE_CENTROIDS, "Across the centroids")
     return Plane(names, axes, mean @ axes)
 
 

@@ -8,10 +8,10 @@ from explorer.options import Options
 
 
 class MapSettings(Options):
-    plane: Literal["exact", "still", "pca", "centroids", "features"] = Field(
+    plane: Literal["exact", "still", "pca", "centroids", "features", "hidden"] = Field(
         default="exact",
         description="The map. On exact the texts move, and on still the line does. "
-        "The others have two fixed axes.",
+        "On hidden, the axes are a hidden layer's two units. The others have two fixed axes.",
     )
     x_feature: str | None = Field(
         default=None, description="The feature across, or several to add up, with commas between."
@@ -37,4 +37,4 @@ class MapSettings(Options):
     @property
     def has_fixed_axes(self) -> bool:
         """Whether the map is Two features. With no plane named, its axes are the centroids'."""
-        return self.plane not in ("exact", "still") or self.train_on_axes
+        return self.plane not in ("exact", "still", "hidden") or self.train_on_axes

@@ -72,7 +72,7 @@ class StillLayout:
 def lay_out_still(
     axes: ScoreAxes, inputs: Matrix, studied: Matrix, component: Floats, plan: Plan
 ) -> Work[StillLayout]:
-    """Finish the run, and place `inputs`. The `studied` texts choose the direction up."""
+    """Finish a linear model's run, and place `inputs`. The `studied` texts choose the way up."""
     trainer, stopper = Trainer(axes.problem, plan), Stopper()
     steps, scores, normals = [], [], []
     for goal in np.unique(np.geomspace(1, plan.last_step, _STEPS_STUDIED).round()).tolist():
@@ -80,7 +80,7 @@ def lay_out_still(
             trainer.advance(int(goal) - trainer.step)
             stopper.look(trainer)
             yield Progress("Finishing the run", trainer.step / plan.last_step)
-        model = trainer.model.judged()
+        model = trainer.model.layers[0].judged()
         steps.append(trainer.step)
         scores.append(axes.region_scores(model.scores(studied)))
         if axes.shape == "axis":

@@ -14,9 +14,9 @@ from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.margins import margins_of
 from explorer.explain.prediction.squashing import REFERENCE_SCORES, softmax_working, typed_scores
-from explorer.explain.surface.contours import contour
 from explorer.explain.surface.figure import FigureCache, Wish, choose_axes
 from explorer.explain.weights.choosing import BIAS
+from explorer.maps.contours import contour
 from explorer.work import finish
 from tests.making import random_corpus, snapshots
 
@@ -132,7 +132,7 @@ def outside_optimum(snapshot, figure):
 )
 def test_the_contour_touches_the_penalty_at_the_optimum(sample, penalty, strength, corner):
     (snapshot,) = on_sample(sample, [None], penalty=penalty, strength=strength)
-    figure = finish(FigureCache().survey(snapshot, WISHES[0], 1.3, lasso=True))
+    figure = finish(FigureCache().survey(snapshot, WISHES[0], 1.3, "lasso"))
     levels, optimum = figure.levels, outside_optimum(snapshot, figure)
     assert levels.minimum == pytest.approx(optimum, abs=1e-3)
     assert (levels.minimum == 0).sum() == (optimum == 0).sum() == corner
@@ -175,7 +175,7 @@ def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
 
 def test_the_edge_of_hinges_flat_floor_is_not_jagged():
     (start,) = on_sample("two-words", [0], loss="hinge")
-    touch = finish(FigureCache().survey(start, WISHES[0], 1, lasso=True)).levels.touch
+    touch = finish(FigureCache().survey(start, WISHES[0], 1, "lasso")).levels.touch
     training = start.problem.training
     scores, positive = training.matrix @ touch.contour, training.targets[:, 0] > 0
     # Margins of exactly 1 on both sides.

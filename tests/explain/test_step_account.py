@@ -7,10 +7,14 @@ import pytest
 from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
-from explorer.explain.step.account import MEAN, PHASES, Moves, account_of
+from explorer.engine.settings import TrainSettings
+from explorer.explain.step.account import MEAN, Moves, account_of, phases_of
 from explorer.explain.step.formulas import working_of
-from explorer.explain.step.tables import TABLES, given_facts, given_words, tables_for
-from tests.making import as_number, corpus_of, random_corpus, snapshots
+from explorer.explain.step.givens import given_facts, given_words
+from explorer.explain.step.tables import TABLES, tables_for
+from tests.making import as_number, corpus_of, random_corpus, sample_corpus, snapshots
+
+PLAIN = phases_of(TrainSettings())
 
 
 def calculated(latex):
@@ -22,11 +26,14 @@ def calculated(latex):
         (r"\\times", "*"),
         (r"e\^\{(.*?)\}", r"exp(\1)"),
         (r"\^2", "**2"),
+        (r"\^\{(.*?)\}", r"**(\1)"),
+        (r"\\sqrt\{(.*?)\}", r"(\1)**0.5"),
         (r"\\frac\{(.*?)\}\{(.*?)\}", r"(\1)/(\2)"),
         (r"\\", ""),
     ):
         latex = re.sub(old, new, latex)
-    return eval(latex, {"exp": lambda power: math.exp(min(power, 700)), "ln": math.log})
+    functions = {"exp": lambda power: math.exp(min(power, 700)), "ln": math.log, "tanh": math.tanh}
+    return eval(latex, functions)
 
 
 @pytest.mark.parametrize(("output", "loss"), LOSSES)
@@ -39,7 +46,7 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
         run = snapshots(
             random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings
         )
-        for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PHASES):
+        for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PLAIN):
             account = account_of(snapshot, text, notation=notation)
             # The summed loss's gradient has fewer decimals, as it is m times as large.
             scale = account.notation.scale if phase == "gradient" else 1
@@ -56,11 +63,55 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
     assert checked >= {"scores", "squash", "loss", "gradient", "update"}
 
 
+@pytest.mark.parametrize("optimiser", ["sgd", "momentum", "adagrad", "adam"])
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+@pytest.mark.parametrize(
+    "model",
+    [{}, {"bias": False, "average": True}, {"hidden": 3}, {"hidden": 2, "activation": "relu"}],
+)
+def test_optimisers_and_hidden_layers_can_be_worked_by_hand(optimiser, penalty, model):
+    checked, settings = (
+        set(),
+        {"optimiser": optimiser, "penalty": penalty, "strength": 0.02} | model,
+    )
+    for classes, size in ((2, 1), (3, 2)):
+        run = snapshots(random_corpus(classes), [1, 9], batch_size=size, **settings)
+        phases = phases_of(run[0].settings)
+        for snapshot, text, phase in itertools.product(run, (0, MEAN), phases):
+            account = account_of(snapshot, text)
+            assert given_facts(account)
+            for name in tables_for(account, phase):
+                table = TABLES[name](account, phase)
+                assert all(table.name(row) for row in range(table.rows))
+                assert {len(own.values) for own in table.columns} == {table.rows}
+                for line in working_of(account, phase, of_units=name == "units").lines:
+                    sides = re.split(r" = |\\leftarrow ", line.working)
+                    if len(sides) == 2 and line.result and "cdots" not in line.working:
+                        near = 6e-5 if phase == "loss" else 3e-6
+                        expected = pytest.approx(calculated(line.result), rel=3e-6, abs=near)
+                        assert calculated(sides[1]) == expected, line
+                        checked.add(phase)
+    # With no bias, the score's one line is cut short with dots.
+    assert checked >= set(phases) - {"pick", "vector", "penalty", *["scores"] * ("bias" in model)}
+
+
+def test_adagrad_gives_a_rare_word_a_longer_step_than_the():
+    (snapshot,) = snapshots(sample_corpus("reviews"), [200], optimiser="adagrad", batch_size=4)
+    table = TABLES["words"](account_of(snapshot, MEAN), "moments")
+    sizes = next(own.values for own in table.columns if own.heading == "step size r")
+    size_of = {table.name(row): size for row, size in enumerate(sizes)}
+    uses = dict(
+        zip(snapshot.problem.features, snapshot.problem.training.matrix.sum(axis=0), strict=True)
+    )
+    rare = [size for word, size in size_of.items() if uses.get(word) == 1]
+    assert min(rare) > 2 * size_of["the"]
+
+
 def test_what_is_owed_is_what_was_due_less_what_was_paid():
     settings = {"penalty": "l1", "strength": 0.05, "batch_size": "all", "epochs": 12}
     paid = 0
     for snapshot in snapshots(random_corpus(), range(1, 12), **settings):
-        moves = account_of(snapshot, MEAN).moves
+        moves = account_of(snapshot, MEAN).words.moves
         moves = Moves(*(own[moves.features.argsort()] for own in moves))
         sign = np.where(moves.before - 0.1 * moves.gradient < 0, -1, 1)
         assert_allclose(moves.owed, snapshot.step * 0.1 * 0.05 + sign * paid, atol=1e-12)
@@ -80,7 +131,7 @@ def test_what_is_owed_is_what_was_due_less_what_was_paid():
 )
 def test_the_tables_add_up_in_unusual_runs(corpus, settings):
     (snapshot,) = snapshots(corpus, [2], **settings)
-    for text, phase in itertools.product((0, MEAN), PHASES):
+    for text, phase in itertools.product((0, MEAN), PLAIN):
         account = account_of(snapshot, text)
         assert working_of(account, phase).rules
         tables = {name: TABLES[name](account, phase) for name in tables_for(account, phase)}
@@ -88,7 +139,7 @@ def test_the_tables_add_up_in_unusual_runs(corpus, settings):
         after = words["w before"] - account.step.rate * words["gradient g"] + words["penalty r"]
         assert_allclose(after[0], snapshot.bias[account.column], atol=1e-9)
         assert_allclose(
-            after[1:], snapshot.weights[account.moves.features, account.column], atol=1e-9
+            after[1:], snapshot.weights[account.words.moves.features, account.column], atol=1e-9
         )
         if "x·w" in words:
             assert_allclose(words["x·w"].sum(), account.step.scores[0, account.column], atol=1e-9)
@@ -97,7 +148,7 @@ def test_the_tables_add_up_in_unusual_runs(corpus, settings):
 def test_the_users_words_stay_out_of_the_latex():
     corpus = corpus_of(["zebra", "zebra quagga"], ["\\zebra{", "$quagga"])
     (snapshot,) = snapshots(corpus, [2])
-    workings = [working_of(account_of(snapshot), phase) for phase in PHASES]
+    workings = [working_of(account_of(snapshot), phase) for phase in PLAIN]
     assert "zebra" in workings[-1].title
     assert not re.search("zebra|quagga", str([(own.rules, own.lines) for own in workings]))
 

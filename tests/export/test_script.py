@@ -37,16 +37,17 @@ def check(tmp_path):
         problem = dataset.trainable()
         plan = experiment.plan(problem)
         step = plan.last_step if step is None else step
-        model = finish(train(problem, plan, step)).model.frozen()
+        model = finish(train(problem, plan, step)).model.judged()
         write_script(experiment, dataset, step, tmp_path / "run.py")
         found = runpy.run_path(str(tmp_path / "run.py"))
         assert found["features"] == list(problem.features)
         assert [row[0] for row in found["TEXTS"]] == [
             dataset.corpus.texts[row] for row in problem.training.rows
         ]
-        assert model.weights.any() or step == 0
-        np.testing.assert_allclose(found["W"], model.weights, rtol=0, atol=1e-9)
-        np.testing.assert_allclose(found["b"], model.bias, rtol=0, atol=1e-9)
+        for layer, suffix in zip(reversed(model.layers), ("", "1"), strict=False):
+            assert layer.weights.any() or step == 0
+            np.testing.assert_allclose(found[f"W{suffix}"], layer.weights, rtol=0, atol=1e-9)
+            np.testing.assert_allclose(found[f"b{suffix}"], layer.bias, rtol=0, atol=1e-9)
         return (tmp_path / "run.py").read_text(encoding="utf-8")
 
     return run
@@ -71,10 +72,37 @@ def test_every_loss_and_penalty(check, output, loss, penalty, classes, size):
         {"length": True, "first_word": True, "scale": True},
         {"learning_rate": 1, "strength": 0.9},
         {"step": 0},
+        {"step": 0, "average": True, "hidden": 2},
+        {"schedule": "inverse-step", "bias": False, "average": True, "loss": "hinge"},
+        {"schedule": "inverse-root", "hidden": 4, "activation": "relu", "bias": False},
     ],
 )
 def test_options(check, settings):
     check(random_corpus(3), **settings)
+
+
+@pytest.mark.parametrize("optimiser", ["sgd", "momentum", "adagrad", "adam"])
+@pytest.mark.parametrize(
+    ("penalty", "hidden", "size"), [("none", 0, 1), ("l1", 0, 3), ("l2", 3, 1), ("l1", 2, 5)]
+)
+def test_optimisers_and_a_hidden_layer(check, optimiser, penalty, hidden, size):
+    settings = {"optimiser": optimiser, "penalty": penalty, "hidden": hidden, "batch_size": size}
+    check(random_corpus(2 + size // 2), strength=0.01, learning_rate=0.02, **settings)
+
+
+def test_a_network_that_changes_course(check):
+    weights = (
+        SetWeight(feature="w1", column="unit 2", value=1, layer="hidden"),
+        SetWeight(feature=None, column="unit 1", value=-1, layer="hidden"),
+        SetWeight(feature="unit 2", column="c1", value=2, layer="output"),
+    )
+    changes = [
+        Intervention(step=7, settings={"optimiser": "adam"}, weights=weights),
+        Intervention(step=20, settings={"optimiser": "momentum", "schedule": "inverse-root"}),
+        Intervention(step=30, settings={"momentum": 0.5, "penalty": "l2"}),
+        Intervention(step=40, settings={"optimiser": "sgd", "penalty": "l1"}),
+    ]
+    check(random_corpus(2), None, changes, hidden=2, penalty="l1", strength=0.01, average=True)
 
 
 def test_several_labels(check):

@@ -27,6 +27,7 @@ from explorer.gui.files.opening import Request
 from explorer.gui.looks.host import LookHost
 from explorer.gui.shell import workspace
 from explorer.gui.shell.window import Window
+from explorer.gui.widgets.settings_panel import Fold
 from tests.making import corpus_of
 
 TABS = [title for title, _ in workspace.TABS.values()]
@@ -164,8 +165,17 @@ class Driver:
         return self.window.pages.currentWidget()
 
     def control(self, setting):
-        """The visible control of a setting."""
-        return next(w for w in self.window.findChildren(QWidget, setting) if w.isVisible())
+        """The visible control of a setting, after opening any folds that it is in."""
+        controls = self.window.findChildren(QWidget, setting)
+        if not any(own.isVisible() for own in controls):
+            for fold in self.window.findChildren(Fold):
+                if (
+                    fold.body.isHidden()
+                    and fold.isVisible()
+                    and any(map(fold.isAncestorOf, controls))
+                ):
+                    self.click(fold.title)
+        return next(own for own in controls if own.isVisible())
 
     def button(self, name, within=None):
         """The visible button whose text or accessible name is `name`, or else starts with it."""

@@ -28,6 +28,7 @@ from explorer.gui.files.saving import Saving
 from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.editors import class_menu
+from explorer.gui.tabs.train.map_card import MAPS
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward
@@ -67,6 +68,7 @@ class Monkey:
             self.resize,
             self.open_file,
             *[self.pin, self.draft_lesson, self.change_class, self.choose_map, self.type_weight],
+            *[self.change_learner] * 2,
             self.save_from_two_windows,
         ]
         self.answerer = QTimer(interval=0)
@@ -103,8 +105,9 @@ class Monkey:
         self.answerer.setInterval(0)
         assert_shows_the_truth(app)
         state = app.state
-        named = {state.settings.focus, state.settings.planted_class}
-        named |= {own.column for change in state.experiment.interventions for own in change.weights}
+        named = {state.settings.focus, state.settings.planted_class, state.settings.positive}
+        weights = [own for change in state.experiment.interventions for own in change.weights]
+        named |= {own.column for own in weights if own.layer != "hidden"}
         assert named <= {None, *state.corpus.class_named}
         if state.draft.pages:
             state.draft.lesson()
@@ -243,9 +246,24 @@ class Monkey:
             menu.deleteLater()
 
     def choose_map(self):
-        self.log.append(f"map {(plane := self.random.choice(['exact', 'still', 'features']))}")
+        self.log.append(f"map {(plane := self.random.choice([*MAPS]))}")
         self.app.window.show_tab("train")
         self.app.state.choose_map(plane)
+
+    def change_learner(self):
+        """Its controls are two folds deep, where chance would seldom find them."""
+        choices = {
+            "optimiser": ("sgd", "momentum", "adagrad", "adam"),
+            "hidden": (0, 0, 2, 5),
+            "activation": ("tanh", "relu"),
+            "schedule": ("constant", "inverse-step", "inverse-root"),
+            "average": (False, False, True),
+            "bias": (True, True, False),
+            "positive": (None, *self.app.state.corpus.class_named),
+        }
+        for name in self.random.sample(sorted(choices), 2):
+            self.log.append(f"{name} {(value := self.random.choice(choices[name]))}")
+            self.app.state.change(**{name: value})
 
     def type_weight(self):
         self.app.window.show_tab("train")

@@ -25,7 +25,6 @@ def test_every_look_opens_in_two_clicks_fits_and_costs_nothing_once_closed(app, 
 def test_overfitting_is_marked_reversible_and_leaves_the_labels_alone(app):
     app.press("End")
     corpus, weights = app.state.corpus, app.snapshot.weights
-    app.click("More")
     app.enter("flip_share", "0.25")
     assert app.window.header.corruption.text.text() == "Spoiled: about 25% of labels flipped"
     app.enter("training_share", "0.5")

@@ -12,7 +12,6 @@ def choose(app, name):
 
 @pytest.mark.parametrize("loss", [*LOSS_TYPES][2:])
 def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
-    app.click("More")
     choose(app, loss.capitalize())
     app.press("Right", "Right")
     assert app.snapshot.record.step.settings.loss == loss
@@ -25,7 +24,6 @@ def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
 
 
 def test_sigmoid_and_the_softmax_losses_exclude_each_other(app):
-    app.click("More")
     choose(app, "Log")
     app.click("Sigmoid")
     assert "needs softmax" in app.notice
@@ -37,7 +35,6 @@ def test_sigmoid_and_the_softmax_losses_exclude_each_other(app):
 
 
 def test_divergence_stops_the_run_with_its_cure(app):
-    app.click("More")
     choose(app, "Squared")
     app.enter("learning_rate", 50)
     app.player.set_speed("max")

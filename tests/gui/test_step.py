@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 from explorer.engine.plan import SetWeight
-from explorer.explain.step.account import PHASES
+from explorer.explain.step.account import phases_of
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.gui.step_look import choose, on_screen, opened
@@ -69,7 +69,7 @@ def test_the_phases_run_on_into_the_steps_on_either_side(app):
         app.click(look.onward)
         seen.append((app.snapshot.step, look.code.phase))
         assert count_of(theme().accent, pixels(look.formula), 40) > 10
-    assert seen == [(1, phase) for phase in PHASES] + [(2, "pick")]
+    assert seen == [(1, phase) for phase in phases_of(app.state.settings)] + [(2, "pick")]
     app.click(look.back)
     assert (app.snapshot.step, look.code.phase) == (1, "update")
     app.click(look.code, look.code.box_of("pick").center())

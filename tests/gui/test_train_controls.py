@@ -29,7 +29,6 @@ def test_every_toggle_redoes_the_run_to_the_same_point(trained):
 
 def test_the_folded_controls_each_change_their_setting(trained):
     app = trained
-    app.click("More")
     for setting, typed, value in (
         ("seed", "3", 3),
         ("split_seed", "4", 4),
@@ -42,8 +41,8 @@ def test_the_folded_controls_each_change_their_setting(trained):
         app.enter(setting, typed)
         assert getattr(app.state.settings, setting) == value
         assert not np.array_equal(weights, app.snapshot.weights)
-    app.click("Decay the learning rate")
-    app.click("Shuffle each epoch")
+    app.pick(app.control("schedule").list, "η / (1 + epochs done)")
+    app.click(app.control("shuffle").box)
     app.enter("epochs", "1,000")
     settings = app.state.settings
     assert (settings.schedule, settings.shuffle, settings.epochs) == ("inverse", False, 1000)
@@ -55,7 +54,6 @@ def test_the_folded_controls_each_change_their_setting(trained):
 )
 def test_both_ends_of_every_slider_give_finite_numbers(trained, setting):
     app = trained
-    app.click("More")
     slider = app.control(setting).slider
     slider.setFocus()
     for key, stop in (("End", slider.stops[-1]), ("Home", slider.stops[0])):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QLineEdit, QWidget
 
+from explorer.engine.network import same_weights
 from explorer.experiment.run_cache import RunCache
 from explorer.gui.widgets.bound import Control
 from explorer.work import finish
@@ -13,7 +14,7 @@ from explorer.work import finish
 def assert_shows_a_fresh_run(app):
     fresh, shown = _fresh_run(app), app.snapshot
     assert shown.step == fresh.step == app.player.step
-    assert np.array_equal(shown.weights, fresh.weights)
+    assert same_weights(shown.model, fresh.model)
     assert np.array_equal(shown.picture.points, fresh.picture.points)
     assert np.isfinite(shown.picture.points).all()
     assert shown.curves_so_far().tobytes() == fresh.curves_so_far().tobytes()
@@ -49,6 +50,6 @@ def _written(state, setting):
     """A setting as its box must show it. On the summed loss, some are scaled by the texts."""
     value, problem = getattr(state.settings_now, setting), state.dataset and state.dataset.problem
     power = {"strength": 1, "stop_loss": 1, "learning_rate": -1}.get(setting)
-    if power and problem and state.scene.choices.notation == "summed":
+    if power and problem and state.notation.summed:
         value = float(f"{value * len(problem.training) ** power:.6g}")
     return value if value == "all" else f"{value:.10g}"

@@ -104,6 +104,8 @@ def study(
 ) -> Work[Result | str]:
     """The result, or why the learner cannot apply. A `known` line is only drawn again."""
     problem = snapshot.problem
+    if name == "sgd" and snapshot.network:
+        return "With a hidden layer the run is no line. The Compare tab sets it against these."
     try:
         if name == "sgd":
             fitted = Fitted(snapshot.weights, snapshot.bias)

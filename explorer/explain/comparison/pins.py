@@ -224,4 +224,9 @@ def _heeded(settings: Settings) -> frozenset[str]:
     names = _INPUT.union(MapSettings.model_fields if settings.train_on_axes else ["train_on_axes"])
     if settings.learner != "sgd":
         return names.union(LEARNERS[settings.learner].settings)
-    return (names | _SGD) - ({"strength"} if settings.penalty == "none" else set())
+    idle = {
+        "strength": settings.penalty == "none",
+        "momentum": settings.optimiser != "momentum",
+        "activation": not settings.hidden,
+    }
+    return (names | _SGD) - {name for name in idle if idle[name]}

@@ -81,7 +81,8 @@ def run_at(
     except Diverged as end:
         trainer, diverged = end.trainer, end.stop
     model = trainer.model.judged()
-    kept_weights = model.weights if kept is None else model.weights[kept]
+    weights = model.layers[0].weights
+    kept_weights = weights if kept is None else weights[kept]
     return Trial(
         value,
         kept_weights * np.nan if diverged else kept_weights,

@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from explorer.arrays import Floats, Indices, largest
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
-from explorer.learners.bayes import Bayes
+from explorer.learners.bayes import Bayes, BernoulliBayes
 from explorer.learners.fitted import Fitted
 from explorer.learners.groups import rival_groups
 
@@ -22,6 +22,8 @@ class BayesAccount(NamedTuple):
     """The likeliest few, in the model's order. The arrays below have an entry for each."""
     features: Indices
     values: Floats
+    log_absent: Floats | None
+    """In Bernoulli's model: Σ log (1 − P(w | c)) over the words that the text lacks."""
     log_joint: Floats
     """log P(c, d)"""
     posterior: Floats | None
@@ -41,7 +43,12 @@ def account_for(
     text = map_layout.inputs[map_layout.rows.searchsorted([row])]
     text.eliminate_zeros()
     features = np.asarray(text.indices, np.intp)
-    joint = text.data @ bayes.log_likelihoods[features][:, rivals] + bayes.log_priors[rivals]
+    values, absent = text.data, None
+    if isinstance(bayes, BernoulliBayes):
+        features, values = features[values > 0], np.ones(np.count_nonzero(values > 0))
+        absent = np.delete(bayes.log_absences[:, rivals], features, axis=0).sum(axis=0)
+    joint = values @ bayes.log_likelihoods[features][:, rivals] + bayes.log_priors[rivals]
+    joint += 0 if absent is None else absent
     shown = np.sort(largest(joint, MOST_GROUPS))
     posterior = np.exp(joint - logsumexp(joint))[shown] if np.isfinite(joint).any() else None
     discriminative = None
@@ -51,7 +58,10 @@ def account_for(
             scores = scores[:, [map_layout.focus or 0]]
         discriminative = class_probabilities(scores, problem.output)[0, shown]
     groups = rivals[shown].tolist()
-    return BayesAccount(row, groups, features, text.data, joint[shown], posterior, discriminative)
+    absent = None if absent is None else absent[shown]
+    return BayesAccount(
+        row, groups, features, values, absent, joint[shown], posterior, discriminative
+    )
 
 
 def _informative_row(snapshot: Snapshot, bayes: Bayes, rivals: Indices) -> int:

@@ -1,4 +1,7 @@
-"""Why the model scores a sentence as it does:  z = Σ value × weight + b."""
+"""Why the model scores a sentence as it does:  z = Σ value × weight + b.
+
+In a network the values are those of the hidden units.
+"""
 
 from dataclasses import dataclass
 
@@ -79,15 +82,23 @@ class Explanation:
     """One class or, with several labels a text, any number."""
     column: int
     weights: Floats
-    """One for each of the sentence's features."""
+    """One for each of the sentence's features or, in a network, for each unit."""
     bias: float
+    units: Floats | None = None
+    """h"""
+
+    @property
+    def values(self) -> Floats:
+        return self.sentence.values if self.units is None else self.units
 
     @property
     def contributions(self) -> Floats:
-        return self.sentence.values * self.weights
+        return self.values * self.weights
 
     @property
     def pieces(self) -> list[Piece]:
+        if self.units is not None:
+            return [Piece(own.text) for own in self.sentence.cuts]
         amounts = zip(self.sentence.features, self.contributions.tolist(), strict=True)
         return tinted(self.sentence.cuts, dict(amounts))
 
@@ -99,8 +110,11 @@ def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -
     best = int(predicted_class(scores)[0])
     if column is None:
         column = min(best, len(problem.columns) - 1)
-    own, bias = snapshot.weights[:, column], float(snapshot.bias[column])
-    if plane:
+    own, bias = snapshot.model.layers[-1].weights[:, column], float(snapshot.bias[column])
+    units = snapshot.network.units(sentence.inputs)[0] if snapshot.network else None
+    if units is not None:
+        weights = own
+    elif plane:
         # A model of two axes is linear in the words too: (x·axes − origin)·w + b.
         weights, bias = plane.axes[sentence.words] @ own, bias - float(plane.origin @ own)
     else:
@@ -113,4 +127,5 @@ def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -
         column=column,
         weights=weights,
         bias=bias,
+        units=units,
     )

@@ -1,21 +1,26 @@
 """Every number of one step, read from the engine's record of it, and how each is typeset.
 
-Whatever the penalty, a weight's step is written as  w ← w − ηg + r,  where r is the penalty's move.
+Under plain SGD a weight's step is written as  w ← w − ηg + r,  where r is the penalty's move.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from explorer.arrays import Floats, Indices, Matrix, entries_of
 from explorer.engine.losses import LOSSES
+from explorer.engine.model import Gradient, TrainableModel
+from explorer.engine.network import unit_name
+from explorer.engine.optimisers import SGD, Update
 from explorer.engine.outputs import sigmoid, softmax
 from explorer.engine.problem import Problem
-from explorer.engine.trainer import Step, StepRecord
+from explorer.engine.settings import TrainSettings
+from explorer.engine.trainer import Step
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
@@ -23,13 +28,26 @@ from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
 
 Phase: TypeAlias = Literal[
-    "pick", "vector", "scores", "squash", "loss", "gradient", "penalty", "update"
-]
+    "pick", "vector", "hidden", "scores", "squash", "loss",
+    "gradient", "backward", "penalty", "moments", "update",
+]  # fmt: skip
 PHASES: tuple[Phase, ...] = get_args(Phase)
 WORKED_OUT = PHASES[2:]
 """The phases with something to work out. Those before them give what it takes."""
 MEAN = "mean"
 """In place of one text of the batch: all of them."""
+
+
+def phases_of(settings: TrainSettings) -> tuple[Phase, ...]:
+    """Only a network has a hidden layer to pass, and only some optimisers have moments."""
+    lacking = ["hidden", "backward"] * (not settings.hidden)
+    lacking += ["moments"] * (settings.optimiser == "sgd")
+    return tuple(phase for phase in PHASES if phase not in lacking)
+
+
+def phase_near(phase: Phase, settings: TrainSettings) -> Phase:
+    """That phase or, if the step lacks it, the next."""
+    return next(own for own in PHASES[PHASES.index(phase) :] if own in phases_of(settings))
 
 
 class Moves(NamedTuple):
@@ -56,6 +74,33 @@ class BiasMove(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Layer:
+    """The weights that feed one score, or one hidden unit, and what the step did to them."""
+
+    names: Sequence[str]
+    """Of all its inputs: the features, or the units."""
+    inputs: Matrix
+    """(texts, inputs)"""
+    sums: Floats
+    """(texts,): z, or the unit's a."""
+    slopes: Floats
+    """(texts,): the loss's slope in that sum."""
+    moves: Moves
+    followed: int | None
+    """A place in `moves`. None if there is nothing in it."""
+    bias: BiasMove | None
+    threshold: float
+    """u: L1's cumulative penalty, this step included."""
+    update: Update | None
+    """A stateful optimiser's numbers, as (moments, weights) or (weights,): the bias's, then those
+    of `moves`."""
+
+    @property
+    def name(self) -> str:
+        return "" if self.followed is None else self.names[self.moves.features[self.followed]]
+
+
+@dataclass(frozen=True, eq=False)
 class Account:
     """A step, with one text of its batch (or all), one column and one word followed in detail."""
 
@@ -64,8 +109,6 @@ class Account:
     step: Step
     rows: Indices
     """(texts,): the batch's rows in the corpus."""
-    inputs: Matrix
-    """(texts, features)"""
     targets: Floats
     """(texts, columns) of 0 and 1"""
     probabilities: Floats
@@ -75,12 +118,12 @@ class Account:
     text: int | None
     """A place in the batch. None is the whole batch."""
     column: int
-    word: int | None
-    """A place in `moves`. None if there are no words."""
-    moves: Moves
-    bias: BiasMove
-    threshold: float
-    """u: L1's cumulative penalty, this step included."""
+    words: Layer
+    """From the features to the column or, in a network, to the unit that is followed."""
+    units: Layer | None
+    """From a network's units, in their order, to the column."""
+    onward: Floats
+    """(columns,): the weights from the unit that is followed."""
     pieces: list[Piece]
     decimals: int
     notation: Notation
@@ -91,8 +134,13 @@ class Account:
         return len(self.rows)
 
     @property
-    def word_name(self) -> str:
-        return "" if self.word is None else self.problem.features[self.moves.features[self.word]]
+    def top(self) -> Layer:
+        """The layer that gives the score."""
+        return self.units or self.words
+
+    @property
+    def unit(self) -> int:
+        return (self.units and self.units.followed) or 0
 
     def column_losses(self, text: int) -> Floats:
         """(columns,): the binary losses that add up to a text's loss, if it is summed by column."""
@@ -121,10 +169,12 @@ def account_of(
     column: object = None,
     word: object = None,
     notation: object = None,
+    unit: object = None,
 ) -> Account:
     """The step that led to `snapshot`. A choice that does not apply gives way to a default.
 
-    `text` is a place in the batch or MEAN; `column` names a class, and `word` a feature.
+    `text` is a place in the batch or MEAN; `column` names a class, and `word` a feature; `unit`
+    counts from 0.
     """
     record, problem = snapshot.record, snapshot.problem
     assert record is not None
@@ -135,37 +185,64 @@ def account_of(
     chosen = None if text == MEAN and size > 1 else place
     own = int(targets[place].argmax())
     scored = problem.columns.index(column) if column in problem.columns else own
-    moves = _moves(record, inputs, chosen, scored)
-    rows = snapshot.batch_rows
+    models = list(zip(record.before.layers, record.after.layers, strict=True))
+    rows, units, onward = snapshot.batch_rows, None, np.zeros(0)
+    fed, sums = scored, step.scores
+    if hidden := step.hidden:
+        count = hidden.units.shape[1]
+        moved_most = int(np.abs(hidden.slopes[place]).argmax())
+        fed, sums = unit if type(unit) is int and 0 <= unit < count else moved_most, hidden.sums
+        every = np.arange(count)
+        values = np.full(count, float(size)) if chosen is None else hidden.units[chosen]
+        units = _layer(
+            _Source(step, *models[1], hidden.output_gradient, scored),
+            [unit_name(own) for own in range(count)],
+            csr_array(hidden.units),
+            step.scores,
+            (every, values),
+            unit_name(fed),
+        )
+        onward = models[1][0].rows(every[[fed]])[0]
+    source = _Source(step, *models[0], step.gradient, fed)
+    words = _layer(source, problem.features, inputs, sums, _in_order(source, inputs, chosen), word)
     return Account(
         dataset=snapshot.dataset,
         problem=problem,
         step=step,
         rows=rows,
-        inputs=inputs,
         targets=targets,
         probabilities=(softmax if problem.output == "softmax" else sigmoid)(step.scores),
         losses=step.losses(problem),
         text=chosen,
         column=scored,
-        word=_followed(problem, moves, word),
-        moves=moves,
-        bias=BiasMove(
-            record.before.weight(None, scored),
-            step.gradient.column(scored, inputs.shape[1])[1],
-            record.after.weight(None, scored),
-        ),
-        threshold=record.after.threshold,
+        words=words,
+        units=units,
+        onward=onward,
         pieces=[]
         if chosen is None
         else tinted_before(snapshot.dataset, record, rows[chosen], scored),
-        decimals=_decimals(step.rate, moves),
-        notation=notation_of(notation, snapshot.plan.texts),
+        decimals=_decimals(step.rate, words.moves),
+        notation=notation_of(notation, snapshot.plan.texts, plain=snapshot.experiment.plain),
     )
 
 
-def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) -> Moves:
-    step = record.step
+class _Source(NamedTuple):
+    """One column of one layer, as the engine recorded it."""
+
+    step: Step
+    before: TrainableModel
+    after: TrainableModel
+    gradient: Gradient
+    column: int
+
+    @property
+    def gradients(self) -> tuple[Floats, float]:
+        """Every weight's, and the bias's."""
+        return self.gradient.column(self.column, self.before.shape[0])
+
+
+def _in_order(source: _Source, inputs: Matrix, text: int | None) -> tuple[Indices, Floats]:
+    """The features of a text, or of the whole batch, with their values: largest gradient first."""
     if text is None:
         counts = np.bincount(inputs.indices, minlength=inputs.shape[1])
         features = np.flatnonzero(counts)
@@ -173,27 +250,50 @@ def _moves(record: StepRecord, inputs: Matrix, text: int | None, column: int) ->
     else:
         entries = entries_of(inputs, text)
         features, values = inputs.indices[entries].astype(np.intp), inputs.data[entries]
-    before, after = (own.rows(features)[:, column] for own in (record.before, record.after))
-    gradient = step.gradient.column(column, inputs.shape[1])[0][features]
-    penalty = step.optimiser.penalty_moves(record.before, record.after, features, step.rate)[
-        :, column
-    ]
-    paid = record.before.shrinkage(features)[:, column]
-    owed = record.after.threshold + np.where(before - step.rate * gradient < 0, -paid, paid)
+    before, gradient = source.before.rows(features)[:, source.column], source.gradients[0][features]
     order = np.lexsort((-np.abs(before), -np.abs(gradient).round(12)))
-    columns = (values, before, gradient, paid, owed, penalty, after)
-    return Moves(features[order], *(own[order] for own in columns))
+    return features[order], values[order]
 
 
-def _followed(problem: Problem, moves: Moves, word: object) -> int | None:
-    """The word asked for, else the first."""
-    if not len(moves.features):
-        return None
-    if isinstance(word, str) and word in problem.features:
-        places = np.flatnonzero(moves.features == problem.features.index(word))
-        if len(places):
-            return int(places[0])
-    return 0
+def _layer(
+    source: _Source,
+    names: Sequence[str],
+    inputs: Matrix,
+    sums: Floats,
+    listed: tuple[Indices, Floats],
+    wanted: object,
+) -> Layer:
+    """It follows the input that is `wanted`, or else the first of those `listed`."""
+    (step, old, new, found, column), (features, values) = source, listed
+    gradients, bias_gradient = source.gradients
+    before, after = (own.rows(features)[:, column] for own in (old, new))
+    gradient, paid, update = gradients[features], old.shrinkage(features)[:, column], None
+    if isinstance(step.optimiser, SGD):
+        penalty = step.optimiser.penalty_moves(old, new, features, step.rate)[:, column]
+        owed = new.threshold + np.where(before - step.rate * gradient < 0, -paid, paid)
+    else:
+        parts = [
+            step.optimiser.recorded(old, new, found, own, step.rate) for own in (None, features)
+        ]
+        g, was, now, reach, move = (
+            np.concatenate([part[at][..., column] for part in parts], axis=-1)  # type: ignore[index]
+            for at in range(5)
+        )
+        update = Update(g, was, now, reach, move, parts[0].steps)
+        penalty, owed = after - (before - move[1:]), reach[1:] * step.settings.strength
+    places = [at for at, own in enumerate(features.tolist()) if names[own] == wanted]
+    bias = BiasMove(old.weight(None, column), bias_gradient, new.weight(None, column))
+    return Layer(
+        names=names,
+        inputs=inputs,
+        sums=sums[:, column],
+        slopes=np.reshape(found.slopes, sums.shape)[:, column],
+        moves=Moves(features, values, before, gradient, paid, owed, penalty, after),
+        followed=next(iter(places), 0 if len(features) else None),
+        bias=bias if step.settings.bias else None,
+        threshold=new.threshold,
+        update=update,
+    )
 
 
 def _decimals(rate: float, moves: Moves) -> int:
@@ -227,6 +327,11 @@ def term(account: Account, value: float) -> str:
 def gradient(account: Account, mean: float) -> str:
     """The gradient of the notation's loss, from that of the mean loss."""
     return _typeset(account.figure(mean * account.notation.scale, account.gradient_decimals))
+
+
+def precise(value: float) -> str:
+    """To seven digits, however small it is."""
+    return _typeset(f"{value:.7g}" if abs(value) >= 1e-4 else f"{value:.6e}") if value else "0"
 
 
 def bracketed(written: str) -> str:

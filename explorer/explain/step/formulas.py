@@ -1,56 +1,37 @@
 """Each phase of a step in writing: its line of pseudocode, its formula, and the formula worked."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.losses import calibrated
-from explorer.engine.optimisers import SGD
-from explorer.engine.settings import Output, StepSettings
+from explorer.engine.network import ACTIVATIONS
+from explorer.engine.optimisers import SGD, optimiser_of
+from explorer.engine.settings import Output, TrainSettings
 from explorer.explain.notation import Notation
 from explorer.explain.step.account import (
-    PHASES,
     Account,
+    Layer,
     Phase,
     added,
-    bracketed,
     gradient,
     number,
-    setting,
+    phases_of,
     term,
 )
 from explorer.explain.step.losses import loss_of, loss_working, softmax_parts
+from explorer.explain.step.updates import UPDATING, rate_of, whose
+from explorer.explain.step.working import Line, Working, quoted
 
 
-class Line(NamedTuple):
-    """LaTeX for a sum with this step's numbers, and for what it comes to."""
-
-    working: str
-    result: str = ""
-
-    @property
-    def question(self) -> str:
-        """What is being found, with none of the numbers: as "z =" or "w ←"."""
-        if self.working.endswith(r"\delta"):
-            return r"\delta ="
-        start = re.match(r".*? (=|\\leftarrow)", self.working)
-        return start[0] if start else f"{self.working} ="
-
-
-class Working(NamedTuple):
-    title: str
-    rules: list[str]
-    """LaTeX, in symbols."""
-    lines: list[Line]
-    remark: str
-    """Plain text, like the title. Both may quote the user's words."""
-
-
-def start(notation: Notation) -> Working:
+def start(notation: Notation, settings: TrainSettings) -> Working:
     kind, loss = ("summed", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
-    rules = r"w \leftarrow 0, \quad b \leftarrow 0", rf"\text{{minimise }}\; {loss} + \lambda R(w)"
+    first = r"w \leftarrow " + (r"\text{at random}" if settings.hidden else "0")
+    rules = (
+        first + r", \quad b \leftarrow 0" * settings.bias,
+        rf"\text{{minimise }}\; {loss} + \lambda R(w)",
+    )
     return Working(
         "Before the first step",
         [notation.latex(rule) for rule in rules],
@@ -60,47 +41,51 @@ def start(notation: Notation) -> Working:
     )
 
 
-def pseudocode(output: Output, settings: StepSettings, notation: Notation) -> dict[Phase, str]:
-    single = settings.batch_size == 1
-    optimiser = SGD(settings.penalty)
+def opening(settings: TrainSettings) -> tuple[str, str]:
+    """The pseudocode's lines before those of the phases."""
+    return ("w ← random" if settings.hidden else "w ← 0") + ",  b ← 0" * settings.bias, "repeat"
+
+
+def pseudocode(output: Output, settings: TrainSettings, notation: Notation) -> dict[Phase, str]:
+    single, optimiser, bias = settings.batch_size == 1, optimiser_of(settings), settings.bias
     gradients = ("m·∂L/∂w", "m/n·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
     lines: dict[Phase, str] = {
         "pick": "pick a text, label y" if single else "pick a batch of texts",
         "vector": "x ← its vector" if single else "x ← each one's vector",
-        "scores": "z ← x·w + b",
+        "hidden": f"h ← {settings.activation}(x·w₁{' + b₁' * bias})",
+        "scores": f"z ← {'h' if settings.hidden else 'x'}·w{' + b' * bias}",
         "squash": "p ← σ(z)" if output == "sigmoid" else "p ← softmax(z)",
         "loss": loss_working(output, settings.loss, notation).code,
         "gradient": f"g ← {gradients[not single]}",
+        "backward": f"g₁ ← {gradients[not single]}₁",
         "penalty": optimiser.penalty_formula,
+        "moments": "" if isinstance(optimiser, SGD) else optimiser.moments_formula,
         "update": optimiser.formula,
     }
-    return {phase: notation.plain(line) for phase, line in lines.items()}
+    return {phase: notation.plain(lines[phase]) for phase in phases_of(settings)}
 
 
-def working_of(account: Account, phase: Phase) -> Working:
-    working, renamed = _WRITERS[PHASES.index(phase)](account), account.notation.latex
+def working_of(account: Account, phase: Phase, *, of_units: bool = False) -> Working:
+    """In a network the last phases follow a word's weight or, with `of_units`, a unit's."""
+    if phase in UPDATING:
+        working = UPDATING[phase](account, account.top if of_units else account.words)
+    else:
+        working = _WRITERS[phase](account)
+    renamed = account.notation.latex
     return working._replace(
         rules=[renamed(rule) for rule in working.rules],
         lines=[line._replace(working=renamed(line.working)) for line in working.lines],
     )
 
 
-def _rate(account: Account) -> str:
-    return setting(account.notation.rate(account.step.rate))
-
-
 def _scored(account: Account) -> str:
-    return f"“{account.problem.columns[account.column][:40]}”"
-
-
-def _word(account: Account) -> str:
-    return f" for “{account.word_name[:40]}”" if account.word is not None else ""
+    return quoted(account.problem.columns[account.column])
 
 
 def _pick(account: Account) -> Working:
     settings, text = account.step.settings, account.text
     other = "{-}1" if loss_of(account).signed else "0"
-    lines = [Line("n", str(account.size)), Line(r"\eta", _rate(account))]
+    lines = [Line("n", str(account.size)), Line(r"\eta", rate_of(account))]
     counted = ", m in all," if account.notation.summed else ""
     if counted:
         lines.insert(0, Line("m", str(account.notation.scale)))
@@ -118,7 +103,7 @@ def _pick(account: Account) -> Working:
 
 
 def _vector(account: Account) -> Working:
-    values, lines = account.moves.values, []
+    values, lines = account.words.moves.values, []
     if account.text is not None:
         shown = [number(account, value) for value in values[:8]]
         shown = shown if sum(map(len, shown)) < 20 else shown[:3]
@@ -136,27 +121,51 @@ def _vector(account: Account) -> Working:
     )
 
 
-def _scores(account: Account) -> Working:
-    moves, lines = account.moves, []
+def _weighted_sum(account: Account, layer: Layer, name: str) -> list[Line]:
+    moves, bias = layer.moves, layer.bias
+    if account.text is None:
+        return []
+    products = [
+        rf"{term(account, moves.values[at])} \times {term(account, moves.before[at])}"
+        for at in np.argsort(-np.abs(moves.values * moves.before), kind="stable")[:3]
+    ]
+    total = number(account, layer.sums[account.text])
+    if bias is None:
+        return [Line(f"{name} = {added(products, 2)}", total)]
+    words = number(account, float(moves.values @ moves.before))
+    return [
+        Line(f"{name} = {added(products, 2)} + b"),
+        Line(f"{name} = {words} + {term(account, bias.before)}", total),
+    ]
+
+
+def _hidden(account: Account) -> Working:
+    activation, layer = ACTIVATIONS[account.step.settings.activation], account.words
+    lines, function = _weighted_sum(account, layer, "a"), _FUNCTIONS[activation.name]
     if account.text is not None:
-        products = (
-            rf"{term(account, moves.values[at])} \times {term(account, moves.before[at])}"
-            for at in np.argsort(-np.abs(moves.values * moves.before), kind="stable")
+        value = number(account, account.top.moves.values[account.unit])
+        lines.append(
+            Line(f"h = {function.format(number(account, layer.sums[account.text]))}", value)
         )
-        bias = term(account, account.bias.before)
-        lines = [
-            Line(f"z = {added(products, 2)} + b"),
-            Line(
-                f"z = {number(account, float(moves.values @ moves.before))} + {bias}",
-                number(account, account.step.scores[account.text, account.column]),
-            ),
-        ]
+    bias = " + b" * bool(layer.bias)
+    return Working(
+        f"Forward: the value of {account.top.name}",
+        [rf"a = x_1 w_1 + x_2 w_2 + \cdots{bias}, \quad h = {function.format('a')}"],
+        lines,
+        "Each unit weighs the words with weights of its own, and bends their sum. "
+        "Click a unit in the table to follow it.",
+    )
+
+
+def _scores(account: Account) -> Working:
+    bias, x = account.top.bias, "h" if account.units else "x"
+    remark = f"Each {'unit' if account.units else 'word'} adds its value times its weight"
+    remark += ", and the bias is added once." if bias else "."
     return Working(
         f"Score it for {_scored(account)}",
-        [r"z = x_1 w_1 + x_2 w_2 + \cdots + b"],
-        lines,
-        "Each word adds its value times its weight, and the bias is added once. "
-        "The deeper a word's tint, the more it counts.",
+        [rf"z = {x}_1 w_1 + {x}_2 w_2 + \cdots{' + b' * bool(bias)}"],
+        _weighted_sum(account, account.top, "z"),
+        remark + " The deeper a word's tint, the more it counts." * (not account.units),
     )
 
 
@@ -212,100 +221,82 @@ def _loss(account: Account) -> Working:
     return Working("Measure the loss", [loss.rule], lines, remark)
 
 
+def _gradient_lines(account: Account, layer: Layer) -> list[Line]:
+    """g of the weight that is followed."""
+    if (at := layer.followed) is None:
+        return []
+    summed, moves = account.notation.summed, layer.moves
+    times = rf"{account.notation.scale} \times " if summed else ""
+    if account.size == 1:
+        slope = (term if summed else number)(account, layer.slopes[0])
+        working = rf"{times}{slope} \times {term(account, moves.values[at])}"
+    else:
+        products = layer.inputs[:, [moves.features[at]]].toarray()[:, 0] * layer.slopes
+        working = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
+    return [Line(f"g = {working}", gradient(account, moves.gradient[at]))]
+
+
+def _gradient_rule(account: Account, slope: str, x: str) -> str:
+    mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_n {x}_n) \,/\, n"
+    times = r"m \, " * account.notation.summed
+    return f"g = {times}{f'{slope} {x}' if account.size == 1 else mean}"
+
+
 def _gradient(account: Account) -> Working:
-    text, word, moves, lines = account.text, account.word, account.moves, []
-    loss, summed = loss_of(account), account.notation.summed
-    m, times = (r"m \, ", rf"{account.notation.scale} \times ") if summed else ("", "")
-    slopes, single = account.step.slopes[:, account.column], account.size == 1
+    text, layer, loss, lines = account.text, account.top, loss_of(account), []
+    single, x = account.size == 1, "h" if account.units else "x"
     if text is not None:
-        lines.append(Line(loss.slope_worked(account, text), number(account, slopes[text])))
-    if word is not None and single:
-        slope = (term if summed else number)(account, slopes[0])
-        product = rf"{times}{slope} \times {term(account, moves.values[word])}"
-        lines.append(Line(f"g = {product}", gradient(account, moves.gradient[word])))
-    elif word is not None:
-        products = account.inputs[:, [moves.features[word]]].toarray()[:, 0] * slopes
-        share = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
-        lines.append(Line(f"g = {share}", gradient(account, moves.gradient[word])))
-    rule = r"\delta x" if single else r"(\delta_1 x_1 + \cdots + \delta_n x_n) \,/\, n"
-    remark = "The slope δ is how fast the loss grows with the score. The bias has x = 1."
-    if summed:
+        lines.append(Line(loss.slope_worked(account, text), number(account, layer.slopes[text])))
+    remark = "The slope δ is how fast the loss grows with the score."
+    remark += f" The bias has {x} = 1." * bool(layer.bias)
+    if account.notation.summed:
         remark += f" The {'text' if single else 'batch'} stands in for all m training texts."
-    elif not single:
+    elif not (single or account.units):
         remark += " A text without the word adds 0 to the mean."
     return Working(
-        f"Find the gradient{_word(account)}", [loss.slope_rule, f"g = {m}{rule}"], lines, remark
+        f"Find the gradient{whose(account, layer)}",
+        [loss.slope_rule, _gradient_rule(account, r"\delta", x)],
+        lines + _gradient_lines(account, layer),
+        remark,
     )
 
 
-def _penalty(account: Account) -> Working:
-    settings, word, moves = account.step.settings, account.word, account.moves
-    title, rate = f"Work out the penalty{_word(account)}", _rate(account)
-    outside = "the text" if account.size == 1 else "the batch"
-    lines = []
-    if settings.penalty == "none":
-        return Working("No penalty", ["r = 0"], [], "Choose L1 or L2 to pull weights towards 0.")
-    if settings.penalty == "l2":
-        capped = account.step.optimiser.decay(account.step.rate) == 0
-        if word is not None:
-            strength = setting(account.notation.strength(settings.strength))
-            share = "1" if capped else rf"2 \times {rate} \times {strength}"
-            product = rf"r = {{-}}{share} \times {term(account, moves.before[word])}"
-            lines = [Line(product, number(account, moves.penalty[word]))]
-        return Working(
-            title,
-            [r"r = {-}\min(1,\, 2 \eta \lambda)\, w" if capped else r"r = {-}2 \eta \lambda w"],
-            lines,
-            f"L2 takes the same share off every weight, so words outside {outside} also decay. "
-            "The bias is never penalised.",
+def _backward(account: Account) -> Working:
+    step, text, layer, lines = account.step, account.text, account.words, []
+    tanh, several = step.settings.activation == "tanh", len(account.onward) > 1
+    if text is not None and step.hidden:
+        back = step.hidden.returns[text, account.unit]
+        h = step.hidden.units[text, account.unit]
+        products = (
+            rf"{term(account, slope)} \times {term(account, weight)}"
+            for slope, weight in zip(step.slopes[text], account.onward, strict=True)
         )
-    if word is not None:
-        moved = moves.before[word] - account.step.rate * moves.gradient[word]
-        sign, pull = ("-", "") if moved < 0 else ("+", "{-}")
-        owed = number(account, moves.owed[word])
-        account_so_far = (
-            f"{number(account, account.threshold)} {sign} {term(account, moves.paid[word])}"
-        )
-        least = rf"r = {pull}\min({number(account, abs(moved))},\, {owed})"
+        bend = f"(1 - {term(account, h)}^2)" if tanh else str(int(h > 0))
         lines = [
-            Line(rf"\text{{owed}} = {account_so_far}", owed),
-            Line(least, number(account, moves.penalty[word])),
+            Line(f"e = {added(products, 2)}", number(account, back)),
+            Line(
+                rf"d = {number(account, back)} \times {bend}", number(account, layer.slopes[text])
+            ),
         ]
+    error = r"\Sigma\, \delta w" if several else r"\delta w"
+    derivative = r"e\, (1 - h^2)" if tanh else r"e \text{ if } h > 0 \text{, else } 0"
     return Working(
-        title,
-        [
-            r"v = w - \eta g, \quad \text{owed} = u + \text{sign}(v)\, q",
-            r"r = {-}\text{sign}(v) \min(|v|,\, \text{owed})",
-        ],
-        lines,
-        f"u grows by {account.notation.plain('ηλ')} a step, and q is the sum of this weight's "
-        "earlier r. L1 takes what is owed, "
-        f"but stops at 0. Words outside {outside} also decay; the bias does not.",
+        f"Backward: the gradient{whose(account, layer)}",
+        [rf"e = {error}, \quad d = {derivative}", _gradient_rule(account, "d", "x")],
+        lines + _gradient_lines(account, layer),
+        f"The slope goes back along the unit's weight{' to each class' * several}, as e = ∂L/∂h. "
+        "Then it goes back through the bend, as d = ∂L/∂a.",
     )
 
 
-def _update(account: Account) -> Working:
-    word, moves, rate = account.word, account.moves, _rate(account)
-
-    def descent(before: float, mean: float) -> str:
-        return rf"{number(account, before)} - {rate} \times {bracketed(gradient(account, mean))}"
-
-    bias = account.bias
-    lines = [
-        Line(rf"b \leftarrow {descent(bias.before, bias.gradient)}", number(account, bias.after))
-    ]
-    if word is not None:
-        moved = descent(moves.before[word], moves.gradient[word])
-        working = rf"w \leftarrow {moved} + {term(account, moves.penalty[word])}"
-        lines.insert(0, Line(working, number(account, moves.after[word])))
-    others = "do not move" if account.step.settings.penalty == "none" else "also decay"
-    return Working(
-        f"Update the weight{_word(account)}",
-        [r"w \leftarrow w - \eta g + r, \quad b \leftarrow b - \eta g_b"],
-        lines,
-        "Each weight moves against its gradient. Click a word to follow it. "
-        f"Words outside the {'text' if account.size == 1 else 'batch'} {others}.",
-    )
-
-
-_WRITERS = (_pick, _vector, _scores, _squash, _loss, _gradient, _penalty, _update)
+_FUNCTIONS = {"tanh": r"\tanh({})", "relu": r"\max(0,\, {})"}
+_WRITERS: dict[Phase, Callable[[Account], Working]] = {
+    "pick": _pick,
+    "vector": _vector,
+    "hidden": _hidden,
+    "scores": _scores,
+    "squash": _squash,
+    "loss": _loss,
+    "gradient": _gradient,
+    "backward": _backward,
+}

@@ -1,4 +1,4 @@
-"""A step's numbers as tables: by word, by text, by class, and as a worksheet's givens."""
+"""A step's numbers as tables: by word, by unit, by text and by class."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.explain.step.account import WORKED_OUT, Account, Phase
+from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
+from explorer.explain.step.account import WORKED_OUT, Account, BiasMove, Layer, Phase
 from explorer.explain.step.losses import labels_of
 
 
@@ -39,32 +40,88 @@ class Table(NamedTuple):
 
 
 def words_table(account: Account, phase: Phase) -> Table:
-    """The bias, then the words. Columns of working appear only in the phases that use them."""
-    moves, bias, text = account.moves, account.bias, account.text
+    heading = "axis" if account.dataset.input_plane else "word"
+    found: tuple[Phase, Phase] = ("hidden", "backward") if account.units else ("scores", "gradient")
+    return _layer_table(account, account.words, phase, heading, ("x", "vector"), *found)
+
+
+def units_table(account: Account, phase: Phase) -> Table:
+    """Forward and backward it has the units' own numbers, and otherwise those of their weights."""
+    hidden, text = account.step.hidden, account.text
+    assert hidden is not None
+    if text is None or phase not in ("hidden", "backward"):
+        return _layer_table(
+            account, account.top, phase, "unit", ("h", "hidden"), "scores", "gradient"
+        )
+    columns = [
+        Column("sum a", "hidden", hidden.sums[text]),
+        Column("value h", "hidden", hidden.units[text]),
+        Column("e = ∂L/∂h", "backward", hidden.returns[text]),
+        Column("d = ∂L/∂a", "backward", hidden.slopes[text]),
+    ]
+    return Table("unit", account.top.names.__getitem__, columns, account.unit)
+
+
+def _layer_table(
+    account: Account,
+    layer: Layer,
+    phase: Phase,
+    heading: str,
+    value: tuple[str, Phase],
+    summing: Phase,
+    descending: Phase,
+) -> Table:
+    """The bias, then the inputs. Columns of working appear only in the phases that use them."""
+    moves, bias, text = layer.moves, layer.bias or BiasMove(0, 0, 0), account.text
+    x, first = value[0], int(layer.bias is None)
     values = np.append(account.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
-        Column("in texts" if text is None else "value x", "vector", values),
-        Column("w before", "scores", before, given=True),
+        Column("in texts" if text is None else f"value {x}", value[1], values),
+        Column("w before", summing, before, given=True),
     ]
-    if text is not None and phase == "scores":
-        columns.append(Column("x·w", "scores", values * before))
-    if text is not None and phase == "gradient" and account.size > 1:
-        slope = account.step.slopes[text, account.column]
-        columns.append(Column("δ·x", "gradient", values * slope))
+    if text is not None and phase == summing:
+        columns.append(Column(f"{x}·w", summing, values * before))
+    if text is not None and phase == descending and account.size > 1:
+        slope = "d" if descending == "backward" else "δ"
+        columns.append(Column(f"{slope}·{x}", descending, values * layer.slopes[text]))
     gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
-    columns.append(Column("gradient g", "gradient", gradient))
-    if account.step.settings.penalty == "l1" and phase in ("penalty", "update"):
-        columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
-    columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))
-    columns.append(Column("w after", "update", np.append(bias.after, moves.after)))
+    columns.append(Column("gradient g", descending, gradient))
+    if layer.update is None:
+        if account.step.settings.penalty == "l1" and phase in ("penalty", "update"):
+            columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
+        columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))
+    elif phase in ("penalty", "moments", "update"):
+        columns = _moment_columns(account, layer.update, phase, *columns[1:])
+    if layer.update is None or phase != "moments":
+        columns.append(Column("w after", "update", np.append(bias.after, moves.after)))
     return Table(
-        "axis" if account.dataset.input_plane else "word",
-        lambda row: account.problem.features[moves.features[row - 1]] if row else "bias b",
-        [own._replace(heading=account.notation.plain(own.heading)) for own in columns],
-        None if account.word is None else account.word + 1,
-        special_rows=1,
+        heading,
+        lambda row: layer.names[moves.features[row + first - 1]] if row + first else "bias b",
+        [
+            own._replace(heading=account.notation.plain(own.heading), values=own.values[first:])
+            for own in columns
+        ],
+        None if layer.followed is None else layer.followed + 1 - first,
+        special_rows=1 - first,
     )
+
+
+def _moment_columns(
+    account: Account, update: Update, phase: Phase, before: Column, gradient: Column
+) -> list[Column]:
+    optimiser, penalised = account.step.optimiser, Column("g + 2λw", "penalty", update.gradient)
+    assert isinstance(optimiser, StatefulOptimiser)
+    gradients = [gradient, penalised] if optimiser.penalty == "l2" else [gradient]
+    if phase == "penalty":
+        return [before, *gradients]
+    columns = [gradients[-1]] if phase == "moments" else [before, gradients[-1]]
+    for symbol, was, now in zip(optimiser.moment_names, update.before, update.after, strict=True):
+        columns += [Column(f"{symbol} before", "moments", was, given=True)] * (phase == "moments")
+        name = optimiser.moment_names[symbol] + " " if len(update.after) == 1 else ""
+        columns.append(Column(name + symbol, "moments", now))
+    own_size = not isinstance(optimiser, Momentum)
+    return columns + [Column("step size r", "moments", update.reach)] * own_size
 
 
 def texts_table(account: Account, phase: Phase) -> Table:
@@ -89,12 +146,19 @@ def classes_table(account: Account, phase: Phase) -> Table:
     return Table("class", account.problem.columns.__getitem__, columns, account.column)
 
 
-TABLES = {"words": words_table, "texts": texts_table, "classes": classes_table}
+TABLES = {
+    "words": words_table,
+    "units": units_table,
+    "texts": texts_table,
+    "classes": classes_table,
+}
 
 
 def tables_for(account: Account, phase: Phase) -> list[str]:
     """The tables that apply, with the one that suits `phase` first."""
-    words, whole = ["words"], account.text is None
+    words, whole = ["words", "units"][: 1 + bool(account.units)], account.text is None
+    if phase in ("scores", "gradient", "hidden", "backward"):
+        words.reverse()
     texts = ["texts"] if account.size > 1 else []
     classes = ["classes"] if len(account.problem.columns) > 1 and not whole else []
     if phase == "pick" or (phase == "scores" and whole):
@@ -113,64 +177,3 @@ def _by_score(
         *([] if losses is None else [Column("loss L", "loss", losses)]),
         Column("slope δ", "gradient", step.slopes[cut]),
     ]
-
-
-_MOST_WORDS = 12
-
-
-def given_words(account: Account) -> list[tuple[str, str, str]]:
-    """Name, x and weight: the bias, then the words that the step moves most."""
-    moves, names = account.moves, account.problem.features
-    words = zip(moves.features[:_MOST_WORDS], moves.values, moves.before, strict=False)
-    rows = [("bias b", 1.0, account.bias.before), *((names[at], x, w) for at, x, w in words)]
-    return [(name, _figure(account, x), _figure(account, w)) for name, x, w in rows]
-
-
-def given_facts(account: Account) -> list[str]:
-    """Sentences of plain text, which may quote the user's words."""
-    notation, step, moves = account.notation, account.step, account.moves
-    settings, names = step.settings, account.problem.columns
-    labels = labels_of(account, account.targets[0])
-    values = [f"n = {account.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
-    if notation.summed:
-        values.insert(0, f"m = {notation.scale} training texts")
-    if settings.penalty != "none":
-        strength = f"{notation.plain('λ')} = {notation.strength(settings.strength):.8g}"
-        values.append(f"{settings.penalty.upper()} with {strength}")
-    facts = [
-        f"The class scored is “{names[account.column][:40]}”, and for this text "
-        f"y = {_figure(account, labels[account.column])}.",
-        f"{', '.join(values)}.",
-    ]
-    if (rest := len(moves.features) - _MOST_WORDS) > 0:
-        added = _figure(account, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
-        facts.append(f"What the table leaves out ({rest:,} more) adds {added} to z in all.")
-    if len(names) > 1:
-        others = (
-            f"“{name[:40]}” z = {_figure(account, score)}, y = {_figure(account, label)}"
-            for at, (name, score, label) in enumerate(
-                zip(names, step.scores[0], labels, strict=True)
-            )
-            if at != account.column
-        )
-        facts.append(f"The other classes: {'; '.join(others)}.")
-    if account.size > 1:
-        facts.append(_rest_of_batch(account))
-    if settings.penalty == "l1" and account.word is not None:
-        due, paid = (_figure(account, own) for own in (account.threshold, moves.paid[account.word]))
-        facts.append(f"With this step, u = {due}. For “{account.word_name[:40]}”, q = {paid}.")
-    return facts
-
-
-def _rest_of_batch(account: Account) -> str:
-    slopes = account.step.slopes[1:, account.column]
-    sums = {"ΣL": account.losses[1:].sum(), "Σδ": slopes.sum()}
-    if account.word is not None:
-        values = account.inputs[1:, [account.moves.features[account.word]]].toarray()[:, 0]
-        sums[f"for “{account.word_name[:40]}”, Σδx"] = np.dot(values, slopes)
-    written = (f"{name} = {_figure(account, value)}" for name, value in sums.items())
-    return f"Over the rest of the batch: {'; '.join(written)}."
-
-
-def _figure(account: Account, value: float) -> str:
-    return account.figure(float(value)).replace("-", "−")

@@ -1,7 +1,6 @@
 """The contours of the loss surface: the objective's, or the lasso figure's."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.arrays import Floats
 from explorer.engine.settings import Penalty
 from explorer.explain.surface.slices import Slice, minimum_of
+from explorer.maps.contours import contour, exact_contour
 from explorer.maps.picture import Bounds
 from explorer.work import Work
 
@@ -119,42 +119,3 @@ def _frame(landmarks: list[Floats | None], aspect: float) -> Bounds:
     across, up = (np.round((low + high) / 2 / pitch) * pitch).tolist()
     half = height / 2
     return Bounds(across - aspect * half, across + aspect * half, up - half, up + half)
-
-
-_HALVINGS = 7
-
-
-def contour(grid: Floats, heights: Floats, level: float) -> Floats:
-    """The (2, ends) of short segments, in pairs, from (2, rows, columns) places and heights."""
-    start, end = _crossed_sides(grid, heights, level)
-    crossings: Floats = start[:2] + (end[:2] - start[:2]) * start[2] / (start[2] - end[2])
-    return crossings
-
-
-def exact_contour(
-    grid: Floats, heights: Floats, level: float, height_at: Callable[[Floats], Work[Floats]]
-) -> Work[Floats]:
-    """As `contour`, but measured and not interpolated, so that it is true at hinge's creases."""
-    start, end = _crossed_sides(grid, heights, level)
-    low, high = np.where(start[2] > 0, [end[:2], start[:2]], [start[:2], end[:2]])
-    for _ in range(_HALVINGS if low.size else 0):
-        middle = (low + high) / 2
-        above = (yield from height_at(middle)) > level
-        low, high = np.where(above, [low, middle], [middle, high])
-    crossings: Floats = (low + high) / 2
-    return crossings
-
-
-def _crossed_sides(grid: Floats, heights: Floats, level: float) -> tuple[Floats, Floats]:
-    """Either end of each, as (across, up, height above the level).
-
-    Each cell is cut into two triangles, and a level crosses either two sides of one or none.
-    """
-    nodes = np.concatenate([grid, heights[None] - level]).reshape(3, -1)
-    width = heights.shape[1]
-    cells = np.arange(heights.size).reshape(heights.shape)[:-1, :-1].reshape(-1, 1, 1)
-    starts = (cells + np.array([[0, 1, width], [width + 1, 1, width]])).reshape(-1, 3)
-    ends = np.roll(starts, 1, axis=1)
-    above = nodes[2] > 0
-    crossed = above[starts] != above[ends]
-    return nodes[:, starts[crossed]], nodes[:, ends[crossed]]

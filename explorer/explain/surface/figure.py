@@ -7,8 +7,12 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.batches import order_of_epoch
+from explorer.engine.optimisers import OPTIMISERS
+from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
+from explorer.engine.settings import OptimiserName
 from explorer.engine.trainer import Trainer
+from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.surface.contours import Levels, lasso_levels, objective_levels
 from explorer.explain.surface.slices import Slice, WholeSurface
@@ -43,13 +47,15 @@ class Figure:
     batch_gradients: Floats
     """(2, batches): the same for each batch of this epoch whose loss pulls on either weight."""
     batches: int
+    race: dict[OptimiserName, Floats]
+    """In a race, each optimiser's path with the same start, η and batches."""
 
 
 class Trail:
     """Two weights through a run, found by taking its steps again. It only ever grows."""
 
-    def __init__(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> None:
-        self.axes, self.trainer = axes, Trainer(snapshot.problem, snapshot.plan)
+    def __init__(self, problem: Problem, plan: Plan, axes: tuple[OneWeight, OneWeight]) -> None:
+        self.axes, self.trainer = axes, Trainer(problem, plan)
         self._steps, self._points = [0], [self._read()]
 
     def before(self, step: int) -> Work[Floats]:
@@ -66,7 +72,7 @@ class Trail:
         return np.array(self._points)[np.array(self._steps) < step].T
 
     def _read(self) -> list[float]:
-        return [self.trainer.model.weight(*axis) for axis in self.axes]
+        return [self.trainer.model.layers[0].judged_weight(*axis) for axis in self.axes]
 
 
 class FigureCache:
@@ -74,26 +80,31 @@ class FigureCache:
 
     def __init__(self) -> None:
         self._chosen: tuple[object, tuple[OneWeight, OneWeight]] | None = None
-        self._trail: Trail | None = None
+        self._trails: dict[OptimiserName | None, Trail] = {}
         self._levels: tuple[object, Levels] | None = None
 
     def survey(
-        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, lasso: bool = False
+        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, kind: str = "descent"
     ) -> Work[Figure]:
         """`aspect` is the picture's width over its height: both axes get the same scale."""
-        problem = snapshot.problem
+        problem, lasso = snapshot.problem, kind == "lasso"
         if self._chosen is None or self._chosen[0] != (problem, wishes):
             self._chosen = (problem, wishes), choose_axes(problem, wishes)
         axes = self._chosen[1]
         trail, settings = self._trail_of(snapshot, axes), snapshot.settings
         whole = WholeSurface.suits(problem, axes)
-        kind = WholeSurface if whole else Slice
-        cut = kind(problem, settings, snapshot.weights, snapshot.bias, axes)
+        surface = WholeSurface if whole else Slice
+        cut = surface(problem, settings, snapshot.weights, snapshot.bias, axes)
         framed = path = np.column_stack([(yield from trail.before(snapshot.step)), cut.now])
-        if whole:
-            # With room for the steps to come, the picture holds still while the path grows.
-            ahead = yield from trail.before(min(snapshot.plan.last_step, EVERY_STEP_UNTIL) + 1)
-            framed = np.hstack([path, ahead[:, np.abs(ahead).max(axis=0) < _FURTHEST_AHEAD]])
+        race, trails = {}, [trail]
+        for name in OPTIMISERS if kind == "race" else ():
+            trails.append(self._trail_of(snapshot, axes, name))
+            race[name] = yield from trails[-1].before(snapshot.step + 1)
+        # On a whole surface, room for the steps to come holds the picture still as the path grows.
+        until = min(snapshot.plan.last_step, EVERY_STEP_UNTIL) if whole else snapshot.step
+        for own in trails[not whole :]:
+            ahead = yield from own.before(until + 1)
+            framed = np.hstack([framed, ahead[:, np.abs(ahead).max(axis=0) < _FURTHEST_AHEAD]])
         corners = np.column_stack([framed.min(axis=1), framed.max(axis=1)])
 
         key = (problem, axes, settings, aspect, lasso, corners.tolist())
@@ -119,16 +130,25 @@ class FigureCache:
             by_text.mean(axis=1) + penalty,
             by_batch[:, by_batch.any(axis=0)] + penalty[:, None],
             by_batch.shape[1],
+            race,
         )
 
-    def _trail_of(self, snapshot: Snapshot, axes: tuple[OneWeight, OneWeight]) -> Trail:
-        trail = self._trail
+    def _trail_of(
+        self,
+        snapshot: Snapshot,
+        axes: tuple[OneWeight, OneWeight],
+        name: OptimiserName | None = None,
+    ) -> Trail:
+        """The run's own or, if an optimiser is named, what the run would be with that one."""
+        problem, plan, trail = snapshot.problem, snapshot.plan, self._trails.get(name)
+        if name:
+            plan = for_whole_run(snapshot.experiment, {"optimiser": name}).plan(problem)
         if (
             trail is None
-            or (trail.axes, trail.trainer.problem) != (axes, snapshot.problem)
-            or not snapshot.plan.same_steps(trail.trainer.plan)
+            or (trail.axes, trail.trainer.problem) != (axes, problem)
+            or not plan.same_steps(trail.trainer.plan)
         ):
-            trail = self._trail = Trail(snapshot, axes)
+            trail = self._trails[name] = Trail(problem, plan, axes)
         return trail
 
 

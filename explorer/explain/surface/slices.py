@@ -11,7 +11,7 @@ from explorer.engine.losses import LOSSES
 from explorer.engine.model import LinearModel
 from explorer.engine.optimisers import penalty_size
 from explorer.engine.problem import Problem
-from explorer.engine.settings import StepSettings
+from explorer.engine.settings import TrainSettings
 from explorer.explain.weights.choosing import OneWeight
 from explorer.work import Progress, Work
 
@@ -30,7 +30,7 @@ class Slice:
     def __init__(
         self,
         problem: Problem,
-        settings: StepSettings,
+        settings: TrainSettings,
         weights: Floats,
         bias: Floats,
         axes: tuple[OneWeight, OneWeight],
@@ -155,6 +155,8 @@ class WholeSurface(Slice):
             means: Floats = each.reshape(scores.shape) @ self._distinct[1]
             return means
 
+        if not self._settings.bias:
+            return mean(self._loss.value, np.zeros(len(scores)))
         # Once every score is this far to one side, even one text of the other class pulls back.
         beyond = 1 + math.log(len(self._scores))
         low, high = -scores.max(axis=1) - beyond, -scores.min(axis=1) + beyond

@@ -3,7 +3,8 @@
     w = Σ pushes + Σ penalty moves + Σ changes by hand,   a push being −(η / n) · value · slope
 
 The run is replayed, and the engine's trace gives each step's slopes and the weight after it. What
-the pushes leave of a step's change is the penalty's move.
+the pushes leave of a step's change is the penalty's move. That sum holds for plain SGD alone: under
+another optimiser, or with averaging, only the curve is of use.
 """
 
 from copy import deepcopy
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.arrays import Floats, Indices, largest
-from explorer.engine.model import TrainableModel
+from explorer.engine.network import Trainable
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.trainer import Trainer
@@ -71,7 +72,7 @@ class Replay:
     problem: Problem
     plan: Plan
     subject: OneWeight
-    _stops: dict[int, tuple[TrainableModel, _Totals]] = field(default_factory=dict)
+    _stops: dict[int, tuple[Trainable, _Totals]] = field(default_factory=dict)
     _points: list[tuple[int, float, float]] = field(default_factory=list)
     _stop_gap: int = 64
     _point_gap: int = 1
@@ -146,14 +147,15 @@ class Replay:
                 continue
             for weight in change.weights_in(problem, self.plan.settings).values():
                 if (weight.feature, weight.column) == self.subject.names(problem):
-                    totals.by_hand = (totals.by_hand or 0.0) + weight.value - totals.weight
-                    totals.weight = weight.value
+                    now = self._trainer.model.layers[0].judged_weight(*self.subject)
+                    totals.by_hand = (totals.by_hand or 0.0) + now - totals.weight
+                    totals.weight = now
 
     def _remember(self) -> None:
         """Keep this step to come back to. When memory is short, keep every other one."""
         model = self._trainer.model
         self._stops[self._trainer.step] = model.copy(), deepcopy(self._totals)
-        size = model.stored.nbytes + 2 * self._totals.amounts.nbytes
+        size = model.layers[0].nbytes + 2 * self._totals.amounts.nbytes
         if len(self._stops) > min(_MOST_STOPS, max(1, _STOP_BYTES // size)):
             self._stops = dict(list(self._stops.items())[::2])
             self._stop_gap *= 2

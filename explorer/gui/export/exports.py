@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
+from explorer.export.weights import write_weights
 from explorer.gui.export.rendering import picture_of, write_picture
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
@@ -68,7 +69,7 @@ class Exports:
             self._paint(write, _news(what, snapshot, path))
 
     def weights(self) -> None:
-        self._write("weights", ".csv", tables.write_weights)
+        self._write("weights", ".csv", write_weights)
 
     def curves(self) -> None:
         self._write("curves", ".csv", _curves)

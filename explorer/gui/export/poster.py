@@ -14,8 +14,9 @@ from explorer.gui.phrasing import one_line
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.weights.bars import WeightBars
+from explorer.gui.plots.weights.network import NetworkDiagram
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.basics import column, fill_room, label, row
 from explorer.gui.widgets.painted import Readout
 
 if TYPE_CHECKING:
@@ -32,6 +33,18 @@ class _Curves(QWidget):
         self._figure.show_run(snapshot, self._measure, self._notation)
 
 
+class _Weights(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._bars, self._network = WeightBars(), NetworkDiagram()
+        self.setLayout(column(self._bars, self._network))
+        fill_room(self)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        (self._bars if snapshot.network else self._network).hide()
+        (self._network if snapshot.network else self._bars).show_snapshot(snapshot)
+
+
 class Poster(QWidget):
     """One panel or, with none named, the map beside both curves."""
 
@@ -39,7 +52,7 @@ class Poster(QWidget):
         super().__init__()
         t = theme()
         self._title = Readout(size="large", bold=True)
-        self._figures: Sequence[MapFigure | _Curves | WeightBars]
+        self._figures: Sequence[MapFigure | _Curves | _Weights]
         if panel is None:
             self._figures = figures = (
                 MapFigure(),
@@ -73,9 +86,9 @@ class Poster(QWidget):
         return frombytes("RGB", size, content, "raw", "RGB", image.bytesPerLine())
 
 
-def _figure(panel: str, notation: Notation) -> MapFigure | _Curves | WeightBars:
+def _figure(panel: str, notation: Notation) -> MapFigure | _Curves | _Weights:
     if panel == "map":
         return MapFigure()
     if panel == "weights":
-        return WeightBars()
+        return _Weights()
     return _Curves("accuracy" if panel == "accuracy" else "loss", notation)

@@ -9,9 +9,9 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.step.account import WORKED_OUT, Account, account_of
+from explorer.explain.step.account import Account, account_of, phases_of
 from explorer.explain.step.formulas import working_of
-from explorer.explain.step.tables import given_facts, given_words
+from explorer.explain.step.givens import given_facts, given_words
 from explorer.files import replacing
 from explorer.gui.phrasing import one_line
 from explorer.gui.theme.theme import LIGHT
@@ -136,12 +136,12 @@ def _givens(sheet: _Sheet, account: Account, *, answers: bool) -> None:
 
 
 def _phases(sheet: _Sheet, account: Account, *, answers: bool) -> None:
-    for place, phase in enumerate(WORKED_OUT, 1):
+    for place, phase in enumerate(phases_of(account.step.settings)[2:], 1):
         working = working_of(account, phase)
         sheet.keep(80 + _BLANK * (len(working.rules) + len(working.lines)))
         sheet.take(12)
         sheet.text(f"{place}. {one_line(working.title)}", 17, bold=True)
-        if not answers and phase in ("loss", "gradient", "penalty") and working.lines:
+        if not answers and phase in ("loss", "gradient", "backward", "penalty") and working.lines:
             sheet.text(working.remark, 13, _INDENT)
         sheet.formula((r", \qquad ".join(working.rules), _PAPER.muted if answers else _PAPER.ink))
         for line in working.lines:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,8 @@ from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import Start, suited
+from explorer.experiment.starting import Start, suited, with_suited_rate
+from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
 from explorer.gui.phrasing import counted, naming_controls
 from explorer.gui.state.state import Notice, State
@@ -25,7 +27,7 @@ from explorer.lessons.library import is_lesson
 from explorer.project import preferences, storing
 from explorer.project.storing import Project
 from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
-from explorer.work import Work
+from explorer.work import Work, finish
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
@@ -44,6 +46,7 @@ class Request:
     settings: dict[str, Any] = field(default_factory=dict)
     play: bool = False
     validation: Sequence[Path] = ()
+    start_weights: Path | None = None
 
     @property
     def held_out(self) -> dict[Part, Sequence[Path]]:
@@ -91,6 +94,25 @@ class Opening(QObject):
     def choose_held_out(self, part: Part) -> None:
         if paths := ask_which(self._window, f"Choose the {part.name.lower()} texts"):
             self._hold_out({part: paths}, ReadOptions())
+
+    def choose_start_weights(self) -> None:
+        for path in ask_which(self._window, "Choose a table of weights to start from")[:1]:
+            self._start_from(path)
+
+    def _start_from(self, path: Path, play: bool = False) -> None:
+        state, before = self._state, self._state.experiment
+
+        def take(found: tuple[Experiment, str]) -> None:
+            if state.experiment != before:
+                state.complain("The run changed while the file was being read. Choose it again.")
+                return
+            self._inputs.add([path])
+            state.use(found[0], Fraction(0))
+            state.tell(found[1])
+            if play:
+                state.player.play()
+
+        state.worker.submit("start weights", with_start_weights(before, path), take)
 
     def _hold_out(self, files: dict[Part, Sequence[Path]], options: ReadOptions) -> None:
         state, before = self._state, self._state.corpus
@@ -206,9 +228,14 @@ class Opening(QObject):
     def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.held_out:
             preferences.remember_files(request.paths)
-        self._state.change(**request.settings)
+        state = self._state
+        state.change(**finish(with_suited_rate(state.experiment, request.settings)))
+        if "learning_rate" in request.settings:
+            state.typed_rate = state.settings.learning_rate
         self._offer_matching(notes)
-        if request.play:
+        if request.start_weights:
+            self._start_from(request.start_weights, request.play)
+        elif request.play:
             self._state.player.play()
 
     def _offer_matching(self, notes: tuple[str, ...]) -> None:

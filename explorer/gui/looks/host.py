@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from explorer.experiment.snapshot import Snapshot
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.inputs import Dropdown
@@ -42,6 +43,13 @@ LOOKS = {name: look for group in GROUPS for name, look in group.items()}
 def open_look(state: State, name: LookName) -> None:
     state.scene.set(look=name)
     state.scene.set(tab="train")
+
+
+def linear_run(state: State) -> tuple[Snapshot | None, str]:
+    """For a look that follows a word's weight: the snapshot, or why there is none for it."""
+    if state.snapshot and state.snapshot.network:
+        return None, "This is for a linear model: behind a hidden layer, a word has no one weight."
+    return state.snapshot, state.player.trouble
 
 
 def _titles(state: State) -> dict[LookName, str]:

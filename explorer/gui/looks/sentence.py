@@ -105,7 +105,7 @@ class SentenceLook(AskingView):
         self.scored.offer({None: "for the top class"} | {own: f"for {own}" for own in columns})
         self.scored.show_value(None if chosen is None else name)
         self.text.show_pieces(why.pieces, *sign_colours(snapshot, why.column))
-        self.unknown.show_text(_unknown(sentence), theme().muted)
+        self.unknown.show_text(_unknown(why), theme().muted)
         in_sight = min(len(why.probabilities), _CLASSES_IN_SIGHT)
         self.classes.setFixedHeight((1 + in_sight) * self.classes.terms.pitch)
         self.classes.show_sum(*_classes(why, snapshot))
@@ -125,7 +125,7 @@ class SentenceLook(AskingView):
             self.state.scene.set(sentence_class=snapshot.problem.classes[index])
 
     def _feature_clicked(self, index: int) -> None:
-        if self.explanation:
+        if self.explanation and self.explanation.units is None:
             self._open_history(self.explanation.sentence.features[index])
 
     def _open_history(self, feature: str) -> None:
@@ -136,9 +136,12 @@ class SentenceLook(AskingView):
             open_look(state, "word")
 
 
-def _unknown(sentence: Sentence) -> str:
+def _unknown(why: Explanation) -> str:
+    sentence = why.sentence
     if sentence.unknown:
         return f"Not in the vocabulary, so adding nothing: {', '.join(sentence.unknown[:40])}"
+    if why.units is not None:
+        return "The words set the units' values, and the units add up to the score."
     return "A word's tint is what it adds to the score." if sentence.features else ""
 
 
@@ -152,9 +155,9 @@ def _note(snapshot: Snapshot) -> str:
         notes = ["Each probability is its own σ(z), so they need not add up to 100%."]
     if not snapshot.calibrated:
         notes.append(f"Under the {loss} loss they are only squashed scores, and not calibrated.")
-    if snapshot.dataset.input_plane:
+    if snapshot.dataset.input_plane and not snapshot.network:
         notes.append("The weights and the bias below are what the two axes come to, word by word.")
-    if snapshot.zeros == snapshot.weights.size:
+    if snapshot.zeros == snapshot.model.size:
         notes.append("Every weight is 0." + ("" if snapshot.step else " Press Play to train."))
     return " ".join(notes)
 
@@ -181,14 +184,28 @@ def _classes(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line]]:
     return Line("Class", ("score z", "probability")), lines
 
 
+def _unit_names(sentence: Sentence, snapshot: Snapshot) -> list[str]:
+    """Each with the features of this sentence that raise and lower it most."""
+    inputs, features, names = sentence.inputs, snapshot.problem.features, []
+    amounts = inputs.data[:, None] * snapshot.model.layers[0].weights[inputs.indices]
+    for name, own in zip(snapshot.first_columns, amounts.T, strict=True):
+        words = (
+            f"{one_line(features[inputs.indices[at]], 14)} {number(own[at], 2, signed=True)}"
+            for at in largest(np.abs(own), 2).tolist()
+        )
+        names.append(f"{name}: {', '.join(words)}".rstrip(": "))
+    return names
+
+
 def _sum_of(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line], list[Line]]:
-    sentence, amounts = why.sentence, why.contributions
+    amounts, kind = why.contributions, "feature" if why.units is None else "unit"
+    names = why.sentence.features if why.units is None else _unit_names(why.sentence, snapshot)
     colours, sizes = sign_colours(snapshot, why.column), np.abs(amounts)
     shown, longest = largest(sizes, _MOST_FEATURES), float(sizes.max(initial=0)) or 1.0
     terms = [
         Line(
-            sentence.features[at],
-            (brief(sentence.values[at], 5), number(why.weights[at], 4), term(amounts[at])),
+            names[at],
+            (brief(why.values[at], 5), number(why.weights[at], 4), term(amounts[at])),
             sizes[at] / longest,
             colours[bool(amounts[at] > 0)],
             key=at,
@@ -200,8 +217,8 @@ def _sum_of(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line], lis
         terms.append(Line(counted(others, "other feature"), (term(rest),)))
     scored = one_line(snapshot.problem.columns[why.column], 40)
     totals = [
-        Line(f"The contributions of {counted(len(amounts), 'feature')}", (term(amounts.sum()),)),
+        Line(f"The contributions of {counted(len(amounts), kind)}", (term(amounts.sum()),)),
         Line("+ The bias", (term(why.bias),)),
         Line(f"= The score z for {scored}", (term(why.scores[why.column]),), strong=True),
     ]
-    return Line("Feature", ("value", "× weight", "= contribution")), terms, totals
+    return Line(kind.title(), ("value", "× weight", "= contribution")), terms, totals

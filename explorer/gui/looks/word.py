@@ -9,6 +9,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import Notation
 from explorer.explain.weights.choosing import BIAS, OneWeight, strongest_word
 from explorer.explain.weights.history import Replay, WordHistory
+from explorer.gui.looks.host import linear_run
 from explorer.gui.phrasing import counted, one_line, term
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, thinned
@@ -109,13 +110,13 @@ class WordLook(AskingView):
         )
 
     def refresh(self) -> None:
-        state, snapshot = self.state, self.state.snapshot
+        state, (snapshot, why_not) = self.state, linear_run(self.state)
         self.controls.setEnabled(snapshot is not None)
         self.weights.setVisible(snapshot is not None)
         if snapshot is None:
             self._replay = None
             self.forget()
-            self._show_nothing(state.player.trouble)
+            self._show_nothing(why_not)
             return
         problem, subject = snapshot.problem, self._subject(snapshot)
         feature, scored = subject.names(problem)
@@ -190,6 +191,15 @@ def _sum_of(
     history: WordHistory, selected: int | None, notation: Notation
 ) -> tuple[Line, list[Line], list[Line]]:
     snapshot, subject = history.snapshot, history.subject
+    scored = one_line(snapshot.problem.columns[subject.column], 30)
+    name = (
+        f"{'bias' if subject.feature is None else 'weight'} for {scored} at step {snapshot.step:,}"
+    )
+    if snapshot.settings.average or not snapshot.experiment.plain:
+        why = Line("Only plain SGD with no averaging is a sum of pushes by text.")
+        return Line(""), [why], [Line(f"The {name}", (term(history.weight),), strong=True)]
+    if subject.feature is None and not snapshot.settings.bias:
+        return Line(""), [Line("The bias is turned off, so it stays at 0.")], []
     corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
     longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
     terms = []
@@ -223,9 +233,7 @@ def _sum_of(
     ]
     if history.by_hand is not None:
         totals.append(Line("+ Changes by hand", (term(history.by_hand),)))
-    scored = one_line(snapshot.problem.columns[subject.column], 30)
-    name = f"= The {'bias' if subject.feature is None else 'weight'} for {scored}"
-    totals.append(Line(f"{name} at step {snapshot.step:,}", (term(history.weight),), strong=True))
+    totals.append(Line(f"= The {name}", (term(history.weight),), strong=True))
     push = f"−η × {'m × ' if notation.summed else ''}value × slope / n"
     heading = Line(f"Text (a push is {push})", ("times", "in all"))
     return heading, terms, totals

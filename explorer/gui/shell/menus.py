@@ -112,6 +112,7 @@ class FileMenu(QMenu):
             held_out, "As the &validation texts…", partial(opening.choose_held_out, Part.VALIDATION)
         )
         add_action(held_out, "As the &test texts…", partial(opening.choose_held_out, Part.TEST))
+        add_action(self, "Start from a ta&ble of weights…", opening.choose_start_weights)
         self.addSeparator()
         add_action(self, "A&uthor and notes…", saving.edit_notes)
         add_action(self, "&Save", saving.save, "Ctrl+S")

@@ -117,7 +117,7 @@ _OTHERS = {
         ("Move within the map or a list", "Tab, arrows"),
         ("Open or pick that line", "Enter"),
         ("Copy a table's rows", "Ctrl+A, Ctrl+C"),
-        ("Choose the map", "T, L, F"),
+        ("Choose the map", "T, L, F, H"),
         ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
         ("Turn a page, phase or step", "PgDown, PgUp"),

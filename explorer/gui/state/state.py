@@ -103,6 +103,10 @@ class State(QObject):
         self.new_texts = ""
         """What is typed to be added, one text a line."""
         self.author = self.notes = ""
+        self.typed_rate: float | None = None
+        """While η is what the user typed, picking an optimiser leaves it alone."""
+        self.sgd_rate: float | None = None
+        """The η that plain SGD had when another optimiser was picked."""
         self.history: History[UndoStep] = History(self.corpus)
         self.draft = Draft(self.saved_changed.emit)
         self._dragging = QTimer(self, interval=20)
@@ -153,7 +157,8 @@ class State(QObject):
     @property
     def notation(self) -> Notation:
         problem = self.dataset and self.dataset.problem
-        return notation_of(self.scene.choices.notation, len(problem.training)) if problem else USUAL
+        name, plain = self.scene.choices.notation, self.experiment.plain
+        return notation_of(name, len(problem.training), plain=plain) if problem else USUAL
 
     @property
     def project(self) -> Project:
@@ -225,7 +230,7 @@ class State(QObject):
     def _begin(self, project: Project) -> None:
         self.experiment, self.new_texts = project.experiment, project.new_texts
         self.author, self.notes = project.author, project.notes
-        self.selected_row = self.selected_feature = None
+        self.selected_row = self.selected_feature = self.typed_rate = self.sgd_rate = None
         self.scene.pins = dict(project.pins)
         self.player.start_over(project.point)
         self.scene.pins_changed.emit()
@@ -260,8 +265,13 @@ class State(QObject):
     def set_weights(self, weights: Sequence[SetWeight]) -> None:
         """Set weights by hand at this step, for SGD to go on from."""
         self.player.pause()
-        step = self.player.step
-        self._revise(lambda: from_step(self.experiment, step, {}, weights), "the weights")
+        step, settings = self.player.step, self.settings
+        if settings.average and step:
+            self.complain("These are averaged weights, which can be set only at step 0. Rewind.")
+        elif not settings.bias and any(own.feature is None and own.value for own in weights):
+            self.complain("The bias is turned off, under More → Model. Nothing was changed.")
+        else:
+            self._revise(lambda: from_step(self.experiment, step, {}, weights), "the weights")
 
     def drag_weights(self, weights: Sequence[SetWeight]) -> None:
         """A dragged line is like a slider: outside a project, it is not work to ask about."""
@@ -399,7 +409,8 @@ class State(QObject):
         """The classes' order chooses the axes' words, which must not change under a weight."""
         plane = self.dataset and self.dataset.input_plane
         typed = {own.feature for change in self.experiment.interventions for own in change.weights}
-        if not (classes.reorders and plane and plane.features and typed & {*plane.names}):
+        reorders = classes.reorders(classes.name(self.settings.positive))
+        if not (reorders and plane and plane.features and typed & {*plane.names}):
             return self.settings
         across, up = (", ".join(words) or None for words in plane.features)
         return self.settings.changed(x_feature=across, y_feature=up)

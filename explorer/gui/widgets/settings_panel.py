@@ -1,9 +1,12 @@
 """The column of controls at the left of a tab."""
 
-from PySide6.QtCore import QEvent, SignalInstance
+from collections.abc import Sequence
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, SignalInstance
 from PySide6.QtGui import QStatusTipEvent
 from PySide6.QtWidgets import QWidget
 
+from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, column, holder, label, scroller_of, scrolling
@@ -46,18 +49,26 @@ class Fold(QWidget):
 
     def __init__(self, title: str, tip: str, *controls: Item) -> None:
         super().__init__()
+        self._name = title
         self.title = button(title, self.toggle, "link", tip=tip, icon="forward")
-        self.body = holder(column(*controls))
+        self.body = holder(column(*controls, margin=(theme().px(5), 0, 0, 0)))
         self.body.hide()
         self.setLayout(column(self.title, self.body, spacing=6))
+
+    def summarise(self, chosen: Sequence[str]) -> None:
+        """What is folded away must not shape the run unseen, so the title names it."""
+        text, room = f"{self._name}: {', '.join(chosen)}" if chosen else self._name, theme().px(180)
+        fitted = self.title.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        self.title.setText(as_caption(fitted))
 
     def toggle(self) -> None:
         unfolding = self.body.isHidden()
         self.body.setVisible(unfolding)
         self.title.setIcon(icon("down" if unfolding else "forward"))
         if unfolding and (area := scroller_of(self)) and (content := area.widget()):
-            self.adjustSize()
-            content.resize(content.width(), content.sizeHint().height())
+            for _ in range(4):  # Each pass tells one more of the layouts around it.
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             # As much of it as fits, from its title down.
-            top, foot = self.y() - theme().px(8), self.geometry().bottom() + theme().px(8)
+            top = self.mapTo(content, QPoint()).y() - theme().px(8)
+            foot = top + self.height() + theme().px(16)
             area.verticalScrollBar().setValue(min(top, foot - area.viewport().height()))

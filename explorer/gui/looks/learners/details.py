@@ -31,6 +31,8 @@ _IDEAS: dict[LearnerName, str] = {
     "equidistant from the centroids.\nFor two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.",
     "naive-bayes": "P(c, d) = P(c) · Π P(w | c) over the words of d that are in the vocabulary, "
     "with P(w | c) = (count + k) / (N + kV).",
+    "bernoulli-bayes": "As naive Bayes, but it asks of every word in the vocabulary whether d has "
+    "it, with P(w | c) = (texts with w + k) / (texts + 2k).",
     "perceptron": "Takes a text at a time, and moves by the whole text when it is wrong or tied "
     "(η = 1, no penalty). It stops at the first line that separates, however narrowly.",
     "least-squares": "The scores nearest to y = ±1: the least mean ½(z − y)² + λ·ΣW², solved "
@@ -93,7 +95,7 @@ class Details(QWidget):
         self._shown = shown
         self.which.show_value(name)
         self.idea.setText(_idea(name, self.state.notation))
-        self.text.setVisible(isinstance(result, Result) and name == "naive-bayes")
+        self.text.setVisible(isinstance(result, Result) and name.endswith("bayes"))
         if not isinstance(result, Result):
             self.finding.setText(result or "Not fitted yet.")
             self.tally.show_sum(Line(""), [])
@@ -122,6 +124,9 @@ class Details(QWidget):
             power = "" if value == 1 else f" ^ {brief(value, 3)}"
             terms.append(Line(f"× P({word} | c){power}", cells, float(bool(lacking)), t.danger))
             unseen += lacking
+        if account.log_absent is not None:
+            missing = counted(len(bayes.counts) - len(account.features), "missing word")
+            terms.append(Line(f"× Π (1 − P), {missing}", tuple(map(from_log, account.log_absent))))
         posterior, direct = account.posterior, account.discriminative
         totals = [
             Line("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
@@ -144,7 +149,7 @@ def _idea(name: LearnerName, notation: Notation) -> str:
     if name in ("least-squares", "logistic", "max-margin") and notation.summed:
         idea = idea.replace(" mean ", " summed ")
     # To naive Bayes, w is a word.
-    return idea if name == "naive-bayes" else notation.plain(idea)
+    return idea if name.endswith("bayes") else notation.plain(idea)
 
 
 def _zero_count(result: Result, bayes: Bayes, unseen: list[tuple[str, str]]) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.learners import Result, fit_key, study, within_noise
 from explorer.gui.looks.learners.details import TITLES, Details, learner_shown
-from explorer.gui.looks.learners.maps import LearnerMap, Overlay, Tile, landmark_entries
+from explorer.gui.looks.learners.maps import TILED, LearnerMap, Overlay, Tile, landmark_entries
 from explorer.gui.phrasing import counted, number, percent
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark
@@ -43,7 +43,7 @@ class LearnersLook(AskingView):
         self._question: Question | None = None
         self._problem: object = None
 
-        self.tiles = {name: Tile(TITLES[name], partial(self._choose, name)) for name in NAMES[1:]}
+        self.tiles = {name: Tile(TITLES[name], partial(self._choose, name)) for name in TILED}
         self.overlay, grid = Overlay(), QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(theme().px(6))
@@ -176,7 +176,8 @@ class LearnersLook(AskingView):
             self.key.show_entries(self.overlay.show_results(self.results, chosen))
         else:
             for name, tile in self.tiles.items():
-                tile.show_result(self.results.get(name), name == chosen)
+                own = chosen if (name, chosen) == ("naive-bayes", "bernoulli-bayes") else name
+                tile.show_result(TITLES[own], self.results.get(own), own == chosen)
         for plot in self._plots():
             plot.select(state.selected_row)
         shown = [self.results.get(chosen)] if overlaid else [*self.results.values()]

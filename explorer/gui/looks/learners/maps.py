@@ -21,6 +21,8 @@ from explorer.gui.widgets.legend import Entry, Ring
 from explorer.learners.settings import LearnerName
 from explorer.maps.picture import Bounds
 
+TILED = [name for name in TITLES if name not in ("sgd", "bernoulli-bayes")]
+"""Bernoulli Bayes takes naive Bayes's tile while it is chosen."""
 _SHORT_TITLES = {
     "centroid": "Centroid",
     "naive-bayes": "Bayes",
@@ -110,7 +112,8 @@ class Tile(QFrame):
         title_bar = holder(row(self.title, margin=2), "choices")
         self.setLayout(column(title_bar, (self.plot, 1), spacing=3))
 
-    def show_result(self, result: Result | str | None, chosen: bool) -> None:
+    def show_result(self, title: str, result: Result | str | None, chosen: bool) -> None:
+        self.title.setText(title)
         self.title.setChecked(chosen)
         if isinstance(result, Result):
             self.plot.show_result(result, "" if result.fitted.finite else result.fitted.remark)
@@ -132,10 +135,11 @@ class Overlay(LearnerMap):
     ) -> list[Entry]:
         """Returns the key to the colours."""
         t, entries, self.boundaries = theme(), [], []
-        for (name, title), colour in zip(TITLES.items(), (t.ink, *t.series), strict=True):
+        names: tuple[LearnerName, ...] = ("sgd", *TILED)
+        for name, colour in zip(names, (t.ink, *t.series), strict=True):
             if isinstance(result := results.get(name), Result) and result.drawn.picture.field:
                 pen = t.pen(colour, 3.5 if name == chosen else 1.8)
-                entries.append(Entry(pen, _SHORT_TITLES.get(name, title)))
+                entries.append(Entry(pen, _SHORT_TITLES.get(name, TITLES[name])))
                 self.boundaries.append((result, pen))
         self.boundaries.sort(key=lambda pair: pair[1].widthF())
         background = results.get(chosen)

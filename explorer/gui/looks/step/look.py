@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
+from explorer.engine.settings import TrainSettings
 from explorer.experiment.tinting import Piece
-from explorer.explain.step.account import PHASES, Account, Phase
-from explorer.explain.step.formulas import pseudocode
+from explorer.explain.step.account import PHASES, Account, Phase, phase_near, phases_of
+from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
 from explorer.gui.looks.step.page import Page, PageQuiz, Request, StepTable, prepare
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
@@ -65,7 +66,15 @@ class StepLook(AskingView):
 
     @property
     def phase(self) -> Phase:
-        return self.state.scene.choices.step_phase
+        return phase_near(self.state.scene.choices.step_phase, self._settings)
+
+    @property
+    def _settings(self) -> TrainSettings:
+        """Those of the step that is explained."""
+        snapshot = self.state.snapshot
+        return (
+            snapshot.record.step.settings if snapshot and snapshot.record else self.state.settings
+        )
 
     def advance(self, forward: bool) -> bool:
         if not (forward and self._reveal_line()):
@@ -88,7 +97,8 @@ class StepLook(AskingView):
         if snapshot is None:
             return
         if player.step and self.phase != PHASES[-1]:
-            self._choose_phase(PHASES[PHASES.index(self.phase) + 1])
+            phases = phases_of(self._settings)
+            self._choose_phase(phases[phases.index(self.phase) + 1])
         else:
             step = player.step
             player.step_forward()
@@ -99,9 +109,10 @@ class StepLook(AskingView):
         """Before the pick comes the update of the step before."""
         player = self.state.player
         if player.step:
-            if self.phase == PHASES[0]:
+            phases = phases_of(self._settings)
+            if (place := phases.index(self.phase)) == 0:
                 player.step_back()
-            self._choose_phase(PHASES[PHASES.index(self.phase) - 1] if player.step else PHASES[0])
+            self._choose_phase(phases[place - 1] if player.step else phases[0])
 
     def refresh(self) -> None:
         state, player, snapshot = self.state, self.state.player, self.state.snapshot
@@ -119,7 +130,7 @@ class StepLook(AskingView):
         self.map.follow(updated=self.phase == PHASES[-1])
         pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
         own = state.scene.choices
-        followed = own.step_text, own.step_column, own.step_word, own.step_table
+        followed = own.step_text, own.step_column, own.step_word, own.step_unit, own.step_table
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
         request = Request(snapshot, self.phase, *followed, worked, own.notation, own.quiz)
         self.ask(request, prepare(request))
@@ -150,7 +161,8 @@ class StepLook(AskingView):
         self.quiz.follow(request.snapshot, on=request.quiz)
         settings = account.step.settings if account else request.snapshot.settings
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
-        self.code.show_code(code, request.phase if account else None, request.written)
+        start = [request.written.plain(line) for line in opening(settings)]
+        self.code.show_code(start, code, request.phase if account else None)
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
         self.remark.setText(page.working.remark if request.worked else "Pause to see the sums.")

@@ -12,11 +12,12 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
 from explorer.explain.step.account import PHASES, WORKED_OUT, Account, Phase, account_of
-from explorer.explain.step.formulas import Working, start, working_of
+from explorer.explain.step.formulas import start, working_of
 from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
 from explorer.explain.step.tables import TABLES, Table, tables_for
+from explorer.explain.step.working import Working
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import as_tooltip, in_full, number, one_line
+from explorer.gui.phrasing import as_tooltip, brief, in_full, number, one_line
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
@@ -32,6 +33,7 @@ class Request(NamedTuple):
     text: object
     column: object
     word: object
+    unit: object
     table: object
     worked: bool
     """Whether there is time to typeset this step's numbers."""
@@ -40,7 +42,9 @@ class Request(NamedTuple):
 
     @property
     def written(self) -> Notation:
-        return notation_of(self.notation, self.snapshot.plan.texts)
+        return notation_of(
+            self.notation, self.snapshot.plan.texts, plain=self.snapshot.experiment.plain
+        )
 
 
 class Question(NamedTuple):
@@ -68,26 +72,27 @@ class Page(NamedTuple):
             return None
         text = None if self.table_name == "texts" else account.text
         column = None if self.table_name == "classes" else account.column
-        return self.table_name, text, column, row, table.columns[place - 1].heading
+        unit = account.unit if self.table_name == "words" else None
+        return self.table_name, text, column, unit, row, table.columns[place - 1].heading
 
 
 def line_name(account: Account, phase: Phase, index: int) -> Hashable:
     """What a quiz knows a worked line by."""
-    word = None if phase in ("scores", "squash", "loss") else account.word
-    return phase, account.text, account.column, word, index
+    followed = None if phase in ("scores", "squash", "loss") else (account.words.name, account.unit)
+    return phase, account.text, account.column, followed, index
 
 
 def prepare(request: Request) -> Work[Page]:
     if request.snapshot.record is None:
-        opening = start(request.written)
+        opening = start(request.written, request.snapshot.settings)
         return Page(request, opening, (yield from _typeset(opening)))
     account = account_of(
-        request.snapshot, request.text, request.column, request.word, request.notation
+        request.snapshot, request.text, request.column, request.word, request.notation, request.unit
     )
-    working = working_of(account, request.phase)
-    formulas = yield from _typeset(working if request.worked else working._replace(lines=[]))
     names = tables_for(account, request.phase)
     name = str(request.table) if request.table in names else names[0]
+    working = working_of(account, request.phase, of_units=name == "units")
+    formulas = yield from _typeset(working if request.worked else working._replace(lines=[]))
     table, questions, t = TABLES[name](account, request.phase), [], theme()
     if request.quiz and request.worked and request.phase in WORKED_OUT:
         for index, line in enumerate(own for own in working.lines if own.result):
@@ -152,8 +157,11 @@ class PageQuiz(Quiz):
 
 
 def _decimals(values: Floats) -> int:
-    """As many as give a column's largest value four digits, so that its points line up."""
-    largest = float(abs(values).max(initial=0))
+    """As many as give a column's largest value four digits, so that its points line up.
+
+    A value too large for that has an exponent.
+    """
+    largest = float(abs(values).max(initial=0, where=abs(values) < 1e5))
     return min(6, max(0, 3 - math.floor(math.log10(largest)))) if largest else 0
 
 
@@ -192,6 +200,8 @@ class _Model(QAbstractTableModel):
     def written(self, value: float, place: int) -> str:
         """A whole number has no decimals."""
         whole = abs(value - round(value)) < 1e-14
+        if not whole and abs(value) < 1e-4 and self.decimals[place - 1] == 6:
+            return brief(value, 3)
         return number(value, 0 if whole else self.decimals[place - 1])
 
     def unrounded(self, row: int, place: int) -> str:

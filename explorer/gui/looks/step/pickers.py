@@ -1,13 +1,12 @@
 """Choosing a step's phase in the pseudocode, and its table, text and class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.explain.notation import USUAL, Notation
-from explorer.explain.step.account import MEAN, PHASES, Account, Phase
+from explorer.explain.step.account import MEAN, Account, Phase
 from explorer.explain.step.tables import TABLES, tables_for
 from explorer.gui.looks.step.page import Page
 from explorer.gui.state.scene import Scene
@@ -15,9 +14,6 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.painted import Painted, draw_box, write
-
-_OPENING = ("w ← 0,  b ← 0", "repeat")
-_LINES = len(_OPENING) + len(PHASES)
 
 
 class Pseudocode(Painted):
@@ -27,25 +23,33 @@ class Pseudocode(Painted):
         super().__init__()
         self.lines: Mapping[Phase, str] = {}
         self.phase: Phase | None = None
-        self._notation = USUAL
+        self._opening: Sequence[str] = ()
         self.setAccessibleName("Pseudocode")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_code(
-        self, lines: Mapping[Phase, str], phase: Phase | None, notation: Notation
+        self, opening: Sequence[str], lines: Mapping[Phase, str], phase: Phase | None
     ) -> None:
         """With no phase, the run is at its start."""
-        if (lines, phase) != (self.lines, self.phase):
-            self.lines, self.phase, self._notation = lines, phase, notation
-            self.setAccessibleDescription(lines[phase] if phase else notation.plain(_OPENING[0]))
+        if (opening, lines, phase) != (self._opening, self.lines, self.phase):
+            self._opening, self.lines, self.phase = opening, lines, phase
+            self.setAccessibleDescription(lines[phase] if phase else opening[0])
+            self.updateGeometry()
             self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme().px(172), theme().px(18) * _LINES)
+        return QSize(theme().px(172), theme().px(17) * self._count + theme().px(8))
 
     def box_of(self, phase: Phase) -> QRectF:
-        return self._box(len(_OPENING) + PHASES.index(phase))
+        return self._box(self._line_of(phase))
+
+    @property
+    def _count(self) -> int:
+        return max(10, len(self._opening) + len(self.lines))
+
+    def _line_of(self, phase: Phase | None) -> int:
+        return len(self._opening) + [*self.lines].index(phase) if phase else 0
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for phase in self.lines:
@@ -54,20 +58,20 @@ class Pseudocode(Painted):
 
     def paint(self, painter: QPainter) -> None:
         t = theme()
-        current = len(_OPENING) + PHASES.index(self.phase) if self.phase else 0
-        roomy = self.width() > t.px(220) and self.height() > t.px(25) * _LINES
+        current = self._line_of(self.phase)
+        roomy = self.width() > t.px(220) and self.height() > t.px(25) * self._count
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_box(painter, QRectF(self.rect()), 8, t.sunken)
         draw_box(painter, self._box(current), 6, t.accent)
-        for index, line in enumerate((*_OPENING, *self.lines.values())):
+        for index, line in enumerate((*self._opening, *self.lines.values())):
             colour = t.on_accent if index == current else t.ink if index < current else t.muted
-            box = self._box(index).adjusted(t.px(7 if index < len(_OPENING) else 19), 0, 0, 0)
+            box = self._box(index).adjusted(t.px(7 if index < len(self._opening) else 19), 0, 0, 0)
             font = t.font("large" if roomy else "body", bold=index == current)
-            write(painter, box, self._notation.plain(line), colour, font)
+            write(painter, box, line, colour, font)
 
     def _box(self, line: int) -> QRectF:
         margin = theme().px(4)
-        pitch = (self.height() - 2 * margin) / _LINES
+        pitch = (self.height() - 2 * margin) / self._count
         return QRectF(margin, margin + line * pitch, self.width() - 2 * margin, pitch)
 
 
@@ -103,7 +107,7 @@ class StepPickers(QWidget):
         self.columns.offer({name: name for name in names})
         self.columns.show_value(names[account.column])
         self.columns.setVisible(len(names) > 1)
-        self.setVisible(account.size > 1 or len(names) > 1)
+        self.setVisible(len(offered) > 1)
 
     def follow_row(self, page: Page, place: int) -> None:
         """Follow the text, the class or the word in a row of the page's table."""
@@ -111,5 +115,7 @@ class StepPickers(QWidget):
             self._scene.set(step_table="texts", step_text=place - 1 if place else "mean")
         elif page.table and page.table_name == "classes":
             self._scene.set(step_column=page.table.name(place))
-        elif page.table and place:
+        elif page.table and page.table_name == "units" and place >= page.table.special_rows:
+            self._scene.set(step_unit=place - page.table.special_rows)
+        elif page.table and place >= page.table.special_rows:
             self._scene.set(step_word=page.table.name(place))

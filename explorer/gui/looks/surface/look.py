@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics
 from explorer.arrays import Floats
 from explorer.explain.surface.figure import EVERY_STEP_UNTIL, Figure, FigureCache, Wish
 from explorer.explain.weights.choosing import BIAS
+from explorer.gui.looks.host import linear_run
 from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
 from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
 from explorer.gui.state.state import State
@@ -20,7 +21,7 @@ from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
 
 _SIDES = ("across", "up")
-_FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty"}
+_FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty", "race": "Optimisers race"}
 
 
 class SurfaceLook(AskingView):
@@ -48,23 +49,22 @@ class SurfaceLook(AskingView):
         self.plot.view.sigResized.connect(self.invalidate)
 
     def refresh(self) -> None:
-        scene, snapshot = self.state.scene, self.state.snapshot
+        scene, (snapshot, why_not) = self.state.scene, linear_run(self.state)
         self._above.setVisible(snapshot is not None)
         self._below.setVisible(snapshot is not None)
         if snapshot is None:
             self.plot.figure = None
-            self.plot.show_message(self.state.player.trouble)
+            self.plot.show_message(why_not)
             self.forget()
             return
         across = Wish(scene.choices.surface_across, scene.choices.surface_across_class)
         up = Wish(scene.choices.surface_up, scene.choices.surface_up_class)
-        lasso = scene.choices.surface_figure == "lasso"
-        self.which.show_value("lasso" if lasso else "descent")
+        self.which.show_value(kind := scene.choices.surface_figure)
         box = self.plot.coords.box
         aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
         self.ask(
-            (snapshot, across, up, aspect, lasso, self.state.notation),
-            self._cache.survey(snapshot, (across, up), aspect, lasso),
+            (snapshot, across, up, aspect, kind, self.state.notation),
+            self._cache.survey(snapshot, (across, up), aspect, kind),
         )
         self.plot.show_message(self.stopped and f"{self.stopped} Take a step to try again.")
 
@@ -87,9 +87,8 @@ class SurfaceLook(AskingView):
         times = self.state.notation.scale
         self.values.show_text(_values(figure, times, 4))
         self.values.setToolTip(as_tooltip(_values(figure, times, 10)))
-        self.meaning.setText(
-            f"{_extent(figure)} {_meeting(figure) if figure.lasso else _arrows(figure)}"
-        )
+        about = _meeting if figure.lasso else _race if figure.race else _arrows
+        self.meaning.setText(f"{_extent(figure)} {about(figure)}")
         self.plot.setAccessibleDescription(
             f"{' and '.join(titles)}. {self.values.text}. {self.meaning.text()}"
         )
@@ -142,10 +141,10 @@ def _values(figure: Figure, times: int, digits: int) -> str:
 def _extent(figure: Figure) -> str:
     snapshot = figure.snapshot
     name = "loss without the penalty" if figure.lasso else "objective"
-    others = snapshot.weights.size + snapshot.bias.size - 2
-    if figure.whole:
+    others = snapshot.weights.size + snapshot.bias.size * snapshot.settings.bias - 2
+    if figure.whole and snapshot.settings.bias:
         held = f"The whole {name}, not a slice: each point has its best bias."
-    elif others:
+    elif others > 0:
         held = f"A slice of the {name}, with {counted(others, 'other weight')} held as now."
     else:
         held = f"The whole {name}: there is no other weight."
@@ -170,16 +169,25 @@ def _meeting(figure: Figure) -> str:
     return f"The {shape} touches a contour on a side. A stronger penalty shrinks it."
 
 
+def _race(figure: Figure) -> str:
+    settings = figure.snapshot.settings
+    said = f"All four have η = {brief(settings.learning_rate)} and the same batches."
+    return said + " The ground is that of the run in use." * (not figure.whole)
+
+
 def _arrows(figure: Figure) -> str:
-    said = []
-    if figure.whole:
+    said, settings = [], figure.snapshot.settings
+    if settings.average:
+        said.append("The path is that of the averaged weights.")
+    if figure.whole and settings.bias:
         said.append("The path and the arrows have the run's own bias.")
     if figure.batches > 1:
         pulling = figure.batch_gradients.shape[1]
         drawn = f"; {MOST_ARROWS} are drawn" if pulling > MOST_ARROWS else ""
         said.append(f"{pulling:,} of {figure.batches:,} batches pull here{drawn}.")
     else:
-        said.append("The arrow is η × −gradient.")
+        plain = settings.optimiser == "sgd"
+        said.append(f"The arrow is η × −gradient{'' if plain else ', the move of plain SGD'}.")
     if figure.snapshot.step > EVERY_STEP_UNTIL:
         said.append("The path skips some steps.")
     return " ".join(said)

@@ -7,6 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen
 
 from explorer.arrays import Floats
+from explorer.engine.optimisers import OPTIMISERS
+from explorer.engine.settings import OptimiserName
 from explorer.explain.surface.contours import Touch
 from explorer.explain.surface.figure import Figure
 from explorer.gui.plots.plot import Coordinates, Plot
@@ -33,6 +35,12 @@ def pens() -> dict[str, QPen]:
     }
 
 
+def _racers() -> dict[OptimiserName, QPen]:
+    t = theme()
+    colours = (t.ink, t.series[2], t.series[3], t.series[1])
+    return {name: t.pen(colour, 2) for name, colour in zip(OPTIMISERS, colours, strict=True)}
+
+
 def legend_of(figure: Figure) -> list[Entry]:
     pen, levels = pens(), figure.levels
     if figure.lasso:
@@ -45,6 +53,8 @@ def legend_of(figure: Figure) -> list[Entry]:
         ]
     names = ("path", "−gradient", "−gradient of a batch")[: 2 + (figure.batches > 1)]
     entries = [Entry(pen[name], name) for name in names]
+    if figure.race:
+        entries = [Entry(own, OPTIMISERS[name].title) for name, own in _racers().items()]
     if levels.minimum is not None:
         entries.append(Entry(Ring(pen["minimum"]), "minimum"))
     return entries
@@ -68,7 +78,35 @@ class SurfacePlot(Plot):
         painter.setPen(t.pen(t.faint))
         painter.drawLine(coords.point(left, 0), coords.point(right, 0))
         painter.drawLine(coords.point(0, bottom), coords.point(0, top))
-        (_draw_lasso if figure.lasso else _draw_descent)(painter, coords, figure)
+        drawing = _draw_lasso if figure.lasso else _draw_race if figure.race else _draw_descent
+        drawing(painter, coords, figure)
+
+
+def _draw_race(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
+    t, racers, taken = theme(), _racers(), list[QRectF]()
+    for name, path in figure.race.items():
+        draw_line(painter, coords.pixels(*path), racers[name])
+    if figure.levels.minimum is not None:
+        draw_rings(painter, coords.pixels(*figure.levels.minimum), t.px(10), pens()["minimum"])
+    for name, path in figure.race.items():
+        draw_dot(painter, coords.point(*path[:, -1]), 5.5, racers[name].color())
+    for name, path in figure.race.items():
+        end, title, font = (
+            coords.point(*path[:, -1]),
+            OPTIMISERS[name].title,
+            t.font("small", bold=True),
+        )
+        box = QRectF(
+            end.x() + t.px(13), end.y() - t.px(8), width_of(title, font) + t.px(8), t.px(16)
+        )
+        move_inside(box, coords.box)
+        # Those that have come to the same place are listed there.
+        while any(map(box.intersects, taken)):
+            box.translate(0, t.px(4 if end.y() < coords.box.center().y() else -4))
+        if coords.box.contains(end):
+            taken.append(box)
+            draw_box(painter, box, 4, translucent(t.card, 0.85))
+            write(painter, box, title, racers[name].color().name(), font, CENTRE)
 
 
 def _draw_lasso(painter: QPainter, coords: Coordinates, figure: Figure) -> None:

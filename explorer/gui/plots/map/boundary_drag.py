@@ -17,6 +17,9 @@ from explorer.gui.widgets.painted import draw_box
 def can_drag(snapshot: Snapshot | None) -> bool:
     if snapshot is None or snapshot.dataset.input_plane is None:
         return False
+    settings = snapshot.settings
+    if settings.hidden or settings.average or not settings.bias:
+        return False
     return len(snapshot.problem.classes) == 2 and not snapshot.problem.multi_label
 
 

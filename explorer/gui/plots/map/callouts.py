@@ -1,6 +1,8 @@
 """What the model makes of a text, in words."""
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
@@ -8,6 +10,7 @@ from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
+from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.state.labelling import keyed_answers, label_names
 from explorer.gui.theme.theme import theme
 
@@ -67,3 +70,18 @@ def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
 def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, str]:
     kinds = (f"{count:,} {style.name if style else 'not labelled'}" for style, count in members)
     return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted
+
+
+def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
+    t, picture = theme(), snapshot.picture
+    if not picture.texts_move:
+        why = "Every weight is 0: no line yet."
+    else:
+        where = "in the centre" if picture.is_round else "on the line"
+        why = f"Every weight is 0, so every text scores 0 and sits {where}."
+    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0)
+    room = QRectF(box)
+    room.setLeft(box.center().x() + t.px(14))
+    top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
+    room.setWidth(min(room.width(), t.px(270)))
+    draw_callout(painter, room, QPointF(room.left(), top), lines)

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from explorer.experiment.map_layout import map_trouble
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.boundary_drag import can_drag
 from explorer.gui.plots.map.centroids import halfway_pen, rival_styles
@@ -82,7 +83,7 @@ class MapFigure(QWidget):
             entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
         if snapshot.record and self.plot.rings_batch:
             entries.append(Entry(Ring(batch_pen()), "this step"))
-        if picture.field:
+        if picture.field or picture.bent:
             entries.append(Entry(boundary_pen(picture), "boundary"))
         if picture.trail:
             entries.append(Entry(trail_pen(), "earlier"))
@@ -107,6 +108,12 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     """What the picture can be trusted for, and the colour to say it in."""
     t, picture = theme(), snapshot.picture
     texts, misplaced = picture.points.shape[1], picture.misplaced
+    if trouble := map_trouble(snapshot.experiment.settings):
+        return f"{trouble} Here the texts move.", t.danger
+    if snapshot.map_layout.shows_units(snapshot.model):
+        return "Exact: the hidden layer moves the texts, and the output layer is the line.", t.muted
+    if picture.texts_move and snapshot.network and not snapshot.step:
+        return "A hidden layer starts at random, so the first scores are by chance.", t.muted
     if picture.texts_move:
         note = " A shade is 0.1 of p." * picture.shaded
         if np.abs(picture.points[: 1 + picture.is_round]).max() > picture.bounds.right:
@@ -126,7 +133,7 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
         text = f"Not exact: {count} texts lie on the wrong side for what the model predicts."
         return text, t.danger if misplaced else t.muted
     text = "Exact: the model sees only these axes."
-    if picture.field is None:
+    if snapshot.untrained:
         text = "Every weight is 0, so there is no line yet."
     pies = " A pie is texts that share a spot." * bool(picture.piles)
     return text + pies + " Drag a grip to move the line." * can_drag(snapshot), t.muted

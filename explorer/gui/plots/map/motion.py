@@ -54,7 +54,7 @@ class MapMotion(QObject):
         if mistake and new.movement and new.movement.before:
             self._mistake, (picture, wrong) = None, new.movement.before
             origin = Drawn(plot.pixels_of(picture.points), picture.field, wrong)
-        if origin.field is None and (field := new.picture.field):
+        if origin.field is None and not old.picture.bent and (field := new.picture.field):
             zero = replace(field, slopes=0 * field.slopes, offsets=0 * field.offsets)
             origin = origin._replace(field=zero)
         seconds = min(_STEP_SECONDS, 0.8 / pace) if player.playing else _STEP_SECONDS

@@ -13,7 +13,13 @@ from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.map import rulers, step_marks
-from explorer.gui.plots.map.callouts import describe_keys, describe_pile, describe_text
+from explorer.gui.plots.map.bent_regions import BentRegions
+from explorer.gui.plots.map.callouts import (
+    describe_keys,
+    describe_pile,
+    describe_text,
+    draw_invitation,
+)
 from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.map.regions import Regions
@@ -66,6 +72,7 @@ class MapPlot(Plot):
         self.zoom: Easing[Bounds] = Easing(self)
         self._rulers, self._fitted = Rulers() if rulers else None, Bounds(0, 1, 0, 1)
         self._pies: Pies | None = None
+        self.bent: BentRegions | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
         self._with_feature: Indices = np.zeros(0, np.intp)
@@ -158,7 +165,7 @@ class MapPlot(Plot):
             overlay(painter, coords)
         self._draw_step(painter, coords, snapshot, drawn)
         if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
-            self._draw_invitation(painter, coords.box, snapshot)
+            draw_invitation(painter, coords.box, snapshot)
         if (place := self.typed_text_place) is not None and self.typed_text:
             pixel = QPointF(*self.pixels_of(place[:, None], coords)[:, 0].tolist())
             draw_dot(painter, pixel, 7, theme().ink)
@@ -207,7 +214,7 @@ class MapPlot(Plot):
     ) -> None:
         """The regions, and the marks on them."""
         t, picture, pixels = theme(), snapshot.picture, drawn.pixels
-        regions = drawn.field and Regions(picture, drawn.field, snapshot.dataset.styles, coords)
+        regions = self._regions_of(snapshot, drawn.field, coords)
         if not regions:
             painter.fillRect(coords.box, blend(t.card, t.faint, 0.1))
         else:
@@ -239,6 +246,16 @@ class MapPlot(Plot):
             pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
             regions.draw_names(painter, marks[:, :0] if pinned else marks)
 
+    def _regions_of(
+        self, snapshot: Snapshot, field: Field | None, coords: Coordinates
+    ) -> Regions | BentRegions | None:
+        picture, styles = snapshot.picture, snapshot.dataset.styles
+        if picture.bent is None:
+            return Regions(picture, field, styles, coords) if field else None
+        if not (self.bent and self.bent.picture is picture and self.bent.coords == coords):
+            self.bent = BentRegions(picture, picture.bent, styles, coords)
+        return self.bent
+
     def _draw_step(
         self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
     ) -> None:
@@ -258,20 +275,6 @@ class MapPlot(Plot):
         ):
             shift = -reach if at.y() - reach - t.px(26) > coords.box.top() else reach + t.px(26)
             step_marks.draw_scores(painter, coords.box, at + QPointF(0, shift), snapshot)
-
-    def _draw_invitation(self, painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
-        t, picture = theme(), snapshot.picture
-        if not picture.texts_move:
-            why = "Every weight is 0: no line yet."
-        else:
-            where = "in the centre" if picture.is_round else "on the line"
-            why = f"Every weight is 0, so every text scores 0 and sits {where}."
-        lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0)
-        room = QRectF(box)
-        room.setLeft(box.center().x() + t.px(14))
-        top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
-        room.setWidth(min(room.width(), t.px(270)))
-        draw_callout(painter, room, QPointF(room.left(), top), lines)
 
     def _draw_callout(
         self, painter: QPainter, box: QRectF, snapshot: Snapshot, drawn: Drawn

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
@@ -19,7 +19,7 @@ from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of
 from explorer.maps.picture import Field, Picture, cut
 
 WASH = 0.13
-_BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
+BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
 _MOST_NAMES = 12
 _FILL = Qt.FillRule.OddEvenFill
 
@@ -36,6 +36,25 @@ def trail_pen(share: float = 1.0) -> QPen:
 
 def margin_pen() -> QPen:
     return theme().pen(theme().ink, 1.2, dashed=True)
+
+
+def band_colour(style: LabelClass | None, shade: int) -> QColor:
+    return blend(theme().card, theme().class_colour(style), 0.05 + 0.036 * shade)
+
+
+def _name_of(style: LabelClass | None) -> str:
+    return one_line(style.name, 24) if style else "others"
+
+
+def name_box(style: LabelClass | None) -> QRectF:
+    t = theme()
+    return QRectF(0, 0, width_of(_name_of(style), t.font(bold=True)) + t.px(14), t.px(22))
+
+
+def draw_name(painter: QPainter, box: QRectF, style: LabelClass | None) -> None:
+    t, colour = theme(), theme().class_colour(style)
+    draw_box(painter, box, box.height() / 2, blend(t.card, colour, 0.04), t.pen(colour))
+    write(painter, box, _name_of(style), t.ink, t.font(bold=True), CENTRE)
 
 
 class Regions:
@@ -94,11 +113,9 @@ class Regions:
         """Each region's class, far from the other regions and clear of the (2, marks) pixels."""
         if len(self._outlines) > _MOST_NAMES:
             return
-        t, box = theme(), self._coords.box.adjusted(6, 6, -6, -6)
-        font, taken = t.font(bold=True), list[QRectF]()
+        box, taken = self._coords.box.adjusted(6, 6, -6, -6), list[QRectF]()
         for region, (style, outline) in enumerate(zip(self._styles, self._outlines, strict=True)):
-            text = one_line(style.name, 24) if style else "others"
-            name, shape = QRectF(0, 0, width_of(text, font) + t.px(14), t.px(22)), polygon(outline)
+            name, shape = name_box(style), polygon(outline)
             for place in self._far_points(region, outline) if outline.shape[1] > 2 else ():
                 name.moveCenter(place)
                 move_inside(name, box)
@@ -109,14 +126,7 @@ class Regions:
                 inside = all(shape.containsPoint(at, _FILL) for at in QPolygonF(held).toList())
                 if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
                     taken.append(name)
-                    draw_box(
-                        painter,
-                        name,
-                        name.height() / 2,
-                        blend(t.card, t.class_colour(style), 0.04),
-                        t.pen(t.class_colour(style)),
-                    )
-                    write(painter, name, text, t.ink, font, CENTRE)
+                    draw_name(painter, name, style)
                     break
 
     def _outline(self, region: int, lead: float = 0.0, field: Field | None = None) -> Floats:
@@ -169,14 +179,14 @@ class Regions:
 
     def _draw_bands(self, painter: QPainter) -> None:
         """Palest at the boundary, and a shade deeper with each tenth of probability."""
-        t, field, coords = theme(), self._field, self._coords
+        field, coords = self._field, self._coords
         corners = coords.bounds.corners()
         scores = corners @ (field.slopes @ [-1, 1]) + field.offsets @ [-1, 1]
         # Each corner carries its score along, since a cut keeps any linear function right.
         frame = np.column_stack([*coords.pixels(*corners.T), scores])
         for side, style in zip((-1, 1), self._styles, strict=True):
-            for shade, (low, high) in enumerate(pairwise([*_BANDS, math.inf])):
+            for shade, (low, high) in enumerate(pairwise([*BANDS, math.inf])):
                 band = cut(frame, side * scores - low)
                 band = cut(band, high - side * band[:, 2])
-                painter.setBrush(blend(t.card, t.class_colour(style), 0.05 + 0.036 * shade))
+                painter.setBrush(band_colour(style, shade))
                 painter.drawPolygon(polygon(band.T[:2]))

@@ -127,7 +127,10 @@ class WeightHistogram(QWidget):
         if snapshot is None:
             self.legend.show_entries([])
             return
-        problem, settings, weights = snapshot.problem, snapshot.settings, snapshot.weights
+        problem, settings, layers = snapshot.problem, snapshot.settings, snapshot.model.layers
+        weights, by_class = layers[0].weights, problem.shares_a_column and len(layers) == 1
+        if len(layers) > 1:
+            weights = np.concatenate([layer.weights.ravel() for layer in layers])
         plot.prior = prior = prior_of(settings.penalty, settings.strength, len(problem.training))
         new, self._problem = problem is not self._problem, problem
         if new or not playing:
@@ -136,9 +139,9 @@ class WeightHistogram(QWidget):
             # It holds as long as it can, so that a stronger penalty is seen to squeeze.
             if new or not self._reach / 8 < needed <= self._reach:
                 self._reach = 2.0 ** math.ceil(math.log2(needed))
-        plot.colours = sign_colours(snapshot, 0) if problem.shares_a_column else (t.muted, t.muted)
+        plot.colours = sign_colours(snapshot, 0) if by_class else (t.muted, t.muted)
         plot.word = None
-        if word is not None and problem.shares_a_column:
+        if word is not None and by_class:
             plot.word = problem.features[word], float(weights[word, 0])
         plot.show_histogram(histogram_of(weights, self._reach))
         entry = _entry(prior, len(problem.training), notation)

@@ -1,5 +1,7 @@
 """Words by classes: a table of weights to read, sort, copy, type over and paste into."""
 
+from typing import Literal
+
 import numpy as np
 from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
@@ -162,7 +164,7 @@ class WeightTable(TableView):
 
     def _named(self, snapshot: Snapshot, rows: Indices, columns: Indices) -> Cells:
         lines = zip(rows, self.cells.values(rows, columns).tolist(), strict=True)
-        heading = ["feature", *(snapshot.problem.columns[at] for at in columns)]
+        heading = ["feature", *(snapshot.first_columns[at] for at in columns)]
         return [heading, *([self.cells.name(row), *line] for row, line in lines)]
 
     def _set_from(self, row: int, column: int, text: str) -> None:
@@ -176,10 +178,15 @@ class WeightTable(TableView):
             self._refused = self.state() == QTableView.State.EditingState
             return
         weights = []
+        layer: Literal["hidden"] | None = "hidden" if snapshot.network else None
         for down, line in enumerate(block, row):
             for across, value in enumerate(line, column):
-                feature, scored = self.cells.weight(down, across).names(snapshot.problem)
-                weights.append(SetWeight(feature=feature, column=scored, value=value))
+                place, scored = (
+                    self.cells.weight(down, across).feature,
+                    snapshot.first_columns[across],
+                )
+                feature = None if place is None else snapshot.problem.features[place]
+                weights.append(SetWeight(feature=feature, column=scored, value=value, layer=layer))
         self._state.set_weights(weights)
 
     def _fitted(self, block: list[list[float]], row: int, column: int) -> list[list[float]]:
@@ -223,7 +230,7 @@ class WeightTable(TableView):
 
     def fit(self) -> None:
         t, snapshot, room = theme(), self.cells.snapshot, self.width() - 12
-        classes = snapshot.problem.columns if snapshot else ("",)
+        classes = snapshot.first_columns if snapshot else ("",)
         names = max(width_of(one_line(name, 60), t.font("small")) for name in classes)
         least = min(max(t.px(66), names + t.px(34)), t.px(120))
         words = int(min(max(room - least * len(classes), t.px(78)), t.px(170)))

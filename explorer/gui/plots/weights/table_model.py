@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor
 
 from explorer.arrays import Floats, Indices
+from explorer.engine.model import LinearModel
 from explorer.engine.plan import LARGEST_WEIGHT
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
@@ -95,9 +96,10 @@ class WeightModel(QAbstractTableModel):
         """`hold` keeps the rows in their order, though the weights have changed."""
         old = self.snapshot
         same_rows = np.array_equal(rows, self._given)
+        same_rows &= bool(old and snapshot and old.first_columns == snapshot.first_columns)
         if old and snapshot and old.problem is snapshot.problem and same_rows:
             self.snapshot = snapshot
-            if not hold and snapshot.weights is not old.weights:
+            if not hold and snapshot.model is not old.model:
                 self._arrange()
             return
         self.beginResetModel()
@@ -121,17 +123,16 @@ class WeightModel(QAbstractTableModel):
         return OneWeight(None if feature == BIAS_ROW else feature, column)
 
     def values(self, rows: Indices, columns: Indices) -> Floats:
-        assert self.snapshot is not None
         features = self.rows[rows]
-        values = self.snapshot.weights[np.ix_(features, columns)]
-        values[features == BIAS_ROW] = self.snapshot.bias[columns]
+        values = self._layer.weights[np.ix_(features, columns)]
+        values[features == BIAS_ROW] = self._layer.bias[columns]
         return values
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.snapshot.bias) if self.snapshot else 0
+        return len(self._layer.bias) if self.snapshot else 0
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return _FLAGS
@@ -142,7 +143,7 @@ class WeightModel(QAbstractTableModel):
         if (snapshot := self.snapshot) is None or not 0 <= section < count:
             return None
         if role in (Role.DisplayRole, Role.ToolTipRole):
-            name = snapshot.problem.columns[section] if across else self.name(section)
+            name = snapshot.first_columns[section] if across else self.name(section)
             arrow = "↑↓"[self._descending] + " " if across and section == self._sorted_by else ""
             return arrow + one_line(name, 60) if role == Role.DisplayRole else as_tooltip(name)
         if role == Role.TextAlignmentRole:
@@ -157,22 +158,29 @@ class WeightModel(QAbstractTableModel):
         if (snapshot := self.snapshot) is None or role not in _OF_THE_VALUE:
             return None
         t, column = theme(), index.column()
-        value = self.weight(index.row(), column).read(snapshot.weights, snapshot.bias)
+        value = self.weight(index.row(), column).read(self._layer.weights, self._layer.bias)
         if role == Role.DisplayRole:
             return figure(value, signed=True)
         if role == Role.EditRole:
             return in_full(value)
         if role == Role.ToolTipRole:
-            where = f"{self.name(index.row())}, for {snapshot.problem.columns[column]}"
+            where = f"{self.name(index.row())}, for {snapshot.first_columns[column]}"
             return as_tooltip(f"{where}: {in_full(value)}\n{_HOW}")
         if role == Role.ForegroundRole:
             return QColor(t.ink if value else t.muted)
         share = round(0.5 * abs(value) / (0.6 + abs(value)), 2)
-        return blend(t.card, sign_colours(snapshot, column)[value > 0], share)
+        colours = (t.faint, t.accent) if snapshot.network else sign_colours(snapshot, column)
+        return blend(t.card, colours[value > 0], share)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         self.typed.emit(index.row(), index.column(), value)
         return True
+
+    @property
+    def _layer(self) -> LinearModel:
+        """The one that the features feed."""
+        assert self.snapshot is not None
+        return self.snapshot.model.layers[0]
 
     def _arrange(self) -> None:
         rows = self._in_order()
@@ -186,7 +194,7 @@ class WeightModel(QAbstractTableModel):
         rows = self._given
         if self.snapshot is None or not 0 <= self._sorted_by < self.columnCount():
             return rows
-        keys = self.snapshot.weights[rows, self._sorted_by] * (-1 if self._descending else 1)
+        keys = self._layer.weights[rows, self._sorted_by] * (-1 if self._descending else 1)
         keys[rows == BIAS_ROW] = np.inf
         return rows[np.argsort(keys, kind="stable")]
 

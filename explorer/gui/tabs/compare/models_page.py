@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from explorer.engine.optimisers import Adam
 from explorer.errors import Refusal
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.snapshot import Snapshot
@@ -43,6 +44,8 @@ _VARIANTS: dict[str, dict[str, Any]] = {
     "SGD with the hinge loss": {"loss": "hinge"},
     "SGD with an L1 penalty": {"penalty": "l1"},
     "SGD with no penalty": {"penalty": "none"},
+    "Adam": {"optimiser": "adam", "learning_rate": Adam.starting_rate(0)},
+    "A hidden layer of 8 units": {"hidden": 8},
 }
 _HINT = "Add a few models to compare, or change any setting in Vectors or Train and add that."
 

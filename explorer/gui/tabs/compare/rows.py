@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from explorer.engine.optimisers import OPTIMISERS
 from explorer.experiment.assessment import Assessment, mcnemar
 from explorer.explain.comparison.pins import (
     NOISE,
@@ -64,16 +65,27 @@ _PHRASES = {
     "batch_size": "batches of {}",
     "epochs": "{} epochs",
     "add_k": "k = {}",
+    "momentum": "β = {}",
+    "hidden": "{} hidden units",
+    "activation": "{}",
+    "schedule": "{} schedule",
 }
 
 
 def described(recipe: Recipe, among: Sequence[Recipe], notation: object, texts: int) -> str:
     """Its learner, and whatever sets it apart from the others."""
-    settings, own = recipe.experiment.settings, notation_of(notation, texts)
+    settings = recipe.experiment.settings
+    own = notation_of(notation, texts, plain=recipe.experiment.plain)
     words = ["SGD" if settings.learner == "sgd" else LEARNERS[settings.learner].title]
     for name in differing_settings(settings, [other.experiment.settings for other in among]):
         value, plain = own.setting(name, getattr(settings, name)), name.replace("_", " ")
-        if value in (None, "", "none", ()) or value is False:
+        if name == "optimiser":
+            words[0] = OPTIMISERS[value].title
+        elif (name, value) == ("hidden", 0):
+            words.append("linear")
+        elif name == "average":
+            words.append("averaged" if value else "not averaged")
+        elif value in (None, "", "none", ()) or value is False:
             words.append(f"no {plain}")
         elif name == "word_lists":
             words.append(counted(len(value), "word list"))

@@ -159,9 +159,10 @@ class SweepCard(AskingView):
         snapshot, setting = self.state.snapshot, self.state.scene.choices.compare_view
         if setting == "models":
             return
-        self.setting, paths = setting, setting == "strength"
+        # In a network a word has no one weight, and so no path.
+        self.setting, paths = setting, setting == "strength" and not (snapshot and snapshot.network)
         penalised = snapshot and any(s.settings.penalty != "none" for s in snapshot.plan.segments)
-        ready = bool(penalised or not paths) and snapshot is not None
+        ready = bool(penalised or setting != "strength") and snapshot is not None
         self._paths.setVisible(paths)
         self._figures.setVisible(not paths)
         self._body.setVisible(ready)
@@ -175,7 +176,7 @@ class SweepCard(AskingView):
         experiment, problem = snapshot.experiment, snapshot.problem
         self._choose_words(problem)
         features = list(self.words.values())
-        large = snapshot.weights.size > _MOST_WEIGHTS_KEPT
+        large = snapshot.model.size > _MOST_WEIGHTS_KEPT
         sweep = sweep_key(experiment, problem, setting), paths and large and features
         if sweep != self._sweep:
             self._sweep, self.rungs = sweep, []
@@ -234,7 +235,7 @@ class SweepCard(AskingView):
         ends = [end for _, *both in self.accuracy.whiskers for end in both]
         self.accuracy.show_lines(accuracies, ends)
         self.legend.show_entries(entries)
-        if self.setting == "strength":
+        if self.setting == "strength" and not snapshot.network:
             self._show_paths(snapshot, places, across)
         rows = [(symbol, "Trained on", "Training", "Validation", "95% interval")]
         for value, rung, training in zip(ladder, rungs, fitted, strict=False):
@@ -259,7 +260,7 @@ class SweepCard(AskingView):
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
         self.zeros.name_axes(across, "zeros")
         self.weights.show_lines(lines, [0])
-        self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.weights.size])
+        self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.model.size])
 
     def _summary(self, symbol: str, ladder: Sequence[float]) -> str:
         said = ["Each dot is a whole run of SGD: click one to use its value."]

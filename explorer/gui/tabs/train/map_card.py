@@ -23,6 +23,7 @@ from explorer.gui.widgets.view import Card
 MAPS = {
     "exact": ("Texts move", "T", "Each text lies at its score, and the line stands still"),
     "still": ("Line moves", "L", "The texts stand where the run ends, and the line swings in"),
+    "hidden": ("Hidden layer", "H", "Each text lies at its two units' values"),
     "features": ("Two features", "F", "The textbook's picture: a model of just two numbers"),
 }
 
@@ -118,7 +119,11 @@ class MapCard(Card):
 
     def _show_choice(self) -> None:
         settings = self.state.settings
-        self.maps.show_value("features" if settings.has_fixed_axes else settings.plane)
+        chosen = "features" if settings.has_fixed_axes else settings.plane
+        self.maps.show_value(chosen)
+        # A network has no line to move, so its hidden layer takes that place.
+        self.maps.buttons["still"].setVisible(not settings.hidden or chosen == "still")
+        self.maps.buttons["hidden"].setVisible(bool(settings.hidden) or chosen == "hidden")
 
     def _show_controls(self, snapshot: Snapshot | None) -> None:
         plane = snapshot and snapshot.map_layout.plane
@@ -133,7 +138,8 @@ class MapCard(Card):
             self.focus.hide()
             return
         problem, map_layout = snapshot.problem, snapshot.map_layout
-        self.focus.setVisible(problem.multi_label or (len(problem.classes) > 3 and not plane))
+        many = len(problem.classes) > 3 and not (plane or map_layout.of_units)
+        self.focus.setVisible(problem.multi_label or many)
         everything = {} if problem.multi_label or map_layout.still else {None: "All classes"}
         self.focus.offer({**everything, **{name: name for name in problem.classes}})
         self.focus.show_value(

@@ -4,6 +4,7 @@ import math
 
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 
+from explorer.engine.optimisers import SGD
 from explorer.engine.trainer import Step
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
@@ -111,9 +112,10 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
     if not snapshot.calibrated:
         parts.append("under this loss, squashed scores are not calibrated probabilities")
-    parts.append(
-        f"figures are for {one_line(scored, 30)}, before the update; a word's tint is what it adds"
-    )
+    if snapshot.settings.average:
+        parts.append("the step works on the weights before averaging")
+    tint = "; a word's tint is what it adds" * (not snapshot.network)
+    parts.append(f"figures are for {one_line(scored, 30)}, before the update{tint}")
     return " · ".join(parts)
 
 
@@ -132,27 +134,41 @@ def _links(
         middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
     summed = step.loss.by_column and len(snapshot.bias) > 1
 
-    kept, rule = "w", "update"
-    if settings.penalty == "l2" and settings.strength:
-        kept = f"{_decay(step, rounded=rounded)}·w"
-    elif settings.penalty == "l1":
-        fee = (brief if rounded else in_full)(step.rate * settings.strength)
-        rule = f"update, then L1 takes {fee} towards 0"
-    moved = f" {'−' if line.move < 0 else '+'} {small(abs(line.move))}·x" if line.move else ""
-    others = " + …" if line.batch_size > 1 else ""
+    rule, update = _update(line, step, rounded=rounded)
     return [
         ("vector x", counted(line.features, "feature")),
-        (notation.plain("score z = x·w + b"), number(line.score)),
+        (
+            notation.plain(f"score z = {'h' if step.hidden else 'x'}·w{' + b' * settings.bias}"),
+            number(line.score),
+        ),
         middle,
         ("loss, all classes" if summed else "loss", number(line.loss)),
         ("slope ∂loss/∂z", small(line.slope)),
-        (rule, notation.plain(f"w ← {kept}{moved}{others}")),
+        (rule, notation.plain(update)),
     ]
 
 
-def _decay(step: Step, *, rounded: bool) -> str:
+def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
+    """Its name, and the rule with this step's numbers where one number serves every word."""
+    settings, optimiser = step.settings, step.optimiser
+    if step.hidden:
+        return f"update by {optimiser.title}", "back through both layers"
+    if not isinstance(optimiser, SGD):
+        return f"update by {optimiser.title}", optimiser.formula
+    kept, rule = "w", "update"
+    if settings.penalty == "l2" and settings.strength:
+        kept = f"{_decay(optimiser, step.rate, rounded=rounded)}·w"
+    elif settings.penalty == "l1":
+        fee = (brief if rounded else in_full)(step.rate * settings.strength)
+        rule = f"update, then L1 takes {fee} towards 0"
+    size = (factor if rounded else in_full)(abs(line.move))
+    moved = f" {'−' if line.move < 0 else '+'} {size}·x" if line.move else ""
+    return rule, f"w ← {kept}{moved}{' + …' * (line.batch_size > 1)}"
+
+
+def _decay(optimiser: SGD, rate: float, *, rounded: bool) -> str:
     """Where rounding would blur how far it is below 1, it is written as 1 less that much."""
-    decay, lost = step.optimiser.decay(step.rate), 2 * step.rate * step.settings.strength
+    decay, lost = optimiser.decay(rate), 2 * rate * optimiser.strength
     if lost >= 0.01:
         return brief(decay) if rounded else in_full(decay)
     if math.isclose(lost, round(lost, 4)):

@@ -13,6 +13,7 @@ from explorer.gui.looks.host import open_look
 from explorer.gui.phrasing import as_tooltip, figure, in_full
 from explorer.gui.plots.weights.bars import WeightBars
 from explorer.gui.plots.weights.histogram import WeightHistogram
+from explorer.gui.plots.weights.network import NetworkDiagram
 from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.plots.weights.table_model import place_of, rows_matching
 from explorer.gui.state.state import State
@@ -55,6 +56,8 @@ class WeightsCard(Card):
         self.bars = WeightBars()
         self.bars.clicked.connect(self._open_history)
         self.bars.cleared.connect(lambda: state.select_feature(None))
+        self.network = NetworkDiagram()
+        self.network.clicked.connect(state.select_feature)
         self.histogram = WeightHistogram()
         self.table = WeightTable(state, "The weight of each word for each class")
         heads = self.table.horizontalHeader()
@@ -72,27 +75,36 @@ class WeightsCard(Card):
         self._found: tuple[Problem, str, Indices] | None = None
         self.bias = Readout("before the update", "small", RIGHT)
         self.zeros = ZeroShare()
-        self._pages = dict(
-            zip(_VIEWS, (scrolling(self.bars), self.histogram, self.table), strict=True)
-        )
+        self._pages = {
+            "bars": scrolling(self.bars),
+            "network": self.network,
+            "histogram": self.histogram,
+            "table": self.table,
+        }
         foot = row((self.zeros, 1), (self.search, 1), self.bias)
         pages = ((page, 1) for page in self._pages.values())
         self.fill("weights", "Weights", [None, self.view], *pages, foot, spacing=4)
-        for widget in (self.histogram, self.table, self.search):
+        for widget in (self.network, self.histogram, self.table, self.search):
             widget.hide()
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.pictured
-        view = state.scene.choices.weights
+        view: str = state.scene.choices.weights
         self.view.show_value(view)
+        network, averaged = snapshot and snapshot.network, snapshot and snapshot.settings.average
+        self.view.buttons["bars"].setText("Network" if network else "Bars")
+        self.title.setText("Averaged" if averaged else "Weights")
+        view = "network" if network and view == "bars" else view
         for name, page in self._pages.items():
             page.setVisible(name == view)
         self.search.setVisible(view == "table")
-        self.zeros.setVisible(view == "bars")
+        self.zeros.setVisible(view in ("bars", "network"))
         # The histogram needs the room, but a quiz must say that it is from before the update.
         self.bias.setVisible(view != "histogram" or state.scene.choices.quiz)
         if view == "bars":
             self.bars.show_snapshot(snapshot, state.selected_feature)
+        elif view == "network":
+            self.network.show_snapshot(snapshot, state.selected_feature)
         elif view == "histogram":
             word = place_of(state.selected_feature, snapshot) if snapshot else None
             playing = state.player.playing
@@ -102,12 +114,14 @@ class WeightsCard(Card):
             if search != self.search.text():
                 self.search.setText(search)
             self.table.show_weights(snapshot, self._rows(snapshot, search))
-        self.zeros.show_zeros(*(snapshot.zeros, snapshot.weights.size) if snapshot else (0, 0))
+        self.zeros.show_zeros(*(snapshot.zeros, snapshot.model.size) if snapshot else (0, 0))
         self._show_bias(snapshot)
 
     def _show_bias(self, snapshot: Snapshot | None) -> None:
         t, text, tip = theme(), "", ""
-        if snapshot and len(snapshot.bias) == 1:
+        if snapshot and not snapshot.settings.bias:
+            text = "no bias"
+        elif snapshot and len(snapshot.bias) == 1:
             bias = float(snapshot.bias[0])
             text, tip = f"bias {figure(bias, signed=True)}", f"bias {in_full(bias)}"
         if snapshot is self.state.snapshot:

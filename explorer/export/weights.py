@@ -1,0 +1,174 @@
+"""The table of weights: writing it, and starting a run from one.
+
+It has a row an input and a column a score. A network's units are both: they have columns, which the
+words feed, and rows, which feed the classes. The cells that stand for no weight are empty.
+"""
+
+import csv
+import io
+import math
+import re
+from pathlib import Path
+
+from explorer.engine.network import unit_name
+from explorer.engine.plan import LARGEST_WEIGHT, Intervention, SetWeight
+from explorer.engine.problem import Problem
+from explorer.errors import Refusal, option
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
+from explorer.experiment.snapshot import Snapshot
+from explorer.explain.weights.choosing import BIAS
+from explorer.features.other_columns import feature_of
+from explorer.files import csv_rows, replacing, unguard
+from explorer.work import Progress, Work
+
+_NUMBERS_A_SLICE = 2000
+
+
+def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
+    """First the bias, then a row a feature, then a row a unit."""
+    problem, layers = snapshot.problem, snapshot.model.layers
+    units = [unit_name(unit) for unit in range(snapshot.settings.hidden)]
+    rows_a_slice = math.ceil(_NUMBERS_A_SLICE / len(layers[0].bias))
+    rest = [""] * len(problem.columns) if units else []
+    with replacing(path) as temporary, csv_rows(temporary) as add:
+        add(["feature", *(f"({unit})" for unit in units), *problem.columns])
+        add([BIAS, *(bias for layer in layers for bias in layer.bias.tolist())])
+        for index, feature in enumerate(problem.features):
+            if index % rows_a_slice == 0:
+                yield Progress("Writing the weights", index / len(problem.features))
+            add([feature, *layers[0].weights[index].tolist(), *rest])
+        for unit, weights in zip(units, layers[-1].weights, strict=False):
+            add([f"({unit})", *[""] * len(units), *weights.tolist()])
+
+
+def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experiment, str]]:
+    """The table's weights in place of any that were set at step 0, and a note on what was read."""
+    if (settings := experiment.settings).learner != "sgd":
+        raise Refusal(f"Only SGD starts from given weights, and the learner is {settings.learner}.")
+    (_, heading), *rows = _read_rows(path)
+    dataset = yield from Preparer().prepare(experiment.corpus, settings, with_map=False)
+    problem = dataset.trainable()
+    units = {f"({unit_name(unit)})": unit_name(unit) for unit in range(settings.hidden)}
+    columns = _columns([unguard(name) for name in heading[1:] if name], problem, units, path.name)
+    known, weights = {*problem.features, *units, *[BIAS] * settings.bias}, []
+    seen, unknown = set[str](), list[str]()
+    for count, (line, (name, *cells)) in enumerate(rows):
+        if count * len(columns) % _NUMBERS_A_SLICE < len(columns):
+            yield Progress("Reading the weights", count / len(rows))
+        where, name = f"{path.name}, line {line:,}", _feature(unguard(name), known)
+        if name in seen:
+            raise Refusal(f"{where}: “{name[:40]}” has a row already. Keep one of the two.")
+        if "".join(cells[len(columns) :]).strip():
+            raise Refusal(f"{where} has more cells than the heading. Use a point for decimals.")
+        seen.add(name)
+        given = [
+            (column, sign * _number(cell, where))
+            for (column, sign), cell in zip(columns, cells, strict=False)
+            if cell.strip()
+        ]
+        if name not in known:
+            unknown += [name] * any(value for _, value in given)
+            continue
+        for column, value in given:
+            if units and name != BIAS and (name in units) == (column in units):
+                raise Refusal(f"{where}: words feed units, and units feed classes. Empty the rest.")
+            # A linear model starts at 0 anyway.
+            if value or units:
+                weights.append(
+                    SetWeight(
+                        feature=None if name == BIAS else units.get(name, name),
+                        column=units.get(column, column),
+                        value=value,
+                        layer=("hidden" if column in units else "output") if units else None,
+                    )
+                )
+    if seen != {BIAS} and not seen & known - {BIAS}:
+        raise Refusal(
+            f"No row of {path.name} names a feature of these texts. Check its first column."
+        )
+    note = f"The run starts from the weights in {path.name}."
+    if unknown:
+        some = ", ".join(name[:30] for name in unknown[:5]) + ", …" * (len(unknown) > 5)
+        note += f" Left out, as the model has no such feature: {len(unknown):,} ({some})."
+    start = next((own for own in experiment.interventions if not own.step), Intervention(step=0))
+    start = start.model_copy(update={"weights": tuple(weights)})
+    later = (own for own in experiment.interventions if own.step)
+    changes = (*[start] * bool(start.weights or start.settings), *later)
+    return Experiment(experiment.corpus, settings, changes), note
+
+
+def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
+    """Each with its line. The heading's first comma, semicolon or tab is the separator."""
+    from explorer.reading.decoding import decode, read_bytes  # The app starts without them.
+    from explorer.reading.table import Notes
+
+    text = decode(read_bytes(path), path.name, None, Notes())
+    separator = re.search(r"[,;\t]|$", text)
+    assert separator is not None
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator[0] or ",", skipinitialspace=True
+    )
+    try:
+        rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
+    except csv.Error as error:
+        raise Refusal(f"{path.name} cannot be read as CSV: {error}.") from None
+    if len(rows) < 2:
+        raise Refusal(f"{path.name} has no weights. Give a heading, then a row a feature.")
+    return rows
+
+
+def _feature(name: str, known: set[str]) -> str:
+    """As it is written or, failing that, as the vocabulary would spell it."""
+    return next(
+        (own for own in (name, name.strip().lower(), feature_of(name.strip())) if own in known),
+        name,
+    )
+
+
+def _columns(
+    names: list[str], problem: Problem, units: dict[str, str], source: str
+) -> list[tuple[str, int]]:
+    """The model's column for each of the table's, and the sign of its weights there."""
+    if not names:
+        raise Refusal(
+            f"{source} has no column of weights. Give each feature's name, then its weights."
+        )
+    if names[0] not in problem.classes and re.fullmatch(r"[-+−]?[\d.,]+", names[0]):
+        raise Refusal(f"{source} starts with a weight. Give it a heading, such as feature,weight.")
+    if (wanted := sum(name.startswith("(unit ") for name in names)) != len(units):
+        raise Refusal(
+            f"{source} has {wanted} hidden units, and the model {len(units)}. Set "
+            + option("hidden", str(wanted))
+            + "."
+        )
+    scored = [name for name in names if name not in units]
+    if problem.shares_a_column and len(scored) == 1:
+        # One sigmoid: a column for the other class counts against it, and any other name will do.
+        sign = -1 if scored[0] == problem.classes[0] else 1
+        return [(name, 1) if name in units else (problem.columns[0], sign) for name in names]
+    for name in scored:
+        if name not in problem.classes or scored.count(name) > 1:
+            classes = ", ".join(own[:30] for own in problem.classes[:8])
+            raise Refusal(
+                f"{source} has a column “{name[:40]}”. Head each with a different class: {classes}."
+            )
+    if problem.shares_a_column:
+        raise Refusal(
+            f"{source} has a column for each class, and one sigmoid has only one. Set "
+            + option("output", "softmax")
+            + "."
+        )
+    return [(name, 1) for name in names]
+
+
+def _number(cell: str, where: str) -> float:
+    try:
+        if abs(value := float(cell.replace("−", "-").replace(",", "."))) <= LARGEST_WEIGHT:
+            return value
+    except ValueError:
+        pass
+    raise Refusal(
+        f"{where}: “{cell[:30]}” is not a weight. Give a number such as -1.5, "
+        f"of a size up to {LARGEST_WEIGHT:,.0f}."
+    )
