@@ -143,7 +143,7 @@ def test_bad_files(command, tmp_path, content, cause):
     ("option", "values"),
     [
         ("strength", ["-1", "1001", "nan", "inf", "much"]),
-        ("learning-rate", ["0", "1001"]),
+        ("learning-rate", ["0", "1000001"]),
         ("batch-size", ["0", "1.5", "some"]),
         ("epochs", ["0", "10001"]),
         ("seed", ["-1", "2147483648"]),

@@ -23,6 +23,10 @@ def frames(call, key=None):
     return figure[key] if key else figure, measured("frames.bare_frame()")
 
 
+def playing_frame(size):
+    return frames(f"playing(corpora.recombined({size}))", "median")
+
+
 def steps(index):
     rates = measured("engine.steps_a_second()")
     return rates[index], rates[-1]
@@ -37,8 +41,15 @@ def rows(minutes):
     """What, the target for figure ÷ reference, and how to get the two."""
     large, many = "playing(corpora.recombined(100_000), hover=True)", "playing(corpora.BANKING)"
     return [
-        ("Median frame, 3,000 texts (ms)", "≤ 1.7", lambda: frames("playing()", "median")),
+        ("Median frame, 3,000 texts (ms)", "≤ 1.3", lambda: frames("playing()", "median")),
         ("99th percentile frame (ms)", "≤ 5", lambda: frames("playing()", "slowest")),
+        ("Median frame, 100,000 texts (ms)", "≤ 1.7", lambda: playing_frame(10**5)),
+        ("Median frame, 1,000,000 texts (ms)", "≤ 3.3", lambda: playing_frame(10**6)),
+        (
+            "Median frame, Adam with 8 units (ms)",
+            "≤ 2",
+            lambda: frames("playing(**corpora.NETWORK)", "median"),
+        ),
         ("Median frame, 100,000 texts, hovering (ms)", "≤ 3.3", lambda: frames(large, "median")),
         ("Median frame, 77 classes (ms)", "≤ 3.3", lambda: frames(many, "median")),
         ("Longest freeze, 100,000 texts (ms)", "≤ 15", lambda: frames("longest_freeze()")),
@@ -54,12 +65,18 @@ def rows(minutes):
         ("Steps a second with no window, softmax", "≥ 30", lambda: steps(2)),
         ("Texts a second, batch size 256", "≥ 0.6", lambda: measured("engine.texts_a_second()")),
         (
+            "Texts a second, Adam with 8 units",
+            "≥ 2",
+            lambda: measured("engine.network_texts_a_second()"),
+        ),
+        (
             "Step, tenfold vocabulary (µs)",
             "≤ 1.3",
             lambda: measured("engine.step_time_by_vocabulary()"),
         ),
         ("Texts to vectors, 100,000 texts (ms)", "≤ 1", lambda: measured("engine.vectorising()")),
         ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
+        ("Five folds, whole process (ms)", "≤ 1", lambda: measured("processes.folds_command()")),
         ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),
         ("Memory, sample (MB)", "≤ 1", lambda: (footprint(0, "megabytes"), 300)),
         ("Memory, 100,000 texts (MB)", "≤ 1", lambda: (footprint(10**5, "megabytes"), 800)),
@@ -72,6 +89,11 @@ def rows(minutes):
             "Opening 1,000,000 texts (s)",
             "≤ 12",
             lambda: [footprint(size, "seconds") for size in (10**6, 10**5)],
+        ),
+        (
+            "Opening 1,000,000 texts, beside a script (s)",
+            "≤ 1.5",
+            lambda: (footprint(10**6, "seconds"), measured("engine.reading_and_counting(10**6)")),
         ),
         (
             f"Memory after {minutes:g} minutes of play (MB)",

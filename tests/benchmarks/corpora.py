@@ -13,6 +13,7 @@ from tests.surroundings import SHARED
 DATA = SHARED / "data"
 REVIEWS = sorted(DATA.glob("reviews/*_labelled.txt"))
 BANKING = [DATA / "banking77" / "train.csv", DATA / "banking77" / "test.csv"]
+NETWORK = {"optimiser": "adam", "learning_rate": 0.001, "hidden": 8, "batch_size": 16}
 
 
 def corpus_of(paths):

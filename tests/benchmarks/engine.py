@@ -1,6 +1,9 @@
 """Work with no window, and scikit-learn on the same texts."""
 
+import csv
 import time
+import warnings
+from functools import partial
 from dataclasses import replace
 from statistics import median
 
@@ -14,7 +17,7 @@ from explorer.experiment.settings import Settings
 from explorer.features.counting import count_terms
 from explorer.features.vectors import build_vectors
 from explorer.work import finish
-from tests.benchmarks.corpora import REVIEWS, corpus_of, recombined
+from tests.benchmarks.corpora import NETWORK, REVIEWS, corpus_of, recombined
 
 
 def seconds(*acts, repeats=7):
@@ -65,6 +68,18 @@ def texts_a_second():
     return [10 * len(truth) / taken for taken in times]
 
 
+def network_texts_a_second():
+    from sklearn.neural_network import MLPClassifier
+
+    problem, plan = prepared(**NETWORK)
+    training_texts = problem.training
+    model = MLPClassifier((8,), "tanh", alpha=2 * 16 * 1e-4, batch_size=16, max_iter=10, tol=0)
+    fit = partial(model.fit, training_texts.matrix, training_texts.truth)
+    with warnings.catch_warnings(action="ignore"):  # That ten epochs are too few.
+        times = seconds(training(problem, plan), fit, repeats=5)
+    return [10 * len(training_texts) / taken for taken in times]
+
+
 def step_time_by_vocabulary():
     """The same texts, with each use of a word sent to one of ten columns, and as they are."""
     problem, plan = prepared(recombined(100_000), epochs=1)
@@ -77,6 +92,18 @@ def step_time_by_vocabulary():
     wide = replace(problem, features=[""] * shape[1], training=examples)
     times = seconds(training(wide, plan), training(problem, plan), repeats=3)
     return [1e6 * taken / plan.last_step for taken in times]
+
+
+def reading_and_counting(size):
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    (path,) = recombined(size)
+
+    def script():
+        with path.open(encoding="utf-8", newline="") as file:
+            CountVectorizer().fit_transform([text for text, _ in csv.reader(file)][1:])
+
+    return seconds(script, repeats=1)[0]
 
 
 def vectorising():

@@ -123,10 +123,11 @@ class Watched:
         self.player.play()
 
 
-def playing(paths=REVIEWS, *, hover=False):
+def playing(paths=REVIEWS, *, hover=False, **settings):
     """From one painted map to the next, at maximum speed."""
     with Watched() as app:
         app.open(paths)
+        app.state.change(**settings)
         app.play()
         if hover:
             QTest.mouseMove(app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9))

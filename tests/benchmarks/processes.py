@@ -23,6 +23,20 @@ model.fit(vectors.fit_transform(train), train_labels)
 print(model.score(vectors.transform(held), held_labels))
 """
 
+SCIKIT_LEARN_FOLDS = """
+import sys
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import SGDClassifier
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+
+lines = [line for path in sys.argv[1:] for line in open(path, encoding="utf-8")]
+texts, labels = zip(*(line.rstrip().rsplit("\\t", 1) for line in lines))
+model = SGDClassifier("log_loss", alpha=2e-4, learning_rate="constant", eta0=0.1)
+model.set_params(max_iter=10, tol=None)
+print(cross_val_score(make_pipeline(CountVectorizer(), model), texts, labels, cv=5))
+"""
+
 EMPTY_PLOT = """
 import os
 import pyqtgraph as pg
@@ -71,6 +85,11 @@ def train_command():
     return milliseconds(
         ["-m", "explorer", "train", *REVIEWS], ["-c", SCIKIT_LEARN_SCRIPT, *REVIEWS]
     )
+
+
+def folds_command():
+    ours = ["-m", "explorer", "train", *REVIEWS, "--folds", "5"]
+    return milliseconds(ours, ["-c", SCIKIT_LEARN_FOLDS, *REVIEWS])
 
 
 def launch():

@@ -72,7 +72,8 @@ def test_one_class_is_no_fault_where_nearly_every_text_has_it():
     assert outcome_of(squeezed).ending.symptom.kind == "one class"
 
 
-@pytest.mark.parametrize("name", samples.NAMES)
+# No linear model can learn negation, and the advice may say so.
+@pytest.mark.parametrize("name", [name for name in samples.NAMES if name != "negation"])
 def test_no_sample_is_faulted(name):
     corpus, settings = samples.Sample.named(name).load()
     for own in (settings, Settings(), settings.changed(loss="hinge"), settings.changed(epochs=1)):

@@ -48,7 +48,7 @@ def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
     app.click(slider, QPoint(1, slider.height() // 2))
     assert app.state.settings.add_k == 0
     changed = {name for name, result in before.items() if view.results[name] is not result}
-    assert changed - {"sgd"} == {"naive-bayes"}
+    assert changed - {"sgd"} == {"naive-bayes", "bernoulli-bayes"}
     totals = cells(view.details.tally.totals)
     assert totals["Generative P(c, d)"].count("0") == 1
     assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]

@@ -65,8 +65,8 @@ def test_typing_on_the_summed_loss_sets_the_equivalent(app):
     settings = app.state.settings
     assert (settings.strength, settings.learning_rate) == pytest.approx((3 / m, 0.002 * m))
     assert (shown(app, "strength"), shown(app, "learning_rate")) == (3, 0.002)
-    app.enter("learning_rate", 999)
-    assert f"at most {1000 / m:.6g}" in app.notice and app.state.settings == settings
+    app.enter("learning_rate", 999_999)
+    assert f"at most {10**6 / m:.6g}" in app.notice and app.state.settings == settings
     app.enter("strength", "much")
     assert app.state.settings == settings and shown(app, "strength") == 3
     app.menu("View", "Notation", "Θ")
