@@ -59,7 +59,7 @@ class ManyColumns:
 
     @classmethod
     def of(cls, words: Indices, values: Floats, lengths: Indices, targets: Floats) -> "ManyColumns":
-        words, places = np.unique(words, return_inverse=True)
+        words, places = _distinct(words)
         shape = (len(targets), len(words))
         if shape[0] * shape[1] >= 10_000:
             starts = np.append(0, lengths.cumsum())
@@ -73,6 +73,15 @@ class ManyColumns:
 
     def transposed_dot(self, slopes: Floats) -> Floats:
         return np.asarray(self.matrix.T @ slopes)
+
+
+def _distinct(words: Indices) -> tuple[Indices, Indices]:
+    """As `np.unique` with the inverse, whose checks take longer than a small batch's sorting."""
+    order, first = words.argsort(), np.ones(len(words), bool)
+    in_order, places = words.take(order), np.empty(len(words), np.intp)
+    np.not_equal(in_order[1:], in_order[:-1], out=first[1:])
+    places[order] = first.cumsum() - 1
+    return in_order[first], places
 
 
 Batch: TypeAlias = OneText | OneColumn | ManyColumns

@@ -58,9 +58,9 @@ class Gradient:
         bias = shares if type(batch) is OneText else np.add.reduce(shares)
         return batch.transposed_dot(shares), bias
 
-    def add_to(self, weights: Floats) -> Floats:
-        """Add g to an array with a row for every feature, and return the bias's g."""
-        rows, bias = self.scaled(1.0)
+    def add_to(self, weights: Floats, factor: float) -> Floats:
+        """Add factor·g to an array with a row for every feature, and return the bias's."""
+        rows, bias = self.scaled(factor)
         if type(self.batch) is OneColumn:
             np.add.at(weights, self.batch.words, rows)
         else:

@@ -109,6 +109,8 @@ class StatefulOptimiser(ABC):
     title: ClassVar[str]
     moment_names: ClassVar[dict[str, str]]
     """The symbol and the name of each number that is kept for a weight."""
+    share: ClassVar = 1.0
+    """`accumulate` is given this share of g, which saves Adam a pass over the weights."""
     moments_formula: ClassVar[str]
     formula: ClassVar[str]
     function_script: ClassVar[str]
@@ -160,7 +162,7 @@ class StatefulOptimiser(ABC):
     def update(self, model: TrainableModel, gradient: Gradient, rate: float) -> None:
         state = model.optimiser_state = model.optimiser_state or self._at_rest(model)
         state.steps += 1
-        g, bias_g = self._whole(gradient, model)
+        g, bias_g = self._whole(gradient, model, self.share)
         moves, reach = self._step(state.weights, g, rate, state.steps)
         model.subtract(moves, self._step(state.bias, bias_g, rate, state.steps)[0])
         if self.penalty == "l1":
@@ -195,11 +197,13 @@ class StatefulOptimiser(ABC):
         reach = self.reach(moments, rate, t)
         return self.move(moments, g, reach, rate, t), reach
 
-    def _whole(self, gradient: Gradient, model: TrainableModel) -> tuple[Floats, Floats]:
-        """g for every weight, to which L2 adds 2λW, and for the bias."""
+    def _whole(
+        self, gradient: Gradient, model: TrainableModel, share: float = 1.0
+    ) -> tuple[Floats, Floats]:
+        """A share of g for every weight, to which L2 adds 2λW, and for the bias."""
         l2 = self.penalty == "l2"
-        g = 2 * self.strength * model.stored if l2 else np.zeros_like(model.stored)
-        return g, np.array(gradient.add_to(g), ndmin=1)
+        g = 2 * self.strength * share * model.stored if l2 else np.zeros_like(model.stored)
+        return g, np.array(gradient.add_to(g, share), ndmin=1)
 
     def _at_rest(self, model: TrainableModel) -> OptimiserState:
         count = len(self.moment_names)
@@ -276,20 +280,20 @@ def adam(g, kept, rate):
     return reach * m / (1 - 0.9**t), reach"""
     moment_names: ClassVar = {"m": "mean gradient", "s": "mean square"}
     epsilon: ClassVar = 1e-8
+    share: ClassVar = 0.1
 
     @staticmethod
     def starting_rate(sgd_rate: float) -> float:
         return 0.001
 
     def accumulate(self, moments: Floats, g: Floats) -> None:
-        m, s = moments
-        share = 0.1 * g
+        m, s = moments[0], moments[1]
         m *= 0.9
-        m += share
-        share *= share  # 0.01g², in the memory that is already at hand
-        share *= 0.1
+        m += g  # It comes as 0.1g. The move has no use for it, so it can become 0.001g².
+        g *= g
+        g *= 0.1
         s *= 0.999
-        s += share
+        s += g
 
     def reach(self, moments: Floats, rate: float, t: int) -> Floats:
         # Above and below are multiplied by √(1 − 0.999ᵗ), which saves a pass over the weights.
@@ -302,7 +306,8 @@ def adam(g, kept, rate):
         self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
     ) -> Floats:
         move: Floats = reach * moments[0]
-        move *= 1 / (1 - 0.9**t)
+        if (correction := 1 - 0.9**t) < 1:  # After some 350 steps it is exactly 1.
+            move *= 1 / correction
         return move
 
 
