@@ -28,7 +28,11 @@ def commands(page):
 
 
 # The exercises have files of their own, and test_exercises.py runs them.
-@pytest.mark.parametrize("page", [own for own in PAGES if commands(own) and own.stem != "exercises"], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [own for own in PAGES if commands(own) and own.stem != "exercises"],
+    ids=lambda page: page.name,
+)
 def test_commands_run(page, tmp_path):
     finish(export(sample_corpus("reviews"), tmp_path / "reviews.csv"))
     (tmp_path / "new.txt").write_text("A wonderful film\nDull and slow\n")

@@ -64,7 +64,7 @@ class Gradient:
         if type(self.batch) is OneColumn:
             np.add.at(weights, self.batch.words, rows)
         else:
-            weights[self.batch.words] += rows
+            weights[self.batch.words] = weights.take(self.batch.words, 0) + rows
         return bias
 
     def column(self, column: int, features: int) -> tuple[Floats, float]:

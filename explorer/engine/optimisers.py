@@ -295,17 +295,31 @@ def adam(g, kept, rate):
         s *= 0.999
         s += g
 
-    def reach(self, moments: Floats, rate: float, t: int) -> Floats:
+    def _step(
+        self, moments: Floats, g: Floats, rate: float, t: int
+    ) -> tuple[Floats, Floats | float]:
+        # All is worked out in g's memory, since fresh memory costs more than the arithmetic.
+        self.accumulate(moments, g)
+        reach = self.reach(moments, rate, t, out=g)
+        return self.move(moments, g, reach, rate, t, None if self.penalty == "l1" else g), reach
+
+    def reach(self, moments: Floats, rate: float, t: int, out: Floats | None = None) -> Floats:
         # Above and below are multiplied by √(1 − 0.999ᵗ), which saves a pass over the weights.
-        correction, root = math.sqrt(1 - 0.999**t), np.sqrt(moments[1])
+        correction, root = math.sqrt(1 - 0.999**t), np.sqrt(moments[1], out=out)
         root += self.epsilon * correction
         reach: Floats = np.divide(rate * correction, root, out=root)
         return reach
 
     def move(
-        self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
+        self,
+        moments: Floats,
+        g: Floats,
+        reach: Floats | float,
+        rate: float,
+        t: int,
+        out: Floats | None = None,
     ) -> Floats:
-        move: Floats = reach * moments[0]
+        move: Floats = np.multiply(reach, moments[0], out=out)
         if (correction := 1 - 0.9**t) < 1:  # After some 350 steps it is exactly 1.
             move *= 1 / correction
         return move

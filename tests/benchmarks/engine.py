@@ -3,8 +3,8 @@
 import csv
 import time
 import warnings
-from functools import partial
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 import numpy as np

@@ -39,7 +39,7 @@ def test_a_steps_gradients_equal_finite_differences(output, loss, activation):
 
     for layer, gradient in zip(layers, (found.hidden_gradient, found.output_gradient), strict=True):
         ours, numerical = np.zeros_like(layer), np.zeros_like(layer)
-        ours[-1] = gradient.add_to(ours[:-1])
+        ours[-1] = gradient.add_to(ours[:-1], 1)
         for place in np.ndindex(layer.shape):
             for nudge in (1e-6, -1e-6):
                 layer[place] += nudge
