@@ -53,7 +53,8 @@ The other commands, each with its own --help: inspect, train, predict, render, m
     "render": """Write a picture, an animation, a table or a script of the run.
 
   sgd-explorer render reviews.csv --epochs 2 --out map.png
-  sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf""",
+  sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
+  sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
     "mark": """Judge saved projects, each at its saved step, and print CSV.
 
   sgd-explorer mark handed-in --test hidden.csv > marks.csv""",
@@ -127,6 +128,8 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument(
             "--out", type=Path, metavar="FILE", required=True, help=".png, .pdf, .gif, .csv or .py"
         )
+        about = "with a lesson, which gives a handout: add each answer's slide"
+        parser.add_argument("--answers", action="store_true", help=about)
         parser.add_argument(
             "--panel",
             choices=("map", "curves", "accuracy", "weights", "confusion", "worksheet", "key"),

@@ -21,6 +21,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
 from explorer.export.weights import write_weights
+from explorer.lessons import library
 from explorer.work import Work, finish, in_one_go
 
 if TYPE_CHECKING:
@@ -107,6 +108,11 @@ def predict(arguments: Namespace) -> None:
 def render(arguments: Namespace) -> None:
     path, panel = arguments.out, arguments.panel
     kind = path.suffix.lower()
+    if any(map(library.is_lesson, arguments.paths)):
+        _write_handout(arguments)
+        return
+    if arguments.answers:
+        raise Refusal("Only a lesson has answers. Leave out --answers.")
     if kind not in (".png", ".pdf", ".gif", ".csv", ".py"):
         raise Refusal(
             f"Cannot tell what to write from {path.name}. End it .png, .pdf, .gif, .csv or .py."
@@ -140,6 +146,22 @@ def render(arguments: Namespace) -> None:
         _write_table(snapshot, panel, path)
     else:
         _write_picture(snapshot, panel, path)
+
+
+def _write_handout(arguments: Namespace) -> None:
+    others = given_settings(arguments) or arguments.panel or arguments.step is not None
+    if len(arguments.paths) > 1 or others or arguments.out.suffix.lower() != ".pdf":
+        raise Refusal(
+            "A lesson gives a handout. Name just the lesson, and an output that ends .pdf."
+        )
+    spare_inputs(arguments, arguments.out)
+    lesson = library.load(arguments.paths[0])
+    from explorer.gui.app import application
+
+    app = application(screen=False)
+    from explorer.gui.shell.handout import write_handout
+
+    write_handout(app, lesson, arguments.out, answers=arguments.answers)
 
 
 def _write_table(snapshot: Snapshot, panel: str | None, path: Path) -> None:

@@ -190,10 +190,10 @@ def _trouble(dataset: Dataset, settings: Settings) -> str:
         return "No text has a label yet. Label texts of two classes in the Texts tab."
     if len(classes) == 1 and not corpus.multi_label:
         return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
-    if settings.neighbours and not any(map(has_target, corpus.texts)):
+    if (settings.neighbours or settings.endings) and not any(map(has_target, corpus.texts)):
         return (
             "No text marks a target, as in “the [bank] of the river”. "
-            "Mark some, or turn the neighbours off."
+            "Mark some, or turn its features off."
         )
     if not (settings.words or settings.designs):
         return "The words are left out, and there is no other feature. Add a designed feature."

@@ -50,6 +50,9 @@ class DesignSettings(TokenSettings):
         description="Which word stands at each place, this far either side of a target that is "
         "marked as in 'the [bank] of the river'.",
     )
+    endings: bool = Field(
+        default=False, description="The last one, two and three letters of a marked target."
+    )
     character_ngrams: Literal[0, 2, 3, 4, 5] = Field(
         default=0,
         description="Count each run of this many characters in a word, with _ for its two edges.",

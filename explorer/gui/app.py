@@ -24,7 +24,11 @@ def application(*, screen: bool = True) -> "QApplication":
     """The themed application. What Qt would abort over, without a word, is checked first."""
     if not screen:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    windowed = os.environ.get("QT_QPA_PLATFORM", "xcb") not in ("offscreen", "minimal", "vnc")
+    windowed = os.environ.get("QT_QPA_PLATFORM", "xcb").partition(":")[0] not in (
+        "offscreen",
+        "minimal",
+        "vnc",
+    )
     if packages := system_libraries.missing(windowed and "WAYLAND_DISPLAY" not in os.environ):
         command = system_libraries.install_command(packages)
         raise Refusal(f"Qt needs system libraries that are not installed. Run: {command}")

@@ -9,7 +9,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import Pin, Recipe, run_row
-from explorer.lessons.schema import Lesson, Moment, Setup
+from explorer.lessons.schema import Lesson, Moment, Page, Setup
 from explorer.project.storing import corpus_from
 from explorer.work import Work
 
@@ -56,6 +56,25 @@ class SetupLoader:
         ):
             point = experiment.plan(problem).epochs_at(moment.step)
         return min(point, Fraction(experiment.settings.epochs))
+
+
+def in_full(setup: Setup, lesson: Lesson) -> Setup:
+    """With every setting spelt out, so that it no longer depends on its sample's."""
+    own = {} if setup.texts in lesson.texts else samples.Sample.named(setup.texts).settings
+    settings = Settings().changed(**own | setup.settings).model_dump()
+    pins = [pin.changed(settings=settings | pin.settings) for pin in setup.pins]
+    return setup.changed(settings=settings, pins=pins)
+
+
+def settings_at_issue(page: Page, lesson: Lesson) -> tuple[str, ...]:
+    """The one that the page points at, and those that its reveal changes."""
+    before, after = (
+        Settings(**in_full(own, lesson).settings) for own in (page.setup, page.revealed)
+    )
+    changed = before.differences(after) if page.setup.texts == page.revealed.texts else set()
+    names = (name for name in Settings.model_fields if name in changed)
+    named = dict.fromkeys([page.point_at, *names])
+    return tuple(name for name in named if name in Settings.model_fields and name not in page.hide)
 
 
 def sample_name(corpus: Corpus) -> str | None:

@@ -96,6 +96,9 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
     own_texts = lesson["texts"] if isinstance(lesson.get("texts"), dict) else {}
     for page in _objects(lesson.get("pages")):
         _move_k_means(page)
+        for field in ("note", "question", "answer"):
+            if isinstance(words := page.get(field), str):
+                page[field] = words.replace("$", "\\$")  # Format 1 had no formulas.
         if isinstance(name := page.get("point_at"), str) and name not in Settings.model_fields:
             page["point_at"] = _PANELS_1.get(name, "")
         if isinstance(page.get("hide"), list):

@@ -33,6 +33,7 @@ class SceneChoices(Options):
     tab: Tab = "train"
     look: LookName | None = None
     fill: Panel | None = None
+    slide: tuple[Panel, ...] = Field(default=(), max_length=2)
     quiz: bool = False
     notation: NotationName | None = None
     from_here: bool = False
@@ -86,6 +87,8 @@ class SceneChoices(Options):
     lessons: Literal["open", "making"] | None = Field(default=None, exclude=True)
     hidden: tuple[str, ...] | None = Field(default=None, exclude=True)
     """What the open page of a lesson hides. Like `lessons`, it is never in a file."""
+    controls: tuple[str, ...] = Field(default=(), exclude=True)
+    """The settings that the open page is about."""
 
     @model_validator(mode="before")
     @classmethod

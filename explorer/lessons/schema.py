@@ -44,7 +44,7 @@ class Setup(Moment):
 
     @model_validator(mode="after")
     def _scene_may_be_stored(self) -> Self:
-        for name in self.scene.model_fields_set & {"lessons", "hidden"}:
+        for name in self.scene.model_fields_set & {"lessons", "hidden", "controls"}:
             raise unknown("scene choice", name, [])
         return self
 

@@ -56,3 +56,27 @@ def remember_files(paths: Sequence[Path]) -> None:
 
 def _list_file() -> Path:
     return own_folder() / "recent.json"
+
+
+_MOST_LESSONS = 100
+
+
+def lessons() -> dict[Path, str]:
+    """The user's own that are still there, with their titles, newest first."""
+    try:
+        known = TypeAdapter(dict[Path, str]).validate_json(_lessons_file().read_bytes())
+        return {path: title for path, title in known.items() if path.is_file()}
+    except (OSError, ValueError):
+        return {}
+
+
+def remember_lesson(path: Path, title: str) -> None:
+    remember_files([path])
+    known = {path.absolute(): title} | lessons() | {path.absolute(): title}
+    with suppress(OSError, Refusal), replacing(_lessons_file()) as temporary:
+        newest = [*known.items()][:_MOST_LESSONS]
+        temporary.write_text(json.dumps({str(own): name for own, name in newest}))
+
+
+def _lessons_file() -> Path:
+    return own_folder() / "lessons.json"

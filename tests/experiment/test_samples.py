@@ -7,6 +7,7 @@ from tests.making import snapshots
 SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
 SIZES |= {"languages": (200, 2), "tiny": (8, 2), "two-words": (8, 2)}
 SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2), "negation": (160, 2)}
+SIZES |= {"tagging": (135, 3), "rambling": (400, 2)}
 
 
 def at_the_end(name, **changes):
@@ -47,3 +48,18 @@ def test_negation_needs_bigrams_or_a_hidden_layer():
         assert at_the_end("negation", **seeds).measures.training.accuracy < 0.7
         for cure in ({"ngrams": 2}, {"hidden": 4}):
             assert at_the_end("negation", **seeds, **cure).measures.validation.accuracy == 1
+
+
+def test_l2_plainly_helps_the_rambling_diners_on_every_split_seed():
+    for seed in range(6):
+        runs = (at_the_end("rambling", penalty=kind, split_seed=seed) for kind in ("none", "l2"))
+        free, penalised = (run.measures.validation.accuracy for run in runs)
+        assert penalised > free + 0.05
+
+
+def test_tagging_gains_from_both_the_neighbours_and_the_letters():
+    def accuracy(**changes):
+        runs = (at_the_end("tagging", split_seed=seed, **changes) for seed in range(4))
+        return np.mean([run.measures.validation.accuracy for run in runs])
+
+    assert accuracy() > max(accuracy(endings=False), accuracy(neighbours=0), 0.8)

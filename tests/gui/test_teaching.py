@@ -2,8 +2,17 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.panels import visible_panels, visible_targets
+from explorer.gui.widgets.prose import pieces
+from explorer.lessons import library
+from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
-from tests.gui.driver import Answer, choosing, pressing
+from explorer.project import preferences
+from explorer.work import finish
+from tests.gui.driver import Answer, choosing, pressing, second_window, text_of_pdf
+from tests.gui.legibility import written_on
+from tests.lessons.playing import present
 
 LESSON = {
     "title": "<b>Two</b> & more",
@@ -43,11 +52,11 @@ def test_a_page_sets_up_points_asks_and_reveals_by_running(app, course):
     assert page._spotlight.target is app.control("learning_rate")
     with pytest.raises(StopIteration):
         app.control("penalty")
-    assert page.question.isVisible()
-    assert not page.answer.isVisible()
+    assert page.words.question.isVisible()
+    assert not page.words.answer.isVisible()
     app.press("PgDown")
     assert app.snapshot.step == 16
-    assert page.answer.isVisible()
+    assert page.words.answer.isVisible()
 
     app.click("Hinge")
     app.click("Back to this page's set-up")
@@ -103,7 +112,7 @@ def test_a_teacher_makes_a_lesson_and_hands_it_out_as_one_file(app, course, tmp_
     with app.answering(pressing(Answer.Cancel)):
         assert not app.window.close()
     with app.answering(choosing(tmp_path / "mine")):
-        app.click("Save…")
+        app.click("Save")
 
     app.open_sample("topics")
     app.open_files(tmp_path / "mine.sgdlesson")
@@ -128,3 +137,133 @@ def test_an_edit_made_while_a_page_is_being_set_up_is_not_dropped_unasked(app, c
     with app.answering(pressing(Answer.Cancel)):
         app.settle()
     assert app.state.corpus.texts[-1] == "my own words"
+
+
+def test_one_key_leaves_the_slide_for_the_full_app_and_returns(app, course):
+    present(app)
+    course.start(Lesson.model_validate(LESSON))
+    app.settle()
+    app.settle()
+    assert set(visible_targets(app.window)) == {"map", "curves", "learning_rate"}
+    assert not app.window.header.isVisible()
+    app.press("Q")
+    assert app.window.header.isVisible() and "weights" in visible_panels(app.window)
+    app.click("Hinge")
+    app.press("Q")
+    assert theme().slide and app.state.settings.loss == "hinge"
+    app.press("Q", "PgDown")
+    assert theme().slide and course.revealed
+    app.press("Esc")
+    assert not theme().presenting and course.lesson
+
+
+def test_turning_back_leaves_no_curve_that_gives_the_answer_away(app, course):
+    course.start(Lesson.model_validate(LESSON))
+    app.settle()
+    app.press("PgDown")
+    assert app.snapshot.samples["step"][-1] == 16
+    app.press("PgUp")
+    assert app.snapshot.samples["step"].tolist() == [0]
+    assert app.player.ghost is None
+
+
+def test_a_map_of_few_texts_names_them(app):
+    app.open_sample("two-words")
+    names = {own.text for own in written_on(app.tab("Train").map.plot)}
+    assert {"good", "bad bad"} <= names
+    app.open_sample("reviews")
+    assert not {own.text for own in written_on(app.tab("Train").map.plot)} & {
+        *app.state.corpus.texts
+    }
+
+
+def test_a_bundled_lesson_is_edited_as_a_copy_and_again_after_a_restart(app, course, tmp_path):
+    original, path = library.load(library.bundled()[4]), tmp_path / "mine.sgdlesson"
+    titles = [page.title for page in original.pages]
+    app.click("Lessons")
+    app.click("Edit a copy of 5.")
+    editor, draft = app.window.body.lessons.pages.currentWidget(), app.state.draft
+    assert not app.state.unsaved
+    for name in ("Move the page down", "Duplicate the page", "Delete the page", "Delete the page"):
+        app.click(name)
+    assert [page.title for page in draft.pages] == [titles[1], titles[0], *titles[3:]]
+    app.press("Ctrl+Z")
+    assert [page.title for page in draft.pages] == [titles[1], titles[0], *titles[2:]]
+    app.click("Capture a new page")
+    QTest.keyClicks(editor.heading, "Mine")
+    QTest.keyClicks(editor.words["note"], r"It costs $5, or $\frac{1}{2} w^2$")
+    app.click("Undo in the lesson")
+    assert (editor.heading.text(), editor.words["note"].toPlainText()) == ("Mine", "")
+    app.click("Redo in the lesson")
+    with app.answering(choosing(path)):
+        app.click("Save")
+    assert not app.state.unsaved
+    assert library.load(library.bundled()[4]) == original
+    assert preferences.recent()[0] == (path,)
+
+    saved = library.load(path)
+    for page in original.pages:
+        twin = next(own for own in saved.pages if own.title == page.title)
+        for one, other in ((page.setup, twin.setup), (page.revealed, twin.revealed)):
+            was, now = (
+                finish(SetupLoader(original).load(one)),
+                finish(SetupLoader(saved).load(other)),
+            )
+            assert (was.experiment.settings, was.point) == (now.experiment.settings, now.point)
+            assert not one.scene.differences(other.scene)
+
+    with second_window(app) as later:
+        later.window.activateWindow()
+        later.state.scene.set(lessons="open")
+        later.click(f"Edit {original.title} (copy)")
+        later.click("Delete the page")
+        later.click("Save")
+        assert len(library.load(path).pages) == len(saved.pages) - 1
+    app.click("Duplicate the page")
+    with app.answering(lambda dialog: dialog.reject()):
+        app.click("Save")
+    assert len(library.load(path).pages) == len(saved.pages) - 1
+
+
+def test_editing_another_lesson_asks_about_an_unsaved_one(app):
+    app.click("Lessons")
+    app.click("Make a lesson")
+    app.click("Capture a new page")
+    app.state.scene.set(lessons="open")
+    with app.answering(pressing(Answer.Cancel)):
+        app.click("Edit a copy of 1.")
+    assert len(app.state.draft.pages) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "formulas", "text"),
+    [
+        (r"so $w \leftarrow w - \eta g$.", 1, "so ."),
+        ("$5 or $10, <b>&amp;</b>", 0, None),
+        (r"\$x\$ and $x$", 1, "$x$ and "),
+        (r"$\frac{1$ and $ x $ and $\hspace{9999em}x$", 0, None),
+    ],
+)
+def test_only_formulas_are_typeset(typed, formulas, text):
+    found = list(pieces(typed, "#000000"))
+    plain = [own for own in found if isinstance(own, str)]
+    assert (len(found) - len(plain), "".join(plain)) == (formulas, text or typed)
+
+
+def test_a_format_1_lesson_keeps_its_dollar_signs_as_text(tmp_path):
+    page = '{"note": "$a$ b", "setup": {}}'
+    content = f'{{"format": "sgd-explorer lesson", "version": 1, "title": "x", "pages": [{page}]}}'
+    (path := tmp_path / "old.sgdlesson").write_text(content)
+    assert "".join(pieces(library.load(path).pages[0].note, "#000000")) == "$a$ b"
+
+
+@pytest.mark.parametrize(("item", "slides"), [("The lesson as", 2), ("The handout with", 3)])
+def test_a_handout_has_a_page_a_slide(app, course, tmp_path, item, slides):
+    course.start(Lesson.model_validate(LESSON))
+    app.settle()
+    with app.answering(choosing(tmp_path / "handout.pdf")):
+        app.menu("File", "Take away", item)
+    text = text_of_pdf(tmp_path / "handout.pdf")
+    assert text.count("\f") == slides
+    assert "Will it learn?" in text and "<b>Two</b> & more" in text and "step 3 of 80" in text
+    assert ("It does." in text) == ("step 16 of 80" in text) == (slides == 3)

@@ -18,7 +18,7 @@ from explorer.gui.looks.word import WordLook
 from explorer.lessons.schema import Page
 from explorer.work import finish
 from tests.lessons.playing import play
-from tests.making import margins, snapshots
+from tests.making import margins
 
 
 class Seen(NamedTuple):
@@ -90,7 +90,12 @@ def sigmoid(z):
 
 
 def test_from_text_to_vector(app):
-    before, (bag, order, stuck, bigrams, price) = give(app, 1)
+    (_, *before), (line, bag, order, stuck, bigrams, price) = give(app, 1)
+
+    praise, blame = line.snapshot.weights[:, 0]
+    assert line.snapshot.problem.features == ("words for positive", "words for negative")
+    assert praise > 0 and blame / praise == approx(-1, abs=0.2)
+    line.says(f"{line.snapshot.measures.validation.accuracy:.1%}")
     counts = {word: count for word, count in zip(bag.features, bag.x, strict=True) if count}
     assert (len(counts), counts.pop("not"), set(counts.values())) == (7, 3, {1})
     bag.says(bag.text, f"{len(bag.features)} training words", f"{(bag.x == 0).sum()} columns")
@@ -130,7 +135,6 @@ def test_the_four_parts(app):
     line = update.snapshot.line
     assert (line.row, line.target, line.score) == (0, 1, approx(z))
     loss.says(f"−ln {line.probability:.3f} = {line.loss:.3f}")
-    loss.says(f"{-math.log(1 - line.probability):.3f}")
 
     moves = (update.snapshot.weights - probability.snapshot.weights)[:, 0]
     assert moves == approx(0.1 * (1 - sigmoid(z)) * features.x)
@@ -149,12 +153,6 @@ def test_the_worked_example_can_be_edited_as_its_last_page_says(app):
     app.type_in(app.window.findChild(WordLook).weights, "-4")
     assert app.snapshot.weights[:, 0].tolist() == [2.5, -4, -1.2, 0.5, 2, 0.7]
 
-    while app.window.teaching.course.number:
-        app.press("PgUp")
-    app.press("Esc")
-    app.click("Designed features")
-    assert app.control("word_lists").isEnabled()
-
 
 def test_from_likelihood_to_cross_entropy(app):
     before, (trained, cost, gradient, second, learned) = give(app, 3)
@@ -166,7 +164,6 @@ def test_from_likelihood_to_cross_entropy(app):
 
     assert trained.loss == approx(-math.log(likelihood(trained)) / 8)
     trained.says(f"1 in {1 / likelihood(before[0]):g}", f"To {likelihood(trained):.2f}")
-    trained.says(f"× {trained.loss:.3f}) = {math.exp(-8 * round(trained.loss, 3)):.2f}")
     trained.says(f"from {before[0].loss:.3f} to {trained.loss:.3f}")
 
     p = 1 - sigmoid(cost.score)
@@ -184,7 +181,6 @@ def test_from_likelihood_to_cross_entropy(app):
     second.says(second._replace(row=line.row).text, f"falls by {-line.move:.3f}")
     second.says(f"z = {line.score:g}", f"σ(z) = {line.probability:.3f}")
     second.says(f"“bad” to {weights['bad']:.3f}", f"“film” to {weights['film']:.3f}")
-    second.says(f"keeps its {weights['good']:g}")
 
     first, last = sigmoid(before[4].score), sigmoid(learned.score)
     learned.says(learned.text, f"error of {first:.3f}", f"down to {last:.3f}")
@@ -227,7 +223,7 @@ def test_centroids_and_margins(app):
     assert np.array_equal(perceptron.snapshot.weights, widest.snapshot.weights)
     least = margins(perceptron.snapshot).min()
     assert least / np.linalg.norm(perceptron.snapshot.weights) == approx(results["sgd"].margin)
-    perceptron.says(f"y·z = {least:g}", f"{least:g} ÷ ‖w‖ = {results['sgd'].margin:.3f}")
+    assert results["sgd"].margin < 0.6 * results["max-margin"].margin
 
     best = results["max-margin"]
     widest.says(f"each {best.margin:.3f}")
@@ -256,24 +252,18 @@ def test_the_learning_rate(app):
     assert not before[0].across.any()
     assert np.median(margins(good.snapshot)) > 1
 
-    low.says(f"to {low.loss:.2f}", f"{low.snapshot.step:,} steps")
+    low.says(f"to {low.loss:.2f}")
     assert low.curve[-1] < low.curve[-9] < low.curve[0]
     assert np.array_equal(low.ghost["training_loss"], good.curve)
-    low.says(f"within {math.ceil(10 * np.abs(low.across).max()) / 10} of the line")
+    assert np.abs(low.across).max() < 0.4
     assert low.snapshot.picture.bounds == good.snapshot.picture.bounds
 
     heights = over.curve + over.snapshot.curves_so_far()["penalty"]
     assert over.snapshot.step == len(heights) - 1 == 10
     assert heights[0] > heights[1] < heights[2] < heights[3]
-    over.says(f"step 3 climbs from {heights[2]:.2f} to {heights[3]:.2f}")
 
-    high.says(f"above {math.floor(high.curve.max())}", f"at {high.loss:.2f}")
-    high.says(f"from ±{before[3].snapshot.limit:g} to ±{high.snapshot.limit:g}")
+    high.says(f"at {high.loss:.2f}")
     assert high.loss > math.log(2)
-    unpenalised = dict(high.snapshot.experiment.settings) | {"penalty": "none"}
-    (free,) = snapshots(high.snapshot.dataset.corpus, [None], **unpenalised)
-    assert free.measures.training.loss < 0.001
-
     decayed.says(f"at {decayed.loss:.2f} instead of {high.loss:.2f}")
     assert [next(decayed.snapshot.plan.segment(0).rates(epoch, 1)) for epoch in range(3)] == [
         2,
@@ -282,11 +272,6 @@ def test_the_learning_rate(app):
     ]
     first_epoch = decayed.snapshot.samples["epochs"] <= 1
     assert decayed.curve[first_epoch] == approx(high.curve[first_epoch])
-    decayed.says(f"±{decayed.snapshot.limit:g}")
-    settings, epoch = decayed.snapshot.experiment.settings, len(good.snapshot.problem.training)
-    (early,) = snapshots(good.snapshot.dataset.corpus, [epoch], **dict(settings))
-    assert early.limit == decayed.snapshot.limit
-    assert np.abs(decayed.across).mean() > np.abs(good.across).mean()
 
 
 def test_the_valley_that_is_described_is_on_show(app):

@@ -1,6 +1,5 @@
-"""Lessons 7 to 12, played in the window: each figure on a page is one that its run gives."""
+"""Lessons 7 to 15, played in the window: each figure on a page is one that its run gives."""
 
-import re
 from collections import Counter
 from types import SimpleNamespace
 
@@ -8,26 +7,32 @@ import numpy as np
 import pytest
 from scipy.special import expit, softmax
 
-from explorer.explain.clustering import cluster
-from explorer.explain.comparison.learners import study
+from explorer.engine.optimisers import OPTIMISERS
+from explorer.experiment.assessment import mcnemar
 from explorer.explain.comparison.sweep import LADDER
 from explorer.explain.language.next_word import next_word
 from explorer.explain.language.sentence_chain import chain
-from explorer.explain.language.smoothings import K_LADDER, compare_smoothings
+from explorer.explain.language.smoothings import compare_smoothings
 from explorer.gui.looks.learners.look import LearnersLook
+from explorer.gui.looks.sentence import SentenceLook
 from explorer.gui.looks.squash.look import SquashLook
+from explorer.gui.looks.step.look import StepLook
+from explorer.gui.looks.surface.look import SurfaceLook
+from explorer.gui.tabs.compare.models_page import ModelsPage
 from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.tabs.language.tab import LanguageTab
 from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.work import finish
-from tests.lessons.playing import play
+from tests.lessons.playing import FIGURE, play
 from tests.making import margins, snapshots, weight
 
-# Digits that touch a letter are part of a name or a formula, as in L2 or 2ηλ.
-FIGURE = re.compile(r"(?<![\w.])−?\d+(?:\.\d+)?%?(?!\w)")
 SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
-    SweepCard: lambda view: {"rungs": dict(zip(LADDER, view.rungs, strict=True))},
+    SweepCard: lambda view: {"rungs": dict(zip(view.ladder, view.rungs, strict=True))},
+    ModelsPage: lambda view: {"rows": {row.key: row.validation for row in view.rows}},
+    SentenceLook: lambda view: {"why": view.explanation},
+    StepLook: lambda view: {"account": view.page.account},
+    SurfaceLook: lambda view: {"figure": view.plot.figure},
     LearnersLook: lambda view: {"results": dict(view.results)},
     ClustersCard: lambda view: {
         "clusters": view.found.steps[view.step].clusters,
@@ -45,8 +50,9 @@ def pages(app, number):
         seen = SimpleNamespace(run=app.snapshot, pin=state.scene.pins.get("A"), scene=state.scene)
         seen.settings, seen.row = state.settings, state.selected_row
         for kind, read in SHOWN.items():
-            for view in filter(kind.isVisible, app.window.findChildren(kind)):
-                vars(seen).update(read(view))
+            for view in app.window.findChildren(kind):
+                if view.isVisible() or view.has_enlarged_panel:
+                    vars(seen).update(read(view))
         if revealed:
             yield app.window.teaching.course.page, before, seen
         before = seen
@@ -83,7 +89,6 @@ def test_from_sigmoid_to_softmax(app):
     page, _, after = next(lesson)
     assert after.run.problem.columns == ("electricity", "finance", "rivers")
     says(page, listed(weight(after.run, "bank")[[1, 2, 0]], ".2f"))
-    assert weight(after.run, "ground").argmax() == weight(after.run, "current").argmax() == 0
 
     page, before, after = next(lesson)
     assert (before.function, after.function) == ("sigmoid", "softmax")
@@ -131,9 +136,8 @@ def test_hinge_against_cross_entropy(app):
     curves = after.run.curves_so_far()
     rest = curves[curves["step"] > curves["step"][curves["training_loss"] > 0].max()]
     assert len(set(rest["validation_loss"])) == 1
-    epoch = np.ceil(rest["step"][0] / len(after.run.problem.training))
     ending = f"{margins(after.run).min():g} {after.run.measures.training.loss:g}"
-    says(page, f"{epochs(before.run)} {epochs(after.run)} {epoch:g} {ending}")
+    says(page, f"{epochs(before.run)} {epochs(after.run)} {ending}")
     picture = after.run.picture
     assert picture.texts_move and picture.margins
     between = after.run.map_layout.rows[np.abs(picture.points[0]) < 1 - 1e-9]
@@ -144,14 +148,20 @@ def test_hinge_against_cross_entropy(app):
     assert validated(before.run) >= validated(after.run)
     assert np.mean(margins(after.run) > margins(before.run)) > 0.95
     assert after.run.picture.bounds == before.run.picture.bounds
-    lead = validated(after.pin) - validated(after.run)
-    assert lead * len(after.run.problem.validation) == pytest.approx(1)
+    assert after.run.measures.training.loss < before.run.measures.training.loss
     says(
         page,
-        f"{epochs(before.run)} {epochs(after.run)} {length(before.run):.2f} "
-        f"{length(after.run):.2f} {validated(before.run):.1%} {validated(after.run):.1%}",
+        f"{epochs(before.run)} {epochs(after.run)} {validated(before.run):.1%} {validated(after.run):.1%}",
     )
     assert not list(lesson)
+
+
+HONEST = "tasty fresh friendly warm generous spotless quick cosy"
+HONEST = f"{HONEST} bland stale rude cold stingy grubby slow noisy".split()
+
+
+def strongest(run, count=4):
+    return {run.problem.features[at] for side in (0, 1) for at in run.strongest(side, count)}
 
 
 def test_overfitting_and_its_cure(app):
@@ -173,28 +183,22 @@ def test_overfitting_and_its_cure(app):
     says(page, f"{after.settings.strength} {weight(run, 'tuesday')[0]:.2f} {validated(run):.1%}")
 
     page, _, after = next(lesson)
-    run, losses = after.run, after.run.curves_so_far()["validation_loss"]
-    rows, spoiled, own = run.problem.training.rows, run.dataset.corpus, run.dataset.source
-    flipped = np.mean([spoiled.labels[row] != own.labels[row] for row in rows])
-    assert after.run.experiment.settings.flip_share == 1 / 5
-    assert flipped == pytest.approx(1 / 6, abs=0.01)
-    sizes = f"{run.weights.size} {len(rows)}"
-    says(page, f"{trained(run):.0%} {sizes} {losses.min():.2f} {losses[-1]:.2f}")
-
-    page, _, after = next(lesson)
     run = after.run
-    assert trained(after.pin) == 1
-    assert after.pin.length > 3 * length(run)
-    assert 1 - trained(run) < flipped / 2
-    late = run.curves_so_far()[-20:], after.pin.samples[-20:]
-    assert late[0]["validation_accuracy"].min() > late[1]["validation_accuracy"].max()
-    cured = f"{after.settings.strength} {trained(run):.1%} {validated(run):.1%}"
-    says(page, f"{validated(after.pin):.1%} {cured}")
+    assert run.curves_so_far()["validation_accuracy"].max() > validated(run) + 0.04
+    assert not set(HONEST) & strongest(run)
+    says(page, f"{trained(run):.0%} {validated(run):.1%}")
+
+    page, before, after = next(lesson)
+    run = after.run
+    assert length(before.run) > 3 * length(run)
+    assert strongest(run) <= set(HONEST)
+    says(page, f"{after.settings.strength} {trained(run):.1%} {validated(run):.1%}")
 
     page, _, after = next(lesson)
     rungs = after.rungs.values()
     assert max(rungs, key=trained).value == min(LADDER)
-    says(page, f"{max(rungs, key=validated).value}")
+    assert max(rungs, key=validated).value >= after.settings.strength
+    says(page, "")
     assert not list(lesson)
 
 
@@ -215,28 +219,30 @@ def test_why_l1_gives_zeros(app):
     assert not np.any([*path[1:], *weight(after.run, "film")])
     start = weight(before.run, "film")[0]
     fee = path[0] - start
-    pushed = start - before.run.step * fee
-    says(page, f"{fee:.3f} {pushed:.3f} {start:.3f} {path[0]:.3f} {abs(path[1]):g}")
+    says(page, f"{fee:.3f} {start:.3f} {abs(path[1]):g}")
 
-    page, _, after = next(lesson)
+    page, before, after = next(lesson)
     run = after.run
-    assert (after.pin.zeros, after.pin.settings.strength) == (0, after.settings.strength)
-    assert validated(run) >= validated(after.pin)
-    sizes = f"{run.weights.size} {np.count_nonzero(run.weights)} {run.zeros}"
-    says(page, f"{sizes} {validated(run):.1%} {validated(after.pin):.1%}")
+    assert (before.run.zeros, before.settings.strength) == (0, after.settings.strength)
+    says(page, f"{run.weights.size} {run.zeros} {validated(run):.1%} {validated(before.run):.1%}")
 
     page, before, after = next(lesson)
     assert not any(rung.zeros for rung in before.rungs.values())
     left = {strength: np.count_nonzero(rung.weights) for strength, rung in after.rungs.items()}
     assert list(left.values()) == sorted(left.values(), reverse=True)
-    features, size = after.run.problem.features, after.run.weights.size
+    features = after.run.problem.features
     four = [features.index(word) for word in page.setup.scene.strengths_words]
     paths = np.abs([rung.weights[four, 0] for rung in after.rungs.values()])
     lives = np.count_nonzero(paths, axis=0)[paths[0].argsort()]
     assert list(lives) == sorted(lives) and lives[0] < lives[1]
     assert np.all(np.diff(np.sign(paths), axis=0) <= 0)
-    emptied = min(strength for strength in left if not left[strength])
-    says(page, f"0.01 {size - left[0.01]} {emptied} {size}")
+    assert not left[max(LADDER)]
+    says(page, "")
+
+    page, before, after = next(lesson)
+    assert before.figure.levels.minimum.all()
+    says(page, f"{np.abs(after.figure.levels.minimum).min():g}")
+    assert after.figure.levels.minimum.any()
 
     page, before, after = next(lesson)
     assert after.settings.strength == 5 * before.settings.strength
@@ -244,10 +250,7 @@ def test_why_l1_gives_zeros(app):
     texts, both = len(after.run.problem.training), (before, after)
     widths = listed([(2 * texts * seen.settings.strength) ** -0.5 for seen in both], ".2f")
     excellent = listed([weight(seen.run, "excellent")[0] for seen in both], ".2f")
-    says(page, f"1 {texts} {before.settings.strength:g} {widths} {excellent}")
-    assert after.run.picture.bounds == before.run.picture.bounds
-    wide, narrow = (np.abs(seen.run.picture.points[0]).mean() for seen in both)
-    assert narrow / wide == pytest.approx(0.5, abs=0.05)
+    says(page, f"2 1 {texts} {before.settings.strength:g} {widths} {excellent}")
     assert not list(lesson)
 
 
@@ -255,22 +258,15 @@ def test_kinds_of_learning(app):
     lesson = pages(app, 11)
     page, _, after = next(lesson)
     held_out = len(after.run.problem.validation)
-    direct, bayes = (after.results[n].validation.accuracy for n in ("logistic", "naive-bayes"))
+    assert after.pin.settings.learner == "logistic"
+    assert mcnemar(after.rows["A"].right, after.rows["B"].right) > 0.05
+    direct, bayes = (after.rows[key].accuracy for key in "AB")
     assert (direct - bayes) * held_out == pytest.approx(2)
     says(page, f"{direct:.1%} {bayes:.1%}")
-    leads = set()
-    for seed in range(1, 5):
-        settings = after.run.experiment.settings.changed(split_seed=seed)
-        (run,) = snapshots(after.run.dataset.corpus, [0], **dict(settings))
-        direct, bayes = (finish(study(n, run, settings)) for n in ("logistic", "naive-bayes"))
-        leads.add(np.sign(direct.validation.accuracy - bayes.validation.accuracy))
-    assert leads >= {0, -1}
 
     page, before, after = next(lesson)
     raw = after.results["naive-bayes"]
-    says(
-        page, f"{before.settings.add_k:g} {raw.impossible} {held_out} {raw.validation.accuracy:.1%}"
-    )
+    says(page, f"{before.settings.add_k:g} {raw.impossible} {raw.validation.accuracy:.1%}")
 
     page, before, after = next(lesson)
     assert (before.run.weights.shape[1], after.run.weights.shape[1]) == (1, 3)
@@ -287,16 +283,21 @@ def test_kinds_of_learning(app):
     says(page, f"{np.ceil(shares.sum()):g} {listed(shares, '.0%')}")
 
     page, _, after = next(lesson)
+    why, corpus = after.why, after.run.dataset.corpus
+    amounts = dict(zip(why.sentence.features, why.contributions, strict=True))
+    assert not any("cheerful" in text for text in corpus.texts)
+    assert after.run.problem.classes[why.predicted[0]] == "adjective"
+    assert min(amounts["[ends in: ful]"], amounts["[1 before: very]"]) > 0
+    says(page, "")
+
+    page, _, after = next(lesson)
     languages = np.array(after.run.dataset.corpus.labels)[:, 0]
     (mixed,) = set(after.clusters[languages == "German"])
     english = Counter(after.clusters[languages == "English"])
     sizes = f"{np.sum(languages == 'German')} {english.total()}"
-    says(page, f"{sizes} {english[1 - mixed]} {english[mixed]} 0")
+    says(page, f"{sizes} {english[1 - mixed]} {english[mixed]}")
     assert sorted(map(int, after.by_label[mixed].cells)) == [english[mixed], 100]
     assert sorted(map(int, after.by_label[1 - mixed].cells)) == [0, english[1 - mixed]]
-    other = finish(cluster(after.run.dataset, 2, seed=0)).steps[-1].clusters
-    agreed = np.sum(other == (languages == "German"))
-    assert min(agreed, len(other) - agreed) > 2 * english[mixed]
     assert not list(lesson)
 
 
@@ -324,11 +325,10 @@ def test_zipf_smoothing_and_perplexity(app):
     found = finish(compare_smoothings(after.study))
     held_out = {method: scores[1] for method, scores in found.scores.items()}
     assert min(held_out, key=held_out.get) == "backoff"
-    best_k = f"{K_LADDER[found.curve[1].argmin()]} {found.curve[1].min():.0f}"
     says(
         page,
         f"2 {len(after.study.material.vocabulary)} {held_out['add-k'].perplexity:.0f} "
-        f"{held_out['add-k'].entropy:.2f} {best_k} {held_out['backoff'].perplexity:.0f}",
+        f"{held_out['add-k'].entropy:.2f} {held_out['backoff'].perplexity:.0f}",
     )
 
     page, before, after = next(lesson)
@@ -337,3 +337,109 @@ def test_zipf_smoothing_and_perplexity(app):
     assert three[1].perplexity >= two[1].perplexity
     says(page, listed([score.perplexity for score in (*two, *three)], ".0f"))
     assert not list(lesson)
+
+
+def test_is_the_difference_real(app):
+    lesson = pages(app, 13)
+
+    page, before, after = next(lesson)
+    texts, (low, high) = len(before.run.problem.validation), after.rows["Now"].interval
+    assert before.settings.differences(after.settings) == {"split_seed"}
+    assert (high - low) / 2 == pytest.approx(0.1, abs=0.02)
+    says(page, f"{validated(before.run):.1%} {texts} {texts} {validated(after.run):.1%} {texts}")
+
+    page, _, after = next(lesson)
+    one, other = after.rows["Now"], after.rows["A"]
+    assert mcnemar(one.right, other.right) == 0.5
+    says(page, f"{one.accuracy:.1%} {other.accuracy:.1%} {np.sum(one.right != other.right)}")
+
+    page, _, after = next(lesson)
+    one, other = after.rows["Now"], after.rows["A"]
+    assert after.pin.training_texts == pytest.approx(len(after.run.problem.training) / 10, rel=0.3)
+    assert np.mean(one.right[one.right != other.right]) > 0.85
+    assert mcnemar(one.right, other.right) < 0.001
+    says(page, f"{other.accuracy:.1%} {texts}")
+
+    page, _, after = next(lesson)
+    top = max(after.rungs.values(), key=validated).validation
+    level = [mcnemar(top.right, own.validation.right) > 0.05 for own in after.rungs.values()]
+    assert len(level) == 9 and sum(level) > 3
+    says(page, "")
+    assert not list(lesson)
+
+
+def test_momentum_and_adam(app):
+    lesson = pages(app, 14)
+
+    page, before, after = next(lesson)
+    was, now = (seen.account.words for seen in (before, after))
+    at = now.followed + 1
+    assert was.name == now.name == "film"
+    assert now.update.before[0, at] == was.update.after[0, was.followed + 1]
+    moments = f"{now.update.gradient[at]:.2f} {now.update.after[0, at]:.2f}"
+    says(page, f"{after.settings.momentum} {now.update.before[0, at]} {moments}")
+
+    page, _, after = next(lesson)
+    words = after.account.words
+    names = [words.names[at] for at in words.moves.features]
+    size_of = dict(zip(names, words.update.reach[1:], strict=True))
+    assert (max(size_of, key=size_of.get), min(size_of, key=size_of.get)) == ("full", "is")
+    says(page, f"{after.run.step} {size_of['full']:.2f} {size_of['is']:.2f}")
+
+    page, _, after = next(lesson)
+    moves, rate = after.account.words.moves, after.settings.learning_rate
+    assert abs(moves.gradient[0] / moves.gradient[1]) == pytest.approx(3)
+    assert np.abs(moves.after) == pytest.approx(rate)
+    says(page, f"{rate} {rate}")
+
+    page, _, after = next(lesson)
+    goal, ends = after.figure.levels.minimum, {n: p[:, -1] for n, p in after.figure.race.items()}
+    assert min(ends, key=lambda name: np.linalg.norm(ends[name] - goal)) == "adam"
+    shares = {name: end @ goal / (goal @ goal) for name, end in ends.items()}
+    assert shares["momentum"] > 1.2
+    assert [shares["sgd"], shares["adagrad"]] == pytest.approx([0.5, 0.5], abs=0.11)
+    says(page, f"0 {after.settings.learning_rate} {after.run.step}")
+
+    page, _, after = next(lesson)
+    (accuracy,) = {after.rows[key].accuracy for key in ("A", "B", "C", "Now")}
+    for pin in after.scene.pins.values():
+        usual = OPTIMISERS[pin.settings.optimiser].starting_rate(after.settings.learning_rate)
+        assert pin.settings.learning_rate == usual
+    says(page, f"{accuracy:.1%} {accuracy:.1%}")
+    assert not list(lesson)
+
+
+def test_why_a_hidden_layer(app):
+    lesson = pages(app, 15)
+
+    page, _, after = next(lesson)
+    assert len(after.run.picture.piles.first) == 4
+    says(page, f"{trained(after.run):.1%}")
+
+    page, _, after = next(lesson)
+    assert all(name.startswith("not ") for name in strongest(after.run))
+    assert trained(after.run) == validated(after.run) == 1
+
+    page, _, after = next(lesson)
+    assert (trained(after.run), after.settings.hidden) == (1, 4)
+    assert (
+        after.run.picture.bent.region_at(np.array([[0, 0.5, 1], [0, 0.5, 1]])).tolist() == [0] * 3
+    )
+
+    page, before, after = next(lesson)
+    assert trained(before.run) < 0.7
+    assert trained(after.run) == 1
+    settings, corpus = dict(after.settings), after.run.dataset.corpus
+    for units, fewest, most in ((2, 1, 4), (4, 5, 6)):
+        starts = [settings | {"hidden": units, "seed": seed} for seed in range(6)]
+        solved = sum(trained(snapshots(corpus, [None], **own)[0]) == 1 for own in starts)
+        assert fewest <= solved <= most
+
+    page, _, after = next(lesson)
+    assert after.pin.settings.hidden == 8
+    says(page, f"{after.rows['Now'].accuracy:.1%} {after.rows['A'].accuracy:.1%}")
+    assert not list(lesson)
+
+
+def test_on_a_larger_screen_the_type_is_larger(app):
+    assert list(play(app, 14, (1920, 1080), least_type=28))

@@ -1,6 +1,6 @@
 """Any widget as a picture: an image, a PNG file or a vector PDF."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,18 +38,30 @@ def picture_of(widget: QWidget, scale: float = 2.0) -> QImage:
 
 def write_picture(widget: QWidget, path: Path) -> None:
     """PDF if `path` ends so, and otherwise PNG."""
-    # Qt's writers do not say why a file failed, or in the case of PDF that it did.
+    if path.suffix.lower() == ".pdf":
+        write_pdf(widget, path, [None])
+    else:
+        with _buffered(path) as buffer:
+            picture_of(widget).save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def write_pdf(widget: QWidget, path: Path, pages: Iterable[None]) -> None:
+    """The widget as it stands each time that `pages` yields."""
+    with _buffered(path) as buffer:
+        _paint_pdf(widget, buffer, pages)
+
+
+@contextmanager
+def _buffered(path: Path) -> Iterator[QBuffer]:
+    """Qt's writers do not say why a file failed, or in the case of PDF that it did."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if path.suffix.lower() == ".pdf":
-        _paint_pdf(widget, buffer)
-    else:
-        picture_of(widget).save(buffer, "PNG")  # type: ignore[call-overload]
+    yield buffer
     with replacing(path) as temporary:
         temporary.write_bytes(buffer.data().data())
 
 
-def _paint_pdf(widget: QWidget, buffer: QBuffer) -> None:
+def _paint_pdf(widget: QWidget, buffer: QBuffer, pages: Iterable[None]) -> None:
     writer = QPdfWriter(buffer)
     writer.setCreator("SGD Explorer")
     writer.setTitle(widget.accessibleName())
@@ -59,13 +71,17 @@ def _paint_pdf(widget: QWidget, buffer: QBuffer) -> None:
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter, _posing(widget), _printing():
-        painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
+    with QPainter(writer) as painter:
         painter.setRenderHint(_LOSSLESS)
-        _paint_clipped(widget, painter)
+        for number, _ in enumerate(pages):
+            if number:
+                writer.newPage()
+            with _posing(widget), _printing():
+                painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
+                paint_clipped(widget, painter)
 
 
-def _paint_clipped(widget: QWidget, painter: QPainter) -> None:
+def paint_clipped(widget: QWidget, painter: QPainter) -> None:
     """In a PDF, Qt would let a widget paint past its edges, so each gets a clip of its own."""
     painter.setClipRect(widget.rect(), Qt.ClipOperation.IntersectClip)
     QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
@@ -73,7 +89,7 @@ def _paint_clipped(widget: QWidget, painter: QPainter) -> None:
         if isinstance(child, QWidget) and not (child.isHidden() or child.isWindow()):
             painter.save()
             painter.translate(QWidget.pos(child))
-            _paint_clipped(child, painter)
+            paint_clipped(child, painter)
             painter.restore()
 
 

@@ -36,14 +36,23 @@ class Saving(QObject):
         if state.draft.unsaved:
             self.save_draft()
 
-    def save_draft(self) -> None:
-        state = self._state
+    def save_draft(self, *, elsewhere: bool = False) -> None:
+        """It asks where, too, if another window or program has changed the lesson's file."""
+        state, draft = self._state, self._state.draft
         with state.complaining():
-            lesson, formats = state.draft.lesson(), {LESSON_SUFFIX: "Lesson"}
-            if path := ask_where(self._window, "Save the lesson", lesson.title, formats):
+            lesson, path = draft.lesson(), draft.path
+            if elsewhere or path is None or draft.changed_elsewhere:
+                title = "The lesson's file has changed. Save" if draft.changed_elsewhere else "Save"
+                formats = {LESSON_SUFFIX: "Lesson"}
+                path = ask_where(self._window, f"{title} the lesson as", lesson.title, formats)
+            if path:
                 library.save(lesson, path)
-                state.draft.mark(unsaved=False)
+                preferences.remember_lesson(path, lesson.title)
+                draft.mark_saved(path)
                 state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
+
+    def may_discard_draft(self) -> bool:
+        return self._may_lose(lambda: [DRAFT] * self._state.draft.unsaved, self.save_draft)
 
     def save_as(self) -> None:
         self._save_to(self._ask("Save the project as"))

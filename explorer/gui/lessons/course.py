@@ -1,23 +1,19 @@
-"""Giving a lesson: opening it or trying out the draft, and going through its pages."""
+"""Giving a lesson: going through its pages, each of which sets the app up."""
 
+from fractions import Fraction
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
-from explorer.corpus.corpus import Corpus
-from explorer.experiment.class_changes import ClassChange
+from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import PIN_NAMES
 from explorer.gui.files.saving import Saving
+from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
 from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
-from explorer.gui.widgets.dialogs import ask_which
-from explorer.lessons import library
-from explorer.lessons.loading import LoadedSetup, SetupLoader
+from explorer.lessons.loading import LoadedSetup, SetupLoader, settings_at_issue
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
-from explorer.work import in_one_go
 
 _JOB = "lesson"
 
@@ -39,6 +35,12 @@ class Course(QObject):
     @property
     def page(self) -> Page | None:
         return self.lesson.pages[self.number] if self.lesson else None
+
+    @property
+    def answered(self) -> bool:
+        """The answer waits until the run has given it."""
+        busy = self._state.worker.is_running(_JOB) or self._state.player.mode == Mode.PLAYING_TO
+        return self.revealed and not busy
 
     @property
     def off_page(self) -> bool:
@@ -116,44 +118,35 @@ class Course(QObject):
         more = unsaved_kinds(self._state.work, discardable, in_project=False)
         if (more or self._state.history is not history) and not self._may_turn_page():
             return
-        state, setup, before = self._state, loaded.setup, self._loaded
-        self._loaded = loaded
+        before, self._loaded = self._loaded, loaded
         start = min(before.point, loaded.point) if play and before else loaded.point
-        if revealed and state.corpus is loaded.experiment.corpus:
-            state.rerun(loaded.experiment, start)
-        else:
-            state.open(loaded.experiment, start)
-        state.select_row(setup.row if (setup.row or 0) < len(state.corpus) else None)
-        state.select_feature(setup.feature)
-        now = state.scene.choices
-        kept = SceneChoices(lessons=now.lessons, notation=now.notation, hidden=page.hide)
-        pins = dict(zip(PIN_NAMES, loaded.pins, strict=False))
-        state.scene.replace(kept.then(setup.scene), pins)
-        state.mark_unmodified()
+        assert self.lesson is not None
+        set_up(self._state, loaded, page_choices(page, self.lesson), start, again=revealed)
         if play:
-            state.player.play_to(loaded.point)
+            self._state.player.play_to(loaded.point)
         self.changed.emit()
 
 
-class Teaching(QObject):
-    def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
-        super().__init__(window)
-        self._window, self._state, self.saving = window, state, saving
-        self.course = Course(self, state, saving)
-        state.class_changed.connect(self._follow_class)
+def page_choices(page: Page, lesson: Lesson) -> SceneChoices:
+    """What the page adds to its scene while it is given."""
+    slide = () if page.point_at in ("", *Settings.model_fields) else (page.point_at,)
+    return SceneChoices().changed(
+        hidden=page.hide, controls=settings_at_issue(page, lesson), slide=slide
+    )
 
-    def open(self, path: Path) -> None:
-        work = in_one_go(lambda: library.load(path), "Opening the lesson")
-        self._state.worker.submit("open a lesson", work, self.course.start)
 
-    def choose_file(self) -> None:
-        for path in ask_which(self._window, "Open a lesson")[:1]:
-            self.open(path)
-
-    def try_draft(self) -> None:
-        with self._state.complaining():
-            self.course.start(self._state.draft.lesson())
-
-    def _follow_class(self, change: ClassChange, back: Corpus | None) -> None:
-        if self.course.lesson is None:
-            self._state.draft.follow(self._state.corpus.name, change, back)
+def set_up(
+    state: State, loaded: LoadedSetup, added: SceneChoices, start: Fraction, *, again: bool = False
+) -> None:
+    """`again` keeps the run that is shown as a ghost, if it is of the same texts."""
+    setup, now = loaded.setup, state.scene.choices
+    if again and state.corpus is loaded.experiment.corpus:
+        state.rerun(loaded.experiment, start)
+    else:
+        state.open(loaded.experiment, start)
+    state.select_row(setup.row if (setup.row or 0) < len(state.corpus) else None)
+    state.select_feature(setup.feature)
+    choices = added.model_copy(update={"lessons": now.lessons, "notation": now.notation})
+    pins = dict(zip(PIN_NAMES, loaded.pins, strict=False))
+    state.scene.replace(choices.then(setup.scene), pins)
+    state.mark_unmodified()

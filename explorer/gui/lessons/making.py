@@ -1,119 +1,226 @@
-"""Making a lesson: capture a state of the app, and add a note to it."""
+"""Making or editing a lesson: capture a state of the app, and add words to it."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton
 
-from explorer.gui.lessons.course import Teaching
-from explorer.gui.phrasing import as_caption, caption_of
+from explorer.gui.lessons.teaching import Teaching
+from explorer.gui.phrasing import as_caption, caption_of, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import Control
-from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.panels import visible_targets
+from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.view import View
 
-_WORDS = {"note": "What to look at", "question": "A question for the room", "answer": "The answer"}
+_WORDS = {
+    "note": "What to look at. Formulas go between dollar signs: $w \\cdot x$",
+    "question": "A question for the room",
+    "answer": "The answer",
+}
+
+
+class PageList(QListWidget):
+    """While it has the keys, undo and redo are the lesson's."""
+
+    def __init__(self, acts: dict[QKeySequence.StandardKey, Callable[[], None]]) -> None:
+        super().__init__()
+        self._acts = acts
+        self.setAccessibleName("Pages")
+        self.setFixedHeight(theme().px(104))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet(
+            f"QListWidget {{ border: 1px solid {theme().line}; border-radius: 6px; }}"
+        )
+
+    def event(self, event: QEvent) -> bool:
+        keyed = isinstance(event, QKeyEvent) and next(filter(event.matches, self._acts), None)
+        if not keyed or event.type() == QEvent.Type.KeyRelease:
+            return super().event(event)
+        if event.type() == QEvent.Type.KeyPress:
+            self._acts[keyed]()
+        event.accept()
+        return True
 
 
 class LessonEditor(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
-        super().__init__(state, state.opened)
-        self._draft = state.draft
-        self._showing = False
-        self.name = QLineEdit(self._draft.title)
+        super().__init__(state, state.saved_changed)
+        draft = state.draft
+        self._draft, self._teaching = draft, teaching
+        self.name, self.heading = QLineEdit(), QLineEdit(placeholderText="The page's title")
         self.name.setAccessibleName("The lesson's title")
-        self.name.textEdited.connect(self._rename)
-        self.which = Dropdown("Page", then=self.invalidate)
+        self.name.textEdited.connect(lambda title: draft.set_title(title.strip()))
+        self.heading.setAccessibleName("The page's title")
+        self.heading.textEdited.connect(lambda title: self._revise(title=title))
+        keys = QKeySequence.StandardKey
+        self.list = PageList(
+            {keys.Undo: draft.undo, keys.Redo: draft.redo, keys.Delete: self._remove}
+        )
+        self.list.currentRowChanged.connect(self.invalidate)
+        self.tools = {
+            name: button("", act, "quiet", tip=tip, icon=name)
+            for name, tip, act in (
+                ("up", "Move the page up", partial(self._move, -1)),
+                ("down", "Move the page down", partial(self._move, 1)),
+                ("copy", "Duplicate the page", self._duplicate),
+                ("bin", "Delete the page", self._remove),
+                ("undo", "Undo in the lesson", draft.undo),
+                ("redo", "Redo in the lesson", draft.redo),
+            )
+        }
         self.words = {}
         for field, hint in _WORDS.items():
-            box = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
+            box = self.words[field] = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
             box.setAccessibleName(hint)
-            box.setFixedHeight(theme().px(62))
+            box.setMinimumHeight(theme().px(58))
             box.textChanged.connect(partial(self._write, field))
-            self.words[field] = box
+        self.moments, self.pointing, self.hiding, self.slide = (QMenu(self) for _ in range(4))
+        menus = (("Point at", self.pointing), ("Hide", self.hiding), ("Slide", self.slide))
         self.reveal = button("", self._capture_reveal, tip="Change the app to the answer first")
-        self.pointing, self.hiding = QMenu(self), QMenu(self)
-        point, hide = button("Point at", role="menu"), button("Hide", role="menu")
-        for each, menu in ((point, self.pointing), (hide, self.hiding)):
-            each.setMenu(menu)
-            menu.aboutToShow.connect(self._fill_menus)
         self._page = holder(
             column(
-                row((self.which, 1), button("Remove", self._remove, "quiet")),
-                *self.words.values(),
-                self.reveal,
-                row(point, hide),
-                spacing=6,
+                self.heading,
+                *((box, 1) for box in self.words.values()),
+                row((self.reveal, 1), self._menu_button("Set-up", self.moments), spacing=4),
+                row(*(self._menu_button(*each) for each in menus), spacing=4),
+                spacing=5,
             )
         )
+        tools = [*self.tools.values()]
+        self._hint = label("Set the app up as a page should find it, then:", "note", wrap=True)
         body = column(
             self.name,
-            label("Set the app up as a page should find it, then:", "note", wrap=True),
-            button("Capture a new page", self._capture, "primary"),
-            self._page,
+            self.list,
+            row(*tools[:4], None, *tools[4:], spacing=0),
+            self._hint,
+            button("Capture a new page", self._capture, "primary", tip="Of the app as it is now"),
+            (self._page, 100),
             None,
-            spacing=6,
+            spacing=5,
         )
+        self.more = QMenu(self)
+        add_action(self.more, "Save as…", partial(teaching.saving.save_draft, elsewhere=True))
+        add_handout_actions(self.more, teaching)
         finishing = row(
-            button("Try it", teaching.try_draft), button("Save…", teaching.saving.save_draft)
+            button("Try it", teaching.try_draft),
+            button("Save", teaching.saving.save_draft),
+            self._menu_button("Export", self.more),
+            spacing=4,
         )
         self.setLayout(column((scrolling(holder(body)), 1), finishing))
 
-    def refresh(self) -> None:
-        pages = self._draft.pages
-        if self.name.text().strip() != self._draft.title:
-            self.name.setText(self._draft.title)
-        self.which.offer({at: f"Page {at + 1} of {len(pages)}" for at in range(len(pages))})
-        self._page.setVisible(bool(pages))
-        if pages:
-            page, self._showing = pages[self.which.value], True
-            for field, box in self.words.items():
-                box.setPlainText(getattr(page, field))
-            self._showing = False
-            self.reveal.setText("Capture the reveal again" if page.reveal else "Capture the reveal")
+    @property
+    def number(self) -> int:
+        return max(0, min(self.list.currentRow(), len(self._draft.pages) - 1))
 
-    def _rename(self, title: str) -> None:
-        self._draft.set_title(title.strip())
+    def refresh(self) -> None:
+        draft, pages, number = self._draft, self._draft.pages, self.number
+        if self.name.text().strip() != draft.title:
+            self.name.setText(draft.title)
+        self.list.blockSignals(True)
+        while self.list.count() != len(pages):
+            self.list.addItem("") if self.list.count() < len(pages) else self.list.takeItem(0)
+        for at, page in enumerate(pages):
+            self.list.item(at).setText(f"{at + 1}. {one_line(page.title or page.question, 60)}")
+        self.list.setCurrentRow(number)
+        self.list.blockSignals(False)
+        usable = (number > 0, number + 1 < len(pages), pages, pages, draft.can_undo, draft.can_redo)
+        for tool, enabled in zip(self.tools.values(), usable, strict=True):
+            tool.setEnabled(bool(enabled))
+        self._page.setVisible(bool(pages))
+        self._hint.setVisible(not pages)
+        if pages:
+            page = pages[number]
+            if self.heading.text() != page.title:
+                self.heading.setText(page.title)
+            for field, box in self.words.items():
+                if box.toPlainText() != getattr(page, field):
+                    with QSignalBlocker(box):
+                        box.setPlainText(getattr(page, field))
+            self.reveal.setText("Replace the reveal" if page.reveal else "Capture the reveal")
+
+    def _menu_button(self, title: str, menu: QMenu) -> QPushButton:
+        made = button(title, role="menu")
+        made.setStyleSheet(f"padding-left: {theme().px(7)}px; padding-right: {theme().px(20)}px")
+        made.setMenu(menu)
+        menu.aboutToShow.connect(self._fill_menus)
+        return made
 
     def _write(self, field: str) -> None:
-        if not self._showing:
-            self._revise(**{field: self.words[field].toPlainText()})
+        self._revise(**{field: self.words[field].toPlainText()})
 
     def _revise(self, **changes: object) -> None:
         if self._draft.pages:
-            self._draft.revise(self.which.value, **changes)
+            self._draft.revise(self.number, **changes)
+
+    def _choose(self, number: int) -> None:
+        self.list.setCurrentRow(number)
+        self.list.setFocus()
 
     def _capture(self) -> None:
-        self._draft.add_page(self.state)
-        self.refresh()
-        self.which.show_value(len(self._draft.pages) - 1)
-        self.refresh()
+        number = self.number + bool(self._draft.pages)
+        self._draft.add_page(self.state, number)
+        self._choose(number)
+        self.heading.setFocus()
 
     def _capture_reveal(self) -> None:
-        self._draft.add_reveal(self.which.value, self.state)
-        self.refresh()
+        self._draft.capture_reveal(self.number, self.state)
+
+    def _move(self, way: int) -> None:
+        number = self.number
+        self._draft.swap(min(number, number + way))
+        self._choose(number + way)
+
+    def _duplicate(self) -> None:
+        self._draft.duplicate(number := self.number)
+        self._choose(number + 1)
 
     def _remove(self) -> None:
-        self._draft.remove(self.which.value)
-        self.refresh()
+        if self._draft.pages:
+            self._draft.remove(self.number)
+            self._choose(self.number)
 
     def _fill_menus(self) -> None:
-        page, targets = self._draft.pages[self.which.value], visible_targets(self.window())
+        if not self._draft.pages:
+            return
+        draft, number, show = self._draft, self.number, self._teaching.show_setup
+        page, targets = draft.pages[number], visible_targets(self.window())
         controls = [name for name, own in targets.items() if isinstance(own, Control)]
-        self.pointing.clear()
-        self.hiding.clear()
+        for menu in (self.moments, self.pointing, self.hiding, self.slide):
+            menu.clear()
+        add_action(self.moments, "Show the set-up", partial(show, page.setup))
+        if page.reveal:
+            add_action(self.moments, "Show the reveal", partial(show, page.revealed))
+        capture = partial(draft.capture_setup, number, self.state)
+        add_action(self.moments, "Replace the set-up with the app as it is", capture)
         for name, target in targets.items():
             pointed = "" if name == page.point_at else name
             title = name if name in controls else target.accessibleName()
-            self._offer(self.pointing, title, not pointed, point_at=pointed)
+            _offer(self.pointing, title, not pointed, partial(self._revise, point_at=pointed))
         for name in dict.fromkeys(["controls", *controls, *page.hide]):
-            self._offer(
-                self.hiding, name, name in page.hide, hide=tuple(sorted({*page.hide} ^ {name}))
-            )
+            hide = partial(self._revise, hide=tuple(sorted({*page.hide} ^ {name})))
+            _offer(self.hiding, name, name in page.hide, hide)
+        slide = page.setup.scene.slide
+        titles = {name: own.accessibleName() for name, own in visible_panels(self.window()).items()}
+        for panel in dict.fromkeys([*titles, *slide]):
+            panels = [own for own in slide if own != panel] + [panel] * (panel not in slide)
+            choose = partial(draft.set_slide, number, tuple(panels[-2:]))
+            _offer(self.slide, titles.get(panel, panel), panel in slide, choose)
 
-    def _offer(self, menu: QMenu, name: str, ticked: bool, **changes: object) -> None:
-        action = add_action(menu, as_caption(caption_of(name)), partial(self._revise, **changes))
-        action.setCheckable(True)
-        action.setChecked(ticked)
+
+def add_handout_actions(menu: QMenu, teaching: Teaching) -> list[QAction]:
+    titles = {False: "The lesson as a &handout…", True: "The handout with its a&nswers…"}
+    return [
+        add_action(menu, title, partial(teaching.export_handout, answers=answers))
+        for answers, title in titles.items()
+    ]
+
+
+def _offer(menu: QMenu, name: str, ticked: bool, act: Callable[[], object]) -> None:
+    action = add_action(menu, as_caption(caption_of(name)), act)
+    action.setCheckable(True)
+    action.setChecked(ticked)

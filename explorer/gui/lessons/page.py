@@ -1,20 +1,23 @@
 """A lesson's page, and the ring around the one thing that it points at."""
 
-import re
-
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QPainter, QRegion
+from PySide6.QtGui import QFont, QHideEvent, QPainter, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.lessons.course import Course
-from explorer.gui.state.player import Mode
+from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
+from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.painted import Painted
 from explorer.gui.widgets.panels import visible_targets
+from explorer.gui.widgets.prose import Prose
+from explorer.gui.widgets.settings_panel import unfold_to
 from explorer.gui.widgets.view import View
+from explorer.lessons.schema import Lesson, Page
 
+_ENLARGEMENTS = (1.7, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)
 
 
@@ -30,6 +33,9 @@ class Spotlight(Painted):
         owner.destroyed.connect(self.deleteLater)
 
     def point_at(self, name: str) -> None:
+        if name and name != self._name:
+            for control in self.window().findChildren(Control, name):
+                unfold_to(control)
         self._name = name
         self._soon.start()
 
@@ -59,56 +65,94 @@ class Spotlight(Painted):
             self.raise_()
 
 
+class PageWords(QWidget):
+    """On a slide, the answer takes the note's place, and all is as large as fits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.place, self.heading = label("", "note", wrap=True), label("", "heading", wrap=True)
+        self.note, self.question, self.answer = Prose(), Prose(), Prose()
+        titles = [off_slide(label(own, "title")) for own in ("Predict", "What happened")]
+        self._question_box = holder(column(titles[0], self.question, spacing=3, margin=10), "wash")
+        self._answer_box = holder(column(titles[1], self.answer, spacing=3, margin=10), "choices")
+        parts = self.place, self.heading, self.note, self._question_box, self._answer_box
+        self._content = holder(column(*parts, None))
+        self.scroller = scrolling(self._content)
+        self.setLayout(column(self.scroller))
+        self._shown: tuple[Page, bool] | None = None
+
+    def show_page(self, lesson: Lesson, number: int, *, told: bool) -> None:
+        page = lesson.pages[number]
+        place = f"Page {number + 1} of {len(lesson.pages)}"
+        if theme().slide:
+            place = f"{one_line(lesson.title, 60)} · {number + 1}/{len(lesson.pages)}"
+        self.place.setText(place)
+        self.heading.setText(page.title)
+        self.heading.setVisible(bool(page.title))
+        if (shown := (page, told and bool(page.answer))) != self._shown:
+            self._shown = shown
+            self._fit()
+            if shown[1]:
+                QTimer.singleShot(50, self, self._scroll_to_answer)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if theme().slide:
+            self._fit()
+
+    def _scroll_to_answer(self) -> None:
+        self.scroller.ensureWidgetVisible(self._answer_box, 0, 0)
+
+    def _fit(self) -> None:
+        if self._shown is None:
+            return
+        t, (page, told), layout = theme(), self._shown, self._content.layout()
+        assert layout is not None
+        self.note.setVisible(bool(page.note) and not (told and t.slide))
+        self._question_box.setVisible(bool(page.question))
+        self._answer_box.setVisible(told)
+        usual = t.font("large" if t.presenting and not t.slide else "body")
+        for times in _ENLARGEMENTS if t.slide else (1,):
+            large, medium = QFont(t.font(bold=True) if t.slide else usual), QFont(usual)
+            large.setPixelSize(round(times * usual.pixelSize()))
+            medium.setPixelSize(round(times**0.4 * usual.pixelSize()))
+            self.note.show_text(page.note, medium, t.ink)
+            self.question.show_text(page.question, usual if told else large, t.ink)
+            self.answer.show_text(page.answer * told, large, t.ink)
+            for box in (self._question_box, self._answer_box):
+                box.updateGeometry()
+            layout.invalidate()
+            whole = max(self.question.longest_word, self.answer.longest_word) < self.width() - 22
+            if whole and layout.heightForWidth(self.width()) <= self.height():
+                break
+
+
 class PageView(View):
     def __init__(self, state: State, course: Course) -> None:
         watched = state.settings_changed, state.corpus_changed, state.scene.changed
         super().__init__(state, course.changed, *watched, state.player.changed)
         self._course = course
-        self.place, self.heading = label("", "note"), label("", "heading", wrap=True)
-        self.note, self.question, self.answer = (label(wrap=True) for _ in range(3))
-        if theme().presenting:
-            for words in (self.note, self.question, self.answer):
-                words.setStyleSheet(f"font-size: {theme().font('large').pixelSize()}px")
-        self._question_box = holder(
-            column(label("Predict", "title"), self.question, spacing=3, margin=10), "wash"
-        )
-        self._answer_box = holder(
-            column(label("What happened", "title"), self.answer, spacing=3, margin=10), "choices"
-        )
-        parts = self.place, self.heading, self.note, self._question_box, self._answer_box
-        self._scroll = scrolling(holder(column(*parts, None)))
+        self.words = PageWords()
         self.reset_page = button("Back to this page's set-up", course.reset_page)
         self.back = button("Back", course.back, tip="Page Up")
         self.forward = button("Next", self._forward, "primary", tip="Page Down")
-        self.setLayout(
-            column((self._scroll, 1), self.reset_page, row(self.back, (self.forward, 1)))
-        )
+        turning = row(self.back, (self.forward, 1))
+        if theme().slide:
+            turning.insertWidget(0, label("Q: full app", "note"))
+            self.forward.setProperty("role", "")
+        self.setLayout(column((self.words, 1), self.reset_page, turning, spacing=6))
         self._spotlight: Spotlight | None = None
 
     def refresh(self) -> None:
         course, page = self._course, self._course.page
         if course.lesson is None or page is None:
             return
-        self.place.setText(f"Page {course.number + 1} of {len(course.lesson.pages)}")
-        # The answer waits until the run has given it.
-        told = course.revealed and bool(page.answer) and self.state.player.mode != Mode.PLAYING_TO
-        for widget, text in ((self.heading, page.title), (self.note, page.note)):
-            widget.setText(_unbroken(text))
-            widget.setVisible(bool(text))
-        self.question.setText(_unbroken(page.question))
-        self.answer.setText(_unbroken(page.answer))
-        self._question_box.setVisible(bool(page.question))
-        if told and self._answer_box.isHidden():
-            QTimer.singleShot(
-                50, self, lambda: self._scroll.ensureWidgetVisible(self._answer_box, 0, 0)
-            )
-        self._answer_box.setVisible(told)
+        self.words.show_page(course.lesson, course.number, told=course.answered)
         self.reset_page.setVisible(course.off_page)
         self.back.setEnabled(course.revealed or course.number > 0)
         waiting = page.has_reveal and not course.revealed
         self.forward.setText("Reveal" if waiting else "Finish" if self._at_end else "Next")
         self._spotlight = self._spotlight or Spotlight(self)
-        self._spotlight.point_at(page.point_at)
+        self._spotlight.point_at("" if theme().slide else page.point_at)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -126,9 +170,3 @@ class PageView(View):
 
     def _forward(self) -> None:
         self._course.leave() if self._at_end else self._course.forward()
-
-
-def _unbroken(text: str) -> str:
-    """A line must not end beside a formula's operator, or after ln."""
-    text = text.replace("|", "|\N{WORD JOINER}")
-    return re.sub(r"(?<=[=−←÷×\u2060]) | (?=[=←|÷×]|− )|(?<=\bln) ", "\N{NO-BREAK SPACE}", text)

@@ -1,18 +1,78 @@
 """The side panel: the list of lessons, a lesson's page, or the lesson being made."""
 
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.gui.lessons.course import Teaching
 from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
-from explorer.gui.phrasing import as_tooltip
+from explorer.gui.lessons.teaching import Teaching
+from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import (
+    Item,
+    button,
+    column,
+    holder,
+    label,
+    off_slide,
+    row,
+    scrolling,
+)
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons import library
+from explorer.project import preferences
+
+_SLIDE_SHARE = 0.31
+
+
+def words_width(window: int) -> int:
+    """Of the lesson's side of a window so wide."""
+    return round(_SLIDE_SHARE * window) if theme().slide else theme().px(272)
+
+
+class LessonList(View):
+    def __init__(self, state: State, teaching: Teaching) -> None:
+        super().__init__(state, state.scene.changed, teaching.course.changed)
+        self._teaching = teaching
+        self._own: dict[Path, str] | None = None
+        self._bundled = {path: library.load(path) for path in library.bundled()}
+        self._entries = scrolling(QWidget())
+        self.make = button("", teaching.start_draft)
+        note = "Your own work is set aside during a lesson, and comes back when it ends."
+        self.setLayout(
+            column(
+                (self._entries, 1),
+                label(note, "note", wrap=True),
+                button("Open a lesson file…", teaching.choose_file),
+                self.make,
+                spacing=6,
+            )
+        )
+
+    def refresh(self) -> None:
+        self.make.setText("Go on editing" if self.state.draft.unsaved else "Make a lesson")
+        if (own := preferences.lessons()) == self._own:
+            return
+        self._own = own
+        entries: list[Item] = [self._entry(path, own[path], str(path), "Edit") for path in own]
+        if own:
+            entries = [label("Your lessons", "muted"), *entries, label("The course", "muted")]
+        for number, (path, lesson) in enumerate(self._bundled.items(), 1):
+            entries.append(
+                self._entry(path, f"{number}. {lesson.title}", lesson.summary, "Edit a copy of")
+            )
+        self._entries.setWidget(holder(column(*entries, None, spacing=1)))
+
+    def _entry(self, path: Path, title: str, tip: str, editing: str) -> Item:
+        start = button(title, partial(self._teaching.open, path), "link", tip=tip)
+        start.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        act = partial(self._teaching.edit, path)
+        edit = button("", act, "quiet", tip=f"{editing} {one_line(title, 60)}", icon="edit")
+        edit.setFixedWidth(theme().px(24))
+        return row((start, 1), edit, spacing=0)
 
 
 class LessonPanel(View):
@@ -20,23 +80,26 @@ class LessonPanel(View):
         super().__init__(state, state.scene.changed, teaching.course.changed)
         self._teaching = teaching
         self.setProperty("role", "side")
-        self.setFixedWidth(theme().px(272))
+        self.setFixedWidth(words_width(teaching.window.screen().size().width()))
         self.title = label("", "title", wrap=True)
         self.pages = Pages(
             {
-                "list": self._listing,
+                "list": lambda: LessonList(state, teaching),
                 "page": lambda: PageView(state, teaching.course),
                 "making": lambda: LessonEditor(state, teaching),
             }
         )
+        self.edit = button("", teaching.edit_given, "quiet", tip="Edit this lesson", icon="edit")
         self.dismiss = button("", self._close, "quiet", tip="Close", icon="close")
-        self.setLayout(column(row((self.title, 1), self.dismiss), (self.pages, 1), margin=12))
+        top = off_slide(row((self.title, 1), self.edit, self.dismiss, spacing=0))
+        self.setLayout(column(top, (self.pages, 1), margin=12))
 
     def refresh(self) -> None:
         lesson, making = self._teaching.course.lesson, self.state.scene.choices.lessons == "making"
         self.title.setText(
-            lesson.title[:120] if lesson else "Make a lesson" if making else "Lessons"
+            lesson.title[:120] if lesson else "Lesson editor" if making else "Lessons"
         )
+        self.edit.setVisible(lesson is not None)
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
         self.pages.open("page" if lesson else "making" if making else "list")
 
@@ -45,20 +108,3 @@ class LessonPanel(View):
             self._teaching.course.leave()
         else:
             self.state.scene.set(lessons="open" if self.pages.name == "making" else None)
-
-    def _listing(self) -> QWidget:
-        entries = []
-        for number, path in enumerate(library.bundled(), 1):
-            lesson = library.load(path)
-            start = partial(self._teaching.course.start, lesson)
-            entries.append(button(f"{number}. {lesson.title}", start, "link"))
-            entries[-1].setToolTip(as_tooltip(lesson.summary))
-        note = "Your own work is set aside during a lesson, and comes back when it ends."
-        return holder(
-            column(
-                (scrolling(holder(column(*entries, None, spacing=4))), 1),
-                label(note, "note", wrap=True),
-                button("Open a lesson file…", self._teaching.choose_file),
-                button("Make a lesson", lambda: self.state.scene.set(lessons="making")),
-            )
-        )

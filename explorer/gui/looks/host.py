@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import button, column, row
+from explorer.gui.widgets.basics import button, column, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import Pages, View, made_from, make_panel
 from explorer.lessons.scene import LookName
@@ -82,7 +82,7 @@ class LookHost(View):
         self.pages = Pages(
             {name: partial(made_from, look.home, state) for name, look in LOOKS.items()}
         )
-        top = row(self.which, None, self.dismiss)
+        top = off_slide(row(self.which, None, self.dismiss))
         self.setLayout(column(top, (self.pages, 1), spacing=6, margin=(12, 9, 12, 9)))
 
     def refresh(self) -> None:

@@ -13,11 +13,11 @@ from explorer.gui.phrasing import as_tooltip, from_log, number, one_line
 from explorer.gui.plots.map.callouts import describe_text
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.points import Points, mark_codes, nearest
-from explorer.gui.plots.strokes import draw_callout, draw_line, draw_rings
+from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_line, draw_names, draw_rings
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import without_label
 from explorer.gui.theme.theme import theme, translucent
-from explorer.gui.widgets.basics import column, label, row
+from explorer.gui.widgets.basics import column, label, off_slide, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
@@ -87,6 +87,16 @@ class MarginPlot(Plot):
         pixels = coords.pixels(self._across(found), found.losses)
         codes = mark_codes(classes, crossed=found.wrong & (found.margins < 0))
         self._points.draw(painter, coords.box, pixels, codes)
+        if len(training) <= MOST_NAMED:
+            names = [one_line(snapshot.dataset.corpus.texts[row], 30) for row in training.rows]
+            above = QRectF(coords.box.topLeft(), coords.point(coords.bounds.right, 0))
+            draw_names(
+                painter,
+                above.adjusted(0, 0, 0, theme().px(9)),
+                pixels,
+                names,
+                np.full(len(names), self._points.radius),
+            )
         for text in np.flatnonzero(training.rows == self._row_to_read())[:1].tolist():
             self._call_out(painter, coords, found, text, pixels[:, text])
 
@@ -172,7 +182,9 @@ class LossesLook(AskingView):
         self.plot.clicked.connect(self._clicked)
         below = row((self.meaning, 1), self.which)
         self.setLayout(
-            column(row(self.across, None), self.count, (self.plot, 1), self.legend, below)
+            column(
+                off_slide(row(self.across, None)), self.count, (self.plot, 1), self.legend, below
+            )
         )
 
     def take(self, answer: tuple[Margins, bool]) -> None:

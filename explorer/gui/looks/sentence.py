@@ -12,7 +12,7 @@ from explorer.gui.state.scene import TypedText
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, message, row
+from explorer.gui.widgets.basics import column, holder, label, message, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.table import Line, Tally
@@ -47,9 +47,18 @@ class SentenceLook(AskingView):
         self.tally.terms.picked.connect(self._feature_clicked)
         self.note, self.trouble = label("", "note", wrap=True), message()
         self.body = holder(
-            column(self.text, self.unknown, self.classes, self.note, (self.tally, 1), spacing=5)
+            column(
+                self.text,
+                off_slide(self.unknown),
+                self.classes,
+                off_slide(self.note),
+                (self.tally, 1),
+                spacing=5,
+            )
         )
-        self.setLayout(column(row((self.box, 1), self.scored), (self.body, 1), (self.trouble, 1)))
+        self.setLayout(
+            column(off_slide(row((self.box, 1), self.scored)), (self.body, 1), (self.trouble, 1))
+        )
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot

@@ -18,7 +18,7 @@ from explorer.gui.plots.weights.table_model import BIAS_ROW, place_of
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.basics import column, holder, label, row
+from explorer.gui.widgets.basics import column, holder, label, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.table import Line, Tally
 from explorer.gui.widgets.view import AskingView
@@ -106,7 +106,13 @@ class WordLook(AskingView):
         hint = label("Type over a weight to set it by hand.", "note")
         self.controls = holder(row((self.word, 1), self.scored, hint))
         self.setLayout(
-            column(self.controls, self.weights, (self.plot, 4), (self.tally, 5), spacing=6)
+            column(
+                off_slide(self.controls),
+                self.weights,
+                (self.plot, 4),
+                (off_slide(self.tally), 5),
+                spacing=6,
+            )
         )
 
     def refresh(self) -> None:

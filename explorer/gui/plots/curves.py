@@ -97,7 +97,9 @@ class CurvesPlot(Plot):
         self.snapshot, self.series, self.notation, self.ghost = snapshot, series, notation, ghost
         self.show_message("" if snapshot else "The curves appear once there is something to learn.")
         if snapshot:
-            self.name_axes("epoch", "")
+            # On a slide no button says which of the two it is.
+            measure = "accuracy" if series[0].is_accuracy else "loss"
+            self.name_axes("epoch", measure * theme().slide)
             top = 1.0 if series[0].is_accuracy else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
@@ -223,5 +225,8 @@ class CurvesFigure(QWidget):
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
             if ghost is not None:
                 others.append(Entry(faded(series[0].pen), "old run"))
+        if theme().slide:
+            values, others = values + others, []
+            self.others.hide()
         self.values.show_entries(values)
         self.others.show_entries(others)

@@ -128,3 +128,30 @@ def draw_callout(
         painter.setPen(QColor(colour))
         painter.drawText(box, flags, text)
         box.setTop(box.top() + size.height())
+
+
+MOST_NAMED = 12
+"""So few places, and each is named."""
+
+
+def draw_names(
+    painter: QPainter, within: QRectF, pixels: Floats, names: Sequence[str], radii: Floats
+) -> None:
+    """Beside each of (2, points), wherever that covers no other point or name."""
+    t, font = theme(), theme().font("small")
+    centres = [QPointF(x, y) for x, y in pixels.T.tolist()]
+    marks = [
+        QRectF(at.x() - r, at.y() - r, 2 * r, 2 * r)
+        for at, r in zip(centres, radii.tolist(), strict=True)
+    ]
+    taken = [*marks]
+    for name, centre, radius in zip(names, centres, radii.tolist(), strict=True):
+        box = QRectF(0, 0, width_of(name, font) + t.px(4), font.pixelSize() + t.px(2))
+        across, down = radius + t.px(2) + box.width() / 2, radius + t.px(1) + box.height() / 2
+        for x, y in ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)):
+            box.moveCenter(centre + QPointF(x * across, y * down))
+            if within.contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box)
+                draw_box(painter, box, 4, translucent(t.card, 0.55))
+                write(painter, box, name, t.ink, font, CENTRE)
+                break

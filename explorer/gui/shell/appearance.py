@@ -22,6 +22,13 @@ class Appearance(QObject):
         scene.followed.connect(self._fit_type_size, Qt.ConnectionType.QueuedConnection)
         self.name = themes.remembered()
         self.presenting = False
+        self._full_app = False
+        """Whether a presented lesson has left its slide, for a question from the room."""
+        self._state_before = window.windowState()
+
+    @property
+    def has_slide(self) -> bool:
+        return self.presenting and self._scene.choices.hidden is not None
 
     def choose(self, name: str) -> None:
         self.name = name
@@ -29,16 +36,28 @@ class Appearance(QObject):
         self._apply()
 
     def toggle_presenting(self) -> None:
-        self.presenting = not self.presenting
-        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
+        window, self.presenting, self._full_app = self._window, not self.presenting, False
+        if self.presenting:
+            self._state_before = window.windowState()
+        full = Qt.WindowState.WindowFullScreen if self.presenting else Qt.WindowState.WindowNoState
+        window.setWindowState(self._state_before | full)
         self._apply()
+
+    def toggle_slide(self) -> None:
+        self._full_app = self.has_slide and not self._full_app
+        self._fit_type_size()
+
+    def return_to_slide(self) -> None:
+        if self._full_app:
+            self.toggle_slide()
 
     def _wanted(self) -> Theme:
         # A closer look is as tall as a whole tab.
         alone = self._scene.choices.fill not in (None, "look")
         screen, lessons = self._window.screen().size(), bool(self._scene.choices.lessons)
+        slide = self.has_slide and not self._full_app
         return themes.sized(
-            self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons
+            self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons, slide=slide
         )
 
     def _fit_type_size(self) -> None:

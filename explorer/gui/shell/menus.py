@@ -10,6 +10,8 @@ from explorer.experiment import samples
 from explorer.gui.export.exports import Exports
 from explorer.gui.files.opening import Opening, Request
 from explorer.gui.files.saving import Saving
+from explorer.gui.lessons.making import add_handout_actions
+from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, as_tooltip, counted
 from explorer.gui.state.player import Player
 from explorer.gui.state.state import State
@@ -59,9 +61,9 @@ def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget) -> None:
 
 
 class ExportMenu(QMenu):
-    def __init__(self, window: QWidget, exports: Exports) -> None:
+    def __init__(self, window: QWidget, exports: Exports, teaching: Teaching) -> None:
         super().__init__("&Take away", window)
-        self._window, self._exports = window, exports
+        self._window, self._exports, self._teaching = window, exports, teaching
         self._panels: list[QMenu] = []
         self._heading = self.addAction("A picture of")
         self._heading.setEnabled(False)
@@ -74,6 +76,8 @@ class ExportMenu(QMenu):
             add_action(self, "The worksheet's answer &key…", partial(exports.worksheet, key=True)),
             add_action(self, "As a &NumPy script…", exports.script),
         ]
+        self.addSeparator()
+        self._handouts = add_handout_actions(self, teaching)
         self.aboutToShow.connect(self._list_panels)
 
     def _list_panels(self) -> None:
@@ -90,11 +94,19 @@ class ExportMenu(QMenu):
         self._animation.setEnabled(exports.has_run and not exports.filming)
         for action in self._of_the_run:
             action.setEnabled(exports.has_run)
+        for action in self._handouts:
+            action.setEnabled(self._teaching.has_lesson)
 
 
 class FileMenu(QMenu):
     def __init__(
-        self, window: QWidget, opening: Opening, saving: Saving, texts: QMenu, exports: Exports
+        self,
+        window: QWidget,
+        opening: Opening,
+        saving: Saving,
+        texts: QMenu,
+        exports: Exports,
+        teaching: Teaching,
     ) -> None:
         super().__init__("&File", window)
         self._opening, self._saving = opening, saving
@@ -118,7 +130,7 @@ class FileMenu(QMenu):
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
         add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
-        self.addMenu(ExportMenu(window, exports))
+        self.addMenu(ExportMenu(window, exports, teaching))
         self.addSeparator()
         add_action(self, "&Quit", window.close, "Ctrl+Q")
         self.aboutToShow.connect(self._list_files)

@@ -47,6 +47,7 @@ class ViewMenu(QMenu):
         add_action(self, "Ne&xt panel", partial(focus_next_panel, window), "F6")
         self.addSeparator()
         self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
+        add_action(self, "The full &app, or the slide", appearance.toggle_slide, "Q")
         self._quiz = add_action(
             self, "&Quiz mode", lambda: scene.set(quiz=not scene.choices.quiz), "Ctrl+K"
         )

@@ -19,8 +19,8 @@ from explorer.gui.export.exports import Exports
 from explorer.gui.files.opening import Opening, Request
 from explorer.gui.files.recovery import RecoveryOffer
 from explorer.gui.files.saving import Saving
-from explorer.gui.lessons.course import Teaching
 from explorer.gui.lessons.panel import LessonPanel
+from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.shell import menus
 from explorer.gui.shell.appearance import Appearance
 from explorer.gui.shell.header import Header
@@ -28,7 +28,8 @@ from explorer.gui.shell.notices import Banner
 from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
 from explorer.gui.shell.workspace import Workspace
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import column, row
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, off_slide, row
 from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.view import Pages, View
@@ -45,7 +46,7 @@ class Body(QWidget):
         self.header = Header(state, menus, texts)
         self.lessons = LessonPanel(state, teaching)
         below = row((self.workspace, 1), self.lessons, spacing=0)
-        self.setLayout(column(self.header, (below, 1), spacing=0))
+        self.setLayout(column(off_slide(self.header), (below, 1), spacing=0))
         self.banner = Banner(self.workspace, state)
         # A click on anything that takes no keys brings them back to the tab.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -78,12 +79,16 @@ class Window(QMainWindow):
         self.appearance = Appearance(self, state.scene)
         self._texts_menu = menus.texts_menu(self, opening)
         self.menus = [
-            menus.FileMenu(self, opening, self.saving, self._texts_menu, Exports(self, state)),
+            menus.FileMenu(
+                self, opening, self.saving, self._texts_menu, Exports(self, state), self.teaching
+            ),
             menus.EditMenu(self, state, opening),
             menus.run_menu(self, state.player),
             ViewMenu(self, state, self.appearance),
         ]
         self.menus.append(help_menu(self, state, self.menus))
+        # Their keys must work on a slide too, where the menus are hidden.
+        self.addActions([action for menu in self.menus for action in menu.actions()])
         # A presenter's clicker sends these. Tables keep them, except in front of a class.
         self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
         self._clicker[0].activated.connect(lambda: self._click(forward=False))
@@ -121,7 +126,7 @@ class Window(QMainWindow):
             command[1]()
         elif keys in ("PgUp", "PgDown"):
             self._click(forward=keys == "PgDown")
-        elif keys == "Esc" and self.state.scene.choices.fill:
+        elif keys == "Esc" and self.state.scene.choices.fill and not theme().slide:
             self.state.scene.set(fill=None)
         elif keys == "Esc" and self.appearance.presenting:
             self.appearance.toggle_presenting()
@@ -177,6 +182,7 @@ class Window(QMainWindow):
         views = self.body.findChildren(View)
         if course.lesson:
             course.forward() if forward else course.back()
+            self.appearance.return_to_slide()
         elif not any(view.isVisible() and view.advance(forward) for view in views):
             player.step_forward() if forward else player.step_back()
 

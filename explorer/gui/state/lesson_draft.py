@@ -1,8 +1,11 @@
-"""A lesson that a teacher is making, from captured states of the app."""
+"""A lesson that a teacher is making or editing, from captured states of the app, with undo."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from hashlib import blake2b
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
@@ -11,58 +14,120 @@ from explorer.errors import Refusal
 from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
-from explorer.lessons.loading import sample_name
-from explorer.lessons.scene import SceneChoices, choice_after
+from explorer.lessons.loading import in_full, sample_name
+from explorer.lessons.scene import Panel, SceneChoices, choice_after
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
 from explorer.project.storing import corpus_from, stored_corpus
 
 if TYPE_CHECKING:
     from explorer.gui.state.state import State
 
+WORDS = ("title", "note", "question", "answer")
 AnyMoment = TypeVar("AnyMoment", bound=Moment)
+
+
+class _Version(NamedTuple):
+    title: str
+    pages: tuple[Page, ...]
 
 
 class Draft:
     def __init__(self, changed: Callable[[], object]) -> None:
         self._changed = changed
-        self.title = "My lesson"
-        self.pages: list[Page] = []
-        self.unsaved = False
+        self.clear()
+
+    def clear(self) -> None:
+        self.path: Path | None = None
+        self._now = self._saved = _Version("My lesson", ())
+        self._summary, self._content = "", b""
         self._texts: dict[str, Corpus] = {}
+        self._past: list[_Version] = []
+        self._undone: list[_Version] = []
+        self._typing: object = None
+        """The box that the last change was typed in. A run of typing is undone as one."""
 
-    def add_page(self, state: "State") -> None:
-        self.pages.append(Page(setup=self._capture(state)))
-        self.mark(unsaved=True)
+    @property
+    def title(self) -> str:
+        return self._now.title
 
-    def add_reveal(self, number: int, state: "State") -> None:
-        """If only the step differs from the page's set-up, the reveal plays its way there."""
-        setup, reveal = self.pages[number].setup, self._capture(state)
-        named = setup.scene.model_fields_set | reveal.scene.model_fields_set
-        reveal = reveal.changed(scene=reveal.scene.model_dump(include=named))
-        same_run = (setup.texts, setup.settings) == (reveal.texts, reveal.settings)
-        self.revise(number, reveal=reveal, play=same_run and (reveal.step or 0) > (setup.step or 0))
+    @property
+    def pages(self) -> tuple[Page, ...]:
+        return self._now.pages
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self.pages) and self._now != self._saved
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    @property
+    def changed_elsewhere(self) -> bool:
+        return self.path is not None and _content_of(self.path) != self._content
+
+    def take(self, lesson: Lesson, path: Path | None) -> None:
+        """In place of all that was here."""
+        self.clear()
+        self._summary = lesson.summary
+        self._now = _Version(lesson.title, self._pages_of(lesson))
+        self.mark_saved(path)
+
+    def mark_saved(self, path: Path | None) -> None:
+        self.path, self._saved, self._typing = path and path.absolute(), self._now, None
+        self._content = _content_of(path) if path else b""
+        self._changed()
+
+    def add_page(self, state: "State", number: int) -> None:
+        self._replace(number, 0, Page(setup=self._capture(state)))
+
+    def capture_setup(self, number: int, state: "State") -> None:
+        page = self.pages[number]
+        slide = page.setup.scene.slide
+        self._set_moments(number, self._capture(state, slide), page.reveal and page.revealed)
+
+    def capture_reveal(self, number: int, state: "State") -> None:
+        page = self.pages[number]
+        self._set_moments(number, page.setup, self._capture(state, page.setup.scene.slide))
+
+    def set_slide(self, number: int, panels: tuple[Panel, ...]) -> None:
+        def chosen(setup: Setup) -> Setup:
+            return setup.changed(scene=setup.scene.then(SceneChoices(slide=panels)))
+
+        self._replace(number, 1, _with_setups(self.pages[number], chosen))
 
     def revise(self, number: int, **changes: Any) -> None:
-        self.pages[number] = self.pages[number].changed(**changes)
-        self.mark(unsaved=True)
+        typing = (number, *changes) if changes.keys() <= set(WORDS) else None
+        self._replace(number, 1, self.pages[number].changed(**changes), typing=typing)
+
+    def duplicate(self, number: int) -> None:
+        self._replace(number, 0, self.pages[number])
+
+    def swap(self, number: int) -> None:
+        """With the page after it."""
+        self._replace(number, 2, self.pages[number + 1], self.pages[number])
 
     def remove(self, number: int) -> None:
-        del self.pages[number]
-        self.mark(unsaved=True)
+        self._replace(number, 1)
 
     def set_title(self, title: str) -> None:
-        self.title = title
-        self.mark(unsaved=True)
+        self._become(self._now._replace(title=title), typing="title")
 
-    def mark(self, *, unsaved: bool) -> None:
-        self.unsaved = unsaved and bool(self.pages)
-        self._changed()
+    def undo(self) -> None:
+        self._travel(self._past, self._undone)
+
+    def redo(self) -> None:
+        self._travel(self._undone, self._past)
 
     def copy(self) -> "Draft":
         """One that the worker can read while this one changes."""
-        copy = Draft(lambda: None)
-        copy.title, copy.pages, copy._texts = self.title, [*self.pages], {**self._texts}
-        return copy
+        twin = copy(self)
+        twin._texts = {**self._texts}
+        return twin
 
     def recover(self, content: dict[str, Any]) -> None:
         """Add the pages of a recovered draft to any that are here."""
@@ -70,13 +135,10 @@ class Draft:
             lesson = Lesson.model_validate(content)
         except ValidationError:
             raise Refusal("The lesson that was being made is damaged, and is left out.") from None
-        names = {name: self._name_of(corpus_from(own)) for name, own in lesson.texts.items()}
-        self.title = self.title if self.pages else lesson.title
-        self.pages += [
-            _with_setups(page, lambda own: own.changed(texts=names.get(own.texts, own.texts)))
-            for page in lesson.pages
-        ]
-        self.mark(unsaved=True)
+        if not self.unsaved:
+            self.clear()
+        title = self.title if self.pages else lesson.title
+        self._become(_Version(title, (*self.pages, *self._pages_of(lesson))))
 
     def follow(self, texts: str, change: ClassChange, back: Corpus | None) -> None:
         """Carry a change of class through the pages that show the `texts` of that name."""
@@ -99,22 +161,61 @@ class Draft:
                 pins=[_moment_after(change, pin) for pin in setup.pins],
             )
 
-        pages = [
+        pages = (
             _with_setups(page, lambda setup: change.carry(setup, setup_after, back))
             for page in self.pages
-        ]
-        if pages != self.pages:
-            self.pages = pages
-            self.mark(unsaved=True)
+        )
+        self._become(self._now._replace(pages=tuple(pages)))
 
     def lesson(self) -> Lesson:
         if not self.pages:
             raise Refusal("The lesson has no pages yet. Set the app up, then capture a page.")
         used = {setup.texts for page in self.pages for setup in (page.setup, page.revealed)}
         texts = {name: stored_corpus(own) for name, own in self._texts.items() if name in used}
-        return Lesson(title=self.title or "My lesson", pages=tuple(self.pages), texts=texts)
+        title = self.title or "My lesson"
+        return Lesson(title=title, summary=self._summary, pages=self.pages, texts=texts)
 
-    def _capture(self, state: "State") -> Setup:
+    def _pages_of(self, lesson: Lesson) -> tuple[Page, ...]:
+        """Each set-up and each reveal then stands by itself, as a captured one does."""
+        names = {name: self._name_of(corpus_from(own)) for name, own in lesson.texts.items()}
+
+        def alone(setup: Setup) -> Setup:
+            return in_full(setup, lesson).changed(texts=names.get(setup.texts, setup.texts))
+
+        whole = (page.changed(reveal=page.reveal and page.revealed) for page in lesson.pages)
+        return tuple(_with_setups(page, alone) for page in whole)
+
+    def _set_moments(self, number: int, setup: Setup, reveal: Setup | None) -> None:
+        """If only the step differs from the page's set-up, the reveal plays its way there."""
+        play = False
+        if reveal:
+            named = setup.scene.model_fields_set | reveal.scene.model_fields_set
+            reveal = reveal.changed(scene=reveal.scene.model_dump(include=named))
+            same_run = (setup.texts, setup.settings) == (reveal.texts, reveal.settings)
+            play = same_run and (reveal.step or reveal.epochs_done) != (
+                setup.step or setup.epochs_done
+            )
+        self.revise(number, setup=setup, reveal=reveal, play=play)
+
+    def _replace(self, number: int, count: int, *pages: Page, typing: object = None) -> None:
+        pages = (*self.pages[:number], *pages, *self.pages[number + count :])
+        self._become(self._now._replace(pages=pages), typing)
+
+    def _become(self, version: _Version, typing: object = None) -> None:
+        if version != self._now:
+            if typing is None or typing != self._typing:
+                self._past.append(self._now)
+            self._now, self._undone, self._typing = version, [], typing
+            self._changed()
+
+    def _travel(self, source: list[_Version], left: list[_Version]) -> None:
+        if source:
+            left.append(self._now)
+            self._now, self._typing = source.pop(), None
+            self._changed()
+
+    def _capture(self, state: "State", slide: tuple[Panel, ...] = ()) -> Setup:
+        scene = state.scene.choices.changed(slide=slide)
         pins = [
             Moment(
                 settings=pin.settings.model_dump(),
@@ -128,7 +229,7 @@ class Draft:
             settings=state.settings.model_dump(),
             interventions=state.experiment.interventions,
             step=state.player.step,
-            scene=SceneChoices(**state.scene.choices.model_dump(exclude_defaults=True)),
+            scene=SceneChoices(**scene.model_dump(exclude_defaults=True)),
             row=state.selected_row,
             feature=state.selected_feature,
             pins=tuple(pins),
@@ -140,6 +241,14 @@ class Draft:
             name = f"texts {len(self._texts) + 1}"
             self._texts[name] = corpus
         return name
+
+
+def _content_of(path: Path) -> bytes:
+    """A digest of it, or nothing if it cannot be read."""
+    try:
+        return blake2b(path.read_bytes()).digest()
+    except OSError:
+        return b""
 
 
 def _same(one: Corpus, other: Corpus) -> bool:

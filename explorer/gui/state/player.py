@@ -128,6 +128,8 @@ class Player(QObject):
         """Other texts were opened, so nothing of the old run applies."""
         self.pause()
         self._worker.drop(_JOB)
+        # The old run's curves would show where this one is going, and give a lesson's answer away.
+        self._cache = RunCache()
         self.dataset = self.snapshot = self.ghost = None
         self.point, self.trouble = point, _PREPARING
         self.dataset_changed.emit()

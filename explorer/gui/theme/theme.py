@@ -40,6 +40,8 @@ class Theme:
     """For lines that stand for something other than a class."""
     scale: float = 1.0
     presenting: bool = False
+    slide: bool = False
+    """A lesson's page is presented: no type is smaller than the body's, and panels are bare."""
     weight: float = 1.0
     """How much thicker lines are, and bigger marks, than the scale alone makes them."""
     steady_digits: bool = True
@@ -50,6 +52,7 @@ class Theme:
         return round(pixels * self.scale)
 
     def font(self, size: Size = "body", *, bold: bool = False) -> QFont:
+        size = "body" if self.slide and size == "small" else size
         return _font(self.px(_PIXELS[size]), bold, self.steady_digits)
 
     def for_print(self) -> "Theme":

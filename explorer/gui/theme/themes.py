@@ -49,6 +49,8 @@ THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}
 
 _TAB, _PANEL, _LESSONS = QSize(1200, 675), QSize(900, 510), QSize(280, 0)
 """The room that each needs at scale 1, with the header."""
+_SLIDE = QSize(665, 499)
+"""Which makes the body's type 20 pixels on a screen 768 high."""
 
 
 def sized(
@@ -58,6 +60,7 @@ def sized(
     presenting: bool = False,
     alone: bool = False,
     lessons: bool = False,
+    slide: bool = False,
 ) -> Theme:
     """A large screen is usually read from further away, and a projector from further still.
 
@@ -66,9 +69,9 @@ def sized(
     theme = THEMES[name]
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
-    needed = (_PANEL if alone else _TAB) + _LESSONS * int(lessons)
+    needed = _SLIDE if slide else (_PANEL if alone else _TAB) + _LESSONS * int(lessons)
     room = min(screen.width() / needed.width(), screen.height() / needed.height())
-    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4, presenting=True)
+    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4, presenting=True, slide=slide)
 
 
 def remembered() -> str:

@@ -1,4 +1,4 @@
-"""Typeset formulas. Never put a user's text into the LaTeX: write it in a label beside it."""
+"""Typeset formulas. Never put a text or a class's name into the LaTeX: write it beside it."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QSizePolicy
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import Painted
 
-_SIZE = 18
+TYPE_SIZE = 18
 """Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
 _LINE, _GAP, _SPACE, _INDENT = 20, 6, 1, 12
-_AXIS = 0.28 * _SIZE
+_AXIS = 0.28 * TYPE_SIZE
 """How far above the baseline the middle of a line is."""
 
 
@@ -29,13 +29,13 @@ class Typeset(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def typeset(latex: str, colour: str) -> Typeset:
+def typeset(latex: str, colour: str, *, inline: bool = False) -> Typeset:
     """Slow the first time, and free of Qt: call it on the worker."""
     from ziamath.config import config
     from ziamath.zmath import Latex
 
     config.svg2 = False  # Qt draws almost nothing of SVG 2.
-    formula = Latex(latex, size=_SIZE, color=colour)
+    formula = Latex(latex, size=TYPE_SIZE, color=colour, inline=inline)
     _, top, width, height = map(float, formula.svgxml().attrib["viewBox"].split())
     # In a PDF, Qt outlines even a shape that has no stroke, which makes every glyph bold.
     drawing = formula.svg().replace("<svg ", '<svg stroke-width="0" ', 1)
@@ -66,6 +66,11 @@ class Formula(Painted):
             written = (" ".join(part.latex for part in line) for line in lines if line)
             self.setAccessibleDescription("; ".join(written))
             self.update()
+
+    @property
+    def type_size(self) -> float:
+        """In pixels, as it is drawn."""
+        return TYPE_SIZE * self._fitted()[0]
 
     def box_of(self, line: int) -> QRectF:
         """Where a line is drawn."""

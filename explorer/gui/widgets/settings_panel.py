@@ -72,3 +72,10 @@ class Fold(QWidget):
             top = self.mapTo(content, QPoint()).y() - theme().px(8)
             foot = top + self.height() + theme().px(16)
             area.verticalScrollBar().setValue(min(top, foot - area.viewport().height()))
+
+
+def unfold_to(widget: QWidget) -> None:
+    """Open each fold that it is in."""
+    for fold in widget.window().findChildren(Fold):
+        if fold.body.isHidden() and fold.isAncestorOf(widget):
+            fold.toggle()

@@ -22,12 +22,23 @@ class Position(View):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown)
-        self.words = Readout()
-        self.setLayout(row(self.words, margin=4))
+        self.words, self.accuracy = (
+            Readout(),
+            Readout("Validation accuracy 100.0%", bold=True, align=RIGHT),
+        )
+        self.setLayout(row(self.words, self.accuracy, margin=(4, 2, 4, 0)))
 
     def refresh(self) -> None:
         snapshot = self.state.snapshot
         self.words.show_text(place_in_run(snapshot) if snapshot else "", theme().muted)
+        self.accuracy.show_text(*_accuracy(snapshot) if snapshot else ("",))
+
+
+def _accuracy(snapshot: Snapshot, whose: str = "Validation") -> tuple[str, str]:
+    """With its colour."""
+    if validation := snapshot.measures.validation:
+        return f"{whose} accuracy {percent(validation.accuracy)}", theme().accent
+    return f"Training accuracy {percent(snapshot.measures.training.accuracy)}", theme().ink
 
 
 def place_in_run(snapshot: Snapshot) -> str:
@@ -121,17 +132,15 @@ class Transport(View):
         self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
         self.timeline.setPageStep(max(1, places // plan.settings.epochs))
         self.position.show_text(place_in_run(snapshot))
+        self.accuracy.show_text(
+            *_accuracy(snapshot, "Validation" if learner == "sgd" else "This run's")
+        )
         if validation := snapshot.measures.validation:
-            whose = "Validation" if learner == "sgd" else "This run's"
-            self.accuracy.show_text(f"{whose} accuracy {percent(validation.accuracy)}", t.accent)
             texts = len(snapshot.problem.validation)
             told = f"95% interval {interval(validation.accuracy, texts)}, {counted(texts, 'text')}"
             self.interval.show_text(told, t.muted, INTERVAL_TIP)
         else:
             self.interval.show_text("no validation texts", t.muted)
-            self.accuracy.show_text(
-                f"Training accuracy {percent(snapshot.measures.training.accuracy)}"
-            )
 
     def _show_playing(self) -> None:
         player = self.state.player

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
-from explorer.gui.widgets.basics import Item, column, label, row
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import Item, column, label, off_slide, row
 from explorer.lessons.scene import Panel
 from explorer.work import Work
 
@@ -46,10 +47,13 @@ class View(QFrame):
         if not self._stale:
             self.refresh()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
+    def catch_up(self) -> None:
         if self._stale:
             self.invalidate()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.catch_up()
 
 
 def make_panel(card: QWidget, panel: Panel, title: str) -> None:
@@ -63,11 +67,21 @@ class Card(View):
     """A panel: a title and its own controls in one line, above a body."""
 
     def fill(
-        self, panel: Panel, title: str, controls: list[Item], *body: Item, spacing: int = 6
+        self,
+        panel: Panel,
+        title: str,
+        controls: list[Item],
+        *body: Item,
+        spacing: int = 6,
+        on_slide: Literal["nothing", "title", "all"] = "title",
     ) -> None:
+        """`on_slide` says how much of the first line a slide shows."""
         make_panel(self, panel, title)
         self.title = label(title, "title")
-        layout = column(row(self.title, *controls), *body, spacing=spacing, margin=(12, 9, 12, 9))
+        bare = theme().slide and on_slide == "title"
+        top = row(self.title, *([off_slide(row(*controls))] if bare else controls))
+        first = off_slide(top) if on_slide == "nothing" else top
+        layout = column(first, *body, spacing=spacing, margin=(12, 9, 12, 9))
         self.setLayout(layout)
 
 
@@ -84,8 +98,9 @@ class Pages(QStackedWidget):
         if name not in self._made:
             self._made[name] = self._makers[name]()
             self.addWidget(self._made[name])
-        self.name = name
-        self.setCurrentWidget(self._made[name])
+        if name != self.name:  # Else the page may be out, filling the window.
+            self.name = name
+            self.setCurrentWidget(self._made[name])
         return self._made[name]
 
 
@@ -132,6 +147,8 @@ class AskingView(View):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
+        if self.has_enlarged_panel:
+            return
         if self.forgets or self.state.worker.is_running(self.job):
             self.ask_again()
 

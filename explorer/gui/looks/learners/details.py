@@ -12,7 +12,7 @@ from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, label, row
+from explorer.gui.widgets.basics import button, column, label, off_slide, row
 from explorer.gui.widgets.bound import SliderControl
 from explorer.gui.widgets.inputs import Dropdown, round_stops
 from explorer.gui.widgets.model_words import learner_title
@@ -72,8 +72,10 @@ class Details(QWidget):
         self.row: int | None = None
         """The text whose product is shown."""
         self._shown: object = None
-        top = column(row(self.which, None, self.use), *self.controls.values(), spacing=4)
-        self.setLayout(column(top, self.idea, self.finding, self.text, (self.tally, 1), spacing=4))
+        top = column(off_slide(row(self.which, None, self.use)), *self.controls.values(), spacing=4)
+        self.setLayout(
+            column(top, off_slide(self.idea), self.finding, self.text, (self.tally, 1), spacing=4)
+        )
 
     def _use(self) -> None:
         self.state.change(learner=learner_shown(self.state))

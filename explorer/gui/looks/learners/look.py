@@ -13,7 +13,7 @@ from explorer.gui.phrasing import counted, number, percent
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import interval
@@ -66,10 +66,13 @@ class LearnersLook(AskingView):
         self.table.picked.connect(self._choose)
         self.details = Details(state)
         self.verdict = label("", "note", wrap=True)
-        side.setLayout(column(self.table, self.verdict, (self.details, 1), spacing=4))
-        side.setMinimumWidth(theme().px(500))
+        table = off_slide(column(self.table, self.verdict, spacing=4))
+        side.setLayout(column(table, (self.details, 1), spacing=4))
+        side.setMinimumWidth(theme().px(440))
+        self.headline = Readout(bold=True)
+        self.headline.setVisible(False)
         maps = column(
-            row(self.axes, self.arrangement, self.status, self.resume),
+            off_slide(row(self.axes, self.arrangement, self.status, self.resume)),
             (self._grid, 1),
             (self.overlay, 1),
             self.key,
@@ -77,7 +80,8 @@ class LearnersLook(AskingView):
             self.legend,
             spacing=4,
         )
-        self._body = holder(row((holder(maps), 3), (side, 2), spacing=14))
+        self._maps, self._side = holder(maps), side
+        self._body = holder(column(self.headline, (row((self._maps, 3), (side, 2), spacing=14), 1)))
         self.advice = label("", "muted", wrap=True)
         self._empty = holder(column(self.advice, None))
         self.setLayout(column(self._body, self._empty))
@@ -165,15 +169,18 @@ class LearnersLook(AskingView):
     def _show_maps(self, snapshot: Snapshot, waiting: list[LearnerName]) -> None:
         state, on_axes = self.state, snapshot.dataset.input_plane is not None
         apart, chosen = state.scene.choices.learners_apart, learner_shown(state)
-        overlaid = on_axes and not apart
+        overlaid, results = (on_axes and not apart) or theme().slide, self.results
+        if theme().slide:
+            results = {name: own for name, own in results.items() if name == chosen}
+            self._show_alone(chosen)
         self.axes.setText("Train on the words" if on_axes else "Overlay on two axes")
         self.arrangement.setVisible(on_axes)
         self.arrangement.show_value(apart)
         self._grid.setVisible(not overlaid)
         self.overlay.setVisible(overlaid)
-        self.key.setVisible(overlaid)
+        self.key.setVisible(overlaid and not theme().slide)
         if overlaid:
-            self.key.show_entries(self.overlay.show_results(self.results, chosen))
+            self.key.show_entries(self.overlay.show_results(results, chosen))
         else:
             for name, tile in self.tiles.items():
                 own = chosen if (name, chosen) == ("naive-bayes", "bernoulli-bayes") else name
@@ -196,6 +203,19 @@ class LearnersLook(AskingView):
         else:
             status = "Each on its own exact map. Click a name or a text."
         self.status.show_text(self.stopped or status, theme().muted)
+
+    def _show_alone(self, name: LearnerName) -> None:
+        """A slide has room for one learner: naive Bayes's product, or another's map."""
+        result, told = self.results.get(name), TITLES[name]
+        if isinstance(result, Result):
+            part = "validation" if result.validation else "training"
+            told += f": {part} accuracy {percent((result.validation or result.training).accuracy)}"
+            if result.margin is not None and result.margin > 0:
+                told += f", margin {number(result.margin)}"
+        self.headline.show_text(told)
+        self.headline.show()
+        self._maps.setVisible(not name.endswith("bayes"))
+        self._side.setVisible(name.endswith("bayes"))
 
     def _plots(self) -> list[LearnerMap]:
         return [self.overlay, *(tile.plot for tile in self.tiles.values())]

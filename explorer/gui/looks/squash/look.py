@@ -10,7 +10,7 @@ from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
 from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, label, row, scrolling
+from explorer.gui.widgets.basics import button, column, label, off_slide, row, scrolling
 from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
@@ -38,12 +38,12 @@ class SquashLook(View):
         self._scroller = scrolling(self.bars)
         self.setLayout(
             column(
-                row(self.function, None, self.example, self.put_back),
+                off_slide(row(self.function, None, self.example, self.put_back)),
                 self.source,
                 (self.curve, 1),
                 (self._scroller, 1),
-                row(label("Scores"), (self.box, 1)),
-                self.note,
+                off_slide(row(label("Scores"), (self.box, 1))),
+                off_slide(self.note),
             )
         )
 

@@ -18,7 +18,7 @@ from explorer.gui.state.player import steps_a_second
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, message, row
+from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
 from explorer.gui.widgets.formula import Formula
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
@@ -45,7 +45,7 @@ class StepLook(AskingView):
         self.text.word_clicked.connect(lambda value: scene.set(step_word=value))
         self.code = Pseudocode()
         self.code.chosen.connect(self._choose_phase)
-        self.formula = Formula(largest=1.3)
+        self.formula = Formula(largest=1.5 if t.slide else 1.3)
         self.formula.line_clicked.connect(self._reveal_line)
         self.remark = label("", "muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -56,12 +56,14 @@ class StepLook(AskingView):
         self.table.activated.connect(self._choose_row)
         self.trouble = message()
         working = column(self.title, (self.formula, 1))
-        upper = holder(row((self.code, 3), (working, 7), spacing=14))
+        upper = holder(row((off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
-        lower = holder(column(self.pickers, (self.table, 1), spacing=2))
-        self.body = holder(column(self.text, (upper, 1), self.remark, (lower, 1), spacing=6))
+        lower = holder(column(off_slide(self.pickers), (self.table, 1), spacing=2))
+        self.body = holder(
+            column(self.text, (upper, 1), off_slide(self.remark), (lower, 1), spacing=6)
+        )
         top = row((self.where, 1), self.back, self.onward, spacing=6)
-        self.setLayout(column(top, (self.body, 1), (self.trouble, 1), spacing=4))
+        self.setLayout(column(off_slide(top), (self.body, 1), (self.trouble, 1), spacing=4))
         self.pickers.hide()
 
     @property

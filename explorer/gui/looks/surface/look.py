@@ -13,7 +13,7 @@ from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, le
 from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, row
+from explorer.gui.widgets.basics import column, holder, label, off_slide, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
@@ -44,8 +44,8 @@ class SurfaceLook(AskingView):
             classes.setMaximumWidth(theme().px(120))
             pickers.addLayout(row(label(_SIDES[place].title()), (box, 1), classes, spacing=4), 1)
         self._above = holder(column(row(self.which, None), pickers, spacing=6))
-        self._below = holder(column(self.legend, self.values, self.meaning, spacing=3))
-        self.setLayout(column(self._above, (self.plot, 1), self._below, spacing=6))
+        self._below = holder(column(self.legend, self.values, off_slide(self.meaning), spacing=3))
+        self.setLayout(column(off_slide(self._above), (self.plot, 1), self._below, spacing=6))
         self.plot.view.sigResized.connect(self.invalidate)
 
     def refresh(self) -> None:

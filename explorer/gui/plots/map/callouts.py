@@ -10,7 +10,8 @@ from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
-from explorer.gui.plots.strokes import draw_callout
+from explorer.gui.plots.map.piles import Pies
+from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
 from explorer.gui.state.labelling import keyed_answers, label_names
 from explorer.gui.theme.theme import theme
 
@@ -85,3 +86,25 @@ def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
     top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
     room.setWidth(min(room.width(), t.px(270)))
     draw_callout(painter, room, QPointF(room.left(), top), lines)
+
+
+def draw_text_names(
+    painter: QPainter,
+    box: QRectF,
+    snapshot: Snapshot,
+    pixels: Floats,
+    radius: float,
+    pies: Pies | None,
+) -> None:
+    """Where the texts have only a few places. A pile is named by one of its texts."""
+    count, piles = pixels.shape[1], pies.piles.first if pies else np.zeros(0, np.intp)
+    if (
+        count if pies is None else len(piles) + np.count_nonzero(pies.piles.of_text < 0)
+    ) > MOST_NAMED:
+        return
+    alone = np.flatnonzero(pies.piles.of_text < 0) if pies else np.arange(count)
+    places, texts = np.append(alone, piles), snapshot.dataset.corpus.texts
+    names = [one_line(texts[row], 30) for row in snapshot.map_layout.rows[places].tolist()]
+    names[len(alone) :] = [f"{name}, etc." for name in names[len(alone) :]]
+    radii = np.append(np.full(len(alone), 1.3 * radius), 1.2 * pies.radii if pies else [])
+    draw_names(painter, box, pixels[:, places], names, radii)

@@ -20,6 +20,8 @@ from explorer.gui.widgets.legend import Entry, Legend, Ring
 from explorer.gui.widgets.painted import Readout
 from explorer.maps.layout import MapLayout
 
+_SMALL = 215
+_KEY = ("margin", "halfway")
 _MOVING = {
     "axis": "Across is the score; height only spreads texts out.",
     "triangle": "Each class's score pulls a text that class's way.",
@@ -37,6 +39,8 @@ class MapFigure(QWidget):
         """Whether the line halfway between the centroids is drawn."""
         self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
         self.setLayout(column((self.beside, 1), self.classes, self.signs, self.caption, spacing=2))
+        self._telling = False
+        """Whether the caption has a warning or a figure, and is not just an explanation."""
         self._map_layout: MapLayout | None = None
         self._class_entries: list[Entry] = []
         self._sign_entries: list[Entry] = []
@@ -58,6 +62,9 @@ class MapFigure(QWidget):
         if earlier:
             text = "Before this step's update. The curves and accuracy are after it."
             colour = theme().accent
+        if self._telling != (telling := bool(snapshot and snapshot.picture.misplaced is not None)):
+            self._telling = telling
+            self._fill_legends()
         self.caption.show_text(text, colour)
         self.plot.setAccessibleDescription(text or self.plot.message)
 
@@ -65,8 +72,22 @@ class MapFigure(QWidget):
         self._fill_legends()
 
     def _fill_legends(self) -> None:
-        """Signs that their own line cannot hold move up beside the classes."""
-        upper, lower = list(self._class_entries), list(self._sign_entries)
+        """Signs that their own line cannot hold move up beside the classes.
+
+        A slide has one line, and a small map none: its regions are named.
+        """
+        t, upper, lower = theme(), list(self._class_entries), list(self._sign_entries)
+        small = self.height() < t.px(_SMALL)
+        self.caption.setVisible(self._telling or not (small or t.slide))
+        self.classes.setVisible(not small)
+        self.signs.setVisible(not (small or t.slide))
+        if t.slide:
+            upper += [
+                own for own in lower if isinstance(own.sign, Mark) or own.text.startswith(_KEY)
+            ]
+            while len(upper) > len(self._class_entries) and not self.classes.holds(upper):
+                del upper[0]
+            lower = []
         while lower and not self.signs.holds(lower) and self.classes.holds([*upper, lower[0]]):
             upper.append(lower.pop(0))
         self.classes.show_entries(upper)

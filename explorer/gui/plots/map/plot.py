@@ -19,6 +19,7 @@ from explorer.gui.plots.map.callouts import (
     describe_pile,
     describe_text,
     draw_invitation,
+    draw_text_names,
 )
 from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.piles import Pies
@@ -239,6 +240,8 @@ class MapPlot(Plot):
             regions.draw_lines(painter)
         if pies:
             pies.draw(painter, coords.box, pixels, self.points.radius)
+        if self._rulers:
+            draw_text_names(painter, coords.box, snapshot, pixels, self.points.radius, pies)
         # Among pies, a name would hop from gap to gap as the line moves.
         if regions and not (pies and picture.shape == "plane" and len(pies.radii) > _FEW_PIES):
             # Names would jump about if they gave way to texts that move.
@@ -260,6 +263,8 @@ class MapPlot(Plot):
         self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
     ) -> None:
         t, batch, movement = theme(), self._places(snapshot.batch_rows), snapshot.movement
+        if t.slide and not self.shows_step:
+            return
         if len(batch) == 1:
             reach = self._ring(painter, drawn, batch, t.pen(t.accent, 2.5), 7)
         elif self.rings_batch:

@@ -76,7 +76,8 @@ def _draw_rulers(painter: QPainter, coords: Coordinates, picture: Picture, posit
     room = QRectF(box.left(), box.bottom() + t.px(18), box.width(), line)
     write(painter, room, across, t.ink, font, CENTRE)
     colour = t.ink if picture.shape == "plane" else t.muted
-    write_upwards(painter, QRectF(0, box.top(), line, box.height()), up, colour)
+    if picture.shape == "plane" or width_of(up, font) <= box.height():
+        write_upwards(painter, QRectF(0, box.top(), line, box.height()), up, colour)
 
 
 def draw_circles(painter: QPainter, coords: Coordinates) -> None:

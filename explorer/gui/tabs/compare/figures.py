@@ -155,7 +155,7 @@ class DifferenceCard(Card):
         for which in (self.one, self.other):
             which.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
             which.chosen.connect(self._chosen)
-        self.verdict = label(wrap=True)
+        self.verdict = label("", "heading" if theme().slide else "", wrap=True)
         self.texts = Table("Texts that only one gets right", scrolls=True)
         self.texts.picked.connect(state.select_row)
         controls = [None, self.one, self.other]

@@ -20,7 +20,7 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme, translucent
-from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.table import Figures
@@ -38,6 +38,7 @@ class SweepPlot(LadderPlot):
         """Each one's place, foot and head."""
         self._write = write
         self.leave_headroom()
+        self.view.sigResized.connect(self._name_rungs)
 
     def show_lines(
         self, lines: Sequence[tuple[str, str, Floats]], holding: Sequence[float] = ()
@@ -50,8 +51,7 @@ class SweepPlot(LadderPlot):
         left, right = self.places[0] - 0.15, self.places[-1] + 0.15
         room = 0.12 * (high - low) or 1.0
         self.show_bounds(Bounds(left, right, low - room, high + room))
-        ticks = self.places[:: 1 + (len(self.places) > 11)]
-        self.set_ticks("bottom", [(at, brief(10.0**at, 6)) for at in ticks])
+        self._name_rungs()
         ends = (
             f"{name} goes from {self._write(own[0])} to {self._write(own[-1])}"
             for name, _, own in lines
@@ -59,6 +59,11 @@ class SweepPlot(LadderPlot):
         )
         self.setAccessibleDescription(f"As {self.symbol} grows, {'; '.join(ends)}")
         self.redraw()
+
+    def _name_rungs(self) -> None:
+        room = self.coords.box.width() / max(1, len(self.places))
+        ticks = self.places[:: math.ceil(theme().px(48) / room)]
+        self.set_ticks("bottom", [(at, brief(10.0**at, 6)) for at in ticks])
 
     def draw_lines(self, painter: QPainter, coords: Coordinates) -> None:
         t = theme()
@@ -130,15 +135,16 @@ class SweepCard(AskingView):
         self.status, self.resume = label(wrap=True), button("Go on", self.ask_again, "link")
         self.cancel = button("Cancel", partial(state.worker.cancel, self.job), "link")
         self.table = Figures("Sweep")
-        words = row((self.box, 1), self.which), row(*self.chips, None, spacing=0)
+        words = off_slide(row((self.box, 1), self.which)), row(*self.chips, None, spacing=0)
         self._paths = holder(column(*words, (self.weights, 2), (self.zeros, 1), spacing=4))
+        self._accuracy = holder(column(self.legend, (self.accuracy, 1)))
         self._figures = scrolling(holder(column(self.table, None)))
         self._body = holder(
             column(
                 row((self.status, 1), self.cancel, self.resume),
                 (
                     row(
-                        (column(self.legend, (self.accuracy, 1)), 1),
+                        (self._accuracy, 1),
                         (self._paths, 1),
                         (self._figures, 1),
                         spacing=20,
@@ -163,8 +169,12 @@ class SweepCard(AskingView):
         self.setting, paths = setting, setting == "strength" and not (snapshot and snapshot.network)
         penalised = snapshot and any(s.settings.penalty != "none" for s in snapshot.plan.segments)
         ready = bool(penalised or setting != "strength") and snapshot is not None
-        self._paths.setVisible(paths)
-        self._figures.setVisible(not paths)
+        # A slide has room for one picture: the words' paths, if the page names words.
+        slide, named = theme().slide, paths and bool(self.state.scene.choices.strengths_words)
+        self._paths.setVisible(named if slide else paths)
+        self._accuracy.setVisible(not (slide and named))
+        self.status.setVisible(not (slide and named))
+        self._figures.setVisible(not (paths or slide))
         self._body.setVisible(ready)
         self._empty.setVisible(not ready)
         if snapshot is None or not ready:
@@ -263,7 +273,7 @@ class SweepCard(AskingView):
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.model.size])
 
     def _summary(self, symbol: str, ladder: Sequence[float]) -> str:
-        said = ["Each dot is a whole run of SGD: click one to use its value."]
+        said = ["Each dot is a whole run: click one to use its value."] * (not theme().slide)
         pairs = zip(ladder, self.rungs, strict=True)
         if found := [(value, rung.validation) for value, rung in pairs if rung.validation]:
             value, top = max(reversed(found), key=lambda pair: pair[1].accuracy)

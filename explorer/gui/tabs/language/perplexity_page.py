@@ -66,6 +66,7 @@ class KPlot(LadderPlot):
 
 
 _HEADINGS = ("Smoothing", "Entropy", *PARTS, "Training bits", "Validation bits")
+_ON_SLIDE = (*_HEADINGS[:4], "its bits")
 
 
 class PerplexityPage(Page):
@@ -101,12 +102,13 @@ class PerplexityPage(Page):
                 *(perplexity_text(own.perplexity) for own in (training, validation)),
                 *(number(own.entropy) for own in (training, validation)),
             )
+            cells = (*cells[:2], *cells[2 + theme().slide :])
             wash = theme().accent_wash if method == settings.lm_smoothing else ""
             lengths = training.entropy, validation.entropy
             rows.append(
                 Row(method_title(method, settings), lengths, part_colours(), cells, method, wash)
             )
-        self.bars.show_rows(_HEADINGS, rows)
+        self.bars.show_rows(_ON_SLIDE if theme().slide else _HEADINGS, rows)
         note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."
         entropies = {
             method: validation.entropy for method, (_, validation) in answer.scores.items()

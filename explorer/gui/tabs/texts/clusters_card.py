@@ -15,7 +15,7 @@ from explorer.gui.state.worker import CANCELLED
 from explorer.gui.tabs.texts.cluster_plots import ClusterMap, SquaresPlot, cluster_style
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.table import Line, Tally
@@ -72,7 +72,13 @@ class ClustersCard(AskingView):
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
         self.retry = button("Try again", self.ask_again, "link")
         self._side = holder(
-            column((self.table, 3), (self.by_label, 2), self.total, (self.squares, 2), spacing=4)
+            column(
+                (self.table, 3),
+                (self.by_label, 2),
+                off_slide(self.total),
+                (off_slide(self.squares), 2),
+                spacing=4,
+            )
         )
         bar = row(
             row(self.restart, self.previous, self.next, self.end, spacing=4),
@@ -84,9 +90,9 @@ class ClustersCard(AskingView):
             self.adopt,
             spacing=14,
         )
-        picture = column(self.headline, (self.map, 1), self.trust, spacing=4)
-        body = row((picture, 3), (self._side, 2), spacing=16)
-        self.setLayout(column(bar, (body, 1), margin=(12, 9, 12, 9)))
+        picture = column(off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
+        body = row((picture, 3), (self._side, 3 if theme().slide else 2), spacing=16)
+        self.setLayout(column(off_slide(bar), (body, 1), margin=(12, 9, 12, 9)))
         make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:
@@ -140,7 +146,7 @@ class ClustersCard(AskingView):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(Line("Words most above the mean", ("texts",)), lines)
+        self.table.show_sum(Line("Its telling words", ("texts",)), lines)
         if dataset := self.state.dataset:
             self._show_labels(dataset.members[found.rows], dataset.styles, step)
 

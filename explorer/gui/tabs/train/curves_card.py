@@ -148,6 +148,7 @@ class CurvesCard(Card):
             (self.figure, 1),
             self.advice,
             spacing=2,
+            on_slide="nothing",
         )
 
     def refresh(self) -> None:

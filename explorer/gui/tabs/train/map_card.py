@@ -16,7 +16,7 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
-from explorer.gui.widgets.basics import button, explain
+from explorer.gui.widgets.basics import button, explain, off_slide
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.view import Card
 
@@ -55,9 +55,15 @@ class MapCard(Card):
             QShortcut(QKeySequence(key), self, partial(state.choose_map, plane))
         self.focus = Dropdown("Class against the rest", then=lambda name: state.change(focus=name))
         self.axes = AxesPanel(state)
-        self.figure.beside.addWidget(self.axes)
+        self.figure.beside.addWidget(off_slide(self.axes))
         self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
-        self.fill("map", "Map", [self.maps, self.focus, None, self.fit], (self.figure, 1))
+        self.fill(
+            "map",
+            "Map",
+            [self.maps, self.focus, None, self.fit],
+            (self.figure, 1),
+            on_slide="nothing",
+        )
         self.centroids: Floats | None = None
         self._controls_for: object = ()
         self._selection_for: object = ()

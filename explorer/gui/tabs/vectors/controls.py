@@ -77,6 +77,7 @@ def design_fold(state: State) -> Fold:
         SwitchControl(state, "last_word", "Last word"),
         SwitchControl(state, "first_sentence", "Words of the first sentence"),
         ChoiceControl(state, "neighbours", "Neighbours of a [target]", reaches),
+        SwitchControl(state, "endings", "Last letters of a [target]"),
         ChoiceControl(state, "character_ngrams", "Character n-grams", sizes),
         ColumnSwitches(state),
     )

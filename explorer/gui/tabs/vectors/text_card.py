@@ -12,7 +12,7 @@ from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.chips import Chip, Chips
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, message, row
+from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import Card
 
@@ -40,9 +40,11 @@ class TextCard(Card):
         one_hot = _section(label("Label y", "title"), self.label_note, self.one_hot)
         tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
         self._body = holder(
-            column((tokens, 4), (row((vector, 7), (one_hot, 2), spacing=18), 7), spacing=4)
+            column(
+                (tokens, 4), (row((vector, 7), (off_slide(one_hot), 2), spacing=18), 7), spacing=4
+            )
         )
-        controls = row(self.back, self.forward, spacing=0)
+        controls = off_slide(row(self.back, self.forward, spacing=0))
         self.fill(
             "text",
             "Text",
@@ -50,6 +52,7 @@ class TextCard(Card):
             (self._body, 1),
             (self.message, 1),
             spacing=3,
+            on_slide="all",
         )
 
     def refresh(self) -> None:
