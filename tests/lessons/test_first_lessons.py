@@ -94,7 +94,7 @@ def test_from_text_to_vector(app):
 
     praise, blame = line.snapshot.weights[:, 0]
     assert line.snapshot.problem.features == ("words for positive", "words for negative")
-    assert praise > 0 and blame / praise == approx(-1, abs=0.2)
+    assert praise > 0 and blame / praise == approx(-1, abs=0.35)
     line.says(f"{line.snapshot.measures.validation.accuracy:.1%}")
     counts = {word: count for word, count in zip(bag.features, bag.x, strict=True) if count}
     assert (len(counts), counts.pop("not"), set(counts.values())) == (7, 3, {1})

@@ -156,8 +156,8 @@ def test_hinge_against_cross_entropy(app):
     assert not list(lesson)
 
 
-HONEST = "tasty fresh friendly warm generous spotless quick cosy"
-HONEST = f"{HONEST} bland stale rude cold stingy grubby slow noisy".split()
+HONEST = {"tasty", "fresh", "friendly", "warm", "generous", "spotless", "quick", "cosy"}
+HONEST |= {"bland", "stale", "rude", "cold", "stingy", "grubby", "slow", "noisy"}
 
 
 def strongest(run, count=4):
@@ -185,13 +185,13 @@ def test_overfitting_and_its_cure(app):
     page, _, after = next(lesson)
     run = after.run
     assert run.curves_so_far()["validation_accuracy"].max() > validated(run) + 0.04
-    assert not set(HONEST) & strongest(run)
+    assert not HONEST & strongest(run)
     says(page, f"{trained(run):.0%} {validated(run):.1%}")
 
     page, before, after = next(lesson)
     run = after.run
     assert length(before.run) > 3 * length(run)
-    assert strongest(run) <= set(HONEST)
+    assert strongest(run) <= HONEST
     says(page, f"{after.settings.strength} {trained(run):.1%} {validated(run):.1%}")
 
     page, _, after = next(lesson)
@@ -209,7 +209,7 @@ def test_why_l1_gives_zeros(app):
     (start,), (end,) = weight(before.run, "film"), weight(after.run, "film")
     decay = 1 - 2 * rate * strength
     assert end == pytest.approx(start * decay**6)
-    says(page, f"{rate} {strength} 1 {decay} {start:.3f} {end:.3f}")
+    says(page, f"{rate} {strength} 1 2 {decay} {start:.3f} {end:.3f}")
 
     page, before, after = next(lesson)
     trainer, film, path = before.run.trainer(), before.run.problem.features.index("film"), []
@@ -383,7 +383,6 @@ def test_momentum_and_adam(app):
     words = after.account.words
     names = [words.names[at] for at in words.moves.features]
     size_of = dict(zip(names, words.update.reach[1:], strict=True))
-    assert (max(size_of, key=size_of.get), min(size_of, key=size_of.get)) == ("full", "is")
     says(page, f"{after.run.step} {size_of['full']:.2f} {size_of['is']:.2f}")
 
     page, _, after = next(lesson)

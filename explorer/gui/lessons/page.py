@@ -105,7 +105,7 @@ class PageWords(QWidget):
     def _fit(self) -> None:
         if self._shown is None:
             return
-        t, (page, told), layout = theme(), self._shown, self._content.layout()
+        t, (page, told), layout = theme().for_print(), self._shown, self._content.layout()
         assert layout is not None
         self.note.setVisible(bool(page.note) and not (told and t.slide))
         self._question_box.setVisible(bool(page.question))

@@ -82,7 +82,9 @@ class Draft:
         self._content = _content_of(path) if path else b""
         self._changed()
 
-    def add_page(self, state: "State", number: int) -> None:
+    def add_page(self, state: "State", number: int | None = None) -> None:
+        """At that place, or else last."""
+        number = len(self.pages) if number is None else number
         self._replace(number, 0, Page(setup=self._capture(state)))
 
     def capture_setup(self, number: int, state: "State") -> None:

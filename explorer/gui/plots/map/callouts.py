@@ -80,7 +80,7 @@ def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
     else:
         where = "in the centre" if picture.is_round else "on the line"
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
-    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0)
+    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0 and not t.slide)
     room = QRectF(box)
     room.setLeft(box.center().x() + t.px(14))
     top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
