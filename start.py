@@ -3,12 +3,16 @@
 python3 start.py [ARGUMENT...]         the app; arguments as for sgd-explorer
 python3 start.py test [ARGUMENT...]    the tests; arguments as for pytest
 python3 start.py bundle                dist/sgd-explorer, a folder that runs without Python
+
+On Windows, type py in place of python3.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -34,7 +38,10 @@ def run(*command: str | Path, failure: str) -> None:
 def install_system_packages(command: str) -> None:
     from explorer.gui import system_libraries
 
-    if command in ("inspect", "train", "predict", "-h", "--help") or sys.platform != "linux":
+    if (
+        command in ("inspect", "train", "predict", "mark", "-h", "--help")
+        or sys.platform != "linux"
+    ):
         return
     packages = system_libraries.missing(window=command != "render")
     programs = PROGRAMS.get(command, {})
@@ -71,9 +78,38 @@ def install_project(extras: set[str]) -> None:
     if installed and wanted in installed:
         extras = extras | (set(installed) - {wanted})
     project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
-    no_install = "The installation failed, as told above. Check the network, or delete .venv."
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", project, failure=no_install)
+    shorten_path_file()
+    # On an older system, an older wheel is better than a newer version to compile.
+    words = ["-m", "pip", "install", "--quiet", "--prefer-binary", "--editable", str(project)]
+    pip = subprocess.run([str(PYTHON), *words], capture_output=True, text=True, errors="replace")
+    print(pip.stdout + pip.stderr, end="", file=sys.stderr)
+    if pip.returncode:
+        sys.exit(f"The installation failed. {cause_of(pip.stderr)}")
+    shorten_path_file()
     stamp.write_text(" ".join([wanted, *extras]))
+
+
+def shorten_path_file() -> None:
+    """Python 3.11 on Windows misreads a .pth file that names a folder such as Łukasz."""
+    for pattern in ("Lib/site-packages", "lib/*/site-packages"):
+        for path in ENVIRONMENT.glob(f"{pattern}/*sgd_explorer.pth"):
+            path.write_text(os.path.relpath(ROOT, path.parent))
+
+
+def cause_of(output: str) -> str:
+    """From what pip printed."""
+    if re.search("No space left|not enough space", output):
+        return "The disk is full. It takes about 1 GB."
+    if re.search("ConnectionError|ConnectTimeout|ProxyError|SSLError|Retrying|timed out", output):
+        return "The package index could not be reached. Check the network, and any proxy."
+    if lacking := re.search(r"No matching distribution found for ([\w.-]+)", output):
+        mac = platform.mac_ver()[0]
+        system = f"macOS {mac}" if mac else f"{platform.system()} {platform.release()}"
+        return (
+            f"There is no {lacking[1]} for Python {platform.python_version()} on {system} "
+            f"({platform.machine()}). docs/installing.md lists the systems that are served."
+        )
+    return "The cause is told above. Deleting .venv starts afresh."
 
 
 def bundle() -> None:

@@ -1,6 +1,8 @@
 import csv
 import json
 import struct
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from explorer.cli import main
 from explorer.cli.arguments import parse
 from explorer.experiment.settings import Settings
 from tests.making import random_corpus, snapshots, write_table
-from tests.surroundings import VERSION_1, run_python
+from tests.surroundings import ROOT, VERSION_1, run_python
 
 CORPUS = random_corpus(3)
 
@@ -237,3 +239,25 @@ def test_the_version_is_the_packages(capsys):
     project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
     assert main(["--version"]) == 0
     assert capsys.readouterr().out == f"sgd-explorer {project['version']}\n"
+
+
+def test_a_pattern_that_the_shell_left_is_expanded(tmp_path):
+    folder = tmp_path / "week [1]"
+    folder.mkdir()
+    for name in ("b.txt", "a.txt", "c.csv"):
+        (folder / name).touch()
+    _, arguments = parse(["train", str(folder / "*.txt"), "--test", str(folder / "?.csv")])
+    assert [path.name for path in (*arguments.paths, *arguments.test)] == [
+        "a.txt",
+        "b.txt",
+        "c.csv",
+    ]
+    assert parse(["train", str(folder / "*.json")])[1].paths == [folder / "*.json"]
+
+
+def test_a_closed_pipe_ends_a_command_quietly():
+    words = [sys.executable, "-m", "explorer", "train", "--sample", "tiny"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, cwd=ROOT) as own:
+        own.stdout.close()
+        assert b"Error" not in own.stderr.read()
+    assert own.returncode == 0

@@ -17,6 +17,10 @@ from tests.surroundings import ROOT
 linux = pytest.mark.skipif(sys.platform != "linux", reason="System packages are for Linux")
 
 
+def ended(status, errors=""):
+    return subprocess.CompletedProcess([], status, "", errors)
+
+
 @pytest.fixture
 def commands(tmp_path, monkeypatch):
     ran = []
@@ -33,6 +37,7 @@ def commands(tmp_path, monkeypatch):
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path / ".venv")
     monkeypatch.setattr(start, "PYTHON", tmp_path / ".venv/bin/python")
     monkeypatch.setattr(subprocess, "call", record)
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: ended(subprocess.call(command)))
     monkeypatch.setattr(shutil, "which", lambda name: name)
     monkeypatch.setattr(system_libraries, "missing", lambda window: [])
     monkeypatch.setenv("DEBIAN_FRONTEND", "")
@@ -63,6 +68,27 @@ def test_a_failed_step_is_explained_and_tried_again(commands, monkeypatch, step,
     for _ in range(2):
         with pytest.raises(SystemExit, match=message):
             start.main([])
+
+
+@pytest.mark.parametrize(
+    ("printed", "cause"),
+    [
+        ("ERROR: No matching distribution found for PySide6-Essentials", "no PySide6-Essentials"),
+        ("Retrying after NewConnectionError\nNo matching distribution found for x", "network"),
+        ("OSError: [Errno 28] No space left on device", "disk is full"),
+    ],
+)
+def test_a_failed_installation_names_its_cause(commands, monkeypatch, printed, cause):
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: ended(1, printed))
+    with pytest.raises(SystemExit, match=cause):
+        start.main([])
+
+
+def test_the_path_file_leads_to_the_project_in_plain_letters(commands):
+    (folder := start.ENVIRONMENT / "Lib" / "site-packages").mkdir(parents=True)
+    (path := folder / "_editable_impl_sgd_explorer.pth").write_text("C:/Łukasz", encoding="utf-8")
+    start.main([])
+    assert (folder / path.read_text(encoding="ascii")).resolve() == start.ROOT.resolve()
 
 
 def test_old_python_is_told_so(commands, monkeypatch):

@@ -1,6 +1,7 @@
 """The commands' arguments. Every setting of the window is an option, made from its definition."""
 
 import math
+import os
 from argparse import (
     SUPPRESS,
     ArgumentParser,
@@ -13,6 +14,7 @@ from argparse import (
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import partial
+from glob import glob
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
@@ -102,7 +104,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PROJECT", help=about)
         _add_held_out(parser, "--test", "test texts, in place of each project's own")
         _add_reading(parser)
-        return name, parser.parse_intermixed_args(words[1:])
+        return name, _expanded(parser.parse_intermixed_args(words[1:]))
     if name == "predict":
         parser.add_argument("model", type=Path, metavar="MODEL", help="from train --model")
     parser.add_argument(
@@ -141,7 +143,21 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("--start-weights", type=Path, metavar="FILE", help=about)
         _add_settings(parser, name)
     _add_reading(parser)
-    return name, parser.parse_intermixed_args(words[named:])
+    return name, _expanded(parser.parse_intermixed_args(words[named:]))
+
+
+def _expanded(arguments: Namespace) -> Namespace:
+    """Windows's shells leave a pattern such as *.txt to the program."""
+
+    def matches(path: Path) -> list[Path]:
+        pattern = str(path).replace("[", "[[]")
+        return [*map(Path, sorted(glob(pattern)))] if {*pattern} & {*"*?"} else []  # noqa: PTH207
+
+    for name in vars(arguments).keys() & {"paths", "validation", "test"}:
+        found = ([] if os.path.lexists(path) else matches(path) for path in vars(arguments)[name])
+        pairs = zip(vars(arguments)[name], found, strict=True)
+        setattr(arguments, name, [own for path, some in pairs for own in some or [path]])
+    return arguments
 
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:

@@ -23,7 +23,9 @@ SWITCH_SECONDS = 0.0005
 def application(*, screen: bool = True) -> "QApplication":
     """The themed application. What Qt would abort over, without a word, is checked first."""
     if not screen:
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # On Windows the offscreen platform has no fonts, and the usual one needs no window.
+        os.environ["QT_QPA_PLATFORM"] = "windows" if sys.platform == "win32" else "offscreen"
+        os.environ["QT_ENABLE_HIGHDPI_SCALING"] = "0"
     windowed = os.environ.get("QT_QPA_PLATFORM", "xcb").partition(":")[0] not in (
         "offscreen",
         "minimal",
@@ -43,17 +45,18 @@ def application(*, screen: bool = True) -> "QApplication":
         app = QApplication(["sgd-explorer"])
         sys.setswitchinterval(SWITCH_SECONDS)
         app.setApplicationName("SGD Explorer")
-        dress(app)
+        dress(app, screen=screen)
     return app
 
 
-def dress(app: "QApplication") -> None:
-    """Apply the theme that was last chosen, sized for the screen."""
+def dress(app: "QApplication", *, screen: bool = True) -> None:
+    """Apply the theme that was last chosen. A picture's size does not depend on the screen's."""
     from explorer.gui.theme import themes
     from explorer.gui.theme.style import apply_theme
 
-    screen = app.primaryScreen().size()
-    apply_theme(app, themes.sized(themes.remembered(), screen, presenting=False))
+    name, own = themes.remembered(), app.primaryScreen()
+    fitted = themes.sized(name, own.size(), window=own.availableSize())
+    apply_theme(app, fitted if screen else themes.THEMES[name])
 
 
 def run_window(set_up: Callable[["Window"], object]) -> int:

@@ -3,6 +3,8 @@
 import html
 import math
 
+from PySide6.QtGui import QKeySequence
+
 from explorer.errors import Option, worded
 
 
@@ -106,3 +108,12 @@ def naming_controls(message: str) -> str:
         return f"“{caption_of(option.name)}{value}”"
 
     return worded(message, control)
+
+
+def key_name(keys: str) -> str:
+    """As this system writes them: on a Mac, Ctrl+Z is ⌘Z. What names no key stays as it is."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText) or keys
+
+
+def undo_hint() -> str:
+    return f"{key_name('Ctrl+Z')} undoes it."

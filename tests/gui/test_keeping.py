@@ -29,6 +29,7 @@ window = Window()
 labels = [("a",), ("b",)] + [None] * 998
 corpus = Corpus.of([f"text {number}" for number in range(1000)], labels, name=sys.argv[1])
 window.state.open(Experiment(corpus, Settings()))
+window.resize(1366, 700)
 window.show()
 tab = window.show_tab("texts")
 window.state.select_row(2)

@@ -13,6 +13,7 @@ from explorer.work import finish
 from tests.gui.driver import Answer, choosing, pressing, second_window, text_of_pdf
 from tests.gui.legibility import written_on
 from tests.lessons.playing import present
+from tests.surroundings import ROOT
 
 LESSON = {
     "title": "<b>Two</b> & more",
@@ -79,7 +80,8 @@ def test_the_users_work_is_kept_safe_and_comes_back_whole(app, course, own_folde
     app.settle()
     (copy,) = own_folder.glob("recovery/[!.]*.sgdx")
     assert "my own words" in copy.read_text(encoding="utf-8")
-    app.press("PgDown", "PgDown")
+    app.press("PgDown")
+    app.press("PgDown")
     app.click("Finish")
     assert app.state.corpus is before.dataset.corpus
     assert np.array_equal(app.snapshot.weights, before.weights)
@@ -155,6 +157,40 @@ def test_one_key_leaves_the_slide_for_the_full_app_and_returns(app, course):
     assert theme().slide and course.revealed
     app.press("Esc")
     assert not theme().presenting and course.lesson
+
+
+def test_a_click_during_a_reveal_goes_to_its_answer_and_not_past_it(app, course):
+    course.start(Lesson.model_validate(LESSON))
+    app.settle()
+    app.player.set_speed(1)
+    app.press("PgDown", settle=False)
+    app.wait(lambda: app.player.playing)
+    app.press("PgDown")
+    assert (course.number, course.answered, app.snapshot.step) == (0, True, 16)
+
+
+def test_the_editor_shows_a_page_on_enter_and_presents_its_slides(app, course):
+    app.state.draft.take(Lesson.model_validate(LESSON), None)
+    app.state.scene.set(lessons="making")
+    pages = app.window.body.lessons.pages.currentWidget().list
+    app.click(pages, pages.visualItemRect(pages.item(1)).center())
+    app.press("Return")
+    assert (len(app.state.corpus), app.snapshot.step) == (8, 3)
+    present(app)
+    app.wait(lambda: theme().slide)
+    assert course.lesson.title == LESSON["title"]
+
+
+def test_a_format_1_lesson_plays_as_slides(app, course):
+    lesson = library.load(ROOT / "tests" / "project" / "0.1.1" / "samples.sgdlesson")
+    present(app)
+    course.start(lesson)
+    for number, page in enumerate(lesson.pages):
+        for revealed in (False, True)[: 1 + page.has_reveal]:
+            app.press(*["PgDown"] * bool(number or revealed))
+            app.settle()
+            assert (course.number, course.revealed) == (number, revealed)
+            assert theme().slide and 1 <= len(visible_panels(app.window)) <= 2
 
 
 def test_turning_back_leaves_no_curve_that_gives_the_answer_away(app, course):

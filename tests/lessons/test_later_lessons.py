@@ -151,7 +151,8 @@ def test_hinge_against_cross_entropy(app):
     assert after.run.measures.training.loss < before.run.measures.training.loss
     says(
         page,
-        f"{epochs(before.run)} {epochs(after.run)} {validated(before.run):.1%} {validated(after.run):.1%}",
+        f"{epochs(before.run)} {epochs(after.run)} "
+        f"{validated(before.run):.1%} {validated(after.run):.1%}",
     )
     assert not list(lesson)
 

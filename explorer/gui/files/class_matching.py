@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from explorer.corpus.class_matching import ClassSets, guesses, match_classes
-from explorer.gui.phrasing import counted, one_line
+from explorer.gui.phrasing import counted, one_line, undo_hint
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
@@ -49,6 +49,4 @@ class MatchDialog(QDialog):
     def _match(self) -> None:
         matches = {name: known for name, known in self._matches.items() if known is not None}
         if matches and self._state.edit(partial(match_classes, matches=matches)):
-            self._state.tell(
-                f"Matched {counted(len(matches), 'class', 'classes')}. Ctrl+Z undoes it."
-            )
+            self._state.tell(f"Matched {counted(len(matches), 'class', 'classes')}. {undo_hint()}")

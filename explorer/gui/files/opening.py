@@ -20,7 +20,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, suited, with_suited_rate
 from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
-from explorer.gui.phrasing import counted, naming_controls
+from explorer.gui.phrasing import counted, naming_controls, undo_hint
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import Inputs, ask_which
 from explorer.lessons.library import is_lesson
@@ -127,7 +127,7 @@ class Opening(QObject):
             sizes = (
                 counted(corpus.parts.count(part), f"{part.name.lower()} text") for part in files
             )
-            state.tell(f"Now using {' and '.join(sizes)} from file. Ctrl+Z undoes it.", notes)
+            state.tell(f"Now using {' and '.join(sizes)} from file. {undo_hint()}", notes)
             self._offer_matching(notes)
 
         state.worker.submit(_JOB, _read_held_out(state.experiment, files, options), take)

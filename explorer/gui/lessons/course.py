@@ -29,6 +29,8 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.number = 0
         self.revealed = False
+        self._played = False
+        """Whether this moment is reached by playing the run."""
         self._loader: SetupLoader | None = None
         self._loaded: LoadedSetup | None = None
 
@@ -76,6 +78,8 @@ class Course(QObject):
         if self.lesson and self.page:
             if self.page.has_reveal and not self.revealed:
                 self._go(self.number, revealed=True)
+            elif self._played and not self.answered:
+                self.reset_page()  # Straight to the answer, which must not be skipped.
             elif self.number + 1 < len(self.lesson.pages):
                 self._go(self.number + 1, revealed=False)
 
@@ -99,7 +103,7 @@ class Course(QObject):
             return
         page = self.lesson.pages[number]
         play = page.play and revealed and not self.revealed
-        self.number, self.revealed = number, revealed
+        self.number, self.revealed, self._played = number, revealed, play
         work = self._loader.load(page.revealed if revealed else page.setup)
         show = partial(self._show, page, revealed, play, self._state.history, self._state.work)
         self._state.worker.submit(_JOB, work, show)

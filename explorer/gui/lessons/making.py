@@ -11,15 +11,24 @@ from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, caption_of, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import add_action, button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import (
+    add_action,
+    button,
+    column,
+    fill_room,
+    holder,
+    label,
+    row,
+    scrolling,
+)
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.view import View
 
 _WORDS = {
     "note": "What to look at. Formulas go between dollar signs: $w \\cdot x$",
-    "question": "A question for the room",
-    "answer": "The answer",
+    "question": "What the room should predict",
+    "answer": "Shown at the reveal",
 }
 
 
@@ -30,7 +39,7 @@ class PageList(QListWidget):
         super().__init__()
         self._acts = acts
         self.setAccessibleName("Pages")
-        self.setFixedHeight(theme().px(104))
+        self.setFixedHeight(theme().px(88))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet(
             f"QListWidget {{ border: 1px solid {theme().line}; border-radius: 6px; }}"
@@ -61,6 +70,7 @@ class LessonEditor(View):
             {keys.Undo: draft.undo, keys.Redo: draft.redo, keys.Delete: self._remove}
         )
         self.list.currentRowChanged.connect(self.invalidate)
+        self.list.itemActivated.connect(lambda: teaching.show_setup(draft.pages[self.number].setup))
         self.tools = {
             name: button("", act, "quiet", tip=tip, icon=name)
             for name, tip, act in (
@@ -75,23 +85,31 @@ class LessonEditor(View):
         self.words = {}
         for field, hint in _WORDS.items():
             box = self.words[field] = QPlainTextEdit(placeholderText=hint, tabChangesFocus=True)
-            box.setAccessibleName(hint)
-            box.setMinimumHeight(theme().px(58))
+            box.setAccessibleName(field.title())
+            fill_room(box)
+            box.setMinimumHeight(theme().px(46))
             box.textChanged.connect(partial(self._write, field))
         self.moments, self.pointing, self.hiding, self.slide = (QMenu(self) for _ in range(4))
-        menus = (("Point at", self.pointing), ("Hide", self.hiding), ("Slide", self.slide))
+        menus = (
+            ("Point at", self.pointing, "Ring a panel or a control"),
+            ("Hide", self.hiding, "Controls that the page leaves out"),
+            ("Slide", self.slide, "The one or two panels that the page shows when presented"),
+        )
         self.reveal = button("", self._capture_reveal, tip="Change the app to the answer first")
         self._page = holder(
             column(
                 self.heading,
-                *((box, 1) for box in self.words.values()),
+                *(
+                    (column(label(box.accessibleName(), "note"), (box, 1), spacing=1), 1)
+                    for box in self.words.values()
+                ),
                 row((self.reveal, 1), self._menu_button("Set-up", self.moments), spacing=4),
                 row(*(self._menu_button(*each) for each in menus), spacing=4),
                 spacing=5,
             )
         )
         tools = [*self.tools.values()]
-        self._hint = label("Set the app up as a page should find it, then:", "note", wrap=True)
+        self._hint = label("", "note", wrap=True)
         body = column(
             self.name,
             self.list,
@@ -125,14 +143,20 @@ class LessonEditor(View):
         while self.list.count() != len(pages):
             self.list.addItem("") if self.list.count() < len(pages) else self.list.takeItem(0)
         for at, page in enumerate(pages):
-            self.list.item(at).setText(f"{at + 1}. {one_line(page.title or page.question, 60)}")
+            self.list.item(at).setText(
+                f"{at + 1}. {one_line(page.title or page.question or 'Untitled', 60)}"
+            )
         self.list.setCurrentRow(number)
         self.list.blockSignals(False)
         usable = (number > 0, number + 1 < len(pages), pages, pages, draft.can_undo, draft.can_redo)
         for tool, enabled in zip(self.tools.values(), usable, strict=True):
             tool.setEnabled(bool(enabled))
         self._page.setVisible(bool(pages))
-        self._hint.setVisible(not pages)
+        self._hint.setText(
+            "Double-click a page to see it. For a new one, set the app up, then:"
+            if pages
+            else "Set the app up as a page should find it, then:"
+        )
         if pages:
             page = pages[number]
             if self.heading.text() != page.title:
@@ -143,8 +167,8 @@ class LessonEditor(View):
                         box.setPlainText(getattr(page, field))
             self.reveal.setText("Replace the reveal" if page.reveal else "Capture the reveal")
 
-    def _menu_button(self, title: str, menu: QMenu) -> QPushButton:
-        made = button(title, role="menu")
+    def _menu_button(self, title: str, menu: QMenu, tip: str = "") -> QPushButton:
+        made = button(title, role="menu", tip=tip)
         made.setStyleSheet(f"padding-left: {theme().px(7)}px; padding-right: {theme().px(20)}px")
         made.setMenu(menu)
         menu.aboutToShow.connect(self._fill_menus)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QHideEvent, QPainter, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.lessons.course import Course
-from explorer.gui.phrasing import one_line
+from explorer.gui.phrasing import key_name, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
@@ -133,8 +133,8 @@ class PageView(View):
         self._course = course
         self.words = PageWords()
         self.reset_page = button("Back to this page's set-up", course.reset_page)
-        self.back = button("Back", course.back, tip="Page Up")
-        self.forward = button("Next", self._forward, "primary", tip="Page Down")
+        self.back = button("Back", course.back, tip=f"P, or {key_name('PgUp')}")
+        self.forward = button("Next", self._forward, "primary", tip=f"N, or {key_name('PgDown')}")
         turning = row(self.back, (self.forward, 1))
         if theme().slide:
             turning.insertWidget(0, label("Q: full app", "note"))

@@ -30,7 +30,11 @@ _SLIDE_SHARE = 0.31
 
 def words_width(window: int) -> int:
     """Of the lesson's side of a window so wide."""
-    return round(_SLIDE_SHARE * window) if theme().slide else theme().px(272)
+    return (
+        round(_SLIDE_SHARE * window)
+        if theme().slide
+        else theme().px(240 if theme().compact else 272)
+    )
 
 
 class LessonList(View):
@@ -92,7 +96,7 @@ class LessonPanel(View):
         self.edit = button("", teaching.edit_given, "quiet", tip="Edit this lesson", icon="edit")
         self.dismiss = button("", self._close, "quiet", tip="Close", icon="close")
         top = off_slide(row((self.title, 1), self.edit, self.dismiss, spacing=0))
-        self.setLayout(column(top, (self.pages, 1), margin=12))
+        self.setLayout(column(top, (self.pages, 1), margin=8 if theme().compact else 12))
 
     def refresh(self) -> None:
         lesson, making = self._teaching.course.lesson, self.state.scene.choices.lessons == "making"
@@ -101,6 +105,8 @@ class LessonPanel(View):
         )
         self.edit.setVisible(lesson is not None)
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
+        width = words_width(self._teaching.window.screen().size().width())
+        self.setFixedWidth(width if lesson else max(width, theme().px(288 if making else 264)))
         self.pages.open("page" if lesson else "making" if making else "list")
 
     def _close(self) -> None:

@@ -69,6 +69,11 @@ class Teaching(QObject):
             self._give(self._state.draft.lesson(), None)
             self._trying = True
 
+    def try_edited(self) -> None:
+        """Presenting from the editor must show the slides, and not the answers."""
+        if self._state.scene.choices.lessons == "making" and self._state.draft.pages:
+            self.try_draft()
+
     def show_setup(self, setup: Setup) -> None:
         """One of the draft's, to be changed and captured again."""
         state = self._state

@@ -9,7 +9,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.view import Pages, View, made_from, make_panel
+from explorer.gui.widgets.view import Pages, View, card_margins, made_from, make_panel
 from explorer.lessons.scene import LookName
 
 
@@ -83,7 +83,7 @@ class LookHost(View):
             {name: partial(made_from, look.home, state) for name, look in LOOKS.items()}
         )
         top = off_slide(row(self.which, None, self.dismiss))
-        self.setLayout(column(top, (self.pages, 1), spacing=6, margin=(12, 9, 12, 9)))
+        self.setLayout(column(top, (self.pages, 1), spacing=6, margin=card_margins()))
 
     def refresh(self) -> None:
         self.which.offer(_titles(self.state))

@@ -99,7 +99,7 @@ class CurvesPlot(Plot):
         if snapshot:
             # On a slide no button says which of the two it is.
             measure = "accuracy" if series[0].is_accuracy else "loss"
-            self.name_axes("epoch", measure * theme().slide)
+            self.name_axes("" if theme().compact else "epoch", measure * theme().slide)
             top = 1.0 if series[0].is_accuracy else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
@@ -109,6 +109,9 @@ class CurvesPlot(Plot):
         if (snapshot := self.snapshot) is None:
             return
         self._draw_events(painter, coords, snapshot)
+        if (t := theme()).compact:
+            corner = coords.box.adjusted(0, coords.box.height() - t.px(16), -2, 0)
+            write(painter, corner, "epoch", t.muted, t.font("small"), RIGHT)
         so_far = snapshot.curves_so_far()
         # What the user has stepped back from stays in sight, to be clicked on.
         ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
@@ -225,7 +228,7 @@ class CurvesFigure(QWidget):
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
             if ghost is not None:
                 others.append(Entry(faded(series[0].pen), "old run"))
-        if theme().slide:
+        if theme().slide or theme().compact:
             values, others = values + others, []
             self.others.hide()
         self.values.show_entries(values)

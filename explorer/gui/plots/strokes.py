@@ -81,7 +81,7 @@ def draw_chevrons(painter: QPainter, pixels: Floats, ways: Floats, gap: float) -
     painter.drawLines(polygon(np.stack(corners, axis=-1).reshape(2, -1)).toList())
 
 
-def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colour: str) -> None:
+def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colour: str) -> QRectF:
     """A few words on a card of their own, just above a place and inside `within`."""
     t = theme()
     font = t.font("small", bold=True)
@@ -90,6 +90,7 @@ def draw_tag(painter: QPainter, within: QRectF, above: QPointF, text: str, colou
     move_inside(box, within.adjusted(2, 2, -2, -2))
     draw_box(painter, box, t.px(5), translucent(t.card, 0.92), t.pen(colour))
     write(painter, box, text, colour, font, CENTRE)
+    return box
 
 
 def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:
@@ -107,7 +108,7 @@ def thinned(pixels: Floats, spacing: float = 2.0) -> Floats:
 
 def draw_callout(
     painter: QPainter, within: QRectF, near: QPointF, lines: Sequence[tuple[str, str]]
-) -> None:
+) -> QRectF:
     """A small card of (text, colour) lines beside `near`, kept inside `within`."""
     t = theme()
     font, pad = t.font(), t.px(8)
@@ -123,11 +124,12 @@ def draw_callout(
         box.moveTop(max(within.top() + 1, near.y() - 14 - box.height()))
     draw_box(painter, box, 7, t.card, t.pen(t.faint))
     painter.setFont(font)
-    box.adjust(pad, pad, -pad, 0)
+    rest = box.adjusted(pad, pad, -pad, 0)
     for (text, colour), size in zip(lines, sizes, strict=True):
         painter.setPen(QColor(colour))
-        painter.drawText(box, flags, text)
-        box.setTop(box.top() + size.height())
+        painter.drawText(rest, flags, text)
+        rest.setTop(rest.top() + size.height())
+    return box
 
 
 MOST_NAMED = 12
@@ -135,16 +137,21 @@ MOST_NAMED = 12
 
 
 def draw_names(
-    painter: QPainter, within: QRectF, pixels: Floats, names: Sequence[str], radii: Floats
+    painter: QPainter,
+    within: QRectF,
+    pixels: Floats,
+    names: Sequence[str],
+    radii: Floats,
+    covered: Sequence[QRectF] = (),
 ) -> None:
-    """Beside each of (2, points), wherever that covers no other point or name."""
+    """Beside each of (2, points), clear of the other points and names, and of what is `covered`."""
     t, font = theme(), theme().font("small")
     centres = [QPointF(x, y) for x, y in pixels.T.tolist()]
     marks = [
         QRectF(at.x() - r, at.y() - r, 2 * r, 2 * r)
         for at, r in zip(centres, radii.tolist(), strict=True)
     ]
-    taken = [*marks]
+    taken = [*marks, *covered]
     for name, centre, radius in zip(names, centres, radii.tolist(), strict=True):
         box = QRectF(0, 0, width_of(name, font) + t.px(4), font.pixelSize() + t.px(2))
         across, down = radius + t.px(2) + box.width() / 2, radius + t.px(1) + box.height() / 2

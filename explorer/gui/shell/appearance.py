@@ -1,6 +1,6 @@
 """The theme in use, and presenting: full screen, with large type, thick lines and big points."""
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.gui.state.scene import Scene
@@ -13,6 +13,7 @@ from explorer.project import preferences
 class Appearance(QObject):
     """Widgets read the theme as they are made, so a change of it makes them all anew."""
 
+    about_to_present = Signal()
     changing = Signal()
     changed = Signal()
 
@@ -20,6 +21,9 @@ class Appearance(QObject):
         super().__init__(window)
         self._window, self._scene = window, scene
         scene.followed.connect(self._fit_type_size, Qt.ConnectionType.QueuedConnection)
+        self._resized = QTimer(self, singleShot=True, interval=150)
+        self._resized.timeout.connect(self._fit_window)
+        window.installEventFilter(self)
         self.name = themes.remembered()
         self.presenting = False
         self._full_app = False
@@ -39,6 +43,7 @@ class Appearance(QObject):
         window, self.presenting, self._full_app = self._window, not self.presenting, False
         if self.presenting:
             self._state_before = window.windowState()
+            self.about_to_present.emit()
         full = Qt.WindowState.WindowFullScreen if self.presenting else Qt.WindowState.WindowNoState
         window.setWindowState(self._state_before | full)
         self._apply()
@@ -56,9 +61,27 @@ class Appearance(QObject):
         alone = self._scene.choices.fill not in (None, "look")
         screen, lessons = self._window.screen().size(), bool(self._scene.choices.lessons)
         slide = self.has_slide and not self._full_app
+        window = screen if self.presenting else self._window.size()
         return themes.sized(
-            self.name, screen, presenting=self.presenting, alone=alone, lessons=lessons, slide=slide
+            self.name,
+            screen,
+            window=window,
+            presenting=self.presenting,
+            alone=alone,
+            lessons=lessons,
+            slide=slide,
         )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._resized.start()
+        return False
+
+    def _fit_window(self) -> None:
+        if QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            self._resized.start()  # It may belong to a widget that would be made anew.
+        elif self._wanted().compact != theme().compact:
+            self._apply()
 
     def _fit_type_size(self) -> None:
         """The type is as large as fits, which depends on what shares the screen."""

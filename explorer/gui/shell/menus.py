@@ -12,7 +12,7 @@ from explorer.gui.files.opening import Opening, Request
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.making import add_handout_actions
 from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.phrasing import as_caption, as_tooltip, counted
+from explorer.gui.phrasing import as_caption, as_tooltip, counted, key_name
 from explorer.gui.state.player import Player
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -36,10 +36,13 @@ def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:
     }
 
 
-def run_menu(window: QWidget, player: Player) -> QMenu:
+def run_menu(window: QWidget, player: Player, turn: Callable[[bool], None]) -> QMenu:
     menu = QMenu("&Run", window)
     for keys, (text, act) in run_keys(player).items():
-        add_action(menu, f"{text}\t{keys}", act)
+        add_action(menu, f"{text}\t{key_name(keys)}", act)
+    menu.addSeparator()
+    add_action(menu, "Next page, phase or step\tN", partial(turn, True))
+    add_action(menu, "Previous one\tP", partial(turn, False))
     return menu
 
 

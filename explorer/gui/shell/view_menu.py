@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from explorer.gui.export.exports import Exports
 from explorer.gui.looks.host import looks_menu
-from explorer.gui.phrasing import as_caption
+from explorer.gui.phrasing import as_caption, key_name
 from explorer.gui.plots.plot import Plot
 from explorer.gui.shell.appearance import Appearance
 from explorer.gui.shell.menus import add_picture_actions
@@ -46,7 +46,9 @@ class ViewMenu(QMenu):
         self._fill = self.addMenu("&Fill the window with")
         add_action(self, "Ne&xt panel", partial(focus_next_panel, window), "F6")
         self.addSeparator()
-        self._present = add_action(self, "&Present", appearance.toggle_presenting, "F5", "F11")
+        self._present = add_action(
+            self, "&Present", appearance.toggle_presenting, "F5", "F11", "Ctrl+Shift+P"
+        )
         add_action(self, "The full &app, or the slide", appearance.toggle_slide, "Q")
         self._quiz = add_action(
             self, "&Quiz mode", lambda: scene.set(quiz=not scene.choices.quiz), "Ctrl+K"
@@ -121,7 +123,7 @@ _OTHERS = {
         ("Choose the map", "T, L, F, H"),
         ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
-        ("Turn a page, phase or step", "PgDown, PgUp"),
+        ("Turn a page, as N and P do", "PgDown, PgUp"),
         ("Close a panel, or stop presenting", "Esc"),
     ],
     "Labelling": [
@@ -129,7 +131,7 @@ _OTHERS = {
         ("Take the label away", "0"),
         ("No label applies", "-"),
         ("Skip, or go back", "Right, Left"),
-        ("Edit or delete the text", "F2, Del"),
+        ("Edit or delete the text", "F2, Del, Backspace"),
         ("Search the texts", "Ctrl+F"),
     ],
 }
@@ -143,7 +145,9 @@ def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 
 def show_shortcuts(window: QWidget, menus: Iterable[QMenu]) -> None:
-    groups = {menu.title().replace("&", ""): list(_keys_in(menu)) for menu in menus} | _OTHERS
+    groups = {menu.title().replace("&", ""): list(_keys_in(menu)) for menu in menus}
+    for title, others in _OTHERS.items():
+        groups[title] = [(act, ", ".join(map(key_name, own.split(", ")))) for act, own in others]
     rows: list[list[tuple[str, str]]] = [[], [], []]
     for title, keys in groups.items():
         min(rows, key=len).extend([(title, ""), *keys] if keys else [])

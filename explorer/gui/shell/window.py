@@ -83,7 +83,7 @@ class Window(QMainWindow):
                 self, opening, self.saving, self._texts_menu, Exports(self, state), self.teaching
             ),
             menus.EditMenu(self, state, opening),
-            menus.run_menu(self, state.player),
+            menus.run_menu(self, state.player, self._click),
             ViewMenu(self, state, self.appearance),
         ]
         self.menus.append(help_menu(self, state, self.menus))
@@ -91,11 +91,12 @@ class Window(QMainWindow):
         self.addActions([action for menu in self.menus for action in menu.actions()])
         # A presenter's clicker sends these. Tables keep them, except in front of a class.
         self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
-        self._clicker[0].activated.connect(lambda: self._click(forward=False))
-        self._clicker[1].activated.connect(lambda: self._click(forward=True))
+        self._clicker[0].activated.connect(lambda: self._click(False))
+        self._clicker[1].activated.connect(lambda: self._click(True))
         self._build()
         self.setAcceptDrops(True)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(900, 460)
+        self.appearance.about_to_present.connect(self.teaching.try_edited)
         self.appearance.changing.connect(self._delete_body)
         self.appearance.changed.connect(self._build)
         self.teaching.course.changed.connect(self._enable_page_keys)
@@ -124,8 +125,8 @@ class Window(QMainWindow):
         keys = QKeySequence(combination.key().value | modifiers.value).toString()
         if command := menus.run_keys(self.state.player).get(keys):
             command[1]()
-        elif keys in ("PgUp", "PgDown"):
-            self._click(forward=keys == "PgDown")
+        elif keys in ("PgUp", "PgDown", "P", "N"):
+            self._click(forward=keys in ("PgDown", "N"))
         elif keys == "Esc" and self.state.scene.choices.fill and not theme().slide:
             self.state.scene.set(fill=None)
         elif keys == "Esc" and self.appearance.presenting:
@@ -176,7 +177,7 @@ class Window(QMainWindow):
                 self.appearance.presenting or self.teaching.course.lesson is not None
             )
 
-    def _click(self, *, forward: bool) -> None:
+    def _click(self, forward: bool) -> None:
         """Turn a lesson's page; or else move a view in sight that has phases; or else step."""
         course, player = self.teaching.course, self.state.player
         views = self.body.findChildren(View)

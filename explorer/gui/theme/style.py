@@ -4,7 +4,7 @@ A widget picks a look through its `role` property, as the functions of `widgets.
 """
 
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.bundled import RESOURCES
 from explorer.gui.theme import theme as themes
@@ -16,15 +16,19 @@ _BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation 
 def apply_theme(app: QApplication, theme: Theme) -> None:
     themes.use(theme)
     # Fusion is the one style that follows a palette of our own on every system.
-    if not app.styleSheet():
+    if first := not app.styleSheet():
         app.setStyle("Fusion")
     font = app.font()
     if font.family() in ("Sans Serif", "DejaVu Sans"):
         font.setFamily(next(filter(QFontDatabase.hasFamily, _BETTER_THAN_DEJAVU), font.family()))
         app.setFont(font)
-    app.setFont(theme.for_print().font())
+    app.setFont(font := theme.for_print().font())
     app.setPalette(_palette(theme))
     app.setStyleSheet(_sheet(theme))
+    if first:
+        # A new style brings back the system's own fonts for menus, message boxes and lists.
+        app.setFont(font)
+    QToolTip.setFont(font)
 
 
 def _palette(t: Theme) -> QPalette:
@@ -86,7 +90,7 @@ def _sheet(t: Theme) -> str:
     QPushButton[role=quiet]:hover, QPushButton[role=link]:hover {{ background: {t.sunken}; }}
     QPushButton[role=quiet]:checked {{ background: {t.accent_wash}; }}
     QPushButton[role=choice] {{ background: transparent; border-color: transparent;
-        border-radius: 6px; color: {t.muted}; padding: {px(3)}px {px(8)}px; }}
+        border-radius: 6px; color: {t.muted}; padding: {px(3)}px {px(6 if t.compact else 8)}px; }}
     QPushButton[role=choice]:hover {{ color: {t.ink}; }}
     QPushButton[role=choice]:checked {{ background: {t.accent}; color: {t.on_accent}; }}
     QPushButton:focus {{ border-color: {t.ink}; text-decoration: underline; }}

@@ -49,6 +49,10 @@ THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}
 
 _TAB, _PANEL, _LESSONS = QSize(1200, 675), QSize(900, 510), QSize(280, 0)
 """The room that each needs at scale 1, with the header."""
+_ROOMY = QSize(1200, 630)
+"""A smaller window is laid out compactly."""
+_COMPACT_SCALE = 0.89
+"""Type of 12 pixels, the usual size on Windows."""
 _SLIDE = QSize(665, 499)
 """Which makes the body's type 20 pixels on a screen 768 high."""
 
@@ -57,6 +61,7 @@ def sized(
     name: str,
     screen: QSize,
     *,
+    window: QSize | None = None,
     presenting: bool = False,
     alone: bool = False,
     lessons: bool = False,
@@ -67,11 +72,16 @@ def sized(
     `alone` says that one panel fills the window, and `lessons` that they stand beside it.
     """
     theme = THEMES[name]
+    room = window or screen
+    if not slide and (room.width() < _ROOMY.width() or room.height() < _ROOMY.height()):
+        theme = replace(theme, scale=_COMPACT_SCALE, compact=True)
+    if theme.compact and not (presenting and alone):
+        return replace(theme, presenting=presenting, weight=1.6 if presenting else theme.weight)
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
     needed = _SLIDE if slide else (_PANEL if alone else _TAB) + _LESSONS * int(lessons)
-    room = min(screen.width() / needed.width(), screen.height() / needed.height())
-    return replace(theme, scale=round(max(1.0, room), 2), weight=1.4, presenting=True, slide=slide)
+    scale = min(screen.width() / needed.width(), screen.height() / needed.height())
+    return replace(theme, scale=round(max(1.0, scale), 2), weight=1.4, presenting=True, slide=slide)
 
 
 def remembered() -> str:

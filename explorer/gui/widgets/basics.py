@@ -33,6 +33,8 @@ Margin: TypeAlias = int | tuple[int, int, int, int]
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 """The main one, and the keypad's."""
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+"""A MacBook's delete key sends Backspace."""
 
 
 def label(

@@ -29,7 +29,7 @@ class Chain(Painted):
 
     def boxes(self) -> list[QRectF]:
         t = theme()
-        small, arrow = t.font("small"), t.px(22)
+        small, arrow = t.font("small"), _arrow_width()
         # Widths go by the names and by a typical figure, so that the boxes hold still in play.
         needs = [max(width_of(name, small), t.px(76)) + t.px(12) for name, _ in self.links]
         if needs:
@@ -55,9 +55,13 @@ class Chain(Painted):
 
     def paint(self, painter: QPainter) -> None:
         t, height = theme(), self.height()
-        small, bold, arrow = t.font("small"), t.font(bold=True), t.px(22)
+        small, bold, arrow = t.font("small"), t.font(bold=True), _arrow_width()
         for (name, figure), box in zip(self.links, self.boxes(), strict=True):
             painter.fillRect(box, QColor(t.accent_wash if figure == HIDDEN else t.sunken))
             write(painter, box.adjusted(4, 3, -4, -height / 2), name, t.muted, small, CENTRE)
             write(painter, box.adjusted(4, height / 2, -4, -3), figure, t.ink, bold, CENTRE)
             write(painter, QRectF(box.right(), 0, arrow, height), "→", t.muted, align=CENTRE)
+
+
+def _arrow_width() -> int:
+    return theme().px(15 if theme().compact else 22)

@@ -22,13 +22,24 @@ class SettingsPanel(View):
         self._hint = hint
         self.explanation = label(hint, "note", wrap=True)
         self.explanation.setContentsMargins(11, 4, 11, 10)
+        if theme().compact:
+            self.explanation.hide()  # The tooltips say the same.
         self.setProperty("role", "card")
-        self.setFixedWidth(theme().px(244))
-        state.scene.changed.connect(self._follow_lesson)
-        self._follow_lesson()
+        self.setFixedWidth(theme().px(232 if theme().compact else 244))
+        state.scene.changed.connect(self._follow_scene)
+        self._follow_scene()
 
     def fill(self, *controls: Item) -> None:
-        body = scrolling(holder(column(*controls, None, spacing=10, margin=11)))
+        body = scrolling(
+            holder(
+                column(
+                    *controls,
+                    None,
+                    spacing=8 if theme().compact else 10,
+                    margin=8 if theme().compact else 11,
+                )
+            )
+        )
         self.setLayout(column((body, 1), self.explanation, spacing=0, margin=1))
 
     def event(self, event: QEvent) -> bool:
@@ -38,9 +49,11 @@ class SettingsPanel(View):
             return True
         return super().event(event)
 
-    def _follow_lesson(self) -> None:
-        hides = "controls" in (self.state.scene.choices.hidden or ())
-        if hides or self.parentWidget():
+    def gives_way(self) -> bool:
+        return "controls" in (self.state.scene.choices.hidden or ())
+
+    def _follow_scene(self) -> None:
+        if (hides := self.gives_way()) or self.parentWidget():
             self.setVisible(not hides)
 
 

@@ -2,11 +2,12 @@
 
 import math
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from explorer.engine.trainer import Stop
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import counted, percent
+from explorer.gui.phrasing import counted, key_name, percent
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
@@ -46,6 +47,7 @@ def place_in_run(snapshot: Snapshot) -> str:
     return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} · epoch {epoch:,}"
 
 
+_LONG_PLACE = "step 00,000 of 000,000 · epoch 000"
 _FINEST = 1_000_000
 """The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
 
@@ -64,11 +66,15 @@ class Transport(View):
         self.moves = [
             button("", action, "quiet", tip=tip, icon=name)
             for name, action, tip in (
-                ("rewind", player.rewind, "Rewind (Home)"),
+                ("rewind", player.rewind, f"Rewind ({key_name('Home')})"),
                 ("back", player.step_back, "One step back (←)"),
                 ("forward", player.step_forward, "One step (→)"),
-                ("epoch", player.step_epoch, "To the end of this epoch (Shift+→)"),
-                ("end", player.go_to_end, "To the end of the run (End)"),
+                (
+                    "epoch",
+                    player.step_epoch,
+                    f"To the end of this epoch ({key_name('Shift+Right')})",
+                ),
+                ("end", player.go_to_end, f"To the end of the run ({key_name('End')})"),
             )
         ]
         jump = button(
@@ -82,7 +88,8 @@ class Transport(View):
         self._stop_told: Stop | None = None
         self.timeline = Slider("Timeline")
         self.timeline.moved.connect(self._scrub)
-        self.position = Readout("step 00,000 of 000,000 · epoch 000")
+        place_sample = "step 00,000 of 00,000 · epoch 00" if theme().compact else _LONG_PLACE
+        self.position = Readout(place_sample)
         self.speed = StopSlider("Speed", ["auto", *whole_stops(20_000), "max"])
         self.speed.setFixedWidth(theme().px(96))
         self.speed_box = ValueBox("Steps a second", 54)
@@ -97,10 +104,14 @@ class Transport(View):
         back = button("Use this run", lambda: state.change(learner="sgd"), "link")
         self._other_model = holder(row((self.in_use, 1), back, margin=(10, 2, 4, 2)), "alert")
         self._other_model.hide()
-        buttons = row(*self.moves[:2], self.play, *self.moves[2:], spacing=2)
-        speed = row(label("Speed", "muted"), self.speed, self.speed_box)
-        parts = buttons, (self.timeline, 1), self.position, speed, self.figures
-        bar = row(*parts, spacing=12)
+        self._buttons = row(*self.moves[:2], self.play, *self.moves[2:], spacing=2)
+        speed = holder(row(label("Speed", "muted"), self.speed, self.speed_box))
+        self._optional = (
+            (self.position, self.position.sizeHint().width()),
+            (speed, speed.sizeHint().width() - self.speed.width() - theme().px(8)),
+            (self.speed, self.speed.width()),
+        )
+        bar = row(self._buttons, (self.timeline, 1), self.position, speed, self.figures, spacing=12)
         self.setLayout(column(self._other_model, bar, spacing=4, margin=(10, 6, 14, 6)))
         player.changed.connect(self._show_playing)
         self._show_playing()
@@ -141,6 +152,15 @@ class Transport(View):
             self.interval.show_text(told, t.muted, INTERVAL_TIP)
         else:
             self.interval.show_text("no validation texts", t.muted)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow bar leaves out the speed's slider, then the speed, then the position."""
+        t, gap = theme(), theme().px(12)
+        figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
+        room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(90) - figures
+        for part, width in self._optional:
+            room -= width + gap
+            part.setVisible(room >= 0)
 
     def _show_playing(self) -> None:
         player = self.state.player

@@ -5,12 +5,12 @@ from importlib import import_module
 from typing import Any, Literal
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, column, label, off_slide, row
+from explorer.gui.widgets.basics import Item, Margin, column, label, off_slide, row
 from explorer.lessons.scene import Panel
 from explorer.work import Work
 
@@ -56,6 +56,10 @@ class View(QFrame):
         self.catch_up()
 
 
+def card_margins() -> Margin:
+    return (8, 6, 8, 6) if theme().compact else (12, 9, 12, 9)
+
+
 def make_panel(card: QWidget, panel: Panel, title: str) -> None:
     """Let a card fill the window, be exported, and be pointed at by a lesson."""
     card.setProperty("role", "card")
@@ -81,8 +85,14 @@ class Card(View):
         bare = theme().slide and on_slide == "title"
         top = row(self.title, *([off_slide(row(*controls))] if bare else controls))
         first = off_slide(top) if on_slide == "nothing" else top
-        layout = column(first, *body, spacing=spacing, margin=(12, 9, 12, 9))
-        self.setLayout(layout)
+        self.setLayout(column(first, *body, spacing=spacing, margin=card_margins()))
+        self._top = top
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a small window, the title gives its room to controls that would be cut off."""
+        if theme().compact and self._top.count() > 1:
+            self.title.show()
+            self.title.setVisible(self._top.sizeHint().width() <= self.width() - 18)
 
 
 class Pages(QStackedWidget):

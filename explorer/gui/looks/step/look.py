@@ -65,6 +65,8 @@ class StepLook(AskingView):
         top = row((self.where, 1), self.back, self.onward, spacing=6)
         self.setLayout(column(off_slide(top), (self.body, 1), (self.trouble, 1), spacing=4))
         self.pickers.hide()
+        if t.compact:
+            self.code.hide()
 
     @property
     def phase(self) -> Phase:

@@ -78,7 +78,7 @@ class BentRegions:
             painter.setPen(QPen(pen.color(), pen.widthF(), c=Qt.PenCapStyle.RoundCap))
             painter.drawLines(polygon(pixels).toList())
 
-    def draw_names(self, painter: QPainter, marks: Floats) -> None:
+    def draw_names(self, painter: QPainter, marks: Floats) -> list[QRectF]:
         """Each region's class, where it is surest and clear of the (2, marks) pixels."""
         within, taken = self.coords.box.adjusted(6, 6, -6, -6), list[QRectF]()
         places = self.coords.pixels(*self._grid.reshape(2, -1))
@@ -99,6 +99,7 @@ class BentRegions:
                     taken.append(name)
                     draw_name(painter, name, self._styles[region])
                     break
+        return taken
 
     def _edges(self, regions: Sequence[int], lead: float) -> Floats:
         edges = (self._field.edge(own, self._grid, self._scores, lead) for own in regions)

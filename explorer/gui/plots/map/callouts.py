@@ -73,19 +73,21 @@ def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, st
     return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted
 
 
-def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> None:
+def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> QRectF:
     t, picture = theme(), snapshot.picture
     if not picture.texts_move:
         why = "Every weight is 0: no line yet."
     else:
         where = "in the centre" if picture.is_round else "on the line"
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
-    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (snapshot.step == 0 and not t.slide)
+    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (
+        snapshot.step == 0 and not t.slide
+    )
     room = QRectF(box)
     room.setLeft(box.center().x() + t.px(14))
     top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
     room.setWidth(min(room.width(), t.px(270)))
-    draw_callout(painter, room, QPointF(room.left(), top), lines)
+    return draw_callout(painter, room, QPointF(room.left(), top), lines)
 
 
 def draw_text_names(
@@ -95,6 +97,7 @@ def draw_text_names(
     pixels: Floats,
     radius: float,
     pies: Pies | None,
+    covered: list[QRectF],
 ) -> None:
     """Where the texts have only a few places. A pile is named by one of its texts."""
     count, piles = pixels.shape[1], pies.piles.first if pies else np.zeros(0, np.intp)
@@ -107,4 +110,4 @@ def draw_text_names(
     names = [one_line(texts[row], 30) for row in snapshot.map_layout.rows[places].tolist()]
     names[len(alone) :] = [f"{name}, etc." for name in names[len(alone) :]]
     radii = np.append(np.full(len(alone), 1.3 * radius), 1.2 * pies.radii if pies else [])
-    draw_names(painter, box, pixels[:, places], names, radii)
+    draw_names(painter, box, pixels[:, places], names, radii, covered)

@@ -74,14 +74,14 @@ class MapFigure(QWidget):
     def _fill_legends(self) -> None:
         """Signs that their own line cannot hold move up beside the classes.
 
-        A slide has one line, and a small map none: its regions are named.
+        A slide or a small window has one line, and a small map none: its regions are named.
         """
         t, upper, lower = theme(), list(self._class_entries), list(self._sign_entries)
-        small = self.height() < t.px(_SMALL)
-        self.caption.setVisible(self._telling or not (small or t.slide))
+        small, one_line = self.height() < t.px(_SMALL), t.slide or t.compact
+        self.caption.setVisible(self._telling or not (small or one_line))
         self.classes.setVisible(not small)
-        self.signs.setVisible(not (small or t.slide))
-        if t.slide:
+        self.signs.setVisible(not (small or one_line))
+        if one_line:
             upper += [
                 own for own in lower if isinstance(own.sign, Mark) or own.text.startswith(_KEY)
             ]

@@ -157,16 +157,19 @@ class MapPlot(Plot):
         if self._rulers:
             self._rulers.draw(painter, coords, snapshot.picture, rival_styles(snapshot)[-1].name)
         painter.setClipRect(coords.box)
-        self._draw_texts(painter, coords, snapshot, drawn)
+        covered = self._draw_texts(painter, coords, snapshot, drawn)
         if self.rings_feature:
             self._ring(
                 painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
             )
         for overlay in self.overlays:
             overlay(painter, coords)
-        self._draw_step(painter, coords, snapshot, drawn)
+        covered.append(self._draw_step(painter, coords, snapshot, drawn))
         if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
-            draw_invitation(painter, coords.box, snapshot)
+            covered.append(draw_invitation(painter, coords.box, snapshot))
+        if self._rulers:
+            pies, radius = self._pies_of(snapshot.picture), self.points.radius
+            draw_text_names(painter, coords.box, snapshot, drawn.pixels, radius, pies, covered)
         if (place := self.typed_text_place) is not None and self.typed_text:
             pixel = QPointF(*self.pixels_of(place[:, None], coords)[:, 0].tolist())
             draw_dot(painter, pixel, 7, theme().ink)
@@ -212,8 +215,8 @@ class MapPlot(Plot):
 
     def _draw_texts(
         self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
-    ) -> None:
-        """The regions, and the marks on them."""
+    ) -> list[QRectF]:
+        """The regions, and the marks on them. Returns where the regions' names are."""
         t, picture, pixels = theme(), snapshot.picture, drawn.pixels
         regions = self._regions_of(snapshot, drawn.field, coords)
         if not regions:
@@ -240,14 +243,13 @@ class MapPlot(Plot):
             regions.draw_lines(painter)
         if pies:
             pies.draw(painter, coords.box, pixels, self.points.radius)
-        if self._rulers:
-            draw_text_names(painter, coords.box, snapshot, pixels, self.points.radius, pies)
         # Among pies, a name would hop from gap to gap as the line moves.
         if regions and not (pies and picture.shape == "plane" and len(pies.radii) > _FEW_PIES):
             # Names would jump about if they gave way to texts that move.
             marks = pixels[:, :: len(codes) // _CROWD + 1]
             pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
-            regions.draw_names(painter, marks[:, :0] if pinned else marks)
+            return regions.draw_names(painter, marks[:, :0] if pinned else marks)
+        return []
 
     def _regions_of(
         self, snapshot: Snapshot, field: Field | None, coords: Coordinates
@@ -261,16 +263,17 @@ class MapPlot(Plot):
 
     def _draw_step(
         self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
-    ) -> None:
+    ) -> QRectF:
+        """Returns where its scores are written."""
         t, batch, movement = theme(), self._places(snapshot.batch_rows), snapshot.movement
         if t.slide and not self.shows_step:
-            return
+            return QRectF()
         if len(batch) == 1:
             reach = self._ring(painter, drawn, batch, t.pen(t.accent, 2.5), 7)
         elif self.rings_batch:
             self._ring(painter, drawn, batch, t.pen(t.accent), 4)
         if not (movement and self.shows_step and self.rings_batch) or movement.starts is None:
-            return
+            return QRectF()
         codes = self._codes[batch] + (movement.before[1][batch] if movement.before else 0)
         marks = [self.points.marks[code] for code in codes.tolist()]
         starts = self.pixels_of(movement.starts, coords)
@@ -279,7 +282,8 @@ class MapPlot(Plot):
             at := QPointF(*drawn.pixels[:, batch[0]].tolist())
         ):
             shift = -reach if at.y() - reach - t.px(26) > coords.box.top() else reach + t.px(26)
-            step_marks.draw_scores(painter, coords.box, at + QPointF(0, shift), snapshot)
+            return step_marks.draw_scores(painter, coords.box, at + QPointF(0, shift), snapshot)
+        return QRectF()
 
     def _draw_callout(
         self, painter: QPainter, box: QRectF, snapshot: Snapshot, drawn: Drawn

@@ -109,10 +109,10 @@ class Regions:
         else:
             self._draw_edges(painter, [self._outline(region, 1) for region in picture.margins])
 
-    def draw_names(self, painter: QPainter, marks: Floats) -> None:
+    def draw_names(self, painter: QPainter, marks: Floats) -> list[QRectF]:
         """Each region's class, far from the other regions and clear of the (2, marks) pixels."""
         if len(self._outlines) > _MOST_NAMES:
-            return
+            return []
         box, taken = self._coords.box.adjusted(6, 6, -6, -6), list[QRectF]()
         for region, (style, outline) in enumerate(zip(self._styles, self._outlines, strict=True)):
             name, shape = name_box(style), polygon(outline)
@@ -128,6 +128,7 @@ class Regions:
                     taken.append(name)
                     draw_name(painter, name, style)
                     break
+        return taken
 
     def _outline(self, region: int, lead: float = 0.0, field: Field | None = None) -> Floats:
         corners = (field or self._field).outline(region, self._coords.bounds, lead)

@@ -56,10 +56,10 @@ def draw_arrows(
             painter.setOpacity(1)
 
 
-def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapshot) -> None:
+def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapshot) -> QRectF:
     """The ringed text's score before and after the update."""
     if not (snapshot.record and snapshot.line and snapshot.movement):
-        return
+        return QRectF()
     axes, column = snapshot.map_layout.axes, snapshot.line.column
     scores = np.vstack([snapshot.record.step.scores, snapshot.scores[snapshot.movement.batch]])
     if snapshot.picture.shape == "axis":
@@ -68,4 +68,4 @@ def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapsh
     else:
         own = f"({one_line(snapshot.problem.columns[column], 16)})" * (scores.shape[1] > 1)
         name, (old, new) = f"z{own}", scores[:, column]
-    draw_tag(painter, box, above, f"{name}: {number(old)} → {number(new)}", theme().accent)
+    return draw_tag(painter, box, above, f"{name}: {number(old)} → {number(new)}", theme().accent)

@@ -191,5 +191,5 @@ def _about(snapshot: Snapshot, part: Part, *, of_run: bool) -> tuple[str, str]:
     if part == Part.TEST:
         return "Test texts: report these figures, but tune nothing by them.", t.accent
     if of_run and snapshot.untrained:
-        return "Every weight is still 0. Press Play, or End for the trained model.", t.accent
+        return "Every weight is still 0. Press Play, or go to the end of the run.", t.accent
     return "Validation texts, which the model never learns from.", t.muted

@@ -15,6 +15,7 @@ from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
 from explorer.gui.tabs.evaluate.part_bar import PartBar
 from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
 from explorer.gui.widgets.model_words import learner_title
 from explorer.gui.widgets.transport import Transport
@@ -54,8 +55,13 @@ class EvaluateTab(AskingView):
         self.threshold, self.listing = ThresholdCard(state), ListingCard(state)
         self._cards = (self.scores, self.matrix, self.threshold, self.listing)
         fill_room(*self._cards)
-        figures = column((row((self.scores, 5), (self.matrix, 6)), 1), (self.threshold, 1))
-        self.body = holder(row((figures, 7), (self.listing, 3)))
+        if theme().compact:
+            self.scores.setMinimumWidth(theme().px(324))
+            figures = row((self.scores, 4), (column((self.matrix, 1), (self.threshold, 1)), 6))
+            self.body = holder(row((figures, 8), (self.listing, 3)))
+        else:
+            upper = row((self.scores, 5), (self.matrix, 6))
+            self.body = holder(row((column((upper, 1), (self.threshold, 1)), 7), (self.listing, 3)))
         self.message = message()
         transport = Transport(state)
         transport.figures.hide()  # It knows neither the part nor the threshold chosen here.

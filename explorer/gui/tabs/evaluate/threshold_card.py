@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from explorer.arrays import Floats
 from explorer.engine.metrics import ratio
 from explorer.explain.evaluation import Evaluation
-from explorer.gui.phrasing import number, one_line
+from explorer.gui.phrasing import as_tooltip, number, one_line
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_dot, draw_line, thinned
 from explorer.gui.state.state import State
@@ -39,7 +39,8 @@ class RatePlot(Plot):
     ) -> None:
         self.curve, self._guessing, self.dot = curve, guessing, (dot[0], dot[1])
         caption = f"{self.accessibleName()}: {name} {number(area)}"
-        self.caption.show_text(caption)
+        short = f"{self.accessibleName().removesuffix(' curve')} area {number(area)}"
+        self.caption.show_text(short if theme().compact else caption, tip=caption)
         self.setAccessibleDescription(f"{caption}. Now at {number(dot[0])}, {number(dot[1])}.")
         lacking = "This curve needs texts both in and out of the class. Hold out more texts."
         self.show_message(lacking if math.isnan(area) else "")
@@ -78,6 +79,9 @@ class ThresholdCard(EvaluationCard):
             self.key,
             spacing=4,
         )
+        if theme().compact:
+            self.rule.hide()
+            self.key.hide()
 
     def present(self, evaluation: Evaluation) -> None:
         t, ranking = theme(), evaluation.ranking
@@ -95,6 +99,7 @@ class ThresholdCard(EvaluationCard):
             "guessing at random.",
             t.muted,
         )
+        self.slider.setToolTip(as_tooltip(f"{self.rule.text} {self.key.text}"))
         # Texts of a class that the model lacks are negatives too.
         counts = evaluation.confusion[:, :2]
         (true_no, false_yes), (false_no, true_yes) = counts.sum(axis=0) - counts[1], counts[1]

@@ -90,7 +90,14 @@ class NextPage(TypedPage):
             panel=("next_word", "Next word"),
         )
         self.setLayout(
-            row((main, 1), card((self.method, 1), panel=("method", "The method"), width=320))
+            row(
+                (main, 1),
+                card(
+                    (self.method, 1),
+                    panel=("method", "The method"),
+                    width=250 if theme().compact else 320,
+                ),
+            )
         )
 
     def work_out(self, study: Study, typed: str | None) -> Work[tuple[NextWord, list[Typeset]]]:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, Step, adopt, cluster
-from explorer.gui.phrasing import counted, one_line
+from explorer.gui.phrasing import counted, one_line, undo_hint
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
 from explorer.gui.state.worker import CANCELLED
@@ -19,7 +19,7 @@ from explorer.gui.widgets.basics import button, column, holder, label, off_slide
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.table import Line, Tally
-from explorer.gui.widgets.view import AskingView, make_panel
+from explorer.gui.widgets.view import AskingView, card_margins, make_panel
 
 
 def offer_labels(state: State, found: Clustering, step: Step) -> None:
@@ -43,7 +43,7 @@ def _adopt(state: State, found: Clustering, step: Step, *, replacing: bool) -> N
     before = state.corpus.labels
     if state.edit(partial(adopt, found=found, step=step, replacing=replacing)):
         count = sum(old != new for old, new in zip(before, state.corpus.labels, strict=True))
-        state.tell(f"Labelled {counted(count, 'text')} by cluster. Ctrl+Z undoes it.")
+        state.tell(f"Labelled {counted(count, 'text')} by cluster. {undo_hint()}")
 
 
 _MOST_CLASSES = 3
@@ -66,7 +66,7 @@ class ClustersCard(AskingView):
         self.next = button("Next: assign", lambda: self._go(self.step + 1), "primary")
         self.next.setMinimumWidth(theme().px(116))
         self.end = button("To the end", lambda: state.scene.set(clusters_step="end"))
-        tip = "Make each cluster a class, named after its top words. Ctrl+Z undoes it."
+        tip = f"Make each cluster a class, named after its top words. {undo_hint()}"
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
         tip = "With counts, a text's length and its commonest words decide most of a distance."
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
@@ -92,7 +92,7 @@ class ClustersCard(AskingView):
         )
         picture = column(off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
         body = row((picture, 3), (self._side, 3 if theme().slide else 2), spacing=16)
-        self.setLayout(column(off_slide(bar), (body, 1), margin=(12, 9, 12, 9)))
+        self.setLayout(column(off_slide(bar), (body, 1), margin=card_margins()))
         make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QColorDialog, QDialog, QLineEdit, QMenu, QPlainTex
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass
 from explorer.errors import Refusal
-from explorer.gui.phrasing import as_caption, counted, one_line
+from explorer.gui.phrasing import as_caption, counted, key_name, one_line, undo_hint
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
@@ -26,9 +26,12 @@ class _Editor(QDialog):
         super().__init__(parent)
         self._state, self._edit = state, edit
         self.problem = label(role="warning", wrap=True)
-        keep = button("Change", self._keep, "primary", tip="Ctrl+Enter")
+        keep = button("Change", self._keep, "primary", tip=key_name("Ctrl+Return"))
         keep.setDefault(True)
-        keys = label("Ctrl+Enter changes it" if isinstance(box, QPlainTextEdit) else "", "note")
+        keys = label(
+            f"{key_name('Ctrl+Return')} changes it" if isinstance(box, QPlainTextEdit) else "",
+            "note",
+        )
         buttons = row((self.problem, 1), keys, button("Cancel", self.reject), keep)
         self.setLayout(column((box, 1), buttons, spacing=12, margin=16))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -108,10 +111,10 @@ def _pick_colour(parent: QWidget, state: State, own: LabelClass) -> None:
 def _merge(state: State, name: str, into: str) -> None:
     moved = counted(state.corpus.class_sizes[name], "text")
     state.edit(partial(edits.merge_classes, name=name, into=into), merged_into=into)
-    state.tell(f"Merged “{one_line(name)}” ({moved}) into “{one_line(into)}”. Ctrl+Z undoes it.")
+    state.tell(f"Merged “{one_line(name)}” ({moved}) into “{one_line(into)}”. {undo_hint()}")
 
 
 def _remove(state: State, name: str) -> None:
     bared = counted(state.corpus.class_sizes[name], "text")
     state.edit(partial(edits.remove_class, name=name))
-    state.tell(f"Removed “{one_line(name)}”, and its label from {bared}. Ctrl+Z undoes it.")
+    state.tell(f"Removed “{one_line(name)}”, and its label from {bared}. {undo_hint()}")

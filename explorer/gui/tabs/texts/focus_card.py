@@ -12,7 +12,7 @@ from explorer.corpus.corpus import Labels, Part
 from explorer.corpus.search import find_classes
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.labelling_queue import Queue, Ranking, rank, scores_of
-from explorer.gui.phrasing import counted
+from explorer.gui.phrasing import counted, key_name
 from explorer.gui.plots.map.callouts import verdict
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
@@ -87,7 +87,9 @@ class FocusCard(Card):
         if at is not None:
             labelling.give(state, [at], answer)
             now = labelling.label_names(state.corpus.labels[at])
-            self.last.show_text(f"Text {at + 1:,}: {now} · Ctrl+Z undoes", theme().muted)
+            self.last.show_text(
+                f"Text {at + 1:,}: {now} · {key_name('Ctrl+Z')} undoes", theme().muted
+            )
             if answer is not None and not labelling.toggles(state.corpus, answer):
                 self.go_on()
 

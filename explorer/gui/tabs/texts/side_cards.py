@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.corpus.corpus import Corpus
+from explorer.gui.phrasing import key_name
 from explorer.gui.state.labelling import label_names
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.table import TextsTable
@@ -47,7 +48,9 @@ class AddCard(Card):
         super().__init__(state, state.corpus_changed)
         self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
         self.box.setAccessibleName("New texts, one a line")
-        self.add = button("Add", self._add, "primary", tip="Add these texts (Ctrl+Enter)")
+        self.add = button(
+            "Add", self._add, "primary", tip=f"Add these texts ({key_name('Ctrl+Return')})"
+        )
         self.add.setEnabled(False)
         self.box.entered.connect(self.add.click)
         self.box.textChanged.connect(self._typed)

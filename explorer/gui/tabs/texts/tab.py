@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Labels
-from explorer.gui.phrasing import counted
+from explorer.gui.phrasing import counted, undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts import editors
@@ -17,7 +17,15 @@ from explorer.gui.tabs.texts.focus_card import FocusCard
 from explorer.gui.tabs.texts.side_cards import AboutCard, AddCard, ReaderCard
 from explorer.gui.tabs.texts.table_card import TableCard, fill_with_answers
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import add_action, button, column, fill_room, holder, row
+from explorer.gui.widgets.basics import (
+    DELETE_KEYS,
+    add_action,
+    button,
+    column,
+    fill_room,
+    holder,
+    row,
+)
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.table_menu import add_table_actions
@@ -124,7 +132,7 @@ class TextsTab(View):
         at = state.selected_row
         if self.view.value and at is not None and state.corpus.labels[at] is not None:
             self.single.go_on()
-        state.tell(f"Deleted {counted(len(rows), 'text')}. Ctrl+Z undoes it.")
+        state.tell(f"Deleted {counted(len(rows), 'text')}. {undo_hint()}")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keyed, character = labelling.keyed_answers(self.state.corpus), labelling.typed(event)
@@ -133,7 +141,7 @@ class TextsTab(View):
             event.ignore()
         elif character in keyed:
             self.give_label(keyed[character])
-        elif event.key() == Qt.Key.Key_Delete and not self.classes.classes.hasFocus():
+        elif event.key() in DELETE_KEYS and not self.classes.classes.hasFocus():
             self.delete_texts()
         elif event.key() == Qt.Key.Key_F2:
             self.edit_text()

@@ -14,6 +14,7 @@ from explorer.gui.state.labelling import typed
 from explorer.gui.tabs.texts.model import LABEL, NUMBER, PART, TEXT, TextsModel
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import DELETE_KEYS
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
 from explorer.gui.widgets.table import Index, TableView
 
@@ -115,7 +116,7 @@ class TextsTable(TableView):
             # Qt would copy one cell, cut short as it is shown.
             texts = (self.texts.cell(self.texts.rows[line], TEXT) for line in self.selected_lines())
             QApplication.clipboard().setText("\n".join(texts))
-        elif typed(event) or event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_F2):
+        elif typed(event) or event.key() in (*DELETE_KEYS, Qt.Key.Key_F2):
             # These are the tab's keys, and Space plays. Qt would search the lines for them.
             event.ignore()
         else:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.corpus.search import Among, Filter, find_rows
-from explorer.gui.phrasing import as_caption, counted
+from explorer.gui.phrasing import as_caption, counted, undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.table import TextsTable
@@ -139,7 +139,7 @@ class TableCard(Card):
         if labelling.toggles(self.state.corpus, answer):
             news = f"Added “{labelling.label_names(answer)}” to {counted(len(changed), 'text')}"
             others = ""
-        self.state.tell(f"{news}{others}. Ctrl+Z undoes it." if changed else "Nothing changed.")
+        self.state.tell(f"{news}{others}. {undo_hint()}" if changed else "Nothing changed.")
 
     def _start_search(self) -> None:
         self.search.setFocus()

@@ -3,9 +3,11 @@
 from typing import Any
 
 from explorer.engine.losses import SOFTMAX_ONLY
+from explorer.gui.looks.host import LOOKS
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.more import USUAL_LOSSES, More
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button
 from explorer.gui.widgets.bound import (
     ChoiceControl,
@@ -83,6 +85,10 @@ class Controls(SettingsPanel):
             self.clear,
             self.more,
         )
+
+    def gives_way(self) -> bool:
+        look = self.state.scene.choices.look
+        return super().gives_way() or bool(theme().compact and look and LOOKS[look].wide)
 
     def refresh(self) -> None:
         dataset, no_penalty = self.state.dataset, self.state.settings_now.penalty == "none"

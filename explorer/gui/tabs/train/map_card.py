@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
 
 from explorer.arrays import Floats, Indices
 from explorer.experiment.snapshot import Snapshot
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.plots.map.boundary_drag import BoundaryDrag
 from explorer.gui.plots.map.centroids import draw_centroids, draw_halfway, training_centroids
 from explorer.gui.plots.map.figure import MapFigure
@@ -104,7 +105,7 @@ class MapCard(Card):
         # A first label shows in the call-out. Anything else could be a slip that goes unseen.
         if after != before and (before is not None or self.plot.called_out != row):
             was, now = labelling.label_names(before), labelling.label_names(after)
-            state.tell(f"Text {row + 1:,} was “{was}” and is now “{now}”. Ctrl+Z undoes it.")
+            state.tell(f"Text {row + 1:,} was “{was}” and is now “{now}”. {undo_hint()}")
         return True
 
     @property

@@ -17,7 +17,7 @@ from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, row
+from explorer.gui.widgets.basics import Item, button, row
 from explorer.gui.widgets.chain import Chain
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.tinted_text import TintedText
@@ -42,14 +42,12 @@ class StepStrip(Card):
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
-        self.fill(
-            "step",
-            "This step",
-            [self.about],
-            row((self.text, 1), self.inside, self.closer),
-            self.chain,
-            spacing=4,
-        )
+        if theme().compact:
+            line: list[Item] = [(self.text, 3), (self.about, 1), self.closer]
+            self.fill("step", "This step", line, self.chain, spacing=4)
+        else:
+            text = row((self.text, 1), self.inside, self.closer)
+            self.fill("step", "This step", [self.about], text, self.chain, spacing=4)
 
     def advance(self, forward: bool) -> bool:
         return forward and self.reveal_next()

@@ -39,7 +39,11 @@ class TrainTab(View):
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
         look, grid = self.state.scene.choices.look, self._grid
-        arrangement = "plain" if look is None else "wide" if LOOKS[look].wide else "beside"
+        compact = theme().compact
+        narrow = compact and self.state.scene.choices.lessons
+        arrangement = (
+            "plain" if look is None else "wide" if LOOKS[look].wide or narrow else "beside"
+        )
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement
@@ -47,10 +51,10 @@ class TrainTab(View):
         if arrangement == "plain":
             places = {self.map: (0, 0, 2, 1), self.curves: (0, 1, 1, 1)}
             places |= {self.weights: (1, 1, 1, 1), self.strip: (2, 0, 1, 2)}
-            stretches = ((11, 10, 0), (16, 9))
+            stretches = ((11, 9 if compact else 10, 0), (13 if compact else 16, 9))
         elif arrangement == "beside":
             places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
-            stretches = ((9, 5, 0), (5, 6))
+            stretches = ((7, 5, 0), (4, 6)) if compact else ((9, 5, 0), (5, 6))
         else:
             places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
         # Those that go come first, and so let go of the map before another takes it.

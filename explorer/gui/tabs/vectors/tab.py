@@ -22,8 +22,11 @@ class VectorsTab(View):
         self.vocabulary = VocabularyCard(state)
         fill_room(self.text, self.matrix, self.vocabulary)
         self.text.setMinimumHeight(theme().px(252))
-        self.vocabulary.setMinimumWidth(theme().px(410))
-        body = column((self.text, 3), (row((self.matrix, 2), (self.vocabulary, 1)), 7))
+        self.vocabulary.setMinimumWidth(theme().px(300 if theme().compact else 410))
+        body = column(
+            (self.text, 3),
+            (row((self.matrix, 1 if theme().compact else 2), (self.vocabulary, 1)), 7),
+        )
         self.setLayout(row(self.controls, (body, 1), margin=8))
 
     def refresh(self) -> None:

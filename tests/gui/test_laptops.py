@@ -1,0 +1,94 @@
+"""Small screens, and keyboards with few keys."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from explorer.gui.looks.host import LOOKS
+from explorer.gui.shell.menus import run_keys
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.transport import Transport
+from tests.gui.driver import TABS
+from tests.gui.legibility import cut_off
+
+
+def shrink(app, size):
+    app.window.resize(*size)
+    app.wait(lambda: theme().compact)
+    app.settle()
+    assert app.window.size().toTuple() == size
+
+
+def check_fit(app):
+    for _ in range(3):
+        app.settle()
+    assert not cut_off(app.window)
+    for bar in filter(Transport.isVisible, app.window.findChildren(Transport)):
+        boxes = [own.geometry() for own in (*bar.moves, bar.play, bar.timeline)]
+        assert not any(
+            one.intersects(other) for at, one in enumerate(boxes) for other in boxes[:at]
+        )
+        assert bar.timeline.width() >= 70
+
+
+# 1920×1080 at 200% and 1366×768 at 125%, less a title bar and a task bar.
+@pytest.mark.parametrize("size", [(960, 480), (1093, 550)])
+def test_every_tab_and_look_fits_a_small_screen(app, size):
+    app.seek(900)
+    shrink(app, size)
+    for name in TABS:
+        app.tab(name)
+        check_fit(app)
+    tab = app.tab("Train")
+    assert app.snapshot.step == 900
+    assert tab.curves.plot.coords.box.height() >= 70
+    assert tab.map.plot.coords.box.height() >= 170
+    assert tab.transport.position.isVisible() and tab.transport.speed_box.isVisible()
+    for look in LOOKS.values():
+        app.look(look.title)
+        check_fit(app)
+    app.press("Esc")
+    app.state.scene.set(lessons="open")
+    check_fit(app)
+
+
+def test_a_window_that_grows_again_is_laid_out_in_full(app):
+    shrink(app, (960, 480))
+    app.window.resize(1366, 700)
+    app.wait(lambda: not theme().compact)
+    assert app.button("Inside this step").isVisible()
+
+
+def test_presenting_from_full_screen_stays_there(app):
+    app.window.setWindowState(Qt.WindowState.WindowFullScreen)
+    for presenting in (True, False):
+        app.press("Ctrl+Shift+P")
+        assert app.window.isFullScreen() and theme().presenting == presenting
+
+
+def test_letters_do_what_the_page_keys_do(app):
+    app.press("N", "N", "N", "P")
+    assert app.snapshot.step == 2
+
+
+def test_the_menus_have_all_that_home_and_end_do(app):
+    actions = [own for menu in app.window.findChildren(QMenu) for own in menu.actions()]
+    titles = {own.text().partition("\t")[0] for own in actions}
+    assert {title for title, _ in run_keys(app.player).values()} <= titles
+
+
+def test_backspace_deletes_a_text_and_the_notice_names_the_systems_keys(app, monkeypatch):
+    native = QKeySequence.SequenceFormat.NativeText
+    written = QKeySequence.toString
+
+    class OnAMac(QKeySequence):
+        def toString(self, way):
+            return written(self).replace("Ctrl+", "⌘" if way == native else "Ctrl+")
+
+    monkeypatch.setattr("explorer.gui.phrasing.QKeySequence", OnAMac)
+    table = app.tab("Texts").table
+    app.click(table, table.visualRect(table.model().index(0, 1)).center())
+    app.press("Backspace")
+    assert len(app.state.corpus) == 399
+    assert "⌘Z" in app.notice
