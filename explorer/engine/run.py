@@ -42,6 +42,8 @@ class Checkpoints:
 
 
 _TEXTS_BETWEEN_CHECKPOINTS = 400
+_NO_TIME = 0.0003
+"""Seconds. A shorter stretch of steps would spend most of its time on starting."""
 
 
 class Run:
@@ -82,11 +84,12 @@ class Run:
         self._jump_near(goal)
         while self.step < goal:
             started = time.perf_counter()
-            if self.step == goal - 1 or seconds <= 0:
+            if self.step == goal - 1 or seconds <= _NO_TIME:
                 self.record = self.trainer.record_step()
                 self._note(self.record.step)
                 return
-            self._note(self.trainer.advance(min(goal - 1, self._next_sample) - self.step))
+            most = min(goal - 1, self._next_sample) - self.step
+            self._note(self.trainer.advance(most, seconds))
             if self.stopper.limit(goal) < goal:
                 # The run has just stopped. Take its last step again, on the record.
                 return (yield from self.reach(goal))

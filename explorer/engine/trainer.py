@@ -20,6 +20,7 @@ from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
 from explorer.errors import Refusal
 
+_SLICE_SECONDS = 0.002
 _RUNAWAY_SCORE = 1e6
 """Far beyond any score that aims at ±1, and far short of one whose square overflows."""
 _StepFunction: TypeAlias = Callable[..., tuple[Floats, Floats, Gradient | HiddenPass]]
@@ -86,9 +87,9 @@ class Trainer:
         self._epoch: Epoch | None = None
         self._intervene()
 
-    def advance(self, most: int) -> Step:
-        """Take from one to `most` steps, in about two milliseconds. Returns the last."""
-        step = self._descend(most)
+    def advance(self, most: int, seconds: float = _SLICE_SECONDS) -> Step:
+        """Take from one to `most` steps, in about `seconds` or less. Returns the last."""
+        step = self._descend(most, seconds=min(seconds, _SLICE_SECONDS))
         self._intervene()
         return step
 
@@ -130,7 +131,10 @@ class Trainer:
         self.step, self.model, self.diverged = step, model.copy(), False
 
     def _descend(
-        self, most: int, note: Callable[[Floats, Floats, float], None] | None = None
+        self,
+        most: int,
+        note: Callable[[Floats, Floats, float], None] | None = None,
+        seconds: float = _SLICE_SECONDS,
     ) -> Step:
         """Steps that share an epoch and a segment, and so their settings and an order."""
         plan, training, model = self.plan, self.problem.training, self.model
@@ -141,7 +145,7 @@ class Trainer:
             self._epoch = Epoch(training, number, settings)
 
         ahead = [later.start - self.step for later in plan.segments if later.start > self.step]
-        count = min(most, int(2000 / self._microseconds(segment)) + 1, *ahead)
+        count = min(most, int(1e6 * seconds / self._microseconds(segment)) + 1, *ahead)
         stop = min(start + count * size, plan.texts)
 
         loss, optimiser = LOSSES[self.problem.output, settings.loss], optimiser_of(settings)

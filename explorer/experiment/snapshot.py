@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,6 +42,14 @@ class Movement:
     """(texts shown,): how far the words that each shares with the batch moved its scores."""
 
 
+class Drawing(NamedTuple):
+    scores: Floats
+    """(texts shown, columns)"""
+    wrong: Flags
+    """(texts shown,): whether the map's question is answered wrongly for a labelled text."""
+    picture: Picture
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     experiment: Experiment
@@ -53,27 +63,71 @@ class Snapshot:
     """The one that is judged: with averaging, the mean of the weights so far."""
     record: StepRecord | None
     """The step that led here. None at step 0."""
-    line: StepLine | None
     measures: Measures
     now: Samples
     """This step's measures, as one sample."""
     samples: Samples
     """The curves as far as the run has ever gone, which may be past this step."""
-    scores: Floats
-    """(texts shown, columns)"""
-    wrong: Flags
-    """(texts shown,): whether the map's question is answered wrongly for a labelled text."""
-    picture: Picture
     limit: float | None
     """How far the view of moving texts reaches. None fits it to them."""
-    movement: Movement | None
     hurried: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
+    is_redrawn: bool = False
+    """Whether `model` is another than the step's own."""
 
     def __post_init__(self) -> None:
         found = (self.record.step.scores, self.record.step.slopes) if self.record else ()
-        for array in (self.now, self.samples, self.scores, self.wrong, self.picture.points, *found):
+        for array in (self.now, self.samples, *found):
             array.flags.writeable = False
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        """Worked out when first asked for, since quick play of very many texts can do without."""
+        scores, answers, picture = self.map_layout.draw(
+            self.model, self.settings.loss, self.step, self.limit
+        )
+        truth = self.dataset.truth_on_map[self.map_layout.places]
+        wrong = (answers != truth) & (truth >= 0) & (not self.untrained)
+        for array in (scores, wrong, picture.points):
+            array.flags.writeable = False
+        return Drawing(scores, wrong, picture)
+
+    @property
+    def scores(self) -> Floats:
+        return self.drawing.scores
+
+    @property
+    def wrong(self) -> Flags:
+        return self.drawing.wrong
+
+    @property
+    def picture(self) -> Picture:
+        return self.drawing.picture
+
+    @property
+    def for_map(self) -> "Snapshot":
+        """This snapshot or, in quick play of very many texts, one of a fixed sample of them."""
+        return self._of_sample or self
+
+    @cached_property
+    def _of_sample(self) -> "Snapshot | None":
+        sample = self.map_layout.sample if self.hurried else None
+        return replace(self, map_layout=sample) if sample else None
+
+    @cached_property
+    def line(self) -> StepLine | None:
+        return step_line(self.dataset, self.record) if self.record else None
+
+    @cached_property
+    def movement(self) -> Movement | None:
+        if self.hurried or self.is_redrawn or self.record is None or self.set_by_hand:
+            return None
+        return _movement(self, self.record)
+
+    def drawn(self) -> "Snapshot":
+        """With its map worked out now, on the caller's thread."""
+        _ = self.for_map.drawing, self.movement
+        return self
 
     @property
     def network(self) -> Network | None:
@@ -167,12 +221,7 @@ class Snapshot:
 
     def redrawn(self, model: Classifier) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
-        scores, wrong, picture = _drawn(
-            self.dataset, self.map_layout, model, self.settings, self.step, self.limit
-        )
-        return replace(
-            self, model=model, scores=scores, wrong=wrong, picture=picture, movement=None
-        )
+        return replace(self, model=model, is_redrawn=True, hurried=False).drawn()
 
 
 def take_snapshot(
@@ -180,14 +229,12 @@ def take_snapshot(
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
     model = run.trainer.model.judged()
-    settings = run.plan.segment(run.step).settings
-    scores, wrong, picture = _drawn(dataset, map_layout, model, settings, run.step, run.peak)
-    line = step_line(dataset, record) if record else None
     if hurried and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
     else:
         measures = run.trainer.measures()
-        now = sample(run.plan, run.step, measures, line.batch_loss if line else np.nan)
+        batch_loss = float(record.step.losses(run.problem).mean()) if record else np.nan
+        now = sample(run.plan, run.step, measures, batch_loss)
     snapshot = Snapshot(
         experiment=experiment,
         dataset=dataset,
@@ -197,20 +244,13 @@ def take_snapshot(
         stop=run.stopper.stop,
         model=model,
         record=record,
-        line=line,
         measures=measures,
         now=now,
         samples=samples,
-        scores=scores,
-        wrong=wrong,
-        picture=picture,
         limit=run.peak,
-        movement=None,
         hurried=hurried,
     )
-    if hurried or record is None or snapshot.set_by_hand:
-        return snapshot
-    return replace(snapshot, movement=_movement(snapshot, record))
+    return snapshot.drawn()
 
 
 def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
@@ -226,16 +266,3 @@ def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
         gradient = np.asarray(map_layout.inputs[batch].T @ step.slopes)
         pushes = np.abs(np.asarray(map_layout.inputs @ gradient)).max(axis=1)
     return Movement(batch, starts, (before.picture, before.wrong), pushes)
-
-
-def _drawn(
-    dataset: Dataset,
-    map_layout: MapLayout,
-    model: Classifier,
-    settings: TrainSettings,
-    step: int,
-    limit: float | None,
-) -> tuple[Floats, Flags, Picture]:
-    scores, answers, picture = map_layout.draw(model, settings.loss, step, limit)
-    truth, trained = dataset.truth_on_map, not model.untrained
-    return scores, (answers != truth) & (truth >= 0) & trained, picture

@@ -1,22 +1,21 @@
 """Counting every term in every text, before any vocabulary is chosen."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Indices, Matrix, row_of_each_entry
 from explorer.features.settings import TokenSettings
-from explorer.features.tokens import tokens
+from explorer.features.tokens import token_lines
 from explorer.work import Progress, Work
 
 _DOING = "Counting words"
 _SLICE = 20_000
-"""How many tokens or names are handled between two reports of progress."""
+"""How many pairs are named between two reports of progress."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,8 @@ def no_terms(texts: int) -> Counts:
 
 def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
     terms, stream, starts = yield from token_stream(texts, settings)
-    rows = row_of_each_entry(starts)
     if settings.ngrams == 2:
+        rows = row_of_each_entry(starts)
         firsts = np.flatnonzero(rows[:-1] == rows[1:])
         word_count = len(terms)
         pairs, pair_stream = np.unique(
@@ -46,11 +45,13 @@ def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
             terms += [
                 f"{terms[a]} {terms[b]}" for a, b in zip(left.tolist(), right.tolist(), strict=True)
             ]
-        rows = np.concatenate([rows, rows[firsts]])
-        stream = np.concatenate([stream, pair_stream + word_count])
+        # Each text's pairs go after its words.
+        stream = np.insert(stream, starts[rows[firsts] + 1], pair_stream + word_count)
+        starts = starts + firsts.searchsorted(starts)
     yield Progress(_DOING, 1.0)
-    # Repeated (row, term) entries are summed, which is the counting.
-    matrix = csr_array((np.ones(len(stream)), (rows, stream)), shape=(len(texts), len(terms)))
+    ones = np.ones(len(stream))
+    matrix: Matrix = csr_array((ones, stream, starts), shape=(len(texts), len(terms)))
+    matrix.sum_duplicates()  # This is the counting.
     return Counts(matrix, terms)
 
 
@@ -59,16 +60,13 @@ def token_stream(
 ) -> Work[tuple[list[str], Indices, Indices]]:
     """The sorted words, all tokens end to end as word numbers, and where each text starts."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    stream, starts = array("q"), array("q", [0])
-    waiting: list[str] = []
-    for done, text in enumerate(texts, 1):
-        waiting += tokens(text, settings)
-        starts.append(len(stream) + len(waiting))
-        if len(waiting) > _SLICE or done % _SLICE == 0 or done == len(texts):
-            stream.fromlist(list(map(numbers.__getitem__, waiting)))
-            waiting.clear()
-            yield Progress(_DOING, done / len(texts))
+    pieces, lengths = [np.zeros(0, np.intp)], [0]
+    for lines in token_lines(texts, settings):
+        lengths += [line.count(" ") + 1 if line else 0 for line in lines]
+        found = chain.from_iterable(map(str.split, lines))
+        pieces.append(np.fromiter(map(numbers.__getitem__, found), np.intp))
+        yield Progress(_DOING, (len(lengths) - 1) / len(texts))
     words = sorted(numbers)
     rank = np.empty(len(words), np.intp)
     rank[list(map(numbers.__getitem__, words))] = np.arange(len(words))
-    return words, rank[np.asarray(stream)], np.asarray(starts, np.intp)
+    return words, rank[np.concatenate(pieces)], np.cumsum(lengths, dtype=np.intp)

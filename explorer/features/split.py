@@ -1,6 +1,6 @@
 """Which texts train, which validate and which are sealed for the test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 import numpy as np
@@ -8,25 +8,26 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Corpus, Part
 from explorer.features.settings import SplitSettings, TokenSettings
-from explorer.features.tokens import tokens
+from explorer.features.tokens import token_lines
 from explorer.work import Progress, Work
 
 FEWEST_TO_SPLIT = 20
 _FEWEST_TO_VALIDATE = 5
 """A class with so many groups has a validation text, however small the share."""
-_CHARACTERS_A_SLICE = 60_000
 
 
 def hash_texts(texts: Sequence[str], settings: SplitSettings) -> Work[Floats]:
     """A number in [0, 1) for each text, from the seed. Texts with the same one form a group."""
-    digests, plain, unreported = bytearray(), TokenSettings(), 0
-    for row, text in enumerate(texts):
-        if (unreported := unreported + len(text) + 20) > _CHARACTERS_A_SLICE:
-            unreported = 0
-            yield Progress("Splitting the texts", row / len(texts))
-        key = " ".join(tokens(text, plain)) if settings.split == "stratified" else text
-        message = f"{settings.split_seed}:{key}".encode(errors="surrogatepass")
-        digests += blake2b(message, digest_size=8).digest()
+    digests, seed = bytearray(), f"{settings.split_seed}:"
+    blocks: Iterable[Sequence[str]] = token_lines(texts, TokenSettings())
+    if settings.split == "random":
+        blocks = (texts[start : start + 200] for start in range(0, len(texts), 200))
+    for keys in blocks:
+        yield Progress("Splitting the texts", len(digests) / 8 / len(texts))
+        for key in keys:
+            digests += blake2b(
+                (seed + key).encode("utf-8", "surrogatepass"), digest_size=8
+            ).digest()
     return np.asarray((np.frombuffer(digests, ">u8") >> 11) / 2.0**53)
 
 

@@ -3,9 +3,13 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html.entities import html5
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from explorer.features.settings import TokenSettings
 
@@ -28,6 +32,10 @@ URL = "<url>"
 _ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"
 _ASCII_PATTERNS = {False: re.compile(_ASCII_WORD), True: re.compile(_ASCII_WORD + r"|[!-~]")}
 
+_BLANKING = bytes(code if chr(code).isalnum() or code in b"\0'" else 32 for code in range(256))
+_LOOSE_APOSTROPHE = re.compile(rb"'(?:(?<![A-Za-z0-9]')|(?![A-Za-z0-9]))")
+_NOT_PLAIN = bytes(code > 127 or code in b"&<" for code in range(256))
+_CHARACTERS_A_BLOCK = 40_000
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z0-9]{2,32};)")
 # Only HTML's own names, and attributes only with a value, so that "a <b and c> d" keeps its words.
 _TAG = re.compile(
@@ -110,7 +118,36 @@ def tokens(text: str, settings: TokenSettings) -> list[str]:
         pattern = _ASCII_PATTERNS[settings.punctuation]
         found: list[str] = pattern.findall(text if settings.keep_case else lowered)
     else:
-        found = [span.token for span in spans(text, settings)]
+        found = _pattern(settings.punctuation, settings.tidy).findall(prepared(text, settings))
+        found = found if settings.keep_case else list(map(str.lower, found))
     if settings.stop_words:
         return [token for token in found if token.lower() not in STOP_WORDS]
     return found
+
+
+def token_lines(texts: Sequence[str], settings: TokenSettings) -> Iterator[list[str]]:
+    """Each text's `tokens` with single spaces between them, a block of texts at a time."""
+    sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 20
+    cuts = np.flatnonzero(np.diff(sizes.cumsum() // _CHARACTERS_A_BLOCK, prepend=-1)).tolist()
+    for start, end in pairwise([*cuts, len(texts)]):
+        block = texts[start:end]
+        lines, others = _plain_lines(block, settings)
+        for row in others:
+            lines[row] = " ".join(tokens(block[row], settings))
+        yield lines
+
+
+def _plain_lines(texts: Sequence[str], settings: TokenSettings) -> tuple[list[str], Iterable[int]]:
+    """The lines of plain ASCII texts, all at once; and which of the texts are not such."""
+    joined = "\0".join(texts).encode("utf-8", "surrogatepass")
+    ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == 0)
+    if settings.punctuation or settings.stop_words or len(ends) >= len(texts):
+        return [""] * len(texts), range(len(texts))
+    lowered = joined.lower()
+    marks = np.flatnonzero(np.frombuffer(joined.translate(_NOT_PLAIN), bool)).tolist()
+    marks += [at.start() for sign in (b"://", rb"www\.") for at in re.finditer(sign, lowered)]
+    # Blank all but the words, and keep only the first space after each.
+    words = _LOOSE_APOSTROPHE.sub(b" ", joined if settings.keep_case else lowered)
+    codes = np.frombuffer(b" " + words.translate(_BLANKING) + b"\0", np.uint8)
+    spaced = codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)].tobytes().replace(b" \0", b"\0")
+    return spaced.decode("latin-1").split("\0")[:-1], np.unique(ends.searchsorted(marks)).tolist()

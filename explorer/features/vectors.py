@@ -104,12 +104,11 @@ def build_vectors(counts: Counts, training: Indices, settings: FeatureSettings) 
     idf = ln((1 + texts) / (1 + texts that use the word)) + 1
     """
     yield Progress("Choosing the vocabulary", 0.0)
-    seen = counts.matrix[training]
-    uses = np.bincount(seen.indices, seen.data, len(counts.terms))
+    uses = counts.matrix.T @ np.bincount(training, minlength=counts.matrix.shape[0]).astype(float)
     kept = np.flatnonzero(uses >= settings.min_count)
     idf = None
     if settings.values == "tfidf":
-        users = np.bincount(seen.indices, minlength=len(counts.terms))[kept]
+        users = np.bincount(counts.matrix[training].indices, minlength=len(counts.terms))[kept]
         idf = np.log((1 + len(training)) / (1 + users)) + 1
     yield Progress("Choosing the vocabulary", 0.5)
     vocabulary = Vocabulary(settings, [counts.terms[term] for term in kept.tolist()], idf)

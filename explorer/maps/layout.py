@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.arrays import Floats, Indices, Matrix
+from explorer.arrays import Floats, Indices, Matrix, evenly_spread
 from explorer.engine.losses import LOSS_TYPES, calibrated
 from explorer.engine.model import LinearModel
 from explorer.engine.network import Classifier, Network, unit_name
@@ -22,6 +22,7 @@ from explorer.work import Work
 
 _MOST_STUDIED = 5000
 """Of more texts, an even sample decides the view, and which way is up when the line moves."""
+_MOST_PLAYED, _SAMPLED = 200_000, 50_000
 _FEW = 100
 _ROOM = 1.07
 """Past the limit of the view there is room for the texts that wait at its edge."""
@@ -46,10 +47,26 @@ class MapLayout:
     still: StillLayout | None = None
     of_units: bool = False
     """Whether a network of two units has them as its axes."""
+    whole: "MapLayout | None" = None
+    """The layout of which this one is a sample."""
 
     @cached_property
     def axes(self) -> ScoreAxes:
         return ScoreAxes(self.problem, self.focus)
+
+    @cached_property
+    def sample(self) -> "MapLayout | None":
+        """A fixed share of too many moving texts. No pattern in their order can bias it."""
+        if len(self.rows) <= _MOST_PLAYED or self.plane or self.still:
+            return None
+        chosen = evenly_spread(np.arange(len(self.rows))).argpartition(_SAMPLED)[:_SAMPLED]
+        chosen.sort()
+        return replace(self, rows=self.rows[chosen], inputs=self.inputs[chosen], whole=self)
+
+    @cached_property
+    def places(self) -> Indices | slice:
+        """Where its texts are among all that the map shows."""
+        return self.whole.rows.searchsorted(self.rows) if self.whole else slice(None)
 
     def standing_still(self, plan: Plan) -> Work["MapLayout"]:
         """The Line moves map of the run that `plan` describes."""
@@ -120,6 +137,8 @@ class MapLayout:
     @cached_property
     def _height_range(self) -> tuple[float, float]:
         """A few very long texts must not flatten all the others."""
+        if self.whole:
+            return self.whole._height_range
         heights = self._heights if self.still is None else self.still.fit.points[1]
         extremes = np.quantile(heights, [0.002, 0.998], method="nearest")
         return Bounds.around(np.array([extremes, extremes]), 0.08)[2:]

@@ -11,6 +11,8 @@ ALONG_THE_CENTROIDS = "Along the centroids"
 """This axis runs from the first class to the second."""
 _NEGLIGIBLE = 1e-10
 _SEARCH_DIRECTIONS = 40
+_MANY_ENTRIES = 2_000_000
+"""With more, the search is slow enough to be worth ending early."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +71,15 @@ def principal_components(matrix: Matrix, mean: Floats) -> Work[Floats]:
         basis[found] = rest / np.linalg.norm(rest)
         direction = transposed @ (matrix @ basis[found] - mean @ basis[found])
         within[found, : found + 1] = basis[: found + 1] @ direction
+        if matrix.nnz > _MANY_ENTRIES and _settled(within[: found + 1, : found + 1]):
+            break
     components = basis.T @ np.linalg.eigh(within).eigenvectors[:, :-3:-1]
     return _two_axes(_with_fixed_signs(components))
+
+
+def _settled(within: Floats) -> bool:
+    """Whether the newest direction adds nothing to the two leading ones."""
+    return len(within) > 4 and abs(np.linalg.eigh(within).eigenvectors[-1, -2:]).max() < _NEGLIGIBLE
 
 
 def principal_plane(components: Floats, mean: Floats) -> Plane:

@@ -3,15 +3,18 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row
 from explorer.work import Progress, Work
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,15 @@ class Dialect:
     spaced: bool = False
     """Whether a space follows each separator."""
     quote: str = '"'
+
+    def reader(self, lines: Iterable[str]) -> "Reader":
+        return csv.reader(
+            lines,
+            delimiter=self.separator or "\x1f",
+            quotechar=self.quote,
+            skipinitialspace=self.spaced,
+            strict=True,
+        )
 
     def split(self, line: str) -> Row:
         """A line's cells, with quote marks as ordinary characters."""
@@ -65,6 +77,9 @@ def cut(
     quoting = False if len(dialect.separator) > 1 else quoting
     rows: list[Row] = []
     shown, doomed_until, quote = _Quoting(), 0, dialect.quote
+    # Making a reader takes longer than reading a line, so one serves all records of one line.
+    fed: list[str] = []
+    one_line = iter(()) if quoting is False else dialect.reader(iter(fed.pop, None))
     while (first := len(rows)) < len(lines):
         quoted: list[Quoted] = []
         for start in range(first, min(first + 10 * ROWS_A_SLICE, len(lines))):
@@ -75,9 +90,14 @@ def cut(
             rows.append(dialect.split(line := lines[start]))
             if quoting is False or quote not in line:
                 continue
-            # A quote opened among the lines of a failed record would fail at the same place.
-            stop = start + 1 if start + 1 < doomed_until else len(lines)
-            cells, end = _parse(lines, start, stop, dialect)
+            fed.append(line)
+            cells: Row | None
+            try:
+                cells, end = tuple(next(one_line)), start + 1
+            except (csv.Error, IndexError):
+                # A quote opened among the lines of a failed record would fail at the same place.
+                stop = start + 1 if start + 1 < doomed_until else len(lines)
+                cells, end = _parse(lines, start, stop, dialect)
             if cells is None and quoting:
                 raise Refusal(
                     f"{source}, line {start + 1}: a quote mark is not closed at the end of its "
@@ -87,7 +107,9 @@ def cut(
                 doomed_until = max(doomed_until, end)
             if cells is not None and cells != rows[start]:
                 quoted.append(Quoted(cells, start, end))
-                rows[start:] = [cells, *[()] * (end - start - 1)]
+                rows[start] = cells
+                if end > start + 1:
+                    rows += [()] * (end - start - 1)
             elif quote == '"':
                 shown.strays += 1
         if quoting is None and quoted:
@@ -99,19 +121,12 @@ def cut(
 
 def _parse(lines: Sequence[str], start: int, stop: int, dialect: Dialect) -> tuple[Row | None, int]:
     """The record that begins at `start` (None if its quoting is broken), and where it ends."""
-    separator = dialect.separator or "\x1f"
-    following = (lines[index] for index in range(start, stop))
-    reader = csv.reader(
-        following,
-        delimiter=separator,
-        quotechar=dialect.quote,
-        skipinitialspace=dialect.spaced,
-        strict=True,
-    )
+    reader = dialect.reader(lines[index] for index in range(start, stop))
     try:
         return tuple(next(reader)), start + reader.line_num
     except csv.Error:
         # Typed files often have a space after the closing quote.
+        separator = reader.dialect.delimiter
         tidied = re.sub(
             rf"{dialect.quote} +(?={re.escape(separator)}|[\r\n]|$)", dialect.quote, lines[start]
         )

@@ -20,7 +20,7 @@ def measured(call):
 
 def frames(call, key=None):
     figure = measured(f"frames.{call}")
-    return figure[key] if key else figure, measured("frames.bare_frame()")
+    return figure[key] if key else (figure, measured("frames.bare_frame()"))
 
 
 def playing_frame(size):
@@ -58,7 +58,7 @@ def rows(minutes):
         (
             "Steps a second in the window",
             "≥ 18",
-            lambda: (measured("frames.playing()")["steps"], steps(-1)[0]),
+            lambda: frames("playing()", "steps"),
         ),
         ("Steps a second with no window, L2", "≥ 60", lambda: steps(0)),
         ("Steps a second with no window, L1", "≥ 30", lambda: steps(1)),

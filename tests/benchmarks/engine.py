@@ -19,6 +19,8 @@ from explorer.features.vectors import build_vectors
 from explorer.work import finish
 from tests.benchmarks.corpora import NETWORK, REVIEWS, corpus_of, recombined
 
+ROWS = 500
+
 
 def seconds(*acts, repeats=7):
     """The median time of each act. They take turns, so that a slow spell hits all alike."""
@@ -50,14 +52,22 @@ def scikit_learn(problem, **settings):
     return model, csr_array((ours.data, indices, starts), ours.shape), problem.training.truth
 
 
+def one_by_one(problem):
+    model, matrix, truth = scikit_learn(problem)
+    rows = [(matrix[[row]], truth[[row]]) for row in range(ROWS)]
+    model.partial_fit(*rows[0], classes=[0, 1])
+    return lambda: [model.partial_fit(*row) for row in rows]
+
+
+def partial_fit_steps_a_second():
+    return ROWS / seconds(one_by_one(prepared()[0]), repeats=3)[0]
+
+
 def steps_a_second():
     """Ours under three settings, then partial_fit's, all at batch size 1."""
     runs = [prepared(**settings) for settings in ({}, {"penalty": "l1"}, {"output": "softmax"})]
-    model, matrix, truth = scikit_learn(runs[0][0])
-    rows = [(matrix[[row]], truth[[row]]) for row in range(500)]
-    model.partial_fit(*rows[0], classes=[0, 1])
-    acts = [*(training(*run) for run in runs), lambda: [model.partial_fit(*row) for row in rows]]
-    counts = [*(plan.last_step for _, plan in runs), len(rows)]
+    acts = [*(training(*run) for run in runs), one_by_one(runs[0][0])]
+    counts = [*(plan.last_step for _, plan in runs), ROWS]
     return [count / taken for count, taken in zip(counts, seconds(*acts), strict=True)]
 
 
@@ -103,7 +113,7 @@ def reading_and_counting(size):
         with path.open(encoding="utf-8", newline="") as file:
             CountVectorizer().fit_transform([text for text, _ in csv.reader(file)][1:])
 
-    return seconds(script, repeats=1)[0]
+    return seconds(script, repeats=3)[0]
 
 
 def vectorising():

@@ -11,12 +11,15 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.gui.app import application, freeze_start_up
 from tests.benchmarks.corpora import REVIEWS, recombined
+from tests.surroundings import run_python
 
 SIZE = (1600, 900)
+BARE_FRAME = "from tests.benchmarks import frames; print(frames.bare_frame())"
+PARTIAL_FIT = "from tests.benchmarks import engine; print(engine.partial_fit_steps_a_second())"
 
 
 def run_until(done):
-    loop, timer = QEventLoop(), QTimer(interval=2)
+    loop, timer = QEventLoop(), QTimer(interval=20)  # Asking more often would slow the worker.
     timer.timeout.connect(lambda: done() and loop.quit())
     timer.start()
     loop.exec()
@@ -66,7 +69,7 @@ def bare_frame():
     timer.timeout.connect(move)
     window.show()
     timer.start()
-    run_for(4)
+    run_for(2)
     return 1e3 * float(np.median(np.diff(moments[20:])))
 
 
@@ -124,21 +127,35 @@ class Watched:
 
 
 def playing(paths=REVIEWS, *, hover=False, **settings):
-    """From one painted map to the next, at maximum speed."""
+    """From one painted map to the next, at maximum speed.
+
+    Spells of play take turns with the references, so that a slow spell of the machine hits both.
+    """
+    frames, rates, bare, fitted = [], [], [], []
     with Watched() as app:
         app.open(paths)
         app.state.change(**settings)
-        app.play()
-        if hover:
-            QTest.mouseMove(app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9))
-        run_for(1)
-        app.paints.clear()
-        first, started = app.player.step, time.perf_counter()
-        run_for(6)
-        rate = (app.player.step - first) / (time.perf_counter() - started)
-        assert not hover or app.plot.called_out is not None
-        frames = 1e3 * np.diff(app.paints)
-        return {"median": np.median(frames), "slowest": np.percentile(frames, 99), "steps": rate}
+        for spell in range(5):
+            bare.append(float(run_python("-c", BARE_FRAME)))
+            app.play()
+            if hover:
+                QTest.mouseMove(app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9 + spell))
+            run_for(1)
+            app.paints.clear()
+            first, started = app.player.step, time.perf_counter()
+            run_for(1.5)
+            rates.append((app.player.step - first) / (time.perf_counter() - started))
+            assert not hover or app.plot.called_out is not None
+            frames += (1e3 * np.diff(app.paints)).tolist()
+            app.player.pause()
+            run_until(lambda: app.player.settled)
+            if paths is REVIEWS and not settings:
+                fitted.append(float(run_python("-c", PARTIAL_FIT)))
+    return {
+        "median": [np.median(frames), np.median(bare)],
+        "slowest": [np.percentile(frames, 99), np.median(bare)],
+        "steps": [np.median(rates), np.median(fitted or [0])],
+    }
 
 
 def longest_freeze():

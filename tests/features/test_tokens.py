@@ -2,11 +2,11 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from explorer.features.settings import TokenSettings
-from explorer.features.tokens import normalised, spans, tokens
+from explorer.features.tokens import normalised, spans, token_lines, tokens
 
 CASES = json.loads(Path(__file__).with_name("tokens.json").read_bytes())
 
@@ -38,3 +38,30 @@ def test_the_ascii_path_equals_the_general_one(text):
 )
 def test_options(option, expected):
     assert tokens("The film is not good!", TokenSettings(**{option: True})) == expected.split()
+
+
+PIECES = [
+    *"aB9 \t\n\0'’.,&<>é_😀",
+    "www.",
+    "WWW.x",
+    "http://a",
+    "&amp;",
+    "<br>",
+    "the",
+    "İ",
+    "\ud800",
+]
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), max_size=5),
+    st.fixed_dictionaries(
+        dict.fromkeys(("keep_case", "tidy", "punctuation", "stop_words"), st.booleans())
+    ),
+)
+def test_cutting_many_texts_at_once_gives_each_its_own_tokens(texts, options):
+    for own in (TokenSettings(), TokenSettings(**options)):
+        lines = [line for block in token_lines(texts, own) for line in block]
+        assert lines == [" ".join(tokens(text, own)) for text in texts]
+        assert [*map(str.split, lines)] == [tokens(text, own) for text in texts]

@@ -127,11 +127,11 @@ class Points:
         cells = ((y - box.top()) / _CELL).astype(np.intp) * width
         cells += ((x - box.left()) / _CELL).astype(np.intp)
         counts = np.bincount(cells, minlength=width * height)
-        used = np.flatnonzero(counts)
-        colours = np.zeros((width * height, 4), np.uint8)
+        used = np.flatnonzero(counts > 0)
+        counts, colours = counts[used], np.zeros((width * height, 4), np.uint8)
         for channel, levels in enumerate(self._channels):
-            colours[used, channel] = np.bincount(cells, levels.take(codes))[used] / counts[used]
-        colours[used, 3] = np.minimum(255, 150 + 26 * np.log2(counts[used]))
+            colours[used, channel] = np.bincount(cells, levels.take(codes))[used] / counts
+        colours[used, 3] = np.minimum(255, 150 + 26 * np.log2(counts))
         image = QImage(colours.data, width, height, QImage.Format.Format_RGBA8888)
         image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
         painter.drawImage(QRectF(box.left(), box.top(), width * _CELL, height * _CELL), image)

@@ -71,10 +71,10 @@ def draw_arrow(painter: QPainter, start: QPointF, end: QPointF, pen: QPen) -> No
 
 def draw_chevrons(painter: QPainter, pixels: Floats, ways: Floats, gap: float) -> None:
     """A small arrowhead `gap` away from each of (2, points), pointing its way."""
-    t, units = theme(), ways / np.maximum(np.hypot(*ways), 1e-12)
     # Of those that would fall on each other, one will do.
-    kept = np.unique((pixels[0] // 4) * 1e5 + pixels[1] // 4, return_index=True)[1]
-    units, size = units[:, kept], t.px(3)
+    across, down = (pixels / 7).astype(np.int32)
+    t, kept = theme(), np.unique(across * 10_000 + down, return_index=True)[1]
+    units, size = ways[:, kept] / np.maximum(np.hypot(*ways[:, kept]), 1e-12), t.px(3)
     tips, sides = pixels[:, kept] + units * (gap + size), size * np.array([-units[1], units[0]])
     corners = [tips - size * units + sides, tips, tips, tips - size * units - sides]
     painter.setPen(t.pen(t.ink))

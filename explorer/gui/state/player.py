@@ -46,11 +46,15 @@ _JOB = "frame"
 _SEARCH = "find a step"
 _PREPARING = "Preparing the texts…"
 _FRAME_SECONDS = 1 / 60
-_PLAYING_SECONDS = 0.009
-"""The least time that a frame spends training at full speed."""
+_TRAINING_SHARES = (0.48, 0.24)
+"""Of a frame at full speed, however fast the machine is: with a light map, and with a heavy one."""
+_LIGHT_MAP = 100_000
+"""Multiplications."""
 _UNHURRIED_STEPS = 20
 """With more steps a frame than this, nobody can read the figures as they pass."""
 _TURNS = 4
+_TURN_SECONDS = 0.025
+"""With this, each side panel is drawn about ten times a second."""
 _PLAY_TO_SECONDS = 5
 _CATCH_UP_SECONDS = 0.25
 _GRACE_SECONDS = 0.12
@@ -97,10 +101,13 @@ class Player(QObject):
         self._outdated = False
         """Whether the point or the experiment has changed since a frame was last asked for."""
         self._span = (self.point, self.point)
-        self._frames = 0
-        self._asked_at = self._changed_at = self._counted_at = 0.0
+        self._turns = 0
+        self._turn: int | None = None
+        self._asked_at = self._changed_at = self._counted_at = self._turned_at = 0.0
         self._steps_due = 0.0
-        self._training_seconds = _PLAYING_SECONDS
+        self._frame_seconds = _FRAME_SECONDS
+        """The recent mean, at full speed."""
+        self._training_seconds = _FRAME_SECONDS / 2
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
 
@@ -122,7 +129,7 @@ class Player(QObject):
 
     def is_turn_of(self, turn: int | None) -> bool:
         hurried = self.snapshot is not None and self.snapshot.hurried
-        return turn is None or not hurried or turn == self._frames % _TURNS
+        return turn is None or not hurried or turn == self._turn
 
     def start_over(self, point: Fraction) -> None:
         """Other texts were opened, so nothing of the old run applies."""
@@ -273,19 +280,22 @@ class Player(QObject):
         rate = steps_a_second(self.speed, self.step, plan.last_step)
         if bounded and self.speed == "auto":
             rate = max(2.0, (last - first) / _PLAY_TO_SECONDS)
-        # A slow frame earns more training, so that drawing never takes nearly all the time.
-        drawing = min(now - self._asked_at - self._training_seconds, 0.2)
-        self._training_seconds = (
-            max(_PLAYING_SECONDS, drawing / 5) if snapshot.step else _PLAYING_SECONDS
-        )
         if rate == math.inf:
+            self._share_time(now - self._asked_at, snapshot.multiplications > _LIGHT_MAP)
             return left
+        self._training_seconds = max(self._training_seconds, _FRAME_SECONDS / 2)
         self._steps_due += rate * min(now - self._counted_at, max(0.25, 1 / rate))
         self._counted_at = now
         steps, self._steps_due = divmod(self._steps_due, 1)
         if not steps:
             self._timer.start(math.ceil(1000 * (1 - self._steps_due) / rate))
         return min(int(steps), left)
+
+    def _share_time(self, frame_seconds: float, heavy: bool) -> None:
+        self._frame_seconds += (
+            min(frame_seconds, 4 * self._frame_seconds, 0.2) - self._frame_seconds
+        ) / 8
+        self._training_seconds = _TRAINING_SHARES[heavy] * self._frame_seconds
 
     def _show(self, advancing: bool, frame: Frame) -> None:
         snapshot, was_catching_up = frame.snapshot, self.catching_up
@@ -300,7 +310,10 @@ class Player(QObject):
         elif not self._outdated:
             self.point = snapshot.plan.epochs_at(snapshot.step)
 
-        self._frames += 1
+        self._turn = None
+        if (now := time.perf_counter()) - self._turned_at > _TURN_SECONDS:
+            self._turned_at, self._turns = now, self._turns + 1
+            self._turn = self._turns % _TURNS
         new_dataset = frame.dataset is not self.dataset
         self.dataset, self.snapshot, self.trouble = frame.dataset, snapshot, frame.dataset.trouble
         self._timer.stop()

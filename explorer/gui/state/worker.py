@@ -23,6 +23,8 @@ T = TypeVar("T")
 CANCELLED = "Cancelled."
 SLOW_SECONDS = 0.3
 _SLICE_SECONDS = 0.012
+_LONG_SECONDS = 1.0
+"""A job that has the worker to itself for so long gets longer slices, and so ends sooner."""
 _WITHOUT_INPUT = (
     QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents
     | QEventLoop.ProcessEventsFlag.WaitForMoreEvents
@@ -43,8 +45,10 @@ class _Job:
     result: Any = None
     error: Exception | None = None
 
-    def run_slice(self) -> None:
-        deadline = time.perf_counter() + _SLICE_SECONDS
+    def run_slice(self, alone: bool) -> None:
+        now = time.perf_counter()
+        awaited = now - self.started > _LONG_SECONDS and not self.quiet and alone
+        deadline = now + _SLICE_SECONDS * (4 if awaited else 1)
         try:
             while not self.finished and time.perf_counter() < deadline:
                 self.progress = next(self.work)
@@ -63,8 +67,9 @@ class _Thread(QThread):
 
     def run(self) -> None:
         while (jobs := self.inbox.get()) is not None:
+            alone = len(jobs) == 1
             while jobs:
-                jobs.pop().run_slice()
+                jobs.pop().run_slice(alone)
             self.sliced.emit()
 
 

@@ -97,7 +97,8 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        self.interval = Readout("95% interval 00.0–00.0%, 0,000 texts", "small", RIGHT)
+        texts = "0,000" if theme().compact else "000,000"
+        self.interval = Readout(f"95% interval 00.0–00.0%, {texts} texts", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.in_use = Readout()

@@ -62,7 +62,7 @@ class MapFigure(QWidget):
         if earlier:
             text = "Before this step's update. The curves and accuracy are after it."
             colour = theme().accent
-        if self._telling != (telling := bool(snapshot and snapshot.picture.misplaced is not None)):
+        if self._telling != (telling := bool(snapshot and _must_be_told(snapshot))):
             self._telling = telling
             self._fill_legends()
         self.caption.show_text(text, colour)
@@ -119,6 +119,10 @@ class MapFigure(QWidget):
         return entries
 
 
+def _must_be_told(snapshot: Snapshot) -> bool:
+    return snapshot.picture.misplaced is not None or snapshot.map_layout.whole is not None
+
+
 def _classes(snapshot: Snapshot) -> list[Entry]:
     styles = rival_styles(snapshot)
     waiting = [] if snapshot.dataset.labelled.all() else [Entry(Mark(None), "not labelled")]
@@ -129,6 +133,8 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     """What the picture can be trusted for, and the colour to say it in."""
     t, picture = theme(), snapshot.picture
     texts, misplaced = picture.points.shape[1], picture.misplaced
+    if whole := snapshot.map_layout.whole:
+        return f"A fixed sample of {texts:,} of {len(whole.rows):,} texts. Pause for all.", t.accent
     if trouble := map_trouble(snapshot.experiment.settings):
         return f"{trouble} Here the texts move.", t.danger
     if snapshot.map_layout.shows_units(snapshot.model):
@@ -136,8 +142,9 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     if picture.texts_move and snapshot.network and not snapshot.step:
         return "A hidden layer starts at random, so the first scores are by chance.", t.muted
     if picture.texts_move:
+        across = picture.points[: 1 + picture.is_round]
         note = " A shade is 0.1 of p." * picture.shaded
-        if np.abs(picture.points[: 1 + picture.is_round]).max() > picture.bounds.right:
+        if max(across.max(), -across.min()) > picture.bounds.right:
             note = " Arrowheads: off the map."
         return _MOVING[picture.shape] + note, t.muted
     if snapshot.map_layout.still:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
@@ -24,8 +24,7 @@ from explorer.gui.plots.map.callouts import (
 from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.map.regions import Regions
-from explorer.gui.plots.map.rulers import Rulers, margins_for
-from explorer.gui.plots.plot import Coordinates, Easing, Plot
+from explorer.gui.plots.plot import Backdrop, Coordinates, Easing, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.state.scene import TypedText
@@ -38,6 +37,9 @@ _CROWD = 1000
 """So many marks would bury the boundary, which is then drawn again over them."""
 _FEW_PIES = 3
 _ZOOM_SECONDS = 0.6
+
+
+AnyRegions: TypeAlias = Regions | BentRegions | None
 
 
 class Drawn(NamedTuple):
@@ -71,7 +73,8 @@ class MapPlot(Plot):
         self.typed_text: TypedText | None = None
         self.glide: Easing[Drawn] = Easing(self)
         self.zoom: Easing[Bounds] = Easing(self)
-        self._rulers, self._fitted = Rulers() if rulers else None, Bounds(0, 1, 0, 1)
+        self._rulers, self._fitted, self._backdrop = rulers, Bounds(0, 1, 0, 1), Backdrop()
+        self._regions: tuple[object, Regions] | None = None
         self._pies: Pies | None = None
         self.bent: BentRegions | None = None
         self._codes: Indices = np.zeros(0, np.intp)
@@ -93,7 +96,7 @@ class MapPlot(Plot):
                 self._take_layout(snapshot)
                 self.zoom.stop()
                 self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
-                self.leave_margins(margins_for(picture) if self._rulers else QMarginsF())
+                self.leave_margins(rulers.margins_for(picture) if self._rulers else QMarginsF())
             self._fit_view()
             if same_layout and fitted != self._fitted and self.interactive:
                 self.zoom.begin(bounds, _ZOOM_SECONDS)
@@ -154,10 +157,9 @@ class MapPlot(Plot):
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
         if (snapshot := self.snapshot) is None or (drawn := self.drawn(coords)) is None:
             return
-        if self._rulers:
-            self._rulers.draw(painter, coords, snapshot.picture, rival_styles(snapshot)[-1].name)
-        painter.setClipRect(coords.box)
-        covered = self._draw_texts(painter, coords, snapshot, drawn)
+        regions = self._regions_of(snapshot, drawn.field, coords)
+        self._draw_backdrop(painter, coords, snapshot, regions)
+        covered = self._draw_texts(painter, coords, snapshot, drawn, regions)
         if self.rings_feature:
             self._ring(
                 painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
@@ -213,32 +215,57 @@ class MapPlot(Plot):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fit()
 
+    def _draw_backdrop(
+        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, regions: AnyRegions
+    ) -> None:
+        """The rulers and the regions. Regions that stand still are kept with the rulers."""
+        picture, positive = snapshot.picture, rival_styles(snapshot)[-1].name
+        kept = picture.texts_move
+
+        def paint_ground(painter: QPainter) -> None:
+            painter.setClipRect(coords.box)
+            if regions:
+                regions.draw_ground(painter)
+                regions.draw_trail(painter)
+                regions.draw_lines(painter)
+            else:
+                painter.fillRect(coords.box, blend(theme().card, theme().faint, 0.1))
+            if picture.is_round and self._rulers:
+                rulers.draw_circles(painter, coords)
+
+        def paint(painter: QPainter) -> None:
+            if self._rulers:
+                rulers.draw_rulers(painter, coords, picture, positive)
+            if kept:
+                paint_ground(painter)
+
+        look = coords, rulers.look_of(picture), positive, kept and regions
+        self._backdrop.draw(painter, self.size(), look, paint)
+        painter.setClipRect(coords.box)
+        if not kept:
+            paint_ground(painter)
+
     def _draw_texts(
-        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
+        self,
+        painter: QPainter,
+        coords: Coordinates,
+        snapshot: Snapshot,
+        drawn: Drawn,
+        regions: AnyRegions,
     ) -> list[QRectF]:
-        """The regions, and the marks on them. Returns where the regions' names are."""
+        """Returns where the regions' names are."""
         t, picture, pixels = theme(), snapshot.picture, drawn.pixels
-        regions = self._regions_of(snapshot, drawn.field, coords)
-        if not regions:
-            painter.fillRect(coords.box, blend(t.card, t.faint, 0.1))
-        else:
-            regions.draw_ground(painter)
-            regions.draw_trail(painter)
-            regions.draw_lines(painter)
-        if picture.is_round and self._rulers:
-            rulers.draw_circles(painter, coords)
         if self.lights_sharers:
             step_marks.draw_glows(painter, self.points, pixels, snapshot)
 
         pies, codes = self._pies_of(picture), self._codes + drawn.wrong
         alone = pies.alone if pies else slice(None)
         self.points.draw(painter, coords.box, pixels[:, alone], codes[alone], len(codes))
-        if not self.zoomed:
-            true = coords.pixels(*picture.points)
-            beyond = np.flatnonzero(~_within(self._edge(coords), true))
-            ways = true[:, beyond] - pixels[:, beyond]
-            if self.glide.share > 0.9:
-                draw_chevrons(painter, pixels[:, beyond], ways, self.points.radius + t.px(2))
+        if not self.zoomed and self.glide.share > 0.9:
+            beyond = self._beyond(picture.points, coords)
+            held = pixels[:, beyond]
+            ways = coords.pixels(*picture.points[:, beyond]) - held
+            draw_chevrons(painter, held, ways, self.points.radius + t.px(2))
         if regions and len(codes) > _CROWD and picture.shape != "wheel" and not snapshot.untrained:
             regions.draw_lines(painter)
         if pies:
@@ -253,10 +280,15 @@ class MapPlot(Plot):
 
     def _regions_of(
         self, snapshot: Snapshot, field: Field | None, coords: Coordinates
-    ) -> Regions | BentRegions | None:
+    ) -> AnyRegions:
         picture, styles = snapshot.picture, snapshot.dataset.styles
         if picture.bent is None:
-            return Regions(picture, field, styles, coords) if field else None
+            if field is None:
+                return None
+            look = field, coords, styles, picture.shaded, picture.margins
+            if not (picture.texts_move and self._regions and self._regions[0] == look):
+                self._regions = look, Regions(picture, field, styles, coords)
+            return self._regions[1]
         if not (self.bent and self.bent.picture is picture and self.bent.coords == coords):
             self.bent = BentRegions(picture, picture.bent, styles, coords)
         return self.bent
@@ -333,6 +365,11 @@ class MapPlot(Plot):
         down = min(theme().px(12), 0.028 * coords.box.height())
         return coords.box.adjusted(across, down, -across, -down)
 
+    def _beyond(self, points: Floats, coords: Coordinates) -> Indices:
+        edge, (x, y) = self._edge(coords), points
+        (left, top), (right, bottom) = map(coords.values, (edge.topLeft(), edge.bottomRight()))
+        return np.flatnonzero((x < left) | (x > right) | (y < bottom) | (y > top))
+
     def _held_in_view(self, pixels: Floats, coords: Coordinates) -> Floats:
         edge = self._edge(coords)
         if self.snapshot and self.snapshot.picture.is_round:
@@ -399,8 +436,3 @@ class MapPlot(Plot):
 
 def _axes_of(picture: Picture) -> object:
     return picture.shape, picture.axis_names, picture.texts_move
-
-
-def _within(box: QRectF, pixels: Floats) -> Flags:
-    x, y = pixels[0, :], pixels[1, :]
-    return (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())

@@ -64,6 +64,7 @@ class Regions:
         self, picture: Picture, field: Field, classes: Sequence[LabelClass], coords: Coordinates
     ):
         self._picture, self._field, self._coords = picture, field, coords
+        self._names: list[tuple[QRectF, LabelClass | None]] | None = None
         self._styles = [None if owner is None else classes[owner] for owner in field.classes]
         if picture.shape == "wheel":
             self._outlines = list(self._wedges())
@@ -111,9 +112,19 @@ class Regions:
 
     def draw_names(self, painter: QPainter, marks: Floats) -> list[QRectF]:
         """Each region's class, far from the other regions and clear of the (2, marks) pixels."""
+        if marks.size or self._names is None:
+            self._names = self._place_names(marks)
+        for box, style in self._names:
+            draw_name(painter, box, style)
+        return [box for box, _ in self._names]
+
+    def _place_names(self, marks: Floats) -> list[tuple[QRectF, LabelClass | None]]:
         if len(self._outlines) > _MOST_NAMES:
             return []
-        box, taken = self._coords.box.adjusted(6, 6, -6, -6), list[QRectF]()
+        box, taken = (
+            self._coords.box.adjusted(6, 6, -6, -6),
+            list[tuple[QRectF, LabelClass | None]](),
+        )
         for region, (style, outline) in enumerate(zip(self._styles, self._outlines, strict=True)):
             name, shape = name_box(style), polygon(outline)
             for place in self._far_points(region, outline) if outline.shape[1] > 2 else ():
@@ -124,9 +135,12 @@ class Regions:
                     QRectF(name.center(), name.center()) if self._picture.shape == "wheel" else name
                 )
                 inside = all(shape.containsPoint(at, _FILL) for at in QPolygonF(held).toList())
-                if inside and not any(map(name.intersects, taken)) and not covers(name, marks):
-                    taken.append(name)
-                    draw_name(painter, name, style)
+                if (
+                    inside
+                    and not any(name.intersects(other) for other, _ in taken)
+                    and not covers(name, marks)
+                ):
+                    taken.append((name, style))
                     break
         return taken
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
+from PySide6.QtGui import QPainter
 
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.plots.plot import Coordinates
@@ -25,29 +25,9 @@ def margins_for(picture: Picture) -> QMarginsF:
     return QMarginsF(left, t.px(19) * picture.texts_move, 0, t.px(34))
 
 
-class Rulers:
-    """The scales around the map. They seldom change, so on a screen they are kept as a pixmap."""
-
-    def __init__(self) -> None:
-        self._kept: tuple[object, QPixmap] | None = None
-
-    def draw(self, painter: QPainter, coords: Coordinates, picture: Picture, positive: str) -> None:
-        """`positive` is the class whose probability rises to the right."""
-        if picture.is_round:
-            return
-        area, ratio = coords.box.marginsAdded(margins_for(picture)), painter.deviceTransform().m11()
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            _draw_rulers(painter, coords, picture, positive)
-            return
-        key = (coords, ratio, picture.axis_names, picture.shaded, _counts(picture), positive)
-        if self._kept is None or self._kept[0] != key:
-            pixmap = QPixmap(math.ceil(area.right() * ratio), math.ceil(area.bottom() * ratio))
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(QColor(theme().card))
-            with QPainter(pixmap) as own:
-                _draw_rulers(own, coords, picture, positive)
-            self._kept = key, pixmap
-        painter.drawPixmap(0, 0, self._kept[1])
+def look_of(picture: Picture) -> object:
+    """All that its rulers depend on."""
+    return picture.shape, picture.texts_move, picture.axis_names, picture.shaded, _counts(picture)
 
 
 def _counts(picture: Picture) -> bool:
@@ -55,7 +35,10 @@ def _counts(picture: Picture) -> bool:
     return picture.shape == "plane" and not np.any(picture.points[:, :200] % 1)
 
 
-def _draw_rulers(painter: QPainter, coords: Coordinates, picture: Picture, positive: str) -> None:
+def draw_rulers(painter: QPainter, coords: Coordinates, picture: Picture, positive: str) -> None:
+    """`positive` is the class whose probability rises to the right."""
+    if picture.is_round:
+        return
     assert picture.axis_names is not None
     t, box, (left, right, bottom, top) = theme(), coords.box, coords.bounds
     font, line = t.font("small"), t.px(15)

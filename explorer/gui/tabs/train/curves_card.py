@@ -36,6 +36,8 @@ _PHRASES = {
 class AdviceBar(View):
     """Looks at the model once an epoch. Only if that looks wrong does the worker try other runs."""
 
+    turn = 1
+
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed)
         self.text = label("", "warning", wrap=True)

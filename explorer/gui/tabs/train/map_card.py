@@ -87,7 +87,7 @@ class MapCard(Card):
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()
             )
-        self.motion.show(snapshot)
+        self.motion.show(snapshot and snapshot.for_map)
         self.figure.describe(state.selected_feature, earlier=snapshot is not state.snapshot)
 
     def label_by_key(self, event: QKeyEvent) -> bool:
