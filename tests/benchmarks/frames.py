@@ -139,7 +139,9 @@ def playing(paths=REVIEWS, *, hover=False, **settings):
             bare.append(float(run_python("-c", BARE_FRAME)))
             app.play()
             if hover:
-                QTest.mouseMove(app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9 + spell))
+                QTest.mouseMove(
+                    app.plot.viewport(), app.plot.rect().center() + QPoint(9, 9 + spell)
+                )
             run_for(1)
             app.paints.clear()
             first, started = app.player.step, time.perf_counter()

@@ -174,3 +174,24 @@ def test_centroids_are_drawn_on_one_scale_with_the_line_halfway(app, card):
         np.hypot(x - at.x(), y - at.y()) for at in (coords.point(1, 3), coords.point(4, 2))
     )
     assert len(x) > 50 and np.abs(low - high).max() < 4
+
+
+def test_quick_play_of_very_many_texts_shows_a_named_sample_and_a_pause_shows_all(app, monkeypatch):
+    monkeypatch.setattr("explorer.maps.layout._MOST_PLAYED", 300)
+    monkeypatch.setattr("explorer.maps.layout._SAMPLED", 100)
+    # With classes that alternate, every fourth text would be of one class.
+    app.open_texts([f"{'ab'[at % 2]} w{at}" for at in range(400)], ["a", "b"] * 200, epochs=10_000)
+    card = app.tab("Train").map
+    app.player.set_speed("max")
+    app.press("Space", settle=False)
+    app.wait(lambda: app.snapshot.hurried and app.snapshot.step > 400)
+    shown, whole = card.plot.snapshot, app.snapshot
+    rows = shown.map_layout.rows
+    assert len(rows) == 100 and 40 <= np.count_nonzero(rows % 2) <= 60
+    assert np.array_equal(shown.picture.points, whole.picture.points[:, rows])
+    assert np.array_equal(shown.wrong, whole.wrong[rows])
+    assert shown.picture.bounds == whole.picture.bounds
+    assert "sample of 100 of 400" in card.figure.caption.text
+    app.press("Space")
+    assert card.plot.snapshot is app.snapshot and card.plot.drawn().pixels.shape == (2, 400)
+    assert "sample" not in card.figure.caption.text

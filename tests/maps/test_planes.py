@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
 from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -8,6 +9,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import NAMES
 from explorer.experiment.settings import Settings
+from explorer.maps import planes
 from explorer.work import finish
 from tests.making import dataset_of, random_corpus, sample_corpus, snapshots
 
@@ -78,3 +80,13 @@ def test_the_model_follows_an_edited_list_though_the_axis_keeps_its_name():
         found.append(finish(cache.dataset(Experiment(corpus, settings))).problem)
     assert found[0].features == found[1].features
     assert found[0].training.matrix[:, [0]].sum() < found[1].training.matrix[:, [0]].sum()
+
+
+def test_ending_the_search_early_gives_the_same_components(monkeypatch):
+    random = np.random.default_rng(0)
+    matrix = csr_array(random.poisson(3 / np.arange(1, 301), (2000, 300)).astype(float))
+    mean = planes.mean_text(matrix)
+    full = finish(planes.principal_components(matrix, mean))
+    monkeypatch.setattr(planes, "_MANY_ENTRIES", 0)
+    assert len(list(planes.principal_components(matrix, mean))) < 30
+    assert np.allclose(finish(planes.principal_components(matrix, mean)), full, atol=1e-9)

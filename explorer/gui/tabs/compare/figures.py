@@ -113,6 +113,7 @@ class CurvesCard(Card):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.which = Dropdown("Curve", then=lambda value: state.scene.set(compare_curve=value))
+        self.which.setMinimumWidth(theme().px(90))
         self.plot, self.legend = OverlaidCurves(), Legend()
         self.fill("compared_curves", "Curves", [None, self.which], (self.plot, 1), self.legend)
 

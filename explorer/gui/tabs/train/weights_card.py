@@ -1,9 +1,11 @@
 """The weights as bars, a histogram or a table, with the bias and how many are zero."""
 
+from functools import cached_property
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.arrays import Indices
 from explorer.engine.problem import Problem
@@ -18,7 +20,7 @@ from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.plots.weights.table_model import place_of, rows_matching
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import blend, theme
-from explorer.gui.widgets.basics import row, scrolling
+from explorer.gui.widgets.basics import column, row, scrolling
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
 from explorer.gui.widgets.view import Card
@@ -58,16 +60,6 @@ class WeightsCard(Card):
         self.bars.cleared.connect(lambda: state.select_feature(None))
         self.network = NetworkDiagram()
         self.network.clicked.connect(state.select_feature)
-        self.histogram = WeightHistogram()
-        self.table = WeightTable(state, "The weight of each word for each class")
-        heads = self.table.horizontalHeader()
-        heads.setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
-        heads.setSortIndicatorClearable(True)
-        heads.sortIndicatorChanged.connect(self.table.scrollToTop)
-        self.table.setSortingEnabled(True)
-        # Qt's arrow would lie on the heading, so the model writes its own.
-        heads.setSortIndicatorShown(False)
-        self.table.verticalHeader().sectionDoubleClicked.connect(self._open_row)
         self.search = QLineEdit(placeholderText="Find words", clearButtonEnabled=True)
         self.search.setAccessibleName("Find words")
         self.search.setToolTip(as_tooltip("Put commas between several: bank, river, bias"))
@@ -75,17 +67,38 @@ class WeightsCard(Card):
         self._found: tuple[Problem, str, Indices] | None = None
         self.bias = Readout("before the update", "small", RIGHT)
         self.zeros = ZeroShare()
-        self._pages = {
-            "bars": scrolling(self.bars),
-            "network": self.network,
-            "histogram": self.histogram,
-            "table": self.table,
-        }
+        self._pages: dict[str, QWidget] = {"bars": scrolling(self.bars), "network": self.network}
+        self._body = column(*((page, 1) for page in self._pages.values()))
         foot = row((self.zeros, 1), (self.search, 1), self.bias)
-        pages = ((page, 1) for page in self._pages.values())
-        self.fill("weights", "Weights", [None, self.view], *pages, foot, spacing=4)
-        for widget in (self.network, self.histogram, self.table, self.search):
-            widget.hide()
+        self.fill("weights", "Weights", [None, self.view], (self._body, 1), foot, spacing=4)
+        self.network.hide()
+        self.search.hide()
+
+    # These two are made when first shown, to keep the launch short.
+    @cached_property
+    def histogram(self) -> WeightHistogram:
+        self._add_page("histogram", made := WeightHistogram())
+        return made
+
+    @cached_property
+    def table(self) -> WeightTable:
+        table = WeightTable(self.state, "The weight of each word for each class")
+        heads = table.horizontalHeader()
+        heads.setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
+        heads.setSortIndicatorClearable(True)
+        heads.sortIndicatorChanged.connect(table.scrollToTop)
+        table.setSortingEnabled(True)
+        # Qt's arrow would lie on the heading, so the model writes its own.
+        heads.setSortIndicatorShown(False)
+        table.verticalHeader().sectionDoubleClicked.connect(self._open_row)
+        self._add_page("table", table)
+        QWidget.setTabOrder(self.network, table)
+        return table
+
+    def _add_page(self, name: str, page: QWidget) -> None:
+        self._pages[name] = page
+        self._body.addWidget(page, 1)
+        page.setVisible(name == self.state.scene.choices.weights)
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.pictured
@@ -145,7 +158,7 @@ class WeightsCard(Card):
         self.state.scene.set(word_bias=name == BIAS)
         self._open_history(None if name == BIAS else name, None)
 
-    def _open_history(self, feature: str | None, column: str | None) -> None:
+    def _open_history(self, feature: str | None, scored: str | None) -> None:
         self.state.select_feature(feature)
-        self.state.scene.set(word_class=column)
+        self.state.scene.set(word_class=scored)
         open_look(self.state, "word")
