@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QWidget,
 )
@@ -58,6 +59,12 @@ def rgb(colour):
 
 def count_of(colour, image, tolerance=12):
     return int((np.abs(image - rgb(colour)).max(axis=-1) <= tolerance).sum())
+
+
+def submenu(action):
+    """As `QAction.menu`, after which PySide6 6.9 takes the menu's actions for deleted."""
+    menu = action.parent()
+    return menu if isinstance(menu, QMenu) and menu.menuAction() is action else None
 
 
 def chips(view):
@@ -239,7 +246,7 @@ class Driver:
         actions = self.window.header.menus.actions()
         for name in names:
             action = next(a for a in actions if a.text().replace("&", "").startswith(name))
-            if menu := action.menu():
+            if menu := submenu(action):
                 menu.aboutToShow.emit()
                 actions = menu.actions()
         assert action.isEnabled()

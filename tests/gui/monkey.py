@@ -32,7 +32,7 @@ from explorer.gui.tabs.train.map_card import MAPS
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward
-from tests.gui.driver import drag, turn_wheel
+from tests.gui.driver import drag, submenu, turn_wheel
 from tests.gui.truth import assert_shows_the_truth
 
 KEYS = (
@@ -186,7 +186,7 @@ class Monkey:
                 QTest.keyClick(dropdown, self.random.choice([Qt.Key.Key_Up, Qt.Key.Key_Down]))
 
     def choose_from_menu(self):
-        menus = [action.menu() for action in self.app.window.header.menus.actions()]
+        menus = [submenu(action) for action in self.app.window.header.menus.actions()]
         weights = [1 if menu.title() in ("&File", "&Help") else 4 for menu in menus]
         self.choose_from(self.random.choices(menus, weights)[0])
 
@@ -196,12 +196,12 @@ class Monkey:
         for action in menu.actions():
             if action.text() and action.isEnabled() and not self.shuns(action.text()):
                 choices += [action] * (
-                    len(action.menu().actions()) // 2 + 1 if action.menu() else 1
+                    len(submenu(action).actions()) // 2 + 1 if submenu(action) else 1
                 )
         if choices:
             action = self.random.choice(choices)
             self.log.append(f"menu {action.text()[:40]!r}")
-            self.choose_from(action.menu()) if action.menu() else action.trigger()
+            self.choose_from(submenu(action)) if submenu(action) else action.trigger()
 
     def shuns(self, text):
         name = text.replace("&", "")

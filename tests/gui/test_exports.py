@@ -11,7 +11,7 @@ from explorer.cli import main
 from explorer.gui.export.exports import FILMING, Filming
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels
-from tests.gui.driver import choosing, count_of, text_of_pdf
+from tests.gui.driver import choosing, count_of, submenu, text_of_pdf
 
 
 def export(app, path, *names):
@@ -38,7 +38,7 @@ def test_right_click_copies_the_panel(app):
     actions = {action.text().replace("&", ""): action for action in menu.actions()}
     actions["Copy picture"].trigger()
     assert QApplication.clipboard().image().size() == card.size() * 2
-    actions["The plot alone"].menu().actions()[0].trigger()
+    submenu(actions["The plot alone"]).actions()[0].trigger()
     assert QApplication.clipboard().image().size() == card.plot.size() * 2
     menu.close()
     QApplication.clipboard().clear()

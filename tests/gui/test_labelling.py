@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.experiment.experiment import Experiment
 from explorer.gui.plots.map.callouts import describe_keys
+from tests.gui.driver import submenu
 from tests.gui.texts_table import click_line, shown
 
 
@@ -39,8 +40,8 @@ def choose(app, menu, *names):
     top = menu
     for name in names:
         action = next(each for each in menu.actions() if each.text().startswith(name))
-        if action.menu():
-            menu = action.menu()
+        if submenu(action):
+            menu = submenu(action)
     top.close()
     action.trigger()
     app.window.activateWindow()

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -53,7 +53,7 @@ def test_a_dropped_file_opens(app, table):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(table))])
     rest = (Qt.DropAction.CopyAction, data, Qt.LeftButton, Qt.NoModifier)
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(9, 9), *rest))
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPoint(9, 9), *rest))
     QApplication.sendEvent(app.window, QDropEvent(QPointF(9, 9), *rest))
     app.settle()
     assert app.state.corpus.name == "mine"
