@@ -10,7 +10,7 @@ from explorer.bundled import RESOURCES
 from explorer.gui.theme import theme as themes
 from explorer.gui.theme.theme import Theme, blend
 
-_BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation Sans")
+_BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Segoe UI", "Liberation Sans")
 
 
 def apply_theme(app: QApplication, theme: Theme) -> None:
@@ -19,7 +19,7 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     if first := not app.styleSheet():
         app.setStyle("Fusion")
     font = app.font()
-    if font.family() in ("Sans Serif", "DejaVu Sans"):
+    if font.family() in ("Sans Serif", "DejaVu Sans", "MS Shell Dlg"):
         font.setFamily(next(filter(QFontDatabase.hasFamily, _BETTER_THAN_DEJAVU), font.family()))
         app.setFont(font)
     app.setFont(font := theme.for_print().font())
