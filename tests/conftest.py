@@ -1,5 +1,4 @@
 import os
-import sys
 
 import pytest
 from hypothesis import settings
@@ -7,9 +6,6 @@ from hypothesis import settings
 from tests.surroundings import SHARED
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
-if sys.platform == "win32":
-    # There, Qt's offscreen platform has no fonts but those of this folder.
-    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + r"\Fonts")
 # Tests run side by side, and threads that wait for a busy core make small products very slow.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -13,6 +13,7 @@ from explorer.experiment.settings import Settings
 from explorer.project import storing
 from explorer.work import finish
 from tests.making import long_texts, random_corpus, train_and_test_files, write_table
+from tests.surroundings import link
 
 
 @pytest.fixture
@@ -34,12 +35,12 @@ def folder(tmp_path):
 def test_no_output_replaces_a_file_of_an_input_folder(run, folder, tmp_path, way):
     text, target, inputs = folder / "a" / "1.txt", tmp_path / "other.csv", [folder]
     if way == "link":
-        target.symlink_to(text)
+        link(target, text)
     elif way == "hard link":
         os.link(text, target)
     elif way == "linked in":
         text.rename(target)
-        text.symlink_to(target)
+        link(text, target)
     else:
         target = folder / "b" / ".." / "a" / "1.txt" if way == "dots" else text
     if way == "test":

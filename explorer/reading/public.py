@@ -120,6 +120,7 @@ def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Wor
                 ),
             )
             data = arrival.getvalue()
+        path.unlink(missing_ok=True)  # Windows would not rename over a damaged copy.
         pooch.get_logger().setLevel("WARNING")
         try:
             pooch.retrieve(

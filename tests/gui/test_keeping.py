@@ -41,7 +41,7 @@ def label():
     if kept >= 20:
         assert window.state.corpus.labelled_count == 2 + len(pressed)
         print(kept, flush=True)
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))  # As final on Windows.
 timer = QTimer(interval=50)
 timer.timeout.connect(label)
 timer.start()
@@ -130,7 +130,6 @@ def test_the_copy_of_a_living_window_is_not_offered_and_goes_with_it(app, own_fo
     assert not list(own_folder.glob("recovery/*"))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Needs SIGKILL")
 def test_two_windows_killed_in_mid_labelling_are_both_recovered(app):
     windows = {
         name: subprocess.Popen([sys.executable, "-c", LABELLING, name], stdout=subprocess.PIPE)

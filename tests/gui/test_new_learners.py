@@ -64,7 +64,7 @@ def test_the_boundary_bends_and_is_exact(app):
     app.press("End")
     plot, snapshot = app.tab("Train").map.plot, app.snapshot
     plot.grab()
-    edge, picture = plot.bent.edges, snapshot.picture
+    edge, picture = plot.ground.regions.edges, snapshot.picture
     assert picture.misplaced is None
     assert np.abs(snapshot.model.scores(edge.T)).max() < 0.01
     assert np.linalg.svd(edge - edge.mean(axis=1, keepdims=True))[1][1] > 1

@@ -79,7 +79,9 @@ def test_a_lock_that_goes_stale_after_the_start_brings_the_offer(app, leftover):
     app.wait(lambda: "unsaved work" in app.notice)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="An open lock cannot be aged")
+@pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows cannot change the date of an open lock"
+)
 def test_a_living_window_keeps_its_copy(app, own_folder):
     app.add_text("mine")
     lock = (copy := copy_in(app, own_folder)).with_suffix(".lock")
@@ -113,7 +115,7 @@ def test_a_draft_pins_and_waiting_texts_come_back(app, own_folder):
             assert other.window.close()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Needs fork and SIGKILL")
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs fork, which Windows lacks")
 def test_kills_at_random_moments_lose_nothing_older_than_two_seconds(tmp_path):
     kills = int(os.environ.get("KILLS", "4"))
     command = [sys.executable, "-m", "tests.gui.killing", str(kills), tmp_path]

@@ -1,5 +1,6 @@
 """Inputs are spared, starting settings suit the texts, and a run that goes wrong says so."""
 
+import os
 from functools import partial
 
 import pytest
@@ -46,7 +47,7 @@ def test_export_neither_proposes_nor_replaces_the_source(app, replace_with, tmp_
     with app.answering(lambda dialog: (proposed.extend(dialog.selectedFiles()), dialog.reject())):
         app.menu("File", "Export texts")
     assert "book labelled" in proposed[0]
-    (link := tmp_path / "link.csv").symlink_to(source)
+    os.link(source, link := tmp_path / "link.csv")
     for target in (source, link):
         assert not replace_with(target, "Export texts")
         assert "another name" in app.notice
@@ -61,7 +62,7 @@ def test_no_export_replaces_a_test_file_a_project_or_a_lesson(app, replace_with,
     app.settle()
     with app.answering(choosing(project := tmp_path / "p.sgdx")):
         app.menu("File", "Save as")
-    (as_project := tmp_path / "project.csv").symlink_to(project)
+    os.link(project, as_project := tmp_path / "project.csv")
     (lesson := tmp_path / "lesson.csv").write_bytes(library.bundled()[0].read_bytes())
     for target in (test, as_project, lesson):
         assert not replace_with(target, "Take away", "Weights as CSV")

@@ -6,8 +6,8 @@ from PySide6.QtTest import QTest
 
 from explorer.engine.outputs import predicted_class
 from explorer.gui.plots.map import rulers
+from explorer.gui.plots.map.ground import Ground
 from explorer.gui.plots.map.regions import Regions
-from explorer.gui.plots.plot import Backdrop
 from explorer.gui.plots.points import Points
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
@@ -33,7 +33,7 @@ def test_the_colour_drawn_under_each_point_is_its_prediction(app, monkeypatch, s
     monkeypatch.setattr(Regions, "draw_lines", lambda *_: None)
     monkeypatch.setattr(Regions, "draw_names", lambda *_: [])
     monkeypatch.setattr(rulers, "draw_circles", lambda *_: None)
-    monkeypatch.setattr(plot, "_backdrop", Backdrop())
+    monkeypatch.setattr(plot, "ground", Ground(has_rulers=True))
     plot.shows_step = False
     washes = 255 - pixels(plot)
     inks = np.array([255 - rgb(theme().class_colour(own)) for own in snapshot.dataset.styles])

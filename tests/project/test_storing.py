@@ -20,7 +20,9 @@ from explorer.work import finish
 from tests.surroundings import VERSION_1
 
 FIELDS = ("name", "texts", "labels", "parts", "classes", "multi_label", "columns", "description")
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Needs signals and limits")
+posix_only = pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows lacks SIGKILL and setrlimit"
+)
 
 
 @st.composite

@@ -14,12 +14,11 @@ from PySide6.QtCore import (
     QMarginsF,
     QPointF,
     QRectF,
-    QSize,
     Qt,
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QColor, QMouseEvent, QPaintEngine, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
 from explorer.arrays import Floats
@@ -257,28 +256,3 @@ class Easing(QVariantAnimation, Generic[T]):
 
     def between(self, start: Floats, end: Floats) -> Floats:
         return start + self.share * (end - start)
-
-
-class Backdrop:
-    """What seldom changes behind a plot's marks. On a screen it is kept as a pixmap."""
-
-    def __init__(self) -> None:
-        self._kept: tuple[object, QPixmap] | None = None
-
-    def draw(
-        self, painter: QPainter, size: QSize, look: object, paint: Callable[[QPainter], None]
-    ) -> None:
-        """`look` is all that `paint` depends on."""
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster:
-            paint(painter)
-            return
-        key = look, size, (ratio := painter.deviceTransform().m11())
-        if self._kept is None or self._kept[0] != key:
-            pixmap = QPixmap(math.ceil(size.width() * ratio), math.ceil(size.height() * ratio))
-            pixmap.setDevicePixelRatio(ratio)
-            pixmap.fill(QColor(theme().card))
-            with QPainter(pixmap) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint(own)
-            self._kept = key, pixmap
-        painter.drawPixmap(0, 0, self._kept[1])

@@ -96,7 +96,7 @@ class LearnerMap(MapPlot):
             draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
         if result.centroids is not None:
             draw_centroids(
-                painter, coords, result.drawn, result.centroids, named=bool(self._rulers)
+                painter, coords, result.drawn, result.centroids, named=self.ground.has_rulers
             )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Signal
@@ -13,7 +13,6 @@ from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.map import rulers, step_marks
-from explorer.gui.plots.map.bent_regions import BentRegions
 from explorer.gui.plots.map.callouts import (
     describe_keys,
     describe_pile,
@@ -21,15 +20,14 @@ from explorer.gui.plots.map.callouts import (
     draw_invitation,
     draw_text_names,
 )
-from explorer.gui.plots.map.centroids import rival_styles
+from explorer.gui.plots.map.ground import Ground
 from explorer.gui.plots.map.piles import Pies
-from explorer.gui.plots.map.regions import Regions
-from explorer.gui.plots.plot import Backdrop, Coordinates, Easing, Plot
+from explorer.gui.plots.plot import Coordinates, Easing, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.state.scene import TypedText
 from explorer.gui.theme.marks import without_label
-from explorer.gui.theme.theme import blend, theme
+from explorer.gui.theme.theme import theme
 from explorer.maps.picture import Bounds, Field, Picture
 
 MOST_RINGS = 600
@@ -37,9 +35,6 @@ _CROWD = 1000
 """So many marks would bury the boundary, which is then drawn again over them."""
 _FEW_PIES = 3
 _ZOOM_SECONDS = 0.6
-
-
-AnyRegions: TypeAlias = Regions | BentRegions | None
 
 
 class Drawn(NamedTuple):
@@ -73,10 +68,8 @@ class MapPlot(Plot):
         self.typed_text: TypedText | None = None
         self.glide: Easing[Drawn] = Easing(self)
         self.zoom: Easing[Bounds] = Easing(self)
-        self._rulers, self._fitted, self._backdrop = rulers, Bounds(0, 1, 0, 1), Backdrop()
-        self._regions: tuple[object, Regions] | None = None
+        self.ground, self._fitted = Ground(has_rulers=rulers), Bounds(0, 1, 0, 1)
         self._pies: Pies | None = None
-        self.bent: BentRegions | None = None
         self._codes: Indices = np.zeros(0, np.intp)
         self._selected_row: int | None = None
         self._with_feature: Indices = np.zeros(0, np.intp)
@@ -96,7 +89,9 @@ class MapPlot(Plot):
                 self._take_layout(snapshot)
                 self.zoom.stop()
                 self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
-                self.leave_margins(rulers.margins_for(picture) if self._rulers else QMarginsF())
+                self.leave_margins(
+                    rulers.margins_for(picture) if self.ground.has_rulers else QMarginsF()
+                )
             self._fit_view()
             if same_layout and fitted != self._fitted and self.interactive:
                 self.zoom.begin(bounds, _ZOOM_SECONDS)
@@ -157,9 +152,8 @@ class MapPlot(Plot):
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
         if (snapshot := self.snapshot) is None or (drawn := self.drawn(coords)) is None:
             return
-        regions = self._regions_of(snapshot, drawn.field, coords)
-        self._draw_backdrop(painter, coords, snapshot, regions)
-        covered = self._draw_texts(painter, coords, snapshot, drawn, regions)
+        self.ground.draw(painter, self.size(), coords, snapshot, drawn.field)
+        covered = self._draw_texts(painter, coords, snapshot, drawn)
         if self.rings_feature:
             self._ring(
                 painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
@@ -169,7 +163,7 @@ class MapPlot(Plot):
         covered.append(self._draw_step(painter, coords, snapshot, drawn))
         if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
             covered.append(draw_invitation(painter, coords.box, snapshot))
-        if self._rulers:
+        if self.ground.has_rulers:
             pies, radius = self._pies_of(snapshot.picture), self.points.radius
             draw_text_names(painter, coords.box, snapshot, drawn.pixels, radius, pies, covered)
         if (place := self.typed_text_place) is not None and self.typed_text:
@@ -215,46 +209,11 @@ class MapPlot(Plot):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.fit()
 
-    def _draw_backdrop(
-        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, regions: AnyRegions
-    ) -> None:
-        """The rulers and the regions. Regions that stand still are kept with the rulers."""
-        picture, positive = snapshot.picture, rival_styles(snapshot)[-1].name
-        kept = picture.texts_move
-
-        def paint_ground(painter: QPainter) -> None:
-            painter.setClipRect(coords.box)
-            if regions:
-                regions.draw_ground(painter)
-                regions.draw_trail(painter)
-                regions.draw_lines(painter)
-            else:
-                painter.fillRect(coords.box, blend(theme().card, theme().faint, 0.1))
-            if picture.is_round and self._rulers:
-                rulers.draw_circles(painter, coords)
-
-        def paint(painter: QPainter) -> None:
-            if self._rulers:
-                rulers.draw_rulers(painter, coords, picture, positive)
-            if kept:
-                paint_ground(painter)
-
-        look = coords, rulers.look_of(picture), positive, kept and regions
-        self._backdrop.draw(painter, self.size(), look, paint)
-        painter.setClipRect(coords.box)
-        if not kept:
-            paint_ground(painter)
-
     def _draw_texts(
-        self,
-        painter: QPainter,
-        coords: Coordinates,
-        snapshot: Snapshot,
-        drawn: Drawn,
-        regions: AnyRegions,
+        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
     ) -> list[QRectF]:
         """Returns where the regions' names are."""
-        t, picture, pixels = theme(), snapshot.picture, drawn.pixels
+        t, picture, pixels, regions = theme(), snapshot.picture, drawn.pixels, self.ground.regions
         if self.lights_sharers:
             step_marks.draw_glows(painter, self.points, pixels, snapshot)
 
@@ -274,24 +233,9 @@ class MapPlot(Plot):
         if regions and not (pies and picture.shape == "plane" and len(pies.radii) > _FEW_PIES):
             # Names would jump about if they gave way to texts that move.
             marks = pixels[:, :: len(codes) // _CROWD + 1]
-            pinned = self._rulers and (picture.texts_move or picture.shape == "axis")
+            pinned = self.ground.has_rulers and (picture.texts_move or picture.shape == "axis")
             return regions.draw_names(painter, marks[:, :0] if pinned else marks)
         return []
-
-    def _regions_of(
-        self, snapshot: Snapshot, field: Field | None, coords: Coordinates
-    ) -> AnyRegions:
-        picture, styles = snapshot.picture, snapshot.dataset.styles
-        if picture.bent is None:
-            if field is None:
-                return None
-            look = field, coords, styles, picture.shaded, picture.margins
-            if not (picture.texts_move and self._regions and self._regions[0] == look):
-                self._regions = look, Regions(picture, field, styles, coords)
-            return self._regions[1]
-        if not (self.bent and self.bent.picture is picture and self.bent.coords == coords):
-            self.bent = BentRegions(picture, picture.bent, styles, coords)
-        return self.bent
 
     def _draw_step(
         self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
