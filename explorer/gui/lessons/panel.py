@@ -106,7 +106,7 @@ class LessonPanel(View):
         self.edit.setVisible(lesson is not None)
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
         width = words_width(self._teaching.window.screen().size().width())
-        self.setFixedWidth(width if lesson else max(width, theme().px(288 if making else 264)))
+        self.setFixedWidth(width if lesson else max(width, theme().px(288)))
         self.pages.open("page" if lesson else "making" if making else "list")
 
     def _close(self) -> None:

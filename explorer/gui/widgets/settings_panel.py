@@ -25,7 +25,7 @@ class SettingsPanel(View):
         if theme().compact:
             self.explanation.hide()  # The tooltips say the same.
         self.setProperty("role", "card")
-        self.setFixedWidth(theme().px(232 if theme().compact else 244))
+        self.setFixedWidth(theme().px(244))
         state.scene.changed.connect(self._follow_scene)
         self._follow_scene()
 

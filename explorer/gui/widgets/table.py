@@ -302,7 +302,9 @@ class Table(TableView):
 
     def fit(self) -> None:
         # Less a scroll bar, shown or not, so that the columns of a sum and its totals line up.
-        figures, cell = self._model.columnCount() - 1, theme().px(94)
+        t, figures = theme(), self._model.columnCount() - 1
+        headings = [width_of(own, t.font("small")) + t.px(10) for own in self._model.headings[1:]]
+        cell = round(max([t.px(94), *headings]))
         shares = figures + (1.6 if figures > 3 else 1)  # Many figures must leave the names room.
         cell = min(cell, int((self.width() - 12) / (shares or 1)))
         self.set_widths([self.width() - 12 - cell * figures, *[cell] * figures])

@@ -21,7 +21,8 @@ def margins_for(picture: Picture) -> QMarginsF:
     t = theme()
     if picture.is_round:
         return QMarginsF()
-    left = t.px(46 if picture.shape == "plane" else 18)
+    ticks = max(t.px(26), width_of("−0.5", t.font("small")))
+    left = t.px(20) + ticks if picture.shape == "plane" else t.px(18)
     return QMarginsF(left, t.px(19) * picture.texts_move, 0, t.px(34))
 
 

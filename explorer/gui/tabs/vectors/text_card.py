@@ -41,7 +41,12 @@ class TextCard(Card):
         tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
         self._body = holder(
             column(
-                (tokens, 4), (row((vector, 7), (off_slide(one_hot), 2), spacing=18), 7), spacing=4
+                (tokens, 4),
+                (
+                    row((vector, 5 if theme().compact else 7), (off_slide(one_hot), 2), spacing=18),
+                    7,
+                ),
+                spacing=4,
             )
         )
         controls = off_slide(row(self.back, self.forward, spacing=0))
