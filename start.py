@@ -117,7 +117,7 @@ def bundle() -> None:
     places = ("--distpath", ROOT / "dist", "--workpath", ROOT / "build")
     failure = "The folder could not be built, as told above."
     run(PYTHON, "-m", "PyInstaller", "--noconfirm", *places, recipe, failure=failure)
-    print(f"Built {ROOT / 'dist' / 'sgd-explorer'}. Hand out the whole folder.")
+    print(f"Built {ROOT / 'dist' / 'sgd-explorer'}. Hand out the whole folder.", file=sys.stderr)
 
 
 def main(arguments: list[str]) -> int:

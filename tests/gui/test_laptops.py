@@ -53,6 +53,12 @@ def test_every_tab_and_look_fits_a_small_screen(app, size):
     check_fit(app)
 
 
+def test_the_speed_stays_in_reach_beside_a_lesson(app):
+    app.press("Ctrl+L")
+    check_fit(app)
+    assert app.tab("Train").transport.speed_box.isVisible()
+
+
 def test_a_window_that_grows_again_is_laid_out_in_full(app):
     shrink(app, (960, 480))
     app.window.resize(1366, 700)

@@ -97,8 +97,7 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        texts = "0,000" if theme().compact else "000,000"
-        self.interval = Readout(f"95% interval 00.0–00.0%, {texts} texts", "small", RIGHT)
+        self.interval = Readout("95% interval 00.0–00.0%, 0,000 texts", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.in_use = Readout()
@@ -158,7 +157,7 @@ class Transport(View):
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(12)
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
-        room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(90) - figures
+        room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(80) - figures
         for part, width in self._optional:
             room -= width + gap
             part.setVisible(room >= 0)
