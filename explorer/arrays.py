@@ -42,3 +42,11 @@ def evenly_spread(numbers: Indices) -> Floats:
 def presence(values: Matrix | Floats) -> Matrix | Floats:
     """1 where a value is above 0."""
     return (values > 0).astype(np.float64)
+
+
+def compact(matrix: Matrix) -> Matrix:
+    """With 32-bit indices, whose products read less memory."""
+    if matrix.nnz >= 2**31:
+        return matrix
+    indices, starts = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    return csr_array((matrix.data, indices, starts), shape=matrix.shape)

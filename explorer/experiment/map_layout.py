@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.arrays import Flags, Floats, Indices, Matrix, largest
+from explorer.arrays import Flags, Floats, Indices, Matrix, compact, largest
 from explorer.engine.problem import Problem
 from explorer.experiment.settings import Settings
 from explorer.features.designed import is_designed
@@ -27,6 +27,7 @@ class Spread:
 
 
 def find_spread(training: Matrix, members: Flags) -> Work[Spread]:
+    training = compact(training)
     mean = planes.mean_text(training)
     components = yield from planes.principal_components(training, mean)
     return Spread(mean, components, planes.class_centroids(training, members.astype(float)))
@@ -64,7 +65,7 @@ def lay_out(
             focus = 0
     if len(shown) < inputs.shape[0]:
         inputs = inputs[shown]
-    return MapLayout(problem, shown, inputs, mean, component, plane, focus, None, of_units)
+    return MapLayout(problem, shown, compact(inputs), mean, component, plane, focus, None, of_units)
 
 
 def map_trouble(settings: Settings) -> str:

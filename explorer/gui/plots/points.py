@@ -124,8 +124,9 @@ class Points:
     ) -> None:
         """A cell has the mean colour of its texts, the more opaque the more there are."""
         width, height = int(box.width() // _CELL) + 1, int(box.height() // _CELL) + 1
-        cells = ((y - box.top()) / _CELL).astype(np.intp) * width
-        cells += ((x - box.left()) / _CELL).astype(np.intp)
+        cells = ((y - box.top()) * (1 / _CELL)).astype(np.intp)
+        cells *= width
+        cells += ((x - box.left()) * (1 / _CELL)).astype(np.intp)
         counts = np.bincount(cells, minlength=width * height)
         used = np.flatnonzero(counts > 0)
         counts, colours = counts[used], np.zeros((width * height, 4), np.uint8)

@@ -46,7 +46,7 @@ _JOB = "frame"
 _SEARCH = "find a step"
 _PREPARING = "Preparing the texts…"
 _FRAME_SECONDS = 1 / 60
-_TRAINING_SHARES = (0.48, 0.24)
+_TRAINING_SHARES = (0.48, 0.2)
 """Of a frame at full speed, however fast the machine is: with a light map, and with a heavy one."""
 _LIGHT_MAP = 100_000
 """Multiplications."""
