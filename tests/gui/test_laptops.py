@@ -66,6 +66,16 @@ def test_a_window_that_grows_again_is_laid_out_in_full(app):
     assert app.button("Inside this step").isVisible()
 
 
+def test_a_notice_outlasts_the_change_of_layout_until_it_is_dismissed(app):
+    app.state.complain("A file could not be read.")
+    shrink(app, (960, 480))
+    assert app.notice == "A file could not be read."
+    app.click("Dismiss")
+    app.window.resize(1366, 700)
+    app.wait(lambda: not theme().compact)
+    assert not app.notice
+
+
 def test_presenting_from_full_screen_stays_there(app):
     app.window.setWindowState(Qt.WindowState.WindowFullScreen)
     for presenting in (True, False):

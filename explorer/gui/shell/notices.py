@@ -56,6 +56,11 @@ class Banner(QFrame):
         state.player.changed.connect(self._hide_news_in_play)
         self.hide()
 
+    @property
+    def waiting(self) -> Notice | None:
+        """The notice that is up, if it stays until it is dealt with."""
+        return None if self.isHidden() or self._timer.isActive() else self._notice
+
     def show_notice(self, notice: Notice) -> None:
         self.setProperty("role", notice.kind)
         self.style().polish(self)

@@ -27,7 +27,7 @@ from explorer.gui.shell.header import Header
 from explorer.gui.shell.notices import Banner
 from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
 from explorer.gui.shell.workspace import Workspace
-from explorer.gui.state.state import State
+from explorer.gui.state.state import Notice, State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, off_slide, row
 from explorer.gui.widgets.panels import panel_around
@@ -93,6 +93,8 @@ class Window(QMainWindow):
         self._clicker = [QShortcut(QKeySequence(key), self) for key in ("PgUp", "PgDown")]
         self._clicker[0].activated.connect(lambda: self._click(False))
         self._clicker[1].activated.connect(lambda: self._click(True))
+        self._waiting: Notice | None = None
+        """The notice that was up when the body was last made anew."""
         self._build()
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 460)
@@ -163,9 +165,12 @@ class Window(QMainWindow):
         self.body.show()
         self.body.workspace.follow()
         self.body.setFocus()
+        if self._waiting:
+            self.banner.show_notice(self._waiting)
         self._enable_page_keys()
 
     def _delete_body(self) -> None:
+        self._waiting = self.banner.waiting
         self.body.hide()
         self.header.menus.clear()
         self.takeCentralWidget()
