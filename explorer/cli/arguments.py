@@ -148,16 +148,17 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
 
 def _expanded(arguments: Namespace) -> Namespace:
     """Windows's shells leave a pattern such as *.txt to the program."""
-
-    def matches(path: Path) -> list[Path]:
-        pattern = str(path).replace("[", "[[]")
-        return [*map(Path, sorted(glob(pattern)))] if {*pattern} & {*"*?"} else []  # noqa: PTH207
-
     for name in vars(arguments).keys() & {"paths", "validation", "test"}:
-        found = ([] if os.path.lexists(path) else matches(path) for path in vars(arguments)[name])
-        pairs = zip(vars(arguments)[name], found, strict=True)
-        setattr(arguments, name, [own for path, some in pairs for own in some or [path]])
+        given = getattr(arguments, name)
+        setattr(arguments, name, [own for path in given for own in _matches(path) or [path]])
     return arguments
+
+
+def _matches(path: Path) -> list[Path]:
+    """None, unless it is a pattern and no file has that very name."""
+    if os.path.lexists(path) or not {*str(path)} & {*"*?"}:
+        return []
+    return [*map(Path, sorted(glob(str(path).replace("[", "[[]"))))]  # noqa: PTH207
 
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:

@@ -108,6 +108,9 @@ class Run:
         elif self.step >= goal:
             self.trainer = Trainer(self.problem, self.plan)
 
+    def batch_loss(self, step: Step | None) -> float:
+        return float(step.losses(self.problem).mean()) if step else np.nan
+
     def _note(self, step: Step | None) -> None:
         self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.model)
@@ -117,7 +120,7 @@ class Run:
             if reading > self._peaks[-1][1]:
                 self._peaks.append((self.step, reading))
         if self.step == self._next_sample:
-            batch_loss = float(step.losses(self.problem).mean()) if step else np.nan
+            batch_loss = self.batch_loss(step)
             self.last_sampled = self.trainer.measures()
             self.curves.add(sample(self.plan, self.step, self.last_sampled, batch_loss))
             self._next_sample = next_sample(self.plan, self.step)

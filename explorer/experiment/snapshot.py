@@ -233,7 +233,7 @@ def take_snapshot(
         measures, now = run.last_sampled, samples[-1:]
     else:
         measures = run.trainer.measures()
-        batch_loss = float(record.step.losses(run.problem).mean()) if record else np.nan
+        batch_loss = run.batch_loss(record.step if record else None)
         now = sample(run.plan, run.step, measures, batch_loss)
     snapshot = Snapshot(
         experiment=experiment,

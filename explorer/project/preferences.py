@@ -47,11 +47,15 @@ def recent() -> list[tuple[Path, ...]]:
 def remember_files(paths: Sequence[Path]) -> None:
     entry = tuple(path.absolute() for path in paths)
     entries = [entry, *(other for other in recent() if other != entry)][:_MOST]
-    # The list is a convenience: failing to keep it must not spoil opening or saving.
+    _write_list(_list_file(), [list(map(str, each)) for each in entries])
+
+
+def _write_list(path: Path, content: object) -> None:
+    """A list is a convenience: failing to keep it must not spoil opening or saving."""
     with suppress(OSError, Refusal):
         own_folder().mkdir(parents=True, exist_ok=True)
-        with replacing(_list_file()) as temporary:
-            temporary.write_text(json.dumps([list(map(str, each)) for each in entries]))
+        with replacing(path) as temporary:
+            temporary.write_text(json.dumps(content))
 
 
 def _list_file() -> Path:
@@ -73,9 +77,8 @@ def lessons() -> dict[Path, str]:
 def remember_lesson(path: Path, title: str) -> None:
     remember_files([path])
     known = {path.absolute(): title} | lessons() | {path.absolute(): title}
-    with suppress(OSError, Refusal), replacing(_lessons_file()) as temporary:
-        newest = [*known.items()][:_MOST_LESSONS]
-        temporary.write_text(json.dumps({str(own): name for own, name in newest}))
+    newest = [*known.items()][:_MOST_LESSONS]
+    _write_list(_lessons_file(), {str(own): name for own, name in newest})
 
 
 def _lessons_file() -> Path:

@@ -58,16 +58,16 @@ def save(project: Project, path: Path, expected: bytes | None = None) -> Work[by
     try:
         with replacing(path) as temporary:
             yield from _write(project, temporary)
-            digest = yield from _digest(temporary)
+            digest = yield from digest_of(temporary)
             # Checked last, to leave another writer the least time to slip in.
-            if expected and (yield from _digest(path)) not in (expected, None):
+            if expected and (yield from digest_of(path)) not in (expected, None):
                 raise _FileChangedError
     except _FileChangedError:
         return None
     return digest
 
 
-def _digest(path: Path) -> Work[bytes | None]:
+def digest_of(path: Path) -> Work[bytes | None]:
     if not path.is_file():
         return None
     digest = hashlib.sha256()
@@ -114,7 +114,7 @@ def load(path: Path) -> Work[Project]:
     # Reading the document says what is wrong with a file that is unreadable or too large.
     with suppress(OSError):
         if path.stat().st_size <= limits.DOCUMENT_BYTES:
-            digest = yield from _digest(path)
+            digest = yield from digest_of(path)
     stored = documents.read_document(path, KIND, StoredProject, MIGRATIONS)
     yield Progress(f"Opening {path.name}", 0.8)
     point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))

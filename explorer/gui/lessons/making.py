@@ -139,15 +139,14 @@ class LessonEditor(View):
         draft, pages, number = self._draft, self._draft.pages, self.number
         if self.name.text().strip() != draft.title:
             self.name.setText(draft.title)
-        self.list.blockSignals(True)
-        while self.list.count() != len(pages):
-            self.list.addItem("") if self.list.count() < len(pages) else self.list.takeItem(0)
-        for at, page in enumerate(pages):
-            self.list.item(at).setText(
-                f"{at + 1}. {one_line(page.title or page.question or 'Untitled', 60)}"
-            )
-        self.list.setCurrentRow(number)
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            while self.list.count() > len(pages):
+                self.list.takeItem(0)
+            self.list.addItems([""] * (len(pages) - self.list.count()))
+            for at, page in enumerate(pages):
+                title = one_line(page.title or page.question or "Untitled", 60)
+                self.list.item(at).setText(f"{at + 1}. {title}")
+            self.list.setCurrentRow(number)
         usable = (number > 0, number + 1 < len(pages), pages, pages, draft.can_undo, draft.can_redo)
         for tool, enabled in zip(self.tools.values(), usable, strict=True):
             tool.setEnabled(bool(enabled))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import fields
-from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -17,7 +16,8 @@ from explorer.experiment.settings import Settings
 from explorer.lessons.loading import in_full, sample_name
 from explorer.lessons.scene import Panel, SceneChoices, choice_after
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
-from explorer.project.storing import corpus_from, stored_corpus
+from explorer.project.storing import corpus_from, digest_of, stored_corpus
+from explorer.work import finish
 
 if TYPE_CHECKING:
     from explorer.gui.state.state import State
@@ -39,7 +39,8 @@ class Draft:
     def clear(self) -> None:
         self.path: Path | None = None
         self._now = self._saved = _Version("My lesson", ())
-        self._summary, self._content = "", b""
+        self._summary = ""
+        self._digest: bytes | None = None
         self._texts: dict[str, Corpus] = {}
         self._past: list[_Version] = []
         self._undone: list[_Version] = []
@@ -68,7 +69,7 @@ class Draft:
 
     @property
     def changed_elsewhere(self) -> bool:
-        return self.path is not None and _content_of(self.path) != self._content
+        return self.path is not None and _digest(self.path) != self._digest
 
     def take(self, lesson: Lesson, path: Path | None) -> None:
         """In place of all that was here."""
@@ -79,7 +80,7 @@ class Draft:
 
     def mark_saved(self, path: Path | None) -> None:
         self.path, self._saved, self._typing = path and path.absolute(), self._now, None
-        self._content = _content_of(path) if path else b""
+        self._digest = _digest(path) if path else None
         self._changed()
 
     def add_page(self, state: "State", number: int | None = None) -> None:
@@ -245,12 +246,12 @@ class Draft:
         return name
 
 
-def _content_of(path: Path) -> bytes:
-    """A digest of it, or nothing if it cannot be read."""
+def _digest(path: Path) -> bytes | None:
+    """None if it cannot be read."""
     try:
-        return blake2b(path.read_bytes()).digest()
+        return finish(digest_of(path))
     except OSError:
-        return b""
+        return None
 
 
 def _same(one: Corpus, other: Corpus) -> bool:

@@ -100,12 +100,10 @@ def draw_text_names(
     covered: list[QRectF],
 ) -> None:
     """Where the texts have only a few places. A pile is named by one of its texts."""
-    count, piles = pixels.shape[1], pies.piles.first if pies else np.zeros(0, np.intp)
-    if (
-        count if pies is None else len(piles) + np.count_nonzero(pies.piles.of_text < 0)
-    ) > MOST_NAMED:
+    piles = pies.piles.first if pies else np.zeros(0, np.intp)
+    if len(piles) + (len(pies.alone) if pies else pixels.shape[1]) > MOST_NAMED:
         return
-    alone = np.flatnonzero(pies.piles.of_text < 0) if pies else np.arange(count)
+    alone = pies.alone if pies else np.arange(pixels.shape[1])
     places, texts = np.append(alone, piles), snapshot.dataset.corpus.texts
     names = [one_line(texts[row], 30) for row in snapshot.map_layout.rows[places].tolist()]
     names[len(alone) :] = [f"{name}, etc." for name in names[len(alone) :]]
