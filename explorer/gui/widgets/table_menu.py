@@ -11,7 +11,7 @@ from explorer.export.cells import FORMATS, Cells, as_latex, as_markdown, write_c
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import add_action
 from explorer.gui.widgets.dialogs import ask_where
-from explorer.gui.widgets.table import copy_cells
+from explorer.gui.widgets.table_view import copy_cells
 from explorer.work import in_one_go
 
 

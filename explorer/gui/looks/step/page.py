@@ -21,7 +21,7 @@ from explorer.gui.phrasing import as_tooltip, brief, in_full, number, one_line
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
-from explorer.gui.widgets.table import ROOT, Index, Role, TableView
+from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
 from explorer.work import Progress, Work
 
 

@@ -25,7 +25,7 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.painted import RIGHT, width_of, write_message
-from explorer.gui.widgets.table import MOST_CELLS, Index, TableView, check_size, copy_cells
+from explorer.gui.widgets.table_view import MOST_CELLS, Index, TableView, check_size, copy_cells
 
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")
 

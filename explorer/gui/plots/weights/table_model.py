@@ -17,7 +17,7 @@ from explorer.gui.phrasing import as_tooltip, figure, in_full, one_line
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import LEFT, RIGHT
-from explorer.gui.widgets.table import ROOT, Index, Role
+from explorer.gui.widgets.table_view import ROOT, Index, Role
 
 MOST_WEIGHTS = 1000
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)

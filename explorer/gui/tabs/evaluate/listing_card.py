@@ -18,7 +18,7 @@ from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import RIGHT, write
-from explorer.gui.widgets.table import ROOT, Index, Role, TableView
+from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
 
 
 class ListingModel(QAbstractListModel):

@@ -25,7 +25,7 @@ from explorer.gui.widgets.painted import (
     write,
     write_upwards,
 )
-from explorer.gui.widgets.table import MenuButton, copy_cells
+from explorer.gui.widgets.table_view import MenuButton, copy_cells
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""

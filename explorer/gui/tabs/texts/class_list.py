@@ -12,7 +12,7 @@ from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.painted import CENTRE, RIGHT, draw_box, width_of, write
-from explorer.gui.widgets.table import Index
+from explorer.gui.widgets.table_view import Index
 
 _MENU_WIDTH = 26
 

@@ -11,7 +11,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.state.labelling import label_names
-from explorer.gui.widgets.table import ROOT, Index, Role
+from explorer.gui.widgets.table_view import ROOT, Index, Role
 
 NUMBER, TEXT, LABEL, PART = range(4)
 HEADINGS = ("No.", "Text", "Label", "Part")

@@ -16,7 +16,7 @@ from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import DELETE_KEYS
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of, write
-from explorer.gui.widgets.table import Index, TableView
+from explorer.gui.widgets.table_view import Index, TableView
 
 _MOST_MARKS = 4
 

@@ -11,7 +11,7 @@ from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, fill_room
 from explorer.gui.widgets.painted import CENTRE, draw_box, draw_focus, width_of, write
-from explorer.gui.widgets.table import ROOT, Index, Role
+from explorer.gui.widgets.table_view import ROOT, Index, Role
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
-from explorer.gui.widgets.table import ROOT, Index, Role, TableView, check_size
+from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, check_size
 from explorer.gui.widgets.view import Card
 
 _TOTAL_TIP = "Uses in all texts, but for sealed test texts"
