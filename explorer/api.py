@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,15 @@ from explorer.arrays import Floats
 from explorer.corpus.corpus import Part
 from explorer.engine.network import Network
 from explorer.errors import Refusal
-from explorer.experiment.advice import advise
+from explorer.experiment.advice import advise_on
 from explorer.experiment.checks import check_output
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.model import Model
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import suited
-from explorer.experiment.training import Outcome, fold_summary, learn
+from explorer.experiment.starting import start_on
+from explorer.experiment.summary import train_and_score
 from explorer.export.weights import with_start_weights
 from explorer.reading.in_memory import corpus_from, texts_from
 from explorer.work import finish
@@ -60,7 +62,7 @@ class Classifier:
     def predict(self, texts: Iterable[str]) -> list[str] | list[list[str]]:
         """Each text's class name or, if trained with several labels a text, a list of them."""
         chosen = self._model.predict(self.scores(texts))
-        if self._model.multi_label:
+        if self._model.task.multi_label:
             return [list(names) for names in chosen]
         return [names[0] for names in chosen]
 
@@ -89,7 +91,8 @@ def train(
     **settings: Any,
 ) -> Classifier:
     """Train as the window would. A fifth is held out, unless `validation_share` says otherwise."""
-    experiment, notes = _experiment(texts, labels, settings)
+    preparer = Preparer()
+    experiment, notes = _experiment(texts, labels, settings, preparer)
     corpus = experiment.corpus
     if len(corpus.classes) < (1 if corpus.multi_label else 2):
         raise Refusal("Training needs texts of at least two classes. Check the labels.")
@@ -101,27 +104,26 @@ def train(
             if not isinstance(pair, tuple | list) or len(pair) != 2:
                 raise Refusal(f"Give {part.name.lower()} a pair: (texts, labels).")
             corpus = finish(with_held_out(corpus, experiment.settings, corpus_from(*pair), part))
-    experiment = Experiment(corpus, experiment.settings)
+    experiment = replace(experiment, corpus=corpus)
     if start_weights is not None:
         experiment, note = finish(with_start_weights(experiment, Path(start_weights)))
         notes += (note,)
-    folded = finish(fold_summary(experiment, folds, step))
-    result = finish(learn(experiment, None if step is None else int(step)))
-    if (
-        step is None
-        and isinstance(result, Outcome)
-        and (advice := finish(advise(experiment, result.dataset, result.ending)))
-    ):
+    step = None if step is None else int(step)
+    results = finish(train_and_score(experiment, step, folds, preparer))
+    trained = results.trained
+    if results.cross_validation and results.cross_validation.note:
+        warn(results.cross_validation.note, stacklevel=2)
+    if step is None and trained.learner.has_steps and (advice := finish(advise_on(trained))):
         cure = ", ".join(f"{name}={value!r}" for name, value in advice.changes.items())
         warn(
             advice.symptom.text + (f" Give {cure} for {advice.gain}." if cure else ""), stacklevel=2
         )
-    return Classifier(result.model, result.summary() | folded, experiment.settings, notes)
+    return Classifier(trained.standalone(), finish(results.as_json()), experiment.settings, notes)
 
 
 def show(texts: Iterable[str], labels: Iterable[object] | None = None, **settings: Any) -> None:
     """Open the window, and return when it is closed: or at once, under IPython's `%gui qt`."""
-    experiment, notes = _experiment(texts, labels, settings)
+    experiment, notes = _experiment(texts, labels, settings, Preparer())
     from explorer.gui.embedded import show_window
 
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -130,7 +132,7 @@ def show(texts: Iterable[str], labels: Iterable[object] | None = None, **setting
 
 
 def _experiment(
-    texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any]
+    texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any], preparer: Preparer
 ) -> tuple[Experiment, tuple[str, ...]]:
     given = {"optimiser" if name == "optimizer" else name: own for name, own in given.items()}
     for name in given:
@@ -139,8 +141,6 @@ def _experiment(
             cure = f"Did you mean {close[0]}?" if close else "See sgd-explorer train --help."
             raise Refusal(f"There is no setting {name}. {cure}")
     plain = {name: v.item() if isinstance(v, np.generic) else v for name, v in given.items()}
-    corpus = corpus_from(texts, labels)
-    settings, notes = finish(suited(corpus, plain))
-    experiment = Experiment(corpus, settings)
+    experiment, notes = finish(start_on(corpus_from(texts, labels), plain, preparer=preparer))
     check_output(experiment)
     return experiment, notes

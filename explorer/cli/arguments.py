@@ -18,7 +18,7 @@ from glob import glob
 from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
-from explorer.engine.settings import TrainSettings
+from explorer.engine.settings import MetricSettings, TrainSettings
 from explorer.errors import Option, Refusal, option
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
@@ -69,7 +69,7 @@ _GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
         _ALL,
     ),
     ("more on training", TrainSettings.model_fields, _ALL),
-    ("held-out texts", SplitSettings.model_fields, _ALL),
+    ("held-out texts", (*SplitSettings.model_fields, *MetricSettings.model_fields), _ALL),
     ("words", ("values", "min_count", *TokenSettings.model_fields), _ALL),
     ("designed features", FeatureSettings.model_fields, _ALL),
     ("other learners", LearnerSettings.model_fields, ("window", "train")),

@@ -15,7 +15,7 @@ from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.cli.training import train
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.checks import check_map, check_names, checked_step
+from explorer.experiment.checks import check_map, check_names
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
@@ -67,9 +67,6 @@ def open_window(arguments: Namespace) -> int:
             )
         else:
             window.state.open(sample)
-            window.state.typed_rate = (
-                sample.settings.learning_rate if "learning_rate" in given else None
-            )
             if arguments.play:
                 player.play()
 
@@ -77,7 +74,7 @@ def open_window(arguments: Namespace) -> int:
 
 
 def inspect(arguments: Namespace) -> None:
-    experiment, notes, _ = load(arguments, to_train=False)
+    experiment, notes, *_ = load(arguments, to_train=False)
     corpus = experiment.corpus
     if arguments.json:
         rows = zip(corpus.texts, corpus.labels, strict=True)
@@ -124,7 +121,8 @@ def render(arguments: Namespace) -> None:
     if panel == "confusion" and kind not in (".png", ".pdf"):
         raise Refusal("The confusion matrix is a still picture. End its name .png or .pdf.")
     spare_inputs(arguments, path)
-    experiment, cache = load_and_report(arguments).experiment, RunCache()
+    loaded = load_and_report(arguments)
+    experiment, cache = loaded.experiment, RunCache(loaded.preparer)
     if panel == "confusion":
         from explorer.cli.confusion import write_confusion
 
@@ -135,7 +133,7 @@ def render(arguments: Namespace) -> None:
     if kind != ".py" and panel in (None, "map"):
         check_map(experiment.settings)
     check_names(experiment.settings, dataset)
-    step = checked_step(plan, arguments.step)
+    step = plan.checked_step(arguments.step)
     snapshot = with_progress(cache.frame(experiment, plan.epochs_at(step))).snapshot
     assert snapshot is not None
     if kind == ".py":

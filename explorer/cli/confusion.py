@@ -5,58 +5,55 @@ from pathlib import Path
 import numpy as np
 
 from explorer.cli.terminal import with_progress
-from explorer.engine import metrics
+from explorer.corpus.corpus import Part
+from explorer.engine.settings import METRIC_NAMES
 from explorer.experiment.experiment import Experiment
-from explorer.experiment.training import Fitting, Outcome, assessments, learn
-from explorer.explain.evaluation import most_confused
+from explorer.experiment.summary import train_and_score
+from explorer.explain.evaluation import Evaluation, evaluate, most_confused
 from explorer.gui.app import application
 from explorer.gui.export.rendering import write_picture
 from explorer.gui.phrasing import counted, one_line
+from explorer.gui.tabs.evaluate.card import styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label
+from explorer.gui.widgets.model_words import interval_text, score_text
 
 
 def write_confusion(experiment: Experiment, step: int | None, path: Path, *, on_test: bool) -> None:
-    result = with_progress(learn(experiment, step))
-    part = next(
-        own for own in ("test", "validation", "train")[not on_test :] if own in result.scores
-    )
+    results = with_progress(train_and_score(experiment, step))
+    wanted = (Part.TEST, Part.VALIDATION, Part.TRAINING)[not on_test :]
+    part, trained = next(part for part in wanted if part in results.parts), results.trained
+    evaluation = with_progress(evaluate(trained, part, experiment.settings.focus))
     application(screen=False)
-    grid, found = MatrixGrid(), assessments(result)[part]
-    which = _fill(grid, result, part, experiment.settings.focus)
-    model = result.learner if isinstance(result, Fitting) else f"step {result.steps:,}"
-    title = f"{one_line(experiment.corpus.name, 50)}, {model}"
-    texts = counted(len(found.rows), "training text" if part == "train" else f"{part} text")
-    interval = "" if part == "train" else " (95% interval {:.1%} to {:.1%})".format(*found.interval)
-    about = label(f"{texts}, accuracy {found.accuracy:.1%}{interval}. {which}", "muted", wrap=True)
-    page = holder(column(label(title, "heading"), about, (grid, 1), margin=16))
+    grid, found, metric = MatrixGrid(), evaluation.assessment, evaluation.metric
+    texts = counted(len(found), f"{part.name.lower()} text")
+    about = f"{texts}, {METRIC_NAMES[metric]} {score_text(found.by(metric), metric)}"
+    if evaluation.interval:
+        about += f" (95% interval {interval_text(evaluation.interval, metric)})"
+    about += (
+        f", baseline {score_text(found.baseline.by(metric), metric)}. {_fill(grid, evaluation)}"
+    )
+    title = f"{one_line(experiment.corpus.name, 50)}: {trained.title}"
+    if trained.solution.step is not None:
+        title += f", step {trained.solution.step:,}"
+    words = label(title, "heading", wrap=True), label(about, "muted", wrap=True)
+    page = holder(column(*words, (grid, 1), margin=16))
     page.setAccessibleName(title)
     page.resize(theme().px(720), theme().px(560))
     write_picture(page, path)
 
 
-def _fill(grid: MatrixGrid, result: Outcome | Fitting, part: str, focus: str | None) -> str:
+def _fill(grid: MatrixGrid, evaluation: Evaluation) -> str:
     """Returns a sentence on what the matrix leaves out, if anything."""
-    dataset, rows = result.dataset, assessments(result)[part].rows
-    corpus, classes, which = dataset.corpus, dataset.classes, ""
-    chosen = metrics.choose(result.scores[part], corpus.multi_label)
-    if corpus.multi_label:
-        at = classes.index(focus or classes[0])
-        names = [f"not {classes[at]}", classes[at]]
-        styles = [None, dataset.styles[at]]
-        actual, predicted = dataset.members[rows, at].astype(np.intp), chosen[:, at].astype(np.intp)
-        which = "The accuracy is over all labels, and the matrix is of one."
-    else:
-        names = [*classes, *(dataset.unknown_test_classes if part == "test" else ())]
-        styles = [corpus.class_named[name] for name in names]
-        place_of = {name: at for at, name in enumerate(names)}
-        actual = np.array([place_of[name] for row in rows for name in corpus.labels[row] or ()])
-        predicted = chosen.argmax(axis=1)
-    counts, shown = metrics.confusion(actual, predicted, len(names)), np.arange(len(names))
-    if len(names) > MOST_NAMED:
+    counts, names, left_out = evaluation.confusion, evaluation.names, ""
+    shown = np.arange(len(names))
+    if evaluation.trained.problem.multi_label:
+        left_out = "The figures are for all the labels, and the matrix is for one."
+    elif len(names) > MOST_NAMED:
         shown = most_confused(counts, MOST_NAMED - 2)
-        which = f"These are the {len(shown)} most confused of {len(names):,} classes."
+        left_out = f"These are the {len(shown)} most confused of {len(names):,} classes."
+    styles = styles_of(evaluation)
     grid.show_counts(
         counts[np.ix_(shown, shown)],
         counts.sum(axis=1)[shown],
@@ -64,4 +61,4 @@ def _fill(grid: MatrixGrid, result: Outcome | Fitting, part: str, focus: str | N
         [styles[at] for at in shown],
         None,
     )
-    return which
+    return left_out

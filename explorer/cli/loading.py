@@ -3,18 +3,19 @@
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from explorer.cli.arguments import given_settings, read_options, refuse_reading_options
 from explorer.cli.terminal import warn, with_progress
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment import samples
-from explorer.experiment.checks import check_output, check_test_classes, spoiling
-from explorer.experiment.experiment import Experiment, for_whole_run
+from explorer.experiment.checks import check_held_out, check_output, spoiling
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.held_out import with_held_out
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import rate_note, suited, with_suited_rate
+from explorer.experiment.starting import Start, start_on, with_options
 from explorer.export.weights import with_start_weights
 from explorer.project import storing
 from explorer.reading.inputs import spare
@@ -26,6 +27,8 @@ class Loaded(NamedTuple):
     """On the reading, and on the settings that were chosen to suit the texts."""
     project: storing.Project | None = None
     """As it was saved, without the options given."""
+    preparer: Preparer | None = None
+    """It has counted the texts' words already, to choose the starting settings."""
 
 
 def spare_inputs(arguments: Namespace, target: Path | None) -> None:
@@ -44,7 +47,7 @@ def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
 
 
 def _load(arguments: Namespace, to_train: bool) -> Loaded:
-    given = given_settings(arguments)
+    given, preparer = given_settings(arguments), Preparer()
     from explorer.reading.reading import read
 
     held_out = arguments.validation or arguments.test
@@ -53,12 +56,13 @@ def _load(arguments: Namespace, to_train: bool) -> Loaded:
     if arguments.sample:
         if arguments.paths or held_out:
             raise Refusal("Give either files or --sample, not both.")
-        return Loaded(*_changed(Experiment(*samples.Sample.named(arguments.sample).load()), given))
+        sample = Experiment(*samples.Sample.named(arguments.sample).load())
+        return Loaded(*with_progress(with_options(sample, given, preparer)), None, preparer)
     if any(map(storing.is_project, arguments.paths)):
         if len(arguments.paths) > 1:
             raise Refusal("A project opens by itself. Give it without any other file.")
         stored = with_progress(storing.load(arguments.paths[0]))
-        experiment, notes = _changed(stored.experiment, given)
+        experiment, notes = with_progress(with_options(stored.experiment, given, preparer))
         corpus = experiment.corpus
         for part, paths in ((Part.VALIDATION, arguments.validation), (Part.TEST, arguments.test)):
             if paths:
@@ -67,21 +71,15 @@ def _load(arguments: Namespace, to_train: bool) -> Loaded:
                     with_held_out(corpus, experiment.settings, found.corpus, part)
                 )
                 notes += found.notes
-        return Loaded(replace(experiment, corpus=corpus), notes, stored)
+        return Loaded(replace(experiment, corpus=corpus), notes, stored, preparer)
     settings = Settings().changed(**given)
     reading = with_progress(
         read(arguments.paths, read_options(arguments), arguments.test, None, arguments.validation)
     )
-    chosen: tuple[str, ...] = ()
+    start = Start(Experiment(reading.corpus, settings))
     if to_train:
-        settings, chosen = with_progress(suited(reading.corpus, given, reading.features))
-    return Loaded(Experiment(reading.corpus, settings), (*reading.notes, *chosen))
-
-
-def _changed(experiment: Experiment, given: dict[str, Any]) -> tuple[Experiment, tuple[str, ...]]:
-    changes = with_progress(with_suited_rate(experiment, given))
-    experiment = for_whole_run(experiment, changes)
-    return experiment, () if changes == given else (rate_note(experiment.settings),)
+        start = with_progress(start_on(reading.corpus, given, reading.features, preparer))
+    return Loaded(start.experiment, (*reading.notes, *start.notes), None, preparer)
 
 
 def load_and_report(arguments: Namespace) -> Loaded:
@@ -94,5 +92,5 @@ def load_and_report(arguments: Namespace) -> Loaded:
     ):
         warn("--positive has no effect: only two classes have a positive one.")
     check_output(loaded.experiment)
-    check_test_classes(loaded.experiment.corpus)
+    check_held_out(loaded.experiment.corpus, loaded.experiment.settings)
     return loaded

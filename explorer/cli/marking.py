@@ -8,7 +8,7 @@ from explorer.cli.arguments import read_options, refuse_reading_options
 from explorer.cli.terminal import printed_rows, warn, with_progress
 from explorer.corpus.corpus import Corpus, Part
 from explorer.errors import Refusal
-from explorer.experiment.checks import check_test_classes, held_out_notes
+from explorer.experiment.checks import check_held_out, held_out_notes
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
@@ -71,7 +71,8 @@ def _judge(
     path: Path, test: Corpus | None, row: dict[str, str | float], problems: list[str]
 ) -> Work[None]:
     """Fills in `row` as it goes, so that a refusal keeps what is known by then."""
-    from explorer.experiment.training import Fitting, Outcome, assessments, fit_learner, train_model
+    from explorer.experiment.assessment import assess
+    from explorer.experiment.training import fit
 
     project = yield from storing.load(path)
     experiment, settings = project.experiment, project.experiment.settings
@@ -79,25 +80,21 @@ def _judge(
     if test is not None:
         try:
             corpus = yield from with_held_out(experiment.corpus, settings, test, Part.TEST)
-            check_test_classes(corpus)
+            check_held_out(corpus, settings)
             experiment = replace(experiment, corpus=corpus)
         except Refusal as refusal:
             problems.append(str(refusal))
     tested = not problems
-    result: Outcome | Fitting
-    if settings.learner == "sgd":
-        result = yield from train_model(experiment, project.point)
-        row["step"] = result.steps
-        if not result.steps:
-            problems.append("It was saved before the first step.")
-    else:
-        result = yield from fit_learner(experiment)
-    found = assessments(result)
-    if "validation" in found:
-        row["validation_accuracy"] = found["validation"].accuracy
-    if tested and "test" in found:
-        row.update(test_accuracy=found["test"].accuracy, test_macro_f1=found["test"].macro_f1)
-    problems += held_out_notes(result.dataset)
+    trained = yield from fit(experiment, project.point)
+    if (step := trained.solution.step) is not None:
+        row["step"] = step
+    if step == 0:
+        problems.append("It was saved before the first step.")
+    if found := assess(trained, Part.VALIDATION):
+        row["validation_accuracy"] = found.accuracy
+    if tested and (found := assess(trained, Part.TEST)):
+        row.update(test_accuracy=found.accuracy, test_macro_f1=found.macro_f1)
+    problems += held_out_notes(trained.dataset)
 
 
 def _described(experiment: Experiment) -> str:

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING, Any
 from explorer.cli.arguments import given_settings
 from explorer.cli.loading import Loaded, load_and_report, spare_inputs
 from explorer.cli.terminal import say, warn, with_progress
-from explorer.engine.settings import TrainSettings
+from explorer.engine.settings import METRIC_NAMES, TrainSettings
 from explorer.errors import Option
-from explorer.experiment.checks import held_out_notes
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
 from explorer.work import finish
 
 if TYPE_CHECKING:
-    from explorer.experiment.training import Fitting, Outcome
+    from explorer.experiment.assessment import Assessment
+    from explorer.experiment.summary import Results
+    from explorer.experiment.training import Trained
 
 
 def train(arguments: Namespace) -> None:
@@ -79,51 +80,48 @@ def _say_perplexities(figures: dict[str, Any]) -> None:
 
 
 def _classify(arguments: Namespace, loaded: Loaded) -> dict[str, Any]:
-    from explorer.experiment.training import Fitting, fold_summary, learn
+    from explorer.experiment.summary import train_and_score
 
-    folded = with_progress(fold_summary(loaded.experiment, arguments.folds, arguments.step))
-    result = with_progress(learn(loaded.experiment, arguments.step))
+    experiment = loaded.experiment
+    results = with_progress(
+        train_and_score(experiment, arguments.step, arguments.folds, loaded.preparer)
+    )
+    trained = results.trained
     if arguments.model:
-        result.model.save(arguments.model)
-    for note in held_out_notes(result.dataset):
+        trained.standalone().save(arguments.model)
+    for note in results.notes:
         warn(note)
-    if isinstance(result, Fitting):
-        _warn_of_idle_options(arguments, result)
-        if loaded.project and "learner" not in given_settings(arguments):
-            warn(f"The project's learner is {result.learner}. For its run, give --learner sgd.")
-    summary = result.summary() | folded
+    _warn_of_idle_options(arguments, loaded, trained)
     if not arguments.json:
-        _say_parts(summary, micro=isinstance(result, Fitting) and result.dataset.corpus.multi_label)
-        _say_fitting(result) if isinstance(result, Fitting) else _say_outcome(result)
-        if folded:
-            _say_folds(folded["cross_validation"])
-    if not isinstance(result, Fitting) and arguments.step is None:
-        _warn_of_saved_step(loaded, result)
-        _advise(loaded.experiment, result)
-    return summary
+        _say_results(results)
+    if trained.learner.has_steps and arguments.step is None:
+        _warn_of_saved_step(loaded, trained)
+        _advise(trained)
+    return with_progress(results.as_json()) if arguments.json else {}
 
 
-def _warn_of_saved_step(loaded: Loaded, outcome: "Outcome") -> None:
+def _warn_of_saved_step(loaded: Loaded, trained: "Trained") -> None:
     if loaded.project is None:
         return
     stored, point = loaded.project.experiment, loaded.project.point
-    problem, settings = outcome.dataset.trainable(), loaded.experiment.settings
-    end = f"These figures are for the end of the run, step {outcome.steps:,}."
+    problem, settings = trained.problem, loaded.experiment.settings
+    last = trained.solution.step or 0
+    end = f"These figures are for the end of the run, step {last:,}."
     if stored.settings.differences(settings) & (SHAPE_THE_RUN - {"epochs"}):
         # The options make this another run, whose steps cannot be compared.
         if point != settings.epochs:
             warn(f"The project was saved at epoch {float(point):.4g}. {end}")
         return
     step = stored.plan(problem).step_at(point)
-    stopped_early = outcome.steps < loaded.experiment.plan(problem).last_step
-    if step < outcome.steps or (step > outcome.steps and not stopped_early):
+    stopped_early = last < loaded.experiment.plan(problem).last_step
+    if step < last or (step > last and not stopped_early):
         warn(f"The project was saved at step {step:,}. {end} Give --step to stop sooner.")
 
 
-def _advise(experiment: Experiment, outcome: "Outcome") -> None:
-    from explorer.experiment.advice import advise
+def _advise(trained: "Trained") -> None:
+    from explorer.experiment.advice import advise_on
 
-    if advice := with_progress(advise(experiment, outcome.dataset, outcome.ending)):
+    if advice := with_progress(advise_on(trained)):
         options = " ".join(
             Option(name, "" if value is True else str(value)).flag()
             for name, value in advice.changes.items()
@@ -131,53 +129,56 @@ def _advise(experiment: Experiment, outcome: "Outcome") -> None:
         warn(advice.symptom.text + (f" Give {options} for {advice.gain}." if options else ""))
 
 
-def _say_parts(summary: dict[str, Any], *, micro: bool) -> None:
-    rows = {}
-    for part in ("train", "validation", "test"):
-        if found := summary[part]:
-            low, high = found["accuracy_interval"]
-            cells = rows[part] = {"texts": f"{found['texts']:,}"}
-            if "loss" in found:
-                cells["loss"] = "" if found["loss"] is None else f"{found['loss']:.4f}"
-            cells["accuracy"] = f"{found['accuracy']:.1%}"
-            # The training texts' accuracy is no estimate of anything, so it has no interval.
-            cells["95% interval"] = "" if part == "train" else f"{low:.1%} to {high:.1%}"
-            cells["macro F1"] = f"{found['macro_f1']:.4f}"
-            if micro:
-                cells["micro F1"] = f"{found['f1']:.4f}"
-    for part, cells in {"": {name: name for name in rows["train"]}, **rows}.items():
-        shown = (cell.rjust(18 if "interval" in name else 10) for name, cell in cells.items())
-        say(f"{part:<12}{''.join(shown)}")
-
-
-def _say_folds(folds: dict[str, list[float]]) -> None:
-    say(f"{len(folds['accuracy'])}-fold cross-validation")
-    for title, values, form in (
-        ("accuracy", folds["accuracy"], ".1%"),
-        ("macro F1", folds["macro_f1"], ".4f"),
-    ):
-        each = ", ".join(format(value, form) for value in values)
-        say(f"{title:<12}mean {sum(values) / len(values):{form}} of {each}")
-
-
-def _say_outcome(outcome: "Outcome") -> None:
-    say(
-        f"{outcome.steps:,} steps; objective {outcome.objective:.4f}; {outcome.nonzero_weights:,} "
-        f"of {outcome.model.classifier.size:,} weights are not zero"
-    )
-
-
-def _warn_of_idle_options(arguments: Namespace, fitting: "Fitting") -> None:
-    used = {"output", "positive", *fitting.choices}
-    for name in given_settings(arguments):
+def _warn_of_idle_options(arguments: Namespace, loaded: Loaded, trained: "Trained") -> None:
+    learner, given = trained.learner, given_settings(arguments)
+    if not trained.problem.task.has_threshold and "threshold" in given:
+        warn("--threshold has no effect: with three or more classes, the highest score wins.")
+    if learner.has_steps:
+        return
+    used = {"output", "positive", *learner.settings_used(loaded.experiment.settings)}
+    for name in given:
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
-            warn(f"{Option(name).flag()} has no effect on the learner {fitting.learner}.")
+            warn(f"{Option(name).flag()} has no effect on the learner {learner.name}.")
+    if loaded.project and "learner" not in given:
+        warn(f"The project's learner is {learner.name}. For its run, give --learner sgd.")
 
 
-def _say_fitting(fitting: "Fitting") -> None:
-    choices = {name.replace("strength", "L2 strength"): v for name, v in fitting.choices.items()}
-    told = [f"{name.replace('_', '-')} {value}" for name, value in choices.items()]
-    margin = "no margin" if fitting.margin is None else f"margin {fitting.margin:.4f}"
-    say("; ".join([fitting.learner, *told, margin]))
-    if fitting.fitted.remark:
-        say(fitting.fitted.remark)
+def _say_results(results: "Results") -> None:
+    from explorer.experiment.summary import PART_NAMES
+
+    trained, folded = results.trained, results.cross_validation
+    parts = {PART_NAMES[part]: found for part, found in results.parts.items()}
+    if folded:
+        parts[f"{len(folded.folds)} folds"] = folded.overall
+    rows = {name: _cells(results, name, found) for name, found in parts.items()}
+    say(trained.title)
+    for name, cells in {"": {heading: heading for heading in rows["train"]}, **rows}.items():
+        shown = (cell.rjust(18 if "interval" in heading else 10) for heading, cell in cells.items())
+        say(f"{name:<10}{''.join(shown)}")
+    if results.metric == "macro-f1":
+        say("The interval and the baseline are for macro F1.")
+    for sentence in trained.learner.sentences(results.facts, trained.solution):
+        say(sentence)
+    if folded:
+        say("Accuracy in each fold: " + ", ".join(f"{one.accuracy:.1%}" for one in folded.folds))
+        say("Macro F1 in each fold: " + ", ".join(f"{one.macro_f1:.4f}" for one in folded.folds))
+
+
+def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]:
+    """The figure that models are ranked by comes first, with its interval and the baseline's."""
+    from explorer.experiment.uncertainty import interval
+
+    metric, trained = results.metric, results.trained
+    form = ".1%" if metric == "accuracy" else ".4f"
+    figures = {"accuracy": f"{found.accuracy:.1%}", "macro F1": f"{found.macro_f1:.4f}"}
+    cells = {"texts": f"{len(found):,}"}
+    if trained.solution.loss:
+        cells["loss"] = "" if math.isnan(found.loss) else f"{found.loss:.4f}"
+    cells[METRIC_NAMES[metric]] = figures.pop(METRIC_NAMES[metric])
+    # A figure on the training texts is no estimate of anything, so it has no interval.
+    ends = () if part == "train" else with_progress(interval(found, metric))
+    cells["95% interval"] = " to ".join(format(end, form) for end in ends)
+    cells["baseline"] = format(found.baseline.by(metric), form)
+    if trained.problem.multi_label:
+        figures["micro F1"] = f"{found.micro_f1:.4f}"
+    return cells | figures

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -136,3 +136,11 @@ def plain(cell: str) -> str:
     """What is left of a name or label without its spelling: case, spacing, a final . or .0."""
     words = " ".join(unicodedata.normalize("NFKC", cell).casefold().replace("−", "-").split())
     return re.sub(r"(?<=\w)\.$", "", re.sub(r"^(-?\d+)\.0+$", r"\1", words))
+
+
+def matching_name(name: str, names: Collection[str]) -> str:
+    """A column's name as `names` spells it, whatever its case. If none matches, `name` itself."""
+    if name in names:
+        return name
+    wanted = name.strip().casefold()
+    return next((other for other in names if other.strip().casefold() == wanted), name)

@@ -6,7 +6,7 @@ scores, has their shape, and also takes one text's row, or its one score, alone.
 """
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,19 @@ lead = z @ (y - rival)
 
 
 class Loss(ABC):
+    """What a step needs to know of a loss."""
+
+    by_column: bool
+    """Whether a text's loss is a sum over the columns, each with a margin of its own."""
+
+    @abstractmethod
+    def value(self, scores: Floats, targets: Floats) -> Floats: ...
+
+    @abstractmethod
+    def slope(self, scores: Floats, targets: Floats) -> Floats: ...
+
+
+class MarginLoss(Loss):
     """A curve over the margin m: yz for each sigmoid, with y = ±1, or softmax's z[t] − z[k]."""
 
     name: ClassVar[str]
@@ -41,7 +54,6 @@ class Loss(ABC):
 
     def __init__(self, output: str) -> None:
         self.by_column = output == "sigmoid"
-        """Whether a text's loss is a sum over the columns, each with a margin of its own."""
 
     @staticmethod
     @abstractmethod
@@ -64,7 +76,7 @@ class Loss(ABC):
         return -self.derivative(lead)[..., None] * (rival - targets)
 
 
-class Hinge(Loss):
+class Hinge(MarginLoss):
     name, formula, has_margin = "hinge", "max(0, 1 − m)", True
     idle = (0.0, "have stopped mattering (slope 0)")
     scripts: ClassVar = {
@@ -80,7 +92,7 @@ class Hinge(Loss):
         return -np.asarray(margins < 1 - TIE, float)
 
 
-class Perceptron(Loss):
+class Perceptron(MarginLoss):
     name, formula = "perceptron", "max(0, −m)"
     description = "Learns only at a mistake or a tie. The classic rule has no penalty."
     idle = (0.0, "cause no step (slope 0)")
@@ -98,7 +110,7 @@ class Perceptron(Loss):
         return -np.asarray(margins <= TIE, float)
 
 
-class Squared(Loss):
+class Squared(MarginLoss):
     """½(z − y)² for each column, whatever the output."""
 
     name, formula, diverges_as = "squared", "½(1 − m)²", "Least squares"
@@ -119,7 +131,7 @@ class Squared(Loss):
         return margins - 1
 
 
-class Log(Loss):
+class Log(MarginLoss):
     name, formula = "log", "log(1 + exp(−m))"
     description = "The multi-class hinge with its corner rounded: it never quite stops pushing."
     scripts: ClassVar = {
@@ -186,7 +198,41 @@ class Ranking(Hinge):
         return slopes
 
 
-_ALL: list[type[Loss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, Ranking]
+class ClassWeights(NamedTuple):
+    """What each text's loss is multiplied by. With one column, each weight is a plain number."""
+
+    with_label: Floats | float
+    """(columns,): the weight of a text that has the column's class."""
+    without_label: Floats | float | None = None
+    """If each column is weighted by itself: the weight of a text that lacks its class."""
+
+    def of(self, targets: Floats) -> Floats:
+        """Weights that can multiply an array of the targets' shape."""
+        if self.without_label is None:
+            return np.asarray(targets @ np.asarray(self.with_label), float)[..., None]
+        weights: Floats = targets * self.with_label + (1 - targets) * self.without_label
+        return weights
+
+
+class WeightedLoss(Loss):
+    """c·L, where c is the weight of the text's class. Its slope is c times as steep."""
+
+    def __init__(self, loss: MarginLoss, class_weights: ClassWeights) -> None:
+        self.loss, self.class_weights, self.by_column = loss, class_weights, loss.by_column
+
+    def value(self, scores: Floats, targets: Floats) -> Floats:
+        weights = self.class_weights.of(targets)
+        if self.by_column:
+            return _sum_of_columns(weights * self.loss.curve(signs(targets) * scores))
+        losses: Floats = weights[:, 0] * self.loss.value(scores, targets)
+        return losses
+
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        slopes: Floats = self.class_weights.of(targets) * self.loss.slope(scores, targets)
+        return slopes
+
+
+_ALL: list[type[MarginLoss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, Ranking]
 LOSS_TYPES = {loss.name: loss for loss in _ALL}
 LOSSES = {(output, loss.name): loss(output) for loss in _ALL for output in loss.scripts}
 SOFTMAX_ONLY = tuple(name for name in LOSS_TYPES if ("sigmoid", name) not in LOSSES)

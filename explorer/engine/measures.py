@@ -7,23 +7,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.arrays import Floats
-from explorer.engine.losses import LOSSES
 from explorer.engine.network import Classifier
 from explorer.engine.optimisers import penalty_size
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Examples, Problem
-from explorer.engine.settings import StepSettings
+from explorer.engine.settings import LossName, Metric, StepSettings
 
 
-class Fit(NamedTuple):
+class Figures(NamedTuple):
+    """How a model does on the texts of one part."""
+
     loss: float
     """The mean loss, without the penalty."""
     accuracy: float
+    macro_f1: float
+
+    def by(self, metric: Metric) -> float:
+        return self.accuracy if metric == "accuracy" else self.macro_f1
 
 
 class Measures(NamedTuple):
-    training: Fit
-    validation: Fit | None
+    training: Figures
+    validation: Figures | None
     penalty: float
     """λ·R(W)"""
 
@@ -32,24 +37,34 @@ class Measures(NamedTuple):
         return self.training.loss + self.penalty
 
 
-def fit(problem: Problem, examples: Examples, scores: Floats, settings: StepSettings) -> Fit:
-    losses = LOSSES[problem.output, settings.loss].value(scores, examples.targets)
-    # A text of a class that the model lacks is a mistake, but has no loss.
-    known = losses[examples.truth >= 0]
-    loss = float(known.mean()) if len(known) else math.nan
-    return Fit(loss, float(problem.right(scores, examples).mean()))
+def mean_loss(problem: Problem, examples: Examples, scores: Floats, loss: LossName | None) -> float:
+    """NaN if there is none. A text of a class that the model lacks is a mistake with no loss."""
+    if not (loss and examples.known.any()):
+        return math.nan
+    losses = problem.loss_on(examples, loss).value(scores, examples.targets)
+    return float(losses[examples.known].mean())
 
 
 def measure(problem: Problem, model: Classifier, settings: StepSettings) -> Measures:
-    def fit_of(examples: Examples) -> Fit:
-        return fit(problem, examples, model.scores(examples.matrix), settings)
+    """What the curves show at one step."""
+
+    def figures_on(examples: Examples) -> Figures:
+        scores = model.scores(examples.matrix)
+        found = examples.figures(problem.task.predict(scores))
+        loss = mean_loss(problem, examples, scores, settings.loss)
+        return Figures(loss, found["accuracy"], found["macro-f1"])
 
     return Measures(
-        fit_of(problem.training),
-        fit_of(problem.validation) if len(problem.validation) else None,
-        settings.strength
-        * sum(penalty_size(own.weights, settings.penalty) for own in model.layers),
+        figures_on(problem.training),
+        figures_on(problem.validation) if len(problem.validation) else None,
+        penalty_of(model, settings),
     )
+
+
+def penalty_of(model: Classifier, settings: StepSettings) -> float:
+    """λ·R(W), over all the layers."""
+    sizes = (penalty_size(layer.weights, settings.penalty) for layer in model.layers)
+    return settings.strength * sum(sizes)
 
 
 SAMPLE = np.dtype(
@@ -62,6 +77,8 @@ SAMPLE = np.dtype(
         ("penalty", float),
         ("training_accuracy", float),
         ("validation_accuracy", float),
+        ("training_macro_f1", float),
+        ("validation_macro_f1", float),
     ]
 )
 """One point of every curve. What does not exist, such as a batch at step 0, is NaN."""
@@ -70,10 +87,10 @@ Samples = NDArray[np.void]
 
 
 def sample(plan: Plan, step: int, measures: Measures, batch_loss: float) -> Samples:
-    validation = measures.validation or (np.nan, np.nan)
-    losses = (measures.training.loss, validation[0], batch_loss, measures.penalty)
-    accuracies = (measures.training.accuracy, validation[1])
-    return np.array([(step, plan.seen(step) / plan.texts, *losses, *accuracies)], SAMPLE)
+    training, validation = measures.training, measures.validation or Figures(*[np.nan] * 3)
+    losses = training.loss, validation.loss, batch_loss, measures.penalty
+    rates = training.accuracy, validation.accuracy, training.macro_f1, validation.macro_f1
+    return np.array([(step, plan.seen(step) / plan.texts, *losses, *rates)], SAMPLE)
 
 
 def next_sample(plan: Plan, step: int) -> int:

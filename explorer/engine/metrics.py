@@ -4,14 +4,13 @@
 A ratio with nothing to divide by is NaN.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.arrays import Flags, Floats, Indices
-from explorer.engine.outputs import TIE, first_best
+from explorer.engine.outputs import TIE
 
 
 class Rates(NamedTuple):
@@ -46,19 +45,6 @@ def second_class_lead(scores: Floats) -> Floats:
     return scores[:, 0] if scores.shape[1] == 1 else scores[:, 1] - scores[:, 0]
 
 
-def choose(scores: Floats, multi_label: bool, threshold: float = 0.5) -> Flags:
-    """The labels given to each text. `threshold` is the probability that a yes must exceed.
-
-    One class among three or more is no yes-or-no question, so there the best score wins.
-    """
-    if multi_label:
-        return scores > _log_odds(threshold) + TIE
-    if scores.shape[1] <= 2:
-        second = second_class_lead(scores) > _log_odds(threshold) + TIE
-        return np.column_stack([~second, second])
-    return np.equal(first_best(scores)[:, None], np.arange(scores.shape[1]))
-
-
 def all_right(truth: Flags, chosen: Flags) -> Flags:
     """Whether each text gets exactly its labels. The mean of this is the accuracy."""
     return np.asarray(np.equal(truth, chosen).all(axis=1))
@@ -66,11 +52,17 @@ def all_right(truth: Flags, chosen: Flags) -> Flags:
 
 def commonest(truth: Flags) -> Flags:
     """(classes,): the commonest class, or set of labels. A tie goes to the first class."""
-    packed = np.ascontiguousarray(np.packbits(~truth, axis=1))
-    rows = packed.view(f"V{packed.shape[1]}").ravel()
-    _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
+    firsts, counts = distinct_rows(~truth)
     labels: Flags = truth[firsts[counts.argmax()]]
     return labels
+
+
+def distinct_rows(flags: Flags) -> tuple[Indices, Indices]:
+    """For each different row, in sorted order: where it first occurs, and how often it does."""
+    packed = np.ascontiguousarray(np.packbits(flags, axis=1))
+    rows = packed.view(np.uint8 if packed.shape[1] == 1 else f"V{packed.shape[1]}").ravel()
+    _, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
+    return firsts, counts
 
 
 def confusion(actual: Indices, predicted: Indices, classes: int) -> Indices:
@@ -84,12 +76,25 @@ def report(truth: Flags, chosen: Flags) -> Report:
     Micro averages pool the counts. Macro averages are means over the classes that a text has or
     is given, with an undefined ratio as 0.
     """
-    hits, given, support = (flags.sum(axis=0) for flags in (truth & chosen, chosen, truth))
+    hits, given, support = class_counts(truth, chosen)
     by_class = _rates(hits, given, support)
     present = np.nan_to_num(by_class[given + support > 0])
     macro = ratio(present.sum(axis=0), len(present))
     micro = _rates(hits.sum(), given.sum(), support.sum())
     return Report(by_class, support, Rates(*macro.tolist()), Rates(*micro.tolist()))
+
+
+def class_counts(truth: Flags, chosen: Flags) -> tuple[Indices, Indices, Indices]:
+    """For each class: the texts rightly given it (TP), all given it, and all that have it."""
+    hits, given, support = (flags.sum(axis=0) for flags in (truth & chosen, chosen, truth))
+    return hits, given, support
+
+
+def macro_f1(hits: ArrayLike, given: ArrayLike, support: ArrayLike) -> Floats:
+    """The macro average of `report`, from counts whose last axis runs over the classes."""
+    either = np.add(given, support)
+    by_class = 2 * np.divide(hits, np.maximum(either, 1))
+    return np.asarray(by_class.sum(axis=-1) / np.maximum((either > 0).sum(axis=-1), 1), float)
 
 
 def ranking(scores: Floats, positive: Flags) -> Ranking:
@@ -112,9 +117,3 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
 def _rates(hits: Indices, given: Indices, support: Indices) -> Floats:
     rates = ratio(hits, given), ratio(hits, support), ratio(2 * hits, given + support)
     return np.stack(rates, axis=-1)
-
-
-def _log_odds(probability: float) -> float:
-    if 0 < probability < 1:
-        return math.log(probability / (1 - probability))
-    return math.inf if probability else -math.inf

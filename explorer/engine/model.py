@@ -36,6 +36,11 @@ class LinearModel:
     def size(self) -> int:
         return self.weights.size
 
+    @property
+    def finite(self) -> bool:
+        """Naive Bayes can have weights of log 0, and then has no boundary to draw or to save."""
+        return bool(np.isfinite(self.weights).all())
+
     @cached_property
     def untrained(self) -> bool:
         return not (self.bias.any() or self.weights.any())

@@ -14,6 +14,7 @@ from explorer.engine.losses import SOFTMAX_ONLY
 from explorer.engine.network import unit_name
 from explorer.engine.problem import Problem
 from explorer.engine.settings import StepSettings, TrainSettings
+from explorer.errors import Refusal, option
 from explorer.options import Options
 
 LARGEST_WEIGHT = 1e9
@@ -146,13 +147,23 @@ class Plan:
             + sum(math.ceil(texts / segment.batch_size) for texts in steps)
         )
 
+    def checked_step(self, step: int | None) -> int:
+        """A step that the user has asked for. None stands for the last."""
+        if step is not None and not 0 <= step <= self.last_step:
+            raise Refusal(
+                f"The run has steps 0 to {self.last_step}. Choose one, or raise "
+                + option("epochs")
+                + "."
+            )
+        return self.last_step if step is None else step
+
     def epoch_end(self, step: int) -> int:
         """The next step after `step` that ends an epoch."""
         return self.step_at(self.seen(step) // self.texts + 1)
 
     def same_steps(self, other: "Plan") -> bool:
         """Whether the two differ at most in where they end."""
-        differing = self.settings.differences(other.settings) - {"epochs", "output"}
+        differing = self.settings.differences(other.settings) - {"epochs", "output", "threshold"}
         return not differing and self.interventions == other.interventions
 
     def trouble(self, problem: Problem) -> str:

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, Matrix
-from explorer.engine.metrics import all_right, choose
-from explorer.engine.outputs import predicted_class
-from explorer.engine.settings import Output
+from explorer.engine.losses import LOSSES, ClassWeights, Loss, WeightedLoss
+from explorer.engine.metrics import all_right, class_counts, macro_f1
+from explorer.engine.settings import LossName, Metric, Output
+from explorer.engine.task import Task
 
-
-def column_count(output: Output, classes: int, multi_label: bool) -> int:
-    """A column of weights for each class, except that one sigmoid tells two classes apart."""
-    return 1 if output == "sigmoid" and classes == 2 and not multi_label else classes
+_UNBALANCED = 3
+"""Data is unbalanced when its commonest class has more than this many times its rarest's texts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,22 +26,45 @@ class Examples:
     """(texts, features)"""
     targets: Floats
     """(texts, columns) of 0 and 1"""
-    truth: Indices
-    """(texts,): each text's class, where a text has just one; −1 if the model lacks one."""
+    truth: Flags
+    """(texts, classes): the labels that each text has."""
+    known: Flags
+    """(texts,): False for a text that has a class which the model lacks."""
 
     def __len__(self) -> int:
         return len(self.rows)
 
+    @cached_property
+    def class_numbers(self) -> Indices:
+        """(texts,): each text's class, where a text has just one; −1 if the model lacks it."""
+        return np.where(self.known, self.truth.argmax(axis=1), -1)
+
+    def right(self, predicted: Flags) -> Flags:
+        """Whether each text is given exactly its labels. The mean of this is the accuracy."""
+        return all_right(self.truth, predicted) & self.known
+
+    def figures(self, predicted: Flags) -> dict[Metric, float]:
+        f1 = macro_f1(*class_counts(self.truth, predicted))
+        return {"accuracy": float(self.right(predicted).mean()), "macro-f1": float(f1)}
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    classes: tuple[str, ...]
+    task: Task
     features: Sequence[str]
     output: Output
-    multi_label: bool
     training: Examples
     validation: Examples
     test: Examples
+    class_weights: ClassWeights | None = None
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.task.classes
+
+    @property
+    def multi_label(self) -> bool:
+        return self.task.multi_label
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -53,12 +76,38 @@ class Problem:
         """Whether one column serves two classes, by scoring the second against the first."""
         return len(self.columns) < len(self.classes)
 
-    def right(self, scores: Floats, examples: Examples) -> Flags:
-        """Whether each text gets its class or, with several labels a text, all of its labels."""
-        if self.multi_label:
-            chosen = choose(scores, multi_label=True)
-            return all_right(examples.targets > 0, chosen) & (examples.truth >= 0)
-        return np.equal(predicted_class(scores), examples.truth)
+    @cached_property
+    def class_sizes(self) -> Indices:
+        """(classes,): how many training texts each has."""
+        sizes: Indices = self.training.truth.sum(axis=0)
+        return sizes
+
+    @property
+    def unbalanced(self) -> bool:
+        return bool(self.class_sizes.max() > _UNBALANCED * self.class_sizes.min())
+
+    @cached_property
+    def baseline(self) -> Flags:
+        """(classes,): what the baseline predicts for every text."""
+        return self.task.baseline(self.training.truth)
+
+    @cached_property
+    def baseline_figures(self) -> dict[Metric, float]:
+        """How it does on the validation texts or, if there are none, on the training texts."""
+        examples = self.validation or self.training
+        return examples.figures(np.broadcast_to(self.baseline, examples.truth.shape))
+
+    def metric(self, chosen: Metric | None) -> Metric:
+        """What models are ranked by. On unbalanced data, accuracy says too little."""
+        return chosen or ("macro-f1" if self.unbalanced else "accuracy")
+
+    def training_loss(self, name: LossName) -> Loss:
+        """The loss that training lowers. Only the training texts' losses are ever weighted."""
+        loss = LOSSES[self.output, name]
+        return WeightedLoss(loss, self.class_weights) if self.class_weights else loss
+
+    def loss_on(self, examples: Examples, name: LossName) -> Loss:
+        return self.training_loss(name) if examples is self.training else LOSSES[self.output, name]
 
     @classmethod
     def of(
@@ -67,19 +116,22 @@ class Problem:
         members: Flags,
         parts: Sequence[Indices],
         *,
-        classes: tuple[str, ...],
+        task: Task,
         features: Sequence[str],
         output: Output,
-        multi_label: bool = False,
-        unknown: Flags | bool = False,
+        unknown: Flags | None = None,
     ) -> "Problem":
         """`members` is (texts, classes); `parts` holds the training, validation and test rows.
 
-        The `unknown` texts have a class that is not among `classes`.
+        The `unknown` texts have a class that is not among the task's.
         """
-        truth = np.where(unknown, -1, members.argmax(axis=1))
-        targets = members[:, -column_count(output, len(classes), multi_label) :]
-        training, validation, test = (
-            Examples(rows, matrix[rows], targets[rows].astype(float), truth[rows]) for rows in parts
-        )
-        return cls(classes, features, output, multi_label, training, validation, test)
+        known = np.ones(len(members), bool) if unknown is None else ~unknown
+        targets = members[:, -task.columns(output) :]
+
+        def examples(rows: Indices) -> Examples:
+            # Stored class by class, flags are many times as quick to count and to compare.
+            truth = np.asfortranarray(members[rows])
+            return Examples(rows, matrix[rows], targets[rows].astype(float), truth, known[rows])
+
+        training, validation, test = map(examples, parts)
+        return cls(task, features, output, training, validation, test)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.measures import Curves, Measures, next_sample, sample
+from explorer.engine.measures import Curves, Measures, Samples, next_sample, sample
 from explorer.engine.network import Classifier, Trainable
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
@@ -95,6 +95,13 @@ class Run:
                 return (yield from self.reach(goal))
             seconds -= time.perf_counter() - started
             yield Progress("Training", self.step / goal)
+
+    def curves_so_far(self) -> Samples:
+        """The samples before this step, and one of this step."""
+        samples = self.curves.samples
+        batch_loss = self.batch_loss(self.record.step if self.record else None)
+        now = sample(self.plan, self.step, self.trainer.measures(), batch_loss)
+        return np.concatenate([samples[samples["step"] < self.step], now])
 
     def lengthen(self, plan: Plan) -> None:
         """Take a plan that differs only in its number of epochs, and so has the same steps."""

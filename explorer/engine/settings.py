@@ -10,6 +10,8 @@ from explorer.features.settings import LARGEST_SEED
 from explorer.options import Options
 
 Output: TypeAlias = Literal["sigmoid", "softmax"]
+Metric: TypeAlias = Literal["accuracy", "macro-f1"]
+METRIC_NAMES: dict[Metric, str] = {"accuracy": "accuracy", "macro-f1": "macro F1"}
 Penalty: TypeAlias = Literal["none", "l1", "l2"]
 OptimiserName: TypeAlias = Literal["sgd", "momentum", "adagrad", "adam"]
 ActivationName: TypeAlias = Literal["tanh", "relu"]
@@ -65,6 +67,18 @@ class TrainSettings(StepSettings):
         description="Of two classes, the one that a positive score stands for: the second in "
         "order, unless named.",
     )
+    class_weight: Literal["none", "balanced"] = Field(
+        default="none",
+        description="Balanced weights multiply the loss of a text from a rare class, so that every "
+        "class counts equally in training.",
+    )
+    threshold: float = Field(
+        default=0.5,
+        ge=0,
+        le=1,
+        description="With two classes, a text is predicted positive when its probability is above "
+        "this. With several labels per text, the same holds for each label.",
+    )
     hidden: int = Field(
         default=0,
         ge=0,
@@ -111,3 +125,11 @@ class TrainSettings(StepSettings):
         if isinstance(given, dict) and given.get("loss") in SOFTMAX_ONLY:
             return {**given, "output": given.get("output") or "softmax"}
         return given
+
+
+class MetricSettings(Options):
+    metric: Metric | None = Field(
+        default=None,
+        description="The figure that models are ranked by. Unless you choose one, it is macro F1 "
+        "when the classes are unbalanced, and accuracy otherwise.",
+    )

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.arrays import Floats, Indices
 from explorer.engine import sgd
 from explorer.engine.batches import Epoch
-from explorer.engine.losses import LOSSES, Loss
+from explorer.engine.losses import LOSS_TYPES, LOSSES, Loss, MarginLoss
 from explorer.engine.measures import Measures, measure
 from explorer.engine.model import Gradient
 from explorer.engine.network import HiddenPass, Trainable, starting_model
@@ -46,6 +46,13 @@ class Step(NamedTuple):
 
     def losses(self, problem: Problem) -> Floats:
         return self.loss.value(self.scores, problem.training.targets[self.texts])
+
+    def class_weights(self, problem: Problem) -> Floats | None:
+        """(texts, columns): what the losses and slopes are multiplied by, if anything."""
+        if problem.class_weights is None:
+            return None
+        targets = problem.training.targets[self.texts]
+        return np.broadcast_to(problem.class_weights.of(targets), targets.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,10 +155,10 @@ class Trainer:
         count = min(most, int(1e6 * seconds / self._microseconds(segment)) + 1, *ahead)
         stop = min(start + count * size, plan.texts)
 
-        loss, optimiser = LOSSES[self.problem.output, settings.loss], optimiser_of(settings)
+        loss, optimiser = self.problem.training_loss(settings.loss), optimiser_of(settings)
         take: _StepFunction = sgd.backpropagation_step if settings.hidden else sgd.step
         averaged = model.layers if settings.average else ()
-        first, may_diverge = self.step, bool(_diverges_as(loss, settings))
+        first, may_diverge = self.step, bool(_diverges_as(settings))
         batches, rates = self._epoch.batches(start, stop, size), segment.rates(number, first + 1)
         for batch, rate in zip(batches, rates):  # noqa: B905 (the rates never end)
             scores, slopes, found = take(model, loss, optimiser, batch, rate)
@@ -201,11 +208,13 @@ class Trainer:
                 layers[place.layer].assign(place.row, place.column, weight.value)
 
 
-def _diverges_as(loss: Loss, settings: TrainSettings) -> str:
+def _diverges_as(settings: TrainSettings) -> str:
     """If nothing bounds a step's length: what the message calls the method."""
     if settings.hidden:
         return "The network"
-    return "Momentum" if settings.optimiser == "momentum" else loss.diverges_as
+    if settings.optimiser == "momentum":
+        return "Momentum"
+    return LOSS_TYPES[settings.loss].diverges_as
 
 
 def _penalty_overshoots(settings: TrainSettings, rate: float) -> bool:
@@ -237,20 +246,23 @@ def divergence(trainer: Trainer) -> Stop:
         cure += f": at {_safe_rate(problem, loss):g}, no step overshoots on these texts"
     return Stop(
         trainer.step,
-        f"{_diverges_as(loss, settings)} diverged at step {trainer.step:,}: the steps overshot "
+        f"{_diverges_as(settings)} diverged at step {trainer.step:,}: the steps overshot "
         f"more and more, until a {grown} passed {trainer.runaway_score:,.0f}. {cure}.",
         diverged=True,
     )
 
 
-def _safe_rate(problem: Problem, loss: Loss) -> float:
+def _safe_rate(problem: Problem, loss: MarginLoss) -> float:
     """A step changes a text's error by the factor 1 − ηc(‖x‖² + 1), the 1 being the bias's.
 
     c is the loss's curvature. No batch overshoots while that is at least 0 for the longest x.
     """
     matrix = problem.training.matrix
     curvature = np.ptp(loss.derivative(np.array([-2.0, -1.0]))) * (1 if loss.by_column else 2)
-    safe = 1 / float(curvature * (matrix.multiply(matrix).sum(axis=1).max() + 1))
+    sizes: Floats = np.asarray(matrix.multiply(matrix).sum(axis=1)) + 1
+    if problem.class_weights:
+        sizes = sizes * problem.class_weights.of(problem.training.targets).max(axis=1)
+    safe = 1 / float(curvature * sizes.max())
     unit = 10.0 ** math.floor(math.log10(safe))
     return math.floor(safe / unit) * unit
 

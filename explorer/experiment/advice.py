@@ -7,19 +7,17 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from explorer.engine import metrics
-from explorer.engine.measures import Fit, Measures, fit
+from explorer.engine.losses import LOSSES
+from explorer.engine.measures import Figures, Measures, measure
 from explorer.engine.network import Classifier
 from explorer.engine.optimisers import OPTIMISERS
-from explorer.engine.plan import Plan
-from explorer.engine.problem import Examples, Problem
-from explorer.engine.run import train
-from explorer.engine.settings import StepSettings
+from explorer.engine.problem import Problem
+from explorer.engine.settings import METRIC_NAMES, Metric, StepSettings
 from explorer.engine.trainer import Diverged
-from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
-from explorer.experiment.settings import SHAPE_THE_DATASET
-from explorer.experiment.starting import LONG, USUAL_RATE, mean_square, rate_for
+from explorer.experiment.starting import LONG, USUAL_RATE, rate_for
+from explorer.experiment.training import Trained, fit
 from explorer.work import Work
 
 NEARLY_ALL = 0.95
@@ -36,7 +34,7 @@ class Symptom(NamedTuple):
 
 class Ending(NamedTuple):
     symptom: Symptom | None
-    fit: Fit
+    figures: Figures
     """On the validation texts or, with none, on the training texts."""
 
 
@@ -63,43 +61,52 @@ def symptom_of(
     return _one_class(problem, model)
 
 
-def ending_of(problem: Problem, plan: Plan) -> Work[Ending]:
-    try:
-        trainer = yield from train(problem, plan, plan.last_step)
-    except Diverged:
-        return Ending(Symptom("unstable", "This run is unstable: it diverges."), Fit(math.inf, 0))
-    model = trainer.model.judged()
-    measures, settings = trainer.measures(), plan.segment(trainer.step).settings
-    symptom = symptom_of(problem, settings, model, measures)
+def ending_of(trained: Trained) -> Ending:
+    problem, settings = trained.problem, trained.experiment.settings_at(trained.solution.step or 0)
+    measures = measure(problem, trained.model, settings)
+    symptom = symptom_of(problem, settings, trained.model, measures)
     return Ending(symptom, measures.validation or measures.training)
 
 
+def _tried(experiment: Experiment, preparer: Preparer) -> Work[Ending]:
+    try:
+        return ending_of((yield from fit(experiment, preparer=preparer)))
+    except Diverged:
+        diverges = Symptom("unstable", "This run is unstable: it diverges.")
+        return Ending(diverges, Figures(math.inf, 0, 0))
+
+
+def advise_on(trained: Trained) -> Work[Advice | None]:
+    """For a run of SGD that has reached its end."""
+    return advise(trained.experiment, trained.problem, ending_of(trained))
+
+
 def advise(
-    experiment: Experiment, dataset: Dataset, ending: Ending | None = None
+    experiment: Experiment, problem: Problem, ending: Ending | None = None
 ) -> Work[Advice | None]:
     """None if the run ends well, or if weights were set by hand, so that no setting is to blame."""
-    problem = dataset.trainable()
     if any(change.weights for change in experiment.interventions):
         return None
-    symptom, old = ending or (yield from ending_of(problem, experiment.plan(problem)))
+    preparer, metric = Preparer(), problem.metric(experiment.settings.metric)
+    symptom, old = ending or (yield from _tried(experiment, preparer))
     if symptom is None:
         return None
-    preparer = Preparer()
     for changes in _cures(experiment, problem, symptom):
-        trial, tried = for_whole_run(experiment, changes), problem
-        if changes.keys() & SHAPE_THE_DATASET:
-            other = yield from preparer.prepare(trial.corpus, trial.settings, with_map=False)
-            tried = other.trainable()
-        left, new = yield from ending_of(tried, trial.plan(tried))
-        steadier = new.loss < old.loss and new.accuracy >= old.accuracy - _NOISE
-        righter = (new.accuracy, -new.loss) > (old.accuracy, -old.loss)
+        left, new = yield from _tried(for_whole_run(experiment, changes), preparer)
+        steadier = new.loss < old.loss and new.by(metric) >= old.by(metric) - _NOISE
+        righter = (new.by(metric), -new.loss) > (old.by(metric), -old.loss)
         if not left and (steadier if symptom.kind == "unstable" else righter):
             part = "validation" if len(problem.validation) else "training"
-            gain = f"{part} accuracy {new.accuracy:.1%} and loss {new.loss:.3f}"
-            if math.isfinite(old.loss):
-                gain += f", against {old.accuracy:.1%} and {old.loss:,.3f}"
-            return Advice(symptom, changes, gain)
+            return Advice(symptom, changes, _gain(part, metric, new, old))
     return Advice(symptom, {})
+
+
+def _gain(part: str, metric: Metric, new: Figures, old: Figures) -> str:
+    form = ".1%" if metric == "accuracy" else ".3f"
+    gain = f"{part} {METRIC_NAMES[metric]} {new.by(metric):{form}} and loss {new.loss:.3f}"
+    if math.isfinite(old.loss):
+        gain += f", against {old.by(metric):{form}} and {old.loss:,.3f}"
+    return gain
 
 
 def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterator[dict[str, Any]]:
@@ -123,6 +130,8 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
         cures.append({"values": "presence", "learning_rate": suited(rate_for(distinct))})
     if symptom.kind == "one class" and any(own.batch_size != 1 for own in segments):
         cures.append({"batch_size": 1})
+    if symptom.kind == "one class" and problem.unbalanced and not problem.class_weights:
+        cures.append({"class_weight": "balanced"})
     if not settings.shuffle:
         cures.insert(0, {"shuffle": True})
     yield from cures
@@ -142,9 +151,8 @@ def _unstable(part: str) -> Symptom:
 
 def _untrained_loss(problem: Problem, settings: StepSettings) -> float:
     """With scores of zero, every text has the same loss."""
-    texts = problem.training
-    one = Examples(texts.rows[:1], texts.matrix[:1], texts.targets[:1], texts.truth[:1])
-    return fit(problem, one, np.zeros(one.targets.shape), settings).loss
+    targets = problem.training.targets[:1]
+    return LOSSES[problem.output, settings.loss].value(np.zeros(targets.shape), targets).item()
 
 
 def _overshoots(problem: Problem, settings: StepSettings) -> bool:
@@ -156,13 +164,10 @@ def _overshoots(problem: Problem, settings: StepSettings) -> bool:
 def _one_class(problem: Problem, model: Classifier) -> Symptom | None:
     training = problem.training
     some = np.linspace(0, len(training) - 1, min(len(training), _MOST_TEXTS)).astype(np.intp)
-    chosen = metrics.choose(model.scores(training.matrix[some]), problem.multi_label)
+    chosen = problem.task.predict(model.scores(training.matrix[some]))
     answer = metrics.commonest(chosen)
     given = metrics.all_right(chosen, answer).mean()
-    if problem.multi_label:
-        due = metrics.all_right(training.targets[some] > 0, answer).mean()
-    else:
-        due = np.mean(training.truth[some] == answer.argmax())
+    due = metrics.all_right(training.truth[some], answer).mean()
     # Where nearly every text has that class, giving it to them is right.
     if given < NEARLY_ALL or 1 - given >= (1 - due) / 4:
         return None
@@ -170,3 +175,8 @@ def _one_class(problem: Problem, model: Classifier) -> Symptom | None:
     label = f"“{names[:40]}”" if names else "no label"
     text = f"This run ends by giving {'' if given == 1 else 'nearly '}every training text {label}."
     return Symptom("one class", text)
+
+
+def mean_square(problem: Problem) -> float:
+    values = problem.training.matrix.data
+    return float(values @ values) / len(problem.training)

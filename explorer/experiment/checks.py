@@ -2,12 +2,12 @@
 
 from explorer.corpus.class_matching import ClassSets, listed
 from explorer.corpus.corpus import Corpus
-from explorer.engine.plan import Plan
 from explorer.errors import Refusal, option
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.map_layout import features_named, map_trouble
 from explorer.experiment.settings import Settings
+from explorer.features.other_columns import lacking_columns
 
 
 def check_output(experiment: Experiment) -> None:
@@ -18,22 +18,13 @@ def check_output(experiment: Experiment) -> None:
         )
 
 
-def check_test_classes(corpus: Corpus) -> None:
+def check_held_out(corpus: Corpus, settings: Settings) -> None:
+    for trouble in lacking_columns(corpus, settings.other_columns).values():
+        raise Refusal(trouble)
     if mismatch := ClassSets.of(corpus).mismatch:
         raise Refusal(
             f"{mismatch} Give both the same names, or open them in the window to match them."
         )
-
-
-def checked_step(plan: Plan, step: int | None) -> int:
-    """None stands for the last."""
-    if step is not None and not 0 <= step <= plan.last_step:
-        raise Refusal(
-            f"The run has steps 0 to {plan.last_step}. Choose one, or raise "
-            + option("epochs")
-            + "."
-        )
-    return plan.last_step if step is None else step
 
 
 def check_map(settings: Settings) -> None:
@@ -73,7 +64,7 @@ def spoiling(settings: Settings) -> list[str]:
 
 def held_out_notes(dataset: Dataset) -> list[str]:
     """What makes the figures on validation or test texts worse or better than they should be."""
-    notes = []
+    notes = [*dataset.lacking_columns.values()]
     if unknown := list(dataset.unknown_test_classes):
         count = int(dataset.of_unknown_class.sum())
         texts = "1 test text has" if count == 1 else f"{count:,} test texts have"

@@ -1,6 +1,6 @@
 """A corpus made ready to learn from: split, vectorised and laid out on a map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,8 @@ from explorer.arrays import Flags, Indices
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.problem import Problem
 from explorer.errors import Refusal
+from explorer.experiment.transform import Transform, TwoAxes
+from explorer.features.other_columns import lacking_columns
 from explorer.features.vectors import Vectors, Vocabulary
 from explorer.maps.layout import MapLayout
 from explorer.maps.planes import Plane
@@ -36,8 +38,12 @@ class Dataset:
     """Why nothing can be trained, and what to do about it. Then there is no problem or map."""
     problem: Problem | None = None
     map_layout: MapLayout | None = None
-    input_plane: Plane | None = None
-    """The plane whose two axes are the model's input, if the words are not."""
+    transform: Transform = field(default_factory=Transform)
+
+    @property
+    def input_plane(self) -> Plane | None:
+        """The plane whose two axes are the model's input, if the words are not."""
+        return self.transform.plane if isinstance(self.transform, TwoAxes) else None
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -60,6 +66,11 @@ class Dataset:
         if not (unknown := self.unknown_test_classes.keys()):
             return np.zeros(len(self.corpus), bool)
         return np.array([not unknown.isdisjoint(own or ()) for own in self.corpus.labels])
+
+    @cached_property
+    def lacking_columns(self) -> dict[Part, str]:
+        """A sentence for each held-out part whose file lacks a column that is a feature."""
+        return lacking_columns(self.source, self.vocabulary.settings.other_columns)
 
     @cached_property
     def truth_on_map(self) -> Indices:

@@ -1,7 +1,7 @@
 """All that a run depends on, and changing it for the whole run or from one step on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from explorer.corpus.corpus import Corpus, positive_last
@@ -17,6 +17,8 @@ class Experiment:
     corpus: Corpus
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
+    given: frozenset[str] = field(default=frozenset(), compare=False)
+    """The settings that the user has set. The app never changes these to suit another choice."""
 
     @property
     def plain(self) -> bool:
@@ -27,13 +29,12 @@ class Experiment:
     def plan(self, problem: Problem) -> Plan:
         return Plan(len(problem.training), self.settings.only(TrainSettings), self.interventions)
 
-
-def settings_at(experiment: Experiment, step: int) -> Settings:
-    """The settings in force once `step` steps are done."""
-    changes: dict[str, Any] = {}
-    for change in sorted(experiment.interventions, key=lambda change: change.step):
-        changes |= change.settings if change.step <= step else {}
-    return experiment.settings.changed(**changes) if changes else experiment.settings
+    def settings_at(self, step: int) -> Settings:
+        """The settings in force once `step` steps are done."""
+        changes: dict[str, Any] = {}
+        for change in sorted(self.interventions, key=lambda change: change.step):
+            changes |= change.settings if change.step <= step else {}
+        return self.settings.changed(**changes) if changes else self.settings
 
 
 def for_whole_run(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
@@ -43,7 +44,8 @@ def for_whole_run(experiment: Experiment, changes: Mapping[str, Any]) -> Experim
         others = {name: value for name, value in change.settings.items() if name not in changes}
         if others or change.weights:
             kept.append(change.changed(settings=others))
-    changed = Experiment(experiment.corpus, experiment.settings.changed(**changes), tuple(kept))
+    settings = experiment.settings.changed(**changes)
+    changed = replace(experiment, settings=settings, interventions=tuple(kept))
     if "positive" in changes and not experiment.corpus.multi_label:
         classes = positive_last(experiment.corpus.model_classes, experiment.settings.positive)
         if positive_last(experiment.corpus.model_classes, changed.settings.positive) != classes:
@@ -86,7 +88,7 @@ def from_step(
     """A change once `step` steps are done. Later ones belong to the run that it replaces."""
     earlier = tuple(change for change in experiment.interventions if change.step < step)
     here = next((c for c in experiment.interventions if c.step == step), Intervention(step=step))
-    before = settings_at(replace(experiment, interventions=earlier), step)
+    before = replace(experiment, interventions=earlier).settings_at(step)
     after = before.changed(**{**here.settings, **settings})
     by_place = {(own.layer, own.feature, own.column): own for own in (*here.weights, *weights)}
     here = here.changed(

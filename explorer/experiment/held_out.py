@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from explorer import limits
 from explorer.corpus import edits
-from explorer.corpus.corpus import Corpus, Part, plain
+from explorer.corpus.corpus import Corpus, Part, matching_name, plain
 from explorer.errors import Refusal
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
+from explorer.features.other_columns import lacking_columns
 from explorer.features.settings import SplitSettings
 from explorer.features.split import FEWEST_TO_SPLIT
 from explorer.work import Work
@@ -48,6 +49,8 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
             corpus, parts=tuple(Part.TRAINING if own == part else own for own in present)
         )
     joined = _joined(corpus, texts, part)
+    if trouble := lacking_columns(joined, settings.other_columns).get(part):
+        raise Refusal(trouble)
     if part == Part.TEST and settings.split == "random":
         # This split counts the test texts, and their classes, with the others.
         few = corpus.labelled_count < FEWEST_TO_SPLIT
@@ -70,13 +73,14 @@ def _joined(corpus: Corpus, texts: Corpus, part: Part) -> Corpus:
             corpus = edits.add_class(corpus, name)
     labels = (own and tuple(dict.fromkeys(class_of[name] for name in own)) for own in texts.labels)
     blank, more = ("",) * len(corpus), ("",) * len(texts)
+    added = {matching_name(name, corpus.columns): cells for name, cells in texts.columns.items()}
     return replace(
         corpus,
         texts=corpus.texts + texts.texts,
         labels=(*corpus.labels, *labels),
         parts=corpus.parts + (part,) * len(texts),
         columns={
-            name: corpus.columns.get(name, blank) + texts.columns.get(name, more)
-            for name in {**corpus.columns, **texts.columns}
+            name: corpus.columns.get(name, blank) + added.get(name, more)
+            for name in {**corpus.columns, **added}
         },
     )

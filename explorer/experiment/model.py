@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any, Self
@@ -12,13 +12,11 @@ from pydantic import Field, model_validator
 
 from explorer.arrays import Floats, presence
 from explorer.documents import heading, read_document
-from explorer.engine.metrics import choose
 from explorer.engine.model import LinearModel
 from explorer.engine.network import ACTIVATIONS, Classifier, Network
 from explorer.engine.outputs import class_probabilities
-from explorer.engine.problem import column_count
 from explorer.engine.settings import ActivationName, Output
-from explorer.experiment.dataset import Dataset
+from explorer.engine.task import Task
 from explorer.features.other_columns import Cells
 from explorer.features.settings import FeatureSettings
 from explorer.features.vectors import SMALLEST_SCALE, Vocabulary
@@ -26,7 +24,7 @@ from explorer.files import replacing
 from explorer.options import Options
 from explorer.work import Work
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _LARGEST = 1e150
 """No sum of products of two numbers up to this can overflow."""
 _LARGEST_IN_NETWORK = 1e75
@@ -42,6 +40,7 @@ class _ModelFile(Options):
     classes: tuple[str, ...] = Field(min_length=1)
     output: Output
     multi_label: bool
+    threshold: float = Field(default=0.5, ge=0, le=1)
     feature_settings: FeatureSettings
     features: list[str] = Field(min_length=1)
     idf: list[float] | None
@@ -52,6 +51,10 @@ class _ModelFile(Options):
     weights: list[list[float]]
     bias: list[float]
 
+    @property
+    def task(self) -> Task:
+        return Task.of(self.classes, multi_label=self.multi_label, threshold=self.threshold)
+
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         classes, features, idf = len(self.classes), len(self.features), self.idf
@@ -61,7 +64,7 @@ class _ModelFile(Options):
             raise ValueError("softmax cannot give a text several labels")
         if not self.multi_label and classes < 2:
             raise ValueError("it has only one class")
-        columns = column_count(self.output, classes, self.multi_label)
+        columns = self.task.columns(self.output)
         if self.hidden:
             units = len(self.hidden.bias)
             _check_layer("its hidden layer", self.hidden, features, units, _LARGEST_IN_NETWORK)
@@ -109,32 +112,26 @@ def _from_format_1(model: dict[str, Any]) -> None:
         model["feature_settings"] = {"tidy": False, "scale": False} | settings
 
 
+def _from_format_2(model: dict[str, Any]) -> None:
+    """Format 2 had no threshold, and the default is what it used."""
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
-    classes: tuple[str, ...]
+    task: Task
     vocabulary: Vocabulary
     classifier: Classifier
     output: Output
-    multi_label: bool
     binary: bool = False
     """Whether every value above 0 counts as 1, and the rest as 0."""
 
-    @classmethod
-    def of(cls, dataset: Dataset, classifier: Classifier) -> "Model":
-        problem = dataset.trainable()
-        if plane := dataset.input_plane:
-            # A layer on two axes is linear in the words too: (x·axes − origin)·W + b.
-            weights, bias = classifier.layers[0].weights, classifier.layers[0].bias
-            first = LinearModel(plane.axes @ weights, bias - plane.origin @ weights)
-            classifier = (
-                replace(classifier, hidden=first) if isinstance(classifier, Network) else first
-            )
-        vocabulary = dataset.vocabulary
-        return cls(problem.classes, vocabulary, classifier, problem.output, problem.multi_label)
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.task.classes
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        file = read_document(path, "model", _ModelFile, [_from_format_1])
+        file = read_document(path, "model", _ModelFile, [_from_format_1, _from_format_2])
         arrays = (
             None if own is None else np.array(own) for own in (file.idf, file.scales, file.means)
         )
@@ -143,7 +140,7 @@ class Model:
         classifier: Classifier = last
         if hidden := file.hidden:
             classifier = Network(_read_layer(hidden), ACTIVATIONS[hidden.activation], last)
-        return cls(file.classes, vocabulary, classifier, file.output, file.multi_label, file.binary)
+        return cls(file.task, vocabulary, classifier, file.output, file.binary)
 
     def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
         """z, as (texts, columns)."""
@@ -156,7 +153,7 @@ class Model:
 
     def predict(self, scores: Floats) -> list[tuple[str, ...]]:
         """Each text's labels: just one, unless the model is multi-label."""
-        return [tuple(compress(self.classes, row)) for row in choose(scores, self.multi_label)]
+        return [tuple(compress(self.classes, row)) for row in self.task.predict(scores)]
 
     def save(self, path: Path) -> None:
         idf, scales, means = self.vocabulary.idf, self.vocabulary.scales, self.vocabulary.means
@@ -164,7 +161,8 @@ class Model:
             **heading("model", FORMAT_VERSION),
             "classes": self.classes,
             "output": self.output,
-            "multi_label": self.multi_label,
+            "multi_label": self.task.multi_label,
+            "threshold": self.task.threshold,
             "feature_settings": self.vocabulary.settings.model_dump(),
             "features": self.vocabulary.features,
             "idf": None if idf is None else idf.tolist(),

@@ -6,17 +6,17 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from explorer import limits
-from explorer.arrays import Flags, Indices
+from explorer.arrays import Flags, Indices, Matrix
 from explorer.corpus.corpus import Corpus, Labels, Part, positive_last
 from explorer.engine.problem import Problem
-from explorer.engine.settings import Output
+from explorer.engine.task import Task
 from explorer.errors import Refusal
 from explorer.experiment.dataset import NO_TEXTS, Dataset
 from explorer.experiment.map_layout import Spread, choose_plane, find_spread, lay_out
 from explorer.experiment.settings import Settings
+from explorer.experiment.transform import TwoAxes
 from explorer.features.corruption import corrupt
 from explorer.features.counting import count_terms, no_terms
 from explorer.features.designed import has_target
@@ -34,6 +34,7 @@ from explorer.features.vectors import build_vectors, with_designed
 from explorer.work import Progress, Work, in_one_go
 
 T = TypeVar("T")
+_PREPARING = "Preparing the texts"
 
 
 class _Divided(NamedTuple):
@@ -58,42 +59,50 @@ class Preparer:
         dataset = yield from self._vectorise(corpus, settings)
         if trouble := dataset.trouble or _trouble(dataset, settings):
             return replace(dataset, trouble=trouble)
-
-        vectors, members = dataset.vectors, dataset.members
-        rows = [dataset.rows_of(part) for part in (Part.TRAINING, Part.VALIDATION, Part.TEST)]
-        spread: Spread | None = None
-        input_plane, matrix, features = None, vectors.matrix, vectors.vocabulary.features
+        spread, plane = None, None
         if with_map or settings.train_on_axes:
-            spread = yield from self._cached(
-                "spread", vectors, lambda: find_spread(vectors.matrix[rows[0]], members[rows[0]])
-            )
-            plane = choose_plane(spread, vectors.vocabulary, dataset.classes, settings)
-            if plane and settings.train_on_axes:
-                input_plane, features = plane, plane.names
-                matrix = csr_array(plane.project(matrix).T)
-
-        output = _output(dataset, settings)
-        make_problem = partial(
-            Problem.of,
-            matrix,
-            members,
-            rows,
-            classes=dataset.classes,
-            features=features,
-            output=output,
-            multi_label=corpus.multi_label,
-            unknown=dataset.of_unknown_class,
-        )
-        problem = yield from self._cached(
-            "problem",
-            (vectors, output, input_plane and (input_plane.names, input_plane.features)),
-            lambda: in_one_go(make_problem, "Preparing the texts"),
-        )
+            spread = yield from self._spread(dataset)
+            plane = choose_plane(spread, dataset.vocabulary, dataset.classes, settings)
+        if plane and settings.train_on_axes:
+            dataset = replace(dataset, transform=TwoAxes(plane))
+        inputs = dataset.transform.apply(dataset.vectors.matrix)
+        problem = yield from self._problem(dataset, inputs, settings)
         map_layout = None
         if with_map and spread:
             shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
-            map_layout = lay_out(problem, shown, matrix, spread, plane, settings)
-        return replace(dataset, problem=problem, map_layout=map_layout, input_plane=input_plane)
+            map_layout = lay_out(problem, shown, inputs, spread, plane, settings)
+        return replace(dataset, problem=problem, map_layout=map_layout)
+
+    def _spread(self, dataset: Dataset) -> Work[Spread]:
+        vectors, rows = dataset.vectors, dataset.rows_of(Part.TRAINING)
+        return self._cached(
+            "spread", vectors, lambda: find_spread(vectors.matrix[rows], dataset.members[rows])
+        )
+
+    def _problem(self, dataset: Dataset, inputs: Matrix, settings: Settings) -> Work[Problem]:
+        several, plane = dataset.corpus.multi_label, dataset.input_plane
+        task = Task.of(dataset.classes, multi_label=several, threshold=settings.threshold)
+        output = task.output(settings.output)
+        make = partial(
+            Problem.of,
+            inputs,
+            dataset.members,
+            [dataset.rows_of(part) for part in (Part.TRAINING, Part.VALIDATION, Part.TEST)],
+            task=task,
+            features=dataset.transform.feature_names(dataset.vocabulary.features),
+            output=output,
+            unknown=dataset.of_unknown_class,
+        )
+        texts = (dataset.vectors, output, plane and (plane.names, plane.features))
+        plain = yield from self._cached("texts", texts, lambda: in_one_go(make, _PREPARING))
+
+        def completed() -> Problem:
+            balanced = settings.class_weight == "balanced"
+            weights = task.balanced_weights(plain.training.truth, output) if balanced else None
+            return replace(plain, task=task, class_weights=weights)
+
+        whole = (plain, task, settings.class_weight)
+        return (yield from self._cached("problem", whole, lambda: in_one_go(completed, _PREPARING)))
 
     def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
         key = (source.texts, source.labels, source.multi_label, source.parts)
@@ -171,12 +180,6 @@ def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
         table[number, [column_of[name] for name in kind or () if name in column_of]] = True
     numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
     return table[numbers], numbers != kinds.get(None, -1)
-
-
-def _output(dataset: Dataset, settings: Settings) -> Output:
-    if dataset.corpus.multi_label:
-        return "sigmoid"
-    return settings.output or ("sigmoid" if len(dataset.classes) == 2 else "softmax")
 
 
 def _trouble(dataset: Dataset, settings: Settings) -> str:

@@ -12,6 +12,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import SHAPE_THE_DATASET
 from explorer.experiment.snapshot import Snapshot, take_snapshot
+from explorer.experiment.transform import Transform
 from explorer.maps.layout import MapLayout
 from explorer.work import Work
 
@@ -27,8 +28,8 @@ class Frame(NamedTuple):
 class RunCache:
     """Holds the dataset and the run between frames. Only one thread at a time may use it."""
 
-    def __init__(self) -> None:
-        self._preparer = Preparer()
+    def __init__(self, preparer: Preparer | None = None) -> None:
+        self._preparer = preparer or Preparer()
         self._prepared: tuple[Experiment, Dataset] | None = None
         self._run: Run | None = None
         self._focus: int | None = None
@@ -75,7 +76,7 @@ class RunCache:
         known = self._refused
         if known is None or known[0] is not dataset or known[1].trouble != trouble:
             refused = replace(
-                dataset, trouble=trouble, problem=None, map_layout=None, input_plane=None
+                dataset, trouble=trouble, problem=None, map_layout=None, transform=Transform()
             )
             known = self._refused = dataset, refused
         return known[1]

@@ -10,7 +10,7 @@ from explorer.experiment.settings import Settings
 
 NAMES = (
     *("reviews", "topics", "genres", "languages", "authors", "aspects", "senses"),
-    *("tagging", "rambling", "negation", "tiny", "two-words"),
+    *("tagging", "rambling", "negation", "urgent", "tiny", "two-words"),
 )
 DEFAULT = NAMES[0]
 _FOLDER = RESOURCES / "samples"

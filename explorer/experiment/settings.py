@@ -1,6 +1,6 @@
 """Every setting in one flat group. The commands, the window and the API use these names."""
 
-from explorer.engine.settings import TrainSettings
+from explorer.engine.settings import MetricSettings, TrainSettings
 from explorer.features.settings import CorruptionSettings, FeatureSettings, SplitSettings
 from explorer.language.settings import LanguageSettings
 from explorer.learners.settings import ClusterSettings, LearnerSettings
@@ -10,6 +10,7 @@ from explorer.options import Options
 
 class Settings(
     LanguageSettings,
+    MetricSettings,
     ClusterSettings,
     LearnerSettings,
     CorruptionSettings,
@@ -28,6 +29,8 @@ def _names(*groups: type[Options]) -> frozenset[str]:
 SHAPE_THE_DATASET = _names(CorruptionSettings, MapSettings, FeatureSettings, SplitSettings) | {
     "output",
     "positive",
+    "threshold",
+    "class_weight",
 }
 SHAPE_THE_RUN = _names(CorruptionSettings, FeatureSettings, SplitSettings, TrainSettings) | {
     "train_on_axes"

@@ -15,11 +15,13 @@ from explorer.engine.network import Classifier, Network, unit_name
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import Run
-from explorer.engine.settings import TrainSettings
+from explorer.engine.settings import Metric, TrainSettings
 from explorer.engine.trainer import StepRecord, Stop, Trainer
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.step_line import StepLine, step_line
+from explorer.experiment.training import Trained
+from explorer.learners.learner import Solution
 from explorer.maps.layout import MapLayout
 from explorer.maps.picture import Picture
 
@@ -128,6 +130,19 @@ class Snapshot:
         """With its map worked out now, on the caller's thread."""
         _ = self.for_map.drawing, self.movement
         return self
+
+    @cached_property
+    def trained(self) -> Trained:
+        """The run as far as this step, as `fit` would return it."""
+        experiment = replace(
+            self.experiment, settings=self.experiment.settings.changed(learner="sgd")
+        )
+        solution = Solution(self.model, self.settings.loss, "", self.step, self.curves_so_far())
+        return Trained(experiment, self.dataset, solution)
+
+    @property
+    def metric(self) -> Metric:
+        return self.problem.metric(self.experiment.settings.metric)
 
     @property
     def network(self) -> Network | None:

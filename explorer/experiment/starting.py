@@ -1,4 +1,4 @@
-"""Starting settings that suit the texts."""
+"""Starting settings: one rule chooses them, from the training texts and the user's own choices."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,143 +7,192 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from explorer.arrays import Floats, Matrix
 from explorer.corpus.corpus import Corpus, Part
 from explorer.engine.optimisers import OPTIMISERS
-from explorer.engine.problem import Problem
-from explorer.experiment.experiment import Experiment
+from explorer.experiment.dataset import Dataset
+from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
-from explorer.features.counting import count_terms
+from explorer.features.designed import is_designed
 from explorer.features.other_columns import feature_of
-from explorer.features.settings import SplitSettings
+from explorer.features.split import FEWEST_TO_SPLIT
 from explorer.work import Work
 
 LONG = 100
 """Texts whose counts have a mean ‖x‖² above this are too long for the usual settings."""
-MOST_TEXTS = 2000
-"""Of more texts than this, an even sample is measured."""
 USUAL_RATE: float = Settings.model_fields["learning_rate"].default
+CHOICES = frozenset({"values", "hidden", "activation", "loss", "optimiser"})
+"""When the user changes one of these, the settings that depend on it follow."""
 
 
-class Start(NamedTuple):
-    settings: Settings
-    notes: tuple[str, ...] = ()
-    """What was chosen, if anything was."""
+class Profile(NamedTuple):
+    """What the rule needs to know about the training texts."""
+
+    texts: int
+    """All the texts that are labelled, or that are waiting to be."""
+    training_texts: int
+    classes: int
+    features: int
+    squares: Mapping[str, Floats]
+    """Each training text's ‖x‖², for each kind of values."""
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Profile":
+        labelled = dataset.labelled.any()
+        rows = dataset.rows_of(Part.TRAINING) if labelled else dataset.unsealed
+        features, vectors = dataset.vocabulary.features, dataset.vectors
+        if dataset.input_plane:
+            on_axes = _squares(dataset.transform.apply(vectors.matrix[rows]))
+            squares = dict.fromkeys(("counts", "presence", "tfidf"), on_axes)
+        else:
+            first_word = next(
+                (at for at, name in enumerate(features) if not is_designed(name)), None
+            )
+            first_word = len(features) if first_word is None else first_word
+            designed = _squares(vectors.matrix[:, :first_word][rows])
+            counts = vectors.counts[rows][:, first_word:]
+            distinct = np.diff(counts.indptr)
+            squares = {
+                "counts": designed + _squares(counts),
+                "presence": designed + distinct,
+                "tfidf": designed + np.sign(distinct),
+            }
+        texts = int(dataset.labelled.sum()) if labelled else len(rows)
+        width = 2 if dataset.input_plane else len(features)
+        return cls(texts, len(rows), len(dataset.source.classes), width, squares)
+
+    def mean_square(self, values: str) -> float:
+        return float(self.squares[values].mean()) if self.training_texts else 0.0
 
 
-def suited(corpus: Corpus, given: Mapping[str, Any], columns: Sequence[str] = ()) -> Work[Start]:
-    """The settings `given`, and for the rest those that suit the texts.
-
-    `columns` are those of a table that has numbers in place of texts.
-    """
-    start = _on_columns(columns, given) if columns else (yield from _on_texts(corpus, given))
-    if "learning_rate" in given or start.settings.optimiser == "sgd":
-        return start
-    rate = OPTIMISERS[start.settings.optimiser].starting_rate(start.settings.learning_rate)
-    settings = start.settings.changed(learning_rate=rate)
-    return Start(settings, (*start.notes, rate_note(settings)))
+def _squares(matrix: Matrix) -> Floats:
+    return np.asarray(matrix.power(2).sum(axis=1), float)
 
 
-def rate_note(settings: Settings) -> str:
-    title = OPTIMISERS[settings.optimiser].title
-    return f"{title} starts with a learning rate of {settings.learning_rate:g}."
-
-
-def with_suited_rate(experiment: Experiment, given: Mapping[str, Any]) -> Work[dict[str, Any]]:
-    """Changes to a sample or a project. Another optimiser brings its own rate, if none is given."""
-    old, changes = experiment.settings, dict(given)
-    name = old.changed(**given).optimiser
-    if "learning_rate" in given or name == old.optimiser:
-        return changes
-    rate = old.learning_rate
-    if old.optimiser != "sgd":
-        others = {**dict(old), **given}
-        del others["learning_rate"]
-        rate = (yield from _on_texts(experiment.corpus, others)).settings.learning_rate
-    return changes | {"learning_rate": OPTIMISERS[name].starting_rate(rate)}
-
-
-def sgd_rate(problem: Problem) -> float:
-    """The starting η of plain SGD for vectors that are already made."""
-    square = mean_square(problem)
-    return rate_for(square) if square > LONG else USUAL_RATE
-
-
-def mean_square(problem: Problem) -> float:
-    values = problem.training.matrix.data
-    return float(values @ values) / len(problem.training)
-
-
-def _on_texts(corpus: Corpus, given: Mapping[str, Any]) -> Work[Start]:
-    """The rate is that of plain SGD."""
-    settings = Settings().changed(**given)
-    if not settings.words or given.keys() >= {"values", "learning_rate"}:
-        return Start(settings)
-    if not (texts := (yield from _training_texts(corpus, settings))):
-        return Start(settings)
-    counts = (yield from count_terms(texts, settings)).matrix
-    squares, distinct = float(counts.data @ counts.data) / len(texts), counts.nnz / len(texts)
-    if squares <= LONG:
-        return Start(settings)
-    values = given.get("values", "presence")
-    rate = rate_for({"counts": squares, "presence": distinct, "tfidf": 1.0}[values])
-    start = settings.changed(**{"values": values, "learning_rate": rate, **given})
-    words = {
-        "values": "presence in place of counts",
-        "learning_rate": f"a learning rate of {rate:g}",
-    }
-    if start.optimiser != "sgd":
-        del words["learning_rate"]
-    differing = start.differences(settings)
-    if not (chosen := [text for name, text in words.items() if name in differing]):
-        return Start(start)
-    length = f"{counts.data.sum() / len(texts):,.0f} tokens on average"
-    return Start(
-        start, (f"The texts are long ({length}), so they start with {' and '.join(chosen)}.",)
+def starting_settings(profile: Profile, choices: Settings) -> dict[str, Any]:
+    """The rate, schedule, strength and batch size that suit the texts and these choices."""
+    rate = OPTIMISERS[choices.optimiser].starting_rate(
+        rate_for(profile.mean_square(choices.values))
     )
-
-
-def _on_columns(columns: Sequence[str], given: Mapping[str, Any]) -> Start:
-    columns = given.get("other_columns") or columns
-    chosen: dict[str, Any] = {"words": False, "other_columns": columns}
-    if len(columns) > 1:
-        across, up = map(feature_of, columns[:2])
-        chosen |= {"plane": "features", "x_feature": across, "y_feature": up}
-    named = ", ".join(columns[:6]) + (f" and {len(columns) - 6:,} more" if columns[6:] else "")
-    note = f"The table has numbers and no texts, so its columns are the features: {named}."
-    return Start(Settings().changed(**{**chosen, **given}), (note,))
+    return {"learning_rate": rate}
 
 
 def rate_for(mean_square: float) -> float:
     """The η of the 1-2-5 series nearest to 2 / (1 + mean ‖x‖²), and at most the usual one."""
     ideal = min(2 / (1 + mean_square), USUAL_RATE)
-    power = math.floor(math.log10(ideal))
-    series = (float(f"{digit}e{power}") for digit in (1, 2, 5, 10))
-    return min(series, key=lambda rate: abs(rate - ideal))
+    return min(_round_rates(ideal), key=lambda rate: abs(rate - ideal))
 
 
-def _training_texts(corpus: Corpus, settings: Settings) -> Work[list[str]]:
-    """While most texts wait for a label, those count too: they will train once they have one."""
-    waiting = corpus.mostly_unlabelled
-    rows = [
-        row
-        for row, (part, labels) in enumerate(zip(corpus.parts, corpus.labels, strict=True))
-        if part != Part.TEST and (waiting or labels is not None)
-    ]
-    if len(rows) > MOST_TEXTS:
-        rows = [rows[place * len(rows) // MOST_TEXTS] for place in range(MOST_TEXTS)]
-    if not rows:
-        return []
-    some = replace(
-        corpus,
-        texts=tuple(corpus.texts[row] for row in rows),
-        labels=tuple(corpus.labels[row] for row in rows),
-        parts=tuple(corpus.parts[row] for row in rows),
-        columns={},
-    )
-    only_split = Settings().changed(**dict(settings.only(SplitSettings)), words=False)
-    if Part.TEST in corpus.parts:
-        only_split = only_split.changed(test_share=0)
-    dataset = yield from Preparer().prepare(some, only_split, with_map=False)
-    wanted = (dataset.parts == Part.TRAINING) | ~dataset.labelled
-    return [some.texts[row] for row in np.flatnonzero(wanted).tolist()]
+def _round_rates(near: float) -> list[float]:
+    power = math.floor(math.log10(near))
+    return [float(f"{digit}e{power}") for digit in (1, 2, 5, 10)]
+
+
+class Start(NamedTuple):
+    experiment: Experiment
+    notes: tuple[str, ...] = ()
+    """Sentences that say what was chosen, if anything was."""
+
+
+def start_on(
+    corpus: Corpus,
+    given: Mapping[str, Any],
+    columns: Sequence[str] = (),
+    preparer: Preparer | None = None,
+) -> Work[Start]:
+    """New texts, with the settings that are `given` and, for the rest, those that suit them.
+
+    `columns` are those of a table that has numbers in place of texts.
+    """
+    settings, notes = Settings().changed(**given), []
+    if columns:
+        settings, note = _for_table(corpus, given, columns)
+        notes.append(note)
+    # While most texts wait for a label, those count too: they will train once they have one.
+    seen = replace(corpus, labels=(None,) * len(corpus)) if corpus.mostly_unlabelled else corpus
+    dataset = yield from (preparer or Preparer()).prepare(seen, settings, with_map=False)
+    profile, chosen = Profile.of(dataset), {}
+    long = profile.texts >= FEWEST_TO_SPLIT and profile.mean_square("counts") > LONG
+    if long and settings.words and "values" not in given:
+        chosen["values"] = "presence"
+    suited = starting_settings(profile, settings.changed(**chosen))
+    chosen |= {n: v for n, v in suited.items() if n not in given and v != getattr(settings, n)}
+    if chosen:
+        reason = "The texts are long, so" if long else "To suit these texts and settings,"
+        notes.append(f"{reason} training starts with {in_words(chosen)}.")
+    experiment = Experiment(corpus, settings.changed(**chosen), given=frozenset(given))
+    return Start(experiment, tuple(notes))
+
+
+def _for_table(
+    corpus: Corpus, given: Mapping[str, Any], columns: Sequence[str]
+) -> tuple[Settings, str]:
+    columns = given.get("other_columns") or columns
+    chosen: dict[str, Any] = {"words": False, "other_columns": columns}
+    chosen["standardise"] = len(corpus) >= FEWEST_TO_SPLIT
+    if len(columns) > 1:
+        across, up = map(feature_of, columns[:2])
+        chosen |= {"plane": "features", "x_feature": across, "y_feature": up}
+    settings = Settings().changed(**{**chosen, **given})
+    named = ", ".join(columns[:6]) + (f" and {len(columns) - 6:,} more" if columns[6:] else "")
+    note = f"The table has numbers and no texts, so its columns are the features: {named}."
+    if settings.standardise and settings.scale is None:
+        note += " Each column is standardised."
+    return settings, note
+
+
+def followers(
+    profile: Profile, before: Settings, after: Settings, as_opened: Settings, given: frozenset[str]
+) -> dict[str, Any]:
+    """The settings that change when the user's choices go from `before` to `after`.
+
+    Those that the user has `given` stay. Going back to the choices that the texts were opened
+    with brings back the settings that they were opened with, such as a sample's.
+    """
+    old, new, first = (starting_settings(profile, one) for one in (before, after, as_opened))
+    values = {
+        name: getattr(as_opened, name) if new[name] == first[name] else new[name]
+        for name in new
+        if name not in given and new[name] != old[name]
+    }
+    return {name: value for name, value in values.items() if value != getattr(after, name)}
+
+
+def with_options(
+    experiment: Experiment, options: Mapping[str, Any], preparer: Preparer | None = None
+) -> Work[Start]:
+    """A sample or a project with a command's options, and with the settings that follow them."""
+    given = experiment.given.union(options)
+    changed = replace(for_whole_run(experiment, options), given=given)
+    before, after = experiment.settings, changed.settings
+    if not before.differences(after) & CHOICES:
+        return Start(changed)
+    dataset = yield from (preparer or Preparer()).prepare(changed.corpus, after, with_map=False)
+    changes = followers(Profile.of(dataset), before, after, before, given)
+    return Start(for_whole_run(changed, changes), (following_note(changes),) if changes else ())
+
+
+def following_note(changes: Mapping[str, Any]) -> str:
+    return f"To suit this choice, training now uses {in_words(changes)}."
+
+
+def in_words(changes: Mapping[str, Any]) -> str:
+    """Such as "a learning rate of 2 and batches of 32 texts"."""
+    *others, last = (_phrase(name, value) for name, value in changes.items())
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _phrase(name: str, value: Any) -> str:
+    match name, value:
+        case "values", _:
+            return "presence in place of counts"
+        case "learning_rate", _:
+            return f"a learning rate of {value:g}"
+        case "strength", _:
+            return f"a penalty strength of {np.format_float_positional(value, trim='-')}"
+        case "schedule", _:
+            return "a constant rate" if value == "constant" else f"the {value} schedule"
+        case _, 1:
+            return "one text per step"
+    return f"batches of {value} texts"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.arrays import Floats, entries_of
+from explorer.arrays import entries_of
 from explorer.engine.losses import lead_over_rival, signs
 from explorer.engine.outputs import class_probabilities, sigmoid
 from explorer.engine.trainer import StepRecord
@@ -30,6 +30,8 @@ class StepLine:
     margin: float
     loss: float
     slope: float
+    class_weight: float | None
+    """What the loss and the slope have been multiplied by, if classes are weighted."""
     move: float
     """Under plain SGD, the gradient moves the column's weights by this times the text's vector."""
     batch_size: int
@@ -49,6 +51,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         probability, margin = sigmoid(scores)[column], (signs(targets) * scores)[column]
 
     losses, slope = step.losses(problem), float(step.slopes[0, column])
+    weights = step.class_weights(problem)
     return StepLine(
         row=row,
         column=column,
@@ -62,6 +65,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
         margin=float(margin),
         loss=float(losses[0]),
         slope=slope,
+        class_weight=None if weights is None else float(weights[0, column]),
         move=-step.rate * slope / len(losses),
         batch_size=len(losses),
         batch_loss=float(losses.mean()),
@@ -76,11 +80,11 @@ def tinted_before(dataset: Dataset, record: StepRecord, row: int, column: int) -
     matrix, vocabulary = dataset.vectors.matrix, dataset.vocabulary
     entries = entries_of(matrix, row)
     words = matrix.indices[entries].astype(np.intp)
-    weights: Floats
+    layer = record.before.layers[0]
     if dataset.input_plane:
-        weights = dataset.input_plane.axes[words] @ record.before.layers[0].frozen().weights
+        weights = dataset.transform.on_vectors(layer.frozen()).layers[0].weights[words]
     else:
-        weights = record.before.layers[0].rows(words)
+        weights = layer.rows(words)
     names = [vocabulary.features[word] for word in words.tolist()]
     amounts = dict(zip(names, (matrix.data[entries] * weights[:, column]).tolist(), strict=True))
     counts = dataset.vectors.counts

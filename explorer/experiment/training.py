@@ -1,188 +1,105 @@
-"""Training in one go, for the commands and for scripts."""
+"""The one way to train a model, for the window, the commands and the API alike."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
-import numpy as np
-
-from explorer.arrays import Floats
-from explorer.engine.measures import Fit, fit
-from explorer.engine.model import LinearModel
-from explorer.engine.problem import Examples, Problem
-from explorer.engine.run import train
-from explorer.engine.settings import Output
+from explorer.engine.network import Classifier, Network
+from explorer.engine.problem import Problem
+from explorer.engine.settings import Metric, Output
 from explorer.errors import Refusal, option
-from explorer.experiment.advice import Ending, symptom_of
-from explorer.experiment.assessment import Assessment, assess, cross_validate, prepare
-from explorer.experiment.checks import check_names, check_test_classes, checked_step
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.preparing import Preparer
-from explorer.learners.bayes import Bayes, BernoulliBayes
+from explorer.experiment.settings import Settings
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.fitted import Fitted, Quality, margin, quality
-from explorer.learners.settings import LearnerName
+from explorer.learners.learner import Learner, Request, Solution
 from explorer.work import Work
 
-PARTS = ("train", "validation", "test")
 
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model, with the texts and the settings that it was trained on."""
 
-@dataclass(frozen=True)
-class Outcome:
-    """What SGD found."""
-
+    experiment: Experiment
     dataset: Dataset
-    model: Model
-    steps: int
-    objective: float
-    nonzero_weights: int
-    fits: dict[str, Fit | None]
-    """By part: train, validation and test."""
-    ending: Ending
-    scores: dict[str, Floats]
-    """By part, for those that have texts."""
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "steps": self.steps,
-            "objective": self.objective,
-            "nonzero_weights": self.nonzero_weights,
-            **_by_part(self, {part: _as_json(own) for part, own in self.fits.items() if own}),
-        }
-
-
-def _as_json(found: Fit) -> dict[str, float | None]:
-    """Texts of a class that the model lacks have no loss, and JSON has no NaN."""
-    return {**found._asdict(), "loss": None if np.isnan(found.loss) else found.loss}
-
-
-def train_model(experiment: Experiment, until: int | Fraction | None = None) -> Work[Outcome]:
-    """`until` is a step or, as a fraction, a point in epochs. Without it, the run is whole."""
-    dataset = yield from Preparer().prepare(experiment.corpus, experiment.settings, with_map=False)
-    problem = dataset.trainable()
-    plan = experiment.plan(problem)
-    step = plan.step_at(until) if isinstance(until, Fraction) else until
-    trainer = yield from train(problem, plan, checked_step(plan, step))
-    model = trainer.model.judged()
-    settings, test = plan.segment(trainer.step).settings, problem.test
-    measures = trainer.measures()
-    scores = {name: model.scores(part.matrix) for name, part in _parts(problem).items()}
-    fits = {
-        "train": measures.training,
-        "validation": measures.validation,
-        "test": fit(problem, test, scores["test"], settings) if len(test) else None,
-    }
-    saved = Model.of(dataset, model)
-    nonzero = model.size - model.zeros
-    symptom = symptom_of(problem, settings, model, measures)
-    ending = Ending(symptom, measures.validation or measures.training)
-    return Outcome(dataset, saved, trainer.step, measures.objective, nonzero, fits, ending, scores)
-
-
-@dataclass(frozen=True)
-class Fitting:
-    """What a learner other than SGD found."""
-
-    learner: LearnerName
-    choices: dict[str, Any]
-    """The settings that it used."""
-    dataset: Dataset
-    fitted: Fitted
-    margin: float | None
-    qualities: dict[str, Quality | None]
-    """By part: train, validation and test."""
-    scores: dict[str, Floats]
+    solution: Solution
 
     @property
-    def model(self) -> Model:
-        fitted = self.fitted
-        if not fitted.finite:
-            raise Refusal(
-                f"{fitted.remark} To save a model, give " + option("add_k") + " a value above 0."
-            )
-        model = Model.of(self.dataset, LinearModel(fitted.weights, fitted.bias))
-        return replace(model, output=self.output, binary=isinstance(fitted, BernoulliBayes))
+    def learner(self) -> Learner:
+        return LEARNERS[self.experiment.settings.learner]
+
+    @property
+    def model(self) -> Classifier:
+        return self.solution.model
+
+    @property
+    def problem(self) -> Problem:
+        return self.dataset.trainable()
+
+    @property
+    def title(self) -> str:
+        """Such as "Logistic regression, by SGD"."""
+        settings = self.experiment.settings_at(self.solution.step or 0)
+        return self.learner.model_title(settings, self.problem.output)
 
     @property
     def output(self) -> Output:
-        problem, fitted = self.dataset.trainable(), self.fitted
-        if isinstance(fitted, Bayes) and len(fitted.bias) > 1 and not problem.multi_label:
-            return "softmax"  # Its scores are log P(c, d), which only softmax turns into P(c | d).
-        return problem.output
+        return self.learner.output(self.problem)
 
-    def summary(self) -> dict[str, Any]:
-        return {
-            "learner": self.learner,
-            "settings": self.choices,
-            "margin": self.margin,
-            "remark": self.fitted.remark,
-            **_by_part(self, {part: own._asdict() for part, own in self.qualities.items() if own}),
-        }
+    @property
+    def calibrated(self) -> bool:
+        return self.learner.calibrated(self.problem, self.solution)
 
+    @property
+    def finite(self) -> bool:
+        return isinstance(self.model, Network) or self.model.finite
 
-def fit_learner(experiment: Experiment) -> Work[Fitting]:
-    """The learner that the settings name, on the same split as SGD's run."""
-    settings = experiment.settings
-    dataset = yield from prepare(experiment, Preparer())
-    problem, learner = dataset.trainable(), LEARNERS[settings.learner]
-    fitted = yield from learner.fit(problem, settings)
-    qualities: dict[str, Quality | None] = dict.fromkeys(PARTS)
-    scores = {}
-    for name, part in _parts(problem).items():
-        scores[name] = fitted.scores(part.matrix)
-        qualities[name] = quality(problem, part, scores[name])
-    choices, least = learner.choices(settings), margin(problem, fitted)
-    return Fitting(settings.learner, choices, dataset, fitted, least, qualities, scores)
+    def standalone(self) -> Model:
+        """The model without its texts, ready to be saved or to classify new texts."""
+        if not self.finite:
+            raise Refusal(
+                f"{self.solution.remark} To save a model, give "
+                + option("add_k")
+                + " a value above 0."
+            )
+        dataset = self.dataset
+        classifier = dataset.transform.on_vectors(self.model)
+        binary = self.learner.reads_presence
+        return Model(self.problem.task, dataset.vocabulary, classifier, self.output, binary)
 
 
-def learn(experiment: Experiment, step: int | None = None) -> Work[Outcome | Fitting]:
-    """By SGD or by another learner, as the settings say."""
-    check_test_classes(experiment.corpus)
-    settings = experiment.settings
-    if settings.learner != "sgd" and step is not None:
-        raise Refusal(
-            f"Only SGD has steps, not {settings.learner}. Leave out " + option("step") + "."
-        )
-    work = train_model(experiment, step) if settings.learner == "sgd" else fit_learner(experiment)
-    result: Outcome | Fitting = yield from work
-    check_names(settings, result.dataset)
-    return result
+def prepared_settings(settings: Settings) -> Settings:
+    """With the feature settings that the learner needs, where the user has left them open."""
+    needs = LEARNERS[settings.learner].preparation
+    return settings.changed(**{n: needs[n] for n in needs if getattr(settings, n) is None})
 
 
-def assessments(result: Outcome | Fitting) -> dict[str, Assessment]:
-    """By part, for those that have texts."""
-    problem = result.dataset.trainable()
-    return {
-        name: assess(problem, own, result.scores[name]) for name, own in _parts(problem).items()
-    }
+def fit(
+    experiment: Experiment,
+    until: int | Fraction | None = None,
+    *,
+    preparer: Preparer | None = None,
+    with_curves: bool = False,
+) -> Work[Trained]:
+    """Train the learner that the settings name.
+
+    `until` is a step or, as a fraction, a number of epochs. Without it, the run goes to its end.
+    A `preparer` that has seen the same texts saves counting their words again.
+    """
+    settings = prepared_settings(experiment.settings)
+    preparer = preparer or Preparer()
+    dataset = yield from preparer.prepare(experiment.corpus, settings, with_map=False)
+    request = Request(settings, experiment.interventions, until, with_curves)
+    solution = yield from LEARNERS[settings.learner].fit(dataset.trainable(), request)
+    return Trained(experiment, dataset, solution)
 
 
-def fold_summary(
-    experiment: Experiment, folds: int | None, step: int | None
-) -> Work[dict[str, dict[str, list[float]]]]:
-    """What cross-validation adds to a summary, if it is asked for."""
-    if folds is None:
-        return {}
-    if step is not None:
-        raise Refusal(
-            "Each fold trains to the end, so "
-            + option("step")
-            + " cannot go with "
-            + option("folds")
-            + ". Lower the epochs instead."
-        )
-    found = yield from cross_validate(experiment, folds)
-    accuracy, f1 = [own.accuracy for own in found], [own.macro_f1 for own in found]
-    return {"cross_validation": {"accuracy": accuracy, "macro_f1": f1}}
-
-
-def _parts(problem: Problem) -> dict[str, Examples]:
-    parts = zip(PARTS, (problem.training, problem.validation, problem.test), strict=True)
-    return {name: part for name, part in parts if len(part)}
-
-
-def _by_part(result: Outcome | Fitting, more: dict[str, dict[str, Any]]) -> dict[str, Any]:
-    found = {name: more[name] | own.summary() for name, own in assessments(result).items()}
-    return {name: found.get(name) for name in PARTS}
+def judged_by(trained: Trained, threshold: float, metric: Metric | None) -> Trained:
+    """Neither of these changes a weight, so the model need not be trained again."""
+    problem, settings = trained.problem, trained.experiment.settings
+    if problem.task.has_threshold:
+        problem = replace(problem, task=replace(problem.task, threshold=threshold))
+    settings = settings.changed(threshold=threshold, metric=metric)
+    experiment = replace(trained.experiment, settings=settings)
+    return Trained(experiment, replace(trained.dataset, problem=problem), trained.solution)

@@ -1,19 +1,18 @@
-"""How the model of one moment does on one part of the texts."""
+"""How a trained model does on one part of the texts."""
 
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.engine import metrics
-from explorer.engine.losses import calibrated
 from explorer.engine.network import same_weights
 from explorer.engine.outputs import class_probabilities
-from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.training import Fitting
-from explorer.learners.catalogue import LEARNERS
+from explorer.engine.settings import Metric
+from explorer.experiment.assessment import Assessment, assess, examples_of
+from explorer.experiment.training import Trained
+from explorer.experiment.uncertainty import interval
 from explorer.work import Progress, Work
 
 Cell = tuple[int, int]
@@ -28,22 +27,15 @@ _CERTAIN = 1e300
 class Evaluation:
     """Arrays over texts are in the order of `rows`."""
 
-    snapshot: Snapshot
-    fitting: Fitting | None
-    """The model that was judged, if it is not the snapshot's."""
+    trained: Trained
     part: Part
-    threshold: float
-    rows: Indices
+    assessment: Assessment
     scores: Floats
-    chosen: Flags
-    right: Flags
-    report: metrics.Report
-    majority: tuple[str, ...]
-    """The training texts' commonest class, or set of labels."""
-    baseline: float
-    """The accuracy of always answering `majority`."""
+    metric: Metric
+    interval: tuple[float, float] | None
+    """The metric's 95% interval. A figure on the training texts estimates nothing, and has none."""
     focus: int | None
-    """The class of the yes-or-no question: the second of two, or the label chosen."""
+    """The class that precision and recall are drawn for, if there is a threshold."""
     names: tuple[str, ...]
     """The rows and columns of `confusion`: the classes, or a label's absence and presence."""
     actual: Indices
@@ -54,16 +46,13 @@ class Evaluation:
     """The texts, with the one whose answer is most probable first."""
 
     @property
-    def accuracy(self) -> float:
-        return float(self.right.mean())
+    def rows(self) -> Indices:
+        return self.assessment.rows
 
     @property
-    def calibrated(self) -> bool:
-        """Whether the squashed scores are meant as probabilities."""
-        if self.fitting is None:
-            return self.snapshot.calibrated
-        loss, classes = LEARNERS[self.fitting.learner].loss, len(self.snapshot.problem.classes)
-        return self.fitting.learner.endswith("bayes") or calibrated(loss or "", classes)
+    def focus_place(self) -> int:
+        """Where the class in focus is among `names`."""
+        return 1 if self.trained.problem.multi_label else self.focus or 0
 
     def listing(self, cell: Cell | None) -> Indices:
         """The texts of a cell or, with none, of every wrong cell; most confident first."""
@@ -76,72 +65,55 @@ class Evaluation:
 
     def probability(self, text: int) -> float:
         """What the model gives to the column of the matrix that a text is in."""
-        problem, scores = self.snapshot.problem, self.scores[[text]]
-        output = self.fitting.output if self.fitting else problem.output
-        if problem.multi_label and self.focus is not None:
-            scores = scores[:, [self.focus]]
-        return float(class_probabilities(scores, output)[0, self.predicted[text]])
+        scores = self.scores[[text]]
+        if self.trained.problem.multi_label:
+            scores = scores[:, [self.focus or 0]]
+        return float(class_probabilities(scores, self.trained.output)[0, self.predicted[text]])
 
 
-def evaluate(
-    snapshot: Snapshot,
-    part: Part,
-    threshold: float = 0.5,
-    label: str | None = None,
-    fitting: Fitting | None = None,
-) -> Work[Evaluation]:
-    """`part` must have texts. With several labels a text, the matrix is that of `label`.
-
-    A `fitting` to the snapshot's texts and split is judged in place of the snapshot's model.
-    """
-    problem = fitting.dataset.trainable() if fitting else snapshot.problem
-    model, members = fitting.fitted if fitting else snapshot.model, snapshot.dataset.members
-    output = fitting.output if fitting else problem.output
-    examples, classes = (problem.training, problem.validation, problem.test)[part], problem.classes
+def evaluate(trained: Trained, part: Part, label: str | None = None) -> Work[Evaluation]:
+    """`part` must have texts. `label` names the class that precision and recall are drawn for."""
+    problem, dataset = trained.problem, trained.dataset
+    examples, classes = examples_of(problem, part), problem.classes
     scores = np.empty(examples.targets.shape)
     for start in range(0, len(examples), _SLICE):
         yield Progress(_DOING, 0.5 * start / len(examples))
         some = slice(start, start + _SLICE)
-        scores[some] = model.scores(examples.matrix[some])
+        scores[some] = trained.model.scores(examples.matrix[some])
     scores.clip(-_CERTAIN, _CERTAIN, out=scores)
-    truth, chosen = members[examples.rows], metrics.choose(scores, problem.multi_label, threshold)
+    found = assess(trained, part, scores)
+    assert found is not None
     yield Progress(_DOING, 0.5)
-    majority = metrics.commonest(members[problem.training.rows])
-    yield Progress(_DOING, 0.7)
 
-    focus, names, ranking = None, classes, None
-    if problem.multi_label or len(classes) == 2:
-        if problem.multi_label:
-            focus = classes.index(label) if label in classes else 0
-            lead, names = scores[:, focus], (f"not {classes[focus]}", classes[focus])
-        else:
-            focus, lead = 1, metrics.second_class_lead(scores)
-        actual, predicted = truth[:, focus].astype(np.intp), chosen[:, focus].astype(np.intp)
-        confidence = np.where(predicted, lead, -lead)
-        ranking = metrics.ranking(lead, truth[:, focus])
+    truth, chosen, names, ranking = found.truth, found.predicted, classes, None
+    focus = _class_in_focus(trained, found, label) if problem.task.has_threshold else None
+    if focus is None:
+        actual, predicted = examples.class_numbers, chosen.argmax(axis=1)
+        confidence = _winner_log_odds(scores, chosen, trained.output)
     else:
-        actual, predicted = examples.truth, chosen.argmax(axis=1)
-        confidence = _winner_log_odds(scores, chosen, output)
-    known = examples.truth >= 0
-    if not (problem.multi_label or known.all()):
+        asked, lead = focus, scores[:, focus] if problem.multi_label else None
+        if lead is None:
+            asked, lead = 1, metrics.second_class_lead(scores)
+        else:
+            names = (f"not {classes[focus]}", classes[focus])
+        actual, predicted = truth[:, asked].astype(np.intp), chosen[:, asked].astype(np.intp)
+        confidence = np.where(predicted, lead, -lead)
+        ranking = metrics.ranking(lead if focus == asked else -lead, truth[:, focus])
+    if not (problem.multi_label or examples.known.all()):
         # A class that only test texts have gets a row of mistakes, and a column that stays empty.
-        names = (*classes, *snapshot.dataset.unknown_test_classes)
+        names = (*classes, *dataset.unknown_test_classes)
         place_of = {name: at for at, name in enumerate(names)}
-        labels = snapshot.dataset.corpus.labels
+        labels = dataset.corpus.labels
         actual = np.array([place_of[name] for row in examples.rows for name in labels[row] or ()])
     yield Progress(_DOING, 0.9)
+    metric = problem.metric(trained.experiment.settings.metric)
     return Evaluation(
-        snapshot=snapshot,
-        fitting=fitting,
+        trained=trained,
         part=part,
-        threshold=0.5 if focus is None else threshold,
-        rows=examples.rows,
+        assessment=found,
         scores=scores,
-        chosen=chosen,
-        right=metrics.all_right(truth, chosen) & known,
-        report=metrics.report(truth, chosen),
-        majority=tuple(compress(classes, majority)),
-        baseline=float((metrics.all_right(truth, majority) & known).mean()),
+        metric=metric,
+        interval=None if part == Part.TRAINING else (yield from interval(found, metric)),
         focus=focus,
         names=names,
         actual=actual,
@@ -152,9 +124,21 @@ def evaluate(
     )
 
 
-def same_model(one: Snapshot, other: Snapshot) -> bool:
-    """Whether two moments have the same texts and weights, however their maps are drawn."""
-    return one.problem is other.problem and same_weights(one.model, other.model)
+def _class_in_focus(trained: Trained, found: Assessment, label: str | None) -> int:
+    """On unbalanced data, the rarest class that these texts have, since models miss it."""
+    problem = trained.problem
+    if label in problem.classes:
+        return problem.classes.index(label)
+    if problem.unbalanced and trained.experiment.settings.metric != "accuracy":
+        return int(np.where(found.report.support, problem.class_sizes, np.inf).argmin())
+    return 0 if problem.multi_label else 1
+
+
+def same_model(one: Trained, other: Trained) -> bool:
+    """Whether the two have the same texts, weights and threshold."""
+    same_texts = one.problem.test is other.problem.test
+    same_rule = one.problem.task == other.problem.task
+    return same_texts and same_rule and same_weights(one.model, other.model)
 
 
 def most_confused(confusion: Indices, count: int, around: int | None = None) -> Indices:

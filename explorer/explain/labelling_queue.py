@@ -9,7 +9,9 @@ import numpy as np
 
 from explorer.arrays import Floats, Indices
 from explorer.corpus.corpus import Corpus
+from explorer.engine.metrics import second_class_lead
 from explorer.engine.outputs import predicted_with_lead
+from explorer.engine.task import Task
 from explorer.experiment.snapshot import Snapshot
 from explorer.work import Progress, Work
 
@@ -23,14 +25,16 @@ class Ranking(NamedTuple):
     """The texts that had no label, least sure first."""
 
 
-def sureness(scores: Floats, multi_label: bool) -> Floats:
+def sureness(scores: Floats, task: Task) -> Floats:
     """(texts, columns) → (texts,): how far the scores are from giving another answer.
 
-    With one score z it is |z|; with several labels a text, the smallest |z|; otherwise the best
-    score minus the second best.
+    With two classes it is the distance of z from the threshold's score. With several labels per
+    text it is the smallest such distance. Otherwise it is the best score minus the second best.
     """
-    if multi_label:
-        return np.asarray(np.abs(scores).min(axis=1))
+    if task.multi_label:
+        return np.asarray(np.abs(scores - task.cutoff).min(axis=1))
+    if task.has_threshold:
+        return np.abs(second_class_lead(scores) - task.cutoff)
     return predicted_with_lead(scores)[1]
 
 
@@ -42,7 +46,7 @@ def rank(snapshot: Snapshot) -> Work[Ranking]:
     for start in range(0, len(waiting), size):
         yield Progress("Ordering the queue", start / len(waiting))
         scores = snapshot.scores[waiting[start : start + size]]
-        sure[start : start + size] = sureness(scores, snapshot.problem.multi_label)
+        sure[start : start + size] = sureness(scores, snapshot.problem.task)
     return Ranking(dataset.source.texts, shown[waiting[sure.argsort(kind="stable")]])
 
 

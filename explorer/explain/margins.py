@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
-from explorer.engine.losses import LOSS_TYPES, LOSSES, Loss, lead_over_rival, signs
+from explorer.engine.losses import LOSS_TYPES, LOSSES, MarginLoss, lead_over_rival, signs
 from explorer.engine.outputs import TIE, predicted_class
 from explorer.engine.settings import LossName
 from explorer.experiment.snapshot import Snapshot
 
 
-def curves_beside(in_use: str) -> dict[str, type[Loss]]:
+def curves_beside(in_use: str) -> dict[str, type[MarginLoss]]:
     """The loss in use, and the two usual ones unless it has the same curve."""
     own = LOSS_TYPES[in_use]
     usual = {name: LOSS_TYPES[name] for name in ("cross-entropy", "hinge")}
@@ -62,7 +62,7 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
     else:
         scores, targets = snapshot.scores[places], training.targets
         margins = lead_over_rival(scores, targets)[0]
-        wrong = predicted_class(scores) != training.truth
+        wrong = predicted_class(scores) != training.class_numbers
     slopes = np.abs(loss.slope(scores, targets)).max(axis=1)
     return Margins(
         snapshot,

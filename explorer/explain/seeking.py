@@ -1,9 +1,8 @@
 """Finding the steps of a run that are worth going to."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from explorer.engine.metrics import all_right
 from explorer.engine.run import Run
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
@@ -16,10 +15,8 @@ def next_mistake(snapshot: Snapshot) -> Work[int]:
     while trainer.step < last and not trainer.diverged:
         yield Progress("Looking for a mistake", trainer.step / last)
         stretch = trainer.trace(last - trainer.step)
-        seen = replace(
-            training, targets=training.targets[stretch.texts], truth=training.truth[stretch.texts]
-        )
-        if len(wrong := np.flatnonzero(~snapshot.problem.right(stretch.scores, seen))):
+        predicted = snapshot.problem.task.predict(stretch.scores)
+        if len(wrong := np.flatnonzero(~all_right(training.truth[stretch.texts], predicted))):
             return int(stretch.steps[wrong[0]])
     raise Refusal(
         "From here to the end of the run, no step meets a text that the model gets wrong."

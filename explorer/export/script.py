@@ -53,6 +53,15 @@ W1, W = (
     for shape in [(len(features), units), (units, len(COLUMNS))]
 )
 b1, b = np.zeros(units), np.zeros(len(COLUMNS))"""
+_CLASS_WEIGHTS = {
+    False: """\
+sizes = targets.sum(axis=0)  # each text's class weight is m / (K * the size of its class)
+class_weight = len(targets) / (np.count_nonzero(sizes) * (targets @ sizes))""",
+    True: """\
+yes, no = targets.sum(axis=0), (1 - targets).sum(axis=0)  # each column is two classes
+class_weight = len(targets) / ((np.sign(yes) + np.sign(no)) * np.where(targets, yes, no))""",
+}
+"""By whether each column is weighted by itself."""
 _OF_A_LAYER = re.compile(r"\b(W|b|gradient|bias_gradient|due|moved)\b")
 _RATES: dict[Schedule, str] = {
     "constant": "learning_rate",
@@ -164,6 +173,9 @@ class _Loop:
         else:
             start.append("W, b = np.zeros((len(features), len(COLUMNS))), np.zeros(len(COLUMNS))")
             gradient = _GRADIENT
+        if self._problem.class_weights:
+            start.append(_CLASS_WEIGHTS[self._problem.multi_label or self._problem.shares_a_column])
+            gradient = gradient.replace("error = slope(", "error = class_weight[text] * slope(")
         start += [*self._state, *self._memory]
         step, end = [self._batch(), gradient, self._update()], f"return {weights}"
         if settings.average:

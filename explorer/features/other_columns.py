@@ -1,11 +1,13 @@
 """A file's other columns as features: a number as it is, and anything else one-hot."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from explorer.arrays import Flags, Indices
+from explorer.corpus.corpus import Corpus, Part, matching_name
 from explorer.errors import Refusal
 from explorer.features.designed import Use
 from explorer.features.tokens import normalised
@@ -46,14 +48,34 @@ def feature_of(name: str) -> str:
 
 
 def cells_of(name: str, columns: Cells) -> Sequence[str]:
-    for own in (name, *columns):
-        if own in columns and own.casefold() == name.casefold():
-            return columns[own]
+    if (spelling := matching_name(name, columns)) in columns:
+        return columns[spelling]
     others = ", ".join(f"“{own}”" for own in list(columns)[:12]) or "none"
     raise Refusal(
         f"The column “{name}” is a feature, but these texts lack it (other columns: {others}). "
         "Add it to the file, or train without it."
     )
+
+
+def lacking_columns(corpus: Corpus, names: Sequence[str]) -> dict[Part, str]:
+    """A sentence for each held-out part that has no value at all in one of these columns.
+
+    Files that are opened together fill each other's missing columns with empty cells. Scoring such
+    texts would give a figure that is wrong, and looks right.
+    """
+    found: dict[Part, str] = {}
+    for part in (Part.VALIDATION, Part.TEST):
+        if not (names and part in corpus.parts):
+            continue
+        in_part = [said == part for said in corpus.parts]
+        for name in names:
+            cells = corpus.columns.get(matching_name(name, corpus.columns), ())
+            if any(map(str.strip, cells)) and not any(map(str.strip, compress(cells, in_part))):
+                found[part] = (
+                    f"The column “{name}” is a feature, but the {part.name.lower()} texts lack it. "
+                    "Add it to their file, or train without it."
+                )
+    return found
 
 
 def learn_column(name: str, columns: Cells, training: Indices) -> Column:

@@ -106,6 +106,10 @@ class FeatureSettings(DesignSettings):
         description="Divide every designed feature by its largest size, or scale none. "
         "Unless told, those that pass 10 are standardised.",
     )
+    standardise: bool = Field(
+        default=False,
+        description="Standardise every column of numbers, also those whose values stay below 10.",
+    )
 
 
 class SplitSettings(Options):

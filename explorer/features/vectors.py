@@ -128,9 +128,13 @@ def with_designed(words: Vectors, measures: Measures, training: Indices) -> Work
     seen, sizes = values[training], np.zeros(len(features))
     np.maximum.at(sizes, seen.indices, np.abs(seen.data))
     scales = means = None
+    wanted = sizes > _LARGEST_UNSCALED
+    if settings.standardise:
+        wanted |= np.array([feature in measures.blanks for feature in features], bool)
+        wanted &= sizes > 0
     if settings.scale:
         scales = sizes
-    elif settings.scale is None and len(large := np.flatnonzero(sizes > _LARGEST_UNSCALED)):
+    elif settings.scale is None and len(large := np.flatnonzero(wanted)):
         scales, means = np.ones(len(features)), np.zeros(len(features))
         for column, own in zip(large.tolist(), seen[:, large].T.toarray(), strict=True):
             if (blank := measures.blanks.get(features[column])) is not None:

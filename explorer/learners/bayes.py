@@ -13,6 +13,7 @@ from explorer.engine.problem import Problem
 from explorer.errors import Refusal
 from explorer.learners.fitted import Fitted
 from explorer.learners.groups import as_columns, group_members
+from explorer.learners.learner import Solver, by_counting
 
 _NEVER = -1e300
 """Stands for log 0 in scores, so that two impossible classes tie where −∞ − (−∞) would be NaN."""
@@ -93,7 +94,7 @@ def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> Bern
     """P(w | c) = (texts with w + k) / (texts + 2k). It is a line in the words' presence."""
     if train_on_axes:
         raise Refusal(
-            "Bernoulli Bayes asks which words a text has. Train on the words, not on axes."
+            "Bernoulli naive Bayes asks which words a text has. Train on the words, not on axes."
         )
     members, columns = group_members(problem), len(problem.columns)
     sizes, counts = members.sum(axis=0), np.asarray(presence(problem.training.matrix).T @ members)
@@ -122,3 +123,25 @@ def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> Bern
         log_likelihoods=logs,
         log_absences=absences,
     )
+
+
+NAIVE_BAYES = Solver(
+    name="naive-bayes",
+    title="Naive Bayes",
+    idea="P(c, d) = P(c) · Π P(w | c) over the words of d that are in the vocabulary, with "
+    "P(w | c) = (count + k) / (N + kV).",
+    solve=by_counting(naive_bayes),
+    settings=("add_k",),
+    preparation={"scale": False},  # It needs counts, and a standardised value may be negative.
+    generative=True,
+)
+BERNOULLI_BAYES = Solver(
+    name="bernoulli-bayes",
+    title="Bernoulli naive Bayes",
+    idea="It asks of every word in the vocabulary whether d has it, with "
+    "P(w | c) = (texts with w + k) / (texts + 2k).",
+    solve=by_counting(bernoulli_bayes),
+    settings=("add_k", "train_on_axes"),
+    generative=True,
+    reads_presence=True,
+)

@@ -8,6 +8,7 @@ from explorer.arrays import Floats
 from explorer.engine.problem import Problem
 from explorer.learners.fitted import Fitted
 from explorer.learners.groups import as_columns, group_members
+from explorer.learners.learner import Solver, by_counting
 from explorer.maps.planes import class_centroids
 
 
@@ -25,3 +26,12 @@ def nearest_centroid(problem: Problem) -> Centroids:
     centroids = class_centroids(problem.training.matrix, group_members(problem))
     bias, columns = -np.square(centroids).sum(axis=0) / 2, len(problem.columns)
     return Centroids(as_columns(centroids, columns), as_columns(bias, columns), centroids=centroids)
+
+
+NEAREST_CENTROID = Solver(
+    name="centroid",
+    title="Nearest centroid",
+    idea="A text is given the class whose mean text μ is nearest, so the boundary lies halfway "
+    "between the centroids.\nFor two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.",
+    solve=by_counting(nearest_centroid),
+)

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Flags, Floats
-from explorer.engine.losses import LOSSES, own_score, signs
+from explorer.engine.losses import own_score, signs
 from explorer.engine.outputs import highest
 from explorer.engine.problem import Problem
 from explorer.learners.fitted import Fitted
+from explorer.learners.learner import Solver
 from explorer.learners.objective import UNFINISHED, Objective, require_penalty
 from explorer.work import Progress, Work
 
@@ -40,13 +41,16 @@ class _RoundedHinge:
     def __init__(self, problem: Problem) -> None:
         self.targets, self.softmax = problem.training.targets, problem.output == "softmax"
         self.pulls = self.targets.copy() if self.softmax else np.zeros_like(self.targets)
+        class_weights = problem.class_weights
+        self.text_weights = class_weights.of(self.targets) if class_weights else 1.0
         self.sharpness = 1.0
         """σ"""
 
     def __call__(self, scores: Floats) -> tuple[float, Floats]:
         shortfalls, pulls = self.respond(scores)
         moved = pulls - self.pulls
-        total = np.vdot(pulls, shortfalls) - np.vdot(moved, moved) / (2 * self.sharpness)
+        charge = np.vdot(self.text_weights * moved, moved) / (2 * self.sharpness)
+        total = np.vdot(self.text_weights * pulls, shortfalls) - charge
         return float(total), self.slopes(pulls)
 
     def respond(self, scores: Floats) -> tuple[Floats, Floats]:
@@ -63,12 +67,13 @@ class _RoundedHinge:
         return shortfalls, pulls
 
     def slopes(self, pulls: Floats) -> Floats:
-        return pulls - self.targets if self.softmax else -signs(self.targets) * pulls
+        slopes = pulls - self.targets if self.softmax else -signs(self.targets) * pulls
+        return self.text_weights * slopes
 
 
 def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
     require_penalty(strength)
-    targets, loss = problem.training.targets, LOSSES[problem.output, "hinge"]
+    targets, loss = problem.training.targets, problem.training_loss("hinge")
     objective, rounded = Objective(problem.training.matrix, strength), _RoundedHinge(problem)
     tolerance = next(share for most, share in _TOLERANCES if targets.size <= most)
     line, moves, gap = objective.start(targets.shape[1]), 0, 1.0
@@ -86,7 +91,8 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
         shortfalls, rounded.pulls = rounded.respond(scores)
         # The duality gap: what the pulls leave of the true loss, and what the weights could gain.
         true_loss = float(loss.value(scores, targets).mean())
-        unexplained = max(0.0, true_loss - float(np.vdot(rounded.pulls, shortfalls)) / len(scores))
+        explained = float(np.vdot(rounded.text_weights * rounded.pulls, shortfalls)) / len(scores)
+        unexplained = max(0.0, true_loss - explained)
         value = true_loss + strength * float(np.square(line[:-1]).sum())
         gap = min(1.0, (unexplained + left) / max(value, 1e-12))
         if unexplained > 3 * left:
@@ -103,3 +109,14 @@ def _nearest_shares(rows: Floats) -> Floats:
     falling = -np.sort(-rows, axis=1)
     levels = (falling.cumsum(axis=1) - 1) / np.arange(1, rows.shape[1] + 1)
     return np.maximum(rows - highest(levels)[:, None], 0)
+
+
+MAXIMUM_MARGIN = Solver(
+    name="max-margin",
+    title="Linear SVM, solved exactly",
+    idea="It finds the boundary with the maximum margin: the lowest mean hinge loss + λ·ΣW². Only "
+    "the support vectors, whose margin is 1 or less, affect it.",
+    solve=maximum_margin,
+    settings=("strength",),
+    loss="hinge",
+)

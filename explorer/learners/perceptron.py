@@ -11,6 +11,7 @@ from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Trainer
 from explorer.learners.fitted import Fitted
+from explorer.learners.learner import Solver
 from explorer.work import Progress, Work
 
 _SELDOM = 0.05
@@ -80,3 +81,14 @@ def _only_the_mistakes(trainer: Trainer) -> Work[None]:
         else:
             trainer.step += len(scores)
         yield Progress("Fitting the perceptron", trainer.step / plan.last_step)
+
+
+PERCEPTRON = Solver(
+    name="perceptron",
+    title="Perceptron, by the classic rule",
+    idea="It takes one text at a time, and adds or subtracts the text's vector after a mistake or "
+    "a tie (η = 1, no penalty). It stops at the first boundary that separates the classes.",
+    solve=perceptron,
+    settings=("epochs", "seed", "shuffle", "bias", "average"),
+    loss="perceptron",
+)

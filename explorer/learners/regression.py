@@ -3,9 +3,10 @@
 import numpy as np
 
 from explorer.arrays import Floats
-from explorer.engine.losses import LOSSES, signs
+from explorer.engine.losses import signs
 from explorer.engine.problem import Problem
 from explorer.learners.fitted import Fitted
+from explorer.learners.learner import Solver
 from explorer.learners.objective import UNFINISHED, Objective, require_penalty
 from explorer.work import Progress, Work
 
@@ -22,14 +23,16 @@ def least_squares(problem: Problem, strength: float) -> Work[Fitted]:
     objective = Objective(problem.training.matrix, strength)
     line = objective.start(len(problem.columns))
     scales = objective.scales(1.0) if strength > 1e-12 else 1.0
-    residual = objective.gradient(line, signs(problem.training.targets))
+    targets = problem.training.targets
+    text_weights = problem.class_weights.of(targets) if problem.class_weights else 1.0
+    residual = objective.gradient(line, text_weights * signs(targets))
     direction = scales * residual
     size = float(np.vdot(residual, direction))
     for moves in range(_MOST_MOVES):
         if size <= _TOLERANCE**2:
             return Fitted(*objective.weights_and_bias(line))
         yield Progress("Fitting least squares", moves / (moves + 60))
-        change = objective.gradient(direction, objective.scores(direction))
+        change = objective.gradient(direction, text_weights * objective.scores(direction))
         length = size / float(np.vdot(direction, change))
         line += length * direction
         residual -= length * change
@@ -46,7 +49,7 @@ _SHARE_LEFT = 1e-7
 def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
     """The lowest point of the cross-entropy objective, which SGD only nears."""
     require_penalty(strength)
-    targets, loss = problem.training.targets, LOSSES[problem.output, "cross-entropy"]
+    targets, loss = problem.training.targets, problem.training_loss("cross-entropy")
     objective = Objective(problem.training.matrix, strength)
 
     def total(scores: Floats) -> tuple[float, Floats]:
@@ -60,3 +63,23 @@ def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
         yield Progress("Fitting logistic regression", moves / (moves + 40))
     remark = UNFINISHED if moves == _MOST_DESCENTS else ""
     return Fitted(*objective.weights_and_bias(point.line), remark)
+
+
+LEAST_SQUARES = Solver(
+    name="least-squares",
+    title="Least squares, solved exactly",
+    idea="It finds the weights whose scores are nearest to y = ±1: the lowest mean ½(z − y)² + "
+    "λ·ΣW². A text far on the right side costs as much as a wrong one.",
+    solve=least_squares,
+    settings=("strength",),
+    loss="squared",
+)
+LOGISTIC_REGRESSION = Solver(
+    name="logistic",
+    title="Logistic regression, solved exactly",
+    idea="It finds the lowest point of the mean cross-entropy + λ·ΣW², which SGD only comes near. "
+    "It models P(c | d) directly, and every text affects the boundary.",
+    solve=logistic_regression,
+    settings=("strength",),
+    loss="cross-entropy",
+)

@@ -1,22 +1,23 @@
-"""What the user can choose about the other learners and k-means."""
+"""What the user can choose about the learner and k-means."""
 
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from pydantic import Field
 
 from explorer.features.settings import LARGEST_SEED
+from explorer.learners.catalogue import LEARNERS
 from explorer.options import Options
 
-LearnerName: TypeAlias = Literal[
-    "sgd", "centroid", "naive-bayes", "bernoulli-bayes", "perceptron", "least-squares", "logistic",
-    "max-margin",
-]  # fmt: skip
+if TYPE_CHECKING:
+    LearnerName: TypeAlias = str
+else:
+    LearnerName = Literal[*LEARNERS]
 
 
 class LearnerSettings(Options):
     learner: LearnerName = Field(
         default="sgd",
-        description="How the train command finds the line, and whose details Other learners shows.",
+        description="How the weights are found: by SGD, or by one of the other learners.",
     )
     add_k: float = Field(
         default=1.0, ge=0, le=1000, description="k: what naive Bayes adds to every word's count."

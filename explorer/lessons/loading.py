@@ -3,12 +3,13 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from explorer import limits
 from explorer.corpus.corpus import Corpus
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import Pin, Recipe, run_row
+from explorer.explain.comparison.pins import Candidate, Pin
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
 from explorer.project.storing import corpus_from
 from explorer.work import Work
@@ -30,7 +31,7 @@ class SetupLoader:
         self._cache = RunCache()
 
     def load(self, setup: Setup) -> Work[LoadedSetup]:
-        """Pinned runs are really run, each on the setup's settings with its own changes."""
+        """Each pinned run has the setup's settings, with its own changes."""
         if setup.texts not in self._texts:
             own = self._lesson.texts.get(setup.texts)
             found = (
@@ -41,16 +42,15 @@ class SetupLoader:
         settings, pins = settings.changed(**setup.settings), []
         for moment in setup.pins:
             run = Experiment(corpus, settings.changed(**moment.settings), moment.interventions)
-            if run.settings.learner != "sgd":
-                pins.append((yield from run_row(Recipe(run, Fraction(0)))).pin)
-                continue
-            frame = yield from self._cache.frame(run, (yield from self._point(run, moment)))
-            pins += [Pin.of(frame.snapshot)] if frame.snapshot else []
+            pins.append(Candidate(run, (yield from self._point(run, moment))).pinned())
         experiment = Experiment(corpus, settings, setup.interventions)
         return LoadedSetup(setup, experiment, (yield from self._point(experiment, setup)), pins)
 
     def _point(self, experiment: Experiment, moment: Moment) -> Work[Fraction]:
         point = Fraction(str(moment.epochs_done))
+        # A whole number of texts, such as a third of an epoch, has no exact decimal.
+        if float(exact := point.limit_denominator(limits.TEXTS)) == moment.epochs_done:
+            point = exact
         if moment.step is not None and (
             problem := (yield from self._cache.dataset(experiment)).problem
         ):

@@ -1,13 +1,20 @@
 """From each released format of the lesson file to the next, keeping every figure."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from explorer.documents import Migration
 from explorer.experiment.settings import Settings
-from explorer.lessons.scene import SceneChoices
-from explorer.project.migrations import FORMAT_1_DEFAULTS, format_1_positive, with_format_1_axes
+from explorer.explain.comparison.pins import MOST_PINS, PIN_NAMES
+from explorer.learners.settings import LearnerName
+from explorer.lessons.scene import LookName, SceneChoices
+from explorer.project.migrations import (
+    FORMAT_1_DEFAULTS,
+    FORMAT_2_DEFAULTS,
+    format_1_positive,
+    with_format_1_axes,
+)
 
 _SAMPLES_1: dict[str, dict[str, Any]] = {"reviews": {"split_seed": 6}, "authors": {"scale": True}}
 _CURVES_1 = {"curves.batch": True, "curves.penalty": True}
@@ -33,6 +40,15 @@ _LOOKS_1 = {
 """The looks that are now elsewhere: the choices that show each, and its panel."""
 
 
+class _Format2Scene(SceneChoices):
+    """With the choices that only formats 1 and 2 had."""
+
+    look: LookName | Literal["learners"] | None = None  # type: ignore[assignment]
+    learners_apart: bool = False
+    learners_shown: LearnerName | None = None
+    evaluate_threshold: float = Field(default=0.5, ge=0, le=1)
+
+
 def _objects(value: Any) -> list[dict[str, Any]]:
     return [own for own in value if isinstance(own, dict)] if isinstance(value, list) else []
 
@@ -42,7 +58,7 @@ def _scene_from_format_1(scene: dict[str, Any]) -> dict[str, Any]:
     choices = {}
     for old, value in scene.items():
         name = old.replace(".", "_").replace(" ", "_")
-        if "_" in old or not (field := SceneChoices.model_fields.get(name)) or field.exclude:
+        if "_" in old or not (field := _Format2Scene.model_fields.get(name)) or field.exclude:
             continue
         if name in ("tab", "fill"):
             value = (_TABS_1 | {"Train": "train"} if name == "tab" else _PANELS_1).get(str(value))
@@ -51,7 +67,7 @@ def _scene_from_format_1(scene: dict[str, Any]) -> dict[str, Any]:
         elif isinstance(value, list):
             value = tuple(own for own in value if name != "strengths_words" or type(own) is str)
         try:
-            choices[name] = getattr(SceneChoices.model_validate({name: value}, strict=True), name)
+            choices[name] = getattr(_Format2Scene.model_validate({name: value}, strict=True), name)
         except ValidationError:
             choices[name] = field.default
     return choices
@@ -124,4 +140,53 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
         _move_looks(page, scenes)
 
 
-MIGRATIONS: list[Migration] = [_from_format_1]
+_GONE_SINCE_2 = ("learners_apart", "learners_shown", "evaluate_threshold")
+_LEARNERS_2 = (
+    "centroid", "naive-bayes", "bernoulli-bayes", "perceptron", "least-squares", "logistic",
+    "max-margin",
+)  # fmt: skip
+
+
+def _from_format_2(lesson: dict[str, Any]) -> None:
+    """The threshold became a setting, and the look Other learners moved to the Compare tab."""
+    for page in _objects(lesson.get("pages")):
+        # A reveal takes from its set-up whatever it does not name, so each is spelt out in full.
+        scene, settings, pins = dict[str, Any](), dict[str, Any](), list[Any]()
+        for setup in _objects([page.get("setup"), page.get("reveal")]):
+            given = setup.get("scene", {}), setup.get("settings", {}), setup.get("pins", pins)
+            if [*map(type, given)] != [dict, dict, list]:
+                break
+            scene, settings, pins = scene | given[0], settings | given[1], given[2]
+            was_moved = "compare_details" in scene
+            setup["scene"] = {name: v for name, v in scene.items() if name not in _GONE_SINCE_2}
+            setup["settings"], setup["pins"] = FORMAT_2_DEFAULTS | settings, pins
+            if "evaluate_threshold" in scene:
+                # It changed only what the Evaluate tab showed.
+                shown = scene.get("tab") == "evaluate"
+                setup["settings"]["threshold"] = scene["evaluate_threshold"] if shown else 0.5
+            if scene.get("look") == "learners":
+                setup["scene"]["look"] = None
+            if scene.get("look") == "learners" and scene.get("tab", "train") == "train":
+                _move_learners(page, setup, scene.get("learners_shown") or settings.get("learner"))
+                scene["compare_details"] = None
+            elif was_moved:
+                setup["scene"] = {"tab": "train"} | setup["scene"]
+
+
+def _move_learners(page: dict[str, Any], setup: dict[str, Any], shown: object) -> None:
+    """Each learner becomes a row, while there is room. The one shown has its details open."""
+    pins, scene = setup["pins"], setup["scene"]
+    names = sorted(_LEARNERS_2, key=lambda name: name != shown)
+    setup["pins"] = [*pins, *({"settings": {"learner": name}} for name in names)][:MOST_PINS]
+    setup["settings"]["learner"] = "sgd"
+    row = PIN_NAMES[len(pins)] if shown in _LEARNERS_2 and len(pins) < MOST_PINS else "Now"
+    scene |= {"tab": "compare", "compare_view": "models", "compare_details": row}
+    if scene.get("fill") == "look":
+        scene["fill"] = "learner"
+    if isinstance(slide := scene.get("slide"), list | tuple):
+        scene["slide"] = ["learner" if panel == "look" else panel for panel in slide]
+    if page.get("point_at") == "look":
+        page["point_at"] = "learner"
+
+
+MIGRATIONS: list[Migration] = [_from_format_1, _from_format_2]

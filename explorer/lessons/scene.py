@@ -9,18 +9,17 @@ from pydantic import Field, model_validator
 from explorer.experiment.class_changes import ClassChange
 from explorer.explain.prediction.squashing import LARGEST_SCORE, MOST_SCORES
 from explorer.explain.step.account import Phase
-from explorer.learners.settings import LearnerName
 from explorer.options import Options
 
 Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "compare", "language"]
 LookName: TypeAlias = Literal[
-    "step", "sentence", "word", "losses", "squash", "surface", "learners",
+    "step", "sentence", "word", "losses", "squash", "surface",
 ]  # fmt: skip
 Panel: TypeAlias = Literal[
     "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters",
     "matrix", "vocabulary",
     "map", "curves", "weights", "step", "look", "scores", "confusion", "threshold", "mistakes",
-    "results", "intervals", "compared_curves", "difference", "sweep",
+    "results", "intervals", "compared_curves", "difference", "learner", "sweep",
     "zipf", "commonest", "next_word", "method", "sentence", "perplexities", "perplexity_curve",
 ]  # fmt: skip
 NotationName: TypeAlias = Literal["summed", "theta"]
@@ -70,14 +69,13 @@ class SceneChoices(Options):
     ] = "models"  # fmt: skip
     compare_pair: tuple[str, str] | None = None
     compare_curve: Literal[
-        "validation_loss", "training_loss", "validation_accuracy", "training_accuracy", "penalty"
+        "validation_loss", "training_loss", "validation_accuracy", "training_accuracy",
+        "validation_macro_f1", "training_macro_f1", "penalty",
     ] | None = None  # fmt: skip
-    learners_apart: bool = False
-    learners_shown: LearnerName | None = None
+    compare_details: str | None = None
     texts_clusters: bool = False
     clusters_step: int | Literal["end"] = 1
     evaluate_part: Literal["training", "validation"] = "validation"
-    evaluate_threshold: float = Field(default=0.5, ge=0, le=1)
     evaluate_label: str | None = None
     evaluate_classes: Literal[True] | str | None = None
     evaluate_cell: tuple[str, str] | None = None

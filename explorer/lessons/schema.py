@@ -14,7 +14,7 @@ from explorer.options import Options
 from explorer.project.schema import StoredCorpus
 
 KIND = "lesson"
-VERSION = 2
+VERSION = 3
 SUFFIX = ".sgdlesson"
 
 

@@ -10,12 +10,12 @@ from explorer.arrays import Floats, Indices, Matrix, evenly_spread
 from explorer.engine.losses import LOSS_TYPES, calibrated
 from explorer.engine.model import LinearModel
 from explorer.engine.network import Classifier, Network, unit_name
-from explorer.engine.outputs import TIE, first_best, predicted_with_lead
+from explorer.engine.outputs import TIE, predicted_with_lead
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName
 from explorer.maps.moving import ScoreAxes
-from explorer.maps.picture import BentField, Bounds, Field, Picture, Piles
+from explorer.maps.picture import BentField, Bounds, Field, Picture, Piles, winners
 from explorer.maps.planes import Plane
 from explorer.maps.still import StillLayout, lay_out_still
 from explorer.work import Work
@@ -92,6 +92,8 @@ class MapLayout:
         answers, leads = predicted_with_lead(
             scores[:, [self.focus or 0]] if self.problem.multi_label else scores
         )
+        if self.axes.cutoff:
+            answers = winners(self.axes.region_scores(scores), self.axes.cutoff)
         untrained = model.untrained
         if self.plane:
             picture = self._on_plane(self.plane, model, answers)
@@ -174,7 +176,9 @@ class MapLayout:
         errors = np.abs(np.diff(fitted - true)).max()
         misplaced = None
         if errors > TIE * max(1.0, np.abs(true).max()):
-            misplaced = int(np.count_nonzero(first_best(fitted) != first_best(true)))
+            misplaced = int(
+                np.count_nonzero(winners(fitted, axes.cutoff) != winners(true, axes.cutoff))
+            )
         names = None
         if axes.shape == "axis":
             names = (f"{axes.score_name} at the end of the run", "how earlier scores differ")
@@ -205,7 +209,7 @@ class MapLayout:
         regions: Field | BentField
         if isinstance(model, Network):
             network = Network(cut, model.activation, self._in_focus(model.output))
-            regions = bent = BentField(network, self.axes.regions)
+            regions = bent = BentField(network, self.axes.regions, self.axes.cutoff)
         else:
             regions = field = self._field_of(cut)
         misplaced = None
@@ -250,4 +254,4 @@ class MapLayout:
         slopes, offsets = layer.weights, layer.bias
         if len(offsets) == 1:
             slopes, offsets = np.hstack([np.zeros((2, 1)), slopes]), np.append(0.0, offsets)
-        return Field(slopes, offsets, self.axes.regions)
+        return Field(slopes, offsets, self.axes.regions, self.axes.cutoff)

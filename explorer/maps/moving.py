@@ -15,6 +15,7 @@ from explorer.maps.picture import Field
 
 SMALLEST_LIMIT = 4.0
 _SHARE_IN_VIEW = 0.95
+_FAR_AWAY = 1e12
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,14 @@ class ScoreAxes:
     @cached_property
     def field(self) -> Field:
         if self.shape == "axis":
-            return Field(np.array([[0.0, 1.0], [0.0, 0.0]]), np.zeros(2), self.regions)
+            return Field(np.array([[0.0, 1.0], [0.0, 0.0]]), np.zeros(2), self.regions, self.cutoff)
         # In the triangle, place · direction k is 1.5 × (z[k] − the mean score).
         return Field(self.directions / 1.5, np.zeros(len(self.regions)), self.regions)
+
+    @property
+    def cutoff(self) -> float:
+        """The score at the boundary. A threshold of 0 or 1 puts it far outside any view."""
+        return min(max(self.problem.task.cutoff, -_FAR_AWAY), _FAR_AWAY)
 
     @property
     def regions(self) -> tuple[int | None, ...]:

@@ -50,10 +50,12 @@ class Field:
     """(regions,)"""
     classes: tuple[int | None, ...]
     """Each region's class. None is "any other class"."""
+    cutoff: float = 0.0
+    """Of two regions, the second must lead by this much. It is the model's threshold as a score."""
 
     def region_at(self, points: Floats) -> Indices:
         """(2, points) → (points,)"""
-        return first_best(self.scores_at(points))
+        return winners(self.scores_at(points), self.cutoff)
 
     def scores_at(self, points: Floats) -> Floats:
         """(2, points) → (points, regions)"""
@@ -62,7 +64,7 @@ class Field:
     def outline(self, region: int, bounds: Bounds, lead: float = 0.0) -> Floats:
         """(corners, 2): the part of `bounds` where `region` beats all the others by `lead`."""
         slopes = self.slopes[:, [region]] - self.slopes
-        offsets = self.offsets[region] - self.offsets - lead
+        offsets = self.offsets[region] - self.offsets - (lead or _lead_needed(region, self.cutoff))
         # A tie goes to the earlier region, as in a prediction, whichever way rounding leans.
         offsets[:region] -= TIE
         offsets[region:] += TIE
@@ -76,6 +78,15 @@ class Field:
             polygon = cut(polygon, surplus[:, worst])
             offsets[worst] = np.inf
         return polygon
+
+
+def winners(scores: Floats, cutoff: float) -> Indices:
+    """The region that wins each row of (points, regions) scores."""
+    return first_best(scores - [0.0, cutoff] if cutoff else scores)
+
+
+def _lead_needed(region: int, cutoff: float) -> float:
+    return cutoff if region else -cutoff
 
 
 def cut(polygon: Floats, surplus: Floats) -> Floats:
@@ -99,9 +110,10 @@ class BentField:
 
     network: Network
     classes: tuple[int | None, ...]
+    cutoff: float = 0.0
 
     def region_at(self, points: Floats) -> Indices:
-        return first_best(self.scores_at(points))
+        return winners(self.scores_at(points), self.cutoff)
 
     def scores_at(self, points: Floats) -> Floats:
         """(2, points) → (points, regions). A single score z stands for the two scores 0 and z."""
@@ -120,7 +132,8 @@ class BentField:
         def lead_at(points: Floats) -> Work[Floats]:
             return in_one_go(lambda: leads(self.scores_at(points)), "Drawing the boundary")
 
-        return finish(exact_contour(grid, leads(scores).reshape(grid.shape[1:]), lead, lead_at))
+        level = lead or _lead_needed(region, self.cutoff)
+        return finish(exact_contour(grid, leads(scores).reshape(grid.shape[1:]), level, lead_at))
 
 
 @dataclass(frozen=True, eq=False)

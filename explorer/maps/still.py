@@ -51,7 +51,7 @@ class LeastSquares:
 
     def field(self, region_scores: Floats) -> Field:
         fitted = self._inverse @ region_scores
-        return Field(fitted[:2], fitted[2], self.axes.regions)
+        return Field(fitted[:2], fitted[2], self.axes.regions, self.axes.cutoff)
 
 
 @dataclass(frozen=True, eq=False)

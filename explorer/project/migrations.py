@@ -7,6 +7,8 @@ from explorer.documents import Migration
 
 FORMAT_1_DEFAULTS = {"tidy": False, "scale": False, "split": "random"}
 """What format 1 chose, wherever the default has changed since."""
+FORMAT_2_DEFAULTS: dict[str, Any] = {"metric": "accuracy"}
+"""The same for format 2."""
 
 
 def with_format_1_axes(settings: dict[str, Any]) -> dict[str, Any]:
@@ -28,4 +30,28 @@ def _from_format_1(project: dict[str, Any]) -> None:
         project["settings"] = with_format_1_axes(defaults | settings)
 
 
-MIGRATIONS: list[Migration] = [_from_format_1]
+def _from_format_2(project: dict[str, Any]) -> None:
+    pins = project.get("pins")
+    for holder in (project, *(pins.values() if isinstance(pins, dict) else ())):
+        if isinstance(holder, dict) and isinstance(settings := holder.get("settings"), dict):
+            holder["settings"] = FORMAT_2_DEFAULTS | settings
+    if isinstance(pins, dict):
+        project["pins"] = {letter: _pin_from_format_2(pin) for letter, pin in pins.items()}
+
+
+def _pin_from_format_2(pin: Any) -> Any:
+    """Format 2 also held a row's curves and figures, which were worked out again on opening."""
+    try:
+        texts, validation = pin["training_texts"], pin["validation"]
+        return {
+            "settings": pin["settings"],
+            "interventions": pin.get("interventions", ()),
+            "position": (round(float(pin["curves"]["epochs"][-1]) * int(texts)), texts),
+            "name": pin.get("name", ""),
+            "accuracy": validation and validation[1],
+        }
+    except (LookupError, TypeError, ValueError, OverflowError):
+        return pin  # It is damaged, which the schema will say.
+
+
+MIGRATIONS: list[Migration] = [_from_format_1, _from_format_2]

@@ -5,18 +5,16 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from explorer import limits
-from explorer.engine.measures import SAMPLE
 from explorer.engine.plan import Intervention
 from explorer.experiment.settings import Settings
+from explorer.explain.comparison.pins import PIN_NAMES, Pin
 from explorer.options import Options
 
 KIND = "project"
-VERSION = 2
+VERSION = 3
 SUFFIX = ".sgdx"
 
 PartName = Literal["training", "validation", "test", "unused"]
-Figure = float | Literal["nan", "inf", "-inf"]
-"""JSON has no number for these."""
 
 
 class StoredClass(Options):
@@ -62,34 +60,12 @@ class StoredCorpus(Options):
         return self
 
 
-class StoredPin(Options):
-    settings: Settings
-    interventions: tuple[Intervention, ...] = ()
-    training_texts: int = Field(ge=1, le=limits.TEXTS)
-    curves: dict[str, list[Figure]]
-    training: tuple[Figure, Figure]
-    validation: tuple[Figure, Figure] | None
-    penalty: Figure
-    zeros: int = Field(ge=0)
-    length: Figure
-    name: str = ""
-
-    @model_validator(mode="after")
-    def _curves_are_whole(self) -> Self:
-        curves, names = self.curves, SAMPLE.names or ()
-        if curves.keys() != set(names) or len({*map(len, curves.values())}) > 1:
-            raise ValueError(f"the curves must be {', '.join(names)}, all of one length")
-        places = curves["step"] + curves["epochs"]
-        if not places or any(isinstance(place, str) or place < 0 for place in places):
-            raise ValueError("the curves need steps and epochs, from 0 up")
-        return self
-
-
 class StoredProject(StoredCorpus):
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
+    given: frozenset[str] = frozenset()
     position: tuple[Annotated[int, Field(ge=0)], Annotated[int, Field(ge=1)]]
-    pins: dict[Literal["A", "B", "C", "D", "E", "F"], StoredPin] = Field(default_factory=dict)
+    pins: dict[Annotated[str, Field(pattern=f"^[{PIN_NAMES}]$")], Pin] = Field(default_factory=dict)
     new_texts: str = ""
     author: str = ""
     notes: str = ""

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -11,17 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-import numpy as np
-
 from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
-from explorer.engine.measures import SAMPLE, Fit, Measures
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.explain.comparison.pins import Pin
 from explorer.files import open_text, replacing
 from explorer.project.migrations import MIGRATIONS
-from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredPin, StoredProject
+from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
 from explorer.work import Progress, Work
 
 _SLICE = 5000
@@ -85,8 +81,9 @@ def _write(project: Project, path: Path) -> Work[None]:
         **_about(corpus),
         "settings": experiment.settings.model_dump(),
         "interventions": [change.model_dump() for change in experiment.interventions],
+        "given": sorted(experiment.given),
         "position": project.point.as_integer_ratio(),
-        "pins": {name: _stored_pin(pin) for name, pin in project.pins.items()},
+        "pins": {name: pin.model_dump() for name, pin in project.pins.items()},
         "new_texts": project.new_texts,
         "author": project.author,
         "notes": project.notes,
@@ -118,8 +115,10 @@ def load(path: Path) -> Work[Project]:
     stored = documents.read_document(path, KIND, StoredProject, MIGRATIONS)
     yield Progress(f"Opening {path.name}", 0.8)
     point = min(Fraction(*stored.position), Fraction(stored.settings.epochs))
-    experiment = Experiment(corpus_from(stored), stored.settings, stored.interventions)
-    pins: dict[str, Pin] = {name: _pin_from(stored.pins[name]) for name in sorted(stored.pins)}
+    experiment = Experiment(
+        corpus_from(stored), stored.settings, stored.interventions, stored.given
+    )
+    pins = dict(sorted(stored.pins.items()))
     typed = stored.new_texts, stored.author, stored.notes
     return Project(experiment, point, pins, *typed, stored.draft, digest)
 
@@ -147,35 +146,6 @@ def stored_corpus(corpus: Corpus) -> StoredCorpus:
     lists = {name: list(items) for name, items in _lists(corpus).items()}
     lists["labels"] = [None if own is None else list(own) for own in corpus.labels]
     return StoredCorpus.model_validate({**_about(corpus), **lists, "columns": corpus.columns})
-
-
-def _stored_pin(pin: Pin) -> dict[str, Any]:
-    def figures(*values: float) -> list[float | str]:
-        return [value if math.isfinite(value) else str(value) for value in map(float, values)]
-
-    training, validation, penalty = pin.measures
-    return {
-        "settings": pin.settings.model_dump(),
-        "interventions": [change.model_dump() for change in pin.interventions],
-        "training_texts": pin.training_texts,
-        "curves": {name: figures(*pin.samples[name]) for name in SAMPLE.names or ()},
-        "training": figures(*training),
-        "validation": validation and figures(*validation),
-        "penalty": figures(penalty)[0],
-        "zeros": int(pin.zeros),
-        "length": figures(pin.length)[0],
-        "name": pin.name,
-    }
-
-
-def _pin_from(stored: StoredPin) -> Pin:
-    samples = np.empty(len(stored.curves["step"]), SAMPLE)
-    for name, curve in stored.curves.items():
-        samples[name] = [*map(float, curve)]
-    validation = Fit(*map(float, stored.validation)) if stored.validation else None
-    measures = Measures(Fit(*map(float, stored.training)), validation, float(stored.penalty))
-    run = stored.settings, stored.interventions, stored.training_texts
-    return Pin(*run, samples, measures, stored.zeros, float(stored.length), stored.name)
 
 
 def _about(corpus: Corpus) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer import limits
-from explorer.corpus.corpus import Corpus, Labels, Part, plain
+from explorer.corpus.corpus import Corpus, Labels, Part, matching_name, plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.bounds import too_long, too_many_texts
@@ -259,7 +259,7 @@ def _gather(
     others: dict[str, int] = {}
     for column, name in enumerate(table.names):
         if column not in (columns.text, columns.label, columns.split, *columns.flags):
-            others[unique_name(name, others)] = column
+            others[unique_name(matching_name(name, gathered.columns), others)] = column
     before = len(gathered.texts)
     kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
     if before and bool(columns.numbers) != bool(gathered.features):

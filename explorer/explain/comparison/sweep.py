@@ -1,18 +1,20 @@
 """The same experiment run to its end at each of a ladder of one setting's values."""
 
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Floats, Indices
-from explorer.engine.measures import Measures
-from explorer.engine.problem import Problem
-from explorer.engine.run import train
-from explorer.engine.trainer import Diverged, Stop
+from explorer.engine.settings import Metric
+from explorer.engine.trainer import Diverged
 from explorer.experiment.assessment import Assessment
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
-from explorer.explain.comparison.pins import validated
+from explorer.experiment.training import fit
+from explorer.experiment.uncertainty import NOISE, interval, p_value
+from explorer.explain.comparison.pins import Candidate, Outcome
 from explorer.work import Work, reported_as
 
 LADDER = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
@@ -22,21 +24,17 @@ _SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
 
 class Trial(NamedTuple):
     value: float
-    weights: Floats
-    """(features kept, columns)"""
-    zeros: int
-    measures: Measures
-    texts: int
-    validation: Assessment | None
-    diverged: Stop | None = None
-    """If it did, the run has no end to report: its weights and accuracy are NaN."""
+    weights: Floats | None = None
+    """(features kept, columns). A run that diverged has no end to report, and so none of these."""
+    zeros: float = np.nan
+    training: Assessment | None = None
+    validation: Assessment | None = None
+    interval: tuple[float, float] | None = None
+    """That of the metric on the validation texts."""
 
     @property
-    def accuracy(self) -> float:
-        """On the validation texts or, if there are none, on the training texts."""
-        if self.diverged:
-            return np.nan
-        return (self.measures.validation or self.measures.training).accuracy
+    def diverged(self) -> bool:
+        return self.training is None
 
 
 def ladder_of(setting: str, texts: int) -> tuple[float, ...]:
@@ -46,49 +44,42 @@ def ladder_of(setting: str, texts: int) -> tuple[float, ...]:
     return {"strength": LADDER, "learning_rate": _RATES, "training_share": _SHARES}[setting]
 
 
-def sweep_key(experiment: Experiment, problem: Problem, setting: str) -> object:
+def sweep_key(experiment: Experiment, setting: str) -> Hashable:
     """Equal for experiments whose sweeps are the same: they differ at most in that setting."""
-    levelled = for_whole_run(experiment, {setting: 1})
-    if setting == "training_share":
-        return levelled
-    plan = levelled.plan(problem)
-    return setting, problem, plan.settings, plan.interventions
+    levelled = for_whole_run(experiment, {setting: 1, "learner": "sgd"})
+    return setting, Candidate(levelled, Fraction(0)).key
 
 
 def run_at(
     experiment: Experiment,
-    problem: Problem,
+    setting: str,
     value: float,
-    kept: Indices | None = None,
-    setting: str = "strength",
-) -> Work[Trial | None]:
-    """A whole run with this value throughout, keeping the weights of `kept` or of every feature.
-
-    None if it leaves too few texts to train on.
-    """
-    experiment = for_whole_run(experiment, {setting: value})
-    if setting == "training_share":
-        fewer = yield from Preparer().prepare(
-            experiment.corpus, experiment.settings, with_map=False
-        )
-        if fewer.problem is None:
-            return None
-        problem = fewer.problem
-    plan = experiment.plan(problem)
-    training, diverged = train(problem, plan, plan.last_step), None
+    metric: Metric,
+    kept: Indices | None,
+    preparer: Preparer,
+) -> Work[Trial]:
+    """A whole run of SGD with this value, keeping the weights of `kept` or of every feature."""
+    experiment = for_whole_run(experiment, {setting: value, "learner": "sgd"})
     try:
-        trainer = yield from reported_as("Training at each value", training)
-    except Diverged as end:
-        trainer, diverged = end.trainer, end.stop
-    model = trainer.model.judged()
-    weights = model.layers[0].weights
+        trained = yield from reported_as(
+            "Training at each value", fit(experiment, preparer=preparer)
+        )
+    except Diverged:
+        return Trial(value)
+    _, training, validation = Outcome.of(trained)
+    weights = trained.model.layers[0].weights
+    ends = (yield from interval(validation, metric)) if validation else None
     kept_weights = weights if kept is None else weights[kept]
-    return Trial(
-        value,
-        kept_weights * np.nan if diverged else kept_weights,
-        model.zeros,
-        trainer.measures(),
-        len(problem.training),
-        None if diverged else validated(problem, model.scores(problem.validation.matrix)),
-        diverged,
-    )
+    return Trial(value, kept_weights, trained.model.zeros, training, validation, ends)
+
+
+def best_of(trials: Sequence[Trial], metric: Metric) -> Work[tuple[Trial, int] | None]:
+    """The best on the validation texts, and how many others it may lead only by chance."""
+    found = [(trial, trial.validation) for trial in trials if trial.validation]
+    if not found:
+        return None
+    best, top = max(reversed(found), key=lambda pair: pair[1].by(metric))
+    level = 0
+    for _, other in found:
+        level += other is not top and (yield from p_value(top, other, metric)) > NOISE
+    return best, level

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.special import logsumexp
 
 from explorer.arrays import Floats, Indices, largest
+from explorer.engine.network import Classifier
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.learners.bayes import Bayes, BernoulliBayes
-from explorer.learners.fitted import Fitted
 from explorer.learners.groups import rival_groups
 
 MOST_GROUPS = 3
@@ -33,7 +33,7 @@ class BayesAccount(NamedTuple):
 
 
 def account_for(
-    snapshot: Snapshot, bayes: Bayes, row: int | None, logistic: Fitted | None
+    snapshot: Snapshot, bayes: Bayes, row: int | None, logistic: Classifier | None
 ) -> BayesAccount:
     """For a corpus row or, if that is not on the map, for a text that shows a zero count."""
     map_layout, problem = snapshot.map_layout, snapshot.problem

@@ -6,10 +6,8 @@ In a network the values are those of the hidden units.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from explorer.arrays import Floats, Indices, Matrix
-from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities, predicted_class
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
@@ -40,7 +38,7 @@ class Sentence:
 
 def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[Sentence]:
     """`row` says which is meant, if the corpus has the text more than once."""
-    vocabulary, plane = dataset.vocabulary, dataset.input_plane
+    vocabulary = dataset.vocabulary
     vector = yield from vocabulary.vectorise([text], _cells_beside(dataset, text, row))
     words = vector.indices.astype(np.intp)
     features = [vocabulary.features[word] for word in words.tolist()]
@@ -55,7 +53,7 @@ def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[S
         words=words,
         features=features,
         values=vector.data,
-        inputs=csr_array(plane.project(vector).T) if plane else vector,
+        inputs=dataset.transform.apply(vector),
         cuts=cuts[:_MOST_PIECES],
         unknown=list(dict.fromkeys(unknown)),
     )
@@ -105,25 +103,21 @@ class Explanation:
 
 def explain(sentence: Sentence, snapshot: Snapshot, column: int | None = None) -> Explanation:
     """With no `column`, the one with the highest score is taken apart."""
-    problem, plane = snapshot.problem, snapshot.dataset.input_plane
+    problem = snapshot.problem
     scores = snapshot.model.scores(sentence.inputs)
     best = int(predicted_class(scores)[0])
     if column is None:
         column = min(best, len(problem.columns) - 1)
-    own, bias = snapshot.model.layers[-1].weights[:, column], float(snapshot.bias[column])
+    last = snapshot.dataset.transform.on_vectors(snapshot.model).layers[-1]
+    weights, bias = last.weights[:, column], float(last.bias[column])
     units = snapshot.network.units(sentence.inputs)[0] if snapshot.network else None
-    if units is not None:
-        weights = own
-    elif plane:
-        # A model of two axes is linear in the words too: (x·axes − origin)·w + b.
-        weights, bias = plane.axes[sentence.words] @ own, bias - float(plane.origin @ own)
-    else:
-        weights = own[sentence.words]
+    if units is None:
+        weights = weights[sentence.words]
     return Explanation(
         sentence=sentence,
         scores=scores[0],
         probabilities=class_probabilities(scores, problem.output)[0, -len(problem.classes) :],
-        predicted=np.flatnonzero(choose(scores, problem.multi_label)).tolist(),
+        predicted=np.flatnonzero(problem.task.predict(scores)).tolist(),
         column=column,
         weights=weights,
         bias=bias,

@@ -114,7 +114,9 @@ class Account:
     probabilities: Floats
     """(texts, columns)"""
     losses: Floats
-    """(texts,)"""
+    """(texts,), with any class weights in them."""
+    class_weights: Floats | None
+    """(texts, columns): c, if the classes are weighted."""
     text: int | None
     """A place in the batch. None is the whole batch."""
     column: int
@@ -145,7 +147,11 @@ class Account:
     def column_losses(self, text: int) -> Floats:
         """(columns,): the binary losses that add up to a text's loss, if it is summed by column."""
         loss = LOSSES["sigmoid", self.step.settings.loss]
-        return loss.value(self.step.scores[text, :, None], self.targets[text, :, None])
+        losses = loss.value(self.step.scores[text, :, None], self.targets[text, :, None])
+        return losses if self.class_weights is None else losses * self.class_weights[text]
+
+    def class_weight(self, text: int) -> float:
+        return 1.0 if self.class_weights is None else float(self.class_weights[text, self.column])
 
     @property
     def gradient_decimals(self) -> int:
@@ -213,6 +219,7 @@ def account_of(
         targets=targets,
         probabilities=(softmax if problem.output == "softmax" else sigmoid)(step.scores),
         losses=step.losses(problem),
+        class_weights=step.class_weights(problem),
         text=chosen,
         column=scored,
         words=words,

@@ -91,15 +91,48 @@ def _pick(account: Account) -> Working:
         lines.insert(0, Line("m", str(account.notation.scale)))
     if text is not None:
         lines.insert(0, Line("y", "1" if account.targets[text, account.column] else other))
+    rules, weighting = [rf"y = 1 \text{{ if in the class, else }} {other}"], ""
+    if account.class_weights is not None:
+        rules.append(r"c = m \,/\, (K \, m_k)")
+        weighting = (
+            " c is the weight of the text's class, for m training texts, K classes, and mₖ "
+            "training texts of that class."
+        )
+        lines += [] if text is None else [_class_weight_line(account, text)]
     order = "a freshly shuffled order" if settings.shuffle else "the order of the file"
     return Working(
         "Pick a text" if account.size == 1 else f"Pick {account.size:,} texts",
-        [rf"y = 1 \text{{ if in the class, else }} {other}"],
+        rules,
         lines,
         f"The class scored is {_scored(account)}. "
         f"An epoch takes every training text{counted} once, "
-        f"in {order}, n at a time. η is the learning rate.",
+        f"in {order}, n at a time. η is the learning rate.{weighting}",
     )
+
+
+def _class_weight_line(account: Account, text: int) -> Line:
+    problem, texts = account.problem, len(account.problem.training)
+    if problem.multi_label:
+        with_label = int(problem.class_sizes[account.column])
+        sizes = np.array([texts - with_label, with_label])
+        size = sizes[int(account.targets[text, account.column])]
+    else:
+        sizes = problem.class_sizes
+        size = sizes[problem.training.class_numbers[account.step.texts[text]]]
+    working = rf"c = {texts} \,/\, ({np.count_nonzero(sizes)} \times {size})"
+    return Line(working, number(account, account.class_weight(text)))
+
+
+def _with_class_weight(account: Account, text: int, working: str, value: float) -> list[Line]:
+    """A line that ends in the text's loss or slope. With class weights, a second multiplies it."""
+    if account.class_weights is None:
+        return [Line(working, number(account, value))]
+    weight, symbol = account.class_weight(text), "L" if working.startswith("L") else r"\delta"
+    product = rf"{number(account, weight)} \times {term(account, value / weight)}"
+    return [
+        Line(working, number(account, value / weight)),
+        Line(rf"{symbol} \leftarrow c \, {symbol} = {product}", number(account, value)),
+    ]
 
 
 def _vector(account: Account) -> Working:
@@ -203,11 +236,12 @@ def _loss(account: Account) -> Working:
     loss = loss_of(account)
     remark = loss.remark
     if text is not None:
-        total, worked = number(account, account.losses[text]), f"L = {loss.worked(account, text)}"
-        lines = [Line(worked, total)]
+        total, worked = account.losses[text], f"L = {loss.worked(account, text)}"
+        lines = _with_class_weight(account, text, worked, total)
         if account.step.loss.by_column and len(problem.columns) > 1:
-            own = number(account, account.column_losses(text)[account.column])
-            lines = [Line(worked, own), Line(r"\text{sum over the classes}", total)]
+            for_column = account.column_losses(text)[account.column]
+            lines = _with_class_weight(account, text, worked, for_column)
+            lines.append(Line(r"\text{sum over the classes}", number(account, total)))
             remark += f" The first line is for {_scored(account)} alone."
     if account.size > 1:
         terms, losses = _sum(account, account.losses), account.losses
@@ -246,7 +280,9 @@ def _gradient(account: Account) -> Working:
     text, layer, loss, lines = account.text, account.top, loss_of(account), []
     single, x = account.size == 1, "h" if account.units else "x"
     if text is not None:
-        lines.append(Line(loss.slope_worked(account, text), number(account, layer.slopes[text])))
+        lines = _with_class_weight(
+            account, text, loss.slope_worked(account, text), layer.slopes[text]
+        )
     remark = "The slope δ is how fast the loss grows with the score."
     remark += f" The bias has {x} = 1." * bool(layer.bias)
     if account.notation.summed:

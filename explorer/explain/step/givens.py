@@ -36,6 +36,14 @@ def given_facts(account: Account) -> list[str]:
         f"y = {_figure(account, labels[account.column])}.",
         f"{', '.join(values)}.",
     ]
+    if account.class_weights is not None:
+        weights = account.class_weights[0]
+        written = ", ".join(_figure(account, weight) for weight in weights)
+        facts.append(
+            f"The class weights of this text, for each label in order, are c = {written}."
+            if account.problem.multi_label
+            else f"The weight of this text's class is c = {_figure(account, weights[0])}."
+        )
     if (rest := len(moves.features) - _MOST_WORDS) > 0:
         added = _figure(account, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
         facts.append(f"What the table leaves out ({rest:,} more) adds {added} to {total} in all.")

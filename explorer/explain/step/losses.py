@@ -107,7 +107,7 @@ def _ranking(account: Account, text: int) -> str:
 
 def _ranking_slope(account: Account, text: int) -> str:
     scores, own, column = account.step.scores[text], account.targets[text], account.column
-    slope = account.step.slopes[text, column]
+    slope = account.step.slopes[text, column] / account.class_weight(text)
     if own[column]:
         return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
     lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"

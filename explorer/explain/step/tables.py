@@ -170,8 +170,10 @@ def _by_score(
     account: Account, cut: tuple[int | slice, int | slice], losses: Floats | None
 ) -> list[Column]:
     step, targets = account.step, account.targets[cut]
+    weights = account.class_weights
     return [
         Column("label y", "pick", labels_of(account, targets)),
+        *([] if weights is None else [Column("weight c", "pick", weights[cut])]),
         Column("score z", "scores", step.scores[cut]),
         Column("p", "squash", account.probabilities[cut]),
         *([] if losses is None else [Column("loss L", "loss", losses)]),

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from explorer.arrays import Floats, Indices
-from explorer.engine.losses import LOSSES
 from explorer.engine.model import LinearModel
 from explorer.engine.optimisers import penalty_size
 from explorer.engine.problem import Problem
@@ -37,7 +36,7 @@ class Slice:
     ) -> None:
         self.axes, self._settings = axes, settings
         self.now = np.array([axis.read(weights, bias) for axis in axes])
-        self._loss, self._targets = LOSSES[problem.output, settings.loss], problem.training.targets
+        self._loss, self._targets = problem.training_loss(settings.loss), problem.training.targets
         self._scores = LinearModel(weights, bias).scores(problem.training.matrix)
         self._inputs = np.array([axis.inputs(problem) for axis in axes])
         self._penalised = np.array([axis.feature is not None for axis in axes])

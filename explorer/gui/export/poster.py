@@ -17,6 +17,7 @@ from explorer.gui.plots.weights.bars import WeightBars
 from explorer.gui.plots.weights.network import NetworkDiagram
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, fill_room, label, row
+from explorer.gui.widgets.model_words import metric_title
 from explorer.gui.widgets.painted import Readout
 
 if TYPE_CHECKING:
@@ -27,9 +28,12 @@ class _Curves(QWidget):
     def __init__(self, measure: str, notation: Notation) -> None:
         super().__init__()
         self._measure, self._notation, self._figure = measure, notation, CurvesFigure()
-        self.setLayout(column(label(measure.capitalize(), "title"), (self._figure, 1), spacing=2))
+        self._title = label("Loss", "title")
+        self.setLayout(column(self._title, (self._figure, 1), spacing=2))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
+        if self._measure == "accuracy":
+            self._title.setText(metric_title(snapshot.metric))
         self._figure.show_run(snapshot, self._measure, self._notation)
 
 

@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from explorer.corpus.class_matching import ClassSets
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment import samples
-from explorer.experiment.experiment import Experiment
+from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import Start, suited, with_suited_rate
+from explorer.experiment.starting import Start, start_on, with_options
 from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
 from explorer.gui.phrasing import counted, naming_controls, undo_hint
@@ -27,7 +27,7 @@ from explorer.lessons.library import is_lesson
 from explorer.project import preferences, storing
 from explorer.project.storing import Project
 from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
-from explorer.work import Work, finish
+from explorer.work import Work
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
@@ -185,11 +185,12 @@ class Opening(QObject):
             self._preview(request, str(reading))
         else:
             then = partial(self._open_read, request, reading, saved)
-            work = suited(reading.corpus, request.settings, reading.features)
+            preparer = self._state.player.preparer
+            work = start_on(reading.corpus, request.settings, reading.features, preparer)
             self._state.worker.submit(_JOB, work, then, self._failed)
 
     def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
-        if self._take(Project(Experiment(reading.corpus, start.settings)), saved=saved):
+        if self._take(Project(start.experiment), saved=saved):
             self._inputs.add([*request.paths, *request.validation, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
             notes = (*start.notes, *map(naming_controls, reading.notes))
@@ -207,20 +208,29 @@ class Opening(QObject):
         if self._empty and len(state.corpus):
             self._empty = False
             given = {name: getattr(state.settings, name) for name in self._changed_settings()}
-            work = suited(state.corpus, given)
+            work = start_on(state.corpus, given)
             state.worker.submit(_DEFAULTS_JOB, work, self._apply_defaults, quiet=True)
 
     def _apply_defaults(self, start: Start) -> None:
+        state, settings = self._state, start.experiment.settings
         if start.notes:
-            names = start.settings.differences(Settings()) - self._changed_settings()
-            self._state.change(**{name: getattr(start.settings, name) for name in names})
-            self._state.tell(start.notes[0], start.notes)
+            names = settings.differences(Settings()) - self._changed_settings()
+            changes = {name: getattr(settings, name) for name in names}
+            state.use(for_whole_run(state.experiment, changes), state.player.point)
+            state.tell(start.notes[0], start.notes)
 
     def _changed_settings(self) -> set[str]:
         return self._state.settings.differences(Settings())
 
     def _was_loaded(self, request: Request, project: Project) -> None:
+        work = with_options(project.experiment, request.settings, self._state.player.preparer)
+        self._state.worker.submit(_JOB, work, partial(self._open_loaded, request, project))
+
+    def _open_loaded(self, request: Request, project: Project, start: Start) -> None:
         if self._take(project, request.paths[0].absolute()):
+            if request.settings:
+                point = min(project.point, Fraction(start.experiment.settings.epochs))
+                self._state.use(start.experiment, point)
             self._begin(request)
             if request.held_out:
                 self._hold_out(request.held_out, request.options)
@@ -228,10 +238,6 @@ class Opening(QObject):
     def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.held_out:
             preferences.remember_files(request.paths)
-        state = self._state
-        state.change(**finish(with_suited_rate(state.experiment, request.settings)))
-        if "learning_rate" in request.settings:
-            state.typed_rate = state.settings.learning_rate
         self._offer_matching(notes)
         if request.start_weights:
             self._start_from(request.start_weights, request.play)

@@ -17,8 +17,6 @@ class Look(NamedTuple):
     title: str
     home: str
     """The module and class of its view, which are loaded when it is first opened."""
-    wide: bool = False
-    """Whether it has maps of its own, and so takes the place of the map too."""
 
 
 _HERE = "explorer.gui.looks"
@@ -32,9 +30,6 @@ GROUPS: tuple[dict[LookName, Look], ...] = (
         "losses": Look("The loss functions", f"{_HERE}.losses.LossesLook"),
         "squash": Look("Sigmoid and softmax", f"{_HERE}.squash.look.SquashLook"),
         "surface": Look("The loss surface", f"{_HERE}.surface.look.SurfaceLook"),
-    },
-    {
-        "learners": Look("Other learners", f"{_HERE}.learners.look.LearnersLook", wide=True),
     },
 )
 LOOKS = {name: look for group in GROUPS for name, look in group.items()}

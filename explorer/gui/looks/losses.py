@@ -80,7 +80,7 @@ class MarginPlot(Plot):
         self._draw_histogram(painter, coords, found)
         self._draw_curves(painter, coords, found.loss)
 
-        classes = training.truth
+        classes = training.class_numbers
         if found.column is not None:
             own = training.targets[:, found.column] > 0
             classes = np.where(own, found.column, len(snapshot.problem.classes))
@@ -260,6 +260,8 @@ def _working(found: Margins, notation: Notation) -> str:
     if found.column is not None:
         name = one_line(problem.columns[found.column], 30)
         said.append(f"This is one sigmoid of {len(problem.columns)}: “{name}” or not.")
+    if problem.class_weights:
+        said.append("The training loss also multiplies each of these losses by its class weight.")
     if not found.snapshot.calibrated:
         said.append(f"This run lowers the {in_use} loss instead, so its p's are not calibrated.")
     return "\n".join(said)

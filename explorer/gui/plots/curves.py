@@ -10,14 +10,16 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.engine.measures import Samples
 from explorer.engine.plan import Intervention
+from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation
-from explorer.gui.phrasing import figure, in_full, percent, setting_value
+from explorer.gui.phrasing import figure, in_full, setting_value
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
 from explorer.maps.picture import Bounds
 
@@ -32,26 +34,33 @@ class Series(NamedTuple):
     """What the samples, which are means, are multiplied by."""
 
     @property
-    def is_accuracy(self) -> bool:
-        return self.field.endswith("accuracy")
+    def metric(self) -> Metric | None:
+        """None for a loss."""
+        return next((name for name in METRIC_NAMES if self.field.endswith(_ending(name))), None)
 
     def written(self, sample: np.void) -> str:
         value = self.scale * float(sample[self.field])
-        return percent(value) if self.is_accuracy else figure(value)
+        return score_text(value, self.metric) if self.metric else figure(value)
 
     def unrounded(self, sample: np.void) -> str:
         value = self.scale * float(sample[self.field])
         return "–" if np.isnan(value) else in_full(value)
 
 
+def _ending(metric: Metric) -> str:
+    return metric.replace("-", "_")
+
+
 def series_of(
     measure: str, snapshot: Snapshot, notation: Notation, quiz: bool, extras: Container[str] = ()
 ) -> list[Series]:
-    """`extras` may ask for "batch" and "penalty".
+    """The measure "accuracy" stands for the metric in use. `extras` may be "batch", "penalty".
 
     A quiz leaves out the batch's loss, which is one of its answers.
     """
     t = theme()
+    if measure == "accuracy":
+        measure = _ending(snapshot.metric)
     series = [Series(f"training_{measure}", "training", t.pen(t.ink, 2))]
     if snapshot.measures.validation:
         series.append(Series(f"validation_{measure}", "validation", t.pen(t.accent, 2)))
@@ -98,9 +107,9 @@ class CurvesPlot(Plot):
         self.show_message("" if snapshot else "The curves appear once there is something to learn.")
         if snapshot:
             # On a slide no button says which of the two it is.
-            measure = "accuracy" if series[0].is_accuracy else "loss"
+            measure = METRIC_NAMES[series[0].metric] if series[0].metric else "loss"
             self.name_axes("" if theme().compact else "epoch", measure * theme().slide)
-            top = 1.0 if series[0].is_accuracy else self._height(snapshot, notation.scale)
+            top = 1.0 if series[0].metric else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()

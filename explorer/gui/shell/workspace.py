@@ -28,7 +28,7 @@ TABS: dict[Tab, tuple[str, str]] = {
 _USUAL_SLIDES: tuple[tuple[Panel, ...], ...] = (
     ("look",),
     ("map", "curves"),
-    ("clusters",), ("text",), ("texts",), ("confusion",), ("results",), ("sweep",),
+    ("clusters",), ("text",), ("texts",), ("confusion",), ("learner",), ("results",), ("sweep",),
     ("zipf",), ("next_word",), ("sentence",), ("perplexities",),
 )  # fmt: skip
 """For a page that names no panel: the first of these that its tab has."""
@@ -116,7 +116,12 @@ class Workspace(QWidget):
     def _before_views_follow(self) -> None:
         """This runs before any view hears of a change, so each finds its panels in their places."""
         choices = self._state.scene.choices
-        views = choices.compare_view, choices.language_view, choices.texts_clusters
+        views = (
+            choices.compare_view,
+            choices.compare_details,
+            choices.language_view,
+            choices.texts_clusters,
+        )
         shown = choices.tab, choices.look, choices.fill, choices.slide, views
         if shown != self._shown:
             self._shown = shown
@@ -131,8 +136,7 @@ class Workspace(QWidget):
             fill_room(panel)
         for control in controls:
             self._borrow(control, self._controls, 1)
-        of_the_run = self._state.scene.choices.look != "learners" or len(panels) > 1
-        self._position.setVisible(self.pages.name in ("train", "evaluate") and of_the_run)
+        self._position.setVisible(self.pages.name in ("train", "evaluate"))
         self._swap(self.pages, self._alone, self._alone)
         for own in self._borrowed:
             own.widget.show()

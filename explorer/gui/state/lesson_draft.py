@@ -223,7 +223,7 @@ class Draft:
             Moment(
                 settings=pin.settings.model_dump(),
                 interventions=pin.interventions,
-                step=int(pin.samples["step"][-1]),
+                epochs_done=float(pin.point),
             )
             for pin in state.scene.pins.values()
         ]

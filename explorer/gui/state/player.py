@@ -14,6 +14,7 @@ from explorer import limits
 from explorer.engine.measures import Samples
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.run_cache import Frame, RunCache
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain import seeking
@@ -97,7 +98,9 @@ class Player(QObject):
         self.catching_up: float | None = None
         """The share done of a long way to `point`."""
 
-        self._worker, self._experiment, self._cache = worker, experiment, RunCache()
+        self.preparer = Preparer()
+        """Opening a file counts its words with this, so that the first frame need not."""
+        self._worker, self._experiment, self._cache = worker, experiment, RunCache(self.preparer)
         self._outdated = False
         """Whether the point or the experiment has changed since a frame was last asked for."""
         self._span = (self.point, self.point)
@@ -136,7 +139,7 @@ class Player(QObject):
         self.pause()
         self._worker.drop(_JOB)
         # The old run's curves would show where this one is going, and give a lesson's answer away.
-        self._cache = RunCache()
+        self._cache = RunCache(self.preparer)
         self.dataset = self.snapshot = self.ghost = None
         self.point, self.trouble = point, _PREPARING
         self.dataset_changed.emit()
@@ -330,7 +333,7 @@ class Player(QObject):
 
     def _failed(self, reason: str) -> None:
         self.stop()
-        self._cache = RunCache()
+        self._cache = RunCache(self.preparer)
         self.dataset = self.snapshot = self.catching_up = None
         self.trouble = f"{reason} Press Play, or change a setting, to try again."
         self.changed.emit()

@@ -1,8 +1,7 @@
 """What the views are set to show. It lives here, not in them, so that it outlasts them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import NamedTuple, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 from PySide6.QtCore import QObject, Signal
 
@@ -37,6 +36,7 @@ class Scene(QObject):
         self.set = self._setter(SceneChoices)
         """Change some choices, as in `set(look="step")`."""
         self.pins: dict[str, Pin] = {}
+        self.cross_validated = False
         self.typed_text: TypedText | None = None
         self.preview: Snapshot | None = None
         """What the map shows in place of the snapshot of the same step, such as its start."""
@@ -47,16 +47,22 @@ class Scene(QObject):
         self.pins_changed.emit()
         self._announce()
 
-    def pin(self, pin: Pin) -> None:
+    def pin(self, *pins: Pin) -> None:
         free = [name for name in PIN_NAMES if name not in self.pins]
-        if free:
-            self.pins = dict(sorted({**self.pins, free[0]: pin}.items()))
+        self.pins = dict(sorted({**self.pins, **dict(zip(free, pins, strict=False))}.items()))
+        self.pins_changed.emit()
+
+    def revise_pin(self, letter: str, **changes: Any) -> None:
+        if (
+            letter in self.pins
+            and (pin := self.pins[letter].changed(**changes)) != self.pins[letter]
+        ):
+            self.pins = {**self.pins, letter: pin}
             self.pins_changed.emit()
 
-    def rename_pin(self, letter: str, name: str) -> None:
-        if letter in self.pins and name != self.pins[letter].name:
-            self.pins = {**self.pins, letter: replace(self.pins[letter], name=name)}
-            self.pins_changed.emit()
+    def set_cross_validated(self, wanted: bool) -> None:
+        self.cross_validated = wanted
+        self.pins_changed.emit()
 
     def unpin(self, *names: str) -> None:
         self.pins = {name: pin for name, pin in self.pins.items() if name not in names}

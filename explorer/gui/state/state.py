@@ -23,11 +23,11 @@ from explorer.experiment.experiment import (
     Experiment,
     for_whole_run,
     from_step,
-    settings_at,
     without_weights_of,
 )
 from explorer.experiment.settings import SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.starting import CHOICES, Profile, followers, following_note
 from explorer.explain.comparison.pins import pin_after
 from explorer.explain.notation import USUAL, Notation, notation_of
 from explorer.gui.phrasing import naming_controls
@@ -37,6 +37,7 @@ from explorer.gui.state.scene import Scene
 from explorer.gui.state.user_work import DRAFT, WEIGHTS, UserWork, unsaved_kinds, work_in
 from explorer.gui.state.worker import Worker
 from explorer.lessons.scene import SceneChoices, choice_after
+from explorer.maps.settings import MapSettings
 from explorer.project.storing import Project
 from explorer.work import Work
 
@@ -64,6 +65,7 @@ class UndoStep(NamedTuple):
     row: int | None
     settings: Settings
     interventions: tuple[Intervention, ...]
+    given: frozenset[str]
 
 
 class Saved(NamedTuple):
@@ -103,10 +105,7 @@ class State(QObject):
         self.new_texts = ""
         """What is typed to be added, one text a line."""
         self.author = self.notes = ""
-        self.typed_rate: float | None = None
-        """While η is what the user typed, picking an optimiser leaves it alone."""
-        self.sgd_rate: float | None = None
-        """The η that plain SGD had when another optimiser was picked."""
+        self._as_opened = self.settings
         self.history: History[UndoStep] = History(self.corpus)
         self.draft = Draft(self.saved_changed.emit)
         self._dragging = QTimer(self, interval=20)
@@ -135,7 +134,7 @@ class State(QObject):
         """With the mid-run changes up to this step."""
         if not self.experiment.interventions:
             return self.settings
-        return settings_at(self.experiment, self.player.step)
+        return self.experiment.settings_at(self.player.step)
 
     @property
     def dataset(self) -> Dataset | None:
@@ -230,7 +229,8 @@ class State(QObject):
     def _begin(self, project: Project) -> None:
         self.experiment, self.new_texts = project.experiment, project.new_texts
         self.author, self.notes = project.author, project.notes
-        self.selected_row = self.selected_feature = self.typed_rate = self.sgd_rate = None
+        self.selected_row = self.selected_feature = None
+        self._as_opened, self.scene.cross_validated = self.settings, False
         self.scene.pins = dict(project.pins)
         self.player.start_over(project.point)
         self.scene.pins_changed.emit()
@@ -247,10 +247,36 @@ class State(QObject):
         from_here = (
             self.scene.choices.from_here and changes.keys() <= StepSettings.model_fields.keys()
         )
-        if from_here and step:
-            self._revise(lambda: from_step(self.experiment, step, changes, ()), what)
-        else:
-            self._revise(lambda: for_whole_run(self.experiment, changes), what)
+        following: dict[str, Any] = {}
+
+        def changed() -> Experiment:
+            following.update(self._followers(changes))
+            run = replace(self.experiment, given=self.experiment.given.union(changes))
+            if from_here and step:
+                return from_step(run, step, changes | following, ())
+            return for_whole_run(run, changes | following)
+
+        self._revise(changed, what)
+        if following:
+            self.tell(following_note(following))
+
+    def variant(self, changes: dict[str, Any]) -> Experiment:
+        """The experiment as it would be with these settings, and with those that follow them."""
+        return for_whole_run(self.experiment, changes | self._followers(changes))
+
+    def change_every_row(self, **changes: Any) -> None:
+        """Change the model in use and all the rows of Compare, and give them the same map."""
+        self.change(**changes)
+        shared = dict(self.settings.only(MapSettings)) | changes
+        for letter, pin in self.scene.pins.items():
+            self.scene.revise_pin(letter, settings=pin.settings.changed(**shared), accuracy=None)
+
+    def _followers(self, changes: dict[str, Any]) -> dict[str, Any]:
+        if self.dataset is None or CHOICES.isdisjoint(changes):
+            return {}
+        before, given = self.settings_now, self.experiment.given.union(changes)
+        profile = Profile.of(self.dataset)
+        return followers(profile, before, before.changed(**changes), self._as_opened, given)
 
     def choose_map(self, plane: str) -> None:
         """Two features trains on its axes. Leaving it gives the model of all the words back."""
@@ -299,7 +325,9 @@ class State(QObject):
             if classes:
                 settings = classes.settings(self._with_axes_kept(classes))
                 changes = classes.interventions(changes, settings)
-            self._show_step(UndoStep(change, self.selected_row, settings, changes))
+            self._show_step(
+                UndoStep(change, self.selected_row, settings, changes, self.experiment.given)
+            )
         return True
 
     def set_new_texts(self, typed: str) -> None:
@@ -403,7 +431,8 @@ class State(QObject):
             self._dragging.stop()
 
     def _undo_step(self, change: Change) -> UndoStep:
-        return UndoStep(change, self.selected_row, self.settings, self.experiment.interventions)
+        run = self.experiment
+        return UndoStep(change, self.selected_row, run.settings, run.interventions, run.given)
 
     def _with_axes_kept(self, classes: ClassChange) -> Settings:
         """The classes' order chooses the axes' words, which must not change under a weight."""
@@ -428,7 +457,7 @@ class State(QObject):
         old, corpus, settings = self.experiment, self.history.corpus, step.settings
         if not step.change.sets_epochs and settings.epochs != old.settings.epochs:
             settings = settings.changed(epochs=old.settings.epochs)
-        self._run(Experiment(corpus, settings, step.interventions))
+        self._run(Experiment(corpus, settings, step.interventions, step.given))
         selected = self.selected_row, self.selected_feature
         if corpus is not old.corpus:
             row = step.row if len(corpus) else None

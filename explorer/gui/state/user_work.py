@@ -28,7 +28,7 @@ def work_in(project: Project, revision: int) -> UserWork:
         "notes": frozenset(filter(None, [project.notes.strip()])),
         "word lists": frozenset([*settings.word_lists, *axes]),
         WEIGHTS: frozenset((change.step, own) for change in changes for own in change.weights),
-        "pinned runs": frozenset(project.pins.values()),
+        "pinned runs": frozenset(map(repr, project.pins.values())),
         SETTINGS: frozenset([others, *mid_run]),
     }
 

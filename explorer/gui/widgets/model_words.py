@@ -1,19 +1,38 @@
-"""How the window names a model, and says how far its accuracy can be trusted."""
+"""How the window names a model, and writes its scores and their intervals."""
 
-from explorer.experiment.assessment import wilson
+from explorer.engine.settings import METRIC_NAMES, Metric
+from explorer.gui.phrasing import percent
+from explorer.gui.state.state import State
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.settings import LearnerName
 
-INTERVAL_TIP = (
-    "Wilson's 95% interval: where the accuracy on all such texts is likely to lie. "
-    "More held-out texts narrow it."
-)
-
-
-def interval(accuracy: float, texts: int) -> str:
-    low, high = wilson(accuracy, texts)
-    return f"{100 * low:.0f}–{high:.0%}" if high - low > 0.05 else f"{100 * low:.1f}–{high:.1%}"
+INTERVAL_TIPS: dict[Metric, str] = {
+    "accuracy": "Wilson's 95% interval: where the accuracy on all such texts is likely to lie. "
+    "More held-out texts make it narrower.",
+    "macro-f1": "A 95% bootstrap interval: where the macro F1 on all such texts is likely to lie. "
+    "More held-out texts make it narrower.",
+}
 
 
-def learner_title(name: LearnerName) -> str:
-    return "SGD, at this step" if name == "sgd" else LEARNERS[name].title
+def metric_title(metric: Metric) -> str:
+    name = METRIC_NAMES[metric]
+    return name[0].upper() + name[1:]
+
+
+def score_text(score: float, metric: Metric) -> str:
+    """Accuracy is written as a percentage, and macro F1 as a number from 0 to 1."""
+    return percent(score) if metric == "accuracy" else "–" if score != score else f"{score:.3f}"
+
+
+def interval_text(interval: tuple[float, float], metric: Metric) -> str:
+    low, high = interval
+    wide = high - low > 0.05
+    if metric == "accuracy":
+        return f"{100 * low:.0f}–{high:.0%}" if wide else f"{100 * low:.1f}–{high:.1%}"
+    return f"{low:.2f}–{high:.2f}" if wide else f"{low:.3f}–{high:.3f}"
+
+
+def model_title(state: State, learner: str | None = None) -> str:
+    """The name of the model in use or, with `learner`, of the one that it would train."""
+    settings, problem = state.settings_now, state.dataset and state.dataset.problem
+    output = problem.task.output(settings.output) if problem else settings.output
+    return LEARNERS[learner or settings.learner].model_title(settings, output)

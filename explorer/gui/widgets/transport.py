@@ -1,21 +1,28 @@
 """Play, step and rewind, the timeline and the speed; and where in the run the window is."""
 
 import math
+from functools import partial
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
+from explorer.corpus.corpus import Part
+from explorer.engine.settings import METRIC_NAMES
 from explorer.engine.trainer import Stop
+from explorer.experiment.assessment import assess
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import counted, key_name, percent
+from explorer.experiment.uncertainty import interval, wilson
+from explorer.gui.phrasing import counted, key_name
+from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, whole_stops
-from explorer.gui.widgets.model_words import INTERVAL_TIP, interval, learner_title
+from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, model_title, score_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
+from explorer.work import Work
 
 
 class Position(View):
@@ -27,19 +34,32 @@ class Position(View):
             Readout(),
             Readout("Validation accuracy 100.0%", bold=True, align=RIGHT),
         )
-        self.setLayout(row(self.words, self.accuracy, margin=(4, 2, 4, 0)))
+        self.baseline = Readout("baseline 100.0%", align=RIGHT)
+        self.setLayout(row(self.words, self.accuracy, self.baseline, margin=(4, 2, 4, 0)))
 
     def refresh(self) -> None:
         snapshot = self.state.snapshot
         self.words.show_text(place_in_run(snapshot) if snapshot else "", theme().muted)
+        self.baseline.show_text(_baseline(snapshot) if snapshot else "", theme().muted)
         self.accuracy.show_text(*_accuracy(snapshot) if snapshot else ("",))
 
 
 def _accuracy(snapshot: Snapshot, whose: str = "Validation") -> tuple[str, str]:
-    """With its colour."""
-    if validation := snapshot.measures.validation:
-        return f"{whose} accuracy {percent(validation.accuracy)}", theme().accent
-    return f"Training accuracy {percent(snapshot.measures.training.accuracy)}", theme().ink
+    """The headline figure, with its colour."""
+    measures, metric, t = snapshot.measures, snapshot.metric, theme()
+    whose, colour = (whose, t.accent) if measures.validation else ("Training", t.ink)
+    score = score_text((measures.validation or measures.training).by(metric), metric)
+    return f"{whose} {METRIC_NAMES[metric]} {score}", colour
+
+
+def _with_interval(snapshot: Snapshot) -> Work[tuple[float, float] | None]:
+    found = assess(snapshot.trained, Part.VALIDATION)
+    return (yield from interval(found, snapshot.metric)) if found else None
+
+
+def _baseline(snapshot: Snapshot) -> str:
+    figures = snapshot.problem.baseline_figures
+    return f"baseline {score_text(figures[snapshot.metric], snapshot.metric)}"
 
 
 def place_in_run(snapshot: Snapshot) -> str:
@@ -47,6 +67,7 @@ def place_in_run(snapshot: Snapshot) -> str:
     return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} · epoch {epoch:,}"
 
 
+_BASELINE_TIP = "The baseline always predicts the commonest label of the training texts."
 _LONG_PLACE = "step 00,000 of 000,000 · epoch 000"
 _FINEST = 1_000_000
 """The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
@@ -57,7 +78,7 @@ class Transport(View):
 
     def __init__(self, state: State) -> None:
         player = state.player
-        super().__init__(state, player.frame_shown, state.settings_changed)
+        super().__init__(state, player.frame_shown, player.changed, state.settings_changed)
         self.setProperty("role", "card")
         self.play = button(
             "Play", player.toggle, "primary", tip="Play or pause (Space)", icon="play"
@@ -97,9 +118,10 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        self.interval = Readout("95% interval 00.0–00.0%, 0,000 texts", "small", RIGHT)
+        self.interval = Readout("baseline 00.0%, 95% interval 0.000–0.000", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._jobs = JobCache(state.worker, f"interval {id(self)}", self.invalidate, quiet=True)
         self.in_use = Readout()
         back = button("Use this run", lambda: state.change(learner="sgd"), "link")
         self._other_model = holder(row((self.in_use, 1), back, margin=(10, 2, 4, 2)), "alert")
@@ -117,11 +139,11 @@ class Transport(View):
         self._show_playing()
 
     def refresh(self) -> None:
-        t, snapshot = theme(), self.state.snapshot
+        snapshot = self.state.snapshot
         learner = self.state.settings.learner
         self._other_model.setVisible(learner != "sgd")
         self.in_use.show_text(
-            f"The model in use is {learner_title(learner)}, not this run of SGD. "
+            f"The model in use is “{model_title(self.state)}”, not this run of SGD. "
             "Evaluate judges it, saves it and predicts with it."
         )
         for control in (self.timeline, *self.moves):
@@ -146,12 +168,23 @@ class Transport(View):
         self.accuracy.show_text(
             *_accuracy(snapshot, "Validation" if learner == "sgd" else "This run's")
         )
-        if validation := snapshot.measures.validation:
-            texts = len(snapshot.problem.validation)
-            told = f"95% interval {interval(validation.accuracy, texts)}, {counted(texts, 'text')}"
-            self.interval.show_text(told, t.muted, INTERVAL_TIP)
+        if not self.figures.isHidden():
+            self._show_interval(snapshot)
+
+    def _show_interval(self, snapshot: Snapshot) -> None:
+        metric, texts, ends = snapshot.metric, len(snapshot.problem.validation), None
+        with self._jobs.asking():
+            if metric == "accuracy" and (validation := snapshot.measures.validation):
+                ends = wilson(validation.accuracy, texts)
+            elif texts and not self.state.player.playing:
+                ends = self._jobs.get(snapshot, partial(_with_interval, snapshot))
+        if not texts:
+            told, tip = f"{_baseline(snapshot)}, no validation texts", _BASELINE_TIP
         else:
-            self.interval.show_text("no validation texts", t.muted)
+            within = f", 95% interval {interval_text(ends, metric)}" if ends else ""
+            told = f"{_baseline(snapshot)}{within}"
+            tip = f"On {counted(texts, 'validation text')}. {_BASELINE_TIP} {INTERVAL_TIPS[metric]}"
+        self.interval.show_text(told, theme().muted, tip)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""

@@ -8,7 +8,6 @@ from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
-from explorer.engine.outputs import first_best
 from explorer.gui.plots.map.regions import (
     BANDS,
     WASH,
@@ -23,7 +22,7 @@ from explorer.gui.plots.points import covers
 from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import move_inside
-from explorer.maps.picture import BentField, Picture
+from explorer.maps.picture import BentField, Picture, winners
 
 _SIDE = 96
 _MOST_EDGED = 12
@@ -39,7 +38,7 @@ class BentRegions:
         sides = np.linspace(left, right, _SIDE), np.linspace(top, bottom, _SIDE)
         self._grid = np.array(np.meshgrid(*sides))
         self._scores = field.scores_at(self._grid.reshape(2, -1))
-        self._owners = first_best(self._scores)
+        self._owners = winners(self._scores, field.cutoff)
         self._present = np.unique(self._owners).tolist()
         edged = self._present[:-1] if len(self._present) <= _MOST_EDGED else []
         self.edges = self._edges(edged, 0)

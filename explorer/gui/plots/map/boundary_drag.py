@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.engine.plan import SetWeight
+from explorer.engine.task import TwoClasses
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.plot import Coordinates
@@ -20,7 +21,8 @@ def can_drag(snapshot: Snapshot | None) -> bool:
     settings = snapshot.settings
     if settings.hidden or settings.average or not settings.bias:
         return False
-    return len(snapshot.problem.classes) == 2 and not snapshot.problem.multi_label
+    task = snapshot.problem.task
+    return isinstance(task, TwoClasses) and 0 < task.threshold < 1
 
 
 class BoundaryDrag(QObject):
@@ -74,7 +76,8 @@ class BoundaryDrag(QObject):
             return
         # The weights keep their length, so the model stays as sure as it was.
         normal = np.array([along[1], -along[0]]) / span * self._length
-        values = [*normal.tolist(), -float(normal @ self._ends[0])]
+        cutoff = snapshot.map_layout.axes.cutoff
+        values = [*normal.tolist(), cutoff - float(normal @ self._ends[0])]
         problem = snapshot.problem
         shares = [1.0] if len(problem.columns) == 1 else [-0.5, 0.5]
         self.moved.emit(
@@ -104,9 +107,9 @@ class BoundaryDrag(QObject):
 
 
 def _line(snapshot: Snapshot) -> tuple[Floats, float]:
-    """w and b of the second class against the first."""
+    """The boundary as w·x + b = 0: the second class against the first, less the threshold."""
     signs = [1.0] if len(snapshot.bias) == 1 else [-1.0, 1.0]
-    return snapshot.weights @ signs, float(snapshot.bias @ signs)
+    return snapshot.weights @ signs, float(snapshot.bias @ signs) - snapshot.map_layout.axes.cutoff
 
 
 def _ends_in_view(snapshot: Snapshot, coords: Coordinates) -> Floats:

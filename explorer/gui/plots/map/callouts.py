@@ -6,7 +6,6 @@ from PySide6.QtGui import QPainter
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
-from explorer.engine.metrics import choose
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import number, one_line
@@ -19,7 +18,7 @@ from explorer.gui.theme.theme import theme
 def verdict(snapshot: Snapshot, scores: Floats) -> str:
     """The prediction for one text's scores, with its probability or, if not calibrated, score."""
     problem = snapshot.problem
-    chosen = np.flatnonzero(choose(scores[None], problem.multi_label))
+    chosen = np.flatnonzero(problem.task.predict(scores[None]))
     chances = class_probabilities(scores[None], problem.output)[0, -len(problem.classes) :]
 
     def with_figure(index: int) -> str:
@@ -79,6 +78,7 @@ def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> QRect
         why = "Every weight is 0: no line yet."
     else:
         where = "in the centre" if picture.is_round else "on the line"
+        where = "at z = 0" if snapshot.problem.task.cutoff else where
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
     lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (
         snapshot.step == 0 and not t.slide

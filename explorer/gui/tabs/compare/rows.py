@@ -3,19 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from explorer.engine.optimisers import OPTIMISERS
-from explorer.experiment.assessment import Assessment, mcnemar
-from explorer.explain.comparison.pins import (
-    NOISE,
-    Outcome,
-    Recipe,
-    differing_settings,
-    level_with,
-    pooled,
-)
+from explorer.engine.settings import METRIC_NAMES, Metric
+from explorer.experiment.assessment import Assessment
+from explorer.experiment.cross_validation import CrossValidation
+from explorer.experiment.uncertainty import NOISE
+from explorer.explain.comparison.pins import Candidate, Outcome, differing_settings
 from explorer.explain.notation import notation_of
 from explorer.gui.phrasing import brief, counted, one_line, setting_value
-from explorer.learners.catalogue import LEARNERS
+from explorer.gui.widgets.model_words import score_text
 
 NOW, BASELINE = "Now", "Baseline"
 
@@ -25,41 +20,42 @@ class Row(NamedTuple):
     """A pin's letter, `NOW` or `BASELINE`."""
     words: str
     colour: str
-    recipe: Recipe | None = None
+    candidate: Candidate | None = None
     outcome: Outcome | None = None
     validation: Assessment | None = None
-    folds: Sequence[Assessment] = ()
+    folded: CrossValidation | None = None
 
     @property
     def title(self) -> str:
         return f"{self.key}: {self.words}"
 
 
-def _distinct(rows: Sequence[Row]) -> list[Row]:
+class Score(NamedTuple):
+    """A row's figures on the texts that all the rows are judged on."""
+
+    row: Row
+    assessment: Assessment
+    interval: tuple[float, float] | None
+    """None until it has been worked out."""
+
+
+def distinct(rows: Sequence[Row]) -> list[Row]:
     """Without the model in use, if it is one of the other rows."""
-    kept = [
-        row.recipe.in_place_of(now.recipe.experiment) == now.recipe.experiment
-        and row.recipe.point == now.recipe.point
-        for now in rows
-        if now.key == NOW and now.recipe
-        for row in rows
-        if row is not now and row.recipe
+    kept = {row.candidate.key for row in rows if row.key != NOW and row.candidate}
+    return [
+        row for row in rows if not (row.key == NOW and row.candidate and row.candidate.key in kept)
     ]
-    return [row for row in rows if not (row.key == NOW and any(kept))]
 
 
 def judged(rows: Sequence[Row]) -> list[tuple[Row, Assessment]]:
     """The rows that can be compared, all on the same texts: the folds', once there are any."""
-    rows = _distinct(rows)
-    if any(row.folds for row in rows):
-        return [(row, pooled(row.folds)) for row in rows if row.folds]
+    if any(row.folded for row in rows):
+        return [(row, row.folded.overall) for row in rows if row.folded]
     return [(row, row.validation) for row in rows if row.validation]
 
 
 _PHRASES = {
-    "loss": "{} loss",
     "penalty": "{} penalty",
-    "output": "{}",
     "strength": "λ = {}",
     "learning_rate": "η = {}",
     "batch_size": "batches of {}",
@@ -69,21 +65,25 @@ _PHRASES = {
     "hidden": "{} hidden units",
     "activation": "{}",
     "schedule": "{} schedule",
+    "class_weight": "{} class weights",
 }
 
 
-def described(recipe: Recipe, among: Sequence[Recipe], notation: object, texts: int) -> str:
-    """Its learner, and whatever sets it apart from the others."""
-    settings = recipe.experiment.settings
-    own = notation_of(notation, texts, plain=recipe.experiment.plain)
-    words = ["SGD" if settings.learner == "sgd" else LEARNERS[settings.learner].title]
+def described(
+    candidate: Candidate, among: Sequence[Candidate], notation: object, texts: int
+) -> str:
+    """The model's name, and whatever else sets it apart from the others."""
+    settings = candidate.experiment.settings
+    written = notation_of(notation, texts, plain=candidate.experiment.plain)
+    words = [candidate.learner.model_title(settings, settings.output)]
+    in_the_name = {"optimiser", "output", "loss"} - (
+        {"output", "loss"} if settings.hidden else set()
+    )
     for name in differing_settings(settings, [other.experiment.settings for other in among]):
-        value, plain = own.setting(name, getattr(settings, name)), name.replace("_", " ")
-        if name == "optimiser":
-            words[0] = OPTIMISERS[value].title
-        elif (name, value) == ("hidden", 0):
-            words.append("linear")
-        elif name == "average":
+        value, plain = written.setting(name, getattr(settings, name)), name.replace("_", " ")
+        if name in in_the_name or (name, value) in (("hidden", 0), ("class_weight", "none")):
+            continue
+        if name == "average":
             words.append("averaged" if value else "not averaged")
         elif value in (None, "", "none", ()) or value is False:
             words.append(f"no {plain}")
@@ -92,44 +92,54 @@ def described(recipe: Recipe, among: Sequence[Recipe], notation: object, texts: 
         elif value is True:
             words.append(plain)
         else:
-            phrase = own.plain(_PHRASES.get(name, f"{plain} {{}}"))
+            phrase = written.plain(_PHRASES.get(name, f"{plain} {{}}"))
             words.append(phrase.format(one_line(setting_value(value), 30)))
-    if settings.learner == "sgd":
-        if changes := recipe.experiment.interventions:
+    if candidate.learner.has_steps:
+        if changes := candidate.experiment.interventions:
             words.append(f"changed at step {', '.join(f'{change.step:,}' for change in changes)}")
-        if recipe.untrained:
+        if candidate.untrained:
             words.append("not trained yet")
-        elif recipe.point < settings.epochs:
-            words.append(f"at epoch {brief(float(recipe.point), 3)}")
+        elif candidate.point < settings.epochs:
+            words.append(f"at epoch {brief(float(candidate.point), 3)}")
     return ", ".join(words)
 
 
-def ranking(rows: Sequence[Row]) -> str:
-    """A row is called best only if it beats every other by more than noise."""
-    if len(scored := judged(rows)) < 2:
-        return ""
-    top, found = max(scored, key=lambda pair: pair[1].accuracy)
-    rivals = [row for row in _distinct(rows) if row.recipe and not row.recipe.untrained]
-    if top.folds and (left := [row.key for row in rivals if not row.folds]):
-        return f"Not cross-validated, and so left out below: {', '.join(left)}."
-    texts = counted(len(found.right), f"{'cross-validated' if top.folds else 'validation'} text")
-    if level := [row.key for row, own in scored if row is not top and level_with(found, own)]:
-        return f"No clear winner: {top.key} is within noise of {', '.join(level)} on {texts}."
-    others = ", ".join(row.key for row, _ in scored if row is not top)
-    return f"{top.key} is best: it beats {others} by more than noise on {texts}."
-
-
-def verdict(one: str, first: Assessment, other: str, second: Assessment) -> str:
-    wins, losses = (first.right & ~second.right).sum(), (second.right & ~first.right).sum()
-    if not wins + losses:
-        return f"No difference: {one} and {other} get exactly the same texts right."
-    p = mcnemar(first.right, second.right)
-    counts = (
-        f"Of {counted(len(first.right), 'text')}, {one} alone is right on {wins:,}, "
-        f"and {other} alone on {losses:,}."
+def ranking(best: Score, p_values: dict[str, float], metric: Metric) -> str:
+    """A row is called best only if it beats every other by more than chance would."""
+    kind = "cross-validated text" if best.row.folded else "validation text"
+    texts, name = counted(len(best.assessment), kind), METRIC_NAMES[metric]
+    if level := [key for key, p in p_values.items() if p > NOISE]:
+        return (
+            f"No clear winner on {texts}. {best.row.key} has the highest {name}, but its lead "
+            f"over {', '.join(level)} could be chance."
+        )
+    return (
+        f"{best.row.key} is best on {texts}. Its lead in {name} over {', '.join(p_values)} is "
+        "too large to be chance."
     )
-    test = f"(McNemar's test, p = {brief(p, 2)})"
+
+
+def verdict(one: Score, other: Score, p: float, metric: Metric) -> str:
+    if other.assessment.by(metric) > one.assessment.by(metric):
+        one, other = other, one
+    ahead, behind, first, second = one.row.key, other.row.key, one.assessment, other.assessment
+    wins, losses = (first.right & ~second.right).sum(), (second.right & ~first.right).sum()
+    if metric == "accuracy":
+        if not wins + losses:
+            return f"No difference: {ahead} and {behind} get exactly the same texts right."
+        test = "McNemar's test"
+        evidence = (
+            f"Of {counted(len(first), 'text')}, {ahead} gets {wins:,} right that {behind} gets "
+            f"wrong, and {behind} gets {losses:,} right that {ahead} gets wrong."
+        )
+    else:
+        test = "paired bootstrap"
+        evidence = (
+            f"On {counted(len(first), 'text')}, {ahead} has a macro F1 of "
+            f"{score_text(first.macro_f1, metric)}, and {behind} has "
+            f"{score_text(second.macro_f1, metric)}."
+        )
+    result = f"({test}, p = {brief(p, 2)})"
     if p > NOISE:
-        return f"Too close to call. {counts} Chance could give such a gap {test}."
-    better = one if wins > losses else other
-    return f"{better} is better. {counts} Chance would seldom give such a gap {test}."
+        return f"Too close to call. {evidence} Chance could give such a gap {result}."
+    return f"{ahead} is better. {evidence} Chance would seldom give such a gap {result}."

@@ -6,25 +6,29 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QColor, QHideEvent, QIcon, QPainter, QPixmap
 
 from explorer.arrays import Floats
 from explorer.engine.problem import Problem
+from explorer.engine.settings import METRIC_NAMES, Metric
+from explorer.experiment.assessment import Assessment
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.comparison.pins import level_with
-from explorer.explain.comparison.sweep import Trial, ladder_of, run_at, sweep_key
+from explorer.explain.comparison.sweep import Trial, best_of, ladder_of, run_at, sweep_key
 from explorer.explain.weights.choosing import BIAS, informative_features
-from explorer.gui.phrasing import as_caption, brief, counted, number, one_line, percent
+from explorer.gui.phrasing import as_caption, brief, counted, number, one_line
 from explorer.gui.plots.ladder import LadderPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
+from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.table import Figures
-from explorer.gui.widgets.view import AskingView, make_panel
+from explorer.gui.widgets.view import View, make_panel
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
 
@@ -103,16 +107,18 @@ _SETTINGS = {
 }
 
 
-class SweepCard(AskingView):
+class SweepCard(View):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "sweep")
+        super().__init__(state, state.player.frame_shown, state.scene.changed)
+        self.jobs, self._preparer = JobCache(state.worker, "sweep", self.invalidate), Preparer()
+        self.ranked_by: Metric = "accuracy"
+        self._best: tuple[Trial, int] | None = None
         make_panel(self, "sweep", "Sweep")
         self.setting = "strength"
         self.rungs: list[Trial] = []
         self.ladder: list[float] = []
         """The values to try, less any that proved to leave too few texts."""
         self.words: dict[str, int] = {}
-        self._sweep: object = None
         self._words_from: object = None
         self.box, self.which = WordBox(state, "Add a word"), Dropdown("Class of the weights")
         self.box.named.connect(self._add)
@@ -127,13 +133,13 @@ class SweepCard(AskingView):
             chip.setIcon(QIcon(swatch))
             chip.setMinimumWidth(theme().px(40))
         self.weights = SweepPlot("Weights by strength", number)
-        self.accuracy = SweepPlot("Accuracy by value", lambda value: percent(value / 100))
+        self.accuracy = SweepPlot("Score by value", self._written)
         self.zeros = SweepPlot("Zero weights by strength", lambda count: f"{count:,.0f}")
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.value_clicked.connect(self._adopt)
         self.legend = Legend()
-        self.status, self.resume = label(wrap=True), button("Go on", self.ask_again, "link")
-        self.cancel = button("Cancel", partial(state.worker.cancel, self.job), "link")
+        self.status, self.resume = label(wrap=True), button("Go on", self.jobs.resume, "link")
+        self.cancel = button("Cancel", self.jobs.cancel, "link")
         self.table = Figures("Sweep")
         words = off_slide(row((self.box, 1), self.which)), row(*self.chips, None, spacing=0)
         self._paths = holder(column(*words, (self.weights, 2), (self.zeros, 1), spacing=4))
@@ -181,28 +187,46 @@ class SweepCard(AskingView):
             self.advice.setText(_NO_PENALTY if snapshot else self.state.player.trouble)
             for offer in self.offers:
                 offer.setVisible(snapshot is not None)
-            self.forget()
+            self.jobs.pause()
             return
         experiment, problem = snapshot.experiment, snapshot.problem
         self._choose_words(problem)
         features = list(self.words.values())
         large = snapshot.model.size > _MOST_WEIGHTS_KEPT
-        sweep = sweep_key(experiment, problem, setting), paths and large and features
-        if sweep != self._sweep:
-            self._sweep, self.rungs = sweep, []
-            self.ladder = list(ladder_of(setting, len(problem.training)))
-            self.forget()
-        if (done := len(self.rungs)) < len(self.ladder):
-            kept = np.array(features if paths else [], np.intp) if large or not paths else None
-            value = self.ladder[done]
-            self.ask(value, run_at(experiment, problem, value, kept, setting))
+        kept = tuple(features if paths else ()) if large or not paths else None
+        places = None if kept is None else np.array(kept, np.intp)
+        self.ranked_by, self.rungs, self.ladder, self._best = snapshot.metric, [], [], None
+        sweep = sweep_key(experiment, setting), self.ranked_by, kept
+        with self.jobs.asking():
+            for value in ladder_of(setting, len(problem.training)):
+                work = partial(
+                    run_at, experiment, setting, value, self.ranked_by, places, self._preparer
+                )
+                if trial := self.jobs.get((sweep, value), work):
+                    self.rungs.append(trial)
+                if not self.jobs.refusal((sweep, value)):
+                    self.ladder.append(value)
+            if not self.jobs.waiting:
+                self._best = self.jobs.get(sweep, partial(best_of, self.rungs, self.ranked_by))
+        self.jobs.drop_if_unwanted()
         self._show(snapshot, list(range(len(features))) if large else features)
 
-    def take(self, answer: Trial | None) -> None:
-        if answer is None:
-            del self.ladder[len(self.rungs)]
-        else:
-            self.rungs.append(answer)
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not self.has_enlarged_panel:
+            self.jobs.pause()
+            self.invalidate()
+
+    @property
+    def _unit(self) -> int:
+        """Accuracy is drawn as a percentage."""
+        return 100 if self.ranked_by == "accuracy" else 1
+
+    def _written(self, height: float) -> str:
+        return score_text(height / self._unit, self.ranked_by)
+
+    def _scores(self, found: Sequence[Assessment | None]) -> Floats:
+        return np.array([self._unit * one.by(self.ranked_by) if one else np.nan for one in found])
 
     def _choose_words(self, problem: Problem) -> None:
         scene = self.state.scene
@@ -229,62 +253,66 @@ class SweepCard(AskingView):
         in_use = notation.setting(self.setting, getattr(self.state.settings_now, self.setting))
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.show_ladder(symbol, ladder, ladder[-1] if in_use == "all" else in_use)
-        fitted = [np.nan if rung.diverged else rung.measures.training.accuracy for rung in rungs]
-        accuracies = [("training accuracy", t.ink, 100 * np.array(fitted))]
-        entries = [Entry(t.pen(t.ink, 2), "training")]
+        name, unit = METRIC_NAMES[self.ranked_by], self._unit
+        fitted = self._scores([rung.training for rung in rungs])
+        held_out = self._scores([rung.validation for rung in rungs])
+        lines, entries = [(f"training {name}", t.ink, fitted)], [Entry(t.pen(t.ink, 2), "training")]
         if texts := len(snapshot.problem.validation):
-            held_out = 100 * np.array([rung.accuracy for rung in rungs])
-            accuracies.append(("validation accuracy", t.accent, held_out))
+            lines.append((f"validation {name}", t.accent, held_out))
             entries.append(Entry(t.pen(t.accent, 2), f"validation ({texts:,} texts, 95% interval)"))
         self.accuracy.whiskers = [
-            (place, 100 * rung.validation.interval[0], 100 * rung.validation.interval[1])
+            (place, unit * rung.interval[0], unit * rung.interval[1])
             for place, rung in zip(self.accuracy.places, rungs, strict=False)
-            if rung.validation
+            if rung.interval
         ]
-        self.accuracy.name_axes(f"{across} (dashed: in use)", "accuracy %")
+        self.accuracy.name_axes(f"{across} (dashed: in use)", name + " %" * (unit == 100))
         ends = [end for _, *both in self.accuracy.whiskers for end in both]
-        self.accuracy.show_lines(accuracies, ends)
+        self.accuracy.show_lines(lines, ends)
         self.legend.show_entries(entries)
         if self.setting == "strength" and not snapshot.network:
             self._show_paths(snapshot, places, across)
         rows = [(symbol, "Trained on", "Training", "Validation", "95% interval")]
-        for value, rung, training in zip(ladder, rungs, fitted, strict=False):
-            found = rung.validation
-            accuracy = "diverged" if rung.diverged else percent(found.accuracy) if found else "–"
-            interval = " to ".join(map(percent, found.interval)) if found else "–"
-            rows.append((brief(value, 6), f"{rung.texts:,}", percent(training), accuracy, interval))
+        for value, rung, training, validation in zip(ladder, rungs, fitted, held_out, strict=False):
+            score = "diverged" if rung.diverged else self._written(validation)
+            within = (
+                " to ".join(score_text(end, self.ranked_by) for end in rung.interval or ()) or "–"
+            )
+            trained_on = f"{len(rung.training):,}" if rung.training else "–"
+            rows.append((brief(value, 6), trained_on, self._written(training), score, within))
         self.table.show_rows(rows)
-        busy = len(rungs) < len(ladder)
-        self.resume.setVisible(busy and bool(self.stopped))
-        self.cancel.setVisible(busy and not self.stopped)
-        progress = self.stopped or f"Training run {len(rungs) + 1} of {len(ladder)}…"
-        self.status.setText(progress if busy else self._summary(symbol, ladder))
+        busy, stopped = bool(self.jobs.waiting), self.jobs.stopped
+        self.resume.setVisible(busy and bool(stopped))
+        self.cancel.setVisible(busy and not stopped)
+        progress = stopped or f"Training run {min(len(rungs) + 1, len(ladder))} of {len(ladder)}…"
+        self.status.setText(progress if busy else self._summary(symbol))
 
     def _show_paths(self, snapshot: Snapshot, places: list[int], across: str) -> None:
         t, rungs, scored = theme(), self.rungs, self.which.currentIndex()
+        kept = [rung.weights for rung in rungs]
         lines = [
-            (word, colour, np.array([rung.weights[place, scored] for rung in rungs]))
+            (word, colour, np.array([np.nan if w is None else w[place, scored] for w in kept]))
             for word, place, colour in zip(self.words, places, t.series, strict=False)
         ]
-        zeros = np.array([np.nan if rung.diverged else rung.zeros for rung in rungs], float)
+        zeros = np.array([rung.zeros for rung in rungs], float)
         self.weights.name_axes("", f"weight for {one_line(self.which.value, 20)}")
         self.zeros.name_axes(across, "zeros")
         self.weights.show_lines(lines, [0])
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.model.size])
 
-    def _summary(self, symbol: str, ladder: Sequence[float]) -> str:
+    def _summary(self, symbol: str) -> str:
         said = ["Each dot is a whole run: click one to use its value."] * (not theme().slide)
-        pairs = zip(ladder, self.rungs, strict=True)
-        if found := [(value, rung.validation) for value, rung in pairs if rung.validation]:
-            value, top = max(reversed(found), key=lambda pair: pair[1].accuracy)
-            level = sum(level_with(top, own) for _, own in found) - 1
-            noise = f", but that is within noise of {counted(level, 'other value')}" * bool(level)
+        if self._best and (top := self._best[0].validation):
+            (best, level), metric = self._best, self.ranked_by
+            value = brief(self.state.notation.setting(self.setting, best.value), 6)
             said.append(
-                f"Validation accuracy peaks at {percent(top.accuracy)}, "
-                f"at {symbol} = {brief(value, 6)}{noise}."
+                f"Validation {METRIC_NAMES[metric]} peaks at {score_text(top.by(metric), metric)}, "
+                f"at {symbol} = {value}."
             )
+            if level:
+                said.append(f"Its lead over {counted(level, 'other value')} could be chance.")
+            said.append(f"The baseline has {score_text(top.baseline.by(metric), metric)}.")
         if stops := sum(bool(rung.diverged) for rung in self.rungs):
-            said.append(f"{stops} of {len(ladder)} runs diverged and are left out. Lower η.")
+            said.append(f"{stops} of {len(self.ladder)} runs diverged and are left out. Lower η.")
         return " ".join(said)
 
     def _add(self, word: str | None) -> None:

@@ -7,6 +7,7 @@ from explorer.gui.tabs.compare.models_page import ModelsPage
 from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.metric_control import MetricControl
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import Pages, View
 
@@ -29,7 +30,11 @@ class CompareTab(View):
         )
         transport = Transport(state)
         transport.figures.hide()  # The table has it, with its interval.
-        self.setLayout(column(row(self.which, None), (self.pages, 1), transport, margin=8))
+        self.setLayout(
+            column(
+                row(self.which, None, MetricControl(state)), (self.pages, 1), transport, margin=8
+            )
+        )
 
     def refresh(self) -> None:
         view = self.state.scene.choices.compare_view

@@ -41,7 +41,7 @@ def has_long_names(names: Iterable[str]) -> bool:
 
 def styles_of(evaluation: Evaluation) -> tuple[LabelClass | None, ...]:
     """The marks of the matrix's rows. The absence of a label is grey."""
-    snapshot = evaluation.snapshot
-    if snapshot.problem.multi_label and evaluation.focus is not None:
-        return None, snapshot.dataset.styles[evaluation.focus]
-    return tuple(snapshot.dataset.corpus.class_named[name] for name in evaluation.names)
+    dataset = evaluation.trained.dataset
+    if dataset.corpus.multi_label:
+        return None, dataset.styles[evaluation.focus or 0]
+    return tuple(dataset.corpus.class_named[name] for name in evaluation.names)

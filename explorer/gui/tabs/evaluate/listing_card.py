@@ -41,7 +41,7 @@ class ListingModel(QAbstractListModel):
         if not self.evaluation:
             return None
         row = self.evaluation.rows[self.texts[index.row()]]
-        text = self.evaluation.snapshot.dataset.corpus.texts[row]
+        text = self.evaluation.trained.dataset.corpus.texts[row]
         if role == Role.ToolTipRole:
             return as_tooltip(f"{one_line(text, 1000)}\n{', '.join(self.verdict(index.row()))}")
         return one_line(text) if role == Role.DisplayRole else None
@@ -49,7 +49,7 @@ class ListingModel(QAbstractListModel):
     def as_cells(self, rows: Sequence[int] = ()) -> Cells:
         if not (found := self.evaluation):
             return []
-        texts, names = found.snapshot.dataset.corpus.texts, found.names
+        texts, names = found.trained.dataset.corpus.texts, found.names
         lines: Cells = [
             [
                 texts[found.rows[at]],
@@ -148,9 +148,9 @@ class ListingCard(EvaluationCard):
         if cell:
             note = f"{counted(amount, 'text')}: “{names[cell[0]]}”, predicted “{names[cell[1]]}”."
         else:
-            about = f" about “{names[1]}”" if evaluation.snapshot.problem.multi_label else ""
+            about = f" about “{names[1]}”" if evaluation.trained.problem.multi_label else ""
             note = f"{counted(amount, 'mistake')}{about}."
-        if amount and evaluation.calibrated:
+        if amount and evaluation.trained.calibrated:
             note += " p is the probability of the answer given."
         elif amount:
             note += " Under this loss, p is a squashed score, not a calibrated probability."

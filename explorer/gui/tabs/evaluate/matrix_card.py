@@ -34,7 +34,7 @@ class MatrixCard(EvaluationCard):
         )
 
     def present(self, evaluation: Evaluation) -> None:
-        problem, names = evaluation.snapshot.problem, evaluation.names
+        problem, names = evaluation.trained.problem, evaluation.names
         self.label.setVisible(problem.multi_label)
         if problem.multi_label:
             self.label.offer({name: name for name in problem.classes})

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 
 from explorer.corpus.corpus import Part
-from explorer.errors import Refusal
 from explorer.experiment.model import Model
-from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.training import Fitting
+from explorer.experiment.training import Trained
 from explorer.explain.evaluation import same_model
 from explorer.gui.phrasing import as_tooltip, counted, naming_controls
 from explorer.gui.state.state import State
@@ -19,7 +17,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label, row
 from explorer.gui.widgets.dialogs import Inputs, ask_where, ask_which
 from explorer.gui.widgets.inputs import Choices
-from explorer.gui.widgets.model_words import learner_title
+from explorer.gui.widgets.model_words import model_title
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, or_doubt
@@ -42,11 +40,11 @@ class PartBar(View):
         player = state.player
         super().__init__(state, player.frame_shown, player.changed, state.scene.changed)
         self.setProperty("role", "card")
-        self._unsealed_for: Snapshot | None = None
+        self._unsealed_for: Trained | None = None
         """Not in the scene, so that nothing but the user's click opens the test set."""
         self._on_test = False
-        self.fitting: Fitting | None = None
-        """The model in use, once it is fitted, if it is not the run."""
+        self.trained: Trained | None = None
+        """The model in use, once it is trained."""
         self.name = label("", "title")
         shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
         self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
@@ -66,43 +64,39 @@ class PartBar(View):
         )
         self.setLayout(layout)
 
-    def use(self, fitting: Fitting | None) -> None:
-        """Another model closes the seal."""
-        self.fitting, self._unsealed_for, self._on_test = fitting, None, False
+    def use(self, trained: Trained | None) -> None:
+        """The seal closes as soon as the model or the texts are others."""
+        if not (trained and self._unsealed_for and same_model(self._unsealed_for, trained)):
+            self._unsealed_for, self._on_test = None, False
+        self.trained = trained
         self.invalidate()
 
-    def part(self, snapshot: Snapshot) -> Part:
-        """The part to judge. The seal closes as soon as the model or the texts are others."""
-        if self._unsealed_for and not self.fitting and not same_model(self._unsealed_for, snapshot):
-            self._unsealed_for, self._on_test = None, False
+    def part(self, trained: Trained) -> Part:
         if self._on_test:
             return Part.TEST
         held_out = self.state.scene.choices.evaluate_part == "validation"
-        return Part.VALIDATION if held_out and snapshot.problem.validation else Part.TRAINING
+        return Part.VALIDATION if held_out and trained.problem.validation else Part.TRAINING
 
     def refresh(self) -> None:
-        snapshot = self.state.snapshot
-        learner, fitting = self.state.settings.learner, self.fitting
-        self.name.setText(learner_title(learner))
-        ready = snapshot is not None and (learner == "sgd" or fitting is not None)
-        self.parts.setEnabled(snapshot is not None)
-        for control in (self.unseal, *self.exports):
-            control.setEnabled(ready)
-        if snapshot is None:
+        trained = self.trained
+        self.name.setText(model_title(self.state))
+        for control in (self.parts, self.unseal, *self.exports):
+            control.setEnabled(trained is not None)
+        if trained is None:
             self.parts.buttons[Part.TEST].hide()
             self.about.show_text("")
             return
-        problem, part = snapshot.problem, self.part(snapshot)
+        problem, part = trained.problem, self.part(trained)
         tests, sealed = len(problem.test), self._unsealed_for is None
         self.parts.show_value(part)
         self.parts.buttons[Part.VALIDATION].setEnabled(len(problem.validation) > 0)
         self.parts.buttons[Part.TEST].setVisible(not sealed)
         self.unseal.setVisible(sealed)
-        self.unseal.setEnabled(ready and not (tests and self.state.player.playing))
+        self.unseal.setEnabled(not (tests and self.state.player.playing))
         self.unseal.setText(f"Unseal {counted(tests, 'test text')}" if tests else "No test set?")
         tip = "Pause, and look once, when every choice is made." if tests else _NO_TEST
         self.unseal.setToolTip(as_tooltip(tip))
-        self.about.show_text(*_about(snapshot, part, of_run=learner == "sgd"))
+        self.about.show_text(*_about(trained, part))
 
     def _choose(self, part: Part) -> None:
         self._on_test = part == Part.TEST
@@ -114,9 +108,8 @@ class PartBar(View):
         self.part_changed.emit()
 
     def _unseal(self) -> None:
-        snapshot = self.state.snapshot
-        if snapshot and len(snapshot.problem.test):
-            self._unsealed_for = snapshot
+        if self.trained and len(self.trained.problem.test):
+            self._unsealed_for = self.trained
             self._choose(Part.TEST)
         else:
             self.state.tell(_NO_TEST)
@@ -143,24 +136,14 @@ class PartBar(View):
             self.state.worker.submit("read to predict", reading, was_read)
 
     def _model(self) -> tuple[Model, str] | None:
-        """The model in use, and words that say which it is. None if it has no line."""
-        state, snapshot = self.state, self.state.snapshot
-        assert snapshot is not None
-        state.player.pause()
-        if fitting := self.fitting:
-            try:
-                model, which = fitting.model, f"the {learner_title(fitting.learner)} model"
-            except Refusal as refusal:
-                state.complain(str(refusal))
-                return None
-        else:
-            model = Model.of(snapshot.dataset, snapshot.model)
-            which = f"the model of step {snapshot.step:,}"
-        moved = state.scene.choices.evaluate_threshold != 0.5 and (
-            model.multi_label or len(model.classes) == 2
-        )
-        threshold = ", at its own threshold of 0.5" if moved else ""
-        return model, which + threshold
+        """The model in use, and words that say which it is. None if it has no boundary."""
+        self.state.player.pause()
+        if trained := self.trained:
+            with self.state.complaining():
+                step = trained.solution.step
+                which = f"“{trained.title}”" + ("" if step is None else f" at step {step:,}")
+                return trained.standalone(), f"the model {which}"
+        return None
 
     def _was_read(
         self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | AmbiguousFile"
@@ -183,13 +166,13 @@ class PartBar(View):
         self.state.write(work, news, notes)
 
 
-def _about(snapshot: Snapshot, part: Part, *, of_run: bool) -> tuple[str, str]:
+def _about(trained: Trained, part: Part) -> tuple[str, str]:
     t = theme()
     if part == Part.TRAINING:
-        why = "" if len(snapshot.problem.validation) else "There are no validation texts. "
+        why = "" if len(trained.problem.validation) else "There are no validation texts. "
         return f"{why}These are training texts, so the figures flatter the model.", t.danger
     if part == Part.TEST:
         return "Test texts: report these figures, but tune nothing by them.", t.accent
-    if of_run and snapshot.untrained:
+    if trained.learner.has_steps and trained.model.untrained:
         return "Every weight is still 0. Press Play, or go to the end of the run.", t.accent
     return "Validation texts, which the model never learns from.", t.muted

@@ -1,17 +1,17 @@
-"""Accuracy beside its baseline, then precision, recall and F1."""
+"""Accuracy or macro F1 beside its baseline, then precision, recall and F1."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.corpus.corpus import Part
 from explorer.explain.evaluation import Evaluation
 from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.model_words import INTERVAL_TIP, interval
+from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, score_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.table import Figures
 
@@ -35,49 +35,54 @@ class Headline(QWidget):
         self.interval = Readout(size="small")
         self.setLayout(column(self.name, self.figure, self.working, self.interval, spacing=0))
 
-    def show_interval(self, accuracy: float, evaluation: Evaluation) -> None:
-        """Training texts say nothing of new ones, so they get none."""
-        told = f"95% interval {interval(accuracy, len(evaluation.rows))}"
-        held_out = evaluation.part != Part.TRAINING
-        self.interval.show_text(told if held_out else "", theme().muted, INTERVAL_TIP)
-
     def show_figure(self, name: str, figure: str, working: str, colour: str) -> None:
         self.name.setText(name)
         self.figure.show_text(figure, colour)
         self.working.show_text(working, theme().muted)
+        self.interval.show_text("")
         self.setToolTip(as_tooltip(f"{name}: {working}"))
 
 
 class ScoresCard(EvaluationCard):
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.accuracy, self.micro, self.baseline = (Headline() for _ in range(3))
+        self.headline, self.micro, self.baseline = (Headline() for _ in range(3))
         self.about = Readout(size="small", align=RIGHT)
         self.table = Figures("Scores by class", scrolls=True, sorts_from=2)
         self.table.setToolTip(as_tooltip(_FORMULAS))
-        headlines = row((self.accuracy, 1), (self.micro, 1), (self.baseline, 1))
+        headlines = row((self.headline, 1), (self.micro, 1), (self.baseline, 1))
         self.fill("scores", "Scores", [(self.about, 1)], headlines, (self.table, 1))
 
     def present(self, evaluation: Evaluation) -> None:
-        t, report, problem = theme(), evaluation.report, evaluation.snapshot.problem
-        texts, moved = len(evaluation.rows), evaluation.threshold != 0.5
+        t, found, metric = theme(), evaluation.assessment, evaluation.metric
+        report, problem = found.report, evaluation.trained.problem
         self.title.setText(f"On the {evaluation.part.name.lower()} texts")
-        threshold = f"threshold {brief(evaluation.threshold, 10)}" if moved else ""
-        self.about.show_text(threshold, t.accent)
-        self.accuracy.show_figure(
-            "Every label right" if problem.multi_label else "Accuracy",
-            percent(evaluation.accuracy),
-            f"{evaluation.right.sum():,} of {texts:,}",
-            t.accent,
+        threshold = problem.task.threshold
+        self.about.show_text(
+            f"threshold {brief(threshold, 10)}" if threshold != 0.5 else "", t.accent
         )
-        self.accuracy.show_interval(evaluation.accuracy, evaluation)
-        self.baseline.show_interval(evaluation.baseline, evaluation)
+        accuracy = "Every label right" if problem.multi_label else "Accuracy"
+        right = f"{found.right.sum():,} of {len(found):,}"
+        if metric == "accuracy":
+            self.headline.show_figure(accuracy, percent(found.accuracy), right, t.accent)
+        else:
+            working = f"{accuracy.lower()} {percent(found.accuracy)}"
+            self.headline.show_figure("Macro F1", _rate(found.macro_f1), working, t.accent)
+        if evaluation.interval:
+            told = f"95% interval {interval_text(evaluation.interval, metric)}"
+            self.headline.interval.show_text(told, t.muted, INTERVAL_TIPS[metric])
         self.micro.setVisible(problem.multi_label)
         self.micro.show_figure("Micro F1", _rate(report.micro.f1), "all labels pooled", t.accent)
-        majority = one_line(", ".join(evaluation.majority), 80)
-        working = f"always “{majority}”" if majority else "always no label"
-        self.baseline.show_figure("Majority baseline", percent(evaluation.baseline), working, t.ink)
-        self.baseline.setToolTip(as_tooltip(f"The training texts' commonest answer: {working}."))
+        commonest = one_line(", ".join(compress(problem.classes, problem.baseline)), 80)
+        working = f"always “{commonest}”" if commonest else "always no label"
+        baseline = score_text(found.baseline.by(metric), metric)
+        self.baseline.show_figure("Baseline", baseline, working, t.ink)
+        if metric != "accuracy":
+            told = f"{accuracy.lower()} {percent(found.baseline.accuracy)}"
+            self.baseline.interval.show_text(told, t.muted)
+        self.baseline.setToolTip(
+            as_tooltip(f"The baseline predicts the training texts' commonest label: {working}.")
+        )
         precision = "prec." if has_long_names(problem.classes) else "precision"
         rows = [
             ("", precision, "recall", "F1", "texts"),

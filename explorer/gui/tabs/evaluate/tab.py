@@ -1,14 +1,21 @@
 """The Evaluate tab: how good the model of this step is."""
 
+from collections.abc import Hashable
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.experiment.checks import held_out_notes
 from explorer.experiment.dataset import Dataset
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.training import Fitting, fit_learner
+from explorer.experiment.experiment import for_whole_run
+from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.training import Trained, fit, judged_by
+from explorer.explain.comparison.pins import Candidate
 from explorer.explain.evaluation import Evaluation, evaluate
 from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.phrasing import naming_controls
+from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
 from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
@@ -17,9 +24,11 @@ from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
-from explorer.gui.widgets.model_words import learner_title
+from explorer.gui.widgets.model_words import model_title
 from explorer.gui.widgets.transport import Transport
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import View
+
+_TOPIC = "evaluation"
 
 
 class Cautions(QFrame):
@@ -43,12 +52,15 @@ class Cautions(QFrame):
             self.setVisible(bool(notes))
 
 
-class EvaluateTab(AskingView):
+class EvaluateTab(View):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "evaluation", state.settings_changed)
+        watched = state.player.frame_shown, state.scene.changed, state.settings_changed
+        super().__init__(state, *watched)
+        self.jobs = JobCache(state.worker, "evaluation", self.invalidate)
         self.evaluation: Evaluation | None = None
-        self._fitting_of: Experiment | None = None
-        """What the bar's fitting is of, or will be."""
+        self._base: tuple[Hashable, Trained] | None = None
+        """The run where it was last paused, and all that its weights depend on."""
+        self._judged: tuple[object, Trained] | None = None
         self.bar = PartBar(state)
         self.bar.part_changed.connect(self.invalidate)
         self.scores, self.matrix = ScoresCard(state), MatrixCard(state)
@@ -75,32 +87,57 @@ class EvaluateTab(AskingView):
         state, snapshot = self.state, self.state.snapshot
         self.cautions.show_dataset(state.dataset)
         if snapshot is None:
-            self.forget()
+            self.jobs.pause()
+            self.bar.use(None)
             self._show_nothing(state.player.trouble)
             return
-        wanted = None if state.settings.learner == "sgd" else state.experiment
-        if wanted != self._fitting_of:
-            self._fitting_of = wanted
-            self.forget()
-            self.bar.use(None)
-        fitting = self.bar.fitting
-        if wanted and not fitting:
-            self.ask(wanted, fit_learner(wanted))
-            title = learner_title(wanted.settings.learner)
-            self._show_nothing(f"{title}: {naming_controls(self.stopped) or 'fitting…'}")
-            return
-        if wanted and snapshot.experiment != wanted:
-            return  # The snapshot of these texts and settings is on its way.
-        choices, part = state.scene.choices, self.bar.part(snapshot)
-        question = (snapshot, part, choices.evaluate_threshold, choices.evaluate_label, fitting)
-        self.ask(question, evaluate(*question))
-        if self.stopped:
+        with self.jobs.asking():
+            trained = self._model_in_use(snapshot)
+            self.bar.use(trained)
+            if trained:
+                question = trained, self.bar.part(trained), state.scene.choices.evaluate_label
+                answer = self.jobs.newest(_TOPIC, question, partial(evaluate, *question))
+                self._show(answer, self.jobs.refusal(question, _TOPIC))
+        if not state.player.playing:
+            self.jobs.drop_if_unwanted()
+        if self.jobs.stopped:
             cure = "Take a step, or choose other texts above, to evaluate again."
-            self._show_nothing(f"{self.stopped} {cure}")
+            self._show_nothing(f"{self.jobs.stopped} {cure}")
 
-    def take(self, answer: Evaluation | Fitting) -> None:
-        if isinstance(answer, Fitting):
-            self.bar.use(answer)
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if not self.has_enlarged_panel:
+            self.jobs.pause()
+            self.invalidate()
+
+    def _model_in_use(self, snapshot: Snapshot) -> Trained | None:
+        """The threshold changes no weight, so it is applied at once, without training again."""
+        state = self.state
+        wanted = Candidate(for_whole_run(state.experiment, {"threshold": 0.5}), state.player.point)
+        if not wanted.learner.has_steps:
+            found = self.jobs.get(wanted.key, partial(fit, wanted.experiment))
+            if found is None:
+                reason = naming_controls(self.jobs.refusal(wanted.key)) or "Training…"
+                self._show_nothing(f"{model_title(state)}: {reason}")
+            return self._adjusted(found) if found else None
+        if self._base is None or self._base[0] != wanted.key:
+            if not state.player.settled:
+                return snapshot.trained
+            self._base = wanted.key, snapshot.trained
+        return self._adjusted(self._base[1])
+
+    def _adjusted(self, trained: Trained) -> Trained:
+        """The same object while nothing changes, since answers are kept by it."""
+        settings = self.state.settings
+        question = trained, settings.threshold, settings.metric
+        if self._judged is None or self._judged[0] != question:
+            self._judged = question, judged_by(*question)
+        return self._judged[1]
+
+    def _show(self, answer: Evaluation | None, refusal: str) -> None:
+        if refusal:
+            self._show_nothing(refusal)
+        if answer is None or answer is self.evaluation:
             return
         self.evaluation = answer
         self.message.hide()

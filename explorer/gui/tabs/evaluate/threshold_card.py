@@ -15,7 +15,7 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
-from explorer.gui.widgets.inputs import StopSlider, Value, ValueBox
+from explorer.gui.widgets.inputs import Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
 from explorer.maps.picture import Bounds
 
@@ -58,13 +58,16 @@ class RatePlot(Plot):
 
 class ThresholdCard(EvaluationCard):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.scene.changed)
+        super().__init__(state, state.scene.changed, state.settings_changed)
         self.slider = StopSlider("Threshold", [stop / 100 for stop in range(101)])
         self.box = ValueBox("Threshold")
         for control in (self.slider, self.box):
             control.chosen.connect(self._choose)
         self.reset = button("Back to 0.5", lambda: self._choose(0.5), "link")
         self.rule, self.key = Readout(), Readout(size="small")
+        self.which = Dropdown(
+            "Class of the curves", then=lambda name: state.scene.set(evaluate_label=name)
+        )
         self.roc = RatePlot("ROC curve", "False positive rate", "Recall")
         self.precision = RatePlot("Precision-recall curve", "Recall", "Precision")
         plots = [
@@ -76,7 +79,7 @@ class ThresholdCard(EvaluationCard):
             "Threshold",
             [(controls, 1)],
             (row(*plots, spacing=20), 1),
-            self.key,
+            row((self.key, 1), self.which),
             spacing=4,
         )
         if theme().compact:
@@ -85,24 +88,29 @@ class ThresholdCard(EvaluationCard):
 
     def present(self, evaluation: Evaluation) -> None:
         t, ranking = theme(), evaluation.ranking
-        threshold = self.state.scene.choices.evaluate_threshold
+        threshold = self.state.settings.threshold
         if ranking is None:
             return
         self.slider.show_value(threshold)
         self.box.show_value(threshold)
         self.reset.setEnabled(threshold != 0.5)
-        name = one_line(evaluation.names[1], 30)
-        answer = "a label" if evaluation.snapshot.problem.multi_label else f"“{name}”"
+        problem, place = evaluation.trained.problem, evaluation.focus_place
+        self.which.setVisible(not problem.multi_label)
+        self.which.offer({name: f"Curves for “{name}”" for name in problem.classes[:2]})
+        self.which.show_value(evaluation.names[place])
+        name, about = (one_line(evaluation.names[at], 30) for at in (1, place))
+        answer = "a label" if problem.multi_label else f"“{name}”"
         self.rule.show_text(f"Predict {answer} when its p is above this.", t.muted)
         self.key.show_text(
-            f"“{name}” is the positive class. The dot is this threshold, and the dashes are "
-            "guessing at random.",
+            f"The curves are for “{about}”. The dot is this threshold, and the dashed line is "
+            "random guessing.",
             t.muted,
         )
         self.slider.setToolTip(as_tooltip(f"{self.rule.text} {self.key.text}"))
         # Texts of a class that the model lacks are negatives too.
-        counts = evaluation.confusion[:, :2]
-        (true_no, false_yes), (false_no, true_yes) = counts.sum(axis=0) - counts[1], counts[1]
+        counts = evaluation.confusion[:, [1 - place, place]]
+        true_no, false_yes = counts.sum(axis=0) - counts[place]
+        false_no, true_yes = counts[place]
         positives = true_yes + false_no
         false_rate, recall, precision = ratio(
             [false_yes, true_yes, true_yes], [false_yes + true_no, positives, true_yes + false_yes]
@@ -119,5 +127,5 @@ class ThresholdCard(EvaluationCard):
         if isinstance(value, str) or not 0 <= value <= 1:
             self.state.complain("The threshold is a probability. Give a number from 0 to 1.")
         else:
-            self.state.scene.set(evaluate_threshold=value)
+            self.state.change(threshold=value)
         self.invalidate()

@@ -2,20 +2,22 @@
 
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from explorer.engine.losses import SOFTMAX_ONLY
-from explorer.gui.looks.host import LOOKS
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.more import USUAL_LOSSES, More
-from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button
+from explorer.gui.widgets.basics import button, explain, label, row
 from explorer.gui.widgets.bound import (
     ChoiceControl,
     SliderControl,
 )
 from explorer.gui.widgets.inputs import whole_stops
+from explorer.gui.widgets.model_words import model_title
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.gui.widgets.view import View
 
 
 class OutputControl(ChoiceControl):
@@ -58,13 +60,23 @@ class LossControl(ChoiceControl):
         self.choices.show_value(self.value)
 
 
-class RateControl(ScaledControl):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, "learning_rate", "Learning rate η", (1e-4, 100))
-        self.box.chosen.connect(self._typed)
+class ModelName(View):
+    """The name of the model. Its height is fixed, so that the controls below it never move."""
 
-    def _typed(self) -> None:
-        self.state.typed_rate = self.value
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.settings_changed, state.player.dataset_changed)
+        self.name = label("", "title", wrap=True)
+        self.name.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.name.ensurePolished()
+        self.name.setFixedHeight(2 * self.name.fontMetrics().lineSpacing())
+        explain(
+            self,
+            "The output and the loss decide which model this is. The optimiser finds its weights.",
+        )
+        self.setLayout(row(self.name))
+
+    def refresh(self) -> None:
+        self.name.setText(model_title(self.state, "sgd"))
 
 
 class Controls(SettingsPanel):
@@ -75,20 +87,18 @@ class Controls(SettingsPanel):
         self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
         self.more = More(state)
         self.clear = button("", state.clear_interventions, "link", icon="close")
+        self.model = ModelName(state)
         self.fill(
+            self.model,
             OutputControl(state),
             LossControl(state),
             ChoiceControl(state, "penalty", "Penalty", {"none": "None", "l1": "L1", "l2": "L2"}),
             self._strength,
-            RateControl(state),
+            ScaledControl(state, "learning_rate", "Learning rate η", (1e-4, 100)),
             self._batch,
             self.clear,
             self.more,
         )
-
-    def gives_way(self) -> bool:
-        look = self.state.scene.choices.look
-        return super().gives_way() or bool(theme().compact and look and LOOKS[look].wide)
 
     def refresh(self) -> None:
         dataset, no_penalty = self.state.dataset, self.state.settings_now.penalty == "none"

@@ -15,6 +15,7 @@ from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
+from explorer.gui.widgets.model_words import metric_title
 from explorer.gui.widgets.view import Card, View
 
 _JOB = "advice"
@@ -30,6 +31,7 @@ _PHRASES = {
     "shuffle": "shuffling",
     "values": "presence",
     "batch_size": "batch size 1",
+    "class_weight": "class weights",
 }
 
 
@@ -82,8 +84,10 @@ class AdviceBar(View):
             return
         if symptom_of(snapshot.problem, snapshot.settings, snapshot.model, snapshot.measures):
             self._tried = min(experiment.settings.epochs, max(_TRIAL_EPOCHS, 2 * self._epoch))
-            trial = replace(experiment, settings=experiment.settings.changed(epochs=self._tried))
-            work = advise(trial, snapshot.dataset)
+            trial = replace(
+                experiment, settings=experiment.settings.changed(epochs=self._tried, learner="sgd")
+            )
+            work = advise(trial, snapshot.problem)
             self.state.worker.submit(_JOB, work, self._take, quiet=True)
 
     def _take(self, advice: Advice | None) -> None:
@@ -108,7 +112,10 @@ class AdviceBar(View):
     def _apply(self) -> None:
         state = self.state
         if self.advice:
-            state.rerun(for_whole_run(state.experiment, self.advice.changes), state.player.point)
+            cured = for_whole_run(state.experiment, self.advice.changes)
+            state.rerun(
+                replace(cured, given=cured.given.union(self.advice.changes)), state.player.point
+            )
 
 
 def _same_run(one: Experiment | None, other: Experiment | None) -> bool:
@@ -157,6 +164,8 @@ class CurvesCard(Card):
         state, scene = self.state, self.state.scene
         measure = scene.choices.curves
         self.measure.show_value(measure)
+        if state.snapshot:
+            self.measure.buttons["accuracy"].setText(metric_title(state.snapshot.metric))
         extras = ["batch"] * scene.choices.curves_batch + ["penalty"] * scene.choices.curves_penalty
         for name, action in self.extras.items():
             action.setChecked(name in extras)

@@ -1,11 +1,8 @@
 """The rarer training settings, folded away in groups."""
 
-from typing import Any
-
 from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import USUAL_RATE, rate_note, sgd_rate
 from explorer.features.corruption import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
@@ -31,11 +28,10 @@ _SCHEDULES = {
     "inverse-step": "η / t, at step t",
     "inverse-root": "η / √t, at step t",
 }
+_METRICS = {None: "Whichever suits the data", "accuracy": "Accuracy", "macro-f1": "Macro F1"}
 
 
 class OptimiserControl(Control):
-    """Each optimiser brings a rate that suits it, unless the user has typed one."""
-
     def __init__(self, state: State) -> None:
         super().__init__(state, "optimiser")
         titles = [(name, kind.title) for name, kind in OPTIMISERS.items()]
@@ -50,17 +46,6 @@ class OptimiserControl(Control):
             choices.show_value(self.value)
         summed = self.state.scene.choices.notation == "summed"
         self.note.setVisible(summed and not self.state.experiment.plain)
-
-    def choose(self, value: Any) -> None:
-        state, now = self.state, self.state.settings_now
-        if value == now.optimiser or now.learning_rate == state.typed_rate:
-            return super().choose(value)
-        if now.optimiser == "sgd":
-            state.sgd_rate = now.learning_rate
-        problem = state.dataset and state.dataset.problem
-        plain = state.sgd_rate or (sgd_rate(problem) if problem else USUAL_RATE)
-        state.change(optimiser=value, learning_rate=OPTIMISERS[value].starting_rate(plain))
-        return state.tell(rate_note(state.settings_now))
 
 
 class MomentumControl(SliderControl):
@@ -93,6 +78,18 @@ class PositiveClass(ListControl):
         self.allow("" if two else "Only two classes have a positive one.")
         self.list.offer({name: name for name in sorted(classes)} if two else {})
         self.list.show_value(classes[-1] if two else None)
+
+
+class ThresholdControl(SliderControl):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "threshold", "Threshold", share_stops(5, 95))
+        state.player.dataset_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        super().refresh()
+        problem = self.state.dataset and self.state.dataset.problem
+        applies = not problem or problem.task.has_threshold
+        self.allow("" if applies else "With three or more classes, the highest score wins.")
 
 
 class MoreLosses(Control):
@@ -196,6 +193,13 @@ class More(Fold):
             PositiveClass(state),
             MoreLosses(state),
         )
+        self._balance = Fold(
+            "Unbalanced classes",
+            "Class weights, the threshold, and the figure that models are ranked by",
+            SwitchControl(state, "class_weight", "Balance the class weights", ("none", "balanced")),
+            ThresholdControl(state),
+            ListControl(state, "metric", "Rank models by", _METRICS),
+        )
         run = Fold(
             "Epochs and stopping",
             "How long the run is, the order of its texts, and when it stops early",
@@ -222,7 +226,7 @@ class More(Fold):
             PlantedClass(state),
         )
         tip = "Optimisers, a hidden layer, epochs, the split, and changes in the middle of a run"
-        groups = self._optimiser, self._model, run, split, spoiling
+        groups = self._optimiser, self._model, self._balance, run, split, spoiling
         super().__init__("More", tip, *groups, self.from_here)
 
     def show_settings(self, settings: Settings) -> None:
@@ -233,4 +237,7 @@ class More(Fold):
         model += ["no bias"] * (not settings.bias)
         self._optimiser.summarise(optimiser)
         self._model.summarise(model)
-        self.summarise(optimiser + model)
+        balance = ["class weights"] * (settings.class_weight != "none")
+        balance += [f"threshold {settings.threshold:g}"] * (settings.threshold != 0.5)
+        self._balance.summarise(balance)
+        self.summarise(optimiser + model + balance)

@@ -132,6 +132,7 @@ def _links(
         middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
     summed = step.loss.by_column and len(snapshot.bias) > 1
 
+    weighted = "" if line.class_weight is None else f" × class weight {brief(line.class_weight)}"
     rule, update = _update(line, step, rounded=rounded)
     return [
         ("vector x", counted(line.features, "feature")),
@@ -140,8 +141,8 @@ def _links(
             number(line.score),
         ),
         middle,
-        ("loss, all classes" if summed else "loss", number(line.loss)),
-        ("slope ∂loss/∂z", small(line.slope)),
+        ("loss, all classes" if summed else f"loss{weighted}", number(line.loss)),
+        (f"slope{weighted}" if weighted else "slope ∂loss/∂z", small(line.slope)),
         (rule, notation.plain(update)),
     ]
 

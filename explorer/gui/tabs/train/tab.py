@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout
 
-from explorer.gui.looks.host import LOOKS, LookHost
+from explorer.gui.looks.host import LookHost
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.controls import Controls
 from explorer.gui.tabs.train.curves_card import CurvesCard
@@ -41,9 +41,7 @@ class TrainTab(View):
         look, grid = self.state.scene.choices.look, self._grid
         compact = theme().compact
         narrow = compact and self.state.scene.choices.lessons
-        arrangement = (
-            "plain" if look is None else "wide" if LOOKS[look].wide or narrow else "beside"
-        )
+        arrangement = "plain" if look is None else "wide" if narrow else "beside"
         if arrangement == self._arrangement:
             return
         self._arrangement = arrangement

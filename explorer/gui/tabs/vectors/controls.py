@@ -66,6 +66,7 @@ def design_fold(state: State) -> Fold:
         "Lengths, word lists, positions, neighbours, letters and other columns",
         SwitchControl(state, "words", "Use the words too"),
         ListControl(state, "scale", "Scaling", scalings),
+        SwitchControl(state, "standardise", "Standardise every column"),
         label("Word lists", "muted"),
         ListEditor(state),
         label("Length in tokens", "muted"),

@@ -1,27 +1,25 @@
-"""One learner's line, judged on the run's own split and drawn on its own exact map."""
+"""A trained model on its own exact map, with what its learner adds, such as centroids."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Flags, Floats, Indices, evenly_spread, largest
 from explorer.engine.model import LinearModel
-from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
-from explorer.engine.settings import LossName, TrainSettings
-from explorer.errors import Refusal
-from explorer.experiment.assessment import mcnemar
-from explorer.experiment.settings import Settings
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.preparing import Preparer
+from explorer.experiment.run_cache import RunCache
 from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.training import Trained, prepared_settings
 from explorer.learners.bayes import Bayes
-from explorer.learners.catalogue import LEARNERS
 from explorer.learners.centroid import Centroids
-from explorer.learners.fitted import Fitted, Quality, margin, quality
+from explorer.learners.fitted import margin
 from explorer.learners.groups import rival_groups
 from explorer.learners.max_margin import MaxMargin
-from explorer.learners.settings import LearnerName
+from explorer.maps.planes import Plane
 from explorer.work import Progress, Work
 
 _LINES = 14
@@ -67,14 +65,12 @@ _WORDS = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    fitted: Fitted
-    training: Quality
-    validation: Quality | None
-    margin: float | None
+class ModelMap:
+    trained: Trained
     drawn: Snapshot
-    """For the map alone. It has no boundary if the line is not finite."""
-    strongest: tuple[tuple[int, int], ...]
+    """For the map alone. It has no boundary if the weights are not finite."""
+    margin: float | None = None
+    strongest: tuple[tuple[int, int], ...] = ()
     """The largest weights, as (feature, column)."""
     centroids: Floats | None = None
     """(2, rival groups): their places on the map."""
@@ -84,68 +80,35 @@ class Result:
     """(lines, 3): other lines on the map that separate the training texts."""
     impossible: int = 0
     """How many held-out texts naive Bayes gives a probability of 0 in every class."""
-    right: Flags | None = None
-    """Which validation texts it gets right."""
+
+    def shares_axes(self, plane: Plane) -> bool:
+        mine = self.trained.dataset.input_plane
+        return mine is not None and np.array_equal(mine.axes, plane.axes)
 
 
-def within_noise(right: Mapping[LearnerName, Flags]) -> tuple[LearnerName, list[LearnerName]]:
-    """The most accurate, and the others that McNemar's test cannot tell from it at the 5% level."""
-    top = max(right, key=lambda name: int(right[name].sum()))
-    return top, [name for name in right if name != top and mcnemar(right[top], right[name]) >= 0.05]
-
-
-def fit_key(name: LearnerName, snapshot: Snapshot, settings: Settings) -> object:
-    """Equal whenever the learner would find the same line."""
-    return snapshot if name == "sgd" else (snapshot.problem, LEARNERS[name].choices(settings))
-
-
-def study(
-    name: LearnerName, snapshot: Snapshot, settings: Settings, known: Fitted | None = None
-) -> Work[Result | str]:
-    """The result, or why the learner cannot apply. A `known` line is only drawn again."""
-    problem = snapshot.problem
-    if name == "sgd" and snapshot.network:
-        return "With a hidden layer the run is no line. The Compare tab sets it against these."
-    try:
-        if name == "sgd":
-            fitted = Fitted(snapshot.weights, snapshot.bias)
-        else:
-            fitted = known or (yield from LEARNERS[name].fit(problem, settings))
-    except Refusal as refusal:
-        return str(refusal)
-    yield Progress("Comparing the learners", 1.0)
-    training, validation = (
-        quality(problem, part, fitted.scores(part.matrix)) if len(part) else None
-        for part in (problem.training, problem.validation)
-    )
-    assert training is not None
-    yield Progress("Comparing the learners", 1.0)
-    loss = snapshot.settings.loss if name == "sgd" else LEARNERS[name].loss
-    drawn = _on_its_own_map(snapshot, fitted, loss)
-    yield Progress("Comparing the learners", 1.0)
-    result = Result(
-        fitted, training, validation, margin(problem, fitted), drawn, _strongest(problem, fitted)
-    )
-    if len(held_out := problem.validation):
-        result = replace(result, right=problem.right(fitted.scores(held_out.matrix), held_out))
-    return _with_landmarks(result)
-
-
-def _on_its_own_map(snapshot: Snapshot, fitted: Fitted, loss: LossName | None) -> Snapshot:
+def draw_model(trained: Trained, preparer: Preparer) -> Work[ModelMap]:
+    model, settings = trained.model, prepared_settings(trained.experiment.settings)
     # The loss tells the map whether to shade probabilities or to draw margins. Naive Bayes's scores
     # are log-probabilities, and the centroids', like the perceptron's, are only scores.
-    loss = loss or ("cross-entropy" if isinstance(fitted, Bayes) else "perceptron")
-    plan, map_layout = Plan(snapshot.plan.texts, TrainSettings(loss=loss)), snapshot.map_layout
-    if (map_layout.plane or map_layout.still) and snapshot.dataset.input_plane is None:
-        map_layout = replace(map_layout, plane=None, still=None)
+    loss = trained.solution.loss or ("cross-entropy" if trained.calibrated else "perceptron")
+    settings = settings.changed(
+        loss=loss, plane=settings.plane if settings.train_on_axes else "exact"
+    )
+    start = Experiment(trained.experiment.corpus, settings.changed(hidden=0))
+    blank = (yield from RunCache(preparer).frame(start, Fraction(0))).snapshot
+    assert blank is not None
+    yield Progress("Drawing the map", 0.5)
     # Each learner's scores have a size of their own, so its view is fitted to them.
-    blank = replace(snapshot, map_layout=map_layout, plan=plan, step=0, record=None, limit=None)
-    if fitted.finite:
-        return blank.redrawn(fitted)
-    return blank.redrawn(LinearModel(np.zeros_like(fitted.weights), np.zeros_like(fitted.bias)))
+    drawn = replace(blank, limit=None).redrawn(model if trained.finite else blank.model)
+    if not isinstance(model, LinearModel):
+        return ModelMap(trained, drawn)
+    problem = trained.problem
+    return _with_landmarks(
+        ModelMap(trained, drawn, margin(problem, model), _strongest(problem, model))
+    )
 
 
-def _strongest(problem: Problem, fitted: Fitted) -> tuple[tuple[int, int], ...]:
+def _strongest(problem: Problem, fitted: LinearModel) -> tuple[tuple[int, int], ...]:
     if not fitted.finite:
         return ()
     weights, columns = fitted.weights, len(problem.columns)
@@ -153,8 +116,8 @@ def _strongest(problem: Problem, fitted: Fitted) -> tuple[tuple[int, int], ...]:
     return tuple(divmod(place, columns) for place in largest(sizes.ravel(), _WORDS).tolist())
 
 
-def _with_landmarks(result: Result) -> Result:
-    fitted, drawn = result.fitted, result.drawn
+def _with_landmarks(result: ModelMap) -> ModelMap:
+    fitted, drawn = result.trained.model, result.drawn
     problem, map_layout, picture = drawn.problem, drawn.map_layout, drawn.picture
     rivals = rival_groups(problem, map_layout.focus)
     if isinstance(fitted, Centroids):

@@ -1,0 +1,102 @@
+"""One row's own map, beside the details of how its model was found."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from explorer.corpus.corpus import Part
+from explorer.engine.settings import METRIC_NAMES
+from explorer.experiment.preparing import Preparer
+from explorer.explain.comparison.landmarks import ModelMap, draw_model
+from explorer.gui.phrasing import number
+from explorer.gui.state.job_cache import JobCache
+from explorer.gui.state.state import State
+from explorer.gui.tabs.compare.learner_details import Details
+from explorer.gui.tabs.compare.learner_map import LearnerMap, landmark_entries
+from explorer.gui.tabs.compare.rows import Row
+from explorer.gui.theme.marks import Mark
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import button, column, holder, row
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.model_words import score_text
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.view import Card
+
+
+class LearnerCard(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.map, self.legend, self.details = LearnerMap(), Legend(), Details(state)
+        self.map.row_clicked.connect(state.select_row)
+        self.headline = Readout(bold=True)
+        self.axes = button(
+            "Draw every row on two axes",
+            self._switch_axes,
+            "link",
+            tip="Give every row's model only two numbers per text, so that their boundaries can "
+            "share one map.",
+        )
+        close = button(
+            "", lambda: state.scene.set(compare_details=None), "quiet", tip="Close", icon="close"
+        )
+        self._map_side = holder(column((self.map, 1), self.legend, spacing=4))
+        body = row((self._map_side, 1), (self.details, 1), spacing=14)
+        slide = theme().slide
+        self.fill(
+            "learner",
+            "Map and details",
+            [None if slide else (self.headline, 1), self.axes, close],
+            *([self.headline] if slide else []),
+            (body, 1),
+            on_slide="nothing",
+        )
+        self._on_axes = False
+
+    def show_row(self, rows: Sequence[Row], key: str, jobs: JobCache, preparer: Preparer) -> None:
+        def map_of(one: Row) -> ModelMap | None:
+            if one.outcome is None:
+                return None
+            trained = one.outcome.trained
+            return jobs.newest(one.key, trained, partial(draw_model, trained, preparer))
+
+        chosen = next((one for one in rows if one.key == key), None)
+        drawn = map_of(chosen) if chosen else None
+        plane = drawn and drawn.trained.dataset.input_plane
+        self._on_axes = bool(plane)
+        self.axes.setText("Train every row on the words" if plane else "Draw every row on two axes")
+        others = [(one, map_of(one)) for one in rows if plane and not theme().slide]
+        boundaries = [
+            (one, other)
+            for one, other in others
+            if other and plane and other.shares_axes(plane) and one.key != key
+        ]
+        key_entries = self.map.show_model(
+            drawn, [(one.key, one.colour, m) for one, m in boundaries]
+        )
+        self.map.select(self.state.selected_row)
+        styles = drawn.trained.dataset.styles if drawn else ()
+        classes = [Entry(Mark(style), style.name) for style in styles]
+        if drawn and len(drawn.trained.dataset.rows_of(Part.VALIDATION)):
+            classes.insert(0, Entry(Mark(None, hollow=True), "validation"))
+        self.legend.show_entries([*key_entries, *landmark_entries(drawn), *classes])
+        self.headline.show_text(self._headline(chosen, drawn) if chosen else "")
+        self.details.show_row(chosen, drawn, jobs, preparer)
+        if theme().slide and chosen and chosen.candidate:
+            # A slide has room for naive Bayes's product, or for another learner's map.
+            self._map_side.setVisible(not chosen.candidate.learner.generative)
+            self.details.setVisible(chosen.candidate.learner.generative)
+
+    def _headline(self, chosen: Row, drawn: ModelMap | None) -> str:
+        if not (theme().slide and chosen.outcome):
+            return chosen.title
+        trained, found = chosen.outcome.trained, chosen.validation or chosen.outcome.training
+        metric = trained.problem.metric(self.state.settings.metric)
+        part = "validation" if chosen.validation else "training"
+        told = (
+            f"{trained.title}: {part} {METRIC_NAMES[metric]} {score_text(found.by(metric), metric)}"
+        )
+        if drawn and drawn.margin is not None and drawn.margin > 0:
+            told += f", margin {number(drawn.margin)}"
+        return told
+
+    def _switch_axes(self) -> None:
+        self.state.change_every_row(train_on_axes=not self._on_axes)

@@ -1,0 +1,194 @@
+"""One learner's details: how it finds its line, its own control, and its weights or its product."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.engine.network import Classifier
+from explorer.experiment.preparing import Preparer
+from explorer.experiment.training import prepared_settings
+from explorer.explain.comparison.landmarks import ModelMap
+from explorer.explain.comparison.pins import Outcome, train_row
+from explorer.explain.notation import Notation
+from explorer.explain.prediction.naive_bayes import account_for
+from explorer.gui.phrasing import brief, counted, from_log, number, one_line, percent, term
+from explorer.gui.plots.map.plot import MOST_RINGS
+from explorer.gui.state.job_cache import JobCache
+from explorer.gui.state.state import State
+from explorer.gui.tabs.compare.rows import Row
+from explorer.gui.theme.marks import Mark, sign_colours
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import column, label, off_slide
+from explorer.gui.widgets.bound import SliderControl
+from explorer.gui.widgets.inputs import round_stops
+from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.table import Line, Tally
+from explorer.learners.bayes import Bayes
+from explorer.learners.groups import group_names
+from explorer.learners.learner import Learner
+
+
+class RowSlider(SliderControl):
+    """It sets the value of the row whose details are open."""
+
+    @property
+    def value(self) -> Any:
+        pin = self.state.scene.pins.get(self.state.scene.choices.compare_details or "")
+        return getattr(pin.settings, self.setting) if pin else super().value
+
+    def choose(self, value: Any) -> None:
+        scene = self.state.scene
+        if (key := scene.choices.compare_details or "") not in scene.pins:
+            return super().choose(value)
+        with self.state.complaining():
+            settings = scene.pins[key].settings.changed(**{self.setting: value})
+            scene.revise_pin(key, settings=settings, accuracy=None)
+        return self.invalidate()
+
+
+class Details(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.controls = {
+            "add_k": RowSlider(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
+            "strength": RowSlider(state, "strength", "Strength λ", round_stops(1e-6, 1)),
+        }
+        for control in self.controls.values():
+            control.rows.removeWidget(control.slider)
+            line = control.rows.itemAt(0).layout()  # type: ignore[union-attr]
+            line.insertWidget(1, control.slider, 100)  # type: ignore[union-attr]
+        self.idea, self.finding = label("", "muted", wrap=True), label(wrap=True)
+        self.text, self.tally = Readout(bold=True), Tally("The learner's working")
+        self.row: int | None = None
+        """The text whose product is shown."""
+        self._shown: object = None
+        top = *self.controls.values(), off_slide(self.idea)
+        self.setLayout(column(*top, self.finding, self.text, (self.tally, 1), spacing=4))
+
+    def show_row(
+        self, chosen: Row | None, result: ModelMap | None, jobs: JobCache, preparer: Preparer
+    ) -> None:
+        if chosen is None or (candidate := chosen.candidate) is None:
+            return
+        learner, settings = candidate.learner, candidate.experiment.settings
+        for name, control in self.controls.items():
+            control.setVisible(name in learner.settings_used(settings) and not learner.has_steps)
+            control.invalidate()
+        rival = None
+        if learner.generative:
+            # Naive Bayes is set against logistic regression on the same features.
+            same = prepared_settings(settings).changed(learner="logistic")
+            other = candidate._replace(experiment=replace(candidate.experiment, settings=same))
+            rival = jobs.get((train_row, other.key), partial(train_row, other, preparer))
+        shown = learner, result, rival, self.state.selected_row, self.state.notation
+        if shown == self._shown:
+            return
+        self._shown = shown
+        self.idea.setText(_idea(learner, self.state.notation))
+        self.text.setVisible(result is not None and learner.generative)
+        if result is None or chosen.outcome is None:
+            self.finding.setText("")
+            self.tally.show_sum(Line(""), [])
+        elif isinstance(bayes := result.trained.model, Bayes):
+            self._show_product(result, bayes, rival.trained.model if rival else None)
+        else:
+            self.finding.setText(" ".join(filter(None, _findings(result, chosen.outcome))))
+            none = "A word has no single weight." if result.drawn.network else "Every weight is 0."
+            self.tally.show_sum(
+                Line("Largest weights", ("weight",)), _weight_lines(result) or [Line(none)]
+            )
+
+    def _show_product(self, result: ModelMap, bayes: Bayes, rival: Classifier | None) -> None:
+        t, drawn = theme(), result.drawn
+        account = account_for(drawn, bayes, self.state.selected_row, rival)
+        groups, names, self.row = account.groups, group_names(drawn.problem), account.row
+        self.text.show_text(f"d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
+
+        priors = (f"{bayes.sizes[g]:.0f}/{len(drawn.problem.training)}" for g in groups)
+        terms, unseen = [Line("Prior P(c)", tuple(priors))], []
+        for feature, value in zip(account.features, account.values, strict=True):
+            word, counts = drawn.problem.features[feature], bayes.counts[feature]
+            cells = tuple(
+                f"{brief(counts[g] + bayes.add_k, 5)}/{brief(bayes.totals[g], 6)}" for g in groups
+            )
+            lacking = [(word, names[g]) for g in groups if counts[g] == 0]
+            power = "" if value == 1 else f" ^ {brief(value, 3)}"
+            terms.append(Line(f"× P({word} | c){power}", cells, float(bool(lacking)), t.danger))
+            unseen += lacking
+        if account.log_absent is not None:
+            missing = counted(len(bayes.counts) - len(account.features), "missing word")
+            terms.append(Line(f"× Π (1 − P), {missing}", tuple(map(from_log, account.log_absent))))
+        posterior, direct = account.posterior, account.discriminative
+        totals = [
+            Line("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
+            Line(
+                "÷ sum = P(c | d)",
+                ("0/0",) * len(groups) if posterior is None else tuple(map(number, posterior)),
+            ),
+        ]
+        if direct is not None:
+            totals.append(Line("Logistic P(c | d)", tuple(map(number, direct))))
+        classes = len(drawn.problem.classes)
+        some = len(groups) < classes and not drawn.problem.multi_label
+        heading = f"{len(groups)} likeliest of {classes}" if some else "Class c"
+        self.tally.show_sum(Line(heading, tuple(names[g] for g in groups)), terms, totals)
+        self.finding.setText(_zero_count(result, bayes, unseen))
+
+
+def _idea(learner: Learner, notation: Notation) -> str:
+    if learner.generative:
+        return learner.idea  # To naive Bayes, w is a word.
+    idea = learner.idea
+    return notation.plain(
+        re.sub(r"\bmean(?= ½| cross| hinge)", "summed", idea) if notation.summed else idea
+    )
+
+
+def _zero_count(result: ModelMap, bayes: Bayes, unseen: list[tuple[str, str]]) -> str:
+    told = "No word of this text has a count of 0 here."
+    if unseen:
+        word, name = (one_line(text, 24) for text in unseen[0])
+        then = "at k = 0 that would rule it out" if bayes.add_k else "that one 0 rules it out"
+        told = f"“{word}” was never seen in “{name}”: {then}."
+    if result.impossible:
+        told += f" Every class gets 0 for {counted(result.impossible, 'validation text')}."
+    return told
+
+
+def _findings(result: ModelMap, outcome: Outcome) -> list[str]:
+    found = [f"The training accuracy is {percent(outcome.training.accuracy)}."]
+    if result.margin is not None and result.margin > 0:
+        found.append(f"The nearest training text has a margin of {number(result.margin)}.")
+    found.append(result.trained.solution.remark)
+    if result.support is not None:
+        texts, many = len(result.drawn.problem.training), len(result.support) > MOST_RINGS
+        found.append(
+            f"Support vectors: {len(result.support):,} of {texts:,} texts"
+            f"{', too many to ring' if many else ''}."
+        )
+        if result.other_lines is not None:
+            found.append("The thin lines separate the training texts too.")
+        elif outcome.training.accuracy < 1:
+            found.append("The margin is soft: at this strength it gives up on some texts.")
+    if result.centroids is not None and result.drawn.picture.shape == "axis":
+        found.append("The axes differ in scale: draw it on two axes to see the right angle.")
+    return found
+
+
+def _weight_lines(result: ModelMap) -> list[Line]:
+    drawn, lines = result.drawn, []
+    weights = [float(drawn.weights[place]) for place in result.strongest]
+    top = max(map(abs, weights), default=0.0)
+    for (feature, scored), weight in zip(result.strongest, weights, strict=True):
+        name, styles = drawn.problem.features[feature], drawn.dataset.styles
+        owner = styles[scored] if len(drawn.bias) == len(styles) else styles[weight > 0]
+        colour = sign_colours(drawn, scored)[weight > 0]
+        # Anything smaller is what the search left of a weight of 0.
+        if abs(weight) > 1e-5 * top:
+            title = f"{name} · {owner.name}"
+            lines.append(Line(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
+    return lines

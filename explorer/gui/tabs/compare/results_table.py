@@ -1,0 +1,89 @@
+"""The table of results, with a line for each row."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from explorer.engine.model import LinearModel
+from explorer.engine.network import length_of
+from explorer.engine.settings import Metric
+from explorer.explain.comparison.pins import FOLDS
+from explorer.explain.notation import notation_of
+from explorer.gui.phrasing import number, percent
+from explorer.gui.tabs.compare.rows import Row
+from explorer.gui.tabs.compare.standings import Standings
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.model_words import metric_title, score_text
+from explorer.gui.widgets.table import Figures, Line
+
+_MOST_LINES = 10
+"""With more, the table scrolls, so that the figures below it keep their room."""
+
+
+class ResultsTable(Figures):
+    most_for_names = 0.6
+
+    def __init__(self) -> None:
+        super().__init__("Results", scrolls=True)
+
+    def show_results(self, standings: Standings | None, notation: object, chosen: str) -> None:
+        rows = standings.rows if standings else []
+        folded = any(row.folded for row in rows)
+        figures = [_figures(standings, row, notation, folded=folded) for row in rows if standings]
+        judged_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
+        heading = Line(f"Model, {judged_on}", (*figures[0],) if figures else ())
+        lines = [
+            Line(
+                row.title,
+                (*cells.values(),),
+                colour=row.colour,
+                key=row.key if row.candidate else None,
+                wash=theme().accent_wash if row.key == chosen else "",
+            )
+            for row, cells in zip(rows, figures, strict=True)
+        ]
+        # The spaces leave room for the dot.
+        self.rows = [(f"{line.name}      ", *line.cells) for line in (heading, *lines)]
+        self.show_lines(heading, lines)
+        most = _MOST_LINES // 2 if theme().compact else _MOST_LINES
+        self.setFixedHeight((min(len(lines), most) + 1) * self.pitch)
+
+    def paint_cell(self, painter: QPainter, box: QRectF, row: int, place: int) -> None:
+        if not place:
+            t = theme()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.lines[row].colour))
+            painter.drawEllipse(QPointF(box.left() + t.px(8), box.center().y()), t.px(4), t.px(4))
+            box = box.adjusted(t.px(14), 0, 0, 0)
+        super().paint_cell(painter, box, row, place)
+
+
+def _figures(standings: Standings, row: Row, notation: object, *, folded: bool) -> dict[str, str]:
+    """A row's cells by their headings. The metric that the rows are ranked by comes first."""
+    metric, score = standings.metric, standings.scores.get(row.key)
+    other: Metric = "macro-f1" if metric == "accuracy" else "accuracy"
+    outcome = row.outcome if row.candidate and not row.candidate.untrained else None
+    written = notation_of(notation, len(outcome.training) if outcome else 1)
+    loss = "Loss × m" if written.summed else "Loss"
+    cells = dict.fromkeys(
+        [metric_title(metric), "95% low", "95% high", "Texts", metric_title(other), loss], "–"
+    )
+    cells |= dict.fromkeys(["Train acc.", "Non-zero", "Weights", "Length ‖W‖"], "–")
+    if score:
+        found = score.assessment
+        cells |= {metric_title(one): score_text(found.by(one), one) for one in (metric, other)}
+        cells |= {"Texts": f"{len(found):,}", loss: number(written.scale * found.loss)}
+        if score.interval:
+            cells["95% low"], cells["95% high"] = (
+                score_text(end, metric) for end in score.interval
+            )
+    if outcome:
+        model = outcome.trained.model
+        cells["Train acc."] = percent(outcome.training.accuracy)
+        cells |= {"Non-zero": f"{model.size - model.zeros:,}", "Weights": f"{model.size:,}"}
+        if not isinstance(model, LinearModel) or model.finite:
+            cells["Length ‖W‖"] = number(length_of(model), 2)
+    if folded:
+        on_validation = row.validation.by(metric) if row.validation else float("nan")
+        cells["On validation"] = score_text(on_validation, metric)
+    return cells
