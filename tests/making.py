@@ -12,6 +12,7 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.run import train
 from explorer.engine.settings import TrainSettings
+from explorer.engine.task import Task
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.run_cache import RunCache
@@ -33,14 +34,14 @@ def random_counts(classes=2, *, texts=11, features=9, multi_label=False, density
 def problem_of(counts, members, output, *, multi_label=False, validation=0):
     """Classes are c0, c1, … and features w0, w1, …; the last `validation` texts are held out."""
     rows, cut = np.arange(len(counts)), len(counts) - validation
+    classes = tuple(f"c{number}" for number in range(members.shape[1]))
     return Problem.of(
         csr_array(counts),
         members,
         [rows[:cut], rows[cut:], rows[:0]],
-        classes=tuple(f"c{number}" for number in range(members.shape[1])),
+        task=Task.of(classes, multi_label=multi_label),
         features=[f"w{number}" for number in range(counts.shape[1])],
         output=output,
-        multi_label=multi_label,
     )
 
 
