@@ -118,7 +118,7 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        self.interval = Readout("baseline 00.0%, 95% interval 0.000–0.000", "small", RIGHT)
+        self.interval = Readout("95% interval 0.000–0.000 · baseline 00.0%", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._jobs = JobCache(state.worker, f"interval {id(self)}", self.invalidate, quiet=True)
@@ -179,10 +179,10 @@ class Transport(View):
             elif texts and not self.state.player.playing:
                 ends = self._jobs.get(snapshot, partial(_with_interval, snapshot))
         if not texts:
-            told, tip = f"{_baseline(snapshot)}, no validation texts", _BASELINE_TIP
+            told, tip = f"no validation texts · {_baseline(snapshot)}", _BASELINE_TIP
         else:
-            within = f", 95% interval {interval_text(ends, metric)}" if ends else ""
-            told = f"{_baseline(snapshot)}{within}"
+            within = f"95% interval {interval_text(ends, metric)} · " if ends else ""
+            told = f"{within}{_baseline(snapshot)}"
             tip = f"On {counted(texts, 'validation text')}. {_BASELINE_TIP} {INTERVAL_TIPS[metric]}"
         self.interval.show_text(told, theme().muted, tip)
 

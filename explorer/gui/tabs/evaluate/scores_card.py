@@ -33,13 +33,18 @@ class Headline(QWidget):
         self.name, self.working = label("", "muted"), Readout(size="small")
         self.figure = Readout(size="huge", bold=True)
         self.interval = Readout(size="small")
-        self.setLayout(column(self.name, self.figure, self.working, self.interval, spacing=0))
+        self.setLayout(column(self.name, self.figure, self.interval, self.working, spacing=0))
+
+    def add_line(self, text: str, tip: str = "") -> None:
+        """Directly under the figure."""
+        self.interval.show_text(text, theme().muted, tip)
+        self.interval.show()
 
     def show_figure(self, name: str, figure: str, working: str, colour: str) -> None:
         self.name.setText(name)
         self.figure.show_text(figure, colour)
         self.working.show_text(working, theme().muted)
-        self.interval.show_text("")
+        self.interval.hide()
         self.setToolTip(as_tooltip(f"{name}: {working}"))
 
 
@@ -70,7 +75,7 @@ class ScoresCard(EvaluationCard):
             self.headline.show_figure("Macro F1", _rate(found.macro_f1), working, t.accent)
         if evaluation.interval:
             told = f"95% interval {interval_text(evaluation.interval, metric)}"
-            self.headline.interval.show_text(told, t.muted, INTERVAL_TIPS[metric])
+            self.headline.add_line(told, INTERVAL_TIPS[metric])
         self.micro.setVisible(problem.multi_label)
         self.micro.show_figure("Micro F1", _rate(report.micro.f1), "all labels pooled", t.accent)
         commonest = one_line(", ".join(compress(problem.classes, problem.baseline)), 80)
@@ -79,7 +84,8 @@ class ScoresCard(EvaluationCard):
         self.baseline.show_figure("Baseline", baseline, working, t.ink)
         if metric != "accuracy":
             told = f"{accuracy.lower()} {percent(found.baseline.accuracy)}"
-            self.baseline.interval.show_text(told, t.muted)
+            self.baseline.add_line(working)
+            self.baseline.working.show_text(told, t.muted)
         self.baseline.setToolTip(
             as_tooltip(f"The baseline predicts the training texts' commonest label: {working}.")
         )
