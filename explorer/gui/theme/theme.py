@@ -36,7 +36,18 @@ class Theme:
         *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
         *("#882255", "#999933", "#332288", "#117733"),
     )
-    series: tuple[str, ...] = ("#5443d6", "#00898f", "#c2317a", "#8a6d00", "#5b7083", "#4a8a1c")
+    series: tuple[str, ...] = (
+        "#5443d6",
+        "#00898f",
+        "#c2317a",
+        "#8a6d00",
+        "#5b7083",
+        "#4a8a1c",
+        "#c4491b",
+        "#1668b8",
+        "#8b3fa8",
+        "#7a5230",
+    )
     """For lines that stand for something other than a class."""
     scale: float = 1.0
     presenting: bool = False

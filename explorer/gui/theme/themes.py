@@ -25,7 +25,18 @@ DARK = Theme(
         *("#ff8a3d", "#4cb0f0", "#2fd0a3", "#f09bcb", "#f5c542", "#a8dcfa"),
         *("#e0679f", "#c9c95a", "#9183f0", "#62c26f"),
     ),
-    series=("#a79bff", "#3fd0d6", "#ff7ab8", "#e0bd45", "#9db4c8", "#8fd35a"),
+    series=(
+        "#a79bff",
+        "#3fd0d6",
+        "#ff7ab8",
+        "#e0bd45",
+        "#9db4c8",
+        "#8fd35a",
+        "#ff9166",
+        "#6cb6ff",
+        "#dc9bf5",
+        "#d1a77f",
+    ),
 )
 HIGH_CONTRAST = Theme(
     window="#d9d9d9",
@@ -41,7 +52,18 @@ HIGH_CONTRAST = Theme(
         *("#b84400", "#004f94", "#00704f", "#a8397a", "#8f6200", "#0f7fb0"),
         *("#661140", "#5e5e00", "#221366", "#0a5220"),
     ),
-    series=("#2b12c4", "#00646a", "#a3005a", "#6b5400", "#34495c", "#2d6600"),
+    series=(
+        "#2b12c4",
+        "#00646a",
+        "#a3005a",
+        "#6b5400",
+        "#34495c",
+        "#2d6600",
+        "#9c2f00",
+        "#004a94",
+        "#691a87",
+        "#5a3410",
+    ),
     weight=1.3,
 )
 THEMES = {"Light": LIGHT, "Dark": DARK, "High contrast": HIGH_CONTRAST}

@@ -21,7 +21,7 @@ from explorer.gui.widgets.basics import label
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import metric_title, score_text
-from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.gui.widgets.painted import RIGHT, write
 from explorer.gui.widgets.table import Line, Table
 from explorer.gui.widgets.view import Card
 from explorer.maps.picture import Bounds
@@ -48,6 +48,7 @@ class Whiskers(Plot):
         self.leave_margins(QMarginsF(4, 0, 4, 2))
         ends = [value for score in scores for value in self._values(score)]
         low, high = min(ends, default=0) - 0.03, max(ends, default=1) + 0.03
+        low -= 0.2 * (high - low) * (len(scores) > 5)  # Room for the letters of close rows.
         self.show_bounds(Bounds(self._unit * low, self._unit * high, 0, max(len(scores), 1)))
         self.setAccessibleDescription(
             "; ".join(f"{score.row.title}, {self._written(score)}" for score in scores)
@@ -66,7 +67,7 @@ class Whiskers(Plot):
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
         t, box = theme(), coords.box
         # Where the rows are too close for a title above each, its letter stands on its line.
-        roomy = box.height() >= t.px(30) * len(self.scores)
+        roomy = len(self.scores) <= 5 or box.height() >= t.px(30) * len(self.scores)
         for place, score in enumerate(self.scores):
             row, y = score.row, coords.point(0, len(self.scores) - place - 0.5).y()
             y += t.px(7) if roomy else 0
@@ -84,9 +85,8 @@ class Whiskers(Plot):
                     painter, words, self._written(score), t.ink, t.font("small", bold=True), RIGHT
                 )
             else:
-                left = min(low, *folds, middle) - box.left() > t.px(60)
                 words = QRectF(box.left(), y - t.px(8), box.width(), t.px(16))
-                write(painter, words, row.key, t.ink, t.font("small"), LEFT if left else RIGHT)
+                write(painter, words, row.key, t.ink, t.font("small"))
             painter.setPen(t.pen(row.colour, 2))
             painter.drawLine(QPointF(low, y), QPointF(high, y))
             for x in (low, high):

@@ -146,7 +146,7 @@ class ModelsPage(View):
     def _show(self, status: str) -> None:
         scene, standings = self.state.scene, self.standings
         pins, pinned = scene.pins, self._chosen in scene.pins
-        self.table.show_results(standings, scene.choices.notation, self._chosen)
+        self.table.show_results(standings, scene.choices, self._chosen)
         self.summary.setText(standings.summary() if standings and pins else _HINT)
         self.status.setText(status)
         self.status.setVisible(bool(status))

@@ -14,6 +14,7 @@ from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.model_words import metric_title, score_text
 from explorer.gui.widgets.table import Figures, Line
+from explorer.lessons.scene import SceneChoices
 
 _MOST_LINES = 10
 """With more, the table scrolls, so that the figures below it keep their room."""
@@ -24,8 +25,10 @@ class ResultsTable(Figures):
 
     def __init__(self) -> None:
         super().__init__("Results", scrolls=True)
+        self._in_view = 0, ""
 
-    def show_results(self, standings: Standings | None, notation: object, chosen: str) -> None:
+    def show_results(self, standings: Standings | None, choices: SceneChoices, chosen: str) -> None:
+        notation = choices.notation
         rows = standings.rows if standings else []
         folded = any(row.folded for row in rows)
         figures = [_figures(standings, row, notation, folded=folded) for row in rows if standings]
@@ -44,8 +47,13 @@ class ResultsTable(Figures):
         # The spaces leave room for the dot.
         self.rows = [(f"{line.name}      ", *line.cells) for line in (heading, *lines)]
         self.show_lines(heading, lines)
-        most = _MOST_LINES // 2 if theme().compact else _MOST_LINES
-        self.setFixedHeight((min(len(lines), most) + 1) * self.pitch)
+        short = theme().compact or choices.compare_details
+        height = (min(len(lines), _MOST_LINES // 2 if short else _MOST_LINES) + 1) * self.pitch
+        if (height, chosen) != self._in_view:
+            self._in_view = height, chosen
+            self.setFixedHeight(height)
+            for at in (at for at, line in enumerate(lines) if line.key == chosen):
+                self.scrollTo(self.model().index(at, 0))
 
     def paint_cell(self, painter: QPainter, box: QRectF, row: int, place: int) -> None:
         if not place:

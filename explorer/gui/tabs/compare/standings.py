@@ -134,8 +134,7 @@ class Standings:
                 was = self._first_seen.setdefault(model, validation.accuracy)
             if was is not None and validation and percent(was) != percent(validation.accuracy):
                 self.notes.append(f"{key} had {percent(was)} before the texts or split changed.")
-        series = theme().series
-        colour = theme().ink if key == NOW else series[PIN_NAMES.index(key) % len(series)]
+        colour = theme().ink if key == NOW else theme().series[PIN_NAMES.index(key)]
         return Row(key, words, colour, candidate, outcome, validation, folded)
 
     def _answer(self, key: str, job: Callable[[Candidate, Preparer], Work[T]]) -> T | None:
