@@ -75,6 +75,15 @@ def middle_of(table, row):
     return table.visualRect(table.model().index(row, 0)).center()
 
 
+def results(page):
+    """The cells of Compare's table, by the row's key and then by the column's heading."""
+    headings = page.table.rows[0][1:]
+    return {
+        line.name.partition(":")[0]: dict(zip(headings, line.cells, strict=True))
+        for line in page.table.lines
+    }
+
+
 def drag(widget, start, *way):
     QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
     for place in way:
@@ -148,6 +157,26 @@ class Driver:
             next(own for own in page.add.menu().actions() if own.text().startswith(title)).trigger()
             self.settle()
         return page
+
+    def add_learners(self):
+        """Open Compare, and add a row for each learner that has none by default."""
+        return self.add_rows("All ")
+
+    def choose_row(self, name):
+        """Click the first row of Compare whose key is `name`, or whose words start with it."""
+        page = self.add_rows()
+        key = next(row.key for row in page.rows if row.key == name or row.words.startswith(name))
+        place = [line.key for line in page.table.lines].index(key)
+        page.table.scrollTo(page.table.model().index(place, 0))
+        self.click(page.table, middle_of(page.table, place))
+        return page
+
+    def details(self, name):
+        """Open the map and the details of a row of Compare."""
+        page = self.choose_row(name)
+        if not page.learner.isVisible():
+            self.click("Map and details")
+        return page.learner
 
     def sweep(self, setting):
         tab = self.tab("Compare")
