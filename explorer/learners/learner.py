@@ -123,7 +123,9 @@ class Solver(Learner):
     def sentences(self, facts: Mapping[str, Any], solution: Solution) -> list[str]:
         used = [f"{name.replace('_', ' ')} = {value}" for name, value in facts["settings"].items()]
         sentences = [f"It used {', '.join(used)}."] if used else []
-        if facts["margin"] is not None:
+        if facts["margin"] is None:
+            sentences.append("It has no margin.")
+        else:
             sentences.append(f"Its margin on the training texts is {facts['margin']:.4f}.")
         return [*sentences, solution.remark] if solution.remark else sentences
 
