@@ -79,6 +79,13 @@ def random_corpus(classes=2, *, texts=60, multi_label=False):
     return Corpus.of(written, labels)
 
 
+def unbalanced_corpus(classes=2, *, texts=120):
+    """A random corpus in which the last class keeps only a fifth of its texts."""
+    whole = random_corpus(classes, texts=texts)
+    rows = [row for row in range(texts) if (row + 1) % classes or row // classes % 5 == 0]
+    return Corpus.of([whole.texts[row] for row in rows], [whole.labels[row] for row in rows])
+
+
 def dataset_of(corpus, **settings):
     return finish(Preparer().prepare(corpus, Settings(**settings)))
 

@@ -55,13 +55,19 @@ def start(features, columns, settings):
     return layers
 
 
-def loss_and_gradients(layers, x, y, output, settings):
-    """For one text."""
+def loss_and_gradients(layers, x, y, output, settings, weight=None):
+    """For one text. Its class `weight` is a number or, with several labels, one for each column."""
     inputs = [np.append(x, 1)]
     if len(layers) == 2:
         a, tanh = inputs[0] @ layers[0], settings.get("activation", "tanh") == "tanh"
         inputs.append(np.append(np.tanh(a) if tanh else np.maximum(a, 0), 1))
     loss, slope = loss_and_slope(inputs[-1] @ layers[-1], y, output, settings["loss"])
+    if weight is not None:
+        scores = inputs[-1] @ layers[-1]
+        if np.ndim(weight):  # Each column is a problem of its own.
+            columns = zip(scores[:, None], y[:, None], strict=True)
+            loss = np.array([loss_and_slope(*one, output, settings["loss"])[0] for one in columns])
+        loss, slope = np.sum(weight * loss), weight * slope
     gradients = [np.outer(inputs[-1], slope)]
     if len(layers) == 2:
         steepness = 1 - np.tanh(a) ** 2 if tanh else a > 0
@@ -124,10 +130,11 @@ def _place(name):
     return int(name[5:]) - 1 if name.startswith("unit") else int(name[1:])
 
 
-def descend(x, y, output, settings, interventions=()):
+def descend(x, y, output, settings, interventions=(), weights=None):
     """The layers after `settings["epochs"]` passes over x, (texts, features), and y."""
     now = {"optimiser": "sgd", **settings}
     layers = start(x.shape[1], y.shape[1], now)
+    weights = [None] * len(x) if weights is None else weights
     kept, history = [{} for _ in layers], []
     for epoch in range(now["epochs"]):
         waiting = list(np.random.default_rng([now["seed"], epoch]).permutation(len(x)))
@@ -137,7 +144,9 @@ def descend(x, y, output, settings, interventions=()):
                     intervene(change, layers, kept, now)
             size = len(x) if now["batch_size"] == "all" else now["batch_size"]
             batch, waiting = waiting[:size], waiting[size:]
-            each = [loss_and_gradients(layers, x[i], y[i], output, now)[1] for i in batch]
+            each = [
+                loss_and_gradients(layers, x[i], y[i], output, now, weights[i])[1] for i in batch
+            ]
             t = len(history) + 1
             divisors = {"inverse": 1 + epoch, "inverse-step": t, "inverse-root": math.sqrt(t)}
             rate = now["learning_rate"] / divisors.get(now["schedule"], 1)

@@ -12,7 +12,14 @@ from explorer.explain.step.account import MEAN, Moves, account_of, phases_of
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.explain.step.tables import TABLES, tables_for
-from tests.making import as_number, corpus_of, random_corpus, sample_corpus, snapshots
+from tests.making import (
+    as_number,
+    corpus_of,
+    random_corpus,
+    sample_corpus,
+    snapshots,
+    unbalanced_corpus,
+)
 
 PLAIN = phases_of(TrainSettings())
 
@@ -93,6 +100,37 @@ def test_optimisers_and_hidden_layers_can_be_worked_by_hand(optimiser, penalty, 
                         checked.add(phase)
     # With no bias, the score's one line is cut short with dots.
     assert checked >= set(phases) - {"pick", "vector", "penalty", *["scores"] * ("bias" in model)}
+
+
+def check_weighted_step(corpus, **settings):
+    for size in (1, 3):
+        chosen = {"batch_size": size, "learning_rate": 0.02, "class_weight": "balanced"}
+        run, checked = snapshots(corpus, range(1, 12), **chosen, **settings), set()
+        for snapshot, text in itertools.product(run, (0, MEAN)):
+            account = account_of(snapshot, text)
+            assert any(" c = " in fact for fact in given_facts(account))
+            for phase in phases_of(snapshot.settings):
+                for line in working_of(account, phase).lines:
+                    sides = re.split(r" = |\\leftarrow ", line.working)
+                    if len(sides) > 1 and line.result and "cdots" not in line.working:
+                        weighting = r"c \, " in line.working
+                        if len(sides) == 2 or weighting:
+                            near = 3e-4 if phase == "loss" else 1e-5
+                            expected = pytest.approx(calculated(line.result), abs=near)
+                            assert calculated(sides[-1]) == expected, line
+                            checked.add((phase, weighting))
+        assert checked >= {("pick", False), ("loss", True), ("gradient", True), ("update", False)}
+
+
+@pytest.mark.parametrize(("output", "loss"), LOSSES)
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_step_with_class_weights_can_be_worked_by_hand(classes, output, loss):
+    check_weighted_step(unbalanced_corpus(classes), output=output, loss=loss)
+
+
+def test_class_weights_with_several_labels_or_a_hidden_layer_can_be_worked_by_hand():
+    check_weighted_step(random_corpus(3, multi_label=True))
+    check_weighted_step(unbalanced_corpus(), hidden=2, optimiser="adam")
 
 
 def test_adagrad_gives_a_rare_word_a_longer_step_than_the():

@@ -3,6 +3,7 @@
 import runpy
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.export.script import write_script
 from explorer.work import finish
-from tests.making import corpus_of, random_corpus
+from tests.making import corpus_of, random_corpus, unbalanced_corpus
 
 HOSTILE = [
     '"""\nraise SystemExit("ran")\n"""',
@@ -103,6 +104,19 @@ def test_a_network_that_changes_course(check):
         Intervention(step=40, settings={"optimiser": "sgd", "penalty": "l1"}),
     ]
     check(random_corpus(2), None, changes, hidden=2, penalty="l1", strength=0.01, average=True)
+
+
+@pytest.mark.parametrize(("output", "loss"), LOSSES)
+@pytest.mark.parametrize(("classes", "size", "hidden"), [(2, 1, 0), (3, 7, 0), (2, 4, 2)])
+def test_class_weights(check, output, loss, classes, size, hidden):
+    settings = {"output": output, "loss": loss, "batch_size": size, "hidden": hidden}
+    check(unbalanced_corpus(classes), class_weight="balanced", learning_rate=0.02, **settings)
+
+
+@pytest.mark.parametrize("labels", [1, 3])
+def test_class_weights_with_several_labels(check, labels):
+    corpus = replace(random_corpus(labels, multi_label=True), multi_label=True)
+    check(corpus, class_weight="balanced", batch_size=3)
 
 
 def test_several_labels(check):

@@ -65,6 +65,38 @@ def test_each_text_lies_in_the_region_of_its_prediction(classes, view, output, l
     assert sum(map(check_regions, run)) > 100
 
 
+@pytest.mark.parametrize("threshold", [0.2, 0.8])
+@pytest.mark.parametrize(
+    "view",
+    [
+        {},
+        {"output": "softmax"},
+        {"plane": "still"},
+        ON_AXES,
+        ON_AXES | {"hidden": 3},
+        {"hidden": 3},
+        {"hidden": 2, "plane": "hidden"},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_the_boundary_lies_at_the_threshold(multi_label, view, threshold):
+    corpus = random_corpus(multi_label=multi_label, texts=120)
+    (snapshot,) = snapshots(corpus, [None], threshold=threshold, epochs=3, **view)
+    picture, scores = snapshot.picture, snapshot.model.scores(snapshot.map_layout.inputs)
+    if multi_label:
+        scores = scores[:, [snapshot.map_layout.focus]]
+    probabilities = expit(scores[:, 0] if scores.shape[1] == 1 else np.diff(scores)[:, 0])
+    positive = probabilities > threshold
+    assert (positive != (probabilities > 0.5)).any()
+    assert not picture.misplaced
+    assert ((picture.field or picture.bent).region_at(picture.points) == positive).all()
+    if picture.field:
+        for region in (0, 1):
+            outline = picture.field.outline(region, Bounds.around(picture.points))
+            assert (holds(outline, picture.points) == (positive == region)).all()
+
+
 @pytest.mark.parametrize("view", [{}, {"focus": "c1"}, ON_AXES | {"focus": "c1"}], ids=str)
 @pytest.mark.parametrize("classes", [2, 5])
 def test_multi_label_maps(classes, view):
