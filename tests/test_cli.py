@@ -54,11 +54,15 @@ def test_inspect(command, table):
 def test_train_reports_and_saves_what_the_window_would_show(command, table, tmp_path):
     path = tmp_path / "model.json"
     options = ["--penalty", "l1", "--strength", 0.01, "--batch-size", 7, "--no-shuffle"]
+    options += ["--learning-rate", 0.1, "--schedule", "constant"]
     found = json.loads(command("train", table, *options, "--json", "--model", path))
     (end,) = snapshots(CORPUS, [None], penalty="l1", strength=0.01, batch_size=7, shuffle=False)
     for part in ("train", "validation"):
-        found[part] = {name: found[part][name] for name in ("loss", "accuracy")}
+        found[part] = {name: found[part][name] for name in ("loss", "accuracy", "macro_f1")}
     assert found == {
+        "learner": "sgd",
+        "model": "Multinomial logistic regression, by SGD",
+        "metric": "accuracy",
         "steps": end.step,
         "objective": end.measures.objective,
         "nonzero_weights": np.count_nonzero(end.weights),

@@ -20,7 +20,7 @@ from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit
 from explorer.project import storing
 from explorer.work import finish
 from tests.making import dataset_of, random_corpus, sample_corpus, write_table
@@ -118,7 +118,7 @@ def test_bernoulli_naive_bayes_and_its_saved_model(exercise, reviews):
     model, _ = exercise("Bernoulli naive Bayes")
     dataset = dataset_of(sample_corpus("reviews"), split_seed=0)
     training = dataset.problem.training
-    theirs = BernoulliNB(alpha=1).fit(training.matrix, training.truth)
+    theirs = BernoulliNB(alpha=1).fit(training.matrix, training.class_numbers)
     ours = model.probabilities(finish(model.scores(dataset.corpus.texts)))
     assert dataset.vectors.matrix.max() > 1
     assert_allclose(ours, theirs.predict_proba(dataset.vectors.matrix), atol=1e-9)
@@ -156,7 +156,7 @@ def test_the_positive_class_changes_neither_the_split_nor_what_typed_weights_mea
     settings = renaming.settings(other.settings)
     changes = renaming.interventions(other.interventions, settings)
     renamed = Experiment(renaming.corpus(other.corpus), settings, changes)
-    one, two, three = (finish(train_model(own)).model.classifier for own in (usual, other, renamed))
+    one, two, three = (finish(fit(own)).model for own in (usual, other, renamed))
     assert_allclose(two.weights, -one.weights, atol=1e-12)
     assert_allclose(three.weights, two.weights, atol=1e-12)
 
@@ -166,9 +166,9 @@ def test_a_format_1_project_keeps_minus_as_its_positive_class(tmp_path):
     found = []
     for content in (old, old.replace('"yes"', '"-"').replace('"no"', '"+"')):
         (tmp_path / "old.sgdx").write_text(content, encoding="utf-8")
-        found.append(finish(train_model(finish(storing.load(tmp_path / "old.sgdx")).experiment)))
-    assert found[1].model.classes == ("+", "-")
-    assert_allclose(found[1].model.classifier.weights, found[0].model.classifier.weights)
+        found.append(finish(fit(finish(storing.load(tmp_path / "old.sgdx")).experiment)))
+    assert found[1].standalone().classes == ("+", "-")
+    assert_allclose(found[1].model.weights, found[0].model.weights)
 
 
 @pytest.mark.parametrize(

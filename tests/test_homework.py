@@ -51,7 +51,9 @@ def test_the_figures_agree_with_scipy_and_scikit_learn(learner):
     assert found["texts"] == len(predicted)
     assert found["accuracy_interval"] == pytest.approx(list(interval))
     assert found["macro_f1"] == pytest.approx(f1_score(HIDDEN[1], predicted, average="macro"))
-    assert [len(own) for own in model.summary["cross_validation"].values()] == [3, 3]
+    folded = model.summary["cross_validation"]
+    assert [len(folded[name]) for name in ("accuracy", "macro_f1")] == [3, 3]
+    assert folded["overall"]["texts"] == len(CORPUS)
 
 
 def test_step_0_has_the_starting_weights():

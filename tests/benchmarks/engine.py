@@ -49,7 +49,11 @@ def scikit_learn(problem, **settings):
     model = SGDClassifier("log_loss", alpha=2e-4, learning_rate="constant", eta0=0.1, **settings)
     ours = problem.training.matrix
     indices, starts = ours.indices.astype(np.int32), ours.indptr.astype(np.int32)
-    return model, csr_array((ours.data, indices, starts), ours.shape), problem.training.truth
+    return (
+        model,
+        csr_array((ours.data, indices, starts), ours.shape),
+        problem.training.class_numbers,
+    )
 
 
 def one_by_one(problem):
@@ -84,7 +88,7 @@ def network_texts_a_second():
     problem, plan = prepared(**NETWORK)
     training_texts = problem.training
     model = MLPClassifier((8,), "tanh", alpha=2 * 16 * 1e-4, batch_size=16, max_iter=10, tol=0)
-    fit = partial(model.fit, training_texts.matrix, training_texts.truth)
+    fit = partial(model.fit, training_texts.matrix, training_texts.class_numbers)
     with warnings.catch_warnings(action="ignore"):  # That ten epochs are too few.
         times = seconds(training(problem, plan), fit, repeats=5)
     return [10 * len(training_texts) / taken for taken in times]

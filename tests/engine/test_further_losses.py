@@ -12,9 +12,10 @@ from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Diverged
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment, from_step
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.seeking import best_validation, next_mistake
 from explorer.explain.weights.choosing import OneWeight
@@ -26,14 +27,14 @@ from tests.making import problem_of, random_corpus, random_counts, snapshots, tr
 @pytest.mark.parametrize("loss", ["log", "ranking"])
 def test_softmax_is_implied_and_sigmoid_is_refused(loss):
     pair, several = random_corpus(), random_corpus(3, multi_label=True)
-    assert finish(train_model(Experiment(pair, Settings(loss=loss)))).model.output == "softmax"
+    assert finish(fit(Experiment(pair, Settings(loss=loss)))).output == "softmax"
     for experiment, cure in (
         (Experiment(pair, Settings(loss=loss, output="sigmoid")), "Choose softmax"),
         (Experiment(several, Settings(loss=loss)), "several labels"),
         (from_step(Experiment(pair, Settings()), 5, {"loss": loss}, ()), "at step 5"),
     ):
         with pytest.raises(Refusal, match=cure):
-            finish(train_model(experiment))
+            finish(fit(experiment))
         frame = finish(RunCache().frame(experiment, Fraction(1)))
         assert frame.snapshot is None
         assert cure in frame.dataset.trouble
@@ -83,9 +84,11 @@ def test_replays_end_where_the_run_does():
     assert finish(next_mistake(start)) <= end.step
     history = finish(Replay(end.problem, end.plan, OneWeight(0, 0)).history(end))
     assert history.pushes + history.penalty == pytest.approx(history.weight)
-    trial = finish(run_at(end.experiment, end.problem, end.settings.strength))
-    assert trial.diverged == end.stop
-    assert np.isnan(trial.accuracy)
+    strength = end.settings.strength
+    trial = finish(run_at(end.experiment, "strength", strength, "accuracy", None, Preparer()))
+    assert end.stop
+    assert trial.diverged
+    assert trial.validation is None
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import pytest
 from sklearn import metrics as outsider
 
 from explorer.engine import metrics
+from explorer.engine.task import Task
 
 
 def case(seed, classes, multi_label=False):
@@ -22,7 +23,7 @@ def case(seed, classes, multi_label=False):
 def test_counts_and_rates_equal_scikit_learns(classes, multi_label):
     for seed in range(15):
         scores, truth = case(seed, classes, multi_label)
-        chosen = metrics.choose(scores, multi_label)
+        chosen = Task.of(tuple(map(str, range(classes))), multi_label=multi_label).predict(scores)
         found, every = metrics.report(truth, chosen), np.arange(classes)
         if multi_label:
             pair, present = (truth, scores > 0), np.flatnonzero((truth | (scores > 0)).any(axis=0))
@@ -65,9 +66,10 @@ def test_areas_are_undefined_without_both_kinds_of_text():
 def test_the_threshold_holds_where_probabilities_round_to_0_and_1():
     scores = np.array([[-900.0], [0], [np.log(3)], [2], [900]])
     for threshold, picked in ((0, 5), (0.5, 3), (0.75, 2), (1, 0)):
-        assert metrics.choose(scores, False, threshold)[:, 1].sum() == picked
+        task = Task.of(("no", "yes"), multi_label=False, threshold=threshold)
+        assert task.predict(scores)[:, 1].sum() == picked
         as_softmax = np.hstack([-scores, scores]) / 2
-        assert metrics.choose(as_softmax, False, threshold)[:, 1].sum() == picked
+        assert task.predict(as_softmax)[:, 1].sum() == picked
 
 
 def test_the_commonest_class_or_set_of_labels():

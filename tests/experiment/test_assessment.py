@@ -9,9 +9,12 @@ from sklearn.pipeline import make_pipeline
 
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
-from explorer.experiment.assessment import assess, cross_validate, mcnemar, wilson
+from explorer.experiment.assessment import assess
+from explorer.experiment.cross_validation import cross_validate
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
+from explorer.experiment.training import fit
+from explorer.experiment.uncertainty import mcnemar, wilson
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, random_corpus, sample_corpus
 
@@ -31,15 +34,16 @@ def test_mcnemars_test_is_the_exact_binomial_one(wins, losses):
 
 
 def test_macro_f1_is_scikit_learns():
-    problem = dataset_of(random_corpus(4)).problem
+    trained = finish(fit(Experiment(random_corpus(4), Settings())))
+    problem = trained.problem
     scores = np.random.default_rng(0).random((len(problem.validation), 4))
-    expected = f1_score(problem.validation.truth, scores.argmax(axis=1), average="macro")
-    assert assess(problem, problem.validation, scores).macro_f1 == pytest.approx(expected)
+    expected = f1_score(problem.validation.class_numbers, scores.argmax(axis=1), average="macro")
+    assert assess(trained, Part.VALIDATION, scores).macro_f1 == pytest.approx(expected)
 
 
 def test_folds_are_stratified_leave_the_test_texts_out_and_have_their_own_vocabulary():
     corpus, settings = sample_corpus("topics"), {"learner": "naive-bayes", "test_share": 0.1}
-    folds = finish(cross_validate(Experiment(corpus, Settings(**settings)), 5))
+    folds = finish(cross_validate(Experiment(corpus, Settings(**settings)), 5)).folds
     pooled = np.flatnonzero(dataset_of(corpus, **settings).parts != Part.TEST)
     assert sorted(np.concatenate([fold.rows for fold in folds])) == pooled.tolist()
     labels = np.array([own for (own,) in corpus.labels])
@@ -58,7 +62,7 @@ def test_duplicated_texts_with_random_labels_cross_validate_at_chance():
     texts = sample_corpus("reviews").texts
     labels = np.random.default_rng(0).choice(["a", "b"], len(texts)).tolist()
     corpus = corpus_of([*texts, *map(str.upper, texts), *texts], labels * 3)
-    folds = finish(cross_validate(Experiment(corpus, Settings(epochs=3)), 5))
+    folds = finish(cross_validate(Experiment(corpus, Settings(epochs=3)), 5)).folds
     assert np.mean([fold.accuracy for fold in folds]) == pytest.approx(0.5, abs=0.07)
 
 

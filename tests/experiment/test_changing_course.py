@@ -12,11 +12,10 @@ from explorer.experiment.experiment import (
     Experiment,
     for_whole_run,
     from_step,
-    settings_at,
 )
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import Sample
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit
 from explorer.explain import seeking
 from explorer.work import finish
 
@@ -42,7 +41,7 @@ def test_a_run_stops_after_the_first_epoch_below_the_threshold():
     assert 1 < stopped.plan.epochs_at(stopped.step) == epochs < 10
     assert stopped.record.step.number == stopped.stop.step == stopped.step
     assert np.array_equal(stopped.weights, at(experiment_on("reviews"), epochs).weights)
-    assert np.array_equal(stopped.weights, finish(train_model(stopping)).model.classifier.weights)
+    assert np.array_equal(stopped.weights, finish(fit(stopping)).model.weights)
 
 
 def test_patience_counts_epochs_since_the_best_however_the_run_is_visited():
@@ -62,7 +61,7 @@ def test_the_next_mistake_is_the_first_step_with_a_wrong_text(batch_size):
     found = finish(seeking.next_mistake(start))
     for step in range(start.step + 1, found + 1):
         taken = at(experiment, start.plan.epochs_at(step), cache).record.step
-        wrong = predicted_class(taken.scores) != start.problem.training.truth[taken.texts]
+        wrong = predicted_class(taken.scores) != start.problem.training.class_numbers[taken.texts]
         assert wrong.any() == (step == found)
 
 
@@ -80,7 +79,7 @@ def test_changes_at_one_step_merge_and_a_whole_run_change_replaces_them():
     changed = from_step(changed, 5, {"penalty": "l1"}, ())
     (only,) = changed.interventions
     assert (only.settings, only.weights) == ({"learning_rate": 2, "penalty": "l1"}, (weight,))
-    assert [settings_at(changed, step).penalty for step in (4, 5)] == ["l2", "l1"]
+    assert [changed.settings_at(step).penalty for step in (4, 5)] == ["l2", "l1"]
     (only,) = for_whole_run(changed, {"penalty": "none"}).interventions
     assert only.settings == {"learning_rate": 2}
     there = from_step(plain, 5, {"penalty": "l1"}, ())

@@ -3,7 +3,7 @@ from sklearn.linear_model import LogisticRegression
 
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import fit_learner, train_model
+from explorer.experiment.training import fit
 from explorer.reading.reading import read
 from explorer.work import finish
 from tests.making import snapshots
@@ -13,9 +13,9 @@ def accuracies(paths):
     """The snapshot at the end of a default run, its accuracy and LogisticRegression's."""
     (snapshot,) = snapshots(finish(read(paths)).corpus, [None])
     training, validation = snapshot.problem.training, snapshot.problem.validation
-    theirs = LogisticRegression(max_iter=1000).fit(training.matrix, training.truth)
+    theirs = LogisticRegression(max_iter=1000).fit(training.matrix, training.class_numbers)
     ours = snapshot.measures.validation.accuracy
-    return snapshot, ours, theirs.score(validation.matrix, validation.truth)
+    return snapshot, ours, theirs.score(validation.matrix, validation.class_numbers)
 
 
 def test_the_reviews_come_within_three_points_of_logistic_regression(shared):
@@ -34,6 +34,6 @@ def test_files_of_more_classes_train_well(shared, name):
 def test_the_perceptron_passes_over_only_steps_that_change_nothing(shared):
     corpus = finish(read([shared / "data" / "intents.csv"])).corpus
     rule = {"loss": "perceptron", "penalty": "none", "learning_rate": 1}
-    plain = finish(train_model(Experiment(corpus, Settings().changed(epochs=3, **rule)))).model
+    plain = finish(fit(Experiment(corpus, Settings().changed(epochs=3, **rule)))).model
     quick = Experiment(corpus, Settings().changed(epochs=3, learner="perceptron"))
-    assert (finish(fit_learner(quick)).model.classifier.weights == plain.classifier.weights).all()
+    assert (finish(fit(quick)).model.weights == plain.weights).all()

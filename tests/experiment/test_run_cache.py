@@ -3,14 +3,14 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn.metrics import log_loss
+from sklearn.metrics import f1_score, log_loss
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import train_model
+from explorer.experiment.summary import train_and_score
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, random_corpus, snapshots
 
@@ -55,24 +55,26 @@ def test_a_lab_that_has_seen_other_settings_answers_as_a_fresh_one_does():
 def test_the_model_of_words_gives_the_snapshots_scores(on_axes):
     corpus, settings = random_corpus(3), {"train_on_axes": on_axes, "values": "tfidf"}
     (snapshot,) = snapshots(corpus, [None], **settings)
-    outcome = finish(train_model(Experiment(corpus, Settings(**settings))))
-    model = outcome.model
+    results = finish(train_and_score(Experiment(corpus, Settings(**settings))))
+    model = results.trained.standalone()
     scores = (
         finish(model.vocabulary.vectorise(corpus.texts)) @ model.classifier.weights
         + model.classifier.bias
     )
     assert_allclose(scores, snapshot.scores, atol=1e-12)
-    assert outcome.objective == snapshot.measures.objective
+    assert results.facts["objective"] == snapshot.measures.objective
 
 
 def test_measures_equal_scikit_learns_and_keep_the_penalty_apart():
     (snapshot,) = snapshots(random_corpus(), [30], strength=0.01)
     part = snapshot.problem.validation
     chances = 1 / (1 + np.exp(-snapshot.scores[part.rows, 0]))
-    expected = (log_loss(part.truth, chances), ((chances > 0.5) == part.truth).mean())
+    truth, predicted = part.class_numbers, chances > 0.5
+    macro_f1 = f1_score(truth, predicted, average="macro")
+    expected = (log_loss(truth, chances), (predicted == truth).mean(), macro_f1)
     assert snapshot.measures.validation == pytest.approx(expected)
     assert snapshot.measures.penalty == pytest.approx(0.01 * (snapshot.weights**2).sum())
-    assert (snapshot.wrong[part.rows] == ((chances > 0.5) != part.truth)).all()
+    assert (snapshot.wrong[part.rows] == ((chances > 0.5) != part.class_numbers)).all()
 
 
 @pytest.mark.parametrize("classes", [2, 3])

@@ -7,7 +7,7 @@ from tests.making import snapshots
 SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
 SIZES |= {"languages": (200, 2), "tiny": (8, 2), "two-words": (8, 2)}
 SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2), "negation": (160, 2)}
-SIZES |= {"tagging": (135, 3), "rambling": (400, 2)}
+SIZES |= {"tagging": (135, 3), "rambling": (400, 2), "urgent": (400, 2)}
 
 
 def at_the_end(name, **changes):

@@ -13,6 +13,7 @@ from explorer.corpus.corpus import Part
 from explorer.engine.outputs import class_probabilities
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
+from explorer.experiment.training import fit
 from explorer.explain.evaluation import evaluate, most_confused
 from explorer.work import finish
 from tests.making import corpus_of, random_corpus, snapshots
@@ -20,7 +21,7 @@ from tests.making import corpus_of, random_corpus, snapshots
 
 def saved(corpus, path, **settings):
     (snapshot,) = snapshots(corpus, [None], epochs=2, **settings)
-    Model.of(snapshot.dataset, snapshot.model).save(path)
+    finish(fit(snapshot.experiment)).standalone().save(path)
     return snapshot
 
 
@@ -38,8 +39,8 @@ def saved(corpus, path, **settings):
 def test_the_command_agrees_with_the_run(classes, multi_label, settings, tmp_path, capsys):
     corpus, model = random_corpus(classes, multi_label=multi_label), tmp_path / "model.json"
     snapshot = saved(corpus, model, **settings)
-    judged = finish(evaluate(snapshot, Part.VALIDATION))
-    assert judged.accuracy == snapshot.measures.validation.accuracy
+    judged = finish(evaluate(finish(fit(snapshot.experiment)), Part.VALIDATION))
+    assert judged.assessment.accuracy == snapshot.measures.validation.accuracy
     texts = [corpus.texts[row] for row in judged.rows]
     (path := tmp_path / "new.txt").write_text("\n".join(texts))
     assert main(["predict", str(model), str(path)]) == 0
@@ -47,7 +48,9 @@ def test_the_command_agrees_with_the_run(classes, multi_label, settings, tmp_pat
     names = np.array(snapshot.problem.classes)
     assert heading == ["text", "predicted", *names]
     assert [row[0] for row in rows] == texts
-    assert [row[1] for row in rows] == [", ".join(names[own]) for own in judged.chosen]
+    assert [row[1] for row in rows] == [
+        ", ".join(names[own]) for own in judged.assessment.predicted
+    ]
     expected = class_probabilities(judged.scores, snapshot.problem.output)
     np.testing.assert_allclose(np.array([row[2:] for row in rows], float), expected, atol=1e-12)
     confidence = [judged.probability(text) for text in judged.by_confidence]
@@ -71,7 +74,7 @@ def test_output_is_guarded_utf8_and_doubtful_labels_do_not_matter(tmp_path):
     ("change", "cause"),
     [
         ({"format": "other"}, "not an SGD Explorer model"),
-        ({"version": 3}, "newer"),
+        ({"version": 4}, "newer"),
         ({"bias": [0, 0]}, "rows of weights"),
         ({"weights": [[1]]}, "rows of weights"),
         ({"weights": [[1], [float("nan")]]}, "finite"),

@@ -10,6 +10,7 @@ from explorer.engine.losses import LOSS_TYPES, LOSSES, by_column
 from explorer.engine.measures import measure
 from explorer.engine.model import LinearModel
 from explorer.errors import Refusal
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.margins import margins_of
@@ -212,8 +213,12 @@ def test_the_likelihood_is_the_product_of_the_true_labels_probabilities(classes,
     training, found = snapshot.problem.training, margins_of(snapshot, 0, "cross-entropy")
     scores = training.matrix @ snapshot.weights + snapshot.bias
     shares = softmax(scores, axis=1) if output == "softmax" else expit(scores * [-1, 1])
-    assert found.probabilities == pytest.approx(shares[np.arange(len(shares)), training.truth])
-    assert -found.log_likelihood == pytest.approx(log_loss(training.truth, shares, normalize=False))
+    assert found.probabilities == pytest.approx(
+        shares[np.arange(len(shares)), training.class_numbers]
+    )
+    assert -found.log_likelihood == pytest.approx(
+        log_loss(training.class_numbers, shares, normalize=False)
+    )
 
 
 def test_a_contour_of_a_cone_is_a_whole_circle():
@@ -226,9 +231,9 @@ def test_a_contour_of_a_cone_is_a_whole_circle():
 def test_a_rung_is_the_run_with_that_strength():
     (start,) = snapshots(random_corpus(3), [0], penalty="l1")
     (end,) = snapshots(random_corpus(3), [None], penalty="l1", strength=0.01)
-    rung = finish(run_at(start.experiment, start.problem, 0.01))
+    rung = finish(run_at(start.experiment, "strength", 0.01, "accuracy", None, Preparer()))
     assert np.array_equal(rung.weights, end.weights)
-    assert (rung.zeros, rung.accuracy) == (end.zeros, end.measures.validation.accuracy)
+    assert (rung.zeros, rung.validation.accuracy) == (end.zeros, end.measures.validation.accuracy)
 
 
 @pytest.mark.parametrize("offset", [0, 1e4, -1e4])

@@ -12,9 +12,11 @@ from sklearn.preprocessing import MaxAbsScaler
 from explorer.cli.arguments import given_settings, parse
 from explorer.corpus.corpus import Part
 from explorer.engine.model import LinearModel
+from explorer.engine.task import TwoClasses
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
+from explorer.experiment.training import fit
 from explorer.explain.prediction.sentence import explain, read_sentence
 from explorer.explain.vectors.term_matrix import lay_out_matrix
 from explorer.export.tables import predict_rows
@@ -60,11 +62,10 @@ def test_the_six_features_of_the_worked_example():
     assert x.tolist() == [3, 2, 1, 3, 0, math.log(66)]
     weights = np.array([[2.5, -5, -1.2, 0.5, 2, 0.7]]).T
     model = Model(
-        ("negative", "positive"),
+        TwoClasses(("negative", "positive")),
         vocabulary,
         LinearModel(weights, np.array([0.1])),
         "sigmoid",
-        False,
     )
     z = finish(model.scores([REVIEW]))
     assert (round(z[0, 0], 3), round(model.probabilities(z)[0, 1], 3)) == (0.833, 0.697)
@@ -166,7 +167,7 @@ def test_lists_need_names_of_their_own():
 def test_a_saved_model_predicts_as_it_was_trained(tmp_path, values):
     corpus, path = sample_corpus("aspects"), tmp_path / "model.json"
     end = snapshots(corpus, [40], values=values, **EVERYTHING)[0]
-    Model.of(end.dataset, end.model).save(path)
+    finish(fit(end.experiment, 40)).standalone().save(path)
     model, rows = Model.load(path), []
     finish(
         predict_rows(

@@ -3,9 +3,10 @@ import pytest
 
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
+from explorer.experiment.assessment import assess
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit
 from explorer.features.settings import SplitSettings
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, random_corpus, sample_corpus
@@ -38,7 +39,7 @@ def test_lower_cased_copies_do_not_raise_the_validation_accuracy():
     corpus = sample_corpus("reviews")
     doubled = corpus_of([*corpus.texts, *map(str.lower, corpus.texts)], corpus.labels * 2)
     once, twice = (
-        finish(train_model(Experiment(own, Settings(epochs=epochs)))).fits["validation"].accuracy
+        assess(finish(fit(Experiment(own, Settings(epochs=epochs)))), Part.VALIDATION).accuracy
         for own, epochs in ((corpus, 10), (doubled, 5))
     )
     assert twice == pytest.approx(once, abs=0.04)
@@ -82,15 +83,15 @@ def test_test_texts_never_shape_the_model(several):
     corpus = random_corpus(multi_label=several)
     said = [Part.TRAINING] * 60 + [Part.TEST] * 4
     labels = [*corpus.labels, *corpus.labels[:3], (*corpus.labels[3][:several], "other")]
-    plain = finish(train_model(Experiment(corpus, Settings())))
+    plain = finish(fit(Experiment(corpus, Settings()))).standalone()
     tested = corpus_of([*corpus.texts, *corpus.texts[:4]], labels, parts=said)
-    outcome = finish(train_model(Experiment(tested, Settings())))
-    assert outcome.model.classes == ("c0", "c1")
-    assert np.array_equal(outcome.model.classifier.weights, plain.model.classifier.weights)
+    outcome = finish(fit(Experiment(tested, Settings())))
+    assert outcome.standalone().classes == ("c0", "c1")
+    assert np.array_equal(outcome.model.weights, plain.classifier.weights)
     assert outcome.dataset.unknown_test_classes == {"other": 1}
-    answers = plain.model.predict(finish(plain.model.scores(corpus.texts[:3])))
+    answers = plain.predict(finish(plain.scores(corpus.texts[:3])))
     right = sum(answer == own for answer, own in zip(answers, labels, strict=False))
-    assert outcome.fits["test"].accuracy == right / 4 > 0
+    assert assess(outcome, Part.TEST).accuracy == right / 4 > 0
 
 
 def test_below_twenty_labelled_texts_all_train():

@@ -5,10 +5,12 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
+from explorer.corpus.corpus import Part
+from explorer.experiment.assessment import assess
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.samples import Sample
-from explorer.experiment.training import fit_learner, train_model
+from explorer.experiment.training import fit
 from explorer.explain.vectors.bag import fill_bag
 from explorer.work import finish
 from tests.making import dataset_of
@@ -20,7 +22,7 @@ DESIGN = {"length": True, "log_length": True, "other_columns": ("year", "same")}
 
 
 def trained(**changes):
-    return finish(train_model(Experiment(DATED, SETTINGS.changed(**changes))))
+    return finish(fit(Experiment(DATED, SETTINGS.changed(**changes))))
 
 
 def test_only_large_features_are_standardised_as_scikit_learn_does():
@@ -36,23 +38,23 @@ def test_only_large_features_are_standardised_as_scikit_learn_does():
 
 @pytest.mark.parametrize("design", [{"length": True}, {"other_columns": ("year",)}])
 def test_a_large_feature_does_not_spoil_the_run(design):
-    plain = trained().fits["validation"].accuracy
-    assert trained(**design).fits["validation"].accuracy > plain - 0.05
-    assert trained(scale=False, **design).fits["validation"].loss > 1
+    plain = assess(trained(), Part.VALIDATION).accuracy
+    assert assess(trained(**design), Part.VALIDATION).accuracy > plain - 0.05
+    assert assess(trained(scale=False, **design), Part.VALIDATION).loss > 1
 
 
 def test_a_saved_model_standardises_new_texts_alike(tmp_path):
     outcome = trained(**DESIGN)
-    outcome.model.save(tmp_path / "model.json")
+    outcome.standalone().save(tmp_path / "model.json")
     scores = finish(Model.load(tmp_path / "model.json").scores(DATED.texts, DATED.columns))
     vectors = outcome.dataset.vectors.matrix
     assert_allclose(
         scores,
-        vectors @ outcome.model.classifier.weights + outcome.model.classifier.bias,
+        vectors @ outcome.model.weights + outcome.model.bias,
         atol=1e-12,
     )
 
 
 def test_naive_bayes_keeps_its_counts():
     experiment = Experiment(DATED, SETTINGS.changed(length=True, learner="naive-bayes"))
-    assert finish(fit_learner(experiment)).model.vocabulary.means is None
+    assert finish(fit(experiment)).standalone().vocabulary.means is None

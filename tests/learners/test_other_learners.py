@@ -15,21 +15,30 @@ from explorer.cli import main
 from explorer.engine.losses import LOSSES
 from explorer.engine.outputs import predicted_class
 from explorer.errors import Refusal
+from explorer.experiment import training
+from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
+from explorer.experiment.preparing import Preparer
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.learners import study
+from explorer.explain.comparison.landmarks import draw_model
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.fitted import Fitted, margin, quality
+from explorer.learners.fitted import Fitted, margin
+from explorer.learners.learner import Request
 from explorer.work import finish
-from tests.making import dataset_of, problem_of, random_corpus, sample_corpus, snapshots
+from tests.making import dataset_of, problem_of, random_corpus, sample_corpus
 
 pytestmark = pytest.mark.filterwarnings("ignore:self.within_class_std_dev_")
 SHAPES = [(2, "sigmoid"), (2, "softmax"), (3, "sigmoid"), (5, "softmax")]
 
 
 def fit(name, problem, **settings):
-    return finish(LEARNERS[name].fit(problem, Settings(**settings)))
+    return finish(LEARNERS[name].fit(problem, Request(Settings(**settings)))).model
+
+
+def map_of(name, corpus, **settings):
+    experiment = Experiment(corpus, Settings(learner=name, **settings))
+    return finish(draw_model(finish(training.fit(experiment)), Preparer()))
 
 
 def problem_with(classes, output=None, **settings):
@@ -37,7 +46,7 @@ def problem_with(classes, output=None, **settings):
 
 
 def dense(part):
-    return part.matrix.toarray(), part.truth
+    return part.matrix.toarray(), part.class_numbers
 
 
 def by_hand(points, classes):
@@ -62,9 +71,9 @@ def test_predictions_and_f1_equal_scikit_learns(name, outsider, classes, output)
         scores, expected = fitted.scores(part.matrix), outsider.predict(dense(part)[0])
         assert_array_equal(predicted_class(scores), expected)
         assert_allclose(scores, part.matrix @ fitted.weights + fitted.bias, atol=1e-10)
-        f1 = f1_score(part.truth, expected, average="macro")
-        assert quality(problem, part, scores) == pytest.approx(
-            ((expected == part.truth).mean(), f1)
+        f1 = f1_score(part.class_numbers, expected, average="macro")
+        assert part.figures(problem.task.predict(scores)) == pytest.approx(
+            {"accuracy": (expected == part.class_numbers).mean(), "macro-f1": f1}
         )
 
 
@@ -113,7 +122,9 @@ def test_the_maximum_margin_has_a_linear_svcs_objective(strength, on_axes):
         hinge_objective(problem, svc.coef_.T, svc.intercept_, strength), rel=1e-3
     )
     assert not fitted.remark
-    leads = (2 * problem.training.truth - 1) * svc.decision_function(dense(problem.training)[0])
+    leads = (2 * problem.training.class_numbers - 1) * svc.decision_function(
+        dense(problem.training)[0]
+    )
     assert fitted.support[leads < 0.99].all()
     assert not fitted.support[leads > 1.01].any()
 
@@ -175,9 +186,9 @@ def test_the_perceptron_has_scikit_learns_weights():
 @pytest.mark.parametrize("classes", [2, 3, 5])
 @pytest.mark.parametrize("name", LEARNERS)
 def test_each_map_is_exact_even_if_the_runs_is_not(name, classes):
-    (snapshot,) = snapshots(random_corpus(classes), [5], plane="pca")
-    result = finish(study(name, snapshot, Settings()))
-    picture, scores = result.drawn.picture, result.fitted.scores(snapshot.map_layout.inputs)
+    result = map_of(name, random_corpus(classes), plane="pca")
+    picture = result.drawn.picture
+    scores = result.trained.model.scores(result.drawn.map_layout.inputs)
     ordered = np.sort(np.hstack([scores, 0 * scores]) if classes == 2 else scores)
     clear = ordered[:, -1] - ordered[:, -2] > 1e-6
     regions = picture.field.region_at(picture.points)
@@ -185,14 +196,14 @@ def test_each_map_is_exact_even_if_the_runs_is_not(name, classes):
 
 
 def test_the_other_lines_all_separate_and_differ():
-    (snapshot,) = snapshots(sample_corpus("tiny"), [0])
-    result, training = finish(study("max-margin", snapshot, Settings())), snapshot.problem.training
-    lines, points = result.other_lines, result.drawn.picture.points[:, training.rows]
+    result = map_of("max-margin", sample_corpus("tiny"))
+    texts = result.trained.problem.training
+    lines, points = result.other_lines, result.drawn.picture.points[:, texts.rows]
     assert len(np.unique(lines[:, 0].round(6))) >= 10
-    assert ((lines[:, :2] @ points + lines[:, 2:] > 0) == training.truth).all()
+    assert ((lines[:, :2] @ points + lines[:, 2:] > 0) == texts.class_numbers).all()
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", [name for name in LEARNERS if name not in ("sgd", "baseline")])
 def test_the_command_saves_the_model_that_it_reports(name, tmp_path, capsys):
     path, (corpus, settings) = tmp_path / "model.json", Sample.named("topics").load()
     words = ["train", "--sample", "topics", "--learner", name, "--output", "sigmoid"]
@@ -200,7 +211,7 @@ def test_the_command_saves_the_model_that_it_reports(name, tmp_path, capsys):
     reported, model = json.loads(capsys.readouterr().out), Model.load(path)
     problem = dataset_of(corpus, **settings.model_dump()).problem
     scores = finish(model.scores([corpus.texts[row] for row in problem.validation.rows]))
-    accuracy = (predicted_class(scores) == problem.validation.truth).mean()
+    accuracy = (predicted_class(scores) == problem.validation.class_numbers).mean()
     assert reported["validation"]["accuracy"] == accuracy > 0.5
     if name == "naive-bayes":
         outsider = MultinomialNB().fit(*dense(problem.training))

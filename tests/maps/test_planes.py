@@ -31,7 +31,9 @@ def test_the_centroid_plane_holds_the_centroids_differences(classes):
     dataset = dataset_of(random_corpus(classes), plane="centroids")
     training, axes = dataset.problem.training, dataset.map_layout.plane.axes
     vectors = training.matrix.toarray()
-    gaps = np.diff([vectors[training.truth == c].mean(axis=0) for c in range(classes)], axis=0)
+    gaps = np.diff(
+        [vectors[training.class_numbers == c].mean(axis=0) for c in range(classes)], axis=0
+    )
     assert_allclose(gaps @ axes @ axes.T, gaps, atol=1e-12)
 
 

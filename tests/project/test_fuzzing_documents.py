@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from explorer.engine.trainer import Diverged
 from explorer.errors import Refusal
+from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.model import Model
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.experiment.training import train_model
+from explorer.experiment.training import fit
 from explorer.project.storing import load, save
 from explorer.work import finish
 from tests.reading.mutations import fuzzing, mutated_bytes, mutated_json, scalars
@@ -109,9 +110,8 @@ def check_project(path, content):
     if frame.snapshot:
         # Too high a learning rate is a lesson, and has a message of its own.
         with suppress(Diverged):
-            assert np.isfinite(
-                finish(train_model(project.experiment)).model.classifier.weights
-            ).all()
+            trained = finish(fit(for_whole_run(project.experiment, {"learner": "sgd"})))
+            assert np.isfinite(trained.standalone().classifier.weights).all()
     finish(save(project, path))
     assert finish(load(path)).experiment.corpus.texts == project.experiment.corpus.texts
 
@@ -131,7 +131,7 @@ def test_odd_projects(folder, project):
 @pytest.fixture(scope="module")
 def model(folder):
     experiment = finish(load(VERSION_1)).experiment
-    finish(train_model(experiment)).model.save(folder / "model.json")
+    finish(fit(experiment)).standalone().save(folder / "model.json")
     whole = json.loads((folder / "model.json").read_bytes())
     whole["feature_settings"] |= {"values": "tfidf", "ngrams": 2}
     return whole | {"idf": [1.5] * len(whole["features"])}

@@ -71,7 +71,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"version": 3}, "newer SGD Explorer"),
+        ({"version": 4}, "newer SGD Explorer"),
         ({"version": "one"}, "no known version"),
         ({"format": "other"}, "not an SGD Explorer project"),
         ({"texts": ["one"]}, "one entry a text"),

@@ -3,7 +3,7 @@
 import pytest
 
 from explorer.errors import Refusal
-from explorer.experiment.starting import suited
+from explorer.experiment.starting import start_on
 from explorer.reading.options import AmbiguousFile, ReadOptions
 from explorer.reading.reading import read
 from explorer.work import finish
@@ -176,7 +176,7 @@ def test_a_table_of_numbers_has_its_columns_for_features(open_files, header, row
     reading = open_files(header + "\n".join(rows))
     assert reading.corpus.labels == (("0",), ("1",)) * 10
     assert [reading.corpus.columns[name][1] for name in reading.features] == ["1.5", "-1"]
-    settings = finish(suited(reading.corpus, {}, reading.features)).settings
+    settings = finish(start_on(reading.corpus, {}, reading.features)).experiment.settings
     assert settings.plane == "features"
     assert dataset_of(reading.corpus, **dict(settings)).vectors.matrix.shape == (20, 2)
 
