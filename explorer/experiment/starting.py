@@ -1,7 +1,7 @@
 """Starting settings: one rule chooses them, from the training texts and the user's own choices."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from explorer.arrays import Floats, Matrix
 from explorer.corpus.corpus import Corpus, Part
 from explorer.engine.optimisers import OPTIMISERS
+from explorer.engine.settings import Schedule
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
@@ -22,8 +23,14 @@ from explorer.work import Work
 LONG = 100
 """Texts whose counts have a mean ‖x‖² above this are too long for the usual settings."""
 USUAL_RATE: float = Settings.model_fields["learning_rate"].default
-CHOICES = frozenset({"values", "hidden", "activation", "loss", "optimiser"})
+CHOICES = frozenset({"values", "hidden", "loss", "optimiser"})
 """When the user changes one of these, the settings that depend on it follow."""
+_MANY_TEXTS, _MANY_CLASSES = 1000, 10
+_SLOW = 5_000_000
+"""With more training texts × weights than this, moving every weight for each text is slow."""
+_BATCH = 32
+_LONGER_STEPS = {"momentum": 25, "adagrad": 1, "adam": 10}
+"""What an optimiser's starting rate is multiplied by when it is given batches."""
 
 
 class Profile(NamedTuple):
@@ -33,6 +40,7 @@ class Profile(NamedTuple):
     """All the texts that are labelled, or that are waiting to be."""
     training_texts: int
     classes: int
+    multi_label: bool
     features: int
     squares: Mapping[str, Floats]
     """Each training text's ‖x‖², for each kind of values."""
@@ -60,7 +68,8 @@ class Profile(NamedTuple):
             }
         texts = int(dataset.labelled.sum()) if labelled else len(rows)
         width = 2 if dataset.input_plane else len(features)
-        return cls(texts, len(rows), len(dataset.source.classes), width, squares)
+        classes, several = len(dataset.source.model_classes), dataset.source.multi_label
+        return cls(texts, len(rows), classes, several, width, squares)
 
     def mean_square(self, values: str) -> float:
         return float(self.squares[values].mean()) if self.training_texts else 0.0
@@ -70,21 +79,67 @@ def _squares(matrix: Matrix) -> Floats:
     return np.asarray(matrix.power(2).sum(axis=1), float)
 
 
-def starting_settings(profile: Profile, choices: Settings) -> dict[str, Any]:
-    """The rate, schedule, strength and batch size that suit the texts and these choices."""
-    rate = OPTIMISERS[choices.optimiser].starting_rate(
-        rate_for(profile.mean_square(choices.values))
-    )
-    return {"learning_rate": rate}
+def starting_settings(
+    profile: Profile, choices: Settings, given: Container[str] = ()
+) -> dict[str, Any]:
+    """The rate, schedule, strength and batch size that suit the texts and these choices.
+
+    A step moves a text's own score by about η·(1 + ‖x‖²), so the rate is set by the size of x.
+    """
+    suited: dict[str, Any] = {"learning_rate": USUAL_RATE, "schedule": "constant", "batch_size": 1}
+    suited["strength"] = Settings.model_fields["strength"].default
+    if profile.texts >= FEWEST_TO_SPLIT:
+        may_fall = "schedule" not in given or choices.schedule == "inverse"
+        suited["learning_rate"], suited["schedule"] = _rate_of_sgd(profile, choices, may_fall)
+        if choices.values == "tfidf":
+            suited["strength"] = 0.00001  # Values this small need large weights.
+    if choices.optimiser == "sgd":
+        return suited
+    rate = OPTIMISERS[choices.optimiser].starting_rate(suited["learning_rate"])
+    if choices.optimiser != "momentum":
+        suited["schedule"] = "constant"  # These slow down by themselves.
+    columns = choices.hidden or (1 if profile.classes == 2 else profile.classes)
+    if profile.training_texts * profile.features * columns > _SLOW and "batch_size" not in given:
+        # Each of their steps moves every weight, so they take fewer and longer steps.
+        suited["batch_size"] = _BATCH
+        rate = float(f"{rate * _LONGER_STEPS[choices.optimiser]:g}")
+    return suited | {"learning_rate": rate}
+
+
+def _rate_of_sgd(profile: Profile, choices: Settings, may_fall: bool) -> tuple[float, Schedule]:
+    """With its schedule."""
+    mean_square, tfidf = profile.mean_square(choices.values), choices.values == "tfidf"
+    large = profile.training_texts > _MANY_TEXTS
+    schedule: Schedule = "constant"
+    if may_fall and (large or tfidf or (choices.standardise and not choices.words)):
+        # Start boldly, and slow down. The hinge's slope never fades, and a label is usually rare.
+        boldness = 1 if choices.loss == "hinge" else 10 if profile.multi_label else 4
+        rate, schedule = _nearest_round(boldness / (1 + mean_square)), "inverse"
+    else:
+        rate = rate_for(mean_square) if profile.mean_square("counts") > LONG else USUAL_RATE
+    if choices.hidden:
+        rate = min(rate, USUAL_RATE)
+        if profile.classes >= _MANY_CLASSES:
+            rate, schedule = min(rate, 0.02 if large and not tfidf else 0.05), "constant"
+    if choices.loss == "squared":
+        # Up to this rate, no step overshoots, even on the longest text.
+        safe = (1 + 1e-9) / (1 + float(profile.squares[choices.values].max(initial=0)))
+        rate = min(rate, max(rate for rate in _round_rates(safe) if rate <= safe))
+        schedule = schedule if tfidf else "constant"
+    return rate, schedule
 
 
 def rate_for(mean_square: float) -> float:
-    """The η of the 1-2-5 series nearest to 2 / (1 + mean ‖x‖²), and at most the usual one."""
-    ideal = min(2 / (1 + mean_square), USUAL_RATE)
+    """A constant rate for long texts: about 2 / (1 + mean ‖x‖²), and at most the usual one."""
+    return _nearest_round(min(2 / (1 + mean_square), USUAL_RATE))
+
+
+def _nearest_round(ideal: float) -> float:
     return min(_round_rates(ideal), key=lambda rate: abs(rate - ideal))
 
 
 def _round_rates(near: float) -> list[float]:
+    """The numbers of the 1-2-5 series on either side."""
     power = math.floor(math.log10(near))
     return [float(f"{digit}e{power}") for digit in (1, 2, 5, 10)]
 
@@ -116,7 +171,7 @@ def start_on(
     long = profile.texts >= FEWEST_TO_SPLIT and profile.mean_square("counts") > LONG
     if long and settings.words and "values" not in given:
         chosen["values"] = "presence"
-    suited = starting_settings(profile, settings.changed(**chosen))
+    suited = starting_settings(profile, settings.changed(**chosen), given)
     chosen |= {n: v for n, v in suited.items() if n not in given and v != getattr(settings, n)}
     if chosen:
         reason = "The texts are long, so" if long else "To suit these texts and settings,"
@@ -150,7 +205,7 @@ def followers(
     Those that the user has `given` stay. Going back to the choices that the texts were opened
     with brings back the settings that they were opened with, such as a sample's.
     """
-    old, new, first = (starting_settings(profile, one) for one in (before, after, as_opened))
+    old, new, first = (starting_settings(profile, one, given) for one in (before, after, as_opened))
     values = {
         name: getattr(as_opened, name) if new[name] == first[name] else new[name]
         for name in new
