@@ -25,12 +25,12 @@ from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import Pin
 from explorer.gui.files.recovery import _abandoned
 from explorer.gui.files.saving import Saving
 from explorer.gui.state.state import State
 from explorer.project.storing import Project, load, save
 from explorer.work import finish
+from tests.gui.pinning import pin_run
 from tests.making import random_corpus
 
 AT_ONCE = 8
@@ -40,7 +40,7 @@ REAL_TIME = "KILLS" in os.environ
 
 def summary(project, pages):
     experiment, corpus = project.experiment, project.experiment.corpus
-    pins = {name: pin.samples["step"].tolist() for name, pin in project.pins.items()}
+    pins = {name: pin.position for name, pin in project.pins.items()}
     work = corpus.texts, corpus.labels, corpus.classes, experiment.settings.word_lists
     work += experiment.interventions, pins, project.new_texts, pages
     return hashlib.sha256(repr(work).encode()).hexdigest()
@@ -57,7 +57,7 @@ def work_until_killed(seed, folder):
     def pin():
         state.scene.unpin(chance.choice("ABCD"))
         if state.snapshot:
-            state.scene.pin(Pin.of(state.snapshot))
+            pin_run(state)
 
     def act():
         word, name = f"w{chance.getrandbits(40)}", chance.choice(state.corpus.classes).name

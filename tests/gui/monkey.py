@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus import edits
-from explorer.explain.comparison.pins import Pin
 from explorer.gui.files.opening import Request
 from explorer.gui.files.saving import Saving
 from explorer.gui.plots.weights.table import WeightTable
@@ -33,6 +32,7 @@ from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward
 from tests.gui.driver import drag, submenu, turn_wheel
+from tests.gui.pinning import pin_run
 from tests.gui.truth import assert_shows_the_truth
 
 KEYS = (
@@ -225,9 +225,10 @@ class Monkey:
         self.log.append("pin")
         self.app.state.scene.unpin(self.random.choice("ABCDEF"))
         if self.app.snapshot:
-            self.app.state.scene.pin(Pin.of(self.app.snapshot))
+            pin_run(self.app.state)
         view = self.random.choice(["models", "models", "batch_size", "training_share"])
-        self.app.state.scene.set(compare_view=view)
+        details = self.random.choice([None, None, "Now", "A"])
+        self.app.state.scene.set(compare_view=view, compare_details=details)
 
     def draft_lesson(self):
         self.log.append("draft a lesson")

@@ -104,7 +104,7 @@ def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
     tab = app.tab("Evaluate")
     app.menu("View", "Fill the window with", "Scores")
     app.press("End")
-    assert tab.scores.accuracy.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
+    assert tab.scores.headline.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
     tab = app.tab("Language model")
     assert app.state.scene.choices.fill is None
     app.menu("View", "Fill the window with", "Next word")

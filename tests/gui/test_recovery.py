@@ -9,13 +9,13 @@ import pytest
 
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import Pin
 from explorer.gui.app import put_on_screen
 from explorer.gui.files import recovery
 from explorer.gui.files.opening import Request
 from explorer.project.storing import Project, save
 from explorer.work import finish
 from tests.gui.driver import Answer, pressing, second_window
+from tests.gui.pinning import pin_run
 from tests.making import random_corpus, write_table
 
 LONG_AGO = 1_000_000_000
@@ -101,7 +101,7 @@ def test_a_draft_pins_and_waiting_texts_come_back(app, own_folder):
     app.open_corpus(random_corpus())
     app.state.draft.add_page(app.state)
     app.state.draft.revise(0, note="Look here")
-    app.state.scene.pin(Pin.of(app.snapshot))
+    pin_run(app.state)
     app.tab("Texts").adding.box.setPlainText("not added yet")
     copy = copy_in(app, own_folder)
     copy.with_stem("crashed").write_bytes(copy.read_bytes())

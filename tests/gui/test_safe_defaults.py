@@ -7,7 +7,9 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from explorer.corpus import edits
-from explorer.experiment.training import learn
+from explorer.corpus.corpus import Part
+from explorer.experiment.assessment import assess
+from explorer.experiment.training import fit
 from explorer.export import texts
 from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.files.opening import Request
@@ -164,7 +166,8 @@ def test_evaluate_counts_unknown_classes_as_train_does(app, tmp_path):
     assert tab.cautions.isVisible()
     assert "count as mistakes. 1 of the 4 test texts repeats" in tab.cautions.text.text()
     found = tab.evaluation
-    assert found.accuracy == finish(learn(app.state.experiment)).fits["test"].accuracy == 0.5
+    trained = finish(fit(app.state.experiment))
+    assert found.assessment.accuracy == assess(trained, Part.TEST).accuracy == 0.5
     assert found.names == ("negative", "positive", "mixed")
     assert found.confusion.tolist() == [[1, 0, 0], [0, 1, 0], [0, 2, 0]]
     assert len(found.listing(None)) == 2

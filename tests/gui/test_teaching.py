@@ -12,6 +12,7 @@ from explorer.project import preferences
 from explorer.work import finish
 from tests.gui.driver import Answer, choosing, pressing, second_window, text_of_pdf
 from tests.gui.legibility import written_on
+from tests.gui.pinning import outcome_of
 from tests.lessons.playing import present
 from tests.surroundings import ROOT
 
@@ -65,7 +66,8 @@ def test_a_page_sets_up_points_asks_and_reveals_by_running(app, course):
     assert not page.reset_page.isVisible()
     app.click("Next")
     assert app.snapshot.step == 3
-    assert app.state.scene.pins["A"].samples["step"][-1] == 9
+    pinned = outcome_of(app.state.scene.pins["A"], app.state.experiment)
+    assert pinned.trained.solution.curves["step"][-1] == 9
     assert app.control("penalty")
     app.press("PgUp")
     assert (course.number, course.revealed) == (0, False)

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QSlider
 
 from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
-from explorer.explain.comparison.pins import Pin
 from explorer.gui.tabs.texts import editors
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui.driver import Answer, choosing, drag, pressing, second_window
+from tests.gui.pinning import pin_run
 from tests.making import random_corpus
 
 WEIGHT = SetWeight(feature="w1", column="c1", value=2.5)
@@ -48,12 +48,8 @@ def typed(state):
 @pytest.mark.parametrize("kind", WORK)
 def test_each_kind_of_work_is_marked_asked_about_copied_and_saved(app, tmp_path, own_folder, kind):
     def held(project):
-        pins = {
-            name: (pin.settings, pin.samples.tobytes(), pin.measures, pin.zeros, pin.length)
-            for name, pin in project.pins.items()
-        }
         run = project.experiment
-        return run.settings, run.interventions, pins, project.new_texts
+        return run.settings, run.interventions, dict(project.pins), project.new_texts
 
     app.open_corpus(random_corpus())
     app.seek(30)
@@ -188,7 +184,7 @@ def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     state.set_weights([WEIGHT])
     app.settle()
     state.scene.set(word_class="c1")
-    state.scene.pin(Pin.of(app.snapshot))
+    pin_run(state)
     state.draft.add_page(state)
     if new == "renamed":
         rename(app, "c1", new)
@@ -206,7 +202,7 @@ def test_a_pin_made_after_a_rename_follows_its_undoing(app):
     app.state.set_weights([WEIGHT])
     rename(app, "c1", "a")
     assert typed(app.state) == [("w1", "c0", -2.5)]
-    app.state.scene.pin(Pin.of(app.snapshot))
+    pin_run(app.state)
     app.press("Ctrl+Z")
     assert app.state.scene.pins["A"].interventions[0].weights == (WEIGHT,)
 
