@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QApplication
 
 from explorer.experiment.run_cache import RunCache
+from explorer.gui.tabs.compare.learner_map import LearnerMap
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.lessons import library
 from explorer.work import finish
@@ -56,6 +57,11 @@ def play(app, number, size=(1366, 768), least_type=20):
             yield place
         unseen = {own for own in FIGURE.findall(page.answer) if not _among(own, shown)}
         assert unseen == _WORKED_OUT.get(page.title, set()), page.title
+
+
+def shown_model(app):
+    """The model that Compare's "Map and details" draws."""
+    return app.window.findChild(LearnerMap).model_map
 
 
 def _check_slide(app, page, least_type):

@@ -10,14 +10,13 @@ from sklearn.svm import SVC
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.surface.slices import WholeSurface
-from explorer.gui.looks.learners.look import LearnersLook
 from explorer.gui.looks.losses import LossesLook
 from explorer.gui.looks.sentence import SentenceLook
 from explorer.gui.looks.surface.look import SurfaceLook
 from explorer.gui.looks.word import WordLook
 from explorer.lessons.schema import Page
 from explorer.work import finish
-from tests.lessons.playing import play
+from tests.lessons.playing import play, shown_model
 from tests.making import margins
 
 
@@ -198,13 +197,14 @@ def test_the_likelihood_that_is_asked_for_is_on_show(app):
 
 
 def test_centroids_and_margins(app):
-    pages = []
+    pages, drawn = [], {}
     for index, revealed in play(app, 4):
         if revealed:
             page = app.window.teaching.course.page
             pages.append(Seen(page, app.snapshot, app.state.selected_row, None))
-        if (index, revealed) == (2, True):
-            results = dict(app.window.findChild(LearnersLook).results)
+        if index == 2:
+            model_map = shown_model(app)
+            drawn[model_map.trained.experiment.settings.learner] = model_map
         if (index, revealed) == (3, False):
             exact = app.snapshot
     centroid, perceptron, widest, pca, flat = pages
@@ -222,10 +222,10 @@ def test_centroids_and_margins(app):
     assert not perceptron.curve[-10:].any()
     assert np.array_equal(perceptron.snapshot.weights, widest.snapshot.weights)
     least = margins(perceptron.snapshot).min()
-    assert least / np.linalg.norm(perceptron.snapshot.weights) == approx(results["sgd"].margin)
-    assert results["sgd"].margin < 0.6 * results["max-margin"].margin
+    assert least / np.linalg.norm(perceptron.snapshot.weights) == approx(drawn["perceptron"].margin)
+    assert drawn["perceptron"].margin < 0.6 * drawn["max-margin"].margin
 
-    best = results["max-margin"]
+    best = drawn["max-margin"]
     widest.says(f"each {best.margin:.3f}")
     assert len(best.support) == 3
     for kept in (slice(None), best.support):

@@ -8,12 +8,11 @@ import pytest
 from scipy.special import expit, softmax
 
 from explorer.engine.optimisers import OPTIMISERS
-from explorer.experiment.assessment import mcnemar
+from explorer.experiment.uncertainty import mcnemar
 from explorer.explain.comparison.sweep import LADDER
 from explorer.explain.language.next_word import next_word
 from explorer.explain.language.sentence_chain import chain
 from explorer.explain.language.smoothings import compare_smoothings
-from explorer.gui.looks.learners.look import LearnersLook
 from explorer.gui.looks.sentence import SentenceLook
 from explorer.gui.looks.squash.look import SquashLook
 from explorer.gui.looks.step.look import StepLook
@@ -23,17 +22,20 @@ from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.tabs.language.tab import LanguageTab
 from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.work import finish
-from tests.lessons.playing import FIGURE, play
+from tests.gui.pinning import outcome_of
+from tests.lessons.playing import FIGURE, play, shown_model
 from tests.making import margins, snapshots, weight
 
 SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
     SweepCard: lambda view: {"rungs": dict(zip(view.ladder, view.rungs, strict=True))},
-    ModelsPage: lambda view: {"rows": {row.key: row.validation for row in view.rows}},
+    ModelsPage: lambda view: {
+        "rows": {row.key: row.validation for row in view.rows},
+        "intervals": {key: score.interval for key, score in view.standings.scores.items()},
+    },
     SentenceLook: lambda view: {"why": view.explanation},
     StepLook: lambda view: {"account": view.page.account},
     SurfaceLook: lambda view: {"figure": view.plot.figure},
-    LearnersLook: lambda view: {"results": dict(view.results)},
     ClustersCard: lambda view: {
         "clusters": view.found.steps[view.step].clusters,
         "by_label": view.by_label.terms.lines,
@@ -109,8 +111,9 @@ def test_from_sigmoid_to_softmax(app):
     says(page, f"{after.pin.settings.learning_rate} {after.settings.learning_rate}")
     assert (after.pin.settings.output, after.pin.settings.penalty) == ("sigmoid", "none")
     assert after.run.weights[:, 0] == pytest.approx(-after.run.weights[:, 1])
+    pinned = outcome_of(after.pin, after.run.experiment).trained.solution.curves
     for curve in ("training_loss", "validation_loss"):
-        assert after.run.curves_so_far()[curve] == pytest.approx(after.pin.samples[curve])
+        assert after.run.curves_so_far()[curve] == pytest.approx(pinned[curve])
     assert not list(lesson)
 
 
@@ -171,7 +174,7 @@ def test_overfitting_and_its_cure(app):
     run, problem = after.run, after.run.problem
     for part, classes in ((problem.training, {1}), (problem.validation, {0, 1})):
         counts = part.matrix.toarray()[:, problem.features.index("tuesday")]
-        assert set(part.truth[counts > 0]) == classes
+        assert set(part.truth[counts > 0].argmax(axis=1)) == classes
     assert problem.features.index("brilliant") in run.strongest(1, 3)
     both = listed([*weight(run, "tuesday"), *weight(run, "brilliant")], ".2f")
     says(page, f"{both} {trained(run):.0%} {validated(run):.1%}")
@@ -197,8 +200,8 @@ def test_overfitting_and_its_cure(app):
 
     page, _, after = next(lesson)
     rungs = after.rungs.values()
-    assert max(rungs, key=trained).value == min(LADDER)
-    assert max(rungs, key=validated).value >= after.settings.strength
+    assert max(rungs, key=lambda rung: rung.training.accuracy).value == min(LADDER)
+    assert max(rungs, key=lambda rung: rung.validation.accuracy).value >= after.settings.strength
     says(page, "")
     assert not list(lesson)
 
@@ -266,8 +269,10 @@ def test_kinds_of_learning(app):
     says(page, f"{direct:.1%} {bayes:.1%}")
 
     page, before, after = next(lesson)
-    raw = after.results["naive-bayes"]
-    says(page, f"{before.settings.add_k:g} {raw.impossible} {raw.validation.accuracy:.1%}")
+    raw = shown_model(app)
+    settings = raw.trained.experiment.settings
+    assert (settings.learner, settings.add_k) == ("naive-bayes", 0)
+    says(page, f"{before.pin.settings.add_k:g} {raw.impossible} {after.rows['A'].accuracy:.1%}")
 
     page, before, after = next(lesson)
     assert (before.run.weights.shape[1], after.run.weights.shape[1]) == (1, 3)
@@ -344,7 +349,7 @@ def test_is_the_difference_real(app):
     lesson = pages(app, 13)
 
     page, before, after = next(lesson)
-    texts, (low, high) = len(before.run.problem.validation), after.rows["Now"].interval
+    texts, (low, high) = len(before.run.problem.validation), after.intervals["Now"]
     assert before.settings.differences(after.settings) == {"split_seed"}
     assert (high - low) / 2 == pytest.approx(0.1, abs=0.02)
     says(page, f"{validated(before.run):.1%} {texts} {texts} {validated(after.run):.1%} {texts}")
@@ -356,13 +361,14 @@ def test_is_the_difference_real(app):
 
     page, _, after = next(lesson)
     one, other = after.rows["Now"], after.rows["A"]
-    assert after.pin.training_texts == pytest.approx(len(after.run.problem.training) / 10, rel=0.3)
+    few = outcome_of(after.pin, after.run.experiment).training
+    assert len(few) == pytest.approx(len(after.run.problem.training) / 10, rel=0.3)
     assert np.mean(one.right[one.right != other.right]) > 0.85
     assert mcnemar(one.right, other.right) < 0.001
     says(page, f"{other.accuracy:.1%} {texts}")
 
     page, _, after = next(lesson)
-    top = max(after.rungs.values(), key=validated).validation
+    top = max(after.rungs.values(), key=lambda rung: rung.validation.accuracy).validation
     level = [mcnemar(top.right, own.validation.right) > 0.05 for own in after.rungs.values()]
     assert len(level) == 9 and sum(level) > 3
     says(page, "")
