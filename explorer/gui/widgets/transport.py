@@ -69,6 +69,7 @@ def place_in_run(snapshot: Snapshot) -> str:
 
 _BASELINE_TIP = "The baseline always predicts the commonest label of the training texts."
 _LONG_PLACE = "step 00,000 of 000,000 · epoch 000"
+_GAP = 8
 _FINEST = 1_000_000
 """The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
 
@@ -118,7 +119,7 @@ class Transport(View):
             control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        self.interval = Readout("95% interval 0.000–0.000 · baseline 00.0%", "small", RIGHT)
+        self.interval = Readout("95% interval 0.000–0.000 · baseline 0.000", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._jobs = JobCache(state.worker, f"interval {id(self)}", self.invalidate, quiet=True)
@@ -133,7 +134,8 @@ class Transport(View):
             (speed, speed.sizeHint().width() - self.speed.width() - theme().px(8)),
             (self.speed, self.speed.width()),
         )
-        bar = row(self._buttons, (self.timeline, 1), self.position, speed, self.figures, spacing=12)
+        parts = self._buttons, (self.timeline, 1), self.position, speed, self.figures
+        bar = row(*parts, spacing=_GAP)
         self.setLayout(column(self._other_model, bar, spacing=4, margin=(10, 6, 14, 6)))
         player.changed.connect(self._show_playing)
         self._show_playing()
@@ -188,7 +190,7 @@ class Transport(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
-        t, gap = theme(), theme().px(12)
+        t, gap = theme(), theme().px(_GAP)
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
         room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(80) - figures
         for part, width in self._optional:
