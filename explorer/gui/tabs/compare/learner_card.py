@@ -61,17 +61,19 @@ class LearnerCard(Card):
         chosen = next((one for one in rows if one.key == key), None)
         drawn = map_of(chosen) if chosen else None
         plane = drawn and drawn.trained.dataset.input_plane
-        self._on_axes = bool(plane)
-        self.axes.setText("Train every row on the words" if plane else "Draw every row on two axes")
+        candidate = chosen and chosen.candidate
+        self._on_axes = bool(candidate and candidate.experiment.settings.train_on_axes)
+        self.axes.setText(
+            "Train every row on the words" if self._on_axes else "Draw every row on two axes"
+        )
         others = [(one, map_of(one)) for one in rows if plane and not theme().slide]
         boundaries = [
-            (one, other)
+            (one.key, one.colour, other)
             for one, other in others
             if other and plane and other.shares_axes(plane) and one.key != key
+            if other.drawn.picture.field
         ]
-        key_entries = self.map.show_model(
-            drawn, [(one.key, one.colour, m) for one, m in boundaries]
-        )
+        key_entries = self.map.show_model(drawn, boundaries, chosen.refusal if chosen else "")
         self.map.select(self.state.selected_row)
         styles = drawn.trained.dataset.styles if drawn else ()
         classes = [Entry(Mark(style), style.name) for style in styles]

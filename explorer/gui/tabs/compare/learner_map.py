@@ -54,11 +54,14 @@ class LearnerMap(MapPlot):
         self.overlays.append(self._draw_landmarks)
 
     def show_model(
-        self, drawn: ModelMap | None, others: Sequence[tuple[str, str, ModelMap]]
+        self, drawn: ModelMap | None, others: Sequence[tuple[str, str, ModelMap]], refusal: str
     ) -> list[Entry]:
-        """`others` has other models' names, colours and maps. Returns the key to the colours."""
+        """`others` has other models' names, colours and maps. Returns the key to the colours.
+
+        `refusal` says why there is no model to draw, if it could not be trained.
+        """
         self.boundaries = [(other, theme().pen(colour, 1.8)) for _, colour, other in others]
-        message = "Not trained yet" if drawn is None else ""
+        message = "" if drawn else refusal or "Not trained yet"
         if drawn and not drawn.trained.finite:
             message = drawn.trained.solution.remark
         self.show_message(message)

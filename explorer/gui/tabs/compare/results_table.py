@@ -24,7 +24,7 @@ class ResultsTable(Figures):
     most_for_names = 0.6
 
     def __init__(self) -> None:
-        super().__init__("Results", scrolls=True)
+        super().__init__("Results", scrolls=True, sorts_from=0)
         self._in_view = 0, ""
 
     def show_results(self, standings: Standings | None, choices: SceneChoices, chosen: str) -> None:
@@ -52,7 +52,7 @@ class ResultsTable(Figures):
         if (height, chosen) != self._in_view:
             self._in_view = height, chosen
             self.setFixedHeight(height)
-            for at in (at for at, line in enumerate(lines) if line.key == chosen):
+            for at in (at for at, line in enumerate(self.lines) if line.key == chosen):
                 self.scrollTo(self.model().index(at, 0))
 
     def paint_cell(self, painter: QPainter, box: QRectF, row: int, place: int) -> None:

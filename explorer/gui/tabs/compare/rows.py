@@ -24,6 +24,8 @@ class Row(NamedTuple):
     outcome: Outcome | None = None
     validation: Assessment | None = None
     folded: CrossValidation | None = None
+    refusal: str = ""
+    """Why the model could not be trained."""
 
     @property
     def title(self) -> str:

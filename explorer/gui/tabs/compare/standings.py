@@ -1,12 +1,13 @@
 """Every figure that the Compare tab shows, asked of the worker as far as it is not known yet."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
 from explorer.engine.settings import Metric
+from explorer.experiment.assessment import Assessment
 from explorer.experiment.cross_validation import CrossValidation
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
@@ -82,6 +83,9 @@ class Standings:
         self._state, self._jobs, self._preparer = state, jobs, preparer
         self.metric: Metric = snapshot.problem.metric(state.settings.metric)
         self.notes: list[str] = []
+        self._refusals: dict[str, str] = {}
+        playing = now.validation if now and state.player.playing else None
+        self._changing = (playing, playing.baseline) if playing else ()
         pins = state.scene.pins
         candidates = {key: Candidate.of(pin, state.experiment) for key, pin in pins.items()}
         candidates = {key: with_output(one, snapshot) for key, one in candidates.items()}
@@ -108,9 +112,14 @@ class Standings:
         known = {key: p for key, p in p_values.items() if p is not None}
         return ranking(best, known, self.metric) if len(known) == len(others) else ""
 
-    def _get(self, key: Hashable, make: Callable[[], Work[T]]) -> T | None:
+    def _get(self, about: tuple[Assessment, ...], make: Callable[[], Work[T]]) -> T | None:
         """The statistics of an accuracy take no time. Those of macro F1 need the worker."""
-        return finish(make()) if self.metric == "accuracy" else self._jobs.get(key, make)
+        if self.metric == "accuracy":
+            return finish(make())
+        # A playing run would ask again at every frame, and leave the worker no time for its map.
+        if any(assessment in self._changing for assessment in about):
+            return None
+        return self._jobs.get(about, make)
 
     def _row(self, key: str, outcome: Outcome | None) -> Row:
         state, candidate = self._state, self._candidates[key]
@@ -135,12 +144,14 @@ class Standings:
             if was is not None and validation and percent(was) != percent(validation.accuracy):
                 self.notes.append(f"{key} had {percent(was)} before the texts or split changed.")
         colour = theme().ink if key == NOW else theme().series[PIN_NAMES.index(key)]
-        return Row(key, words, colour, candidate, outcome, validation, folded)
+        refusal = self._refusals.get(key, "")
+        return Row(key, words, colour, candidate, outcome, validation, folded, refusal)
 
     def _answer(self, key: str, job: Callable[[Candidate, Preparer], Work[T]]) -> T | None:
         candidate = self._candidates[key]
         found = self._jobs.get((job, candidate.key), partial(job, candidate, self._preparer))
         if reason := self._jobs.refusal((job, candidate.key)):
+            self._refusals.setdefault(key, naming_controls(reason))
             note = f"{key}: {naming_controls(reason)}"
             self.notes += [] if note in self.notes else [note]
         return found
