@@ -7,13 +7,14 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
 
 from explorer.corpus import edits
-from explorer.experiment.assessment import cross_validate
+from explorer.experiment.cross_validation import cross_validate
+from explorer.explain.comparison.pins import Candidate, train_row
 from explorer.gui.phrasing import percent
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
 from explorer.project.storing import load, save
 from explorer.work import finish
-from tests.gui.driver import middle_of
+from tests.gui.driver import middle_of, results
 from tests.making import random_corpus
 
 
@@ -21,21 +22,26 @@ def rows(page):
     return {row.key: row for row in page.rows}
 
 
+def accuracies(folds):
+    return [fold.accuracy for fold in folds]
+
+
 def test_rows_are_named_judged_and_set_face_to_face(app):
-    page = app.add_rows("The settings in use", "SGD with an L1", "Naive Bayes")
+    page = app.add_rows("The settings in use", "With an L1", "Naive Bayes")
     assert [row.title for row in page.rows] == [
-        "A: SGD, L2 penalty",
-        "B: SGD, L1 penalty",
+        "A: Logistic regression, by SGD, L2 penalty",
+        "B: Logistic regression, by SGD, L1 penalty",
         "C: Naive Bayes",
-        "Now: SGD, L2 penalty, not trained yet",
-        "Baseline: always the commonest class",
+        "Now: Logistic regression, by SGD, L2 penalty, not trained yet",
+        "Baseline: always the commonest label",
     ]
     app.press("End")
     found, problem = rows(page), app.snapshot.problem
     assert found["A"].validation.accuracy == app.snapshot.measures.validation.accuracy
-    assert found["A"].outcome.pin.length == np.linalg.norm(app.snapshot.weights)
-    dummy = DummyClassifier().fit(problem.training.matrix, problem.training.truth)
-    guesses, truth = dummy.predict(problem.validation.matrix), problem.validation.truth
+    assert np.array_equal(found["A"].outcome.trained.model.weights, app.snapshot.weights)
+    assert results(page)["A"]["Length ‖W‖"] == f"{np.linalg.norm(app.snapshot.weights):.2f}"
+    dummy = DummyClassifier().fit(problem.training.matrix, problem.training.class_numbers)
+    guesses, truth = dummy.predict(problem.validation.matrix), problem.validation.class_numbers
     assert np.array_equal(found["Baseline"].validation.right, guesses == truth)
     f1 = f1_score(truth, guesses, average="macro")
     assert found["Baseline"].validation.macro_f1 == pytest.approx(f1)
@@ -51,16 +57,16 @@ def test_rows_are_named_judged_and_set_face_to_face(app):
     assert listed == set(problem.validation.rows[a != base])
 
 
-def test_rows_follow_the_split_and_the_texts_and_lose_their_folds(app):
+def test_rows_follow_the_split_and_the_texts_and_so_do_their_folds(app):
     app.open_corpus(random_corpus(3, texts=120), epochs=2)
     page = app.add_rows("The settings in use", "Nearest centroid")
     app.click("Cross-validate")
-    folds = finish(cross_validate(app.state.experiment, 5))
-    assert [own.accuracy for own in page.rows[0].folds] == [own.accuracy for own in folds]
-    assert [len(own.right) for _, own in page.intervals.plot.scored] == [120, 120, 120]
+    folds = finish(cross_validate(app.state.experiment, 5)).folds
+    assert accuracies(page.rows[0].folded.folds) == accuracies(folds)
+    assert [len(score.assessment) for score in page.intervals.plot.scores] == [120, 120, 120]
     assert page.table.lines[0].cells[3] == "120"
     labels = np.array([own for (own,) in app.state.corpus.labels])
-    for fold, baseline in zip(folds, rows(page)["Baseline"].folds, strict=True):
+    for fold, baseline in zip(folds, rows(page)["Baseline"].folded.folds, strict=True):
         others = np.delete(labels, fold.rows)
         guesses = DummyClassifier().fit(others, others).predict(fold.rows)
         assert np.array_equal(baseline.right, guesses == labels[fold.rows])
@@ -73,12 +79,17 @@ def test_rows_follow_the_split_and_the_texts_and_lose_their_folds(app):
         app.settle()
         for row in page.rows:
             assert np.array_equal(row.validation.rows, app.snapshot.problem.validation.rows)
-            assert not row.folds
-        assert page.table.lines[0].cells[0] == percent(app.snapshot.measures.validation.accuracy)
+        folds = finish(cross_validate(app.state.experiment, 5)).folds
+        assert accuracies(page.rows[0].folded.folds) == accuracies(folds)
+        accuracy = percent(app.snapshot.measures.validation.accuracy)
+        assert results(page)["A"]["On validation"] == accuracy
+    app.click("Use the validation texts")
+    assert not any(row.folded for row in page.rows)
+    assert results(page)["A"]["Accuracy"] == accuracy
 
 
 def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
-    page = app.add_rows("SGD with the hinge", "Naive Bayes")
+    page = app.add_rows("With the hinge", "Naive Bayes")
     app.enter(page.name, "<b>mine")
     finish(save(app.state.project, tmp_path / "a.sgdx"))
     pin = finish(load(tmp_path / "a.sgdx")).pins["B"]
@@ -89,7 +100,7 @@ def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
     app.click(page.table, middle_of(page.table, 0))
     app.click("Use this model")
     assert (app.state.settings.learner, app.state.settings.loss) == ("sgd", "hinge")
-    assert np.linalg.norm(app.snapshot.weights) == app.state.scene.pins["A"].length
+    assert np.array_equal(app.snapshot.weights, rows(page)["A"].outcome.trained.model.weights)
     app.click("Remove")
     assert [*app.state.scene.pins] == ["B"]
 
@@ -112,7 +123,13 @@ def test_a_sweeps_dot_is_the_run_that_a_click_on_it_gives(app, setting):
     app.click(plot, plot.coords.point(plot.places[3], sum(plot.coords.bounds[2:]) / 2))
     app.seek(app.snapshot.last_step)
     assert getattr(app.state.settings, setting) == rungs[3].value
-    assert rungs[3].measures == app.snapshot.measures
+    measures = app.snapshot.measures
+    for swept, run in (
+        (rungs[3].training, measures.training),
+        (rungs[3].validation, measures.validation),
+    ):
+        assert (swept.accuracy, swept.macro_f1) == (run.accuracy, run.macro_f1)
+        assert swept.loss == pytest.approx(run.loss, abs=1e-12)
     assert all(one is other for one, other in zip(rungs, card.rungs, strict=True))
 
 
@@ -129,9 +146,10 @@ def test_a_sweep_is_cancelled_and_goes_on(app):
 
 
 def test_a_lessons_row_of_another_learner_has_that_learners_figures(app):
-    app.add_rows("Naive Bayes")
+    page = app.add_rows("Naive Bayes")
     setup = {"pins": [{"settings": {"learner": "naive-bayes"}}]}
     lesson = Lesson.model_validate({"title": "Bayes", "pages": [{"setup": setup}]})
     (pin,) = finish(SetupLoader(lesson).load(lesson.pages[0].setup)).pins
-    own = app.state.scene.pins["A"]
-    assert (pin.settings.learner, pin.length) == ("naive-bayes", own.length)
+    trained = finish(train_row(Candidate.of(pin, app.state.experiment))).trained
+    assert trained.learner.name == "naive-bayes"
+    assert np.array_equal(trained.model.weights, page.rows[0].outcome.trained.model.weights)

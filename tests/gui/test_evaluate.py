@@ -36,15 +36,15 @@ def click_cell(app, tab, cell):
 def test_figures_follow_the_threshold(app):
     tab = evaluating(app)
     examples, scores = validation(app)
-    truth, chances = examples.truth, 1 / (1 + np.exp(-scores[:, 0]))
-    majority = np.bincount(app.snapshot.problem.training.truth).argmax()
+    truth, chances = examples.class_numbers, 1 / (1 + np.exp(-scores[:, 0]))
+    majority = np.bincount(app.snapshot.problem.training.class_numbers).argmax()
     assert tab.scores.baseline.figure.text == f"{np.mean(truth == majority):.1%}"
     assert tab.threshold.roc.caption.text.endswith(f"{metrics.roc_auc_score(truth, chances):.3f}")
     assert count_of(theme().accent, pixels(tab.threshold.roc)) > 100
     for threshold in (0.5, 0.123):
         app.enter(tab.threshold.box, threshold)
         said = chances > threshold
-        assert tab.scores.accuracy.figure.text == f"{np.mean(said == truth):.1%}"
+        assert tab.scores.headline.figure.text == f"{np.mean(said == truth):.1%}"
         assert np.array_equal(tab.matrix.grid.counts, metrics.confusion_matrix(truth, said))
         rates = metrics.precision_recall_fscore_support(truth, said, average="binary")[:3]
         assert tab.scores.table.rows[-1][:4] == ("positive", *(f"{rate:.3f}" for rate in rates))
@@ -60,11 +60,11 @@ def test_cells_list_their_texts_and_share_the_selection(app):
     tab = evaluating(app)
     examples, scores = validation(app)
     said, listing = scores[:, 0] > 0, tab.listing
-    wrong = np.flatnonzero(said != examples.truth)
+    wrong = np.flatnonzero(said != examples.class_numbers)
     worst_first = examples.rows[wrong[np.argsort(-np.abs(scores[wrong, 0]))]]
     assert np.array_equal(listing.model.rows, worst_first)
     click_cell(app, tab, (1, 0))
-    assert set(listing.model.rows) == set(examples.rows[(examples.truth == 1) & ~said])
+    assert set(listing.model.rows) == set(examples.rows[(examples.class_numbers == 1) & ~said])
     app.click(listing.table, QPoint(30, 20))
     assert app.state.selected_row == listing.model.rows[0]
     app.click("All mistakes")
@@ -106,7 +106,9 @@ def test_many_classes(app):
     app.pick(tab.matrix.classes, "c40")
     assert "c40" in tab.matrix.grid.names
     app.pick(tab.matrix.classes, "All 77 classes")
-    expected = metrics.confusion_matrix(examples.truth, scores.argmax(axis=1), labels=range(77))
+    expected = metrics.confusion_matrix(
+        examples.class_numbers, scores.argmax(axis=1), labels=range(77)
+    )
     assert np.array_equal(tab.matrix.grid.counts, expected)
     cell = np.unravel_index(expected.argmax(), expected.shape)
     click_cell(app, tab, cell)
@@ -117,7 +119,7 @@ def test_several_labels_a_text(app):
     tab = evaluating(app, random_corpus(4, texts=200, multi_label=True))
     examples, scores = validation(app)
     pair = examples.targets, scores > 1e-9
-    assert tab.scores.accuracy.figure.text == f"{metrics.accuracy_score(*pair):.1%}"
+    assert tab.scores.headline.figure.text == f"{metrics.accuracy_score(*pair):.1%}"
     assert tab.scores.micro.figure.text == f"{metrics.f1_score(*pair, average='micro'):.3f}"
     app.pick(tab.matrix.label, "c2")
     assert np.array_equal(tab.matrix.grid.counts, metrics.multilabel_confusion_matrix(*pair)[2])
@@ -130,10 +132,10 @@ def test_it_follows_the_run_only_while_in_sight(app):
     app.press("Home")
     assert tab.evaluation is shown
     app.tab("Evaluate")
-    assert tab.evaluation.snapshot.step == 0
+    assert tab.evaluation.trained.solution.step == 0
     app.player.set_speed("max")
     app.press("Space")
-    assert tab.evaluation.snapshot.step == app.snapshot.last_step
+    assert tab.evaluation.trained.solution.step == app.snapshot.last_step
 
 
 def test_the_window_and_the_command_predict_alike(app, tmp_path, capsys):

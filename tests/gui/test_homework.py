@@ -45,4 +45,4 @@ def test_render_gives_each_seed_its_worksheet_and_draws_the_matrix(themed, tmp_p
     )
     assert "Answer key" in rendered("key", "--step", "9")
     matrix = rendered("confusion", "--learner", "naive-bayes")
-    assert all(word in matrix for word in ("naive-bayes", "validation texts", "Predicted"))
+    assert all(word in matrix for word in ("Naive Bayes", "validation texts", "Predicted"))

@@ -10,114 +10,189 @@ from PySide6.QtCore import QPoint
 from scipy.stats import binomtest
 from sklearn.naive_bayes import MultinomialNB
 
-from explorer.experiment.training import learn
-from explorer.explain.comparison.learners import within_noise
+from explorer.corpus.corpus import Part
+from explorer.experiment.assessment import assess
+from explorer.experiment.training import fit
 from explorer.gui.theme.theme import theme
 from explorer.work import finish
 from tests.gui.awkward import CASES
-from tests.gui.driver import choosing, count_of, pixels
-from tests.making import as_number
+from tests.gui.driver import choosing, count_of, pixels, results
+from tests.making import as_number, random_corpus
+
+SVM = "Linear SVM, solved exactly"
 
 
 def cells(lines):
     return {line.name: line.cells for line in lines.lines}
 
 
+def row_of(page, words):
+    return next(row for row in page.rows if row.words.startswith(words))
+
+
+def figures(page, words):
+    return results(page)[row_of(page, words).key]
+
+
 def test_the_table_and_the_product_are_scikit_learns(app):
-    view, problem = app.look("Other learners"), app.snapshot.problem
-    outsider = MultinomialNB().fit(problem.training.matrix, problem.training.truth)
-    accuracy = outsider.score(problem.validation.matrix, problem.validation.truth)
-    assert cells(view.table)["Naive Bayes"][0] == f"{accuracy:.1%}"
-    app.click(view.table, QPoint(20, round(2.5 * view.table.pitch)))
+    page, problem = app.add_rows("Naive Bayes"), app.snapshot.problem
+    outsider = MultinomialNB().fit(problem.training.matrix, problem.training.class_numbers)
+    accuracy = outsider.score(problem.validation.matrix, problem.validation.class_numbers)
+    assert figures(page, "Naive Bayes")["Accuracy"] == f"{accuracy:.1%}"
+    card = app.details("Naive Bayes")
     assert app.state.settings.learner == "sgd"
-    plot = view.tiles["naive-bayes"].plot
-    row = int(plot.snapshot.picture.points[1].argmax())
-    app.click(plot, plot.place_of(row))
-    assert view.details.row == app.state.selected_row == row
-    text, totals = app.snapshot.map_layout.inputs[[row]], cells(view.details.tally.totals)
+    row = int(card.map.snapshot.picture.points[1].argmax())
+    app.click(card.map, card.map.place_of(row))
+    assert card.details.row == app.state.selected_row == row
+    text, totals = app.snapshot.map_layout.inputs[[row]], cells(card.details.tally.totals)
     assert totals["÷ sum = P(c | d)"] == tuple(f"{p:.3f}" for p in outsider.predict_proba(text)[0])
     joint = [as_number(cell) for cell in totals["Generative P(c, d)"]]
     assert np.log(joint) == pytest.approx(outsider.predict_joint_log_proba(text)[0], abs=0.005)
+    assert "Logistic P(c | d)" in totals
 
 
-def test_k_refits_only_naive_bayes_and_zero_sinks_a_class(app):
-    view = app.look("Other learners")
-    app.click("Naive Bayes")
-    before = dict(view.results)
+def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
+    page = app.add_learners()
+    card = app.details("Naive Bayes")
+    before = {row.key: row.outcome for row in page.rows}
     slider = app.control("add_k").slider
     app.click(slider, QPoint(1, slider.height() // 2))
-    assert app.state.settings.add_k == 0
-    changed = {name for name, result in before.items() if view.results[name] is not result}
-    assert changed - {"sgd"} == {"naive-bayes", "bernoulli-bayes"}
-    totals = cells(view.details.tally.totals)
+    key = row_of(page, "Naive Bayes").key
+    assert (app.state.scene.pins[key].settings.add_k, app.state.settings.add_k) == (0, 1)
+    assert [row.key for row in page.rows if row.outcome is not before[row.key]] == [key]
+    totals = cells(card.details.tally.totals)
     assert totals["Generative P(c, d)"].count("0") == 1
     assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]
-    assert "that one 0 rules it out" in view.details.finding.text()
-    assert "no line" in view.tiles["naive-bayes"].plot.message
-    assert cells(view.table)["Naive Bayes"][3] == "–"
+    assert "that one 0 rules it out" in card.details.finding.text()
+    assert "no line" in card.map.message
+    assert results(page)[key]["Length ‖W‖"] == "–"
+
+
+def test_each_row_has_its_own_map(app):
+    app.open_corpus(random_corpus(2, texts=120), epochs=2)
+    page = app.add_learners()
+    app.press("End")
+    for row in page.rows[:-1]:
+        card = app.details(row.key)
+        assert card.headline.text == row.title
+        assert card.map.model_map.trained is row.outcome.trained
+        mistakes = (~row.outcome.training.right).sum() + (~row.validation.right).sum()
+        assert card.map.snapshot.wrong.sum() == mistakes, row.title
+    app.click("Close")
+    assert page.intervals.isVisible() and not card.isVisible()
+
+
+def test_the_svm_shows_its_support_vectors_and_other_lines_that_separate(app):
+    app.open_sample("tiny")
+    app.add_rows(SVM)
+    card = app.details(SVM)
+    shown = card.map.model_map
+    training = shown.drawn.problem.training
+    assert f"Support vectors: {len(shown.support)} of {len(training)}" in (
+        card.details.finding.text()
+    )
+    signs = 2 * training.targets[:, 0] - 1
+    margins = signs * shown.trained.model.scores(training.matrix)[:, 0]
+    places = shown.drawn.map_layout.rows.searchsorted(training.rows)
+    supporting = np.isin(places, shown.support)
+    assert margins[supporting].max() < 1.001 and (margins[~supporting] > 0.999).all()
+    points = shown.drawn.picture.points[:, places]
+    assert len(shown.other_lines) > 5
+    for a, b, c in shown.other_lines:
+        assert np.array_equal(np.sign(a * points[0] + b * points[1] + c), signs)
+    assert "The thin lines separate" in card.details.finding.text()
 
 
 def test_on_two_axes_the_boundaries_share_a_map(app):
-    view = app.look("Other learners")
-    app.click("Overlay on two axes")
-    assert cells(view.table)["Naive Bayes"][3] == "cannot apply"
-    overlay, colours = view.overlay, theme().series
-    assert len(overlay.boundaries) == 5
-    for title, colour in (("Maximum margin", colours[5]), ("Nearest centroid", colours[0])):
-        app.pick(view.details.which, title)
-        assert count_of(colour, image := pixels(overlay)) > 400
-    one, other = overlay.coords.pixels(*overlay.result.centroids).T
+    page = app.add_learners()
+    card = app.details(SVM)
+    app.click("Draw every row on two axes")
+    assert figures(page, "Naive Bayes")["Accuracy"] == "–"
+    assert "negative" in page.status.text()
+    with_lines = [row.key for row in page.rows if row.outcome and row.key != "Now"]
+    assert len(with_lines) == 5
+    for chosen in with_lines:
+        app.details(chosen)
+        # The run has no boundary before its first step.
+        others = [row for row in page.rows if row.key in with_lines and row.key != chosen]
+        assert [(shown.trained, pen.color().name()) for shown, pen in card.map.boundaries] == [
+            (row.outcome.trained, row.colour) for row in others
+        ]
+    image = pixels(app.details(SVM).map)
+    for words in ("Perceptron", "Nearest centroid"):
+        assert count_of(row_of(page, words).colour, image) > 100
+    app.details("Nearest centroid")
+    image = pixels(card.map)
+    one, other = card.map.coords.pixels(*card.map.model_map.centroids).T
     across = (other - one)[::-1] * [1, -1] / np.linalg.norm(other - one)
-    x, y = ((one + other) / 2 + 90 * across).round().astype(int)
-    assert count_of(colours[0], image[y - 2 : y + 3, x - 2 : x + 3]) > 5
-    app.click("Side by side")
-    assert "negative" in view.tiles["naive-bayes"].plot.message
-    app.click("Train on the words")
-    assert cells(view.table)["Naive Bayes"][0].endswith("%")
+    x, y = ((one + other) / 2 + 60 * across).round().astype(int)
+    assert count_of(theme().ink, image[y - 2 : y + 3, x - 2 : x + 3], 60) > 3
+    assert "negative" in app.details("Naive Bayes").map.message
+    app.click("Train every row on the words")
+    assert figures(page, "Naive Bayes")["Accuracy"].endswith("%")
 
 
 def test_the_run_is_followed_and_nothing_else_refitted(app):
-    view = app.look("Other learners")
-    before = view.results["max-margin"]
-    app.player.go_to_end()
-    app.settle()
-    accuracy = app.snapshot.measures.validation.accuracy
-    assert cells(view.table)["SGD, at this step"][0] == f"{accuracy:.1%}"
-    assert view.results["max-margin"] is before
+    page = app.add_rows(SVM)
+    before, card = row_of(page, SVM).outcome, app.details("Now")
+    app.press("End")
+    assert results(page)["Now"]["Accuracy"] == f"{app.snapshot.measures.validation.accuracy:.1%}"
+    assert np.array_equal(card.map.snapshot.weights, app.snapshot.weights)
+    assert row_of(page, SVM).outcome is before
+
+
+def test_the_map_follows_a_playing_run_on_unbalanced_texts(app):
+    corpus = random_corpus(10, texts=6000)
+    app.open_texts(corpus.texts, [str(labels == ("c0",)) for labels in corpus.labels], epochs=1)
+    app.add_rows("Naive Bayes")
+    card, steps = app.details("Now"), set()
+    app.player.set_speed(500)
+    app.press("Space", settle=False)
+
+    def three_maps_or_the_end():
+        steps.add(card.map.model_map.trained.solution.step)
+        return len(steps) > 3 or not app.player.playing
+
+    app.wait(three_maps_or_the_end)
+    assert app.player.playing
+    app.press("Space")
 
 
 def test_a_cancelled_fit_waits_to_be_resumed(app):
-    view, worker = app.look("Other learners"), app.state.worker
-    app.state.change(strength=0.5)
-    assert worker.is_running("learners")
-    worker.cancel("learners")
-    app.settle()
-    assert cells(view.table)["Logistic regression"][0] == "…"
+    page, worker = app.add_rows("Logistic regression, solved"), app.state.worker
+    app.state.scene.revise_pin(
+        "A", settings=app.state.settings.changed(epochs=40), position=(40, 1)
+    )
+    app.wait(lambda: worker.is_running("compare"))
+    app.click(page.cancel)
+    assert results(page)["A"]["Accuracy"] == "–"
     app.click("Go on")
-    assert cells(view.table)["Logistic regression"][0].endswith("%")
+    assert results(page)["A"]["Accuracy"].endswith("%")
 
 
 @pytest.mark.parametrize("case", ["one word", "77 classes", "several labels a text"])
 @pytest.mark.parametrize("on_axes", [False, True])
 def test_every_learners_details_take_awkward_texts(app, case, on_axes):
     app.open_texts(*CASES[case], epochs=2, add_k=0, train_on_axes=on_axes)
-    view = app.look("Other learners")
-    for place, line in enumerate(view.table.lines):
-        app.click(view.table, QPoint(20, round((place + 0.5) * view.table.pitch)))
-        pixels(view)
-        assert view.details.which.currentText() == line.name
-        shown = (view.table, view.details.tally.terms, view.details.tally.totals)
+    page = app.add_learners()
+    for row in page.rows[:-1]:
+        card = app.details(row.key)
+        pixels(page)
+        assert card.headline.text == row.title
+        shown = (page.table, card.details.tally.terms, card.details.tally.totals)
         assert not any("nan" in str(cells(each)) for each in shown)
-        assert "…" not in line.cells
+        assert not page.jobs.waiting
+        assert row.outcome or f"{row.key}: " in page.status.text()
 
 
 def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_path):
-    app.look("Other learners")
-    app.click("Naive Bayes")
-    assert app.tab("Evaluate").evaluation.fitting is None
+    app.add_rows("Naive Bayes")
+    assert app.tab("Evaluate").evaluation.trained.learner.name == "sgd"
     train = app.tab("Train")
     assert not train.transport.in_use.isVisible()
+    app.tab("Compare")
     app.click("Use this model")
+    app.tab("Train")
     assert train.transport.in_use.isVisible() and "Naive Bayes" in train.transport.in_use.text
     tab = app.tab("Evaluate")
     assert tab.bar.name.text() == "Naive Bayes"
@@ -128,11 +203,12 @@ def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_pa
     app.settle()
     command = ["train", tmp_path / "work.sgdx", "--json", "--model", tmp_path / "train.json"]
     told = json.loads(subprocess.check_output([sys.executable, "-m", "explorer", *command]))
-    assert tab.evaluation.accuracy == told["validation"]["accuracy"] > 0.7
+    assert tab.evaluation.assessment.accuracy == told["validation"]["accuracy"] > 0.7
     assert (tmp_path / "window.json").read_text() == (tmp_path / "train.json").read_text()
     app.state.change(add_k=0)
     app.settle()
-    assert tab.evaluation.accuracy == finish(learn(app.state.experiment)).qualities["validation"][0]
+    expected = assess(finish(fit(app.state.experiment)), Part.VALIDATION)
+    assert tab.evaluation.assessment.accuracy == expected.accuracy
     app.click("Save the model")
     assert "above 0" in app.notice
     app.state.change(add_k=1, test_share=0.2)
@@ -141,7 +217,7 @@ def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_pa
     assert tab.evaluation.part.name == "TEST"
     app.click("Use this run")
     assert tab.evaluation.part.name == "VALIDATION"
-    assert tab.evaluation.fitting is None
+    assert tab.evaluation.trained.learner.name == "sgd"
 
 
 def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
@@ -152,12 +228,19 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
     )
     low, high = binomtest(round(accuracy * texts), texts).proportion_ci(method="wilson")
     expected = f"{100 * low:.0f}–{high:.0%}"
-    assert app.tab("Train").transport.interval.text == f"95% interval {expected}, {texts} texts"
-    view = app.look("Other learners")
-    assert cells(view.table)["SGD, at this step"][1] == expected
-    assert view.verdict.text().startswith("No clear best")
-    assert expected in app.tab("Evaluate").scores.accuracy.interval.text
-    right = {
-        name: np.arange(20) < n for name, n in (("sgd", 14), ("logistic", 20), ("centroid", 15))
-    }
-    assert within_noise(right) == ("logistic", ["centroid"])
+    page = app.add_learners()
+    shown = results(page)
+    assert (shown["Now"]["95% low"], shown["Now"]["95% high"]) == (f"{low:.1%}", f"{high:.1%}")
+    assert shown["Now"]["Texts"] == str(texts)
+    best = max(page.rows, key=lambda row: row.validation.accuracy)
+    level = []
+    for row in (row for row in page.rows if row is not best):
+        one, other = best.validation.right, row.validation.right
+        differing = int((one != other).sum())
+        if not differing or binomtest(int((one & ~other).sum()), differing).pvalue > 0.05:
+            level.append(row.key)
+    assert page.summary.text().startswith("No clear winner")
+    assert f"its lead over {', '.join(level)} could be chance" in page.summary.text()
+    beside = f"95% interval {expected} · baseline {shown['Baseline']['Accuracy']}"
+    assert app.tab("Train").transport.interval.text == beside
+    assert expected in app.tab("Evaluate").scores.headline.interval.text

@@ -110,10 +110,10 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     app.tab("Train")
     app.enter("strength", 2)
     app.add_rows()
-    assert [row.words.split(", ")[1] for row in page.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
+    assert [row.words.split(", ")[2] for row in page.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
     assert f"{m * app.snapshot.measures.validation.loss:.3f}" in page.table.lines[1].cells
     app.state.change(learner="logistic")
-    assert "summed cross-entropy + α" in look("Other learners").details.idea.text()
+    assert "summed cross-entropy + α" in app.details("Now").details.idea.text()
 
 
 @pytest.mark.parametrize(("menu", "choice"), [("w, α", "summed"), ("w, λ", None)])

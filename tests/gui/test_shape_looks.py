@@ -33,7 +33,7 @@ def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
     found = margins(snapshot)
     assert view.count.text.startswith(f"{(found >= 1 - 1e-9).sum()} of {len(found)} ")
     best = found.argmax()
-    colour = theme().class_colour(snapshot.dataset.styles[training.truth[best]])
+    colour = theme().class_colour(snapshot.dataset.styles[training.class_numbers[best]])
     assert count_of(colour, around(view.plot, found[best], 0), 40)
     app.hover(view.plot, view.plot.coords.point(found[best], 0))
     pixels(view.plot)

@@ -58,7 +58,7 @@ def test_evaluates_tables_leave_whole(app, tmp_path):
     with app.answering(choosing(tmp_path / "scores.tex")):
         right_click(tab.scores.table.viewport(), "Export table")
     app.settle()
-    assert f"Macro average & {found.report.macro.precision:.3f}" in (
+    assert f"Macro average & {found.assessment.report.macro.precision:.3f}" in (
         (tmp_path / "scores.tex").read_text()
     )
     app.click(tab.scores.table.more, settle=False)

@@ -33,12 +33,17 @@ def test_scores_sort_copy_and_speak(app):
 
 
 def test_a_table_leaves_the_run_its_keys_and_picks_what_is_shown(app):
-    table = app.look("Other learners").table
+    table = app.add_learners().table
+    app.click(table.horizontalHeader(), QPoint(table.columnViewportPosition(1) + 20, 8))
+    accuracies = [plain(line.cells[0]) for line in table.lines if line.cells[0] != "–"]
+    assert accuracies == sorted(accuracies)
+    app.click(table, middle_of(table, 2))
+    assert [bool(line.wash) for line in table.lines].index(True) == 2
     app.click(table.horizontalHeader(), QPoint(20, 8))
     names = [line.name for line in table.lines]
     assert names == sorted(names, key=str.casefold)
     app.click(table, middle_of(table, 1))
-    assert [line.strong for line in table.lines].index(True) == 1
+    assert [bool(line.wash) for line in table.lines].index(True) == 1
     step = app.snapshot.step
     app.press("Right")
     assert table.hasFocus() and app.snapshot.step == step + 1
