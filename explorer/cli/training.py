@@ -135,7 +135,7 @@ def _warn_of_idle_options(arguments: Namespace, loaded: Loaded, trained: "Traine
         warn("--threshold has no effect: with three or more classes, the highest score wins.")
     if learner.has_steps:
         return
-    used = {"output", "positive", *learner.settings_used(loaded.experiment.settings)}
+    used = learner.settings_used(loaded.experiment.settings)
     for name in given:
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
             warn(f"{Option(name).flag()} has no effect on the learner {learner.name}.")

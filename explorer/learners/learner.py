@@ -107,7 +107,13 @@ class Solver(Learner):
         return Solution(fitted, self.loss, fitted.remark)
 
     def settings_used(self, settings: TrainSettings) -> set[str]:
-        return {*self.settings, "threshold", *(["class_weight"] if self.loss else [])}
+        return {
+            *self.settings,
+            "output",
+            "positive",
+            "threshold",
+            *(["class_weight"] if self.loss else []),
+        }
 
     def _choices(self, settings: TrainSettings) -> dict[str, Any]:
         return {name: getattr(settings, name) for name in self.settings}

@@ -57,6 +57,8 @@ def judged(rows: Sequence[Row]) -> list[tuple[Row, Assessment]]:
 
 
 _PHRASES = {
+    "loss": "{} loss",
+    "output": "{}",
     "penalty": "{} penalty",
     "strength": "λ = {}",
     "learning_rate": "η = {}",
@@ -78,9 +80,9 @@ def described(
     settings = candidate.experiment.settings
     written = notation_of(notation, texts, plain=candidate.experiment.plain)
     words = [candidate.learner.model_title(settings, settings.output)]
-    in_the_name = {"optimiser", "output", "loss"} - (
-        {"output", "loss"} if settings.hidden else set()
-    )
+    in_the_name = {"optimiser"} if settings.hidden else {"optimiser", "loss"}
+    if candidate.learner.has_steps and settings.loss == "cross-entropy" and not settings.hidden:
+        in_the_name.add("output")
     for name in differing_settings(settings, [other.experiment.settings for other in among]):
         value, plain = written.setting(name, getattr(settings, name)), name.replace("_", " ")
         if name in in_the_name or (name, value) in (("hidden", 0), ("class_weight", "none")):
