@@ -187,7 +187,7 @@ def test_the_solvers_weight_each_of_several_labels_by_itself(name, labels):
         "max-margin": SVC(kernel="linear", C=1 / alpha, tol=1e-8),
     }[name]
     for column, signs in enumerate(2 * problem.training.targets.T - 1):
-        theirs.fit(counts, signs, sample_weight=weights[:, column])
+        theirs.fit(counts, signs, sample_weight=weights[:, column].copy())
         assert_allclose(ours.weights[:, column], theirs.coef_.ravel(), atol=5e-3)
 
 
