@@ -25,7 +25,7 @@ class Loaded(NamedTuple):
     experiment: Experiment
     notes: tuple[str, ...] = ()
     """On the reading, and on the settings that were chosen to suit the texts."""
-    project: storing.Project | None = None
+    project: storing.ProjectFile | None = None
     """As it was saved, without the options given."""
     preparer: Preparer | None = None
     """It has counted the texts' words already, to choose the starting settings."""

@@ -74,7 +74,7 @@ def _judge(
     from explorer.experiment.assessment import assess
     from explorer.experiment.training import fit
 
-    project = yield from storing.load(path)
+    project, point, *_ = yield from storing.load(path)
     experiment, settings = project.experiment, project.experiment.settings
     row.update(author=project.author, notes=project.notes, settings=_described(experiment))
     if test is not None:
@@ -85,7 +85,7 @@ def _judge(
         except Refusal as refusal:
             problems.append(str(refusal))
     tested = not problems
-    trained = yield from fit(experiment, project.point)
+    trained = yield from fit(experiment, point)
     if (step := trained.solution.step) is not None:
         row["step"] = step
     if step == 0:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress
@@ -78,6 +78,13 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def same_as(self, other: "Corpus") -> bool:
+        """Whether it has the same content. `==` only tells whether it is the same object."""
+        mine, theirs = (
+            [getattr(one, field.name) for field in fields(Corpus)] for one in (self, other)
+        )
+        return mine == theirs
 
     @cached_property
     def class_sizes(self) -> Counter[str]:

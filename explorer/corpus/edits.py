@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress, count
 
 from explorer import limits
-from explorer.corpus.corpus import Corpus, LabelClass, Labels, plain, sorted_classes
+from explorer.corpus.corpus import Corpus, LabelClass, Labels, matching_name, plain, sorted_classes
 from explorer.errors import Refusal
 
 
@@ -22,6 +22,33 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
         labels=corpus.labels + (None,) * len(new),
         parts=corpus.parts + (None,) * len(new),
         columns={name: cells + ("",) * len(new) for name, cells in corpus.columns.items()},
+    )
+
+
+def join(corpus: Corpus, more: Corpus) -> Corpus:
+    """Add other texts at the end, with their labels, their parts and their other columns."""
+    if len(corpus) + len(more) > limits.TEXTS:
+        raise Refusal(f"That would pass the limit of {limits.TEXTS:,} texts. Add fewer.")
+    spelt, class_of = {plain(known.name): known.name for known in corpus.classes}, {}
+    for name in more.used_classes:
+        class_of[name] = name if name in corpus.class_named else spelt.get(plain(name), name)
+        if class_of[name] not in corpus.class_named:
+            corpus = add_class(corpus, name)
+    labels = (
+        kind and tuple(dict.fromkeys(class_of[name] for name in kind)) for kind in more.labels
+    )
+    added = {matching_name(name, corpus.columns): cells for name, cells in more.columns.items()}
+    blank_before, blank_after = ("",) * len(corpus), ("",) * len(more)
+    return replace(
+        corpus,
+        texts=corpus.texts + more.texts,
+        labels=(*corpus.labels, *labels),
+        parts=corpus.parts + more.parts,
+        multi_label=corpus.multi_label or more.multi_label,
+        columns={
+            name: corpus.columns.get(name, blank_before) + added.get(name, blank_after)
+            for name in {**corpus.columns, **added}
+        },
     )
 
 

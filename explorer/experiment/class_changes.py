@@ -1,7 +1,7 @@
 """Carrying a rename, a merge or a removal of a class through everything that names the class."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeAlias
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, positive_last, sorted_classes
@@ -9,7 +9,6 @@ from explorer.engine.plan import LARGEST_WEIGHT, Intervention, SetWeight
 from explorer.experiment.settings import Settings
 from explorer.maps.planes import ALONG_THE_CENTROIDS
 
-T = TypeVar("T")
 _Values: TypeAlias = dict[tuple[str | None, str], float]
 
 _AXIS_NAMES = ("words for {}", "more words for {}")
@@ -20,11 +19,9 @@ class ClassChange:
 
     def __init__(self, corpus: Corpus, old: str, new: str | None) -> None:
         self.old, self.new = old, new
-        self.renames = new is not None and new not in corpus.class_named
         self._multi_label = corpus.multi_label
         self._before = corpus.model_classes
         self._after = sorted_classes({own for own in map(self.name, self._before) if own})
-        self._carried: list[tuple[Any, Any]] = []
 
     @classmethod
     def between(cls, before: Corpus, after: Corpus, into: str | None) -> "ClassChange | None":
@@ -39,21 +36,6 @@ class ClassChange:
         """`positive` is the class of that name after the change, if the user chose one."""
         before = tuple(map(self.name, self._before))
         return before != self._after and not (len(before) == 2 and positive in self._after)
-
-    def carry(self, item: T, follow: Callable[["ClassChange", T], T], back: Corpus | None) -> T:
-        """For what undo does not store. With `back`, the edited corpus, the change is undone.
-
-        What was carried returns exactly as it was. What was made since follows only a rename.
-        """
-        for before, after in self._carried:
-            if item == (before if back is None else after):
-                return after if back is None else before  # type: ignore[no-any-return]
-        if back is not None:
-            undoing = self.renames and self.new
-            return follow(ClassChange(back, undoing, self.old), item) if undoing else item
-        if (carried := follow(self, item)) != item:
-            self._carried.append((item, carried))
-        return carried
 
     def name(self, name: str | None) -> str | None:
         return self.new if name == self.old else name

@@ -85,7 +85,7 @@ def without_weights_of(experiment: Experiment, features: Sequence[str]) -> Exper
 def from_step(
     experiment: Experiment, step: int, settings: Mapping[str, Any], weights: Sequence[SetWeight]
 ) -> Experiment:
-    """A change once `step` steps are done. Later ones belong to the run that it replaces."""
+    """A change once `step` steps are done. Changes at other steps stay, earlier or later."""
     earlier = tuple(change for change in experiment.interventions if change.step < step)
     here = next((c for c in experiment.interventions if c.step == step), Intervention(step=step))
     before = replace(experiment, interventions=earlier).settings_at(step)
@@ -95,6 +95,6 @@ def from_step(
         settings={name: getattr(after, name) for name in sorted(after.differences(before))},
         weights=tuple(by_place.values()),
     )
-    return replace(
-        experiment, interventions=(*earlier, here) if here.settings or here.weights else earlier
-    )
+    later = tuple(change for change in experiment.interventions if change.step > step)
+    kept = (here,) if here.settings or here.weights else ()
+    return replace(experiment, interventions=(*earlier, *kept, *later))

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from explorer import limits
 from explorer.corpus import edits
-from explorer.corpus.corpus import Corpus, Part, matching_name, plain
+from explorer.corpus.corpus import Corpus, Part
 from explorer.errors import Refusal
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
@@ -48,7 +47,7 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
         corpus = replace(
             corpus, parts=tuple(Part.TRAINING if own == part else own for own in present)
         )
-    joined = _joined(corpus, texts, part)
+    joined = edits.join(corpus, replace(texts, parts=(part,) * len(texts)))
     if trouble := lacking_columns(joined, settings.other_columns).get(part):
         raise Refusal(trouble)
     if part == Part.TEST and settings.split == "random":
@@ -61,26 +60,3 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
                 "Choose the stratified split."
             )
     return joined
-
-
-def _joined(corpus: Corpus, texts: Corpus, part: Part) -> Corpus:
-    if len(corpus) + len(texts) > limits.TEXTS:
-        raise Refusal(f"That would pass the limit of {limits.TEXTS:,} texts. Add fewer.")
-    spelt, class_of = {plain(own.name): own.name for own in corpus.classes}, {}
-    for name in texts.used_classes:
-        class_of[name] = name if name in corpus.class_named else spelt.get(plain(name), name)
-        if class_of[name] not in corpus.class_named:
-            corpus = edits.add_class(corpus, name)
-    labels = (own and tuple(dict.fromkeys(class_of[name] for name in own)) for own in texts.labels)
-    blank, more = ("",) * len(corpus), ("",) * len(texts)
-    added = {matching_name(name, corpus.columns): cells for name, cells in texts.columns.items()}
-    return replace(
-        corpus,
-        texts=corpus.texts + texts.texts,
-        labels=(*corpus.labels, *labels),
-        parts=corpus.parts + (part,) * len(texts),
-        columns={
-            name: corpus.columns.get(name, blank) + added.get(name, more)
-            for name in {**corpus.columns, **added}
-        },
-    )

@@ -7,7 +7,6 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.engine import metrics
-from explorer.engine.network import same_weights
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.settings import Metric
 from explorer.experiment.assessment import Assessment, assess, examples_of
@@ -132,13 +131,6 @@ def _class_in_focus(trained: Trained, found: Assessment, label: str | None) -> i
     if problem.unbalanced and trained.experiment.settings.metric != "accuracy":
         return int(np.where(found.report.support, problem.class_sizes, np.inf).argmin())
     return 0 if problem.multi_label else 1
-
-
-def same_model(one: Trained, other: Trained) -> bool:
-    """Whether the two have the same texts, weights and threshold."""
-    same_texts = one.problem.test is other.problem.test
-    same_rule = one.problem.task == other.problem.task
-    return same_texts and same_rule and same_weights(one.model, other.model)
 
 
 def most_confused(confusion: Indices, count: int, around: int | None = None) -> Indices:

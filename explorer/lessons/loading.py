@@ -9,8 +9,9 @@ from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import Candidate, Pin
+from explorer.explain.comparison.pins import PIN_NAMES, Candidate, Pin
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
+from explorer.project.project import Project
 from explorer.project.storing import corpus_from
 from explorer.work import Work
 
@@ -21,19 +22,23 @@ class LoadedSetup(NamedTuple):
     point: Fraction
     pins: list[Pin]
 
+    @property
+    def project(self) -> Project:
+        return Project(self.experiment, dict(zip(PIN_NAMES, self.pins, strict=False)))
+
 
 class SetupLoader:
     """Gives the same corpus each time that its name comes, so that a reveal leaves a ghost."""
 
     def __init__(self, lesson: Lesson) -> None:
-        self._lesson = lesson
+        self.lesson = lesson
         self._texts: dict[str, tuple[Corpus, Settings]] = {}
         self._cache = RunCache()
 
     def load(self, setup: Setup) -> Work[LoadedSetup]:
         """Each pinned run has the setup's settings, with its own changes."""
         if setup.texts not in self._texts:
-            own = self._lesson.texts.get(setup.texts)
+            own = self.lesson.texts.get(setup.texts)
             found = (
                 (corpus_from(own), Settings()) if own else samples.Sample.named(setup.texts).load()
             )

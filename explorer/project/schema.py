@@ -60,6 +60,18 @@ class StoredCorpus(Options):
         return self
 
 
+class StoredPageWork(Options):
+    texts: StoredCorpus | None = None
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+    new_texts: str = ""
+
+
+class StoredLessonWork(Options):
+    pages: dict[str, StoredPageWork] = Field(default_factory=dict)
+    pins: tuple[Pin, ...] = ()
+
+
 class StoredProject(StoredCorpus):
     settings: Settings
     interventions: tuple[Intervention, ...] = ()
@@ -69,4 +81,7 @@ class StoredProject(StoredCorpus):
     new_texts: str = ""
     author: str = ""
     notes: str = ""
+    cross_validated: bool = False
+    times_unsealed: int = Field(default=0, ge=0)
+    lessons: dict[str, StoredLessonWork] = Field(default_factory=dict)
     draft: dict[str, Any] | None = None

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from fractions import Fraction
@@ -14,10 +14,18 @@ from explorer import documents, limits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, Part
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
-from explorer.explain.comparison.pins import Pin
 from explorer.files import open_text, replacing
 from explorer.project.migrations import MIGRATIONS
-from explorer.project.schema import KIND, SUFFIX, VERSION, StoredCorpus, StoredProject
+from explorer.project.project import LessonWork, PageWork, Project
+from explorer.project.schema import (
+    KIND,
+    SUFFIX,
+    VERSION,
+    StoredCorpus,
+    StoredLessonWork,
+    StoredPageWork,
+    StoredProject,
+)
 from explorer.work import Progress, Work
 
 _SLICE = 5000
@@ -26,19 +34,18 @@ _PART_NAMES[None] = None
 _dump = partial(json.dumps, ensure_ascii=False)
 
 
-class Project(NamedTuple):
-    experiment: Experiment
+class ProjectFile(NamedTuple):
+    project: Project
     point: Fraction = Fraction(0)
     """How far the run has got, in epochs."""
-    pins: Mapping[str, Pin] = {}
-    new_texts: str = ""
-    """What is typed to be added, one text a line."""
-    author: str = ""
-    notes: str = ""
     draft: dict[str, Any] | None = None
     """The lesson being made. Only a recovery copy has it: a project may go to students."""
     digest: bytes | None = None
     """Of the file that it was loaded from."""
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.project.experiment
 
 
 class _FileChangedError(Exception):
@@ -49,11 +56,11 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX or documents.looks_like(path, KIND)
 
 
-def save(project: Project, path: Path, expected: bytes | None = None) -> Work[bytes | None]:
+def save(content: ProjectFile, path: Path, expected: bytes | None = None) -> Work[bytes | None]:
     """Returns the new file's digest, or None if a file is there that is not the `expected` one."""
     try:
         with replacing(path) as temporary:
-            yield from _write(project, temporary)
+            yield from _write(content, temporary)
             digest = yield from digest_of(temporary)
             # Checked last, to leave another writer the least time to slip in.
             if expected and (yield from digest_of(path)) not in (expected, None):
@@ -74,20 +81,23 @@ def digest_of(path: Path) -> Work[bytes | None]:
     return digest.digest()
 
 
-def _write(project: Project, path: Path) -> Work[None]:
-    experiment, corpus = project.experiment, project.experiment.corpus
+def _write(content: ProjectFile, path: Path) -> Work[None]:
+    project, experiment, corpus = content.project, content.experiment, content.project.corpus
     head = {
         **documents.heading(KIND, VERSION),
         **_about(corpus),
         "settings": experiment.settings.model_dump(),
         "interventions": [change.model_dump() for change in experiment.interventions],
         "given": sorted(experiment.given),
-        "position": project.point.as_integer_ratio(),
+        "position": content.point.as_integer_ratio(),
         "pins": {name: pin.model_dump() for name, pin in project.pins.items()},
         "new_texts": project.new_texts,
         "author": project.author,
         "notes": project.notes,
-        **({"draft": project.draft} if project.draft else {}),
+        "cross_validated": project.cross_validated,
+        "times_unsealed": project.times_unsealed,
+        "lessons": {title: _stored_lesson(work) for title, work in project.lessons.items()},
+        **({"draft": content.draft} if content.draft else {}),
     }
     # Half a surrogate pair has no UTF-8, and Python's escape for it is JSON's too.
     with open_text(path) as file:
@@ -105,7 +115,7 @@ def _write(project: Project, path: Path) -> Work[None]:
             raise Refusal("The project is too large to open again. Export the texts instead.")
 
 
-def load(path: Path) -> Work[Project]:
+def load(path: Path) -> Work[ProjectFile]:
     yield Progress(f"Opening {path.name}", 0.0)
     digest = None
     # Reading the document says what is wrong with a file that is unreadable or too large.
@@ -118,9 +128,17 @@ def load(path: Path) -> Work[Project]:
     experiment = Experiment(
         corpus_from(stored), stored.settings, stored.interventions, stored.given
     )
-    pins = dict(sorted(stored.pins.items()))
-    typed = stored.new_texts, stored.author, stored.notes
-    return Project(experiment, point, pins, *typed, stored.draft, digest)
+    project = Project(
+        experiment,
+        pins=dict(sorted(stored.pins.items())),
+        cross_validated=stored.cross_validated,
+        new_texts=stored.new_texts,
+        author=stored.author,
+        notes=stored.notes,
+        times_unsealed=stored.times_unsealed,
+        lessons={title: _lesson_from(work) for title, work in stored.lessons.items()},
+    )
+    return ProjectFile(project, point, stored.draft, digest)
 
 
 def corpus_from(stored: StoredCorpus) -> Corpus:
@@ -146,6 +164,32 @@ def stored_corpus(corpus: Corpus) -> StoredCorpus:
     lists = {name: list(items) for name, items in _lists(corpus).items()}
     lists["labels"] = [None if own is None else list(own) for own in corpus.labels]
     return StoredCorpus.model_validate({**_about(corpus), **lists, "columns": corpus.columns})
+
+
+def _stored_lesson(work: LessonWork) -> dict[str, Any]:
+    pages = {
+        key: StoredPageWork(
+            texts=None if page.corpus is None else stored_corpus(page.corpus),
+            settings=page.settings,
+            interventions=page.interventions,
+            new_texts=page.new_texts,
+        )
+        for key, page in work.pages.items()
+    }
+    return StoredLessonWork(pages=pages, pins=work.pins).model_dump()
+
+
+def _lesson_from(stored: StoredLessonWork) -> LessonWork:
+    pages = {
+        key: PageWork(
+            corpus_from(page.texts) if page.texts else None,
+            page.settings,
+            page.interventions,
+            page.new_texts,
+        )
+        for key, page in stored.pages.items()
+    }
+    return LessonWork(pages, stored.pins)
 
 
 def _about(corpus: Corpus) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
@@ -36,16 +37,22 @@ class NotesDialog(QDialog):
         )
         self.resize(theme().px(460), theme().px(400))
         self._show()
-        state.opened.connect(self._show)
-        self.author.textEdited.connect(self._keep)
-        self.notes.textChanged.connect(self._keep)
+        state.document_changed.connect(self._show)
+        self.author.textEdited.connect(self._keep_author)
+        self.notes.textChanged.connect(self._keep_notes)
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(save)
 
     def _show(self) -> None:
-        self.author.setText(self._state.author)
-        self.notes.blockSignals(True)
-        self.notes.setPlainText(self._state.notes)
-        self.notes.blockSignals(False)
+        project = self._state.document.project
+        if self.author.text() != project.author:
+            self.author.setText(project.author)
+        if self.notes.toPlainText() != project.notes:
+            with QSignalBlocker(self.notes):
+                self.notes.setPlainText(project.notes)
 
-    def _keep(self) -> None:
-        self._state.set_notes(self.author.text(), self.notes.toPlainText())
+    def _keep_author(self, author: str) -> None:
+        self._state.do("the author's name", lambda d: d.with_project(author=author), self.author)
+
+    def _keep_notes(self) -> None:
+        notes = self.notes.toPlainText()
+        self._state.do("the notes", lambda d: d.with_project(notes=notes), self.notes)

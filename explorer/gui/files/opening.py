@@ -2,17 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import ValidationError
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
+from explorer.corpus import edits
 from explorer.corpus.class_matching import ClassSets
 from explorer.corpus.corpus import Corpus, Part
+from explorer.document.document import Viewpoint
+from explorer.document.saved import SavedFile
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.held_out import with_held_out
@@ -23,9 +27,13 @@ from explorer.gui.files.saving import Saving
 from explorer.gui.phrasing import counted, naming_controls, undo_hint
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import Inputs, ask_which
+from explorer.lessons.draft import Draft
 from explorer.lessons.library import is_lesson
+from explorer.lessons.loading import sample_name
+from explorer.lessons.schema import Lesson
 from explorer.project import preferences, storing
-from explorer.project.storing import Project
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile
 from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
 from explorer.work import Work
 
@@ -69,10 +77,10 @@ class Opening(QObject):
         state.corpus_changed.connect(self._choose_defaults)
 
     def start_empty(self) -> None:
-        self._take(Project(Experiment(Corpus(), Settings())))
+        self._take(Experiment(Corpus(), Settings()))
 
     def open_sample(self, name: str) -> None:
-        self._take(Project(Experiment(*samples.Sample.named(name).load())))
+        self._take(Experiment(*samples.Sample.named(name).load()))
 
     def choose_files(self) -> None:
         if paths := ask_which(self._window, "Open a project, or files of texts"):
@@ -150,8 +158,28 @@ class Opening(QObject):
     def paste(self) -> None:
         from explorer.reading.reading import read_pasted
 
-        pasted = partial(self._was_read, Request(), saved=False)
-        self._state.worker.submit(_JOB, read_pasted(QApplication.clipboard().text()), pasted)
+        self._state.worker.submit(_JOB, read_pasted(QApplication.clipboard().text()), self._pasted)
+
+    def _pasted(self, reading: "Reading") -> None:
+        """They are added to the user's own texts, but take the place of a sample."""
+        state, open_alone = self._state, partial(self._was_read, Request(), reading, saved=False)
+        untouched = not (state.path or state.saved.unsaved_in_project(state.document))
+        if not len(state.corpus) or (untouched and sample_name(state.corpus)):
+            open_alone()
+        elif state.edit(partial(edits.join, more=reading.corpus)):
+            added = counted(len(reading.corpus), "pasted text")
+            offers = (
+                ("Open them by themselves", partial(self._instead, state.corpus, open_alone)),
+            )
+            notes = tuple(map(naming_controls, reading.notes))
+            state.noticed.emit(
+                Notice(f"Added {added} at the end. {undo_hint()}", "news", notes, offers)
+            )
+
+    def _instead(self, joined: Corpus, open_alone: Callable[[], None]) -> None:
+        if self._state.corpus is joined:
+            self._state.undo()
+        open_alone()
 
     def fetch(self, name: str) -> None:
         from explorer.reading.public import fetch
@@ -170,12 +198,27 @@ class Opening(QObject):
             text = f"SGD Explorer stopped with unsaved work ({when}). It is also in the File menu."
             self._state.noticed.emit(Notice(text, "question", details, offers))
 
-    def _take(self, project: Project, path: Path | None = None, *, saved: bool = True) -> bool:
+    def _take(self, experiment: Experiment, *, saved: bool = True) -> bool:
+        """While a lesson's page is open, other texts are shown on it, and replace nothing."""
+        state = self._state
+        if state.document.page is None:
+            return self._take_project(ProjectFile(Project(experiment)), saved=saved)
+        state.worker.drop(_JOB)
+        return state.do(
+            "the texts",
+            lambda document: document.with_shown(experiment=experiment, new_texts=""),
+            viewpoint=Viewpoint(state.scene.choices, Fraction(0)),
+        )
+
+    def _take_project(
+        self, content: ProjectFile, path: Path | None = None, *, saved: bool = True
+    ) -> bool:
         # Asked only now, so that labels made while a file was being read are covered too.
         if not self._saving.may_discard():
             return False
         self._state.worker.drop(_JOB)
-        self._state.open_project(project, path, saved=saved)
+        file = SavedFile(path, content.digest) if path else None
+        self._state.open_project(content.project, content.point, file, saved=saved)
         return True
 
     def _was_read(
@@ -190,7 +233,7 @@ class Opening(QObject):
             self._state.worker.submit(_JOB, work, then, self._failed)
 
     def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
-        if self._take(Project(start.experiment), saved=saved):
+        if self._take(start.experiment, saved=saved):
             self._inputs.add([*request.paths, *request.validation, *request.test])
             offers = (("Read it another way…", partial(self._preview, request, "")),)
             notes = (*start.notes, *map(naming_controls, reading.notes))
@@ -222,12 +265,16 @@ class Opening(QObject):
     def _changed_settings(self) -> set[str]:
         return self._state.settings.differences(Settings())
 
-    def _was_loaded(self, request: Request, project: Project) -> None:
+    def _was_loaded(self, request: Request, project: ProjectFile) -> None:
         work = with_options(project.experiment, request.settings, self._state.player.preparer)
         self._state.worker.submit(_JOB, work, partial(self._open_loaded, request, project))
 
-    def _open_loaded(self, request: Request, project: Project, start: Start) -> None:
-        if self._take(project, request.paths[0].absolute()):
+    def _open_loaded(self, request: Request, project: ProjectFile, start: Start) -> None:
+        if self._take_project(project, request.paths[0].absolute()):
+            if titles := ", ".join(f"“{title}”" for title in project.project.lessons):
+                self._state.tell(
+                    f"This project holds your work in {titles}. Open that lesson to see it."
+                )
             if request.settings:
                 point = min(project.point, Fraction(start.experiment.settings.epochs))
                 self._state.use(start.experiment, point)
@@ -268,10 +315,21 @@ class Opening(QObject):
             request.validation,
         ).ask(partial(self._was_read, request))
 
-    def _recovered(self, leftover: Path, project: Project) -> None:
-        if self._take(project, saved=False):
+    def _recovered(self, leftover: Path, project: ProjectFile) -> None:
+        state, draft = self._state, None
+        try:
+            draft = Draft.of(Lesson.model_validate(project.draft)) if project.draft else None
+        except ValidationError:
+            state.complain("The lesson that was being made is damaged, and is left out.")
+        if draft and not self._saving.may_discard_draft():
+            return
+        if self._take_project(project, saved=False):
+            if draft:
+                state.mark_saved(draft=Draft(), draft_file=None)
+                state.do("the lesson", partial(replace, draft=draft))
             self._saving.recovery.adopt(leftover)
-            self._state.tell("Your work is back. Save it to keep it.")
+            if draft or not project.draft:
+                state.tell("Your work is back. Save it to keep it.")
 
     def _discard(self, leftover: Path) -> None:
         with suppress(OSError):

@@ -11,22 +11,23 @@ import uuid
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.state.lesson_draft import Draft
+from explorer.document.saved import DRAFT
 from explorer.gui.state.state import Notice, State
+from explorer.lessons.draft import Draft
 from explorer.project import storing
 from explorer.project.preferences import own_folder
 from explorer.project.schema import SUFFIX
-from explorer.project.storing import Project
+from explorer.project.storing import ProjectFile
 from explorer.work import Progress, Work
 
 _JOB = "recovery"
 _DELAY_MILLISECONDS = 300
+_RETRY_MILLISECONDS = 1000
 _TOUCH_MILLISECONDS = 3000
 STALE_MILLISECONDS = 30_000
 
@@ -44,32 +45,16 @@ def _abandoned(copy: Path) -> bool:
     return taken
 
 
-class _Copy:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self.lock = _lock_of(self.path)
-        self.content: tuple[Project, Draft | None] | None = None
-        self.writing = False
-
-    def claim(self) -> None:
-        with suppress(OSError):  # Saving into a folder that is not there says so.
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not self.lock.isLocked():
-            self.lock.tryLock(0)
-
-    def discard(self) -> None:
-        """If it is being written, this is called again when that ends."""
-        if not self.writing and (self.lock.isLocked() or self.content):
-            with suppress(OSError):
-                self.path.unlink()
-            self.lock.unlock()
-        self.content = None
+def project_file(state: State) -> ProjectFile:
+    """The user's own project and their place in its run, also while a lesson's page is shown."""
+    page = state.document.page
+    return ProjectFile(state.document.project, page.way_back.point if page else state.player.point)
 
 
-def _save(path: Path, project: Project, draft: Draft | None) -> Work[None]:
+def _save(path: Path, content: ProjectFile, draft: Draft | None) -> Work[None]:
     yield Progress("Saving", 0.0)
     lesson = draft.lesson().model_dump(exclude_unset=True) if draft else None
-    yield from storing.save(project._replace(draft=lesson), path)
+    yield from storing.save(content._replace(draft=lesson), path)
 
 
 class Recovery(QObject):
@@ -77,14 +62,16 @@ class Recovery(QObject):
         super().__init__(parent)
         self._state = state
         self._folder = own_folder() / "recovery"
-        self._copy = _Copy(self._folder)
-        self._held: list[_Copy] = []
+        self._path = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        self._lock = _lock_of(self._path)
+        self._claimed = False
+        self._failure = ""
+        """Why the last attempt to write the copy failed, if it did."""
         self._touching = QTimer(self, interval=_TOUCH_MILLISECONDS)
         self._touching.timeout.connect(self._touch)
-        self._warned = False
-        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
-        state.saved_changed.connect(self._changed)
+        state.document_changed.connect(self._changed)
 
     def leftovers(self) -> list[tuple[Path, str]]:
         """The copies of windows that crashed, newest first, each with when it was written."""
@@ -98,83 +85,71 @@ class Recovery(QObject):
     def adopt(self, leftover: Path) -> None:
         """Its work is open here now, so it becomes this window's copy without ever being gone."""
         self._state.worker.wait_for(_JOB)
-        self._copy.claim()
+        self._claim()
         with suppress(OSError):
-            leftover.replace(self._copy.path)
-
-    def hold(self) -> None:
-        """The work is being set aside: keep its copy as it is, and start another."""
-        self._state.worker.wait_for(_JOB)
-        if self._wanted:
-            self._write()
-            self._state.worker.wait_for(_JOB)
-        self._timer.stop()
-        self._held.append(self._copy)
-        self._copy = _Copy(self._folder)
-
-    def release(self) -> None:
-        self.forget()
-        self._copy = self._held.pop()
-
-    def forget(self) -> None:
-        """The work is saved, or the user has let it go."""
-        self._timer.stop()
-        self._copy.discard()
-        if not self._held:
-            self._touching.stop()
+            leftover.replace(self._path)
 
     def close(self) -> None:
+        """The work is saved, or the user has let it go."""
         self._state.worker.wait_for(_JOB)
-        self.forget()
+        self._forget()
 
-    @property
-    def _wanted(self) -> bool:
-        """During a lesson, the draft is in the copy that is held."""
-        return bool(self._state.unsaved_in_project if self._held else self._state.unsaved)
+    def _claim(self) -> None:
+        with suppress(OSError):  # Saving into a folder that is not there says so.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not self._lock.isLocked():
+            self._lock.tryLock(0)
+        if not self._claimed:
+            self._claimed = True
+            self._touching.start()
+
+    def _forget(self) -> None:
+        """If the copy is being written, this is called again when that ends."""
+        self._timer.stop()
+        if self._claimed and not self._state.worker.is_running(_JOB):
+            with suppress(OSError):
+                self._path.unlink()
+            self._lock.unlock()
+            self._touching.stop()
+            self._claimed, self._failure = False, ""
 
     def _changed(self) -> None:
-        if not self._wanted:
-            self.forget()
+        if not self._state.unsaved:
+            self._forget()
         elif not self._timer.isActive():
-            self._timer.start()
+            self._timer.start(_DELAY_MILLISECONDS)
 
     def _write(self) -> None:
         state = self._state
         if state.worker.is_running(_JOB):
-            self._timer.start()
+            self._timer.start(_DELAY_MILLISECONDS)
             return
-        draft = state.draft.copy() if state.draft.unsaved and not self._held else None
-        self._copy.content = state.project, draft
-        self._submit(self._copy)
-        if not self._touching.isActive():
-            self._touching.start()
+        self._claim()
+        draft = state.document.draft if DRAFT in state.unsaved else None
+        work = _save(self._path, project_file(state), draft)
+        state.worker.submit(_JOB, work, self._write_ended, self._write_ended, quiet=True)
 
-    def _submit(self, copy: _Copy) -> None:
-        if copy.content:
-            copy.claim()
-            copy.writing, ended = True, partial(self._write_ended, copy)
-            self._state.worker.submit(
-                _JOB, _save(copy.path, *copy.content), ended, ended, quiet=True
-            )
+    def _write_ended(self, failure: str | None) -> None:
+        """A write that failed is tried again until it works. Each run of failures is told once."""
+        if failure and not self._failure:
+            self._state.complain(f"Unsaved work cannot be kept safe from a crash. {failure}")
+        elif self._failure and not failure:
+            self._state.tell("Unsaved work is being kept safe from a crash again.")
+        self._failure = failure or ""
+        if not self._state.unsaved:
+            self._forget()
+        elif failure and not self._timer.isActive():
+            self._timer.start(_RETRY_MILLISECONDS)
 
     def _touch(self) -> None:
         """If this computer slept, another may have taken the copy, which is then made again."""
-        for copy in (*self._held, self._copy):
-            try:
-                os.utime(copy.lock.fileName())
-                copy.path.stat()
-            except OSError:
-                if not self._state.worker.is_running(_JOB):
-                    copy.lock.unlock()
-                    self._submit(copy)
-
-    def _write_ended(self, copy: _Copy, outcome: object) -> None:
-        copy.writing = False
-        if copy.content is None:
-            copy.discard()
-        if isinstance(outcome, str) and not self._warned:
-            self._warned = True
-            self._state.complain(f"Unsaved work cannot be kept safe from a crash. {outcome}")
+        lock = Path(self._lock.fileName())
+        with suppress(OSError):  # Windows does not let the date of a held lock be changed.
+            os.utime(lock)
+        taken = not (os.path.lexists(lock) and os.path.lexists(self._path))
+        if taken and not (self._failure or self._state.worker.is_running(_JOB)):
+            self._lock.unlock()
+            self._changed()
 
 
 class RecoveryOffer(QObject):

@@ -2,23 +2,28 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
-from explorer.corpus.history import History
+from explorer.document.document import Document
+from explorer.document.history import History
+from explorer.document.saved import DRAFT, Saved, SavedFile
 from explorer.gui.files.notes import NotesDialog
-from explorer.gui.files.recovery import Recovery
-from explorer.gui.state.state import Saved, SetAside, State, UndoStep
-from explorer.gui.state.user_work import DRAFT, UserWork
+from explorer.gui.files.recovery import Recovery, project_file
+from explorer.gui.files.watching import FileWatch
+from explorer.gui.state.state import State
 from explorer.gui.widgets.dialogs import ask_to_save, ask_where
 from explorer.lessons import library
 from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
 from explorer.project import preferences, storing
+from explorer.project.project import Project
 from explorer.project.schema import SUFFIX
+from explorer.work import finish
 
 
 class Saving(QObject):
@@ -26,35 +31,47 @@ class Saving(QObject):
         super().__init__(window)
         self._window, self._state = window, state
         self.recovery = Recovery(self, state)
-        self._aside: list[SetAside] = []
+        self._files = FileWatch(self, state)
 
     def save(self) -> None:
         """All that is unsaved. A lesson has a file of its own."""
+        _finish_typing(self._window)
         state = self._state
         if state.unsaved != [DRAFT]:
             self._save_project()
-        if state.draft.unsaved:
+        if DRAFT in state.unsaved:
             self.save_draft()
 
     def save_draft(self, *, elsewhere: bool = False) -> None:
         """It asks where, too, if another window or program has changed the lesson's file."""
-        state, draft = self._state, self._state.draft
+        self._files.check_now()
+        state, file = self._state, self._state.saved.draft_file
         with state.complaining():
-            lesson, path = draft.lesson(), draft.path
-            if elsewhere or path is None or draft.changed_elsewhere:
-                title = "The lesson's file has changed. Save" if draft.changed_elsewhere else "Save"
-                formats = {LESSON_SUFFIX: "Lesson"}
-                path = ask_where(self._window, f"{title} the lesson as", lesson.title, formats)
+            lesson, path = state.document.draft.lesson(), file.path if file else None
+            if elsewhere or not (file and file.intact):
+                changed = file and not file.intact
+                title = (
+                    "The lesson's file has changed. Save it as" if changed else "Save the lesson as"
+                )
+                path = ask_where(self._window, title, lesson.title, {LESSON_SUFFIX: "Lesson"})
             if path:
                 library.save(lesson, path)
                 preferences.remember_lesson(path, lesson.title)
-                draft.mark_saved(path)
+                self.mark_draft_saved(path)
                 state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
 
+    def mark_draft_saved(self, path: Path | None) -> None:
+        file = None
+        if path:
+            with suppress(OSError):
+                file = SavedFile(path.absolute(), finish(storing.digest_of(path)))
+        self._state.mark_saved(draft=self._state.document.draft, draft_file=file)
+
     def may_discard_draft(self) -> bool:
-        return self._may_lose(lambda: [DRAFT] * self._state.draft.unsaved, self.save_draft)
+        return self._may_lose(Saved.unsaved_in_draft, self.save_draft)
 
     def save_as(self) -> None:
+        _finish_typing(self._window)
         self._save_to(self._ask("Save the project as"))
 
     def edit_notes(self) -> None:
@@ -66,28 +83,26 @@ class Saving(QObject):
 
     def may_discard(self) -> bool:
         """Whether the open texts may go: the work on them is saved, or the user says so."""
-        return self._may_lose(lambda: self._state.unsaved_in_project, self._save_project)
+        return self._may_lose(Saved.unsaved_in_project, self._save_project)
 
     def may_close(self) -> bool:
-        return self._may_lose(lambda: self._state.unsaved, self.save)
-
-    def set_aside(self) -> None:
-        """Keep what is open, saved or not, until `take_back`."""
-        self._state.worker.wait_for("save")
-        self.recovery.hold()
-        self._aside.append(self._state.set_aside())
-
-    def take_back(self) -> None:
-        self.recovery.release()
-        self._state.restore(self._aside.pop())
+        return self._may_lose(Saved.unsaved, self.save)
 
     def _ask(self, title: str) -> Path | None:
-        name = self._state.path.stem if self._state.path else self._state.corpus.name
+        name = (
+            self._state.path.stem if self._state.path else self._state.document.project.corpus.name
+        )
         return ask_where(self._window, title, name, {SUFFIX: "Project"})
 
-    def _may_lose(self, unsaved: Callable[[], list[str]], save: Callable[[], None]) -> bool:
+    def _may_lose(
+        self, at_stake: Callable[[Saved, Document], list[str]], save: Callable[[], None]
+    ) -> bool:
+        def unsaved() -> list[str]:
+            return at_stake(self._state.saved, self._state.document)
+
         worker, choice = self._state.worker, QMessageBox.StandardButton
-        worker.wait_for("save")
+        _finish_typing(self._window)
+        self._files.check_now()
         if not unsaved():
             return True
         answer = ask_to_save(self._window, f"Not saved yet: {'; '.join(unsaved())}.\nSave first?")
@@ -104,20 +119,20 @@ class Saving(QObject):
         if path:
             state = self._state
             state.worker.wait_for("save")
-            own = state.path and os.path.realpath(state.path) == os.path.realpath(path)
-            work = storing.save(state.project, path, state.saved.digest if check and own else None)
-            done = partial(self._saved, state.history, state.work, path)
+            file, content = state.saved.project_file, project_file(state)
+            same = file is not None and os.path.realpath(file.path) == os.path.realpath(path)
+            work = storing.save(content, path, file.digest if file and check and same else None)
+            done = partial(self._saved, state.history, content.project, path)
             state.worker.submit("save", work, done)
 
-    def _saved(
-        self, history: History[UndoStep], work: UserWork, path: Path, digest: bytes | None
-    ) -> None:
+    def _saved(self, history: History, project: Project, path: Path, digest: bytes | None) -> None:
         if digest is None:
             self._ask_about_changed(path)
-        else:
-            self._state.mark_saved(history, Saved(work, path, digest))
-            self._state.tell(f"Saved {path.name}.")
-            preferences.remember_files([path])
+            return
+        if history is self._state.history:  # Otherwise another project has been opened since.
+            self._state.mark_saved(project=project, project_file=SavedFile(path, digest))
+        self._state.tell(f"Saved {path.name}.")
+        preferences.remember_files([path])
 
     def _ask_about_changed(self, path: Path) -> None:
         names = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
@@ -141,3 +156,10 @@ class Saving(QObject):
             self._save_to(path, check=False)
         box.deleteLater()
         self._state.worker.wait_for("save")
+
+
+def _finish_typing(window: QWidget) -> None:
+    """A box hands over what is typed in it when it loses the keyboard."""
+    if isinstance(box := window.focusWidget(), QLineEdit) and box.isModified():
+        box.clearFocus()
+        box.setFocus()

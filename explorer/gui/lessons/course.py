@@ -1,16 +1,16 @@
 """Giving a lesson: going through its pages, each of which sets the app up."""
 
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.document.document import Document, OpenPage, Viewpoint
 from explorer.experiment.settings import Settings
-from explorer.explain.comparison.pins import PIN_NAMES
-from explorer.gui.files.saving import Saving
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
-from explorer.gui.state.user_work import NEW_TEXTS, TEXTS, UserWork, unsaved_kinds
 from explorer.lessons.loading import LoadedSetup, SetupLoader, settings_at_issue
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
@@ -19,20 +19,27 @@ _JOB = "lesson"
 
 
 class Course(QObject):
-    """The user's own work is set aside while a lesson runs, and comes back when it ends."""
+    """A page is shown in place of the user's own texts, which come back when the lesson ends.
+
+    `lesson`, `number` and `revealed` say where the user is going. The document follows as soon as
+    that page is ready.
+    """
 
     changed = Signal()
 
-    def __init__(self, parent: QObject, state: State, saving: Saving) -> None:
+    def __init__(self, parent: QObject, state: State) -> None:
         super().__init__(parent)
-        self._state, self._saving = state, saving
+        self._state = state
         self.lesson: Lesson | None = None
         self.number = 0
         self.revealed = False
         self._played = False
         """Whether this moment is reached by playing the run."""
+        self._point = Fraction(0)
+        """Where in its run the last page was."""
         self._loader: SetupLoader | None = None
-        self._loaded: LoadedSetup | None = None
+        self._followed: OpenPage | None = None
+        state.document_changed.connect(self._follow_document)
 
     @property
     def page(self) -> Page | None:
@@ -47,39 +54,32 @@ class Course(QObject):
     @property
     def off_page(self) -> bool:
         """Whether the texts, the settings or the view are no longer the page's."""
-        state, loaded = self._state, self._loaded
-        if loaded is None or state.worker.is_running(_JOB):
+        state, opened = self._state, self._state.document.page
+        if not (opened and self.page) or state.worker.is_running(_JOB):
             return False
-        page, now = loaded.setup.scene, state.scene.choices
-        elsewhere = (page.tab, page.look) != (now.tab, now.look)
-        return elsewhere or state.experiment != loaded.experiment
+        scene, now = (
+            (self.page.revealed if self.revealed else self.page.setup).scene,
+            state.scene.choices,
+        )
+        elsewhere = (scene.tab, scene.look) != (now.tab, now.look)
+        return elsewhere or state.experiment != opened.original.experiment
 
     def start(self, lesson: Lesson) -> None:
-        if self.lesson is None:
-            self._saving.set_aside()
-        elif not self._saving.may_discard():
-            return
-        self._state.scene.set(lessons="open")
-        self.lesson, self._loader = lesson, SetupLoader(lesson)
-        self._go(0, revealed=False, ask=False)
+        self.lesson = lesson
+        self._go(0, revealed=False)
 
-    def leave(self) -> bool:
-        """Returns False if the user would rather stay."""
-        if self.lesson:
-            if not self._saving.may_discard():
-                return False
-            self._state.worker.drop(_JOB)
-            self.lesson = self._loader = self._loaded = None
-            self._saving.take_back()
-            self.changed.emit()
-        return True
+    def leave(self) -> None:
+        self._state.worker.drop(_JOB)
+        self.lesson = None
+        close_page(self._state)
+        self.changed.emit()
 
     def forward(self) -> None:
         if self.lesson and self.page:
             if self.page.has_reveal and not self.revealed:
                 self._go(self.number, revealed=True)
             elif self._played and not self.answered:
-                self.reset_page()  # Straight to the answer, which must not be skipped.
+                self._go(self.number, revealed=True)  # Straight to the answer, never past it.
             elif self.number + 1 < len(self.lesson.pages):
                 self._go(self.number + 1, revealed=False)
 
@@ -88,69 +88,87 @@ class Course(QObject):
             self._go(self.number - (not self.revealed), revealed=False)
 
     def reset_page(self) -> None:
+        """What the user has made on the page goes too, so this is a command that can be undone."""
+        state = self._state
+        if opened := state.document.page:
+            made = _has_work(state.document)
+            run = opened.original.experiment
+            state.do("the page", lambda d: d.with_shown(experiment=run, new_texts=""))
+            if made:
+                state.tell(f"What you made on this page was removed. {undo_hint()}")
         self._go(self.number, revealed=self.revealed)
 
-    def _may_turn_page(self) -> bool:
-        """Pages invite the room to try weights and lists, so those must not hold up a lecture."""
-        state, loaded = self._state, self._loaded
-        on_page = loaded and state.corpus is loaded.experiment.corpus and state.path is None
-        if on_page and {TEXTS, NEW_TEXTS}.isdisjoint(state.unsaved_in_project):
-            return True
-        return self._saving.may_discard()
-
-    def _go(self, number: int, *, revealed: bool, ask: bool = True) -> None:
-        if self.lesson is None or self._loader is None or (ask and not self._may_turn_page()):
+    def _go(self, number: int, *, revealed: bool) -> None:
+        if (lesson := self.lesson) is None:
             return
-        page = self.lesson.pages[number]
+        if self._loader is None or self._loader.lesson is not lesson:
+            self._loader = SetupLoader(lesson)
+        page = lesson.pages[number]
         play = page.play and revealed and not self.revealed
         self.number, self.revealed, self._played = number, revealed, play
         work = self._loader.load(page.revealed if revealed else page.setup)
-        show = partial(self._show, page, revealed, play, self._state.history, self._state.work)
-        self._state.worker.submit(_JOB, work, show)
+        self._state.worker.submit(_JOB, work, partial(self._show, lesson, play))
         self.changed.emit()
 
-    def _show(
-        self,
-        page: Page,
-        revealed: bool,
-        play: bool,
-        history: object,
-        discardable: UserWork,
-        loaded: LoadedSetup,
-    ) -> None:
-        # The user may have opened texts, or done more work, while the page's runs were being made.
-        more = unsaved_kinds(self._state.work, discardable, in_project=False)
-        if (more or self._state.history is not history) and not self._may_turn_page():
-            return
-        before, self._loaded = self._loaded, loaded
-        start = min(before.point, loaded.point) if play and before else loaded.point
-        assert self.lesson is not None
-        set_up(self._state, loaded, page_choices(page, self.lesson), start, again=revealed)
+    def _show(self, lesson: Lesson, play: bool, loaded: LoadedSetup) -> None:
+        state, left = self._state, self._state.document
+        start = min(self._point, loaded.point) if play else loaded.point
+        self._point = loaded.point
+        show_page(state, lesson, self.number, self.revealed, loaded, start)
         if play:
-            self._state.player.play_to(loaded.point)
+            state.player.play_to(loaded.point)
+        now = state.document.page
+        if left.page and now and left.page.key != now.key and _has_work(left):
+            state.tell("What you made on the last page is kept there. Turn back to see it.")
+        self.changed.emit()
+
+    def _follow_document(self) -> None:
+        """Undo goes to the page where a change was made, and opening a project ends a lesson."""
+        opened, before = self._state.document.page, self._followed
+        self._followed = opened
+        places = [one and (one.lesson, one.number, one.revealed) for one in (opened, before)]
+        if places[0] == places[1] or places[0] == (self.lesson, self.number, self.revealed):
+            return
+        self._state.worker.drop(_JOB)
+        self.lesson, self.number, self.revealed = places[0] or (None, 0, False)
+        self._played = False
         self.changed.emit()
 
 
-def page_choices(page: Page, lesson: Lesson) -> SceneChoices:
-    """What the page adds to its scene while it is given."""
-    slide = () if page.point_at in ("", *Settings.model_fields) else (page.point_at,)
-    return SceneChoices().changed(
-        hidden=page.hide, controls=settings_at_issue(page, lesson), slide=slide
-    )
+def _has_work(document: Document) -> bool:
+    work = document.project.lessons.get(document.page.title) if document.page else None
+    return bool(work and document.page and document.page.key in work.pages)
 
 
-def set_up(
-    state: State, loaded: LoadedSetup, added: SceneChoices, start: Fraction, *, again: bool = False
+def show_page(
+    state: State, lesson: Lesson, number: int, revealed: bool, loaded: LoadedSetup, start: Fraction
 ) -> None:
-    """`again` keeps the run that is shown as a ghost, if it is of the same texts."""
-    setup, now = loaded.setup, state.scene.choices
-    if again and state.corpus is loaded.experiment.corpus:
-        state.rerun(loaded.experiment, start)
-    else:
-        state.open(loaded.experiment, start)
-    state.select_row(setup.row if (setup.row or 0) < len(state.corpus) else None)
-    state.select_feature(setup.feature)
-    choices = added.model_copy(update={"lessons": now.lessons, "notation": now.notation})
-    pins = dict(zip(PIN_NAMES, loaded.pins, strict=False))
-    state.scene.replace(choices.then(setup.scene), pins)
-    state.mark_unmodified()
+    """A reveal keeps the run that is shown as a ghost, if it is of the same texts."""
+    page, now = lesson.pages[number], state.scene.choices
+    added = SceneChoices().changed(
+        hidden=page.hide,
+        controls=settings_at_issue(page, lesson),
+        slide=() if page.point_at in ("", *Settings.model_fields) else (page.point_at,),
+        lessons="open",
+        notation=now.notation,
+    )
+    project = loaded.project
+    opened = OpenPage(lesson, number, revealed, lesson.title, project, project, way_back(state))
+    viewpoint = viewpoint_of(loaded, added)._replace(point=start)
+    state.show(state.document.on_page(opened), viewpoint, afresh=not revealed)
+
+
+def viewpoint_of(loaded: LoadedSetup, added: SceneChoices) -> Viewpoint:
+    setup = loaded.setup
+    row = setup.row if (setup.row or 0) < len(loaded.experiment.corpus) else None
+    return Viewpoint(added.then(setup.scene), loaded.point, row, setup.feature)
+
+
+def way_back(state: State) -> Viewpoint:
+    return state.document.page.way_back if state.document.page else state.viewpoint
+
+
+def close_page(state: State) -> None:
+    """Back to the user's own texts, as they were left."""
+    if opened := state.document.page:
+        state.show(replace(state.document, page=None), opened.way_back)

@@ -1,17 +1,20 @@
 """Making or editing a lesson: capture a state of the app, and add words to it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QWidget
 
+from explorer.gui.lessons import editing
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, caption_of, one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import (
+    DELETE_KEYS,
     add_action,
     button,
     column,
@@ -24,6 +27,7 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.view import View
+from explorer.lessons.draft import Draft
 
 _WORDS = {
     "note": "What to look at. Formulas go between dollar signs: $w \\cdot x$",
@@ -33,11 +37,9 @@ _WORDS = {
 
 
 class PageList(QListWidget):
-    """While it has the keys, undo and redo are the lesson's."""
-
-    def __init__(self, acts: dict[QKeySequence.StandardKey, Callable[[], None]]) -> None:
+    def __init__(self, delete: Callable[[], None]) -> None:
         super().__init__()
-        self._acts = acts
+        self._delete = delete
         self.setAccessibleName("Pages")
         self.setFixedHeight(theme().px(88))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -45,32 +47,21 @@ class PageList(QListWidget):
             f"QListWidget {{ border: 1px solid {theme().line}; border-radius: 6px; }}"
         )
 
-    def event(self, event: QEvent) -> bool:
-        keyed = isinstance(event, QKeyEvent) and next(filter(event.matches, self._acts), None)
-        if not keyed or event.type() == QEvent.Type.KeyRelease:
-            return super().event(event)
-        if event.type() == QEvent.Type.KeyPress:
-            self._acts[keyed]()
-        event.accept()
-        return True
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._delete() if event.key() in DELETE_KEYS else super().keyPressEvent(event)
 
 
 class LessonEditor(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
-        super().__init__(state, state.saved_changed)
-        draft = state.draft
-        self._draft, self._teaching = draft, teaching
+        super().__init__(state, state.document_changed)
         self.name, self.heading = QLineEdit(), QLineEdit(placeholderText="The page's title")
         self.name.setAccessibleName("The lesson's title")
-        self.name.textEdited.connect(lambda title: draft.set_title(title.strip()))
+        self.name.textEdited.connect(self._set_title)
         self.heading.setAccessibleName("The page's title")
-        self.heading.textEdited.connect(lambda title: self._revise(title=title))
-        keys = QKeySequence.StandardKey
-        self.list = PageList(
-            {keys.Undo: draft.undo, keys.Redo: draft.redo, keys.Delete: self._remove}
-        )
-        self.list.currentRowChanged.connect(self.invalidate)
-        self.list.itemActivated.connect(lambda: teaching.show_setup(draft.pages[self.number].setup))
+        self.heading.textEdited.connect(lambda title: self._revise(self.heading, title=title))
+        self.list = PageList(self._remove)
+        self.list.currentRowChanged.connect(self._select)
+        self.list.itemActivated.connect(lambda: self._select(self.list.currentRow()))
         self.tools = {
             name: button("", act, "quiet", tip=tip, icon=name)
             for name, tip, act in (
@@ -78,8 +69,8 @@ class LessonEditor(View):
                 ("down", "Move the page down", partial(self._move, 1)),
                 ("copy", "Duplicate the page", self._duplicate),
                 ("bin", "Delete the page", self._remove),
-                ("undo", "Undo in the lesson", draft.undo),
-                ("redo", "Redo in the lesson", draft.redo),
+                ("undo", "Undo", state.undo),
+                ("redo", "Redo", state.redo),
             )
         }
         self.words = {}
@@ -95,7 +86,11 @@ class LessonEditor(View):
             ("Hide", self.hiding, "Controls that the page leaves out"),
             ("Slide", self.slide, "The one or two panels that the page shows when presented"),
         )
-        self.reveal = button("", self._capture_reveal, tip="Change the app to the answer first")
+        self.reveal = button(
+            "",
+            partial(editing.capture_moment, state, revealed=True),
+            tip="Change the app to the answer first",
+        )
         self._page = holder(
             column(
                 self.heading,
@@ -132,11 +127,20 @@ class LessonEditor(View):
         self.setLayout(column((scrolling(holder(body)), 1), finishing))
 
     @property
-    def number(self) -> int:
-        return max(0, min(self.list.currentRow(), len(self._draft.pages) - 1))
+    def _draft(self) -> Draft:
+        return self.state.document.draft
+
+    @property
+    def number(self) -> int | None:
+        return editing.selected_page(self.state)
 
     def refresh(self) -> None:
-        draft, pages, number = self._draft, self._draft.pages, self.number
+        draft, pages, number, history = (
+            self._draft,
+            self._draft.pages,
+            self.number,
+            self.state.history,
+        )
         if self.name.text().strip() != draft.title:
             self.name.setText(draft.title)
         with QSignalBlocker(self.list):
@@ -146,17 +150,20 @@ class LessonEditor(View):
             for at, page in enumerate(pages):
                 title = one_line(page.title or page.question or "Untitled", 60)
                 self.list.item(at).setText(f"{at + 1}. {title}")
-            self.list.setCurrentRow(number)
-        usable = (number > 0, number + 1 < len(pages), pages, pages, draft.can_undo, draft.can_redo)
+            if not editing.is_busy(self.state):
+                self.list.setCurrentRow(-1 if number is None else number)
+        chosen = number is not None
+        moves = bool(number), number is not None and number + 1 < len(pages)
+        usable = (*moves, chosen, chosen, history.can_undo, history.can_redo)
         for tool, enabled in zip(self.tools.values(), usable, strict=True):
-            tool.setEnabled(bool(enabled))
-        self._page.setVisible(bool(pages))
+            tool.setEnabled(enabled)
+        self._page.setVisible(chosen)
         self._hint.setText(
-            "Double-click a page to see it. For a new one, set the app up, then:"
+            "Click a page to see it. For a new one, set the app up, then:"
             if pages
             else "Set the app up as a page should find it, then:"
         )
-        if pages:
+        if number is not None:
             page = pages[number]
             if self.heading.text() != page.title:
                 self.heading.setText(page.title)
@@ -173,52 +180,51 @@ class LessonEditor(View):
         menu.aboutToShow.connect(self._fill_menus)
         return made
 
+    def _set_title(self, title: str) -> None:
+        editing.edit(self.state, partial(replace, title=title.strip()), self.name)
+
     def _write(self, field: str) -> None:
-        self._revise(**{field: self.words[field].toPlainText()})
+        self._revise(self.words[field], **{field: self.words[field].toPlainText()})
 
-    def _revise(self, **changes: object) -> None:
-        if self._draft.pages:
-            self._draft.revise(self.number, **changes)
+    def _revise(self, typed_in: QWidget | None = None, **changes: object) -> None:
+        if (number := self.number) is not None:
+            editing.edit(self.state, lambda draft: draft.revised(number, **changes), typed_in)
 
-    def _choose(self, number: int) -> None:
-        self.list.setCurrentRow(number)
-        self.list.setFocus()
+    def _select(self, number: int) -> None:
+        if number >= 0:
+            editing.select_page(self.state, number)
 
     def _capture(self) -> None:
-        number = self.number + bool(self._draft.pages)
-        self._draft.add_page(self.state, number)
-        self._choose(number)
+        editing.capture_page(self.state)
         self.heading.setFocus()
 
-    def _capture_reveal(self) -> None:
-        self._draft.capture_reveal(self.number, self.state)
-
     def _move(self, way: int) -> None:
-        number = self.number
-        self._draft.swap(min(number, number + way))
-        self._choose(number + way)
+        if (number := self.number) is not None:
+            first = min(number, number + way)
+            editing.edit(self.state, lambda draft: draft.swapped(first), moves_by=way)
+            self.list.setFocus()
 
     def _duplicate(self) -> None:
-        self._draft.duplicate(number := self.number)
-        self._choose(number + 1)
+        if (number := self.number) is not None:
+            editing.edit(self.state, lambda draft: draft.duplicated(number), moves_by=1)
+            self.list.setFocus()
 
     def _remove(self) -> None:
-        if self._draft.pages:
-            self._draft.remove(self.number)
-            self._choose(self.number)
+        editing.remove_page(self.state)
+        self.list.setFocus()
 
     def _fill_menus(self) -> None:
-        if not self._draft.pages:
+        if (number := self.number) is None:
             return
-        draft, number, show = self._draft, self.number, self._teaching.show_setup
-        page, targets = draft.pages[number], visible_targets(self.window())
+        state, page, targets = self.state, self._draft.pages[number], visible_targets(self.window())
+        show = partial(editing.select_page, state, number)
         controls = [name for name, own in targets.items() if isinstance(own, Control)]
         for menu in (self.moments, self.pointing, self.hiding, self.slide):
             menu.clear()
-        add_action(self.moments, "Show the set-up", partial(show, page.setup))
+        add_action(self.moments, "Show the set-up", show)
         if page.reveal:
-            add_action(self.moments, "Show the reveal", partial(show, page.revealed))
-        capture = partial(draft.capture_setup, number, self.state)
+            add_action(self.moments, "Show the reveal", partial(show, revealed=True))
+        capture = partial(editing.capture_moment, state, revealed=False)
         add_action(self.moments, "Replace the set-up with the app as it is", capture)
         for name, target in targets.items():
             pointed = "" if name == page.point_at else name
@@ -231,7 +237,8 @@ class LessonEditor(View):
         titles = {name: own.accessibleName() for name, own in visible_panels(self.window()).items()}
         for panel in dict.fromkeys([*titles, *slide]):
             panels = [own for own in slide if own != panel] + [panel] * (panel not in slide)
-            choose = partial(draft.set_slide, number, tuple(panels[-2:]))
+            change = partial(Draft.with_slide, number=number, panels=tuple(panels[-2:]))
+            choose = partial(editing.edit, state, change)
             _offer(self.slide, titles.get(panel, panel), panel in slide, choose)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from explorer.document.saved import DRAFT
 from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
@@ -57,7 +58,7 @@ class LessonList(View):
         )
 
     def refresh(self) -> None:
-        self.make.setText("Go on editing" if self.state.draft.unsaved else "Make a lesson")
+        self.make.setText("Go on editing" if DRAFT in self.state.unsaved else "Make a lesson")
         if (own := preferences.lessons()) == self._own:
             return
         self._own = own
@@ -112,5 +113,7 @@ class LessonPanel(View):
     def _close(self) -> None:
         if self._teaching.course.lesson:
             self._teaching.course.leave()
+        elif self.pages.name == "making":
+            self._teaching.close_editor()
         else:
-            self.state.scene.set(lessons="open" if self.pages.name == "making" else None)
+            self.state.scene.set(lessons=None)

@@ -4,24 +4,24 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
-from explorer.experiment.class_changes import ClassChange
 from explorer.files import replacing
 from explorer.gui.files.saving import Saving
-from explorer.gui.lessons.course import Course, set_up
+from explorer.gui.lessons import editing
+from explorer.gui.lessons.course import Course
 from explorer.gui.state.state import State
 from explorer.gui.widgets.dialogs import ask_where, ask_which
 from explorer.lessons import library
-from explorer.lessons.loading import LoadedSetup, SetupLoader
-from explorer.lessons.scene import SceneChoices
-from explorer.lessons.schema import SUFFIX, Lesson, Setup
+from explorer.lessons.draft import Draft
+from explorer.lessons.schema import SUFFIX, Lesson
 from explorer.project import preferences
 from explorer.work import Progress, Work, in_background, in_one_go
 
@@ -30,15 +30,13 @@ class Teaching(QObject):
     def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
         super().__init__(window)
         self.window, self._state, self.saving = window, state, saving
-        self.course = Course(self, state, saving)
-        self._given: Path | None = None
-        """The user's file of the lesson that is being given."""
-        self._trying = False
-        state.class_changed.connect(self._follow_class)
+        self.course = Course(self, state)
+        self._source: tuple[Lesson, Path | Literal["draft"] | None] | None = None
+        """The lesson that was last given, and where it came from if it is the user's."""
 
     @property
     def has_lesson(self) -> bool:
-        return bool(self.course.lesson or self._state.draft.pages)
+        return bool(self.course.lesson or self._state.document.draft.pages)
 
     def open(self, path: Path) -> None:
         self._load(path, self._give)
@@ -47,18 +45,28 @@ class Teaching(QObject):
         self._load(path, self._edit)
 
     def edit_given(self) -> None:
-        if self._trying and self.course.leave():
-            self._state.scene.set(lessons="making")
-        elif self._given:
-            self.edit(self._given)
-        elif self.course.lesson:
-            self._edit(self.course.lesson, None)
+        if (lesson := self.course.lesson) is None:
+            return
+        source = self._source[1] if self._source and self._source[0] is lesson else None
+        if source == "draft":
+            number = self.course.number
+            self.course.leave()
+            self._show_editor(number)
+        elif source:
+            self.edit(source)
+        else:
+            self._edit(lesson, None)
 
     def start_draft(self) -> None:
         """An unsaved one is gone on with."""
-        if not self._state.draft.unsaved:
-            self._state.draft.clear()
-        self._state.scene.set(lessons="making")
+        state = self._state
+        if not state.saved.unsaved_in_draft(state.document):
+            self._take_draft(Draft(), None)
+        self._show_editor(0)
+
+    def close_editor(self) -> None:
+        editing.stop_editing(self._state)
+        self._state.scene.set(lessons="open")
 
     def choose_file(self) -> None:
         for path in ask_which(self.window, "Open a lesson")[:1]:
@@ -66,29 +74,18 @@ class Teaching(QObject):
 
     def try_draft(self) -> None:
         with self._state.complaining():
-            self._give(self._state.draft.lesson(), None)
-            self._trying = True
+            self._give(self._state.document.draft.lesson(), "draft")
 
     def try_edited(self) -> None:
         """Presenting from the editor must show the slides, and not the answers."""
-        if self._state.scene.choices.lessons == "making" and self._state.draft.pages:
+        if self._state.scene.choices.lessons == "making" and self._state.document.draft.pages:
             self.try_draft()
-
-    def show_setup(self, setup: Setup) -> None:
-        """One of the draft's, to be changed and captured again."""
-        state = self._state
-
-        def show(loaded: LoadedSetup) -> None:
-            if self.saving.may_discard():
-                set_up(state, loaded, SceneChoices(), loaded.point)
-
-        state.worker.submit("show a page", SetupLoader(state.draft.lesson()).load(setup), show)
 
     def export_handout(self, *, answers: bool) -> None:
         """Of the lesson that is being given or, failing that, edited."""
         state = self._state
         with state.complaining():
-            lesson = self.course.lesson or state.draft.lesson()
+            lesson = self.course.lesson or state.document.draft.lesson()
             name = lesson.title + " with answers" * answers
             if not (path := ask_where(self.window, "Save the handout", name, {".pdf": "PDF"})):
                 return
@@ -109,26 +106,32 @@ class Teaching(QObject):
         work = in_one_go(partial(library.load, path), "Opening the lesson")
         self._state.worker.submit("open a lesson", work, take)
 
-    def _give(self, lesson: Lesson, path: Path | None) -> None:
+    def _give(self, lesson: Lesson, source: Path | Literal["draft"] | None) -> None:
+        self._source = lesson, source
+        self._state.scene.set(lessons=self._state.scene.choices.lessons or "open")
         self.course.start(lesson)
-        if self.course.lesson is lesson:
-            self._given, self._trying = path, False
 
     def _edit(self, lesson: Lesson, path: Path | None) -> None:
         """One with no file of the user's is edited as a copy."""
-        draft = self._state.draft
-        if not self.course.leave():
-            return
-        if not (path and path == draft.path and draft.unsaved):
+        state, file = self._state, self._state.saved.draft_file
+        if not (file and file.path == path and state.saved.unsaved_in_draft(state.document)):
             if not self.saving.may_discard_draft():
                 return
-            draft.take(lesson if path else lesson.changed(title=f"{lesson.title} (copy)"), path)
-        self._state.scene.set(lessons="making")
-        self._state.saved_changed.emit()
+            copy = lesson.changed(title=f"{lesson.title} (copy)")
+            self.course.leave()
+            self._take_draft(Draft.of(lesson if path else copy), path)
+        self.course.leave()
+        self._show_editor(0)
 
-    def _follow_class(self, change: ClassChange, back: Corpus | None) -> None:
-        if self.course.lesson is None:
-            self._state.draft.follow(self._state.corpus.name, change, back)
+    def _take_draft(self, draft: Draft, path: Path | None) -> None:
+        editing.stop_editing(self._state)
+        self._state.do("the lesson", partial(replace, draft=draft))
+        self.saving.mark_draft_saved(path)
+
+    def _show_editor(self, number: int) -> None:
+        self._state.scene.set(lessons="making")
+        if number < len(self._state.document.draft.pages):
+            editing.select_page(self._state, number)
 
 
 def _handout(lesson: Lesson, path: Path, answers: bool) -> Work[None]:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.gui.export.rendering import write_pdf
-from explorer.gui.lessons.course import page_choices, set_up
+from explorer.gui.lessons.course import show_page
 from explorer.gui.lessons.page import PageWords
 from explorer.gui.lessons.panel import words_width
 from explorer.gui.shell.workspace import Workspace
@@ -39,7 +39,7 @@ def write_handout(app: QApplication, lesson: Lesson, path: Path, *, answers: boo
         for number, page in enumerate(lesson.pages):
             for revealed in (False, True)[: 1 + (answers and page.has_reveal)]:
                 loaded = finish(loader.load(page.revealed if revealed else page.setup))
-                set_up(state, loaded, page_choices(page, lesson), loaded.point, again=revealed)
+                show_page(state, lesson, number, revealed, loaded, loaded.point)
                 words.show_page(lesson, number, told=revealed)
                 _settle(state, slide)
                 yield

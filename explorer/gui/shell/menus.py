@@ -158,13 +158,13 @@ class EditMenu(QMenu):
         self._undo = add_action(self, "&Undo", state.undo, "Ctrl+Z")
         self._redo = add_action(self, "&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self.addSeparator()
-        add_action(self, "&Paste a table as new texts", opening.paste, "Ctrl+V")
-        state.saved_changed.connect(self._enable)
+        add_action(self, "&Paste texts", opening.paste, "Ctrl+V")
+        state.document_changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
-        self._undo.setEnabled(self._state.history.previous is not None)
-        self._redo.setEnabled(self._state.history.following is not None)
+        self._undo.setEnabled(self._state.history.can_undo)
+        self._redo.setEnabled(self._state.history.can_redo)
 
 
 def public_menu(parent: QWidget, pick: Callable[[str], object]) -> QMenu:

@@ -102,7 +102,7 @@ class Window(QMainWindow):
         self.appearance.changing.connect(self._delete_body)
         self.appearance.changed.connect(self._build)
         self.teaching.course.changed.connect(self._enable_page_keys)
-        state.saved_changed.connect(self._show_title)
+        state.document_changed.connect(self._show_title)
         state.opened.connect(self._opened)
 
     @property
@@ -154,7 +154,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         waiting = self.state.worker.waiting
-        event.setAccepted(not waiting and self.teaching.course.leave() and self.saving.may_close())
+        event.setAccepted(not waiting and self.saving.may_close())
         if event.isAccepted():
             self.saving.recovery.close()
             self.state.close()
@@ -194,10 +194,10 @@ class Window(QMainWindow):
 
     def _opened(self) -> None:
         corpus = self.state.corpus
-        if corpus.mostly_unlabelled or not len(corpus):
+        if (corpus.mostly_unlabelled or not len(corpus)) and not self.state.document.page:
             self.show_tab("texts")
 
     def _show_title(self) -> None:
         unsaved = " (unsaved)" if self.state.unsaved else ""
-        name = self.state.path.name if self.state.path else self.state.corpus.name
+        name = self.state.path.name if self.state.path else self.state.document.project.corpus.name
         self.setWindowTitle(f"{name}{unsaved} – SGD Explorer")

@@ -29,7 +29,7 @@ class JobCache:
         self, worker: Worker, kind: str, changed: Callable[[], object], *, quiet: bool = False
     ) -> None:
         """`changed` is called when a job ends. `quiet` jobs show no progress bar."""
-        self._worker, self._kind, self._changed, self._quiet = worker, kind, changed, quiet
+        self._worker, self._kind, self.changed, self._quiet = worker, kind, changed, quiet
         self._answers: dict[Hashable, Any] = {}
         self._newest: dict[str, Any] = {}
         self._asked: set[Hashable] = set()
@@ -82,14 +82,14 @@ class JobCache:
         """For a long job whose question has changed: do not let it finish."""
         if self._running not in self._asked and self._worker.is_running(self._kind):
             self._worker.drop(self._kind)
-            self._changed()
+            self.changed()
 
     def cancel(self) -> None:
         self._worker.cancel(self._kind)
 
     def resume(self) -> None:
         self.stopped = ""
-        self._changed()
+        self.changed()
 
     def pause(self) -> None:
         """The view is out of sight. Its next refresh starts the job again."""
@@ -108,8 +108,8 @@ class JobCache:
 
     def _tell(self) -> None:
         """A change of theme may have deleted the view while its job was running."""
-        if isValid(getattr(self._changed, "__self__", self)):
-            self._changed()
+        if isValid(getattr(self.changed, "__self__", self)):
+            self.changed()
 
 
 def _or_refusal(key: Hashable, work: Work[T]) -> Work[tuple[Hashable, T | Refusal]]:

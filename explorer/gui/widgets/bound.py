@@ -3,11 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from PySide6.QtWidgets import QSlider
+
 from explorer.experiment.settings import Settings
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row, tick_box
 from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.view import View
+
+
+def undo_drags_as_one(slider: QSlider, state: State) -> None:
+    slider.sliderPressed.connect(state.start_drag)
+    slider.sliderReleased.connect(state.end_drag)
 
 
 class Control(View):
@@ -70,6 +77,7 @@ class SliderControl(NumberControl):
         super().__init__(state, setting, title)
         self.slider = StopSlider(title, stops)
         self.slider.chosen.connect(self.choose)
+        undo_drags_as_one(self.slider, state)
         self.rows.addWidget(self.slider)
 
     def refresh(self) -> None:

@@ -7,7 +7,7 @@ from explorer.explain.notation import USUAL, Notation
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import explain
-from explorer.gui.widgets.bound import NumberControl
+from explorer.gui.widgets.bound import NumberControl, undo_drags_as_one
 from explorer.gui.widgets.inputs import StopSlider, Value, round_stops
 
 _SUMMED_TIPS = {
@@ -33,6 +33,7 @@ class ScaledControl(NumberControl):
         if span:
             self.slider = StopSlider(title, self._stops(*span))
             self.slider.chosen.connect(self.choose)
+            undo_drags_as_one(self.slider, state)
             self.rows.addWidget(self.slider)
         state.scene.changed.connect(self.invalidate)
         state.player.dataset_changed.connect(self.invalidate)

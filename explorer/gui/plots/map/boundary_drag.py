@@ -28,7 +28,9 @@ def can_drag(snapshot: Snapshot | None) -> bool:
 class BoundaryDrag(QObject):
     """Three handles: an outer one turns the line about the other, and the middle one shifts it."""
 
+    grabbed = Signal()
     moved = Signal(list)
+    released = Signal()
 
     def __init__(self, plot: MapPlot) -> None:
         super().__init__(plot)
@@ -52,16 +54,21 @@ class BoundaryDrag(QObject):
             return False
         coords, snapshot = self._plot.coords, self._plot.snapshot
         if snapshot is None or (handles := self.handles(coords)) is None:
-            self._held = None
+            if self._held is not None:
+                self._held = None
+                self.released.emit()
             return False
         if event.type() == QEvent.Type.MouseButtonPress:
             self._ends = _ends_in_view(snapshot, coords)
             self._held = nearest(handles, event.position())
             self._length = float(np.linalg.norm(_line(snapshot)[0])) or 1.0
+            if self._held is not None:
+                self.grabbed.emit()
         elif self._held is not None and event.type() == QEvent.Type.MouseMove:
             self._drag(snapshot, self._held, np.array(coords.values(event.position())))
         elif self._held is not None and event.type() == QEvent.Type.MouseButtonRelease:
             self._held = None
+            self.released.emit()
             self._plot.redraw()
             return True
         return self._held is not None

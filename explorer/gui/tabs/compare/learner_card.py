@@ -8,6 +8,7 @@ from explorer.engine.settings import METRIC_NAMES
 from explorer.experiment.preparing import Preparer
 from explorer.explain.comparison.landmarks import ModelMap, draw_model
 from explorer.gui.phrasing import number
+from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.learner_details import Details
@@ -101,4 +102,4 @@ class LearnerCard(Card):
         return told
 
     def _switch_axes(self) -> None:
-        self.state.change_every_row(train_on_axes=not self._on_axes)
+        pinning.change_every_row(self.state, train_on_axes=not self._on_axes)

@@ -16,6 +16,7 @@ from explorer.explain.notation import Notation
 from explorer.explain.prediction.naive_bayes import account_for
 from explorer.gui.phrasing import brief, counted, from_log, number, one_line, percent, term
 from explorer.gui.plots.map.plot import MOST_RINGS
+from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.rows import Row
@@ -36,16 +37,16 @@ class RowSlider(SliderControl):
 
     @property
     def value(self) -> Any:
-        pin = self.state.scene.pins.get(self.state.scene.choices.compare_details or "")
+        pin = self.state.pins.get(self.state.scene.choices.compare_details or "")
         return getattr(pin.settings, self.setting) if pin else super().value
 
     def choose(self, value: Any) -> None:
         scene = self.state.scene
-        if (key := scene.choices.compare_details or "") not in scene.pins:
+        if (key := scene.choices.compare_details or "") not in self.state.pins:
             return super().choose(value)
         with self.state.complaining():
-            settings = scene.pins[key].settings.changed(**{self.setting: value})
-            scene.revise_pin(key, settings=settings, accuracy=None)
+            settings = self.state.pins[key].settings.changed(**{self.setting: value})
+            pinning.revise(self.state, key, settings=settings, accuracy=None)
         return self.invalidate()
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import FOLDS, MOST_PINS, Candidate, Outcome
-from explorer.gui.state.job_cache import JobCache
+from explorer.gui.state import pinning
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.figures import CurvesCard, DifferenceCard, IntervalsCard
 from explorer.gui.tabs.compare.learner_card import LearnerCard
@@ -44,10 +44,10 @@ _HINT = "Add a few models to compare, or change any setting in Vectors or Train 
 class ModelsPage(View):
     def __init__(self, state: State) -> None:
         scene = state.scene
-        watched = scene.pins_changed, scene.changed, state.corpus_changed, state.settings_changed
+        watched = state.pins_changed, scene.changed, state.corpus_changed, state.settings_changed
         super().__init__(state, *watched, state.selection_changed, state.player.frame_shown)
         self.standings: Standings | None = None
-        self.jobs = JobCache(state.worker, "compare", self.invalidate)
+        self.jobs = state.jobs("compare", self.invalidate)
         self._preparer = Preparer()
         self._now: tuple[Snapshot, Outcome] | None = None
         self._first_seen: dict[str, float] = {}
@@ -58,14 +58,14 @@ class ModelsPage(View):
         self.add.setMenu(self._menu())
         self.fold = button(
             "Cross-validate",
-            lambda: scene.set_cross_validated(not scene.cross_validated),
+            lambda: pinning.set_cross_validated(state, not state.document.shown.cross_validated),
             tip=f"Train each row {FOLDS} times, holding out other texts each time, so that "
             "every text but the test texts is predicted once.",
         )
         self.name = TextBox("Name this row")
         self.name.setMaxLength(60)
         self.name.setMaximumWidth(theme().px(170))
-        self.name.chosen.connect(self._rename)
+        self.name.textEdited.connect(self._rename)
         self.open = button(
             "Map and details",
             lambda: scene.set(compare_details=self._chosen),
@@ -136,7 +136,7 @@ class ModelsPage(View):
 
     def _follow_rows(self) -> None:
         """A new row becomes the chosen one."""
-        pins, opened = self.state.scene.pins, self.state.scene.choices.compare_details
+        pins, opened = self.state.pins, self.state.scene.choices.compare_details
         added, self._letters = pins.keys() - self._letters, set(pins)
         if opened in (*pins, NOW):
             self._chosen = opened or NOW
@@ -145,13 +145,17 @@ class ModelsPage(View):
 
     def _show(self, status: str) -> None:
         scene, standings = self.state.scene, self.standings
-        pins, pinned = scene.pins, self._chosen in scene.pins
+        pins, pinned = self.state.pins, self._chosen in self.state.pins
         self.table.show_results(standings, scene.choices, self._chosen)
         self.summary.setText(standings.summary() if standings and pins else _HINT)
         self.status.setText(status)
         self.status.setVisible(bool(status))
         self.add.setEnabled(standings is not None and len(pins) < MOST_PINS)
-        self.fold.setText("Use the validation texts" if scene.cross_validated else "Cross-validate")
+        self.fold.setText(
+            "Use the validation texts"
+            if self.state.document.shown.cross_validated
+            else "Cross-validate"
+        )
         self.fold.setEnabled(
             any(row.candidate and not row.candidate.untrained for row in self.rows)
         )
@@ -201,13 +205,13 @@ class ModelsPage(View):
             runs = [state.variant(changes) for changes in variants]
             rows = [Candidate(run, Fraction(run.settings.epochs)) for run in runs]
             if snapshot:
-                state.scene.pin(*(with_output(row, snapshot).pinned() for row in rows))
+                pinning.add(state, *(with_output(row, snapshot).pinned() for row in rows))
 
     def _add_so_far(self) -> None:
         if snapshot := present_snapshot(self.state):
             outcome = self._outcome_of_run(snapshot)
             validation = outcome.validation if outcome else None
-            self.state.scene.pin(model_in_use(self.state, snapshot).pinned(validation))
+            pinning.add(self.state, model_in_use(self.state, snapshot).pinned(validation))
 
     def _choose(self, key: str) -> None:
         self.name.clearFocus()
@@ -217,20 +221,24 @@ class ModelsPage(View):
         self.invalidate()
 
     def _rename(self, name: str) -> None:
-        self.state.scene.revise_pin(self._chosen, name=name)
+        pinning.revise(self.state, self._chosen, (self.name, self._chosen), name=name.strip())
 
     def _remove(self) -> None:
         self.name.clearFocus()
-        self.state.scene.unpin(self._chosen)
+        pinning.remove(self.state, self._chosen)
 
     def _use(self) -> None:
         state, chosen = self.state, self._chosen
-        candidate = Candidate.of(state.scene.pins[chosen], state.experiment)
+        candidate = Candidate.of(state.pins[chosen], state.experiment)
         point = candidate.point if candidate.learner.has_steps else state.player.point
         # The model that was in use is kept as a row, if it was being compared and there is room.
-        for score in self.standings.rivals if self.standings else ():
-            if score.row.key == NOW and score.row.candidate:
-                state.scene.pin(score.row.candidate.pinned(score.row.validation))
-                self._chosen = chosen
-        state.use(candidate.in_place_of(state.experiment), point)
+        rivals = [score.row for score in self.standings.rivals] if self.standings else []
+        kept = [
+            row.candidate.pinned(row.validation)
+            for row in rivals
+            if row.key == NOW and row.candidate
+        ]
+        pinning.use(state, candidate.in_place_of(state.experiment), *kept)
+        state.player.go_to(point)
+        self._choose(chosen)
         state.tell(f"Row {chosen} is now the model in use.")

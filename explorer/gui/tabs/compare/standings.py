@@ -86,7 +86,7 @@ class Standings:
         self._refusals: dict[str, str] = {}
         playing = now.validation if now and state.player.playing else None
         self._changing = (playing, playing.baseline) if playing else ()
-        pins = state.scene.pins
+        pins = state.pins
         candidates = {key: Candidate.of(pin, state.experiment) for key, pin in pins.items()}
         candidates = {key: with_output(one, snapshot) for key, one in candidates.items()}
         self._candidates = candidates | {NOW: model_in_use(state, snapshot)}
@@ -127,7 +127,7 @@ class Standings:
         folded = None
         # A playing run is another model at every frame, and would never be done.
         moving = key == NOW and state.player.playing
-        if state.scene.cross_validated and not (candidate.untrained or moving):
+        if state.document.shown.cross_validated and not (candidate.untrained or moving):
             folded = self._answer(key, cross_validate_row)
         if folded and folded.note and folded.note not in self.notes:
             self.notes.append(folded.note)
@@ -135,7 +135,7 @@ class Standings:
         among = [*self._candidates.values()]
         words = described(candidate, among, state.scene.choices.notation, texts)
         validation = outcome.validation if outcome and not candidate.untrained else None
-        if pin := state.scene.pins.get(key):
+        if pin := state.pins.get(key):
             words = f"{pin.name} ({words})" if pin.name else words
             was = pin.accuracy
             if was is None and validation:

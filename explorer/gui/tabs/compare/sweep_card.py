@@ -20,7 +20,6 @@ from explorer.gui.phrasing import as_caption, brief, counted, number, one_line
 from explorer.gui.plots.ladder import LadderPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
-from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
@@ -110,7 +109,7 @@ _SETTINGS = {
 class SweepCard(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.player.frame_shown, state.scene.changed)
-        self.jobs, self._preparer = JobCache(state.worker, "sweep", self.invalidate), Preparer()
+        self.jobs, self._preparer = state.jobs("sweep", self.invalidate), Preparer()
         self.ranked_by: Metric = "accuracy"
         self._best: tuple[Trial, int] | None = None
         make_panel(self, "sweep", "Sweep")

@@ -10,7 +10,6 @@ from PySide6.QtCore import Signal
 from explorer.corpus.corpus import Part
 from explorer.experiment.model import Model
 from explorer.experiment.training import Trained
-from explorer.explain.evaluation import same_model
 from explorer.gui.phrasing import as_tooltip, counted, naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -39,10 +38,9 @@ class PartBar(View):
     def __init__(self, state: State) -> None:
         player = state.player
         super().__init__(state, player.frame_shown, player.changed, state.scene.changed)
+        state.seal_changed.connect(self._follow_seal)
         self.setProperty("role", "card")
-        self._unsealed_for: Trained | None = None
-        """Not in the scene, so that nothing but the user's click opens the test set."""
-        self._on_test = False
+        self._on_test = state.unsealed
         self.trained: Trained | None = None
         """The model in use, once it is trained."""
         self.name = label("", "title")
@@ -65,14 +63,11 @@ class PartBar(View):
         self.setLayout(layout)
 
     def use(self, trained: Trained | None) -> None:
-        """The seal closes as soon as the model or the texts are others."""
-        if not (trained and self._unsealed_for and same_model(self._unsealed_for, trained)):
-            self._unsealed_for, self._on_test = None, False
         self.trained = trained
         self.invalidate()
 
     def part(self, trained: Trained) -> Part:
-        if self._on_test:
+        if self._on_test and trained.problem.test:
             return Part.TEST
         held_out = self.state.scene.choices.evaluate_part == "validation"
         return Part.VALIDATION if held_out and trained.problem.validation else Part.TRAINING
@@ -87,7 +82,7 @@ class PartBar(View):
             self.about.show_text("")
             return
         problem, part = trained.problem, self.part(trained)
-        tests, sealed = len(problem.test), self._unsealed_for is None
+        tests, sealed = len(problem.test), not self.state.unsealed
         self.parts.show_value(part)
         self.parts.buttons[Part.VALIDATION].setEnabled(len(problem.validation) > 0)
         self.parts.buttons[Part.TEST].setVisible(not sealed)
@@ -107,10 +102,14 @@ class PartBar(View):
         self.invalidate()
         self.part_changed.emit()
 
+    def _follow_seal(self) -> None:
+        self._on_test = self.state.unsealed
+        self.invalidate()
+        self.part_changed.emit()
+
     def _unseal(self) -> None:
         if self.trained and len(self.trained.problem.test):
-            self._unsealed_for = self.trained
-            self._choose(Part.TEST)
+            self.state.unseal()
         else:
             self.state.tell(_NO_TEST)
 

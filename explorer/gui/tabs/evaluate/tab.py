@@ -15,7 +15,6 @@ from explorer.explain.comparison.pins import Candidate
 from explorer.explain.evaluation import Evaluation, evaluate
 from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.phrasing import naming_controls
-from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
 from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
@@ -56,7 +55,7 @@ class EvaluateTab(View):
     def __init__(self, state: State) -> None:
         watched = state.player.frame_shown, state.scene.changed, state.settings_changed
         super().__init__(state, *watched)
-        self.jobs = JobCache(state.worker, "evaluation", self.invalidate)
+        self.jobs = state.jobs("evaluation", self.invalidate)
         self.evaluation: Evaluation | None = None
         self._base: tuple[Hashable, Trained] | None = None
         """The run where it was last paused, and all that its weights depend on."""

@@ -15,6 +15,7 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
+from explorer.gui.widgets.bound import undo_drags_as_one
 from explorer.gui.widgets.inputs import Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
 from explorer.maps.picture import Bounds
@@ -63,6 +64,7 @@ class ThresholdCard(EvaluationCard):
         self.box = ValueBox("Threshold")
         for control in (self.slider, self.box):
             control.chosen.connect(self._choose)
+        undo_drags_as_one(self.slider, state)
         self.reset = button("Back to 0.5", lambda: self._choose(0.5), "link")
         self.rule, self.key = Readout(), Readout(size="small")
         self.which = Dropdown(

@@ -110,7 +110,7 @@ class FocusCard(Card):
         self.text.show_text(None if at is None else corpus.texts[at], advice)
         self.skip.setText("Skip  →" if at is not None and corpus.labels[at] is None else "Next  →")
         self.name.setVisible(not all(map(labelling.key_of, corpus.classes)))
-        if self.state.history.following:
+        if self.state.history.can_redo:
             self.last.show_text("")
         self._show_keys()
         self._follow_model()

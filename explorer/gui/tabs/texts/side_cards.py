@@ -45,7 +45,7 @@ class AddCard(Card):
     added = Signal()
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.corpus_changed)
+        super().__init__(state, state.document_changed)
         self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
         self.box.setAccessibleName("New texts, one a line")
         self.add = button(
@@ -57,12 +57,13 @@ class AddCard(Card):
         self.fill("new_texts", "New texts", [None, self.add], (self.box, 1))
 
     def refresh(self) -> None:
-        if self.box.toPlainText() != self.state.new_texts:
-            self.box.setPlainText(self.state.new_texts)
+        if self.box.toPlainText() != self.state.document.shown.new_texts:
+            self.box.setPlainText(self.state.document.shown.new_texts)
 
     def _typed(self) -> None:
-        self.state.set_new_texts(self.box.toPlainText())
-        self.add.setEnabled(bool(self.state.new_texts.strip()))
+        typed = self.box.toPlainText()
+        self.state.do("the new texts", lambda d: d.with_shown(new_texts=typed), self.box)
+        self.add.setEnabled(bool(self.state.document.shown.new_texts.strip()))
 
     def _add(self) -> None:
         first = len(self.state.corpus)

@@ -113,9 +113,8 @@ class AdviceBar(View):
         state = self.state
         if self.advice:
             cured = for_whole_run(state.experiment, self.advice.changes)
-            state.rerun(
-                replace(cured, given=cured.given.union(self.advice.changes)), state.player.point
-            )
+            given = cured.given.union(self.advice.changes)
+            state.revise("the settings", lambda _: replace(cured, given=given))
 
 
 def _same_run(one: Experiment | None, other: Experiment | None) -> bool:

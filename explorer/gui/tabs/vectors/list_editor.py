@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from explorer.features.word_lists import asks_presence, presence_of, tidied
-from explorer.gui.phrasing import one_line
-from explorer.gui.state.state import Notice, State
+from explorer.gui.phrasing import one_line, undo_hint
+from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.bound import Control
@@ -32,6 +32,9 @@ class ListRow(QWidget):
         self.words.setFixedHeight(theme().px(66))
         self.words.textChanged.connect(self._typed)
         self.setLayout(column(row((self.name, 1), self.remove, spacing=2), self.words, spacing=2))
+        # Tab leads from the name to the words. On the button, a typed space would remove the list.
+        self.setTabOrder(self.name, self.words)
+        self.setTabOrder(self.words, self.remove)
 
     def show_list(self, name: str, words: str) -> None:
         self._shown = (name, words)
@@ -106,10 +109,4 @@ class ListEditor(Control):
         self.rows[place].name.clearFocus()
         gone = self.value[place]
         self._choose([*self.value[:place], *self.value[place + 1 :]])
-        offer = ("Put it back", partial(_put_back, self.state, place, gone))
-        self.state.noticed.emit(Notice(f"Removed “{one_line(gone[0], 40)}”.", offers=(offer,)))
-
-
-def _put_back(state: State, place: int, gone: tuple[str, str]) -> None:
-    lists = state.settings.word_lists
-    state.change(word_lists=(*lists[:place], gone, *lists[place:]))
+        self.state.tell(f"Removed “{one_line(gone[0], 40)}”. {undo_hint()}")

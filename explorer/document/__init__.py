@@ -1,0 +1,1 @@
+"""The user's work as one value, and the undo stack of its versions."""

@@ -1,0 +1,101 @@
+"""A project: texts, settings, and all else that the user has made about them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.corpus.corpus import Corpus
+from explorer.engine.plan import Intervention
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.settings import Settings
+from explorer.explain.comparison.pins import Pin
+
+
+@dataclass(frozen=True)
+class PageWork:
+    """A lesson's page as the user left it, after making something on it."""
+
+    corpus: Corpus | None
+    """None if the texts are still the page's own."""
+    settings: Settings
+    interventions: tuple[Intervention, ...] = ()
+    new_texts: str = ""
+
+
+@dataclass(frozen=True)
+class LessonWork:
+    pages: Mapping[str, PageWork] = field(default_factory=dict)
+    pins: tuple[Pin, ...] = ()
+    """The user's rows of Compare, which stay in sight from page to page."""
+
+
+@dataclass(frozen=True)
+class Project:
+    experiment: Experiment = field(default_factory=lambda: Experiment(Corpus(), Settings()))
+    pins: Mapping[str, Pin] = field(default_factory=dict)
+    cross_validated: bool = False
+    """Whether Compare judges its rows by cross-validation."""
+    new_texts: str = ""
+    """What is typed to be added, one text per line."""
+    author: str = ""
+    notes: str = ""
+    times_unsealed: int = 0
+    """How often the user has looked at the test texts."""
+    lessons: Mapping[str, LessonWork] = field(default_factory=dict)
+    """What the user has made in each lesson, by its title."""
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.experiment.corpus
+
+
+def made_since(now: Project, before: Project) -> list[str]:
+    """The kinds of work that `now` has and `before` lacks, as the user is told them."""
+    made = {
+        "texts and labels": not now.corpus.same_as(before.corpus),
+        "texts waiting under New texts": _typed(now.new_texts, before.new_texts),
+        "the author's name": _typed(now.author, before.author),
+        "notes": _typed(now.notes, before.notes),
+        "word lists": not _word_lists(now) <= _word_lists(before),
+        "typed weights": bool(weights_only_in(now.experiment, before.experiment)),
+        "rows of Compare": any(pin not in before.pins.values() for pin in now.pins.values()),
+        "what you made in a lesson": any(
+            work != before.lessons.get(title) for title, work in now.lessons.items()
+        ),
+    }
+    return [kind for kind in made if made[kind]]
+
+
+def changed_since(now: Project, saved: Project) -> list[str]:
+    """For a project that has a file, every difference counts: removals and settings too."""
+    kinds = dict.fromkeys([*made_since(now, saved), *made_since(saved, now)])
+    return [*kinds, "settings"] if _settings(now) != _settings(saved) else [*kinds]
+
+
+def weights_only_in(one: Experiment, other: Experiment) -> set[tuple[int, Any]]:
+    """The weights that were set by hand in `one` but not in `other`, each with its step."""
+    if one.interventions == other.interventions:
+        return set()
+    first, second = (
+        {(change.step, weight) for change in run.interventions for weight in change.weights}
+        for run in (one, other)
+    )
+    return first - second
+
+
+def _typed(now: str, before: str) -> bool:
+    return now.strip() not in ("", before.strip())
+
+
+def _word_lists(project: Project) -> set[object]:
+    settings = project.experiment.settings
+    axes = {"across": settings.x_feature, "up": settings.y_feature}
+    return {*settings.word_lists, *(axis for axis in axes.items() if axis[1])}
+
+
+def _settings(project: Project) -> object:
+    run = project.experiment
+    without_lists = {"word_lists": (), "x_feature": None, "y_feature": None}
+    mid_run = [(change.step, change.settings) for change in run.interventions if change.settings]
+    settings = run.settings.model_copy(update=without_lists)
+    return settings, mid_run, project.cross_validated, project.times_unsealed
