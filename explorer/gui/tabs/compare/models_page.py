@@ -46,6 +46,7 @@ class ModelsPage(View):
         scene = state.scene
         watched = state.pins_changed, scene.changed, state.corpus_changed, state.settings_changed
         super().__init__(state, *watched, state.selection_changed, state.player.frame_shown)
+        state.seal_changed.connect(self.invalidate)
         self.standings: Standings | None = None
         self.jobs = state.jobs("compare", self.invalidate)
         self._preparer = Preparer()

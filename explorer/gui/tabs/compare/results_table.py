@@ -94,4 +94,7 @@ def _figures(standings: Standings, row: Row, notation: object, *, folded: bool) 
     if folded:
         on_validation = row.validation.by(metric) if row.validation else float("nan")
         cells["On validation"] = score_text(on_validation, metric)
+    if standings.tested:
+        tested = standings.tested.get(row.key)
+        cells["On test"] = score_text(tested.by(metric) if tested else float("nan"), metric)
     return cells

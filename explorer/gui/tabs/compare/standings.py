@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
+from explorer.corpus.corpus import Part
 from explorer.engine.settings import Metric
-from explorer.experiment.assessment import Assessment
+from explorer.experiment.assessment import Assessment, assess
 from explorer.experiment.cross_validation import CrossValidation
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
@@ -35,7 +36,7 @@ from explorer.gui.tabs.compare.rows import (
 )
 from explorer.gui.theme.theme import theme
 from explorer.learners import baseline
-from explorer.work import Work, finish
+from explorer.work import Work, finish, in_one_go
 
 T = TypeVar("T")
 
@@ -96,6 +97,8 @@ class Standings:
             row.key: Score(row, found, self._get((found,), partial(interval, found, self.metric)))
             for row, found in judged(self.rows)
         }
+        self.tested = self._on_test_texts() if state.unsealed else {}
+        """Each row's figures on the test texts, while those are unsealed."""
         rivals = {row.key for row in distinct(self.rows)}
         self.rivals = [score for key, score in self.scores.items() if key in rivals]
 
@@ -154,6 +157,16 @@ class Standings:
             self._refusals.setdefault(key, naming_controls(reason))
             note = f"{key}: {naming_controls(reason)}"
             self.notes += [] if note in self.notes else [note]
+        return found
+
+    def _on_test_texts(self) -> dict[str, Assessment]:
+        found = {}
+        for row in self.rows:
+            if row.outcome:
+                trained = row.outcome.trained
+                work = partial(in_one_go, partial(assess, trained, Part.TEST), "Testing")
+                if tested := self._jobs.get((Part.TEST, trained), work):
+                    found |= {row.key: tested, BASELINE: tested.baseline}
         return found
 
     def _baseline_row(self) -> Row:
