@@ -160,7 +160,7 @@ class Standings:
         return found
 
     def _on_test_texts(self) -> dict[str, Assessment]:
-        found = {}
+        found: dict[str, Assessment] = {}
         for row in self.rows:
             if row.outcome:
                 trained = row.outcome.trained
