@@ -141,6 +141,12 @@ class Driver:
         """Make an edit, and do not wait for the run to follow."""
         self.state.edit(partial(edits.add_texts, texts=[text]))
 
+    def capture_page(self):
+        """Open the lesson editor, and add a page of the app as it is."""
+        self.state.scene.set(lessons="making")
+        self.settle()
+        self.click("Capture a new page")
+
     def seek(self, step):
         self.player.seek(step)
         self.settle()
