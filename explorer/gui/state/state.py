@@ -31,6 +31,7 @@ from explorer.gui.phrasing import counted, naming_controls, undo_hint
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.player import Player
 from explorer.gui.state.scene import Scene
+from explorer.gui.state.seal import Seal
 from explorer.gui.state.worker import Worker
 from explorer.lessons.scene import choice_after
 from explorer.project.project import Project, weights_only_in
@@ -70,7 +71,7 @@ class State(QObject):
         self.scene = Scene(self)
         self._as_opened = self._settings_shown = self.settings
         self._dragging = False
-        self._unsealed_for: object = None
+        self._seal = Seal(self.seal_changed.emit)
         self._job_caches: dict[str, JobCache] = {}
         self.settings_changed.connect(self._note_settings)
 
@@ -139,7 +140,7 @@ class State(QObject):
     @property
     def unsealed(self) -> bool:
         """Whether the test texts may be seen. The seal closes when any model changes."""
-        return self._unsealed_for is not None
+        return self._seal.is_open
 
     def jobs(self, kind: str, changed: Callable[[], object]) -> JobCache:
         """A view's answers from the worker, which outlast the view when the theme changes."""
@@ -228,11 +229,11 @@ class State(QObject):
 
     def unseal(self) -> None:
         """Show the test texts, and count that. Undo cannot take it back."""
-        document, self._unsealed_for = self.document, self._models
+        document = self.document
         if not document.page:
             times = document.project.times_unsealed + 1
             self.history.show(document.with_project(times_unsealed=times))
-        self.seal_changed.emit()
+        self._seal.open(document.shown, self.player.point)
         self.document_changed.emit()
 
     # The commands that several views share.
@@ -396,7 +397,7 @@ class State(QObject):
             differing = new.settings.differences(old.settings) & (SHAPE_THE_RUN - {"epochs"})
             same = (new.corpus, new.interventions) == (old.corpus, old.interventions)
             self.player.redo(leave_ghost=bool(differing) or not same)
-        self._close_seal()
+        self._seal.close_if_changed(self.document.shown, self.player.point)
         if viewpoint:
             self.scene.replace(viewpoint.choices)
         if afresh:
@@ -413,20 +414,6 @@ class State(QObject):
             self.pins_changed.emit()
         self.document_changed.emit()
 
-    @property
-    def _models(self) -> object:
-        rows = [(pin.settings, pin.interventions, pin.position) for pin in self.pins.values()]
-        run = self.experiment
-        settings = {
-            name: getattr(run.settings, name) for name in (*SHAPE_THE_RUN, "learner", "add_k")
-        }
-        return run.corpus, settings, run.interventions, self.player.point, rows
-
-    def _close_seal(self) -> None:
-        if self.unsealed and self._unsealed_for != self._models:
-            self._unsealed_for = None
-            self.seal_changed.emit()
-
     def _followers(self, changes: dict[str, Any]) -> dict[str, Any]:
         if self.dataset is None or CHOICES.isdisjoint(changes):
             return {}
@@ -436,7 +423,7 @@ class State(QObject):
 
     def _frame_shown(self) -> None:
         """The controls follow the run through its mid-run changes."""
-        self._close_seal()
+        self._seal.close_if_changed(self.document.shown, self.player.point)
         if self.experiment.interventions and self.settings_now != self._settings_shown:
             self.settings_changed.emit()
 
