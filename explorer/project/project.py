@@ -69,6 +69,11 @@ def made_since(now: Project, before: Project) -> list[str]:
 def changed_since(now: Project, saved: Project) -> list[str]:
     """For a project that has a file, every difference counts: removals and settings too."""
     kinds = dict.fromkeys([*made_since(now, saved), *made_since(saved, now)])
+    # These two also count a second copy of what is there already, and another order.
+    if now.pins != saved.pins:
+        kinds["rows of Compare"] = None
+    if now.experiment.settings.word_lists != saved.experiment.settings.word_lists:
+        kinds["word lists"] = None
     return [*kinds, "settings"] if _settings(now) != _settings(saved) else [*kinds]
 
 

@@ -88,6 +88,7 @@ class Recovery(QObject):
         self._claim()
         with suppress(OSError):
             leftover.replace(self._path)
+        self._changed()  # The window may also hold a lesson that the leftover lacks.
 
     def close(self) -> None:
         """The work is saved, or the user has let it go."""
@@ -146,7 +147,8 @@ class Recovery(QObject):
         lock = Path(self._lock.fileName())
         with suppress(OSError):  # Windows does not let the date of a held lock be changed.
             os.utime(lock)
-        taken = not (os.path.lexists(lock) and os.path.lexists(self._path))
+        lock_taken = self._lock.isLocked() and not os.path.lexists(lock)
+        taken = lock_taken or not os.path.lexists(self._path)
         if taken and not (self._failure or self._state.worker.is_running(_JOB)):
             self._lock.unlock()
             self._changed()

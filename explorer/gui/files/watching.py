@@ -45,9 +45,11 @@ class FileWatch(QObject):
 
     def _note(self, found: dict[str, tuple[SavedFile, bool]]) -> None:
         for name, (file, intact) in found.items():
-            # A save that began meanwhile will say itself what the file holds.
-            current = getattr(self._state.saved, name) is file
-            if current and intact != file.intact and not self._state.worker.is_running("save"):
+            if getattr(self._state.saved, name) is not file or self._state.worker.is_running(
+                "save"
+            ):
+                self._last_seen = None  # A save began meanwhile, and may fail. Look again after it.
+            elif intact != file.intact:
                 self._state.mark_saved(**{name: file._replace(intact=intact)})
 
 
