@@ -60,10 +60,10 @@ def main(folder=PICTURES):
     state.player.seek(2000)
     state.select_row(None)
     for name, scene in SCENES.items():
-        state.scene.replace(SceneChoices(**scene), {})
+        state.scene.replace(SceneChoices(**scene))
         picture(window, 900).save(folder / f"{name}.png", optimize=True)
     state.player.go_to_end()
-    state.scene.replace(SceneChoices(tab="compare"), {})
+    state.scene.replace(SceneChoices(tab="compare"))
     picture(window)
     for title in ("SGD with the hinge loss", "SGD with an L1 penalty", "Naive Bayes"):
         next(own for own in window.findChildren(QAction) if own.text() == title).trigger()

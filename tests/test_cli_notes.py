@@ -11,6 +11,7 @@ from explorer.cli import main
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.project import storing
+from explorer.project.project import Project
 from explorer.work import finish
 from tests.making import long_texts, random_corpus, train_and_test_files, write_table
 from tests.surroundings import link
@@ -74,7 +75,7 @@ def test_long_texts_start_well_and_a_bad_setting_gets_a_better_one(run, tmp_path
 
 def project(path, point, **settings):
     experiment = Experiment(random_corpus(), Settings(validation_share=0, **settings))
-    finish(storing.save(storing.Project(experiment, Fraction(point)), path))
+    finish(storing.save(storing.ProjectFile(Project(experiment), Fraction(point)), path))
     return path
 
 

@@ -15,7 +15,8 @@ from explorer.corpus.corpus import Part
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.export.texts import export_split
-from explorer.project.storing import Project, save
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile, save
 from explorer.reading.reading import read
 from explorer.work import finish
 from tests.making import sample_corpus, write_table
@@ -38,7 +39,9 @@ def run(capsys):
 
 def saved(path, point=10, notes="", **settings):
     experiment = Experiment(CORPUS, Settings(**settings))
-    finish(save(Project(experiment, Fraction(point), author="=Ada", notes=notes), path))
+    finish(
+        save(ProjectFile(Project(experiment, author="=Ada", notes=notes), Fraction(point)), path)
+    )
     return path
 
 

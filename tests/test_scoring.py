@@ -14,7 +14,8 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import start_on
-from explorer.project.storing import Project, save
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile, save
 from explorer.reading.reading import read
 from explorer.work import finish
 from tests.making import corpus_of, random_corpus, write_table
@@ -38,7 +39,7 @@ def rows_of(printed):
 
 
 def saved(experiment, path):
-    finish(save(Project(experiment, Fraction(experiment.settings.epochs)), path))
+    finish(save(ProjectFile(Project(experiment), Fraction(experiment.settings.epochs)), path))
     return path
 
 

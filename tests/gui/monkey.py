@@ -22,9 +22,11 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus import edits
+from explorer.document.saved import SavedFile
 from explorer.gui.files.opening import Request
 from explorer.gui.files.saving import Saving
 from explorer.gui.plots.weights.table import WeightTable
+from explorer.gui.state import pinning
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.editors import class_menu
 from explorer.gui.tabs.train.map_card import MAPS
@@ -70,6 +72,7 @@ class Monkey:
             *[self.pin, self.draft_lesson, self.change_class, self.choose_map, self.type_weight],
             *[self.change_learner] * 2,
             self.save_from_two_windows,
+            self.follow_lesson,
         ]
         self.answerer = QTimer(interval=0)
         # A timer does not fire within its own slot, and an answer may open another dialog.
@@ -109,8 +112,8 @@ class Monkey:
         weights = [own for change in state.experiment.interventions for own in change.weights]
         named |= {own.column for own in weights if own.layer != "hidden"}
         assert named <= {None, *state.corpus.class_named}
-        if state.draft.pages:
-            state.draft.lesson()
+        if state.document.draft.pages:
+            state.document.draft.lesson()
 
     def visible(self, kind):
         widgets = self.app.window.findChildren(kind)
@@ -223,7 +226,7 @@ class Monkey:
 
     def pin(self):
         self.log.append("pin")
-        self.app.state.scene.unpin(self.random.choice("ABCDEF"))
+        pinning.remove(self.app.state, self.random.choice("ABCDEF"))
         if self.app.snapshot:
             pin_run(self.app.state)
         view = self.random.choice(["models", "models", "batch_size", "training_share"])
@@ -237,6 +240,16 @@ class Monkey:
         buttons = [own for own in self.visible(QAbstractButton) if own.text().startswith("Capture")]
         if button := self.one_of(buttons, "click"):
             QTest.mouseClick(button, LEFT)
+
+    def follow_lesson(self):
+        course = self.app.window.teaching.course
+        if course.lesson:
+            act = self.random.choice([course.forward, course.back, course.reset_page, course.leave])
+            self.log.append(f"lesson: {act.__name__}")
+            act()
+        else:
+            self.log.append("try the draft")
+            self.app.window.teaching.try_draft()
 
     def change_class(self):
         state = self.app.state
@@ -285,7 +298,8 @@ class Monkey:
             return
         self.log.append("save from two windows")
         other, text = State(window := QWidget()), f"other {self.random.getrandbits(48)}"
-        other.open_project(finish(load(path)), path)
+        content = finish(load(path))
+        other.open_project(content.project, content.point, SavedFile(path, content.digest))
         saving = Saving(window, other)
         other.edit(partial(edits.add_texts, texts=[text]))
         saving.save()

@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 from explorer.corpus import edits
 from explorer.experiment.cross_validation import cross_validate
 from explorer.explain.comparison.pins import Candidate, train_row
+from explorer.gui.files.recovery import project_file
 from explorer.gui.phrasing import percent
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
@@ -91,8 +92,8 @@ def test_rows_follow_the_split_and_the_texts_and_so_do_their_folds(app):
 def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
     page = app.add_rows("With the hinge", "Naive Bayes")
     app.enter(page.name, "<b>mine")
-    finish(save(app.state.project, tmp_path / "a.sgdx"))
-    pin = finish(load(tmp_path / "a.sgdx")).pins["B"]
+    finish(save(project_file(app.state), tmp_path / "a.sgdx"))
+    pin = finish(load(tmp_path / "a.sgdx")).project.pins["B"]
     assert (pin.name, pin.settings.learner) == ("<b>mine", "naive-bayes")
     app.click("Use this model")
     assert app.state.settings.learner == "naive-bayes"
@@ -102,7 +103,7 @@ def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
     assert (app.state.settings.learner, app.state.settings.loss) == ("sgd", "hinge")
     assert np.array_equal(app.snapshot.weights, rows(page)["A"].outcome.trained.model.weights)
     app.click("Remove")
-    assert [*app.state.scene.pins] == ["B"]
+    assert [*app.state.pins] == ["B"]
 
 
 def test_the_trained_model_that_gives_way_stays_as_a_row(app):

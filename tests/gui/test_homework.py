@@ -15,7 +15,7 @@ def test_notes_are_work_and_are_saved(app, tmp_path):
     assert app.state.unsaved == ["the author's name", "notes"]
     with app.answering(choosing(tmp_path / "p.sgdx")):
         app.menu("File", "Save")
-    project = finish(load(tmp_path / "p.sgdx"))
+    project = finish(load(tmp_path / "p.sgdx")).project
     assert (project.author, project.notes) == ("Ada", "<b>It overfits")
     app.open_sample("tiny")
     assert not (dialog.author.text() or dialog.notes.toPlainText() or app.state.unsaved)

@@ -33,7 +33,7 @@ window.resize(1366, 700)
 window.show()
 tab = window.show_tab("texts")
 window.state.select_row(2)
-pressed, copy = [], window.saving.recovery._copy.path
+pressed, copy = [], window.saving.recovery._path
 def label():
     QTest.keyClick(tab.focusProxy(), "1")
     pressed.append(1)
@@ -155,4 +155,4 @@ def test_typed_texts_outlast_a_new_theme_and_are_saved_on_closing(app, tmp_path)
     assert app.tab("Texts").adding.box.toPlainText() == "not added yet"
     with app.answering(pressing(Answer.Save), choosing(path)):
         assert app.window.close()
-    assert finish(load(path)).new_texts == "not added yet"
+    assert finish(load(path)).project.new_texts == "not added yet"

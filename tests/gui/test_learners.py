@@ -13,6 +13,7 @@ from sklearn.naive_bayes import MultinomialNB
 from explorer.corpus.corpus import Part
 from explorer.experiment.assessment import assess
 from explorer.experiment.training import fit
+from explorer.gui.state import pinning
 from explorer.gui.theme.theme import theme
 from explorer.work import finish
 from tests.gui.awkward import CASES
@@ -58,7 +59,7 @@ def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
     slider = app.control("add_k").slider
     app.click(slider, QPoint(1, slider.height() // 2))
     key = row_of(page, "Naive Bayes").key
-    assert (app.state.scene.pins[key].settings.add_k, app.state.settings.add_k) == (0, 1)
+    assert (app.state.pins[key].settings.add_k, app.state.settings.add_k) == (0, 1)
     assert [row.key for row in page.rows if row.outcome is not before[row.key]] == [key]
     totals = cells(card.details.tally.totals)
     assert totals["Generative P(c, d)"].count("0") == 1
@@ -160,9 +161,7 @@ def test_the_map_follows_a_playing_run_on_unbalanced_texts(app):
 
 def test_a_cancelled_fit_waits_to_be_resumed(app):
     page, worker = app.add_rows("Logistic regression, solved"), app.state.worker
-    app.state.scene.revise_pin(
-        "A", settings=app.state.settings.changed(epochs=40), position=(40, 1)
-    )
+    pinning.revise(app.state, "A", settings=app.state.settings.changed(epochs=40), position=(40, 1))
     app.wait(lambda: worker.is_running("compare"))
     app.click(page.cancel)
     assert results(page)["A"]["Accuracy"] == "–"

@@ -12,11 +12,14 @@ from explorer.experiment.settings import Settings
 from explorer.gui.app import put_on_screen
 from explorer.gui.files import recovery
 from explorer.gui.files.opening import Request
-from explorer.project.storing import Project, save
+from explorer.gui.lessons import editing
+from explorer.lessons import library
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile, load, save
 from explorer.work import finish
 from tests.gui.driver import Answer, pressing, second_window
 from tests.gui.pinning import pin_run
-from tests.making import random_corpus, write_table
+from tests.making import disk_full, random_corpus, write_table
 
 LONG_AGO = 1_000_000_000
 
@@ -24,7 +27,7 @@ LONG_AGO = 1_000_000_000
 @pytest.fixture
 def leftover(own_folder):
     (path := own_folder / "recovery" / "crashed.sgdx").parent.mkdir()
-    finish(save(Project(Experiment(random_corpus(), Settings())), path))
+    finish(save(ProjectFile(Project(Experiment(random_corpus(), Settings()))), path))
     return path
 
 
@@ -45,7 +48,9 @@ def copy_in(app, own_folder):
 
 @pytest.mark.parametrize("name", ["p.sgdx", "t.csv", "missing.csv"])
 def test_recovery_is_offered_when_starting_with_a_file(app, leftover, tmp_path, name):
-    finish(save(Project(Experiment(random_corpus(3), Settings())), tmp_path / "p.sgdx"))
+    finish(
+        save(ProjectFile(Project(Experiment(random_corpus(3), Settings()))), tmp_path / "p.sgdx")
+    )
     write_table(tmp_path / "t.csv", ["fine food", "cold food"] * 3, ["good", "bad"] * 3)
     app.window.opening.open(Request([tmp_path / name]))
     put_on_screen(app.window)
@@ -79,10 +84,46 @@ def test_a_lock_that_goes_stale_after_the_start_brings_the_offer(app, leftover):
     app.wait(lambda: "unsaved work" in app.notice)
 
 
+def test_a_lock_whose_date_cannot_be_changed_causes_no_rewriting(app, own_folder, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    app.add_text("mine")
+    copy = copy_in(app, own_folder)
+    monkeypatch.setattr(os, "utime", refuse)
+    jobs, copies = app.watch_jobs(monkeypatch), app.window.saving.recovery
+    run_out(copies._touching)
+    app.wait(lambda: not copies._timer.isActive())
+    assert "recovery" not in jobs
+    assert copy.exists() and not recovery._abandoned(copy)
+
+
+def test_a_failed_copy_is_tried_again_and_so_is_reported_again(app, own_folder, monkeypatch):
+    app.add_text("mine")
+    copy = copy_in(app, own_folder)
+    for text in ("first failure", "second failure"):
+        with monkeypatch.context() as patch:
+            patch.setattr(os, "fsync", disk_full)
+            app.add_text(text)
+            app.qtbot.waitUntil(lambda: "cannot be kept safe" in app.notice, timeout=20_000)
+            assert text not in copy.read_text(encoding="utf-8")
+        app.qtbot.waitUntil(lambda: "safe from a crash again" in app.notice, timeout=20_000)
+        assert text in copy.read_text(encoding="utf-8")
+
+
+def test_a_living_window_makes_its_copy_again(app, own_folder):
+    app.add_text("mine")
+    copy = copy_in(app, own_folder)
+    assert not recovery._abandoned(copy)
+    copy.unlink()
+    run_out(app.window.saving.recovery._touching)
+    assert "mine" in copy_in(app, own_folder).read_text(encoding="utf-8")
+
+
 @pytest.mark.skipif(
-    sys.platform == "win32", reason="Windows cannot change the date of an open lock"
+    sys.platform == "win32", reason="The test itself cannot age or delete a held lock on Windows"
 )
-def test_a_living_window_keeps_its_copy(app, own_folder):
+def test_a_living_window_keeps_its_lock(app, own_folder):
     app.add_text("mine")
     lock = (copy := copy_in(app, own_folder)).with_suffix(".lock")
     age(lock)
@@ -92,27 +133,52 @@ def test_a_living_window_keeps_its_copy(app, own_folder):
     lock.unlink()
     copy.unlink()
     run_out(touching)
-    app.settle()
+    copy_in(app, own_folder)
     assert copy.exists() and lock.exists()
     assert "mine" in copy.read_text(encoding="utf-8")
 
 
 def test_a_draft_pins_and_waiting_texts_come_back(app, own_folder):
     app.open_corpus(random_corpus())
-    app.state.draft.add_page(app.state)
-    app.state.draft.revise(0, note="Look here")
     pin_run(app.state)
     app.tab("Texts").adding.box.setPlainText("not added yet")
+    app.capture_page()
+    editing.edit(app.state, lambda draft: draft.revised(0, note="Look here"))
+    app.wait(lambda: not app.window.saving.recovery._timer.isActive())
+    app.settle()
     copy = copy_in(app, own_folder)
     copy.with_stem("crashed").write_bytes(copy.read_bytes())
     with second_window(app) as other:
         other.window.opening.offer_recovery()
         other.click("Recover")
-        mine, recovered = (own.state.draft.lesson().model_dump_json() for own in (app, other))
+        mine, recovered = (
+            own.state.document.draft.lesson().model_dump_json() for own in (app, other)
+        )
         assert recovered == mine
-        assert (other.state.new_texts, [*other.state.scene.pins]) == ("not added yet", ["A"])
+        assert (other.state.document.shown.new_texts, [*other.state.pins]) == (
+            "not added yet",
+            ["A"],
+        )
         with other.answering(pressing(Answer.Discard)):
             assert other.window.close()
+
+
+def test_a_draft_recovered_during_a_lesson_outlasts_a_second_crash(app, own_folder):
+    app.capture_page()
+    draft, copy = app.state.document.draft, copy_in(app, own_folder)
+    (crashed := copy.with_stem("crashed")).write_bytes(copy.read_bytes())
+    with second_window(app) as other:
+        other.open_sample("tiny")
+        other.open_files(library.bundled()[0])
+        assert other.state.document.page
+        other.window.opening.offer_recovery()
+        other.click("Recover")
+        for _ in ("at once", "after the copy is renewed"):
+            (left,) = set(own_folder.glob("recovery/[!.]*.sgdx")) - {copy}
+            assert left != crashed
+            assert len(finish(load(left)).draft["pages"]) == len(draft.pages) == 1
+            other.wait(lambda: not other.window.saving.recovery._timer.isActive())
+            other.settle()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Needs fork, which Windows lacks")

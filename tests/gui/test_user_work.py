@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSlider
 
 from explorer.corpus import edits
 from explorer.engine.plan import SetWeight
+from explorer.gui.lessons import editing
 from explorer.gui.tabs.texts import editors
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
@@ -21,7 +22,7 @@ from tests.making import random_corpus
 
 WEIGHT = SetWeight(feature="w1", column="c1", value=2.5)
 WORK = {
-    "pinned runs": lambda app: app.add_rows("The settings in use"),
+    "rows of Compare": lambda app: app.add_rows("The settings in use"),
     "word lists": lambda app: app.state.change(word_lists=[("mine", "w1 w2")]),
     "word lists.": lambda app: app.state.change(x_feature="w1, w2"),
     "typed weights": lambda app: app.state.set_weights([WEIGHT]),
@@ -33,6 +34,13 @@ def saved_as(app, path):
     with app.answering(choosing(path)):
         app.menu("File", "Save")
     return path
+
+
+def capture_page(app):
+    """Add a page to the draft, and go back to the user's own texts."""
+    editing.capture_page(app.state)
+    editing.stop_editing(app.state)
+    app.settle()
 
 
 def rename(app, name, new_name):
@@ -54,22 +62,23 @@ def test_each_kind_of_work_is_marked_asked_about_copied_and_saved(app, tmp_path,
     app.open_corpus(random_corpus())
     app.seek(30)
     WORK[kind](app)
-    work, asked = held(app.state.project), []
+    work, asked = held(app.state.document.project), []
     assert "unsaved" in app.window.windowTitle()
     with app.answering(lambda box: (asked.append(box.text()), box.reject())):
         app.open_sample("tiny")
     assert kind in asked[0]
     app.wait(lambda: list(own_folder.glob("recovery/[!.]*.sgdx")))
-    assert held(finish(load(next(own_folder.glob("recovery/[!.]*.sgdx"))))) == work
+    assert held(finish(load(next(own_folder.glob("recovery/[!.]*.sgdx")))).project) == work
     path = saved_as(app, tmp_path / "mine.sgdx")
     app.open_sample("tiny")
-    assert not (app.state.new_texts or app.state.scene.pins)
+    assert not (app.state.document.shown.new_texts or app.state.pins)
     app.open_files(path)
-    assert held(app.state.project) == work and not app.state.unsaved
+    assert held(app.state.document.project) == work and not app.state.unsaved
 
 
 def test_a_draft_is_marked_outlasts_other_texts_and_is_saved_by_save(app, tmp_path):
-    app.state.draft.add_page(app.state)
+    app.capture_page()
+    app.window.teaching.close_editor()
     app.open_sample("tiny")
     assert "unsaved" in app.window.windowTitle()
     assert saved_as(app, tmp_path / "mine.sgdlesson").exists()
@@ -81,8 +90,8 @@ def test_playing_with_a_sample_or_following_a_lesson_is_not_work(app):
     app.click("L1")
     app.state.choose_map("features")
     app.settle()
-    app.state.drag_weights([WEIGHT])
     assert not app.state.unsaved
+    app.press("Ctrl+Z", "Ctrl+Z")
     reveal = {
         "settings": {"word_lists": [["mine", "good"]]},
         "interventions": [{"step": 0, "weights": [WEIGHT]}],
@@ -92,8 +101,8 @@ def test_playing_with_a_sample_or_following_a_lesson_is_not_work(app):
     app.window.teaching.course.start(Lesson(title="x", pages=[page]))
     app.settle()
     app.press("PgDown")
-    assert app.state.scene.pins and typed(app.state)
-    assert not app.state.unsaved and app.state.history.previous is None
+    assert app.state.pins and typed(app.state)
+    assert not app.state.unsaved and not app.state.history.can_undo
 
 
 @pytest.mark.parametrize("answer", ["Keep both", "Replace", "Cancel"])
@@ -153,10 +162,10 @@ def test_a_rename_that_reorders_the_classes_leaves_the_model_as_it_was(app, clas
     app.state.set_weights([SetWeight(feature=own, column=last, value=1.5) for own in features])
     app.seek(20)
     before, experiment = leads(last), app.state.experiment
-    app.state.draft.add_page(app.state)
+    capture_page(app)
     rename(app, last, "a")
     assert leads("a") == pytest.approx(before)
-    lesson = app.state.draft.lesson()
+    lesson = app.state.document.draft.lesson()
     loaded = finish(SetupLoader(lesson).load(lesson.pages[0].setup)).experiment
     assert loaded.corpus.labels == app.state.corpus.labels
     assert loaded.interventions == app.state.experiment.interventions
@@ -168,7 +177,7 @@ def test_a_rename_that_reorders_the_classes_leaves_the_model_as_it_was(app, clas
 @pytest.mark.parametrize("new", ["renamed", "c2", None])
 def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     def named():
-        setup, pin = state.draft.pages[0].setup, state.scene.pins["A"]
+        setup, pin = state.document.draft.pages[0].setup, state.pins["A"]
         runs = (state.settings, pin.settings), (state.experiment, pin, setup)
         return {
             *(name for own in runs[0] for name in (own.focus, own.planted_class)),
@@ -185,7 +194,7 @@ def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     app.settle()
     state.scene.set(word_class="c1")
     pin_run(state)
-    state.draft.add_page(state)
+    capture_page(app)
     if new == "renamed":
         rename(app, "c1", new)
     else:
@@ -197,14 +206,19 @@ def test_a_change_of_class_reaches_all_that_names_it_and_so_does_undo(app, new):
     assert named() == {new}
 
 
-def test_a_pin_made_after_a_rename_follows_its_undoing(app):
+def test_a_row_added_after_a_rename_is_undone_first_and_comes_back_whole(app):
     app.open_corpus(random_corpus())
     app.state.set_weights([WEIGHT])
     rename(app, "c1", "a")
     assert typed(app.state) == [("w1", "c0", -2.5)]
     pin_run(app.state)
+    pin = app.state.pins["A"]
     app.press("Ctrl+Z")
-    assert app.state.scene.pins["A"].interventions[0].weights == (WEIGHT,)
+    assert not app.state.pins and typed(app.state) == [("w1", "c0", -2.5)]
+    app.press("Ctrl+Z")
+    assert app.state.experiment.interventions[0].weights == (WEIGHT,)
+    app.press("Ctrl+Y", "Ctrl+Y")
+    assert app.state.pins == {"A": pin}
 
 
 def test_a_merge_down_to_one_sigmoid_keeps_a_weight_for_the_first_class(app):
@@ -214,7 +228,7 @@ def test_a_merge_down_to_one_sigmoid_keeps_a_weight_for_the_first_class(app):
     assert typed(app.state) == [("w1", "c1", -2.5)]
 
 
-def test_undo_takes_back_settings_maps_weights_and_whole_drags_but_not_playing_on(app):
+def test_undo_takes_back_settings_maps_weights_and_whole_drags_and_playing_on(app):
     app.open_corpus(random_corpus(), epochs=1)
     state, seen = app.state, []
     slider = app.control("learning_rate").findChild(QSlider)
@@ -227,15 +241,16 @@ def test_undo_takes_back_settings_maps_weights_and_whole_drags_but_not_playing_o
         lambda: state.choose_map("features"),
         lambda: app.enter("learning_rate", 0.123),
     ):
-        seen.append((state.settings.changed(epochs=3), typed(state)))
+        seen.append((state.settings, typed(state)))
         change()
         app.settle()
-        app.wait(lambda: not state._dragging.isActive())
+    seen.append((state.settings, typed(state)))
     app.seek(3 * app.snapshot.last_step)
+    assert state.settings.epochs == 3
     for before in reversed(seen):
         app.press("Ctrl+Z")
         assert (state.settings, typed(state)) == before
-    assert state.history.previous is None
+    assert not state.history.can_undo
     app.press(*["Ctrl+Y"] * len(seen))
     assert state.settings.learning_rate == 0.123
     state.change(epochs=7)

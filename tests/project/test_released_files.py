@@ -53,7 +53,7 @@ def test_a_version_1_project_opens_whole(capsys):
     assert corpus.parts == (None, None, None, Part.TEST)
     assert corpus.classes == (LabelClass("yes", 0, "#112233"), LabelClass("no", 2))
     assert corpus.columns == {"author": ("Ann", "Bo", "", "Ann")}
-    snapshot = finish(RunCache().frame(*project[:2])).snapshot
+    snapshot = finish(RunCache().frame(project.experiment, project.point)).snapshot
     # Step 1 has z = 0 and η = 1; step 2 has z = b = ½ and η = 2. Then "good" is set by hand.
     second = -2 / (1 + np.exp(-0.5))
     assert snapshot.step == 2

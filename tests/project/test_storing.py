@@ -15,7 +15,8 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
-from explorer.project.storing import Project, is_project, load, save
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile, is_project, load, save
 from explorer.work import finish
 from tests.surroundings import VERSION_1
 
@@ -44,7 +45,7 @@ def corpora(draw):
 @given(corpora())
 def test_any_corpus_comes_back_whole(tmp_path_factory, corpus):
     path = tmp_path_factory.mktemp("projects") / "any.sgdx"
-    finish(save(Project(Experiment(corpus, Settings())), path))
+    finish(save(ProjectFile(Project(Experiment(corpus, Settings()))), path))
     back = finish(load(path)).experiment.corpus
     assert [getattr(back, name) for name in FIELDS] == [getattr(corpus, name) for name in FIELDS]
 
@@ -56,7 +57,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
         Intervention(step=20, weights=(SetWeight(feature="bank", column="rivers", value=1 / 3),)),
     )
     experiment = Experiment(corpus, settings.changed(penalty="l1", values="tfidf"), changes)
-    project = Project(experiment, Fraction(7, 3))
+    project = ProjectFile(Project(experiment), Fraction(7, 3))
     finish(save(project, tmp_path / "no suffix"))
     assert is_project(tmp_path / "no suffix")
     before, after = (
@@ -102,9 +103,10 @@ from pathlib import Path
 from explorer.corpus.corpus import Corpus
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.project.storing import Project, save
+from explorer.project.project import Project
+from explorer.project.storing import ProjectFile, save
 corpus = Corpus.of([f"text {number}" for number in range(20_000)], [None] * 20_000)
-work = save(Project(Experiment(corpus, Settings())), Path(sys.argv[1]))
+work = save(ProjectFile(Project(Experiment(corpus, Settings()))), Path(sys.argv[1]))
 """
 
 
