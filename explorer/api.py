@@ -24,6 +24,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.starting import start_on
 from explorer.experiment.summary import train_and_score
 from explorer.export.weights import with_start_weights
+from explorer.outputs import check_target
 from explorer.reading.in_memory import corpus_from, texts_from
 from explorer.work import finish
 
@@ -75,7 +76,8 @@ class Classifier:
         return finish(self._model.scores(texts_from(texts)))
 
     def save(self, path: str | Path) -> None:
-        """Write the file that `sgd-explorer predict` reads."""
+        """Write the file that `sgd-explorer predict` reads, but never over a project or lesson."""
+        check_target(Path(path))
         self._model.save(Path(path))
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import given_settings, read_options
-from explorer.cli.loading import load, load_and_report, spare_inputs
+from explorer.cli.loading import check_output_file, load, load_and_report
 from explorer.cli.marking import mark
 from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.cli.training import train
@@ -120,7 +120,7 @@ def render(arguments: Namespace) -> None:
         raise Refusal(f"The {panel} is a PDF. End its name .pdf.")
     if panel == "confusion" and kind not in (".png", ".pdf"):
         raise Refusal("The confusion matrix is a still picture. End its name .png or .pdf.")
-    spare_inputs(arguments, path)
+    check_output_file(arguments, path)
     loaded = load_and_report(arguments)
     experiment, cache = loaded.experiment, RunCache(loaded.preparer)
     if panel == "confusion":
@@ -152,7 +152,7 @@ def _write_handout(arguments: Namespace) -> None:
         raise Refusal(
             "A lesson gives a handout. Name just the lesson, and an output that ends .pdf."
         )
-    spare_inputs(arguments, arguments.out)
+    check_output_file(arguments, arguments.out)
     lesson = library.load(arguments.paths[0])
     from explorer.gui.app import application
 

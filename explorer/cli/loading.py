@@ -17,8 +17,8 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, start_on, with_options
 from explorer.export.weights import with_start_weights
+from explorer.outputs import check_target
 from explorer.project import storing
-from explorer.reading.inputs import spare
 
 
 class Loaded(NamedTuple):
@@ -31,10 +31,10 @@ class Loaded(NamedTuple):
     """It has counted the texts' words already, to choose the starting settings."""
 
 
-def spare_inputs(arguments: Namespace, target: Path | None) -> None:
+def check_output_file(arguments: Namespace, target: Path | None) -> None:
     if target:
         weights = [arguments.start_weights] if arguments.start_weights else []
-        spare([*arguments.paths, *arguments.validation, *arguments.test, *weights], target)
+        check_target(target, [*arguments.paths, *arguments.validation, *arguments.test, *weights])
 
 
 def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:

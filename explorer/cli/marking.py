@@ -18,7 +18,7 @@ from explorer.work import Work
 
 COLUMNS = (
     "file", "author", "step", "validation_accuracy", "test_accuracy", "test_macro_f1", "settings",
-    "notes", "problem",
+    "notes", "problem", "times_unsealed",
 )  # fmt: skip
 
 
@@ -77,6 +77,7 @@ def _judge(
     project, point, *_ = yield from storing.load(path)
     experiment, settings = project.experiment, project.experiment.settings
     row.update(author=project.author, notes=project.notes, settings=_described(experiment))
+    row["times_unsealed"] = project.times_unsealed
     if test is not None:
         try:
             corpus = yield from with_held_out(experiment.corpus, settings, test, Part.TEST)

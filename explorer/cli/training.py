@@ -6,7 +6,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from explorer.cli.arguments import given_settings
-from explorer.cli.loading import Loaded, load_and_report, spare_inputs
+from explorer.cli.loading import Loaded, check_output_file, load_and_report
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.engine.settings import METRIC_NAMES, TrainSettings
 from explorer.errors import Option
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def train(arguments: Namespace) -> None:
-    spare_inputs(arguments, arguments.model)
+    check_output_file(arguments, arguments.model)
     loaded = load_and_report(arguments)
     experiment = loaded.experiment
     language = {}

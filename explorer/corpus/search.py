@@ -1,7 +1,7 @@
 """Which texts a search and a filter leave in the table."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import Enum
 from typing import TypeAlias
 
@@ -22,17 +22,28 @@ Filter: TypeAlias = Among | str
 """A string is a class's name."""
 
 
-def find_rows(corpus: Corpus, query: str, among: Filter) -> Work[Sequence[int]]:
-    """The rows, in order, that pass the filter and whose text holds every word of `query`."""
+def find_rows(
+    corpus: Corpus, query: str, among: Filter, sealed: Container[int] = ()
+) -> Work[Sequence[int]]:
+    """The rows, in order, that pass the filter and whose text holds every word of `query`.
+
+    Finding a `sealed` row would give its words or label away, so only the full list has those.
+    """
     words, found = _folded(query).split(), []
+    if not is_narrowed(query, among):
+        sealed = ()
     for start in range(0, len(corpus), _SLICE):
         yield Progress("Searching the texts", start / len(corpus))
         for row in range(start, min(start + _SLICE, len(corpus))):
-            if _passes(corpus.labels[row], among):
+            if row not in sealed and _passes(corpus.labels[row], among):
                 text = _folded(corpus.texts[row]) if words else ""
                 if all(word in text for word in words):
                     found.append(row)
     return found
+
+
+def is_narrowed(query: str, among: Filter) -> bool:
+    return bool(_folded(query).split()) or among is not Among.ALL
 
 
 def find_classes(corpus: Corpus, query: str) -> list[LabelClass]:

@@ -7,6 +7,7 @@ from explorer.document.document import Document
 from explorer.experiment.class_changes import ClassChange
 from explorer.explain.comparison.pins import pin_after
 from explorer.maps.planes import Plane
+from explorer.project.project import LessonWork
 
 
 def with_corpus(
@@ -31,7 +32,32 @@ def with_corpus(
     )
     if document.page and document.page.lesson:
         return document
-    return replace(document, draft=document.draft.following(corpus.name, change))
+    return _with_draft_following(document, corpus.name, change)
+
+
+def _with_draft_following(document: Document, corpus_name: str, change: ClassChange) -> Document:
+    """What is not captured yet is kept under its page's content, so it moves with the page."""
+    draft, page = document.draft.following(corpus_name, change), document.page
+    titles = zip(document.draft.work_titles, draft.work_titles, strict=True)
+    moved = {old: new for old, new in titles if old != new}
+    lessons = {}
+    for title, work in document.project.lessons.items():
+        outdated = title in moved and not (page and page.title == title)
+        lessons[moved.get(title, title)] = _work_after(change, work) if outdated else work
+    page = page and replace(page, title=moved.get(page.title, page.title))
+    return replace(document, draft=draft, page=page).with_project(lessons=lessons)
+
+
+def _work_after(change: ClassChange, work: LessonWork) -> LessonWork:
+    """A page on which the texts were edited keeps the classes that it has."""
+    if any(kept.corpus is not None for kept in work.pages.values()):
+        return work
+    pages = {}
+    for key, kept in work.pages.items():
+        settings = change.settings(kept.settings)
+        interventions = change.interventions(kept.interventions, settings)
+        pages[key] = replace(kept, settings=settings, interventions=interventions)
+    return LessonWork(pages, tuple(pin_after(change, pin) for pin in work.pins))
 
 
 def what_differs(one: Corpus, other: Corpus) -> str:

@@ -1,5 +1,7 @@
 """A lesson that a teacher is making. It never changes: each edit gives a new draft."""
 
+import hashlib
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -36,6 +38,8 @@ class Draft:
     pages: tuple[Page, ...] = ()
     texts: Mapping[str, Corpus] = field(default_factory=dict, compare=False)
     """The texts that are not samples, by the names that the pages use for them."""
+    identity: object = field(default=None, compare=False)
+    """All versions of one lesson share it. It tells an edit from the opening of another lesson."""
 
     @classmethod
     def of(cls, lesson: Lesson) -> "Draft":
@@ -43,7 +47,12 @@ class Draft:
         whole = (page.changed(reveal=page.reveal and page.revealed) for page in lesson.pages)
         pages = (_with_setups(page, lambda setup: in_full(setup, lesson)) for page in whole)
         texts = {name: corpus_from(stored) for name, stored in lesson.texts.items()}
-        return cls(lesson.title, lesson.summary, tuple(pages), texts)
+        return cls(lesson.title, lesson.summary, tuple(pages), texts, object())
+
+    @property
+    def work_titles(self) -> list[str]:
+        """For each page, that of its set-up and that of its reveal."""
+        return [work_title(setup) for page in self.pages for setup in (page.setup, page.revealed)]
 
     def lesson(self) -> Lesson:
         if not self.pages:
@@ -148,6 +157,15 @@ class Draft:
             pins=tuple(pins),
         )
         return replace(self, texts=texts), setup
+
+
+def work_title(setup: Setup) -> str:
+    """The name under which the project keeps changes to this set-up that are not captured yet.
+
+    It stays the same when the page is moved, or is given other words or another slide.
+    """
+    content = json.dumps(setup.model_dump(exclude={"scene": {"slide"}}), sort_keys=True)
+    return f"A page in the lesson editor ({hashlib.sha256(content.encode()).hexdigest()[:12]})"
 
 
 def _name_among(texts: dict[str, Corpus], corpus: Corpus) -> str:

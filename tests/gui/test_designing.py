@@ -1,6 +1,7 @@
 """Designing features in the Vectors tab, by clicks and keys."""
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.gui.driver import chips
 
@@ -31,7 +32,8 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     assert editor.rows[0].name.text() == "praise"
     app.click(editor.rows[0].remove)
     assert vector() == whole[1:]
-    app.click("Put it back")
+    assert "Removed “praise”" in app.notice
+    app.menu("Edit", "Undo")
     assert vector() == whole
     app.pick(app.control("scale").list, "All to at most 1")
     assert [value for _, value in vector()] == ["3 → 1", "1", "3 → 1"]
@@ -44,3 +46,15 @@ def test_a_column_is_switched_off_and_on(app):
     for wanted in (False, True):
         app.click("source")
         assert ("{source = website}" in app.snapshot.problem.features) == wanted
+
+
+def test_tab_leads_from_the_name_of_a_list_to_its_words(app):
+    app.tab("Vectors")
+    app.click("Designed features")
+    app.click("Add a list")
+    QTest.keyClicks(QApplication.focusWidget(), "praise")
+    app.press("Tab")
+    for key in "good fun":
+        QTest.keyClicks(QApplication.focusWidget(), key)
+    app.settle()
+    assert app.state.settings.word_lists == (("praise", "good fun"),)

@@ -49,7 +49,7 @@ def pages(app, number):
     before = None
     for _, revealed in play(app, number):
         state = app.state
-        seen = SimpleNamespace(run=app.snapshot, pin=state.scene.pins.get("A"), scene=state.scene)
+        seen = SimpleNamespace(run=app.snapshot, pin=state.pins.get("A"), scene=state.scene)
         seen.settings, seen.row = state.settings, state.selected_row
         for kind, read in SHOWN.items():
             for view in app.window.findChildren(kind):
@@ -408,7 +408,7 @@ def test_momentum_and_adam(app):
 
     page, _, after = next(lesson)
     (accuracy,) = {after.rows[key].accuracy for key in ("A", "B", "C", "Now")}
-    for pin in after.scene.pins.values():
+    for pin in after.pins.values():
         usual = OPTIMISERS[pin.settings.optimiser].starting_rate(after.settings.learning_rate)
         assert pin.settings.learning_rate == usual
     says(page, f"{accuracy:.1%} {accuracy:.1%}")

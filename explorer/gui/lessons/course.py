@@ -118,8 +118,9 @@ class Course(QObject):
         if play:
             state.player.play_to(loaded.point)
         now = state.document.page
-        if left.page and now and left.page.key != now.key and _has_work(left):
-            state.tell("What you made on the last page is kept there. Turn back to see it.")
+        turned = left.page and now and left.page.title == now.title and left.page.key != now.key
+        if left.page and turned and _has_work(left):
+            state.tell(_where_work_is_kept(left.page))
         self.changed.emit()
 
     def _follow_document(self) -> None:
@@ -135,6 +136,12 @@ class Course(QObject):
         self.changed.emit()
 
 
+def _where_work_is_kept(page: OpenPage) -> str:
+    if page.revealed:
+        return f"What you made is kept with the answer on page {page.number + 1}."
+    return f"What you made is kept with the question on page {page.number + 1}."
+
+
 def _has_work(document: Document) -> bool:
     work = document.project.lessons.get(document.page.title) if document.page else None
     return bool(work and document.page and document.page.key in work.pages)
@@ -144,16 +151,16 @@ def show_page(
     state: State, lesson: Lesson, number: int, revealed: bool, loaded: LoadedSetup, start: Fraction
 ) -> None:
     """A reveal keeps the run that is shown as a ghost, if it is of the same texts."""
-    page, now = lesson.pages[number], state.scene.choices
+    page, back = lesson.pages[number], way_back(state)
     added = SceneChoices().changed(
         hidden=page.hide,
         controls=settings_at_issue(page, lesson),
         slide=() if page.point_at in ("", *Settings.model_fields) else (page.point_at,),
         lessons="open",
-        notation=now.notation,
+        notation=back.choices.notation,
     )
     project = loaded.project
-    opened = OpenPage(lesson, number, revealed, lesson.title, project, project, way_back(state))
+    opened = OpenPage(lesson, number, revealed, lesson.title, project, project, back)
     viewpoint = viewpoint_of(loaded, added)._replace(point=start)
     state.show(state.document.on_page(opened), viewpoint, afresh=not revealed)
 
@@ -165,10 +172,20 @@ def viewpoint_of(loaded: LoadedSetup, added: SceneChoices) -> Viewpoint:
 
 
 def way_back(state: State) -> Viewpoint:
-    return state.document.page.way_back if state.document.page else state.viewpoint
+    """A notation that the user has chosen meanwhile stays. One that a page has set does not."""
+    if (opened := state.document.page) is None:
+        return state.viewpoint
+    if opened.lesson:
+        page = opened.lesson.pages[opened.number]
+    else:
+        page = state.document.draft.pages[opened.number]
+    if "notation" in (page.revealed if opened.revealed else page.setup).scene.model_fields_set:
+        return opened.way_back
+    choices = opened.way_back.choices.changed(notation=state.scene.choices.notation)
+    return opened.way_back._replace(choices=choices)
 
 
 def close_page(state: State) -> None:
     """Back to the user's own texts, as they were left."""
-    if opened := state.document.page:
-        state.show(replace(state.document, page=None), opened.way_back)
+    if state.document.page:
+        state.show(replace(state.document, page=None), way_back(state))

@@ -60,8 +60,9 @@ class LessonEditor(View):
         self.heading.setAccessibleName("The page's title")
         self.heading.textEdited.connect(lambda title: self._revise(self.heading, title=title))
         self.list = PageList(self._remove)
-        self.list.currentRowChanged.connect(self._select)
-        self.list.itemActivated.connect(lambda: self._select(self.list.currentRow()))
+        # Not `currentRowChanged`: a list makes its first row current whenever it gains the focus.
+        self.list.itemSelectionChanged.connect(self._select)
+        self.list.itemActivated.connect(self._select)
         self.tools = {
             name: button("", act, "quiet", tip=tip, icon=name)
             for name, tip, act in (
@@ -135,12 +136,8 @@ class LessonEditor(View):
         return editing.selected_page(self.state)
 
     def refresh(self) -> None:
-        draft, pages, number, history = (
-            self._draft,
-            self._draft.pages,
-            self.number,
-            self.state.history,
-        )
+        draft, number, history = self._draft, self.number, self.state.history
+        pages = draft.pages
         if self.name.text().strip() != draft.title:
             self.name.setText(draft.title)
         with QSignalBlocker(self.list):
@@ -158,11 +155,7 @@ class LessonEditor(View):
         for tool, enabled in zip(self.tools.values(), usable, strict=True):
             tool.setEnabled(enabled)
         self._page.setVisible(chosen)
-        self._hint.setText(
-            "Click a page to see it. For a new one, set the app up, then:"
-            if pages
-            else "Set the app up as a page should find it, then:"
-        )
+        self._hint.setText(self._advice())
         if number is not None:
             page = pages[number]
             if self.heading.text() != page.title:
@@ -172,6 +165,14 @@ class LessonEditor(View):
                     with QSignalBlocker(box):
                         box.setPlainText(getattr(page, field))
             self.reveal.setText("Replace the reveal" if page.reveal else "Capture the reveal")
+
+    def _advice(self) -> str:
+        if opened := self.state.document.page:
+            part = "reveal" if opened.revealed else "set-up"
+            return f"The app shows the {part} of page {opened.number + 1}."
+        if self._draft.pages:
+            return "Click a page to see it, or set the app up for a new page."
+        return "Set the app up for the first page, then capture it."
 
     def _menu_button(self, title: str, menu: QMenu, tip: str = "") -> QPushButton:
         made = button(title, role="menu", tip=tip)
@@ -190,8 +191,8 @@ class LessonEditor(View):
         if (number := self.number) is not None:
             editing.edit(self.state, lambda draft: draft.revised(number, **changes), typed_in)
 
-    def _select(self, number: int) -> None:
-        if number >= 0:
+    def _select(self) -> None:
+        if (number := self.list.currentRow()) >= 0:
             editing.select_page(self.state, number)
 
     def _capture(self) -> None:
@@ -199,15 +200,12 @@ class LessonEditor(View):
         self.heading.setFocus()
 
     def _move(self, way: int) -> None:
-        if (number := self.number) is not None:
-            first = min(number, number + way)
-            editing.edit(self.state, lambda draft: draft.swapped(first), moves_by=way)
-            self.list.setFocus()
+        editing.move_page(self.state, way)
+        self.list.setFocus()
 
     def _duplicate(self) -> None:
-        if (number := self.number) is not None:
-            editing.edit(self.state, lambda draft: draft.duplicated(number), moves_by=1)
-            self.list.setFocus()
+        editing.duplicate_page(self.state)
+        self.list.setFocus()
 
     def _remove(self) -> None:
         editing.remove_page(self.state)

@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.document.saved import DRAFT
+from explorer.gui.lessons import editing
 from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
@@ -46,7 +47,7 @@ class LessonList(View):
         self._bundled = {path: library.load(path) for path in library.bundled()}
         self._entries = scrolling(QWidget())
         self.make = button("", teaching.start_draft)
-        note = "Your own work is set aside during a lesson, and comes back when it ends."
+        note = "Your own texts come back when a lesson ends. What you make in a lesson is kept."
         self.setLayout(
             column(
                 (self._entries, 1),
@@ -71,11 +72,11 @@ class LessonList(View):
             )
         self._entries.setWidget(holder(column(*entries, None, spacing=1)))
 
-    def _entry(self, path: Path, title: str, tip: str, editing: str) -> Item:
+    def _entry(self, path: Path, title: str, tip: str, verb: str) -> Item:
         start = button(title, partial(self._teaching.open, path), "link", tip=tip)
         start.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         act = partial(self._teaching.edit, path)
-        edit = button("", act, "quiet", tip=f"{editing} {one_line(title, 60)}", icon="edit")
+        edit = button("", act, "quiet", tip=f"{verb} {one_line(title, 60)}", icon="edit")
         edit.setFixedWidth(theme().px(24))
         return row((start, 1), edit, spacing=0)
 
@@ -100,7 +101,7 @@ class LessonPanel(View):
         self.setLayout(column(top, (self.pages, 1), margin=8 if theme().compact else 12))
 
     def refresh(self) -> None:
-        lesson, making = self._teaching.course.lesson, self.state.scene.choices.lessons == "making"
+        lesson, making = self._teaching.course.lesson, editing.is_open(self.state)
         self.title.setText(
             lesson.title[:120] if lesson else "Lesson editor" if making else "Lessons"
         )

@@ -12,6 +12,7 @@ from typing import Literal
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from explorer.document.saved import SavedFile
 from explorer.errors import Refusal
 from explorer.files import replacing
 from explorer.gui.files.saving import Saving
@@ -33,6 +34,10 @@ class Teaching(QObject):
         self.course = Course(self, state)
         self._source: tuple[Lesson, Path | Literal["draft"] | None] | None = None
         """The lesson that was last given, and where it came from if it is the user's."""
+        self._draft_identity = state.document.draft.identity
+        self._earlier_drafts: dict[object, tuple[Draft, SavedFile | None]] = {}
+        """For each draft that another has replaced, how it was last saved and where."""
+        state.document_changed.connect(self._follow_draft)
 
     @property
     def has_lesson(self) -> bool:
@@ -58,10 +63,10 @@ class Teaching(QObject):
             self._edit(lesson, None)
 
     def start_draft(self) -> None:
-        """An unsaved one is gone on with."""
+        """A new lesson, unless the last one is not saved yet."""
         state = self._state
         if not state.saved.unsaved_in_draft(state.document):
-            self._take_draft(Draft(), None)
+            self._take_draft(Draft(identity=object()), None)
         self._show_editor(0)
 
     def close_editor(self) -> None:
@@ -78,7 +83,7 @@ class Teaching(QObject):
 
     def try_edited(self) -> None:
         """Presenting from the editor must show the slides, and not the answers."""
-        if self._state.scene.choices.lessons == "making" and self._state.document.draft.pages:
+        if editing.is_open(self._state) and self._state.document.draft.pages:
             self.try_draft()
 
     def export_handout(self, *, answers: bool) -> None:
@@ -108,6 +113,7 @@ class Teaching(QObject):
 
     def _give(self, lesson: Lesson, source: Path | Literal["draft"] | None) -> None:
         self._source = lesson, source
+        editing.cancel_selection(self._state)
         self._state.scene.set(lessons=self._state.scene.choices.lessons or "open")
         self.course.start(lesson)
 
@@ -127,6 +133,15 @@ class Teaching(QObject):
         editing.stop_editing(self._state)
         self._state.do("the lesson", partial(replace, draft=draft))
         self.saving.mark_draft_saved(path)
+
+    def _follow_draft(self) -> None:
+        """Undo can bring an earlier draft back. It must not be saved over the later one's file."""
+        state, left = self._state, self._draft_identity
+        self._draft_identity = state.document.draft.identity
+        if self._draft_identity is not left:
+            self._earlier_drafts[left] = state.saved.draft, state.saved.draft_file
+            draft, file = self._earlier_drafts.pop(self._draft_identity, (Draft(), None))
+            state.mark_saved(draft=draft, draft_file=file)
 
     def _show_editor(self, number: int) -> None:
         self._state.scene.set(lessons="making")

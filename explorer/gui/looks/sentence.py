@@ -4,11 +4,13 @@ import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.arrays import largest
+from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.gui.looks.host import open_look
 from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
 from explorer.gui.state.scene import TypedText
+from explorer.gui.state.sealed_texts import SEALED_TEXT
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
@@ -27,7 +29,7 @@ class SentenceLook(AskingView):
     quiet = forgets = True
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, "read a sentence", state.selection_changed)
+        super().__init__(state, "read a sentence", state.selection_changed, state.seal_changed)
         self.explanation: Explanation | None = None
         self._sentence: Sentence | None = None
         self._typed_text: TypedText | None = None
@@ -70,6 +72,13 @@ class SentenceLook(AskingView):
             self.trouble.setText(state.player.trouble)
             self.forget()
             return
+        if self._is_sealed(snapshot):
+            self.box.clear()
+            self.body.hide()
+            self.trouble.setText(SEALED_TEXT)
+            self.trouble.show()
+            self.forget()
+            return
         text = self._text(snapshot)
         if text != self.box.text():
             self.box.setText(text)
@@ -91,6 +100,13 @@ class SentenceLook(AskingView):
             if selected is not None:
                 scene.set(sentence_text=None)
             scene.set(sentence_row=selected)
+
+    def _is_sealed(self, snapshot: Snapshot) -> bool:
+        """Whether the text to explain is a test text that may not be read."""
+        state, row, parts = self.state, self.state.selected_row, snapshot.dataset.parts
+        if state.unsealed or row is None or state.scene.choices.sentence_text is not None:
+            return False
+        return row < len(parts) and bool(parts[row] == Part.TEST)
 
     def _text(self, snapshot: Snapshot) -> str:
         typed, selected = self.state.scene.choices.sentence_text, self.state.selected_row

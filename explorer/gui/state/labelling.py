@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels
 from explorer.gui.phrasing import one_line
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 
 NO_LABEL_KEY = "-"
@@ -54,7 +55,13 @@ def toggles(corpus: Corpus, answer: Labels) -> bool:
 
 
 def give(state: State, rows: Sequence[int], answer: Labels, *, only_add: bool = False) -> None:
-    before = state.corpus
+    """Sealed test texts keep their labels."""
+    before, sealed = state.corpus, sealed_texts(state).rows
+    if not sealed.isdisjoint(rows):
+        rows = [row for row in rows if row not in sealed]
+        state.tell("Sealed test texts keep their labels. You can unseal them in the Evaluate tab.")
+        if not rows:
+            return
     if answer and before.multi_label:
         change = edits.add_label if only_add else edits.toggle_label
         state.edit(partial(change, rows=rows, name=answer[0]))

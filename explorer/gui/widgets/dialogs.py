@@ -9,12 +9,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from explorer.errors import Refusal
 from explorer.gui.state.state import State
-from explorer.lessons import library
-from explorer.lessons import schema as lesson_schema
-from explorer.project import schema as project_schema
-from explorer.project import storing
+from explorer.outputs import check_target
 from explorer.project.preferences import recent
-from explorer.reading.inputs import spare
 
 
 class Inputs(QObject):
@@ -40,13 +36,7 @@ class Inputs(QObject):
     def allow(self, target: Path, suffixes: Container[str]) -> bool:
         """Whether a file of one of those kinds may be written there. If not, says why."""
         try:
-            spare(self._paths, target)
-            for kind, suffix, is_one in (
-                ("project", project_schema.SUFFIX, storing.is_project),
-                ("lesson", lesson_schema.SUFFIX, library.is_lesson),
-            ):
-                if suffix not in suffixes and is_one(target):
-                    raise Refusal(f"{target.name} names a {kind}. Give the output another name.")
+            check_target(target, self._paths, suffixes)
         except Refusal as refusal:
             self._state.complain(str(refusal))
             return False

@@ -47,6 +47,8 @@ class PartBar(View):
         shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
         self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
         self.unseal = button("Unseal the test set", self._unseal, "link")
+        self.times_unsealed = label(role="muted")
+        self.times_unsealed.setToolTip("How often the test set has been unsealed in this project")
         self.about = Readout()
         self.exports = (
             button("Predict a file…", self._predict, tip="Classify a file's texts, as CSV"),
@@ -56,6 +58,7 @@ class PartBar(View):
             self.name,
             self.parts,
             self.unseal,
+            self.times_unsealed,
             (self.about, 1),
             *self.exports,
             margin=(10, 7, 10, 7),
@@ -75,6 +78,13 @@ class PartBar(View):
     def refresh(self) -> None:
         trained = self.trained
         self.name.setText(model_title(self.state))
+        times = self.state.document.project.times_unsealed
+        self.times_unsealed.setText(
+            f"Unsealed {counted(times, 'time')}" if times else "Never unsealed"
+        )
+        # A lesson's page has other texts than the project, and unsealing those is not counted.
+        has_test = bool(times or (trained and len(trained.problem.test)))
+        self.times_unsealed.setVisible(has_test and not self.state.document.page)
         for control in (self.parts, self.unseal, *self.exports):
             control.setEnabled(trained is not None)
         if trained is None:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import LabelClass
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.class_list import ClassList
 from explorer.gui.tabs.texts.editors import class_menu
@@ -19,7 +20,8 @@ class ClassesCard(Card):
     """The user has no more classes to make."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.corpus_changed, state.selection_changed)
+        seal = (state.seal_changed, state.player.dataset_changed)
+        super().__init__(state, state.corpus_changed, state.selection_changed, *seal)
         self.classes = ClassList()
         self.hint = label(role="note", wrap=True)
         self.progress = QProgressBar(textVisible=False)
@@ -39,6 +41,8 @@ class ClassesCard(Card):
 
     def refresh(self) -> None:
         corpus, selected = self.state.corpus, self.state.selected_row
+        if selected in sealed_texts(self.state).rows:
+            selected = None
         self.classes.show_classes(corpus, None if selected is None else corpus.labels[selected])
         self.several.setChecked(corpus.multi_label)
         self.progress.setRange(0, max(1, len(corpus)))

@@ -11,6 +11,7 @@ from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass
 from explorer.errors import Refusal
 from explorer.gui.phrasing import as_caption, counted, key_name, one_line, undo_hint
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
@@ -54,6 +55,9 @@ class _Editor(QDialog):
 
 
 def edit_text(parent: QWidget, state: State, at: int) -> None:
+    if at in (sealed := sealed_texts(state)).rows:
+        state.tell(sealed.hint)
+        return
     box = QPlainTextEdit(state.corpus.texts[at], tabChangesFocus=True)
     box.setAccessibleName("The text")
     box.moveCursor(QTextCursor.MoveOperation.End)

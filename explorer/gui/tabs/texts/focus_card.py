@@ -15,9 +15,10 @@ from explorer.explain.labelling_queue import Queue, Ranking, rank, scores_of
 from explorer.gui.phrasing import counted, key_name
 from explorer.gui.plots.map.callouts import verdict
 from explorer.gui.state import labelling
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.keys import MOST_KEYS, Key, KeyPad
-from explorer.gui.tabs.texts.side_cards import Page, label_entries
+from explorer.gui.tabs.texts.side_cards import Page, label_entries, show_selected_text
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row, tick_box
 from explorer.gui.widgets.inputs import Dropdown
@@ -32,7 +33,8 @@ _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDow
 
 class FocusCard(Card):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.corpus_changed, state.selection_changed)
+        seal = (state.seal_changed, state.player.dataset_changed)
+        super().__init__(state, state.corpus_changed, state.selection_changed, *seal)
         self.queue = Queue(shuffled=True)
         self.labels, self.left = Legend(), label(role="muted")
         self.order = Dropdown("Order", _ORDERS, then=self._order_chosen)
@@ -84,7 +86,9 @@ class FocusCard(Card):
     def give(self, answer: Labels) -> None:
         state, at = self.state, self.state.selected_row
         self._stop_typing()
-        if at is not None:
+        if at in sealed_texts(state).rows:
+            state.tell(sealed_texts(state).hint)
+        elif at is not None:
             labelling.give(state, [at], answer)
             now = labelling.label_names(state.corpus.labels[at])
             self.last.show_text(
@@ -97,7 +101,7 @@ class FocusCard(Card):
         corpus, at = self.state.corpus, self.state.selected_row
         waiting = len(corpus) - corpus.labelled_count
         self.title.setText("One at a time" if at is None else f"Text {at + 1:,}")
-        self.labels.show_entries([] if at is None else label_entries(corpus, at))
+        self.labels.show_entries(label_entries(self.state))
         self.left.setText(f"{waiting:,} to go")
         self.progress.setRange(0, max(1, len(corpus)))
         self.progress.setValue(corpus.labelled_count)
@@ -107,7 +111,7 @@ class FocusCard(Card):
             advice = f"{counted(waiting, 'text')} to go. Press → to go on."
         else:
             advice = "Every text is labelled. See the model in the Train tab."
-        self.text.show_text(None if at is None else corpus.texts[at], advice)
+        show_selected_text(self.text, self.state, advice)
         self.skip.setText("Skip  →" if at is not None and corpus.labels[at] is None else "Next  →")
         self.name.setVisible(not all(map(labelling.key_of, corpus.classes)))
         if self.state.history.can_redo:
@@ -146,6 +150,8 @@ class FocusCard(Card):
 
     def _show_keys(self) -> None:
         corpus, at, query = self.state.corpus, self.state.selected_row, self.name.text()
+        if at in sealed_texts(self.state).rows:
+            at = None
         held = None if at is None else corpus.labels[at]
         offered = [(cap, each) for cap, each in labelling.answers(corpus) if each is not None]
         room = min(len(offered), MOST_KEYS if corpus.multi_label else MOST_KEYS - 1)
@@ -176,14 +182,14 @@ class FocusCard(Card):
 
     def _guess(self) -> str:
         state, at, snapshot = self.state, self.state.selected_row, self.state.snapshot
-        if at is None:
+        if at is None or at in sealed_texts(state).rows:
             return ""
         if not state.corpus.classes:
             return "Make the classes first: type a name on the left and press Enter."
         if not self.guessing.isChecked():
             return ""
         if state.corpus.parts[at] == Part.TEST:
-            return "This is a sealed test text, so the model does not guess."
+            return "This is a test text, so the model does not guess."
         if snapshot is None:
             return "The model will guess once texts of two classes are labelled."
         if (scores := scores_of(snapshot, state.corpus, at)) is not None:

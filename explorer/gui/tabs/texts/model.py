@@ -11,6 +11,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, one_line
 from explorer.gui.state.labelling import label_names
+from explorer.gui.state.sealed_texts import SealedTexts
 from explorer.gui.widgets.table_view import ROOT, Index, Role
 
 NUMBER, TEXT, LABEL, PART = range(4)
@@ -24,6 +25,7 @@ class TextsModel(QAbstractTableModel):
         super().__init__()
         self.corpus = Corpus()
         self.dataset: Dataset | None = None
+        self.sealed = SealedTexts()
         self.rows: Sequence[int] = ()
         """The row of each line, in rising order."""
         self._headings: tuple[str, ...] = HEADINGS
@@ -42,6 +44,8 @@ class TextsModel(QAbstractTableModel):
     def cell(self, row: int, column: int) -> str:
         if column == NUMBER:
             return f"{row + 1:,}"
+        if row in self.sealed.rows and column != PART:
+            return {TEXT: self.sealed.hint, LABEL: "sealed"}.get(column, "")
         if column == TEXT:
             return self.corpus.texts[row]
         if column == LABEL:

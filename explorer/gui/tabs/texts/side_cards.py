@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
-from explorer.corpus.corpus import Corpus
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.labelling import label_names
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.table import TextsTable
 from explorer.gui.theme.marks import Mark
@@ -72,7 +72,11 @@ class AddCard(Card):
             self.added.emit()
 
 
-def label_entries(corpus: Corpus, row: int) -> list[Entry]:
+def label_entries(state: State) -> list[Entry]:
+    """The labels of the selected text, unless it is sealed."""
+    corpus, row = state.corpus, state.selected_row
+    if row is None or row in sealed_texts(state).rows:
+        return []
     labels = corpus.labels[row]
     entries = [Entry(Mark(corpus.class_named[name]), name) for name in labels or ()]
     return entries or [Entry(Mark(None), label_names(labels))]
@@ -97,10 +101,20 @@ class Page(QPlainTextEdit):
             self.setPlainText(self._shown)
 
 
+def show_selected_text(page: Page, state: State, otherwise: str) -> None:
+    row, sealed = state.selected_row, sealed_texts(state)
+    if row in sealed.rows:
+        page.show_text(None, sealed.hint)
+    else:
+        page.show_text(None if row is None else state.corpus.texts[row], otherwise)
+
+
 class ReaderCard(Card):
     def __init__(self, state: State, table: TextsTable) -> None:
         changes = (state.corpus_changed, state.selection_changed, table.texts.modelReset)
-        super().__init__(state, *changes, table.row_chosen)
+        super().__init__(
+            state, *changes, table.row_chosen, state.seal_changed, state.player.dataset_changed
+        )
         self._table = table
         self.labels = Legend()
         self.others = label(role="note")
@@ -108,10 +122,9 @@ class ReaderCard(Card):
         self.fill("selected_text", "Selected text", [(self.labels, 1), self.others], (self.text, 1))
 
     def refresh(self) -> None:
-        corpus, row = self.state.corpus, self.state.selected_row
+        row = self.state.selected_row
         count = self._table.selected_count()
         self.title.setText("Selected text" if row is None else f"Text {row + 1:,}")
         self.others.setText(f"A label goes to all {count:,} selected texts" if count > 1 else "")
-        self.labels.show_entries([] if row is None else label_entries(corpus, row))
-        text = None if row is None else corpus.texts[row]
-        self.text.show_text(text, "Select a text to read it in full.")
+        self.labels.show_entries(label_entries(self.state))
+        show_selected_text(self.text, self.state, "Select a text to read it in full.")

@@ -32,8 +32,10 @@ class _Cells(QStyledItemDelegate):
             painter.fillRect(box, QColor(t.accent_wash))
         painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), QColor(t.sunken))
         box.adjust(t.px(5), 0, -t.px(10), 0)
-        colour = t.ink if column == TEXT else t.muted
-        if column == LABEL and (labels := corpus.labels[self._texts.rows[index.row()]]):
+        row = self._texts.rows[index.row()]
+        readable = row not in self._texts.sealed.rows
+        colour = t.ink if column == TEXT and readable else t.muted
+        if column == LABEL and readable and (labels := corpus.labels[row]):
             colour = t.ink
             for name in labels[:_MOST_MARKS]:
                 centre = QPointF(box.left() + t.px(6), box.center().y())

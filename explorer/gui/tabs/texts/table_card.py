@@ -9,9 +9,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.corpus.corpus import Corpus, Labels
-from explorer.corpus.search import Among, Filter, find_rows
+from explorer.corpus.search import Among, Filter, find_rows, is_narrowed
 from explorer.gui.phrasing import as_caption, counted, undo_hint
 from explorer.gui.state import labelling
+from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.table import TextsTable
 from explorer.gui.theme.marks import mark_icon
@@ -48,7 +49,7 @@ class TableCard(Card):
 
     def __init__(self, state: State) -> None:
         watched = (state.corpus_changed, state.selection_changed, state.player.dataset_changed)
-        super().__init__(state, *watched)
+        super().__init__(state, *watched, state.seal_changed)
         self.table = TextsTable()
         self.count = label(role="muted")
         self.search = QLineEdit(placeholderText="Search the texts", clearButtonEnabled=True)
@@ -66,6 +67,9 @@ class TableCard(Card):
 
         self._newly_opened = True
         self._searched: Corpus | None = None
+        self._searched_unsealed = False
+        self._search_is_partial = False
+        """The search ran before the split was ready, so it left out more than the test texts."""
         self._editing = False
         self._offered: object = None
         self.search.textEdited.connect(self._find)
@@ -104,7 +108,8 @@ class TableCard(Card):
         hidden = selected is not None and texts.line_of(selected) is None
         if self._newly_opened or corpus.texts is not before.texts or hidden:
             self._show_all()
-        texts.corpus = corpus
+        texts.corpus, texts.sealed = corpus, sealed_texts(self.state)
+        self._follow_seal()
         if (offered := (corpus.classes, corpus.multi_label)) != self._offered:
             self._offered, among = offered, self.filter.value
             icons = {each.name: mark_icon(each) for each in corpus.classes}
@@ -119,6 +124,22 @@ class TableCard(Card):
         self._show_selection()
         self._show_count()
         self.table.viewport().update()
+
+    def _follow_seal(self) -> None:
+        """A sealed text that stayed among the results would give its words or label away."""
+        texts, bar = self.table.texts, self.table.verticalScrollBar()
+        if texts.sealed.provisional or not is_narrowed(self.search.text(), self.filter.value):
+            return
+        if self._search_is_partial or self.state.unsealed != self._searched_unsealed:
+            self._find()
+        if texts.sealed.rows and not texts.sealed.rows.isdisjoint(texts.rows):
+            selected, place = self.state.selected_row, bar.value()
+            kept = [row for row in texts.rows if row not in texts.sealed.rows]
+            self._show_rows(self._searched or texts.corpus, kept)
+            bar.setValue(place)
+            if selected is not None and selected in texts.sealed.rows:
+                line = min(bisect_left(kept, selected), len(kept) - 1)
+                self.state.select_row(kept[line] if kept else None)
 
     def _opened(self) -> None:
         self._newly_opened = True
@@ -150,8 +171,9 @@ class TableCard(Card):
         self.table.setFocus()
 
     def _find(self) -> None:
-        corpus = self.state.corpus
-        work = find_rows(corpus, self.search.text(), self.filter.value)
+        corpus, sealed = self.state.corpus, sealed_texts(self.state)
+        self._search_is_partial, self._searched_unsealed = sealed.provisional, self.state.unsealed
+        work = find_rows(corpus, self.search.text(), self.filter.value, sealed.rows)
         self.state.worker.submit(_JOB, work, partial(self._found, corpus), self._stopped)
 
     def _found(self, searched: Corpus, rows: Sequence[int]) -> None:
@@ -180,6 +202,7 @@ class TableCard(Card):
     def _show_rows(self, searched: Corpus, rows: Sequence[int]) -> None:
         self._searched = searched
         self.table.advice = _NO_MATCH if len(searched) else _NO_TEXTS
+        self.table.texts.sealed = sealed_texts(self.state)
         self.table.texts.show_rows(self.state.corpus, rows)
         self.table.fit()
         self.table.scrollToTop()
@@ -194,7 +217,7 @@ class TableCard(Card):
         everything = f"{len(corpus):,}"
         self.count.setText(everything if shown == len(corpus) else f"{shown:,} of {everything}")
         self.bulk.setText(f"Label all {shown:,} as…")
-        narrowed = bool(self.search.text()) or self.filter.value is not Among.ALL
+        narrowed = is_narrowed(self.search.text(), self.filter.value)
         self.bulk.setVisible(narrowed and shown > 0 and bool(corpus.classes))
         relabelled = self._searched is not None and self._searched.labels is not corpus.labels
         self.again.setVisible(relabelled and self.filter.value is not Among.ALL)

@@ -9,6 +9,7 @@ from explorer.corpus.corpus import Part
 from explorer.explain.vectors.bag import Bag, Stretch, Token, fill_bag, with_zeros
 from explorer.features.designed import is_designed
 from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
+from explorer.gui.state.sealed_texts import HOW_TO_UNSEAL
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.chips import Chip, Chips
 from explorer.gui.theme.theme import theme
@@ -17,12 +18,19 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import Card
 
 _JOB = "bag of words"
-_PARTS = {Part.TRAINING: "training", Part.VALIDATION: "validation", Part.UNUSED: "not labelled"}
+_PARTS = {
+    Part.TRAINING: "training",
+    Part.VALIDATION: "validation",
+    Part.TEST: "test",
+    Part.UNUSED: "not labelled",
+}
 
 
 class TextCard(Card):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.dataset_changed, state.selection_changed)
+        super().__init__(
+            state, state.player.dataset_changed, state.selection_changed, state.seal_changed
+        )
         self.bag: Bag | None = None
         self._neighbours: dict[int, int] = {}
         self.back = button("", partial(self._move, -1), "quiet", tip="Previous text", icon="back")
@@ -73,9 +81,11 @@ class TextCard(Card):
         self.forward.setEnabled(1 in self._neighbours)
         if not dataset or not len(dataset.corpus):
             self._say("A text’s tokens and its vector appear here.")
-        elif dataset.parts[chosen] == Part.TEST:
-            self._say(f"Text {chosen + 1:,} is sealed for the test. Step to another text.")
+        elif dataset.parts[chosen] == Part.TEST and not state.unsealed:
+            self._say(f"Text {chosen + 1:,} is a sealed test text. {HOW_TO_UNSEAL}")
         else:
+            if self.bag and self.bag.dataset.parts[self.bag.row] == Part.TEST:
+                self._say("")  # The seal may have closed, so it must not wait for the next text.
             work = fill_bag(dataset, chosen, state.selected_feature)
             state.worker.submit(_JOB, work, self._show, self._say)
 
