@@ -6,21 +6,22 @@ import math
 from PySide6.QtGui import QKeySequence
 
 from explorer.errors import Option, worded
+from explorer.formatted import Formatted
 
 
-def number(value: float, decimals: int = 3, *, signed: bool = False) -> str:
+def number(value: float, decimals: int = 3, *, signed: bool = False) -> Formatted:
     """With a true minus sign. What is too small or too large for the decimals gets an exponent."""
     if not math.isfinite(value):
-        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+        return Formatted("–" if math.isnan(value) else "∞" if value > 0 else "−∞", value)
     if abs(value) < 1e-14:  # What rounding leaves when moves cancel.
-        return "0"
+        return Formatted("0", value)
     sign = "+" if signed else ""
     if 0.5 * 10**-decimals <= abs(value) < 1e5:
-        return f"{value:{sign}.{decimals}f}".replace("-", "−")
+        return Formatted(f"{value:{sign}.{decimals}f}".replace("-", "−"), value)
     return _power(value, signed)
 
 
-def figure(value: float, *, signed: bool = False) -> str:
+def figure(value: float, *, signed: bool = False) -> Formatted:
     """Four digits at most, and three decimals where there is room: 0.050, 1.293, 220.1, 1.2e4."""
     if not abs(value) < 9999.5:
         return _power(value, signed) if math.isfinite(value) else number(value)
@@ -28,28 +29,37 @@ def figure(value: float, *, signed: bool = False) -> str:
     return number(value, decimals, signed=signed)
 
 
-def factor(value: float) -> str:
+def factor(value: float) -> Formatted:
     """A figure that the reader will multiply, so a small one keeps three digits too: 0.0418."""
     return brief(value, 3) if 1e-14 <= abs(value) < 0.1 else figure(value)
 
 
-def in_full(value: float) -> str:
+def in_full(value: float) -> Formatted:
     """What a figure was rounded from, short of the arithmetic's own noise."""
     return brief(value, 12)
 
 
-def _power(value: float, signed: bool) -> str:
+def _power(value: float, signed: bool) -> Formatted:
     mantissa, exponent = f"{value:{'+' if signed else ''}.1e}".split("e")
-    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+    return Formatted(f"{mantissa}e{int(exponent)}".replace("-", "−"), value)
 
 
-def brief(value: float, digits: int = 4) -> str:
+def brief(value: float, digits: int = 4) -> Formatted:
     """As few figures as it takes: 2, 0.1, 0.3333."""
-    return f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+    text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
+    return Formatted(text.replace("-", "−"), value)
 
 
-def percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{share:.1%}"
+def whole(count: float) -> Formatted:
+    return Formatted(f"{count:,.0f}", round(count))
+
+
+def percent(share: float) -> Formatted:
+    return Formatted("–" if math.isnan(share) else f"{share:.1%}", share)
+
+
+def fraction(top: float, bottom: float) -> Formatted:
+    return Formatted(f"{brief(top, 6)}/{brief(bottom, 6)}", top / bottom if bottom else math.nan)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -81,7 +91,7 @@ def setting_value(value: object) -> str:
     )
 
 
-def term(amount: float) -> str:
+def term(amount: float) -> Formatted:
     """One of the amounts in a sum."""
     return number(amount, 4, signed=True)
 

@@ -1,17 +1,22 @@
 """Every table leaves the window as cells, Markdown or LaTeX."""
 
 import csv
-from decimal import Decimal
+from typing import get_args
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
-from explorer.export.cells import as_latex, as_markdown, write_cells
+from explorer.export.cells import FORMATS, as_markdown, write_cells
 from explorer.gui.looks.step.page import StepTable
 from explorer.gui.plots.weights.table import WeightTable
+from explorer.gui.tabs.compare.results_table import ResultsTable
 from explorer.gui.tabs.vectors.vocabulary_card import VocabularyCard
+from explorer.gui.widgets.table_menu import table_around
+from explorer.lessons.scene import LookName, Tab
 from tests.gui.driver import choosing
+from tests.gui.pinning import pin_run
 
 
 def choose(title):
@@ -30,21 +35,6 @@ def right_click(widget, title):
 def copied(widget):
     right_click(widget, "Copy table as cells")
     return list(csv.reader(QApplication.clipboard().text().splitlines(), delimiter="\t"))
-
-
-def test_text_stays_text_in_each_form(tmp_path):
-    cells = [["name", "n"], ["=a|<b>\n*50%_\\x", Decimal("-0.5")], ["[1]", 1200]]
-    assert as_markdown(cells).splitlines()[1:3] == [
-        "| --- | ---: |",
-        r"| =a\|\<b\> \*50%\_\\x | -0.5 |",
-    ]
-    assert as_latex(cells).splitlines()[4:6] == [
-        r"=a$|$$<$b$>$ {*}50\%\_$\backslash$x & -0.5 \\",
-        r"{[}1] & 1200 \\",
-    ]
-    write_cells(cells, path := tmp_path / "table.csv")
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        assert list(csv.reader(file))[1:] == [["'" + cells[1][0], "-0.5"], ["[1]", "1200"]]
 
 
 def test_evaluates_tables_leave_whole(app, tmp_path):
@@ -81,3 +71,52 @@ def test_the_weights_the_step_and_the_vocabulary_leave_whole(app):
     assert {row[0]: features[int(row[-1])] for row in copied(table.viewport())[1:]} == {
         name: name for name in features
     }
+
+
+def tables_in_sight(app):
+    widgets = (widget for widget in app.window.findChildren(QWidget) if widget.isVisible())
+    return {table_around(widget) for widget in widgets} - {None}
+
+
+VIEWS = [
+    *({"tab": tab} for tab in get_args(Tab)),
+    *({"tab": "train", "look": look} for look in get_args(LookName)),
+    *({"look": "step", "step_phase": phase} for phase in ("scores", "gradient", "update")),
+    {"look": None, "weights": "table"},
+    {"tab": "compare", "compare_view": "strength"},
+    *({"tab": "language", "language_view": view} for view in ("zipf", "sentence", "perplexity")),
+]
+
+
+@pytest.mark.parametrize("optimiser", ["sgd", "momentum", "adam"])
+def test_every_table_is_written_in_every_format(app, tmp_path, optimiser):
+    words = ["Θεός α ą", "«good» it's", '"bad" 50% $_^', "great #1 & more"]
+    texts = [f"{words[at % 4]} {words[at % 3]} w{at}" for at in range(40)]
+    app.open_texts(texts, ["pos", "neg"] * 20, optimiser=optimiser, epochs=2)
+    app.seek(5)
+    app.add_learners()
+    app.details("Naive Bayes")
+    names = set()
+    for number, view in enumerate(VIEWS):
+        app.state.scene.set(**view)
+        app.settle()
+        for table in tables_in_sight(app):
+            if len(cells := table.as_cells()) < 2:
+                continue
+            names.add(name := table.accessibleName())
+            for suffix in FORMATS:
+                write_cells(cells, path := tmp_path / f"{number} {name.replace('/', '')}{suffix}")
+                lines = path.read_text(encoding="utf-8").splitlines()
+                assert len(lines) == len(cells) + {".csv": 0, ".md": 1, ".tex": 6}[suffix]
+            assert path.read_text(encoding="utf-8").isascii(), name
+    assert len(names) >= 15
+
+
+def test_the_results_table_has_each_model_once_with_the_screens_numbers(app):
+    app.press("End")
+    pin_run(app.state)
+    table = app.tab("Compare").findChild(ResultsTable)
+    assert [line.name.split(":")[0] for line in table.lines] == ["A", "Now", "Baseline"]
+    rows = [row.split(" | ") for row in as_markdown(table.as_cells()).splitlines()[2:]]
+    assert [row[0].split(":")[0] for row in rows] == ["| A", "| Baseline"]
+    assert rows[0][1:-1] == [*table.lines[0].cells[:-1]]

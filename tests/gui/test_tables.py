@@ -2,15 +2,15 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
-from explorer.gui.widgets.table import plain
+from explorer.export.cells import value_of
+from explorer.gui.phrasing import fraction, number, percent, whole
 from tests.gui.driver import middle_of
 
 
-def test_figures_become_numbers_and_the_rest_stays():
-    shown = ["1,200", "−0.250", "+3", "71.5%", "1.2e−7", "3/12", "–", "=1+1", "0/0"]
-    numbers = [float(plain(cell)) for cell in shown[:6]]
-    assert numbers == [1200, -0.25, 3, 0.715, 1.2e-7, 0.25]
-    assert [plain(cell) for cell in shown[6:]] == shown[6:]
+def test_a_formatted_number_keeps_its_value():
+    cells = [whole(1200), number(-0.25012), percent(0.71523), fraction(3, 12), fraction(0, 0)]
+    assert cells == ["1,200", "−0.250", "71.5%", "3/12", "0/0"]
+    assert [*map(value_of, cells)] == [1200, -0.25012, 0.71523, 0.25, "0/0"]
 
 
 def test_scores_sort_copy_and_speak(app):
@@ -35,7 +35,7 @@ def test_scores_sort_copy_and_speak(app):
 def test_a_table_leaves_the_run_its_keys_and_picks_what_is_shown(app):
     table = app.add_learners().table
     app.click(table.horizontalHeader(), QPoint(table.columnViewportPosition(1) + 20, 8))
-    accuracies = [plain(line.cells[0]) for line in table.lines if line.cells[0] != "–"]
+    accuracies = [line.cells[0].value for line in table.lines if line.cells[0] != "–"]
     assert accuracies == sorted(accuracies)
     app.click(table, middle_of(table, 2))
     assert [bool(line.wash) for line in table.lines].index(True) == 2

@@ -10,7 +10,7 @@ from explorer.explain.notation import Notation
 from explorer.explain.weights.choosing import BIAS, OneWeight, strongest_word
 from explorer.explain.weights.history import Replay, WordHistory
 from explorer.gui.looks.host import linear_run
-from explorer.gui.phrasing import counted, one_line, term
+from explorer.gui.phrasing import counted, one_line, term, whole
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, thinned
 from explorer.gui.plots.weights.table import WeightTable
@@ -203,7 +203,7 @@ def _sum_of(
     )
     if snapshot.settings.average or not snapshot.experiment.plain:
         why = Line("Only plain SGD with no averaging is a sum of pushes by text.")
-        return Line(""), [why], [Line(f"The {name}", (term(history.weight),), strong=True)]
+        return Line("", ("",)), [why], [Line(f"The {name}", (term(history.weight),), strong=True)]
     if subject.feature is None and not snapshot.settings.bias:
         return Line(""), [Line("The bias is turned off, so it stays at 0.")], []
     corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
@@ -216,7 +216,7 @@ def _sum_of(
         terms.append(
             Line(
                 one_line(corpus.texts[text]),
-                (f"{times:,}", term(amount)),
+                (whole(times), term(amount)),
                 abs(amount) / longest,
                 colours[amount > 0],
                 Mark(corpus.class_named[labels[0]] if labels else None),

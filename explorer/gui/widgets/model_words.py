@@ -1,6 +1,9 @@
 """How the window names a model, and writes its scores and their intervals."""
 
+import math
+
 from explorer.engine.settings import METRIC_NAMES, Metric
+from explorer.formatted import Formatted
 from explorer.gui.phrasing import percent
 from explorer.gui.state.state import State
 from explorer.learners.catalogue import LEARNERS
@@ -20,7 +23,12 @@ def metric_title(metric: Metric) -> str:
 
 def score_text(score: float, metric: Metric) -> str:
     """Accuracy is written as a percentage, and macro F1 as a number from 0 to 1."""
-    return percent(score) if metric == "accuracy" else "–" if score != score else f"{score:.3f}"
+    return percent(score) if metric == "accuracy" else rate(score)
+
+
+def rate(value: float) -> str:
+    """Precision, recall or F1, always with three decimals."""
+    return Formatted("–" if math.isnan(value) else f"{value:.3f}", value)
 
 
 def interval_text(interval: tuple[float, float], metric: Metric) -> str:

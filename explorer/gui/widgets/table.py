@@ -1,8 +1,7 @@
 """Tables of names and figures, as Qt's own views: they copy, sort and speak to a screen reader."""
 
-import re
+import math
 from collections.abc import Container, Iterable, Mapping, Sequence
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
@@ -28,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.export.cells import Cells
+from explorer.formatted import Formatted
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
@@ -35,13 +35,11 @@ from explorer.gui.widgets.basics import ENTER_KEYS, column
 from explorer.gui.widgets.painted import LEFT, RIGHT, draw_focus, width_of, write
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, copy_cells
 
-_FIGURE = re.compile(r"([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?)(?:(%)|/(\d+(?:\.\d+)?))?")
-
 
 class Line(NamedTuple):
     name: str
     cells: tuple[str, ...] = ()
-    """Figures, of which the last is at the right edge."""
+    """The last is at the right edge. A number is `Formatted`, so that it sorts and exports."""
     bar: float = 0.0
     """The length of a bar behind the name, from 0 to 1."""
     colour: str = ""
@@ -50,15 +48,6 @@ class Line(NamedTuple):
     """What picking the line reports."""
     strong: bool = False
     wash: str = ""
-
-
-def plain(cell: str) -> Decimal | str:
-    """A figure as a number, so that 1,200 is 1200 and 71.5% is 0.715. Other text stays."""
-    if not (found := _FIGURE.fullmatch(cell.replace("−", "-").replace(",", ""))):
-        return cell
-    # A spreadsheet would take a fraction such as 3/12 for a date.
-    over = Decimal(100 if found[2] else found[3] or 1)
-    return Decimal(found[1]) / over if over else cell
 
 
 class _Model(QAbstractTableModel):
@@ -148,8 +137,10 @@ class Table(TableView):
 
     def show_lines(self, heading: Line, lines: Sequence[Line]) -> None:
         model, headings = self._model, (heading.name, *heading.cells)
+        assert all(len(line.cells) < len(headings) for line in lines), "A column has no heading."
         self._given, lines = lines, self._sorted(lines, len(headings))
         if (headings, lines) == (model.headings, model.lines):
+            model.lines = lines  # Their numbers may differ beyond the digits that are shown.
             return
         shape = [len(line.cells) for line in lines]
         if headings == model.headings and shape == [len(line.cells) for line in model.lines]:
@@ -177,10 +168,10 @@ class Table(TableView):
                 )
         self.fit()
 
-    def as_cells(self, rows: Iterable[int] = ()) -> list[list[Decimal | str]]:
-        """The headings, then `rows` or all, with figures as numbers. For every way out."""
-        texts = map(self._model.texts, [self.lines[at] for at in rows] or self.lines)
-        return [[*self._model.headings], *([name, *map(plain, rest)] for name, *rest in texts)]
+    def as_cells(self, rows: Iterable[int] = ()) -> Cells:
+        """The headings, then `rows` or all."""
+        chosen = [self.lines[at] for at in rows] or self.lines
+        return [self._model.headings, *map(self._model.texts, chosen)]
 
     def fit(self) -> None:
         # Less a scroll bar, shown or not, so that the columns of a sum and its totals line up.
@@ -241,10 +232,12 @@ class Table(TableView):
             return lines
         down = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
 
-        def key(line: Line) -> tuple[bool, Decimal | str]:
-            """Lines with no figure come last, either way."""
-            value = plain(line.cells[place - 1]) if place else line.name.casefold()
-            return isinstance(value, str) != down, value
+        def key(line: Line) -> tuple[bool, float | str]:
+            """Lines with no number come last, either way."""
+            cell = self._model.texts(line)[place]
+            if isinstance(cell, Formatted) and not math.isnan(cell.value):
+                return down, cell.value
+            return not down, cell.casefold()
 
         return [*lines[:first], *sorted(lines[first:], key=key, reverse=down)]
 

@@ -28,7 +28,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.errors import Refusal
-from explorer.export.cells import Cells
+from explorer.export.cells import Cell, Cells, value_of
 from explorer.files import guard
 from explorer.gui.theme.theme import theme
 
@@ -38,10 +38,11 @@ Role = Qt.ItemDataRole
 MOST_CELLS = 200_000
 
 
-def copy_cells(rows: Iterable[Iterable[object]]) -> None:
+def copy_cells(rows: Iterable[Iterable[Cell]]) -> None:
     """Put them on the clipboard for a spreadsheet, where no text may be a formula."""
     text = io.StringIO()
-    guarded = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    values = (map(value_of, row) for row in rows)
+    guarded = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in values)
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(guarded)
     QApplication.clipboard().setText(text.getvalue().removesuffix("\n"))
 
@@ -104,7 +105,7 @@ class TableView(QTableView):
         self.more = MenuButton(self)
 
     def as_cells(self) -> Cells:
-        """The headings, then every row, with figures as numbers. For every way out."""
+        """The headings, then every row."""
         model = self.model()
         assert isinstance(model, HasCells)
         return model.as_cells()

@@ -187,15 +187,15 @@ class _Model(QAbstractTableModel):
         return self.written(float(self.table.columns[place - 1].values[row]), place)
 
     def as_cells(self, rows: Sequence[int] = ()) -> Cells:
-        """Unrounded. What a quiz hides stays hidden."""
+        """What a quiz hides stays hidden."""
         if (table := self.table) is None:
             return []
-        cells: list[list[str | float]] = [[table.heading, *(own.heading for own in table.columns)]]
-        for row in rows or range(table.rows):
-            cells.append([table.name(row)])
-            for place, own in enumerate(table.columns, 1):
-                cells[-1].append(HIDDEN if self.hides(row, place) else float(own.values[row]))
-        return cells
+        places = range(1, self.columnCount())
+        lines = (
+            [table.name(row), *(self.cell(row, place) for place in places)]
+            for row in rows or range(table.rows)
+        )
+        return [[table.heading, *(column.heading for column in table.columns)], *lines]
 
     def written(self, value: float, place: int) -> str:
         """A whole number has no decimals."""

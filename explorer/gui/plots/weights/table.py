@@ -1,5 +1,6 @@
 """Words by classes: a table of weights to read, sort, copy, type over and paste into."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -19,7 +20,7 @@ from explorer.engine.plan import SetWeight
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import counted, one_line
+from explorer.gui.phrasing import counted, figure, one_line
 from explorer.gui.plots.weights.table_model import WeightModel, read_weights
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -164,8 +165,9 @@ class WeightTable(TableView):
 
     def _named(self, snapshot: Snapshot, rows: Indices, columns: Indices) -> Cells:
         lines = zip(rows, self.cells.values(rows, columns).tolist(), strict=True)
+        signed = partial(figure, signed=True)
         heading = ["feature", *(snapshot.first_columns[at] for at in columns)]
-        return [heading, *([self.cells.name(row), *line] for row, line in lines)]
+        return [heading, *([self.cells.name(row), *map(signed, line)] for row, line in lines)]
 
     def _set_from(self, row: int, column: int, text: str) -> None:
         """All of `text` as one change, from that cell on, or none of it."""

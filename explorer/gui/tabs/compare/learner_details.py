@@ -14,7 +14,16 @@ from explorer.explain.comparison.landmarks import ModelMap
 from explorer.explain.comparison.pins import Outcome, train_row
 from explorer.explain.notation import Notation
 from explorer.explain.prediction.naive_bayes import account_for
-from explorer.gui.phrasing import brief, counted, from_log, number, one_line, percent, term
+from explorer.gui.phrasing import (
+    brief,
+    counted,
+    fraction,
+    from_log,
+    number,
+    one_line,
+    percent,
+    term,
+)
 from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
@@ -109,13 +118,11 @@ class Details(QWidget):
         groups, names, self.row = account.groups, group_names(drawn.problem), account.row
         self.text.show_text(f"d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
 
-        priors = (f"{bayes.sizes[g]:.0f}/{len(drawn.problem.training)}" for g in groups)
+        priors = (fraction(bayes.sizes[g], len(drawn.problem.training)) for g in groups)
         terms, unseen = [Line("Prior P(c)", tuple(priors))], []
         for feature, value in zip(account.features, account.values, strict=True):
             word, counts = drawn.problem.features[feature], bayes.counts[feature]
-            cells = tuple(
-                f"{brief(counts[g] + bayes.add_k, 5)}/{brief(bayes.totals[g], 6)}" for g in groups
-            )
+            cells = tuple(fraction(counts[g] + bayes.add_k, bayes.totals[g]) for g in groups)
             lacking = [(word, names[g]) for g in groups if counts[g] == 0]
             power = "" if value == 1 else f" ^ {brief(value, 3)}"
             terms.append(Line(f"× P({word} | c){power}", cells, float(bool(lacking)), t.danger))

@@ -1,5 +1,7 @@
 """The table of results, with a line for each row."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
@@ -8,8 +10,9 @@ from explorer.engine.network import length_of
 from explorer.engine.settings import Metric
 from explorer.explain.comparison.pins import FOLDS
 from explorer.explain.notation import notation_of
-from explorer.gui.phrasing import number, percent
-from explorer.gui.tabs.compare.rows import Row
+from explorer.export.cells import Cells
+from explorer.gui.phrasing import number, percent, whole
+from explorer.gui.tabs.compare.rows import NOW, Row, distinct
 from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.model_words import metric_title, score_text
@@ -26,10 +29,18 @@ class ResultsTable(Figures):
     def __init__(self) -> None:
         super().__init__("Results", scrolls=True, sorts_from=0)
         self._in_view = 0, ""
+        self._repeats_a_row = False
+
+    def as_cells(self, rows: Iterable[int] = ()) -> Cells:
+        """Each model once: the one in use is left out if it is also a kept row."""
+        lines = enumerate(self.lines)
+        distinct_rows = (at for at, line in lines if not (self._repeats_a_row and line.key == NOW))
+        return super().as_cells([*rows] or distinct_rows)
 
     def show_results(self, standings: Standings | None, choices: SceneChoices, chosen: str) -> None:
         notation = choices.notation
         rows = standings.rows if standings else []
+        self._repeats_a_row = len(distinct(rows)) < len(rows)
         folded = any(row.folded for row in rows)
         figures = [_figures(standings, row, notation, folded=folded) for row in rows if standings]
         judged_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
@@ -80,7 +91,7 @@ def _figures(standings: Standings, row: Row, notation: object, *, folded: bool) 
     if score:
         found = score.assessment
         cells |= {metric_title(one): score_text(found.by(one), one) for one in (metric, other)}
-        cells |= {"Texts": f"{len(found):,}", loss: number(written.scale * found.loss)}
+        cells |= {"Texts": whole(len(found)), loss: number(written.scale * found.loss)}
         if score.interval:
             cells["95% low"], cells["95% high"] = (
                 score_text(end, metric) for end in score.interval
@@ -88,7 +99,7 @@ def _figures(standings: Standings, row: Row, notation: object, *, folded: bool) 
     if outcome:
         model = outcome.trained.model
         cells["Train acc."] = percent(outcome.training.accuracy)
-        cells |= {"Non-zero": f"{model.size - model.zeros:,}", "Weights": f"{model.size:,}"}
+        cells |= {"Non-zero": whole(model.size - model.zeros), "Weights": whole(model.size)}
         if not isinstance(model, LinearModel) or model.finite:
             cells["Length ‖W‖"] = number(length_of(model), 2)
     if folded:

@@ -16,7 +16,7 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.sweep import Trial, best_of, ladder_of, run_at, sweep_key
 from explorer.explain.weights.choosing import BIAS, informative_features
-from explorer.gui.phrasing import as_caption, brief, counted, number, one_line
+from explorer.gui.phrasing import as_caption, brief, counted, number, one_line, whole
 from explorer.gui.plots.ladder import LadderPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
@@ -276,7 +276,7 @@ class SweepCard(View):
             within = (
                 " to ".join(score_text(end, self.ranked_by) for end in rung.interval or ()) or "–"
             )
-            trained_on = f"{len(rung.training):,}" if rung.training else "–"
+            trained_on = whole(len(rung.training)) if rung.training else "–"
             rows.append((brief(value, 6), trained_on, self._written(training), score, within))
         self.table.show_rows(rows)
         busy, stopped = bool(self.jobs.waiting), self.jobs.stopped

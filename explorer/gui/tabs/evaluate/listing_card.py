@@ -55,7 +55,7 @@ class ListingModel(QAbstractListModel):
                 texts[found.rows[at]],
                 names[found.actual[at]],
                 names[found.predicted[at]],
-                found.probability(at),
+                number(found.probability(at)),
             ]
             for at in self.texts[list(rows) or slice(None)]
         ]

@@ -6,12 +6,12 @@ from itertools import compress
 from PySide6.QtWidgets import QWidget
 
 from explorer.explain.evaluation import Evaluation
-from explorer.gui.phrasing import as_tooltip, brief, number, one_line, percent
+from explorer.gui.phrasing import as_tooltip, brief, one_line, percent, whole
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, score_text
+from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, rate, score_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.table import Figures
 
@@ -72,12 +72,12 @@ class ScoresCard(EvaluationCard):
             self.headline.show_figure(accuracy, percent(found.accuracy), right, t.accent)
         else:
             working = f"{accuracy.lower()} {percent(found.accuracy)}"
-            self.headline.show_figure("Macro F1", _rate(found.macro_f1), working, t.accent)
+            self.headline.show_figure("Macro F1", rate(found.macro_f1), working, t.accent)
         if evaluation.interval:
             told = f"95% interval {interval_text(evaluation.interval, metric)}"
             self.headline.add_line(told, INTERVAL_TIPS[metric])
         self.micro.setVisible(problem.multi_label)
-        self.micro.show_figure("Micro F1", _rate(report.micro.f1), "all labels pooled", t.accent)
+        self.micro.show_figure("Micro F1", rate(report.micro.f1), "all labels pooled", t.accent)
         commonest = one_line(", ".join(compress(problem.classes, problem.baseline)), 80)
         working = f"always “{commonest}”" if commonest else "always no label"
         baseline = score_text(found.baseline.by(metric), metric)
@@ -96,14 +96,10 @@ class ScoresCard(EvaluationCard):
             _line("Micro average", report.micro, ""),
         ]
         by_class = zip(problem.classes, report.by_class.tolist(), report.support, strict=True)
-        rows += [_line(one_line(name, 60), rates, f"{size:,}") for name, rates, size in by_class]
+        rows += [_line(one_line(name, 60), rates, whole(size)) for name, rates, size in by_class]
         self.table.show_rows(rows, (1, 2))
 
 
 def _line(name: str, rates: Iterable[float], texts: str) -> tuple[str, str, str, str, str]:
-    precision, recall, f1 = map(_rate, rates)
+    precision, recall, f1 = map(rate, rates)
     return name, precision, recall, f1, texts
-
-
-def _rate(value: float) -> str:
-    return number(value) if value else "0.000"

@@ -1,13 +1,13 @@
 """A table in which each row has two bars, one over the other, between its name and its figures."""
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QSizePolicy
 
+from explorer.export.cells import Cells
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.table import Line, Table
@@ -42,7 +42,7 @@ class PairedBars(Table):
         self.show_lines(Line(headings[0], (*headings[1:],)), lines)
         self.viewport().update()
 
-    def as_cells(self, rows: Iterable[int] = ()) -> list[list[Decimal | str]]:
+    def as_cells(self, rows: Iterable[int] = ()) -> Cells:
         return [[name, *figures] for name, _, *figures in super().as_cells(rows)]
 
     def fit(self) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.explain.language.next_word import NextWord
 from explorer.explain.language.smoothings import worked_sum
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, counted, one_line
+from explorer.gui.phrasing import brief, counted, one_line, whole
 from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, scrolling
@@ -51,13 +51,13 @@ def _table(study: Study) -> list[tuple[str, str, str]]:
     if isinstance(model, GoodTuring):
         adjusted = model.adjusted(np.arange(len(model.counts_of_counts), dtype=float))
         return [("c", "N[c]", "c*")] + [
-            (str(count), f"{grams:,}" if grams < 1e13 else brief(grams), brief(adjusted[count]))
+            (str(count), whole(grams) if grams < 1e13 else brief(grams), brief(adjusted[count]))
             for count, grams in enumerate(model.counts_of_counts)
         ]
     if isinstance(model, ClassBased):
         words = study.material.vocabulary
         return [("Class", "Words", "Commonest")] + [
-            (name, f"{len(members):,}", words[members[0]] if len(members) else "–")
+            (name, whole(len(members)), words[members[0]] if len(members) else "–")
             for name, members in model.classes
         ]
     return []

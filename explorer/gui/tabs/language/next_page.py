@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QPainter
 from explorer.arrays import Indices
 from explorer.explain.language.next_word import NextWord, next_word
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, counted, one_line, percent
+from explorer.formatted import Formatted
+from explorer.gui.phrasing import brief, counted, one_line, percent, whole
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.bars import PairedBars, Row
 from explorer.gui.tabs.language.method_card import MethodCard
@@ -154,8 +155,12 @@ def _row(found: NextWord, name: str, words: Indices, colour: str) -> Row:
     count, after = found.counts[words].sum(), found.smoothed[words].sum()
     before, adjusted = count / max(1, found.total), after * found.total
     cells = (
-        f"{count:,.0f}",
-        "–" if not found.total else f"{adjusted:,.2f}" if adjusted >= 1 else brief(adjusted, 3),
+        whole(count),
+        "–"
+        if not found.total
+        else Formatted(f"{adjusted:,.2f}", adjusted)
+        if adjusted >= 1
+        else brief(adjusted, 3),
         brief(before) if found.total else "0 / 0",
         brief(after),
     )

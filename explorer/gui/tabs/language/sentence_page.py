@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.explain.language.sentence_chain import Chain, chain
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, number, one_line
+from explorer.gui.phrasing import brief, number, one_line, whole
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_line
 from explorer.gui.state.state import State
@@ -119,8 +119,8 @@ def _lines(found: Chain) -> list[Line]:
         name = f"P({read} | {given})" if given else f"P({read})"
         name += "" if typed == read else f"   “{typed}” is unknown"
         cells = (
-            f"{count:,.0f}",
-            f"{found.totals[place]:,.0f}",
+            whole(count),
+            whole(found.totals[place]),
             brief(found.unsmoothed[place]),
             brief(found.smoothed[place]),
             number(bits[place], 2),

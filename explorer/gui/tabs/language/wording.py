@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from explorer.formatted import Formatted
 from explorer.gui.phrasing import brief, from_log, number
 from explorer.language.settings import LanguageSettings, Smoothing
 
@@ -63,7 +64,7 @@ def method_title(method: Smoothing, settings: LanguageSettings) -> str:
 
 
 def perplexity_text(value: float) -> str:
-    return f"{value:,.1f}" if value < 1e7 else number(value)
+    return Formatted(f"{value:,.1f}", value) if value < 1e7 else number(value)
 
 
 def product_text(bits: float) -> str:

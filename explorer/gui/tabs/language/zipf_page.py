@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import counted, one_line, percent
+from explorer.gui.phrasing import counted, one_line, percent, whole
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.state.state import State
@@ -114,7 +114,7 @@ class ZipfPage(Page):
         self.plot.show_words(study.material, answer)
         self.plot.setAccessibleDescription(self.summary.text())
         rows = [
-            (f"{rank}  {words[rank - 1]}", f"{count:,}", f"{rank * count:,}")
+            (f"{rank}  {words[rank - 1]}", whole(count), whole(rank * count))
             for rank, count in enumerate(counts[:_LISTED].tolist(), 1)
         ]
         self.table.show_rows([("Rank and word", "Count", "× rank"), *rows])

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, Step, adopt, cluster
-from explorer.gui.phrasing import counted, one_line, undo_hint
+from explorer.gui.phrasing import counted, one_line, undo_hint, whole
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
 from explorer.gui.state.worker import CANCELLED
@@ -139,7 +139,7 @@ class ClustersCard(AskingView):
         lines = [
             Line(
                 f"{number + 1}:  {', '.join(step.words[number]) or '(no word stands out)'}",
-                (f"{size:,}",),
+                (whole(size),),
                 size / len(found.rows),
                 t.class_colour(cluster_style(number)),
                 Mark(cluster_style(number)),
@@ -158,7 +158,7 @@ class ClustersCard(AskingView):
             lines = [
                 Line(
                     str(number + 1),
-                    tuple(f"{count:,}" for count in members[step.clusters == number].sum(axis=0)),
+                    tuple(whole(count) for count in members[step.clusters == number].sum(axis=0)),
                     mark=Mark(cluster_style(number)),
                 )
                 for number in range(len(step.sizes))

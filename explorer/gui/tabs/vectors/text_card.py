@@ -177,7 +177,7 @@ def _vector_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
     if len(stretch.columns) > 1:
         return _zeros_chip(stretch.columns)
     vocabulary, at = bag.dataset.vocabulary, stretch.columns[0]
-    feature, value = vocabulary.features[at], brief(stretch.value, 6)
+    feature, value = vocabulary.features[at], str(brief(stretch.value, 6))
     tip = f"Column {at}, “{one_line(feature, 60)}”: used {counted(stretch.uses, 'time')}."
     if is_designed(feature):
         value = brief(stretch.value, 6 if stretch.value.is_integer() else 4)
