@@ -77,10 +77,11 @@ def test_changes_at_one_step_merge_and_a_whole_run_change_replaces_them():
     changed = from_step(plain, 9, {"loss": "hinge"}, ())
     changed = from_step(changed, 5, {"learning_rate": 2}, [weight])
     changed = from_step(changed, 5, {"penalty": "l1"}, ())
-    (only,) = changed.interventions
+    only, later = changed.interventions
+    assert (later.step, later.settings) == (9, {"loss": "hinge"})
     assert (only.settings, only.weights) == ({"learning_rate": 2, "penalty": "l1"}, (weight,))
     assert [changed.settings_at(step).penalty for step in (4, 5)] == ["l2", "l1"]
-    (only,) = for_whole_run(changed, {"penalty": "none"}).interventions
+    only, _ = for_whole_run(changed, {"penalty": "none"}).interventions
     assert only.settings == {"learning_rate": 2}
     there = from_step(plain, 5, {"penalty": "l1"}, ())
     assert from_step(there, 5, {"penalty": "l2"}, ()) == plain

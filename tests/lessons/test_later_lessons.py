@@ -50,7 +50,7 @@ def pages(app, number):
     for _, revealed in play(app, number):
         state = app.state
         seen = SimpleNamespace(run=app.snapshot, pin=state.pins.get("A"), scene=state.scene)
-        seen.settings, seen.row = state.settings, state.selected_row
+        seen.settings, seen.row, seen.pins = state.settings, state.selected_row, state.pins
         for kind, read in SHOWN.items():
             for view in app.window.findChildren(kind):
                 if view.isVisible() or view.has_enlarged_panel:
