@@ -192,7 +192,7 @@ def _write_picture(snapshot: Snapshot, panel: str | None, path: Path) -> None:
     else:
         poster = Poster(panel or "map")
         poster.show_snapshot(snapshot)
-        write_picture(poster, path)
+        write_picture(poster, poster.title, path)
 
 
 COMMANDS: dict[str, Callable[[Namespace], int | None]] = {

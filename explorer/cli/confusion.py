@@ -11,8 +11,9 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.summary import train_and_score
 from explorer.explain.evaluation import Evaluation, evaluate, most_confused
 from explorer.gui.app import application
-from explorer.gui.export.rendering import write_picture
-from explorer.gui.phrasing import counted, one_line
+from explorer.gui.export.rendering import title_height, write_picture
+from explorer.gui.export.titles import evaluation_title
+from explorer.gui.phrasing import counted
 from explorer.gui.tabs.evaluate.card import styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
@@ -34,14 +35,10 @@ def write_confusion(experiment: Experiment, step: int | None, path: Path, *, on_
     about += (
         f", baseline {score_text(found.baseline.by(metric), metric)}. {_fill(grid, evaluation)}"
     )
-    title = f"{one_line(experiment.corpus.name, 50)}: {trained.title}"
-    if trained.solution.step is not None:
-        title += f", step {trained.solution.step:,}"
-    words = label(title, "heading", wrap=True), label(about, "muted", wrap=True)
-    page = holder(column(*words, (grid, 1), margin=16))
-    page.setAccessibleName(title)
-    page.resize(theme().px(720), theme().px(560))
-    write_picture(page, path)
+    title, width = evaluation_title("Confusion matrix", evaluation), theme().px(720)
+    page = holder(column(label(about, "muted", wrap=True), (grid, 1), margin=(12, 0, 12, 12)))
+    page.resize(width, theme().px(560) - title_height(title, width))
+    write_picture(page, title, path)
 
 
 def _fill(grid: MatrixGrid, evaluation: Evaluation) -> str:

@@ -37,9 +37,11 @@ def test_right_click_copies_the_panel(app):
     menu = QApplication.activePopupWidget()
     actions = {action.text().replace("&", ""): action for action in menu.actions()}
     actions["Copy picture"].trigger()
-    assert QApplication.clipboard().image().size() == card.size() * 2
+    assert QApplication.clipboard().image().width() == card.width() * 2
+    whole = QApplication.clipboard().image().height()
+    assert whole > card.height() * 2
     submenu(actions["The plot alone"]).actions()[0].trigger()
-    assert QApplication.clipboard().image().size() == card.plot.size() * 2
+    assert card.plot.height() * 2 < QApplication.clipboard().image().height() < whole
     menu.close()
     QApplication.clipboard().clear()
 

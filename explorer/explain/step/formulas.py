@@ -9,6 +9,7 @@ from explorer.engine.losses import calibrated
 from explorer.engine.network import ACTIVATIONS
 from explorer.engine.optimisers import SGD, optimiser_of
 from explorer.engine.settings import Output, TrainSettings
+from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
 from explorer.explain.step.account import (
     Account,
@@ -37,7 +38,7 @@ def start(notation: Notation, settings: TrainSettings) -> Working:
         [notation.latex(rule) for rule in rules],
         [],
         f"Each step moves the weights a little, to lower the {kind} loss plus the penalty. "
-        "Press Next phase to follow the first step, number by number.",
+        + hint("Press Next phase to follow the first step, number by number."),
     )
 
 
@@ -186,7 +187,7 @@ def _hidden(account: Account) -> Working:
         [rf"a = x_1 w_1 + x_2 w_2 + \cdots{bias}, \quad h = {function.format('a')}"],
         lines,
         "Each unit weighs the words with weights of its own, and bends their sum. "
-        "Click a unit in the table to follow it.",
+        + hint("Click a unit in the table to follow it."),
     )
 
 

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Sequence
 from explorer.engine.plan import Plan
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
+from explorer.explain.hints import hint
 
 HIDDEN = "?"
 REVEAL_KEY = "R"
-HINT = f"Quiz: click a {HIDDEN} or press {REVEAL_KEY}"
+HINT = hint(f"Quiz: click a {HIDDEN} or press {REVEAL_KEY}")
 
 
 class Quiz:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from explorer.engine.optimisers import SGD, Update
+from explorer.explain.hints import hint
 from explorer.explain.step.account import (
     Account,
     Layer,
@@ -180,7 +181,7 @@ def _update(account: Account, layer: Layer) -> Working:
     else:
         rules, lines = _plain_update(account, layer)
         others = "do not move" if settings.penalty == "none" else "also decay"
-    remark = f"Click a word to follow it. Words {_outside(account)} {others}."
+    remark = hint("Click a word to follow it.") + f" Words {_outside(account)} {others}."
     if settings.average:
         remark += " The other panels show the mean of the weights after each step so far."
     elif not layer.update:

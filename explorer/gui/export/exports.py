@@ -17,6 +17,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
 from explorer.export.weights import write_weights
 from explorer.gui.export.rendering import picture_of, write_picture
+from explorer.gui.export.titles import panel_title
 from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -47,13 +48,15 @@ class Exports:
             news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
             state.write(texts.export_split(state.experiment, path), news)
 
-    def copy(self, panel: QWidget) -> None:
-        QApplication.clipboard().setImage(picture_of(panel))
-        self._state.tell(f"Copied a picture of “{panel.accessibleName()}”.")
+    def copy(self, panel: QWidget, figure: QWidget) -> None:
+        """`figure` is the panel itself, or one of its plots."""
+        QApplication.clipboard().setImage(picture_of(figure, panel_title(self._state, panel)))
+        self._state.tell(f"Copied a picture of “{figure.accessibleName()}”.")
 
-    def picture(self, panel: QWidget, suffix: str) -> None:
-        if path := self._ask("picture", suffix, panel.accessibleName()):
-            self._paint(partial(write_picture, panel, path), f"Saved the picture as {path.name}.")
+    def picture(self, panel: QWidget, figure: QWidget, suffix: str) -> None:
+        if path := self._ask("picture", suffix, figure.accessibleName()):
+            write = partial(write_picture, figure, panel_title(self._state, panel), path)
+            self._paint(write, f"Saved the picture as {path.name}.")
 
     def animation(self) -> None:
         if (path := self._ask("animation", ".gif")) and (snapshot := self._snapshot()):

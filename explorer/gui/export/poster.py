@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation
-from explorer.gui.export.rendering import picture_of
-from explorer.gui.phrasing import one_line
+from explorer.gui.export.rendering import picture_of, title_height
+from explorer.gui.export.titles import Title, run_title
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.weights.bars import WeightBars
@@ -18,10 +18,11 @@ from explorer.gui.plots.weights.network import NetworkDiagram
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, fill_room, label, row
 from explorer.gui.widgets.model_words import metric_title
-from explorer.gui.widgets.painted import Readout
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_NAMES = {None: "Map and curves", "map": "Map", "curves": "Loss curves", "weights": "Weights"}
 
 
 class _Curves(QWidget):
@@ -55,7 +56,7 @@ class Poster(QWidget):
     def __init__(self, panel: str | None, notation: Notation = USUAL) -> None:
         super().__init__()
         t = theme()
-        self._title = Readout(size="large", bold=True)
+        self._panel, self.title = panel, Title("", "")
         self._figures: Sequence[MapFigure | _Curves | _Weights]
         if panel is None:
             self._figures = figures = (
@@ -64,28 +65,30 @@ class Poster(QWidget):
                 _Curves("accuracy", notation),
             )
             body = row((figures[0], 5), (column(*figures[1:]), 3), spacing=16)
-            self.resize(t.px(960), t.px(540))
+            self._size = QSize(t.px(960), t.px(540))
         else:
             self._figures = [_figure(panel, notation)]
             body = row(*self._figures)
-            self.resize(t.px(900), t.px(640))
-        self.setLayout(column(self._title, (body, 1), margin=16))
+            self._size = QSize(t.px(900), t.px(640))
+        self.setLayout(column((body, 1), margin=(12, 8, 12, 12)))
 
     def show_snapshot(self, snapshot: Snapshot) -> None:
-        title = f"{one_line(snapshot.dataset.corpus.name, 60)}, step {snapshot.step:,}"
-        self.setAccessibleName(title)
-        self._title.show_text(title)
+        name = metric_title(snapshot.metric) if self._panel == "accuracy" else _NAMES[self._panel]
+        self.title = run_title(name, snapshot, self._panel or "map")
+        # Every frame of an animation has the same size, however long its title is.
+        width = self._size.width()
+        self.resize(width, self._size.height() - title_height(self.title, width))
         for figure in self._figures:
             figure.show_snapshot(snapshot)
         # A plot places its axes only once it has been painted.
-        picture_of(self, 0.1)
+        picture_of(self, self.title, 0.1)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def frame(self, snapshot: Snapshot) -> "Image":
         from PIL.Image import frombytes
 
         self.show_snapshot(snapshot)
-        image = picture_of(self, 1).convertToFormat(QImage.Format.Format_RGB888)
+        image = picture_of(self, self.title, 1).convertToFormat(QImage.Format.Format_RGB888)
         size, content = (image.width(), image.height()), bytes(image.constBits())
         return frombytes("RGB", size, content, "raw", "RGB", image.bytesPerLine())
 

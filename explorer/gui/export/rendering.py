@@ -6,49 +6,92 @@ from pathlib import Path
 
 from PySide6.QtCore import (
     QBuffer,
-    QEvent,
     QMarginsF,
-    QObject,
     QPoint,
+    QRect,
+    QSize,
     QSizeF,
     Qt,
-    QVariantAnimation,
 )
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter, QRegion
-from PySide6.QtWidgets import QGraphicsView, QPushButton, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QImage,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QRegion,
+)
+from PySide6.QtWidgets import QWidget
 
+from explorer.explain.hints import exporting
 from explorer.files import replacing
-from explorer.gui.plots.plot import Plot
+from explorer.gui.export.posing import LOSSLESS, posing
+from explorer.gui.export.titles import Title
 from explorer.gui.theme.theme import theme, use
 
 _POINTS_AN_INCH = 72
-_LOSSLESS = QPainter.RenderHint.LosslessImageRendering
-"""Without it, a PDF holds a heat map as a JPEG, in the wrong colours."""
+_TITLE_MARGIN = 12
+_WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
-def picture_of(widget: QWidget, scale: float = 2.0) -> QImage:
-    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+def picture_of(widget: QWidget, title: Title, scale: float = 2.0) -> QImage:
+    """The widget under its title, without the interface."""
+    image = QImage(_size_of(widget, title) * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
     image.fill(QColor(theme().card))
-    with _posing(widget):
+    with QPainter(image) as painter:
+        _paint_title(painter, title, widget.width())
+    below = QPoint(0, title_height(title, widget.width()))
+    with exporting(), posing(widget, title.heading):
         # A plot has a `render` of its own, which would draw only its scene.
-        QWidget.render(widget, image, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        QWidget.render(widget, image, below, QRegion(), QWidget.RenderFlag.DrawChildren)
     return image
 
 
-def write_picture(widget: QWidget, path: Path) -> None:
+def write_picture(widget: QWidget, title: Title, path: Path) -> None:
     """PDF if `path` ends so, and otherwise PNG."""
-    if path.suffix.lower() == ".pdf":
-        write_pdf(widget, path, [None])
-    else:
-        with _buffered(path) as buffer:
-            picture_of(widget).save(buffer, "PNG")  # type: ignore[call-overload]
+    with _buffered(path) as buffer:
+        if path.suffix.lower() == ".pdf":
+            with exporting():
+                _paint_pdf(widget, title, buffer, [None])
+        else:
+            picture_of(widget, title).save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def title_height(title: Title, width: int) -> int:
+    return _title_lines(title, width)[-1][2].bottom() + theme().px(4)
+
+
+def _title_lines(title: Title, width: int) -> list[tuple[str, QFont, QRect]]:
+    t, lines = theme().for_print(), []
+    top = margin = t.px(_TITLE_MARGIN)
+    for text, font in zip(title, (t.font("large", bold=True), t.font()), strict=True):
+        box = QRect(margin, top, width - 2 * margin, 0)
+        # Measured a little narrow, since a PDF spaces its letters differently.
+        needed = QFontMetrics(font).boundingRect(box.adjusted(0, 0, -margin, 0), _WRAPPED, text)
+        box.setHeight(needed.height() + t.px(2))
+        lines.append((text, font, box))
+        top = box.bottom()
+    return lines
+
+
+def _paint_title(painter: QPainter, title: Title, width: int) -> None:
+    painter.setPen(QColor(theme().ink))
+    for text, font, box in _title_lines(title, width):
+        painter.setFont(font)
+        painter.drawText(box, _WRAPPED, text)
+
+
+def _size_of(widget: QWidget, title: Title | None) -> QSize:
+    return widget.size() + QSize(0, title_height(title, widget.width()) if title else 0)
 
 
 def write_pdf(widget: QWidget, path: Path, pages: Iterable[None]) -> None:
-    """The widget as it stands each time that `pages` yields."""
+    """Slides, with their own titles: the widget as it stands each time that `pages` yields."""
     with _buffered(path) as buffer:
-        _paint_pdf(widget, buffer, pages)
+        _paint_pdf(widget, None, buffer, pages)
 
 
 @contextmanager
@@ -61,23 +104,29 @@ def _buffered(path: Path) -> Iterator[QBuffer]:
         temporary.write_bytes(buffer.data().data())
 
 
-def _paint_pdf(widget: QWidget, buffer: QBuffer, pages: Iterable[None]) -> None:
+def _paint_pdf(
+    widget: QWidget, title: Title | None, buffer: QBuffer, pages: Iterable[None]
+) -> None:
     writer = QPdfWriter(buffer)
     writer.setCreator("SGD Explorer")
-    writer.setTitle(widget.accessibleName())
+    writer.setTitle(". ".join(title) if title else widget.accessibleName())
     # At the screen's resolution, text takes the room that the layout gave it.
     writer.setResolution(widget.logicalDpiX())
-    size = QSizeF(widget.size()) * (_POINTS_AN_INCH / widget.logicalDpiX())
+    page = QRect(QPoint(), _size_of(widget, title))
+    size = QSizeF(page.size()) * (_POINTS_AN_INCH / widget.logicalDpiX())
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        painter.setRenderHint(_LOSSLESS)
+        painter.setRenderHint(LOSSLESS)
         for number, _ in enumerate(pages):
             if number:
                 writer.newPage()
-            with _posing(widget), _printing():
-                painter.fillRect(widget.rect().adjusted(0, 0, 1, 1), QColor(theme().card))
+            with posing(widget, title.heading if title else ""), _printing():
+                painter.fillRect(page.adjusted(0, 0, 1, 1), QColor(theme().card))
+                if title:
+                    _paint_title(painter, title, page.width())
+                    painter.translate(0, page.height() - widget.height())
                 paint_clipped(widget, painter)
 
 
@@ -101,31 +150,3 @@ def _printing() -> Iterator[None]:
         yield
     finally:
         use(on_screen)
-
-
-class _Unpainted(QObject):
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        return event.type() == QEvent.Type.Paint
-
-
-@contextmanager
-def _posing(widget: QWidget) -> Iterator[None]:
-    """No buttons and nothing that follows the mouse. Choices stay: they say what is shown."""
-    for easing in widget.findChildren(QVariantAnimation):
-        easing.stop()
-    for plot in [widget, *widget.findChildren(Plot)]:
-        if isinstance(plot, Plot):
-            plot.pointer = None
-            # A cached background would go into a PDF as a bitmap.
-            plot.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
-            plot.setRenderHint(_LOSSLESS)
-    # Hiding the buttons would move the layout and the keyboard's focus.
-    unpainted = _Unpainted()
-    buttons = [each for each in widget.findChildren(QPushButton) if not each.isCheckable()]
-    for button in buttons:
-        button.installEventFilter(unpainted)
-    try:
-        yield
-    finally:
-        for button in buttons:
-            button.removeEventFilter(unpainted)

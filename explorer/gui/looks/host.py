@@ -80,6 +80,9 @@ class LookHost(View):
         top = off_slide(row(self.which, None, self.dismiss))
         self.setLayout(column(top, (self.pages, 1), spacing=6, margin=card_margins()))
 
+    def figure_name(self) -> str:
+        return self.which.currentText()
+
     def refresh(self) -> None:
         self.which.offer(_titles(self.state))
         if (name := self.state.scene.choices.look) and name != self.pages.name:

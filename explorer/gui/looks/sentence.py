@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from explorer.arrays import largest
 from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.gui.looks.host import open_look
 from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
@@ -183,7 +184,9 @@ def _note(snapshot: Snapshot) -> str:
     if snapshot.dataset.input_plane and not snapshot.network:
         notes.append("The weights and the bias below are what the two axes come to, word by word.")
     if snapshot.zeros == snapshot.model.size:
-        notes.append("Every weight is 0." + ("" if snapshot.step else " Press Play to train."))
+        notes.append(
+            "Every weight is 0." + ("" if snapshot.step else hint(" Press Play to train."))
+        )
     return " ".join(notes)
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QHideEvent, QPainter
 
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
 from explorer.explain.weights.choosing import BIAS, OneWeight, strongest_word
 from explorer.explain.weights.history import Replay, WordHistory
@@ -34,7 +35,7 @@ class WeightPlot(Plot):
         self.history: WordHistory | None = None
         self._curve: Floats = np.zeros((3, 0))
         self._now = 0
-        self.name_axes("epoch (click to go there)", "weight")
+        self.name_axes("epoch" + hint(" (click to go there)"), "weight")
         self.clicked.connect(self._clicked)
 
     def show_history(self, history: WordHistory) -> None:
@@ -103,8 +104,8 @@ class WordLook(AskingView):
         self.plot, self.tally = WeightPlot(), Tally("What moved the weight")
         self.plot.step_clicked.connect(state.player.seek)
         self.tally.terms.picked.connect(state.select_row)
-        hint = label("Type over a weight to set it by hand.", "note")
-        self.controls = holder(row((self.word, 1), self.scored, hint))
+        advice = label(hint("Type over a weight to set it by hand."), "note")
+        self.controls = holder(row((self.word, 1), self.scored, advice))
         self.setLayout(
             column(
                 off_slide(self.controls),
@@ -228,7 +229,7 @@ def _sum_of(
         rest = history.pushes - float(history.amounts.sum())
         terms.append(Line(counted(others, "other text"), (term(rest),)))
     if not terms:
-        terms.append(Line("No text has pushed it yet. Press Space to play."))
+        terms.append(Line("No text has pushed it yet." + hint(" Press Space to play.")))
 
     penalty = (
         "The penalty, which leaves the bias alone" if subject.feature is None else "The penalty"

@@ -85,7 +85,7 @@ class Plot(pg.PlotWidget):
         self.message = ""
         """Shown in place of the plot: an empty panel says what to do next."""
         self._pressed_at = QPointF()
-        self._titles = ("", "")
+        self.axis_names = ("", "")
         self._bare = False
         """With no axes, there is nothing for pyqtgraph to paint."""
         self.setAccessibleName(name)
@@ -136,8 +136,8 @@ class Plot(pg.PlotWidget):
             self.redraw()
 
     def name_axes(self, across: str, up: str) -> None:
-        if (across, up) != self._titles:
-            self._titles = (across, up)
+        if (across, up) != self.axis_names:
+            self.axis_names = (across, up)
             for side, title in (("bottom", across), ("left", up)):
                 # pyqtgraph reads a title as HTML.
                 self.plotItem.getAxis(side).setLabel(
@@ -202,7 +202,7 @@ class Plot(pg.PlotWidget):
 
     def _size_axes(self) -> None:
         """Fixed sizes keep the picture from shifting as the tick labels change."""
-        across, up = self._titles
+        across, up = self.axis_names
         self.plotItem.getAxis("left").setWidth(theme().px(56 if up else 40))
         self.plotItem.getAxis("bottom").setHeight(theme().px(36 if across else 22))
         # pyqtgraph lets a title's descenders hang below its axis.

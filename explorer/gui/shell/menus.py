@@ -57,10 +57,10 @@ def texts_menu(window: QWidget, opening: Opening) -> QMenu:
     return menu
 
 
-def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget) -> None:
-    add_action(menu, "&Copy picture", partial(exports.copy, panel))
-    add_action(menu, "Save as &PNG…", partial(exports.picture, panel, ".png"))
-    add_action(menu, "Save as P&DF…", partial(exports.picture, panel, ".pdf"))
+def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget, figure: QWidget) -> None:
+    add_action(menu, "&Copy picture", partial(exports.copy, panel, figure))
+    add_action(menu, "Save as &PNG…", partial(exports.picture, panel, figure, ".png"))
+    add_action(menu, "Save as P&DF…", partial(exports.picture, panel, figure, ".pdf"))
 
 
 class ExportMenu(QMenu):
@@ -91,7 +91,7 @@ class ExportMenu(QMenu):
         self._panels = []
         for panel in visible_panels(self._window).values():
             self._panels.append(menu := QMenu(as_caption(panel.accessibleName()), self))
-            add_picture_actions(menu, exports, panel)
+            add_picture_actions(menu, exports, panel, panel)
             self.insertMenu(self._divider, menu)
         self._heading.setVisible(bool(self._panels))
         self._animation.setEnabled(exports.has_run and not exports.filming)

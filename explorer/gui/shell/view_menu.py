@@ -97,10 +97,10 @@ def panel_menu(window: QWidget, state: State, name: Panel, clicked: QWidget | No
     exports, panel = Exports(window, state), visible_panels(window)[name]
     add_action(menu, text, partial(_toggle_fill, state, name))
     menu.addSeparator()
-    add_picture_actions(menu, exports, panel)
+    add_picture_actions(menu, exports, panel, panel)
     for plot in panel.findChildren(Plot):
         if plot.viewport() is clicked:
-            add_picture_actions(menu.addMenu("The plot &alone"), exports, plot)
+            add_picture_actions(menu.addMenu("The plot &alone"), exports, panel, plot)
     return menu
 
 

@@ -18,6 +18,7 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.run_cache import Frame, RunCache
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain import seeking
+from explorer.explain.hints import hint
 from explorer.gui.state.worker import Worker
 from explorer.work import Work
 
@@ -335,7 +336,7 @@ class Player(QObject):
         self.stop()
         self._cache = RunCache(self.preparer)
         self.dataset = self.snapshot = self.catching_up = None
-        self.trouble = f"{reason} Press Play, or change a setting, to try again."
+        self.trouble = f"{reason} " + hint("Press Play, or change a setting, to try again.")
         self.changed.emit()
         self.dataset_changed.emit()
         self.frame_shown.emit()

@@ -5,9 +5,10 @@ from weakref import WeakKeyDictionary
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
+from explorer.explain.hints import hint
 from explorer.gui.state.state import State
 
-HOW_TO_UNSEAL = "To read it, press Unseal in the Evaluate tab."
+HOW_TO_UNSEAL = hint("To read it, press Unseal in the Evaluate tab.")
 SEALED_TEXT = f"This test text is sealed. {HOW_TO_UNSEAL}"
 _NOT_SPLIT_YET = "This text is hidden until the test texts have been chosen."
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from explorer.explain import hints
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import Size, theme
 
@@ -24,7 +25,7 @@ def write(
     painter.setFont(font or theme().font())
     painter.setPen(QColor(colour))
     fitted = painter.fontMetrics().elidedText(
-        text, Qt.TextElideMode.ElideRight, int(box.width()) + 2
+        hints.shown(text), Qt.TextElideMode.ElideRight, int(box.width()) + 2
     )
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
 
@@ -33,9 +34,8 @@ def write_message(painter: QPainter, within: QRect, text: str) -> None:
     """What an empty picture says in its place."""
     painter.setFont(theme().font())
     painter.setPen(QColor(theme().muted))
-    painter.drawText(
-        within.adjusted(20, 0, -20, 0), int(CENTRE) | int(Qt.TextFlag.TextWordWrap), text
-    )
+    flags = int(CENTRE) | int(Qt.TextFlag.TextWordWrap)
+    painter.drawText(within.adjusted(20, 0, -20, 0), flags, hints.shown(text))
 
 
 def write_upwards(

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.experiment.tinting import Piece
+from explorer.explain import hints
 from explorer.gui.phrasing import number
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import Painted
@@ -68,7 +69,7 @@ class TintedText(Painted):
         return QFontMetrics(self._font).height() + 3
 
     def _text(self) -> str:
-        text = "".join(piece.text for piece in self.pieces)[:2000]
+        text = hints.shown("".join(piece.text for piece in self.pieces))[:2000]
         return text.translate(dict.fromkeys(map(ord, "\r\n\t\u2028\u2029"), " "))
 
     def _room(self, lines: int) -> float:

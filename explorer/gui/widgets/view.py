@@ -88,6 +88,10 @@ class Card(View):
         self.setLayout(column(first, *body, spacing=spacing, margin=card_margins()))
         self._top = top
 
+    def figure_name(self) -> str:
+        """What an exported figure of it is called."""
+        return self.title.text()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a small window, the title gives its room to controls that would be cut off."""
         if theme().compact and self._top.count() > 1:

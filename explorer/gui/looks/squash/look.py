@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.explain.prediction.squashing import LARGEST_SCORE, REFERENCE_SCORES, typed_scores
 from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
 from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
@@ -105,7 +106,7 @@ def _named(snapshot: Snapshot | None, count: int) -> Named:
 
 def _note(model: Snapshot | None, function: str, count: int) -> str:
     """`model` is the snapshot that the scores come from, if they come from one."""
-    notes = ["Drag a score, or type your own."]
+    notes = [hint("Drag a score, or type your own.")]
     if function == "softmax" and count == 1:
         notes.append("One score is set against 0, and then softmax is the sigmoid.")
     elif model and model.problem.output != function:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.tinting import Piece
+from explorer.explain.hints import hint
 from explorer.explain.step.account import PHASES, Account, Phase, phase_near, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
@@ -169,7 +170,9 @@ class StepLook(AskingView):
         self.code.show_code(start, code, request.phase if account else None)
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
-        self.remark.setText(page.working.remark if request.worked else "Pause to see the sums.")
+        self.remark.setText(
+            page.working.remark if request.worked else hint("Pause to see the sums.")
+        )
         self.table.setVisible(account is not None)
         if account and page.table:
             self._show_account(account, page)

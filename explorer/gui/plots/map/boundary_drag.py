@@ -8,6 +8,7 @@ from explorer.arrays import Floats
 from explorer.engine.plan import SetWeight
 from explorer.engine.task import TwoClasses
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import is_exporting
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import nearest
@@ -97,7 +98,7 @@ class BoundaryDrag(QObject):
 
     def _draw(self, painter: QPainter, coords: Coordinates) -> None:
         """As the grips of a slider, so that none can be taken for a text or a centroid."""
-        if (handles := self.handles(coords)) is None or not self._plot.shows_step:
+        if (handles := self.handles(coords)) is None or not self._plot.shows_step or is_exporting():
             return
         t, along = theme(), QLineF(*handles[:, ::2].T.ravel().tolist())
         painter.setPen(t.pen(t.faint, 1, dashed=True))

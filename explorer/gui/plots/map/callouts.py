@@ -8,6 +8,7 @@ from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import is_exporting
 from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
@@ -81,7 +82,7 @@ def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> QRect
         where = "at z = 0" if snapshot.problem.task.cutoff else where
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
     lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (
-        snapshot.step == 0 and not t.slide
+        snapshot.step == 0 and not (t.slide or is_exporting())
     )
     room = QRectF(box)
     room.setLeft(box.center().x() + t.px(14))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.experiment.map_layout import map_trouble
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.gui.plots.map.boundary_drag import can_drag
 from explorer.gui.plots.map.centroids import halfway_pen, rival_styles
 from explorer.gui.plots.map.plot import MapPlot
@@ -97,7 +98,7 @@ class MapFigure(QWidget):
         t, picture, entries = theme(), snapshot.picture, []
         binned = self.plot.binned
         if binned:
-            entries.append(Entry(Mark(None), "texts are binned: zoom in for marks"))
+            entries.append(Entry(Mark(None), "texts are binned" + hint(": zoom in for marks")))
         if len(snapshot.problem.validation) and not binned:
             entries.append(Entry(Mark(None, hollow=True), "validation"))
         if not (snapshot.untrained or binned):
@@ -134,7 +135,9 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     t, picture = theme(), snapshot.picture
     texts, misplaced = picture.points.shape[1], picture.misplaced
     if whole := snapshot.map_layout.whole:
-        return f"A fixed sample of {texts:,} of {len(whole.rows):,} texts. Pause for all.", t.accent
+        return f"A fixed sample of {texts:,} of {len(whole.rows):,} texts." + hint(
+            " Pause for all."
+        ), t.accent
     if trouble := map_trouble(snapshot.experiment.settings):
         return f"{trouble} Here the texts move.", t.danger
     if snapshot.map_layout.shows_units(snapshot.model):
@@ -164,4 +167,4 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     if snapshot.untrained:
         text = "Every weight is 0, so there is no line yet."
     pies = " A pie is texts that share a spot." * bool(picture.piles)
-    return text + pies + " Drag a grip to move the line." * can_drag(snapshot), t.muted
+    return text + pies + hint(" Drag a grip to move the line.") * can_drag(snapshot), t.muted

@@ -11,6 +11,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import is_exporting
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.map import rulers, step_marks
 from explorer.gui.plots.map.callouts import (
@@ -172,7 +173,8 @@ class MapPlot(Plot):
             draw_callout(
                 painter, coords.box, pixel, [(one_line(self.typed_text.name, 60), theme().ink)]
             )
-        self._draw_callout(painter, coords.box, snapshot, drawn)
+        if not is_exporting():
+            self._draw_callout(painter, coords.box, snapshot, drawn)
 
     @property
     def selected_place(self) -> QPointF | None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from explorer.arrays import Floats
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.explain.comparison.pins import FOLDS
+from explorer.explain.hints import hint
 from explorer.explain.notation import notation_of
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
@@ -206,7 +207,7 @@ class DifferenceCard(Card):
             which.show_value(key)
         (one, other), lines = pair, list[Line]()
         if not (standings and other) or one == other:
-            self.verdict.setText("Pick two rows to see whether they really differ.")
+            self.verdict.setText(hint("Pick two rows to see whether they really differ."))
         else:
             p, metric = standings.p_value(found[one], found[other]), standings.metric
             self.verdict.setText("…" if p is None else verdict(found[one], found[other], p, metric))

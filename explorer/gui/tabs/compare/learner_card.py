@@ -52,6 +52,9 @@ class LearnerCard(Card):
         )
         self._on_axes = False
 
+    def figure_name(self) -> str:
+        return f"Map and details of {self.headline.text}"
+
     def show_row(self, rows: Sequence[Row], key: str, jobs: JobCache, preparer: Preparer) -> None:
         def map_of(one: Row) -> ModelMap | None:
             if one.outcome is None:

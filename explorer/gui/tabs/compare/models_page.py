@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import FOLDS, MOST_PINS, Candidate, Outcome
+from explorer.explain.hints import hint
 from explorer.gui.state import pinning
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.figures import CurvesCard, DifferenceCard, IntervalsCard
@@ -38,7 +39,7 @@ _VARIANTS: dict[str, dict[str, Any]] = {
 }
 _OTHER_LEARNERS = {name: one for name, one in LEARNERS.items() if name not in ("sgd", "baseline")}
 """The run and the baseline always have a row."""
-_HINT = "Add a few models to compare, or change any setting in Vectors or Train and add that."
+_HINT = hint("Add a few models to compare, or change any setting in Vectors or Train and add that.")
 
 
 class ModelsPage(View):

@@ -15,6 +15,7 @@ from explorer.experiment.assessment import Assessment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.sweep import Trial, best_of, ladder_of, run_at, sweep_key
+from explorer.explain.hints import hint
 from explorer.explain.weights.choosing import BIAS, informative_features
 from explorer.gui.phrasing import as_caption, brief, counted, number, one_line, whole
 from explorer.gui.plots.ladder import LadderPlot
@@ -243,6 +244,7 @@ class SweepCard(View):
             chip.setVisible(place < len(self.words))
         for chip, word in zip(self.chips, self.words, strict=False):
             chip.setText(as_caption(f"{one_line(word, 14)} ×"))
+            chip.setProperty("legend", one_line(word, 14))
             chip.setAccessibleName(f"Remove {word}")
 
     def _show(self, snapshot: Snapshot, places: list[int]) -> None:
@@ -299,7 +301,9 @@ class SweepCard(View):
         self.zeros.show_lines([("zero weights", t.ink, zeros)], [0, snapshot.model.size])
 
     def _summary(self, symbol: str) -> str:
-        said = ["Each dot is a whole run: click one to use its value."] * (not theme().slide)
+        said = ["Each dot is a whole run. " + hint("Click one to use its value.")] * (
+            not theme().slide
+        )
         if self._best and (top := self._best[0].validation):
             (best, level), metric = self._best, self.ranked_by
             value = brief(self.state.notation.setting(self.setting, best.value), 6)

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.arrays import Indices
 from explorer.explain.evaluation import Cell, Evaluation, most_confused
+from explorer.explain.hints import hint
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
@@ -53,12 +54,12 @@ class MatrixCard(EvaluationCard):
             else None,
         )
         some = f"{len(shown)} of {len(names):,} classes. " if len(shown) < len(names) else ""
-        hint = (
-            "Point at a cell for its classes, and click"
+        advice = hint(
+            "Point at a cell for its classes, and click to list its texts."
             if len(shown) > MOST_NAMED
-            else "Click a cell"
+            else "Click a cell to list its texts."
         )
-        self.note.show_text(f"{some}{hint} to list its texts.", theme().muted)
+        self.note.show_text(some + advice, theme().muted)
 
     def _classes_shown(self, evaluation: Evaluation) -> Indices:
         names, choice = evaluation.names, self.state.scene.choices.evaluate_classes

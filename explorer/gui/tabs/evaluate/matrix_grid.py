@@ -9,6 +9,7 @@ from PySide6.QtGui import QEnterEvent, QImage, QKeyEvent, QKeySequence, QMouseEv
 from explorer.arrays import Indices
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell
+from explorer.explain.hints import is_exporting
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
@@ -97,6 +98,8 @@ class MatrixGrid(Painted):
             self._paint_names(painter, area, upright)
         if self.hasFocus():
             draw_focus(painter, area)
+        if is_exporting():
+            return  # The right-click that exports the matrix has also chosen a cell.
         hovered = self._cell_at(self._pointer)
         for cell, colour in ((hovered, t.muted), (self.cell, t.ink)):
             if cell:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QObject, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Indices
+from explorer.explain.hints import hint
 from explorer.explain.language.next_word import NextWord, next_word
 from explorer.explain.language.study import Study
 from explorer.formatted import Formatted
@@ -81,7 +82,9 @@ class NextPage(TypedPage):
         self.bars.picked.connect(self._go_on)
         self.bars.installEventFilter(self)
         self.method = MethodCard()
-        note = "“After” is the count that would give the smoothed P. Click a word to go on from it."
+        note = "“After” is the count that would give the smoothed P. " + hint(
+            "Click a word to go on from it."
+        )
         main = card(
             row(label("What comes after", "title"), (self.box, 1)),
             self.summary,

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from explorer.arrays import Floats
+from explorer.explain.hints import hint
 from explorer.explain.language.smoothings import K_LADDER, Comparison, compare_smoothings
 from explorer.explain.language.study import Study
 from explorer.gui.phrasing import brief, number
@@ -128,7 +129,7 @@ class PerplexityPage(Page):
         else:
             finding = (
                 f"Of the values tried, k = {brief(K_LADDER[best])} does best on the validation "
-                "texts. Click the curve to use a value."
+                "texts. " + hint("Click the curve to use a value.")
             )
         self.finding.setText(finding)
         self.plot.setAccessibleDescription(finding)

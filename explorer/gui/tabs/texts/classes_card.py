@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import LabelClass
+from explorer.explain.hints import hint
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.class_list import ClassList
@@ -49,14 +50,14 @@ class ClassesCard(Card):
         self.progress.setValue(corpus.labelled_count)
         self.labelled.setText(f"{corpus.labelled_count:,} of {len(corpus):,} labelled")
         if len(corpus.classes) < 2:
-            hint = "Make two classes or more: type a name and press Enter."
+            advice = "Make two classes or more: type a name and press Enter."
         elif self.name.hasFocus():
-            hint = "Name another class, or press Enter to go on to labelling."
+            advice = "Name another class, or press Enter to go on to labelling."
         elif corpus.multi_label:
-            hint = "Press a number or click a class to add or remove its label."
+            advice = "Press a number or click a class to add or remove its label."
         else:
-            hint = "Press a number or click a class to label the selected text."
-        self.hint.setText(hint)
+            advice = "Press a number or click a class to label the selected text."
+        self.hint.setText(hint(advice))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):

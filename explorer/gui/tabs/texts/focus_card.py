@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar
 from explorer.corpus.corpus import Labels, Part
 from explorer.corpus.search import find_classes
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.explain.labelling_queue import Queue, Ranking, rank, scores_of
 from explorer.gui.phrasing import counted, key_name
 from explorer.gui.plots.map.callouts import verdict
@@ -108,7 +109,7 @@ class FocusCard(Card):
         if not len(corpus):
             advice = "There are no texts yet. Add some in the table."
         elif waiting:
-            advice = f"{counted(waiting, 'text')} to go. Press → to go on."
+            advice = f"{counted(waiting, 'text')} to go. " + hint("Press → to go on.")
         else:
             advice = "Every text is labelled. See the model in the Train tab."
         show_selected_text(self.text, self.state, advice)
@@ -185,7 +186,7 @@ class FocusCard(Card):
         if at is None or at in sealed_texts(state).rows:
             return ""
         if not state.corpus.classes:
-            return "Make the classes first: type a name on the left and press Enter."
+            return hint("Make the classes first: type a name on the left and press Enter.")
         if not self.guessing.isChecked():
             return ""
         if state.corpus.parts[at] == Part.TEST:

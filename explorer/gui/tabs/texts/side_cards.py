@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from explorer.explain.hints import hint
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.labelling import label_names
 from explorer.gui.state.sealed_texts import sealed_texts
@@ -127,4 +128,4 @@ class ReaderCard(Card):
         self.title.setText("Selected text" if row is None else f"Text {row + 1:,}")
         self.others.setText(f"A label goes to all {count:,} selected texts" if count > 1 else "")
         self.labels.show_entries(label_entries(self.state))
-        show_selected_text(self.text, self.state, "Select a text to read it in full.")
+        show_selected_text(self.text, self.state, hint("Select a text to read it in full."))

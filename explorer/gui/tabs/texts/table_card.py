@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.corpus.search import Among, Filter, find_rows, is_narrowed
+from explorer.explain.hints import hint
 from explorer.gui.phrasing import as_caption, counted, undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
@@ -24,9 +25,9 @@ from explorer.gui.widgets.view import Card
 _JOB = "search texts"
 _NO_TEXTS = (
     "There are no texts yet",
-    "Type or paste some below, drop a file on this window, or choose File > Open.",
+    hint("Type or paste some below, drop a file on this window, or choose File > Open."),
 )
-_NO_MATCH = ("No text matches", "Search for something else, or show all texts.")
+_NO_MATCH = ("No text matches", hint("Search for something else, or show all texts."))
 
 
 def fill_with_answers(menu: QMenu, corpus: Corpus, give: Callable[[Labels], None]) -> None:

@@ -9,6 +9,7 @@ from explorer.engine.trainer import Step
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import StepLine
 from explorer.experiment.tinting import Piece
+from explorer.explain.hints import hint
 from explorer.explain.notation import USUAL, Notation
 from explorer.explain.step.quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
 from explorer.gui.looks.host import looks_menu
@@ -73,9 +74,9 @@ class StepStrip(Card):
         quiz.follow(snapshot, on=scene.choices.quiz)
         self.map.follow(updated=not quiz.hides(_UPDATE)) if quiz.on else self.map.release()
         if snapshot is None or snapshot.line is None or snapshot.record is None:
-            hint = "Press Space to play, or → to take one step."
+            advice = hint("Press Space to play, or → to take one step.")
             self.about.show_text("")
-            self.text.show_pieces([Piece(hint)] if snapshot else [])
+            self.text.show_pieces([Piece(advice)] if snapshot else [])
             names = ("vector x", "score z", "prediction", "loss", "slope", "update")
             self.chain.show_links([(name, "–") for name in names])
             return

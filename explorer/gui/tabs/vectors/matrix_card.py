@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from explorer.explain.hints import hint
 from explorer.explain.vectors.term_matrix import TermMatrix
 from explorer.gui.phrasing import brief, one_line
 from explorer.gui.state.state import State
@@ -65,8 +66,8 @@ class MatrixCard(Card):
                 f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
             )
         elif terms:
-            hint = "Rows are texts. A dot may cover many cells: scroll to zoom."
-            self.reading.show_text(hint, theme().muted)
+            note = "Rows are texts. A dot may cover many cells. " + hint("Scroll to zoom.")
+            self.reading.show_text(note, theme().muted)
         else:
             self.reading.show_text("")
 
