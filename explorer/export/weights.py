@@ -100,10 +100,11 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
 
 def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Each with its line. The heading's first comma, semicolon or tab is the separator."""
-    from explorer.reading.decoding import decode, read_bytes  # The app starts without them.
-    from explorer.reading.table import Notes
+    from explorer.reading.file import File  # The app starts without the reader.
+    from explorer.reading.options import ReadOptions
+    from explorer.reading.sources import Source
 
-    text = decode(read_bytes(path), path.name, None, Notes())
+    text = File(Source(path), ReadOptions()).text
     separator = re.search(r"[,;\t]|$", text)
     assert separator is not None
     reader = csv.reader(

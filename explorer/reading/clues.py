@@ -26,6 +26,15 @@ PART_NAMED = {part.name.lower(): part for part in Part} | {
     "testing": Part.TEST,
 }
 
+TABLE_SUFFIXES = {
+    ".csv", ".tsv", ".tab", ".json", ".jsonl", ".arff", ".xlsx", ".xls", ".ods", ".parquet",
+}  # fmt: skip
+_ABOUT_THE_DATA = re.compile(
+    r"(.*[._ -])?(read[_ ]?me|licen[cs]e|copying|copyright|citation|changelog|credits)([._ -].*)?"
+    r"|.*\.(md|pdf|names|html?|ipynb|py|png|jpe?g)|sample_?submission.*|dataset_infos?\.json",
+    re.IGNORECASE,
+)
+
 FLAGS = {"0": False, "1": True, "false": False, "true": True}
 WITHHELD = ("-1", "?", "none")
 """What stands for the labels of a contest's test texts."""
@@ -38,6 +47,11 @@ def part_in(name: str) -> Part | None:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
     parts = {PART_NAMED.get(word.lower()) for word in words} - {None, Part.UNUSED}
     return parts.pop() if len(parts) == 1 else None
+
+
+def is_about_the_data(file_name: str) -> bool:
+    """Whether a file is one of those that come beside the data, such as a README or a licence."""
+    return bool(_ABOUT_THE_DATA.fullmatch(file_name))
 
 
 def is_among(name: str, ranks: Iterable[set[str]]) -> bool:

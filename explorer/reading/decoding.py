@@ -1,77 +1,106 @@
-"""From a file to its text."""
+"""From bytes to text: one call of the detector, and one decode."""
 
-from pathlib import Path
+import codecs
+import re
+from collections.abc import Iterator, Sequence
 
-from explorer import limits
 from explorer.errors import Refusal, option
-from explorer.reading.options import AmbiguousFile
 from explorer.reading.table import Notes
 
 _PIECE = 1_000_000
+_SAMPLE = 16_000
+"""The detector scores only this many bytes, from the start of what it is given."""
+_STRETCH = re.compile(rb"[^\r\n]{1,300}[^\r\n ]*+")
+"""A line or, of a long one, a few dozen words. No character is cut in two."""
+_DAMAGED = "\N{REPLACEMENT CHARACTER}"
 
 
-def decode(data: bytes, source: str, encoding: str | None, notes: Notes) -> str:
+def find_encodings(files: Sequence[bytes]) -> list[str | None]:
+    """None stands for a binary file. Files of the same kind are judged together.
+
+    A short file has too few letters to tell its encoding by itself.
+    """
     import chardet
 
-    found = (
-        encoding
-        or chardet.detect(
-            _telling_part(data),
-            max_bytes=2 * _PIECE,
-            prefer_superset=True,
-            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
-        )["encoding"]
-    )
-    if found is None:
-        raise Refusal(
-            f"{source} is a binary file, not text. Save it as CSV or plain text, "
-            "or, if it is text, name its encoding with " + option("encoding") + "."
-        )
+    samples = [_telling_part(data) for data in files]
+    kinds = [
+        at if _is_wide(sample) else "ascii" if sample.isascii() else str(_is_utf_8(sample))
+        for at, sample in enumerate(samples)
+    ]
+    pooled: dict[object, list[bytes]] = {}
+    for kind, sample in zip(kinds, samples, strict=True):
+        pooled.setdefault(kind, []).append(sample)
+    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
+    found = {
+        kind: chardet.detect(b"\n".join(parts), prefer_superset=True, encoding_era=era)["encoding"]
+        for kind, parts in pooled.items()
+    }
+    return [found[kind] for kind in kinds]
+
+
+def decode(data: bytes, encoding: str, notes: Notes, *where: int, guessed: bool) -> str:
+    """A damaged character becomes a replacement mark, and all the others are kept."""
     try:
-        text = data.decode(found)
-    except UnicodeError:
-        raise AmbiguousFile(
-            f"{source} is not valid {found}. Name its encoding with " + option("encoding") + "."
-        ) from None
+        text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
     except (LookupError, ValueError):
         raise Refusal(
-            f"There is no encoding “{found}”. Try " + option("encoding", "utf-8") + "."
+            f"There is no encoding “{encoding}”. Try " + option("encoding", "utf-8") + "."
         ) from None
-    if not (encoding or text.isascii() or found.lower().startswith("utf")):
-        notes.add(f"read as {found}. If letters look wrong, use " + option("encoding") + ".")
-    return text.removeprefix("\ufeff")
-
-
-def _telling_part(data: bytes) -> bytes:
-    """The bytes around the first that is not ASCII: those before say nothing of the encoding."""
-    starts = range(0, len(data), _PIECE)
-    start = next((at for at in starts if not data[at : at + _PIECE].isascii()), 0)
-    # Given more than it may read, chardet forgives a character that is cut in two.
-    return data[start : start + 3 * _PIECE]
-
-
-def read_bytes(path: Path) -> bytes:
-    too_large = Refusal(
-        f"{path.name} is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB a file. "
-        "Open a part of it."
-    )
-    try:
-        if path.stat().st_size > limits.FILE_BYTES:
-            raise too_large
-        with path.open("rb") as file:
-            # A pipe has no size to check beforehand.
-            data = file.read(limits.FILE_BYTES + 1)
-    except OSError as error:
-        raise Refusal(
-            f"Cannot read {path}: {error.strerror}. Check its name and permissions."
-        ) from None
-    if len(data) > limits.FILE_BYTES:
-        raise too_large
-    if not data:
-        raise Refusal(f"{path.name} is empty. Choose a file with texts in it.")
-    return data
+    if guessed and not (text.isascii() or encoding.lower().startswith("utf")):
+        notes.add(
+            f"read as {encoding}. If letters look wrong, use " + option("encoding") + ".", *where
+        )
+    if _DAMAGED in text:
+        lines = with_newlines(text).split("\n")
+        damaged = Notes().name([number for number, line in enumerate(lines, 1) if _DAMAGED in line])
+        place = "" if where else f" on {damaged}"
+        notes.add(
+            f"some characters{place} are damaged or are not {encoding}, and are shown as "
+            f"{_DAMAGED}. Mend them, or use " + option("encoding") + ".",
+            *where,
+        )
+    return text
 
 
 def with_newlines(text: str) -> str:
     """Every line end as LF."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _telling_part(data: bytes) -> bytes:
+    """What the detector is given: the lines that are not ASCII, since the others tell nothing.
+
+    It would take one damaged line to prove that a file is not UTF-8. So it is given either the
+    lines that are valid UTF-8 or those that are not, whichever are more.
+    """
+    if _is_wide(data) or data.isascii():
+        return data[:_SAMPLE]
+    groups: dict[bool, list[bytes]] = {True: [], False: []}
+    size = 0
+    for stretch in _beyond_ascii(data):
+        groups[_is_utf_8(stretch)].append(stretch)
+        if (size := size + len(stretch)) > 10 * _SAMPLE:
+            break
+    return b"\n".join(groups[len(groups[True]) >= len(groups[False])])
+
+
+def _beyond_ascii(data: bytes) -> Iterator[bytes]:
+    end = 0
+    for start in range(0, len(data), _PIECE):
+        if data[start : start + _PIECE].isascii():
+            continue
+        for found in _STRETCH.finditer(data, max(start, end)):
+            end = found.end()
+            if not found[0].isascii():
+                yield found[0]
+            if end > start + _PIECE:
+                break
+
+
+def _is_utf_8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
+
+
+def _is_wide(data: bytes) -> bool:
+    """UTF-16, UTF-32 and binary files have no lines of single bytes to pick from."""
+    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:_SAMPLE]

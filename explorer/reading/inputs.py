@@ -23,8 +23,10 @@ def spare(inputs: Iterable[Path], target: Path) -> None:
 
 def _holds(folder: Path, target: Path) -> bool:
     from explorer.reading.formats.folders import files_in
+    from explorer.reading.sources import Source
 
     if any(map(folder.samefile, target.resolve().parents)):
         return True
     # The folder's entries may be links to files elsewhere.
-    return any(path.exists() and path.samefile(target) for path, _, _ in files_in(folder))
+    paths = (member.source.path for member in files_in(Source(folder)))
+    return any(path.exists() and path.samefile(target) for path in paths)

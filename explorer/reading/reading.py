@@ -11,14 +11,17 @@ from explorer import limits
 from explorer.corpus.corpus import Corpus, Labels, Part, matching_name, plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.archives import unpacked, without_archive_suffix
 from explorer.reading.bounds import too_long, too_many_texts
 from explorer.reading.columns import Columns, choose_columns, name_of
-from explorer.reading.delimited import PASTED
-from explorer.reading.formats import read_table, read_text
+from explorer.reading.file import File
+from explorer.reading.formats import read_table
+from explorer.reading.formats.delimited import PASTED
 from explorer.reading.labels import read_labels
 from explorer.reading.lines import PLACES, label_lines
 from explorer.reading.mending import mend_rows
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
+from explorer.reading.sources import InMemory, Source
 from explorer.reading.spellings import commonest_spellings
 from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
 from explorer.work import Progress, Work
@@ -72,27 +75,29 @@ def read(
     validation: Sequence[Path] = (),
 ) -> Work[Reading]:
     """The texts of `paths`, then those of `validation` and `test`, which make those parts."""
-    every = [*paths, *validation, *test]
-    _check_paths(paths, every)
+    _check_paths(paths, [*paths, *validation, *test])
     findings = findings or Findings()
-    table_of: dict[Path, Table] = {}
-    for path in every:
-        table_of[path] = yield from read_table(path, options)
-        findings.table = findings.table or table_of[path]
-    named = _parts_by_name(paths, [table_of[path] for path in paths])
-    part_of = named | dict.fromkeys(validation, Part.VALIDATION) | dict.fromkeys(test, Part.TEST)
+    table_of: dict[Source, Table] = {}
+    part_of: dict[Source, Part | None] = {}
+    for part, group in ((None, paths), (Part.VALIDATION, validation), (Part.TEST, test)):
+        for path in group:
+            for source, table in (yield from _tables_in(path, options)).items():
+                table_of[source], part_of[source] = table, part
+                findings.table = findings.table or table
+    named = _parts_by_name({one: table for one, table in table_of.items() if not part_of[one]})
+    part_of |= named
     tables: list[tuple[Table, Part | None]] = []
     for part in (None, Part.VALIDATION, Part.TEST):
-        group = [path for path in every if part_of.get(path) == part]
+        sources = [source for source in table_of if part_of[source] == part]
         labelled = yield from label_lines(
-            [*map(table_of.__getitem__, group)], group, _checked(options)
+            [table_of[one] for one in sources], [one.path for one in sources], _checked(options)
         )
         tables += [(table, part) for table in labelled]
     place_of = {id(table): place for place, table in enumerate(table_of.values())}
     tables.sort(key=lambda own: place_of[id(own[0])])
-    for path, part in named.items():
-        table_of[path].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
-    name = paths[0].stem or paths[0].resolve().name
+    for source, part in named.items():
+        table_of[source].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
+    name = without_archive_suffix(paths[0]) or paths[0].resolve().name
     more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
     return (yield from _join(tables, options, name + more, findings))
 
@@ -106,18 +111,31 @@ def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
             f"The pasted text is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB. "
             "Paste a part of it."
         )
-    table = yield from read_text(text.removeprefix("\ufeff"), PASTED, options, Notes())
+    table = yield from read_table(File(InMemory(PASTED, b""), options, text.removeprefix("\ufeff")))
     tables = yield from label_lines([table], [PASTED], _checked(options))
     return (yield from _join([(own, None) for own in tables], options, PASTED.name, Findings()))
 
 
-def _parts_by_name(paths: Sequence[Path], tables: list[Table]) -> dict[Path, Part]:
+def _tables_in(path: Path, options: ReadOptions) -> Work[dict[Source, Table]]:
+    """One, unless it is an archive of several files."""
+    sources, remarks = yield from unpacked(Source(path))
+    tables = {}
+    for source in sources:
+        tables[source] = yield from read_table(File(source, options))
+        if isinstance(source, InMemory):
+            source.data = source.data and b""  # The table has it now.
+    for remark in remarks:
+        tables[sources[0]].notes.add(remark)
+    return tables
+
+
+def _parts_by_name(tables: dict[Source, Table]) -> dict[Source, Part]:
     """The files that are held out from the others, as test.csv is from train.csv."""
-    said = [clues.part_in(path.name if path.is_dir() else path.stem) for path in paths]
-    if None in said and all(len(table.names) == 1 for table in tables):
+    said = {one: clues.part_in(one.name if one.is_folder else one.path.stem) for one in tables}
+    if None in said.values() and all(len(table.names) == 1 for table in tables.values()):
         return {}  # These name classes, as dev.txt and ops.txt do.
-    first = min(part or Part.TRAINING for part in said)
-    return {path: part for path, part in zip(paths, said, strict=True) if part and part > first}
+    first = min(part or Part.TRAINING for part in said.values())
+    return {source: part for source, part in said.items() if part and part > first}
 
 
 def _checked(options: ReadOptions) -> ReadOptions:

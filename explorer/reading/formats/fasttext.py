@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from explorer import limits
-from explorer.reading.bounds import too_long, too_many_texts
+from explorer.reading.bounds import too_long
+from explorer.reading.file import File
 from explorer.reading.formats.grids import fill, lines_of
-from explorer.reading.options import ReadOptions
-from explorer.reading.table import Notes, Row, Table
-from explorer.work import Progress, Work
+from explorer.reading.table import Row, Table
+from explorer.work import Work
 
 # A comma ends a label. fastText's own examples put " , " between the label and the text.
 _LABEL = re.compile(r"(?<!\S)(?:__label__[^\s,]+(?: , |,)?\s*)+", re.IGNORECASE)
@@ -18,19 +18,16 @@ _COMMA = re.compile(r'(__label__[^\s,;]+,)(?:"((?:[^"]|"")*+)"$)?', re.IGNORECAS
 _PLAIN_LABEL = re.compile(r"^__label__[^\s,;]+,|(?<!\S)__label__[^\s,;]+(?!\S)", re.IGNORECASE)
 
 
-def recognises(opening: str) -> bool:
-    lines = [line for line in opening.split("\n") if line.strip()]
+def recognises(file: File) -> bool:
+    lines = [line for line in file.opening.split("\n") if line.strip()]
     marked = [bool(_PLAIN_LABEL.search(line)) for line in lines]
     # An unmarked first line is a table's header if it has a tab, or a comma as the rows do.
     header = any(marked) and ("\t" in lines[0] or ("," in lines[0] and _COMMA.match(lines[-1])))
     return any(marked) and (marked[0] or (3 * sum(marked) >= len(lines) and not header))
 
 
-def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
-    if (lines := text.count("\n") + 1) > limits.TEXTS:
-        yield Progress(f"Counting the texts of {source}", 0.0)
-        if text.startswith("__label__") + text.count("\n__label__") > limits.TEXTS:
-            raise too_many_texts(source)
+def read(file: File) -> Work[Table]:
+    text, source, notes = file.text, file.name, file.notes
     table = Table(source, ("text", "label"), True, [], [], notes, exported=True, label_column=1)
 
     def rows() -> Iterator[tuple[int, Row]]:
@@ -49,5 +46,5 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
             words = quoted.replace('""', '"') if quoted else _LABEL.sub("", line)
             yield number, (words, json.dumps(labels) if several else "".join(labels))
 
-    yield from fill(table, rows(), lines, options)
+    yield from fill(table, rows(), text.count("\n") + 1)
     return table

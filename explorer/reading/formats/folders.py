@@ -2,61 +2,55 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
+from typing import NamedTuple
 
 from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.reading import clues
-from explorer.reading.bounds import Watch, too_many_texts
-from explorer.reading.decoding import decode, read_bytes, with_newlines
-from explorer.reading.options import ReadOptions
-from explorer.reading.table import Notes, Table
+from explorer.reading.bounds import too_many_texts
+from explorer.reading.decoding import decode, find_encodings, with_newlines
+from explorer.reading.file import File
+from explorer.reading.formats.grids import fill
+from explorer.reading.sources import Source, too_large
+from explorer.reading.table import Row, Table
 from explorer.work import Progress, Work
 
-_TABLES = {".csv", ".tsv", ".tab", ".json", ".jsonl", ".arff", ".xlsx", ".xls", ".ods"}
-_NOT_TEXTS = _TABLES | {".pdf", ".doc", ".docx", ".odt", ".rtf", ".db", ".ini"}
+_NOT_TEXTS = clues.TABLE_SUFFIXES | {".pdf", ".doc", ".docx", ".odt", ".rtf", ".db", ".ini"}
 _NO_CLASS = {"unsup", "unlabelled", "unlabeled"}
 
 
-def is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
+class Member(NamedTuple):
+    """A file in the folder."""
+
+    source: Source
+    label: str | None
+    """None for a file that is beside the classes' folders."""
+    split: str
 
 
-def read(root: Path, options: ReadOptions) -> Work[Table]:
-    source = root.resolve().name
-    notes = Notes(unit="file")
+def recognises(file: File) -> bool:
+    return file.source.is_folder
+
+
+def read(file: File) -> Work[Table]:
+    source, notes = file.name, file.notes
+    notes.unit = "file"
     table = Table(source, ("text", "label", "split", "file"), True, [], [], notes, exported=True)
-    found: list[tuple[Path, str | None, str]] = []
-    size, watch = 0, Watch(table, options)
-    try:
-        for path, label, split in files_in(root):
-            if len(found) % 100 == 0:
-                yield Progress(f"Listing {source}", 0.0)
-            found.append((path, label, split))
-            size += path.stat().st_size if label is not None and _is_text(path) else 0
-            if len(found) > limits.TEXTS:
-                raise too_many_texts(source)
-            if size > limits.FILE_BYTES:
-                raise Refusal(
-                    f"{source} holds more than the limit of {limits.FILE_BYTES // 1_000_000} MB. "
-                    "Open a part of it."
-                )
-        for number, (path, label, split) in enumerate(found, 1):
-            yield Progress(f"Reading {source}", number / len(found))
-            notes.names.append(name := path.relative_to(root).as_posix())
-            if label is None:
-                notes.add("in no class's folder, skipped.", number)
-            elif (text := _text_of(path, options, notes, number)) is not None:
-                table.rows.append((text, label, split, name))
-                table.lines.append(number)
-                watch.check()
-    except OSError as error:
-        raise Refusal(
-            f"Cannot read {error.filename}: {error.strerror}. Check its permissions."
-        ) from None
+    found, contents = yield from _contents(file)
+    named = file.options.encoding
+    encodings = [named] * len(contents) if named else find_encodings([*contents.values()])
+
+    def rows() -> Iterator[tuple[int, Row]]:
+        for (number, data), encoding in zip(contents.items(), encodings, strict=True):
+            if encoding is None and data:
+                remark = "not readable as text, skipped. If it is text, use "
+                notes.add(remark + option("encoding") + ".", number)
+            else:
+                text = decode(data, encoding or "ascii", notes, number, guessed=not named)
+                _, label, split = found[number - 1]
+                yield number, (with_newlines(text), label or "", split, notes.names[number - 1])
+
+    yield from fill(table, rows(), len(contents))
     if not table.rows:
         raise Refusal(
             f"{source} has no text files. Give it a folder a class with a file a text, or, if it "
@@ -72,24 +66,38 @@ def read(root: Path, options: ReadOptions) -> Work[Table]:
     return table
 
 
-def files_in(root: Path) -> Iterator[tuple[Path, str | None, str]]:
-    """Each file with its label and split. The label is None for a file beside the classes."""
-    entries = _entries(root)
-    splits = {
-        entry: split for entry in entries if entry.is_dir() and (split := split_named(entry.name))
-    }
+def _contents(file: File) -> Work[tuple[list[Member], dict[int, bytes]]]:
+    """Every file, and the bytes of those that may be texts, by their number from 1."""
+    found, contents, size = list[Member](), {}, 0
+    for number, member in enumerate(files_in(file.source), 1):
+        yield Progress(f"Reading {file.name}", number / (number + 1000))
+        found.append(member)
+        path = member.source.path
+        file.notes.names.append(path.relative_to(file.source.path).as_posix())
+        if member.label is None:
+            file.notes.add("in no class's folder, skipped.", number)
+        elif not member.source.is_file or path.suffix.lower() in _NOT_TEXTS:
+            file.notes.add("not a plain text file, skipped.", number)
+        else:
+            contents[number] = member.source.content()
+            size += len(contents[number])
+        if size > limits.FILE_BYTES:
+            raise too_large(file.name)
+        if number > limits.TEXTS:
+            raise too_many_texts(file.name)
+    return found, contents
+
+
+def files_in(root: Source) -> Iterator[Member]:
+    entries = root.entries()
+    folders = [entry for entry in entries if entry.is_folder]
+    splits = {entry: split for entry in folders if (split := split_named(entry.name))}
     # A class may be called "test" too, but then it has no classes in it, and unlike neighbours.
-    if not splits or (
-        len(splits) < sum(entry.is_dir() for entry in entries)
-        and not all(any(inner.is_dir() for inner in _entries(entry)) for entry in splits)
-    ):
+    if not splits or (len(splits) < len(folders) and not all(map(_has_folders, splits))):
         yield from _classes(root, "")
         return
     for entry in entries:
-        if entry in splits:
-            yield from _classes(entry, splits[entry])
-        else:
-            yield entry, None, ""
+        yield from _classes(entry, splits[entry]) if entry in splits else [Member(entry, None, "")]
 
 
 def split_named(name: str) -> str:
@@ -98,48 +106,15 @@ def split_named(name: str) -> str:
     return word if word in clues.PART_NAMED else ""
 
 
-def _classes(folder: Path, split: str) -> Iterator[tuple[Path, str | None, str]]:
-    entries = _entries(folder)
-    has_classes = any(entry.is_dir() for entry in entries)
-    for entry in entries:
-        if entry.is_dir():
+def _classes(folder: Source, split: str) -> Iterator[Member]:
+    has_classes = _has_folders(folder)
+    for entry in folder.entries():
+        if entry.is_folder:
             label = "" if entry.name.casefold() in _NO_CLASS else entry.name
-            yield from ((path, label, split) for path in _within(entry))
+            yield from (Member(inner, label, split) for inner in entry.files())
         else:
-            yield entry, None if has_classes else "", split
+            yield Member(entry, None if has_classes else "", split)
 
 
-def _within(folder: Path) -> Iterator[Path]:
-    for entry in _entries(folder):
-        # A link may lead back up, and so round for ever.
-        yield from _within(entry) if entry.is_dir() and not entry.is_symlink() else [entry]
-
-
-def _entries(folder: Path) -> list[Path]:
-    shown = [entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX"))]
-    return sorted(shown, key=lambda entry: entry.name)
-
-
-def _is_text(path: Path) -> bool:
-    return path.is_file() and path.suffix.lower() not in _NOT_TEXTS
-
-
-def _text_of(path: Path, options: ReadOptions, notes: Notes, number: int) -> str | None:
-    if not _is_text(path):
-        notes.add("not a plain text file, skipped.", number)
-        return None
-    if not path.stat().st_size:
-        return ""
-    data, own = read_bytes(path), Notes()
-    try:
-        text = decode(data, path.name, options.encoding, own)
-    except Refusal:
-        if options.encoding:
-            raise
-        notes.add(
-            "not readable as text, skipped. If it is text, use " + option("encoding") + ".", number
-        )
-        return None
-    for remark in own.lines:
-        notes.add(remark, number)
-    return with_newlines(text)
+def _has_folders(folder: Source) -> bool:
+    return any(entry.is_folder for entry in folder.entries())

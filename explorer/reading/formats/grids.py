@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from explorer.reading.bounds import Watch, check_cells
-from explorer.reading.delimited import column_names, note_unusual_header
+from explorer.reading.bounds import check_cells, check_size
+from explorer.reading.formats.delimited import column_names, note_unusual_header
 from explorer.reading.layout import find_header
 from explorer.reading.options import ReadOptions
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table
@@ -47,36 +47,33 @@ def table_of(
     found = find_header(padded, options) if places else None
     top, header = (-1, None) if found is None else (places[found], padded[found])
     table = Table(source, column_names(header or ("",) * width), header is not None, [], [], notes)
-    table.exported, watch = begins_as_export(table.names), Watch(table, options)
+    table.exported = begins_as_export(table.names)
     for place, (line, row) in enumerate(chain(opening, rows)):
         if place % ROWS_A_SLICE == 0:
-            watch.check()
+            check_size(table)
             yield Progress(f"Reading {source}", min(1, line / last))
         if len(row) > width:
             table.names, width = column_names(table.names + ("",) * (len(row) - width)), len(row)
-            watch.check()
+            check_size(table)
         row += ("",) * (width - len(row))
         if place == top:
             note_unusual_header(row, notes, line)
         elif table.keeps(row, line, header, above=place < top):
             table.rows.append(row)
             table.lines.append(line)
-    watch.check()
+    check_size(table)
     return table
 
 
-def fill(
-    table: Table, rows: Iterable[tuple[int, Row]], last: int, options: ReadOptions
-) -> Work[None]:
+def fill(table: Table, rows: Iterable[tuple[int, Row]], last: int) -> Work[None]:
     """Add about `last` rows, each after its line, and stop at the first slice past a limit."""
-    watch = Watch(table, options)
     for place, (line, row) in enumerate(rows):
         table.rows.append(row)
         table.lines.append(line)
         if place % ROWS_A_SLICE == 0:
-            watch.check()
+            check_size(table)
             yield Progress(f"Reading {table.source}", min(1, place / last))
-    watch.check()
+    check_size(table)
 
 
 def lines_of(text: str) -> Iterator[str]:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from explorer import limits
@@ -12,9 +11,10 @@ from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.bounds import check_cells, too_many_texts
 from explorer.reading.decoding import with_newlines
-from explorer.reading.delimited import column_names
+from explorer.reading.file import File
 from explorer.reading.formats import annotations, folders, grids
-from explorer.reading.options import AmbiguousFile, ReadOptions
+from explorer.reading.formats.delimited import column_names
+from explorer.reading.options import AmbiguousFile
 from explorer.reading.spellings import list_in
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row, Table, unnamed
 from explorer.work import Progress, Work
@@ -29,22 +29,22 @@ _OPENING = re.compile(
 _GAP = re.compile(r"[\s,\ufeff]*")
 _COLON = re.compile(r"\s*:\s*")
 _LIST_OF = re.compile(r"\[\s*([\[{])")
-_JOINT = re.compile(r'\}\s*+(,?)\s*+\{\s*+"\w')
 _WINDOW = 1_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def recognises(opening: str, path: Path) -> bool:
+def recognises(file: File) -> bool:
+    opening = file.opening
     fence = _FENCE.match(opening)
-    named = path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    named = file.suffix in (".json", ".jsonl", ".ndjson")
     return bool(
         _OPENING.match(opening, fence.end() if fence else 0)
         or (named and re.search(r'^[ \t]*[\[{]|\A\s*"[^\t\n,;]*"$', opening, re.MULTILINE))
     )
 
 
-def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
-    text = with_newlines(text)
+def read(file: File) -> Work[Table]:
+    text, source, notes = with_newlines(file.text), file.name, file.notes
     if fence := _FENCE.match(text):
         text = "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
     try:
@@ -63,25 +63,10 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
         last = max(1, len(first) * len(text) // max(1, parser.at))
         if first and all(isinstance(record, list) for _, record in first):
             rows = ((line, tuple(map(_cell, _fields(row).values()))) for line, row in records)
-            return (yield from grids.table_of(rows, last, source, options, notes))
-        if len(first) > 1:
-            yield from _count_objects(text, source)
-        return (yield from _table_of_objects(records, last, source, options, notes))
+            return (yield from grids.table_of(rows, last, source, file.options, notes))
+        return (yield from table_of_objects(records, last, file))
     except RecursionError:
         raise _too_deep(source) from None
-
-
-def _count_objects(text: str, source: str) -> Work[None]:
-    """Refuse if too many records surely follow another, with the same joint as the first two."""
-    # No string can hold a joint, as its quote mark would end the string.
-    if len(text) < len('}{"a') * limits.TEXTS or not (joint := _JOINT.search(text, 0, _WINDOW)):
-        return
-    # With a comma, it might also join the objects of a list inside a record.
-    if joint[1] and text.find("[") != text.rfind("["):
-        return
-    yield Progress(f"Counting the texts of {source}", 0.0)
-    if text.count(joint[0]) >= limits.TEXTS:
-        raise too_many_texts(source)
 
 
 def _too_deep(source: str) -> Refusal:
@@ -269,9 +254,8 @@ def _fields(record: object) -> dict[str, Any]:
     return record if isinstance(record, dict) else {"text": record}
 
 
-def _table_of_objects(
-    records: Iterator[tuple[int, Any]], last: int, source: str, options: ReadOptions, notes: Notes
-) -> Work[Table]:
+def table_of_objects(records: Iterator[tuple[int, Any]], last: int, file: File) -> Work[Table]:
+    source, notes = file.name, file.notes
     table = Table(source, (), False, [], [], notes)
     keys: dict[str, int] = {}
     several: dict[int, bool] = {}
@@ -297,7 +281,7 @@ def _table_of_objects(
         return line, tuple(map(_cell, map(record.get, keys)))
 
     rows = (row_of(line, _fields(record)) for line, record in records)
-    yield from grids.fill(table, rows, last, options)
+    yield from grids.fill(table, rows, last)
     table.nested -= {column for column in several if not several[column]}
     for place, row in enumerate(table.rows):
         if place % ROWS_A_SLICE == 0:

@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from explorer.reading.decoding import with_newlines
-from explorer.reading.delimited import read_delimited
-from explorer.reading.options import ReadOptions
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table
+from explorer.reading.file import File
+from explorer.reading.formats import delimited
+from explorer.reading.table import ROWS_A_SLICE, Table
 from explorer.work import Progress, Work
 
 _TEXT_TYPES = {"s", "string", "text"}
@@ -26,8 +25,8 @@ class _Header(NamedTuple):
     roles: list[str]
 
 
-def recognises(opening: str) -> bool:
-    return _header(opening.split("\n")[:_MOST_LINES]) is not None
+def recognises(file: File) -> bool:
+    return _header(file.opening.split("\n")[:_MOST_LINES]) is not None
 
 
 def _header(lines: list[str]) -> _Header | None:
@@ -51,8 +50,8 @@ def _header(lines: list[str]) -> _Header | None:
     return None
 
 
-def read(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Table]:
-    lines = with_newlines(text).split("\n", _MOST_LINES)
+def read(file: File) -> Work[Table]:
+    lines, notes = with_newlines(file.text).split("\n", _MOST_LINES), file.notes
     header = _header(lines[:_MOST_LINES])
     assert header is not None
     names, _, last = header.places
@@ -61,8 +60,9 @@ def read(text: str, path: Path, options: ReadOptions, notes: Notes) -> Work[Tabl
     emptied = [*titles, *range(names + 1, last + 1)]
     for place in emptied:
         lines[place] = ""
-    options = replace(options, separator=header.separator, header=True)
-    table = yield from read_delimited("\n".join(lines), path, options, notes, exported=False)
+    file.text = "\n".join(lines)
+    file.options = replace(file.options, separator=header.separator, header=True)
+    table = yield from delimited.read(file)
     notes.forget(*(place + 1 for place in (names, *emptied)))
     for place in titles:
         notes.add("above the header, skipped.", place + 1)

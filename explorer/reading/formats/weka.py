@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from explorer.errors import Refusal
 from explorer.reading import clues
+from explorer.reading.file import File
 from explorer.reading.formats.grids import as_cell, fill, lines_of
-from explorer.reading.options import ReadOptions
-from explorer.reading.table import Notes, Table
+from explorer.reading.table import Table
 from explorer.work import Work
 
 _DECLARATION = re.compile(r"^[ \t]*@(relation|attribute)[ \t]", re.IGNORECASE | re.MULTILINE)
@@ -25,17 +24,16 @@ def _with_commas(line: str) -> str:
     return _QUOTED_OR_MARK.sub(lambda found: found[1] or ("" if found[2] else ","), line)
 
 
-def recognises(opening: str, path: Path) -> bool:
+def recognises(file: File) -> bool:
+    opening = file.opening
     kinds = {kind.lower() for kind in _DECLARATION.findall(opening)}
-    return len(kinds) == 2 or (
-        path.suffix.lower() == ".arff" and opening.lstrip()[:1] in ("%", "@")
-    )
+    return len(kinds) == 2 or (file.suffix == ".arff" and opening.lstrip()[:1] in ("%", "@"))
 
 
-def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Table]:
+def read(file: File) -> Work[Table]:
     import arff
 
-    reached = 0
+    text, source, notes, reached = file.text, file.name, file.notes, 0
     nominal: list[bool] = []
 
     def tidied() -> Iterator[str]:
@@ -61,7 +59,7 @@ def read(text: str, source: str, options: ReadOptions, notes: Notes) -> Work[Tab
             # Weka takes the last attribute as the class.
             table.label_column = len(nominal) - 1 if any(nominal[-1:]) else None
         rows = ((reached, tuple(map(as_cell, values))) for values in decoded["data"])
-        yield from fill(table, rows, text.count("\n") + 1, options)
+        yield from fill(table, rows, text.count("\n") + 1)
     except (arff.ArffException, ValueError, IndexError):
         raise Refusal(
             f"{source}, line {reached}, is not valid ARFF. Check that @relation, @attribute and "

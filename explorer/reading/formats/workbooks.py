@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from explorer.errors import Refusal, option
 from explorer.reading import clues
+from explorer.reading.file import File
 from explorer.reading.formats.grids import as_cell, table_of
 from explorer.reading.formats.unpacking import Merges, check_unpacked_size
-from explorer.reading.options import AmbiguousFile, ReadOptions, place_numbered
+from explorer.reading.options import AmbiguousFile, place_numbered
 from explorer.reading.table import Notes, Row, Table
 from explorer.work import Progress, Work
 
@@ -20,13 +21,14 @@ _ZIP = b"PK\x03\x04"
 _OLD_OR_ENCRYPTED = b"\xd0\xcf\x11\xe0"
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLD_OR_ENCRYPTED))
+def recognises(file: File) -> bool:
+    return file.data.startswith((_ZIP, _OLD_OR_ENCRYPTED))
 
 
-def read(data: bytes, source: str, options: ReadOptions) -> Work[Table]:
+def read(file: File) -> Work[Table]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    data, source, options = file.data, file.name, file.options
     with _refusing_damage(source):
         ods = (yield from check_unpacked_size(data, source)) if data.startswith(_ZIP) else []
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -71,7 +73,7 @@ def _refusing_damage(source: str) -> Iterator[None]:
     except BaseException:
         raise Refusal(
             f"{source} is damaged, has a password, or is not a workbook. Save it again as xlsx or "
-            "CSV with no password, or unpack it if it is an archive."
+            "CSV with no password."
         ) from None
 
 

@@ -11,7 +11,8 @@ from explorer import limits
 from explorer.errors import Refusal, option
 from explorer.files import unguard
 from explorer.reading import clues
-from explorer.reading.bounds import Watch, check_columns, too_many_texts
+from explorer.reading.bounds import check_columns, check_size, too_many_texts
+from explorer.reading.file import File
 from explorer.reading.layout import Layout, find_layout
 from explorer.reading.options import ReadOptions
 from explorer.reading.records import Dialect, cut
@@ -26,12 +27,16 @@ _CODE_FENCE = re.compile(r"```\w*\s*")
 _SEPARATOR_HINT = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 
 
-def read_delimited(
-    text: str, path: Path, options: ReadOptions, notes: Notes, exported: bool
-) -> Work[Table]:
-    """In a file that we `exported`, nothing needs finding or tidying, whatever its texts hold."""
+def recognises(file: File) -> bool:
+    """Any text can be read in this way."""
+    return True
+
+
+def read(file: File) -> Work[Table]:
+    """In a file that we exported, nothing needs finding or tidying, whatever its texts hold."""
+    text, path, options, notes = file.text, file.source.path, file.options, file.notes
     exact = (
-        exported
+        file.exported
         and options.separator is None
         and options.quoting in (None, True)
         and options.header is not False
@@ -60,11 +65,7 @@ def read_delimited(
     table = Table(path.name, names, header is not None, [], [], notes, layout.dialect.separator)
     table.spaced, table.exported, table.delimited = layout.dialect.spaced, exact, True
     quoting = _quoting(layout, options, path)
-    if len(lines) > limits.TEXTS:
-        yield from _count_rows(
-            table, lines, layout, quoting is not False and layout.dialect.quote in text
-        )
-    keep = partial(_keep_rows, table, lines, layout, Watch(table, options))
+    keep = partial(_keep_rows, table, lines, layout)
     yield from cut(lines, layout.dialect, quoting, path.name, notes, keep)
     if header:
         note_unusual_header(header, notes, (layout.header or 0) + 1)
@@ -86,24 +87,6 @@ def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
     # Only a spreadsheet's single column has quoting; in prose, quote marks are speech.
     from_spreadsheet = layout.header is not None or path.suffix.lower() in (".csv", ".tsv")
     return None if from_spreadsheet or path == PASTED else False
-
-
-def _count_rows(table: Table, lines: list[str], layout: Layout, quoted: bool) -> Work[None]:
-    """Refuse if too many lines surely begin a row. A line in any doubt is not counted."""
-    quote, marks = layout.dialect.quote, re.escape(layout.dialect.quote + table.separator)
-    # Inside a quoted cell, a line's first quote mark is doubled or ends the cell: no text follows.
-    begins = rf"[^{quote}]*+{quote}[^\s{marks}]" if quoted else rf"[\s{marks}]*+."
-    if table.has_header:
-        # The header may come again, so a line that opens with its first word is in doubt.
-        opening = _LINE_END.split(" ".join(layout.names or table.names))[0]
-        word = "".join(re.findall(r"\w+", opening)[:1])
-        begins = rf"(?![\W{marks}]*{word}){begins}"
-    match, count, step = re.compile(begins).match, 0, 20 * ROWS_A_SLICE
-    for start in range(0 if layout.header is None else layout.header + 1, len(lines), step):
-        yield Progress(f"Counting the texts of {table.source}", 0.0)
-        count += sum(map(bool, map(match, lines[start : start + step])))
-        if count > limits.TEXTS:
-            raise too_many_texts(table.source)
 
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
@@ -152,7 +135,7 @@ def column_names(header: Iterable[str]) -> Row:
 
 
 def _keep_rows(
-    table: Table, lines: list[str], layout: Layout, watch: Watch, first: int, rows: list[Row]
+    table: Table, lines: list[str], layout: Layout, first: int, rows: list[Row]
 ) -> Work[None]:
     """Put into `table` the rows that hold data, and note the others."""
     top = -1 if layout.header is None else layout.header
@@ -177,7 +160,7 @@ def _keep_rows(
                 )
             table.rows.append(row)
             table.lines.append(place + 1)
-    watch.check()
+    check_size(table)
 
 
 def _unguard(table: Table) -> Work[None]:
