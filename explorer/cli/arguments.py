@@ -184,7 +184,11 @@ def _add_held_out(parser: ArgumentParser, flag: str, about: str) -> None:
 
 def _add_reading(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
-    add("--text-column", metavar="COLUMN", help="a name, a number from 1, or none for numbers only")
+    add(
+        "--text-column",
+        metavar="COLUMN",
+        help="a name or a number from 1; several with commas between; or none for numbers only",
+    )
     about = "a name, a number from 1, or none; or A,B,C for a column of 0 and 1 a label"
     add("--label-column", metavar="COLUMN", help=about)
     about = (

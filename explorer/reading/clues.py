@@ -98,3 +98,10 @@ def hints_at(name: str, ranks: Iterable[set[str]]) -> bool:
 def continues_header(row: Row) -> bool:
     """Whether a row is the last that a survey tool writes between the names and the answers."""
     return any(cell.casefold().startswith(('{"importid"', "open-ended response")) for cell in row)
+
+
+def is_total(row: Row) -> bool:
+    """Whether a row has a word such as "Total", and otherwise only numbers."""
+    cells = [plain(cell).rstrip(":%") for cell in row if cell.strip()]
+    words = [cell for cell in cells if not _NUMBER.fullmatch(cell.replace(",", ""))]
+    return len(words) == 1 and words[0] in ("total", "totals", "grand total", "sum")

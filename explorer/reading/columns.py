@@ -24,13 +24,15 @@ class Columns:
     """In place of `label`, a column of 0 and 1 for each label."""
     numbers: tuple[int, ...] = ()
     """In place of `text`, the features."""
+    more_texts: tuple[int, ...] = ()
+    """Further columns whose words follow those of `text`."""
 
 
 def choose_columns(table: Table, options: ReadOptions) -> Columns:
-    text = _given(table, options.text_column, "text_column")
-    labels = _given_labels(table, options.label_column)
+    text, *more_texts = _given_columns(table, options.text_column, "text_column") or (None,)
+    labels = _given_columns(table, options.label_column, "label_column")
     split = _given(table, options.split_column, "split_column")
-    given = [column for column in (text, *labels, split) if column is not None]
+    given = [column for column in (text, *more_texts, *labels, split) if column is not None]
     if len(set(given)) < len(given):
         raise Refusal(
             option("text_column")
@@ -56,7 +58,7 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     if options.split_column is None and (split := _find_split(table, free)) is not None:
         del free[split]
     if options.label_column is None and declared_label in free:
-        labels = (declared_label,)
+        labels = (_column_of_names(table, free, declared_label),)
     elif options.label_column is None:
         labels = _find_labels(table, free, len(sample), numeric)
     numbers = tuple(at for at in _measures(table, free) if at not in labels) if numeric else ()
@@ -66,9 +68,8 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
             + option("text_column")
             + "."
         )
-    if len(labels) == 1:
-        return Columns(text, labels[0], split, (), numbers)
-    return Columns(text, None, split, labels, numbers)
+    label, flags = (labels[0], ()) if len(labels) == 1 else (None, labels)
+    return Columns(text, label, split, flags, numbers, tuple(more_texts))
 
 
 def name_of(table: Table, columns: Sequence[int]) -> str:
@@ -87,10 +88,11 @@ def flag_columns(table: Table, among: Iterable[int]) -> tuple[int, ...]:
     return flags if table.has_header and len(flags) > 1 else ()
 
 
-def _given_labels(table: Table, name: str | None) -> tuple[int, ...]:
+def _given_columns(table: Table, name: str | None, field: str) -> tuple[int, ...]:
+    """Several have commas between them, unless one column has just that name."""
     whole = name is None or _named(table, range(len(table.names)), [{plain(name)}])
     names = [name] if whole or not name else [part.strip() for part in name.split(",")]
-    return tuple(at for own in names if (at := _given(table, own, "label_column")) is not None)
+    return tuple(at for part in names if (at := _given(table, part, field)) is not None)
 
 
 def _given(table: Table, name: str | None, field: str) -> int | None:
@@ -206,7 +208,7 @@ def _find_split(table: Table, free: dict[int, list[str]]) -> int | None:
 def _find_labels(
     table: Table, free: dict[int, list[str]], rows: int, numeric: bool
 ) -> tuple[int, ...]:
-    named = _named(table, free, (*clues.LABEL_NAMES, {"y"} if numeric else set()))
+    named = _named_labels(table, free, numeric)
     weights: dict[tuple[int, ...], float] = {}
     for at in sorted(named or free, key=lambda at: not free[at]):
         hinted = clues.hints_at(table.names[at], clues.LABEL_NAMES)
@@ -228,11 +230,57 @@ def _find_labels(
             )
         return ()
     found = judge.decide(weights, partial(_doubt, table, "label"))
-    if not named and len(table.names) > 2:
+    # A column that is simply called "label" leaves no doubt.
+    certain = plain(table.names[found[0]]).startswith(("label", "class"))
+    rivals = _rival_labels(table, free, found, rows) if named and not certain else []
+    if rivals:
+        table.notes.add(
+            f"labels are from {_listed(table, found)}, but {_listed(table, rivals)} could be the "
+            "labels too. To choose, use " + option("label_column") + "."
+        )
+    elif not named and len(table.names) > 2:
         table.notes.add(
             f"labels are from {_listed(table, found)}; " + option("label_column") + " changes that."
         )
     return found
+
+
+def _named_labels(table: Table, free: dict[int, list[str]], numeric: bool) -> list[int]:
+    """The columns whose names say most clearly that they hold the labels."""
+    sure, likely = clues.LABEL_NAMES
+    if named := _named(table, free, [sure]):
+        return [_column_of_names(table, free, column) for column in named]
+    # As in label_gold. Several such columns are more likely one for each label.
+    prefixed = [at for at in free if re.match(r"labels?[ _.-]", plain(table.names[at]))]
+    if len(prefixed) == 1 and clues.could_be_labels(free[prefixed[0]]):
+        return prefixed
+    return _named(table, free, (likely, {"y"} if numeric else set()))
+
+
+def _column_of_names(table: Table, free: dict[int, list[str]], codes: int) -> int:
+    """Where a column such as label_text gives each of the codes a name, the names are used."""
+    endings = [f"{mark}{word}" for mark in ("_", " ", "") for word in ("text", "name", "str")]
+    for names in _named(table, free, [{plain(table.names[codes]) + end for end in endings}]):
+        pairs = {(row[codes], row[names]) for row in table.sample()}
+        one_to_one = len(pairs) == len(dict(pairs)) == len({name for _, name in pairs})
+        if one_to_one and clues.are_numbers(free[codes]):
+            return names
+    return codes
+
+
+def _rival_labels(
+    table: Table, free: dict[int, list[str]], chosen: tuple[int, ...], rows: int
+) -> list[int]:
+    """Other columns of a few repeated values, unless they only say the same in other words."""
+    sample = table.sample()
+    classes = len({row[chosen[0]] for row in sample})
+    return [
+        column
+        for column, cells in free.items()
+        if judge.as_labels(cells, rows) == 1
+        and not classes == len(set(cells)) == len({(row[chosen[0]], row[column]) for row in sample})
+        and column not in chosen
+    ]
 
 
 def _doubt(table: Table, role: str, rivals: list[tuple[int, ...]]) -> AmbiguousFile:

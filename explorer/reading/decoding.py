@@ -20,8 +20,6 @@ def find_encodings(files: Sequence[bytes]) -> list[str | None]:
 
     A short file has too few letters to tell its encoding by itself.
     """
-    import chardet
-
     samples = [_telling_part(data) for data in files]
     kinds = [
         at if _is_wide(sample) else "ascii" if sample.isascii() else str(_is_utf_8(sample))
@@ -30,12 +28,23 @@ def find_encodings(files: Sequence[bytes]) -> list[str | None]:
     pooled: dict[object, list[bytes]] = {}
     for kind, sample in zip(kinds, samples, strict=True):
         pooled.setdefault(kind, []).append(sample)
-    era = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
-    found = {
-        kind: chardet.detect(b"\n".join(parts), prefer_superset=True, encoding_era=era)["encoding"]
-        for kind, parts in pooled.items()
-    }
+    found = {kind: _detect(b"\n".join(parts)) for kind, parts in pooled.items()}
     return [found[kind] for kind in kinds]
+
+
+def _detect(sample: bytes) -> str | None:
+    """With few accented letters, several encodings score alike. The commonest then wins."""
+    import chardet
+
+    guesses = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        prefer_superset=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+        exclude_encodings=("mac-latin2", "mac-iceland", "mac-turkish", "mac-greek"),
+    )
+    close = [g["encoding"] for g in guesses if g["confidence"] >= 0.9 * guesses[0]["confidence"]]
+    return "Windows-1252" if "Windows-1252" in close else guesses[0]["encoding"]
 
 
 def decode(data: bytes, encoding: str, notes: Notes, *where: int, guessed: bool) -> str:

@@ -17,6 +17,7 @@ class ReadOptions:
     """None means "find it". A column is given by its name, or by its number counting from 1."""
 
     text_column: str | None = None
+    """Several, with commas between, are joined into one text."""
     label_column: str | None = None
     """Several, with commas between, are a column of 0 and 1 for each label."""
     split_column: str | None = None

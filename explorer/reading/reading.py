@@ -1,33 +1,29 @@
 """Files to a corpus: each file becomes a raw table, its columns are chosen, and its rows join."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from explorer import limits
-from explorer.corpus.corpus import Corpus, Labels, Part, matching_name, plain
+from explorer.corpus.corpus import Corpus, Part, plain
 from explorer.errors import Refusal, option
 from explorer.reading import clues
 from explorer.reading.archives import unpacked, without_archive_suffix
-from explorer.reading.bounds import too_long, too_many_texts
+from explorer.reading.bounds import too_many_texts
 from explorer.reading.columns import Columns, choose_columns, name_of
 from explorer.reading.file import File
 from explorer.reading.formats import read_table
 from explorer.reading.formats.delimited import PASTED
-from explorer.reading.labels import read_labels
+from explorer.reading.gathering import Gathered, gather
 from explorer.reading.lines import PLACES, label_lines
-from explorer.reading.mending import mend_rows
-from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
+from explorer.reading.options import NO_COLUMN, ReadOptions
+from explorer.reading.settling import settle_labels
 from explorer.reading.sources import InMemory, Source
-from explorer.reading.spellings import commonest_spellings
-from explorer.reading.table import ROWS_A_SLICE, Notes, Table, unique_name, unnamed
+from explorer.reading.table import Notes, Table
 from explorer.work import Progress, Work
 
-_FEWEST_WITHHELD = 4
-"""Fewer test texts may well all be of one rare class."""
 _FIND_ALL = ReadOptions()
 
 
@@ -38,24 +34,6 @@ class Reading:
     """What was skipped, merged or guessed, and why, with line numbers."""
     features: tuple[str, ...] = ()
     """The columns to learn from, if the table has numbers in place of texts."""
-
-
-@dataclass
-class _Gathered:
-    """The rows so far. Each list has one entry a text."""
-
-    texts: list[str] = field(default_factory=list)
-    labels: list[Labels] = field(default_factory=list)
-    parts: list[Part | None] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
-    lines: list[int] = field(default_factory=list)
-    columns: dict[str, list[str]] = field(default_factory=dict)
-    sources: list[Table] = field(default_factory=list)
-    """One entry a file."""
-    multi_label: bool = False
-    mark: str = ""
-    """What joined the labels of a cell."""
-    features: tuple[str, ...] = ()
 
 
 @dataclass
@@ -178,14 +156,14 @@ def _choose(table: Table, tables: list[Table], options: ReadOptions) -> Columns:
             table.notes.add(f"it lacks the labels of {lead.source}, so its texts have none.")
             options = replace(options, label_column=NO_COLUMN)
         if found.text is not None and plain(lead.names[found.text]) in names:
-            options = replace(options, text_column=name_of(lead, [found.text]))
+            options = replace(options, text_column=name_of(lead, [found.text, *found.more_texts]))
     return choose_columns(table, options)
 
 
 def _join(
     tables: list[tuple[Table, Part | None]], options: ReadOptions, name: str, findings: Findings
 ) -> Work[Reading]:
-    every, gathered = [table for table, _ in tables], _Gathered()
+    every, gathered = [table for table, _ in tables], Gathered()
     _check_options(every, options)
     if sum(len(table.rows) for table in every) > limits.TEXTS:
         raise too_many_texts(every[-1].source)
@@ -201,7 +179,7 @@ def _join(
         labelled = labelled or columns.label is not None
         if table is findings.table:
             findings.columns = columns
-        yield from _gather(gathered, table, columns, options, part)
+        yield from gather(gathered, table, columns, options, part)
     if any(part == Part.VALIDATION for _, part in tables):
         # The files give all the validation texts, so no more are drawn.
         gathered.parts = [part or Part.TRAINING for part in gathered.parts]
@@ -211,8 +189,7 @@ def _join(
             "There is no single label column, so " + option("label_separator") + " cannot apply. "
             "Leave it out."
         )
-    _clear_withheld(gathered)
-    yield from _merge_spellings(gathered)
+    yield from settle_labels(gathered)
     yield Progress("Counting the classes", 1.0)
     corpus = Corpus.of(
         gathered.texts,
@@ -238,131 +215,9 @@ def _drop_further_headers(table: Table) -> None:
         del table.rows[:count], table.lines[:count]
 
 
-def _clear_withheld(gathered: _Gathered) -> None:
-    """Test texts that all have a label such as -1, which no other text has, are not labelled."""
-    named = {
-        id(table)
-        for table in gathered.sources[1:] + gathered.sources[:-1]
-        if "test" in table.source.lower()
-    }
-    if not named and Part.TEST not in gathered.parts:
-        return
-    labels, rows = gathered.labels, zip(gathered.parts, gathered.tables, strict=True)
-    test = [at for at, (part, own) in enumerate(rows) if part == Part.TEST or id(own) in named]
-    if len(test) < _FEWEST_WITHHELD or not (first := labels[test[0]]):
-        return
-    alike = all(labels[at] == first for at in test) and labels.count(first) == len(test)
-    if alike and plain(first[0]) in clues.WITHHELD and len(set(labels) - {None}) > 2:
-        for at in test:
-            labels[at] = None
-        gathered.tables[test[0]].notes.add(
-            f"every test text has “{first[0]}”, and no other does, so they are not labelled."
-        )
-
-
 def _check_paths(paths: Sequence[Path], every: Sequence[Path]) -> None:
     if not paths:
         raise Refusal("There is no file to read. Choose at least one, besides any test file.")
     for path, count in Counter(map(os.path.realpath, every)).items():
         if count > 1:
             raise Refusal(f"{Path(path).name} is given twice. Give each file once.")
-
-
-def _gather(
-    gathered: _Gathered, table: Table, columns: Columns, options: ReadOptions, part: Part | None
-) -> Work[None]:
-    """Add a table's rows. `part` overrides a split."""
-    yield from mend_rows(table, columns)
-    gathered.sources.append(table)
-    others: dict[str, int] = {}
-    for column, name in enumerate(table.names):
-        if column not in (columns.text, columns.label, columns.split, *columns.flags):
-            others[unique_name(matching_name(name, gathered.columns), others)] = column
-    before = len(gathered.texts)
-    kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
-    if before and bool(columns.numbers) != bool(gathered.features):
-        raise AmbiguousFile(
-            f"Of {gathered.sources[0].source} and {table.source}, one has texts and the other "
-            "only numbers. Join their columns in one file, or check " + option("text_column") + "."
-        )
-    every_label, several, gathered.mark = yield from read_labels(
-        table, columns, options, gathered.mark
-    )
-    gathered.multi_label = gathered.multi_label or several
-    numbers = {name: at for name, at in others.items() if at in columns.numbers}
-    gathered.features = gathered.features or tuple(numbers)
-    rows = zip(table.rows, table.lines, every_label, strict=True)
-    for place, (row, line, labels) in enumerate(rows):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
-        if columns.text is None:
-            text = ", ".join(f"{name} = {row[at].strip()}" for name, at in numbers.items())
-        else:
-            text = row[columns.text].strip()
-        if not text:
-            table.notes.add("no text, skipped.", line)
-            continue
-        if len(text) > limits.TEXT_CHARACTERS:
-            raise too_long(table.where(line))
-        split = "" if columns.split is None or part is not None else row[columns.split].strip()
-        gathered.parts.append(_part_named(split, table, line) if split else part)
-        gathered.texts.append(text)
-        gathered.labels.append(labels)
-        gathered.tables.append(table)
-        gathered.lines.append(line)
-        for cells, column in kept:
-            cells.append(row[column] if column < len(row) else "")
-    if len(gathered.texts) == before:
-        raise AmbiguousFile(
-            f"The text column of {table.source} is empty. Choose another with "
-            + option("text_column")
-            + "."
-        )
-    for name in numbers:
-        cells = gathered.columns[name]
-        # Unless it may mark thousands, a comma in a number is its decimal point.
-        if any(re.search(r",(?!\d{3}\b)", cell) for cell in cells):
-            cells[before:] = [cell.replace(",", ".") for cell in cells[before:]]
-    for name, column in others.items():
-        # Spreadsheets often save empty columns beside the table.
-        if name == unnamed(column) and not any(gathered.columns[name]):
-            del gathered.columns[name]
-    for cells in gathered.columns.values():
-        cells.extend([""] * (len(gathered.texts) - len(cells)))
-
-
-def _part_named(name: str, table: Table, line: int) -> Part:
-    if (part := clues.PART_NAMED.get(name.casefold())) is None:
-        raise AmbiguousFile(
-            f"{table.where(line)}: the split “{name[:40]}” is not train, validation or "
-            "test. Mend the line, or use " + option("split_column", "none") + ".",
-            split_column=NO_COLUMN,
-        )
-    return part
-
-
-def _merge_spellings(gathered: _Gathered) -> Work[None]:
-    labels = gathered.labels
-    counts: Counter[str] = Counter()
-    for start in range(0, len(labels), 10 * ROWS_A_SLICE):
-        yield Progress("Comparing labels", start / len(labels))
-        some = labels[start : start + 10 * ROWS_A_SLICE]
-        counts.update(name for names in some for name in names or ())
-    class_of = commonest_spellings(counts)
-    respelt = {name for name in class_of if class_of[name] != name}
-    sizes: Counter[str] = Counter()
-    for name, count in counts.items():
-        sizes[class_of[name]] += count
-    # Among large classes, a class of one is usually a slip or a footer.
-    lone = {name for name in sizes if sizes[name] == 1} if len(labels) > 3 * len(sizes) else set()
-    for place, names in enumerate(labels if respelt or lone else ()):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress("Merging labels", place / len(labels))
-        for name in sorted(lone.intersection(names or ())):
-            remark = f"no other text has the label “{name}”. Check it."
-            gathered.tables[place].notes.add(remark, gathered.lines[place])
-        if names and not respelt.isdisjoint(names):
-            labels[place] = tuple(dict.fromkeys(class_of[name] for name in names))
-            for name in sorted(respelt.intersection(names)):
-                remark = f"the label “{name}” was merged into “{class_of[name]}”."
-                gathered.tables[place].notes.add(remark, gathered.lines[place])

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -54,6 +54,8 @@ class _Quoting:
 
     records: int = 0
     strays: int = 0
+    width: int = 0
+    """The commonest number of cells in a row."""
     needed: bool = False
     seen: dict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     """Some filled cells of each column."""
@@ -145,6 +147,7 @@ def _undo_false_quoting(
 ) -> None:
     """Read again, literally, the records whose quote marks only happen to pair up."""
     if not shown.records:
+        shown.width = Counter(map(len, filter(None, rows))).most_common(1)[0][0]
         for row in rows[:: max(1, len(rows) // ROWS_A_SLICE)]:
             for column, cell in enumerate(row):
                 if cell.strip():
@@ -153,7 +156,8 @@ def _undo_false_quoting(
     for record in quoted:
         if record.end - record.start > 1:
             pieces = [dialect.split(line) for line in lines[record.start : record.end]]
-            if _are_rows(pieces, record.cells, shown.seen, dialect.spaced):
+            fit_better = {len(piece) for piece in pieces} == {shown.width} != {len(record.cells)}
+            if fit_better or _are_rows(pieces, record.cells, shown.seen, dialect.spaced):
                 false.append(record)
             else:
                 shown.needed = True

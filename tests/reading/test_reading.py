@@ -111,7 +111,7 @@ def test_wrappings_and_slips_lose_no_row(open_text, content):
 
 
 def test_a_class_of_one_is_pointed_out(open_text):
-    (note,) = open_text(f"text,label\n{PLAIN * 3}Total,12\n").notes
+    (note,) = open_text(f"text,label\n{PLAIN * 3}The end,12\n").notes
     assert note == "texts.csv, line 14: no other text has the label “12”. Check it."
 
 
@@ -184,7 +184,6 @@ def test_options_settle_doubts(open_text):
         ("text,label\n", {}, "no texts"),
         ("text,label\n,good\n", {}, "--text-column"),
         (bytes(range(256)), {}, "binary"),
-        (b"caf\xe9", {"encoding": "utf-8"}, "--encoding"),
         (PLAIN, {"encoding": "klingon"}, "--encoding"),
         (PLAIN, {"separator": "ab"}, "--separator"),
         (PLAIN, {"label_column": "3"}, "--label-column"),
@@ -277,3 +276,45 @@ def test_a_quoted_cell_that_starts_with_a_space_is_its_own_column(open_text, sep
     )
     expected = [(text, str(at % 2)) for at, (text, _) in enumerate(ROWS)]
     assert pairs(open_text(file.getvalue())) == expected
+
+
+@pytest.mark.parametrize("last", ["Total,12", ",Total", "GRAND TOTAL:,"])
+def test_a_row_of_totals_is_skipped(open_text, last):
+    reading = open_text(f"text,label\n{PLAIN * 3}{last}\n")
+    assert len(reading.corpus) == 12
+    assert reading.notes == ("texts.csv, line 14: a row of totals, skipped.",)
+
+
+def test_a_last_text_that_says_total_and_has_a_usual_label_stays(open_text):
+    rows = PLAIN.replace("good", "1").replace("bad", "0")
+    assert open_text(f"text,label\n{rows}Total,1\n").corpus.texts[-1] == "Total"
+
+
+def test_several_text_columns_are_joined(open_text):
+    content = "title,body,label\nSoup,It was cold,bad\n,A fine meal,good\n"
+    corpus = open_text(content, text_column="title, body").corpus
+    assert corpus.texts == ("Soup It was cold", "A fine meal") and not corpus.columns
+
+
+def test_an_encoding_that_is_named_is_obeyed_and_damage_is_located(open_text):
+    reading = open_text("It’s fine\n".encode() + b"caf\xe9 au lait\n", encoding="utf-8")
+    assert reading.corpus.texts == ("It’s fine", "caf\ufffd au lait")
+    assert "line 2" in reading.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("last", "encoding"),
+    [("Бассейн был тёплым и очень чистым", "cp1251"), ("游泳池很温暖而且非常干净", "gb18030")],
+)
+def test_letters_after_much_ascii_are_read(open_text, last, encoding):
+    content = f"text,label\n{PLAIN * 400}{last},good\n".encode(encoding)
+    assert open_text(content).corpus.texts[-1] == last
+
+
+def test_annotators_who_disagree_leave_a_text_unlabelled(tmp_path):
+    paths = [tmp_path / "ann.csv", tmp_path / "bo.csv"]
+    paths[0].write_text("id,text,label\n1,A fine meal,good\n2,A meal,good\n3,A cold meal,\n")
+    paths[1].write_text("id,text,label\n3,A cold meal,bad\n2,A meal,bad\n1,A fine meal,good\n")
+    reading = finish(read(paths))
+    assert reading.corpus.labels == (("good",), None, ("bad",))
+    assert any("line 3" in note and "disagree" in note for note in reading.notes)

@@ -49,14 +49,40 @@ def test_course_files_open_as_expected(shared, tmp_path, saved):
     assert not wrong
 
 
+@pytest.mark.parametrize("saved", ["as it is", "CRLF", "UTF-16", "semicolons"])
+def test_downloaded_files_open_as_expected(shared, tmp_path, saved):
+    folder = shared / "downloaded-files"
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert len(expected) > 15
+    for names, entry in expected.items():
+        paths = [saved_again(folder / name, tmp_path, saved) for name in names.split()]
+        reading = finish(read(paths))
+        if "may_note" in entry:
+            assert entry["may_note"] in " ".join(reading.notes), names
+            reading = finish(read(paths, ReadOptions(label_column=entry["may_note"])))
+        rows = [
+            {"text": text, "labels": labels and sorted(labels)}
+            for text, labels in zip(reading.corpus.texts, reading.corpus.labels, strict=True)
+        ]
+        for place in entry.get("loose", ()):
+            assert entry["texts"][place]["text"].strip('"')[:15] in rows[place]["text"], names
+            rows[place]["text"] = entry["texts"][place]["text"]
+        if entry.get("any_order"):
+            rows, entry["texts"] = sorted(rows, key=str), sorted(entry["texts"], key=str)
+        assert rows == entry["texts"], names
+
+
 def saved_again(path, folder, how):
-    if how == "as it is" or path.suffix == ".xlsx":
+    if how == "as it is" or path.is_dir() or path.suffix in (".xlsx", ".zip", ".gz", ".parquet"):
         return path
-    text = path.read_text("mac-roman" if "mac" in path.name else "utf-8")
+    old = "mac-roman" if "mac" in path.name else "cp1251" if "cyrillic" in path.name else "utf-8"
+    text = path.read_text(old, errors="replace")
     if how == "upper case" and "json" not in path.suffix:
         text = text.upper()
     if how == "semicolons" and path.suffix in (".csv", ".tsv") and "single" not in path.name:
-        rows = csv.reader(io.StringIO(text), delimiter="," if path.suffix == ".csv" else "\t")
+        quoting = csv.QUOTE_NONE if "reported" in path.name else csv.QUOTE_MINIMAL
+        separator = "," if path.suffix == ".csv" else "\t"
+        rows = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting)
         csv.writer(file := io.StringIO(), delimiter=";", lineterminator="\n").writerows(rows)
         text = file.getvalue()
     encoding, ending = "utf-16" if how == "UTF-16" else "utf-8", "\r\n" if how == "CRLF" else "\n"
