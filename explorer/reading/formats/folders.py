@@ -1,4 +1,7 @@
-"""A folder a class and a file a text, perhaps with train and test folders above."""
+"""A folder a class and a file a text, perhaps with train and test folders above.
+
+A key file among them can give the labels instead.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +13,7 @@ from explorer.reading import clues
 from explorer.reading.bounds import too_many_texts
 from explorer.reading.decoding import decode, find_encodings, with_newlines
 from explorer.reading.file import File
+from explorer.reading.formats import key_files
 from explorer.reading.formats.grids import fill
 from explorer.reading.sources import Source, too_large
 from explorer.reading.table import Row, Table
@@ -36,7 +40,7 @@ def read(file: File) -> Work[Table]:
     source, notes = file.name, file.notes
     notes.unit = "file"
     table = Table(source, ("text", "label", "split", "file"), True, [], [], notes, exported=True)
-    found, contents = yield from _contents(file)
+    found, keys, contents = yield from _contents(file)
     named = file.options.encoding
     encodings = [named] * len(contents) if named else find_encodings([*contents.values()])
 
@@ -59,15 +63,23 @@ def read(file: File) -> Work[Table]:
     if not any(row[2] for row in table.rows):
         table.names = ("text", "label", "file")
         table.rows = [(text, label, name) for text, label, _, name in table.rows]
-    if not any(label or split for _, label, split in found):
+    classes = {label for _, label, _ in found if label}
+    if keys:
+        key_files.add_labels(table, keys)
+    elif len(classes) == 1:
+        notes.add(
+            f"the folder “{min(classes)}” is the only class. For more classes, make one folder "
+            "per class, or add a CSV file that gives each file name its label."
+        )
+    elif not any(label or split for _, label, split in found):
         notes.add("each file is one text. For one text a line, choose the files themselves.")
         table.names, table.exported = ("text",), False
         table.rows = [row[:1] for row in table.rows]
     return table
 
 
-def _contents(file: File) -> Work[tuple[list[Member], dict[int, bytes]]]:
-    """Every file, and the bytes of those that may be texts, by their number from 1."""
+def _contents(file: File) -> Work[tuple[list[Member], list[key_files.Key], dict[int, bytes]]]:
+    """Every file, the keys, and the bytes of the files that may be texts, by number from 1."""
     found, contents, size = list[Member](), {}, 0
     for number, member in enumerate(files_in(file.source), 1):
         yield Progress(f"Reading {file.name}", number / (number + 1000))
@@ -85,7 +97,15 @@ def _contents(file: File) -> Work[tuple[list[Member], dict[int, bytes]]]:
             raise too_large(file.name)
         if number > limits.TEXTS:
             raise too_many_texts(file.name)
-    return found, contents
+    has_classes = len({found[number - 1].label for number in contents} - {""}) > 1
+    keys = yield from key_files.find(file, [member.source for member in found], contents.keys())
+    for key in [*keys]:
+        file.notes.forget(key.number)
+        contents.pop(key.number, None)
+        if has_classes and not key.has_named_labels:
+            file.notes.add("lists the files, but the labels are from their folders.", key.number)
+            keys.remove(key)
+    return found, keys, contents
 
 
 def files_in(root: Source) -> Iterator[Member]:

@@ -15,6 +15,7 @@ _ATTRIBUTE = re.compile(r"""(@attribute)\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(.*)""", 
 _QUOTED_OR_MARK = re.compile(
     r"""((?<![^\s,])(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))|(\s*+%.*)|\s*+,\s*+| *+\t\s*+"""
 )
+_WEIGHT = re.compile(r"[,\s]\{\s*[\d.eE+-]+\s*\}$")
 
 
 def _with_commas(line: str) -> str:
@@ -49,8 +50,14 @@ def read(file: File) -> Work[Table]:
                 nominal.append(found[3].startswith("{"))
                 # Read as strings, values keep their spelling, and dates need no parsing.
                 yield f"@attribute {found[2]} string"
+            elif _DECLARATION.match(line):
+                yield "@relation texts"
             else:
-                yield "@relation texts" if _DECLARATION.match(line) else _with_commas(line)
+                row = _with_commas(line)
+                if weight := _WEIGHT.search(row):
+                    notes.add("the instance weight was ignored. Every text counts once.", reached)
+                    row = row[: weight.start()].rstrip().removesuffix(",")
+                yield row
 
     try:
         decoded = arff.load(tidied(), return_type=arff.DENSE_GEN)
