@@ -15,7 +15,7 @@ from typing import IO, Any
 from explorer import limits
 from explorer.errors import Refusal
 from explorer.reading import clues
-from explorer.reading.sources import InMemory, Source, too_large
+from explorer.reading.sources import InMemory, Source, is_hidden, too_large
 from explorer.work import Progress, Work
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -53,7 +53,8 @@ def unpacked(source: Source) -> Work[tuple[list[Source], list[str]]]:
     if not (files := [*found.files()]):
         raise Refusal(f"{source.name} holds no file of texts. Choose another file.")
     names = ", ".join(passed_over[:8]) + (" and more" if passed_over[8:] else "")
-    notes = [f"in {source.name}, {names} was passed over."] if passed_over else []
+    verb = "were" if passed_over[1:] else "was"
+    notes = [f"in {source.name}, {names} {verb} passed over."] if passed_over else []
     all_tables = all(file.path.suffix.lower() in clues.TABLE_SUFFIXES for file in files)
     few_loose_files = len(files) <= _MOST_FILES_TOGETHER and files == found.entries()
     return (files if all_tables or few_loose_files else [found]), notes
@@ -63,7 +64,7 @@ def _remove_extras(folder: InMemory) -> Iterator[str]:
     """Returns their names. A folder that is left empty goes too."""
     for name, entry in [*folder.inside.items()]:
         if entry.is_folder:
-            yield from _remove_extras(entry) if not name.startswith("__MACOSX") else ()
+            yield from _remove_extras(entry)
         elif extra := clues.is_about_the_data(name):
             yield name
         if not entry.inside if entry.is_folder else extra:
@@ -87,7 +88,8 @@ class _Unpacker:
             return file
         if layers == _MOST_LAYERS:
             raise Refusal(
-                f"{self._name} has archives inside archives, too many deep. Unpack it first."
+                f"{self._name} goes past the limit of {_MOST_LAYERS} layers of archives inside "
+                "archives. Unpack it first."
             )
         # What comes out takes the place of the archive that it was in.
         self._bytes -= len(data) if layers else 0
@@ -126,17 +128,22 @@ class _Unpacker:
     def _add(self, folder: InMemory, name: str, data: bytes, layers: int) -> Work[None]:
         parts = [part for part in re.split(r"[/\\]", name.replace("\0", "")) if part.strip(".")]
         self._files += 1
-        if self._files > limits.TEXTS or len(parts) > _MOST_FOLDERS_DEEP:
-            raise Refusal(f"{self._name} holds too many files or folders. Open a part of it.")
+        if self._files > limits.TEXTS or len(parts) > _MOST_FOLDERS_DEEP + 1:
+            raise Refusal(
+                f"{self._name} goes past the limit of {limits.TEXTS:,} files, or of "
+                f"{_MOST_FOLDERS_DEEP} levels of folders. Open a part of it."
+            )
+        if not parts or any(map(is_hidden, parts)):
+            return
         for part in parts[:-1]:
-            folder = folder.inside.setdefault(part, InMemory(folder.path / part))
-        if parts and not parts[-1].startswith("."):
-            if parts[-1] in folder.inside or not folder.is_folder:
-                raise Refusal(f"{self._name} holds two things called {name}. Unpack it first.")
-            entry = yield from self.opened(InMemory(folder.path / parts[-1], data), layers + 1)
-            # An archive of one file, as in train.csv.zip, stands for that file.
-            alone = [*entry.inside.values()] if len(entry.inside) == 1 else [entry]
-            folder.inside[parts[-1]] = alone[0]
+            if folder.is_folder:
+                folder = folder.inside.setdefault(part, InMemory(folder.path / part))
+        if parts[-1] in folder.inside or not folder.is_folder:
+            raise Refusal(f"{self._name} holds two things called {name}. Unpack it first.")
+        entry = yield from self.opened(InMemory(folder.path / parts[-1], data), layers + 1)
+        # An archive of one file, as in train.csv.zip, stands for that file.
+        alone = [*entry.inside.values()] if len(entry.inside) == 1 else [entry]
+        folder.inside[parts[-1]] = alone[0]
 
     def _in_zip(self, data: bytes) -> Iterator[tuple[str, IO[bytes]]]:
         archive = zipfile.ZipFile(io.BytesIO(data))

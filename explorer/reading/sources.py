@@ -15,6 +15,10 @@ def too_large(name: str) -> Refusal:
     )
 
 
+def is_hidden(name: str) -> bool:
+    return name.startswith((".", "__MACOSX"))
+
+
 @dataclass(eq=False)
 class Source:
     """This one is on disk."""
@@ -43,7 +47,7 @@ class Source:
 
     def entries(self) -> list["Source"]:
         """What a folder holds, in order of name, without what its system keeps hidden there."""
-        shown = (entry for entry in self._inside() if not entry.name.startswith((".", "__MACOSX")))
+        shown = (entry for entry in self._inside() if not is_hidden(entry.name))
         return sorted(shown, key=lambda entry: entry.name)
 
     def files(self) -> Iterator["Source"]:

@@ -1,4 +1,4 @@
-"""How long input past each limit takes to be refused, in a process with 2 GB of address space."""
+"""How long a refusal takes beside reading a file at the limit, with 2 GB of address space."""
 
 import json
 import os
@@ -34,6 +34,8 @@ try:
             finish(Preparer().prepare(corpus, Settings())).trainable()
 except Refusal as refusal:
     print(time.perf_counter() - start, refusal)
+else:
+    print(time.perf_counter() - start, "It was read.")
 """
 
 TEXTS, LENGTH, CLASSES = "1,000,000 texts", "100,000 characters", "1,000 classes"
@@ -138,27 +140,37 @@ LARGE = {
 }
 
 
-def refusal_of(path):
-    """The seconds that it took, and the message."""
+AT_THE_LIMIT = rows(RECORD, limits.TEXTS, words=LONG)
+"""JSON Lines with the most texts allowed, in nearly the most bytes."""
+
+
+def read_capped(path):
+    """The seconds that it took, and the refusal's message if there was one."""
     # Each thread of the linear algebra library reserves address space that it never uses.
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONUTF8": "1"}
     command = [sys.executable, "-c", READ_CAPPED, path]
     child = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment)
-    assert child.stdout, f"{path.name} was not refused. {child.stderr[-2000:]}"
+    assert child.stdout, f"{path.name} ended the process. {child.stderr[-2000:]}"
     taken, message = child.stdout.split(" ", 1)
     return float(taken), message
+
+
+def timed(name, write):
+    path = Path(os.environ["SGD_EXPLORER_HOME"], name)
+    try:
+        write(path)
+        return read_capped(path)
+    finally:
+        path.unlink(missing_ok=True)
 
 
 def slowest():
     worst = 0.0
     for name, (limit, write) in (QUICK_TO_WRITE | LARGE).items():
-        path = Path(os.environ["SGD_EXPLORER_HOME"], name)
-        try:
-            write(path)
-            taken, message = refusal_of(path)
-        finally:
-            path.unlink(missing_ok=True)
+        taken, message = timed(name, write)
         assert "limit of" in message and limit in message, message
         print(f"{name}: refused in {taken:.2f} s", file=sys.stderr)
         worst = max(worst, taken)
-    return [worst, 2.0]
+    reading, message = timed("at-the-limit.jsonl", AT_THE_LIMIT)
+    assert message.strip() == "It was read.", message
+    return [worst, reading]

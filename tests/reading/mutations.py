@@ -42,6 +42,17 @@ def mutated_bytes(draw, data):
 
 
 @st.composite
+def overwritten_bytes(draw, data):
+    """The length stays the same, so that the offsets in a binary file still lead somewhere."""
+    data, random = bytearray(data), draw(st.randoms(use_true_random=True))
+    for _ in range(random.randint(1, 3)):
+        piece = random.choice([random.randbytes(1), random.randbytes(1), b"\xfe\xff\xff\xff\x07"])
+        start = random.randrange(len(data) - len(piece))
+        data[start : start + len(piece)] = piece
+    return bytes(data)
+
+
+@st.composite
 def mutated_json(draw, whole):
     """`whole` with one or two values, at any depth, replaced, removed or repeated."""
     whole = copy.deepcopy(whole)

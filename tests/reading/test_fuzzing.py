@@ -1,22 +1,30 @@
 """Whatever a file holds, reading it gives a sound corpus or a refusal."""
 
-import io
+import gzip
 import json
-import zipfile
 from contextlib import suppress
-from functools import cache
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from xlsxwriter import Workbook
 
 from explorer.errors import Refusal
 from explorer.reading.options import ReadOptions
 from explorer.reading.reading import read, read_pasted
 from explorer.reading.survey import survey
 from explorer.work import finish
-from tests.reading.mutations import MARKS, fuzzing, mutated_bytes, mutated_json, pieces, values
+from tests.reading.mutations import (
+    MARKS,
+    fuzzing,
+    mutated_bytes,
+    mutated_json,
+    overwritten_bytes,
+    pieces,
+    values,
+)
+from tests.reading.packing import tarred, xlsx, zipped
+from tests.reading.test_archives import ARCHIVES
+from tests.reading.test_parquet import FOLDER
 
 ROWS = [("Warm and rich", "good"), ("Cold soup", "bad"), ("A café", "good"), ("Slow", "bad")]
 RECORDS = [{"text": text, "label": label} for text, label in ROWS]
@@ -46,6 +54,7 @@ FILES = {
     "orange.tab": "text\tmood\nstring\td\ninclude=True\tclass\n" + lines("{}\t{}"),
     "weka.arff": "@relation r\n@attribute t string\n@attribute c {good,bad}\n@data\n"
     + lines("'{}',{}"),
+    "trees.txt": lines("(3 (2 {}) (4 (2 -LRB-) (1 {})))"),
     "lines.jsonl": "\n".join(map(json.dumps, RECORDS)),
 }
 ODS = {
@@ -77,24 +86,7 @@ options = st.just(ReadOptions()) | st.builds(
 )
 
 
-@cache
-def xlsx():
-    packed = io.BytesIO()
-    with Workbook(packed, {"in_memory": True}) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate([("text", "label"), *ROWS]):
-            sheet.write_row(number, 0, [*row, number])
-        sheet.write(1, 3, 45000.5, book.add_format({"num_format": "yyyy-mm-dd"}))
-    with zipfile.ZipFile(packed) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if "theme" not in name}
-
-
-def zipped(members):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content)
-    return packed.getvalue()
+XLSX = xlsx(ROWS)
 
 
 def assert_sound(corpus):
@@ -127,7 +119,7 @@ def write(tmp_path_factory):
 def test_the_files_are_readable_before_they_are_damaged(write):
     files = {name: content.encode() for name, content in FILES.items()}
     files |= {f"{at}.json": json.dumps(whole).encode() for at, whole in enumerate(JSON)}
-    for name, content in (files | {"a.xlsx": zipped(xlsx()), "a.ods": zipped(ODS)}).items():
+    for name, content in (files | {"a.xlsx": zipped(XLSX), "a.ods": zipped(ODS)}).items():
         assert_sound(finish(read([write(name, content)])).corpus)
 
 
@@ -162,7 +154,7 @@ def test_json_of_any_shape(write, whole, a_line_each, chosen):
 @fuzzing
 @given(data=st.data(), chosen=options)
 def test_damaged_workbooks(write, name, data, chosen):
-    members = xlsx() if name == "a.xlsx" else ODS
+    members = XLSX if name == "a.xlsx" else ODS
     if member := data.draw(st.sampled_from([*members, None])):
         content = zipped(members | {member: data.draw(mutated_bytes(members[member]))})
     else:
@@ -186,3 +178,34 @@ def test_folders_of_any_shape(tmp_path_factory, files, chosen):
         root.joinpath(*names).mkdir(parents=True, exist_ok=True)
         root.joinpath(*names, f"{number}{suffix}").write_bytes(content)
     check(root, chosen)
+
+
+PARQUET = [
+    path.read_bytes() for path in sorted(FOLDER.glob("*.parquet")) if "swelling" not in path.name
+]
+
+
+@pytest.mark.parametrize("files", [PARQUET, [*ARCHIVES.values()]], ids=["parquet", "archives"])
+@fuzzing
+@given(data=st.data())
+def test_damaged_binary_files(write, files, data):
+    content = files[data.draw(st.integers(0, len(files) - 1))]
+    damaged = data.draw(overwritten_bytes(content) | mutated_bytes(content))
+    check(write("download", damaged), ReadOptions())
+
+
+member_names = st.lists(
+    st.sampled_from(
+        ["good", "test", "train.csv", "a.txt", "a.zip", "README", "__MACOSX", "..", ""]
+    ),
+    min_size=1,
+    max_size=3,
+).map("/".join)
+member_contents = contents | st.sampled_from([*ARCHIVES.values(), PARQUET[0], zipped({})])
+
+
+@fuzzing
+@given(st.dictionaries(member_names, member_contents, max_size=4), st.booleans())
+def test_archives_of_any_shape(write, files, as_tar):
+    content = gzip.compress(tarred(files)) if as_tar else zipped(files)
+    check(write("download", content), ReadOptions())

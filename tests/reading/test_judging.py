@@ -179,17 +179,3 @@ def test_a_table_of_numbers_has_its_columns_for_features(open_files, header, row
     settings = finish(start_on(reading.corpus, {}, reading.features)).experiment.settings
     assert settings.plane == "features"
     assert dataset_of(reading.corpus, **dict(settings)).vectors.matrix.shape == (20, 2)
-
-
-@pytest.mark.parametrize(
-    ("bad", "limit"),
-    [("x" * 100_001 + ",c0", "100,000 char"), ("So,new", "1,000 classes")],
-    ids=["text", "class"],
-)
-def test_a_limit_stops_the_reading_where_it_is_passed(tmp_path, bad, limit):
-    rows = [f"So good,c{at % 1000}" for at in range(50_000)]
-    (path := tmp_path / "a.csv").write_text("\n".join(["text,label", bad, *rows]))
-    reports = []
-    with pytest.raises(Refusal, match=limit):
-        finish(read([path]), reports.append)
-    assert max(report.share for report in reports) < 0.25

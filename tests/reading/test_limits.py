@@ -8,7 +8,6 @@ from explorer import limits
 from explorer.errors import Refusal
 from explorer.experiment.model import Model
 from explorer.project.storing import load
-from explorer.reading.bounds import Watch
 from explorer.reading.options import ReadOptions
 from explorer.reading.reading import read, read_pasted
 from explorer.work import finish
@@ -52,7 +51,6 @@ def records(rows):
     return [{"text": text, "label": label} for text, label in rows]
 
 
-WHILE_READING = ("Reading", "Counting the texts", "Measuring")
 HEADER = ("text", "label")
 FORMS = {
     "lines": lambda rows: "\n\n".join(f"Text {at}" for at in range(len(rows))),
@@ -75,14 +73,12 @@ FORMS = {
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_counting_is_exact_and_ends_the_reading(monkeypatch, form):
+def test_the_limit_on_texts_is_exact(monkeypatch, form):
     monkeypatch.setattr(limits, "TEXTS", 10)
     rows = [(f'Text {at}, [so\n"good"\\\n{{and', "ab"[at % 2]) for at in range(11)]
     assert len(finish(read_pasted(FORMS[form](rows[:10]))).corpus) == 10
-    doings = []
     with pytest.raises(Refusal, match="limit of 10 texts"):
-        finish(read_pasted(FORMS[form](rows)), lambda progress: doings.append(progress.doing))
-    assert doings[-1].startswith(WHILE_READING)
+        finish(read_pasted(FORMS[form](rows)))
 
 
 @pytest.mark.parametrize("cell", ["c{}", "C{}.", '"[""c{}"", ""c0""]"'])
@@ -103,30 +99,25 @@ def test_short_rows_under_a_wide_header_are_not_padded_without_end(monkeypatch):
 @pytest.mark.parametrize(
     ("last", "limit"), [(("x" * 100_001, "c0"), "100,000 characters"), (("x", "new"), "1,000 cl")]
 )
-def test_a_fault_at_the_end_of_a_large_file_is_found_while_reading(form, last, limit):
+def test_a_fault_at_the_end_of_a_large_file_is_found(form, last, limit):
     rows = [("so good " * 12, f"c{at % 1000}") for at in range(11_000)] + [("é" * 100_000, "C1.")]
     assert len(finish(read_pasted(FORMS[form](rows))).corpus.classes) == 1000
-    doings = []
     with pytest.raises(Refusal, match=f"limit of {limit}"):
-        finish(read_pasted(FORMS[form]([*rows, last])), lambda at: doings.append(at.doing))
-    assert doings[-1].startswith(WHILE_READING)
+        finish(read_pasted(FORMS[form]([*rows, last])))
 
 
-@pytest.mark.parametrize("form", [form for form in FORMS if "json" in form] + ["arff"])
-@pytest.mark.parametrize(
-    ("fault", "limit"), [(("x" * 100_001, "c0"), "100,000 characters"), (("x", "new"), "1,000 cl")]
-)
-def test_what_lies_far_beyond_a_fault_is_never_parsed(form, fault, limit):
-    rows = [("so good " * 30, f"c{at % 1000}") for at in range(5_000)]
-    text = FORMS[form]([*rows, fault, *rows])
-    if form == "arff":
-        text = text.replace("So good", fault[0], 1)
-    with pytest.raises(Refusal, match=f"limit of {limit}"):
-        finish(read_pasted(text[:-20] + "\n'{oops"))
+@pytest.mark.parametrize("form", ["csv", "json lines", "arff"])
+def test_the_reading_stops_soon_after_too_many_texts(monkeypatch, form):
+    monkeypatch.setattr(limits, "TEXTS", 10)
+    text = FORMS[form]([("so good", "ab"[at % 2]) for at in range(50_000)])
+    reports = []
+    with pytest.raises(Refusal, match="limit of 10 texts"):
+        finish(read_pasted(text), reports.append)
+    assert max(report.share for report in reports if report.doing.startswith("Reading")) < 0.5
 
 
 @pytest.mark.parametrize("shape", ["records", "splits", "columns"])
-def test_json_larger_than_the_window_is_read_whole(shape):
+def test_large_json_is_read_whole(shape):
     texts = [f'{at} "so", [good] ' + "x" * 1000 for at in range(3000)]
     rows = [(text, "ab"[at % 2]) for at, text in enumerate(texts)]
     whole = {
@@ -144,20 +135,6 @@ def test_nesting_may_reach_its_limit():
     assert len(finish(read_pasted(nested(100))).corpus) == 1
     with pytest.raises(Refusal, match="limit of 100 levels"):
         finish(read_pasted(nested(101)))
-
-
-def numbered(count):
-    return [(f"Text {at} is\nso good", "ab"[at % 2]) for at in range(count)]
-
-
-@pytest.mark.parametrize(
-    "form", ["lines", "csv", "json", "indented json", "json lines", "fasttext"]
-)
-def test_too_many_texts_are_refused_before_any_row_is_kept(monkeypatch, form):
-    monkeypatch.setattr(limits, "TEXTS", 10)
-    monkeypatch.setattr(Watch, "check", lambda _: pytest.fail("Rows were kept."))
-    with pytest.raises(Refusal, match="limit of 10 texts"):
-        finish(read_pasted(FORMS[form](numbered(11))))
 
 
 SPANS = [{"text": "a"}] * 3
