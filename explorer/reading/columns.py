@@ -261,7 +261,8 @@ def _column_of_names(table: Table, free: dict[int, list[str]], codes: int) -> in
     """Where a column such as label_text gives each of the codes a name, the names are used."""
     endings = [f"{mark}{word}" for mark in ("_", " ", "") for word in ("text", "name", "str")]
     for names in _named(table, free, [{plain(table.names[codes]) + end for end in endings}]):
-        pairs = {(row[codes], row[names]) for row in table.sample()}
+        rows = (row for row in table.sample() if row[codes].strip())
+        pairs = {(plain(row[codes]), plain(row[names])) for row in rows}
         one_to_one = len(pairs) == len(dict(pairs)) == len({name for _, name in pairs})
         if one_to_one and clues.are_numbers(free[codes]):
             return names
