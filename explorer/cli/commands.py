@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli.arguments import given_settings, read_options
-from explorer.cli.loading import check_output_file, load, load_and_report
+from explorer.cli.loading import check_output_file, load_and_report, load_arguments, request_of
 from explorer.cli.marking import mark
 from explorer.cli.terminal import printed_rows, say, with_progress
 from explorer.cli.training import train
@@ -45,26 +45,13 @@ def open_window(arguments: Namespace) -> int:
     Settings().changed(**given)  # A bad value is refused before any window opens.
     if not arguments.paths:
         arguments.sample = arguments.sample or samples.DEFAULT
-    sample = load(arguments).experiment if arguments.sample else None
+    sample = load_arguments(arguments).experiment if arguments.sample else None
 
     def set_up(window: "Window") -> None:
-        from explorer.gui.files.opening import Request
-
         player = window.state.player
         player.set_speed(arguments.speed or "auto")
         if sample is None:
-            options = read_options(arguments)
-            window.opening.open(
-                Request(
-                    arguments.paths,
-                    arguments.test,
-                    options,
-                    given,
-                    arguments.play,
-                    arguments.validation,
-                    arguments.start_weights,
-                )
-            )
+            window.opening.open(request_of(arguments), play=arguments.play)
         else:
             window.state.open(sample)
             if arguments.play:
@@ -74,8 +61,8 @@ def open_window(arguments: Namespace) -> int:
 
 
 def inspect(arguments: Namespace) -> None:
-    experiment, notes, *_ = load(arguments, to_train=False)
-    corpus = experiment.corpus
+    loaded = load_arguments(arguments, to_train=False)
+    corpus, notes = loaded.experiment.corpus, loaded.notes
     if arguments.json:
         rows = zip(corpus.texts, corpus.labels, strict=True)
         texts = [{"text": text, "labels": labels} for text, labels in rows]

@@ -1,34 +1,14 @@
 """From a command's arguments to its experiment, refusing what cannot be meant."""
 
 from argparse import Namespace
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from explorer.cli.arguments import given_settings, read_options, refuse_reading_options
 from explorer.cli.terminal import warn, with_progress
-from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
-from explorer.experiment import samples
 from explorer.experiment.checks import check_held_out, check_output, spoiling
-from explorer.experiment.experiment import Experiment
-from explorer.experiment.held_out import with_held_out
-from explorer.experiment.preparing import Preparer
-from explorer.experiment.settings import Settings
-from explorer.experiment.starting import Start, start_on, with_options
-from explorer.export.weights import with_start_weights
 from explorer.outputs import check_target
-from explorer.project import storing
-
-
-class Loaded(NamedTuple):
-    experiment: Experiment
-    notes: tuple[str, ...] = ()
-    """On the reading, and on the settings that were chosen to suit the texts."""
-    project: storing.ProjectFile | None = None
-    """As it was saved, without the options given."""
-    preparer: Preparer | None = None
-    """It has counted the texts' words already, to choose the starting settings."""
+from explorer.project.loading import Loaded, Request, load
 
 
 def check_output_file(arguments: Namespace, target: Path | None) -> None:
@@ -37,53 +17,30 @@ def check_output_file(arguments: Namespace, target: Path | None) -> None:
         check_target(target, [*arguments.paths, *arguments.validation, *arguments.test, *weights])
 
 
-def load(arguments: Namespace, *, to_train: bool = True) -> Loaded:
-    """The texts with the settings and the starting weights asked for."""
-    loaded = _load(arguments, to_train)
-    if not arguments.start_weights:
-        return loaded
-    experiment, note = with_progress(with_start_weights(loaded.experiment, arguments.start_weights))
-    return loaded._replace(experiment=experiment, notes=(*loaded.notes, note))
-
-
-def _load(arguments: Namespace, to_train: bool) -> Loaded:
-    given, preparer = given_settings(arguments), Preparer()
-    from explorer.reading.reading import read
-
-    held_out = arguments.validation or arguments.test
-    if arguments.sample or (any(map(storing.is_project, arguments.paths)) and not held_out):
-        refuse_reading_options(arguments)
-    if arguments.sample:
-        if arguments.paths or held_out:
-            raise Refusal("Give either files or --sample, not both.")
-        sample = Experiment(*samples.Sample.named(arguments.sample).load())
-        return Loaded(*with_progress(with_options(sample, given, preparer)), None, preparer)
-    if any(map(storing.is_project, arguments.paths)):
-        if len(arguments.paths) > 1:
-            raise Refusal("A project opens by itself. Give it without any other file.")
-        stored = with_progress(storing.load(arguments.paths[0]))
-        experiment, notes = with_progress(with_options(stored.experiment, given, preparer))
-        corpus = experiment.corpus
-        for part, paths in ((Part.VALIDATION, arguments.validation), (Part.TEST, arguments.test)):
-            if paths:
-                found = with_progress(read(paths, read_options(arguments)))
-                corpus = with_progress(
-                    with_held_out(corpus, experiment.settings, found.corpus, part)
-                )
-                notes += found.notes
-        return Loaded(replace(experiment, corpus=corpus), notes, stored, preparer)
-    settings = Settings().changed(**given)
-    reading = with_progress(
-        read(arguments.paths, read_options(arguments), arguments.test, None, arguments.validation)
+def request_of(arguments: Namespace, *, to_train: bool = True) -> Request:
+    return Request(
+        arguments.paths,
+        test=arguments.test,
+        validation=arguments.validation,
+        options=read_options(arguments),
+        settings=given_settings(arguments),
+        start_weights=arguments.start_weights,
+        sample=arguments.sample,
+        to_train=to_train,
     )
-    start = Start(Experiment(reading.corpus, settings))
-    if to_train:
-        start = with_progress(start_on(reading.corpus, given, reading.features, preparer))
-    return Loaded(start.experiment, (*reading.notes, *start.notes), None, preparer)
+
+
+def load_arguments(arguments: Namespace, *, to_train: bool = True) -> Loaded:
+    request = request_of(arguments, to_train=to_train)
+    if request.sample or (request.is_project and not request.held_out):
+        refuse_reading_options(arguments)
+    if request.sample and (request.paths or request.held_out):
+        raise Refusal("Give either files or --sample, not both.")
+    return with_progress(load(request))
 
 
 def load_and_report(arguments: Namespace) -> Loaded:
-    loaded = load(arguments)
+    loaded = load_arguments(arguments)
     for note in (*loaded.notes, *spoiling(loaded.experiment.settings)):
         warn(note)
     corpus = loaded.experiment.corpus

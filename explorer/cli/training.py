@@ -6,13 +6,14 @@ from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
 from explorer.cli.arguments import given_settings
-from explorer.cli.loading import Loaded, check_output_file, load_and_report
+from explorer.cli.loading import check_output_file, load_and_report
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.engine.settings import METRIC_NAMES, TrainSettings
 from explorer.errors import Option
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
+from explorer.project.loading import Loaded
 from explorer.work import finish
 
 if TYPE_CHECKING:

@@ -114,7 +114,7 @@ class Watched:
         return 1e3 * (next(at for at in self.paints if at > shown[-1]) - started)
 
     def open(self, paths):
-        from explorer.gui.files.opening import Request
+        from explorer.project.loading import Request
 
         taken = self.painted_after(lambda: self.window.opening.open(Request(paths)))
         self.window.banner.hide()

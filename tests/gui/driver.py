@@ -24,11 +24,11 @@ from PySide6.QtWidgets import (
 from explorer.corpus import edits
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
-from explorer.gui.files.opening import Request
 from explorer.gui.looks.host import LookHost
 from explorer.gui.shell import workspace
 from explorer.gui.shell.window import Window
 from explorer.gui.widgets.settings_panel import Fold
+from explorer.project.loading import Request
 from tests.making import corpus_of
 
 TABS = [title for title, _ in workspace.TABS.values()]

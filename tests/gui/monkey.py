@@ -23,13 +23,13 @@ from PySide6.QtWidgets import (
 
 from explorer.corpus import edits
 from explorer.document.saved import SavedFile
-from explorer.gui.files.opening import Request
 from explorer.gui.files.saving import Saving
 from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.state import pinning
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.editors import class_menu
 from explorer.gui.tabs.train.map_card import MAPS
+from explorer.project.loading import Request
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward

@@ -42,10 +42,12 @@ def test_the_likeliest_reading_is_shown_and_can_be_changed(app, preview):
 
 def test_a_reading_that_fails_cannot_be_opened_until_it_is_mended(app, preview):
     dialog = preview("text,label\nUn café,bon\nUn thé,bon\n".encode("cp1252"))
-    app.pick(dialog.controls["encoding"], "UTF-8")
-    assert "Name its encoding with “Encoding”" in dialog.message.text()
+    app.pick(dialog.controls["text_column"], "None: numbers only")
+    assert dialog.summary.text() == "Cannot be opened like this"
+    assert "“Text column”" in dialog.message.text()
     app.click(dialog.open_button)
     assert dialog.isVisible()
+    app.pick(dialog.controls["text_column"], "Automatic")
     app.pick(dialog.controls["encoding"], "Western (Windows)")
     assert dialog.rows.item(0, 0).text() == "Un café"
     app.pick(dialog.controls["header"], "No")

@@ -11,9 +11,9 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.app import put_on_screen
 from explorer.gui.files import recovery
-from explorer.gui.files.opening import Request
 from explorer.gui.lessons import editing
 from explorer.lessons import library
+from explorer.project.loading import Request
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile, load, save
 from explorer.work import finish

@@ -12,10 +12,10 @@ from explorer.experiment.assessment import assess
 from explorer.experiment.training import fit
 from explorer.export import texts
 from explorer.gui.files.class_matching import MatchDialog
-from explorer.gui.files.opening import Request
 from explorer.gui.tabs.train import curves_card
 from explorer.gui.tabs.train.curves_card import AdviceBar
 from explorer.lessons import library
+from explorer.project.loading import Request
 from explorer.work import finish
 from tests.gui.driver import choosing
 from tests.making import long_texts, random_corpus, train_and_test_files, write_table

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 from PySide6.QtCore import QObject
@@ -19,9 +19,8 @@ from explorer.document.document import Viewpoint
 from explorer.document.saved import SavedFile
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment, for_whole_run
-from explorer.experiment.held_out import with_held_out
 from explorer.experiment.settings import Settings
-from explorer.experiment.starting import Start, start_on, with_options
+from explorer.experiment.starting import Start, start_on
 from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
 from explorer.gui.phrasing import counted, naming_controls, undo_hint
@@ -32,34 +31,16 @@ from explorer.lessons.library import is_lesson
 from explorer.lessons.loading import sample_name
 from explorer.lessons.schema import Lesson
 from explorer.project import preferences, storing
+from explorer.project.loading import Loaded, Request, add_held_out, load
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile
-from explorer.reading.options import AmbiguousFile, ReadOptions, or_doubt
-from explorer.work import Work
+from explorer.reading.options import AmbiguousFile, or_doubt
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
 
 _JOB = "open"
 _DEFAULTS_JOB = "choose defaults"
-
-
-@dataclass(frozen=True)
-class Request:
-    """What to open, and how to start on it."""
-
-    paths: Sequence[Path] = ()
-    test: Sequence[Path] = ()
-    options: ReadOptions = field(default_factory=ReadOptions)
-    settings: dict[str, Any] = field(default_factory=dict)
-    play: bool = False
-    validation: Sequence[Path] = ()
-    start_weights: Path | None = None
-
-    @property
-    def held_out(self) -> dict[Part, Sequence[Path]]:
-        files = {Part.VALIDATION: self.validation, Part.TEST: self.test}
-        return {part: paths for part, paths in files.items() if paths}
 
 
 class Opening(QObject):
@@ -92,7 +73,7 @@ class Opening(QObject):
 
     def choose_with_options(self) -> None:
         if paths := ask_which(self._window, "Open with options"):
-            self._preview(Request(paths), "")
+            self._preview(Request(paths))
 
     def choose_with_test(self) -> None:
         paths = ask_which(self._window, "First, the files to train on")
@@ -101,7 +82,7 @@ class Opening(QObject):
 
     def choose_held_out(self, part: Part) -> None:
         if paths := ask_which(self._window, f"Choose the {part.name.lower()} texts"):
-            self._hold_out({part: paths}, ReadOptions())
+            self._hold_out(Request(test=paths) if part == Part.TEST else Request(validation=paths))
 
     def choose_start_weights(self) -> None:
         for path in ask_which(self._window, "Choose a table of weights to start from")[:1]:
@@ -122,11 +103,11 @@ class Opening(QObject):
 
         state.worker.submit("start weights", with_start_weights(before, path), take)
 
-    def _hold_out(self, files: dict[Part, Sequence[Path]], options: ReadOptions) -> None:
-        state, before = self._state, self._state.corpus
+    def _hold_out(self, request: Request) -> None:
+        state, before, files = self._state, self._state.corpus, request.held_out
 
-        def take(found: tuple[Corpus, tuple[str, ...]]) -> None:
-            corpus, notes = found
+        def take(found: tuple[Experiment, tuple[str, ...]]) -> None:
+            corpus, notes = found[0].corpus, tuple(map(naming_controls, found[1]))
             if state.corpus is not before:
                 state.complain("The texts changed while the file was being read. Choose it again.")
                 return
@@ -138,22 +119,22 @@ class Opening(QObject):
             state.tell(f"Now using {' and '.join(sizes)} from file. {undo_hint()}", notes)
             self._offer_matching(notes)
 
-        state.worker.submit(_JOB, _read_held_out(state.experiment, files, options), take)
+        state.worker.submit(_JOB, add_held_out(state.experiment, request), take)
 
-    def open(self, request: Request) -> None:
-        submit, paths = self._state.worker.submit, request.paths
-        if len(paths) == 1 and is_lesson(paths[0]):
+    def open(self, request: Request, *, play: bool = False, saved: bool = True) -> None:
+        if len(request.paths) == 1 and is_lesson(request.paths[0]):
             self._open_sample_if_empty()
-            self._open_lesson(paths[0])
-        elif not any(map(storing.is_project, paths)):
-            from explorer.reading.reading import read
-
-            reading = or_doubt(read(paths, request.options, request.test, None, request.validation))
-            submit(_JOB, reading, partial(self._was_read, request), self._failed)
-        elif len(paths) == 1:
-            submit(_JOB, storing.load(paths[0]), partial(self._was_loaded, request), self._failed)
-        else:
-            self._failed("A project opens by itself. Choose it without any other file.")
+            self._open_lesson(request.paths[0])
+            return
+        # Starting weights, and files that are added to a project, follow as edits. So they can be
+        # undone, and the texts open even if those files are refused.
+        first = replace(request, start_weights=None)
+        if request.is_project:
+            first = replace(first, test=(), validation=())
+        work = or_doubt(load(first, self._state.player.preparer))
+        self._state.worker.submit(
+            _JOB, work, partial(self._was_loaded, request, play, saved), self._failed
+        )
 
     def paste(self) -> None:
         from explorer.reading.reading import read_pasted
@@ -162,7 +143,7 @@ class Opening(QObject):
 
     def _pasted(self, reading: "Reading") -> None:
         """They are added to the user's own texts, but take the place of a sample."""
-        state, open_alone = self._state, partial(self._was_read, Request(), reading, saved=False)
+        state, open_alone = self._state, partial(self.open, Request(reading=reading), saved=False)
         untouched = not (state.path or state.saved.unsaved_in_project(state.document))
         if not len(state.corpus) or (untouched and sample_name(state.corpus)):
             open_alone()
@@ -184,7 +165,9 @@ class Opening(QObject):
     def fetch(self, name: str) -> None:
         from explorer.reading.public import fetch
 
-        self._state.worker.submit(_JOB, fetch(name), partial(self._was_read, Request()))
+        self._state.worker.submit(
+            _JOB, fetch(name), lambda found: self.open(Request(reading=found))
+        )
 
     def recover(self, leftover: Path) -> None:
         self._state.worker.submit(_JOB, storing.load(leftover), partial(self._recovered, leftover))
@@ -221,25 +204,21 @@ class Opening(QObject):
         self._state.open_project(content.project, content.point, file, saved=saved)
         return True
 
-    def _was_read(
-        self, request: Request, reading: "Reading | AmbiguousFile", saved: bool = True
+    def _was_loaded(
+        self, request: Request, play: bool, saved: bool, loaded: Loaded | AmbiguousFile
     ) -> None:
-        if isinstance(reading, AmbiguousFile):
-            self._preview(request, str(reading))
-        else:
-            then = partial(self._open_read, request, reading, saved)
-            preparer = self._state.player.preparer
-            work = start_on(reading.corpus, request.settings, reading.features, preparer)
-            self._state.worker.submit(_JOB, work, then, self._failed)
-
-    def _open_read(self, request: Request, reading: "Reading", saved: bool, start: Start) -> None:
-        if self._take(start.experiment, saved=saved):
+        if isinstance(loaded, AmbiguousFile):
+            self._preview(request, str(loaded), play)
+        elif loaded.project:
+            self._open_project(request, play, loaded.project, loaded.experiment)
+        elif self._take(loaded.experiment, saved=saved):
             self._inputs.add([*request.paths, *request.validation, *request.test])
-            offers = (("Read it another way…", partial(self._preview, request, "")),)
-            notes = (*start.notes, *map(naming_controls, reading.notes))
-            summary = Notice(_summary(reading.corpus, notes), "news", notes)
-            self._state.noticed.emit(summary._replace(offers=offers) if request.paths else summary)
-            self._begin(request, notes)
+            again = partial(self._preview, replace(request, reading=None), "", play)
+            offers = (("Read it another way…", again),) if request.paths else ()
+            notes = (*loaded.run_notes, *map(naming_controls, loaded.reading_notes))
+            summary = _summary(loaded.experiment.corpus, notes)
+            self._state.noticed.emit(Notice(summary, "news", notes, offers))
+            self._begin(request, play, notes)
 
     def _opened(self) -> None:
         self._state.worker.drop(_DEFAULTS_JOB)
@@ -265,30 +244,28 @@ class Opening(QObject):
     def _changed_settings(self) -> set[str]:
         return self._state.settings.differences(Settings())
 
-    def _was_loaded(self, request: Request, project: ProjectFile) -> None:
-        work = with_options(project.experiment, request.settings, self._state.player.preparer)
-        self._state.worker.submit(_JOB, work, partial(self._open_loaded, request, project))
-
-    def _open_loaded(self, request: Request, project: ProjectFile, start: Start) -> None:
+    def _open_project(
+        self, request: Request, play: bool, project: ProjectFile, with_settings: Experiment
+    ) -> None:
         if self._take_project(project, request.paths[0].absolute()):
             if titles := ", ".join(f"“{title}”" for title in project.project.lessons):
                 self._state.tell(
                     f"This project holds your work in {titles}. Open that lesson to see it."
                 )
             if request.settings:
-                point = min(project.point, Fraction(start.experiment.settings.epochs))
-                self._state.use(start.experiment, point)
-            self._begin(request)
+                point = min(project.point, Fraction(with_settings.settings.epochs))
+                self._state.use(with_settings, point)
+            self._begin(request, play)
             if request.held_out:
-                self._hold_out(request.held_out, request.options)
+                self._hold_out(request)
 
-    def _begin(self, request: Request, notes: tuple[str, ...] = ()) -> None:
+    def _begin(self, request: Request, play: bool, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.held_out:
             preferences.remember_files(request.paths)
         self._offer_matching(notes)
         if request.start_weights:
-            self._start_from(request.start_weights, request.play)
-        elif request.play:
+            self._start_from(request.start_weights, play)
+        elif play:
             self._state.player.play()
 
     def _offer_matching(self, notes: tuple[str, ...]) -> None:
@@ -301,7 +278,7 @@ class Opening(QObject):
 
         MatchDialog(self._window, self._state).open()
 
-    def _preview(self, request: Request, reason: str) -> None:
+    def _preview(self, request: Request, reason: str = "", play: bool = False) -> None:
         from explorer.gui.files.preview import PreviewDialog
 
         self._open_sample_if_empty()
@@ -313,7 +290,7 @@ class Opening(QObject):
             request.test,
             reason,
             request.validation,
-        ).ask(partial(self._was_read, request))
+        ).ask(lambda reading: self.open(replace(request, reading=reading), play=play))
 
     def _recovered(self, leftover: Path, project: ProjectFile) -> None:
         state, draft = self._state, None
@@ -344,20 +321,6 @@ class Opening(QObject):
         """A file named on the command line has not opened, so the window would stay empty."""
         if self._state.dataset is None and not len(self._state.corpus) and not self._state.unsaved:
             self.open_sample(samples.DEFAULT)
-
-
-def _read_held_out(
-    experiment: Experiment, files: dict[Part, Sequence[Path]], options: ReadOptions
-) -> Work[tuple[Corpus, tuple[str, ...]]]:
-    from explorer.reading.reading import read
-
-    corpus = experiment.corpus
-    notes: list[str] = []
-    for part, paths in files.items():
-        reading = yield from read(paths, options)
-        corpus = yield from with_held_out(corpus, experiment.settings, reading.corpus, part)
-        notes += map(naming_controls, reading.notes)
-    return corpus, tuple(notes)
 
 
 def _summary(corpus: Corpus, notes: Sequence[str]) -> str:

@@ -197,7 +197,8 @@ class PreviewDialog(QDialog):
             # These give other columns.
             changes = dict.fromkeys((*_COLUMNS, "labels_in", "label_separator")) | changes
         elif name in _COLUMNS and value != NO_COLUMN:
-            taken = [other for other in _COLUMNS if getattr(self._options, other) == value]
+            given = {other: getattr(self._options, other) or "" for other in _COLUMNS}
+            taken = [other for other, names in given.items() if value in (names, *names.split(","))]
             changes = dict.fromkeys(taken) | changes
         if name == "label_column":
             changes["label_separator"] = None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 from explorer.corpus.corpus import Part
 from explorer.experiment import samples
 from explorer.gui.export.exports import Exports
-from explorer.gui.files.opening import Opening, Request
+from explorer.gui.files.opening import Opening
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.making import add_handout_actions
 from explorer.gui.lessons.teaching import Teaching
@@ -19,6 +19,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, label
 from explorer.gui.widgets.panels import visible_panels
 from explorer.project import preferences
+from explorer.project.loading import Request
 from explorer.reading import public
 
 

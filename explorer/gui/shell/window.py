@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from explorer.gui.export.exports import Exports
-from explorer.gui.files.opening import Opening, Request
+from explorer.gui.files.opening import Opening
 from explorer.gui.files.recovery import RecoveryOffer
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.panel import LessonPanel
@@ -34,6 +34,7 @@ from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
+from explorer.project.loading import Request
 
 
 class Body(QWidget):
