@@ -79,14 +79,14 @@ def inspect(arguments: Namespace) -> None:
 
 def predict(arguments: Namespace) -> None:
     from explorer.experiment.model import Model
-    from explorer.export.tables import predict_rows, read_texts
+    from explorer.export.predictions import notes_on, predict_file, read_texts
 
     model = Model.load(arguments.model)
     reading = with_progress(read_texts(arguments.paths, read_options(arguments)))
-    for note in reading.notes:
+    for note in notes_on(reading):
         print(note, file=sys.stderr)
     with printed_rows() as add:
-        finish(predict_rows(model, reading.corpus.texts, add, reading.corpus.columns))
+        finish(predict_file(model, reading, add))
 
 
 def render(arguments: Namespace) -> None:

@@ -114,6 +114,8 @@ def _from_format_1(model: dict[str, Any]) -> None:
 
 def _from_format_2(model: dict[str, Any]) -> None:
     """Format 2 had no threshold, and the default is what it used."""
+    if isinstance(settings := model.get("feature_settings"), dict):
+        model["feature_settings"] = {"informal": False} | settings
 
 
 @dataclass(frozen=True, eq=False)

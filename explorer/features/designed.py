@@ -43,14 +43,12 @@ class Design:
 
     def __init__(self, settings: DesignSettings) -> None:
         self._settings = settings
-        self._with_marks = TokenSettings(
-            tidy=settings.tidy, keep_case=settings.keep_case, punctuation=True
-        )
+        any_case = TokenSettings(tidy=settings.tidy, informal=settings.informal, punctuation=True)
+        self._with_marks = any_case.changed(keep_case=settings.keep_case)
         self.fixed: list[str] = []
         """The features that exist whatever the texts, in the vector's order."""
-        # An entry such as well-made or :) is several tokens, so each is filed under its first.
+        # An entry such as well-made is several tokens, so each is filed under its first.
         self._entries: dict[str, list[tuple[tuple[str, ...], str, bool]]] = defaultdict(list)
-        any_case = TokenSettings(tidy=settings.tidy, punctuation=True)
         for name, words in settings.word_lists:
             adds = not asks_presence(name)
             self.fixed.append(feature := f"[list: {name}]" if adds else f"[{name}]")

@@ -19,6 +19,11 @@ class TokenSettings(Options):
         description="Drop HTML tags, decode entities, make web addresses one word, and unify "
         "letter forms.",
     )
+    informal: bool = Field(
+        default=True,
+        description="Count emoticons such as :) as words, and read an acute accent or a backtick "
+        "inside a word as an apostrophe.",
+    )
     keep_case: bool = Field(default=False, description="Count Good and good as different words.")
     punctuation: bool = Field(default=False, description="Count punctuation marks as words.")
     stop_words: bool = Field(

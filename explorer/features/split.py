@@ -19,7 +19,8 @@ _FEWEST_TO_VALIDATE = 5
 def hash_texts(texts: Sequence[str], settings: SplitSettings) -> Work[Floats]:
     """A number in [0, 1) for each text, from the seed. Texts with the same one form a group."""
     digests, seed = bytearray(), f"{settings.split_seed}:"
-    blocks: Iterable[Sequence[str]] = token_lines(texts, TokenSettings())
+    # These tokens must never change, or stored projects would hold out other texts.
+    blocks: Iterable[Sequence[str]] = token_lines(texts, TokenSettings(informal=False))
     if settings.split == "random":
         blocks = (texts[start : start + 200] for start in range(0, len(texts), 200))
     for keys in blocks:

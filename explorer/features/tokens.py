@@ -30,11 +30,20 @@ STOP_WORDS = frozenset(
 
 URL = "<url>"
 _ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"
-_ASCII_PATTERNS = {False: re.compile(_ASCII_WORD), True: re.compile(_ASCII_WORD + r"|[!-~]")}
+# Each starts with its first mark and then looks behind it, so that other places fail quickly.
+_EMOTICONS = (
+    r"""[:;]['-]?[()](?![^\W_]|["'$][^\W_])""",
+    # These must not follow a word, because of "Answer:D", "x=(" and "C:/".
+    r"=(?<![^\W_]=)[()](?![^\W_])",
+    r"[:;](?<![^\W_][:;])-?[DPOdpo/|](?!['.:-]?[^\W_]|[/|])",
+)
+_ACCENT_IN_WORD = re.compile(r"[´`](?<=[^\W_].|[\u0300-\u036f].)(?=[^\W_])")
 
 _BLANKING = bytes(code if chr(code).isalnum() or code in b"\0'" else 32 for code in range(256))
 _LOOSE_APOSTROPHE = re.compile(rb"'(?:(?<![A-Za-z0-9]')|(?![A-Za-z0-9]))")
-_NOT_PLAIN = bytes(code > 127 or code in b"&<" for code in range(256))
+_NOT_PLAIN = bytes(code > 127 or code in b"&<`" for code in range(256))
+_EYES = bytes(code in b":;=" for code in range(256))
+_AFTER_EYES = np.array([code in b"'-()dpo/|" for code in range(256)])
 _CHARACTERS_A_BLOCK = 40_000
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z0-9]{2,32};)")
 # Only HTML's own names, and attributes only with a value, so that "a <b and c> d" keeps its words.
@@ -57,7 +66,12 @@ class Span(NamedTuple):
 
 
 @cache
-def _pattern(punctuation: bool, tidy: bool) -> "regex.Pattern[str]":
+def _ascii_pattern(punctuation: bool, informal: bool) -> re.Pattern[str]:
+    return re.compile("|".join([_ASCII_WORD, *_EMOTICONS * informal, *["[!-~]"] * punctuation]))
+
+
+@cache
+def _pattern(punctuation: bool, tidy: bool, informal: bool) -> "regex.Pattern[str]":
     import regex
 
     scripts = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
@@ -68,6 +82,7 @@ def _pattern(punctuation: bool, tidy: bool) -> "regex.Pattern[str]":
         # Persian and the Indic scripts put zero-width joiners inside words.
         rf"{stem}(?:['\u200C\u200D]{stem})*",
         r"[\p{L}\p{N}]\p{M}*",
+        *_EMOTICONS * informal,
     ]
     if punctuation:
         kinds.append(r"[\p{P}\p{S}]")
@@ -80,9 +95,13 @@ def normalised(text: str) -> str:
 
 def prepared(text: str, settings: TokenSettings) -> str:
     """The text that tokens are cut from."""
+    if settings.tidy:
+        text = _TAG.sub(" ", _ENTITY.sub(_decoded, text))
+    if settings.informal:
+        # This comes before NFKC, which turns ´ into a space and a combining accent.
+        text = _ACCENT_IN_WORD.sub("'", text)
     if not settings.tidy:
         return normalised(text)
-    text = _TAG.sub(" ", _ENTITY.sub(_decoded, text))
     text = normalised(unicodedata.normalize("NFKC", text.replace("\N{SOFT HYPHEN}", "")))
     # Python lowers İ to an i with a second dot.
     return _ADDRESS.sub(URL, text if settings.keep_case else text.replace("İ", "I"))
@@ -98,7 +117,7 @@ def spans(text: str, settings: TokenSettings) -> list[Span]:
     """Every token, stop words too, with its place in `prepared(text)`."""
     return [
         Span(found[0] if settings.keep_case else found[0].lower(), *found.span())
-        for found in _pattern(settings.punctuation, settings.tidy).finditer(
+        for found in _pattern(settings.punctuation, settings.tidy, settings.informal).finditer(
             prepared(text, settings)
         )
     ]
@@ -106,19 +125,20 @@ def spans(text: str, settings: TokenSettings) -> list[Span]:
 
 def is_mark(token: str) -> bool:
     """Whether a token is one only when punctuation is counted."""
-    return not token.isalnum() and not _pattern(False, True).match(token)
+    return not token.isalnum() and not _pattern(False, True, True).match(token)
 
 
 def tokens(text: str, settings: TokenSettings) -> list[str]:
     """The tokens that are counted, in order."""
     lowered = text.lower()
     untidy = "&" in text or "<" in text or "://" in text or "www." in lowered
-    if text.isascii() and not (untidy and settings.tidy):
+    if text.isascii() and "`" not in text and not (untidy and settings.tidy):
         # The same rule as `spans`, several times as fast.
-        pattern = _ASCII_PATTERNS[settings.punctuation]
+        pattern = _ascii_pattern(settings.punctuation, settings.informal)
         found: list[str] = pattern.findall(text if settings.keep_case else lowered)
     else:
-        found = _pattern(settings.punctuation, settings.tidy).findall(prepared(text, settings))
+        general = _pattern(settings.punctuation, settings.tidy, settings.informal)
+        found = general.findall(prepared(text, settings))
         found = found if settings.keep_case else list(map(str.lower, found))
     if settings.stop_words:
         return [token for token in found if token.lower() not in STOP_WORDS]
@@ -146,6 +166,9 @@ def _plain_lines(texts: Sequence[str], settings: TokenSettings) -> tuple[list[st
     lowered = joined.lower()
     marks = np.flatnonzero(np.frombuffer(joined.translate(_NOT_PLAIN), bool)).tolist()
     marks += [at.start() for sign in (b"://", rb"www\.") for at in re.finditer(sign, lowered)]
+    if settings.informal:
+        eyes = np.flatnonzero(np.frombuffer(joined.translate(_EYES), bool)[:-1])
+        marks += eyes[_AFTER_EYES[np.frombuffer(lowered, np.uint8)[eyes + 1]]].tolist()
     # Blank all but the words, and keep only the first space after each.
     words = _LOOSE_APOSTROPHE.sub(b" ", joined if settings.keep_case else lowered)
     codes = np.frombuffer(b" " + words.translate(_BLANKING) + b"\0", np.uint8)

@@ -75,5 +75,5 @@ def gather(
         parts.append(Grams.of(HIGHEST_ORDER, size, own))
     ranked = [words[number] for number in ranks.tolist()]
     vocabulary = [*MARKS, *ranked[: len(kept)]]
-    names = yield from find_names(training, cutting.tidy)
+    names = yield from find_names(training, cutting)
     return Material(training, validation, cutting, ranked, counts[ranks], vocabulary, names, *parts)

@@ -7,7 +7,7 @@ from explorer.documents import Migration
 
 FORMAT_1_DEFAULTS = {"tidy": False, "scale": False, "split": "random"}
 """What format 1 chose, wherever the default has changed since."""
-FORMAT_2_DEFAULTS: dict[str, Any] = {"metric": "accuracy"}
+FORMAT_2_DEFAULTS: dict[str, Any] = {"metric": "accuracy", "informal": False}
 """The same for format 2."""
 
 

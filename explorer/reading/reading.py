@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer import limits
@@ -28,12 +28,22 @@ _FIND_ALL = ReadOptions()
 
 
 @dataclass(frozen=True)
+class FileRows:
+    """The tables as they were read, and their texts before any repeats were merged."""
+
+    tables: Sequence[tuple[Table, Columns]]
+    texts: Sequence[str]
+    cells: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
 class Reading:
     corpus: Corpus
     notes: tuple[str, ...]
     """What was skipped, merged or guessed, and why, with line numbers."""
     features: tuple[str, ...] = ()
     """The columns to learn from, if the table has numbers in place of texts."""
+    rows: FileRows | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass
@@ -172,13 +182,14 @@ def _join(
     )
     for table in every:
         _drop_further_headers(table)
-    labelled = False
+    labelled, chosen = False, []
     for table, part in tables:
         yield Progress(f"Finding the columns of {table.source}", 0.0)
         columns = _choose(table, every, options)
         labelled = labelled or columns.label is not None
         if table is findings.table:
             findings.columns = columns
+        chosen.append((table, columns))
         yield from gather(gathered, table, columns, options, part)
     if any(part == Part.VALIDATION for _, part in tables):
         # The files give all the validation texts, so no more are drawn.
@@ -189,6 +200,8 @@ def _join(
             "There is no single label column, so " + option("label_separator") + " cannot apply. "
             "Leave it out."
         )
+    cells = {name: tuple(column) for name, column in gathered.columns.items()}
+    rows = FileRows(chosen, tuple(gathered.texts), cells)
     yield from settle_labels(gathered)
     yield Progress("Counting the classes", 1.0)
     corpus = Corpus.of(
@@ -200,7 +213,7 @@ def _join(
     )
     notes = [note for table in gathered.sources for note in table.notes.sentences(table.source)]
     return Reading(
-        replace(corpus, multi_label=gathered.multi_label), tuple(notes), gathered.features
+        replace(corpus, multi_label=gathered.multi_label), tuple(notes), gathered.features, rows
     )
 
 

@@ -66,7 +66,7 @@ def test_output_is_guarded_utf8_and_doubtful_labels_do_not_matter(tmp_path):
         words, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     rows = list(csv.reader(io.StringIO(done.stdout.decode())))
-    assert rows[0] == ["text", "predicted", "'=up", "text 2"]
+    assert rows[0][:4] == ["text", "predicted", "'=up", "text 2"]
     assert [row[:2] for row in rows[1:]] == [["'=1+1 好", "'=up"], ["bad", "text"]]
 
 

@@ -19,7 +19,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.training import fit
 from explorer.explain.prediction.sentence import explain, read_sentence
 from explorer.explain.vectors.term_matrix import lay_out_matrix
-from explorer.export.tables import predict_rows
+from explorer.export.predictions import predict_rows
 from explorer.features.designed import is_designed
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, sample_corpus, snapshots

@@ -133,7 +133,7 @@ class PartBar(View):
             self.state.write(saving, f"Saved {path.name}, {when}.")
 
     def _predict(self) -> None:
-        from explorer.export.tables import read_texts
+        from explorer.export.predictions import read_texts
 
         if not (chosen := self._model()):
             return
@@ -157,7 +157,7 @@ class PartBar(View):
     def _was_read(
         self, model: Model, when: str, paths: Sequence[Path], reading: "Reading | AmbiguousFile"
     ) -> None:
-        from explorer.export.tables import write_predictions
+        from explorer.export.predictions import notes_on, write_predictions
         from explorer.gui.files.preview import PreviewDialog
 
         if isinstance(reading, AmbiguousFile):
@@ -169,9 +169,10 @@ class PartBar(View):
         path = ask_where(self, "Export the predictions", name, {".csv": "CSV"})
         if not path:
             return
-        texts, notes = reading.corpus.texts, tuple(map(naming_controls, reading.notes))
+        assert reading.rows is not None
+        texts, notes = reading.rows.texts, tuple(map(naming_controls, notes_on(reading)))
         news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
-        work = write_predictions(model, texts, path, reading.corpus.columns)
+        work = write_predictions(model, reading, path)
         self.state.write(work, news, notes)
 
 

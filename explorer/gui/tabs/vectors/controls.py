@@ -102,6 +102,7 @@ class FeatureControls(SettingsPanel):
             kind,
             bigrams,
             SwitchControl(state, "tidy", "Tidy markup and addresses"),
+            SwitchControl(state, "informal", "Read informal writing"),
             SwitchControl(state, "keep_case", "Keep case"),
             SwitchControl(state, "punctuation", "Count punctuation"),
             stop_words,
