@@ -30,6 +30,7 @@ analysis = Analysis(
     pathex=[str(root)],
     datas=data,
     hiddenimports=by_name,
+    runtime_hooks=[str(root / "packaging/parquet_hook.py")],
     # Libraries import these only if they happen to be installed. The app needs none.
     excludes=["IPython", "hypothesis", "matplotlib", "mypy", "pandas", "pytest", "tkinter"],
 )

@@ -44,6 +44,14 @@ def test_a_download_that_was_cut_short(tmp_path):
         finish(read([path]))
 
 
+def test_a_damaged_page_that_crashes_the_library(tmp_path):
+    content = bytearray((FOLDER / "nulls.parquet").read_bytes())
+    content[151] = 242  # The number of bits in each index into the dictionary.
+    (path := tmp_path / "a.parquet").write_bytes(content)
+    with pytest.raises(Refusal, match="damaged or cut short"):
+        finish(read([path]))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap on memory.")
 @pytest.mark.parametrize("name", ["swelling-rows", "swelling-dictionary", "swelling-page"])
 def test_unpacking_past_the_limit_is_refused_within_2_gb(name):

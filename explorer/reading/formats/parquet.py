@@ -1,15 +1,17 @@
 """Parquet, in which Hugging Face hands out its data sets."""
 
-import io
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from typing import Any
+import subprocess
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from typing import IO, Any
 
 from explorer import limits
 from explorer.errors import Refusal
 from explorer.reading.bounds import check_columns
 from explorer.reading.file import File
+from explorer.reading.formats import parquet_rows
 from explorer.reading.formats.json_records import table_of_objects
 from explorer.reading.formats.parquet_pages import measure
 from explorer.reading.sources import too_large
@@ -23,76 +25,54 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Work[Table]:
     file.notes.unit = "row"
-    with _refusing_damage(file):
+    try:
         extent = measure(file.data)
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
+        raise _damaged(file) from None
     if extent.unpacked_bytes > limits.FILE_BYTES:
         raise too_large(f"{file.name}, once unpacked,")
     # Every row may repeat a value that is stored once, and is as large as a page.
     batch_rows = min(1024, limits.FILE_BYTES // max(1, extent.largest_page))
-    records = enumerate(_records(file, batch_rows), 1)
-    return (yield from table_of_objects(records, max(1, extent.rows), file))
+    with closing(_records(file, batch_rows)) as records:
+        return (yield from table_of_objects(enumerate(records, 1), max(1, extent.rows), file))
 
 
-def _records(file: File, batch_rows: int) -> Iterator[dict[str, Any]]:
-    from arro3.core import DataType
-    from arro3.io import read_parquet
-
-    size = 0
-    with _refusing_damage(file):
-        reader = read_parquet(io.BytesIO(file.data), batch_size=batch_rows)
-        columns, class_names = reader.schema.names, _class_names(reader.schema.metadata)
-        check_columns(file.name, len(columns))
-        for batch in reader:
-            cells = []
-            for name, values in zip(columns, batch.columns, strict=True):
-                if DataType.is_dictionary(values.type):
-                    values = values.cast(values.type.value_type)
-                cells.append([_plain(value, class_names.get(name)) for value in values.to_pylist()])
-                if (size := size + _characters(cells[-1])) > limits.FILE_BYTES:
-                    raise too_large(f"{file.name}, once unpacked,")
-            yield from (dict(zip(columns, row, strict=True)) for row in zip(*cells, strict=True))
-
-
-@contextmanager
-def _refusing_damage(file: File) -> Iterator[None]:
-    try:
-        yield
-    except (Refusal, GeneratorExit, KeyboardInterrupt):
-        raise
-    # The library is written in Rust, whose panics do not derive from Exception.
-    except BaseException:
-        raise Refusal(
-            f"{file.name} is a Parquet file that is damaged or cut short. Download it again."
-        ) from None
+def _records(file: File, batch_rows: int) -> Generator[dict[str, Any], None, None]:
+    program = [] if getattr(sys, "frozen", False) else ["-P", parquet_rows.__file__]
+    with subprocess.Popen(
+        [sys.executable, *program, parquet_rows.ARGUMENT, str(batch_rows)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as child:
+        assert child.stdin and child.stdout
+        try:
+            # If it has already ended, its exit status says why.
+            with suppress(OSError), child.stdin:
+                child.stdin.write(file.data)
+            rows = _rows(child.stdout, file)
+            check_columns(file.name, len(columns := next(rows, [])))
+            yield from (dict(zip(columns, row, strict=True)) for row in rows)
+            status = child.wait()
+        finally:
+            child.kill()
+    if status == parquet_rows.NOT_STARTED:
+        raise Refusal(f"The Parquet reader could not start for {file.name}. Install the app again.")
+    if status:
+        raise _damaged(file)
 
 
-def _characters(value: Any) -> int:
-    """The library's own `nbytes` also counts the room that it has reserved and not used."""
-    if isinstance(value, list | dict):
-        return sum(map(_characters, value.values() if isinstance(value, dict) else value))
-    return len(value) if isinstance(value, str) else 1
+def _rows(lines: IO[bytes], file: File) -> Iterator[list[Any]]:
+    room = limits.FILE_BYTES
+    while line := lines.readline(room + 1):
+        if (room := room - len(line)) < 0:
+            raise too_large(f"{file.name}, once unpacked,")
+        if line.endswith(b"\n"):  # A process that crashes may leave half a line.
+            yield json.loads(line)
 
 
-def _class_names(metadata: Mapping[bytes, bytes]) -> dict[str, list[str]]:
-    """For each column of class numbers, the names that Hugging Face keeps beside the data."""
-    found = {}
-    with suppress(LookupError, TypeError, ValueError, AttributeError):
-        for column, feature in json.loads(metadata[b"huggingface"])["info"]["features"].items():
-            # A list of labels describes its items, in one of two ways.
-            item = feature[0] if isinstance(feature, list) else feature.get("feature", feature)
-            if item.get("_type") == "ClassLabel":
-                found[column] = [*map(str, item["names"])]
-    return found
-
-
-def _plain(value: Any, names: list[str] | None) -> Any:
-    """As JSON would hold it. A class number becomes its name, and −1 means that there is none."""
-    if isinstance(value, list):
-        return [_plain(item, names) for item in value if not (names and item == -1)]
-    if isinstance(value, dict):
-        return {str(key): _plain(item, None) for key, item in value.items()}
-    if names and type(value) is int and value < len(names):
-        return names[value] if value >= 0 else None
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return value if isinstance(value, str | int | float | None) else str(value)
+def _damaged(file: File) -> Refusal:
+    return Refusal(
+        f"{file.name} is a Parquet file that is damaged or cut short. Download it again."
+    )

@@ -1,8 +1,7 @@
 """Measuring a Parquet file before it is loaded.
 
-The library reserves whatever memory a file asks for, and ends the process if it cannot get it. So
-the footer and the header of each page are read here first. They are in Thrift's compact encoding,
-with the field numbers of parquet.thrift.
+The library reserves whatever memory a file asks for, so the footer and the header of each page are
+read here first. They are in Thrift's compact encoding, with the field numbers of parquet.thrift.
 """
 
 import io
