@@ -24,6 +24,7 @@ by_name = [
     for package in ("explorer", "chardet", "ziafont", "ziamath")
     for module in collect_submodules(package)
 ]
+by_name += ["decimal", "zoneinfo"]  # arro3 imports these from compiled code.
 
 analysis = Analysis(
     [str(root / "explorer/launcher.py")],

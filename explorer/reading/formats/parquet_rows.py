@@ -43,6 +43,9 @@ def _rows(reader: Any) -> Iterator[Any]:
         for name, values in zip(columns, batch.columns, strict=True):
             if DataType.is_dictionary(values.type):
                 values = values.cast(values.type.value_type)
+            if DataType.is_timestamp(values.type):
+                # Windows has no list of time zones, so times are given in UTC.
+                values = values.cast(DataType.timestamp("us"))
             cells.append([_plain(value, class_names.get(name)) for value in values.to_pylist()])
         yield from zip(*cells, strict=True)
 
