@@ -11,7 +11,16 @@ from explorer.experiment.model import Model
 from explorer.features.other_columns import Cells, cells_of
 from explorer.files import AddRow, csv_rows, replacing
 from explorer.reading.options import NO_COLUMN, ReadOptions
-from explorer.reading.table import Row, Table, unique_name, unnamed
+from explorer.reading.table import (
+    ABOVE_HEADER,
+    COUNTED_ONCE,
+    EMPTY_ROW,
+    NO_TEXT,
+    Row,
+    Table,
+    unique_name,
+    unnamed,
+)
 from explorer.work import Work, reported_as
 
 if TYPE_CHECKING:
@@ -19,8 +28,7 @@ if TYPE_CHECKING:
     from explorer.reading.reading import Reading
 
 _CELLS_A_SLICE = 10_000
-_EMPTY = "empty, skipped."
-_ROWS_THAT_STAY = (_EMPTY, "no text, skipped.", "was counted once.")
+_ROWS_THAT_STAY = (EMPTY_ROW, NO_TEXT, COUNTED_ONCE)
 """How the reader's notes end when they are about rows that the predictions keep."""
 
 
@@ -126,7 +134,7 @@ def _cell(row: Row, at: int | None) -> str:
 def _with_empty_rows(table: Table) -> Iterator[Row]:
     """The table's rows, and in their places the wholly empty ones that the reader left out."""
     noted = table.notes.lines
-    empty = set(noted.get(_EMPTY, ()))
+    empty = set(noted.get(EMPTY_ROW, ()))
     if table.delimited and len(table.names) == 1:
         # With one column, a blank line is an empty cell.
         taken = {line for lines in noted.values() for line in lines}
@@ -135,7 +143,7 @@ def _with_empty_rows(table: Table) -> Iterator[Row]:
         header = {min(set(range(1, table.lines[0] + 1)) - taken, default=0)}
         empty |= set(range(1, table.lines[-1])) - taken - (header if table.has_header else set())
     if table.has_header:
-        above = empty.union(noted.get("above the header, skipped.", ()))
+        above = empty.union(noted.get(ABOVE_HEADER, ()))
         header_line = next(line for line in count(1) if line not in above)
         empty = {line for line in empty if line > header_line}
     waiting = sorted(empty, reverse=True)

@@ -8,6 +8,7 @@ import re
 import tarfile
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
@@ -54,10 +55,18 @@ def unpacked(source: Source) -> Work[tuple[list[Source], list[str]]]:
         raise Refusal(f"{source.name} holds no file of texts. Choose another file.")
     names = ", ".join(passed_over[:8]) + (" and more" if passed_over[8:] else "")
     verb = "were" if passed_over[1:] else "was"
-    notes = [f"in {source.name}, {names} {verb} passed over."] if passed_over else []
+    notes = [f"{names} {verb} passed over in {source.name}."] if passed_over else []
     all_tables = all(file.path.suffix.lower() in clues.TABLE_SUFFIXES for file in files)
     few_loose_files = len(files) <= _MOST_FILES_TOGETHER and files == found.entries()
-    return (files if all_tables or few_loose_files else [found]), notes
+    one_by_one = all_tables or (few_loose_files and not _are_numbered_texts(files))
+    return (files if one_by_one else [found]), notes
+
+
+def _are_numbered_texts(files: list[Source]) -> bool:
+    """As in 1.txt, 2.txt and so on, beside one other file that may give their labels."""
+    patterns = Counter(re.sub(r"\d+", "0", file.name) for file in files)
+    (pattern, count), *_ = patterns.most_common()
+    return count == len(files) - 1 > 3 and Path(pattern).suffix not in clues.TABLE_SUFFIXES
 
 
 def _remove_extras(folder: InMemory) -> Iterator[str]:

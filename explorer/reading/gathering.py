@@ -14,7 +14,7 @@ from explorer.reading.columns import Columns
 from explorer.reading.labels import read_labels
 from explorer.reading.mending import mend_rows
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
-from explorer.reading.table import ROWS_A_SLICE, Row, Table, unique_name, unnamed
+from explorer.reading.table import NO_TEXT, ROWS_A_SLICE, Row, Table, unique_name, unnamed
 from explorer.work import Progress, Work
 
 
@@ -70,7 +70,7 @@ def gather(
             yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
         text = _text_of(row, columns, numbers)
         if not text:
-            table.notes.add("no text, skipped.", line)
+            table.notes.add(NO_TEXT, line)
             continue
         if len(text) > limits.TEXT_CHARACTERS:
             raise too_long(table.where(line))

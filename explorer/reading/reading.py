@@ -137,7 +137,7 @@ def _check_options(tables: list[Table], options: ReadOptions) -> None:
     delimited = any(table.delimited for table in tables)
     needs = {
         "sheet": ("a workbook", any(table.sheets for table in tables)),
-        "encoding": ("a text file", not all(table.sheets for table in tables)),
+        "encoding": ("a text file", any(table.from_text for table in tables)),
         "separator": ("a delimited text file", delimited),
         "quoting": ("a delimited text file", delimited),
         "header": ("a table of rows", any(own.has_header == options.header for own in tables)),

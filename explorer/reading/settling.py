@@ -6,7 +6,7 @@ from explorer.corpus.corpus import Part, plain
 from explorer.reading import clues
 from explorer.reading.gathering import Gathered
 from explorer.reading.spellings import commonest_spellings
-from explorer.reading.table import ROWS_A_SLICE
+from explorer.reading.table import COUNTED_ONCE, ROWS_A_SLICE
 from explorer.work import Progress, Work
 
 _FEWEST_WITHHELD = 4
@@ -76,7 +76,7 @@ def _merge_annotators(gathered: Gathered) -> Work[None]:
         elif answers:
             (gathered.labels[first],) = answers.values()
         for row in others:
-            gathered.note(row, "the same text is in an earlier file, and was counted once.")
+            gathered.note(row, COUNTED_ONCE)
     repeats = {row for _, *others in groups for row in others}
     gathered.keep_only([row for row in range(len(gathered.texts)) if row not in repeats])
 

@@ -9,6 +9,12 @@ Row: TypeAlias = tuple[str, ...]
 ROWS_A_SLICE = 1_000
 """How many rows a loop handles between two reports of progress."""
 
+EMPTY_ROW = "empty, skipped."
+ABOVE_HEADER = "above the header, skipped."
+NO_TEXT = "no text, skipped."
+COUNTED_ONCE = "the same text is in an earlier file, and was counted once."
+"""Remarks by which `predict` finds the rows that were left out."""
+
 
 @dataclass
 class Notes:
@@ -68,6 +74,8 @@ class Table:
     """Whether the separator and the quoting had a say in it."""
     labels_in: str = ""
     """Where the labels were found, if the file has one text a line."""
+    from_text: bool = True
+    """False for a binary format, which has no encoding and no separator."""
     sheets: tuple[str, ...] = ()
     sheet: str = ""
 
@@ -77,12 +85,12 @@ class Table:
     def keeps(self, row: Row, line: int, header: Row | None, *, above: bool) -> bool:
         """Whether a row holds data. If not, the notes say why. `above` is above the header."""
         if not "".join(row).strip():
-            why = "empty"
+            why = EMPTY_ROW
         elif above or row == header:
-            why = "above the header" if above else "the header again"
+            why = ABOVE_HEADER if above else "the header again, skipped."
         else:
             return True
-        self.notes.add(f"{why}, skipped.", line)
+        self.notes.add(why, line)
         return False
 
     def sample(self, size: int = 500) -> list[Row]:

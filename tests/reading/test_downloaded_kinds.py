@@ -1,6 +1,7 @@
 """Label Studio exports, lists of tokens, folders with a key, and weighted ARFF."""
 
 import json
+import zipfile
 
 import pytest
 
@@ -129,3 +130,11 @@ def test_arff_weights_are_ignored_with_a_note(tmp_path, weight):
     reading = finish(read([path]))
     assert pairs(reading) == [("Warm, {2}", "good"), ("Cold", "bad")]
     assert "line 6: the instance weight was ignored" in reading.notes[0]
+
+
+def test_a_flat_archive_of_texts_with_a_key(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "pool.zip", "w") as archive:
+        for number in range(6):
+            archive.writestr(f"{number}.txt", f"Visit {number} to the pool")
+        archive.writestr("labels.csv", "".join(f"{n}.txt,{'ab'[n % 2]}\n" for n in range(6)))
+    assert finish(read([path])).corpus.labels == (("a",), ("b",)) * 3

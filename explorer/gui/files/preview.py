@@ -245,9 +245,9 @@ class PreviewDialog(QDialog):
             "sheet": bool(table.sheets),
             "labels_in": bool(table.labels_in) or len(table.names) == 1,
             "label_separator": columns is None or columns.label is not None,
-            "separator": not table.sheets,
+            "separator": table.from_text,
             "quoting": table.delimited,
-            "encoding": not table.sheets,
+            "encoding": table.from_text,
         }
         for name, shown in applies.items():
             given = getattr(self._options, name) is not None

@@ -34,14 +34,15 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Work[Table]:
     """In a file that we exported, nothing needs finding or tidying, whatever its texts hold."""
-    text, path, options, notes = file.text, file.source.path, file.options, file.notes
+    path, options, notes = file.source.path, file.options, file.notes
     exact = (
         file.exported
         and options.separator is None
         and options.quoting in (None, True)
         and options.header is not False
     )
-    lines = yield from split_lines(text, path.name, keep_ends=exact)
+    lines = yield from split_lines(file.text, path.name, keep_ends=exact)
+    del file.text  # With one emoji in it, the whole text takes four bytes for each character.
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
         lines[0] = ""

@@ -34,7 +34,9 @@ def read(file: File) -> Work[Table]:
     # Every row may repeat a value that is stored once, and is as large as a page.
     batch_rows = min(1024, limits.FILE_BYTES // max(1, extent.largest_page))
     with closing(_records(file, batch_rows)) as records:
-        return (yield from table_of_objects(enumerate(records, 1), max(1, extent.rows), file))
+        table = yield from table_of_objects(enumerate(records, 1), max(1, extent.rows), file)
+    table.from_text = False
+    return table
 
 
 def _records(file: File, batch_rows: int) -> Generator[dict[str, Any], None, None]:

@@ -57,7 +57,7 @@ def read(file: File) -> Work[Table]:
         )
     name = _likeliest(tables, source)
     table = tables[name]
-    table.sheets, table.sheet = names, name
+    table.sheets, table.sheet, table.from_text = names, name, False
     if options.sheet is None and len(names) > 1:
         table.notes.add(f"only the sheet “{name}” was read; " + option("sheet") + " changes that.")
     return table
