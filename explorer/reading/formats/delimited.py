@@ -161,6 +161,7 @@ def _keep_rows(
                 )
             table.rows.append(row)
             table.lines.append(place + 1)
+    lines[first : last + 1] = [""] * len(rows)  # Or the whole file would be held twice.
     check_size(table)
 
 
