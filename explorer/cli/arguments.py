@@ -82,7 +82,7 @@ _GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
 """A title, its settings but those listed above it, and the commands whose help shows them."""
 
 
-class _Parser(ArgumentParser):
+class _ArgumentParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"sgd-explorer: {message}. See {self.prog} --help.\n")
 
@@ -91,7 +91,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     named = bool(words) and words[0] in _HELP and words[0] != "window"
     name = words[0] if named else "window"
     program = f"sgd-explorer {name}" if named else "sgd-explorer"
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog=program,
         usage=f"{program} {'MODEL ' * (name == 'predict')}[PATH ...] [options]",
         description=_HELP[name],

@@ -8,7 +8,7 @@ from explorer.cli.terminal import warn, with_progress
 from explorer.errors import Refusal
 from explorer.experiment.checks import check_held_out, check_output, spoiling
 from explorer.outputs import check_target
-from explorer.project.loading import Loaded, Request, load
+from explorer.project.loading import Loaded, LoadRequest, load
 
 
 def check_output_file(arguments: Namespace, target: Path | None) -> None:
@@ -17,8 +17,8 @@ def check_output_file(arguments: Namespace, target: Path | None) -> None:
         check_target(target, [*arguments.paths, *arguments.validation, *arguments.test, *weights])
 
 
-def request_of(arguments: Namespace, *, to_train: bool = True) -> Request:
-    return Request(
+def request_of(arguments: Namespace, *, to_train: bool = True) -> LoadRequest:
+    return LoadRequest(
         arguments.paths,
         test=arguments.test,
         validation=arguments.validation,

@@ -63,13 +63,13 @@ class AveragedModel(TrainableModel):
         super().apply_penalty()
         self._first_scale = 1.0
 
-    def judged(self) -> LinearModel:
+    def for_prediction(self) -> LinearModel:
         if not self.steps:
             return self.frozen()
         weights = (self._total + self._pending_sum(self.stored)).reshape(self.shape)
         return LinearModel(weights / self.steps, np.array(self._bias_total / self.steps, ndmin=1))
 
-    def judged_weight(self, word: int | None, column: int) -> float:
+    def prediction_weight(self, word: int | None, column: int) -> float:
         if not self.steps:
             return self.weight(word, column)
         if word is None:

@@ -178,7 +178,7 @@ class CrossEntropy(Log):
         return (sigmoid(scores) if self.by_column else softmax(scores)) - targets
 
 
-class Ranking(Hinge):
+class RankingLoss(Hinge):
     name, best_rival_alone = "ranking", False
     description = "A hinge against every wrong class, not just the best one."
     scripts: ClassVar = {
@@ -232,7 +232,7 @@ class WeightedLoss(Loss):
         return slopes
 
 
-_ALL: list[type[MarginLoss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, Ranking]
+_ALL: list[type[MarginLoss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, RankingLoss]
 LOSS_TYPES = {loss.name: loss for loss in _ALL}
 LOSSES = {(output, loss.name): loss(output) for loss in _ALL for output in loss.scripts}
 SOFTMAX_ONLY = tuple(name for name in LOSS_TYPES if ("sigmoid", name) not in LOSSES)

@@ -14,7 +14,7 @@ from explorer.engine.problem import Examples, Problem
 from explorer.engine.settings import LossName, Metric, StepSettings
 
 
-class Figures(NamedTuple):
+class PartScores(NamedTuple):
     """How a model does on the texts of one part."""
 
     loss: float
@@ -27,8 +27,8 @@ class Figures(NamedTuple):
 
 
 class Measures(NamedTuple):
-    training: Figures
-    validation: Figures | None
+    training: PartScores
+    validation: PartScores | None
     penalty: float
     """λ·R(W)"""
 
@@ -48,11 +48,11 @@ def mean_loss(problem: Problem, examples: Examples, scores: Floats, loss: LossNa
 def measure(problem: Problem, model: Classifier, settings: StepSettings) -> Measures:
     """What the curves show at one step."""
 
-    def figures_on(examples: Examples) -> Figures:
+    def figures_on(examples: Examples) -> PartScores:
         scores = model.scores(examples.matrix)
         found = examples.figures(problem.task.predict(scores))
         loss = mean_loss(problem, examples, scores, settings.loss)
-        return Figures(loss, found["accuracy"], found["macro-f1"])
+        return PartScores(loss, found["accuracy"], found["macro-f1"])
 
     return Measures(
         figures_on(problem.training),
@@ -87,7 +87,7 @@ Samples = NDArray[np.void]
 
 
 def sample(plan: Plan, step: int, measures: Measures, batch_loss: float) -> Samples:
-    training, validation = measures.training, measures.validation or Figures(*[np.nan] * 3)
+    training, validation = measures.training, measures.validation or PartScores(*[np.nan] * 3)
     losses = training.loss, validation.loss, batch_loss, measures.penalty
     rates = training.accuracy, validation.accuracy, training.macro_f1, validation.macro_f1
     return np.array([(step, plan.seen(step) / plan.texts, *losses, *rates)], SAMPLE)

@@ -28,7 +28,7 @@ class Report(NamedTuple):
     micro: Rates
 
 
-class Ranking(NamedTuple):
+class ThresholdCurves(NamedTuple):
     """What every threshold would give, from the highest, which picks no text, to the lowest."""
 
     false_positive_rate: Floats
@@ -97,7 +97,7 @@ def macro_f1(hits: ArrayLike, given: ArrayLike, support: ArrayLike) -> Floats:
     return np.asarray(by_class.sum(axis=-1) / np.maximum((either > 0).sum(axis=-1), 1), float)
 
 
-def ranking(scores: Floats, positive: Flags) -> Ranking:
+def ranking(scores: Floats, positive: Flags) -> ThresholdCurves:
     """The ROC and precision-recall curves of (texts,) scores. Tied texts are picked together."""
     order = np.argsort(-scores)
     ends = np.append(np.flatnonzero(np.diff(scores[order]) < -TIE), len(scores) - 1)
@@ -106,7 +106,7 @@ def ranking(scores: Floats, positive: Flags) -> Ranking:
     false_rate = ratio(picked - hits, len(scores) - hits[-1])
     roc_area = np.diff(false_rate) @ (recall[1:] + recall[:-1]) / 2
     average_precision = np.diff(recall) @ precision[1:]
-    return Ranking(false_rate, recall, precision, float(roc_area), float(average_precision))
+    return ThresholdCurves(false_rate, recall, precision, float(roc_area), float(average_precision))
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:

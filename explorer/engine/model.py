@@ -191,7 +191,7 @@ class TrainableModel:
         stored, u = self.stored.item(word * self.shape[1] + column), self.threshold
         return stored - min(max(stored, -u), u) if u else stored * self.scale
 
-    def judged_weight(self, word: int | None, column: int) -> float:
+    def prediction_weight(self, word: int | None, column: int) -> float:
         return self.weight(word, column)
 
     def rows(self, words: Indices) -> Floats:
@@ -206,7 +206,7 @@ class TrainableModel:
         weights = self._penalised(self.stored).reshape(self.shape)
         return LinearModel(weights, np.array(self.bias, ndmin=1))
 
-    def judged(self) -> LinearModel:
+    def for_prediction(self) -> LinearModel:
         """The model that is shown, measured and saved: unless it averages, the present one."""
         return self.frozen()
 

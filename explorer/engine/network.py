@@ -111,8 +111,8 @@ class TrainableNetwork:
     def frozen(self) -> Network:
         return Network(self.hidden.frozen(), self.activation, self.output.frozen())
 
-    def judged(self) -> Network:
-        return Network(self.hidden.judged(), self.activation, self.output.judged())
+    def for_prediction(self) -> Network:
+        return Network(self.hidden.for_prediction(), self.activation, self.output.for_prediction())
 
     def copy(self) -> "TrainableNetwork":
         return TrainableNetwork(self.hidden.copy(), self.activation, self.output.copy())

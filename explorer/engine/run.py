@@ -123,7 +123,7 @@ class Run:
         self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
         if self._gauge and (by_hand or self.step == self._next_sample):
-            reading = self._gauge(self.trainer.model.judged())
+            reading = self._gauge(self.trainer.model.for_prediction())
             if reading > self._peaks[-1][1]:
                 self._peaks.append((self.step, reading))
         if self.step == self._next_sample:

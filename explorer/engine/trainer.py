@@ -110,7 +110,7 @@ class Trainer:
         """As `advance`, keeping what every step found, and watching one weight or a bias."""
         found: list[tuple[Floats, Floats, float, float]] = []
         first, start = self.step, self.plan.seen(self.step) % self.plan.texts
-        weight = self.model.layers[0].judged_weight
+        weight = self.model.layers[0].prediction_weight
         self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
         self._intervene()
         shape = (-1, len(self.problem.columns))
@@ -127,7 +127,9 @@ class Trainer:
         )
 
     def measures(self) -> Measures:
-        return measure(self.problem, self.model.judged(), self.plan.segment(self.step).settings)
+        return measure(
+            self.problem, self.model.for_prediction(), self.plan.segment(self.step).settings
+        )
 
     def resume(self, record: StepRecord) -> None:
         """Go on from the end of a recorded step."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.engine import metrics
 from explorer.engine.losses import LOSSES
-from explorer.engine.measures import Figures, Measures, measure
+from explorer.engine.measures import Measures, PartScores, measure
 from explorer.engine.network import Classifier
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.engine.problem import Problem
@@ -34,7 +34,7 @@ class Symptom(NamedTuple):
 
 class Ending(NamedTuple):
     symptom: Symptom | None
-    figures: Figures
+    figures: PartScores
     """On the validation texts or, with none, on the training texts."""
 
 
@@ -73,7 +73,7 @@ def _tried(experiment: Experiment, preparer: Preparer) -> Work[Ending]:
         return ending_of((yield from fit(experiment, preparer=preparer)))
     except Diverged:
         diverges = Symptom("unstable", "This run is unstable: it diverges.")
-        return Ending(diverges, Figures(math.inf, 0, 0))
+        return Ending(diverges, PartScores(math.inf, 0, 0))
 
 
 def advise_on(trained: Trained) -> Work[Advice | None]:
@@ -101,7 +101,7 @@ def advise(
     return Advice(symptom, {})
 
 
-def _gain(part: str, metric: Metric, new: Figures, old: Figures) -> str:
+def _gain(part: str, metric: Metric, new: PartScores, old: PartScores) -> str:
     form = ".1%" if metric == "accuracy" else ".3f"
     gain = f"{part} {METRIC_NAMES[metric]} {new.by(metric):{form}} and loss {new.loss:.3f}"
     if math.isfinite(old.loss):

@@ -17,7 +17,7 @@ from explorer.engine.network import ACTIVATIONS, Classifier, Network
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.settings import ActivationName, Output
 from explorer.engine.task import Task
-from explorer.features.other_columns import Cells
+from explorer.features.other_columns import OtherColumns
 from explorer.features.settings import FeatureSettings
 from explorer.features.vectors import SMALLEST_SCALE, Vocabulary
 from explorer.files import replacing
@@ -144,7 +144,7 @@ class Model:
             classifier = Network(_read_layer(hidden), ACTIVATIONS[hidden.activation], last)
         return cls(file.task, vocabulary, classifier, file.output, file.binary)
 
-    def scores(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Floats]:
+    def scores(self, texts: Sequence[str], cells: OtherColumns | None = None) -> Work[Floats]:
         """z, as (texts, columns)."""
         vectors = yield from self.vocabulary.vectorise(texts, cells)
         return self.classifier.scores(presence(vectors) if self.binary else vectors)

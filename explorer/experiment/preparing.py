@@ -20,7 +20,7 @@ from explorer.experiment.transform import TwoAxes
 from explorer.features.corruption import corrupt
 from explorer.features.counting import count_terms, no_terms
 from explorer.features.designed import has_target
-from explorer.features.measuring import Measures, measure
+from explorer.features.measuring import TextMeasures, measure
 from explorer.features.other_columns import learn_column
 from explorer.features.settings import (
     CorruptionSettings,
@@ -140,7 +140,7 @@ class Preparer:
         )
         return replace(dataset, vectors=vectors)
 
-    def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[Measures]:
+    def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[TextMeasures]:
         columns = [learn_column(name, corpus.columns, training) for name in settings.other_columns]
         texts, design = corpus.texts, settings.only(DesignSettings)
         return self._cached(

@@ -72,7 +72,7 @@ class Snapshot:
     """The curves as far as the run has ever gone, which may be past this step."""
     limit: float | None
     """How far the view of moving texts reaches. None fits it to them."""
-    hurried: bool
+    sampled_only: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
     is_redrawn: bool = False
     """Whether `model` is another than the step's own."""
@@ -113,7 +113,7 @@ class Snapshot:
 
     @cached_property
     def _of_sample(self) -> "Snapshot | None":
-        sample = self.map_layout.sample if self.hurried else None
+        sample = self.map_layout.sample if self.sampled_only else None
         return replace(self, map_layout=sample) if sample else None
 
     @cached_property
@@ -122,7 +122,7 @@ class Snapshot:
 
     @cached_property
     def movement(self) -> Movement | None:
-        if self.hurried or self.is_redrawn or self.record is None or self.set_by_hand:
+        if self.sampled_only or self.is_redrawn or self.record is None or self.set_by_hand:
             return None
         return _movement(self, self.record)
 
@@ -232,19 +232,19 @@ class Snapshot:
 
     def before_update(self) -> "Snapshot":
         assert self.record is not None
-        return self.redrawn(self.record.before.judged())
+        return self.redrawn(self.record.before.for_prediction())
 
     def redrawn(self, model: Classifier) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
-        return replace(self, model=model, is_redrawn=True, hurried=False).drawn()
+        return replace(self, model=model, is_redrawn=True, sampled_only=False).drawn()
 
 
 def take_snapshot(
-    experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, hurried: bool
+    experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, sampled_only: bool
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
-    model = run.trainer.model.judged()
-    if hurried and samples["step"][-1] <= run.step:
+    model = run.trainer.model.for_prediction()
+    if sampled_only and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
     else:
         measures = run.trainer.measures()
@@ -263,7 +263,7 @@ def take_snapshot(
         now=now,
         samples=samples,
         limit=run.peak,
-        hurried=hurried,
+        sampled_only=sampled_only,
     )
     return snapshot.drawn()
 

@@ -13,7 +13,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.training import Trained, fit
 from explorer.experiment.uncertainty import interval
-from explorer.learners.learner import Request
+from explorer.learners.learner import FitRequest
 from explorer.work import Work
 
 PART_NAMES = {Part.TRAINING: "train", Part.VALIDATION: "validation", Part.TEST: "test"}
@@ -32,7 +32,7 @@ class Results(NamedTuple):
     @property
     def facts(self) -> dict[str, Any]:
         trained = self.trained
-        request = Request(trained.experiment.settings, trained.experiment.interventions)
+        request = FitRequest(trained.experiment.settings, trained.experiment.interventions)
         return trained.learner.facts(trained.problem, request, trained.solution)
 
     @property

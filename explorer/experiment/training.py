@@ -13,7 +13,7 @@ from explorer.experiment.model import Model
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.learner import Learner, Request, Solution
+from explorer.learners.learner import FitRequest, Learner, Solution
 from explorer.work import Work
 
 
@@ -90,12 +90,12 @@ def fit(
     settings = prepared_settings(experiment.settings)
     preparer = preparer or Preparer()
     dataset = yield from preparer.prepare(experiment.corpus, settings, with_map=False)
-    request = Request(settings, experiment.interventions, until, with_curves)
+    request = FitRequest(settings, experiment.interventions, until, with_curves)
     solution = yield from LEARNERS[settings.learner].fit(dataset.trainable(), request)
     return Trained(experiment, dataset, solution)
 
 
-def judged_by(trained: Trained, threshold: float, metric: Metric | None) -> Trained:
+def with_threshold_and_metric(trained: Trained, threshold: float, metric: Metric | None) -> Trained:
     """Neither of these changes a weight, so the model need not be trained again."""
     problem, settings = trained.problem, trained.experiment.settings
     if problem.task.has_threshold:

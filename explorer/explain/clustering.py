@@ -21,7 +21,7 @@ from explorer.work import Progress, Work
 _TOP_WORDS = 8
 
 
-class Step(NamedTuple):
+class ClusteringStep(NamedTuple):
     kind: Literal["start", "assign", "move"]
     clusters: NDArray[np.int8]
     """(texts,): each text's cluster, or −1 at the start."""
@@ -46,7 +46,7 @@ class Clustering:
     """The corpus rows that are clustered: all but the sealed test texts."""
     points: Floats
     """(2, texts), on the plane in which the last centres differ most."""
-    steps: list[Step]
+    steps: list[ClusteringStep]
 
 
 def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
@@ -68,7 +68,7 @@ def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
 
     # The plane is known only at the end, so the centres get their places afterwards.
     nowhere, words = np.zeros((2, count)), top_words(centres)
-    steps = [Step("start", np.full(len(rows), -1, np.int8), 0, np.nan, words, nowhere)]
+    steps = [ClusteringStep("start", np.full(len(rows), -1, np.int8), 0, np.nan, words, nowhere)]
     for half in kmeans.halves(matrix, centres):
         yield Progress("Running k-means", len(steps) / (len(steps) + 20))
         centres = half.centres
@@ -76,16 +76,20 @@ def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
             clusters, words = steps[-1].clusters, top_words(centres)
         else:
             clusters = half.clusters.astype(np.int8)
-        steps.append(Step(half.kind, clusters, half.changed, half.sum_of_squares, words, nowhere))
+        steps.append(
+            ClusteringStep(half.kind, clusters, half.changed, half.sum_of_squares, words, nowhere)
+        )
     components = yield from planes.principal_components(matrix, mean)
     points = planes.centroid_plane(centres, components, mean).project(matrix)
     return Clustering(dataset, rows, points, (yield from _on_map(steps, points, starts)))
 
 
-def _on_map(steps: list[Step], points: Floats, starts: Indices) -> Work[list[Step]]:
+def _on_map(
+    steps: list[ClusteringStep], points: Floats, starts: Indices
+) -> Work[list[ClusteringStep]]:
     """A projection is linear, so a centre's place is the mean of its texts' places."""
     places, flat = points[:, starts], csr_array(points.T)
-    placed: list[Step] = []
+    placed: list[ClusteringStep] = []
     for before, assigned in zip(steps[::2], steps[1::2], strict=True):
         yield Progress("Laying out the map", len(placed) / len(steps))
         if before.kind == "move":
@@ -97,7 +101,7 @@ def _on_map(steps: list[Step], points: Floats, starts: Indices) -> Work[list[Ste
     return placed
 
 
-def adopt(corpus: Corpus, found: Clustering, step: Step, *, replacing: bool) -> Corpus:
+def adopt(corpus: Corpus, found: Clustering, step: ClusteringStep, *, replacing: bool) -> Corpus:
     """Label the texts by cluster: only those with no label, unless `replacing`."""
     if corpus.texts != found.dataset.source.texts:
         raise Refusal("The texts have changed since they were clustered. Adopt the new clusters.")

@@ -40,7 +40,7 @@ class Evaluation:
     actual: Indices
     predicted: Indices
     confusion: Indices
-    ranking: metrics.Ranking | None
+    ranking: metrics.ThresholdCurves | None
     by_confidence: Indices
     """The texts, with the one whose answer is most probable first."""
 

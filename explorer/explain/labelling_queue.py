@@ -18,7 +18,7 @@ from explorer.work import Progress, Work
 _SCORES_A_SLICE = 200_000
 
 
-class Ranking(NamedTuple):
+class LabellingOrder(NamedTuple):
     texts: tuple[str, ...]
     """The texts that `rows` point into. After a deletion they point elsewhere."""
     rows: Indices
@@ -38,7 +38,7 @@ def sureness(scores: Floats, task: Task) -> Floats:
     return predicted_with_lead(scores)[1]
 
 
-def rank(snapshot: Snapshot) -> Work[Ranking]:
+def rank(snapshot: Snapshot) -> Work[LabellingOrder]:
     """Sealed test texts have no scores in a snapshot, so they are never ranked."""
     dataset, shown = snapshot.dataset, snapshot.map_layout.rows
     waiting = shown[:0] if snapshot.untrained else np.flatnonzero(~dataset.labelled[shown])
@@ -47,7 +47,7 @@ def rank(snapshot: Snapshot) -> Work[Ranking]:
         yield Progress("Ordering the queue", start / len(waiting))
         scores = snapshot.scores[waiting[start : start + size]]
         sure[start : start + size] = sureness(scores, snapshot.problem.task)
-    return Ranking(dataset.source.texts, shown[waiting[sure.argsort(kind="stable")]])
+    return LabellingOrder(dataset.source.texts, shown[waiting[sure.argsort(kind="stable")]])
 
 
 def scores_of(snapshot: Snapshot | None, corpus: Corpus, row: int) -> Floats | None:
@@ -63,7 +63,7 @@ def scores_of(snapshot: Snapshot | None, corpus: Corpus, row: int) -> Floats | N
 class Queue:
     """The ranked texts, if there is a ranking, then the others, then the skipped."""
 
-    ranking: Ranking | None = None
+    ranking: LabellingOrder | None = None
     shuffled: bool = False
     """Whether the others come in a random order, the same each time, and not in the file's."""
     _size: int = 0

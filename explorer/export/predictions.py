@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from explorer.corpus.corpus import matching_name
 from explorer.experiment.model import Model
-from explorer.features.other_columns import Cells, cells_of
+from explorer.features.other_columns import OtherColumns, cells_of
 from explorer.files import AddRow, csv_rows, replacing
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.table import (
@@ -44,7 +44,7 @@ def notes_on(reading: "Reading") -> list[str]:
 
 
 def predict_rows(
-    model: Model, texts: Sequence[str], add: AddRow, cells: Cells | None = None
+    model: Model, texts: Sequence[str], add: AddRow, cells: OtherColumns | None = None
 ) -> Work[None]:
     """Hand `add` a heading, then each text with its predicted labels and its probabilities.
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from explorer.arrays import Flags, Matrix
 from explorer.features.designed import Design
-from explorer.features.other_columns import Column, feature_of
+from explorer.features.other_columns import ColumnEncoding, feature_of
 from explorer.features.settings import DesignSettings
 from explorer.work import Progress, Work
 
@@ -18,7 +18,7 @@ _CHARACTERS_A_SLICE = 4000
 
 
 @dataclass(frozen=True, eq=False)
-class Measures:
+class TextMeasures:
     features: Sequence[str]
     fixed: int
     """So many come first, in the user's order, and are kept however rare. The rest are sorted."""
@@ -31,8 +31,8 @@ class Measures:
 
 
 def measure(
-    texts: Sequence[str], settings: DesignSettings, columns: Sequence[Column]
-) -> Work[Measures]:
+    texts: Sequence[str], settings: DesignSettings, columns: Sequence[ColumnEncoding]
+) -> Work[TextMeasures]:
     design = Design(settings)
     fixed = [*design.fixed, *(feature_of(column.name) for column in columns if column.numeric)]
     numbers = {feature: number for number, feature in enumerate(dict.fromkeys(fixed))}
@@ -59,4 +59,4 @@ def measure(
         parts = (np.array(entries), rank[np.asarray(places)], np.array(starts))
         matrices.append(csr_array(parts, shape=(len(texts), len(features))).sorted_indices())
     blanks = {feature_of(column.name): column.blanks() for column in columns if column.numeric}
-    return Measures(features, fixed_count, matrices[0], matrices[1], blanks)
+    return TextMeasures(features, fixed_count, matrices[0], matrices[1], blanks)

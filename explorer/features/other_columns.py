@@ -12,14 +12,14 @@ from explorer.errors import Refusal
 from explorer.features.designed import Use
 from explorer.features.tokens import normalised
 
-Cells: TypeAlias = Mapping[str, Sequence[str]]
+OtherColumns: TypeAlias = Mapping[str, Sequence[str]]
 """Columns by name, each with a cell a text."""
 
 _NO_NUMBER = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"))
 _LARGEST = 1e15
 
 
-class Column(NamedTuple):
+class ColumnEncoding(NamedTuple):
     name: str
     cells: Sequence[str]
     numeric: bool
@@ -47,7 +47,7 @@ def feature_of(name: str) -> str:
     return f"{{{name.strip()}}}"
 
 
-def cells_of(name: str, columns: Cells) -> Sequence[str]:
+def cells_of(name: str, columns: OtherColumns) -> Sequence[str]:
     if (spelling := matching_name(name, columns)) in columns:
         return columns[spelling]
     others = ", ".join(f"“{own}”" for own in list(columns)[:12]) or "none"
@@ -78,14 +78,14 @@ def lacking_columns(corpus: Corpus, names: Sequence[str]) -> dict[Part, str]:
     return found
 
 
-def learn_column(name: str, columns: Cells, training: Indices) -> Column:
+def learn_column(name: str, columns: OtherColumns, training: Indices) -> ColumnEncoding:
     """It is numeric if most of the training texts' filled cells are numbers."""
     cells = cells_of(name, columns)
     filled = [cells[row] for row in training.tolist()]
     filled = [cell for cell in filled if cell.strip().lower() not in _NO_NUMBER]
     # A cell such as 3,5 is meant as a number, so it must be refused and not taken for a name.
     numbers = sum(_number(cell.replace(",", "")) is not None for cell in filled)
-    return Column(name, cells, 2 * numbers > len(filled))
+    return ColumnEncoding(name, cells, 2 * numbers > len(filled))
 
 
 def _number(cell: str) -> float | None:

@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, hstack
 
 from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
 from explorer.features.counting import Counts, count_terms, no_terms
-from explorer.features.measuring import Measures, measure
-from explorer.features.other_columns import Cells, Column, cells_of, feature_of
+from explorer.features.measuring import TextMeasures, measure
+from explorer.features.other_columns import ColumnEncoding, OtherColumns, cells_of, feature_of
 from explorer.features.settings import FeatureSettings
 from explorer.work import Progress, Work
 
@@ -37,7 +37,7 @@ class Vocabulary:
     def column_of(self) -> dict[str, int]:
         return {feature: column for column, feature in enumerate(self.features)}
 
-    def vectorise(self, texts: Sequence[str], cells: Cells | None = None) -> Work[Matrix]:
+    def vectorise(self, texts: Sequence[str], cells: OtherColumns | None = None) -> Work[Matrix]:
         """(texts, features). Words outside the vocabulary are left out."""
         settings = self.settings
         counts = no_terms(len(texts))
@@ -47,13 +47,13 @@ class Vocabulary:
         if not settings.designs:
             return words
         columns = [
-            Column(name, cells_of(name, cells or {}), feature_of(name) in self.column_of)
+            ColumnEncoding(name, cells_of(name, cells or {}), feature_of(name) in self.column_of)
             for name in settings.other_columns
         ]
         measures = yield from measure(texts, settings, columns)
         return words + self.scaled(self._known(measures.values, measures.features), measures)
 
-    def scaled(self, values: Matrix, measures: Measures) -> Matrix:
+    def scaled(self, values: Matrix, measures: TextMeasures) -> Matrix:
         """The leading features' values as the model sees them. A missing one becomes the mean."""
         if self.scales is None:
             return values
@@ -116,7 +116,7 @@ def build_vectors(counts: Counts, training: Indices, settings: FeatureSettings) 
     return Vectors(vocabulary, kept_counts, vocabulary.values(kept_counts))
 
 
-def with_designed(words: Vectors, measures: Measures, training: Indices) -> Work[Vectors]:
+def with_designed(words: Vectors, measures: TextMeasures, training: Indices) -> Work[Vectors]:
     """Put the designed features before the words, chosen and scaled by `training` rows alone."""
     yield Progress("Choosing the designed features", 0.0)
     settings, idf = words.vocabulary.settings, words.vocabulary.idf

@@ -21,7 +21,7 @@ from explorer.language.word_classes import WordClass, word_classes
 HIGHEST_ADJUSTED = 5
 
 
-class Model(ABC):
+class LanguageModel(ABC):
     def __init__(self, grams: Grams) -> None:
         self.grams = grams
 
@@ -34,14 +34,14 @@ class Model(ABC):
         return self.probabilities(context * self.grams.size + np.arange(self.grams.size))
 
 
-class Unsmoothed(Model):
+class Unsmoothed(LanguageModel):
     """c / C, and 0 after a context that was never seen."""
 
     def probabilities(self, keys: Indices) -> Floats:
         return self.grams.count(keys) / np.maximum(self.grams.total(keys), 1)
 
 
-class AddK(Model):
+class AddK(LanguageModel):
     """(c + k) / (C + kV)"""
 
     def __init__(self, grams: Grams, k: float) -> None:
@@ -53,7 +53,7 @@ class AddK(Model):
         return (grams.count(keys) + self.k) / (grams.total(keys) + self.k * grams.size)
 
 
-class Discounted(Model):
+class Discounted(LanguageModel):
     """(c − d) / C for a seen word. The unseen words share the freed dT / C equally."""
 
     def __init__(self, grams: Grams, discount: float) -> None:
@@ -90,7 +90,7 @@ def backoff(grams: Grams, discount: float) -> Discounted:
     return (Backoff if grams.order > 1 else Discounted)(grams, discount)
 
 
-class GoodTuring(Model):
+class GoodTuring(LanguageModel):
     """c* = (c + 1)·N[c + 1] / N[c] for c up to 5, divided by the context's sum of c*.
 
     N[c] is how many of the Vⁿ possible n-grams were seen c times. Where N[c + 1] is 0, c* = c.
@@ -120,7 +120,7 @@ class GoodTuring(Model):
         return np.where(grams.total(keys) > 0, seen, 1 / grams.size)
 
 
-class ClassBased(Model):
+class ClassBased(LanguageModel):
     """P(class | the context's classes), by add-k, times the word's share of its class's count.
 
     A word in none of the `classes` is a class by itself.
@@ -152,7 +152,9 @@ class ClassBased(Model):
         return self.between.probabilities(self.pooled(keys)) * self.within[keys % self.grams.size]
 
 
-def build_model(material: Material, settings: LanguageSettings, lists: WordLists = ()) -> Model:
+def build_model(
+    material: Material, settings: LanguageSettings, lists: WordLists = ()
+) -> LanguageModel:
     grams = material.training.at_order(settings.lm_order)
     match settings.lm_smoothing:
         case "none":
@@ -170,7 +172,7 @@ def build_model(material: Material, settings: LanguageSettings, lists: WordLists
             return ClassBased(grams, classes, settings.lm_k)
 
 
-class Score(NamedTuple):
+class PerplexityScore(NamedTuple):
     entropy: float
     """−(1/N) Σ log₂ P, in bits a word. Infinite if any P is 0, and not a number if N is 0."""
     zeros: int
@@ -190,8 +192,8 @@ def surprise(probabilities: Floats) -> Floats:
         return 0.0 - np.log2(probabilities)
 
 
-def score(model: Model, texts: Grams) -> Score:
+def score(model: LanguageModel, texts: Grams) -> PerplexityScore:
     grams = texts.at_order(model.grams.order)
     probabilities, total = model.probabilities(grams.keys), int(grams.counts.sum())
     entropy = float((grams.counts * surprise(probabilities)).sum()) / total if total else math.nan
-    return Score(entropy, int(grams.counts[probabilities == 0].sum()), total)
+    return PerplexityScore(entropy, int(grams.counts[probabilities == 0].sum()), total)

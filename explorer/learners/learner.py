@@ -19,7 +19,7 @@ from explorer.learners.fitted import Fitted, margin
 from explorer.work import Work, in_one_go
 
 
-class Request(NamedTuple):
+class FitRequest(NamedTuple):
     """What a learner is asked to do."""
 
     settings: TrainSettings
@@ -62,14 +62,14 @@ class Learner(ABC):
     """Whether it has a run, with curves and steps that can be visited."""
 
     @abstractmethod
-    def fit(self, problem: Problem, request: Request) -> Work[Solution]: ...
+    def fit(self, problem: Problem, request: FitRequest) -> Work[Solution]: ...
 
     @abstractmethod
     def settings_used(self, settings: TrainSettings) -> set[str]:
         """The settings that can change its predictions, apart from those of the features."""
 
     @abstractmethod
-    def facts(self, problem: Problem, request: Request, solution: Solution) -> dict[str, Any]:
+    def facts(self, problem: Problem, request: FitRequest, solution: Solution) -> dict[str, Any]:
         """What `train --json` says about the search, beside the figures for each part."""
 
     @abstractmethod
@@ -100,7 +100,7 @@ class Solver(Learner):
     loss: LossName | None = None
     """The loss that it lowers, if it does more than count."""
 
-    def fit(self, problem: Problem, request: Request) -> Work[Solution]:
+    def fit(self, problem: Problem, request: FitRequest) -> Work[Solution]:
         if isinstance(request.until, int):
             raise Refusal(f"Only SGD has steps, not {self.name}. Leave out " + option("step") + ".")
         fitted = yield from self.solve(problem, **self._choices(request.settings))
@@ -118,7 +118,7 @@ class Solver(Learner):
     def _choices(self, settings: TrainSettings) -> dict[str, Any]:
         return {name: getattr(settings, name) for name in self.settings}
 
-    def facts(self, problem: Problem, request: Request, solution: Solution) -> dict[str, Any]:
+    def facts(self, problem: Problem, request: FitRequest, solution: Solution) -> dict[str, Any]:
         assert isinstance(solution.model, LinearModel)
         return {
             "settings": self._choices(request.settings),

@@ -10,7 +10,7 @@ from explorer.engine.problem import Problem
 from explorer.engine.run import Run, train
 from explorer.engine.settings import OptimiserName, Output, TrainSettings
 from explorer.engine.trainer import Diverged
-from explorer.learners.learner import Learner, Request, Solution
+from explorer.learners.learner import FitRequest, Learner, Solution
 from explorer.work import Work
 
 _MODELS = {
@@ -31,7 +31,7 @@ _METHODS: dict[OptimiserName, str] = {
 class SgdLearner(Learner):
     has_steps: ClassVar = True
 
-    def fit(self, problem: Problem, request: Request) -> Work[Solution]:
+    def fit(self, problem: Problem, request: FitRequest) -> Work[Solution]:
         plan, curves = _plan(problem, request), None
         if isinstance(request.until, Fraction):
             goal = min(plan.step_at(request.until), plan.last_step)
@@ -46,7 +46,7 @@ class SgdLearner(Learner):
         else:
             trainer = yield from train(problem, plan, goal)
         loss = plan.segment(trainer.step).settings.loss
-        return Solution(trainer.model.judged(), loss, step=trainer.step, curves=curves)
+        return Solution(trainer.model.for_prediction(), loss, step=trainer.step, curves=curves)
 
     def settings_used(self, settings: TrainSettings) -> set[str]:
         idle = {
@@ -65,7 +65,7 @@ class SgdLearner(Learner):
             model = _MODELS.get(settings.loss, f"Linear model with {settings.loss} loss")
         return f"{model}, by {_METHODS[settings.optimiser]}"
 
-    def facts(self, problem: Problem, request: Request, solution: Solution) -> dict[str, Any]:
+    def facts(self, problem: Problem, request: FitRequest, solution: Solution) -> dict[str, Any]:
         model, training = solution.model, problem.training
         settings = _plan(problem, request).segment(solution.step or 0).settings
         loss = problem.training_loss(settings.loss)
@@ -83,7 +83,7 @@ class SgdLearner(Learner):
         ]
 
 
-def _plan(problem: Problem, request: Request) -> Plan:
+def _plan(problem: Problem, request: FitRequest) -> Plan:
     return Plan(len(problem.training), request.settings.only(TrainSettings), request.interventions)
 
 

@@ -1,6 +1,6 @@
 """From each released format of the lesson file to the next, keeping every figure."""
 
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field, ValidationError
 
@@ -8,7 +8,7 @@ from explorer.documents import Migration
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import MOST_PINS, PIN_NAMES
 from explorer.learners.settings import LearnerName
-from explorer.lessons.scene import LookName, SceneChoices
+from explorer.lessons.scene import SceneChoices
 from explorer.project.migrations import (
     FORMAT_1_DEFAULTS,
     FORMAT_2_DEFAULTS,
@@ -43,7 +43,6 @@ _LOOKS_1 = {
 class _Format2Scene(SceneChoices):
     """With the choices that only formats 1 and 2 had."""
 
-    look: LookName | Literal["learners"] | None = None  # type: ignore[assignment]
     learners_apart: bool = False
     learners_shown: LearnerName | None = None
     evaluate_threshold: float = Field(default=0.5, ge=0, le=1)

@@ -12,9 +12,6 @@ from explorer.explain.step.account import Phase
 from explorer.options import Options
 
 Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "compare", "language"]
-LookName: TypeAlias = Literal[
-    "step", "sentence", "word", "losses", "squash", "surface",
-]  # fmt: skip
 Panel: TypeAlias = Literal[
     "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters",
     "matrix", "vocabulary",
@@ -30,7 +27,8 @@ class SceneChoices(Options):
     """docs/teaching.md describes each. A class or a word that the texts lack is passed over."""
 
     tab: Tab = "train"
-    look: LookName | None = None
+    look: str | None = None
+    """The window checks this against its registry of closer looks."""
     fill: Panel | None = None
     slide: tuple[Panel, ...] = Field(default=(), max_length=2)
     quiz: bool = False

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Request:
+class LoadRequest:
     """What to open, and how to start on it."""
 
     paths: Sequence[Path] = ()
@@ -63,7 +63,7 @@ class Loaded(NamedTuple):
         return self.reading_notes + self.run_notes
 
 
-def load(request: Request, preparer: Preparer | None = None) -> Work[Loaded]:
+def load(request: LoadRequest, preparer: Preparer | None = None) -> Work[Loaded]:
     """The texts, with the settings and the starting weights that were asked for."""
     preparer, project = preparer or Preparer(), None
     reading_notes: tuple[str, ...] = ()
@@ -86,7 +86,7 @@ def load(request: Request, preparer: Preparer | None = None) -> Work[Loaded]:
 
 
 def add_held_out(
-    experiment: Experiment, request: Request
+    experiment: Experiment, request: LoadRequest
 ) -> Work[tuple[Experiment, tuple[str, ...]]]:
     """With the request's validation and test files, and the notes on reading them."""
     corpus, notes = experiment.corpus, list[str]()
@@ -99,7 +99,9 @@ def add_held_out(
     return replace(experiment, corpus=corpus), tuple(notes)
 
 
-def _start_on_files(request: Request, preparer: Preparer) -> Work[tuple[Start, tuple[str, ...]]]:
+def _start_on_files(
+    request: LoadRequest, preparer: Preparer
+) -> Work[tuple[Start, tuple[str, ...]]]:
     from explorer.reading.reading import read
 
     settings = Settings().changed(**request.settings)  # A bad value is refused before any reading.

@@ -114,9 +114,9 @@ class Watched:
         return 1e3 * (next(at for at in self.paints if at > shown[-1]) - started)
 
     def open(self, paths):
-        from explorer.project.loading import Request
+        from explorer.project.loading import LoadRequest
 
-        taken = self.painted_after(lambda: self.window.opening.open(Request(paths)))
+        taken = self.painted_after(lambda: self.window.opening.open(LoadRequest(paths)))
         self.window.banner.hide()
         return taken
 

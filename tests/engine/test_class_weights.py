@@ -18,7 +18,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.experiment.training import fit
 from explorer.learners.catalogue import LEARNERS
-from explorer.learners.learner import Request
+from explorer.learners.learner import FitRequest
 from explorer.work import finish
 from tests.engine import reference
 from tests.making import problem_of, random_counts, snapshots, trained, unbalanced_corpus
@@ -178,7 +178,7 @@ def test_the_maximum_margin_has_a_weighted_svcs_objective(strength):
 @pytest.mark.parametrize("name", ["logistic", "least-squares", "max-margin"])
 def test_the_solvers_weight_each_of_several_labels_by_itself(name, labels):
     (problem, weights), strength = weighted("sigmoid", labels, True), 0.05
-    ours = finish(LEARNERS[name].fit(problem, Request(Settings(strength=strength)))).model
+    ours = finish(LEARNERS[name].fit(problem, FitRequest(Settings(strength=strength)))).model
     counts = problem.training.matrix.toarray()
     alpha = 2 * len(counts) * strength
     theirs = {

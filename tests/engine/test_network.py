@@ -108,7 +108,7 @@ def test_a_step_is_the_same_however_it_is_reached(optimiser, hidden, penalty):
         finish(run.reach(step))
         models = (run.trainer.model, finish(train(problem, plan, step)).model)
         rewound, direct = (
-            [own.weights.tobytes() + own.bias.tobytes() for own in model.judged().layers]
+            [own.weights.tobytes() + own.bias.tobytes() for own in model.for_prediction().layers]
             for model in models
         )
         assert rewound == direct

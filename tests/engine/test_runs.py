@@ -51,11 +51,11 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
         finish(stepped.reach(step))
         states.append(state(stepped.trainer.model))
 
-    leapt, hurried, scrubbed = (Run(problem, plan) for _ in range(3))
+    leapt, sampled_only, scrubbed = (Run(problem, plan) for _ in range(3))
     finish(leapt.reach(end))
-    while hurried.step < end:
-        finish(hurried.reach(end, seconds=1e-9))
-        assert state(hurried.trainer.model) == states[hurried.step]
+    while sampled_only.step < end:
+        finish(sampled_only.reach(end, seconds=1e-9))
+        assert state(sampled_only.trainer.model) == states[sampled_only.step]
     for goal in [41, 40, 70, 0, *random.integers(0, end, 8).tolist(), end]:
         next(scrubbed.reach(int(random.integers(end))), None)  # Begun, then cancelled.
         finish(scrubbed.reach(goal))
@@ -64,7 +64,7 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
 
     assert state(finish(train(problem, plan, end)).model) == states[end]
     assert state(leapt.trainer.model) == states[end]
-    for run in (leapt, hurried, scrubbed):
+    for run in (leapt, sampled_only, scrubbed):
         assert run.curves.samples.tobytes() == stepped.curves.samples.tobytes()
     assert set(range(11)) <= set(stepped.curves.samples["epochs"])
 

@@ -28,7 +28,7 @@ from explorer.gui.looks.host import LookHost
 from explorer.gui.shell import workspace
 from explorer.gui.shell.window import Window
 from explorer.gui.widgets.settings_panel import Fold
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 from tests.making import corpus_of
 
 TABS = [title for title, _ in workspace.TABS.values()]
@@ -134,7 +134,7 @@ class Driver:
         self.settle()
 
     def open_files(self, *paths):
-        self.window.opening.open(Request(paths))
+        self.window.opening.open(LoadRequest(paths))
         self.settle()
 
     def add_text(self, text):

@@ -29,7 +29,7 @@ from explorer.gui.state import pinning
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.editors import class_menu
 from explorer.gui.tabs.train.map_card import MAPS
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui import awkward
@@ -222,7 +222,7 @@ class Monkey:
     def open_file(self):
         if self.random.random() < 0.3:
             self.log.append(f"open {(path := self.random.choice(self.files)).name}")
-            self.app.window.opening.open(Request([path]))
+            self.app.window.opening.open(LoadRequest([path]))
 
     def pin(self):
         self.log.append("pin")

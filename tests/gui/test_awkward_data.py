@@ -3,7 +3,7 @@
 import pytest
 
 from explorer.engine.plan import LARGEST_WEIGHT, SetWeight
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from tests.gui.awkward import CASES
 from tests.gui.driver import TABS
 from tests.gui.truth import assert_shows_the_truth

@@ -24,7 +24,7 @@ from explorer.experiment.settings import Settings
 from explorer.explain.comparison.landmarks import draw_model
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.fitted import Fitted, margin
-from explorer.learners.learner import Request
+from explorer.learners.learner import FitRequest
 from explorer.work import finish
 from tests.making import dataset_of, problem_of, random_corpus, sample_corpus
 
@@ -33,7 +33,7 @@ SHAPES = [(2, "sigmoid"), (2, "softmax"), (3, "sigmoid"), (5, "softmax")]
 
 
 def fit(name, problem, **settings):
-    return finish(LEARNERS[name].fit(problem, Request(Settings(**settings)))).model
+    return finish(LEARNERS[name].fit(problem, FitRequest(Settings(**settings)))).model
 
 
 def map_of(name, corpus, **settings):

@@ -6,11 +6,11 @@ from typing import get_args
 import pytest
 
 from explorer.errors import Refusal
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.shell.workspace import TABS
 from explorer.lessons import library
 from explorer.lessons.migrations import MIGRATIONS
-from explorer.lessons.scene import LookName, Panel, SceneChoices, Tab
+from explorer.lessons.scene import Panel, SceneChoices, Tab
 from explorer.lessons.schema import Page
 
 
@@ -54,7 +54,7 @@ def test_format_1_opens_with_what_it_passed_over(tmp_path):
 
 
 def test_every_name_has_its_view_and_is_in_the_manual():
-    assert (tuple(TABS), tuple(LOOKS)) == (get_args(Tab), get_args(LookName))
+    assert tuple(TABS) == get_args(Tab)
     manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
     names = {*SceneChoices().model_dump(), *TABS, *LOOKS, *get_args(Panel)}
     assert names <= set(re.findall(r"`(\w+)`", manual))

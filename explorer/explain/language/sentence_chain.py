@@ -14,7 +14,7 @@ _LONGEST_EXAMPLE = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class SentenceChain:
     """Every field but the text has an entry for each word and for the end mark."""
 
     text: str
@@ -28,7 +28,7 @@ class Chain:
     smoothed: Floats
 
 
-def chain(study: Study, text: str | None) -> Chain:
+def chain(study: Study, text: str | None) -> SentenceChain:
     """Of `text` or, with none given, of a validation text that shows what a zero does."""
     if text is None:
         texts = study.material.validation_texts or study.material.training_texts
@@ -40,7 +40,7 @@ def chain(study: Study, text: str | None) -> Chain:
     spelt = [
         [material.vocabulary[word] for word in own] for own in np.array(grams.words_of(keys)).T
     ]
-    return Chain(
+    return SentenceChain(
         text,
         [*words, MARKS[END]],
         [own[-1] for own in spelt],
@@ -52,7 +52,7 @@ def chain(study: Study, text: str | None) -> Chain:
     )
 
 
-def _dullness(example: Chain) -> tuple[float, ...]:
+def _dullness(example: SentenceChain) -> tuple[float, ...]:
     """Best is a whole sentence of known words that goes well until one zero, late in it."""
     zeros, length = np.flatnonzero(example.counts == 0), len(example.typed)
     return (

@@ -14,8 +14,8 @@ from explorer.language.smoothing import (
     ClassBased,
     Discounted,
     GoodTuring,
-    Model,
-    Score,
+    LanguageModel,
+    PerplexityScore,
     build_model,
     score,
 )
@@ -26,7 +26,7 @@ K_LADDER = (*(float(f"{figure}e{power}") for power in range(-5, 1) for figure in
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    scores: dict[Smoothing, tuple[Score, Score]]
+    scores: dict[Smoothing, tuple[PerplexityScore, PerplexityScore]]
     """On the training and on the validation texts."""
     curve: Floats
     """(2, the ladder): add-k's training and validation perplexity."""
@@ -46,7 +46,7 @@ def compare_smoothings(study: Study) -> Work[Comparison]:
     return Comparison(scores, curve)
 
 
-def worked_sum(model: Model, context: int, word: int) -> str:
+def worked_sum(model: LanguageModel, context: int, word: int) -> str:
     grams = model.grams
     key = np.array([context * grams.size + word])
     count, total = int(grams.count(key)[0]), int(grams.total(key)[0])

@@ -12,7 +12,7 @@ from explorer.experiment.settings import Settings
 from explorer.features.settings import SplitSettings, TokenSettings
 from explorer.features.split import hash_texts, split
 from explorer.language.material import Material, gather
-from explorer.language.smoothing import Model, build_model
+from explorer.language.smoothing import LanguageModel, build_model
 from explorer.work import Progress, Work
 
 
@@ -20,7 +20,7 @@ from explorer.work import Progress, Work
 class Study:
     settings: Settings
     material: Material
-    model: Model
+    model: LanguageModel
     sources: object
     """All that the material depends on."""
 

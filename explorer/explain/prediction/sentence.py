@@ -12,7 +12,7 @@ from explorer.engine.outputs import class_probabilities, predicted_class
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Cut, Piece, cut, tinted
-from explorer.features.other_columns import Cells, cells_of
+from explorer.features.other_columns import OtherColumns, cells_of
 from explorer.work import Work
 
 _MOST_PIECES = 400
@@ -59,7 +59,7 @@ def read_sentence(dataset: Dataset, text: str, row: int | None = None) -> Work[S
     )
 
 
-def _cells_beside(dataset: Dataset, text: str, row: int | None) -> Cells:
+def _cells_beside(dataset: Dataset, text: str, row: int | None) -> OtherColumns:
     """A text of the corpus has its own cells in the other columns, and a new one empty cells."""
     corpus, names = dataset.corpus, dataset.vocabulary.settings.other_columns
     if names and (row is None or corpus.texts[row : row + 1] != (text,)):

@@ -101,7 +101,7 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class StepDetails:
     """A step, with one text of its batch (or all), one column and one word followed in detail."""
 
     dataset: Dataset
@@ -176,7 +176,7 @@ def account_of(
     word: object = None,
     notation: object = None,
     unit: object = None,
-) -> Account:
+) -> StepDetails:
     """The step that led to `snapshot`. A choice that does not apply gives way to a default.
 
     `text` is a place in the batch or MEAN; `column` names a class, and `word` a feature; `unit`
@@ -211,7 +211,7 @@ def account_of(
         onward = models[1][0].rows(every[[fed]])[0]
     source = _Source(step, *models[0], step.gradient, fed)
     words = _layer(source, problem.features, inputs, sums, _in_order(source, inputs, chosen), word)
-    return Account(
+    return StepDetails(
         dataset=snapshot.dataset,
         problem=problem,
         step=step,
@@ -322,16 +322,16 @@ def _typeset(figure: str) -> str:
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
-def number(account: Account, value: float) -> str:
+def number(account: StepDetails, value: float) -> str:
     return _typeset(account.figure(value))
 
 
-def term(account: Account, value: float) -> str:
+def term(account: StepDetails, value: float) -> str:
     """For use after an operator: in brackets if it is negative."""
     return bracketed(number(account, value))
 
 
-def gradient(account: Account, mean: float) -> str:
+def gradient(account: StepDetails, mean: float) -> str:
     """The gradient of the notation's loss, from that of the mean loss."""
     return _typeset(account.figure(mean * account.notation.scale, account.gradient_decimals))
 

@@ -12,9 +12,9 @@ from explorer.engine.settings import Output, TrainSettings
 from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
 from explorer.explain.step.account import (
-    Account,
     Layer,
     Phase,
+    StepDetails,
     added,
     gradient,
     number,
@@ -23,7 +23,7 @@ from explorer.explain.step.account import (
 )
 from explorer.explain.step.losses import loss_of, loss_working, softmax_parts
 from explorer.explain.step.updates import UPDATING, rate_of, whose
-from explorer.explain.step.working import Line, Working, quoted
+from explorer.explain.step.working import WorkedLine, Working, quoted
 
 
 def start(notation: Notation, settings: TrainSettings) -> Working:
@@ -66,7 +66,7 @@ def pseudocode(output: Output, settings: TrainSettings, notation: Notation) -> d
     return {phase: notation.plain(lines[phase]) for phase in phases_of(settings)}
 
 
-def working_of(account: Account, phase: Phase, *, of_units: bool = False) -> Working:
+def working_of(account: StepDetails, phase: Phase, *, of_units: bool = False) -> Working:
     """In a network the last phases follow a word's weight or, with `of_units`, a unit's."""
     if phase in UPDATING:
         working = UPDATING[phase](account, account.top if of_units else account.words)
@@ -79,19 +79,19 @@ def working_of(account: Account, phase: Phase, *, of_units: bool = False) -> Wor
     )
 
 
-def _scored(account: Account) -> str:
+def _scored(account: StepDetails) -> str:
     return quoted(account.problem.columns[account.column])
 
 
-def _pick(account: Account) -> Working:
+def _pick(account: StepDetails) -> Working:
     settings, text = account.step.settings, account.text
     other = "{-}1" if loss_of(account).signed else "0"
-    lines = [Line("n", str(account.size)), Line(r"\eta", rate_of(account))]
+    lines = [WorkedLine("n", str(account.size)), WorkedLine(r"\eta", rate_of(account))]
     counted = ", m in all," if account.notation.summed else ""
     if counted:
-        lines.insert(0, Line("m", str(account.notation.scale)))
+        lines.insert(0, WorkedLine("m", str(account.notation.scale)))
     if text is not None:
-        lines.insert(0, Line("y", "1" if account.targets[text, account.column] else other))
+        lines.insert(0, WorkedLine("y", "1" if account.targets[text, account.column] else other))
     rules, weighting = [rf"y = 1 \text{{ if in the class, else }} {other}"], ""
     if account.class_weights is not None:
         rules.append(r"c = m \,/\, (K \, m_k)")
@@ -111,7 +111,7 @@ def _pick(account: Account) -> Working:
     )
 
 
-def _class_weight_line(account: Account, text: int) -> Line:
+def _class_weight_line(account: StepDetails, text: int) -> WorkedLine:
     problem, texts = account.problem, len(account.problem.training)
     if problem.multi_label:
         with_label = int(problem.class_sizes[account.column])
@@ -121,33 +121,35 @@ def _class_weight_line(account: Account, text: int) -> Line:
         sizes = problem.class_sizes
         size = sizes[problem.training.class_numbers[account.step.texts[text]]]
     working = rf"c = {texts} \,/\, ({np.count_nonzero(sizes)} \times {size})"
-    return Line(working, number(account, account.class_weight(text)))
+    return WorkedLine(working, number(account, account.class_weight(text)))
 
 
-def _with_class_weight(account: Account, text: int, working: str, value: float) -> list[Line]:
+def _with_class_weight(
+    account: StepDetails, text: int, working: str, value: float
+) -> list[WorkedLine]:
     """A line that ends in the text's loss or slope. With class weights, a second multiplies it."""
     if account.class_weights is None:
-        return [Line(working, number(account, value))]
+        return [WorkedLine(working, number(account, value))]
     weight, symbol = account.class_weight(text), "L" if working.startswith("L") else r"\delta"
     product = rf"{number(account, weight)} \times {term(account, value / weight)}"
     return [
-        Line(working, number(account, value / weight)),
-        Line(rf"{symbol} \leftarrow c \, {symbol} = {product}", number(account, value)),
+        WorkedLine(working, number(account, value / weight)),
+        WorkedLine(rf"{symbol} \leftarrow c \, {symbol} = {product}", number(account, value)),
     ]
 
 
-def _vector(account: Account) -> Working:
+def _vector(account: StepDetails) -> Working:
     values, lines = account.words.moves.values, []
     if account.text is not None:
         shown = [number(account, value) for value in values[:8]]
         shown = shown if sum(map(len, shown)) < 20 else shown[:3]
         rest = [r"\ldots"] if len(account.problem.features) > len(shown) else []
-        lines = [Line("x", "(" + r",\, ".join([*shown, *rest]) + ")")]
+        lines = [WorkedLine("x", "(" + r",\, ".join([*shown, *rest]) + ")")]
     holder = "batch" if account.text is None else "text"
     return Working(
         "Turn it into numbers",
         [r"x = (x_1,\, x_2,\, \ldots,\, x_d)"],
-        [Line("d", str(len(account.problem.features))), *lines],
+        [WorkedLine("d", str(len(account.problem.features))), *lines],
         "The model sees only the text's place on the map's two axes."
         if account.dataset.input_plane
         else f"x has a value for each feature. The {len(values):,} in this {holder} "
@@ -155,7 +157,7 @@ def _vector(account: Account) -> Working:
     )
 
 
-def _weighted_sum(account: Account, layer: Layer, name: str) -> list[Line]:
+def _weighted_sum(account: StepDetails, layer: Layer, name: str) -> list[WorkedLine]:
     moves, bias = layer.moves, layer.bias
     if account.text is None:
         return []
@@ -165,21 +167,21 @@ def _weighted_sum(account: Account, layer: Layer, name: str) -> list[Line]:
     ]
     total = number(account, layer.sums[account.text])
     if bias is None:
-        return [Line(f"{name} = {added(products, 2)}", total)]
+        return [WorkedLine(f"{name} = {added(products, 2)}", total)]
     words = number(account, float(moves.values @ moves.before))
     return [
-        Line(f"{name} = {added(products, 2)} + b"),
-        Line(f"{name} = {words} + {term(account, bias.before)}", total),
+        WorkedLine(f"{name} = {added(products, 2)} + b"),
+        WorkedLine(f"{name} = {words} + {term(account, bias.before)}", total),
     ]
 
 
-def _hidden(account: Account) -> Working:
+def _hidden(account: StepDetails) -> Working:
     activation, layer = ACTIVATIONS[account.step.settings.activation], account.words
     lines, function = _weighted_sum(account, layer, "a"), _FUNCTIONS[activation.name]
     if account.text is not None:
         value = number(account, account.top.moves.values[account.unit])
         lines.append(
-            Line(f"h = {function.format(number(account, layer.sums[account.text]))}", value)
+            WorkedLine(f"h = {function.format(number(account, layer.sums[account.text]))}", value)
         )
     bias = " + b" * bool(layer.bias)
     return Working(
@@ -191,7 +193,7 @@ def _hidden(account: Account) -> Working:
     )
 
 
-def _scores(account: Account) -> Working:
+def _scores(account: StepDetails) -> Working:
     bias, x = account.top.bias, "h" if account.units else "x"
     remark = f"Each {'unit' if account.units else 'word'} adds its value times its weight"
     remark += ", and the bias is added once." if bias else "."
@@ -203,7 +205,7 @@ def _scores(account: Account) -> Working:
     )
 
 
-def _squash(account: Account) -> Working:
+def _squash(account: StepDetails) -> Working:
     text, output, lines = account.text, account.problem.output, []
     remark = f"p is the probability of {_scored(account)}."
     if not calibrated(account.step.settings.loss, len(account.problem.classes)):
@@ -219,20 +221,20 @@ def _squash(account: Account) -> Working:
             if shift:
                 remark += " Taking the top score off every score first changes nothing."
         result = number(account, account.probabilities[text, account.column])
-        lines = [Line(f"p = {fraction}", result)]
+        lines = [WorkedLine(f"p = {fraction}", result)]
     if output == "softmax":
         rule = r"p = \frac{e^{z}}{e^{z_1} + e^{z_2} + \cdots}"
         return Working("Share out the probability", [rule], lines, remark)
     return Working("Squash the score", [r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"], lines, remark)
 
 
-def _sum(account: Account, values: Floats) -> str:
+def _sum(account: StepDetails, values: Floats) -> str:
     terms = [term(account, value) for value in values[:5]]
     most = 4 if sum(map(len, terms)) < 36 else 2
     return added(terms, most)
 
 
-def _loss(account: Account) -> Working:
+def _loss(account: StepDetails) -> Working:
     text, problem, lines = account.text, account.problem, []
     loss = loss_of(account)
     remark = loss.remark
@@ -242,21 +244,21 @@ def _loss(account: Account) -> Working:
         if account.step.loss.by_column and len(problem.columns) > 1:
             for_column = account.column_losses(text)[account.column]
             lines = _with_class_weight(account, text, worked, for_column)
-            lines.append(Line(r"\text{sum over the classes}", number(account, total)))
+            lines.append(WorkedLine(r"\text{sum over the classes}", number(account, total)))
             remark += f" The first line is for {_scored(account)} alone."
     if account.size > 1:
         terms, losses = _sum(account, account.losses), account.losses
         lines.append(
-            Line(rf"\Sigma L = {terms}", number(account, losses.sum()))
+            WorkedLine(rf"\Sigma L = {terms}", number(account, losses.sum()))
             if account.notation.summed
-            else Line(
+            else WorkedLine(
                 rf"\bar{{L}} = ({terms}) \,/\, {account.size}", number(account, losses.mean())
             )
         )
     return Working("Measure the loss", [loss.rule], lines, remark)
 
 
-def _gradient_lines(account: Account, layer: Layer) -> list[Line]:
+def _gradient_lines(account: StepDetails, layer: Layer) -> list[WorkedLine]:
     """g of the weight that is followed."""
     if (at := layer.followed) is None:
         return []
@@ -268,16 +270,16 @@ def _gradient_lines(account: Account, layer: Layer) -> list[Line]:
     else:
         products = layer.inputs[:, [moves.features[at]]].toarray()[:, 0] * layer.slopes
         working = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
-    return [Line(f"g = {working}", gradient(account, moves.gradient[at]))]
+    return [WorkedLine(f"g = {working}", gradient(account, moves.gradient[at]))]
 
 
-def _gradient_rule(account: Account, slope: str, x: str) -> str:
+def _gradient_rule(account: StepDetails, slope: str, x: str) -> str:
     mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_n {x}_n) \,/\, n"
     times = r"m \, " * account.notation.summed
     return f"g = {times}{f'{slope} {x}' if account.size == 1 else mean}"
 
 
-def _gradient(account: Account) -> Working:
+def _gradient(account: StepDetails) -> Working:
     text, layer, loss, lines = account.text, account.top, loss_of(account), []
     single, x = account.size == 1, "h" if account.units else "x"
     if text is not None:
@@ -298,7 +300,7 @@ def _gradient(account: Account) -> Working:
     )
 
 
-def _backward(account: Account) -> Working:
+def _backward(account: StepDetails) -> Working:
     step, text, layer, lines = account.step, account.text, account.words, []
     tanh, several = step.settings.activation == "tanh", len(account.onward) > 1
     if text is not None and step.hidden:
@@ -310,8 +312,8 @@ def _backward(account: Account) -> Working:
         )
         bend = f"(1 - {term(account, h)}^2)" if tanh else str(int(h > 0))
         lines = [
-            Line(f"e = {added(products, 2)}", number(account, back)),
-            Line(
+            WorkedLine(f"e = {added(products, 2)}", number(account, back)),
+            WorkedLine(
                 rf"d = {number(account, back)} \times {bend}", number(account, layer.slopes[text])
             ),
         ]
@@ -327,7 +329,7 @@ def _backward(account: Account) -> Working:
 
 
 _FUNCTIONS = {"tanh": r"\tanh({})", "relu": r"\max(0,\, {})"}
-_WRITERS: dict[Phase, Callable[[Account], Working]] = {
+_WRITERS: dict[Phase, Callable[[StepDetails], Working]] = {
     "pick": _pick,
     "vector": _vector,
     "hidden": _hidden,

@@ -4,13 +4,13 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
-from explorer.explain.step.account import Account, Layer
+from explorer.explain.step.account import Layer, StepDetails
 from explorer.explain.step.losses import labels_of
 
 _MOST_WORDS = 12
 
 
-def given_words(account: Account) -> list[tuple[str, str, str]]:
+def given_words(account: StepDetails) -> list[tuple[str, str, str]]:
     """Name, x and weight: the bias, then the words that the step moves most."""
     moves, bias, names = account.words.moves, account.words.bias, account.problem.features
     words = zip(moves.features[:_MOST_WORDS], moves.values, moves.before, strict=False)
@@ -19,7 +19,7 @@ def given_words(account: Account) -> list[tuple[str, str, str]]:
     return [(name, _figure(account, x), _figure(account, w)) for name, x, w in rows]
 
 
-def given_facts(account: Account) -> list[str]:
+def given_facts(account: StepDetails) -> list[str]:
     """Sentences of plain text, which may quote the user's words."""
     notation, step, layer = account.notation, account.step, account.words
     moves, total = layer.moves, "a" if account.units else "z"
@@ -68,7 +68,7 @@ def given_facts(account: Account) -> list[str]:
     return facts
 
 
-def _network_facts(account: Account, units: Layer) -> list[str]:
+def _network_facts(account: StepDetails, units: Layer) -> list[str]:
     listed = [
         f"{name}: {'' if name == units.name else f'h = {_figure(account, h)}, '}"
         f"w = {_figure(account, weight)}"
@@ -86,7 +86,7 @@ def _network_facts(account: Account, units: Layer) -> list[str]:
     return facts + [f"From {units.name} to the other classes: {'; '.join(others)}."] * bool(others)
 
 
-def _moments_before(account: Account, update: Update) -> str:
+def _moments_before(account: StepDetails, update: Update) -> str:
     optimiser, layer = account.step.optimiser, account.words
     assert isinstance(optimiser, StatefulOptimiser)
 
@@ -106,7 +106,7 @@ def _moments_before(account: Account, update: Update) -> str:
     return " ".join(said)
 
 
-def _rest_of_batch(account: Account) -> str:
+def _rest_of_batch(account: StepDetails) -> str:
     slopes = account.step.slopes[1:, account.column]
     sums = {"ΣL": account.losses[1:].sum(), "Σδ": slopes.sum()}
     products = ("Σδh", "Σdx") if account.units else ("", "Σδx")
@@ -120,5 +120,5 @@ def _rest_of_batch(account: Account) -> str:
     return f"Over the rest of the batch: {'; '.join(written)}."
 
 
-def _figure(account: Account, value: float) -> str:
+def _figure(account: StepDetails, value: float) -> str:
     return account.figure(float(value)).replace("-", "−")

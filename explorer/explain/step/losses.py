@@ -11,7 +11,7 @@ from explorer.engine.losses import lead_over_rival, leads_over_each, signs
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.explain.notation import Notation
-from explorer.explain.step.account import Account, added, number, term
+from explorer.explain.step.account import StepDetails, added, number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""
@@ -21,24 +21,24 @@ class LossWorking(NamedTuple):
     code: str
     """Its line of the pseudocode."""
     rule: str
-    worked: Callable[[Account, int], str]
+    worked: Callable[[StepDetails, int], str]
     """The rule in LaTeX with one text's numbers, after "L =" and before the result."""
     slope_rule: str
-    slope_worked: Callable[[Account, int], str]
+    slope_worked: Callable[[StepDetails, int], str]
     """The same for the slope, from "δ =" on."""
     remark: str
     signed: bool = False
     """Whether y is ±1, not 0 or 1."""
 
 
-def softmax_parts(account: Account, text: int) -> tuple[float, float]:
+def softmax_parts(account: StepDetails, text: int) -> tuple[float, float]:
     """What is taken off every score to keep its power within reach, and the powers' sum."""
     scores = account.step.scores[text]
     shift = 0.0 if -2 < scores.max() < 10 else float(scores.max())
     return shift, float(np.exp(scores - shift).sum())
 
 
-def _sigmoid_entropy(account: Account, text: int) -> str:
+def _sigmoid_entropy(account: StepDetails, text: int) -> str:
     at = text, account.column
     y, p, z = account.targets[at], account.probabilities[at], account.step.scores[at]
     if (p if y else 1 - p) < _SMALLEST_FOR_LOG:
@@ -46,7 +46,7 @@ def _sigmoid_entropy(account: Account, text: int) -> str:
     return rf"{{-}}\ln({'' if y else '1 - '}{number(account, p)})"
 
 
-def _softmax_entropy(account: Account, text: int) -> str:
+def _softmax_entropy(account: StepDetails, text: int) -> str:
     at = text, int(account.targets[text].argmax())
     if account.probabilities[at] >= _SMALLEST_FOR_LOG:
         return rf"{{-}}\ln({number(account, account.probabilities[at])})"
@@ -54,28 +54,28 @@ def _softmax_entropy(account: Account, text: int) -> str:
     return rf"\ln({number(account, total)}) - {term(account, account.step.scores[at] - shift)}"
 
 
-def _entropy_slope(account: Account, text: int) -> str:
+def _entropy_slope(account: StepDetails, text: int) -> str:
     at = text, account.column
     p, y = account.probabilities[at], account.targets[at]
     return rf"\delta = {number(account, p)} - {number(account, y)}"
 
 
-def _margin(account: Account, text: int) -> str:
+def _margin(account: StepDetails, text: int) -> str:
     at = text, account.column
     y, z = 2 * account.targets[at] - 1, account.step.scores[at]
     return rf"{term(account, y)} \times {term(account, z)}"
 
 
-def _lead(account: Account, text: int) -> str:
+def _lead(account: StepDetails, text: int) -> str:
     scores, targets = account.step.scores[text], account.targets[text]
     rival = lead_over_rival(scores, targets)[1].argmax()
     return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
 
 
 def _hinge_slope(
-    margin: Callable[[Account, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
-) -> Callable[[Account, int], str]:
-    def worked(account: Account, text: int) -> str:
+    margin: Callable[[StepDetails, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
+) -> Callable[[StepDetails, int], str]:
+    def worked(account: StepDetails, text: int) -> str:
         slopes = account.step.slopes[text]
         inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
         return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
@@ -83,13 +83,13 @@ def _hinge_slope(
     return worked
 
 
-def _error(account: Account, text: int) -> str:
+def _error(account: StepDetails, text: int) -> str:
     at = text, account.column
     y, z = 2 * account.targets[at] - 1, account.step.scores[at]
     return f"{number(account, z)} - {term(account, y)}"
 
 
-def _log_slope(account: Account, text: int) -> str:
+def _log_slope(account: StepDetails, text: int) -> str:
     own = account.targets[text]
     rival = lead_over_rival(account.step.scores[text], own)[1]
     if not (own[account.column] or rival[account.column]):
@@ -98,14 +98,14 @@ def _log_slope(account: Account, text: int) -> str:
     return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(account, text)}}})"
 
 
-def _ranking(account: Account, text: int) -> str:
+def _ranking(account: StepDetails, text: int) -> str:
     """The classes inside the margin, nearest first. The others add 0."""
     leads = np.sort(leads_over_each(account.step.scores[text], account.targets[text]))
     terms = [f"(1 - {term(account, lead)})" for lead in leads[leads < 1 - TIE]]
     return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(account, leads[0])})"
 
 
-def _ranking_slope(account: Account, text: int) -> str:
+def _ranking_slope(account: StepDetails, text: int) -> str:
     scores, own, column = account.step.scores[text], account.targets[text], account.column
     slope = account.step.slopes[text, column] / account.class_weight(text)
     if own[column]:
@@ -115,12 +115,12 @@ def _ranking_slope(account: Account, text: int) -> str:
     return rf"{lead} {sign} 1, \text{{ so }} \delta"
 
 
-def _signed_entropy_slope(account: Account, text: int) -> str:
+def _signed_entropy_slope(account: StepDetails, text: int) -> str:
     y = term(account, 2 * account.targets[text, account.column] - 1)
     return rf"\delta = {{-}}{y} \,/\, (1 + e^{{{_margin(account, text)}}})"
 
 
-def _signed_softmax_slope(account: Account, text: int) -> str:
+def _signed_softmax_slope(account: StepDetails, text: int) -> str:
     at = text, account.column
     p, y = account.probabilities[at], 2 * account.targets[at] - 1
     return rf"\delta = {number(account, p)} - (1 + {term(account, y)}) \,/\, 2"
@@ -244,10 +244,10 @@ def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWork
     return usual._replace(signed=notation.signed(usual.signed))
 
 
-def loss_of(account: Account) -> LossWorking:
+def loss_of(account: StepDetails) -> LossWorking:
     return loss_working(account.problem.output, account.step.settings.loss, account.notation)
 
 
-def labels_of(account: Account, targets: Floats) -> Floats:
+def labels_of(account: StepDetails, targets: Floats) -> Floats:
     """Targets of 0 and 1 as the y that the formulas use."""
     return signs(targets) if loss_of(account).signed else targets

@@ -7,11 +7,11 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
-from explorer.explain.step.account import WORKED_OUT, Account, BiasMove, Layer, Phase
+from explorer.explain.step.account import WORKED_OUT, BiasMove, Layer, Phase, StepDetails
 from explorer.explain.step.losses import labels_of
 
 
-class Column(NamedTuple):
+class StepColumn(NamedTuple):
     heading: str
     phase: Phase
     """The phase that finds these numbers."""
@@ -24,11 +24,11 @@ class Column(NamedTuple):
         return self.phase in WORKED_OUT and not self.given
 
 
-class Table(NamedTuple):
+class StepTableData(NamedTuple):
     heading: str
     name: Callable[[int], str]
     """Of a row. A function, since a batch may have a hundred thousand rows."""
-    columns: list[Column]
+    columns: list[StepColumn]
     followed: int | None
     """The row that the formulas are about."""
     special_rows: int = 0
@@ -39,13 +39,13 @@ class Table(NamedTuple):
         return len(self.columns[0].values)
 
 
-def words_table(account: Account, phase: Phase) -> Table:
+def words_table(account: StepDetails, phase: Phase) -> StepTableData:
     heading = "axis" if account.dataset.input_plane else "word"
     found: tuple[Phase, Phase] = ("hidden", "backward") if account.units else ("scores", "gradient")
     return _layer_table(account, account.words, phase, heading, ("x", "vector"), *found)
 
 
-def units_table(account: Account, phase: Phase) -> Table:
+def units_table(account: StepDetails, phase: Phase) -> StepTableData:
     """Forward and backward it has the units' own numbers, and otherwise those of their weights."""
     hidden, text = account.step.hidden, account.text
     assert hidden is not None
@@ -54,48 +54,48 @@ def units_table(account: Account, phase: Phase) -> Table:
             account, account.top, phase, "unit", ("h", "hidden"), "scores", "gradient"
         )
     columns = [
-        Column("sum a", "hidden", hidden.sums[text]),
-        Column("value h", "hidden", hidden.units[text]),
-        Column("e = ∂L/∂h", "backward", hidden.returns[text]),
-        Column("d = ∂L/∂a", "backward", hidden.slopes[text]),
+        StepColumn("sum a", "hidden", hidden.sums[text]),
+        StepColumn("value h", "hidden", hidden.units[text]),
+        StepColumn("e = ∂L/∂h", "backward", hidden.returns[text]),
+        StepColumn("d = ∂L/∂a", "backward", hidden.slopes[text]),
     ]
-    return Table("unit", account.top.names.__getitem__, columns, account.unit)
+    return StepTableData("unit", account.top.names.__getitem__, columns, account.unit)
 
 
 def _layer_table(
-    account: Account,
+    account: StepDetails,
     layer: Layer,
     phase: Phase,
     heading: str,
     value: tuple[str, Phase],
     summing: Phase,
     descending: Phase,
-) -> Table:
+) -> StepTableData:
     """The bias, then the inputs. Columns of working appear only in the phases that use them."""
     moves, bias, text = layer.moves, layer.bias or BiasMove(0, 0, 0), account.text
     x, first = value[0], int(layer.bias is None)
     values = np.append(account.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
-        Column("in texts" if text is None else f"value {x}", value[1], values),
-        Column("w before", summing, before, given=True),
+        StepColumn("in texts" if text is None else f"value {x}", value[1], values),
+        StepColumn("w before", summing, before, given=True),
     ]
     if text is not None and phase == summing:
-        columns.append(Column(f"{x}·w", summing, values * before))
+        columns.append(StepColumn(f"{x}·w", summing, values * before))
     if text is not None and phase == descending and account.size > 1:
         slope = "d" if descending == "backward" else "δ"
-        columns.append(Column(f"{slope}·{x}", descending, values * layer.slopes[text]))
+        columns.append(StepColumn(f"{slope}·{x}", descending, values * layer.slopes[text]))
     gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
-    columns.append(Column("gradient g", descending, gradient))
+    columns.append(StepColumn("gradient g", descending, gradient))
     if layer.update is None:
         if account.step.settings.penalty == "l1" and phase in ("penalty", "update"):
-            columns.append(Column("owed", "penalty", np.append(0.0, moves.owed)))
-        columns.append(Column("penalty r", "penalty", np.append(0.0, moves.penalty)))
+            columns.append(StepColumn("owed", "penalty", np.append(0.0, moves.owed)))
+        columns.append(StepColumn("penalty r", "penalty", np.append(0.0, moves.penalty)))
     elif phase in ("penalty", "moments", "update"):
         columns = _moment_columns(account, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
-        columns.append(Column("w after", "update", np.append(bias.after, moves.after)))
-    return Table(
+        columns.append(StepColumn("w after", "update", np.append(bias.after, moves.after)))
+    return StepTableData(
         heading,
         lambda row: layer.names[moves.features[row + first - 1]] if row + first else "bias b",
         [
@@ -108,28 +108,30 @@ def _layer_table(
 
 
 def _moment_columns(
-    account: Account, update: Update, phase: Phase, before: Column, gradient: Column
-) -> list[Column]:
-    optimiser, penalised = account.step.optimiser, Column("g + 2λw", "penalty", update.gradient)
+    account: StepDetails, update: Update, phase: Phase, before: StepColumn, gradient: StepColumn
+) -> list[StepColumn]:
+    optimiser, penalised = account.step.optimiser, StepColumn("g + 2λw", "penalty", update.gradient)
     assert isinstance(optimiser, StatefulOptimiser)
     gradients = [gradient, penalised] if optimiser.penalty == "l2" else [gradient]
     if phase == "penalty":
         return [before, *gradients]
     columns = [gradients[-1]] if phase == "moments" else [before, gradients[-1]]
     for symbol, was, now in zip(optimiser.moment_names, update.before, update.after, strict=True):
-        columns += [Column(f"{symbol} before", "moments", was, given=True)] * (phase == "moments")
+        columns += [StepColumn(f"{symbol} before", "moments", was, given=True)] * (
+            phase == "moments"
+        )
         name = optimiser.moment_names[symbol] + " " if len(update.after) == 1 else ""
-        columns.append(Column(name + symbol, "moments", now))
+        columns.append(StepColumn(name + symbol, "moments", now))
     own_size = not isinstance(optimiser, Momentum)
-    return columns + [Column("step size r", "moments", update.reach)] * own_size
+    return columns + [StepColumn("step size r", "moments", update.reach)] * own_size
 
 
-def texts_table(account: Account, phase: Phase) -> Table:
+def texts_table(account: StepDetails, phase: Phase) -> StepTableData:
     """The mean or the sum, then each text of the batch."""
     columns = _by_score(account, np.s_[:, account.column], account.losses)
     texts = account.dataset.corpus.texts
     name, total = ("sum", np.sum) if account.notation.summed else ("mean", np.mean)
-    return Table(
+    return StepTableData(
         "text",
         lambda row: f"{row}. {texts[account.rows[row - 1]][:200]}" if row else name,
         [own._replace(values=np.append(total(own.values), own.values)) for own in columns],
@@ -138,12 +140,12 @@ def texts_table(account: Account, phase: Phase) -> Table:
     )
 
 
-def classes_table(account: Account, phase: Phase) -> Table:
+def classes_table(account: StepDetails, phase: Phase) -> StepTableData:
     """Each class's numbers for the chosen text."""
     text = account.text or 0
     losses = account.column_losses(text) if account.step.loss.by_column else None
     columns = _by_score(account, np.s_[text, :], losses)
-    return Table("class", account.problem.columns.__getitem__, columns, account.column)
+    return StepTableData("class", account.problem.columns.__getitem__, columns, account.column)
 
 
 TABLES = {
@@ -154,7 +156,7 @@ TABLES = {
 }
 
 
-def tables_for(account: Account, phase: Phase) -> list[str]:
+def tables_for(account: StepDetails, phase: Phase) -> list[str]:
     """The tables that apply, with the one that suits `phase` first."""
     words, whole = ["words", "units"][: 1 + bool(account.units)], account.text is None
     if phase in ("scores", "gradient", "hidden", "backward"):
@@ -167,15 +169,15 @@ def tables_for(account: Account, phase: Phase) -> list[str]:
 
 
 def _by_score(
-    account: Account, cut: tuple[int | slice, int | slice], losses: Floats | None
-) -> list[Column]:
+    account: StepDetails, cut: tuple[int | slice, int | slice], losses: Floats | None
+) -> list[StepColumn]:
     step, targets = account.step, account.targets[cut]
     weights = account.class_weights
     return [
-        Column("label y", "pick", labels_of(account, targets)),
-        *([] if weights is None else [Column("weight c", "pick", weights[cut])]),
-        Column("score z", "scores", step.scores[cut]),
-        Column("p", "squash", account.probabilities[cut]),
-        *([] if losses is None else [Column("loss L", "loss", losses)]),
-        Column("slope δ", "gradient", step.slopes[cut]),
+        StepColumn("label y", "pick", labels_of(account, targets)),
+        *([] if weights is None else [StepColumn("weight c", "pick", weights[cut])]),
+        StepColumn("score z", "scores", step.scores[cut]),
+        StepColumn("p", "squash", account.probabilities[cut]),
+        *([] if losses is None else [StepColumn("loss L", "loss", losses)]),
+        StepColumn("slope δ", "gradient", step.slopes[cut]),
     ]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from explorer.engine.optimisers import SGD, Update
 from explorer.explain.hints import hint
 from explorer.explain.step.account import (
-    Account,
     Layer,
     Phase,
+    StepDetails,
     bracketed,
     gradient,
     number,
@@ -15,14 +15,14 @@ from explorer.explain.step.account import (
     setting,
     term,
 )
-from explorer.explain.step.working import Line, Working, quoted
+from explorer.explain.step.working import WorkedLine, Working, quoted
 
 
-def rate_of(account: Account) -> str:
+def rate_of(account: StepDetails) -> str:
     return setting(account.notation.rate(account.step.rate))
 
 
-def whose(account: Account, layer: Layer) -> str:
+def whose(account: StepDetails, layer: Layer) -> str:
     """For a title: the weight that is followed."""
     if layer.followed is None:
         return ""
@@ -31,11 +31,11 @@ def whose(account: Account, layer: Layer) -> str:
     return f" for {quoted(layer.name)}" + (f" in {account.units.name}" if account.units else "")
 
 
-def _outside(account: Account) -> str:
+def _outside(account: StepDetails) -> str:
     return f"outside the {'text' if account.size == 1 else 'batch'}"
 
 
-def _penalty(account: Account, layer: Layer) -> Working:
+def _penalty(account: StepDetails, layer: Layer) -> Working:
     settings, at, moves = account.step.settings, layer.followed, layer.moves
     title, optimiser, lines = (
         f"Work out the penalty{whose(account, layer)}",
@@ -58,7 +58,7 @@ def _penalty(account: Account, layer: Layer) -> Working:
         if at is not None and layer.update:
             added = rf"2 \times {strength} \times {term(account, moves.before[at])}"
             working = rf"g \leftarrow {number(account, moves.gradient[at])} + {added}"
-            lines = [Line(working, precise(layer.update.gradient[at + 1]))]
+            lines = [WorkedLine(working, precise(layer.update.gradient[at + 1]))]
         remark = f"L2 joins the gradient, also for words {_outside(account)}, but not for the bias."
         return Working(title, [r"g \leftarrow g + 2 \lambda w"], lines, remark)
     if settings.penalty == "l1":
@@ -67,7 +67,7 @@ def _penalty(account: Account, layer: Layer) -> Working:
     if at is not None:
         share = "1" if capped else rf"2 \times {rate_of(account)} \times {strength}"
         product = rf"r = {{-}}{share} \times {term(account, moves.before[at])}"
-        lines = [Line(product, number(account, moves.penalty[at]))]
+        lines = [WorkedLine(product, number(account, moves.penalty[at]))]
     return Working(
         title,
         [r"r = {-}\min(1,\, 2 \eta \lambda)\, w" if capped else r"r = {-}2 \eta \lambda w"],
@@ -77,7 +77,7 @@ def _penalty(account: Account, layer: Layer) -> Working:
     )
 
 
-def _cumulative_l1(account: Account, layer: Layer, title: str) -> Working:
+def _cumulative_l1(account: StepDetails, layer: Layer, title: str) -> Working:
     moves, lines = layer.moves, []
     if (at := layer.followed) is not None:
         moved = moves.before[at] - account.step.rate * moves.gradient[at]
@@ -86,8 +86,8 @@ def _cumulative_l1(account: Account, layer: Layer, title: str) -> Working:
         so_far = f"{number(account, layer.threshold)} {sign} {term(account, moves.paid[at])}"
         least = rf"r = {pull}\min({number(account, abs(moved))},\, {owed})"
         lines = [
-            Line(rf"\text{{owed}} = {so_far}", owed),
-            Line(least, number(account, moves.penalty[at])),
+            WorkedLine(rf"\text{{owed}} = {so_far}", owed),
+            WorkedLine(least, number(account, moves.penalty[at])),
         ]
     return Working(
         title,
@@ -127,7 +127,7 @@ _MOMENTS = {
 }
 
 
-def _moments(account: Account, layer: Layer) -> Working:
+def _moments(account: StepDetails, layer: Layer) -> Working:
     settings, update, lines = account.step.settings, layer.update, []
     title, rules, remark = _MOMENTS[settings.optimiser]
     if layer.followed is not None and update:
@@ -137,19 +137,21 @@ def _moments(account: Account, layer: Layer) -> Working:
         now = [precise(value) for value in update.after[:, at]]
         if settings.optimiser == "momentum":
             lines = [
-                Line(rf"v \leftarrow {setting(settings.momentum)} \times {was[0]} + {g}", now[0])
+                WorkedLine(
+                    rf"v \leftarrow {setting(settings.momentum)} \times {was[0]} + {g}", now[0]
+                )
             ]
         elif settings.optimiser == "adagrad":
             lines = [
-                Line(rf"s \leftarrow {was[0]} + {g}^2", now[0]),
-                Line(rf"r = {rate} \,/\, (\sqrt{{{now[0]}}} + 10^{{-10}})", reach),
+                WorkedLine(rf"s \leftarrow {was[0]} + {g}^2", now[0]),
+                WorkedLine(rf"r = {rate} \,/\, (\sqrt{{{now[0]}}} + 10^{{-10}})", reach),
             ]
         else:
             corrected = rf"{now[1]} \,/\, (1 - 0.999^{{{update.steps}}})"
             lines = [
-                Line(rf"m \leftarrow 0.9 \times {was[0]} + 0.1 \times {g}", now[0]),
-                Line(rf"s \leftarrow 0.999 \times {was[1]} + 0.001 \times {g}^2", now[1]),
-                Line(rf"r = {rate} \,/\, (\sqrt{{{corrected}}} + 10^{{-8}})", reach),
+                WorkedLine(rf"m \leftarrow 0.9 \times {was[0]} + 0.1 \times {g}", now[0]),
+                WorkedLine(rf"s \leftarrow 0.999 \times {was[1]} + 0.001 \times {g}^2", now[1]),
+                WorkedLine(rf"r = {rate} \,/\, (\sqrt{{{corrected}}} + 10^{{-8}})", reach),
             ]
     return Working(title + whose(account, layer), rules, lines, remark)
 
@@ -162,7 +164,7 @@ def _factor(value: float) -> str:
 _MOVES = {"momentum": r"\eta v", "adagrad": "r g", "adam": r"r m \,/\, (1 - 0.9^t)"}
 
 
-def _move(account: Account, update: Update, at: int) -> str:
+def _move(account: StepDetails, update: Update, at: int) -> str:
     optimiser = account.step.settings.optimiser
     if optimiser == "momentum":
         return rf"{rate_of(account)} \times {_factor(update.after[0, at])}"
@@ -172,7 +174,7 @@ def _move(account: Account, update: Update, at: int) -> str:
     return rf"{_factor(update.reach[at])} \times {mean}"
 
 
-def _update(account: Account, layer: Layer) -> Working:
+def _update(account: StepDetails, layer: Layer) -> Working:
     settings = account.step.settings
     if layer.update:
         rules, lines = _stateful_update(account, layer, layer.update)
@@ -189,7 +191,7 @@ def _update(account: Account, layer: Layer) -> Working:
     return Working(f"Update the weight{whose(account, layer)}", rules, lines, remark)
 
 
-def _plain_update(account: Account, layer: Layer) -> tuple[list[str], list[Line]]:
+def _plain_update(account: StepDetails, layer: Layer) -> tuple[list[str], list[WorkedLine]]:
     at, moves, rate = layer.followed, layer.moves, rate_of(account)
     rule, lines = r"w \leftarrow w - \eta g + r", []
 
@@ -199,17 +201,17 @@ def _plain_update(account: Account, layer: Layer) -> tuple[list[str], list[Line]
     if at is not None:
         moved = descent(moves.before[at], moves.gradient[at])
         working = rf"w \leftarrow {moved} + {term(account, moves.penalty[at])}"
-        lines.append(Line(working, number(account, moves.after[at])))
+        lines.append(WorkedLine(working, number(account, moves.after[at])))
     if bias := layer.bias:
         rule += r", \quad b \leftarrow b - \eta g_b"
         working = rf"b \leftarrow {descent(bias.before, bias.gradient)}"
-        lines.append(Line(working, number(account, bias.after)))
+        lines.append(WorkedLine(working, number(account, bias.after)))
     return [rule], lines
 
 
 def _stateful_update(
-    account: Account, layer: Layer, update: Update
-) -> tuple[list[str], list[Line]]:
+    account: StepDetails, layer: Layer, update: Update
+) -> tuple[list[str], list[WorkedLine]]:
     settings, moves, lines = account.step.settings, layer.moves, []
     rules = [rf"w \leftarrow w - {_MOVES[settings.optimiser]}"]
     if settings.penalty == "l1":
@@ -218,19 +220,19 @@ def _stateful_update(
     if (at := layer.followed) is not None:
         moved = moves.before[at] - update.move[at + 1]
         working = f"{number(account, moves.before[at])} - {_move(account, update, at + 1)}"
-        lines.append(Line(rf"w \leftarrow {working}", number(account, moved)))
+        lines.append(WorkedLine(rf"w \leftarrow {working}", number(account, moved)))
         if settings.penalty == "l1":
             pull = rf"{_factor(update.reach[at + 1])} \times {setting(settings.strength)}"
             limit, sign = (r"\min", "+") if moved < 0 else (r"\max", "-")
             working = rf"w \leftarrow {limit}(0,\, {number(account, moved)} {sign} {pull})"
-            lines.append(Line(working, number(account, moves.after[at])))
+            lines.append(WorkedLine(working, number(account, moves.after[at])))
     if bias := layer.bias:
         working = rf"b \leftarrow {number(account, bias.before)} - {_move(account, update, 0)}"
-        lines.append(Line(working, number(account, bias.after)))
+        lines.append(WorkedLine(working, number(account, bias.after)))
     return rules, lines
 
 
-UPDATING: dict[Phase, Callable[[Account, Layer], Working]] = {
+UPDATING: dict[Phase, Callable[[StepDetails, Layer], Working]] = {
     "penalty": _penalty,
     "moments": _moments,
     "update": _update,

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 
-class Line(NamedTuple):
+class WorkedLine(NamedTuple):
     """LaTeX for a sum with this step's numbers, and for what it comes to."""
 
     working: str
@@ -23,7 +23,7 @@ class Working(NamedTuple):
     title: str
     rules: list[str]
     """LaTeX, in symbols."""
-    lines: list[Line]
+    lines: list[WorkedLine]
     remark: str
     """Plain text, like the title. Both may quote the user's words."""
 

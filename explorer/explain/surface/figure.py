@@ -72,7 +72,7 @@ class Trail:
         return np.array(self._points)[np.array(self._steps) < step].T
 
     def _read(self) -> list[float]:
-        return [self.trainer.model.layers[0].judged_weight(*axis) for axis in self.axes]
+        return [self.trainer.model.layers[0].prediction_weight(*axis) for axis in self.axes]
 
 
 class FigureCache:

@@ -147,7 +147,7 @@ class Replay:
                 continue
             for weight in change.weights_in(problem, self.plan.settings).values():
                 if (weight.feature, weight.column) == self.subject.names(problem):
-                    now = self._trainer.model.layers[0].judged_weight(*self.subject)
+                    now = self._trainer.model.layers[0].prediction_weight(*self.subject)
                     totals.by_hand = (totals.by_hand or 0.0) + now - totals.weight
                     totals.weight = now
 

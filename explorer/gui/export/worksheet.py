@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.step.account import Account, account_of, phases_of
+from explorer.explain.step.account import StepDetails, account_of, phases_of
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.files import replacing
@@ -115,7 +115,7 @@ def _font(size: int, *, bold: bool) -> QFont:
     return font
 
 
-def _givens(sheet: _Sheet, account: Account, *, answers: bool) -> None:
+def _givens(sheet: _Sheet, account: StepDetails, *, answers: bool) -> None:
     step, dataset = account.step, account.dataset
     title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
     sheet.text(title, 26, bold=True)
@@ -135,7 +135,7 @@ def _givens(sheet: _Sheet, account: Account, *, answers: bool) -> None:
     sheet.table((names, "value x", account.notation.plain("w before")), given_words(account))
 
 
-def _phases(sheet: _Sheet, account: Account, *, answers: bool) -> None:
+def _phases(sheet: _Sheet, account: StepDetails, *, answers: bool) -> None:
     for place, phase in enumerate(phases_of(account.step.settings)[2:], 1):
         working = working_of(account, phase)
         sheet.keep(80 + _BLANK * (len(working.rules) + len(working.lines)))

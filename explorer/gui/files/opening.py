@@ -31,7 +31,7 @@ from explorer.lessons.library import is_lesson
 from explorer.lessons.loading import sample_name
 from explorer.lessons.schema import Lesson
 from explorer.project import preferences, storing
-from explorer.project.loading import Loaded, Request, add_held_out, load
+from explorer.project.loading import Loaded, LoadRequest, add_held_out, load
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile
 from explorer.reading.options import AmbiguousFile, or_doubt
@@ -65,24 +65,26 @@ class Opening(QObject):
 
     def choose_files(self) -> None:
         if paths := ask_which(self._window, "Open a project, or files of texts"):
-            self.open(Request(paths))
+            self.open(LoadRequest(paths))
 
     def choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of class folders"):
-            self.open(Request([Path(name)]))
+            self.open(LoadRequest([Path(name)]))
 
     def choose_with_options(self) -> None:
         if paths := ask_which(self._window, "Open with options"):
-            self._preview(Request(paths))
+            self._preview(LoadRequest(paths))
 
     def choose_with_test(self) -> None:
         paths = ask_which(self._window, "First, the files to train on")
         if paths and (test := ask_which(self._window, "Now the sealed test file")):
-            self.open(Request(paths, test))
+            self.open(LoadRequest(paths, test))
 
     def choose_held_out(self, part: Part) -> None:
         if paths := ask_which(self._window, f"Choose the {part.name.lower()} texts"):
-            self._hold_out(Request(test=paths) if part == Part.TEST else Request(validation=paths))
+            self._hold_out(
+                LoadRequest(test=paths) if part == Part.TEST else LoadRequest(validation=paths)
+            )
 
     def choose_start_weights(self) -> None:
         for path in ask_which(self._window, "Choose a table of weights to start from")[:1]:
@@ -103,7 +105,7 @@ class Opening(QObject):
 
         state.worker.submit("start weights", with_start_weights(before, path), take)
 
-    def _hold_out(self, request: Request) -> None:
+    def _hold_out(self, request: LoadRequest) -> None:
         state, before, files = self._state, self._state.corpus, request.held_out
 
         def take(found: tuple[Experiment, tuple[str, ...]]) -> None:
@@ -121,7 +123,7 @@ class Opening(QObject):
 
         state.worker.submit(_JOB, add_held_out(state.experiment, request), take)
 
-    def open(self, request: Request, *, play: bool = False, saved: bool = True) -> None:
+    def open(self, request: LoadRequest, *, play: bool = False, saved: bool = True) -> None:
         if len(request.paths) == 1 and is_lesson(request.paths[0]):
             self._open_sample_if_empty()
             self._open_lesson(request.paths[0])
@@ -143,7 +145,10 @@ class Opening(QObject):
 
     def _pasted(self, reading: "Reading") -> None:
         """They are added to the user's own texts, but take the place of a sample."""
-        state, open_alone = self._state, partial(self.open, Request(reading=reading), saved=False)
+        state, open_alone = (
+            self._state,
+            partial(self.open, LoadRequest(reading=reading), saved=False),
+        )
         untouched = not (state.path or state.saved.unsaved_in_project(state.document))
         if not len(state.corpus) or (untouched and sample_name(state.corpus)):
             open_alone()
@@ -166,7 +171,7 @@ class Opening(QObject):
         from explorer.reading.public import fetch
 
         self._state.worker.submit(
-            _JOB, fetch(name), lambda found: self.open(Request(reading=found))
+            _JOB, fetch(name), lambda found: self.open(LoadRequest(reading=found))
         )
 
     def recover(self, leftover: Path) -> None:
@@ -205,7 +210,7 @@ class Opening(QObject):
         return True
 
     def _was_loaded(
-        self, request: Request, play: bool, saved: bool, loaded: Loaded | AmbiguousFile
+        self, request: LoadRequest, play: bool, saved: bool, loaded: Loaded | AmbiguousFile
     ) -> None:
         if isinstance(loaded, AmbiguousFile):
             self._preview(request, str(loaded), play)
@@ -245,7 +250,7 @@ class Opening(QObject):
         return self._state.settings.differences(Settings())
 
     def _open_project(
-        self, request: Request, play: bool, project: ProjectFile, with_settings: Experiment
+        self, request: LoadRequest, play: bool, project: ProjectFile, with_settings: Experiment
     ) -> None:
         if self._take_project(project, request.paths[0].absolute()):
             if titles := ", ".join(f"“{title}”" for title in project.project.lessons):
@@ -259,7 +264,7 @@ class Opening(QObject):
             if request.held_out:
                 self._hold_out(request)
 
-    def _begin(self, request: Request, play: bool, notes: tuple[str, ...] = ()) -> None:
+    def _begin(self, request: LoadRequest, play: bool, notes: tuple[str, ...] = ()) -> None:
         if request.paths and not request.held_out:
             preferences.remember_files(request.paths)
         self._offer_matching(notes)
@@ -278,7 +283,7 @@ class Opening(QObject):
 
         MatchDialog(self._window, self._state).open()
 
-    def _preview(self, request: Request, reason: str = "", play: bool = False) -> None:
+    def _preview(self, request: LoadRequest, reason: str = "", play: bool = False) -> None:
         from explorer.gui.files.preview import PreviewDialog
 
         self._open_sample_if_empty()

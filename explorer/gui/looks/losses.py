@@ -21,6 +21,7 @@ from explorer.gui.widgets.basics import column, label, off_slide, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import AskingView
 from explorer.maps.picture import Bounds
 from explorer.work import in_one_go
@@ -171,7 +172,7 @@ _MOST_FACTORS = 10
 
 
 class LossesLook(AskingView):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, "margins", state.selection_changed)
         self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
         self.meaning = label("", "note", wrap=True)

@@ -8,7 +8,7 @@ from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
-from explorer.gui.looks.host import open_look
+from explorer.gui.looks.opening import open_look
 from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
 from explorer.gui.state.scene import TypedText
 from explorer.gui.state.sealed_texts import SEALED_TEXT
@@ -18,7 +18,8 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, message, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.table import Line, Tally
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import AskingView
 
@@ -29,7 +30,7 @@ _CLASSES_IN_SIGHT = 4
 class SentenceLook(AskingView):
     quiet = forgets = True
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, "read a sentence", state.selection_changed, state.seal_changed)
         self.explanation: Explanation | None = None
         self._sentence: Sentence | None = None
@@ -190,11 +191,11 @@ def _note(snapshot: Snapshot) -> str:
     return " ".join(notes)
 
 
-def _classes(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line]]:
+def _classes(why: Explanation, snapshot: Snapshot) -> tuple[TableLine, list[TableLine]]:
     styles = snapshot.dataset.styles
     scores = [""] * (len(styles) - len(why.scores)) + [term(z) for z in why.scores.tolist()]
     lines = [
-        Line(
+        TableLine(
             one_line(style.name, 60) + ("  ← predicted" if index in why.predicted else ""),
             (scores[index], percent(probability)),
             probability,
@@ -209,7 +210,7 @@ def _classes(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line]]:
     ]
     if len(lines) > _CLASSES_IN_SIGHT:
         lines = [lines[index] for index in largest(why.scores, len(lines))]
-    return Line("Class", ("score z", "probability")), lines
+    return TableLine("Class", ("score z", "probability")), lines
 
 
 def _unit_names(sentence: Sentence, snapshot: Snapshot) -> list[str]:
@@ -225,13 +226,15 @@ def _unit_names(sentence: Sentence, snapshot: Snapshot) -> list[str]:
     return names
 
 
-def _sum_of(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line], list[Line]]:
+def _sum_of(
+    why: Explanation, snapshot: Snapshot
+) -> tuple[TableLine, list[TableLine], list[TableLine]]:
     amounts, kind = why.contributions, "feature" if why.units is None else "unit"
     names = why.sentence.features if why.units is None else _unit_names(why.sentence, snapshot)
     colours, sizes = sign_colours(snapshot, why.column), np.abs(amounts)
     shown, longest = largest(sizes, _MOST_FEATURES), float(sizes.max(initial=0)) or 1.0
     terms = [
-        Line(
+        TableLine(
             names[at],
             (brief(why.values[at], 5), number(why.weights[at], 4), term(amounts[at])),
             sizes[at] / longest,
@@ -242,11 +245,11 @@ def _sum_of(why: Explanation, snapshot: Snapshot) -> tuple[Line, list[Line], lis
     ]
     if others := len(amounts) - len(shown):
         rest = float(np.delete(amounts, shown).sum())
-        terms.append(Line(counted(others, "other feature"), (term(rest),)))
+        terms.append(TableLine(counted(others, "other feature"), (term(rest),)))
     scored = one_line(snapshot.problem.columns[why.column], 40)
     totals = [
-        Line(f"The contributions of {counted(len(amounts), kind)}", (term(amounts.sum()),)),
-        Line("+ The bias", (term(why.bias),)),
-        Line(f"= The score z for {scored}", (term(why.scores[why.column]),), strong=True),
+        TableLine(f"The contributions of {counted(len(amounts), kind)}", (term(amounts.sum()),)),
+        TableLine("+ The bias", (term(why.bias),)),
+        TableLine(f"= The score z for {scored}", (term(why.scores[why.column]),), strong=True),
     ]
-    return Line(kind.title(), ("value", "× weight", "= contribution")), terms, totals
+    return TableLine(kind.title(), ("value", "× weight", "= contribution")), terms, totals

@@ -10,7 +10,7 @@ from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
 from explorer.explain.weights.choosing import BIAS, OneWeight, strongest_word
 from explorer.explain.weights.history import Replay, WordHistory
-from explorer.gui.looks.host import linear_run
+from explorer.gui.looks.opening import linear_run
 from explorer.gui.phrasing import counted, one_line, term, whole
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, thinned
@@ -21,7 +21,8 @@ from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, holder, label, off_slide, row
 from explorer.gui.widgets.inputs import Dropdown
-from explorer.gui.widgets.table import Line, Tally
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
@@ -90,7 +91,7 @@ class WeightPlot(Plot):
 
 
 class WordLook(AskingView):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, "word history", state.selection_changed)
         self.history: WordHistory | None = None
         self._replay: Replay | None = None
@@ -186,7 +187,7 @@ class WordLook(AskingView):
     def _show_nothing(self, message: str) -> None:
         self.history = None
         self.plot.show_message(message)
-        self.tally.show_sum(Line(""), [])
+        self.tally.show_sum(TableLine(""), [])
 
     def _choose_word(self, name: str | None) -> None:
         if name:
@@ -196,17 +197,21 @@ class WordLook(AskingView):
 
 def _sum_of(
     history: WordHistory, selected: int | None, notation: Notation
-) -> tuple[Line, list[Line], list[Line]]:
+) -> tuple[TableLine, list[TableLine], list[TableLine]]:
     snapshot, subject = history.snapshot, history.subject
     scored = one_line(snapshot.problem.columns[subject.column], 30)
     name = (
         f"{'bias' if subject.feature is None else 'weight'} for {scored} at step {snapshot.step:,}"
     )
     if snapshot.settings.average or not snapshot.experiment.plain:
-        why = Line("Only plain SGD with no averaging is a sum of pushes by text.")
-        return Line("", ("",)), [why], [Line(f"The {name}", (term(history.weight),), strong=True)]
+        why = TableLine("Only plain SGD with no averaging is a sum of pushes by text.")
+        return (
+            TableLine("", ("",)),
+            [why],
+            [TableLine(f"The {name}", (term(history.weight),), strong=True)],
+        )
     if subject.feature is None and not snapshot.settings.bias:
-        return Line(""), [Line("The bias is turned off, so it stays at 0.")], []
+        return TableLine(""), [TableLine("The bias is turned off, so it stays at 0.")], []
     corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
     longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
     terms = []
@@ -215,7 +220,7 @@ def _sum_of(
     ):
         labels = corpus.labels[text]
         terms.append(
-            Line(
+            TableLine(
                 one_line(corpus.texts[text]),
                 (whole(times), term(amount)),
                 abs(amount) / longest,
@@ -227,20 +232,20 @@ def _sum_of(
         )
     if others := history.texts - len(terms):
         rest = history.pushes - float(history.amounts.sum())
-        terms.append(Line(counted(others, "other text"), (term(rest),)))
+        terms.append(TableLine(counted(others, "other text"), (term(rest),)))
     if not terms:
-        terms.append(Line("No text has pushed it yet." + hint(" Press Space to play.")))
+        terms.append(TableLine("No text has pushed it yet." + hint(" Press Space to play.")))
 
     penalty = (
         "The penalty, which leaves the bias alone" if subject.feature is None else "The penalty"
     )
     totals = [
-        Line(f"The pushes of {counted(history.texts, 'text')}", (term(history.pushes),)),
-        Line(f"+ {penalty}", (term(history.penalty),)),
+        TableLine(f"The pushes of {counted(history.texts, 'text')}", (term(history.pushes),)),
+        TableLine(f"+ {penalty}", (term(history.penalty),)),
     ]
     if history.by_hand is not None:
-        totals.append(Line("+ Changes by hand", (term(history.by_hand),)))
-    totals.append(Line(f"= The {name}", (term(history.weight),), strong=True))
+        totals.append(TableLine("+ Changes by hand", (term(history.by_hand),)))
+    totals.append(TableLine(f"= The {name}", (term(history.weight),), strong=True))
     push = f"−η × {'m × ' if notation.summed else ''}value × slope / n"
-    heading = Line(f"Text (a push is {push})", ("times", "in all"))
+    heading = TableLine(f"Text (a push is {push})", ("times", "in all"))
     return heading, terms, totals

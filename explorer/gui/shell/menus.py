@@ -19,7 +19,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, label
 from explorer.gui.widgets.panels import visible_panels
 from explorer.project import preferences
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 from explorer.reading import public
 
 
@@ -144,7 +144,7 @@ class FileMenu(QMenu):
         for paths in filter(None, preferences.recent()):
             more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
             name = as_caption(f"{paths[0].name}{more}, in {paths[0].parent.name}")
-            add_action(self._recent, name, partial(self._opening.open, Request(paths)))
+            add_action(self._recent, name, partial(self._opening.open, LoadRequest(paths)))
         self._recent.setEnabled(not self._recent.isEmpty())
         self._leftovers.clear()
         for leftover, when in self._saving.recovery.leftovers():

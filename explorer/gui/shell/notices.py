@@ -19,10 +19,10 @@ from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state.state import Notice, State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
-from explorer.gui.widgets.chain import Chain
+from explorer.gui.widgets.chain import ValueChain
 
 _NEWS_MILLISECONDS = 7000
-_KEPT_IN_SIGHT = (Chain, QTableView, QAbstractButton, QComboBox, QLineEdit, QSlider)
+_KEPT_IN_SIGHT = (ValueChain, QTableView, QAbstractButton, QComboBox, QLineEdit, QSlider)
 
 
 class Banner(QFrame):

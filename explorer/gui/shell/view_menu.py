@@ -23,7 +23,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.theme.themes import THEMES
 from explorer.gui.widgets.basics import add_action, button, column, row
 from explorer.gui.widgets.panels import focus_next_panel, visible_panels
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.table import RuledTable
 from explorer.lessons.scene import NotationName, Panel
 from explorer.project import preferences
 
@@ -153,7 +153,7 @@ def show_shortcuts(window: QWidget, menus: Iterable[QMenu]) -> None:
         min(rows, key=len).extend([(title, ""), *keys] if keys else [])
     tables = []
     for own in rows:
-        tables.append(table := Figures("Shortcuts", scrolls=True))
+        tables.append(table := RuledTable("Shortcuts", scrolls=True))
         table.most_for_names = 0.7
         table.horizontalHeader().hide()
         titles = {at for at, (_, keys) in enumerate(own, 1) if not keys}

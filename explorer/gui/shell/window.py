@@ -34,7 +34,7 @@ from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 
 
 class Body(QWidget):
@@ -151,7 +151,9 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         urls = event.mimeData().urls()
-        self.opening.open(Request([Path(url.toLocalFile()) for url in urls if url.isLocalFile()]))
+        self.opening.open(
+            LoadRequest([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         waiting = self.state.worker.waiting

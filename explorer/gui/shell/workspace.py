@@ -1,5 +1,6 @@
 """The room under the header: the open tab, one of its panels alone, or a slide's."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -7,21 +8,27 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QStackedLayout, QWidget
 
 from explorer.gui.state.state import State
+from explorer.gui.tabs.compare.tab import CompareTab
+from explorer.gui.tabs.evaluate.tab import EvaluateTab
+from explorer.gui.tabs.language.tab import LanguageTab
+from explorer.gui.tabs.texts.tab import TextsTab
+from explorer.gui.tabs.train.tab import TrainTab
+from explorer.gui.tabs.vectors.tab import VectorsTab
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, column, fill_room, holder, off_slide, row
 from explorer.gui.widgets.bound import Control
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Position
-from explorer.gui.widgets.view import Pages, View, made_from
+from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Panel, Tab
 
-# A tab's code is loaded when the tab is first shown, to keep the launch short.
-TABS: dict[Tab, tuple[str, str]] = {
-    "texts": ("Texts", "explorer.gui.tabs.texts.tab.TextsTab"),
-    "vectors": ("Vectors", "explorer.gui.tabs.vectors.tab.VectorsTab"),
-    "train": ("Train", "explorer.gui.tabs.train.tab.TrainTab"),
-    "evaluate": ("Evaluate", "explorer.gui.tabs.evaluate.tab.EvaluateTab"),
-    "compare": ("Compare", "explorer.gui.tabs.compare.tab.CompareTab"),
-    "language": ("Language model", "explorer.gui.tabs.language.tab.LanguageTab"),
+TABS: dict[Tab, tuple[str, Callable[[State, PanelStyle], QWidget]]] = {
+    "texts": ("Texts", TextsTab),
+    "vectors": ("Vectors", VectorsTab),
+    "train": ("Train", TrainTab),
+    "evaluate": ("Evaluate", EvaluateTab),
+    "compare": ("Compare", CompareTab),
+    "language": ("Language model", LanguageTab),
 }
 
 
@@ -51,9 +58,8 @@ class Workspace(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.pages = Pages(
-            {tab: partial(made_from, home, state) for tab, (_, home) in TABS.items()}
-        )
+        style = PanelStyle(theme().slide, theme().compact)
+        self.pages = Pages({tab: partial(make, state, style) for tab, (_, make) in TABS.items()})
         # A tab gives way to a small screen rather than push the window past its edge.
         fill_room(self.pages)
         leave = button("Show all panels (Esc)", lambda: state.scene.set(fill=None), "link")

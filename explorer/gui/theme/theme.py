@@ -72,6 +72,10 @@ class Theme:
         """Its digits can be copied from a PDF, and searched for."""
         return replace(self, steady_digits=False)
 
+    def colour(self, name: str) -> str:
+        """The code of one of the colours above. A name that is a code already stays as it is."""
+        return name if name.startswith("#") else str(getattr(self, name))
+
     def class_colour(self, label_class: LabelClass | None) -> str:
         """Grey stands for no class."""
         if label_class is None:

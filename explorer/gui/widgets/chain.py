@@ -10,7 +10,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import CENTRE, Painted, width_of, write
 
 
-class Chain(Painted):
+class ValueChain(Painted):
     """Named figures from left to right, each leading to the next."""
 
     link_clicked = Signal(int)

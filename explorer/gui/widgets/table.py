@@ -36,7 +36,7 @@ from explorer.gui.widgets.painted import LEFT, RIGHT, draw_focus, width_of, writ
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, copy_cells
 
 
-class Line(NamedTuple):
+class TableLine(NamedTuple):
     name: str
     cells: tuple[str, ...] = ()
     """The last is at the right edge. A number is `Formatted`, so that it sorts and exports."""
@@ -50,9 +50,9 @@ class Line(NamedTuple):
     wash: str = ""
 
 
-class _Model(QAbstractTableModel):
+class _LinesModel(QAbstractTableModel):
     headings: Sequence[str] = ()
-    lines: Sequence[Line] = ()
+    lines: Sequence[TableLine] = ()
     arrows: Mapping[int, str] = {}
     """Qt's own sort indicator would cover the end of a heading."""
 
@@ -62,7 +62,7 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.headings)
 
-    def texts(self, line: Line) -> list[str]:
+    def texts(self, line: TableLine) -> list[str]:
         return [line.name, *[""] * (len(self.headings) - 1 - len(line.cells)), *line.cells]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
@@ -83,7 +83,7 @@ class _Model(QAbstractTableModel):
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, table: "Table") -> None:
+    def __init__(self, table: "LineTable") -> None:
         super().__init__(table)
         self._table = table
 
@@ -101,18 +101,18 @@ class _Delegate(QStyledItemDelegate):
         painter.restore()
 
 
-class Table(TableView):
+class LineTable(TableView):
     """Up and Down move, Enter or a click picks, and Ctrl+C copies. Other keys are the window's."""
 
     picked = Signal(object)
 
     def __init__(self, name: str, *, scrolls: bool = False, sorts_from: int | None = None) -> None:
         """Unless it `scrolls`, it is as tall as its lines. Those before `sorts_from` stay put."""
-        self._model = _Model()
+        self._model = _LinesModel()
         self.pitch = theme().px(22)
         super().__init__(name, self._model)
         self._scrolls, self._sorts_from = scrolls, sorts_from
-        self._given: Sequence[Line] = ()
+        self._given: Sequence[TableLine] = ()
         self.setItemDelegate(_Delegate(self))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -131,11 +131,11 @@ class Table(TableView):
         self.entered.connect(self._point_at)
 
     @property
-    def lines(self) -> Sequence[Line]:
+    def lines(self) -> Sequence[TableLine]:
         """In the order shown."""
         return self._model.lines
 
-    def show_lines(self, heading: Line, lines: Sequence[Line]) -> None:
+    def show_lines(self, heading: TableLine, lines: Sequence[TableLine]) -> None:
         model, headings = self._model, (heading.name, *heading.cells)
         assert all(len(line.cells) < len(headings) for line in lines), "A column has no heading."
         self._given, lines = lines, self._sorted(lines, len(headings))
@@ -223,16 +223,18 @@ class Table(TableView):
     def _sort(self, place: int, order: Qt.SortOrder) -> None:
         self._model.arrows = {place: "↑" if order == Qt.SortOrder.AscendingOrder else "↓"}
         self.horizontalHeader().viewport().update()
-        self.show_lines(Line(self._model.headings[0], (*self._model.headings[1:],)), self._given)
+        self.show_lines(
+            TableLine(self._model.headings[0], (*self._model.headings[1:],)), self._given
+        )
 
-    def _sorted(self, lines: Sequence[Line], columns: int) -> Sequence[Line]:
+    def _sorted(self, lines: Sequence[TableLine], columns: int) -> Sequence[TableLine]:
         header, first = self.horizontalHeader(), self._sorts_from
         place = header.sortIndicatorSection()
         if first is None or not 0 <= place < columns:
             return lines
         down = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
 
-        def key(line: Line) -> tuple[bool, float | str]:
+        def key(line: TableLine) -> tuple[bool, float | str]:
             """Lines with no number come last, either way."""
             cell = self._model.texts(line)[place]
             if isinstance(cell, Formatted) and not math.isnan(cell.value):
@@ -242,7 +244,7 @@ class Table(TableView):
         return [*lines[:first], *sorted(lines[first:], key=key, reverse=down)]
 
 
-class Figures(Table):
+class RuledTable(LineTable):
     """Ruled rows, of which the first is the heading. Columns are as wide as they need."""
 
     rows: Sequence[Sequence[str]] = ()
@@ -250,8 +252,8 @@ class Figures(Table):
 
     def show_rows(self, rows: Sequence[Sequence[str]], strong: Container[int] = ()) -> None:
         self.rows = rows
-        lines = [Line(row[0], (*row[1:],), strong=at in strong) for at, row in enumerate(rows)]
-        self.show_lines(lines[0] if lines else Line(""), lines[1:])
+        lines = [TableLine(row[0], (*row[1:],), strong=at in strong) for at, row in enumerate(rows)]
+        self.show_lines(lines[0] if lines else TableLine(""), lines[1:])
 
     def fit(self) -> None:
         if not self.rows:
@@ -276,7 +278,7 @@ class Tally(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.terms, self.totals = Table(name, scrolls=True), Table(f"{name}: totals")
+        self.terms, self.totals = LineTable(name, scrolls=True), LineTable(f"{name}: totals")
         self.totals.horizontalHeader().hide()
         self._rule = QWidget(autoFillBackground=True)
         self._rule.setPalette(QColor(theme().muted))
@@ -288,7 +290,9 @@ class Tally(QWidget):
     def as_cells(self) -> Cells:
         return [*self.terms.as_cells(), *self.totals.as_cells()[1:]]
 
-    def show_sum(self, heading: Line, terms: Sequence[Line], totals: Sequence[Line] = ()) -> None:
+    def show_sum(
+        self, heading: TableLine, terms: Sequence[TableLine], totals: Sequence[TableLine] = ()
+    ) -> None:
         self.terms.show_lines(heading, terms)
         self.totals.show_lines(heading, totals)
         self._rule.setVisible(bool(totals))

@@ -1,7 +1,6 @@
 """The bases of whatever shows the state."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, Literal
 
 from PySide6.QtCore import SignalInstance
@@ -10,7 +9,8 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, Margin, column, label, off_slide, row
+from explorer.gui.widgets.basics import Item, Margin, column, label, row
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.lessons.scene import Panel
 from explorer.work import Work
 
@@ -70,6 +70,10 @@ def make_panel(card: QWidget, panel: Panel, title: str) -> None:
 class Card(View):
     """A panel: a title and its own controls in one line, above a body."""
 
+    def __init__(self, state: State, style: PanelStyle, *watched: SignalInstance) -> None:
+        super().__init__(state, *watched)
+        self.panel_style = style
+
     def fill(
         self,
         panel: Panel,
@@ -82,9 +86,10 @@ class Card(View):
         """`on_slide` says how much of the first line a slide shows."""
         make_panel(self, panel, title)
         self.title = label(title, "title")
-        bare = theme().slide and on_slide == "title"
-        top = row(self.title, *([off_slide(row(*controls))] if bare else controls))
-        first = off_slide(top) if on_slide == "nothing" else top
+        style = self.panel_style
+        bare = style.slide and on_slide == "title"
+        top = row(self.title, *([style.off_slide(row(*controls))] if bare else controls))
+        first = style.off_slide(top) if on_slide == "nothing" else top
         self.setLayout(column(first, *body, spacing=spacing, margin=card_margins()))
         self._top = top
 
@@ -94,7 +99,7 @@ class Card(View):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a small window, the title gives its room to controls that would be cut off."""
-        if theme().compact and self._top.count() > 1:
+        if self.panel_style.compact and self._top.count() > 1:
             self.title.show()
             self.title.setVisible(self._top.sizeHint().width() <= self.width() - 18)
 
@@ -116,13 +121,6 @@ class Pages(QStackedWidget):
             self.name = name
             self.setCurrentWidget(self._made[name])
         return self._made[name]
-
-
-def made_from(home: str, state: State) -> QWidget:
-    """The view whose module and class `home` names. Its code is loaded only now, when needed."""
-    module, _, name = home.rpartition(".")
-    view: QWidget = getattr(import_module(module), name)(state)
-    return view
 
 
 class AskingView(View):

@@ -14,13 +14,14 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, off_slide, row, scrolling
 from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
 
 _FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}
 
 
 class SquashLook(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(
             state, state.player.frame_shown, state.scene.changed, state.selection_changed
         )

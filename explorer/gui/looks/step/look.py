@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.tinting import Piece
 from explorer.explain.hints import hint
-from explorer.explain.step.account import PHASES, Account, Phase, phase_near, phases_of
+from explorer.explain.step.account import PHASES, Phase, StepDetails, phase_near, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
-from explorer.gui.looks.step.page import Page, PageQuiz, Request, StepTable, prepare
+from explorer.gui.looks.step.page import PageQuiz, StepPage, StepRequest, StepTable, prepare
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
 from explorer.gui.phrasing import one_line
 from explorer.gui.state.before_update import BeforeUpdate
@@ -22,6 +22,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
 from explorer.gui.widgets.formula import Formula
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import AskingView
 
@@ -31,10 +32,10 @@ _READABLE_STEPS_A_SECOND = 2
 class StepLook(AskingView):
     quiet = forgets = True
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         player, scene, t = state.player, state.scene, theme()
         super().__init__(state, "inside a step", player.changed)
-        self.page: Page | None = None
+        self.page: StepPage | None = None
         self.quiz = PageQuiz()
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.map = BeforeUpdate(self, state)
@@ -137,7 +138,7 @@ class StepLook(AskingView):
         own = state.scene.choices
         followed = own.step_text, own.step_column, own.step_word, own.step_unit, own.step_table
         worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
-        request = Request(snapshot, self.phase, *followed, worked, own.notation, own.quiz)
+        request = StepRequest(snapshot, self.phase, *followed, worked, own.notation, own.quiz)
         self.ask(request, prepare(request))
 
     def forget(self) -> None:
@@ -145,7 +146,7 @@ class StepLook(AskingView):
         self.page = None
         self.map.release()
 
-    def take(self, answer: Page) -> None:
+    def take(self, answer: StepPage) -> None:
         self._show(answer)
 
     def _choose_phase(self, phase: Phase) -> None:
@@ -161,7 +162,7 @@ class StepLook(AskingView):
         elif page:
             self.pickers.follow_row(page, index.row())
 
-    def _show(self, page: Page) -> None:
+    def _show(self, page: StepPage) -> None:
         self.page, account, request = page, page.account, page.request
         self.quiz.follow(request.snapshot, on=request.quiz)
         settings = account.step.settings if account else request.snapshot.settings
@@ -183,7 +184,7 @@ class StepLook(AskingView):
             self.text.show_pieces([Piece("No text has been picked yet.")])
             self.pickers.hide()
 
-    def _show_account(self, account: Account, page: Page) -> None:
+    def _show_account(self, account: StepDetails, page: StepPage) -> None:
         t, dataset = theme(), account.dataset
         where = f"Step {account.step.number:,}"
         if page.request.snapshot.set_by_hand:

@@ -11,10 +11,10 @@ from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
-from explorer.explain.step.account import PHASES, WORKED_OUT, Account, Phase, account_of
+from explorer.explain.step.account import PHASES, WORKED_OUT, Phase, StepDetails, account_of
 from explorer.explain.step.formulas import start, working_of
 from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
-from explorer.explain.step.tables import TABLES, Table, tables_for
+from explorer.explain.step.tables import TABLES, StepTableData, tables_for
 from explorer.explain.step.working import Working
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip, brief, in_full, number, one_line
@@ -25,7 +25,7 @@ from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
 from explorer.work import Progress, Work
 
 
-class Request(NamedTuple):
+class StepRequest(NamedTuple):
     """`text`, `column`, `word` and `table` are as the scene has them, and may not apply."""
 
     snapshot: Snapshot
@@ -55,14 +55,14 @@ class Question(NamedTuple):
     formula: list[Typeset]
 
 
-class Page(NamedTuple):
-    request: Request
+class StepPage(NamedTuple):
+    request: StepRequest
     working: Working
     formulas: list[list[Typeset]]
-    account: Account | None = None
+    account: StepDetails | None = None
     """None at step 0, like the table."""
     table_name: str = ""
-    table: Table | None = None
+    table: StepTableData | None = None
     questions: tuple[Question, ...] = ()
 
     def cell_name(self, row: int, place: int) -> Hashable | None:
@@ -76,16 +76,16 @@ class Page(NamedTuple):
         return self.table_name, text, column, unit, row, table.columns[place - 1].heading
 
 
-def line_name(account: Account, phase: Phase, index: int) -> Hashable:
+def line_name(account: StepDetails, phase: Phase, index: int) -> Hashable:
     """What a quiz knows a worked line by."""
     followed = None if phase in ("scores", "squash", "loss") else (account.words.name, account.unit)
     return phase, account.text, account.column, followed, index
 
 
-def prepare(request: Request) -> Work[Page]:
+def prepare(request: StepRequest) -> Work[StepPage]:
     if request.snapshot.record is None:
         opening = start(request.written, request.snapshot.settings)
-        return Page(request, opening, (yield from _typeset(opening)))
+        return StepPage(request, opening, (yield from _typeset(opening)))
     account = account_of(
         request.snapshot, request.text, request.column, request.word, request.notation, request.unit
     )
@@ -99,7 +99,7 @@ def prepare(request: Request) -> Work[Page]:
             asked = [typeset(line.question, t.ink), typeset(rf"\;\mathbf{{{HIDDEN}}}", t.accent)]
             place = len(working.rules) + 1 + working.lines.index(line)
             questions.append(Question(line_name(account, request.phase, index), place, asked))
-    return Page(request, working, formulas, account, name, table, tuple(questions))
+    return StepPage(request, working, formulas, account, name, table, tuple(questions))
 
 
 def _typeset(working: Working) -> Work[list[list[Typeset]]]:
@@ -118,24 +118,24 @@ def _typeset(working: Working) -> Work[list[list[Typeset]]]:
 class PageQuiz(Quiz):
     """Each `reveal_` method returns whether there was something to reveal."""
 
-    def formulas(self, page: Page) -> list[list[Typeset]]:
+    def formulas(self, page: StepPage) -> list[list[Typeset]]:
         asked = {own.line: own.formula for own in page.questions if self.hides(own.name)}
         return [asked.get(at, line) for at, line in enumerate(page.formulas)]
 
-    def pieces(self, account: Account) -> list[Piece]:
+    def pieces(self, account: StepDetails) -> list[Piece]:
         unscored = self.hides(line_name(account, "scores", 0))
         return untinted(account.pieces) if unscored else account.pieces
 
-    def hides_cell(self, page: Page, row: int, place: int) -> bool:
+    def hides_cell(self, page: StepPage, row: int, place: int) -> bool:
         name = page.cell_name(row, place)
         return name is not None and self.hides(name)
 
-    def reveal_cell(self, page: Page, row: int, place: int) -> bool:
+    def reveal_cell(self, page: StepPage, row: int, place: int) -> bool:
         if hidden := self.hides_cell(page, row, place):
             self.reveal(page.cell_name(row, place))
         return hidden
 
-    def reveal_line(self, page: Page, line: int | None = None) -> bool:
+    def reveal_line(self, page: StepPage, line: int | None = None) -> bool:
         """That line, or else the first that is hidden."""
         for question in page.questions:
             if line in (None, question.line) and self.hides(question.name):
@@ -143,7 +143,7 @@ class PageQuiz(Quiz):
                 return True
         return False
 
-    def reveal_next(self, page: Page) -> bool:
+    def reveal_next(self, page: StepPage) -> bool:
         """The formulas' lines in order, then the table's cells so far, the followed row first."""
         if not (self.on and (table := page.table)):
             return False
@@ -165,8 +165,8 @@ def _decimals(values: Floats) -> int:
     return min(6, max(0, 3 - math.floor(math.log10(largest)))) if largest else 0
 
 
-class _Model(QAbstractTableModel):
-    table: Table | None = None
+class _StepTableModel(QAbstractTableModel):
+    table: StepTableData | None = None
     phase: Phase = PHASES[0]
     size: Size = "body"
     decimals: list[int]
@@ -239,7 +239,7 @@ class _Model(QAbstractTableModel):
 
 class StepTable(TableView):
     def __init__(self) -> None:
-        self.cells = _Model()
+        self.cells = _StepTableModel()
         super().__init__("This step's numbers", self.cells)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(TableView.SelectionMode.NoSelection)
@@ -249,7 +249,7 @@ class StepTable(TableView):
 
     def show_table(
         self,
-        table: Table,
+        table: StepTableData,
         phase: Phase,
         hides: Callable[[int, int], bool],
     ) -> None:

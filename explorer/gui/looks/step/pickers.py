@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.explain.step.account import MEAN, Account, Phase
+from explorer.explain.step.account import MEAN, Phase, StepDetails
 from explorer.explain.step.tables import TABLES, tables_for
-from explorer.gui.looks.step.page import Page
+from explorer.gui.looks.step.page import StepPage
 from explorer.gui.state.scene import Scene
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import row
@@ -92,7 +92,7 @@ class StepPickers(QWidget):
         self.columns.chosen.connect(lambda value: scene.set(step_column=value))
         self.setLayout(row(self.tables, None, self.texts, self.columns, spacing=6))
 
-    def show_choices(self, account: Account, page: Page) -> None:
+    def show_choices(self, account: StepDetails, page: StepPage) -> None:
         offered, names = tables_for(account, page.request.phase), account.problem.columns
         for name, choice in self.tables.buttons.items():
             choice.setVisible(name in offered)
@@ -109,7 +109,7 @@ class StepPickers(QWidget):
         self.columns.setVisible(len(names) > 1)
         self.setVisible(len(offered) > 1)
 
-    def follow_row(self, page: Page, place: int) -> None:
+    def follow_row(self, page: StepPage, place: int) -> None:
         """Follow the text, the class or the word in a row of the page's table."""
         if page.table_name == "texts":
             self._scene.set(step_table="texts", step_text=place - 1 if place else "mean")

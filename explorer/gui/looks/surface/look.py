@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetrics
 from explorer.arrays import Floats
 from explorer.explain.surface.figure import EVERY_STEP_UNTIL, Figure, FigureCache, Wish
 from explorer.explain.weights.choosing import BIAS
-from explorer.gui.looks.host import linear_run
+from explorer.gui.looks.opening import linear_run
 from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
 from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
 from explorer.gui.state.state import State
@@ -17,6 +17,7 @@ from explorer.gui.widgets.basics import column, holder, label, off_slide, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
 
@@ -25,7 +26,7 @@ _FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty", "race": "O
 
 
 class SurfaceLook(AskingView):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, "surface")
         self._cache = FigureCache()
         self._named: list[list[str | None]] = []

@@ -18,7 +18,7 @@ from explorer.gui.widgets.painted import CENTRE, RIGHT, Painted, width_of, write
 _MOST_WORDS, _MOST_CLASSES = 6, 8
 
 
-class Part(NamedTuple):
+class NetworkPart(NamedTuple):
     box: QRectF
     tip: str
     word: str | None = None
@@ -33,7 +33,7 @@ class NetworkDiagram(Painted):
     def __init__(self) -> None:
         super().__init__()
         self.snapshot: Snapshot | None = None
-        self.parts: list[Part] = []
+        self.parts: list[NetworkPart] = []
         """As they were last painted."""
         self._selected: str | None = None
         self._thickest = 1.0
@@ -123,7 +123,9 @@ class NetworkDiagram(Painted):
             room = box.adjusted(0, 0, -width_of(written, t.font("small")) - t.px(6), 0)
             colour = t.accent if chosen else t.ink
             write(painter, room, word, colour, t.font("small", bold=True), RIGHT)
-            self.parts.append(Part(box, f"{word}, for {unit_name(unit)}: {in_full(weight)}", word))
+            self.parts.append(
+                NetworkPart(box, f"{word}, for {unit_name(unit)}: {in_full(weight)}", word)
+            )
             box = box.translated(0, box.height())
 
     def _paint_unit(
@@ -142,7 +144,7 @@ class NetworkDiagram(Painted):
         if len(columns) == 1:
             room = QRectF(box.right() + t.px(2), box.top(), t.px(46), box.height())
             write(painter, room, figure(weight, signed=True), t.ink, t.font("small"))
-        self.parts.append(Part(box, "\n".join(tip)))
+        self.parts.append(NetworkPart(box, "\n".join(tip)))
 
     def _link(
         self, painter: QPainter, start: QPointF, end: QPointF, weight: float, colour: str

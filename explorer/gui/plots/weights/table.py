@@ -31,7 +31,7 @@ from explorer.gui.widgets.table_view import MOST_CELLS, Index, TableView, check_
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")
 
 
-class _Editor(QStyledItemDelegate):
+class _WeightEditor(QStyledItemDelegate):
     def __init__(self, table: "WeightTable", state: State) -> None:
         super().__init__(table)
         self._player = state.player
@@ -56,7 +56,7 @@ class WeightTable(TableView):
         self.cells = WeightModel()
         super().__init__(name, self.cells)
         t, self._state = theme(), state
-        self.setItemDelegate(_Editor(self, state))
+        self.setItemDelegate(_WeightEditor(self, state))
         self.setStyleSheet(
             f"QHeaderView {{ background: {t.card}; }}"
             f"QTableCornerButton::section {{ background: {t.card}; border: none; }}"

@@ -15,7 +15,7 @@ from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_line, thinned
 from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.rows import NOW, Row, Score, verdict
+from explorer.gui.tabs.compare.rows import NOW, ComparedRow, RowScore, verdict
 from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.basics import label
@@ -23,7 +23,8 @@ from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import metric_title, score_text
 from explorer.gui.widgets.painted import RIGHT, write
-from explorer.gui.widgets.table import Line, Table
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table import LineTable, TableLine
 from explorer.gui.widgets.view import Card
 from explorer.maps.picture import Bounds
 
@@ -34,7 +35,7 @@ _MOST_TEXTS = 200
 class Whiskers(Plot):
     def __init__(self) -> None:
         super().__init__("Score of each row")
-        self.scores: Sequence[Score] = ()
+        self.scores: Sequence[RowScore] = ()
         self.ranked_by: Metric = "accuracy"
         self.plotItem.hideAxis("left")
 
@@ -43,7 +44,7 @@ class Whiskers(Plot):
         """Accuracy is drawn as a percentage."""
         return 100 if self.ranked_by == "accuracy" else 1
 
-    def show_scores(self, scores: Sequence[Score], metric: Metric, across: str) -> None:
+    def show_scores(self, scores: Sequence[RowScore], metric: Metric, across: str) -> None:
         self.scores, self.ranked_by = scores, metric
         self.name_axes(across, "")
         self.leave_margins(QMarginsF(4, 0, 4, 2))
@@ -56,13 +57,13 @@ class Whiskers(Plot):
         )
         self.redraw()
 
-    def _values(self, score: Score) -> list[float]:
+    def _values(self, score: RowScore) -> list[float]:
         """The two ends of the interval, the score, and each fold's score."""
         middle, folded = score.assessment.by(self.ranked_by), score.row.folded
         folds = [fold.by(self.ranked_by) for fold in folded.folds] if folded else []
         return [*(score.interval or (middle, middle)), middle, *folds]
 
-    def _written(self, score: Score) -> str:
+    def _written(self, score: RowScore) -> str:
         return score_text(score.assessment.by(self.ranked_by), self.ranked_by)
 
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
@@ -101,8 +102,8 @@ class Whiskers(Plot):
 
 
 class IntervalsCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.plot, self.note = Whiskers(), label("", "note", wrap=True)
         self.fill("intervals", "Accuracy", [None], (self.plot, 1), self.note)
 
@@ -141,15 +142,15 @@ _CURVES = {
 _SUMMED = {"validation_loss": "Validation loss (mean × m)", "training_loss": "Training loss (sum)"}
 
 
-class CurvesCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+class ComparedCurvesCard(Card):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.which = Dropdown("Curve", then=lambda value: state.scene.set(compare_curve=value))
         self.which.setMinimumWidth(theme().px(90))
         self.plot, self.legend = OverlaidCurves(), Legend()
         self.fill("compared_curves", "Curves", [None, self.which], (self.plot, 1), self.legend)
 
-    def show_rows(self, rows: Sequence[Row]) -> None:
+    def show_rows(self, rows: Sequence[ComparedRow]) -> None:
         t, choices = theme(), self.state.scene.choices
         runs = [
             (row, row.outcome, samples, t.pen(row.colour, 2, dashed=row.key == NOW))
@@ -185,14 +186,14 @@ class CurvesCard(Card):
 
 
 class DifferenceCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.one, self.other = Dropdown("One row"), Dropdown("The other row")
         for which in (self.one, self.other):
             which.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
             which.chosen.connect(self._chosen)
         self.verdict = label("", "heading" if theme().slide else "", wrap=True)
-        self.texts = Table("Texts that only one gets right", scrolls=True)
+        self.texts = LineTable("Texts that only one gets right", scrolls=True)
         self.texts.picked.connect(state.select_row)
         controls = [None, self.one, self.other]
         self.fill("difference", "Do they differ?", [*controls], self.verdict, (self.texts, 1))
@@ -205,7 +206,7 @@ class DifferenceCard(Card):
         for which, key in zip((self.one, self.other), pair, strict=True):
             which.offer({name: name for name in found})
             which.show_value(key)
-        (one, other), lines = pair, list[Line]()
+        (one, other), lines = pair, list[TableLine]()
         if not (standings and other) or one == other:
             self.verdict.setText(hint("Pick two rows to see whether they really differ."))
         else:
@@ -216,12 +217,12 @@ class DifferenceCard(Card):
             for key, own, rival in ((one, first, second), (other, second, first)):
                 rows = own.rows[own.right & ~rival.right].tolist()
                 lines += [
-                    Line(one_line(texts[row]), (key,), key=row, strong=row == selected)
+                    TableLine(one_line(texts[row]), (key,), key=row, strong=row == selected)
                     for row in rows[:_MOST_TEXTS]
                 ]
                 if len(rows) > _MOST_TEXTS:
-                    lines.append(Line(f"and {len(rows) - _MOST_TEXTS:,} more", (key,)))
-        self.texts.show_lines(Line("Text", ("Only right in",)), lines)
+                    lines.append(TableLine(f"and {len(rows) - _MOST_TEXTS:,} more", (key,)))
+        self.texts.show_lines(TableLine("Text", ("Only right in",)), lines)
 
     def _chosen(self) -> None:
         self.state.scene.set(compare_pair=(self.one.value, self.other.value))

@@ -13,19 +13,20 @@ from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.learner_details import Details
 from explorer.gui.tabs.compare.learner_map import LearnerMap, landmark_entries
-from explorer.gui.tabs.compare.rows import Row
+from explorer.gui.tabs.compare.rows import ComparedRow
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 
 class LearnerCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.map, self.legend, self.details = LearnerMap(), Legend(), Details(state)
         self.map.row_clicked.connect(state.select_row)
         self.headline = Readout(bold=True)
@@ -55,8 +56,10 @@ class LearnerCard(Card):
     def figure_name(self) -> str:
         return f"Map and details of {self.headline.text}"
 
-    def show_row(self, rows: Sequence[Row], key: str, jobs: JobCache, preparer: Preparer) -> None:
-        def map_of(one: Row) -> ModelMap | None:
+    def show_row(
+        self, rows: Sequence[ComparedRow], key: str, jobs: JobCache, preparer: Preparer
+    ) -> None:
+        def map_of(one: ComparedRow) -> ModelMap | None:
             if one.outcome is None:
                 return None
             trained = one.outcome.trained
@@ -91,7 +94,7 @@ class LearnerCard(Card):
             self._map_side.setVisible(not chosen.candidate.learner.generative)
             self.details.setVisible(chosen.candidate.learner.generative)
 
-    def _headline(self, chosen: Row, drawn: ModelMap | None) -> str:
+    def _headline(self, chosen: ComparedRow, drawn: ModelMap | None) -> str:
         if not (theme().slide and chosen.outcome):
             return chosen.title
         trained, found = chosen.outcome.trained, chosen.validation or chosen.outcome.training

@@ -28,14 +28,14 @@ from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.rows import Row
+from explorer.gui.tabs.compare.rows import ComparedRow
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, off_slide
 from explorer.gui.widgets.bound import SliderControl
 from explorer.gui.widgets.inputs import round_stops
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.table import Line, Tally
+from explorer.gui.widgets.table import TableLine, Tally
 from explorer.learners.bayes import Bayes
 from explorer.learners.groups import group_names
 from explorer.learners.learner import Learner
@@ -80,7 +80,11 @@ class Details(QWidget):
         self.setLayout(column(*top, self.finding, self.text, (self.tally, 1), spacing=4))
 
     def show_row(
-        self, chosen: Row | None, result: ModelMap | None, jobs: JobCache, preparer: Preparer
+        self,
+        chosen: ComparedRow | None,
+        result: ModelMap | None,
+        jobs: JobCache,
+        preparer: Preparer,
     ) -> None:
         if chosen is None or (candidate := chosen.candidate) is None:
             return
@@ -102,14 +106,15 @@ class Details(QWidget):
         self.text.setVisible(result is not None and learner.generative)
         if result is None or chosen.outcome is None:
             self.finding.setText("")
-            self.tally.show_sum(Line(""), [])
+            self.tally.show_sum(TableLine(""), [])
         elif isinstance(bayes := result.trained.model, Bayes):
             self._show_product(result, bayes, rival.trained.model if rival else None)
         else:
             self.finding.setText(" ".join(filter(None, _findings(result, chosen.outcome))))
             none = "A word has no single weight." if result.drawn.network else "Every weight is 0."
             self.tally.show_sum(
-                Line("Largest weights", ("weight",)), _weight_lines(result) or [Line(none)]
+                TableLine("Largest weights", ("weight",)),
+                _weight_lines(result) or [TableLine(none)],
             )
 
     def _show_product(self, result: ModelMap, bayes: Bayes, rival: Classifier | None) -> None:
@@ -119,31 +124,35 @@ class Details(QWidget):
         self.text.show_text(f"d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
 
         priors = (fraction(bayes.sizes[g], len(drawn.problem.training)) for g in groups)
-        terms, unseen = [Line("Prior P(c)", tuple(priors))], []
+        terms, unseen = [TableLine("Prior P(c)", tuple(priors))], []
         for feature, value in zip(account.features, account.values, strict=True):
             word, counts = drawn.problem.features[feature], bayes.counts[feature]
             cells = tuple(fraction(counts[g] + bayes.add_k, bayes.totals[g]) for g in groups)
             lacking = [(word, names[g]) for g in groups if counts[g] == 0]
             power = "" if value == 1 else f" ^ {brief(value, 3)}"
-            terms.append(Line(f"× P({word} | c){power}", cells, float(bool(lacking)), t.danger))
+            terms.append(
+                TableLine(f"× P({word} | c){power}", cells, float(bool(lacking)), t.danger)
+            )
             unseen += lacking
         if account.log_absent is not None:
             missing = counted(len(bayes.counts) - len(account.features), "missing word")
-            terms.append(Line(f"× Π (1 − P), {missing}", tuple(map(from_log, account.log_absent))))
+            terms.append(
+                TableLine(f"× Π (1 − P), {missing}", tuple(map(from_log, account.log_absent)))
+            )
         posterior, direct = account.posterior, account.discriminative
         totals = [
-            Line("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
-            Line(
+            TableLine("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
+            TableLine(
                 "÷ sum = P(c | d)",
                 ("0/0",) * len(groups) if posterior is None else tuple(map(number, posterior)),
             ),
         ]
         if direct is not None:
-            totals.append(Line("Logistic P(c | d)", tuple(map(number, direct))))
+            totals.append(TableLine("Logistic P(c | d)", tuple(map(number, direct))))
         classes = len(drawn.problem.classes)
         some = len(groups) < classes and not drawn.problem.multi_label
         heading = f"{len(groups)} likeliest of {classes}" if some else "Class c"
-        self.tally.show_sum(Line(heading, tuple(names[g] for g in groups)), terms, totals)
+        self.tally.show_sum(TableLine(heading, tuple(names[g] for g in groups)), terms, totals)
         self.finding.setText(_zero_count(result, bayes, unseen))
 
 
@@ -187,7 +196,7 @@ def _findings(result: ModelMap, outcome: Outcome) -> list[str]:
     return found
 
 
-def _weight_lines(result: ModelMap) -> list[Line]:
+def _weight_lines(result: ModelMap) -> list[TableLine]:
     drawn, lines = result.drawn, []
     weights = [float(drawn.weights[place]) for place in result.strongest]
     top = max(map(abs, weights), default=0.0)
@@ -198,5 +207,5 @@ def _weight_lines(result: ModelMap) -> list[Line]:
         # Anything smaller is what the search left of a weight of 0.
         if abs(weight) > 1e-5 * top:
             title = f"{name} · {owner.name}"
-            lines.append(Line(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
+            lines.append(TableLine(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
     return lines

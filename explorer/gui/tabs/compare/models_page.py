@@ -13,10 +13,10 @@ from explorer.explain.comparison.pins import FOLDS, MOST_PINS, Candidate, Outcom
 from explorer.explain.hints import hint
 from explorer.gui.state import pinning
 from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.figures import CurvesCard, DifferenceCard, IntervalsCard
+from explorer.gui.tabs.compare.figures import ComparedCurvesCard, DifferenceCard, IntervalsCard
 from explorer.gui.tabs.compare.learner_card import LearnerCard
 from explorer.gui.tabs.compare.results_table import ResultsTable
-from explorer.gui.tabs.compare.rows import NOW, Row
+from explorer.gui.tabs.compare.rows import NOW, ComparedRow
 from explorer.gui.tabs.compare.standings import (
     Standings,
     model_in_use,
@@ -26,6 +26,7 @@ from explorer.gui.tabs.compare.standings import (
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, column, holder, label, row
 from explorer.gui.widgets.inputs import TextBox
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card, View
 from explorer.learners.catalogue import LEARNERS
 
@@ -43,7 +44,7 @@ _HINT = hint("Add a few models to compare, or change any setting in Vectors or T
 
 
 class ModelsPage(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         scene = state.scene
         watched = state.pins_changed, scene.changed, state.corpus_changed, state.settings_changed
         super().__init__(state, *watched, state.selection_changed, state.player.frame_shown)
@@ -81,7 +82,7 @@ class ModelsPage(View):
         self.summary, self.status = label(wrap=True), label("", "note", wrap=True)
         self.cancel = button("Cancel", self.jobs.cancel, "link")
         self.resume = button("Go on", self.jobs.resume, "link")
-        results = Card(state)
+        results = Card(state, style)
         results.fill(
             "results",
             "Results",
@@ -91,15 +92,15 @@ class ModelsPage(View):
             row((self.status, 1), self.cancel, self.resume),
             None,
         )
-        self.intervals, self.curves = IntervalsCard(state), CurvesCard(state)
-        self.difference, self.learner = DifferenceCard(state), LearnerCard(state)
+        self.intervals, self.curves = IntervalsCard(state, style), ComparedCurvesCard(state, style)
+        self.difference, self.learner = DifferenceCard(state, style), LearnerCard(state, style)
         self._figures = holder(row((self.intervals, 1), (self.curves, 1), (self.difference, 1)))
         self.setLayout(column(results, (self._figures, 1), (self.learner, 1)))
         for passing in (self.status, self.cancel, self.resume, self.learner):
             passing.hide()
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[ComparedRow]:
         return self.standings.rows if self.standings else []
 
     def refresh(self) -> None:

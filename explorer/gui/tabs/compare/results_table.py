@@ -12,18 +12,18 @@ from explorer.explain.comparison.pins import FOLDS
 from explorer.explain.notation import notation_of
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import number, percent, whole
-from explorer.gui.tabs.compare.rows import NOW, Row, distinct
+from explorer.gui.tabs.compare.rows import NOW, ComparedRow, distinct
 from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.model_words import metric_title, score_text
-from explorer.gui.widgets.table import Figures, Line
+from explorer.gui.widgets.table import RuledTable, TableLine
 from explorer.lessons.scene import SceneChoices
 
 _MOST_LINES = 10
 """With more, the table scrolls, so that the figures below it keep their room."""
 
 
-class ResultsTable(Figures):
+class ResultsTable(RuledTable):
     most_for_names = 0.6
 
     def __init__(self) -> None:
@@ -44,9 +44,9 @@ class ResultsTable(Figures):
         folded = any(row.folded for row in rows)
         figures = [_figures(standings, row, notation, folded=folded) for row in rows if standings]
         judged_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
-        heading = Line(f"Model, {judged_on}", (*figures[0],) if figures else ())
+        heading = TableLine(f"Model, {judged_on}", (*figures[0],) if figures else ())
         lines = [
-            Line(
+            TableLine(
                 row.title,
                 (*cells.values(),),
                 colour=row.colour,
@@ -77,7 +77,9 @@ class ResultsTable(Figures):
         super().paint_cell(painter, box, row, place)
 
 
-def _figures(standings: Standings, row: Row, notation: object, *, folded: bool) -> dict[str, str]:
+def _figures(
+    standings: Standings, row: ComparedRow, notation: object, *, folded: bool
+) -> dict[str, str]:
     """A row's cells by their headings. The metric that the rows are ranked by comes first."""
     metric, score = standings.metric, standings.scores.get(row.key)
     other: Metric = "macro-f1" if metric == "accuracy" else "accuracy"

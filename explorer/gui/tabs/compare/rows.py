@@ -15,7 +15,7 @@ from explorer.gui.widgets.model_words import score_text
 NOW, BASELINE = "Now", "Baseline"
 
 
-class Row(NamedTuple):
+class ComparedRow(NamedTuple):
     key: str
     """A pin's letter, `NOW` or `BASELINE`."""
     words: str
@@ -32,16 +32,16 @@ class Row(NamedTuple):
         return f"{self.key}: {self.words}"
 
 
-class Score(NamedTuple):
+class RowScore(NamedTuple):
     """A row's figures on the texts that all the rows are judged on."""
 
-    row: Row
+    row: ComparedRow
     assessment: Assessment
     interval: tuple[float, float] | None
     """None until it has been worked out."""
 
 
-def distinct(rows: Sequence[Row]) -> list[Row]:
+def distinct(rows: Sequence[ComparedRow]) -> list[ComparedRow]:
     """Without the model in use, if it is one of the other rows."""
     kept = {row.candidate.key for row in rows if row.key != NOW and row.candidate}
     return [
@@ -49,7 +49,7 @@ def distinct(rows: Sequence[Row]) -> list[Row]:
     ]
 
 
-def judged(rows: Sequence[Row]) -> list[tuple[Row, Assessment]]:
+def judged(rows: Sequence[ComparedRow]) -> list[tuple[ComparedRow, Assessment]]:
     """The rows that can be compared, all on the same texts: the folds', once there are any."""
     if any(row.folded for row in rows):
         return [(row, row.folded.overall) for row in rows if row.folded]
@@ -108,7 +108,7 @@ def described(
     return ", ".join(words)
 
 
-def ranking(best: Score, p_values: dict[str, float], metric: Metric) -> str:
+def ranking(best: RowScore, p_values: dict[str, float], metric: Metric) -> str:
     """A row is called best only if it beats every other by more than chance would."""
     kind = "cross-validated text" if best.row.folded else "validation text"
     texts, name = counted(len(best.assessment), kind), METRIC_NAMES[metric]
@@ -123,7 +123,7 @@ def ranking(best: Score, p_values: dict[str, float], metric: Metric) -> str:
     )
 
 
-def verdict(one: Score, other: Score, p: float, metric: Metric) -> str:
+def verdict(one: RowScore, other: RowScore, p: float, metric: Metric) -> str:
     if other.assessment.by(metric) > one.assessment.by(metric):
         one, other = other, one
     ahead, behind, first, second = one.row.key, other.row.key, one.assessment, other.assessment

@@ -27,8 +27,8 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.rows import (
     BASELINE,
     NOW,
-    Row,
-    Score,
+    ComparedRow,
+    RowScore,
     described,
     distinct,
     judged,
@@ -94,7 +94,9 @@ class Standings:
         self.rows = [self._row(key, now if key == NOW else None) for key in self._candidates]
         self.rows.append(self._baseline_row())
         self.scores = {
-            row.key: Score(row, found, self._get((found,), partial(interval, found, self.metric)))
+            row.key: RowScore(
+                row, found, self._get((found,), partial(interval, found, self.metric))
+            )
             for row, found in judged(self.rows)
         }
         self.tested = self._on_test_texts() if state.unsealed else {}
@@ -102,7 +104,7 @@ class Standings:
         rivals = {row.key for row in distinct(self.rows)}
         self.rivals = [score for key, score in self.scores.items() if key in rivals]
 
-    def p_value(self, one: Score, other: Score) -> float | None:
+    def p_value(self, one: RowScore, other: RowScore) -> float | None:
         pair = one.assessment, other.assessment
         return self._get(pair, partial(p_value, *pair, self.metric))
 
@@ -124,7 +126,7 @@ class Standings:
             return None
         return self._jobs.get(about, make)
 
-    def _row(self, key: str, outcome: Outcome | None) -> Row:
+    def _row(self, key: str, outcome: Outcome | None) -> ComparedRow:
         state, candidate = self._state, self._candidates[key]
         outcome = outcome or self._answer(key, train_row)
         folded = None
@@ -148,7 +150,7 @@ class Standings:
                 self.notes.append(f"{key} had {percent(was)} before the texts or split changed.")
         colour = theme().ink if key == NOW else theme().series[PIN_NAMES.index(key)]
         refusal = self._refusals.get(key, "")
-        return Row(key, words, colour, candidate, outcome, validation, folded, refusal)
+        return ComparedRow(key, words, colour, candidate, outcome, validation, folded, refusal)
 
     def _answer(self, key: str, job: Callable[[Candidate, Preparer], Work[T]]) -> T | None:
         candidate = self._candidates[key]
@@ -169,7 +171,7 @@ class Standings:
                     found |= {row.key: tested, BASELINE: tested.baseline}
         return found
 
-    def _baseline_row(self) -> Row:
+    def _baseline_row(self) -> ComparedRow:
         """Every assessment has its baseline. That of the model in use is the one Evaluate shows."""
         rows = self.rows[::-1]
         validated = (row.outcome.validation for row in rows if row.outcome)
@@ -179,4 +181,4 @@ class Standings:
             folds = [fold.baseline for fold in folded.folds]
             folded = CrossValidation(folds, folded.overall.baseline, "")
         words = baseline.BASELINE.title.lower()
-        return Row(BASELINE, words, theme().faint, validation=validation, folded=folded)
+        return ComparedRow(BASELINE, words, theme().faint, validation=validation, folded=folded)

@@ -27,7 +27,7 @@ from explorer.gui.widgets.basics import button, column, holder, label, off_slide
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import score_text
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.table import RuledTable
 from explorer.gui.widgets.view import View, make_panel
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
@@ -140,7 +140,7 @@ class SweepCard(View):
         self.legend = Legend()
         self.status, self.resume = label(wrap=True), button("Go on", self.jobs.resume, "link")
         self.cancel = button("Cancel", self.jobs.cancel, "link")
-        self.table = Figures("Sweep")
+        self.table = RuledTable("Sweep")
         words = off_slide(row((self.box, 1), self.which)), row(*self.chips, None, spacing=0)
         self._paths = holder(column(*words, (self.weights, 2), (self.zeros, 1), spacing=4))
         self._accuracy = holder(column(self.legend, (self.accuracy, 1)))

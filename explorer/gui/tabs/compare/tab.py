@@ -8,6 +8,7 @@ from explorer.gui.tabs.compare.sweep_card import SweepCard
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.metric_control import MetricControl
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import Pages, View
 
@@ -21,12 +22,12 @@ _VIEWS = {
 
 
 class CompareTab(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.scene.changed)
         self.which = Choices(_VIEWS, lambda view: state.scene.set(compare_view=view))
         self.which.setAccessibleName("What to compare")
         self.pages = Pages(
-            {"models": partial(ModelsPage, state), "sweep": partial(SweepCard, state)}
+            {"models": partial(ModelsPage, state, style), "sweep": partial(SweepCard, state)}
         )
         transport = Transport(state)
         transport.figures.hide()  # The table has it, with its interval.

@@ -7,12 +7,13 @@ from PySide6.QtCore import SignalInstance
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell, Evaluation
 from explorer.gui.state.state import State
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 
 class EvaluationCard(Card):
-    def __init__(self, state: State, *watched: SignalInstance) -> None:
-        super().__init__(state, *watched)
+    def __init__(self, state: State, style: PanelStyle, *watched: SignalInstance) -> None:
+        super().__init__(state, style, *watched)
         self.evaluation: Evaluation | None = None
 
     def show_evaluation(self, evaluation: Evaluation) -> None:

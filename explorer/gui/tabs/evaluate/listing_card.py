@@ -18,6 +18,7 @@ from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
 
 
@@ -116,8 +117,8 @@ def _broken(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
 
 
 class ListingCard(EvaluationCard):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.scene.changed, state.selection_changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.scene.changed, state.selection_changed)
         self._listed: object = None
         self.model = ListingModel()
         self.table = table = TableView("Texts listed", self.model)

@@ -11,11 +11,12 @@ from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 
 
-class MatrixCard(EvaluationCard):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.scene.changed)
+class ConfusionCard(EvaluationCard):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.scene.changed)
         self._shown: Indices = np.zeros(0, np.intp)
         self.label = Dropdown(
             "Label of the matrix", then=lambda name: state.scene.set(evaluate_label=name)

@@ -13,7 +13,8 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, rate, score_text
 from explorer.gui.widgets.painted import RIGHT, Readout
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table import RuledTable
 
 _FORMULAS = (
     "Precision: of the texts given a class, the share that have it.\n"
@@ -49,11 +50,11 @@ class Headline(QWidget):
 
 
 class ScoresCard(EvaluationCard):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.headline, self.micro, self.baseline = (Headline() for _ in range(3))
         self.about = Readout(size="small", align=RIGHT)
-        self.table = Figures("Scores by class", scrolls=True, sorts_from=2)
+        self.table = RuledTable("Scores by class", scrolls=True, sorts_from=2)
         self.table.setToolTip(as_tooltip(_FORMULAS))
         headlines = row((self.headline, 1), (self.micro, 1), (self.baseline, 1))
         self.fill("scores", "Scores", [(self.about, 1)], headlines, (self.table, 1))

@@ -10,20 +10,21 @@ from explorer.experiment.checks import held_out_notes
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.snapshot import Snapshot
-from explorer.experiment.training import Trained, fit, judged_by
+from explorer.experiment.training import Trained, fit, with_threshold_and_metric
 from explorer.explain.comparison.pins import Candidate
 from explorer.explain.evaluation import Evaluation, evaluate
 from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.phrasing import naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.listing_card import ListingCard
-from explorer.gui.tabs.evaluate.matrix_card import MatrixCard
+from explorer.gui.tabs.evaluate.matrix_card import ConfusionCard
 from explorer.gui.tabs.evaluate.part_bar import PartBar
 from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
 from explorer.gui.widgets.model_words import model_title
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import View
 
@@ -52,7 +53,7 @@ class Cautions(QFrame):
 
 
 class EvaluateTab(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         watched = state.player.frame_shown, state.scene.changed, state.settings_changed
         super().__init__(state, *watched)
         self.jobs = state.jobs("evaluation", self.invalidate)
@@ -62,8 +63,8 @@ class EvaluateTab(View):
         self._judged: tuple[object, Trained] | None = None
         self.bar = PartBar(state)
         self.bar.part_changed.connect(self.invalidate)
-        self.scores, self.matrix = ScoresCard(state), MatrixCard(state)
-        self.threshold, self.listing = ThresholdCard(state), ListingCard(state)
+        self.scores, self.matrix = ScoresCard(state, style), ConfusionCard(state, style)
+        self.threshold, self.listing = ThresholdCard(state, style), ListingCard(state, style)
         self._cards = (self.scores, self.matrix, self.threshold, self.listing)
         fill_room(*self._cards)
         if theme().compact:
@@ -130,7 +131,7 @@ class EvaluateTab(View):
         settings = self.state.settings
         question = trained, settings.threshold, settings.metric
         if self._judged is None or self._judged[0] != question:
-            self._judged = question, judged_by(*question)
+            self._judged = question, with_threshold_and_metric(*question)
         return self._judged[1]
 
     def _show(self, answer: Evaluation | None, refusal: str) -> None:

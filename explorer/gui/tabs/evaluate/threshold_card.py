@@ -18,6 +18,7 @@ from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.bound import undo_drags_as_one
 from explorer.gui.widgets.inputs import Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.picture import Bounds
 
 
@@ -58,8 +59,8 @@ class RatePlot(Plot):
 
 
 class ThresholdCard(EvaluationCard):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.scene.changed, state.settings_changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.scene.changed, state.settings_changed)
         self.slider = StopSlider("Threshold", [stop / 100 for stop in range(101)])
         self.box = ValueBox("Threshold")
         for control in (self.slider, self.box):

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QSizePolicy
 from explorer.export.cells import Cells
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import width_of
-from explorer.gui.widgets.table import Line, Table
+from explorer.gui.widgets.table import LineTable, TableLine
 
 
-class Row(NamedTuple):
+class BarPair(NamedTuple):
     name: str
     lengths: tuple[float, float]
     """An infinite bar runs to the edge in the colour of danger."""
@@ -24,22 +24,22 @@ class Row(NamedTuple):
     wash: str = ""
 
 
-class PairedBars(Table):
-    rows: Sequence[Row] = ()
+class PairedBars(LineTable):
+    rows: Sequence[BarPair] = ()
 
     def __init__(self, name: str, tallest: int) -> None:
         super().__init__(name, scrolls=True)
         self._tallest, self._cell, self._longest = theme().px(tallest), 0.0, 1.0
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
-    def show_rows(self, headings: Sequence[str], rows: Sequence[Row]) -> None:
+    def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair]) -> None:
         """`headings` are of the names, of the bars, and then of each column of figures."""
         t, self.rows = theme(), rows
         self._cell = max(t.px(86), *(width_of(h, t.font("small")) + t.px(16) for h in headings[2:]))
         finite = [own for row in rows for own in row.lengths if own < float("inf")]
         self._longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
-        lines = [Line(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
-        self.show_lines(Line(headings[0], (*headings[1:],)), lines)
+        lines = [TableLine(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
+        self.show_lines(TableLine(headings[0], (*headings[1:],)), lines)
         self.viewport().update()
 
     def as_cells(self, rows: Iterable[int] = ()) -> Cells:

@@ -13,7 +13,7 @@ from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, scrolling
 from explorer.gui.widgets.formula import Formula, Typeset
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.table import RuledTable
 from explorer.language.smoothing import AddK, ClassBased, Discounted, GoodTuring
 
 
@@ -22,7 +22,7 @@ class MethodCard(QWidget):
         super().__init__()
         self.title, self.idea = label("", "title"), label("", "muted", wrap=True)
         self.formula = Formula()
-        self.table = Figures("The method's counts")
+        self.table = RuledTable("The method's counts")
         self.symbols = label("", "muted", wrap=True)
         self.sums = label(wrap=True)
         parts = self.title, self.idea, self.formula, self.table, self.symbols, self.sums

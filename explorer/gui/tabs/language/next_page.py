@@ -11,7 +11,7 @@ from explorer.explain.language.study import Study
 from explorer.formatted import Formatted
 from explorer.gui.phrasing import brief, counted, one_line, percent, whole
 from explorer.gui.state.state import State
-from explorer.gui.tabs.language.bars import PairedBars, Row
+from explorer.gui.tabs.language.bars import BarPair, PairedBars
 from explorer.gui.tabs.language.method_card import MethodCard
 from explorer.gui.tabs.language.page import TypedPage, card
 from explorer.gui.tabs.language.wording import METHODS
@@ -154,7 +154,7 @@ def _wash() -> str:
     return blend(theme().card, unseen_colour(), 0.08).name()
 
 
-def _row(found: NextWord, name: str, words: Indices, colour: str) -> Row:
+def _row(found: NextWord, name: str, words: Indices, colour: str) -> BarPair:
     count, after = found.counts[words].sum(), found.smoothed[words].sum()
     before, adjusted = count / max(1, found.total), after * found.total
     cells = (
@@ -167,7 +167,7 @@ def _row(found: NextWord, name: str, words: Indices, colour: str) -> Row:
         brief(before) if found.total else "0 / 0",
         brief(after),
     )
-    return Row(name, (before, after), (theme().muted, colour), cells)
+    return BarPair(name, (before, after), (theme().muted, colour), cells)
 
 
 def _summary(found: NextWord) -> str:

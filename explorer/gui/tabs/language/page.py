@@ -33,7 +33,7 @@ def show_log_bounds(plot: Plot, bounds: Bounds) -> None:
 LONGEST_TYPED = 1000
 
 
-class Page(QWidget):
+class LanguagePage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self.state = state
@@ -50,7 +50,7 @@ class Page(QWidget):
         raise NotImplementedError
 
 
-class TypedPage(Page):
+class TypedPage(LanguagePage):
     """A page about a line of text, which is kept in the scene and followed key by key."""
 
     choice: str

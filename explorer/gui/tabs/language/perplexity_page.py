@@ -15,8 +15,8 @@ from explorer.gui.plots.ladder import LadderPlot, in_use_pen
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line, draw_rings
 from explorer.gui.state.state import State
-from explorer.gui.tabs.language.bars import PairedBars, Row
-from explorer.gui.tabs.language.page import Page, card, show_log_bounds
+from explorer.gui.tabs.language.bars import BarPair, PairedBars
+from explorer.gui.tabs.language.page import LanguagePage, card, show_log_bounds
 from explorer.gui.tabs.language.wording import method_title, perplexity_text
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
@@ -70,7 +70,7 @@ _HEADINGS = ("Smoothing", "Entropy", *PARTS, "Training bits", "Validation bits")
 _ON_SLIDE = (*_HEADINGS[:4], "its bits")
 
 
-class PerplexityPage(Page):
+class PerplexityPage(LanguagePage):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.bars, self.plot = PairedBars("Smoothing methods", 46), KPlot()
@@ -107,7 +107,9 @@ class PerplexityPage(Page):
             wash = theme().accent_wash if method == settings.lm_smoothing else ""
             lengths = training.entropy, validation.entropy
             rows.append(
-                Row(method_title(method, settings), lengths, part_colours(), cells, method, wash)
+                BarPair(
+                    method_title(method, settings), lengths, part_colours(), cells, method, wash
+                )
             )
         self.bars.show_rows(_ON_SLIDE if theme().slide else _HEADINGS, rows)
         note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."

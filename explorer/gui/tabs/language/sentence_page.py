@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from explorer.explain.language.sentence_chain import Chain, chain
+from explorer.explain.language.sentence_chain import SentenceChain, chain
 from explorer.explain.language.study import Study
 from explorer.gui.phrasing import brief, number, one_line, whole
 from explorer.gui.plots.plot import Coordinates, Plot
@@ -18,7 +18,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import CENTRE, write
-from explorer.gui.widgets.table import Line, Tally
+from explorer.gui.widgets.table import TableLine, Tally
 from explorer.language.smoothing import surprise
 from explorer.maps.picture import Bounds
 from explorer.work import Work, in_one_go
@@ -35,7 +35,7 @@ class ChainPlot(Plot):
         self.plotItem.getAxis("left").setWidth(theme().px(66))
         self.plotItem.hideAxis("bottom")
 
-    def show_chain(self, found: Chain) -> None:
+    def show_chain(self, found: SentenceChain) -> None:
         bits = surprise(np.array([[1, *found.unsmoothed], [1, *found.smoothed]]))
         self._words, self._heights = found.typed, -bits.cumsum(axis=1) * math.log10(2)
         depth = max(1.0, -self._heights[np.isfinite(self._heights)].min()) * 1.15
@@ -83,10 +83,10 @@ class SentencePage(TypedPage):
         body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
         self.setLayout(row(card(*body, panel=("sentence", "A sentence"))))
 
-    def work_out(self, study: Study, typed: str | None) -> Work[Chain]:
+    def work_out(self, study: Study, typed: str | None) -> Work[SentenceChain]:
         return in_one_go(lambda: chain(study, typed), "Reading the sentence")
 
-    def show_answer(self, study: Study, answer: Chain) -> None:
+    def show_answer(self, study: Study, answer: SentenceChain) -> None:
         t, method = theme(), study.settings.lm_smoothing
         self.show_text(answer.text)
         self.verdict.setText(_verdict(answer))
@@ -102,16 +102,18 @@ class SentencePage(TypedPage):
         products = product_text(plain), product_text(smoothed), number(smoothed, 2)
         perplexities = (perplexity_text(2 ** (bits / length)) for bits in (plain, smoothed))
         self.table.show_sum(
-            Line("Each word, given those before", ("Count", "Of", "P before", "P after", "Bits")),
+            TableLine(
+                "Each word, given those before", ("Count", "Of", "P before", "P after", "Bits")
+            ),
             _lines(answer),
             [
-                Line("The whole sentence: the product", products, strong=True),
-                Line(f"Perplexity: the product to the power −1/{length}", (*perplexities, "")),
+                TableLine("The whole sentence: the product", products, strong=True),
+                TableLine(f"Perplexity: the product to the power −1/{length}", (*perplexities, "")),
             ],
         )
 
 
-def _lines(found: Chain) -> list[Line]:
+def _lines(found: SentenceChain) -> list[TableLine]:
     t, bits, lines = theme(), surprise(found.smoothed), []
     most = bits[np.isfinite(bits)].max(initial=1)
     for place, (typed, read) in enumerate(zip(found.typed, found.read, strict=True)):
@@ -126,11 +128,11 @@ def _lines(found: Chain) -> list[Line]:
             number(bits[place], 2),
         )
         colour = t.accent if count else t.danger
-        lines.append(Line(name, cells, min(1, bits[place] / most), colour, strong=not count))
+        lines.append(TableLine(name, cells, min(1, bits[place] / most), colour, strong=not count))
     return lines
 
 
-def _verdict(found: Chain) -> str:
+def _verdict(found: SentenceChain) -> str:
     zeros, bits = np.flatnonzero(found.counts == 0), surprise(found.smoothed).sum()
     if not len(zeros):
         return "Every n-gram of this sentence comes in the training texts, so no zero sinks it."

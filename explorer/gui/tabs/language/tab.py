@@ -13,7 +13,7 @@ from explorer.gui.phrasing import counted, percent
 from explorer.gui.state.state import State
 from explorer.gui.state.worker import CANCELLED
 from explorer.gui.tabs.language.next_page import NextPage
-from explorer.gui.tabs.language.page import Page, card
+from explorer.gui.tabs.language.page import LanguagePage, card
 from explorer.gui.tabs.language.perplexity_page import PerplexityPage
 from explorer.gui.tabs.language.sentence_page import SentencePage
 from explorer.gui.tabs.language.wording import METHODS, ORDERS, USE_DISCOUNT, USE_K
@@ -21,6 +21,7 @@ from explorer.gui.tabs.language.zipf_page import ZipfPage
 from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.bound import ChoiceControl, ListControl, SliderControl
 from explorer.gui.widgets.inputs import Choices, round_stops, share_stops, whole_stops
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.settings_panel import SettingsPanel
 from explorer.gui.widgets.view import AskingView, Pages
 from explorer.language.grams import MARKS, UNKNOWN
@@ -85,7 +86,7 @@ class LanguageControls(SettingsPanel):
         self.rule.setText("\n\n".join(lines))
 
 
-PAGES: dict[str, tuple[str, type[Page]]] = {
+PAGES: dict[str, tuple[str, type[LanguagePage]]] = {
     "zipf": ("Zipf's law", ZipfPage),
     "next": ("Next word", NextPage),
     "sentence": ("A sentence", SentencePage),
@@ -94,7 +95,7 @@ PAGES: dict[str, tuple[str, type[Page]]] = {
 
 
 class LanguageTab(AskingView):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         watched = state.settings_changed, state.player.dataset_changed
         super().__init__(state, "language model", *watched)
         self.study: Study | None = None
@@ -114,8 +115,8 @@ class LanguageTab(AskingView):
         self._empty.hide()
 
     @property
-    def page(self) -> Page:
-        return cast(Page, self.pages.currentWidget())
+    def page(self) -> LanguagePage:
+        return cast(LanguagePage, self.pages.currentWidget())
 
     def refresh(self) -> None:
         name = self.state.scene.choices.language_view
@@ -132,7 +133,7 @@ class LanguageTab(AskingView):
         if trouble := self.stopped if dataset else self.state.player.trouble:
             self._show_trouble(trouble)
 
-    def take(self, answer: tuple[Study, Page, Any]) -> None:
+    def take(self, answer: tuple[Study, LanguagePage, Any]) -> None:
         self.study, page, found = answer
         self.controls.show_study(self.study)
         page.show_answer(self.study, found)
@@ -148,7 +149,7 @@ class LanguageTab(AskingView):
 
 
 def _answer(
-    dataset: Dataset, settings: Settings, last: Study | None, page: Page, typed: str | None
-) -> Work[tuple[Study, Page, Any]]:
+    dataset: Dataset, settings: Settings, last: Study | None, page: LanguagePage, typed: str | None
+) -> Work[tuple[Study, LanguagePage, Any]]:
     found = yield from study(dataset, settings, last)
     return found, page, (yield from page.work_out(found, typed))

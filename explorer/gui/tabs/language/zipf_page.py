@@ -10,12 +10,12 @@ from explorer.gui.phrasing import counted, one_line, percent, whole
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.state.state import State
-from explorer.gui.tabs.language.page import Page, card, show_log_bounds
+from explorer.gui.tabs.language.page import LanguagePage, card, show_log_bounds
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, write
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.table import RuledTable
 from explorer.language.grams import MARKS
 from explorer.language.material import Material
 from explorer.maps.picture import Bounds
@@ -82,7 +82,7 @@ def points_of(material: Material) -> Floats:
 _LISTED = 200
 
 
-class ZipfPage(Page):
+class ZipfPage(LanguagePage):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         t, legend = theme(), Legend()
@@ -93,7 +93,7 @@ class ZipfPage(Page):
             label("A few words are common, most are rare", "title"), (legend, 1), spacing=18
         )
         name = "Commonest words"
-        self.table = Figures(name, scrolls=True)
+        self.table = RuledTable(name, scrolls=True)
         listing = card(label(name, "title"), (self.table, 1), panel=("commonest", name), width=320)
         main = card(title, self.summary, (self.plot, 1), panel=("zipf", "Zipf's law"))
         self.setLayout(row((main, 1), listing))

@@ -13,6 +13,7 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.class_list import ClassList
 from explorer.gui.tabs.texts.editors import class_menu
 from explorer.gui.widgets.basics import button, label, row, tick_box
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 
@@ -20,9 +21,9 @@ class ClassesCard(Card):
     ready = Signal()
     """The user has no more classes to make."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         seal = (state.seal_changed, state.player.dataset_changed)
-        super().__init__(state, state.corpus_changed, state.selection_changed, *seal)
+        super().__init__(state, style, state.corpus_changed, state.selection_changed, *seal)
         self.classes = ClassList()
         self.hint = label(role="note", wrap=True)
         self.progress = QProgressBar(textVisible=False)

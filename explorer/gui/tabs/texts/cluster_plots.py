@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.corpus.corpus import LabelClass
-from explorer.explain.clustering import Clustering, Step
+from explorer.explain.clustering import Clustering, ClusteringStep
 from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import Points, mark_codes, nearest
@@ -68,7 +68,9 @@ class ClusterMap(Plot):
     def _text_at(self, pixel: QPointF) -> int | None:
         return nearest(self.coords.pixels(*self.found.points), pixel) if self.found else None
 
-    def _draw_centres(self, painter: QPainter, coords: Coordinates, so_far: list[Step]) -> None:
+    def _draw_centres(
+        self, painter: QPainter, coords: Coordinates, so_far: list[ClusteringStep]
+    ) -> None:
         t, radius = theme(), theme().px(11)
         trails = np.array([step.places for step in so_far[::2]]).T
         for trail in trails:
@@ -82,7 +84,7 @@ class ClusterMap(Plot):
             write(painter, box, str(number + 1), t.ink, t.font(bold=True), CENTRE)
 
 
-def _draw_regions(painter: QPainter, coords: Coordinates, step: Step) -> None:
+def _draw_regions(painter: QPainter, coords: Coordinates, step: ClusteringStep) -> None:
     """The nearest centre c is the one with the highest 2x·c − ‖c‖², which is linear in x."""
     t, numbers = theme(), tuple(range(len(step.words)))
     field = Field(2 * step.places, -np.square(step.places).sum(axis=0), numbers)

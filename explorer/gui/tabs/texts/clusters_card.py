@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
-from explorer.explain.clustering import Clustering, Step, adopt, cluster
+from explorer.explain.clustering import Clustering, ClusteringStep, adopt, cluster
 from explorer.gui.phrasing import counted, one_line, undo_hint, whole
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
@@ -18,11 +18,12 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row
 from explorer.gui.widgets.bound import NumberControl
 from explorer.gui.widgets.painted import Readout
-from explorer.gui.widgets.table import Line, Tally
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.view import AskingView, card_margins, make_panel
 
 
-def offer_labels(state: State, found: Clustering, step: Step) -> None:
+def offer_labels(state: State, found: Clustering, step: ClusteringStep) -> None:
     corpus = state.corpus
     changed = corpus.texts != found.dataset.source.texts
     taken = 0 if changed else sum(corpus.labels[row] is not None for row in found.rows.tolist())
@@ -39,7 +40,7 @@ def offer_labels(state: State, found: Clustering, step: Step) -> None:
     state.noticed.emit(Notice(question, "question", offers=tuple(offers)))
 
 
-def _adopt(state: State, found: Clustering, step: Step, *, replacing: bool) -> None:
+def _adopt(state: State, found: Clustering, step: ClusteringStep, *, replacing: bool) -> None:
     before = state.corpus.labels
     if state.edit(partial(adopt, found=found, step=step, replacing=replacing)):
         count = sum(old != new for old, new in zip(before, state.corpus.labels, strict=True))
@@ -50,7 +51,7 @@ _MOST_CLASSES = 3
 
 
 class ClustersCard(AskingView):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, "clusters", state.settings_changed, state.player.dataset_changed)
         self.found: Clustering | None = None
         self.step = 0
@@ -137,7 +138,7 @@ class ClustersCard(AskingView):
         total = f"{step.sum_of_squares:,.2f}" if self.step else "–"
         self.total.show_text(f"Sum of squared distances to the centres: {total}")
         lines = [
-            Line(
+            TableLine(
                 f"{number + 1}:  {', '.join(step.words[number]) or '(no word stands out)'}",
                 (whole(size),),
                 size / len(found.rows),
@@ -146,17 +147,19 @@ class ClustersCard(AskingView):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(Line("Its telling words", ("texts",)), lines)
+        self.table.show_sum(TableLine("Its telling words", ("texts",)), lines)
         if dataset := self.state.dataset:
             self._show_labels(dataset.members[found.rows], dataset.styles, step)
 
-    def _show_labels(self, members: Flags, styles: Sequence[LabelClass], step: Step) -> None:
+    def _show_labels(
+        self, members: Flags, styles: Sequence[LabelClass], step: ClusteringStep
+    ) -> None:
         """How many texts of each class every cluster holds."""
         fits = self.step > 0 and members.any() and len(styles) <= _MOST_CLASSES
         self.by_label.setVisible(bool(fits))
         if fits:
             lines = [
-                Line(
+                TableLine(
                     str(number + 1),
                     tuple(whole(count) for count in members[step.clusters == number].sum(axis=0)),
                     mark=Mark(cluster_style(number)),
@@ -164,7 +167,7 @@ class ClustersCard(AskingView):
                 for number in range(len(step.sizes))
             ]
             names = tuple(one_line(style.name) for style in styles)
-            self.by_label.show_sum(Line("By label", names), lines)
+            self.by_label.show_sum(TableLine("By label", names), lines)
 
     def _go(self, step: int) -> None:
         self.state.scene.set(clusters_step=step)

@@ -18,7 +18,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, column, label, row
 
 
-class _Editor(QDialog):
+class _EditDialog(QDialog):
     """A refused edit leaves the dialog open, with the reason and with what was typed."""
 
     def __init__(
@@ -68,7 +68,7 @@ def edit_text(parent: QWidget, state: State, at: int) -> None:
         # toPlainText would turn no-break spaces into spaces.
         return edits.set_text(corpus, at, box.document().toRawText().replace("\u2029", "\n"))
 
-    _Editor(parent, state, box, edit).ask(f"Edit text {at + 1:,}", 620, 280)
+    _EditDialog(parent, state, box, edit).ask(f"Edit text {at + 1:,}", 620, 280)
 
 
 def class_menu(parent: QWidget, state: State, own: LabelClass) -> QMenu:
@@ -98,7 +98,7 @@ def _rename(parent: QWidget, state: State, name: str) -> None:
     box = QLineEdit(name)
     box.setAccessibleName("The class's name")
     box.selectAll()
-    editor = _Editor(parent, state, box, lambda own: edits.rename_class(own, name, box.text()))
+    editor = _EditDialog(parent, state, box, lambda own: edits.rename_class(own, name, box.text()))
     editor.ask("Rename the class", 460)
 
 

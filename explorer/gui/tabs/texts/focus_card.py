@@ -12,19 +12,20 @@ from explorer.corpus.corpus import Labels, Part
 from explorer.corpus.search import find_classes
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
-from explorer.explain.labelling_queue import Queue, Ranking, rank, scores_of
+from explorer.explain.labelling_queue import LabellingOrder, Queue, rank, scores_of
 from explorer.gui.phrasing import counted, key_name
 from explorer.gui.plots.map.callouts import verdict
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.keys import MOST_KEYS, Key, KeyPad
-from explorer.gui.tabs.texts.side_cards import Page, label_entries, show_selected_text
+from explorer.gui.tabs.texts.side_cards import TextPane, label_entries, show_selected_text
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row, tick_box
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import RIGHT, Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 _JOB = "rank texts"
@@ -33,9 +34,9 @@ _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDow
 
 
 class FocusCard(Card):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         seal = (state.seal_changed, state.player.dataset_changed)
-        super().__init__(state, state.corpus_changed, state.selection_changed, *seal)
+        super().__init__(state, style, state.corpus_changed, state.selection_changed, *seal)
         self.queue = Queue(shuffled=True)
         self.labels, self.left = Legend(), label(role="muted")
         self.order = Dropdown("Order", _ORDERS, then=self._order_chosen)
@@ -46,7 +47,7 @@ class FocusCard(Card):
         self.guessing.toggled.connect(self._follow_model)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Texts labelled")
-        self.text = Page("huge")
+        self.text = TextPane("huge")
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.guess, self.last = Readout(), Readout(size="small", align=RIGHT)
         self.pad = KeyPad()
@@ -197,7 +198,7 @@ class FocusCard(Card):
             return f"The model guesses {verdict(snapshot, scores)}"
         return "The model will guess after your next label." if snapshot.untrained else ""
 
-    def _take_ranking(self, ranking: Ranking) -> None:
+    def _take_ranking(self, ranking: LabellingOrder) -> None:
         self.queue.ranking = ranking
         self._follow_model()
 

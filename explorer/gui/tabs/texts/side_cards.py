@@ -14,12 +14,13 @@ from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, label
 from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 
 class AboutCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.description = label(role="note", wrap=True)
         self.fill("about", "About these texts", [None], self.description)
 
@@ -45,8 +46,8 @@ class _Box(QPlainTextEdit):
 class AddCard(Card):
     added = Signal()
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.document_changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.document_changed)
         self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
         self.box.setAccessibleName("New texts, one a line")
         self.add = button(
@@ -83,7 +84,7 @@ def label_entries(state: State) -> list[Entry]:
     return entries or [Entry(Mark(None), label_names(labels))]
 
 
-class Page(QPlainTextEdit):
+class TextPane(QPlainTextEdit):
     """A text to read, which keeps its place until another is shown."""
 
     def __init__(self, size: Size) -> None:
@@ -102,7 +103,7 @@ class Page(QPlainTextEdit):
             self.setPlainText(self._shown)
 
 
-def show_selected_text(page: Page, state: State, otherwise: str) -> None:
+def show_selected_text(page: TextPane, state: State, otherwise: str) -> None:
     row, sealed = state.selected_row, sealed_texts(state)
     if row in sealed.rows:
         page.show_text(None, sealed.hint)
@@ -111,15 +112,20 @@ def show_selected_text(page: Page, state: State, otherwise: str) -> None:
 
 
 class ReaderCard(Card):
-    def __init__(self, state: State, table: TextsTable) -> None:
+    def __init__(self, state: State, style: PanelStyle, table: TextsTable) -> None:
         changes = (state.corpus_changed, state.selection_changed, table.texts.modelReset)
         super().__init__(
-            state, *changes, table.row_chosen, state.seal_changed, state.player.dataset_changed
+            state,
+            style,
+            *changes,
+            table.row_chosen,
+            state.seal_changed,
+            state.player.dataset_changed,
         )
         self._table = table
         self.labels = Legend()
         self.others = label(role="note")
-        self.text = Page("large")
+        self.text = TextPane("large")
         self.fill("selected_text", "Selected text", [(self.labels, 1), self.others], (self.text, 1))
 
     def refresh(self) -> None:

@@ -13,6 +13,7 @@ from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts import editors
 from explorer.gui.tabs.texts.classes_card import ClassesCard
+from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.gui.tabs.texts.focus_card import FocusCard
 from explorer.gui.tabs.texts.side_cards import AboutCard, AddCard, ReaderCard
 from explorer.gui.tabs.texts.table_card import TableCard, fill_with_answers
@@ -28,26 +29,26 @@ from explorer.gui.widgets.basics import (
 )
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import width_of
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_menu import add_table_actions
-from explorer.gui.widgets.view import Pages, View, made_from
+from explorer.gui.widgets.view import Pages, View
 
 
 class TextsTab(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.corpus_changed, state.selection_changed, state.scene.changed)
-        self.listing = TableCard(state)
+        self.listing = TableCard(state, style)
         self.table = self.listing.table
-        self.classes = ClassesCard(state)
-        self.about = AboutCard(state)
-        self.reader = ReaderCard(state, self.table)
-        self.adding = AddCard(state)
-        self.single = FocusCard(state)
+        self.classes = ClassesCard(state, style)
+        self.about = AboutCard(state, style)
+        self.reader = ReaderCard(state, style, self.table)
+        self.adding = AddCard(state, style)
+        self.single = FocusCard(state, style)
         self.view = Choices(
             {False: "Table", True: "One at a time", "clusters": "k-means"}, self._choose_view
         )
         self._one_at_a_time = False
-        home = "explorer.gui.tabs.texts.clusters_card.ClustersCard"
-        self.clusters = Pages({"clusters": partial(made_from, home, state)})
+        self.clusters = Pages({"clusters": partial(ClustersCard, state, style)})
         self.edit = button("Edit text…", self.edit_text, "quiet", tip="F2, or double-click it")
         self.delete = button("Delete", self.delete_texts, "quiet", tip="Delete the selected texts")
         fill_room(self.listing, self.reader, self.adding, self.single)

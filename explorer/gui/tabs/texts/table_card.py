@@ -20,6 +20,7 @@ from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, label
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 _JOB = "search texts"
@@ -48,9 +49,9 @@ def _filters(corpus: Corpus) -> dict[Filter, str]:
 class TableCard(Card):
     """A text that is relabelled stays in a filtered table, where a slip can be seen and mended."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         watched = (state.corpus_changed, state.selection_changed, state.player.dataset_changed)
-        super().__init__(state, *watched, state.seal_changed)
+        super().__init__(state, style, *watched, state.seal_changed)
         self.table = TextsTable()
         self.count = label(role="muted")
         self.search = QLineEdit(placeholderText="Search the texts", clearButtonEnabled=True)

@@ -16,6 +16,7 @@ from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.model_words import metric_title
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card, View
 
 _JOB = "advice"
@@ -128,8 +129,8 @@ def _same_run(one: Experiment | None, other: Experiment | None) -> bool:
 class CurvesCard(Card):
     turn = 1
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.scene.changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.player.frame_shown, state.scene.changed)
         self.measure = Choices(
             {"loss": "Loss", "accuracy": "Accuracy"},
             lambda measure: state.scene.set(curves=measure),

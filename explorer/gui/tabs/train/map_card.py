@@ -19,6 +19,7 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
 from explorer.gui.widgets.basics import button, explain, off_slide
 from explorer.gui.widgets.inputs import Choices, Dropdown
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 MAPS = {
@@ -30,9 +31,10 @@ MAPS = {
 
 
 class MapCard(Card):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(
             state,
+            style,
             state.player.frame_shown,
             state.player.changed,
             state.selection_changed,

@@ -19,8 +19,9 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, row
-from explorer.gui.widgets.chain import Chain
+from explorer.gui.widgets.chain import ValueChain
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
 
@@ -31,14 +32,16 @@ _SCORE, _LOSS, _UPDATE = 1, 3, 5
 class StepStrip(Card):
     turn = 2
 
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(
+            state, style, state.player.frame_shown, state.player.changed, state.scene.changed
+        )
         self.quiz, self.map = Quiz(), BeforeUpdate(self, state)
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
-        self.chain = Chain()
+        self.chain = ValueChain()
         self.chain.link_clicked.connect(self._reveal)
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")

@@ -13,19 +13,20 @@ from explorer.gui.tabs.train.step_strip import StepStrip
 from explorer.gui.tabs.train.weights_card import WeightsCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, fill_room, row
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import View
 
 
 class TrainTab(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.scene.changed)
         self.controls = Controls(state)
-        self.map = MapCard(state)
-        self.curves = CurvesCard(state)
-        self.weights = WeightsCard(state)
-        self.strip = StepStrip(state)
-        self.looks = LookHost(state)
+        self.map = MapCard(state, style)
+        self.curves = CurvesCard(state, style)
+        self.weights = WeightsCard(state, style)
+        self.strip = StepStrip(state, style)
+        self.looks = LookHost(state, style)
         self.transport = Transport(state)
         fill_room(self.map, self.curves, self.weights, self.looks)
         self._grid = QGridLayout()

@@ -11,7 +11,7 @@ from explorer.arrays import Indices
 from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import BIAS
-from explorer.gui.looks.host import open_look
+from explorer.gui.looks.opening import open_look
 from explorer.gui.phrasing import as_tooltip, figure, in_full
 from explorer.gui.plots.weights.bars import WeightBars
 from explorer.gui.plots.weights.histogram import WeightHistogram
@@ -23,6 +23,7 @@ from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, row, scrolling
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 _VIEWS = {"bars": "Bars", "histogram": "Histogram", "table": "Table"}
@@ -50,10 +51,10 @@ class ZeroShare(Readout):
 class WeightsCard(Card):
     turn = 0
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         player, scene = state.player, state.scene
         watched = player.frame_shown, player.changed, scene.changed, scene.map_changed
-        super().__init__(state, state.selection_changed, *watched)
+        super().__init__(state, style, state.selection_changed, *watched)
         self.view = Choices(_VIEWS, lambda view: scene.set(weights=view))
         self.bars = WeightBars()
         self.bars.clicked.connect(self._open_history)

@@ -28,7 +28,7 @@ class Chip(NamedTuple):
     dashed: bool = False
 
 
-class _Model(QAbstractListModel):
+class _ChipsModel(QAbstractListModel):
     """Chips are made as they are asked for: a long text has tens of thousands."""
 
     def __init__(self, parent: "Chips") -> None:
@@ -51,7 +51,7 @@ class _Model(QAbstractListModel):
 
 
 class _Painter(QStyledItemDelegate):
-    def __init__(self, model: _Model, caption: int) -> None:
+    def __init__(self, model: _ChipsModel, caption: int) -> None:
         super().__init__(model)
         self._model, self._caption = model, caption
         self.height = theme().px(24) + 2 * caption
@@ -90,7 +90,7 @@ class Chips(QListView):
 
     def __init__(self, name: str, *, captions: bool = False) -> None:
         super().__init__()
-        self.chips = _Model(self)
+        self.chips = _ChipsModel(self)
         painter = _Painter(self.chips, theme().px(15) if captions else 0)
         self.setModel(self.chips)
         self.setItemDelegate(painter)

@@ -14,12 +14,13 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 
-class MatrixCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.selection_changed)
+class TermMatrixCard(Card):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.selection_changed)
         self.map = HeatMap(state.worker)
         self.map.pointed.connect(self._read)
         self.map.cell_clicked.connect(self._select)

@@ -3,23 +3,24 @@
 from explorer.explain.vectors.term_matrix import TermMatrix, lay_out_matrix
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.controls import FeatureControls
-from explorer.gui.tabs.vectors.matrix_card import MatrixCard
+from explorer.gui.tabs.vectors.matrix_card import TermMatrixCard
 from explorer.gui.tabs.vectors.text_card import TextCard
 from explorer.gui.tabs.vectors.vocabulary_card import VocabularyCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, fill_room, row
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
 
 _JOB = "term matrix"
 
 
 class VectorsTab(View):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.player.dataset_changed)
         self.controls = FeatureControls(state)
-        self.text = TextCard(state)
-        self.matrix = MatrixCard(state)
-        self.vocabulary = VocabularyCard(state)
+        self.text = TextCard(state, style)
+        self.matrix = TermMatrixCard(state, style)
+        self.vocabulary = VocabularyCard(state, style)
         fill_room(self.text, self.matrix, self.vocabulary)
         self.text.setMinimumHeight(theme().px(252))
         self.vocabulary.setMinimumWidth(theme().px(300 if theme().compact else 410))

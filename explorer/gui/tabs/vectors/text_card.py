@@ -15,6 +15,7 @@ from explorer.gui.tabs.vectors.chips import Chip, Chips
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 
 _JOB = "bag of words"
@@ -27,9 +28,9 @@ _PARTS = {
 
 
 class TextCard(Card):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(
-            state, state.player.dataset_changed, state.selection_changed, state.seal_changed
+            state, style, state.player.dataset_changed, state.selection_changed, state.seal_changed
         )
         self.bag: Bag | None = None
         self._neighbours: dict[int, int] = {}

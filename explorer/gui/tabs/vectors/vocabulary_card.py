@@ -17,6 +17,7 @@ from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, check_size
 from explorer.gui.widgets.view import Card
 
@@ -93,8 +94,8 @@ _JOB = "vocabulary"
 
 
 class VocabularyCard(Card):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.selection_changed)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, state.selection_changed)
         t = theme()
         self._terms: TermMatrix | None = None
         self._key: SortKey = "uses"

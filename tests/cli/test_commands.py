@@ -243,7 +243,7 @@ def test_help_is_grouped_and_shows_a_command_only_what_applies(capsys):
 def test_the_version_is_the_packages(capsys):
     if not any(distributions(name="sgd-explorer")):
         pytest.skip("The package is not installed in this Python.")
-    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
     assert main(["--version"]) == 0
     assert capsys.readouterr().out == f"sgd-explorer {project['version']}\n"
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 
 
 def test_every_look_opens_in_two_clicks_fits_and_costs_nothing_once_closed(app, monkeypatch):

@@ -11,8 +11,8 @@ from explorer.lessons import library
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui.driver import choosing, second_window
-from tests.gui.test_recovery import copy_in
-from tests.gui.test_user_work import saved_as
+from tests.gui.files.test_recovery import copy_in
+from tests.gui.files.test_unsaved_work import saved_as
 from tests.making import random_corpus
 
 

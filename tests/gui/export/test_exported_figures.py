@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from explorer.cli import main
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.plots.plot import Plot
 from explorer.gui.shell.view_menu import panel_menu
 from explorer.gui.widgets.painted import Painted

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.plot import Plot
 from explorer.gui.theme import themes
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels
-from explorer.gui.widgets.table import Figures
+from explorer.gui.widgets.table import RuledTable
 from tests.gui.driver import TABS, count_of, pixels
 from tests.making import random_corpus, snapshots
 
@@ -130,7 +130,7 @@ def test_presenting_gives_a_panel_alone_larger_type(app, monkeypatch):
 def test_the_sheet_of_shortcuts_lists_the_menus_keys(app):
     app.press("F1")
     dialog = QApplication.activeModalWidget()
-    rows = [tuple(row) for table in dialog.findChildren(Figures) for row in table.rows]
+    rows = [tuple(row) for table in dialog.findChildren(RuledTable) for row in table.rows]
     dialog.accept()
     assert {("Play or pause", "Space"), ("Present", "F5"), ("Give that class", "1 to 9")} < {*rows}
 

@@ -6,7 +6,7 @@ import pytest
 
 from explorer.cli import main
 from explorer.gui.files.preview import PreviewDialog
-from explorer.project.loading import Request, load
+from explorer.project.loading import LoadRequest, load
 from explorer.reading.options import ReadOptions
 from explorer.work import finish
 
@@ -57,7 +57,7 @@ def test_each_downloaded_file_opens_as_it_does_in_the_command(app, shared, capsy
 )
 def test_the_preview_keeps_the_reading_that_was_opened(app, shared, name, text_column):
     path = shared / "downloaded-files" / name
-    request = Request([path], options=ReadOptions(text_column=text_column))
+    request = LoadRequest([path], options=ReadOptions(text_column=text_column))
     app.window.opening.open(request)
     app.settle()
     app.click("Read it another way")

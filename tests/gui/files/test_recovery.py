@@ -13,7 +13,7 @@ from explorer.gui.app import put_on_screen
 from explorer.gui.files import recovery
 from explorer.gui.lessons import editing
 from explorer.lessons import library
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile, load, save
 from explorer.work import finish
@@ -52,7 +52,7 @@ def test_recovery_is_offered_when_starting_with_a_file(app, leftover, tmp_path, 
         save(ProjectFile(Project(Experiment(random_corpus(3), Settings()))), tmp_path / "p.sgdx")
     )
     write_table(tmp_path / "t.csv", ["fine food", "cold food"] * 3, ["good", "bad"] * 3)
-    app.window.opening.open(Request([tmp_path / name]))
+    app.window.opening.open(LoadRequest([tmp_path / name]))
     put_on_screen(app.window)
     app.settle()
     if name == "missing.csv":

@@ -8,7 +8,7 @@ from explorer.engine.network import same_weights
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.run_cache import RunCache
 from explorer.explain.step.account import phases_of
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.work import finish
 from tests.gui.driver import TABS, choosing, text_of_pdf
 from tests.gui.truth import assert_shows_the_truth

@@ -15,7 +15,7 @@ from explorer.gui.files.class_matching import MatchDialog
 from explorer.gui.tabs.train import curves_card
 from explorer.gui.tabs.train.curves_card import AdviceBar
 from explorer.lessons import library
-from explorer.project.loading import Request
+from explorer.project.loading import LoadRequest
 from explorer.work import finish
 from tests.gui.driver import choosing
 from tests.making import long_texts, random_corpus, train_and_test_files, write_table
@@ -60,7 +60,7 @@ def test_export_neither_proposes_nor_replaces_the_source(app, replace_with, tmp_
 
 def test_no_export_replaces_a_test_file_a_project_or_a_lesson(app, replace_with, tmp_path):
     train, test = (write_table(tmp_path / name, TEXTS, LABELS) for name in ("a.csv", "b.csv"))
-    app.window.opening.open(Request([train], [test]))
+    app.window.opening.open(LoadRequest([train], [test]))
     app.settle()
     with app.answering(choosing(project := tmp_path / "p.sgdx")):
         app.menu("File", "Save as")
@@ -85,7 +85,7 @@ def test_long_texts_opened_unlabelled_train_once_labelled(app, tmp_path):
 
 def test_a_setting_that_was_given_is_kept(app, tmp_path):
     path = write_table(tmp_path / "long.csv", TEXTS, LABELS)
-    app.window.opening.open(Request([path], settings={"learning_rate": 0.1}))
+    app.window.opening.open(LoadRequest([path], settings={"learning_rate": 0.1}))
     app.settle()
     assert (app.state.settings.values, app.state.settings.learning_rate) == ("presence", 0.1)
 
@@ -141,7 +141,7 @@ def test_a_healthy_run_is_looked_at_once_an_epoch_and_never_tried(app, monkeypat
 
 def open_with_test(app, folder, test_labels):
     train, test = train_and_test_files(folder, test_labels)
-    app.window.opening.open(Request([train], [test], settings={"validation_share": 0}))
+    app.window.opening.open(LoadRequest([train], [test], settings={"validation_share": 0}))
     app.settle()
 
 

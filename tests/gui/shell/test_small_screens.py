@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.shell.menus import run_keys
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.transport import Transport

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from explorer.engine.plan import SetWeight
 from explorer.explain.comparison.sweep import LADDER
-from explorer.gui.looks.host import LOOKS
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.making import as_number, margins, random_corpus, weight

@@ -9,12 +9,13 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.export.cells import FORMATS, as_markdown, write_cells
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.looks.step.page import StepTable
 from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.tabs.compare.results_table import ResultsTable
 from explorer.gui.tabs.vectors.vocabulary_card import VocabularyCard
 from explorer.gui.widgets.table_menu import table_around
-from explorer.lessons.scene import LookName, Tab
+from explorer.lessons.scene import Tab
 from tests.gui.driver import choosing
 from tests.gui.pinning import pin_run
 
@@ -80,7 +81,7 @@ def tables_in_sight(app):
 
 VIEWS = [
     *({"tab": tab} for tab in get_args(Tab)),
-    *({"tab": "train", "look": look} for look in get_args(LookName)),
+    *({"tab": "train", "look": look} for look in LOOKS),
     *({"look": "step", "step_phase": phase} for phase in ("scores", "gradient", "update")),
     {"look": None, "weights": "table"},
     {"tab": "compare", "compare_view": "strength"},

@@ -1,0 +1,65 @@
+"""What several panels show, worked out once for all of them."""
+
+from typing import Self
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal, SignalInstance
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from explorer.gui.state.job_cache import JobCache
+from explorer.gui.state.state import State
+from explorer.gui.widgets.view import View
+
+
+class Source(QObject):
+    """There is one of each kind for a state. It works only while one of its views is in sight.
+
+    So a panel needs no tab around it, and can be built by itself for a slide. A subclass takes
+    only the state as its argument, and keeps what `update` finds in attributes for views to read.
+    """
+
+    changed = Signal()
+
+    def __init__(self, state: State, *watched: SignalInstance, quiet: bool = False) -> None:
+        super().__init__(state)
+        self.state = state
+        self.jobs = JobCache(state.worker, type(self).__name__, self.invalidate, quiet=quiet)
+        self._views: list[QWidget] = []
+        self._stale = True
+        for signal in watched:
+            signal.connect(self.invalidate)
+
+    @classmethod
+    def shown_in(cls, view: View) -> Self:
+        """The source for the view's state. The view is refreshed whenever the source changes."""
+        state = view.state
+        source = state.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        source = source or cls(state)
+        source._views = [*filter(isValid, source._views), view]
+        source.changed.connect(view.invalidate)
+        view.installEventFilter(source)
+        return source
+
+    def update(self) -> None:
+        """Ask `jobs` for everything that the views need now."""
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._stale = not self._in_sight()
+        if not self._stale:
+            with self.jobs.asking():
+                self.update()
+            self.changed.emit()
+            if not self.state.player.playing:
+                self.jobs.drop_if_unwanted()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Show and self._stale:
+            self.invalidate()
+        elif event.type() == QEvent.Type.Hide and not self._in_sight():
+            self.jobs.pause()
+            self._stale = True
+        return False
+
+    def _in_sight(self) -> bool:
+        return any(isValid(view) and view.isVisible() for view in self._views)
