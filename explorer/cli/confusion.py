@@ -13,12 +13,12 @@ from explorer.explain.evaluation import Evaluation, evaluate, most_confused
 from explorer.gui.app import application
 from explorer.gui.export.rendering import title_height, write_picture
 from explorer.gui.export.titles import evaluation_title
-from explorer.gui.phrasing import counted
 from explorer.gui.tabs.evaluate.card import styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label
 from explorer.gui.widgets.model_words import interval_text, score_text
+from explorer.wording import counted
 
 
 def write_confusion(experiment: Experiment, step: int | None, path: Path, *, on_test: bool) -> None:

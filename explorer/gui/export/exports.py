@@ -18,10 +18,10 @@ from explorer.export import tables
 from explorer.export.weights import write_weights
 from explorer.gui.export.rendering import picture_of, write_picture
 from explorer.gui.export.titles import panel_title
-from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.dialogs import ask_where
+from explorer.wording import counted
 from explorer.work import Progress, Work, in_one_go
 
 _KINDS = {".png": "PNG", ".pdf": "PDF", ".gif": "Animated GIF", ".csv": "CSV", ".py": "Python"}

@@ -10,10 +10,10 @@ from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.training import Trained
 from explorer.explain.evaluation import Evaluation
-from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state.state import State
 from explorer.gui.widgets.model_words import metric_title
 from explorer.lessons.scene import Panel
+from explorer.wording import counted, one_line
 
 
 class Title(NamedTuple):

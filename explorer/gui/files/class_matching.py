@@ -5,11 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from explorer.corpus.class_matching import ClassSets, guesses, match_classes
-from explorer.gui.phrasing import counted, one_line, undo_hint
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.wording import counted, one_line
 
 _MOST_ROWS = 100
 

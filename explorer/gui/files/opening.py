@@ -23,7 +23,7 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, start_on
 from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
-from explorer.gui.phrasing import counted, naming_controls, undo_hint
+from explorer.gui.phrasing import naming_controls, undo_hint
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import Inputs, ask_which
 from explorer.lessons.draft import Draft
@@ -35,6 +35,7 @@ from explorer.project.loading import Loaded, LoadRequest, add_held_out, load
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile
 from explorer.reading.options import AmbiguousFile, or_doubt
+from explorer.wording import counted
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.corpus.corpus import Corpus
-from explorer.gui.phrasing import as_tooltip, caption_of, counted, naming_controls, one_line
+from explorer.gui.phrasing import as_tooltip, caption_of, naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
@@ -32,6 +32,7 @@ from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.reading import Findings, Reading
 from explorer.reading.survey import Survey, survey
 from explorer.reading.table import Table
+from explorer.wording import counted, one_line
 
 _ROWS = 50
 _MOST_COLUMNS = 8

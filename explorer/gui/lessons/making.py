@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPu
 
 from explorer.gui.lessons import editing
 from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.phrasing import as_caption, caption_of, one_line
+from explorer.gui.phrasing import as_caption, caption_of
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import (
@@ -28,6 +28,7 @@ from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.view import View
 from explorer.lessons.draft import Draft
+from explorer.wording import one_line
 
 _WORDS = {
     "note": "What to look at. Formulas go between dollar signs: $w \\cdot x$",

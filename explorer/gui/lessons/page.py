@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QHideEvent, QPainter, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.gui.lessons.course import Course
-from explorer.gui.phrasing import key_name, one_line
+from explorer.gui.phrasing import key_name
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
@@ -16,6 +16,7 @@ from explorer.gui.widgets.prose import Prose
 from explorer.gui.widgets.settings_panel import unfold_to
 from explorer.gui.widgets.view import View
 from explorer.lessons.schema import Lesson, Page
+from explorer.wording import one_line
 
 _ENLARGEMENTS = (1.7, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)

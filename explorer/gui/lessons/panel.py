@@ -10,7 +10,6 @@ from explorer.gui.lessons import editing
 from explorer.gui.lessons.making import LessonEditor
 from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import (
@@ -26,6 +25,7 @@ from explorer.gui.widgets.basics import (
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons import library
 from explorer.project import preferences
+from explorer.wording import one_line
 
 _SLIDE_SHARE = 0.31
 

@@ -9,7 +9,7 @@ from explorer.engine.losses import LOSS_TYPES, by_column
 from explorer.engine.settings import LossName
 from explorer.explain.margins import Margins, curves_beside, margins_of
 from explorer.explain.notation import Notation
-from explorer.gui.phrasing import as_tooltip, from_log, number, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.map.callouts import describe_text
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.points import Points, mark_codes, nearest
@@ -24,6 +24,7 @@ from explorer.gui.widgets.painted import RIGHT, Readout, write
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import AskingView
 from explorer.maps.picture import Bounds
+from explorer.wording import from_log, number, one_line
 from explorer.work import in_one_go
 
 _BINS = 60

@@ -9,7 +9,6 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.gui.looks.opening import open_look
-from explorer.gui.phrasing import brief, counted, number, one_line, percent, term
 from explorer.gui.state.scene import TypedText
 from explorer.gui.state.sealed_texts import SEALED_TEXT
 from explorer.gui.state.state import State
@@ -22,6 +21,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import AskingView
+from explorer.wording import brief, counted, number, one_line, percent, term
 
 _MOST_FEATURES = 100
 _CLASSES_IN_SIGHT = 4

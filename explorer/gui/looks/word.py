@@ -11,7 +11,6 @@ from explorer.explain.notation import Notation
 from explorer.explain.weights.choosing import BIAS, OneWeight, strongest_word
 from explorer.explain.weights.history import Replay, WordHistory
 from explorer.gui.looks.opening import linear_run
-from explorer.gui.phrasing import counted, one_line, term, whole
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, thinned
 from explorer.gui.plots.weights.table import WeightTable
@@ -26,6 +25,7 @@ from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
+from explorer.wording import counted, one_line, term, whole
 
 
 class WeightPlot(Plot):

@@ -13,7 +13,6 @@ from explorer.engine.plan import Intervention
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation
-from explorer.gui.phrasing import figure, in_full, setting_value
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme.theme import blend, theme
@@ -22,6 +21,7 @@ from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
 from explorer.maps.picture import Bounds
+from explorer.wording import figure, in_full, setting_value
 
 
 class Series(NamedTuple):

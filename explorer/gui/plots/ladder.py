@@ -8,10 +8,10 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.gui.phrasing import brief
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme.theme import theme
+from explorer.wording import brief
 
 
 class LadderPlot(Plot):

@@ -22,11 +22,11 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
 from explorer.arrays import Floats
-from explorer.gui.phrasing import one_line
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import fill_room
 from explorer.gui.widgets.painted import write_message
 from explorer.maps.picture import Bounds
+from explorer.wording import one_line
 
 
 class Coordinates(NamedTuple):

@@ -6,13 +6,14 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QProgressBar, QSizePolicy, QTabBar
 
 from explorer.features.settings import CorruptionSettings
-from explorer.gui.phrasing import as_caption, as_tooltip, counted, one_line
+from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.shell.workspace import TABS
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, holder, label, row
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
+from explorer.wording import counted, one_line
 
 
 class Activity(QFrame):

@@ -12,7 +12,7 @@ from explorer.gui.files.opening import Opening
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.making import add_handout_actions
 from explorer.gui.lessons.teaching import Teaching
-from explorer.gui.phrasing import as_caption, as_tooltip, counted, key_name
+from explorer.gui.phrasing import as_caption, as_tooltip, key_name
 from explorer.gui.state.player import Player
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -21,6 +21,7 @@ from explorer.gui.widgets.panels import visible_panels
 from explorer.project import preferences
 from explorer.project.loading import LoadRequest
 from explorer.reading import public
+from explorer.wording import counted
 
 
 def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:

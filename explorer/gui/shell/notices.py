@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.gui.phrasing import counted, one_line
 from explorer.gui.state.state import Notice, State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.chain import ValueChain
+from explorer.wording import counted, one_line
 
 _NEWS_MILLISECONDS = 7000
 _KEPT_IN_SIGHT = (ValueChain, QTableView, QAbstractButton, QComboBox, QLineEdit, QSlider)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass, Labels
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
+from explorer.wording import one_line
 
 NO_LABEL_KEY = "-"
 _COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier

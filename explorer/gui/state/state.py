@@ -27,7 +27,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.starting import CHOICES, Profile, followers, following_note
 from explorer.explain.comparison.pins import Pin
 from explorer.explain.notation import USUAL, Notation, notation_of
-from explorer.gui.phrasing import counted, naming_controls, undo_hint
+from explorer.gui.phrasing import naming_controls, undo_hint
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.player import Player
 from explorer.gui.state.scene import Scene
@@ -35,6 +35,7 @@ from explorer.gui.state.seal import Seal
 from explorer.gui.state.worker import Worker
 from explorer.lessons.scene import choice_after
 from explorer.project.project import Project, weights_only_in
+from explorer.wording import counted
 from explorer.work import Work
 
 

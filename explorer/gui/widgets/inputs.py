@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QSlider, QStyle
 
-from explorer.gui.phrasing import one_line
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, row
+from explorer.wording import one_line
 
 Value = float | str
 """A number, or a word such as "all"."""

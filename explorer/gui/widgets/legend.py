@@ -7,10 +7,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
-from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import Painted, width_of, write
+from explorer.wording import one_line
 
 _GAP, _LONGEST = 11, 40
 

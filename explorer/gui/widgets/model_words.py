@@ -4,9 +4,9 @@ import math
 
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.formatted import Formatted
-from explorer.gui.phrasing import percent
 from explorer.gui.state.state import State
 from explorer.learners.catalogue import LEARNERS
+from explorer.wording import percent
 
 INTERVAL_TIPS: dict[Metric, str] = {
     "accuracy": "Wilson's 95% interval: where the accuracy on all such texts is likely to lie. "

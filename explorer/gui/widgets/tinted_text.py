@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QSizePolicy
 
 from explorer.experiment.tinting import Piece
 from explorer.explain import hints
-from explorer.gui.phrasing import number
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import Painted
+from explorer.wording import number
 
 _MOST_PIECES = 400
 

@@ -12,7 +12,7 @@ from explorer.engine.trainer import Stop
 from explorer.experiment.assessment import assess
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.uncertainty import interval, wilson
-from explorer.gui.phrasing import counted, key_name
+from explorer.gui.phrasing import key_name
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -22,6 +22,7 @@ from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, who
 from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, model_title, score_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
+from explorer.wording import counted
 from explorer.work import Work
 
 

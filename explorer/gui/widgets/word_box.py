@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCompleter
 from explorer.experiment.dataset import Dataset
 from explorer.explain.weights.choosing import BIAS
 from explorer.features.tokens import tokens
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.inputs import TextBox, Value
+from explorer.wording import one_line
 from explorer.work import in_one_go
 
 _MOST_OFFERS = 30

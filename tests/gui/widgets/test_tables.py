@@ -3,7 +3,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QApplication
 
 from explorer.export.cells import value_of
-from explorer.gui.phrasing import fraction, number, percent, whole
+from explorer.wording import fraction, number, percent, whole
 from tests.gui.driver import middle_of
 
 

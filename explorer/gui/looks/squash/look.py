@@ -8,7 +8,6 @@ from explorer.explain.hints import hint
 from explorer.explain.prediction.squashing import LARGEST_SCORE, REFERENCE_SCORES, typed_scores
 from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
 from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, off_slide, row, scrolling
@@ -16,6 +15,7 @@ from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
+from explorer.wording import one_line
 
 _FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}
 

@@ -8,12 +8,12 @@ from PySide6.QtGui import QMouseEvent, QPainter
 
 from explorer.arrays import Floats, largest
 from explorer.engine.outputs import sigmoid
-from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.points import nearest
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line
 from explorer.gui.theme.theme import theme
 from explorer.maps.picture import Bounds
+from explorer.wording import number, one_line
 
 Named = Sequence[tuple[str, str]]
 """Each score's name and colour."""

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from explorer.arrays import Floats
 from explorer.explain.prediction.squashing import softmax_working
 from explorer.gui.looks.squash.sigmoid_curve import Named
-from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.plot import round_top
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import RIGHT, Painted, write
+from explorer.wording import number, one_line
 
 
 class SoftmaxBars(Painted):

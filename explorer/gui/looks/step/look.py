@@ -13,7 +13,6 @@ from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
 from explorer.gui.looks.step.page import PageQuiz, StepPage, StepRequest, StepTable, prepare
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.player import steps_a_second
 from explorer.gui.state.state import State
@@ -25,6 +24,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import AskingView
+from explorer.wording import one_line
 
 _READABLE_STEPS_A_SECOND = 2
 

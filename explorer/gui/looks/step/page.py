@@ -17,11 +17,12 @@ from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
 from explorer.explain.step.tables import TABLES, StepTableData, tables_for
 from explorer.explain.step.working import Working
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import as_tooltip, brief, in_full, number, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
+from explorer.wording import brief, in_full, number, one_line
 from explorer.work import Progress, Work
 
 

@@ -10,7 +10,7 @@ from explorer.explain.surface.figure import EVERY_STEP_UNTIL, Figure, FigureCach
 from explorer.explain.weights.choosing import BIAS
 from explorer.gui.looks.opening import linear_run
 from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
-from explorer.gui.phrasing import as_tooltip, brief, counted, number, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, off_slide, row
@@ -20,6 +20,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import AskingView
 from explorer.gui.widgets.word_box import WordBox
+from explorer.wording import brief, counted, number, one_line
 
 _SIDES = ("across", "up")
 _FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty", "race": "Optimisers race"}

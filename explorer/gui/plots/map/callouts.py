@@ -9,11 +9,11 @@ from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import is_exporting
-from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
 from explorer.gui.state.labelling import keyed_answers, label_names
 from explorer.gui.theme.theme import theme
+from explorer.wording import number, one_line
 
 
 def verdict(snapshot: Snapshot, scores: Floats) -> str:

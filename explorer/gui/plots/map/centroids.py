@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import brief, one_line
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_tag, polygon
 from explorer.gui.theme.marks import Mark, paint_mark, without_label
 from explorer.gui.theme.theme import theme
+from explorer.wording import brief, one_line
 
 
 def centroid_pen() -> QPen:

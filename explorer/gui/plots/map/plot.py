@@ -12,7 +12,6 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import is_exporting
-from explorer.gui.phrasing import one_line
 from explorer.gui.plots.map import rulers, step_marks
 from explorer.gui.plots.map.callouts import (
     describe_keys,
@@ -30,6 +29,7 @@ from explorer.gui.state.scene import TypedText
 from explorer.gui.theme.marks import without_label
 from explorer.gui.theme.theme import theme
 from explorer.maps.picture import Bounds, Field, Picture
+from explorer.wording import one_line
 
 MOST_RINGS = 600
 _CROWD = 1000

@@ -10,13 +10,13 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
-from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import covers
 from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme.theme import blend, theme, translucent
 from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of, write
 from explorer.maps.picture import Field, Picture, cut
+from explorer.wording import one_line
 
 WASH = 0.13
 BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]

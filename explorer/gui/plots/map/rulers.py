@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from explorer.gui.phrasing import brief, one_line
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write, write_upwards
 from explorer.maps.picture import Picture
+from explorer.wording import brief, one_line
 
 _PROBABILITIES = (0.9, 0.1, 0.99, 0.01, 0.75, 0.25, 0.999, 0.001, 0.98, 0.02, 0.9999, 0.0001)
 """Where two labels would touch, the earlier is kept."""

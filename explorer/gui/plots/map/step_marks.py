@@ -6,11 +6,11 @@ from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import number, one_line
 from explorer.gui.plots.points import MOST_MARKS, Points
 from explorer.gui.plots.strokes import draw_arrow, draw_dot, draw_tag
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme, translucent
+from explorer.wording import number, one_line
 
 _FAINTEST_GLOW = 0.12
 _GLOWING_IN_FULL = 120

@@ -8,12 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import figure, in_full, one_line
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.arrows import arrow_of, next_towards
 from explorer.gui.widgets.basics import ENTER_KEYS, scroller_of
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Painted, draw_focus, width_of, write
+from explorer.wording import figure, in_full, one_line
 
 
 class Bar(NamedTuple):

@@ -11,7 +11,6 @@ from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import Notation
 from explorer.explain.weights.prior import BINS, Histogram, Prior, histogram_of, prior_of
-from explorer.gui.phrasing import brief, counted, figure, in_full, one_line
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line
 from explorer.gui.theme.marks import sign_colours
@@ -20,6 +19,7 @@ from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import LEFT, RIGHT, move_inside, width_of, write
 from explorer.maps.picture import Bounds
+from explorer.wording import brief, counted, figure, in_full, one_line
 
 _USUAL_REACH, _PRIOR_PEAK = 2.0, 0.86
 

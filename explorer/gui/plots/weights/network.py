@@ -10,10 +10,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPen
 from explorer.arrays import largest
 from explorer.engine.network import Network, unit_name
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.phrasing import figure, in_full, one_line
 from explorer.gui.theme.marks import Mark, paint_mark, sign_colours
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Painted, width_of, write
+from explorer.wording import figure, in_full, one_line
 
 _MOST_WORDS, _MOST_CLASSES = 6, 8
 

@@ -20,13 +20,13 @@ from explorer.engine.plan import SetWeight
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import counted, figure, one_line
 from explorer.gui.plots.weights.table_model import WeightModel, read_weights
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS
 from explorer.gui.widgets.painted import RIGHT, width_of, write_message
 from explorer.gui.widgets.table_view import MOST_CELLS, Index, TableView, check_size, copy_cells
+from explorer.wording import counted, figure, one_line
 
 _COPY_WITH_NAMES = QKeySequence("Ctrl+Shift+C")
 

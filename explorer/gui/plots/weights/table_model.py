@@ -13,11 +13,12 @@ from explorer.engine.plan import LARGEST_WEIGHT
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import BIAS, OneWeight
-from explorer.gui.phrasing import as_tooltip, figure, in_full, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import LEFT, RIGHT
 from explorer.gui.widgets.table_view import ROOT, Index, Role
+from explorer.wording import figure, in_full, one_line
 
 MOST_WEIGHTS = 1000
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(e[+-]?\d+)?", re.IGNORECASE)

@@ -11,7 +11,6 @@ from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.explain.comparison.pins import FOLDS
 from explorer.explain.hints import hint
 from explorer.explain.notation import notation_of
-from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.plot import Coordinates, Plot, round_top
 from explorer.gui.plots.strokes import draw_line, thinned
 from explorer.gui.state.state import State
@@ -27,6 +26,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import LineTable, TableLine
 from explorer.gui.widgets.view import Card
 from explorer.maps.picture import Bounds
+from explorer.wording import counted, one_line
 
 _NO_VALIDATION = "There are no validation texts to judge by. Cross-validate, or hold some out."
 _MOST_TEXTS = 200

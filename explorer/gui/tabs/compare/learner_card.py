@@ -7,7 +7,6 @@ from explorer.corpus.corpus import Part
 from explorer.engine.settings import METRIC_NAMES
 from explorer.experiment.preparing import Preparer
 from explorer.explain.comparison.landmarks import ModelMap, draw_model
-from explorer.gui.phrasing import number
 from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
@@ -22,6 +21,7 @@ from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import number
 
 
 class LearnerCard(Card):

@@ -14,16 +14,6 @@ from explorer.explain.comparison.landmarks import ModelMap
 from explorer.explain.comparison.pins import Outcome, train_row
 from explorer.explain.notation import Notation
 from explorer.explain.prediction.naive_bayes import account_for
-from explorer.gui.phrasing import (
-    brief,
-    counted,
-    fraction,
-    from_log,
-    number,
-    one_line,
-    percent,
-    term,
-)
 from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state import pinning
 from explorer.gui.state.job_cache import JobCache
@@ -39,6 +29,7 @@ from explorer.gui.widgets.table import TableLine, Tally
 from explorer.learners.bayes import Bayes
 from explorer.learners.groups import group_names
 from explorer.learners.learner import Learner
+from explorer.wording import brief, counted, fraction, from_log, number, one_line, percent, term
 
 
 class RowSlider(SliderControl):

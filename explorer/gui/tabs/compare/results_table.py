@@ -11,13 +11,13 @@ from explorer.engine.settings import Metric
 from explorer.explain.comparison.pins import FOLDS
 from explorer.explain.notation import notation_of
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import number, percent, whole
 from explorer.gui.tabs.compare.rows import NOW, ComparedRow, distinct
 from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.model_words import metric_title, score_text
 from explorer.gui.widgets.table import RuledTable, TableLine
 from explorer.lessons.scene import SceneChoices
+from explorer.wording import number, percent, whole
 
 _MOST_LINES = 10
 """With more, the table scrolls, so that the figures below it keep their room."""

@@ -9,8 +9,8 @@ from explorer.experiment.cross_validation import CrossValidation
 from explorer.experiment.uncertainty import NOISE
 from explorer.explain.comparison.pins import Candidate, Outcome, differing_settings
 from explorer.explain.notation import notation_of
-from explorer.gui.phrasing import brief, counted, one_line, setting_value
 from explorer.gui.widgets.model_words import score_text
+from explorer.wording import brief, counted, one_line, setting_value
 
 NOW, BASELINE = "Now", "Baseline"
 

@@ -21,7 +21,7 @@ from explorer.explain.comparison.pins import (
     train_row,
 )
 from explorer.features.settings import SplitSettings
-from explorer.gui.phrasing import naming_controls, percent
+from explorer.gui.phrasing import naming_controls
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
 from explorer.gui.tabs.compare.rows import (
@@ -36,6 +36,7 @@ from explorer.gui.tabs.compare.rows import (
 )
 from explorer.gui.theme.theme import theme
 from explorer.learners import baseline
+from explorer.wording import percent
 from explorer.work import Work, finish, in_one_go
 
 T = TypeVar("T")

@@ -17,7 +17,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.sweep import Trial, best_of, ladder_of, run_at, sweep_key
 from explorer.explain.hints import hint
 from explorer.explain.weights.choosing import BIAS, informative_features
-from explorer.gui.phrasing import as_caption, brief, counted, number, one_line, whole
+from explorer.gui.phrasing import as_caption
 from explorer.gui.plots.ladder import LadderPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line
@@ -31,6 +31,7 @@ from explorer.gui.widgets.table import RuledTable
 from explorer.gui.widgets.view import View, make_panel
 from explorer.gui.widgets.word_box import WordBox
 from explorer.maps.picture import Bounds
+from explorer.wording import brief, counted, number, one_line, whole
 
 
 class SweepPlot(LadderPlot):

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from explorer.arrays import Indices
 from explorer.explain.evaluation import Evaluation
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import as_tooltip, counted, number, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names, styles_of
 from explorer.gui.theme.marks import Mark, paint_mark
@@ -20,6 +20,7 @@ from explorer.gui.widgets.basics import button, label
 from explorer.gui.widgets.painted import RIGHT, write
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
+from explorer.wording import counted, number, one_line
 
 
 class ListingModel(QAbstractListModel):

@@ -11,7 +11,6 @@ from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell
 from explorer.explain.hints import is_exporting
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import counted, one_line
 from explorer.gui.plots.strokes import draw_callout
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import blend, theme
@@ -27,6 +26,7 @@ from explorer.gui.widgets.painted import (
     write_upwards,
 )
 from explorer.gui.widgets.table_view import MenuButton, copy_cells
+from explorer.wording import counted, one_line
 
 MOST_NAMED = 14
 """With more rows than this, cells are too small for names and counts: hovering gives them."""

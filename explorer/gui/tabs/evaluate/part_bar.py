@@ -10,7 +10,7 @@ from PySide6.QtCore import Signal
 from explorer.corpus.corpus import Part
 from explorer.experiment.model import Model
 from explorer.experiment.training import Trained
-from explorer.gui.phrasing import as_tooltip, counted, naming_controls
+from explorer.gui.phrasing import as_tooltip, naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label, row
@@ -20,6 +20,7 @@ from explorer.gui.widgets.model_words import model_title
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.view import View
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, or_doubt
+from explorer.wording import counted
 from explorer.work import in_one_go
 
 if TYPE_CHECKING:

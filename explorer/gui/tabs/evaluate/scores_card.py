@@ -6,7 +6,7 @@ from itertools import compress
 from PySide6.QtWidgets import QWidget
 
 from explorer.explain.evaluation import Evaluation
-from explorer.gui.phrasing import as_tooltip, brief, one_line, percent, whole
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
@@ -15,6 +15,7 @@ from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, rate,
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable
+from explorer.wording import brief, one_line, percent, whole
 
 _FORMULAS = (
     "Precision: of the texts given a class, the share that have it.\n"

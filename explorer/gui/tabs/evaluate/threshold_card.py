@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from explorer.arrays import Floats
 from explorer.engine.metrics import ratio
 from explorer.explain.evaluation import Evaluation
-from explorer.gui.phrasing import as_tooltip, number, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_dot, draw_line, thinned
 from explorer.gui.state.state import State
@@ -20,6 +20,7 @@ from explorer.gui.widgets.inputs import Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.picture import Bounds
+from explorer.wording import number, one_line
 
 
 class RatePlot(Plot):

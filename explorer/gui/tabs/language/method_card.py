@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 from explorer.explain.language.next_word import NextWord
 from explorer.explain.language.smoothings import worked_sum
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, counted, one_line, whole
 from explorer.gui.tabs.language.wording import METHODS
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, scrolling
 from explorer.gui.widgets.formula import Formula, Typeset
 from explorer.gui.widgets.table import RuledTable
 from explorer.language.smoothing import AddK, ClassBased, Discounted, GoodTuring
+from explorer.wording import brief, counted, one_line, whole
 
 
 class MethodCard(QWidget):

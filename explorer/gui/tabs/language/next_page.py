@@ -9,7 +9,6 @@ from explorer.explain.hints import hint
 from explorer.explain.language.next_word import NextWord, next_word
 from explorer.explain.language.study import Study
 from explorer.formatted import Formatted
-from explorer.gui.phrasing import brief, counted, one_line, percent, whole
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.bars import BarPair, PairedBars
 from explorer.gui.tabs.language.method_card import MethodCard
@@ -20,6 +19,7 @@ from explorer.gui.widgets.basics import label, row
 from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, Painted, width_of, write
 from explorer.language.grams import UNKNOWN
+from explorer.wording import brief, counted, one_line, percent, whole
 from explorer.work import Progress, Work
 
 

@@ -10,7 +10,6 @@ from explorer.arrays import Floats
 from explorer.explain.hints import hint
 from explorer.explain.language.smoothings import K_LADDER, Comparison, compare_smoothings
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, number
 from explorer.gui.plots.ladder import LadderPlot, in_use_pen
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_line, draw_rings
@@ -23,6 +22,7 @@ from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import CENTRE, write
 from explorer.maps.picture import Bounds
+from explorer.wording import brief, number
 from explorer.work import Work
 
 PARTS = ("Training", "Validation")

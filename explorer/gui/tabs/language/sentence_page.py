@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.explain.language.sentence_chain import SentenceChain, chain
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import brief, number, one_line, whole
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_line
 from explorer.gui.state.state import State
@@ -21,6 +20,7 @@ from explorer.gui.widgets.painted import CENTRE, write
 from explorer.gui.widgets.table import TableLine, Tally
 from explorer.language.smoothing import surprise
 from explorer.maps.picture import Bounds
+from explorer.wording import brief, number, one_line, whole
 from explorer.work import Work, in_one_go
 
 

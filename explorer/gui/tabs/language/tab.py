@@ -9,7 +9,6 @@ from explorer.experiment.dataset import Dataset
 from explorer.experiment.settings import Settings
 from explorer.explain.language.smoothings import K_LADDER
 from explorer.explain.language.study import Study, study
-from explorer.gui.phrasing import counted, percent
 from explorer.gui.state.state import State
 from explorer.gui.state.worker import CANCELLED
 from explorer.gui.tabs.language.next_page import NextPage
@@ -25,6 +24,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.settings_panel import SettingsPanel
 from explorer.gui.widgets.view import AskingView, Pages
 from explorer.language.grams import MARKS, UNKNOWN
+from explorer.wording import counted, percent
 from explorer.work import Work
 
 _HINT = "A language model predicts each word from the words before it, by counting."

@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 from explorer.formatted import Formatted
-from explorer.gui.phrasing import brief, from_log, number
 from explorer.language.settings import LanguageSettings, Smoothing
+from explorer.wording import brief, from_log, number
 
 ORDERS = {1: "Unigram", 2: "Bigram", 3: "Trigram"}
 

@@ -6,7 +6,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.arrays import Floats
 from explorer.explain.language.study import Study
-from explorer.gui.phrasing import counted, one_line, percent, whole
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_line
 from explorer.gui.state.state import State
@@ -19,6 +18,7 @@ from explorer.gui.widgets.table import RuledTable
 from explorer.language.grams import MARKS
 from explorer.language.material import Material
 from explorer.maps.picture import Bounds
+from explorer.wording import counted, one_line, percent, whole
 from explorer.work import Work, in_one_go
 
 _MOST_DOTS = 1500

@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, ClusteringStep
-from explorer.gui.phrasing import one_line
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import Points, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, polygon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, write
 from explorer.maps.picture import Bounds, Field
+from explorer.wording import one_line
 
 
 def cluster_style(number: int) -> LabelClass:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, ClusteringStep, adopt, cluster
-from explorer.gui.phrasing import counted, one_line, undo_hint, whole
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
 from explorer.gui.state.worker import CANCELLED
@@ -21,6 +21,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.view import AskingView, card_margins, make_panel
+from explorer.wording import counted, one_line, whole
 
 
 def offer_labels(state: State, found: Clustering, step: ClusteringStep) -> None:

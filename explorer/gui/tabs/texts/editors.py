@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QColorDialog, QDialog, QLineEdit, QMenu, QPlainTex
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, LabelClass
 from explorer.errors import Refusal
-from explorer.gui.phrasing import as_caption, counted, key_name, one_line, undo_hint
+from explorer.gui.phrasing import as_caption, key_name, undo_hint
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, column, label, row
+from explorer.wording import counted, one_line
 
 
 class _EditDialog(QDialog):

@@ -13,7 +13,7 @@ from explorer.corpus.search import find_classes
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
 from explorer.explain.labelling_queue import LabellingOrder, Queue, rank, scores_of
-from explorer.gui.phrasing import counted, key_name
+from explorer.gui.phrasing import key_name
 from explorer.gui.plots.map.callouts import verdict
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
@@ -27,6 +27,7 @@ from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import counted
 
 _JOB = "rank texts"
 _ORDERS = {"random": "In random order", "file": "In file order", "unsure": "Least sure first"}

@@ -9,10 +9,11 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.dataset import Dataset
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.labelling import label_names
 from explorer.gui.state.sealed_texts import SealedTexts
 from explorer.gui.widgets.table_view import ROOT, Index, Role
+from explorer.wording import one_line
 
 NUMBER, TEXT, LABEL, PART = range(4)
 HEADINGS = ("No.", "Text", "Label", "Part")

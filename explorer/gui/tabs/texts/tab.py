@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from explorer.corpus import edits
 from explorer.corpus.corpus import Labels
-from explorer.gui.phrasing import counted, undo_hint
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts import editors
@@ -32,6 +32,7 @@ from explorer.gui.widgets.painted import width_of
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_menu import add_table_actions
 from explorer.gui.widgets.view import Pages, View
+from explorer.wording import counted
 
 
 class TextsTab(View):

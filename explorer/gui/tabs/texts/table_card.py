@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.corpus.search import Among, Filter, find_rows, is_narrowed
 from explorer.explain.hints import hint
-from explorer.gui.phrasing import as_caption, counted, undo_hint
+from explorer.gui.phrasing import as_caption, undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
@@ -22,6 +22,7 @@ from explorer.gui.widgets.basics import add_action, button, label
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import counted
 
 _JOB = "search texts"
 _NO_TEXTS = (

@@ -5,7 +5,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from explorer.engine.losses import SOFTMAX_ONLY
-from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.more import USUAL_LOSSES, More
 from explorer.gui.widgets.basics import button, explain, label, row
@@ -18,6 +17,7 @@ from explorer.gui.widgets.model_words import model_title
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.settings_panel import SettingsPanel
 from explorer.gui.widgets.view import View
+from explorer.wording import counted
 
 
 class OutputControl(ChoiceControl):

@@ -10,7 +10,7 @@ from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import Notation
-from explorer.gui.phrasing import as_caption, as_tooltip, brief
+from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, holder, label, row
@@ -18,6 +18,7 @@ from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.model_words import metric_title
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card, View
+from explorer.wording import brief
 
 _JOB = "advice"
 _TRIAL_EPOCHS = 20

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from explorer.features.tokens import tokens
 from explorer.features.vectors import Vocabulary
-from explorer.gui.phrasing import one_line
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, column, explain, fill_room, holder, label
 from explorer.gui.widgets.bound import SceneSwitch, SwitchControl
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.view import View
+from explorer.wording import one_line
 
 _PLANES = {"features": "Word lists", "pca": "Principal components", "centroids": "Class centroids"}
 _SETTINGS = {"x_feature": "Across →", "y_feature": "Up ↑"}

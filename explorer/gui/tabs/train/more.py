@@ -4,7 +4,6 @@ from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.experiment.settings import Settings
 from explorer.features.corruption import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
-from explorer.gui.phrasing import counted
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row
 from explorer.gui.widgets.bound import (
@@ -19,6 +18,7 @@ from explorer.gui.widgets.bound import (
 from explorer.gui.widgets.inputs import Choices, Dropdown, TextBox, share_stops, whole_stops
 from explorer.gui.widgets.scaled_control import ScaledControl
 from explorer.gui.widgets.settings_panel import Fold
+from explorer.wording import counted
 
 USUAL_LOSSES = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
 _MORE = {name: loss.description for name, loss in LOSS_TYPES.items() if name not in USUAL_LOSSES}

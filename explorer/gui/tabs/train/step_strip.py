@@ -13,7 +13,6 @@ from explorer.explain.hints import hint
 from explorer.explain.notation import USUAL, Notation
 from explorer.explain.step.quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
 from explorer.gui.looks.host import looks_menu
-from explorer.gui.phrasing import brief, counted, factor, figure, in_full, one_line
 from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
@@ -24,6 +23,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
+from explorer.wording import brief, counted, factor, figure, in_full, one_line
 
 _SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""

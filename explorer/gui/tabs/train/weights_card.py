@@ -12,7 +12,7 @@ from explorer.engine.problem import Problem
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import BIAS
 from explorer.gui.looks.opening import open_look
-from explorer.gui.phrasing import as_tooltip, figure, in_full
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.weights.bars import WeightBars
 from explorer.gui.plots.weights.histogram import WeightHistogram
 from explorer.gui.plots.weights.network import NetworkDiagram
@@ -25,6 +25,7 @@ from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import figure, in_full
 
 _VIEWS = {"bars": "Bars", "histogram": "Histogram", "table": "Table"}
 

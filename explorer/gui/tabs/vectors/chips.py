@@ -7,11 +7,12 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt, S
 from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from explorer.gui.phrasing import as_tooltip, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, fill_room
 from explorer.gui.widgets.painted import CENTRE, draw_box, draw_focus, width_of, write
 from explorer.gui.widgets.table_view import ROOT, Index, Role
+from explorer.wording import one_line
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from explorer.explain.vectors.term_matrix import TermMatrix
-from explorer.gui.phrasing import as_caption, counted, one_line
+from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.list_editor import ListEditor
 from explorer.gui.widgets.basics import column, label, tick_box
@@ -19,6 +19,7 @@ from explorer.gui.widgets.bound import (
 )
 from explorer.gui.widgets.inputs import whole_stops
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
+from explorer.wording import counted, one_line
 
 _MOST_COLUMNS = 200
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from explorer.explain.vectors.term_matrix import Extent, Raster, TermMatrix
-from explorer.gui.phrasing import brief, one_line
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
+from explorer.wording import brief, one_line
 
 
 def image_of(terms: TermMatrix, raster: Raster) -> QImage:

@@ -8,12 +8,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from explorer.features.word_lists import asks_presence, presence_of, tidied
-from explorer.gui.phrasing import one_line, undo_hint
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.inputs import TextBox
+from explorer.wording import one_line
 
 
 class ListRow(QWidget):

@@ -6,7 +6,6 @@ import numpy as np
 
 from explorer.explain.hints import hint
 from explorer.explain.vectors.term_matrix import TermMatrix
-from explorer.gui.phrasing import brief, one_line
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.heat_map import HeatMap
 from explorer.gui.theme.marks import Mark
@@ -16,6 +15,7 @@ from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import brief, one_line
 
 
 class TermMatrixCard(Card):

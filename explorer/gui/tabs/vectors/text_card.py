@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QVBoxLayout
 from explorer.corpus.corpus import Part
 from explorer.explain.vectors.bag import Bag, Stretch, Token, fill_bag, with_zeros
 from explorer.features.designed import is_designed
-from explorer.gui.phrasing import as_tooltip, brief, counted, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.sealed_texts import HOW_TO_UNSEAL
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.chips import Chip, Chips
@@ -17,6 +17,7 @@ from explorer.gui.widgets.basics import button, column, holder, label, message, 
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.wording import brief, counted, one_line
 
 _JOB = "bag of words"
 _PARTS = {

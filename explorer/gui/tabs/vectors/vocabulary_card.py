@@ -11,7 +11,7 @@ from explorer.arrays import Indices
 from explorer.explain.vectors.term_matrix import SortKey, TermMatrix
 from explorer.export.cells import Cells
 from explorer.features.tokens import normalised
-from explorer.gui.phrasing import as_tooltip, counted, one_line
+from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
@@ -20,6 +20,7 @@ from explorer.gui.widgets.painted import CENTRE, LEFT, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, check_size
 from explorer.gui.widgets.view import Card
+from explorer.wording import counted, one_line
 
 _TOTAL_TIP = "Uses in all texts, but for sealed test texts"
 

@@ -10,10 +10,10 @@ from explorer.corpus import edits
 from explorer.experiment.cross_validation import cross_validate
 from explorer.explain.comparison.pins import Candidate, train_row
 from explorer.gui.files.recovery import project_file
-from explorer.gui.phrasing import percent
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
 from explorer.project.storing import load, save
+from explorer.wording import percent
 from explorer.work import finish
 from tests.gui.driver import middle_of, results
 from tests.making import random_corpus

@@ -8,9 +8,9 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QToolTip
 
 from explorer.gui.looks.step.page import StepTable
-from explorer.gui.phrasing import figure
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.formula import Formula
+from explorer.wording import figure
 from tests.gui.driver import pixels
 from tests.making import as_number
 
