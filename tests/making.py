@@ -48,7 +48,7 @@ def problem_of(counts, members, output, *, multi_label=False, validation=0):
 def trained(problem, interventions=(), **settings):
     """W and b at the end of the run, after any hidden layer's."""
     plan = Plan(len(problem.training), TrainSettings(**settings), interventions)
-    model = finish(train(problem, plan, plan.last_step)).model.for_prediction()
+    model = finish(train(problem, plan, plan.last_step)).model.prediction_model()
     return tuple(own for layer in model.layers for own in (layer.weights, layer.bias))
 
 

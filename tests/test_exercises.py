@@ -109,8 +109,8 @@ def test_pegasos(exercise, reviews):
     inputs, signs = reviews_in_order(10)
     weights, strength = np.zeros(inputs.shape[1]), 0.01
     for t, (x, y) in enumerate(zip(inputs, signs, strict=True), 1):
-        pulls = y * (x @ weights) < 1 - 1e-9
-        weights = (1 - 1 / t) * weights + pulls * y * x / (strength * t)
+        inside_margin = y * (x @ weights) < 1 - 1e-9
+        weights = (1 - 1 / t) * weights + inside_margin * y * x / (strength * t)
     assert_allclose(model.classifier.weights[:, 0], weights, atol=1e-9)
 
 

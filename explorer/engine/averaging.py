@@ -63,7 +63,7 @@ class AveragedModel(TrainableModel):
         super().apply_penalty()
         self._first_scale = 1.0
 
-    def for_prediction(self) -> LinearModel:
+    def prediction_model(self) -> LinearModel:
         if not self.steps:
             return self.frozen()
         weights = (self._total + self._pending_sum(self.stored)).reshape(self.shape)

@@ -26,8 +26,12 @@ class OneText:
         scores: Floats = self.values.dot(weights)
         return scores
 
-    def transposed_dot(self, slopes: Floats) -> Floats:
-        return self.values[:, None].dot(slopes[None]) if slopes.ndim else self.values * slopes
+    def transposed_dot(self, score_gradients: Floats) -> Floats:
+        return (
+            self.values[:, None].dot(score_gradients[None])
+            if score_gradients.ndim
+            else self.values * score_gradients
+        )
 
 
 class OneColumn:
@@ -45,8 +49,8 @@ class OneColumn:
         texts = np.arange(self.size).repeat(self.lengths)
         return np.asarray(np.bincount(texts, weights, self.size), float)
 
-    def transposed_dot(self, slopes: Floats) -> Floats:
-        rows = slopes.repeat(self.lengths)
+    def transposed_dot(self, score_gradients: Floats) -> Floats:
+        rows = score_gradients.repeat(self.lengths)
         rows *= self.values
         return rows
 
@@ -71,8 +75,8 @@ class ManyColumns:
     def dot(self, weights: Floats) -> Floats:
         return np.asarray(self.matrix @ weights)
 
-    def transposed_dot(self, slopes: Floats) -> Floats:
-        return np.asarray(self.matrix.T @ slopes)
+    def transposed_dot(self, score_gradients: Floats) -> Floats:
+        return np.asarray(self.matrix.T @ score_gradients)
 
 
 def _distinct(words: Indices) -> tuple[Indices, Indices]:

@@ -194,8 +194,8 @@ class RankingLoss(Hinge):
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         """+1 for each wrong class inside the margin, and minus their number for the text's own"""
         inside = leads_over_each(scores, targets) < 1 - TIE
-        slopes: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
-        return slopes
+        score_gradients: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
+        return score_gradients
 
 
 class ClassWeights(NamedTuple):
@@ -228,8 +228,8 @@ class WeightedLoss(Loss):
         return losses
 
     def slope(self, scores: Floats, targets: Floats) -> Floats:
-        slopes: Floats = self.class_weights.of(targets) * self.loss.slope(scores, targets)
-        return slopes
+        score_gradients: Floats = self.class_weights.of(targets) * self.loss.slope(scores, targets)
+        return score_gradients
 
 
 _ALL: list[type[MarginLoss]] = [CrossEntropy, Hinge, Perceptron, Squared, Log, RankingLoss]

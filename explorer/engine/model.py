@@ -55,11 +55,11 @@ class Gradient:
     """g = Xᵀδ / n, and Σδ / n for the bias. It is kept as X and δ until it is asked for."""
 
     batch: Batch
-    slopes: Floats
+    score_gradients: Floats
 
     def scaled(self, factor: float, divisor: float = 1.0) -> tuple[Floats, Floats]:
         """A row for each of the batch's words, and the bias's. A word's repeated rows add up."""
-        batch, shares = self.batch, self.slopes * (factor / self.batch.size / divisor)
+        batch, shares = self.batch, self.score_gradients * (factor / self.batch.size / divisor)
         bias = shares if type(batch) is OneText else np.add.reduce(shares)
         return batch.transposed_dot(shares), bias
 
@@ -135,8 +135,8 @@ class TrainableModel:
             return batch.dot(self._penalised(stored)) + self.bias
         return batch.dot(stored) * self.scale + self.bias
 
-    def gradient(self, batch: Batch, slopes: Floats) -> Gradient:
-        return Gradient(batch, slopes)
+    def gradient(self, batch: Batch, score_gradients: Floats) -> Gradient:
+        return Gradient(batch, score_gradients)
 
     def add(self, gradient: Gradient, factor: float) -> None:
         """W ← W + factor·g, and the same for b"""
@@ -206,7 +206,7 @@ class TrainableModel:
         weights = self._penalised(self.stored).reshape(self.shape)
         return LinearModel(weights, np.array(self.bias, ndmin=1))
 
-    def for_prediction(self) -> LinearModel:
+    def prediction_model(self) -> LinearModel:
         """The model that is shown, measured and saved: unless it averages, the present one."""
         return self.frozen()
 

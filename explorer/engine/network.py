@@ -82,20 +82,20 @@ class HiddenPass(NamedTuple):
     """a = xW₁ + b₁"""
     units: Floats
     """h = f(a)"""
-    returns: Floats
+    hidden_gradients: Floats
     """∂L/∂h = δWᵀ"""
-    hidden_gradient: Gradient
-    output_gradient: Gradient
+    hidden_layer_gradient: Gradient
+    output_layer_gradient: Gradient
 
     @property
-    def slopes(self) -> Floats:
+    def score_gradients(self) -> Floats:
         """(texts, units) of δ₁ = ∂L/∂a"""
-        return np.atleast_2d(self.hidden_gradient.slopes)
+        return np.atleast_2d(self.hidden_layer_gradient.score_gradients)
 
     def by_text(self) -> "HiddenPass":
         """With a row a text, even for one text."""
-        sums, units, returns = np.atleast_2d(self.sums, self.units, self.returns)
-        return self._replace(sums=sums, units=units, returns=returns)
+        sums, units, hidden_gradients = np.atleast_2d(self.sums, self.units, self.hidden_gradients)
+        return self._replace(sums=sums, units=units, hidden_gradients=hidden_gradients)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,8 +111,10 @@ class TrainableNetwork:
     def frozen(self) -> Network:
         return Network(self.hidden.frozen(), self.activation, self.output.frozen())
 
-    def for_prediction(self) -> Network:
-        return Network(self.hidden.for_prediction(), self.activation, self.output.for_prediction())
+    def prediction_model(self) -> Network:
+        return Network(
+            self.hidden.prediction_model(), self.activation, self.output.prediction_model()
+        )
 
     def copy(self) -> "TrainableNetwork":
         return TrainableNetwork(self.hidden.copy(), self.activation, self.output.copy())

@@ -48,10 +48,10 @@ _NO_TIME = 0.0003
 
 class Run:
     def __init__(
-        self, problem: Problem, plan: Plan, gauge: Callable[[Classifier], float] | None = None
+        self, problem: Problem, plan: Plan, metric: Callable[[Classifier], float] | None = None
     ) -> None:
-        """`gauge` is read from the model at each measured step, and wherever weights are set."""
-        self._gauge, self._peaks = gauge, [(0, -math.inf)]
+        """`metric` is read from the model at each measured step, and wherever weights are set."""
+        self._metric, self._peaks = metric, [(0, -math.inf)]
         self.problem = problem
         self.plan = plan
         self.trainer = Trainer(problem, plan)
@@ -72,7 +72,7 @@ class Run:
 
     @property
     def peak(self) -> float:
-        """The gauge's highest reading up to this step."""
+        """The metric's highest reading up to this step."""
         return max(reading for step, reading in self._peaks if step <= self.step)
 
     def reach(self, goal: int, seconds: float = math.inf) -> Work[None]:
@@ -122,8 +122,8 @@ class Run:
         self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
-        if self._gauge and (by_hand or self.step == self._next_sample):
-            reading = self._gauge(self.trainer.model.for_prediction())
+        if self._metric and (by_hand or self.step == self._next_sample):
+            reading = self._metric(self.trainer.model.prediction_model())
             if reading > self._peaks[-1][1]:
                 self._peaks.append((self.step, reading))
         if self.step == self._next_sample:

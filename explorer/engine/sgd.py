@@ -13,10 +13,10 @@ def step(
 ) -> tuple[Floats, Floats, Gradient]:
     """Learn from one batch, and return what was found on the way."""
     scores = model.scores(batch)  #                z ← x·w + b
-    slopes = loss.slope(scores, batch.targets)  #  δ ← ∂L/∂z, such as p − y
-    gradient = model.gradient(batch, slopes)  #    g ← mean of δ·x
+    score_gradients = loss.slope(scores, batch.targets)  #  δ ← ∂L/∂z, such as p − y
+    gradient = model.gradient(batch, score_gradients)  #    g ← mean of δ·x
     optimiser.update(model, gradient, rate)  #     w ← w − ηg + r, with r the penalty's move
-    return scores, slopes, gradient
+    return scores, score_gradients, gradient
 
 
 def backpropagation_step(
@@ -30,12 +30,16 @@ def backpropagation_step(
     inputs = dense_batch(units, batch.targets)
     scores = output.scores(inputs)  #                  z ← hW + b
 
-    slopes = loss.slope(scores, batch.targets)  #      δ ← ∂L/∂z
-    returns = slopes @ output.rows(inputs.words).T  #  ∂L/∂h ← δWᵀ
-    hidden_slopes = returns * f.derivative(units)  #   δ₁ ← ∂L/∂h · f′(a)
+    score_gradients = loss.slope(scores, batch.targets)  #      δ ← ∂L/∂z
+    hidden_gradients = score_gradients @ output.rows(inputs.words).T  #  ∂L/∂h ← δWᵀ
+    hidden_slopes = hidden_gradients * f.derivative(units)  #   δ₁ ← ∂L/∂h · f′(a)
 
-    output_gradient = output.gradient(inputs, slopes)  #        g ← mean of δ·h
-    hidden_gradient = hidden.gradient(batch, hidden_slopes)  #  g₁ ← mean of δ₁·x
-    optimiser.update(output, output_gradient, rate)
-    optimiser.update(hidden, hidden_gradient, rate)
-    return scores, slopes, HiddenPass(sums, units, returns, hidden_gradient, output_gradient)
+    output_layer_gradient = output.gradient(inputs, score_gradients)  #        g ← mean of δ·h
+    hidden_layer_gradient = hidden.gradient(batch, hidden_slopes)  #  g₁ ← mean of δ₁·x
+    optimiser.update(output, output_layer_gradient, rate)
+    optimiser.update(hidden, hidden_layer_gradient, rate)
+    return (
+        scores,
+        score_gradients,
+        HiddenPass(sums, units, hidden_gradients, hidden_layer_gradient, output_layer_gradient),
+    )

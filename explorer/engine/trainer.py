@@ -34,7 +34,7 @@ class Step(NamedTuple):
     """The batch, as places among the training texts."""
     scores: Floats
     """(texts, columns), before the update"""
-    slopes: Floats
+    score_gradients: Floats
     """(texts, columns)"""
     gradient: Gradient
     """That of the layer which reads the words."""
@@ -70,7 +70,7 @@ class Trace(NamedTuple):
     steps: Indices
     texts: Indices
     scores: Floats
-    slopes: Floats
+    score_gradients: Floats
     rates: Floats
     """η / n: under plain SGD, a text's step moves the weights by −rate · x · slopes."""
     watched: list[float]
@@ -114,21 +114,21 @@ class Trainer:
         self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
         self._intervene()
         shape = (-1, len(self.problem.columns))
-        scores, slopes = ([np.reshape(own[at], shape) for own in found] for at in (0, 1))
+        scores, score_gradients = ([np.reshape(own[at], shape) for own in found] for at in (0, 1))
         sizes = np.array([len(batch) for batch in scores])
         assert self._epoch is not None
         return Trace(
             np.arange(first + 1, self.step + 1).repeat(sizes),
             self._epoch.order[start : start + sizes.sum()],
             np.concatenate(scores),
-            np.concatenate(slopes),
+            np.concatenate(score_gradients),
             (np.array([own[2] for own in found]) / sizes).repeat(sizes),
             [own[3] for own in found],
         )
 
     def measures(self) -> Measures:
         return measure(
-            self.problem, self.model.for_prediction(), self.plan.segment(self.step).settings
+            self.problem, self.model.prediction_model(), self.plan.segment(self.step).settings
         )
 
     def resume(self, record: StepRecord) -> None:
@@ -163,22 +163,26 @@ class Trainer:
         first, may_diverge = self.step, bool(_diverges_as(settings))
         batches, rates = self._epoch.batches(start, stop, size), segment.rates(number, first + 1)
         for batch, rate in zip(batches, rates):  # noqa: B905 (the rates never end)
-            scores, slopes, found = take(model, loss, optimiser, batch, rate)
+            scores, score_gradients, found = take(model, loss, optimiser, batch, rate)
             self.step += 1
             if averaged:
                 for layer in averaged:
                     layer.count_step()
             if note:
-                note(scores, slopes, rate)
+                note(scores, score_gradients, rate)
             if may_diverge and self._runs_away(scores, settings, rate):
                 self.diverged, stop = True, min(stop, start + (self.step - first) * size)
                 break
 
         texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
-        scores, slopes = scores.reshape(shape), slopes.reshape(shape)
-        g, hidden = (found, None) if isinstance(found, Gradient) else (found.hidden_gradient, found)
+        scores, score_gradients = scores.reshape(shape), score_gradients.reshape(shape)
+        g, hidden = (
+            (found, None) if isinstance(found, Gradient) else (found.hidden_layer_gradient, found)
+        )
         hidden = hidden and hidden.by_text()
-        return Step(self.step, texts, scores, slopes, g, hidden, rate, settings, loss, optimiser)
+        return Step(
+            self.step, texts, scores, score_gradients, g, hidden, rate, settings, loss, optimiser
+        )
 
     def _microseconds(self, segment: Segment) -> float:
         """A rough cost of one step."""

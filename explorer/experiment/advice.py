@@ -114,8 +114,8 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     settings, usual = experiment.settings, StepSettings()
     segments = [segment.settings for segment in experiment.plan(problem).segments]
     square = mean_square(problem)
-    suited = OPTIMISERS[segments[-1].optimiser].starting_rate
-    rate = suited(rate_for(square))
+    starting_rate = OPTIMISERS[segments[-1].optimiser].starting_rate
+    rate = starting_rate(rate_for(square))
     cures: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
         cures.append({"scale": True})
@@ -127,7 +127,7 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
         cures.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)
-        cures.append({"values": "presence", "learning_rate": suited(rate_for(distinct))})
+        cures.append({"values": "presence", "learning_rate": starting_rate(rate_for(distinct))})
     if symptom.kind == "one class" and any(own.batch_size != 1 for own in segments):
         cures.append({"batch_size": 1})
     if symptom.kind == "one class" and problem.unbalanced and not problem.class_weights:
@@ -137,7 +137,7 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     yield from cures
     together = {name: value for cure in cures for name, value in cure.items()}
     if "scale" in together and "learning_rate" in together:
-        together["learning_rate"] = suited(USUAL_RATE)
+        together["learning_rate"] = starting_rate(USUAL_RATE)
     if together and together not in cures:
         yield together
     further = float(f"{rate * (0.1 if symptom.kind == 'unstable' else 10):g}")
@@ -157,8 +157,10 @@ def _untrained_loss(problem: Problem, settings: StepSettings) -> float:
 
 def _overshoots(problem: Problem, settings: StepSettings) -> bool:
     """Whether the rate is higher than any starting settings would make it for such texts."""
-    suited = OPTIMISERS[settings.optimiser].starting_rate
-    return settings.learning_rate > suited(USUAL_RATE * LONG / max(mean_square(problem), 1e-9))
+    starting_rate = OPTIMISERS[settings.optimiser].starting_rate
+    return settings.learning_rate > starting_rate(
+        USUAL_RATE * LONG / max(mean_square(problem), 1e-9)
+    )
 
 
 def _one_class(problem: Problem, model: Classifier) -> Symptom | None:

@@ -43,7 +43,7 @@ class RunCache:
         epochs: Fraction,
         seconds: float = math.inf,
         *,
-        sampled_only: bool = False,
+        is_preview: bool = False,
     ) -> Work[Frame]:
         """The experiment once `epochs` passes are done, training for at most `seconds`."""
         dataset = yield from self.dataset(experiment)
@@ -56,8 +56,8 @@ class RunCache:
             map_layout = yield from self._standing_still(map_layout, run.plan)
         goal = min(run.plan.step_at(epochs), run.plan.last_step)
         yield from run.reach(goal, seconds)
-        sampled_only = sampled_only and run.step < run.stopper.limit(run.plan.last_step)
-        snapshot = take_snapshot(experiment, dataset, map_layout, run, sampled_only)
+        is_preview = is_preview and run.step < run.stopper.limit(run.plan.last_step)
+        snapshot = take_snapshot(experiment, dataset, map_layout, run, is_preview)
         return Frame(dataset, snapshot, run.stopper.limit(goal))
 
     def dataset(self, experiment: Experiment) -> Work[Dataset]:

@@ -72,13 +72,13 @@ class Snapshot:
     """The curves as far as the run has ever gone, which may be past this step."""
     limit: float | None
     """How far the view of moving texts reaches. None fits it to them."""
-    sampled_only: bool
+    is_preview: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
     is_redrawn: bool = False
     """Whether `model` is another than the step's own."""
 
     def __post_init__(self) -> None:
-        found = (self.record.step.scores, self.record.step.slopes) if self.record else ()
+        found = (self.record.step.scores, self.record.step.score_gradients) if self.record else ()
         for array in (self.now, self.samples, *found):
             array.flags.writeable = False
 
@@ -113,7 +113,7 @@ class Snapshot:
 
     @cached_property
     def _of_sample(self) -> "Snapshot | None":
-        sample = self.map_layout.sample if self.sampled_only else None
+        sample = self.map_layout.sample if self.is_preview else None
         return replace(self, map_layout=sample) if sample else None
 
     @cached_property
@@ -122,7 +122,7 @@ class Snapshot:
 
     @cached_property
     def movement(self) -> Movement | None:
-        if self.sampled_only or self.is_redrawn or self.record is None or self.set_by_hand:
+        if self.is_preview or self.is_redrawn or self.record is None or self.set_by_hand:
             return None
         return _movement(self, self.record)
 
@@ -232,19 +232,19 @@ class Snapshot:
 
     def before_update(self) -> "Snapshot":
         assert self.record is not None
-        return self.redrawn(self.record.before.for_prediction())
+        return self.redrawn(self.record.before.prediction_model())
 
     def redrawn(self, model: Classifier) -> "Snapshot":
         """For the map and the bars: this moment as it would look under other weights."""
-        return replace(self, model=model, is_redrawn=True, sampled_only=False).drawn()
+        return replace(self, model=model, is_redrawn=True, is_preview=False).drawn()
 
 
 def take_snapshot(
-    experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, sampled_only: bool
+    experiment: Experiment, dataset: Dataset, map_layout: MapLayout, run: Run, is_preview: bool
 ) -> Snapshot:
     record, samples = run.record, run.curves.samples
-    model = run.trainer.model.for_prediction()
-    if sampled_only and samples["step"][-1] <= run.step:
+    model = run.trainer.model.prediction_model()
+    if is_preview and samples["step"][-1] <= run.step:
         measures, now = run.last_sampled, samples[-1:]
     else:
         measures = run.trainer.measures()
@@ -263,7 +263,7 @@ def take_snapshot(
         now=now,
         samples=samples,
         limit=run.peak,
-        sampled_only=sampled_only,
+        is_preview=is_preview,
     )
     return snapshot.drawn()
 
@@ -278,6 +278,6 @@ def _movement(snapshot: Snapshot, record: StepRecord) -> Movement:
         return Movement(batch, starts)
     before, pushes = snapshot.before_update(), None
     if few and step.settings.optimiser == "sgd" and not step.hidden:
-        gradient = np.asarray(map_layout.inputs[batch].T @ step.slopes)
+        gradient = np.asarray(map_layout.inputs[batch].T @ step.score_gradients)
         pushes = np.abs(np.asarray(map_layout.inputs @ gradient)).max(axis=1)
     return Movement(batch, starts, (before.picture, before.wrong), pushes)

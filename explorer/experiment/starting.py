@@ -86,24 +86,28 @@ def starting_settings(
 
     A step moves a text's own score by about η·(1 + ‖x‖²), so the rate is set by the size of x.
     """
-    suited: dict[str, Any] = {"learning_rate": USUAL_RATE, "schedule": "constant", "batch_size": 1}
-    suited["strength"] = Settings.model_fields["strength"].default
+    suggested: dict[str, Any] = {
+        "learning_rate": USUAL_RATE,
+        "schedule": "constant",
+        "batch_size": 1,
+    }
+    suggested["strength"] = Settings.model_fields["strength"].default
     if profile.texts >= FEWEST_TO_SPLIT:
         may_fall = "schedule" not in given or choices.schedule == "inverse"
-        suited["learning_rate"], suited["schedule"] = _rate_of_sgd(profile, choices, may_fall)
+        suggested["learning_rate"], suggested["schedule"] = _rate_of_sgd(profile, choices, may_fall)
         if choices.values == "tfidf":
-            suited["strength"] = 0.00001  # Values this small need large weights.
+            suggested["strength"] = 0.00001  # Values this small need large weights.
     if choices.optimiser == "sgd":
-        return suited
-    rate = OPTIMISERS[choices.optimiser].starting_rate(suited["learning_rate"])
+        return suggested
+    rate = OPTIMISERS[choices.optimiser].starting_rate(suggested["learning_rate"])
     if choices.optimiser != "momentum":
-        suited["schedule"] = "constant"  # These slow down by themselves.
+        suggested["schedule"] = "constant"  # These slow down by themselves.
     columns = choices.hidden or (1 if profile.classes == 2 else profile.classes)
     if profile.training_texts * profile.features * columns > _SLOW and "batch_size" not in given:
         # Each of their steps moves every weight, so they take fewer and longer steps.
-        suited["batch_size"] = _BATCH
+        suggested["batch_size"] = _BATCH
         rate = float(f"{rate * _LONGER_STEPS[choices.optimiser]:g}")
-    return suited | {"learning_rate": rate}
+    return suggested | {"learning_rate": rate}
 
 
 def _rate_of_sgd(profile: Profile, choices: Settings, may_fall: bool) -> tuple[float, Schedule]:
@@ -171,8 +175,8 @@ def start_on(
     long = profile.texts >= FEWEST_TO_SPLIT and profile.mean_square("counts") > LONG
     if long and settings.words and "values" not in given:
         chosen["values"] = "presence"
-    suited = starting_settings(profile, settings.changed(**chosen), given)
-    chosen |= {n: v for n, v in suited.items() if n not in given and v != getattr(settings, n)}
+    suggested = starting_settings(profile, settings.changed(**chosen), given)
+    chosen |= {n: v for n, v in suggested.items() if n not in given and v != getattr(settings, n)}
     if chosen:
         reason = "The texts are long, so" if long else "To suit these texts and settings,"
         notes.append(f"{reason} training starts with {in_words(chosen)}.")

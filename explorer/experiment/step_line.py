@@ -50,7 +50,7 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
     else:
         probability, margin = sigmoid(scores)[column], (signs(targets) * scores)[column]
 
-    losses, slope = step.losses(problem), float(step.slopes[0, column])
+    losses, slope = step.losses(problem), float(step.score_gradients[0, column])
     weights = step.class_weights(problem)
     return StepLine(
         row=row,

@@ -40,35 +40,37 @@ class _RoundedHinge:
 
     def __init__(self, problem: Problem) -> None:
         self.targets, self.softmax = problem.training.targets, problem.output == "softmax"
-        self.pulls = self.targets.copy() if self.softmax else np.zeros_like(self.targets)
+        self.dual_variables = self.targets.copy() if self.softmax else np.zeros_like(self.targets)
         class_weights = problem.class_weights
         self.text_weights = class_weights.of(self.targets) if class_weights else 1.0
         self.sharpness = 1.0
         """σ"""
 
     def __call__(self, scores: Floats) -> tuple[float, Floats]:
-        shortfalls, pulls = self.respond(scores)
-        moved = pulls - self.pulls
+        shortfalls, dual_variables = self.respond(scores)
+        moved = dual_variables - self.dual_variables
         charge = np.vdot(self.text_weights * moved, moved) / (2 * self.sharpness)
-        total = np.vdot(self.text_weights * pulls, shortfalls) - charge
-        return float(total), self.slopes(pulls)
+        total = np.vdot(self.text_weights * dual_variables, shortfalls) - charge
+        return float(total), self.score_gradients(dual_variables)
 
     def respond(self, scores: Floats) -> tuple[Floats, Floats]:
         """How far each margin falls short of 1, and the pulls that answer it."""
         targets = self.targets
         if not self.softmax:
             shortfalls = 1 - signs(targets) * scores
-            return shortfalls, (self.pulls + self.sharpness * shortfalls).clip(0, 1)
+            return shortfalls, (self.dual_variables + self.sharpness * shortfalls).clip(0, 1)
         shortfalls = scores - targets + (1 - own_score(scores, targets))[:, None]
-        wanted, pulls = self.pulls + self.sharpness * shortfalls, targets.copy()
+        wanted, dual_variables = self.dual_variables + self.sharpness * shortfalls, targets.copy()
         # Most texts are well beyond the margin, and need no sorting to find that they do not pull.
         pulling = np.flatnonzero(highest(wanted - targets) > own_score(wanted, targets) - 1 + 1e-12)
-        pulls[pulling] = _nearest_shares(wanted[pulling])
-        return shortfalls, pulls
+        dual_variables[pulling] = _nearest_shares(wanted[pulling])
+        return shortfalls, dual_variables
 
-    def slopes(self, pulls: Floats) -> Floats:
-        slopes = pulls - self.targets if self.softmax else -signs(self.targets) * pulls
-        return self.text_weights * slopes
+    def score_gradients(self, dual_variables: Floats) -> Floats:
+        score_gradients = (
+            dual_variables - self.targets if self.softmax else -signs(self.targets) * dual_variables
+        )
+        return self.text_weights * score_gradients
 
 
 def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
@@ -88,10 +90,12 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
         else:
             stalls += 1
         line, scores = point.line, objective.scores(point.line)
-        shortfalls, rounded.pulls = rounded.respond(scores)
+        shortfalls, rounded.dual_variables = rounded.respond(scores)
         # The duality gap: what the pulls leave of the true loss, and what the weights could gain.
         true_loss = float(loss.value(scores, targets).mean())
-        explained = float(np.vdot(rounded.text_weights * rounded.pulls, shortfalls)) / len(scores)
+        explained = float(np.vdot(rounded.text_weights * rounded.dual_variables, shortfalls)) / len(
+            scores
+        )
         unexplained = max(0.0, true_loss - explained)
         value = true_loss + strength * float(np.square(line[:-1]).sum())
         gap = min(1.0, (unexplained + left) / max(value, 1e-12))
@@ -100,7 +104,7 @@ def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
     return MaxMargin(
         *objective.weights_and_bias(line),
         UNFINISHED if gap > 0.01 else "",
-        support=np.abs(rounded.slopes(rounded.pulls)) > 1e-9,
+        support=np.abs(rounded.score_gradients(rounded.dual_variables)) > 1e-9,
     )
 
 

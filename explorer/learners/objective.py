@@ -44,17 +44,21 @@ class Objective:
     def scores(self, line: Floats) -> Floats:
         return LinearModel(*self.weights_and_bias(line)).scores(self.matrix)
 
-    def gradient(self, line: Floats, slopes: Floats) -> Floats:
+    def gradient(self, line: Floats, score_gradients: Floats) -> Floats:
         """(X − mean)ᵀ·slopes / m + 2λW, and below it the mean slope."""
-        texts = len(slopes)
-        mean_slope = np.ones(texts) @ slopes / texts
-        pull = np.asarray(self._transposed @ slopes) / texts - np.outer(self.mean, mean_slope)
+        texts = len(score_gradients)
+        mean_slope = np.ones(texts) @ score_gradients / texts
+        pull = np.asarray(self._transposed @ score_gradients) / texts - np.outer(
+            self.mean, mean_slope
+        )
         return np.vstack([pull + 2 * self.strength * line[:-1], mean_slope])
 
     def at(self, line: Floats, loss: TotalLoss) -> Point:
-        total, slopes = loss(self.scores(line))
+        total, score_gradients = loss(self.scores(line))
         penalty = self.strength * float(np.vdot(line[:-1], line[:-1]))
-        return Point(line, total / len(slopes) + penalty, self.gradient(line, slopes))
+        return Point(
+            line, total / len(score_gradients) + penalty, self.gradient(line, score_gradients)
+        )
 
     def scales(self, curvature: float) -> Floats:
         """One over the objective's second derivatives, were the loss's always `curvature`."""

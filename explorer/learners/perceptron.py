@@ -36,7 +36,7 @@ def perceptron(
     training, slope = problem.training, LOSSES[problem.output, "perceptron"].slope
     plan = Plan(len(training), settings)
     if average:
-        mean = (yield from train(problem, plan, plan.last_step)).model.layers[0].for_prediction()
+        mean = (yield from train(problem, plan, plan.last_step)).model.layers[0].prediction_model()
         return Fitted(
             mean.weights, mean.bias, "These are the means of the weights after each step."
         )

@@ -46,7 +46,7 @@ class SgdLearner(Learner):
         else:
             trainer = yield from train(problem, plan, goal)
         loss = plan.segment(trainer.step).settings.loss
-        return Solution(trainer.model.for_prediction(), loss, step=trainer.step, curves=curves)
+        return Solution(trainer.model.prediction_model(), loss, step=trainer.step, curves=curves)
 
     def settings_used(self, settings: TrainSettings) -> set[str]:
         idle = {

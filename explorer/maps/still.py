@@ -80,7 +80,7 @@ def lay_out_still(
             trainer.advance(int(goal) - trainer.step)
             stopper.look(trainer)
             yield Progress("Finishing the run", trainer.step / plan.last_step)
-        model = trainer.model.layers[0].for_prediction()
+        model = trainer.model.layers[0].prediction_model()
         steps.append(trainer.step)
         scores.append(axes.region_scores(model.scores(studied)))
         if axes.shape == "axis":

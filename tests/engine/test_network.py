@@ -37,7 +37,9 @@ def test_a_steps_gradients_equal_finite_differences(output, loss, activation):
             [reference.loss_and_gradients(layers, x, y, output, settings)[0] for x, y in texts]
         )
 
-    for layer, gradient in zip(layers, (found.hidden_gradient, found.output_gradient), strict=True):
+    for layer, gradient in zip(
+        layers, (found.hidden_layer_gradient, found.output_layer_gradient), strict=True
+    ):
         ours, numerical = np.zeros_like(layer), np.zeros_like(layer)
         ours[-1] = gradient.add_to(ours[:-1], 1)
         for place in np.ndindex(layer.shape):
@@ -108,7 +110,7 @@ def test_a_step_is_the_same_however_it_is_reached(optimiser, hidden, penalty):
         finish(run.reach(step))
         models = (run.trainer.model, finish(train(problem, plan, step)).model)
         rewound, direct = (
-            [own.weights.tobytes() + own.bias.tobytes() for own in model.for_prediction().layers]
+            [own.weights.tobytes() + own.bias.tobytes() for own in model.prediction_model().layers]
             for model in models
         )
         assert rewound == direct

@@ -51,11 +51,11 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
         finish(stepped.reach(step))
         states.append(state(stepped.trainer.model))
 
-    leapt, sampled_only, scrubbed = (Run(problem, plan) for _ in range(3))
+    leapt, in_slices, scrubbed = (Run(problem, plan) for _ in range(3))
     finish(leapt.reach(end))
-    while sampled_only.step < end:
-        finish(sampled_only.reach(end, seconds=1e-9))
-        assert state(sampled_only.trainer.model) == states[sampled_only.step]
+    while in_slices.step < end:
+        finish(in_slices.reach(end, seconds=1e-9))
+        assert state(in_slices.trainer.model) == states[in_slices.step]
     for goal in [41, 40, 70, 0, *random.integers(0, end, 8).tolist(), end]:
         next(scrubbed.reach(int(random.integers(end))), None)  # Begun, then cancelled.
         finish(scrubbed.reach(goal))
@@ -64,7 +64,7 @@ def test_a_step_is_bit_identical_however_it_is_reached(output, classes, penalty,
 
     assert state(finish(train(problem, plan, end)).model) == states[end]
     assert state(leapt.trainer.model) == states[end]
-    for run in (leapt, sampled_only, scrubbed):
+    for run in (leapt, in_slices, scrubbed):
         assert run.curves.samples.tobytes() == stepped.curves.samples.tobytes()
     assert set(range(11)) <= set(stepped.curves.samples["epochs"])
 

@@ -39,9 +39,9 @@ def saved(corpus, path, **settings):
 def test_the_command_agrees_with_the_run(classes, multi_label, settings, tmp_path, capsys):
     corpus, model = random_corpus(classes, multi_label=multi_label), tmp_path / "model.json"
     snapshot = saved(corpus, model, **settings)
-    for_prediction = finish(evaluate(finish(fit(snapshot.experiment)), Part.VALIDATION))
-    assert for_prediction.assessment.accuracy == snapshot.measures.validation.accuracy
-    texts = [corpus.texts[row] for row in for_prediction.rows]
+    evaluation = finish(evaluate(finish(fit(snapshot.experiment)), Part.VALIDATION))
+    assert evaluation.assessment.accuracy == snapshot.measures.validation.accuracy
+    texts = [corpus.texts[row] for row in evaluation.rows]
     (path := tmp_path / "new.txt").write_text("\n".join(texts))
     assert main(["predict", str(model), str(path)]) == 0
     heading, *rows = csv.reader(io.StringIO(capsys.readouterr().out))
@@ -49,11 +49,11 @@ def test_the_command_agrees_with_the_run(classes, multi_label, settings, tmp_pat
     assert heading == ["text", "predicted", *names]
     assert [row[0] for row in rows] == texts
     assert [row[1] for row in rows] == [
-        ", ".join(names[own]) for own in for_prediction.assessment.predicted
+        ", ".join(names[own]) for own in evaluation.assessment.predicted
     ]
-    expected = class_probabilities(for_prediction.scores, snapshot.problem.output)
+    expected = class_probabilities(evaluation.scores, snapshot.problem.output)
     np.testing.assert_allclose(np.array([row[2:] for row in rows], float), expected, atol=1e-12)
-    confidence = [for_prediction.probability(text) for text in for_prediction.by_confidence]
+    confidence = [evaluation.probability(text) for text in evaluation.by_confidence]
     assert np.all(np.diff(confidence) <= 1e-12)
 
 

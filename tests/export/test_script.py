@@ -38,7 +38,7 @@ def check(tmp_path):
         problem = dataset.trainable()
         plan = experiment.plan(problem)
         step = plan.last_step if step is None else step
-        model = finish(train(problem, plan, step)).model.for_prediction()
+        model = finish(train(problem, plan, step)).model.prediction_model()
         write_script(experiment, dataset, step, tmp_path / "run.py")
         found = runpy.run_path(str(tmp_path / "run.py"))
         assert found["features"] == list(problem.features)

@@ -302,7 +302,7 @@ def test_one_text_a_few_or_all(app):
     assert (np.diff(whole.curve) < 0).all()
 
     pair.says(*(pair._replace(row=row).text for row in pair.snapshot.batch_rows))
-    assert pair.snapshot.record.step.slopes[:, 0].tolist() == [-0.5, 0.5]
+    assert pair.snapshot.record.step.score_gradients[:, 0].tolist() == [-0.5, 0.5]
     moved = {word: weight for word, weight in pair.weights.items() if weight}
     assert moved == {"good": 0.125, "bad": -0.125}
 

@@ -130,8 +130,8 @@ def test_hinge_against_cross_entropy(app):
     hinge, entropy = before.run.record, after.run.record
     assert all(seen.run.line.score * seen.run.line.target > 1 for seen in (before, after))
     assert np.array_equal(hinge.before.frozen().weights, hinge.after.frozen().weights)
-    says(page, f"{abs(hinge.step.slopes.item()):g}")
-    assert 0 < abs(entropy.step.slopes.item()) < 0.5
+    says(page, f"{abs(hinge.step.score_gradients.item()):g}")
+    assert 0 < abs(entropy.step.score_gradients.item()) < 0.5
     assert not np.array_equal(entropy.before.frozen().weights, entropy.after.frozen().weights)
 
     page, before, after = next(lesson)

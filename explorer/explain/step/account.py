@@ -83,7 +83,7 @@ class Layer:
     """(texts, inputs)"""
     sums: Floats
     """(texts,): z, or the unit's a."""
-    slopes: Floats
+    score_gradients: Floats
     """(texts,): the loss's slope in that sum."""
     moves: Moves
     followed: int | None
@@ -196,12 +196,12 @@ def account_of(
     fed, sums = scored, step.scores
     if hidden := step.hidden:
         count = hidden.units.shape[1]
-        moved_most = int(np.abs(hidden.slopes[place]).argmax())
+        moved_most = int(np.abs(hidden.score_gradients[place]).argmax())
         fed, sums = unit if type(unit) is int and 0 <= unit < count else moved_most, hidden.sums
         every = np.arange(count)
         values = np.full(count, float(size)) if chosen is None else hidden.units[chosen]
         units = _layer(
-            _Source(step, *models[1], hidden.output_gradient, scored),
+            _Source(step, *models[1], hidden.output_layer_gradient, scored),
             [unit_name(own) for own in range(count)],
             csr_array(hidden.units),
             step.scores,
@@ -294,7 +294,7 @@ def _layer(
         names=names,
         inputs=inputs,
         sums=sums[:, column],
-        slopes=np.reshape(found.slopes, sums.shape)[:, column],
+        score_gradients=np.reshape(found.score_gradients, sums.shape)[:, column],
         moves=Moves(features, values, before, gradient, paid, owed, penalty, after),
         followed=next(iter(places), 0 if len(features) else None),
         bias=bias if step.settings.bias else None,

@@ -265,10 +265,10 @@ def _gradient_lines(account: StepDetails, layer: Layer) -> list[WorkedLine]:
     summed, moves = account.notation.summed, layer.moves
     times = rf"{account.notation.scale} \times " if summed else ""
     if account.size == 1:
-        slope = (term if summed else number)(account, layer.slopes[0])
+        slope = (term if summed else number)(account, layer.score_gradients[0])
         working = rf"{times}{slope} \times {term(account, moves.values[at])}"
     else:
-        products = layer.inputs[:, [moves.features[at]]].toarray()[:, 0] * layer.slopes
+        products = layer.inputs[:, [moves.features[at]]].toarray()[:, 0] * layer.score_gradients
         working = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
     return [WorkedLine(f"g = {working}", gradient(account, moves.gradient[at]))]
 
@@ -284,7 +284,7 @@ def _gradient(account: StepDetails) -> Working:
     single, x = account.size == 1, "h" if account.units else "x"
     if text is not None:
         lines = _with_class_weight(
-            account, text, loss.slope_worked(account, text), layer.slopes[text]
+            account, text, loss.slope_worked(account, text), layer.score_gradients[text]
         )
     remark = "The slope δ is how fast the loss grows with the score."
     remark += f" The bias has {x} = 1." * bool(layer.bias)
@@ -304,17 +304,18 @@ def _backward(account: StepDetails) -> Working:
     step, text, layer, lines = account.step, account.text, account.words, []
     tanh, several = step.settings.activation == "tanh", len(account.onward) > 1
     if text is not None and step.hidden:
-        back = step.hidden.returns[text, account.unit]
+        back = step.hidden.hidden_gradients[text, account.unit]
         h = step.hidden.units[text, account.unit]
         products = (
             rf"{term(account, slope)} \times {term(account, weight)}"
-            for slope, weight in zip(step.slopes[text], account.onward, strict=True)
+            for slope, weight in zip(step.score_gradients[text], account.onward, strict=True)
         )
         bend = f"(1 - {term(account, h)}^2)" if tanh else str(int(h > 0))
         lines = [
             WorkedLine(f"e = {added(products, 2)}", number(account, back)),
             WorkedLine(
-                rf"d = {number(account, back)} \times {bend}", number(account, layer.slopes[text])
+                rf"d = {number(account, back)} \times {bend}",
+                number(account, layer.score_gradients[text]),
             ),
         ]
     error = r"\Sigma\, \delta w" if several else r"\delta w"

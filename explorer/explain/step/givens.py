@@ -79,7 +79,12 @@ def _network_facts(account: StepDetails, units: Layer) -> list[str]:
     others = [
         f"“{name[:40]}” w = {_figure(account, weight)}, δ = {_figure(account, slope)}"
         for at, (name, weight, slope) in enumerate(
-            zip(account.problem.columns, account.onward, account.step.slopes[0], strict=True)
+            zip(
+                account.problem.columns,
+                account.onward,
+                account.step.score_gradients[0],
+                strict=True,
+            )
         )
         if at != account.column
     ]
@@ -107,15 +112,15 @@ def _moments_before(account: StepDetails, update: Update) -> str:
 
 
 def _rest_of_batch(account: StepDetails) -> str:
-    slopes = account.step.slopes[1:, account.column]
-    sums = {"ΣL": account.losses[1:].sum(), "Σδ": slopes.sum()}
+    score_gradients = account.step.score_gradients[1:, account.column]
+    sums = {"ΣL": account.losses[1:].sum(), "Σδ": score_gradients.sum()}
     products = ("Σδh", "Σdx") if account.units else ("", "Σδx")
     for layer, name in zip((account.units, account.words), products, strict=True):
         if layer and layer.followed is not None:
             values = layer.inputs[1:, [layer.moves.features[layer.followed]]].toarray()[:, 0]
-            sums[f"for “{layer.name[:40]}”, {name}"] = np.dot(values, layer.slopes[1:])
+            sums[f"for “{layer.name[:40]}”, {name}"] = np.dot(values, layer.score_gradients[1:])
     if account.units:
-        sums["Σd"] = account.words.slopes[1:].sum()
+        sums["Σd"] = account.words.score_gradients[1:].sum()
     written = (f"{name} = {_figure(account, value)}" for name, value in sums.items())
     return f"Over the rest of the batch: {'; '.join(written)}."
 

@@ -76,8 +76,12 @@ def _hinge_slope(
     margin: Callable[[StepDetails, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
 ) -> Callable[[StepDetails, int], str]:
     def worked(account: StepDetails, text: int) -> str:
-        slopes = account.step.slopes[text]
-        inside = slopes.any() if account.problem.output == "softmax" else slopes[account.column]
+        score_gradients = account.step.score_gradients[text]
+        inside = (
+            score_gradients.any()
+            if account.problem.output == "softmax"
+            else score_gradients[account.column]
+        )
         return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
     return worked
@@ -107,7 +111,7 @@ def _ranking(account: StepDetails, text: int) -> str:
 
 def _ranking_slope(account: StepDetails, text: int) -> str:
     scores, own, column = account.step.scores[text], account.targets[text], account.column
-    slope = account.step.slopes[text, column] / account.class_weight(text)
+    slope = account.step.score_gradients[text, column] / account.class_weight(text)
     if own[column]:
         return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
     lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"

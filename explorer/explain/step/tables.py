@@ -56,8 +56,8 @@ def units_table(account: StepDetails, phase: Phase) -> StepTableData:
     columns = [
         StepColumn("sum a", "hidden", hidden.sums[text]),
         StepColumn("value h", "hidden", hidden.units[text]),
-        StepColumn("e = ∂L/∂h", "backward", hidden.returns[text]),
-        StepColumn("d = ∂L/∂a", "backward", hidden.slopes[text]),
+        StepColumn("e = ∂L/∂h", "backward", hidden.hidden_gradients[text]),
+        StepColumn("d = ∂L/∂a", "backward", hidden.score_gradients[text]),
     ]
     return StepTableData("unit", account.top.names.__getitem__, columns, account.unit)
 
@@ -84,7 +84,7 @@ def _layer_table(
         columns.append(StepColumn(f"{x}·w", summing, values * before))
     if text is not None and phase == descending and account.size > 1:
         slope = "d" if descending == "backward" else "δ"
-        columns.append(StepColumn(f"{slope}·{x}", descending, values * layer.slopes[text]))
+        columns.append(StepColumn(f"{slope}·{x}", descending, values * layer.score_gradients[text]))
     gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
     columns.append(StepColumn("gradient g", descending, gradient))
     if layer.update is None:
@@ -179,5 +179,5 @@ def _by_score(
         StepColumn("score z", "scores", step.scores[cut]),
         StepColumn("p", "squash", account.probabilities[cut]),
         *([] if losses is None else [StepColumn("loss L", "loss", losses)]),
-        StepColumn("slope δ", "gradient", step.slopes[cut]),
+        StepColumn("slope δ", "gradient", step.score_gradients[cut]),
     ]

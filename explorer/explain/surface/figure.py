@@ -183,11 +183,13 @@ def _informative_words(problem: Problem, column: int) -> list[int]:
     words = informative_features(problem, column, _CANDIDATES)
     inputs, own = problem.training.matrix[:, words].toarray(), problem.training.targets[:, column]
     leanings = (own - own.mean()) @ inputs
-    pulls = np.abs(leanings)
+    strengths = np.abs(leanings)
     both_sides = inputs[own > 0].any(axis=0) & inputs[own == 0].any(axis=0)
-    suited = both_sides & (pulls > pulls.max() / 3)
-    first = suited.argmax()
-    order = np.lexsort([leanings * leanings[first] > 0, pulls > 2 / 3 * pulls[first], ~suited])
+    suitable = both_sides & (strengths > strengths.max() / 3)
+    first = suitable.argmax()
+    order = np.lexsort(
+        [leanings * leanings[first] > 0, strengths > 2 / 3 * strengths[first], ~suitable]
+    )
     return [int(words[place]) for place in (first, *order)]
 
 

@@ -122,7 +122,9 @@ class Replay:
         plan, totals, first = self.plan, self._totals, self._trainer.step
         settings = plan.segment(first).settings
         trace = self._trainer.trace(goal - first, *self.subject)
-        pushes = -trace.rates * self._values[trace.texts] * trace.slopes[:, self.subject.column]
+        pushes = (
+            -trace.rates * self._values[trace.texts] * trace.score_gradients[:, self.subject.column]
+        )
         # No text comes twice in an epoch, so these additions cannot collide.
         totals.amounts[trace.texts] += pushes
         totals.times[trace.texts] += pushes != 0

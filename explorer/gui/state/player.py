@@ -132,8 +132,8 @@ class Player(QObject):
         return min(self.snapshot.plan.step_at(self.point), self.snapshot.last_step)
 
     def is_turn_of(self, turn: int | None) -> bool:
-        sampled_only = self.snapshot is not None and self.snapshot.sampled_only
-        return turn is None or not sampled_only or turn == self._turn
+        is_preview = self.snapshot is not None and self.snapshot.is_preview
+        return turn is None or not is_preview or turn == self._turn
 
     def start_over(self, point: Fraction) -> None:
         """Other texts were opened, so nothing of the old run applies."""
@@ -169,7 +169,7 @@ class Player(QObject):
         if self.playing:
             self.mode = Mode.PAUSED
             self.changed.emit()
-            if self.snapshot and self.snapshot.sampled_only:
+            if self.snapshot and self.snapshot.is_preview:
                 self._refresh()
 
     def toggle(self) -> None:
@@ -261,7 +261,7 @@ class Player(QObject):
             return
         self._outdated, self._asked_at = False, time.perf_counter()
         work = self._cache.frame(
-            self._experiment(), point, seconds, sampled_only=steps > _UNHURRIED_STEPS
+            self._experiment(), point, seconds, is_preview=steps > _UNHURRIED_STEPS
         )
         self._worker.submit(_JOB, work, partial(self._show, advancing), self._failed)
 

@@ -184,7 +184,7 @@ def test_quick_play_of_very_many_texts_shows_a_named_sample_and_a_pause_shows_al
     card = app.tab("Train").map
     app.player.set_speed("max")
     app.press("Space", settle=False)
-    app.wait(lambda: app.snapshot.sampled_only and app.snapshot.step > 400)
+    app.wait(lambda: app.snapshot.is_preview and app.snapshot.step > 400)
     shown, whole = card.plot.snapshot, app.snapshot
     rows = shown.map_layout.rows
     assert len(rows) == 100 and 40 <= np.count_nonzero(rows % 2) <= 60

@@ -126,7 +126,7 @@ def test_the_inspector_goes_forward_and_back_and_makes_a_worksheet(app, tmp_path
         if look.phase == "backward":
             app.click(look.table, look.table.visualRect(look.table.cells.index(1, 0)).center())
             assert "unit 2" in look.title.text
-            slope = app.snapshot.record.step.hidden.slopes[0, 1]
+            slope = app.snapshot.record.step.hidden.score_gradients[0, 1]
             assert as_number(look.table.cells.unrounded(1, 4)) == pytest.approx(slope)
         app.click("Next phase")
     assert seen == list(phases_of(app.state.settings))
