@@ -39,6 +39,8 @@ class _Job:
     on_stop: Callable[[str], object] | None
     quiet: bool
     """Housekeeping, which shows no progress and cannot be cancelled."""
+    paints: bool
+    """It builds or paints widgets, so its slices run on the window's thread."""
     started: float = field(default_factory=time.perf_counter)
     progress: Progress | None = None
     finished: bool = False
@@ -110,6 +112,7 @@ class Worker(QObject):
         on_stop: Callable[[str], object] | None = None,
         *,
         quiet: bool = False,
+        paints: bool = False,
     ) -> None:
         """Start `work`, in place of any unfinished job of the same kind.
 
@@ -117,7 +120,7 @@ class Worker(QObject):
         a refusal goes to `refused`. A method of a widget that is gone by then is not called.
         """
         if self._thread.isRunning():
-            self._jobs[kind] = _Job(kind, work, on_done, on_stop, quiet)
+            self._jobs[kind] = _Job(kind, work, on_done, on_stop, quiet, paints)
             self._soon.start()
 
     def drop(self, kind: str) -> None:
@@ -142,6 +145,16 @@ class Worker(QObject):
             self._answer(job)
             self.progressed.emit()
 
+    def run_here(self) -> None:
+        """One slice of each job, in the caller's thread. From now on, no job runs in another way.
+
+        This is for widgets that are never on the screen, and so must not act between two calls.
+        """
+        self._soon.blockSignals(True)
+        for job in list(self._jobs.values()):
+            job.run_slice(alone=False)
+        self._deliver()
+
     def cancel(self, kind: str) -> None:
         if job := self._jobs.get(kind):
             self.drop(kind)
@@ -163,10 +176,14 @@ class Worker(QObject):
 
     def _ask_for_slice(self) -> None:
         if self._jobs and not self._slicing:
+            jobs = self._awaited[-1:] or list(self._jobs.values())
             self._slicing = True
+            for job in jobs:
+                if job.paints:
+                    job.run_slice(alone=False)
             # A collection on the worker thread could destroy Qt objects there, and crash.
             gc.disable()
-            self._thread.inbox.put(self._awaited[-1:] or list(self._jobs.values()))
+            self._thread.inbox.put([job for job in jobs if not job.paints])
 
     def _deliver(self) -> None:
         self._slicing = False
