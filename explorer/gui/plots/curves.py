@@ -20,6 +20,7 @@ from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.picture import Bounds
 from explorer.wording import figure, in_full, setting_value
 
@@ -88,8 +89,9 @@ def faded(pen: QPen) -> QPen:
 class CurvesPlot(Plot):
     step_clicked = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, style: PanelStyle) -> None:
         super().__init__("Curves")
+        self.panel_style = style
         self.snapshot: Snapshot | None = None
         self.ghost: Samples | None = None
         self.notation = USUAL
@@ -108,7 +110,8 @@ class CurvesPlot(Plot):
         if snapshot:
             # On a slide no button says which of the two it is.
             measure = METRIC_NAMES[series[0].metric] if series[0].metric else "loss"
-            self.name_axes("" if theme().compact else "epoch", measure * theme().slide)
+            style = self.panel_style
+            self.name_axes("" if style.compact else "epoch", measure if style.slide else "")
             top = 1.0 if series[0].metric else self._height(snapshot, notation.scale)
             epochs = snapshot.plan.settings.epochs
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
@@ -118,7 +121,8 @@ class CurvesPlot(Plot):
         if (snapshot := self.snapshot) is None:
             return
         self._draw_events(painter, coords, snapshot)
-        if (t := theme()).compact:
+        if self.panel_style.compact:
+            t = theme()
             corner = coords.box.adjusted(0, coords.box.height() - t.px(16), -2, 0)
             write(painter, corner, "epoch", t.muted, t.font("small"), RIGHT)
         so_far = snapshot.curves_so_far()
@@ -208,9 +212,11 @@ def _changed(change: Intervention, notation: Notation) -> str:
 
 
 class CurvesFigure(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, style: PanelStyle | None = None) -> None:
         super().__init__()
-        self.plot, self.values, self.others = CurvesPlot(), Legend(), Legend()
+        style = style or PanelStyle()
+        self._one_legend_line = style.slide or style.compact
+        self.plot, self.values, self.others = CurvesPlot(style), Legend(), Legend()
         self.setLayout(column((self.plot, 1), self.values, self.others, spacing=2))
 
     def show_run(
@@ -237,7 +243,7 @@ class CurvesFigure(QWidget):
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
             if ghost is not None:
                 others.append(Entry(faded(series[0].pen), "old run"))
-        if theme().slide or theme().compact:
+        if self._one_legend_line:
             values, others = values + others, []
             self.others.hide()
         self.values.show_entries(values)

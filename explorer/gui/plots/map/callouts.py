@@ -8,7 +8,6 @@ from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.hints import is_exporting
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
 from explorer.gui.state.labelling import keyed_answers, label_names
@@ -73,7 +72,10 @@ def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, st
     return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted
 
 
-def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> QRectF:
+def draw_invitation(
+    painter: QPainter, box: QRectF, snapshot: Snapshot, *, names_key: bool
+) -> QRectF:
+    """Say why an untrained map shows nothing yet and, with `names_key`, which key trains it."""
     t, picture = theme(), snapshot.picture
     if not picture.texts_move:
         why = "Every weight is 0: no line yet."
@@ -81,9 +83,9 @@ def draw_invitation(painter: QPainter, box: QRectF, snapshot: Snapshot) -> QRect
         where = "in the centre" if picture.is_round else "on the line"
         where = "at z = 0" if snapshot.problem.task.cutoff else where
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
-    lines = [(why, t.ink)] + [("Press Space to train.", t.accent)] * (
-        snapshot.step == 0 and not (t.slide or is_exporting())
-    )
+    lines = [(why, t.ink)]
+    if names_key:
+        lines.append(("Press Space to train.", t.accent))
     room = QRectF(box)
     room.setLeft(box.center().x() + t.px(14))
     top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)

@@ -19,6 +19,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.legend import Entry, Legend, Ring
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.layout import MapLayout
 
 _SMALL = 215
@@ -31,9 +32,11 @@ _MOVING = {
 
 
 class MapFigure(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, style: PanelStyle | None = None) -> None:
         super().__init__()
-        self.plot = MapPlot()
+        style = style or PanelStyle()
+        self.plot = MapPlot(on_slide=style.slide)
+        self._one_legend_line = style.slide or style.compact
         self.beside = row((self.plot, 1))
         """The plot, and room for controls at its side."""
         self.halfway = False
@@ -78,7 +81,7 @@ class MapFigure(QWidget):
         A slide or a small window has one line, and a small map none: its regions are named.
         """
         t, upper, lower = theme(), list(self._class_entries), list(self._sign_entries)
-        small, one_line = self.height() < t.px(_SMALL), t.slide or t.compact
+        small, one_line = self.height() < t.px(_SMALL), self._one_legend_line
         self.caption.setVisible(self._telling or not (small or one_line))
         self.classes.setVisible(not small)
         self.signs.setVisible(not (small or one_line))

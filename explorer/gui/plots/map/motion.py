@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.plot import Drawn, MapPlot
 from explorer.gui.state.player import Player, steps_a_second
-from explorer.gui.theme.theme import theme
 
 _STEP_SECONDS = 0.5
 _GLIDE_SECONDS = 0.7
@@ -28,7 +27,7 @@ class MapMotion(QObject):
         plot, player, old = self._plot, self._player, self._plot.snapshot
         pace = steps_a_second(player.speed, new.step, new.plan.last_step) if new else 0.0
         plot.shows_step = not player.playing or pace <= _SLOW_STEPS_A_SECOND
-        plot.shows_step &= not (theme().slide and new and new.step == new.last_step)
+        plot.shows_step &= not (plot.on_slide and new and new.step == new.last_step)
         plot.lights_sharers &= plot.shows_step
         if new is old:
             return plot.show_snapshot(new)

@@ -50,8 +50,9 @@ class MapPlot(Plot):
     row_clicked = Signal(object)
     zoom_changed = Signal()
 
-    def __init__(self, *, rulers: bool = True) -> None:
+    def __init__(self, *, rulers: bool = True, on_slide: bool = False) -> None:
         super().__init__("Map", zoom=True)
+        self.on_slide = on_slide
         self.snapshot: Snapshot | None = None
         self.points = Points(())
         self.zoomed = False
@@ -163,7 +164,8 @@ class MapPlot(Plot):
             overlay(painter, coords)
         covered.append(self._draw_step(painter, coords, snapshot, drawn))
         if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
-            covered.append(draw_invitation(painter, coords.box, snapshot))
+            names_key = snapshot.step == 0 and not (self.on_slide or is_exporting())
+            covered.append(draw_invitation(painter, coords.box, snapshot, names_key=names_key))
         if self.ground.has_rulers:
             pies, radius = self._pies_of(snapshot.picture), self.points.radius
             draw_text_names(painter, coords.box, snapshot, drawn.pixels, radius, pies, covered)
@@ -244,7 +246,7 @@ class MapPlot(Plot):
     ) -> QRectF:
         """Returns where its scores are written."""
         t, batch, movement = theme(), self._places(snapshot.batch_rows), snapshot.movement
-        if t.slide and not self.shows_step:
+        if self.on_slide and not self.shows_step:
             return QRectF()
         if len(batch) == 1:
             reach = self._ring(painter, drawn, batch, t.pen(t.accent, 2.5), 7)

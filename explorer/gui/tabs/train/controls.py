@@ -1,63 +1,21 @@
-"""The training settings, with the rare ones folded away. Output and loss must suit each other."""
-
-from typing import Any
+"""The column of training settings, with the rarer ones folded away in groups."""
 
 from PySide6.QtCore import Qt
 
-from explorer.engine.losses import SOFTMAX_ONLY
+from explorer.engine.optimisers import OPTIMISERS
+from explorer.experiment.settings import Settings
 from explorer.gui.state.state import State
-from explorer.gui.tabs.train.more import USUAL_LOSSES, More
+from explorer.gui.tabs.train.panels import CONTROLS
 from explorer.gui.widgets.basics import button, explain, label, row
-from explorer.gui.widgets.bound import (
-    ChoiceControl,
-    SliderControl,
-)
-from explorer.gui.widgets.inputs import whole_stops
+from explorer.gui.widgets.bound import Control, SceneSwitch
 from explorer.gui.widgets.model_words import model_title
-from explorer.gui.widgets.scaled_control import ScaledControl
-from explorer.gui.widgets.settings_panel import SettingsPanel
+from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 from explorer.gui.widgets.view import View
 from explorer.wording import counted
 
 
-class OutputControl(ChoiceControl):
-    """Shows the output in use, which follows the classes until the user picks one."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state, "output", "Output", {"sigmoid": "Sigmoid", "softmax": "Softmax"})
-        state.player.dataset_changed.connect(self.invalidate)
-
-    def refresh(self) -> None:
-        problem = self.state.dataset and self.state.dataset.problem
-        several = self.state.corpus.multi_label
-        self.allow(
-            "Softmax picks one class, but these texts have several labels." if several else ""
-        )
-        in_use = problem.output if problem else "sigmoid"
-        self.choices.show_value("sigmoid" if several else self.value or in_use)
-
-    def choose(self, value: Any) -> None:
-        experiment = self.state.experiment
-        later = [change.settings.get("loss") for change in experiment.interventions]
-        needy = [loss for loss in (experiment.settings.loss, *later) if loss in SOFTMAX_ONLY]
-        if value == "sigmoid" and needy:
-            self.state.complain(f"The {needy[0]} loss needs softmax. Choose another loss first.")
-            self.refresh()
-        else:
-            super().choose(value)
-
-
-class LossControl(ChoiceControl):
-    """The two usual losses. Its title names any other that is in use."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state, "loss", "Loss", USUAL_LOSSES)
-
-    def refresh(self) -> None:
-        self.title.setText(
-            "Loss" if self.value in USUAL_LOSSES else f"Loss: {self.value}, under More"
-        )
-        self.choices.show_value(self.value)
+def _controls(state: State, *settings: str) -> list[Control]:
+    return [CONTROLS[setting](state) for setting in settings]
 
 
 class ModelName(View):
@@ -79,36 +37,84 @@ class ModelName(View):
         self.name.setText(model_title(self.state, "sgd"))
 
 
-class Controls(SettingsPanel):
+class MoreSettings(Fold):
+    def __init__(self, state: State) -> None:
+        self.from_here = SceneSwitch(
+            state,
+            "from_here",
+            "Apply changes from here on",
+            "Keep the run so far: the loss, penalty, rate, optimiser and batch size change at this "
+            "step.",
+        )
+        self._optimiser = Fold(
+            "Optimiser",
+            "Momentum, AdaGrad and Adam, a falling learning rate, and averaged weights",
+            *_controls(state, "optimiser", "momentum", "schedule", "average"),
+        )
+        self._model = Fold(
+            "Model",
+            "A hidden layer, the bias, the positive class and more losses",
+            *_controls(state, "hidden", "activation", "bias", "positive", "more_losses"),
+        )
+        self._balance = Fold(
+            "Unbalanced classes",
+            "Class weights, the threshold, and the figure that models are ranked by",
+            *_controls(state, "class_weight", "threshold", "metric"),
+        )
+        run = Fold(
+            "Epochs and stopping",
+            "How long the run is, the order of its texts, and when it stops early",
+            *_controls(state, "epochs", "shuffle", "seed", "stop_loss", "patience"),
+        )
+        split = Fold(
+            "Held-out texts",
+            "How many texts validate and test, and which",
+            *_controls(state, "validation_share", "test_share", "split", "split_seed"),
+        )
+        spoiling = Fold(
+            "Spoil the training set",
+            "Wrong labels, fewer texts, or a chance word",
+            *_controls(state, "flip_share", "training_share", "planted_word", "planted_class"),
+        )
+        tip = "Optimisers, a hidden layer, epochs, the split, and changes in the middle of a run"
+        groups = self._optimiser, self._model, self._balance, run, split, spoiling
+        super().__init__("More", tip, *groups, self.from_here)
+
+    def show_settings(self, settings: Settings) -> None:
+        """Name each setting that is not at its default in the title of its fold."""
+        optimiser, model, balance = [], [], []
+        if settings.optimiser != "sgd":
+            optimiser.append(OPTIMISERS[settings.optimiser].title)
+        if settings.schedule != "constant":
+            optimiser.append("falling η")
+        if settings.average:
+            optimiser.append("averaged")
+        if settings.hidden:
+            model.append(counted(settings.hidden, "unit"))
+        if not settings.bias:
+            model.append("no bias")
+        if settings.class_weight != "none":
+            balance.append("class weights")
+        if settings.threshold != 0.5:
+            balance.append(f"threshold {settings.threshold:g}")
+        self._optimiser.summarise(optimiser)
+        self._model.summarise(model)
+        self._balance.summarise(balance)
+        self.summarise(optimiser + model + balance)
+
+
+class TrainControls(SettingsPanel):
     def __init__(self, state: State) -> None:
         hint = "Move any control to ask “what if?”. The run is redone to the same point."
         super().__init__(state, hint, state.settings_changed, state.player.dataset_changed)
-        self._strength = ScaledControl(state, "strength", "Strength λ", (1e-6, 1))
-        self._batch = SliderControl(state, "batch_size", "Batch size", [1, "all"])
-        self.more = More(state)
+        self.more = MoreSettings(state)
         self.clear = button("", state.clear_interventions, "link", icon="close")
         self.model = ModelName(state)
-        self.fill(
-            self.model,
-            OutputControl(state),
-            LossControl(state),
-            ChoiceControl(state, "penalty", "Penalty", {"none": "None", "l1": "L1", "l2": "L2"}),
-            self._strength,
-            ScaledControl(state, "learning_rate", "Learning rate η", (1e-4, 100)),
-            self._batch,
-            self.clear,
-            self.more,
-        )
+        usual = "output", "loss", "penalty", "strength", "learning_rate", "batch_size"
+        self.fill(self.model, *_controls(state, *usual), self.clear, self.more)
 
     def refresh(self) -> None:
-        dataset, no_penalty = self.state.dataset, self.state.settings_now.penalty == "none"
         changes = len(self.state.experiment.interventions)
         self.clear.setText(f"Clear {counted(changes, 'mid-run change')}")
         self.clear.setVisible(bool(changes))
         self.more.show_settings(self.state.settings_now)
-        self._strength.allow(
-            "Choose L1 or L2 first: there is no penalty to weigh." if no_penalty else ""
-        )
-        if dataset and dataset.problem:
-            self._batch.slider.stops = [*whole_stops(len(dataset.problem.training) - 1), "all"]
-            self._batch.invalidate()

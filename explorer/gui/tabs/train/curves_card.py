@@ -136,7 +136,7 @@ class CurvesCard(Card):
             {"loss": "Loss", "accuracy": "Accuracy"},
             lambda measure: state.scene.set(curves=measure),
         )
-        self.figure = CurvesFigure()
+        self.figure = CurvesFigure(style)
         self.plot = self.figure.plot
         self.plot.step_clicked.connect(state.player.seek)
         menu = QMenu(self)

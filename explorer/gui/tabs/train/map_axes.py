@@ -18,6 +18,10 @@ _PLANES = {"features": "Word lists", "pca": "Principal components", "centroids":
 _SETTINGS = {"x_feature": "Across →", "y_feature": "Up ↑"}
 
 
+def train_on_axes_control(state: State) -> SwitchControl:
+    return SwitchControl(state, "train_on_axes", "Train on these two axes")
+
+
 class WordsBox(QPlainTextEdit):
     """A list of words that is chosen by Enter, or by leaving the box."""
 
@@ -61,7 +65,7 @@ class AxesPanel(View):
             lists.addWidget(label(box.accessibleName(), "muted"))
             lists.addWidget(box, 1)
         self._lists = holder(lists)
-        self.on_axes = SwitchControl(state, "train_on_axes", "Train on these two axes")
+        self.on_axes = train_on_axes_control(state)
         self.centroids = SceneSwitch(
             state, "map_centroids", "Show the centroids", "Each class's mean, and the line halfway."
         )
@@ -98,11 +102,13 @@ def _features_in(typed: str, vocabulary: Vocabulary) -> tuple[list[str], list[st
 
     def named(text: str) -> str | None:
         text = text.strip()
-        spellings = (text, f"[{text}]", " ".join(tokens(text, vocabulary.settings)[:1]))
-        alone = len(text.split()) == 1
-        return next((own for own in spellings[: 2 + alone] if own in vocabulary.column_of), None)
+        spellings = [text, f"[{text}]"]
+        if len(text.split()) == 1:
+            spellings += tokens(text, vocabulary.settings)[:1]
+        return next((word for word in spellings if word in vocabulary.column_of), None)
 
-    if "," in (whole := typed.strip()) and whole in vocabulary.column_of:
+    whole = typed.strip()
+    if "," in whole and whole in vocabulary.column_of:
         return [whole], []
     known, unknown = [], []
     for part in typed.replace("\n", ",").split(","):

@@ -17,7 +17,7 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
-from explorer.gui.widgets.basics import button, explain, off_slide
+from explorer.gui.widgets.basics import button, explain
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
@@ -41,7 +41,7 @@ class MapCard(Card):
             state.scene.map_changed,
             state.scene.changed,
         )
-        self.figure = MapFigure()
+        self.figure = MapFigure(style)
         self.plot = self.figure.plot
         self.plot.row_clicked.connect(self._select)
         self.plot.interactive = True
@@ -60,7 +60,7 @@ class MapCard(Card):
             QShortcut(QKeySequence(key), self, partial(state.choose_map, plane))
         self.focus = Dropdown("Class against the rest", then=lambda name: state.change(focus=name))
         self.axes = AxesPanel(state)
-        self.figure.beside.addWidget(off_slide(self.axes))
+        self.figure.beside.addWidget(style.off_slide(self.axes))
         self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
         self.fill(
             "map",

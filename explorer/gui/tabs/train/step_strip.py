@@ -46,7 +46,7 @@ class StepStrip(Card):
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
-        if theme().compact:
+        if style.compact:
             line: list[Item] = [(self.text, 3), (self.about, 1), self.closer]
             self.fill("step", "This step", line, self.chain, spacing=4)
         else:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from explorer.gui.looks.host import LookHost
 from explorer.gui.state.state import State
-from explorer.gui.tabs.train.controls import Controls
+from explorer.gui.tabs.train.controls import TrainControls
 from explorer.gui.tabs.train.curves_card import CurvesCard
 from explorer.gui.tabs.train.map_card import MapCard
 from explorer.gui.tabs.train.step_strip import StepStrip
@@ -21,7 +21,8 @@ from explorer.gui.widgets.view import View
 class TrainTab(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.scene.changed)
-        self.controls = Controls(state)
+        self.panel_style = style
+        self.controls = TrainControls(state)
         self.map = MapCard(state, style)
         self.curves = CurvesCard(state, style)
         self.weights = WeightsCard(state, style)
@@ -40,7 +41,7 @@ class TrainTab(View):
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
         look, grid = self.state.scene.choices.look, self._grid
-        compact = theme().compact
+        compact = self.panel_style.compact
         narrow = compact and self.state.scene.choices.lessons
         arrangement = "plain" if look is None else "wide" if narrow else "beside"
         if arrangement == self._arrangement:
@@ -56,7 +57,7 @@ class TrainTab(View):
             stretches = ((7, 5, 0), (4, 6)) if compact else ((9, 5, 0), (5, 6))
         else:
             places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
-        # Those that go come first, and so let go of the map before another takes it.
+        # Hide before showing: the step strip and the step look both control the map's preview.
         cards = (self.map, self.curves, self.weights, self.strip, self.looks)
         for card in sorted(cards, key=places.__contains__):
             grid.removeWidget(card)

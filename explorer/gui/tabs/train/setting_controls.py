@@ -1,8 +1,9 @@
-"""The rarer training settings, folded away in groups."""
+"""The training controls whose options depend on the data or on other settings."""
+
+from typing import Any
 
 from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.engine.optimisers import OPTIMISERS
-from explorer.experiment.settings import Settings
 from explorer.features.corruption import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row
@@ -10,25 +11,82 @@ from explorer.gui.widgets.bound import (
     ChoiceControl,
     Control,
     ListControl,
-    NumberControl,
-    SceneSwitch,
     SliderControl,
     SwitchControl,
 )
 from explorer.gui.widgets.inputs import Choices, Dropdown, TextBox, share_stops, whole_stops
 from explorer.gui.widgets.scaled_control import ScaledControl
-from explorer.gui.widgets.settings_panel import Fold
-from explorer.wording import counted
 
-USUAL_LOSSES = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
-_MORE = {name: loss.description for name, loss in LOSS_TYPES.items() if name not in USUAL_LOSSES}
-_SCHEDULES = {
-    "constant": "Keep η",
-    "inverse": "η / (1 + epochs done)",
-    "inverse-step": "η / t, at step t",
-    "inverse-root": "η / √t, at step t",
+_USUAL_LOSSES = {"cross-entropy": "Cross-entropy", "hinge": "Hinge"}
+_OTHER_LOSSES = {
+    name: loss.description for name, loss in LOSS_TYPES.items() if name not in _USUAL_LOSSES
 }
-_METRICS = {None: "Whichever suits the data", "accuracy": "Accuracy", "macro-f1": "Macro F1"}
+
+
+class OutputControl(ChoiceControl):
+    """Shows the output in use, which follows the classes until the user picks one."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "output", "Output", {"sigmoid": "Sigmoid", "softmax": "Softmax"})
+        state.player.dataset_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        problem = self.state.dataset and self.state.dataset.problem
+        several = self.state.corpus.multi_label
+        self.allow(
+            "Softmax picks one class, but these texts have several labels." if several else ""
+        )
+        in_use = problem.output if problem else "sigmoid"
+        self.choices.show_value("sigmoid" if several else self.value or in_use)
+
+    def choose(self, value: Any) -> None:
+        experiment = self.state.experiment
+        later = [change.settings.get("loss") for change in experiment.interventions]
+        softmax_losses = [
+            loss for loss in (experiment.settings.loss, *later) if loss in SOFTMAX_ONLY
+        ]
+        if value == "sigmoid" and softmax_losses:
+            self.state.complain(
+                f"The {softmax_losses[0]} loss needs softmax. Choose another loss first."
+            )
+            self.refresh()
+        else:
+            super().choose(value)
+
+
+class LossControl(ChoiceControl):
+    """The two usual losses. Its title names any other that is in use."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "loss", "Loss", _USUAL_LOSSES)
+
+    def refresh(self) -> None:
+        self.title.setText(
+            "Loss" if self.value in _USUAL_LOSSES else f"Loss: {self.value}, under More"
+        )
+        self.choices.show_value(self.value)
+
+
+class PenaltyStrengthControl(ScaledControl):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "strength", "Strength λ", (1e-6, 1))
+
+    def refresh(self) -> None:
+        super().refresh()
+        no_penalty = self.state.settings_now.penalty == "none"
+        self.allow("Choose L1 or L2 first: there is no penalty to weigh." if no_penalty else "")
+
+
+class BatchSizeControl(SliderControl):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "batch_size", "Batch size", [1, "all"])
+        state.player.dataset_changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        dataset = self.state.dataset
+        if dataset and dataset.problem:
+            self.slider.stops = [*whole_stops(len(dataset.problem.training) - 1), "all"]
+        super().refresh()
 
 
 class OptimiserControl(Control):
@@ -96,7 +154,7 @@ class MoreLosses(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "loss")
         self.setObjectName("more_losses")
-        self.for_any = self._rows([name for name in _MORE if name not in SOFTMAX_ONLY])
+        self.for_any = self._rows([name for name in _OTHER_LOSSES if name not in SOFTMAX_ONLY])
         self.for_softmax = self._rows(list(SOFTMAX_ONLY))
         self.why_not = label("", "note", wrap=True)
         title = label("More losses", "muted")
@@ -120,7 +178,7 @@ class MoreLosses(Control):
         choices = Choices({name: name.capitalize() for name in names}, self.choose)
         choices.setAccessibleName("More losses")
         for name, each in choices.buttons.items():
-            explain(each, _MORE[name])
+            explain(each, _OTHER_LOSSES[name])
         return choices
 
     def _no_softmax(self) -> str:
@@ -128,7 +186,7 @@ class MoreLosses(Control):
         problem = state.dataset and state.dataset.problem
         if state.corpus.multi_label:
             return "It cannot give a text several labels."
-        # An output that nobody chose can give way, but not in the middle of a run.
+        # An output that the user did not choose can change to softmax, except in mid-run.
         mid_run = state.scene.choices.from_here and problem and problem.output == "sigmoid"
         return "Choose it as the output." if mid_run or state.settings.output == "sigmoid" else ""
 
@@ -165,79 +223,3 @@ class PlantedClass(Control):
         classes = self.state.dataset.classes if self.state.dataset else ()
         self.list.offer({name: name for name in classes})
         self.list.show_value(self.value if self.value in classes or not classes else classes[-1])
-
-
-class More(Fold):
-    def __init__(self, state: State) -> None:
-        self.from_here = SceneSwitch(
-            state,
-            "from_here",
-            "Apply changes from here on",
-            "Keep the run so far: the loss, penalty, rate, optimiser and batch size change at this "
-            "step.",
-        )
-        self._optimiser = Fold(
-            "Optimiser",
-            "Momentum, AdaGrad and Adam, a falling learning rate, and averaged weights",
-            OptimiserControl(state),
-            MomentumControl(state),
-            ListControl(state, "schedule", "Schedule", _SCHEDULES),
-            SwitchControl(state, "average", "Average the weights"),
-        )
-        self._model = Fold(
-            "Model",
-            "A hidden layer, the bias, the positive class and more losses",
-            SliderControl(state, "hidden", "Hidden units", [0, 1, 2, 3, 4, 6, 8, 16, 32, 64]),
-            ActivationControl(state),
-            SwitchControl(state, "bias", "Learn a bias"),
-            PositiveClass(state),
-            MoreLosses(state),
-        )
-        self._balance = Fold(
-            "Unbalanced classes",
-            "Class weights, the threshold, and the figure that models are ranked by",
-            SwitchControl(state, "class_weight", "Balance the class weights", ("none", "balanced")),
-            ThresholdControl(state),
-            ListControl(state, "metric", "Rank models by", _METRICS),
-        )
-        run = Fold(
-            "Epochs and stopping",
-            "How long the run is, the order of its texts, and when it stops early",
-            SliderControl(state, "epochs", "Epochs", whole_stops(10_000)),
-            SwitchControl(state, "shuffle", "Shuffle each epoch"),
-            NumberControl(state, "seed", "Seed"),
-            ScaledControl(state, "stop_loss", "Stop below loss"),
-            NumberControl(state, "patience", "Stop after no gain in"),
-        )
-        split = Fold(
-            "Held-out texts",
-            "How many texts validate and test, and which",
-            SliderControl(state, "validation_share", "Validation share", share_stops(0, 90)),
-            SliderControl(state, "test_share", "Test share", share_stops(0, 90)),
-            SwitchControl(state, "split", "Stratify the split", ("random", "stratified")),
-            NumberControl(state, "split_seed", "Split seed"),
-        )
-        spoiling = Fold(
-            "Spoil the training set",
-            "Wrong labels, fewer texts, or a chance word",
-            SliderControl(state, "flip_share", "Share of labels flipped", share_stops(0, 50)),
-            SliderControl(state, "training_share", "Share of texts kept", share_stops(5, 100)),
-            PlantedWord(state),
-            PlantedClass(state),
-        )
-        tip = "Optimisers, a hidden layer, epochs, the split, and changes in the middle of a run"
-        groups = self._optimiser, self._model, self._balance, run, split, spoiling
-        super().__init__("More", tip, *groups, self.from_here)
-
-    def show_settings(self, settings: Settings) -> None:
-        optimiser = [OPTIMISERS[settings.optimiser].title] * (settings.optimiser != "sgd")
-        optimiser += ["falling η"] * (settings.schedule != "constant")
-        optimiser += ["averaged"] * settings.average
-        model = [counted(settings.hidden, "unit")] * bool(settings.hidden)
-        model += ["no bias"] * (not settings.bias)
-        self._optimiser.summarise(optimiser)
-        self._model.summarise(model)
-        balance = ["class weights"] * (settings.class_weight != "none")
-        balance += [f"threshold {settings.threshold:g}"] * (settings.threshold != 0.5)
-        self._balance.summarise(balance)
-        self.summarise(optimiser + model + balance)
