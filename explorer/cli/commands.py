@@ -140,13 +140,13 @@ def _write_handout(arguments: Namespace) -> None:
             "A lesson gives a handout. Name just the lesson, and an output that ends .pdf."
         )
     check_output_file(arguments, arguments.out)
-    lesson = library.load(arguments.paths[0])
     from explorer.gui.app import application
 
-    app = application(screen=False)
+    application(screen=False)
+    from explorer.gui.lessons.teaching import read_lesson
     from explorer.gui.shell.handout import write_handout
 
-    write_handout(app, lesson, arguments.out, answers=arguments.answers)
+    with_progress(write_handout(read_lesson(arguments.paths[0]), arguments.out, arguments.answers))
 
 
 def _write_table(snapshot: Snapshot, panel: str | None, path: Path) -> None:

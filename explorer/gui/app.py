@@ -54,8 +54,8 @@ def dress(app: "QApplication", *, screen: bool = True) -> None:
     from explorer.gui.theme import themes
     from explorer.gui.theme.style import apply_theme
 
-    name, own = themes.remembered(), app.primaryScreen()
-    fitted = themes.sized(name, own.size(), window=own.availableSize())
+    name, display = themes.remembered(), app.primaryScreen()
+    fitted = themes.sized(name, display.size(), compact=themes.is_small(display.availableSize()))
     apply_theme(app, fitted if screen else themes.THEMES[name])
 
 

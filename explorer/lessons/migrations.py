@@ -1,6 +1,6 @@
 """From each released format of the lesson file to the next, keeping every figure."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
@@ -40,9 +40,13 @@ _LOOKS_1 = {
 """The looks that are now elsewhere: the choices that show each, and its panel."""
 
 
+_OldLook = Literal["step", "sentence", "word", "losses", "squash", "surface", "learners"]
+
+
 class _Format2Scene(SceneChoices):
     """With the choices that only formats 1 and 2 had."""
 
+    look: _OldLook | None = None
     learners_apart: bool = False
     learners_shown: LearnerName | None = None
     evaluate_threshold: float = Field(default=0.5, ge=0, le=1)

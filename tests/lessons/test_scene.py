@@ -6,9 +6,9 @@ from typing import get_args
 import pytest
 
 from explorer.errors import Refusal
+from explorer.gui.lessons.teaching import read_lesson
 from explorer.gui.looks.registry import LOOKS
 from explorer.gui.shell.workspace import TABS
-from explorer.lessons import library
 from explorer.lessons.migrations import MIGRATIONS
 from explorer.lessons.scene import Panel, SceneChoices, Tab
 from explorer.lessons.schema import Page
@@ -18,14 +18,14 @@ def page_from(folder, version, scene, **page):
     page = {"setup": {"scene": scene}, **page}
     content = {"format": "sgd-explorer lesson", "version": version, "title": "T", "pages": [page]}
     (path := folder / "a.sgdlesson").write_text(json.dumps(content))
-    return library.load(path).pages[0]
+    return read_lesson(path).pages[0]
 
 
 @pytest.mark.parametrize(
     ("scene", "page", "message"),
     [
         ({"lok": "step"}, {}, "no scene choice “lok”; perhaps “look”"),
-        ({"look": "stpe"}, {}, "scene.look: Input should be 'step', "),
+        ({"look": "stpe"}, {}, "no closer look “stpe”. Use one of these: step, "),
         ({"tab": "Train"}, {}, "scene.tab: Input should be 'texts', "),
         ({"squash_scores": [{"not": "usable"}]}, {}, "squash_scores.0: Input should be a valid"),
         ({"hidden": []}, {}, "no scene choice “hidden”"),

@@ -1,7 +1,8 @@
 """Any widget as a picture: an image, a PNG file or a vector PDF."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -29,7 +30,7 @@ from explorer.explain.hints import exporting
 from explorer.files import replacing
 from explorer.gui.export.posing import LOSSLESS, posing
 from explorer.gui.export.titles import Title
-from explorer.gui.theme.theme import theme, use
+from explorer.gui.theme.theme import theme, using
 
 _POINTS_AN_INCH = 72
 _TITLE_MARGIN = 12
@@ -52,11 +53,11 @@ def picture_of(widget: QWidget, title: Title, scale: float = 2.0) -> QImage:
 
 def write_picture(widget: QWidget, title: Title, path: Path) -> None:
     """PDF if `path` ends so, and otherwise PNG."""
-    with _buffered(path) as buffer:
-        if path.suffix.lower() == ".pdf":
-            with exporting():
-                _paint_pdf(widget, title, buffer, [None])
-        else:
+    if path.suffix.lower() == ".pdf":
+        with exporting(), pdf_pages(widget, path, title) as add_page:
+            add_page()
+    else:
+        with _buffered(path) as buffer:
             picture_of(widget, title).save(buffer, "PNG")  # type: ignore[call-overload]
 
 
@@ -88,12 +89,6 @@ def _size_of(widget: QWidget, title: Title | None) -> QSize:
     return widget.size() + QSize(0, title_height(title, widget.width()) if title else 0)
 
 
-def write_pdf(widget: QWidget, path: Path, pages: Iterable[None]) -> None:
-    """Slides, with their own titles: the widget as it stands each time that `pages` yields."""
-    with _buffered(path) as buffer:
-        _paint_pdf(widget, None, buffer, pages)
-
-
 @contextmanager
 def _buffered(path: Path) -> Iterator[QBuffer]:
     """Qt's writers do not say why a file failed, or in the case of PDF that it did."""
@@ -104,30 +99,37 @@ def _buffered(path: Path) -> Iterator[QBuffer]:
         temporary.write_bytes(buffer.data().data())
 
 
-def _paint_pdf(
-    widget: QWidget, title: Title | None, buffer: QBuffer, pages: Iterable[None]
-) -> None:
-    writer = QPdfWriter(buffer)
-    writer.setCreator("SGD Explorer")
-    writer.setTitle(". ".join(title) if title else widget.accessibleName())
-    # At the screen's resolution, text takes the room that the layout gave it.
-    writer.setResolution(widget.logicalDpiX())
-    page = QRect(QPoint(), _size_of(widget, title))
-    size = QSizeF(page.size()) * (_POINTS_AN_INCH / widget.logicalDpiX())
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
-        painter.setRenderHint(LOSSLESS)
-        for number, _ in enumerate(pages):
-            if number:
+@contextmanager
+def pdf_pages(
+    widget: QWidget, path: Path, title: Title | None = None
+) -> Iterator[Callable[[], None]]:
+    """Gives a function that adds the widget, as it then stands, as a page of a PDF."""
+    with _buffered(path) as buffer:
+        writer = QPdfWriter(buffer)
+        writer.setCreator("SGD Explorer")
+        writer.setTitle(". ".join(title) if title else widget.accessibleName())
+        # At the screen's resolution, text takes the room that the layout gave it.
+        writer.setResolution(widget.logicalDpiX())
+        page = QRect(QPoint(), _size_of(widget, title))
+        size = QSizeF(page.size()) * (_POINTS_AN_INCH / widget.logicalDpiX())
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        writer.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
+        writer.setPageMargins(QMarginsF())
+        pages_added = count()
+
+        def add_page() -> None:
+            if next(pages_added):
                 writer.newPage()
-            with posing(widget, title.heading if title else ""), _printing():
+            with posing(widget, title.heading if title else ""), using(theme().for_print()):
                 painter.fillRect(page.adjusted(0, 0, 1, 1), QColor(theme().card))
                 if title:
                     _paint_title(painter, title, page.width())
                     painter.translate(0, page.height() - widget.height())
                 paint_clipped(widget, painter)
+
+        with QPainter(writer) as painter:
+            painter.setRenderHint(LOSSLESS)
+            yield add_page
 
 
 def paint_clipped(widget: QWidget, painter: QPainter) -> None:
@@ -140,13 +142,3 @@ def paint_clipped(widget: QWidget, painter: QPainter) -> None:
             painter.translate(QWidget.pos(child))
             paint_clipped(child, painter)
             painter.restore()
-
-
-@contextmanager
-def _printing() -> Iterator[None]:
-    on_screen = theme()
-    use(on_screen.for_print())
-    try:
-        yield
-    finally:
-        use(on_screen)

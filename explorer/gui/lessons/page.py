@@ -8,9 +8,10 @@ from explorer.gui.lessons.course import Course
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row, scrolling
+from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.painted import Painted
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.panels import visible_targets
 from explorer.gui.widgets.prose import Prose
 from explorer.gui.widgets.settings_panel import unfold_to
@@ -18,8 +19,16 @@ from explorer.gui.widgets.view import View
 from explorer.lessons.schema import Lesson, Page
 from explorer.wording import one_line
 
+_SLIDE_SHARE = 0.31
 _ENLARGEMENTS = (1.7, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)
+
+
+def words_width(style: PanelStyle, window_width: int) -> int:
+    """The width of the lesson's side of the window."""
+    if style.slide:
+        return round(_SLIDE_SHARE * window_width)
+    return theme().px(240 if style.compact else 272)
 
 
 class Spotlight(Painted):
@@ -69,11 +78,12 @@ class Spotlight(Painted):
 class PageWords(QWidget):
     """On a slide, the answer takes the note's place, and all is as large as fits."""
 
-    def __init__(self) -> None:
+    def __init__(self, style: PanelStyle) -> None:
         super().__init__()
+        self._slide = style.slide
         self.place, self.heading = label("", "note", wrap=True), label("", "heading", wrap=True)
         self.note, self.question, self.answer = Prose(), Prose(), Prose()
-        titles = [off_slide(label(own, "title")) for own in ("Predict", "What happened")]
+        titles = [style.off_slide(label(text, "title")) for text in ("Predict", "What happened")]
         self._question_box = holder(column(titles[0], self.question, spacing=3, margin=10), "wash")
         self._answer_box = holder(column(titles[1], self.answer, spacing=3, margin=10), "choices")
         parts = self.place, self.heading, self.note, self._question_box, self._answer_box
@@ -85,7 +95,7 @@ class PageWords(QWidget):
     def show_page(self, lesson: Lesson, number: int, *, told: bool) -> None:
         page = lesson.pages[number]
         place = f"Page {number + 1} of {len(lesson.pages)}"
-        if theme().slide:
+        if self._slide:
             place = f"{one_line(lesson.title, 60)} · {number + 1}/{len(lesson.pages)}"
         self.place.setText(place)
         self.heading.setText(page.title)
@@ -97,7 +107,7 @@ class PageWords(QWidget):
                 QTimer.singleShot(50, self, self._scroll_to_answer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if theme().slide:
+        if self._slide:
             self._fit()
 
     def _scroll_to_answer(self) -> None:
@@ -108,12 +118,12 @@ class PageWords(QWidget):
             return
         t, (page, told), layout = theme().for_print(), self._shown, self._content.layout()
         assert layout is not None
-        self.note.setVisible(bool(page.note) and not (told and t.slide))
+        self.note.setVisible(bool(page.note) and not (told and self._slide))
         self._question_box.setVisible(bool(page.question))
         self._answer_box.setVisible(told)
-        usual = t.font("large" if t.presenting and not t.slide else "body")
-        for times in _ENLARGEMENTS if t.slide else (1,):
-            large, medium = QFont(t.font(bold=True) if t.slide else usual), QFont(usual)
+        usual = t.font("large" if t.presenting and not self._slide else "body")
+        for times in _ENLARGEMENTS if self._slide else (1,):
+            large, medium = QFont(t.font(bold=True) if self._slide else usual), QFont(usual)
             large.setPixelSize(round(times * usual.pixelSize()))
             medium.setPixelSize(round(times**0.4 * usual.pixelSize()))
             self.note.show_text(page.note, medium, t.ink)
@@ -128,16 +138,17 @@ class PageWords(QWidget):
 
 
 class PageView(View):
-    def __init__(self, state: State, course: Course) -> None:
+    def __init__(self, state: State, style: PanelStyle, course: Course) -> None:
         watched = state.settings_changed, state.corpus_changed, state.scene.changed
         super().__init__(state, course.changed, *watched, state.player.changed)
         self._course = course
-        self.words = PageWords()
+        self._slide = style.slide
+        self.words = PageWords(style)
         self.reset_page = button("Back to this page's set-up", course.reset_page)
         self.back = button("Back", course.back, tip=f"P, or {key_name('PgUp')}")
         self.forward = button("Next", self._forward, "primary", tip=f"N, or {key_name('PgDown')}")
         turning = row(self.back, (self.forward, 1))
-        if theme().slide:
+        if self._slide:
             turning.insertWidget(0, label("Q: full app", "note"))
             self.forward.setProperty("role", "")
         self.setLayout(column((self.words, 1), self.reset_page, turning, spacing=6))
@@ -153,7 +164,7 @@ class PageView(View):
         waiting = page.has_reveal and not course.revealed
         self.forward.setText("Reveal" if waiting else "Finish" if self._at_end else "Next")
         self._spotlight = self._spotlight or Spotlight(self)
-        self._spotlight.point_at("" if theme().slide else page.point_at)
+        self._spotlight.point_at("" if self._slide else page.point_at)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from explorer.document.saved import DRAFT
 from explorer.gui.lessons import editing
 from explorer.gui.lessons.making import LessonEditor
-from explorer.gui.lessons.page import PageView
+from explorer.gui.lessons.page import PageView, words_width
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -18,32 +18,21 @@ from explorer.gui.widgets.basics import (
     column,
     holder,
     label,
-    off_slide,
     row,
     scrolling,
 )
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons import library
 from explorer.project import preferences
 from explorer.wording import one_line
-
-_SLIDE_SHARE = 0.31
-
-
-def words_width(window: int) -> int:
-    """Of the lesson's side of a window so wide."""
-    return (
-        round(_SLIDE_SHARE * window)
-        if theme().slide
-        else theme().px(240 if theme().compact else 272)
-    )
 
 
 class LessonList(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
         super().__init__(state, state.scene.changed, teaching.course.changed)
         self._teaching = teaching
-        self._own: dict[Path, str] | None = None
+        self._listed: dict[Path, str] | None = None
         self._bundled = {path: library.load(path) for path in library.bundled()}
         self._entries = scrolling(QWidget())
         self.make = button("", teaching.start_draft)
@@ -60,11 +49,14 @@ class LessonList(View):
 
     def refresh(self) -> None:
         self.make.setText("Go on editing" if DRAFT in self.state.unsaved else "Make a lesson")
-        if (own := preferences.lessons()) == self._own:
+        titles = preferences.lessons()
+        if titles == self._listed:
             return
-        self._own = own
-        entries: list[Item] = [self._entry(path, own[path], str(path), "Edit") for path in own]
-        if own:
+        self._listed = titles
+        entries: list[Item] = [
+            self._entry(path, titles[path], str(path), "Edit") for path in titles
+        ]
+        if titles:
             entries = [label("Your lessons", "muted"), *entries, label("The course", "muted")]
         for number, (path, lesson) in enumerate(self._bundled.items(), 1):
             entries.append(
@@ -82,23 +74,23 @@ class LessonList(View):
 
 
 class LessonPanel(View):
-    def __init__(self, state: State, teaching: Teaching) -> None:
+    def __init__(self, state: State, style: PanelStyle, teaching: Teaching) -> None:
         super().__init__(state, state.scene.changed, teaching.course.changed)
-        self._teaching = teaching
+        self._teaching, self._style = teaching, style
         self.setProperty("role", "side")
-        self.setFixedWidth(words_width(teaching.window.screen().size().width()))
+        self.setFixedWidth(words_width(style, teaching.window.screen().size().width()))
         self.title = label("", "title", wrap=True)
         self.pages = Pages(
             {
                 "list": lambda: LessonList(state, teaching),
-                "page": lambda: PageView(state, teaching.course),
+                "page": lambda: PageView(state, style, teaching.course),
                 "making": lambda: LessonEditor(state, teaching),
             }
         )
         self.edit = button("", teaching.edit_given, "quiet", tip="Edit this lesson", icon="edit")
         self.dismiss = button("", self._close, "quiet", tip="Close", icon="close")
-        top = off_slide(row((self.title, 1), self.edit, self.dismiss, spacing=0))
-        self.setLayout(column(top, (self.pages, 1), margin=8 if theme().compact else 12))
+        top = style.off_slide(row((self.title, 1), self.edit, self.dismiss, spacing=0))
+        self.setLayout(column(top, (self.pages, 1), margin=8 if style.compact else 12))
 
     def refresh(self) -> None:
         lesson, making = self._teaching.course.lesson, editing.is_open(self.state)
@@ -107,7 +99,7 @@ class LessonPanel(View):
         )
         self.edit.setVisible(lesson is not None)
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
-        width = words_width(self._teaching.window.screen().size().width())
+        width = words_width(self._style, self._teaching.window.screen().size().width())
         self.setFixedWidth(width if lesson else max(width, theme().px(288)))
         self.pages.open("page" if lesson else "making" if making else "list")
 

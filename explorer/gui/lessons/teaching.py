@@ -1,8 +1,5 @@
 """Opening a lesson to give it, to edit it, or to make its handout."""
 
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,23 +11,30 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.document.saved import SavedFile
 from explorer.errors import Refusal
-from explorer.files import replacing
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons import editing
 from explorer.gui.lessons.course import Course
+from explorer.gui.looks.registry import LOOKS
 from explorer.gui.state.state import State
 from explorer.gui.widgets.dialogs import ask_where, ask_which
 from explorer.lessons import library
 from explorer.lessons.draft import Draft
-from explorer.lessons.schema import SUFFIX, Lesson
+from explorer.lessons.schema import Lesson
 from explorer.project import preferences
-from explorer.work import Progress, Work, in_background, in_one_go
+from explorer.work import Work, in_one_go
 
 
 class Teaching(QObject):
-    def __init__(self, window: QWidget, state: State, saving: Saving) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        state: State,
+        saving: Saving,
+        write_handout: Callable[[Lesson, Path, bool], Work[None]],
+    ) -> None:
         super().__init__(window)
         self.window, self._state, self.saving = window, state, saving
+        self._write_handout = write_handout
         self.course = Course(self, state)
         self._source: tuple[Lesson, Path | Literal["draft"] | None] | None = None
         """The lesson that was last given, and where it came from if it is the user's."""
@@ -97,18 +101,17 @@ class Teaching(QObject):
             if path.suffix.lower() != ".pdf":
                 raise Refusal(f"{path.name} was not written. Give it a name that ends .pdf.")
             news = f"Wrote the handout to {path.name}."
-            state.worker.submit(
-                "handout", _handout(lesson, path, answers), lambda _: state.tell(news)
-            )
+            work = self._write_handout(lesson, path, answers)
+            state.worker.submit("handout", work, lambda _: state.tell(news), paints=True)
 
     def _load(self, path: Path, then: Callable[[Lesson, Path | None], None]) -> None:
         def take(lesson: Lesson) -> None:
-            own = path not in library.bundled()
-            if own:
+            is_users = path not in library.bundled()
+            if is_users:
                 preferences.remember_lesson(path, lesson.title)
-            then(lesson, path.absolute() if own else None)
+            then(lesson, path.absolute() if is_users else None)
 
-        work = in_one_go(partial(library.load, path), "Opening the lesson")
+        work = in_one_go(partial(read_lesson, path), "Opening the lesson")
         self._state.worker.submit("open a lesson", work, take)
 
     def _give(self, lesson: Lesson, source: Path | Literal["draft"] | None) -> None:
@@ -149,20 +152,14 @@ class Teaching(QObject):
             editing.select_page(self._state, number)
 
 
-def _handout(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
-    """Another process draws it, since a slide's theme would be the whole application's."""
-    program = [sys.executable, *["-P", "-m", "explorer"] * (not getattr(sys, "frozen", False))]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        source, drawn = Path(folder, f"lesson{SUFFIX}"), Path(folder, "handout.pdf")
-        library.save(lesson, source)
-        words = [*program, "render", str(source), "--out", str(drawn), *["--answers"] * answers]
-        process = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, errors="replace")
-        try:
-            waiting = partial(Progress, "Drawing the slides", 0.5)
-            errors = (yield from in_background(process.communicate, waiting))[1]
-        finally:
-            process.kill()
-        if process.returncode:
-            raise Refusal(f"The handout was not written. {''.join(errors.splitlines()[-1:])}")
-        with replacing(path) as temporary:
-            temporary.write_bytes(drawn.read_bytes())
+def read_lesson(path: Path) -> Lesson:
+    """Only the window knows which closer looks there are, so their names are checked here."""
+    lesson = library.load(path)
+    for number, page in enumerate(lesson.pages, 1):
+        for look in (page.setup.scene.look, page.revealed.scene.look):
+            if look is not None and look not in LOOKS:
+                raise Refusal(
+                    f"{path.name}, page {number}: there is no closer look “{look}”. "
+                    f"Use one of these: {', '.join(LOOKS)}."
+                )
+    return lesson

@@ -7,6 +7,7 @@ from explorer.gui.state.scene import Scene
 from explorer.gui.theme import themes
 from explorer.gui.theme.style import apply_theme
 from explorer.gui.theme.theme import Theme, theme
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.project import preferences
 
 
@@ -25,6 +26,7 @@ class Appearance(QObject):
         self._resized.timeout.connect(self._fit_window)
         window.installEventFilter(self)
         self.name = themes.remembered()
+        self.style = PanelStyle(compact=theme().scale == themes.COMPACT_SCALE)
         self.presenting = False
         self._full_app = False
         """Whether a presented lesson has left its slide, for a question from the room."""
@@ -56,21 +58,21 @@ class Appearance(QObject):
         if self._full_app:
             self.toggle_slide()
 
-    def _wanted(self) -> Theme:
-        # A closer look is as tall as a whole tab.
-        alone = self._scene.choices.fill not in (None, "look")
-        screen, lessons = self._window.screen().size(), bool(self._scene.choices.lessons)
+    def _wanted(self) -> tuple[Theme, PanelStyle]:
+        choices, screen = self._scene.choices, self._window.screen().size()
         slide = self.has_slide and not self._full_app
-        window = screen if self.presenting else self._window.size()
-        return themes.sized(
+        room = screen if self.presenting else self._window.size()
+        style = PanelStyle(slide, compact=themes.is_small(room) and not slide)
+        wanted = themes.sized(
             self.name,
             screen,
-            window=window,
+            compact=style.compact,
             presenting=self.presenting,
-            alone=alone,
-            lessons=lessons,
+            alone=choices.fill not in (None, "look"),  # A closer look is as tall as a whole tab.
+            lessons=bool(choices.lessons),
             slide=slide,
         )
+        return wanted, style
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -80,17 +82,18 @@ class Appearance(QObject):
     def _fit_window(self) -> None:
         if QApplication.activeModalWidget() or QApplication.activePopupWidget():
             self._resized.start()  # It may belong to a widget that would be made anew.
-        elif self._wanted().compact != theme().compact:
+        elif self._wanted()[1] != self.style:
             self._apply()
 
     def _fit_type_size(self) -> None:
         """The type is as large as fits, which depends on what shares the screen."""
-        if self.presenting and self._wanted() != theme():
+        if self.presenting and self._wanted() != (theme(), self.style):
             self._apply()
 
     def _apply(self) -> None:
         self.changing.emit()
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        apply_theme(app, self._wanted())
+        wanted, self.style = self._wanted()
+        apply_theme(app, wanted)
         self.changed.emit()

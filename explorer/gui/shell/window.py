@@ -23,13 +23,14 @@ from explorer.gui.lessons.panel import LessonPanel
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.shell import menus
 from explorer.gui.shell.appearance import Appearance
+from explorer.gui.shell.handout import write_handout
 from explorer.gui.shell.header import Header
 from explorer.gui.shell.notices import Banner
 from explorer.gui.shell.view_menu import ViewMenu, help_menu, panel_menu
 from explorer.gui.shell.workspace import Workspace
 from explorer.gui.state.state import Notice, State
-from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, off_slide, row
+from explorer.gui.widgets.basics import column, row
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.view import Pages, View
@@ -40,14 +41,21 @@ from explorer.project.loading import LoadRequest
 class Body(QWidget):
     """Every widget of the window. It holds no state, so that a new theme can make it anew."""
 
-    def __init__(self, state: State, teaching: Teaching, menus: Sequence[QMenu], texts: QMenu):
+    def __init__(
+        self,
+        state: State,
+        style: PanelStyle,
+        teaching: Teaching,
+        menus: Sequence[QMenu],
+        texts: QMenu,
+    ):
         super().__init__()
         self._state = state
-        self.workspace = Workspace(state)
+        self.workspace = Workspace(state, style)
         self.header = Header(state, menus, texts)
-        self.lessons = LessonPanel(state, teaching)
+        self.lessons = LessonPanel(state, style, teaching)
         below = row((self.workspace, 1), self.lessons, spacing=0)
-        self.setLayout(column(off_slide(self.header), (below, 1), spacing=0))
+        self.setLayout(column(style.off_slide(self.header), (below, 1), spacing=0))
         self.banner = Banner(self.workspace, state)
         # A click on anything that takes no keys brings them back to the tab.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -72,7 +80,7 @@ class Window(QMainWindow):
         super().__init__()
         self.state = state = State(self)
         self.saving = Saving(self, state)
-        self.teaching = Teaching(self, state, self.saving)
+        self.teaching = Teaching(self, state, self.saving, write_handout)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
         self.recovery_offer = RecoveryOffer(
             state, self.saving.recovery, opening.offer_recovery, lambda: not self.banner.isHidden()
@@ -130,7 +138,7 @@ class Window(QMainWindow):
             command[1]()
         elif keys in ("PgUp", "PgDown", "P", "N"):
             self._click(forward=keys in ("PgDown", "N"))
-        elif keys == "Esc" and self.state.scene.choices.fill and not theme().slide:
+        elif keys == "Esc" and self.state.scene.choices.fill and not self.appearance.style.slide:
             self.state.scene.set(fill=None)
         elif keys == "Esc" and self.appearance.presenting:
             self.appearance.toggle_presenting()
@@ -163,7 +171,9 @@ class Window(QMainWindow):
             self.state.close()
 
     def _build(self) -> None:
-        self.body = Body(self.state, self.teaching, self.menus, self._texts_menu)
+        self.body = Body(
+            self.state, self.appearance.style, self.teaching, self.menus, self._texts_menu
+        )
         self.setCentralWidget(self.body)
         self.body.show()
         self.body.workspace.follow()

@@ -55,10 +55,9 @@ class _Borrowed(NamedTuple):
 
 
 class Workspace(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__()
         self._state = state
-        style = PanelStyle(theme().slide, theme().compact)
         self.pages = Pages({tab: partial(make, state, style) for tab, (_, make) in TABS.items()})
         # A tab gives way to a small screen rather than push the window past its edge.
         fill_room(self.pages)

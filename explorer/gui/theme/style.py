@@ -3,8 +3,9 @@
 A widget picks a look through its `role` property, as the functions of `widgets.basics` do.
 """
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontDatabase, QPalette
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from explorer.bundled import RESOURCES
 from explorer.gui.theme import theme as themes
@@ -29,6 +30,20 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
         # A new style brings back the system's own fonts for menus, message boxes and lists.
         app.setFont(font)
     QToolTip.setFont(font)
+
+
+def apply_theme_to(root: QWidget, theme: Theme) -> None:
+    """In place of the application's, for a widget off the screen. Call again for new children."""
+    if not root.styleSheet():
+        root.setStyleSheet(_sheet(theme))
+    # Under a style sheet, a widget does not inherit its parent's font or palette.
+    for widget in (root, *root.findChildren(QWidget)):
+        if not widget.property("themed"):
+            widget.setProperty("themed", True)
+            if not widget.testAttribute(Qt.WidgetAttribute.WA_SetFont):
+                widget.setFont(theme.for_print().font())
+            if not widget.testAttribute(Qt.WidgetAttribute.WA_SetPalette):
+                widget.setPalette(_palette(theme))
 
 
 def _palette(t: Theme) -> QPalette:
@@ -90,7 +105,7 @@ def _sheet(t: Theme) -> str:
     QPushButton[role=quiet]:hover, QPushButton[role=link]:hover {{ background: {t.sunken}; }}
     QPushButton[role=quiet]:checked {{ background: {t.accent_wash}; }}
     QPushButton[role=choice] {{ background: transparent; border-color: transparent;
-        border-radius: 6px; color: {t.muted}; padding: {px(3)}px {px(6 if t.compact else 8)}px; }}
+        border-radius: 6px; color: {t.muted}; padding: {px(3)}px {px(t.button_padding)}px; }}
     QPushButton[role=choice]:hover {{ color: {t.ink}; }}
     QPushButton[role=choice]:checked {{ background: {t.accent}; color: {t.on_accent}; }}
     QPushButton:focus {{ border-color: {t.ink}; text-decoration: underline; }}

@@ -1,5 +1,8 @@
 """The colours, type sizes and spacing of everything: widgets, plots and formulas."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
@@ -55,6 +58,8 @@ class Theme:
     """The window is small, so the tabs leave out what they can spare."""
     slide: bool = False
     """A lesson's page is presented: no type is smaller than the body's, and panels are bare."""
+    smallest_type: Size = "small"
+    button_padding: int = 8
     weight: float = 1.0
     """How much thicker lines are, and bigger marks, than the scale alone makes them."""
     steady_digits: bool = True
@@ -65,7 +70,7 @@ class Theme:
         return round(pixels * self.scale)
 
     def font(self, size: Size = "body", *, bold: bool = False) -> QFont:
-        size = "body" if self.slide and size == "small" else size
+        size = self.smallest_type if size == "small" else size
         return _font(self.px(_PIXELS[size]), bold, self.steady_digits)
 
     def for_print(self) -> "Theme":
@@ -92,15 +97,26 @@ class Theme:
 
 LIGHT = Theme()
 _in_use = [LIGHT]
+_meanwhile: ContextVar[Theme | None] = ContextVar("theme", default=None)
 
 
 def theme() -> Theme:
     """The theme in use. Like Qt's palette, it belongs to the whole application."""
-    return _in_use[0]
+    return _meanwhile.get() or _in_use[0]
 
 
 def use(new: Theme) -> None:
     _in_use[0] = new
+
+
+@contextmanager
+def using(other: Theme) -> Iterator[None]:
+    """For what is drawn into a file. The window must not paint until the block ends."""
+    token = _meanwhile.set(other)
+    try:
+        yield
+    finally:
+        _meanwhile.reset(token)
 
 
 def translucent(colour: str, opacity: float) -> QColor:

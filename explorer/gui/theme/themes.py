@@ -73,17 +73,21 @@ _TAB, _PANEL, _LESSONS = QSize(1200, 675), QSize(900, 510), QSize(280, 0)
 """The room that each needs at scale 1, with the header."""
 _ROOMY = QSize(1200, 630)
 """A smaller window is laid out compactly."""
-_COMPACT_SCALE = 0.89
+COMPACT_SCALE = 0.89
 """Type of 12 pixels, the usual size on Windows."""
 _SLIDE = QSize(665, 499)
 """Which makes the body's type 20 pixels on a screen 768 high."""
+
+
+def is_small(window: QSize) -> bool:
+    return window.width() < _ROOMY.width() or window.height() < _ROOMY.height()
 
 
 def sized(
     name: str,
     screen: QSize,
     *,
-    window: QSize | None = None,
+    compact: bool = False,
     presenting: bool = False,
     alone: bool = False,
     lessons: bool = False,
@@ -94,16 +98,18 @@ def sized(
     `alone` says that one panel fills the window, and `lessons` that they stand beside it.
     """
     theme = THEMES[name]
-    room = window or screen
-    if not slide and (room.width() < _ROOMY.width() or room.height() < _ROOMY.height()):
-        theme = replace(theme, scale=_COMPACT_SCALE, compact=True)
-    if theme.compact and not (presenting and alone):
-        return replace(theme, presenting=presenting, weight=1.6 if presenting else theme.weight)
+    if compact:
+        theme = replace(theme, scale=COMPACT_SCALE, button_padding=6, compact=True)
+        if not (presenting and alone):
+            return replace(theme, presenting=presenting, weight=1.6 if presenting else theme.weight)
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
-    needed = _SLIDE if slide else (_PANEL if alone else _TAB) + _LESSONS * int(lessons)
+    if slide:
+        theme, needed = replace(theme, smallest_type="body", slide=True), _SLIDE
+    else:
+        needed = (_PANEL if alone else _TAB) + (_LESSONS if lessons else QSize(0, 0))
     scale = min(screen.width() / needed.width(), screen.height() / needed.height())
-    return replace(theme, scale=round(max(1.0, scale), 2), weight=1.4, presenting=True, slide=slide)
+    return replace(theme, scale=round(max(1.0, scale), 2), weight=1.4, presenting=True)
 
 
 def remembered() -> str:

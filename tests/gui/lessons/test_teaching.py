@@ -176,9 +176,9 @@ def test_one_key_leaves_the_slide_for_the_full_app_and_returns(app, course):
     assert app.window.header.isVisible() and "weights" in visible_panels(app.window)
     app.click("Hinge")
     app.press("Q")
-    assert theme().slide and app.state.settings.loss == "hinge"
+    assert app.window.appearance.style.slide and app.state.settings.loss == "hinge"
     app.press("Q", "PgDown")
-    assert theme().slide and course.revealed
+    assert app.window.appearance.style.slide and course.revealed
     app.press("Esc")
     assert not theme().presenting and course.lesson
 
@@ -200,7 +200,7 @@ def test_the_editor_shows_a_page_on_enter_and_presents_its_slides(app, course, t
     app.press("Return")
     assert (len(app.state.corpus), app.snapshot.step) == (8, 3)
     present(app)
-    app.wait(lambda: theme().slide)
+    app.wait(lambda: app.window.appearance.style.slide)
     assert course.lesson.title == LESSON["title"]
 
 
@@ -213,7 +213,7 @@ def test_a_format_1_lesson_plays_as_slides(app, course):
             app.press(*["PgDown"] * bool(number or revealed))
             app.settle()
             assert (course.number, course.revealed) == (number, revealed)
-            assert theme().slide and 1 <= len(visible_panels(app.window)) <= 2
+            assert app.window.appearance.style.slide and 1 <= len(visible_panels(app.window)) <= 2
 
 
 def test_turning_back_leaves_no_curve_that_gives_the_answer_away(app, course):

@@ -15,7 +15,7 @@ from tests.gui.legibility import cut_off
 
 def shrink(app, size):
     app.window.resize(*size)
-    app.wait(lambda: theme().compact)
+    app.wait(lambda: app.window.appearance.style.compact)
     app.settle()
     assert app.window.size().toTuple() == size
 
@@ -62,7 +62,7 @@ def test_the_speed_stays_in_reach_beside_a_lesson(app):
 def test_a_window_that_grows_again_is_laid_out_in_full(app):
     shrink(app, (960, 480))
     app.window.resize(1366, 700)
-    app.wait(lambda: not theme().compact)
+    app.wait(lambda: not app.window.appearance.style.compact)
     assert app.button("Inside this step").isVisible()
 
 
@@ -72,7 +72,7 @@ def test_a_notice_outlasts_the_change_of_layout_until_it_is_dismissed(app):
     assert app.notice == "A file could not be read."
     app.click("Dismiss")
     app.window.resize(1366, 700)
-    app.wait(lambda: not theme().compact)
+    app.wait(lambda: not app.window.appearance.style.compact)
     assert not app.notice
 
 

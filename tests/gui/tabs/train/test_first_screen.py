@@ -8,7 +8,6 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QToolTip
 
 from explorer.gui.looks.step.page import StepTable
-from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.formula import Formula
 from explorer.wording import figure
 from tests.gui.driver import pixels
@@ -89,7 +88,7 @@ def test_a_notice_covers_no_number_or_control_and_moves_nothing(app, size):
         return QRect(widget.mapTo(app.window, QPoint()), widget.size())
 
     app.window.resize(*size)
-    app.wait(lambda: theme().compact == (size[0] < 1200))
+    app.wait(lambda: app.window.appearance.style.compact == (size[0] < 1200))
     app.press("Right")
     tab = app.tab("Train")
     panels = tab.strip, tab.controls, tab.transport, tab.map
