@@ -136,7 +136,7 @@ def show(texts: Iterable[str], labels: Iterable[object] | None = None, **setting
 def _experiment(
     texts: Iterable[str], labels: Iterable[object] | None, given: dict[str, Any], preparer: Preparer
 ) -> tuple[Experiment, tuple[str, ...]]:
-    given = {"optimiser" if name == "optimizer" else name: own for name, own in given.items()}
+    given = {"optimiser" if name == "optimizer" else name: value for name, value in given.items()}
     for name in given:
         if name not in Settings.model_fields:
             close = get_close_matches(name, Settings.model_fields, 1)

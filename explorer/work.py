@@ -34,11 +34,11 @@ def reported_as(doing: str, work: Work[T], share: float | None = None) -> Work[T
     """`work` under another name and, if given, with the `share` of a larger whole that is done."""
     while True:
         try:
-            own = next(work)
+            progress = next(work)
         except StopIteration as end:
             result: T = end.value
             return result
-        yield Progress(doing, own.share if share is None else share)
+        yield Progress(doing, progress.share if share is None else share)
 
 
 def in_one_go(function: Callable[[], T], doing: str) -> Work[T]:

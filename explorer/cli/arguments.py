@@ -150,7 +150,7 @@ def _expanded(arguments: Namespace) -> Namespace:
     """Windows's shells leave a pattern such as *.txt to the program."""
     for name in vars(arguments).keys() & {"paths", "validation", "test"}:
         given = getattr(arguments, name)
-        setattr(arguments, name, [own for path in given for own in _matches(path) or [path]])
+        setattr(arguments, name, [match for path in given for match in _matches(path) or [path]])
     return arguments
 
 

@@ -23,7 +23,7 @@ COLUMNS = (
 
 
 def mark(arguments: Namespace) -> None:
-    paths = [own for path in arguments.paths for own in _projects_in(path)]
+    paths = [project for path in arguments.paths for project in _projects_in(path)]
     test = _read_test(arguments)
     paths, unscored = list(dict.fromkeys(paths)), 0
     with printed_rows() as add:
@@ -46,7 +46,7 @@ def _projects_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     found = [
-        own for own in path.rglob("[!.]*") if own.suffix.lower() == SUFFIX and not own.is_dir()
+        file for file in path.rglob("[!.]*") if file.suffix.lower() == SUFFIX and not file.is_dir()
     ]
     if not found:
         raise Refusal(f"{path} holds no project. Their names end {SUFFIX}.")
@@ -105,7 +105,9 @@ def _described(experiment: Experiment) -> str:
         f"{name}={getattr(settings, name)}" for name in sorted(settings.differences(Settings()))
     ]
     for change in changes:
-        told += [f"{name}={own} after step {change.step}" for name, own in change.settings.items()]
+        told += [
+            f"{name}={value} after step {change.step}" for name, value in change.settings.items()
+        ]
     if typed := sum(len(change.weights) for change in changes):
         told.append(f"weights set by hand: {typed:,}")
     return "; ".join(told)

@@ -55,14 +55,14 @@ def guesses(sets: ClassSets) -> dict[str, str]:
     )
     found: dict[str, str] = {}
     for name in sets.unknown:
-        own = name.casefold()
+        folded = name.casefold()
         if two_sided:
-            like = [other for side in _SIDES if own in side for other in side & free.keys()]
-        elif any(map(str.isdigit, own)):
+            like = [other for side in _SIDES if folded in side for other in side & free.keys()]
+        elif any(map(str.isdigit, folded)):
             like = []  # 1 is not short for 10.
         else:
-            like = [other for other in free if other.startswith(own) or own.startswith(other)]
-            like = like or get_close_matches(own, free, 2, 0.8)
+            like = [other for other in free if other.startswith(folded) or folded.startswith(other)]
+            like = like or get_close_matches(folded, free, 2, 0.8)
         if len(like) == 1:
             found[name] = like[0]
     meant = list(found.values())

@@ -140,9 +140,12 @@ class Epoch:
         shifts = ends - lengths.cumsum()
         numbers, done = np.arange(ends[-1] - shifts[-1]), 0
         for first in range(0, len(rows), size):
-            own = lengths[first : first + size]
-            entries = shifts[first : first + size].repeat(own)
+            batch_lengths = lengths[first : first + size]
+            entries = shifts[first : first + size].repeat(batch_lengths)
             entries += numbers[done : (done := done + len(entries))]
             yield layout(
-                words.take(entries), values.take(entries), own, targets[first : first + size]
+                words.take(entries),
+                values.take(entries),
+                batch_lengths,
+                targets[first : first + size],
             )

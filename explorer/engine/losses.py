@@ -170,8 +170,8 @@ class CrossEntropy(Log):
         if self.by_column:
             return super().value(scores, targets)
         shifted = scores - highest(scores)[:, None]
-        own = own_score(shifted, targets)
-        return np.log(_sum_of_columns(np.exp(shifted, out=shifted))) - own
+        correct = correct_class_score(shifted, targets)
+        return np.log(_sum_of_columns(np.exp(shifted, out=shifted))) - correct
 
     def slope(self, scores: Floats, targets: Floats) -> Floats:
         """p − y"""
@@ -252,22 +252,22 @@ def signs(targets: Floats) -> Floats:
     return 2 * targets - 1
 
 
-def own_score(scores: Floats, targets: Floats) -> Floats:
+def correct_class_score(scores: Floats, targets: Floats) -> Floats:
     """z[t], the score of each text's own class."""
-    own: Floats = np.vecdot(scores, targets)
-    return own
+    correct: Floats = np.vecdot(scores, targets)
+    return correct
 
 
 def lead_over_rival(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """z[t] − z[k], with k the best wrong class; and k, as a row of zeros with a one."""
     wrong = np.where(targets, -np.inf, scores)
     rival = (np.arange(scores.shape[-1]) == first_best(wrong)[..., None]).astype(np.float64)
-    return own_score(scores, targets - rival), rival
+    return correct_class_score(scores, targets - rival), rival
 
 
 def leads_over_each(scores: Floats, targets: Floats) -> Floats:
     """z[t] − z[j] for every wrong class j, and infinity in the text's own place."""
-    return np.where(targets, np.inf, own_score(scores, targets)[..., None] - scores)
+    return np.where(targets, np.inf, correct_class_score(scores, targets)[..., None] - scores)
 
 
 def _sum_of_columns(losses: Floats) -> Floats:

@@ -185,7 +185,7 @@ class StatefulOptimiser(ABC):
             g, was, now = bias_g[None], old.bias[:, None], new.bias[:, None]
         else:
             g = g.reshape(before.shape)[words]
-            was, now = (own.weights.reshape(-1, *before.shape)[:, words] for own in (old, new))
+            was, now = (state.weights.reshape(-1, *before.shape)[:, words] for state in (old, new))
         reach = self.reach(now, rate, new.steps)
         move = self.move(now, g, reach, rate, new.steps)
         return Update(g, was, now, np.broadcast_to(reach, g.shape), move, new.steps)

@@ -68,9 +68,13 @@ class Intervention(Options):
             row_of: dict[str | None, int | None] = {name: at for at, name in enumerate(inputs)}
             row_of |= {None: None} if settings.bias else {}
             column_of = {name: at for at, name in enumerate(outputs)}
-            for own in self.weights:
-                if own.layer == layer and own.feature in row_of and own.column in column_of:
-                    found[Place(number, row_of[own.feature], column_of[own.column])] = own
+            for weight in self.weights:
+                if (
+                    weight.layer == layer
+                    and weight.feature in row_of
+                    and weight.column in column_of
+                ):
+                    found[Place(number, row_of[weight.feature], column_of[weight.column])] = weight
         return found
 
     def restarts_penalty(self, problem: Problem, settings: TrainSettings) -> bool:

@@ -121,7 +121,9 @@ class Run:
     def _note(self, step: Step | None) -> None:
         self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.model)
-        by_hand = any(own.weights and own.step == self.step for own in self.plan.interventions)
+        by_hand = any(
+            change.weights and change.step == self.step for change in self.plan.interventions
+        )
         if self._metric and (by_hand or self.step == self._next_sample):
             reading = self._metric(self.trainer.model.prediction_model())
             if reading > self._peaks[-1][1]:

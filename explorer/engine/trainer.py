@@ -114,7 +114,9 @@ class Trainer:
         self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
         self._intervene()
         shape = (-1, len(self.problem.columns))
-        scores, score_gradients = ([np.reshape(own[at], shape) for own in found] for at in (0, 1))
+        scores, score_gradients = (
+            [np.reshape(entry[at], shape) for entry in found] for at in (0, 1)
+        )
         sizes = np.array([len(batch) for batch in scores])
         assert self._epoch is not None
         return Trace(
@@ -122,8 +124,8 @@ class Trainer:
             self._epoch.order[start : start + sizes.sum()],
             np.concatenate(scores),
             np.concatenate(score_gradients),
-            (np.array([own[2] for own in found]) / sizes).repeat(sizes),
-            [own[3] for own in found],
+            (np.array([entry[2] for entry in found]) / sizes).repeat(sizes),
+            [entry[3] for entry in found],
         )
 
     def measures(self) -> Measures:

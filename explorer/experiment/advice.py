@@ -119,16 +119,16 @@ def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterat
     cures: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
         cures.append({"scale": True})
-    if any(own.learning_rate > rate for own in segments):
+    if any(segment.learning_rate > rate for segment in segments):
         cures.append({"learning_rate": rate})
-    if any(own.penalty != "none" and own.strength > usual.strength for own in segments):
+    if any(segment.penalty != "none" and segment.strength > usual.strength for segment in segments):
         cures.append({"strength": usual.strength})
-    if all(own.learning_rate < rate for own in segments):
+    if all(segment.learning_rate < rate for segment in segments):
         cures.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)
         cures.append({"values": "presence", "learning_rate": starting_rate(rate_for(distinct))})
-    if symptom.kind == "one class" and any(own.batch_size != 1 for own in segments):
+    if symptom.kind == "one class" and any(segment.batch_size != 1 for segment in segments):
         cures.append({"batch_size": 1})
     if symptom.kind == "one class" and problem.unbalanced and not problem.class_weights:
         cures.append({"class_weight": "balanced"})

@@ -21,15 +21,15 @@ class ClassChange:
         self.old, self.new = old, new
         self._multi_label = corpus.multi_label
         self._before = corpus.model_classes
-        self._after = sorted_classes({own for own in map(self.name, self._before) if own})
+        self._after = sorted_classes({name for name in map(self.name, self._before) if name})
 
     @classmethod
     def between(cls, before: Corpus, after: Corpus, into: str | None) -> "ClassChange | None":
         """A renamed class is known by its slot. A merged one needs the class it went `into`."""
-        for own in before.classes:
-            if own.name not in after.class_named:
-                renamed = (other.name for other in after.classes if other.slot == own.slot)
-                return cls(before, own.name, next(renamed, into))
+        for label_class in before.classes:
+            if label_class.name not in after.class_named:
+                renamed = (other.name for other in after.classes if other.slot == label_class.slot)
+                return cls(before, label_class.name, next(renamed, into))
         return None
 
     def reorders(self, positive: str | None) -> bool:
@@ -70,19 +70,22 @@ class ClassChange:
         self, interventions: Iterable[Intervention], settings: Settings
     ) -> tuple[Intervention, ...]:
         changed = (
-            own.changed(weights=self._weights(own.weights, settings)) for own in interventions
+            change.changed(weights=self._weights(change.weights, settings))
+            for change in interventions
         )
-        return tuple(own for own in changed if own.settings or own.weights)
+        return tuple(change for change in changed if change.settings or change.weights)
 
     def _weights(self, weights: Sequence[SetWeight], settings: Settings) -> list[SetWeight]:
         gone = () if self.new else [pattern.format(self.old) for pattern in _AXIS_NAMES]
-        kept = [own for own in weights if own.feature not in gone]
+        kept = [weight for weight in weights if weight.feature not in gone]
         # A hidden layer's weights feed units, and so name no class.
         found = [
-            own.changed(feature=self.feature(own.feature)) for own in kept if own.layer == "hidden"
+            weight.changed(feature=self.feature(weight.feature))
+            for weight in kept
+            if weight.layer == "hidden"
         ]
         for layer in (None, "output"):
-            values = self._by_class([own for own in kept if own.layer == layer], settings)
+            values = self._by_class([weight for weight in kept if weight.layer == layer], settings)
             found += [
                 SetWeight(feature=feature, column=column, value=value, layer=layer)
                 for (feature, column), value in values.items()
@@ -100,7 +103,8 @@ class ClassChange:
         swaps = len(self._before) == len(self._after) == 2 and self.reorders(settings.positive)
         if swaps:
             values = {
-                at: -own if at[0] == ALONG_THE_CENTROIDS else own for at, own in values.items()
+                at: -value if at[0] == ALONG_THE_CENTROIDS else value
+                for at, value in values.items()
             }
         if len(self._after) != 2 or self._multi_label or settings.output == "softmax":
             return values
@@ -108,11 +112,16 @@ class ClassChange:
         first, second = positive_last(self._after, settings.positive)
         if len(self._before) > 2:
             leads = {
-                own: values.get((own, second), 0) - values.get((own, first), 0) for own, _ in values
+                feature: values.get((feature, second), 0) - values.get((feature, first), 0)
+                for feature, _ in values
             }
             most = LARGEST_WEIGHT
-            return {(own, second): max(-most, min(lead, most)) for own, lead in leads.items()}
+            return {
+                (feature, second): max(-most, min(lead, most)) for feature, lead in leads.items()
+            }
         if swaps:
             other = {first: second, second: first}
-            return {(own, other.get(c, c)): 0.0 - value for (own, c), value in values.items()}
+            return {
+                (feature, other.get(c, c)): 0.0 - value for (feature, c), value in values.items()
+            }
         return values

@@ -65,7 +65,7 @@ class Dataset:
         """(texts,): those that the model cannot get right."""
         if not (unknown := self.unknown_test_classes.keys()):
             return np.zeros(len(self.corpus), bool)
-        return np.array([not unknown.isdisjoint(own or ()) for own in self.corpus.labels])
+        return np.array([not unknown.isdisjoint(labels or ()) for labels in self.corpus.labels])
 
     @cached_property
     def lacking_columns(self) -> dict[Part, str]:

@@ -65,7 +65,8 @@ def _with_sides_swapped(experiment: Experiment, first: str, second: str) -> Expe
         return weight.changed(column=column, value=0.0 - weight.value)
 
     changes = (
-        own.changed(weights=[*map(swapped, own.weights)]) for own in experiment.interventions
+        change.changed(weights=[*map(swapped, change.weights)])
+        for change in experiment.interventions
     )
     return replace(experiment, interventions=tuple(changes))
 
@@ -75,7 +76,9 @@ def without_weights_of(experiment: Experiment, features: Sequence[str]) -> Exper
     kept = []
     for change in experiment.interventions:
         if any(weight.feature in features for weight in change.weights):
-            others = [own for own in change.weights if own.feature not in (None, *features)]
+            others = [
+                weight for weight in change.weights if weight.feature not in (None, *features)
+            ]
             change = change.changed(weights=others)
         if change.settings or change.weights:
             kept.append(change)
@@ -90,7 +93,10 @@ def from_step(
     here = next((c for c in experiment.interventions if c.step == step), Intervention(step=step))
     before = replace(experiment, interventions=earlier).settings_at(step)
     after = before.changed(**{**here.settings, **settings})
-    by_place = {(own.layer, own.feature, own.column): own for own in (*here.weights, *weights)}
+    by_place = {
+        (weight.layer, weight.feature, weight.column): weight
+        for weight in (*here.weights, *weights)
+    }
     here = here.changed(
         settings={name: getattr(after, name) for name in sorted(after.differences(before))},
         weights=tuple(by_place.values()),

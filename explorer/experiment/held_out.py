@@ -34,18 +34,20 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
         )
     if part in corpus.parts:
         corpus = edits.delete_texts(
-            corpus, [at for at, own in enumerate(corpus.parts) if own == part]
+            corpus, [at for at, text_part in enumerate(corpus.parts) if text_part == part]
         )
     elif part == Part.TEST and settings.test_share:
         present = (yield from with_present_parts(corpus, settings)).parts
         corpus = replace(
-            corpus, parts=tuple(Part.UNUSED if own == part else own for own in present)
+            corpus,
+            parts=tuple(Part.UNUSED if text_part == part else text_part for text_part in present),
         )
     if part == Part.VALIDATION:
         # Test texts that were drawn stay sealed. Validation texts that were drawn now train.
         present = (yield from with_present_parts(corpus, settings)).parts
         corpus = replace(
-            corpus, parts=tuple(Part.TRAINING if own == part else own for own in present)
+            corpus,
+            parts=tuple(Part.TRAINING if text_part == part else text_part for text_part in present),
         )
     joined = edits.join(corpus, replace(texts, parts=(part,) * len(texts)))
     if trouble := lacking_columns(joined, settings.other_columns).get(part):

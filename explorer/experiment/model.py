@@ -135,7 +135,8 @@ class Model:
     def load(cls, path: Path) -> "Model":
         file = read_document(path, "model", _ModelFile, [_from_format_1, _from_format_2])
         arrays = (
-            None if own is None else np.array(own) for own in (file.idf, file.scales, file.means)
+            None if values is None else np.array(values)
+            for values in (file.idf, file.scales, file.means)
         )
         vocabulary = Vocabulary(file.feature_settings, file.features, *arrays)
         last = _read_layer(file)

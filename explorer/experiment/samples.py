@@ -32,6 +32,9 @@ class Sample:
         lines = (_FOLDER / f"{self.name}.tsv").read_text(encoding="utf-8").splitlines()
         rows = (line.split("\t") for line in lines)
         columns = {cells[0]: cells[1:] for cells in zip(*rows, strict=True)}
-        texts, labels = columns.pop("text"), [tuple(own.split(",")) for own in columns.pop("label")]
+        texts, labels = (
+            columns.pop("text"),
+            [tuple(cell.split(",")) for cell in columns.pop("label")],
+        )
         corpus = Corpus.of(texts, labels, name=self.title, columns=columns)
         return replace(corpus, description=self.description), Settings().changed(**self.settings)

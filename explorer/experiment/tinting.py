@@ -53,9 +53,9 @@ def cut(
     text, found, end = prepared(text, settings), [], 0
     for span in sorted(shares, key=lambda span: span.start):
         found.append(Cut(text[end : span.start]))
-        own = tuple(shares[span])
-        name = own[0][0] if len(own) == 1 else span.token
-        found.append(Cut(text[span.start : span.end], name, own))
+        span_shares = tuple(shares[span])
+        name = span_shares[0][0] if len(span_shares) == 1 else span.token
+        found.append(Cut(text[span.start : span.end], name, span_shares))
         end = span.end
     return [piece for piece in (*found, Cut(text[end:])) if piece.text]
 

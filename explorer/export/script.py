@@ -102,7 +102,9 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
         raise Refusal(trouble)
     losses = dict.fromkeys(segment.settings.loss for segment in plan.segments)
     slopes = [_slope_function(problem.output, loss) for loss in losses]
-    rules = dict.fromkeys(optimiser_of(own.settings).function_script for own in plan.segments)
+    rules = dict.fromkeys(
+        optimiser_of(segment.settings).function_script for segment in plan.segments
+    )
     data, hidden = data_parts(dataset), plan.settings.hidden
     layer = "\nThe hidden layer's are in W1 and b1." if hidden else ""
     head = [
@@ -143,11 +145,13 @@ class _Loop:
     def __init__(self, plan: Plan, problem: Problem) -> None:
         self._plan, self._problem = plan, problem
         segments = [segment.settings for segment in plan.segments]
-        self._rules = {(own.optimiser, own.penalty): optimiser_of(own) for own in segments}
+        self._rules = {
+            (settings.optimiser, settings.penalty): optimiser_of(settings) for settings in segments
+        }
         optimisers, penalties = ({*names} for names in zip(*self._rules, strict=True))
         self._schedules = list(dict.fromkeys(settings.schedule for settings in segments))
-        starts = dict.fromkeys(line for own in self._rules.values() for line in own.start_script)
-        self._state = [own for line in starts for own in self._for_each_layer(line)]
+        starts = dict.fromkeys(line for rule in self._rules.values() for line in rule.start_script)
+        self._state = [layer_line for line in starts for layer_line in self._for_each_layer(line)]
         self._weights = ["W1", "b1"] * bool(plan.settings.hidden) + ["W", "b"]
         self._memory = [f"memory = { ({name: {} for name in self._weights})!r}"] * (
             optimisers != {"sgd"}
@@ -221,7 +225,7 @@ class _Loop:
             code = f"{rule.bias_script}\n" * self._plan.settings.bias + rule.script
             code = "\n".join(self._for_each_layer(code))
             values = {"optimiser": optimiser, "penalty": penalty}
-            tests = [f"{own} == {values[own]!r}" for own in values if own in self._variables]
+            tests = [f"{name} == {values[name]!r}" for name in values if name in self._variables]
             lines.append(f"if {' and '.join(tests)}:\n{_indented(code)}" if tests else code)
         return "\n".join(lines)
 
@@ -230,12 +234,20 @@ class _Loop:
         lines = [
             self._assignment(name, settings[name]) for name in self._variables if name in settings
         ]
-        for place, own in change.weights_in(self._problem, self._plan.settings).items():
-            row = place.row if own.layer == "output" else f"features.index({own.feature!r})"
-            column = place.column if own.layer == "hidden" else f"COLUMNS.index({own.column!r})"
-            suffix = "1" * (own.layer == "hidden")
-            weight = f"b{suffix}[" if own.feature is None else f"W{suffix}[{row}, "
-            lines.append(f"{weight}{column}] = {own.value!r}")
+        for place, set_weight in change.weights_in(self._problem, self._plan.settings).items():
+            row = (
+                place.row
+                if set_weight.layer == "output"
+                else f"features.index({set_weight.feature!r})"
+            )
+            column = (
+                place.column
+                if set_weight.layer == "hidden"
+                else f"COLUMNS.index({set_weight.column!r})"
+            )
+            suffix = "1" * (set_weight.layer == "hidden")
+            weight = f"b{suffix}[" if set_weight.feature is None else f"W{suffix}[{row}, "
+            lines.append(f"{weight}{column}] = {set_weight.value!r}")
         if change.restarts_penalty(self._problem, self._plan.settings):
             lines += self._state
         return lines

@@ -91,9 +91,11 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
     if unknown:
         some = ", ".join(name[:30] for name in unknown[:5]) + ", …" * (len(unknown) > 5)
         note += f" Left out, as the model has no such feature: {len(unknown):,} ({some})."
-    start = next((own for own in experiment.interventions if not own.step), Intervention(step=0))
+    start = next(
+        (change for change in experiment.interventions if not change.step), Intervention(step=0)
+    )
     start = start.model_copy(update={"weights": tuple(weights)})
-    later = (own for own in experiment.interventions if own.step)
+    later = (change for change in experiment.interventions if change.step)
     changes = (*[start] * bool(start.weights or start.settings), *later)
     return Experiment(experiment.corpus, settings, changes), note
 
@@ -122,7 +124,11 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
 def _feature(name: str, known: set[str]) -> str:
     """As it is written or, failing that, as the vocabulary would spell it."""
     return next(
-        (own for own in (name, name.strip().lower(), feature_of(name.strip())) if own in known),
+        (
+            spelling
+            for spelling in (name, name.strip().lower(), feature_of(name.strip()))
+            if spelling in known
+        ),
         name,
     )
 
@@ -150,7 +156,7 @@ def _columns(
         return [(name, 1) if name in units else (problem.columns[0], sign) for name in names]
     for name in scored:
         if name not in problem.classes or scored.count(name) > 1:
-            classes = ", ".join(own[:30] for own in problem.classes[:8])
+            classes = ", ".join(name[:30] for name in problem.classes[:8])
             raise Refusal(
                 f"{source} has a column “{name[:40]}”. Head each with a different class: {classes}."
             )

@@ -49,8 +49,10 @@ def corrupt(
     return replace(corpus, texts=texts, labels=labels), parts
 
 
-def _flipped(own: tuple[str, ...], classes: tuple[str, ...], lot: float, several: bool) -> Labels:
+def _flipped(
+    labels: tuple[str, ...], classes: tuple[str, ...], lot: float, several: bool
+) -> Labels:
     if several:
-        return sorted_classes(set(own) ^ {classes[int(lot * len(classes))]})
+        return sorted_classes(set(labels) ^ {classes[int(lot * len(classes))]})
     shift = 1 + int(lot * (len(classes) - 1))
-    return (classes[(classes.index(own[0]) + shift) % len(classes)],)
+    return (classes[(classes.index(labels[0]) + shift) % len(classes)],)

@@ -86,7 +86,9 @@ class Design:
             yield from _neighbours(before, "before", "(start)", settings.neighbours)
             yield from _neighbours(after, "after", "(end)", settings.neighbours)
         if settings.endings and (target := _TARGET.search(text)):
-            for span in [own for own in counted if target.start() < own.start < target.end()][-1:]:
+            for span in [span for span in counted if target.start() < span.start < target.end()][
+                -1:
+            ]:
                 for ending in dict.fromkeys(span.token[-size:] for size in (1, 2, 3)):
                     yield Use(f"[ends in: {ending}]", (span,))
         if size := settings.character_ngrams:

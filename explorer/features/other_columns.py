@@ -50,7 +50,7 @@ def feature_of(name: str) -> str:
 def cells_of(name: str, columns: OtherColumns) -> Sequence[str]:
     if (spelling := matching_name(name, columns)) in columns:
         return columns[spelling]
-    others = ", ".join(f"“{own}”" for own in list(columns)[:12]) or "none"
+    others = ", ".join(f"“{column}”" for column in list(columns)[:12]) or "none"
     raise Refusal(
         f"The column “{name}” is a feature, but these texts lack it (other columns: {others}). "
         "Add it to the file, or train without it."

@@ -83,8 +83,8 @@ class DesignSettings(TokenSettings):
     @property
     def designs(self) -> bool:
         """Whether any designed feature is turned on."""
-        own = DesignSettings.model_fields.keys() - TokenSettings.model_fields.keys()
-        return any(getattr(self, name) for name in own)
+        design_fields = DesignSettings.model_fields.keys() - TokenSettings.model_fields.keys()
+        return any(getattr(self, name) for name in design_fields)
 
     @property
     def measures_length(self) -> bool:

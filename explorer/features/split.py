@@ -58,9 +58,9 @@ def split(
         parts[free] = _stratified(members[free], hashes[free], *shares)
 
     for column in np.flatnonzero(~members[parts == Part.TRAINING].any(axis=0)):
-        own = np.flatnonzero(members[:, column] & free)
-        if len(own) and Part.TRAINING not in parts[own]:
-            parts[free & (hashes == hashes[own].min())] = Part.TRAINING
+        class_texts = np.flatnonzero(members[:, column] & free)
+        if len(class_texts) and Part.TRAINING not in parts[class_texts]:
+            parts[free & (hashes == hashes[class_texts].min())] = Part.TRAINING
     return parts
 
 
@@ -100,7 +100,11 @@ def _stratified(members: Flags, hashes: Floats, validation: float, test: float) 
 
     # With several labels a text, a label's texts may all have been cut with other labels.
     for column in np.flatnonzero(~members[parts[group_of] == Part.VALIDATION].any(axis=0)):
-        own = np.unique(group_of[members[:, column]])
-        if validation and len(own) >= _FEWEST_TO_VALIDATE and Part.VALIDATION not in parts[own]:
-            parts[own[0]] = Part.VALIDATION
+        class_groups = np.unique(group_of[members[:, column]])
+        if (
+            validation
+            and len(class_groups) >= _FEWEST_TO_VALIDATE
+            and Part.VALIDATION not in parts[class_groups]
+        ):
+            parts[class_groups[0]] = Part.VALIDATION
     return np.asarray(parts[group_of], np.intp)

@@ -136,10 +136,13 @@ def with_designed(words: Vectors, measures: TextMeasures, training: Indices) -> 
         scales = sizes
     elif settings.scale is None and len(large := np.flatnonzero(wanted)):
         scales, means = np.ones(len(features)), np.zeros(len(features))
-        for column, own in zip(large.tolist(), seen[:, large].T.toarray(), strict=True):
+        for column, column_values in zip(large.tolist(), seen[:, large].T.toarray(), strict=True):
             if (blank := measures.blanks.get(features[column])) is not None:
-                own = own[~blank[training]]
-            means[column], scales[column] = own.mean(), own.std() if np.ptp(own) else 1.0
+                column_values = column_values[~blank[training]]
+            means[column], scales[column] = (
+                column_values.mean(),
+                column_values.std() if np.ptp(column_values) else 1.0,
+            )
     if scales is not None:
         scales[scales < SMALLEST_SCALE] = 1
     if idf is not None:

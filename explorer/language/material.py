@@ -70,9 +70,9 @@ def gather(
     yield Progress("Counting n-grams", 0.0)
     keys = trigram_keys(numbers[stream], starts, size)
     parts: list[Grams] = []
-    for own in np.split(keys, [starts[cut] + cut]):
+    for part_keys in np.split(keys, [starts[cut] + cut]):
         yield Progress("Counting n-grams", (len(parts) + 1) / 3)
-        parts.append(Grams.of(HIGHEST_ORDER, size, own))
+        parts.append(Grams.of(HIGHEST_ORDER, size, part_keys))
     ranked = [words[number] for number in ranks.tolist()]
     vocabulary = [*MARKS, *ranked[: len(kept)]]
     names = yield from find_names(training, cutting)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.losses import own_score, signs
+from explorer.engine.losses import correct_class_score, signs
 from explorer.engine.model import LinearModel
 from explorer.engine.problem import Problem
 
@@ -31,7 +31,7 @@ def margin(problem: Problem, fitted: LinearModel) -> float | None:
         relative = weights - weights[:, :1]
         products = relative.T @ relative
         squares = np.diag(products)[:, None] + np.diag(products) - 2 * products
-        leads = own_score(scores, training.targets)[:, None] - scores
+        leads = correct_class_score(scores, training.targets)[:, None] - scores
         lengths = np.sqrt(np.maximum(squares, 0))[training.class_numbers]
     distances = np.divide(leads, lengths, out=np.full_like(leads, np.inf), where=lengths > 1e-12)
     least = float(distances.min())

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.arrays import Flags, Floats
-from explorer.engine.losses import own_score, signs
+from explorer.engine.losses import correct_class_score, signs
 from explorer.engine.outputs import highest
 from explorer.engine.problem import Problem
 from explorer.learners.fitted import Fitted
@@ -59,10 +59,12 @@ class _RoundedHinge:
         if not self.softmax:
             shortfalls = 1 - signs(targets) * scores
             return shortfalls, (self.dual_variables + self.sharpness * shortfalls).clip(0, 1)
-        shortfalls = scores - targets + (1 - own_score(scores, targets))[:, None]
+        shortfalls = scores - targets + (1 - correct_class_score(scores, targets))[:, None]
         wanted, dual_variables = self.dual_variables + self.sharpness * shortfalls, targets.copy()
         # Most texts are well beyond the margin, and need no sorting to find that they do not pull.
-        pulling = np.flatnonzero(highest(wanted - targets) > own_score(wanted, targets) - 1 + 1e-12)
+        pulling = np.flatnonzero(
+            highest(wanted - targets) > correct_class_score(wanted, targets) - 1 + 1e-12
+        )
         dual_variables[pulling] = _nearest_shares(wanted[pulling])
         return shortfalls, dual_variables
 

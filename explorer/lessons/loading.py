@@ -38,9 +38,11 @@ class SetupLoader:
     def load(self, setup: Setup) -> Work[LoadedSetup]:
         """Each pinned run has the setup's settings, with its own changes."""
         if setup.texts not in self._texts:
-            own = self.lesson.texts.get(setup.texts)
+            stored = self.lesson.texts.get(setup.texts)
             found = (
-                (corpus_from(own), Settings()) if own else samples.Sample.named(setup.texts).load()
+                (corpus_from(stored), Settings())
+                if stored
+                else samples.Sample.named(setup.texts).load()
             )
             self._texts[setup.texts] = found
         corpus, settings = self._texts[setup.texts]
@@ -65,8 +67,10 @@ class SetupLoader:
 
 def in_full(setup: Setup, lesson: Lesson) -> Setup:
     """With every setting spelt out, so that it no longer depends on its sample's."""
-    own = {} if setup.texts in lesson.texts else samples.Sample.named(setup.texts).settings
-    settings = Settings().changed(**own | setup.settings).model_dump()
+    sample_settings = (
+        {} if setup.texts in lesson.texts else samples.Sample.named(setup.texts).settings
+    )
+    settings = Settings().changed(**sample_settings | setup.settings).model_dump()
     pins = [pin.changed(settings=settings | pin.settings) for pin in setup.pins]
     return setup.changed(settings=settings, pins=pins)
 
@@ -74,7 +78,7 @@ def in_full(setup: Setup, lesson: Lesson) -> Setup:
 def settings_at_issue(page: Page, lesson: Lesson) -> tuple[str, ...]:
     """The one that the page points at, and those that its reveal changes."""
     before, after = (
-        Settings(**in_full(own, lesson).settings) for own in (page.setup, page.revealed)
+        Settings(**in_full(setup, lesson).settings) for setup in (page.setup, page.revealed)
     )
     changed = before.differences(after) if page.setup.texts == page.revealed.texts else set()
     names = (name for name in Settings.model_fields if name in changed)
@@ -86,8 +90,8 @@ def sample_name(corpus: Corpus) -> str | None:
     """The sample that `corpus` is, if it is one still."""
     for sample in map(samples.Sample.named, samples.NAMES):
         if sample.title == corpus.name:
-            own = sample.load()[0]
-            if (own.texts, own.labels, own.classes) == (
+            sample_corpus = sample.load()[0]
+            if (sample_corpus.texts, sample_corpus.labels, sample_corpus.classes) == (
                 corpus.texts,
                 corpus.labels,
                 corpus.classes,

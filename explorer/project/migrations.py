@@ -19,7 +19,11 @@ def with_format_1_axes(settings: dict[str, Any]) -> dict[str, Any]:
 def format_1_positive(corpus: object) -> dict[str, Any]:
     """Of the two classes + and -, format 1 took - for the positive one."""
     labels = corpus.get("labels") if isinstance(corpus, dict) else None
-    kinds = (own for own in labels if isinstance(own, list)) if isinstance(labels, list) else ()
+    kinds = (
+        (text_labels for text_labels in labels if isinstance(text_labels, list))
+        if isinstance(labels, list)
+        else ()
+    )
     names = sorted({str(name) for kind in kinds for name in kind})
     return {"positive": names[1]} if is_plus_and_minus(names) else {}
 

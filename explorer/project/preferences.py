@@ -78,7 +78,7 @@ def remember_lesson(path: Path, title: str) -> None:
     remember_files([path])
     known = {path.absolute(): title} | lessons() | {path.absolute(): title}
     newest = [*known.items()][:_MOST_LESSONS]
-    _write_list(_lessons_file(), {str(own): name for own, name in newest})
+    _write_list(_lessons_file(), {str(file): name for file, name in newest})
 
 
 def _lessons_file() -> Path:

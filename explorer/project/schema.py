@@ -43,13 +43,16 @@ class StoredCorpus(Options):
             raise ValueError("a text or a column's cell is not a string")
         if max(map(len, self.texts), default=0) > limits.TEXT_CHARACTERS:
             raise ValueError(f"a text passes the limit of {limits.TEXT_CHARACTERS:,} characters")
-        names, slots = {own.name for own in self.classes}, {own.slot for own in self.classes}
+        names, slots = (
+            {label_class.name for label_class in self.classes},
+            {label_class.slot for label_class in self.classes},
+        )
         if not len(names) == len(slots) == len(self.classes):
             raise ValueError("two classes have the same name or slot")
         if set(map(type, self.labels)) - {list, type(None)}:
             raise ValueError("a text's labels must be a list, or null")
         try:
-            kinds = {tuple(own) for own in self.labels if own is not None}
+            kinds = {tuple(text_labels) for text_labels in self.labels if text_labels is not None}
         except TypeError:
             raise ValueError("a label is not a string") from None
         for kind in kinds:

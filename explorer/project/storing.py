@@ -144,15 +144,18 @@ def load(path: Path) -> Work[ProjectFile]:
 def corpus_from(stored: StoredCorpus) -> Corpus:
     # Texts with the same labels share one tuple.
     shared: dict[Labels, Labels] = {}
-    labels = (None if own is None else tuple(own) for own in stored.labels)
+    labels = (None if names is None else tuple(names) for names in stored.labels)
     part_named = {name: part for part, name in _PART_NAMES.items()}
-    classes = (LabelClass(own.name, own.slot, own.colour) for own in stored.classes)
+    classes = (
+        LabelClass(stored_class.name, stored_class.slot, stored_class.colour)
+        for stored_class in stored.classes
+    )
     return Corpus(
         name=stored.name,
         texts=tuple(stored.texts),
-        labels=tuple(shared.setdefault(own, own) for own in labels),
+        labels=tuple(shared.setdefault(names, names) for names in labels),
         parts=tuple(part_named[name] for name in stored.parts),
-        classes=tuple(sorted(classes, key=lambda own: own.slot)),
+        classes=tuple(sorted(classes, key=lambda label_class: label_class.slot)),
         multi_label=stored.multi_label,
         columns={name: tuple(cells) for name, cells in stored.columns.items()},
         description=stored.description,
@@ -162,7 +165,7 @@ def corpus_from(stored: StoredCorpus) -> Corpus:
 def stored_corpus(corpus: Corpus) -> StoredCorpus:
     """For texts that travel inside another file."""
     lists = {name: list(items) for name, items in _lists(corpus).items()}
-    lists["labels"] = [None if own is None else list(own) for own in corpus.labels]
+    lists["labels"] = [None if names is None else list(names) for names in corpus.labels]
     return StoredCorpus.model_validate({**_about(corpus), **lists, "columns": corpus.columns})
 
 

@@ -84,7 +84,7 @@ def flag_columns(table: Table, among: Iterable[int]) -> tuple[int, ...]:
     """The named columns of 0 and 1, if there are several."""
     sample, known = table.sample(), {*clues.FLAGS, "-1"}
     values = {at: set(map(plain, set(clues.filled(sample, at)))) for at in among}
-    flags = tuple(at for at, own in values.items() if own <= known and own - {"-1"})
+    flags = tuple(at for at, distinct in values.items() if distinct <= known and distinct - {"-1"})
     return flags if table.has_header and len(flags) > 1 else ()
 
 
@@ -219,7 +219,11 @@ def _find_labels(
             weights[at,] = weight
     if not (named or numeric) and (flags := flag_columns(table, free)):
         # Two may as well be a label and something else.
-        weights = {own: weights[own] for own in weights if len(flags) == 2 or own[0] not in flags}
+        weights = {
+            candidate: weights[candidate]
+            for candidate in weights
+            if len(flags) == 2 or candidate[0] not in flags
+        }
         weights[flags] = 1.1
     if not weights:
         if any(free.values()):
@@ -286,7 +290,7 @@ def _rival_labels(
 
 def _doubt(table: Table, role: str, rivals: list[tuple[int, ...]]) -> AmbiguousFile:
     """`rivals` has the likeliest first."""
-    columns = sorted({at for own in rivals for at in own})
+    columns = sorted({at for rival in rivals for at in rival})
     field, several = f"{role}_column", max(rivals, key=len)
     each = ", or a label a column with " + option(field, name_of(table, several))
     return AmbiguousFile(

@@ -86,7 +86,7 @@ def _name(value: object, place: int) -> str:
 
 def _spelt_alike(labels: list[Labels]) -> list[Labels]:
     """As in a file, names that differ only in case or spacing are one class."""
-    counts = Counter(name for own in labels for name in own or ())
+    counts = Counter(name for text_labels in labels for name in text_labels or ())
     if len(counts) > limits.CLASSES:
         raise Refusal(
             f"There are more labels than the limit of {limits.CLASSES:,} classes. "
@@ -96,4 +96,7 @@ def _spelt_alike(labels: list[Labels]) -> list[Labels]:
     for name, usual in class_of.items():
         if name != usual:
             warnings.warn(f"The label {name!r} is taken as {usual!r}.", stacklevel=5)
-    return [own and tuple(dict.fromkeys(class_of[name] for name in own)) for own in labels]
+    return [
+        text_labels and tuple(dict.fromkeys(class_of[name] for name in text_labels))
+        for text_labels in labels
+    ]

@@ -55,7 +55,7 @@ def read_labels(
                 f"In {table.source}, {advice}.", label_column=str(columns.label + 1)
             )
         table.notes.add(advice + ".")
-    several = listed or any(len(own or ()) > 1 for own in meaning.values())
+    several = listed or any(len(labels or ()) > 1 for labels in meaning.values())
     return Labelling(list(map(meaning.__getitem__, cells)), several, mark)
 
 
@@ -76,11 +76,11 @@ def _are_lists(table: Table, column: int, cells: Collection[str]) -> bool:
     lists = (list_in(cell) for cell in cells)
     if plain(table.names[column]) == "labels":
         # With nothing labelled yet, the name is all that our export has to show.
-        return any(own is not None for own in lists) if cells else table.exported
+        return any(items is not None for items in lists) if cells else table.exported
     if table.exported and table.separator:
         return False
     every = not table.exported and all(list_in(cell) is not None for cell in cells)
-    return bool(cells) and (every or any(len(own or ()) > 1 for own in lists))
+    return bool(cells) and (every or any(len(items or ()) > 1 for items in lists))
 
 
 def _find_mark(table: Table, cells: Collection[str]) -> str:
@@ -112,14 +112,14 @@ def _find_mark(table: Table, cells: Collection[str]) -> str:
 def _from_flags(table: Table, columns: tuple[int, ...]) -> Labelling:
     cells: list[Row] = list(map(itemgetter(*columns), table.rows))
     meaning: dict[Row, Labels] = {}
-    for own in set(cells):
-        flags = [clues.FLAGS.get(plain(cell)) for cell in own]
-        if odd := [cell for cell in own if plain(cell) not in (*clues.FLAGS, *clues.WITHHELD, "")]:
+    for row in set(cells):
+        flags = [clues.FLAGS.get(plain(cell)) for cell in row]
+        if odd := [cell for cell in row if plain(cell) not in (*clues.FLAGS, *clues.WITHHELD, "")]:
             raise Refusal(
-                f"{table.where(table.lines[cells.index(own)])}: “{odd[0][:40]}” is not 0 or 1. "
+                f"{table.where(table.lines[cells.index(row)])}: “{odd[0][:40]}” is not 0 or 1. "
                 "Mend the line, or choose other columns with " + option("label_column") + "."
             )
         names = tuple(table.names[at] for at, flag in zip(columns, flags, strict=True) if flag)
-        meaning[own] = None if set(flags) == {None} else names
-    several = any(own is not None and len(own) != 1 for own in meaning.values())
+        meaning[row] = None if set(flags) == {None} else names
+    several = any(labels is not None and len(labels) != 1 for labels in meaning.values())
     return Labelling(list(map(meaning.__getitem__, cells)), several)

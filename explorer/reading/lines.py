@@ -31,15 +31,15 @@ def label_lines(
     if place in (None, "other-file") and len(single) == len(tables):
         of_labels = [table for table in tables if _holds_labels(table, bool(place))]
         if 2 * len(of_labels) == len(tables):
-            of_texts = [table for table in tables if all(table is not own for own in of_labels)]
+            of_texts = [table for table in tables if all(table is not other for other in of_labels)]
             for texts, labels in zip(of_texts, of_labels, strict=True):
                 _pair(texts, labels)
             return of_texts
     if place == "other-file":
         raise Refusal(option("labels_in", place) + " needs a file of labels for each of texts.")
     for table in single if place != "file-name" else ():
-        if (own := place or _find_cut(table)) != NO_COLUMN:
-            yield from _cut(table, own)
+        if (label_place := place or _find_cut(table)) != NO_COLUMN:
+            yield from _cut(table, label_place)
     by_name = len(tables) > 1 and options.label_column is None and place is None
     if (by_name or place == "file-name") and all(len(table.names) == 1 for table in tables):
         for table, name in zip(tables, class_names_of(paths), strict=True):

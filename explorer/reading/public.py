@@ -83,7 +83,9 @@ def fetch(name: str) -> Work["Reading"]:
         test=[folder / file.name for file in chosen.files if file.test],
     )
     found = reading.corpus
-    labels = [own and tuple(chosen.classes[label] for label in own) for own in found.labels]
+    labels = [
+        labels and tuple(chosen.classes[label] for label in labels) for labels in found.labels
+    ]
     corpus = Corpus.of(found.texts, labels, name=chosen.title, parts=found.parts)
     # The notes would advise on files that the user never chose, and the checksums vouch for them.
     return replace(reading, corpus=replace(corpus, description=chosen.description), notes=())

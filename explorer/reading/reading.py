@@ -82,7 +82,7 @@ def read(
         )
         tables += [(table, part) for table in labelled]
     place_of = {id(table): place for place, table in enumerate(table_of.values())}
-    tables.sort(key=lambda own: place_of[id(own[0])])
+    tables.sort(key=lambda pair: place_of[id(pair[0])])
     for source, part in named.items():
         table_of[source].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
     name = without_archive_suffix(paths[0]) or paths[0].resolve().name
@@ -101,7 +101,11 @@ def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
         )
     table = yield from read_table(File(InMemory(PASTED, b""), options, text.removeprefix("\ufeff")))
     tables = yield from label_lines([table], [PASTED], _checked(options))
-    return (yield from _join([(own, None) for own in tables], options, PASTED.name, Findings()))
+    return (
+        yield from _join(
+            [(labelled, None) for labelled in tables], options, PASTED.name, Findings()
+        )
+    )
 
 
 def _tables_in(path: Path, options: ReadOptions) -> Work[dict[Source, Table]]:
@@ -140,7 +144,7 @@ def _check_options(tables: list[Table], options: ReadOptions) -> None:
         "encoding": ("a text file", any(table.from_text for table in tables)),
         "separator": ("a delimited text file", delimited),
         "quoting": ("a delimited text file", delimited),
-        "header": ("a table of rows", any(own.has_header == options.header for own in tables)),
+        "header": ("a table of rows", any(table.has_header == options.header for table in tables)),
         "labels_in": (
             "a file of one text a line",
             any(table.labels_in or len(table.names) == 1 for table in tables),
@@ -157,7 +161,9 @@ def _check_options(tables: list[Table], options: ReadOptions) -> None:
 def _choose(table: Table, tables: list[Table], options: ReadOptions) -> Columns:
     """A table that has only some of another's columns gives them the roles that they have there."""
     names = set(map(plain, table.names))
-    fuller = [own for own in tables if table.has_header and names < set(map(plain, own.names))]
+    fuller = [
+        other for other in tables if table.has_header and names < set(map(plain, other.names))
+    ]
     if fuller:
         lead = replace(fuller[0], notes=Notes())
         found = choose_columns(lead, options)
@@ -178,7 +184,7 @@ def _join(
     if sum(len(table.rows) for table in every) > limits.TEXTS:
         raise too_many_texts(every[-1].source)
     findings.table = max(
-        (own for own, part in tables if part is None), key=lambda own: len(own.names)
+        (table for table, part in tables if part is None), key=lambda table: len(table.names)
     )
     for table in every:
         _drop_further_headers(table)

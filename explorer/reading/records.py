@@ -191,15 +191,16 @@ def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, list[str]], spaced:
         for column in others
     }
     if any(
-        len(own) > 1 and sum(map(set(seen[at]).__contains__, own)) > 1 for at, own in found.items()
+        len(values) > 1 and sum(map(set(seen[at]).__contains__, values)) > 1
+        for at, values in found.items()
     ):
         return True
     if not (others and 2 < len(whole) == len(pieces) and _are_even(whole, len(cells))):
         return False
     # Even lines may still be prose: true rows would have the labels or numbers of the rest.
     return not any(
-        clues.are_repeated(seen[at]) or clues.are_numbers(seen[at][1:]) > clues.are_numbers(own)
-        for at, own in found.items()
+        clues.are_repeated(seen[at]) or clues.are_numbers(seen[at][1:]) > clues.are_numbers(values)
+        for at, values in found.items()
     )
 
 

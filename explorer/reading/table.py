@@ -30,9 +30,9 @@ class Notes:
         self.lines.setdefault(remark, []).extend(lines)
 
     def forget(self, *lines: int) -> None:
-        for remark, own in list(self.lines.items()):
-            self.lines[remark] = [line for line in own if line not in lines]
-            if own and not self.lines[remark]:
+        for remark, remark_lines in list(self.lines.items()):
+            self.lines[remark] = [line for line in remark_lines if line not in lines]
+            if remark_lines and not self.lines[remark]:
                 del self.lines[remark]
 
     def name(self, lines: Sequence[int], shown: int = 8) -> str:

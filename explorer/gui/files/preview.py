@@ -55,7 +55,10 @@ class PreviewRows(QTableWidget):
         labels = corpus.labels[:_ROWS]
         columns = [
             ("Text", corpus.texts[:_ROWS]),
-            ("Label", tuple("–" if own is None else ", ".join(own) or "(none)" for own in labels)),
+            (
+                "Label",
+                tuple("–" if names is None else ", ".join(names) or "(none)" for names in labels),
+            ),
         ]
         if corpus.parts.count(None) < len(corpus):
             parts = ("" if part is None else part.name.lower() for part in corpus.parts[:_ROWS])
@@ -64,9 +67,9 @@ class PreviewRows(QTableWidget):
         header = self.horizontalHeader()
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(1, theme().px(190))
-        for place, own in enumerate(labels):
-            if own and (item := self.item(place, 1)):
-                item.setIcon(mark_icon(corpus.class_named[own[0]]))
+        for place, names in enumerate(labels):
+            if names and (item := self.item(place, 1)):
+                item.setIcon(mark_icon(corpus.class_named[names[0]]))
 
     def show_cells(self, table: Table | None) -> None:
         rows = table.rows[:_ROWS] if table else []
@@ -270,8 +273,8 @@ class PreviewDialog(QDialog):
             more["label_column"][name_of(table, flags)] = "Each 0/1 column"
         if columns and columns.flags:
             found[1] = "each 0/1 column"
-        for name, own in zip(_COLUMNS, found, strict=True):
-            self._offer(name, choices | more[name], own)
+        for name, found_name in zip(_COLUMNS, found, strict=True):
+            self._offer(name, choices | more[name], found_name)
 
     def _offer(self, name: str, choices: dict[Any, str], found: str = "") -> None:
         """`found` is what the reader chose, which is worth showing only if it was left to it."""
