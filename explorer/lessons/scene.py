@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from explorer.experiment.class_changes import ClassChange
 from explorer.explain.prediction.squashing import LARGEST_SCORE, MOST_SCORES
-from explorer.explain.step.account import Phase
+from explorer.explain.step.details import Phase
 from explorer.options import Options
 
 Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "compare", "language"]

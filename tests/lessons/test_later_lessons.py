@@ -34,7 +34,7 @@ SHOWN = {
         "intervals": {key: score.interval for key, score in view.standings.scores.items()},
     },
     SentenceLook: lambda view: {"why": view.explanation},
-    StepLook: lambda view: {"account": view.page.account},
+    StepLook: lambda view: {"details": view.page.details},
     SurfaceLook: lambda view: {"figure": view.plot.figure},
     ClustersCard: lambda view: {
         "clusters": view.found.steps[view.step].clusters,
@@ -379,7 +379,7 @@ def test_momentum_and_adam(app):
     lesson = pages(app, 14)
 
     page, before, after = next(lesson)
-    was, now = (seen.account.words for seen in (before, after))
+    was, now = (seen.details.words for seen in (before, after))
     at = now.followed + 1
     assert was.name == now.name == "film"
     assert now.update.before[0, at] == was.update.after[0, was.followed + 1]
@@ -387,13 +387,13 @@ def test_momentum_and_adam(app):
     says(page, f"{after.settings.momentum} {now.update.before[0, at]} {moments}")
 
     page, _, after = next(lesson)
-    words = after.account.words
+    words = after.details.words
     names = [words.names[at] for at in words.moves.features]
     size_of = dict(zip(names, words.update.reach[1:], strict=True))
     says(page, f"{after.run.step} {size_of['full']:.2f} {size_of['is']:.2f}")
 
     page, _, after = next(lesson)
-    moves, rate = after.account.words.moves, after.settings.learning_rate
+    moves, rate = after.details.words.moves, after.settings.learning_rate
     assert abs(moves.gradient[0] / moves.gradient[1]) == pytest.approx(3)
     assert np.abs(moves.after) == pytest.approx(rate)
     says(page, f"{rate} {rate}")

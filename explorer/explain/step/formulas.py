@@ -11,7 +11,7 @@ from explorer.engine.optimisers import SGD, optimiser_of
 from explorer.engine.settings import Output, TrainSettings
 from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
-from explorer.explain.step.account import (
+from explorer.explain.step.details import (
     Layer,
     Phase,
     StepDetails,
@@ -66,126 +66,126 @@ def pseudocode(output: Output, settings: TrainSettings, notation: Notation) -> d
     return {phase: notation.plain(lines[phase]) for phase in phases_of(settings)}
 
 
-def working_of(account: StepDetails, phase: Phase, *, of_units: bool = False) -> Working:
+def working_of(details: StepDetails, phase: Phase, *, of_units: bool = False) -> Working:
     """In a network the last phases follow a word's weight or, with `of_units`, a unit's."""
     if phase in UPDATING:
-        working = UPDATING[phase](account, account.top if of_units else account.words)
+        working = UPDATING[phase](details, details.top if of_units else details.words)
     else:
-        working = _WRITERS[phase](account)
-    renamed = account.notation.latex
+        working = _WRITERS[phase](details)
+    renamed = details.notation.latex
     return working._replace(
         rules=[renamed(rule) for rule in working.rules],
         lines=[line._replace(working=renamed(line.working)) for line in working.lines],
     )
 
 
-def _scored(account: StepDetails) -> str:
-    return quoted(account.problem.columns[account.column])
+def _scored(details: StepDetails) -> str:
+    return quoted(details.problem.columns[details.column])
 
 
-def _pick(account: StepDetails) -> Working:
-    settings, text = account.step.settings, account.text
-    other = "{-}1" if loss_of(account).signed else "0"
-    lines = [WorkedLine("n", str(account.size)), WorkedLine(r"\eta", rate_of(account))]
-    counted = ", m in all," if account.notation.summed else ""
+def _pick(details: StepDetails) -> Working:
+    settings, text = details.step.settings, details.text
+    other = "{-}1" if loss_of(details).signed else "0"
+    lines = [WorkedLine("n", str(details.size)), WorkedLine(r"\eta", rate_of(details))]
+    counted = ", m in all," if details.notation.summed else ""
     if counted:
-        lines.insert(0, WorkedLine("m", str(account.notation.scale)))
+        lines.insert(0, WorkedLine("m", str(details.notation.scale)))
     if text is not None:
-        lines.insert(0, WorkedLine("y", "1" if account.targets[text, account.column] else other))
+        lines.insert(0, WorkedLine("y", "1" if details.targets[text, details.column] else other))
     rules, weighting = [rf"y = 1 \text{{ if in the class, else }} {other}"], ""
-    if account.class_weights is not None:
+    if details.class_weights is not None:
         rules.append(r"c = m \,/\, (K \, m_k)")
         weighting = (
             " c is the weight of the text's class, for m training texts, K classes, and mₖ "
             "training texts of that class."
         )
-        lines += [] if text is None else [_class_weight_line(account, text)]
+        lines += [] if text is None else [_class_weight_line(details, text)]
     order = "a freshly shuffled order" if settings.shuffle else "the order of the file"
     return Working(
-        "Pick a text" if account.size == 1 else f"Pick {account.size:,} texts",
+        "Pick a text" if details.size == 1 else f"Pick {details.size:,} texts",
         rules,
         lines,
-        f"The class scored is {_scored(account)}. "
+        f"The class scored is {_scored(details)}. "
         f"An epoch takes every training text{counted} once, "
         f"in {order}, n at a time. η is the learning rate.{weighting}",
     )
 
 
-def _class_weight_line(account: StepDetails, text: int) -> WorkedLine:
-    problem, texts = account.problem, len(account.problem.training)
+def _class_weight_line(details: StepDetails, text: int) -> WorkedLine:
+    problem, texts = details.problem, len(details.problem.training)
     if problem.multi_label:
-        with_label = int(problem.class_sizes[account.column])
+        with_label = int(problem.class_sizes[details.column])
         sizes = np.array([texts - with_label, with_label])
-        size = sizes[int(account.targets[text, account.column])]
+        size = sizes[int(details.targets[text, details.column])]
     else:
         sizes = problem.class_sizes
-        size = sizes[problem.training.class_numbers[account.step.texts[text]]]
+        size = sizes[problem.training.class_numbers[details.step.texts[text]]]
     working = rf"c = {texts} \,/\, ({np.count_nonzero(sizes)} \times {size})"
-    return WorkedLine(working, number(account, account.class_weight(text)))
+    return WorkedLine(working, number(details, details.class_weight(text)))
 
 
 def _with_class_weight(
-    account: StepDetails, text: int, working: str, value: float
+    details: StepDetails, text: int, working: str, value: float
 ) -> list[WorkedLine]:
     """A line that ends in the text's loss or slope. With class weights, a second multiplies it."""
-    if account.class_weights is None:
-        return [WorkedLine(working, number(account, value))]
-    weight, symbol = account.class_weight(text), "L" if working.startswith("L") else r"\delta"
-    product = rf"{number(account, weight)} \times {term(account, value / weight)}"
+    if details.class_weights is None:
+        return [WorkedLine(working, number(details, value))]
+    weight, symbol = details.class_weight(text), "L" if working.startswith("L") else r"\delta"
+    product = rf"{number(details, weight)} \times {term(details, value / weight)}"
     return [
-        WorkedLine(working, number(account, value / weight)),
-        WorkedLine(rf"{symbol} \leftarrow c \, {symbol} = {product}", number(account, value)),
+        WorkedLine(working, number(details, value / weight)),
+        WorkedLine(rf"{symbol} \leftarrow c \, {symbol} = {product}", number(details, value)),
     ]
 
 
-def _vector(account: StepDetails) -> Working:
-    values, lines = account.words.moves.values, []
-    if account.text is not None:
-        shown = [number(account, value) for value in values[:8]]
+def _vector(details: StepDetails) -> Working:
+    values, lines = details.words.moves.values, []
+    if details.text is not None:
+        shown = [number(details, value) for value in values[:8]]
         shown = shown if sum(map(len, shown)) < 20 else shown[:3]
-        rest = [r"\ldots"] if len(account.problem.features) > len(shown) else []
+        rest = [r"\ldots"] if len(details.problem.features) > len(shown) else []
         lines = [WorkedLine("x", "(" + r",\, ".join([*shown, *rest]) + ")")]
-    holder = "batch" if account.text is None else "text"
+    holder = "batch" if details.text is None else "text"
     return Working(
         "Turn it into numbers",
         [r"x = (x_1,\, x_2,\, \ldots,\, x_d)"],
-        [WorkedLine("d", str(len(account.problem.features))), *lines],
+        [WorkedLine("d", str(len(details.problem.features))), *lines],
         "The model sees only the text's place on the map's two axes."
-        if account.dataset.input_plane
+        if details.dataset.input_plane
         else f"x has a value for each feature. The {len(values):,} in this {holder} "
         "are listed first here, and in the table; all the others are 0.",
     )
 
 
-def _weighted_sum(account: StepDetails, layer: Layer, name: str) -> list[WorkedLine]:
+def _weighted_sum(details: StepDetails, layer: Layer, name: str) -> list[WorkedLine]:
     moves, bias = layer.moves, layer.bias
-    if account.text is None:
+    if details.text is None:
         return []
     products = [
-        rf"{term(account, moves.values[at])} \times {term(account, moves.before[at])}"
+        rf"{term(details, moves.values[at])} \times {term(details, moves.before[at])}"
         for at in np.argsort(-np.abs(moves.values * moves.before), kind="stable")[:3]
     ]
-    total = number(account, layer.sums[account.text])
+    total = number(details, layer.sums[details.text])
     if bias is None:
         return [WorkedLine(f"{name} = {added(products, 2)}", total)]
-    words = number(account, float(moves.values @ moves.before))
+    words = number(details, float(moves.values @ moves.before))
     return [
         WorkedLine(f"{name} = {added(products, 2)} + b"),
-        WorkedLine(f"{name} = {words} + {term(account, bias.before)}", total),
+        WorkedLine(f"{name} = {words} + {term(details, bias.before)}", total),
     ]
 
 
-def _hidden(account: StepDetails) -> Working:
-    activation, layer = ACTIVATIONS[account.step.settings.activation], account.words
-    lines, function = _weighted_sum(account, layer, "a"), _FUNCTIONS[activation.name]
-    if account.text is not None:
-        value = number(account, account.top.moves.values[account.unit])
+def _hidden(details: StepDetails) -> Working:
+    activation, layer = ACTIVATIONS[details.step.settings.activation], details.words
+    lines, function = _weighted_sum(details, layer, "a"), _FUNCTIONS[activation.name]
+    if details.text is not None:
+        value = number(details, details.top.moves.values[details.unit])
         lines.append(
-            WorkedLine(f"h = {function.format(number(account, layer.sums[account.text]))}", value)
+            WorkedLine(f"h = {function.format(number(details, layer.sums[details.text]))}", value)
         )
     bias = " + b" * bool(layer.bias)
     return Working(
-        f"Forward: the value of {account.top.name}",
+        f"Forward: the value of {details.top.name}",
         [rf"a = x_1 w_1 + x_2 w_2 + \cdots{bias}, \quad h = {function.format('a')}"],
         lines,
         "Each unit weighs the words with weights of its own, and bends their sum. "
@@ -193,34 +193,34 @@ def _hidden(account: StepDetails) -> Working:
     )
 
 
-def _scores(account: StepDetails) -> Working:
-    bias, x = account.top.bias, "h" if account.units else "x"
-    remark = f"Each {'unit' if account.units else 'word'} adds its value times its weight"
+def _scores(details: StepDetails) -> Working:
+    bias, x = details.top.bias, "h" if details.units else "x"
+    remark = f"Each {'unit' if details.units else 'word'} adds its value times its weight"
     remark += ", and the bias is added once." if bias else "."
     return Working(
-        f"Score it for {_scored(account)}",
+        f"Score it for {_scored(details)}",
         [rf"z = {x}_1 w_1 + {x}_2 w_2 + \cdots{' + b' * bool(bias)}"],
-        _weighted_sum(account, account.top, "z"),
-        remark + " The deeper a word's tint, the more it counts." * (not account.units),
+        _weighted_sum(details, details.top, "z"),
+        remark + " The deeper a word's tint, the more it counts." * (not details.units),
     )
 
 
-def _squash(account: StepDetails) -> Working:
-    text, output, lines = account.text, account.problem.output, []
-    remark = f"p is the probability of {_scored(account)}."
-    if not calibrated(account.step.settings.loss, len(account.problem.classes)):
+def _squash(details: StepDetails) -> Working:
+    text, output, lines = details.text, details.problem.output, []
+    remark = f"p is the probability of {_scored(details)}."
+    if not calibrated(details.step.settings.loss, len(details.problem.classes)):
         remark = "This loss uses the raw scores, so p is not a calibrated probability."
     if text is not None:
-        score = account.step.scores[text, account.column]
-        fraction = rf"\frac{{1}}{{1 + e^{{{number(account, -score)}}}}}"
+        score = details.step.scores[text, details.column]
+        fraction = rf"\frac{{1}}{{1 + e^{{{number(details, -score)}}}}}"
         if output == "softmax":
-            shift, total = softmax_parts(account, text)
-            power = number(account, score - shift)
-            fraction = rf"\frac{{e^{{{power}}}}}{{{number(account, total)}}}"
+            shift, total = softmax_parts(details, text)
+            power = number(details, score - shift)
+            fraction = rf"\frac{{e^{{{power}}}}}{{{number(details, total)}}}"
             remark += " The sum is over all classes."
             if shift:
                 remark += " Taking the top score off every score first changes nothing."
-        result = number(account, account.probabilities[text, account.column])
+        result = number(details, details.probabilities[text, details.column])
         lines = [WorkedLine(f"p = {fraction}", result)]
     if output == "softmax":
         rule = r"p = \frac{e^{z}}{e^{z_1} + e^{z_2} + \cdots}"
@@ -228,102 +228,102 @@ def _squash(account: StepDetails) -> Working:
     return Working("Squash the score", [r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"], lines, remark)
 
 
-def _sum(account: StepDetails, values: Floats) -> str:
-    terms = [term(account, value) for value in values[:5]]
+def _sum(details: StepDetails, values: Floats) -> str:
+    terms = [term(details, value) for value in values[:5]]
     most = 4 if sum(map(len, terms)) < 36 else 2
     return added(terms, most)
 
 
-def _loss(account: StepDetails) -> Working:
-    text, problem, lines = account.text, account.problem, []
-    loss = loss_of(account)
+def _loss(details: StepDetails) -> Working:
+    text, problem, lines = details.text, details.problem, []
+    loss = loss_of(details)
     remark = loss.remark
     if text is not None:
-        total, worked = account.losses[text], f"L = {loss.worked(account, text)}"
-        lines = _with_class_weight(account, text, worked, total)
-        if account.step.loss.by_column and len(problem.columns) > 1:
-            for_column = account.column_losses(text)[account.column]
-            lines = _with_class_weight(account, text, worked, for_column)
-            lines.append(WorkedLine(r"\text{sum over the classes}", number(account, total)))
-            remark += f" The first line is for {_scored(account)} alone."
-    if account.size > 1:
-        terms, losses = _sum(account, account.losses), account.losses
+        total, worked = details.losses[text], f"L = {loss.worked(details, text)}"
+        lines = _with_class_weight(details, text, worked, total)
+        if details.step.loss.by_column and len(problem.columns) > 1:
+            for_column = details.column_losses(text)[details.column]
+            lines = _with_class_weight(details, text, worked, for_column)
+            lines.append(WorkedLine(r"\text{sum over the classes}", number(details, total)))
+            remark += f" The first line is for {_scored(details)} alone."
+    if details.size > 1:
+        terms, losses = _sum(details, details.losses), details.losses
         lines.append(
-            WorkedLine(rf"\Sigma L = {terms}", number(account, losses.sum()))
-            if account.notation.summed
+            WorkedLine(rf"\Sigma L = {terms}", number(details, losses.sum()))
+            if details.notation.summed
             else WorkedLine(
-                rf"\bar{{L}} = ({terms}) \,/\, {account.size}", number(account, losses.mean())
+                rf"\bar{{L}} = ({terms}) \,/\, {details.size}", number(details, losses.mean())
             )
         )
     return Working("Measure the loss", [loss.rule], lines, remark)
 
 
-def _gradient_lines(account: StepDetails, layer: Layer) -> list[WorkedLine]:
+def _gradient_lines(details: StepDetails, layer: Layer) -> list[WorkedLine]:
     """g of the weight that is followed."""
     if (at := layer.followed) is None:
         return []
-    summed, moves = account.notation.summed, layer.moves
-    times = rf"{account.notation.scale} \times " if summed else ""
-    if account.size == 1:
-        slope = (term if summed else number)(account, layer.score_gradients[0])
-        working = rf"{times}{slope} \times {term(account, moves.values[at])}"
+    summed, moves = details.notation.summed, layer.moves
+    times = rf"{details.notation.scale} \times " if summed else ""
+    if details.size == 1:
+        slope = (term if summed else number)(details, layer.score_gradients[0])
+        working = rf"{times}{slope} \times {term(details, moves.values[at])}"
     else:
         products = layer.inputs[:, [moves.features[at]]].toarray()[:, 0] * layer.score_gradients
-        working = rf"{times}({_sum(account, products[products != 0])}) \,/\, {account.size}"
-    return [WorkedLine(f"g = {working}", gradient(account, moves.gradient[at]))]
+        working = rf"{times}({_sum(details, products[products != 0])}) \,/\, {details.size}"
+    return [WorkedLine(f"g = {working}", gradient(details, moves.gradient[at]))]
 
 
-def _gradient_rule(account: StepDetails, slope: str, x: str) -> str:
+def _gradient_rule(details: StepDetails, slope: str, x: str) -> str:
     mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_n {x}_n) \,/\, n"
-    times = r"m \, " * account.notation.summed
-    return f"g = {times}{f'{slope} {x}' if account.size == 1 else mean}"
+    times = r"m \, " * details.notation.summed
+    return f"g = {times}{f'{slope} {x}' if details.size == 1 else mean}"
 
 
-def _gradient(account: StepDetails) -> Working:
-    text, layer, loss, lines = account.text, account.top, loss_of(account), []
-    single, x = account.size == 1, "h" if account.units else "x"
+def _gradient(details: StepDetails) -> Working:
+    text, layer, loss, lines = details.text, details.top, loss_of(details), []
+    single, x = details.size == 1, "h" if details.units else "x"
     if text is not None:
         lines = _with_class_weight(
-            account, text, loss.slope_worked(account, text), layer.score_gradients[text]
+            details, text, loss.slope_worked(details, text), layer.score_gradients[text]
         )
     remark = "The slope δ is how fast the loss grows with the score."
     remark += f" The bias has {x} = 1." * bool(layer.bias)
-    if account.notation.summed:
+    if details.notation.summed:
         remark += f" The {'text' if single else 'batch'} stands in for all m training texts."
-    elif not (single or account.units):
+    elif not (single or details.units):
         remark += " A text without the word adds 0 to the mean."
     return Working(
-        f"Find the gradient{whose(account, layer)}",
-        [loss.slope_rule, _gradient_rule(account, r"\delta", x)],
-        lines + _gradient_lines(account, layer),
+        f"Find the gradient{whose(details, layer)}",
+        [loss.slope_rule, _gradient_rule(details, r"\delta", x)],
+        lines + _gradient_lines(details, layer),
         remark,
     )
 
 
-def _backward(account: StepDetails) -> Working:
-    step, text, layer, lines = account.step, account.text, account.words, []
-    tanh, several = step.settings.activation == "tanh", len(account.onward) > 1
+def _backward(details: StepDetails) -> Working:
+    step, text, layer, lines = details.step, details.text, details.words, []
+    tanh, several = step.settings.activation == "tanh", len(details.onward) > 1
     if text is not None and step.hidden:
-        back = step.hidden.hidden_gradients[text, account.unit]
-        h = step.hidden.units[text, account.unit]
+        back = step.hidden.hidden_gradients[text, details.unit]
+        h = step.hidden.units[text, details.unit]
         products = (
-            rf"{term(account, slope)} \times {term(account, weight)}"
-            for slope, weight in zip(step.score_gradients[text], account.onward, strict=True)
+            rf"{term(details, slope)} \times {term(details, weight)}"
+            for slope, weight in zip(step.score_gradients[text], details.onward, strict=True)
         )
-        bend = f"(1 - {term(account, h)}^2)" if tanh else str(int(h > 0))
+        bend = f"(1 - {term(details, h)}^2)" if tanh else str(int(h > 0))
         lines = [
-            WorkedLine(f"e = {added(products, 2)}", number(account, back)),
+            WorkedLine(f"e = {added(products, 2)}", number(details, back)),
             WorkedLine(
-                rf"d = {number(account, back)} \times {bend}",
-                number(account, layer.score_gradients[text]),
+                rf"d = {number(details, back)} \times {bend}",
+                number(details, layer.score_gradients[text]),
             ),
         ]
     error = r"\Sigma\, \delta w" if several else r"\delta w"
     derivative = r"e\, (1 - h^2)" if tanh else r"e \text{ if } h > 0 \text{, else } 0"
     return Working(
-        f"Backward: the gradient{whose(account, layer)}",
-        [rf"e = {error}, \quad d = {derivative}", _gradient_rule(account, "d", "x")],
-        lines + _gradient_lines(account, layer),
+        f"Backward: the gradient{whose(details, layer)}",
+        [rf"e = {error}, \quad d = {derivative}", _gradient_rule(details, "d", "x")],
+        lines + _gradient_lines(details, layer),
         f"The slope goes back along the unit's weight{' to each class' * several}, as e = ∂L/∂h. "
         "Then it goes back through the bend, as d = ∂L/∂a.",
     )

@@ -4,95 +4,95 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
-from explorer.explain.step.account import Layer, StepDetails
+from explorer.explain.step.details import Layer, StepDetails
 from explorer.explain.step.losses import labels_of
 
 _MOST_WORDS = 12
 
 
-def given_words(account: StepDetails) -> list[tuple[str, str, str]]:
+def given_words(details: StepDetails) -> list[tuple[str, str, str]]:
     """Name, x and weight: the bias, then the words that the step moves most."""
-    moves, bias, names = account.words.moves, account.words.bias, account.problem.features
+    moves, bias, names = details.words.moves, details.words.bias, details.problem.features
     words = zip(moves.features[:_MOST_WORDS], moves.values, moves.before, strict=False)
     rows = [("bias b", 1.0, bias.before)] if bias else []
     rows += [(names[at], x, w) for at, x, w in words]
-    return [(name, _figure(account, x), _figure(account, w)) for name, x, w in rows]
+    return [(name, _figure(details, x), _figure(details, w)) for name, x, w in rows]
 
 
-def given_facts(account: StepDetails) -> list[str]:
+def given_facts(details: StepDetails) -> list[str]:
     """Sentences of plain text, which may quote the user's words."""
-    notation, step, layer = account.notation, account.step, account.words
-    moves, total = layer.moves, "a" if account.units else "z"
-    settings, names = step.settings, account.problem.columns
-    labels = labels_of(account, account.targets[0])
-    values = [f"n = {account.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
+    notation, step, layer = details.notation, details.step, details.words
+    moves, total = layer.moves, "a" if details.units else "z"
+    settings, names = step.settings, details.problem.columns
+    labels = labels_of(details, details.targets[0])
+    values = [f"n = {details.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
     if notation.summed:
         values.insert(0, f"m = {notation.scale} training texts")
     if settings.penalty != "none":
         strength = f"{notation.plain('λ')} = {notation.strength(settings.strength):.8g}"
         values.append(f"{settings.penalty.upper()} with {strength}")
     facts = [
-        f"The class scored is “{names[account.column][:40]}”, and for this text "
-        f"y = {_figure(account, labels[account.column])}.",
+        f"The class scored is “{names[details.column][:40]}”, and for this text "
+        f"y = {_figure(details, labels[details.column])}.",
         f"{', '.join(values)}.",
     ]
-    if account.class_weights is not None:
-        weights = account.class_weights[0]
-        written = ", ".join(_figure(account, weight) for weight in weights)
+    if details.class_weights is not None:
+        weights = details.class_weights[0]
+        written = ", ".join(_figure(details, weight) for weight in weights)
         facts.append(
             f"The class weights of this text, for each label in order, are c = {written}."
-            if account.problem.multi_label
-            else f"The weight of this text's class is c = {_figure(account, weights[0])}."
+            if details.problem.multi_label
+            else f"The weight of this text's class is c = {_figure(details, weights[0])}."
         )
     if (rest := len(moves.features) - _MOST_WORDS) > 0:
-        added = _figure(account, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
+        added = _figure(details, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
         facts.append(f"What the table leaves out ({rest:,} more) adds {added} to {total} in all.")
     if len(names) > 1:
         others = (
-            f"“{name[:40]}” z = {_figure(account, score)}, y = {_figure(account, label)}"
+            f"“{name[:40]}” z = {_figure(details, score)}, y = {_figure(details, label)}"
             for at, (name, score, label) in enumerate(
                 zip(names, step.scores[0], labels, strict=True)
             )
-            if at != account.column
+            if at != details.column
         )
         facts.append(f"The other classes: {'; '.join(others)}.")
-    if account.size > 1:
-        facts.append(_rest_of_batch(account))
-    if account.units:
-        facts += _network_facts(account, account.units)
+    if details.size > 1:
+        facts.append(_rest_of_batch(details))
+    if details.units:
+        facts += _network_facts(details, details.units)
     if layer.update:
-        facts.append(_moments_before(account, layer.update))
+        facts.append(_moments_before(details, layer.update))
     elif settings.penalty == "l1" and layer.followed is not None:
-        due, paid = (_figure(account, own) for own in (layer.threshold, moves.paid[layer.followed]))
+        due, paid = (_figure(details, own) for own in (layer.threshold, moves.paid[layer.followed]))
         facts.append(f"With this step, u = {due}. For “{layer.name[:40]}”, q = {paid}.")
     return facts
 
 
-def _network_facts(account: StepDetails, units: Layer) -> list[str]:
+def _network_facts(details: StepDetails, units: Layer) -> list[str]:
     listed = [
-        f"{name}: {'' if name == units.name else f'h = {_figure(account, h)}, '}"
-        f"w = {_figure(account, weight)}"
+        f"{name}: {'' if name == units.name else f'h = {_figure(details, h)}, '}"
+        f"w = {_figure(details, weight)}"
         for name, h, weight in zip(units.names, units.moves.values, units.moves.before, strict=True)
     ]
-    listed += [f"b = {_figure(account, units.bias.before)}"] if units.bias else []
+    listed += [f"b = {_figure(details, units.bias.before)}"] if units.bias else []
     facts = [f"The table's weights feed {units.name}. The score has {'; '.join(listed)}."]
     others = [
-        f"“{name[:40]}” w = {_figure(account, weight)}, δ = {_figure(account, slope)}"
+        f"“{name[:40]}” w = {_figure(details, weight)}, δ = {_figure(details, slope)}"
         for at, (name, weight, slope) in enumerate(
             zip(
-                account.problem.columns,
-                account.onward,
-                account.step.score_gradients[0],
+                details.problem.columns,
+                details.onward,
+                details.step.score_gradients[0],
                 strict=True,
             )
         )
-        if at != account.column
+        if at != details.column
     ]
     return facts + [f"From {units.name} to the other classes: {'; '.join(others)}."] * bool(others)
 
 
-def _moments_before(account: StepDetails, update: Update) -> str:
-    optimiser, layer = account.step.optimiser, account.words
+def _moments_before(details: StepDetails, update: Update) -> str:
+    optimiser, layer = details.step.optimiser, details.words
     assert isinstance(optimiser, StatefulOptimiser)
 
     def written(moments: Floats) -> str:
@@ -111,19 +111,19 @@ def _moments_before(account: StepDetails, update: Update) -> str:
     return " ".join(said)
 
 
-def _rest_of_batch(account: StepDetails) -> str:
-    score_gradients = account.step.score_gradients[1:, account.column]
-    sums = {"ΣL": account.losses[1:].sum(), "Σδ": score_gradients.sum()}
-    products = ("Σδh", "Σdx") if account.units else ("", "Σδx")
-    for layer, name in zip((account.units, account.words), products, strict=True):
+def _rest_of_batch(details: StepDetails) -> str:
+    score_gradients = details.step.score_gradients[1:, details.column]
+    sums = {"ΣL": details.losses[1:].sum(), "Σδ": score_gradients.sum()}
+    products = ("Σδh", "Σdx") if details.units else ("", "Σδx")
+    for layer, name in zip((details.units, details.words), products, strict=True):
         if layer and layer.followed is not None:
             values = layer.inputs[1:, [layer.moves.features[layer.followed]]].toarray()[:, 0]
             sums[f"for “{layer.name[:40]}”, {name}"] = np.dot(values, layer.score_gradients[1:])
-    if account.units:
-        sums["Σd"] = account.words.score_gradients[1:].sum()
-    written = (f"{name} = {_figure(account, value)}" for name, value in sums.items())
+    if details.units:
+        sums["Σd"] = details.words.score_gradients[1:].sum()
+    written = (f"{name} = {_figure(details, value)}" for name, value in sums.items())
     return f"Over the rest of the batch: {'; '.join(written)}."
 
 
-def _figure(account: StepDetails, value: float) -> str:
-    return account.figure(float(value)).replace("-", "−")
+def _figure(details: StepDetails, value: float) -> str:
+    return details.figure(float(value)).replace("-", "−")

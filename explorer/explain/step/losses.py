@@ -11,7 +11,7 @@ from explorer.engine.losses import lead_over_rival, leads_over_each, signs
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.explain.notation import Notation
-from explorer.explain.step.account import StepDetails, added, number, term
+from explorer.explain.step.details import StepDetails, added, number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""
@@ -31,111 +31,111 @@ class LossWorking(NamedTuple):
     """Whether y is ±1, not 0 or 1."""
 
 
-def softmax_parts(account: StepDetails, text: int) -> tuple[float, float]:
+def softmax_parts(details: StepDetails, text: int) -> tuple[float, float]:
     """What is taken off every score to keep its power within reach, and the powers' sum."""
-    scores = account.step.scores[text]
+    scores = details.step.scores[text]
     shift = 0.0 if -2 < scores.max() < 10 else float(scores.max())
     return shift, float(np.exp(scores - shift).sum())
 
 
-def _sigmoid_entropy(account: StepDetails, text: int) -> str:
-    at = text, account.column
-    y, p, z = account.targets[at], account.probabilities[at], account.step.scores[at]
+def _sigmoid_entropy(details: StepDetails, text: int) -> str:
+    at = text, details.column
+    y, p, z = details.targets[at], details.probabilities[at], details.step.scores[at]
     if (p if y else 1 - p) < _SMALLEST_FOR_LOG:
-        return rf"\ln(1 + e^{{{number(account, abs(z))}}})"
-    return rf"{{-}}\ln({'' if y else '1 - '}{number(account, p)})"
+        return rf"\ln(1 + e^{{{number(details, abs(z))}}})"
+    return rf"{{-}}\ln({'' if y else '1 - '}{number(details, p)})"
 
 
-def _softmax_entropy(account: StepDetails, text: int) -> str:
-    at = text, int(account.targets[text].argmax())
-    if account.probabilities[at] >= _SMALLEST_FOR_LOG:
-        return rf"{{-}}\ln({number(account, account.probabilities[at])})"
-    shift, total = softmax_parts(account, text)
-    return rf"\ln({number(account, total)}) - {term(account, account.step.scores[at] - shift)}"
+def _softmax_entropy(details: StepDetails, text: int) -> str:
+    at = text, int(details.targets[text].argmax())
+    if details.probabilities[at] >= _SMALLEST_FOR_LOG:
+        return rf"{{-}}\ln({number(details, details.probabilities[at])})"
+    shift, total = softmax_parts(details, text)
+    return rf"\ln({number(details, total)}) - {term(details, details.step.scores[at] - shift)}"
 
 
-def _entropy_slope(account: StepDetails, text: int) -> str:
-    at = text, account.column
-    p, y = account.probabilities[at], account.targets[at]
-    return rf"\delta = {number(account, p)} - {number(account, y)}"
+def _entropy_slope(details: StepDetails, text: int) -> str:
+    at = text, details.column
+    p, y = details.probabilities[at], details.targets[at]
+    return rf"\delta = {number(details, p)} - {number(details, y)}"
 
 
-def _margin(account: StepDetails, text: int) -> str:
-    at = text, account.column
-    y, z = 2 * account.targets[at] - 1, account.step.scores[at]
-    return rf"{term(account, y)} \times {term(account, z)}"
+def _margin(details: StepDetails, text: int) -> str:
+    at = text, details.column
+    y, z = 2 * details.targets[at] - 1, details.step.scores[at]
+    return rf"{term(details, y)} \times {term(details, z)}"
 
 
-def _lead(account: StepDetails, text: int) -> str:
-    scores, targets = account.step.scores[text], account.targets[text]
+def _lead(details: StepDetails, text: int) -> str:
+    scores, targets = details.step.scores[text], details.targets[text]
     rival = lead_over_rival(scores, targets)[1].argmax()
-    return f"{number(account, scores[targets.argmax()])} - {term(account, scores[rival])}"
+    return f"{number(details, scores[targets.argmax()])} - {term(details, scores[rival])}"
 
 
 def _hinge_slope(
     margin: Callable[[StepDetails, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
 ) -> Callable[[StepDetails, int], str]:
-    def worked(account: StepDetails, text: int) -> str:
-        score_gradients = account.step.score_gradients[text]
+    def worked(details: StepDetails, text: int) -> str:
+        score_gradients = details.step.score_gradients[text]
         inside = (
             score_gradients.any()
-            if account.problem.output == "softmax"
-            else score_gradients[account.column]
+            if details.problem.output == "softmax"
+            else score_gradients[details.column]
         )
-        return rf"{margin(account, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
+        return rf"{margin(details, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
     return worked
 
 
-def _error(account: StepDetails, text: int) -> str:
-    at = text, account.column
-    y, z = 2 * account.targets[at] - 1, account.step.scores[at]
-    return f"{number(account, z)} - {term(account, y)}"
+def _error(details: StepDetails, text: int) -> str:
+    at = text, details.column
+    y, z = 2 * details.targets[at] - 1, details.step.scores[at]
+    return f"{number(details, z)} - {term(details, y)}"
 
 
-def _log_slope(account: StepDetails, text: int) -> str:
-    own = account.targets[text]
-    rival = lead_over_rival(account.step.scores[text], own)[1]
-    if not (own[account.column] or rival[account.column]):
+def _log_slope(details: StepDetails, text: int) -> str:
+    own = details.targets[text]
+    rival = lead_over_rival(details.step.scores[text], own)[1]
+    if not (own[details.column] or rival[details.column]):
         return r"\text{neither } t \text{ nor } k, \text{ so } \delta"
-    sign = "{-}" if own[account.column] else ""
-    return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(account, text)}}})"
+    sign = "{-}" if own[details.column] else ""
+    return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(details, text)}}})"
 
 
-def _ranking(account: StepDetails, text: int) -> str:
+def _ranking(details: StepDetails, text: int) -> str:
     """The classes inside the margin, nearest first. The others add 0."""
-    leads = np.sort(leads_over_each(account.step.scores[text], account.targets[text]))
-    terms = [f"(1 - {term(account, lead)})" for lead in leads[leads < 1 - TIE]]
-    return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(account, leads[0])})"
+    leads = np.sort(leads_over_each(details.step.scores[text], details.targets[text]))
+    terms = [f"(1 - {term(details, lead)})" for lead in leads[leads < 1 - TIE]]
+    return added(terms, 2) if terms else rf"\max(0,\, 1 - {term(details, leads[0])})"
 
 
-def _ranking_slope(account: StepDetails, text: int) -> str:
-    scores, own, column = account.step.scores[text], account.targets[text], account.column
-    slope = account.step.score_gradients[text, column] / account.class_weight(text)
+def _ranking_slope(details: StepDetails, text: int) -> str:
+    scores, own, column = details.step.scores[text], details.targets[text], details.column
+    slope = details.step.score_gradients[text, column] / details.class_weight(text)
     if own[column]:
-        return rf"\text{{leads under 1: }} {number(account, abs(slope))}, \text{{ so }} \delta"
-    lead = f"{number(account, scores[own.argmax()])} - {term(account, scores[column])}"
+        return rf"\text{{leads under 1: }} {number(details, abs(slope))}, \text{{ so }} \delta"
+    lead = f"{number(details, scores[own.argmax()])} - {term(details, scores[column])}"
     sign = "<" if slope else r"\geq"
     return rf"{lead} {sign} 1, \text{{ so }} \delta"
 
 
-def _signed_entropy_slope(account: StepDetails, text: int) -> str:
-    y = term(account, 2 * account.targets[text, account.column] - 1)
-    return rf"\delta = {{-}}{y} \,/\, (1 + e^{{{_margin(account, text)}}})"
+def _signed_entropy_slope(details: StepDetails, text: int) -> str:
+    y = term(details, 2 * details.targets[text, details.column] - 1)
+    return rf"\delta = {{-}}{y} \,/\, (1 + e^{{{_margin(details, text)}}})"
 
 
-def _signed_softmax_slope(account: StepDetails, text: int) -> str:
-    at = text, account.column
-    p, y = account.probabilities[at], 2 * account.targets[at] - 1
-    return rf"\delta = {number(account, p)} - (1 + {term(account, y)}) \,/\, 2"
+def _signed_softmax_slope(details: StepDetails, text: int) -> str:
+    at = text, details.column
+    p, y = details.probabilities[at], 2 * details.targets[at] - 1
+    return rf"\delta = {number(details, p)} - (1 + {term(details, y)}) \,/\, 2"
 
 
 _SQUARED = LossWorking(
     "L ← ½(z − y)²",
     r"L = \frac{1}{2} (z - y)^2",
-    lambda account, text: rf"0.5 \times ({_error(account, text)})^2",
+    lambda details, text: rf"0.5 \times ({_error(details, text)})^2",
     r"\delta = \partial L / \partial z = z - y",
-    lambda account, text: rf"\delta = {_error(account, text)}",
+    lambda details, text: rf"\delta = {_error(details, text)}",
     "y is +1 or −1, and the score aims at exactly that: being too right costs as well.",
     signed=True,
 )
@@ -160,7 +160,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("sigmoid", "hinge"): LossWorking(
         "L ← max(0, 1 − yz)",
         r"L = \max(0,\, 1 - y z)",
-        lambda account, text: rf"\max(0,\, 1 - {_margin(account, text)})",
+        lambda details, text: rf"\max(0,\, 1 - {_margin(details, text)})",
         r"\delta = {-}y \text{ if } y z < 1, \text{ else } 0",
         _hinge_slope(_margin),
         "y is +1 or −1. A text with a margin yz of 1 or more has no loss.",
@@ -169,7 +169,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("softmax", "hinge"): LossWorking(
         "L ← max(0, 1 − lead)",
         r"L = \max(0,\, 1 - (z_t - z_k))",
-        lambda account, text: rf"\max(0,\, 1 - ({_lead(account, text)}))",
+        lambda details, text: rf"\max(0,\, 1 - ({_lead(details, text)}))",
         r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k < 1, \text{ else } 0",
         _hinge_slope(_lead),
         "t is the true class and k the best wrong one. A lead of 1 or more has no loss.",
@@ -177,7 +177,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("sigmoid", "perceptron"): LossWorking(
         "L ← max(0, −yz)",
         r"L = \max(0,\, {-}y z)",
-        lambda account, text: rf"\max(0,\, {{-}}({_margin(account, text)}))",
+        lambda details, text: rf"\max(0,\, {{-}}({_margin(details, text)}))",
         r"\delta = {-}y \text{ if } y z \leq 0, \text{ else } 0",
         _hinge_slope(_margin, r"\leq 0", "> 0"),
         "y is +1 or −1. Only a mistake has a loss, but a margin of exactly 0 causes a step too.",
@@ -186,7 +186,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("softmax", "perceptron"): LossWorking(
         "L ← max(0, −lead)",
         r"L = \max(0,\, {-}(z_t - z_k))",
-        lambda account, text: rf"\max(0,\, {{-}}({_lead(account, text)}))",
+        lambda details, text: rf"\max(0,\, {{-}}({_lead(details, text)}))",
         r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k \leq 0, \text{ else } 0",
         _hinge_slope(_lead, r"\leq 0", "> 0"),
         "t is the true class and k the best wrong one. A tie has no loss, but causes a step too.",
@@ -196,7 +196,7 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
     ("softmax", "log"): LossWorking(
         "L ← ln(1 + exp(−lead))",
         r"L = \ln(1 + e^{-(z_t - z_k)})",
-        lambda account, text: rf"\ln(1 + e^{{-({_lead(account, text)})}})",
+        lambda details, text: rf"\ln(1 + e^{{-({_lead(details, text)})}})",
         r"\delta_k = {-}\delta_t = 1 \,/\, (1 + e^{z_t - z_k})",
         _log_slope,
         "t is the true class and k the best wrong one. This is the hinge with its corner rounded.",
@@ -215,7 +215,7 @@ _SIGNED_ENTROPY: dict[Output, LossWorking] = {
     "sigmoid": LossWorking(
         "L ← ln(1 + exp(−yz))",
         r"L = \ln(1 + e^{-y z})",
-        lambda account, text: rf"\ln(1 + e^{{-({_margin(account, text)})}})",
+        lambda details, text: rf"\ln(1 + e^{{-({_margin(details, text)})}})",
         r"\delta = \partial L / \partial z = {-}y \,/\, (1 + e^{y z})",
         _signed_entropy_slope,
         "y is +1 or −1. The less probability the true label got, the larger the loss.",
@@ -248,10 +248,10 @@ def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWork
     return usual._replace(signed=notation.signed(usual.signed))
 
 
-def loss_of(account: StepDetails) -> LossWorking:
-    return loss_working(account.problem.output, account.step.settings.loss, account.notation)
+def loss_of(details: StepDetails) -> LossWorking:
+    return loss_working(details.problem.output, details.step.settings.loss, details.notation)
 
 
-def labels_of(account: StepDetails, targets: Floats) -> Floats:
+def labels_of(details: StepDetails, targets: Floats) -> Floats:
     """Targets of 0 and 1 as the y that the formulas use."""
-    return signs(targets) if loss_of(account).signed else targets
+    return signs(targets) if loss_of(details).signed else targets

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
-from explorer.explain.step.account import WORKED_OUT, BiasMove, Layer, Phase, StepDetails
+from explorer.explain.step.details import WORKED_OUT, BiasMove, Layer, Phase, StepDetails
 from explorer.explain.step.losses import labels_of
 
 
@@ -39,19 +39,19 @@ class StepTableData(NamedTuple):
         return len(self.columns[0].values)
 
 
-def words_table(account: StepDetails, phase: Phase) -> StepTableData:
-    heading = "axis" if account.dataset.input_plane else "word"
-    found: tuple[Phase, Phase] = ("hidden", "backward") if account.units else ("scores", "gradient")
-    return _layer_table(account, account.words, phase, heading, ("x", "vector"), *found)
+def words_table(details: StepDetails, phase: Phase) -> StepTableData:
+    heading = "axis" if details.dataset.input_plane else "word"
+    found: tuple[Phase, Phase] = ("hidden", "backward") if details.units else ("scores", "gradient")
+    return _layer_table(details, details.words, phase, heading, ("x", "vector"), *found)
 
 
-def units_table(account: StepDetails, phase: Phase) -> StepTableData:
+def units_table(details: StepDetails, phase: Phase) -> StepTableData:
     """Forward and backward it has the units' own numbers, and otherwise those of their weights."""
-    hidden, text = account.step.hidden, account.text
+    hidden, text = details.step.hidden, details.text
     assert hidden is not None
     if text is None or phase not in ("hidden", "backward"):
         return _layer_table(
-            account, account.top, phase, "unit", ("h", "hidden"), "scores", "gradient"
+            details, details.top, phase, "unit", ("h", "hidden"), "scores", "gradient"
         )
     columns = [
         StepColumn("sum a", "hidden", hidden.sums[text]),
@@ -59,11 +59,11 @@ def units_table(account: StepDetails, phase: Phase) -> StepTableData:
         StepColumn("e = ∂L/∂h", "backward", hidden.hidden_gradients[text]),
         StepColumn("d = ∂L/∂a", "backward", hidden.score_gradients[text]),
     ]
-    return StepTableData("unit", account.top.names.__getitem__, columns, account.unit)
+    return StepTableData("unit", details.top.names.__getitem__, columns, details.unit)
 
 
 def _layer_table(
-    account: StepDetails,
+    details: StepDetails,
     layer: Layer,
     phase: Phase,
     heading: str,
@@ -72,9 +72,9 @@ def _layer_table(
     descending: Phase,
 ) -> StepTableData:
     """The bias, then the inputs. Columns of working appear only in the phases that use them."""
-    moves, bias, text = layer.moves, layer.bias or BiasMove(0, 0, 0), account.text
+    moves, bias, text = layer.moves, layer.bias or BiasMove(0, 0, 0), details.text
     x, first = value[0], int(layer.bias is None)
-    values = np.append(account.size if text is None else 1.0, moves.values)
+    values = np.append(details.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
         StepColumn("in texts" if text is None else f"value {x}", value[1], values),
@@ -82,24 +82,24 @@ def _layer_table(
     ]
     if text is not None and phase == summing:
         columns.append(StepColumn(f"{x}·w", summing, values * before))
-    if text is not None and phase == descending and account.size > 1:
+    if text is not None and phase == descending and details.size > 1:
         slope = "d" if descending == "backward" else "δ"
         columns.append(StepColumn(f"{slope}·{x}", descending, values * layer.score_gradients[text]))
-    gradient = account.notation.scale * np.append(bias.gradient, moves.gradient)
+    gradient = details.notation.scale * np.append(bias.gradient, moves.gradient)
     columns.append(StepColumn("gradient g", descending, gradient))
     if layer.update is None:
-        if account.step.settings.penalty == "l1" and phase in ("penalty", "update"):
+        if details.step.settings.penalty == "l1" and phase in ("penalty", "update"):
             columns.append(StepColumn("owed", "penalty", np.append(0.0, moves.owed)))
         columns.append(StepColumn("penalty r", "penalty", np.append(0.0, moves.penalty)))
     elif phase in ("penalty", "moments", "update"):
-        columns = _moment_columns(account, layer.update, phase, *columns[1:])
+        columns = _moment_columns(details, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
         columns.append(StepColumn("w after", "update", np.append(bias.after, moves.after)))
     return StepTableData(
         heading,
         lambda row: layer.names[moves.features[row + first - 1]] if row + first else "bias b",
         [
-            own._replace(heading=account.notation.plain(own.heading), values=own.values[first:])
+            own._replace(heading=details.notation.plain(own.heading), values=own.values[first:])
             for own in columns
         ],
         None if layer.followed is None else layer.followed + 1 - first,
@@ -108,9 +108,9 @@ def _layer_table(
 
 
 def _moment_columns(
-    account: StepDetails, update: Update, phase: Phase, before: StepColumn, gradient: StepColumn
+    details: StepDetails, update: Update, phase: Phase, before: StepColumn, gradient: StepColumn
 ) -> list[StepColumn]:
-    optimiser, penalised = account.step.optimiser, StepColumn("g + 2λw", "penalty", update.gradient)
+    optimiser, penalised = details.step.optimiser, StepColumn("g + 2λw", "penalty", update.gradient)
     assert isinstance(optimiser, StatefulOptimiser)
     gradients = [gradient, penalised] if optimiser.penalty == "l2" else [gradient]
     if phase == "penalty":
@@ -126,26 +126,26 @@ def _moment_columns(
     return columns + [StepColumn("step size r", "moments", update.reach)] * own_size
 
 
-def texts_table(account: StepDetails, phase: Phase) -> StepTableData:
+def texts_table(details: StepDetails, phase: Phase) -> StepTableData:
     """The mean or the sum, then each text of the batch."""
-    columns = _by_score(account, np.s_[:, account.column], account.losses)
-    texts = account.dataset.corpus.texts
-    name, total = ("sum", np.sum) if account.notation.summed else ("mean", np.mean)
+    columns = _by_score(details, np.s_[:, details.column], details.losses)
+    texts = details.dataset.corpus.texts
+    name, total = ("sum", np.sum) if details.notation.summed else ("mean", np.mean)
     return StepTableData(
         "text",
-        lambda row: f"{row}. {texts[account.rows[row - 1]][:200]}" if row else name,
+        lambda row: f"{row}. {texts[details.rows[row - 1]][:200]}" if row else name,
         [own._replace(values=np.append(total(own.values), own.values)) for own in columns],
-        0 if account.text is None else account.text + 1,
+        0 if details.text is None else details.text + 1,
         special_rows=1,
     )
 
 
-def classes_table(account: StepDetails, phase: Phase) -> StepTableData:
+def classes_table(details: StepDetails, phase: Phase) -> StepTableData:
     """Each class's numbers for the chosen text."""
-    text = account.text or 0
-    losses = account.column_losses(text) if account.step.loss.by_column else None
-    columns = _by_score(account, np.s_[text, :], losses)
-    return StepTableData("class", account.problem.columns.__getitem__, columns, account.column)
+    text = details.text or 0
+    losses = details.column_losses(text) if details.step.loss.by_column else None
+    columns = _by_score(details, np.s_[text, :], losses)
+    return StepTableData("class", details.problem.columns.__getitem__, columns, details.column)
 
 
 TABLES = {
@@ -156,28 +156,28 @@ TABLES = {
 }
 
 
-def tables_for(account: StepDetails, phase: Phase) -> list[str]:
+def tables_for(details: StepDetails, phase: Phase) -> list[str]:
     """The tables that apply, with the one that suits `phase` first."""
-    words, whole = ["words", "units"][: 1 + bool(account.units)], account.text is None
+    words, whole = ["words", "units"][: 1 + bool(details.units)], details.text is None
     if phase in ("scores", "gradient", "hidden", "backward"):
         words.reverse()
-    texts = ["texts"] if account.size > 1 else []
-    classes = ["classes"] if len(account.problem.columns) > 1 and not whole else []
+    texts = ["texts"] if details.size > 1 else []
+    classes = ["classes"] if len(details.problem.columns) > 1 and not whole else []
     if phase == "pick" or (phase == "scores" and whole):
         return texts + words + classes
     return classes + texts + words if phase in ("squash", "loss") else words + texts + classes
 
 
 def _by_score(
-    account: StepDetails, cut: tuple[int | slice, int | slice], losses: Floats | None
+    details: StepDetails, cut: tuple[int | slice, int | slice], losses: Floats | None
 ) -> list[StepColumn]:
-    step, targets = account.step, account.targets[cut]
-    weights = account.class_weights
+    step, targets = details.step, details.targets[cut]
+    weights = details.class_weights
     return [
-        StepColumn("label y", "pick", labels_of(account, targets)),
+        StepColumn("label y", "pick", labels_of(details, targets)),
         *([] if weights is None else [StepColumn("weight c", "pick", weights[cut])]),
         StepColumn("score z", "scores", step.scores[cut]),
-        StepColumn("p", "squash", account.probabilities[cut]),
+        StepColumn("p", "squash", details.probabilities[cut]),
         *([] if losses is None else [StepColumn("loss L", "loss", losses)]),
         StepColumn("slope δ", "gradient", step.score_gradients[cut]),
     ]

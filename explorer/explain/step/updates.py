@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from explorer.engine.optimisers import SGD, Update
 from explorer.explain.hints import hint
-from explorer.explain.step.account import (
+from explorer.explain.step.details import (
     Layer,
     Phase,
     StepDetails,
@@ -18,31 +18,31 @@ from explorer.explain.step.account import (
 from explorer.explain.step.working import WorkedLine, Working, quoted
 
 
-def rate_of(account: StepDetails) -> str:
-    return setting(account.notation.rate(account.step.rate))
+def rate_of(details: StepDetails) -> str:
+    return setting(details.notation.rate(details.step.rate))
 
 
-def whose(account: StepDetails, layer: Layer) -> str:
+def whose(details: StepDetails, layer: Layer) -> str:
     """For a title: the weight that is followed."""
     if layer.followed is None:
         return ""
-    if layer is account.units:
+    if layer is details.units:
         return f" for {layer.name}"
-    return f" for {quoted(layer.name)}" + (f" in {account.units.name}" if account.units else "")
+    return f" for {quoted(layer.name)}" + (f" in {details.units.name}" if details.units else "")
 
 
-def _outside(account: StepDetails) -> str:
-    return f"outside the {'text' if account.size == 1 else 'batch'}"
+def _outside(details: StepDetails) -> str:
+    return f"outside the {'text' if details.size == 1 else 'batch'}"
 
 
-def _penalty(account: StepDetails, layer: Layer) -> Working:
-    settings, at, moves = account.step.settings, layer.followed, layer.moves
+def _penalty(details: StepDetails, layer: Layer) -> Working:
+    settings, at, moves = details.step.settings, layer.followed, layer.moves
     title, optimiser, lines = (
-        f"Work out the penalty{whose(account, layer)}",
-        account.step.optimiser,
+        f"Work out the penalty{whose(details, layer)}",
+        details.step.optimiser,
         [],
     )
-    strength = setting(account.notation.strength(settings.strength))
+    strength = setting(details.notation.strength(settings.strength))
     if settings.penalty == "none":
         rule = r"\lambda R(w) = 0" if layer.update else "r = 0"
         return Working("No penalty", [rule], [], "Choose L1 or L2 to pull weights towards 0.")
@@ -56,38 +56,38 @@ def _penalty(account: StepDetails, layer: Layer) -> Working:
                 "take, which plain SGD's rule remembers, and so keeps more words.",
             )
         if at is not None and layer.update:
-            added = rf"2 \times {strength} \times {term(account, moves.before[at])}"
-            working = rf"g \leftarrow {number(account, moves.gradient[at])} + {added}"
+            added = rf"2 \times {strength} \times {term(details, moves.before[at])}"
+            working = rf"g \leftarrow {number(details, moves.gradient[at])} + {added}"
             lines = [WorkedLine(working, precise(layer.update.gradient[at + 1]))]
-        remark = f"L2 joins the gradient, also for words {_outside(account)}, but not for the bias."
+        remark = f"L2 joins the gradient, also for words {_outside(details)}, but not for the bias."
         return Working(title, [r"g \leftarrow g + 2 \lambda w"], lines, remark)
     if settings.penalty == "l1":
-        return _cumulative_l1(account, layer, title)
-    capped = optimiser.decay(account.step.rate) == 0
+        return _cumulative_l1(details, layer, title)
+    capped = optimiser.decay(details.step.rate) == 0
     if at is not None:
-        share = "1" if capped else rf"2 \times {rate_of(account)} \times {strength}"
-        product = rf"r = {{-}}{share} \times {term(account, moves.before[at])}"
-        lines = [WorkedLine(product, number(account, moves.penalty[at]))]
+        share = "1" if capped else rf"2 \times {rate_of(details)} \times {strength}"
+        product = rf"r = {{-}}{share} \times {term(details, moves.before[at])}"
+        lines = [WorkedLine(product, number(details, moves.penalty[at]))]
     return Working(
         title,
         [r"r = {-}\min(1,\, 2 \eta \lambda)\, w" if capped else r"r = {-}2 \eta \lambda w"],
         lines,
-        f"L2 takes the same share off every weight, so words {_outside(account)} also decay. "
+        f"L2 takes the same share off every weight, so words {_outside(details)} also decay. "
         "The bias is never penalised.",
     )
 
 
-def _cumulative_l1(account: StepDetails, layer: Layer, title: str) -> Working:
+def _cumulative_l1(details: StepDetails, layer: Layer, title: str) -> Working:
     moves, lines = layer.moves, []
     if (at := layer.followed) is not None:
-        moved = moves.before[at] - account.step.rate * moves.gradient[at]
+        moved = moves.before[at] - details.step.rate * moves.gradient[at]
         sign, pull = ("-", "") if moved < 0 else ("+", "{-}")
-        owed = number(account, moves.owed[at])
-        so_far = f"{number(account, layer.threshold)} {sign} {term(account, moves.paid[at])}"
-        least = rf"r = {pull}\min({number(account, abs(moved))},\, {owed})"
+        owed = number(details, moves.owed[at])
+        so_far = f"{number(details, layer.threshold)} {sign} {term(details, moves.paid[at])}"
+        least = rf"r = {pull}\min({number(details, abs(moved))},\, {owed})"
         lines = [
             WorkedLine(rf"\text{{owed}} = {so_far}", owed),
-            WorkedLine(least, number(account, moves.penalty[at])),
+            WorkedLine(least, number(details, moves.penalty[at])),
         ]
     return Working(
         title,
@@ -96,9 +96,9 @@ def _cumulative_l1(account: StepDetails, layer: Layer, title: str) -> Working:
             r"r = {-}\text{sign}(v) \min(|v|,\, \text{owed})",
         ],
         lines,
-        f"u grows by {account.notation.plain('ηλ')} a step, and q is the sum of this weight's "
+        f"u grows by {details.notation.plain('ηλ')} a step, and q is the sum of this weight's "
         "earlier r. L1 takes what is owed, "
-        f"but stops at 0. Words {_outside(account)} also decay; the bias does not.",
+        f"but stops at 0. Words {_outside(details)} also decay; the bias does not.",
     )
 
 
@@ -127,11 +127,11 @@ _MOMENTS = {
 }
 
 
-def _moments(account: StepDetails, layer: Layer) -> Working:
-    settings, update, lines = account.step.settings, layer.update, []
+def _moments(details: StepDetails, layer: Layer) -> Working:
+    settings, update, lines = details.step.settings, layer.update, []
     title, rules, remark = _MOMENTS[settings.optimiser]
     if layer.followed is not None and update:
-        at, rate = layer.followed + 1, rate_of(account)
+        at, rate = layer.followed + 1, rate_of(details)
         g, reach = _factor(update.gradient[at]), precise(update.reach[at])
         was = [_factor(value) for value in update.before[:, at]]
         now = [precise(value) for value in update.after[:, at]]
@@ -153,7 +153,7 @@ def _moments(account: StepDetails, layer: Layer) -> Working:
                 WorkedLine(rf"s \leftarrow 0.999 \times {was[1]} + 0.001 \times {g}^2", now[1]),
                 WorkedLine(rf"r = {rate} \,/\, (\sqrt{{{corrected}}} + 10^{{-8}})", reach),
             ]
-    return Working(title + whose(account, layer), rules, lines, remark)
+    return Working(title + whose(details, layer), rules, lines, remark)
 
 
 def _factor(value: float) -> str:
@@ -164,71 +164,71 @@ def _factor(value: float) -> str:
 _MOVES = {"momentum": r"\eta v", "adagrad": "r g", "adam": r"r m \,/\, (1 - 0.9^t)"}
 
 
-def _move(account: StepDetails, update: Update, at: int) -> str:
-    optimiser = account.step.settings.optimiser
+def _move(details: StepDetails, update: Update, at: int) -> str:
+    optimiser = details.step.settings.optimiser
     if optimiser == "momentum":
-        return rf"{rate_of(account)} \times {_factor(update.after[0, at])}"
+        return rf"{rate_of(details)} \times {_factor(update.after[0, at])}"
     if optimiser == "adagrad":
         return rf"{_factor(update.reach[at])} \times {_factor(update.gradient[at])}"
     mean = rf"{_factor(update.after[0, at])} \,/\, (1 - 0.9^{{{update.steps}}})"
     return rf"{_factor(update.reach[at])} \times {mean}"
 
 
-def _update(account: StepDetails, layer: Layer) -> Working:
-    settings = account.step.settings
+def _update(details: StepDetails, layer: Layer) -> Working:
+    settings = details.step.settings
     if layer.update:
-        rules, lines = _stateful_update(account, layer, layer.update)
+        rules, lines = _stateful_update(details, layer, layer.update)
         moving = settings.optimiser != "adagrad" or settings.penalty != "none"
         others = "move too" if moving else "do not move"
     else:
-        rules, lines = _plain_update(account, layer)
+        rules, lines = _plain_update(details, layer)
         others = "do not move" if settings.penalty == "none" else "also decay"
-    remark = hint("Click a word to follow it.") + f" Words {_outside(account)} {others}."
+    remark = hint("Click a word to follow it.") + f" Words {_outside(details)} {others}."
     if settings.average:
         remark += " The other panels show the mean of the weights after each step so far."
     elif not layer.update:
         remark = f"Each weight moves against its gradient. {remark}"
-    return Working(f"Update the weight{whose(account, layer)}", rules, lines, remark)
+    return Working(f"Update the weight{whose(details, layer)}", rules, lines, remark)
 
 
-def _plain_update(account: StepDetails, layer: Layer) -> tuple[list[str], list[WorkedLine]]:
-    at, moves, rate = layer.followed, layer.moves, rate_of(account)
+def _plain_update(details: StepDetails, layer: Layer) -> tuple[list[str], list[WorkedLine]]:
+    at, moves, rate = layer.followed, layer.moves, rate_of(details)
     rule, lines = r"w \leftarrow w - \eta g + r", []
 
     def descent(before: float, mean: float) -> str:
-        return rf"{number(account, before)} - {rate} \times {bracketed(gradient(account, mean))}"
+        return rf"{number(details, before)} - {rate} \times {bracketed(gradient(details, mean))}"
 
     if at is not None:
         moved = descent(moves.before[at], moves.gradient[at])
-        working = rf"w \leftarrow {moved} + {term(account, moves.penalty[at])}"
-        lines.append(WorkedLine(working, number(account, moves.after[at])))
+        working = rf"w \leftarrow {moved} + {term(details, moves.penalty[at])}"
+        lines.append(WorkedLine(working, number(details, moves.after[at])))
     if bias := layer.bias:
         rule += r", \quad b \leftarrow b - \eta g_b"
         working = rf"b \leftarrow {descent(bias.before, bias.gradient)}"
-        lines.append(WorkedLine(working, number(account, bias.after)))
+        lines.append(WorkedLine(working, number(details, bias.after)))
     return [rule], lines
 
 
 def _stateful_update(
-    account: StepDetails, layer: Layer, update: Update
+    details: StepDetails, layer: Layer, update: Update
 ) -> tuple[list[str], list[WorkedLine]]:
-    settings, moves, lines = account.step.settings, layer.moves, []
+    settings, moves, lines = details.step.settings, layer.moves, []
     rules = [rf"w \leftarrow w - {_MOVES[settings.optimiser]}"]
     if settings.penalty == "l1":
         reach = r", \quad r = \eta \,/\, (1 - \beta)" * (settings.optimiser == "momentum")
         rules.append(r"|w| \leftarrow \max(0,\, |w| - r \lambda)" + reach)
     if (at := layer.followed) is not None:
         moved = moves.before[at] - update.move[at + 1]
-        working = f"{number(account, moves.before[at])} - {_move(account, update, at + 1)}"
-        lines.append(WorkedLine(rf"w \leftarrow {working}", number(account, moved)))
+        working = f"{number(details, moves.before[at])} - {_move(details, update, at + 1)}"
+        lines.append(WorkedLine(rf"w \leftarrow {working}", number(details, moved)))
         if settings.penalty == "l1":
             pull = rf"{_factor(update.reach[at + 1])} \times {setting(settings.strength)}"
             limit, sign = (r"\min", "+") if moved < 0 else (r"\max", "-")
-            working = rf"w \leftarrow {limit}(0,\, {number(account, moved)} {sign} {pull})"
-            lines.append(WorkedLine(working, number(account, moves.after[at])))
+            working = rf"w \leftarrow {limit}(0,\, {number(details, moved)} {sign} {pull})"
+            lines.append(WorkedLine(working, number(details, moves.after[at])))
     if bias := layer.bias:
-        working = rf"b \leftarrow {number(account, bias.before)} - {_move(account, update, 0)}"
-        lines.append(WorkedLine(working, number(account, bias.after)))
+        working = rf"b \leftarrow {number(details, bias.before)} - {_move(details, update, 0)}"
+        lines.append(WorkedLine(working, number(details, bias.after)))
     return rules, lines
 
 

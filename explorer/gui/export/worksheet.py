@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.step.account import StepDetails, account_of, phases_of
+from explorer.explain.step.details import StepDetails, step_details, phases_of
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.files import replacing
@@ -31,7 +31,7 @@ def write_worksheet(
     """The step that led to `snapshot`, for the first text of its batch."""
     if snapshot.record is None:
         raise Refusal("A worksheet is about one step, and none has been taken. Take a step first.")
-    account = account_of(snapshot, notation=notation)
+    details = step_details(snapshot, notation=notation)
     with replacing(path) as temporary:
         writer = QPdfWriter(str(temporary))
         writer.setTitle(f"Step {snapshot.step:,} by hand" + ": answer key" * key)
@@ -40,8 +40,8 @@ def write_worksheet(
         writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
         with QPainter(writer) as painter:
             sheet = _Sheet(writer, painter)
-            _givens(sheet, account, answers=key)
-            _phases(sheet, account, answers=key)
+            _givens(sheet, details, answers=key)
+            _phases(sheet, details, answers=key)
         del painter, sheet, writer  # Windows cannot replace a file that is still open.
 
 
@@ -115,29 +115,29 @@ def _font(size: int, *, bold: bool) -> QFont:
     return font
 
 
-def _givens(sheet: _Sheet, account: StepDetails, *, answers: bool) -> None:
-    step, dataset = account.step, account.dataset
+def _givens(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
+    step, dataset = details.step, details.dataset
     title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
     sheet.text(title, 26, bold=True)
     sheet.text(f"Seed {step.settings.seed}" + f".   Name: {'_' * 32}" * (not answers))
     sheet.text(
-        f"One step of gradient descent, with {account.problem.output} output and "
-        f"{step.settings.loss} loss. Keep {account.decimals} decimals."
+        f"One step of gradient descent, with {details.problem.output} output and "
+        f"{step.settings.loss} loss. Keep {details.decimals} decimals."
         " Figures are rounded, so yours may differ in the last place or two."
     )
     sheet.take(6)
-    sheet.text(f"“{one_line(dataset.corpus.texts[account.rows[0]])}”", 18)
+    sheet.text(f"“{one_line(dataset.corpus.texts[details.rows[0]])}”", 18)
     sheet.take(6)
-    for fact in given_facts(account):
+    for fact in given_facts(details):
         sheet.text(fact)
     sheet.take(6)
     names = "axis" if dataset.input_plane else "word"
-    sheet.table((names, "value x", account.notation.plain("w before")), given_words(account))
+    sheet.table((names, "value x", details.notation.plain("w before")), given_words(details))
 
 
-def _phases(sheet: _Sheet, account: StepDetails, *, answers: bool) -> None:
-    for place, phase in enumerate(phases_of(account.step.settings)[2:], 1):
-        working = working_of(account, phase)
+def _phases(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
+    for place, phase in enumerate(phases_of(details.step.settings)[2:], 1):
+        working = working_of(details, phase)
         sheet.keep(80 + _BLANK * (len(working.rules) + len(working.lines)))
         sheet.take(12)
         sheet.text(f"{place}. {one_line(working.title)}", 17, bold=True)

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 
 from explorer.engine.losses import LOSSES
-from explorer.explain.step.account import account_of, phases_of
+from explorer.explain.step.details import step_details, phases_of
 from explorer.explain.step.formulas import working_of
 from explorer.gui.shell.window import Window
 from explorer.gui.widgets.formula import typeset
@@ -90,7 +90,7 @@ def test_every_formula_can_be_typeset_and_has_only_its_own_symbols(notation):
     for output, loss in LOSSES:
         (snapshot,) = snapshots(random_corpus(3), [5], output=output, loss=loss)
         for phase in phases_of(snapshot.settings)[4:]:
-            working = working_of(account_of(snapshot, notation=notation), phase)
+            working = working_of(step_details(snapshot, notation=notation), phase)
             for latex in (*working.rules, *(line.question for line in working.lines)):
                 assert typeset(latex, "#000000").width > 0
                 assert (r"\lambda" if notation == "summed" else " w") not in f" {latex}"

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import expit, softmax
 
 from explorer.engine.plan import SetWeight
-from explorer.explain.step.account import phases_of
+from explorer.explain.step.details import phases_of
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
 from tests.gui.step_look import choose, on_screen, opened
@@ -92,10 +92,10 @@ def test_the_map_waits_for_the_update_then_glides(app):
     assert scene.preview is not None
     app.player.play()
     assert scene.preview is None
-    app.wait(lambda: look.page.account.step.number > 22)
+    app.wait(lambda: look.page.details.step.number > 22)
     app.player.pause()
     app.settle()
-    assert scene.preview is not None and look.page.account.step.number == app.snapshot.step
+    assert scene.preview is not None and look.page.details.step.number == app.snapshot.step
     app.tab("Texts")
     assert scene.preview is None
     app.tab("Train")

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from explorer.engine.settings import TrainSettings
 from explorer.experiment.tinting import Piece
 from explorer.explain.hints import hint
-from explorer.explain.step.account import PHASES, Phase, StepDetails, phase_near, phases_of
+from explorer.explain.step.details import PHASES, Phase, StepDetails, phase_near, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
 from explorer.gui.looks.step.page import PageQuiz, StepPage, StepRequest, StepTable, prepare
@@ -163,20 +163,20 @@ class StepLook(AskingView):
             self.pickers.follow_row(page, index.row())
 
     def _show(self, page: StepPage) -> None:
-        self.page, account, request = page, page.account, page.request
+        self.page, details, request = page, page.details, page.request
         self.quiz.follow(request.snapshot, on=request.quiz)
-        settings = account.step.settings if account else request.snapshot.settings
+        settings = details.step.settings if details else request.snapshot.settings
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
         start = [request.written.plain(line) for line in opening(settings)]
-        self.code.show_code(start, code, request.phase if account else None)
+        self.code.show_code(start, code, request.phase if details else None)
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
         self.remark.setText(
             page.working.remark if request.worked else hint("Pause to see the sums.")
         )
-        self.table.setVisible(account is not None)
-        if account and page.table:
-            self._show_account(account, page)
+        self.table.setVisible(details is not None)
+        if details and page.table:
+            self._show_details(details, page)
             hides = partial(self.quiz.hides_cell, page)
             self.table.show_table(page.table, request.phase, hides)
         else:
@@ -184,9 +184,9 @@ class StepLook(AskingView):
             self.text.show_pieces([Piece("No text has been picked yet.")])
             self.pickers.hide()
 
-    def _show_account(self, account: StepDetails, page: StepPage) -> None:
-        t, dataset = theme(), account.dataset
-        where = f"Step {account.step.number:,}"
+    def _show_details(self, details: StepDetails, page: StepPage) -> None:
+        t, dataset = theme(), details.dataset
+        where = f"Step {details.step.number:,}"
         if page.request.snapshot.set_by_hand:
             where += " · map as then set by hand"
         elif self.quiz.on:
@@ -196,10 +196,10 @@ class StepLook(AskingView):
                 f" · map {'after' if page.request.phase == PHASES[-1] else 'before'} the update"
             )
         self.where.show_text(where, t.muted)
-        if account.text is None:
-            self.text.show_pieces([Piece(f"All {account.size:,} texts of the batch")])
+        if details.text is None:
+            self.text.show_pieces([Piece(f"All {details.size:,} texts of the batch")])
         else:
-            labels = ", ".join(dataset.corpus.labels[account.rows[account.text]] or ("no label",))
-            pieces = [Piece(f"{one_line(labels, 30)}:  "), *self.quiz.pieces(account)]
-            self.text.show_pieces(pieces, *sign_colours(page.request.snapshot, account.column))
-        self.pickers.show_choices(account, page)
+            labels = ", ".join(dataset.corpus.labels[details.rows[details.text]] or ("no label",))
+            pieces = [Piece(f"{one_line(labels, 30)}:  "), *self.quiz.pieces(details)]
+            self.text.show_pieces(pieces, *sign_colours(page.request.snapshot, details.column))
+        self.pickers.show_choices(details, page)

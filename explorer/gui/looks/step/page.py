@@ -11,7 +11,7 @@ from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
-from explorer.explain.step.account import PHASES, WORKED_OUT, Phase, StepDetails, account_of
+from explorer.explain.step.details import PHASES, WORKED_OUT, Phase, StepDetails, step_details
 from explorer.explain.step.formulas import start, working_of
 from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
 from explorer.explain.step.tables import TABLES, StepTableData, tables_for
@@ -60,7 +60,7 @@ class StepPage(NamedTuple):
     request: StepRequest
     working: Working
     formulas: list[list[Typeset]]
-    account: StepDetails | None = None
+    details: StepDetails | None = None
     """None at step 0, like the table."""
     table_name: str = ""
     table: StepTableData | None = None
@@ -68,39 +68,39 @@ class StepPage(NamedTuple):
 
     def cell_name(self, row: int, place: int) -> Hashable | None:
         """What a quiz knows a cell of the table by. None if it never hides that cell."""
-        account, table = self.account, self.table
-        if not (account and table and place and table.columns[place - 1].asked):
+        details, table = self.details, self.table
+        if not (details and table and place and table.columns[place - 1].asked):
             return None
-        text = None if self.table_name == "texts" else account.text
-        column = None if self.table_name == "classes" else account.column
-        unit = account.unit if self.table_name == "words" else None
+        text = None if self.table_name == "texts" else details.text
+        column = None if self.table_name == "classes" else details.column
+        unit = details.unit if self.table_name == "words" else None
         return self.table_name, text, column, unit, row, table.columns[place - 1].heading
 
 
-def line_name(account: StepDetails, phase: Phase, index: int) -> Hashable:
+def line_name(details: StepDetails, phase: Phase, index: int) -> Hashable:
     """What a quiz knows a worked line by."""
-    followed = None if phase in ("scores", "squash", "loss") else (account.words.name, account.unit)
-    return phase, account.text, account.column, followed, index
+    followed = None if phase in ("scores", "squash", "loss") else (details.words.name, details.unit)
+    return phase, details.text, details.column, followed, index
 
 
 def prepare(request: StepRequest) -> Work[StepPage]:
     if request.snapshot.record is None:
         opening = start(request.written, request.snapshot.settings)
         return StepPage(request, opening, (yield from _typeset(opening)))
-    account = account_of(
+    details = step_details(
         request.snapshot, request.text, request.column, request.word, request.notation, request.unit
     )
-    names = tables_for(account, request.phase)
+    names = tables_for(details, request.phase)
     name = str(request.table) if request.table in names else names[0]
-    working = working_of(account, request.phase, of_units=name == "units")
+    working = working_of(details, request.phase, of_units=name == "units")
     formulas = yield from _typeset(working if request.worked else working._replace(lines=[]))
-    table, questions, t = TABLES[name](account, request.phase), [], theme()
+    table, questions, t = TABLES[name](details, request.phase), [], theme()
     if request.quiz and request.worked and request.phase in WORKED_OUT:
         for index, line in enumerate(own for own in working.lines if own.result):
             asked = [typeset(line.question, t.ink), typeset(rf"\;\mathbf{{{HIDDEN}}}", t.accent)]
             place = len(working.rules) + 1 + working.lines.index(line)
-            questions.append(Question(line_name(account, request.phase, index), place, asked))
-    return StepPage(request, working, formulas, account, name, table, tuple(questions))
+            questions.append(Question(line_name(details, request.phase, index), place, asked))
+    return StepPage(request, working, formulas, details, name, table, tuple(questions))
 
 
 def _typeset(working: Working) -> Work[list[list[Typeset]]]:
@@ -123,9 +123,9 @@ class PageQuiz(Quiz):
         asked = {own.line: own.formula for own in page.questions if self.hides(own.name)}
         return [asked.get(at, line) for at, line in enumerate(page.formulas)]
 
-    def pieces(self, account: StepDetails) -> list[Piece]:
-        unscored = self.hides(line_name(account, "scores", 0))
-        return untinted(account.pieces) if unscored else account.pieces
+    def pieces(self, details: StepDetails) -> list[Piece]:
+        unscored = self.hides(line_name(details, "scores", 0))
+        return untinted(details.pieces) if unscored else details.pieces
 
     def hides_cell(self, page: StepPage, row: int, place: int) -> bool:
         name = page.cell_name(row, place)

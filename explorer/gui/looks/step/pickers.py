@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.explain.step.account import MEAN, Phase, StepDetails
+from explorer.explain.step.details import MEAN, Phase, StepDetails
 from explorer.explain.step.tables import TABLES, tables_for
 from explorer.gui.looks.step.page import StepPage
 from explorer.gui.state.scene import Scene
@@ -92,20 +92,20 @@ class StepPickers(QWidget):
         self.columns.chosen.connect(lambda value: scene.set(step_column=value))
         self.setLayout(row(self.tables, None, self.texts, self.columns, spacing=6))
 
-    def show_choices(self, account: StepDetails, page: StepPage) -> None:
-        offered, names = tables_for(account, page.request.phase), account.problem.columns
+    def show_choices(self, details: StepDetails, page: StepPage) -> None:
+        offered, names = tables_for(details, page.request.phase), details.problem.columns
         for name, choice in self.tables.buttons.items():
             choice.setVisible(name in offered)
         self.tables.show_value(page.table_name)
-        places = sorted({*range(min(account.size, _MOST_LISTED)), account.text or 0})
-        listed = {place: f"Text {place + 1:,} of {account.size:,}" for place in places}
+        places = sorted({*range(min(details.size, _MOST_LISTED)), details.text or 0})
+        listed = {place: f"Text {place + 1:,} of {details.size:,}" for place in places}
         self.texts.offer(
-            {MEAN: "Sum of all" if account.notation.summed else "Mean of all"} | listed
+            {MEAN: "Sum of all" if details.notation.summed else "Mean of all"} | listed
         )
-        self.texts.show_value(MEAN if account.text is None else account.text)
-        self.texts.setVisible(account.size > 1)
+        self.texts.show_value(MEAN if details.text is None else details.text)
+        self.texts.setVisible(details.size > 1)
         self.columns.offer({name: name for name in names})
-        self.columns.show_value(names[account.column])
+        self.columns.show_value(names[details.column])
         self.columns.setVisible(len(names) > 1)
         self.setVisible(len(offered) > 1)
 

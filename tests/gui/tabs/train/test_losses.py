@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.engine.losses import LOSS_TYPES
-from explorer.explain.step.account import account_of
+from explorer.explain.step.details import step_details
 from explorer.explain.step.formulas import working_of
 from explorer.gui.widgets.formula import typeset
 
@@ -17,7 +17,7 @@ def test_each_loss_trains_and_has_its_curve_and_formulas(app, loss):
     assert app.snapshot.record.step.settings.loss == loss
     assert loss in app.control("loss").title.text()
     for phase in ("loss", "gradient"):
-        working = working_of(account_of(app.snapshot), phase)
+        working = working_of(step_details(app.snapshot), phase)
         for latex in (*working.rules, *(line.working for line in working.lines)):
             assert typeset(latex, "#000000").width > 0
     assert f"{loss}: " in app.look("The loss functions").legend.accessibleName()

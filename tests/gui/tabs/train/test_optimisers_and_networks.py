@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from explorer.engine.network import same_weights
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.run_cache import RunCache
-from explorer.explain.step.account import phases_of
+from explorer.explain.step.details import phases_of
 from explorer.gui.looks.registry import LOOKS
 from explorer.work import finish
 from tests.gui.driver import TABS, choosing, text_of_pdf

@@ -169,7 +169,7 @@ class StepDetails:
         return f"{value:.{min(decimals, 11 - whole_digits)}f}"
 
 
-def account_of(
+def step_details(
     snapshot: Snapshot,
     text: object = None,
     column: object = None,
@@ -322,18 +322,18 @@ def _typeset(figure: str) -> str:
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
-def number(account: StepDetails, value: float) -> str:
-    return _typeset(account.figure(value))
+def number(details: StepDetails, value: float) -> str:
+    return _typeset(details.figure(value))
 
 
-def term(account: StepDetails, value: float) -> str:
+def term(details: StepDetails, value: float) -> str:
     """For use after an operator: in brackets if it is negative."""
-    return bracketed(number(account, value))
+    return bracketed(number(details, value))
 
 
-def gradient(account: StepDetails, mean: float) -> str:
+def gradient(details: StepDetails, mean: float) -> str:
     """The gradient of the notation's loss, from that of the mean loss."""
-    return _typeset(account.figure(mean * account.notation.scale, account.gradient_decimals))
+    return _typeset(details.figure(mean * details.notation.scale, details.gradient_decimals))
 
 
 def precise(value: float) -> str:

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.settings import TrainSettings
-from explorer.explain.step.account import MEAN, Moves, account_of, phases_of
+from explorer.explain.step.details import MEAN, Moves, step_details, phases_of
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.explain.step.tables import TABLES, tables_for
@@ -54,10 +54,10 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
             random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings
         )
         for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PLAIN):
-            account = account_of(snapshot, text, notation=notation)
+            details = step_details(snapshot, text, notation=notation)
             # The summed loss's gradient has fewer decimals, as it is m times as large.
-            scale = account.notation.scale if phase == "gradient" else 1
-            for line in working_of(account, phase).lines:
+            scale = details.notation.scale if phase == "gradient" else 1
+            for line in working_of(details, phase).lines:
                 sides = re.split(r" = |\\leftarrow ", line.working)
                 if len(sides) == 2 and line.result and "cdots" not in line.working:
                     expected = pytest.approx(
@@ -85,13 +85,13 @@ def test_optimisers_and_hidden_layers_can_be_worked_by_hand(optimiser, penalty, 
         run = snapshots(random_corpus(classes), [1, 9], batch_size=size, **settings)
         phases = phases_of(run[0].settings)
         for snapshot, text, phase in itertools.product(run, (0, MEAN), phases):
-            account = account_of(snapshot, text)
-            assert given_facts(account)
-            for name in tables_for(account, phase):
-                table = TABLES[name](account, phase)
+            details = step_details(snapshot, text)
+            assert given_facts(details)
+            for name in tables_for(details, phase):
+                table = TABLES[name](details, phase)
                 assert all(table.name(row) for row in range(table.rows))
                 assert {len(own.values) for own in table.columns} == {table.rows}
-                for line in working_of(account, phase, of_units=name == "units").lines:
+                for line in working_of(details, phase, of_units=name == "units").lines:
                     sides = re.split(r" = |\\leftarrow ", line.working)
                     if len(sides) == 2 and line.result and "cdots" not in line.working:
                         near = 6e-5 if phase == "loss" else 3e-6
@@ -107,10 +107,10 @@ def check_weighted_step(corpus, **settings):
         chosen = {"batch_size": size, "learning_rate": 0.02, "class_weight": "balanced"}
         run, checked = snapshots(corpus, range(1, 12), **chosen, **settings), set()
         for snapshot, text in itertools.product(run, (0, MEAN)):
-            account = account_of(snapshot, text)
-            assert any(" c = " in fact for fact in given_facts(account))
+            details = step_details(snapshot, text)
+            assert any(" c = " in fact for fact in given_facts(details))
             for phase in phases_of(snapshot.settings):
-                for line in working_of(account, phase).lines:
+                for line in working_of(details, phase).lines:
                     sides = re.split(r" = |\\leftarrow ", line.working)
                     if len(sides) > 1 and line.result and "cdots" not in line.working:
                         weighting = r"c \, " in line.working
@@ -135,7 +135,7 @@ def test_class_weights_with_several_labels_or_a_hidden_layer_can_be_worked_by_ha
 
 def test_adagrad_gives_a_rare_word_a_longer_step_than_the():
     (snapshot,) = snapshots(sample_corpus("reviews"), [200], optimiser="adagrad", batch_size=4)
-    table = TABLES["words"](account_of(snapshot, MEAN), "moments")
+    table = TABLES["words"](step_details(snapshot, MEAN), "moments")
     sizes = next(own.values for own in table.columns if own.heading == "step size r")
     size_of = {table.name(row): size for row, size in enumerate(sizes)}
     uses = dict(
@@ -149,7 +149,7 @@ def test_what_is_owed_is_what_was_due_less_what_was_paid():
     settings = {"penalty": "l1", "strength": 0.05, "batch_size": "all", "epochs": 12}
     paid = 0
     for snapshot in snapshots(random_corpus(), range(1, 12), **settings):
-        moves = account_of(snapshot, MEAN).words.moves
+        moves = step_details(snapshot, MEAN).words.moves
         moves = Moves(*(own[moves.features.argsort()] for own in moves))
         sign = np.where(moves.before - 0.1 * moves.gradient < 0, -1, 1)
         assert_allclose(moves.owed, snapshot.step * 0.1 * 0.05 + sign * paid, atol=1e-12)
@@ -170,23 +170,23 @@ def test_what_is_owed_is_what_was_due_less_what_was_paid():
 def test_the_tables_add_up_in_unusual_runs(corpus, settings):
     (snapshot,) = snapshots(corpus, [2], **settings)
     for text, phase in itertools.product((0, MEAN), PLAIN):
-        account = account_of(snapshot, text)
-        assert working_of(account, phase).rules
-        tables = {name: TABLES[name](account, phase) for name in tables_for(account, phase)}
+        details = step_details(snapshot, text)
+        assert working_of(details, phase).rules
+        tables = {name: TABLES[name](details, phase) for name in tables_for(details, phase)}
         words = {own.heading: own.values for own in tables["words"].columns}
-        after = words["w before"] - account.step.rate * words["gradient g"] + words["penalty r"]
-        assert_allclose(after[0], snapshot.bias[account.column], atol=1e-9)
+        after = words["w before"] - details.step.rate * words["gradient g"] + words["penalty r"]
+        assert_allclose(after[0], snapshot.bias[details.column], atol=1e-9)
         assert_allclose(
-            after[1:], snapshot.weights[account.words.moves.features, account.column], atol=1e-9
+            after[1:], snapshot.weights[details.words.moves.features, details.column], atol=1e-9
         )
         if "x·w" in words:
-            assert_allclose(words["x·w"].sum(), account.step.scores[0, account.column], atol=1e-9)
+            assert_allclose(words["x·w"].sum(), details.step.scores[0, details.column], atol=1e-9)
 
 
 def test_the_users_words_stay_out_of_the_latex():
     corpus = corpus_of(["zebra", "zebra quagga"], ["\\zebra{", "$quagga"])
     (snapshot,) = snapshots(corpus, [2])
-    workings = [working_of(account_of(snapshot), phase) for phase in PLAIN]
+    workings = [working_of(step_details(snapshot), phase) for phase in PLAIN]
     assert "zebra" in workings[-1].title
     assert not re.search("zebra|quagga", str([(own.rules, own.lines) for own in workings]))
 
@@ -195,8 +195,8 @@ def test_the_givens_of_a_long_text_add_up_to_its_score():
     words = [f"word{at}" for at in range(30)]
     corpus = corpus_of([" ".join(words), " ".join(words[:20])], ["a", "b"])
     (snapshot,) = snapshots(corpus, [3], shuffle=False)
-    account = account_of(snapshot)
-    rest = next(fact for fact in given_facts(account) if "leaves out" in fact).split()[-5]
-    rows = [*given_words(account), ("", "1", rest)]
+    details = step_details(snapshot)
+    rest = next(fact for fact in given_facts(details) if "leaves out" in fact).split()[-5]
+    rows = [*given_words(details), ("", "1", rest)]
     score = sum(float(x) * as_number(w) for _, x, w in rows)
     assert score == pytest.approx(snapshot.record.step.scores[0, 0], abs=1e-5)
