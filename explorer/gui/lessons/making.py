@@ -217,7 +217,7 @@ class LessonEditor(View):
             return
         state, page, targets = self.state, self._draft.pages[number], visible_targets(self.window())
         show = partial(editing.select_page, state, number)
-        controls = [name for name, own in targets.items() if isinstance(own, Control)]
+        controls = [name for name, widget in targets.items() if isinstance(widget, Control)]
         for menu in (self.moments, self.pointing, self.hiding, self.slide):
             menu.clear()
         add_action(self.moments, "Show the set-up", show)
@@ -233,9 +233,11 @@ class LessonEditor(View):
             hide = partial(self._revise, hide=tuple(sorted({*page.hide} ^ {name})))
             _offer(self.hiding, name, name in page.hide, hide)
         slide = page.setup.scene.slide
-        titles = {name: own.accessibleName() for name, own in visible_panels(self.window()).items()}
+        titles = {
+            name: widget.accessibleName() for name, widget in visible_panels(self.window()).items()
+        }
         for panel in dict.fromkeys([*titles, *slide]):
-            panels = [own for own in slide if own != panel] + [panel] * (panel not in slide)
+            panels = [other for other in slide if other != panel] + [panel] * (panel not in slide)
             change = partial(Draft.with_slide, number=number, panels=tuple(panels[-2:]))
             choose = partial(editing.edit, state, change)
             _offer(self.slide, titles.get(panel, panel), panel in slide, choose)

@@ -116,9 +116,9 @@ class Header(View):
         """The two buttons only repeat the menus, so they give way to all else."""
         scene, others = self.state.scene, (self.menus, self.tabs, self.corruption, self.activity)
         room = self.width() - sum(w.sizeHint().width() + _GAP for w in others if not w.isHidden())
-        for own, wanted in ((self.texts, True), (self.lessons, not scene.choices.lessons)):
-            room -= own.sizeHint().width() + _GAP
-            own.setVisible(wanted and room >= _GAP and not scene.choices.fill)
+        for widget, wanted in ((self.texts, True), (self.lessons, not scene.choices.lessons)):
+            room -= widget.sizeHint().width() + _GAP
+            widget.setVisible(wanted and room >= _GAP and not scene.choices.fill)
 
     def _choose_tab(self, index: int) -> None:
         if index >= 0:

@@ -147,17 +147,17 @@ def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
 def show_shortcuts(window: QWidget, menus: Iterable[QMenu]) -> None:
     groups = {menu.title().replace("&", ""): list(_keys_in(menu)) for menu in menus}
     for title, others in _OTHERS.items():
-        groups[title] = [(act, ", ".join(map(key_name, own.split(", ")))) for act, own in others]
+        groups[title] = [(act, ", ".join(map(key_name, keys.split(", ")))) for act, keys in others]
     rows: list[list[tuple[str, str]]] = [[], [], []]
     for title, keys in groups.items():
         min(rows, key=len).extend([(title, ""), *keys] if keys else [])
     tables = []
-    for own in rows:
+    for half in rows:
         tables.append(table := RuledTable("Shortcuts", scrolls=True))
         table.most_for_names = 0.7
         table.horizontalHeader().hide()
-        titles = {at for at, (_, keys) in enumerate(own, 1) if not keys}
-        table.show_rows([("Action", "Keys"), *own], strong=titles)
+        titles = {at for at, (_, keys) in enumerate(half, 1) if not keys}
+        table.show_rows([("Action", "Keys"), *half], strong=titles)
     dialog = QDialog(window)
     dialog.setWindowTitle("Keyboard shortcuts")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -76,8 +76,8 @@ class Formula(Painted):
         """Where a line is drawn."""
         scale, placed = self._fitted()
         first, box = sum(map(len, self.lines[:line])), QRectF()
-        for _, own in placed[first : first + len(self.lines[line])]:
-            box = box.united(own)
+        for _, part in placed[first : first + len(self.lines[line])]:
+            box = box.united(part)
         return QRectF(QPointF(0, box.top() * scale), QPointF(self.width(), box.bottom() * scale))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

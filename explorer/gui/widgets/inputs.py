@@ -70,11 +70,13 @@ class Choices(QFrame):
 
     def show_value(self, value: Any) -> None:
         self.value = value
-        for own, each in self.buttons.items():
-            each.setChecked(own == value)
+        for option, each in self.buttons.items():
+            each.setChecked(option == value)
 
     def _clicked(self) -> None:
-        self.show_value(next(own for own, each in self.buttons.items() if each is self.sender()))
+        self.show_value(
+            next(option for option, each in self.buttons.items() if each is self.sender())
+        )
         self.chosen.emit(self.value)
 
 
@@ -105,8 +107,8 @@ class Dropdown(QComboBox):
         if list(options.items()) != list(self._options.items()) or icons:
             value, self._options = self.value, dict(options)
             self.clear()
-            for own, text in options.items():
-                self.addItem((icons or {}).get(own, QIcon()), one_line(text, 60))
+            for option, text in options.items():
+                self.addItem((icons or {}).get(option, QIcon()), one_line(text, 60))
             self.show_value(value)
 
     def show_value(self, value: Any) -> None:

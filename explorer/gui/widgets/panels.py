@@ -31,7 +31,9 @@ def focus_next_panel(window: QWidget) -> None:
 
 def visible_targets(window: QWidget) -> dict[str, QWidget]:
     """What a lesson can point at: the panels, and the controls by their settings."""
-    targets: dict[str, QWidget] = {str(name): own for name, own in visible_panels(window).items()}
+    targets: dict[str, QWidget] = {
+        str(name): panel for name, panel in visible_panels(window).items()
+    }
     for control in window.findChildren(Control):
         if control.isVisible():
             targets.setdefault(control.setting, control)

@@ -70,7 +70,7 @@ class _LinesModel(QAbstractTableModel):
             return None
         if role == Role.TextAlignmentRole:
             return (
-                RIGHT if section and any(self.texts(own)[section] for own in self.lines) else LEFT
+                RIGHT if section and any(self.texts(line)[section] for line in self.lines) else LEFT
             )
         heading = self.arrows.get(section, "") + self.headings[section]
         return heading if role == Role.DisplayRole else None
@@ -176,7 +176,9 @@ class LineTable(TableView):
     def fit(self) -> None:
         # Less a scroll bar, shown or not, so that the columns of a sum and its totals line up.
         t, figures = theme(), self._model.columnCount() - 1
-        headings = [width_of(own, t.font("small")) + t.px(10) for own in self._model.headings[1:]]
+        headings = [
+            width_of(heading, t.font("small")) + t.px(10) for heading in self._model.headings[1:]
+        ]
         cell = round(max([t.px(94), *headings]))
         shares = figures + (1.6 if figures > 3 else 1)  # Many figures must leave the names room.
         cell = min(cell, int((self.width() - 12) / (shares or 1)))

@@ -96,6 +96,6 @@ def _starting_with(typed: str, names: Sequence[str]) -> list[str]:
     found = (
         name
         for name in names
-        if (own := name.casefold()).startswith(start) or own.lstrip("[{(").startswith(start)
+        if (folded := name.casefold()).startswith(start) or folded.lstrip("[{(").startswith(start)
     )
     return list(islice(found, _MOST_OFFERS))
