@@ -3,22 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices, largest
-from explorer.engine.losses import calibrated
 from explorer.engine.measures import Measures, Samples, sample
-from explorer.engine.model import LinearModel
-from explorer.engine.network import Classifier, Network, unit_name
+from explorer.engine.network import unit_name
 from explorer.engine.plan import Plan
-from explorer.engine.problem import Problem
 from explorer.engine.run import Run
 from explorer.engine.settings import Metric, TrainSettings
 from explorer.engine.trainer import StepRecord, Stop, Trainer
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
+from explorer.experiment.map_data import MapData
 from explorer.experiment.step_line import StepLine, step_line
 from explorer.experiment.training import Trained
 from explorer.learners.learner import Solution
@@ -44,25 +41,14 @@ class Movement:
     """(texts shown,): how far the words that each shares with the batch moved its scores."""
 
 
-class Drawing(NamedTuple):
-    scores: Floats
-    """(texts shown, columns)"""
-    wrong: Flags
-    """(texts shown,): whether the map's question is answered wrongly for a labelled text."""
-    picture: Picture
-
-
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Snapshot(MapData):
+    """The run's model on its map, with the step that led to it and the curves."""
+
     experiment: Experiment
-    dataset: Dataset
-    map_layout: MapLayout
     plan: Plan
-    step: int
     stop: Stop | None
     """Where the run stops early, once it has got that far."""
-    model: Classifier
-    """The one that is judged: with averaging, the mean of the weights so far."""
     record: StepRecord | None
     """The step that led here. None at step 0."""
     measures: Measures
@@ -70,41 +56,15 @@ class Snapshot:
     """This step's measures, as one sample."""
     samples: Samples
     """The curves as far as the run has ever gone, which may be past this step."""
-    limit: float | None
-    """How far the view of moving texts reaches. None fits it to them."""
     is_preview: bool
     """To save time in quick play, `measures` and `now` are those of the curves' last sample."""
-    is_redrawn: bool = False
-    """Whether `model` is another than the step's own."""
+    is_before_update: bool = False
+    """Whether `model` is the one from the start of the step."""
 
     def __post_init__(self) -> None:
         found = (self.record.step.scores, self.record.step.score_gradients) if self.record else ()
         for array in (self.now, self.samples, *found):
             array.flags.writeable = False
-
-    @cached_property
-    def drawing(self) -> Drawing:
-        """Worked out when first asked for, since quick play of very many texts can do without."""
-        scores, answers, picture = self.map_layout.draw(
-            self.model, self.settings.loss, self.step, self.limit
-        )
-        truth = self.dataset.truth_on_map[self.map_layout.places]
-        wrong = (answers != truth) & (truth >= 0) & (not self.untrained)
-        for array in (scores, wrong, picture.points):
-            array.flags.writeable = False
-        return Drawing(scores, wrong, picture)
-
-    @property
-    def scores(self) -> Floats:
-        return self.drawing.scores
-
-    @property
-    def wrong(self) -> Flags:
-        return self.drawing.wrong
-
-    @property
-    def picture(self) -> Picture:
-        return self.drawing.picture
 
     @property
     def for_map(self) -> "Snapshot":
@@ -122,7 +82,7 @@ class Snapshot:
 
     @cached_property
     def movement(self) -> Movement | None:
-        if self.is_preview or self.is_redrawn or self.record is None or self.set_by_hand:
+        if self.is_preview or self.is_before_update or self.record is None or self.set_by_hand:
             return None
         return _movement(self, self.record)
 
@@ -145,21 +105,6 @@ class Snapshot:
         return self.problem.metric(self.experiment.settings.metric)
 
     @property
-    def network(self) -> Network | None:
-        return self.model if isinstance(self.model, Network) else None
-
-    @property
-    def weights(self) -> Floats:
-        """(features, columns). A word has no one weight in a network, so ask `network` first."""
-        assert isinstance(self.model, LinearModel)
-        return self.model.weights
-
-    @property
-    def bias(self) -> Floats:
-        """(columns,)"""
-        return self.model.layers[-1].bias
-
-    @property
     def first_columns(self) -> Sequence[str]:
         """What the features' weights feed: the classes, or a hidden layer's units."""
         return [*map(unit_name, range(self.plan.settings.hidden))] or self.problem.columns
@@ -169,23 +114,9 @@ class Snapshot:
         return self.model.zeros
 
     @property
-    def problem(self) -> Problem:
-        return self.map_layout.problem
-
-    @property
     def settings(self) -> TrainSettings:
         """The settings that the next step will use."""
         return self.plan.segment(self.step).settings
-
-    @property
-    def untrained(self) -> bool:
-        """Whether every weight and bias is 0, so that the model prefers no class anywhere."""
-        return self.model.untrained
-
-    @property
-    def calibrated(self) -> bool:
-        """Whether the loss in use makes the squashed scores true probabilities."""
-        return calibrated(self.settings.loss, len(self.problem.classes))
 
     @property
     def batch_rows(self) -> Indices:
@@ -199,8 +130,9 @@ class Snapshot:
 
     @property
     def set_by_hand(self) -> bool:
-        """Whether weights were set just after this step, so that they are not the step's own."""
-        return any(own.weights and own.step == self.step for own in self.plan.interventions)
+        """Whether weights were set just after this step, in place of those that it found."""
+        changes = self.plan.interventions
+        return any(change.weights and change.step == self.step for change in changes)
 
     def step_near(self, epochs: float) -> int:
         after = min(self.plan.step_at(max(0.0, epochs)), self.last_step)
@@ -219,7 +151,7 @@ class Snapshot:
         return np.concatenate([self.samples[:reached], self.now])
 
     def trainer(self) -> Trainer:
-        """A trainer of the caller's own, ready to take the next step."""
+        """A new trainer, ready to take the next step."""
         trainer = Trainer(self.problem, self.plan)
         if self.record:
             trainer.resume(self.record)
@@ -231,12 +163,10 @@ class Snapshot:
         return self.map_layout.inputs.nnz * len(self.model.layers[0].bias) + self.model.size
 
     def before_update(self) -> "Snapshot":
+        """For the map and the bars: this moment with the weights from the start of the step."""
         assert self.record is not None
-        return self.redrawn(self.record.before.prediction_model())
-
-    def redrawn(self, model: Classifier) -> "Snapshot":
-        """For the map and the bars: this moment as it would look under other weights."""
-        return replace(self, model=model, is_redrawn=True, is_preview=False).drawn()
+        model = self.record.before.prediction_model()
+        return replace(self, model=model, is_before_update=True, is_preview=False).drawn()
 
 
 def take_snapshot(
@@ -258,6 +188,7 @@ def take_snapshot(
         step=run.step,
         stop=run.stopper.stop,
         model=model,
+        loss=run.plan.segment(run.step).settings.loss,
         record=record,
         measures=measures,
         now=now,

@@ -71,10 +71,10 @@ class ScoreAxes:
         """(texts,): the one score that decides between two sides."""
         if self.focus is None:
             return second_class_lead(scores)
-        own = scores[:, self.focus]
+        focus_scores = scores[:, self.focus]
         if self.problem.multi_label:
-            return own
-        lead: Floats = own - highest(np.delete(scores, self.focus, axis=1))
+            return focus_scores
+        lead: Floats = focus_scores - highest(np.delete(scores, self.focus, axis=1))
         return lead
 
     def region_scores(self, scores: Floats) -> Floats:

@@ -98,7 +98,7 @@ def lay_out_still(
         LeastSquares(still.places(inputs), axes),
         axes.limit(still.final.scores(studied)),
         np.array(steps),
-        [fit.field(own) for own in scores],
+        [fit.field(step_scores) for step_scores in scores],
     )
 
 
@@ -131,7 +131,9 @@ def _facing_the_run(still: StillAxes, studied: Matrix, normals: list[Floats]) ->
     component = direction = still.direction
     if sizes[-1] > _NEGLIGIBLE**2:
         shares = (mixes[:, -1] * scales).tolist()
-        direction = np.asarray(sum(s * own for s, own in zip(shares, normals, strict=True)))
+        direction = np.asarray(
+            sum(share * normal for share, normal in zip(shares, normals, strict=True))
+        )
     up, line = beside_final(np.asarray(studied @ direction))
     # A singular vector's sign is arbitrary. Tied to the principal component's, it seldom flips.
     scale = 1 / up.std() if up.std() > 1e-9 else 0.0

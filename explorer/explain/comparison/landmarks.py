@@ -1,7 +1,6 @@
 """A trained model on its own exact map, with what its learner adds, such as centroids."""
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,10 +8,8 @@ from scipy.sparse import csr_array
 from explorer.arrays import Flags, Floats, Indices, evenly_spread, largest
 from explorer.engine.model import LinearModel
 from explorer.engine.problem import Problem
-from explorer.experiment.experiment import Experiment
+from explorer.experiment.map_data import MapData
 from explorer.experiment.preparing import Preparer
-from explorer.experiment.run_cache import RunCache
-from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.training import Trained, prepared_settings
 from explorer.learners.bayes import Bayes
 from explorer.learners.centroid import Centroids
@@ -67,8 +64,8 @@ _WORDS = 12
 @dataclass(frozen=True, eq=False)
 class ModelMap:
     trained: Trained
-    drawn: Snapshot
-    """For the map alone. It has no boundary if the weights are not finite."""
+    drawn: MapData
+    """It has no boundary if the weights are not finite."""
     margin: float | None = None
     strongest: tuple[tuple[int, int], ...] = ()
     """The largest weights, as (feature, column)."""
@@ -94,15 +91,18 @@ def draw_model(trained: Trained, preparer: Preparer) -> Work[ModelMap]:
     settings = settings.changed(
         loss=loss, plane=settings.plane if settings.train_on_axes else "exact"
     )
-    start = Experiment(trained.experiment.corpus, settings.changed(hidden=0))
-    blank = (yield from RunCache(preparer).frame(start, Fraction(0))).snapshot
-    assert blank is not None
+    dataset = yield from preparer.prepare(trained.experiment.corpus, settings.changed(hidden=0))
+    assert dataset.map_layout is not None
     yield Progress("Drawing the map", 0.5)
-    # Each learner's scores have a size of their own, so its view is fitted to them.
-    drawn = replace(blank, limit=None).redrawn(model if trained.finite else blank.model)
+    problem = trained.problem
+    columns = len(problem.columns)
+    untrained = LinearModel(np.zeros((len(problem.features), columns)), np.zeros(columns))
+    shown = model if trained.finite else untrained
+    # Each learner's scores have a different size, so the view is fitted to them.
+    drawn = MapData(dataset, dataset.map_layout, shown, loss, step=0, limit=None)
+    _ = drawn.drawing  # Worked out here, and not on the window's thread.
     if not isinstance(model, LinearModel):
         return ModelMap(trained, drawn)
-    problem = trained.problem
     return _with_landmarks(
         ModelMap(trained, drawn, margin(problem, model), _strongest(problem, model))
     )

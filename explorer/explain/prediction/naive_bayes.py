@@ -8,7 +8,7 @@ from scipy.special import logsumexp
 from explorer.arrays import Floats, Indices, largest
 from explorer.engine.network import Classifier
 from explorer.engine.outputs import class_probabilities
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.learners.bayes import Bayes, BernoulliBayes
 from explorer.learners.groups import rival_groups
 
@@ -33,13 +33,13 @@ class BayesAccount(NamedTuple):
 
 
 def account_for(
-    snapshot: Snapshot, bayes: Bayes, row: int | None, logistic: Classifier | None
+    data: MapData, bayes: Bayes, row: int | None, logistic: Classifier | None
 ) -> BayesAccount:
     """For a corpus row or, if that is not on the map, for a text that shows a zero count."""
-    map_layout, problem = snapshot.map_layout, snapshot.problem
+    map_layout, problem = data.map_layout, data.problem
     rivals = np.array(rival_groups(problem, map_layout.focus))
     if row is None or row not in map_layout.rows:
-        row = _informative_row(snapshot, bayes, rivals)
+        row = _informative_row(data, bayes, rivals)
     text = map_layout.inputs[map_layout.rows.searchsorted([row])]
     text.eliminate_zeros()
     features = np.asarray(text.indices, np.intp)
@@ -64,9 +64,9 @@ def account_for(
     )
 
 
-def _informative_row(snapshot: Snapshot, bayes: Bayes, rivals: Indices) -> int:
+def _informative_row(data: MapData, bayes: Bayes, rivals: Indices) -> int:
     """A text of about four words, in which one word was never seen with one class."""
-    problem = snapshot.problem
+    problem = data.problem
     part = problem.validation if len(problem.validation) else problem.training
     texts = part.matrix[:_CANDIDATES]
     unseen = (bayes.counts[texts.indices][:, rivals] == 0).sum(axis=1)

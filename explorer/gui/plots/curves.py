@@ -8,12 +8,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from explorer.charts import round_top
 from explorer.engine.measures import Samples
 from explorer.engine.plan import Intervention
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation
-from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column
@@ -30,7 +31,7 @@ class Series(NamedTuple):
     name: str
     pen: QPen
     main: bool = True
-    """Whether it has a ghost, and a dot at its head."""
+    """Whether it ends in a dot, and is drawn for the previous run too."""
     scale: int = 1
     """What the samples, which are means, are multiplied by."""
 
@@ -78,7 +79,9 @@ def series_of(
             m = notation.scale
             scaled = {name: f"{name} (mean × {m:,})" for name in ("validation", "batch")}
             names = {"training": "training (sum)", **scaled}
-            return [one._replace(name=names.get(one.name, one.name), scale=m) for one in series]
+            return [
+                curve._replace(name=names.get(curve.name, curve.name), scale=m) for curve in series
+            ]
     return series
 
 
@@ -129,31 +132,35 @@ class CurvesPlot(Plot):
         # What the user has stepped back from stays in sight, to be clicked on.
         ahead = snapshot.samples[snapshot.samples["step"] >= snapshot.step]
 
-        def line(samples: Samples, one: Series, pen: QPen) -> None:
-            heights = one.scale * samples[one.field]
+        def line(samples: Samples, curve: Series, pen: QPen) -> None:
+            heights = curve.scale * samples[curve.field]
             draw_line(painter, thinned(coords.pixels(samples["epochs"], heights)), pen)
 
-        for one in reversed(self.series):
-            if one.main and self.ghost is not None:
-                line(self.ghost, one, faded(one.pen))
-            if one.main and len(ahead) > 1:
-                line(ahead, one, theme().pen(blend(theme().card, one.pen.color().name(), 0.18), 2))
-            if one.field == "batch_loss":
-                heights = one.scale * so_far[one.field]
-                draw_dots(painter, coords.pixels(so_far["epochs"], heights), one.pen)
+        for curve in reversed(self.series):
+            if curve.main and self.ghost is not None:
+                line(self.ghost, curve, faded(curve.pen))
+            if curve.main and len(ahead) > 1:
+                line(
+                    ahead,
+                    curve,
+                    theme().pen(blend(theme().card, curve.pen.color().name(), 0.18), 2),
+                )
+            if curve.field == "batch_loss":
+                heights = curve.scale * so_far[curve.field]
+                draw_dots(painter, coords.pixels(so_far["epochs"], heights), curve.pen)
             else:
-                line(so_far, one, one.pen)
+                line(so_far, curve, curve.pen)
         self._draw_heads(painter, coords, snapshot.now[0])
         if self.pointer:
             self._draw_values(painter, coords, np.concatenate([so_far, ahead]), self.pointer)
 
     def _draw_heads(self, painter: QPainter, coords: Coordinates, at: np.void) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        for one in reversed(self.series):
-            if one.main:
-                painter.setBrush(one.pen.color())
+        for curve in reversed(self.series):
+            if curve.main:
+                painter.setBrush(curve.pen.color())
                 reach = 3.5 * theme().scale
-                head = coords.point(at["epochs"], one.scale * at[one.field])
+                head = coords.point(at["epochs"], curve.scale * at[curve.field])
                 painter.drawEllipse(head, reach, reach)
 
     def _draw_values(
@@ -165,16 +172,16 @@ class CurvesPlot(Plot):
         painter.fillRect(QRectF(x, coords.box.top(), 1, coords.box.height()), QColor(t.faint))
         self._draw_heads(painter, coords, at)
         lines = [(f"step {int(at['step']):,} · epoch {at['epochs']:.2f}", t.muted)]
-        for one in self.series:
-            colour = one.pen.color().name() if one.main else t.muted
-            lines.append((f"{one.name} {one.written(at)}", colour))
+        for curve in self.series:
+            colour = curve.pen.color().name() if curve.main else t.muted
+            lines.append((f"{curve.name} {curve.written(at)}", colour))
         draw_callout(painter, coords.box, QPointF(x, near.y()), lines)
 
     def _draw_events(self, painter: QPainter, coords: Coordinates, snapshot: Snapshot) -> None:
         """A line and a few words at each mid-run change, at an early stop, and on the best step."""
         t, box = theme(), coords.box
         changes = snapshot.plan.interventions
-        events = [(change.step, _changed(change, self.notation)) for change in changes]
+        events = [(change.step, _describe_change(change, self.notation)) for change in changes]
         events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
         reached = snapshot.samples[snapshot.samples["step"] <= snapshot.last_step]
         if snapshot.measures.validation and snapshot.step < reached["step"][-1]:
@@ -198,17 +205,19 @@ class CurvesPlot(Plot):
     def _height(self, snapshot: Snapshot, scale: int) -> float:
         runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
         # One text's loss can be many times the mean, and would flatten the curves.
-        fields = [one.field for one in self.series if one.field != "batch_loss"]
+        fields = [curve.field for curve in self.series if curve.field != "batch_loss"]
         return round_top(*(scale * run[field] for run in runs for field in fields))
 
 
-def _changed(change: Intervention, notation: Notation) -> str:
+def _describe_change(change: Intervention, notation: Notation) -> str:
     symbols = {"learning_rate": "η", "strength": notation.plain("λ")}
-    words = [
-        f"{symbols.get(name, name.replace('_', ' '))} {setting_value(notation.setting(name, own))}"
-        for name, own in change.settings.items()
-    ]
-    return ", ".join([*words, *(["weights set"] if change.weights else [])])
+    words = []
+    for name, value in change.settings.items():
+        title = symbols.get(name, name.replace("_", " "))
+        words.append(f"{title} {setting_value(notation.setting(name, value))}")
+    if change.weights:
+        words.append("weights set")
+    return ", ".join(words)
 
 
 class CurvesFigure(QWidget):
@@ -235,10 +244,13 @@ class CurvesFigure(QWidget):
         others: list[Entry] = []
         if snapshot:
             at = snapshot.now[0]
-            for one in series:
-                text, tip = f"{one.name} {one.written(at)}", f"{one.name} {one.unrounded(at)}"
-                entry = Entry(one.pen, text, tip)
-                (values if one.main else others).append(entry)
+            for curve in series:
+                text, tip = (
+                    f"{curve.name} {curve.written(at)}",
+                    f"{curve.name} {curve.unrounded(at)}",
+                )
+                entry = Entry(curve.pen, text, tip)
+                (values if curve.main else others).append(entry)
             now = ", ".join(entry.text for entry in (*values, *others))
             self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
             if ghost is not None:

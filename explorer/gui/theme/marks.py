@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from explorer.corpus.corpus import LabelClass
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.gui.theme.theme import theme, translucent
 
 # After the circle: corners, turn in degrees, radius, and the radius of every other corner as a
@@ -88,9 +88,9 @@ def mark_icon(label_class: LabelClass | None) -> QIcon:
     return QIcon(pixmap)
 
 
-def sign_colours(snapshot: Snapshot, scored: int) -> tuple[str, str]:
+def sign_colours(data: MapData, scored: int) -> tuple[str, str]:
     """The colours of what lowers and of what raises the score of a column."""
-    t, styles = theme(), snapshot.dataset.styles
-    if snapshot.problem.shares_a_column:
+    t, styles = theme(), data.dataset.styles
+    if data.problem.shares_a_column:
         return t.class_colour(styles[0]), t.class_colour(styles[1])
     return t.class_colour(None), t.class_colour(styles[scored])

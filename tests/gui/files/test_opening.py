@@ -136,7 +136,7 @@ def test_a_healthy_run_is_looked_at_once_an_epoch_and_never_tried(app, monkeypat
     for step in (1, 2, 3, epoch, epoch + 1, epoch + 2, 2 * epoch):
         app.seek(step)
     assert len(looks) == 2
-    assert "advice" not in jobs
+    assert "AdviceSource" not in jobs
 
 
 def open_with_test(app, folder, test_labels):

@@ -43,7 +43,9 @@ class BentRegions:
         edged = self._present[:-1] if len(self._present) <= _MOST_EDGED else []
         self.edges = self._edges(edged, 0)
         """(2, ends) in pairs, in the map's values."""
-        self._margins = self._edges([own for own in picture.margins if own in self._present], 1)
+        self._margins = self._edges(
+            [region for region in picture.margins if region in self._present], 1
+        )
 
     def draw_ground(self, painter: QPainter) -> None:
         t, box = theme(), self.coords.box
@@ -55,11 +57,13 @@ class BentRegions:
                 finer[1::2] = (lead[:-1] + lead[1:]) / 2
                 lead = finer.T
             places = np.searchsorted(BANDS[1:], np.abs(lead)) + len(BANDS) * (lead > 0)
-            tints = [band_colour(own, shade) for own in self._styles for shade in range(len(BANDS))]
+            tints = [
+                band_colour(style, shade) for style in self._styles for shade in range(len(BANDS))
+            ]
         else:
             places = self._owners.reshape(_SIDE, _SIDE)
             tints = [blend(t.card, t.class_colour(style), WASH) for style in self._styles]
-        colours = np.ascontiguousarray(np.array([own.rgb() for own in tints], np.uint32)[places])
+        colours = np.ascontiguousarray(np.array([tint.rgb() for tint in tints], np.uint32)[places])
         side = len(colours)
         image = QImage(colours.data, side, side, QImage.Format.Format_RGB32)
         painter.drawImage(box, image, QRectF(0.5, 0.5, side - 1, side - 1))
@@ -83,8 +87,8 @@ class BentRegions:
         places = self.coords.pixels(*self._grid.reshape(2, -1))
         leads = np.diff(np.sort(self._scores)[:, -2:])[:, 0]
         for region in self._present[:_MOST_EDGED]:
-            own, name = np.flatnonzero(self._owners == region), name_box(self._styles[region])
-            for at in own[np.argsort(-leads[own])][:: len(own) // 20 + 1].tolist():
+            cells, name = np.flatnonzero(self._owners == region), name_box(self._styles[region])
+            for at in cells[np.argsort(-leads[cells])][:: len(cells) // 20 + 1].tolist():
                 name.moveCenter(QPointF(*places[:, at]))
                 move_inside(name, within)
                 corners = np.array([*map(self.coords.values, (name.topLeft(), name.bottomRight()))])
@@ -101,5 +105,5 @@ class BentRegions:
         return taken
 
     def _edges(self, regions: Sequence[int], lead: float) -> Floats:
-        edges = (self._field.edge(own, self._grid, self._scores, lead) for own in regions)
+        edges = (self._field.edge(region, self._grid, self._scores, lead) for region in regions)
         return np.hstack([np.zeros((2, 0)), *edges])

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from explorer.arrays import Floats
 from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.outputs import class_probabilities
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
 from explorer.gui.state.labelling import keyed_answers, label_names
@@ -15,14 +15,14 @@ from explorer.gui.theme.theme import theme
 from explorer.wording import number, one_line
 
 
-def verdict(snapshot: Snapshot, scores: Floats) -> str:
+def verdict(data: MapData, scores: Floats) -> str:
     """The prediction for one text's scores, with its probability or, if not calibrated, score."""
-    problem = snapshot.problem
+    problem = data.problem
     chosen = np.flatnonzero(problem.task.predict(scores[None]))
     chances = class_probabilities(scores[None], problem.output)[0, -len(problem.classes) :]
 
     def with_figure(index: int) -> str:
-        if snapshot.calibrated:
+        if data.calibrated:
             return f"{problem.classes[index]} (p = {number(chances[index])})"
         return f"{problem.classes[index]} (z = {number(scores[min(index, len(scores) - 1)])})"
 
@@ -46,9 +46,9 @@ def describe_keys(corpus: Corpus, row: int, selected: bool) -> list[tuple[str, s
     return [(f"Press {' · '.join(keys)}", theme().accent)]
 
 
-def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
+def describe_text(data: MapData, place: int) -> list[tuple[str, str]]:
     """The lines, with their colours, that introduce one of the texts shown."""
-    t, dataset, row = theme(), snapshot.dataset, snapshot.map_layout.rows[place]
+    t, dataset, row = theme(), data.dataset, data.map_layout.rows[place]
     labels = dataset.corpus.labels[row]
     if labels is None:
         standing = "Not labelled"
@@ -58,11 +58,9 @@ def describe_text(snapshot: Snapshot, place: int) -> list[tuple[str, str]]:
         if labels != dataset.source.labels[row]:
             standing += " · flipped on purpose"
     lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
-    if not snapshot.untrained:
-        wrong = snapshot.wrong[place]
-        said = (
-            f"Model now: {verdict(snapshot, snapshot.scores[place])}{' · wrong' if wrong else ''}"
-        )
+    if not data.untrained:
+        wrong = data.wrong[place]
+        said = f"Model now: {verdict(data, data.scores[place])}{' · wrong' if wrong else ''}"
         lines.append((said, t.danger if wrong else t.muted))
     return lines
 
@@ -72,16 +70,14 @@ def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, st
     return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted
 
 
-def draw_invitation(
-    painter: QPainter, box: QRectF, snapshot: Snapshot, *, names_key: bool
-) -> QRectF:
+def draw_invitation(painter: QPainter, box: QRectF, data: MapData, *, names_key: bool) -> QRectF:
     """Say why an untrained map shows nothing yet and, with `names_key`, which key trains it."""
-    t, picture = theme(), snapshot.picture
+    t, picture = theme(), data.picture
     if not picture.texts_move:
         why = "Every weight is 0: no line yet."
     else:
         where = "in the centre" if picture.is_round else "on the line"
-        where = "at z = 0" if snapshot.problem.task.cutoff else where
+        where = "at z = 0" if data.problem.task.cutoff else where
         why = f"Every weight is 0, so every text scores 0 and sits {where}."
     lines = [(why, t.ink)]
     if names_key:
@@ -96,7 +92,7 @@ def draw_invitation(
 def draw_text_names(
     painter: QPainter,
     box: QRectF,
-    snapshot: Snapshot,
+    data: MapData,
     pixels: Floats,
     radius: float,
     pies: Pies | None,
@@ -107,8 +103,8 @@ def draw_text_names(
     if len(piles) + (len(pies.alone) if pies else pixels.shape[1]) > MOST_NAMED:
         return
     alone = pies.alone if pies else np.arange(pixels.shape[1])
-    places, texts = np.append(alone, piles), snapshot.dataset.corpus.texts
-    names = [one_line(texts[row], 30) for row in snapshot.map_layout.rows[places].tolist()]
+    places, texts = np.append(alone, piles), data.dataset.corpus.texts
+    names = [one_line(texts[row], 30) for row in data.map_layout.rows[places].tolist()]
     names[len(alone) :] = [f"{name}, etc." for name in names[len(alone) :]]
     radii = np.append(np.full(len(alone), 1.3 * radius), 1.2 * pies.radii if pies else [])
     draw_names(painter, box, pixels[:, places], names, radii, covered)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_tag, polygon
 from explorer.gui.theme.marks import Mark, paint_mark, without_label
@@ -24,27 +24,27 @@ def halfway_pen() -> QPen:
     return theme().pen(theme().series[1], 2, dashed=True)
 
 
-def rival_styles(snapshot: Snapshot) -> Sequence[LabelClass]:
+def rival_styles(data: MapData) -> Sequence[LabelClass]:
     """The classes that the map sets against each other."""
-    styles = snapshot.dataset.styles
-    if snapshot.problem.multi_label:
-        return without_label(), styles[snapshot.map_layout.focus or 0]
+    styles = data.dataset.styles
+    if data.problem.multi_label:
+        return without_label(), styles[data.map_layout.focus or 0]
     return styles
 
 
-def training_centroids(snapshot: Snapshot) -> Floats:
+def training_centroids(data: MapData) -> Floats:
     """(2, classes): the mean place of each class's training texts."""
-    places = snapshot.map_layout.rows.searchsorted(snapshot.problem.training.rows)
-    truth, count = snapshot.dataset.truth_on_map[places], len(rival_styles(snapshot))
-    sums = [np.bincount(truth, axis[places], count) for axis in snapshot.picture.points]
+    places = data.map_layout.rows.searchsorted(data.problem.training.rows)
+    truth, count = data.dataset.truth_on_map[places], len(rival_styles(data))
+    sums = [np.bincount(truth, axis[places], count) for axis in data.picture.points]
     sizes = np.bincount(truth, minlength=count)
     return np.array(sums) / np.where(sizes, sizes, np.nan)
 
 
 def draw_centroids(
-    painter: QPainter, coords: Coordinates, snapshot: Snapshot, centroids: Floats, *, named: bool
+    painter: QPainter, coords: Coordinates, data: MapData, centroids: Floats, *, named: bool
 ) -> None:
-    t, styles = theme(), rival_styles(snapshot)
+    t, styles = theme(), rival_styles(data)
     known = np.isfinite(centroids[0])
     pixels, radius = coords.pixels(*centroids), t.px(11 if named and len(styles) <= 3 else 7)
     painter.setPen(t.pen(t.ink, 1.2))

@@ -23,7 +23,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.layout import MapLayout
 
 _SMALL = 215
-_KEY = ("margin", "halfway")
+_ALWAYS_LISTED = ("margin", "halfway")
 _MOVING = {
     "axis": "Across is the score; height only spreads texts out.",
     "triangle": "Each class's score pulls a text that class's way.",
@@ -43,14 +43,14 @@ class MapFigure(QWidget):
         """Whether the line halfway between the centroids is drawn."""
         self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
         self.setLayout(column((self.beside, 1), self.classes, self.signs, self.caption, spacing=2))
-        self._telling = False
+        self._caption_needed = False
         """Whether the caption has a warning or a figure, and is not just an explanation."""
         self._map_layout: MapLayout | None = None
         self._class_entries: list[Entry] = []
         self._sign_entries: list[Entry] = []
 
     def show_snapshot(self, snapshot: Snapshot | None) -> None:
-        self.plot.show_snapshot(snapshot)
+        self.plot.show_map(snapshot)
         self.describe()
 
     def describe(self, feature: str | None = None, *, earlier: bool = False) -> None:
@@ -66,8 +66,9 @@ class MapFigure(QWidget):
         if earlier:
             text = "Before this step's update. The curves and accuracy are after it."
             colour = theme().accent
-        if self._telling != (telling := bool(snapshot and _must_be_told(snapshot))):
-            self._telling = telling
+        needed = bool(snapshot and _needs_caption(snapshot))
+        if self._caption_needed != needed:
+            self._caption_needed = needed
             self._fill_legends()
         self.caption.show_text(text, colour)
         self.plot.setAccessibleDescription(text or self.plot.message)
@@ -76,18 +77,20 @@ class MapFigure(QWidget):
         self._fill_legends()
 
     def _fill_legends(self) -> None:
-        """Signs that their own line cannot hold move up beside the classes.
+        """Signs that do not fit on the second line move up beside the classes.
 
         A slide or a small window has one line, and a small map none: its regions are named.
         """
         t, upper, lower = theme(), list(self._class_entries), list(self._sign_entries)
         small, one_line = self.height() < t.px(_SMALL), self._one_legend_line
-        self.caption.setVisible(self._telling or not (small or one_line))
+        self.caption.setVisible(self._caption_needed or not (small or one_line))
         self.classes.setVisible(not small)
         self.signs.setVisible(not (small or one_line))
         if one_line:
             upper += [
-                own for own in lower if isinstance(own.sign, Mark) or own.text.startswith(_KEY)
+                entry
+                for entry in lower
+                if isinstance(entry.sign, Mark) or entry.text.startswith(_ALWAYS_LISTED)
             ]
             while len(upper) > len(self._class_entries) and not self.classes.holds(upper):
                 del upper[0]
@@ -114,7 +117,11 @@ class MapFigure(QWidget):
             entries.append(Entry(trail_pen(), "earlier"))
         if self.halfway:
             entries.append(Entry(halfway_pen(), "halfway between the centroids"))
-        if self.plot.lights_sharers and snapshot.movement and snapshot.movement.pushes is not None:
+        if (
+            self.plot.shows_shared_words
+            and snapshot.movement
+            and snapshot.movement.pushes is not None
+        ):
             entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with it"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
@@ -123,7 +130,7 @@ class MapFigure(QWidget):
         return entries
 
 
-def _must_be_told(snapshot: Snapshot) -> bool:
+def _needs_caption(snapshot: Snapshot) -> bool:
     return snapshot.picture.misplaced is not None or snapshot.map_layout.whole is not None
 
 
@@ -148,8 +155,8 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     if picture.texts_move and snapshot.network and not snapshot.step:
         return "A hidden layer starts at random, so the first scores are by chance.", t.muted
     if picture.texts_move:
-        across = picture.points[: 1 + picture.is_round]
-        note = " A shade is 0.1 of p." * picture.shaded
+        across = picture.points if picture.is_round else picture.points[0]
+        note = " A shade is 0.1 of p." if picture.shaded else ""
         if max(across.max(), -across.min()) > picture.bounds.right:
             note = " Arrowheads: off the map."
         return _MOVING[picture.shape] + note, t.muted
@@ -169,5 +176,8 @@ def _caption(snapshot: Snapshot) -> tuple[str, str]:
     text = "Exact: the model sees only these axes."
     if snapshot.untrained:
         text = "Every weight is 0, so there is no line yet."
-    pies = " A pie is texts that share a spot." * bool(picture.piles)
-    return text + pies + hint(" Drag a grip to move the line.") * can_drag(snapshot), t.muted
+    if picture.piles:
+        text += " A pie is texts that share a spot."
+    if can_drag(snapshot):
+        text += hint(" Drag a grip to move the line.")
+    return text, t.muted

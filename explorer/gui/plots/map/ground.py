@@ -7,7 +7,7 @@ from typing import TypeAlias
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.gui.plots.map import rulers
 from explorer.gui.plots.map.bent_regions import BentRegions
 from explorer.gui.plots.map.centroids import rival_styles
@@ -32,12 +32,12 @@ class Ground:
         painter: QPainter,
         size: QSize,
         coords: Coordinates,
-        snapshot: Snapshot,
+        data: MapData,
         field: Field | None,
     ) -> None:
         """Leaves the painter clipped to the map. Regions that stand still join the kept rulers."""
-        picture, positive = snapshot.picture, rival_styles(snapshot)[-1].name
-        regions, still = self._regions_of(snapshot, field, coords), picture.texts_move
+        picture, positive = data.picture, rival_styles(data)[-1].name
+        regions, still = self._regions_of(data, field, coords), picture.texts_move
 
         def paint_regions(painter: QPainter) -> None:
             painter.setClipRect(coords.box)
@@ -62,10 +62,8 @@ class Ground:
         if not still:
             paint_regions(painter)
 
-    def _regions_of(
-        self, snapshot: Snapshot, field: Field | None, coords: Coordinates
-    ) -> AnyRegions:
-        picture, styles = snapshot.picture, snapshot.dataset.styles
+    def _regions_of(self, data: MapData, field: Field | None, coords: Coordinates) -> AnyRegions:
+        picture, styles = data.picture, data.dataset.styles
         marks = (picture.shaded, picture.margins) if picture.texts_move else picture
         if (look := (field, coords, styles, marks)) != self._regions_look:
             self._regions_look = look
@@ -87,8 +85,8 @@ class Ground:
             pixmap = QPixmap(math.ceil(size.width() * ratio), math.ceil(size.height() * ratio))
             pixmap.setDevicePixelRatio(ratio)
             pixmap.fill(QColor(theme().card))
-            with QPainter(pixmap) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint(own)
+            with QPainter(pixmap) as pixmap_painter:
+                pixmap_painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint(pixmap_painter)
             self._pixmap = key, pixmap
         painter.drawPixmap(0, 0, self._pixmap[1])

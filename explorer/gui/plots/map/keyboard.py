@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 
-from explorer.experiment.snapshot import Snapshot
+from explorer.experiment.map_data import MapData
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.points import nearest
@@ -28,8 +28,8 @@ class MapKeys(QObject):
             self._plot.redraw()
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
-        if (way := arrow_of(event)) and self._plot.snapshot:
-            self._walk(self._plot.snapshot, way)
+        if (way := arrow_of(event)) and self._plot.data:
+            self._walk(self._plot.data, way)
         elif event.text() in ("+", "="):
             self._zoom_in()
         elif event.text() == "-" and self._plot.zoomed:
@@ -38,15 +38,15 @@ class MapKeys(QObject):
             event.ignore()  # For the tab and the window.
         return True
 
-    def _walk(self, snapshot: Snapshot, way: tuple[int, int]) -> None:
+    def _walk(self, data: MapData, way: tuple[int, int]) -> None:
         plot, coords = self._plot, self._plot.coords
-        pixels, here = plot.pixels_of(snapshot.picture.points), plot.selected_place
+        pixels, here = plot.pixels_of(data.picture.points), plot.selected_place
         if here is None:
             place = nearest(pixels, coords.box.center(), math.inf)
         else:
             place = next_towards(pixels, here, way)
         if place is not None:
-            plot.row_clicked.emit(int(snapshot.map_layout.rows[place]))
+            plot.row_clicked.emit(int(data.map_layout.rows[place]))
             if not coords.box.contains(there := QPointF(*pixels[:, place].tolist())):
                 self._look_at(there, 1)
 

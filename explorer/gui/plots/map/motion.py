@@ -28,12 +28,12 @@ class MapMotion(QObject):
         pace = steps_a_second(player.speed, new.step, new.plan.last_step) if new else 0.0
         plot.shows_step = not player.playing or pace <= _SLOW_STEPS_A_SECOND
         plot.shows_step &= not (plot.on_slide and new and new.step == new.last_step)
-        plot.lights_sharers &= plot.shows_step
+        plot.shows_shared_words &= plot.shows_step
         if new is old:
-            return plot.show_snapshot(new)
+            return plot.show_map(new)
         if old is None or new is None or len(new.map_layout.rows) > _MOST_EASED:
-            plot.lights_sharers = False
-            return plot.show_snapshot(new)
+            plot.shows_shared_words = False
+            return plot.show_map(new)
 
         same_run = new.map_layout is old.map_layout and new.plan is old.plan
         mistake = same_run and new.step == self._mistake
@@ -44,8 +44,8 @@ class MapMotion(QObject):
         )
         rearranged &= len(new.map_layout.rows) == len(old.map_layout.rows)
         origin = plot.drawn() if mistake or stepped or rearranged else None
-        plot.lights_sharers = mistake or (stepped and new.step >= old.step)
-        plot.show_snapshot(new)
+        plot.shows_shared_words = mistake or (stepped and new.step >= old.step)
+        plot.show_map(new)
         if origin is None:
             if same_run and not player.playing:
                 plot.zoom.stop()  # A jump through the run takes its scale with it.
@@ -59,7 +59,7 @@ class MapMotion(QObject):
             zero = replace(field, slopes=0 * field.slopes, offsets=0 * field.offsets)
             origin = origin._replace(field=zero)
         seconds = min(_STEP_SECONDS, 0.8 / pace) if player.playing else _STEP_SECONDS
-        return plot.glide.begin(origin, seconds, _MISTAKE_SECONDS * mistake)
+        return plot.glide.begin(origin, seconds, _MISTAKE_SECONDS if mistake else 0.0)
 
     def _expect_mistake(self, step: int) -> None:
         self._mistake = step

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPen
 
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
+from explorer.experiment.map_data import MapData
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import is_exporting
 from explorer.gui.plots.map import rulers, step_marks
@@ -53,7 +54,7 @@ class MapPlot(Plot):
     def __init__(self, *, rulers: bool = True, on_slide: bool = False) -> None:
         super().__init__("Map", zoom=True)
         self.on_slide = on_slide
-        self.snapshot: Snapshot | None = None
+        self.data: MapData | None = None
         self.points = Points(())
         self.zoomed = False
         self.interactive = False
@@ -64,7 +65,8 @@ class MapPlot(Plot):
         """Whether both axes have the same scale even if the map is not round."""
         self.shows_step = True
         """Whether the ringed texts have their arrows and scores."""
-        self.lights_sharers = False
+        self.shows_shared_words = False
+        """Whether the texts that share a word with the batch glow."""
         self.called_out: int | None = None
         self.overlays: list[Callable[[QPainter, Coordinates], None]] = []
         self.typed_text: TypedText | None = None
@@ -80,15 +82,20 @@ class MapPlot(Plot):
         self.view.sigResized.connect(self._fit_view)
         self.clicked.connect(self._clicked)
 
-    def show_snapshot(self, snapshot: Snapshot | None) -> None:
-        old, self.snapshot, bounds = self.snapshot, snapshot, self.coords.bounds
-        if snapshot is not old:
+    @property
+    def snapshot(self) -> Snapshot | None:
+        """What is shown, if it is a moment of a run. Only that has a step to mark."""
+        return self.data if isinstance(self.data, Snapshot) else None
+
+    def show_map(self, data: MapData | None) -> None:
+        old, self.data, bounds = self.data, data, self.coords.bounds
+        if data is not old:
             self.glide.stop()
-        if snapshot:
-            picture, fitted = snapshot.picture, self._fitted
-            same_layout = old is not None and snapshot.map_layout is old.map_layout
+        if data:
+            picture, fitted = data.picture, self._fitted
+            same_layout = old is not None and data.map_layout is old.map_layout
             if not same_layout:
-                self._take_layout(snapshot)
+                self._take_layout(data)
                 self.zoom.stop()
                 self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
                 self.leave_margins(
@@ -123,17 +130,17 @@ class MapPlot(Plot):
         return Coordinates(Bounds(*eased.tolist()), coords.box)
 
     def pixels_of(self, points: Floats, coords: Coordinates | None = None) -> Floats:
-        """(2, points). Unless the user has zoomed, what lies beyond the view waits at its edge."""
+        """(2, points). Unless the user has zoomed, a point beyond the view is drawn at its edge."""
         coords = coords or self.coords
         pixels = coords.pixels(*points)
         return pixels if self.zoomed else self._held_in_view(pixels, coords)
 
     def drawn(self, coords: Coordinates | None = None) -> Drawn | None:
         """The map as it is on screen at this moment."""
-        if (snapshot := self.snapshot) is None:
+        if (data := self.data) is None:
             return None
-        field = snapshot.picture.field
-        end = Drawn(self.pixels_of(snapshot.picture.points, coords), field, snapshot.wrong)
+        field = data.picture.field
+        end = Drawn(self.pixels_of(data.picture.points, coords), field, data.wrong)
         if (start := self.glide.origin) is None:
             return end
         if start.field and field:
@@ -146,29 +153,31 @@ class MapPlot(Plot):
     def place_of(self, row: int) -> QPointF | None:
         """Where a corpus row is drawn, in pixels."""
         places = self._places(np.array([row]))
-        if self.snapshot is None or not len(places):
+        if self.data is None or not len(places):
             return None
-        pixel = self.pixels_of(self.snapshot.picture.points[:, places])
+        pixel = self.pixels_of(self.data.picture.points[:, places])
         return QPointF(*pixel[:, 0].clip(-1e6, 1e6).tolist())
 
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
-        if (snapshot := self.snapshot) is None or (drawn := self.drawn(coords)) is None:
+        data, drawn = self.data, self.drawn(coords)
+        if data is None or drawn is None:
             return
-        self.ground.draw(painter, self.size(), coords, snapshot, drawn.field)
-        covered = self._draw_texts(painter, coords, snapshot, drawn)
+        self.ground.draw(painter, self.size(), coords, data, drawn.field)
+        covered = self._draw_texts(painter, coords, data, drawn)
         if self.rings_feature:
             self._ring(
                 painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
             )
         for overlay in self.overlays:
             overlay(painter, coords)
-        covered.append(self._draw_step(painter, coords, snapshot, drawn))
-        if snapshot.untrained and self.interactive and snapshot.picture.shape != "plane":
-            names_key = snapshot.step == 0 and not (self.on_slide or is_exporting())
-            covered.append(draw_invitation(painter, coords.box, snapshot, names_key=names_key))
+        if self.snapshot:
+            covered.append(self._draw_step(painter, coords, self.snapshot, drawn))
+        if data.untrained and self.interactive and data.picture.shape != "plane":
+            names_key = data.step == 0 and not (self.on_slide or is_exporting())
+            covered.append(draw_invitation(painter, coords.box, data, names_key=names_key))
         if self.ground.has_rulers:
-            pies, radius = self._pies_of(snapshot.picture), self.points.radius
-            draw_text_names(painter, coords.box, snapshot, drawn.pixels, radius, pies, covered)
+            pies, radius = self._pies_of(data.picture), self.points.radius
+            draw_text_names(painter, coords.box, data, drawn.pixels, radius, pies, covered)
         if (place := self.typed_text_place) is not None and self.typed_text:
             pixel = QPointF(*self.pixels_of(place[:, None], coords)[:, 0].tolist())
             draw_dot(painter, pixel, 7, theme().ink)
@@ -176,7 +185,7 @@ class MapPlot(Plot):
                 painter, coords.box, pixel, [(one_line(self.typed_text.name, 60), theme().ink)]
             )
         if not is_exporting():
-            self._draw_callout(painter, coords.box, snapshot, drawn)
+            self._draw_callout(painter, coords.box, data, drawn)
 
     @property
     def selected_place(self) -> QPointF | None:
@@ -184,18 +193,18 @@ class MapPlot(Plot):
 
     @property
     def typed_text_place(self) -> Floats | None:
-        snapshot, typed_text = self.snapshot, self.typed_text
-        if snapshot is None or typed_text is None or typed_text.problem is not snapshot.problem:
+        data, typed_text = self.data, self.typed_text
+        if data is None or typed_text is None or typed_text.problem is not data.problem:
             return None
-        scores = snapshot.model.scores(typed_text.inputs)
-        return snapshot.picture.locate(typed_text.inputs, scores)[:, 0]
+        scores = data.model.scores(typed_text.inputs)
+        return data.picture.locate(typed_text.inputs, scores)[:, 0]
 
     @property
     def binned(self) -> bool:
         """Whether too many texts are in view for each to have a mark."""
-        if self.snapshot is None or len(self._codes) <= MOST_MARKS:
+        if self.data is None or len(self._codes) <= MOST_MARKS:
             return False
-        return self.points.binned if self.zoomed or self.snapshot.picture.piles else True
+        return self.points.binned if self.zoomed or self.data.picture.piles else True
 
     @property
     def rings_feature(self) -> bool:
@@ -214,12 +223,12 @@ class MapPlot(Plot):
         self.fit()
 
     def _draw_texts(
-        self, painter: QPainter, coords: Coordinates, snapshot: Snapshot, drawn: Drawn
+        self, painter: QPainter, coords: Coordinates, data: MapData, drawn: Drawn
     ) -> list[QRectF]:
         """Returns where the regions' names are."""
-        t, picture, pixels, regions = theme(), snapshot.picture, drawn.pixels, self.ground.regions
-        if self.lights_sharers:
-            step_marks.draw_glows(painter, self.points, pixels, snapshot)
+        t, picture, pixels, regions = theme(), data.picture, drawn.pixels, self.ground.regions
+        if self.shows_shared_words and self.snapshot:
+            step_marks.draw_glows(painter, self.points, pixels, self.snapshot)
 
         pies, codes = self._pies_of(picture), self._codes + drawn.wrong
         alone = pies.alone if pies else slice(None)
@@ -229,7 +238,7 @@ class MapPlot(Plot):
             held = pixels[:, beyond]
             ways = coords.pixels(*picture.points[:, beyond]) - held
             draw_chevrons(painter, held, ways, self.points.radius + t.px(2))
-        if regions and len(codes) > _CROWD and picture.shape != "wheel" and not snapshot.untrained:
+        if regions and len(codes) > _CROWD and picture.shape != "wheel" and not data.untrained:
             regions.draw_lines(painter)
         if pies:
             pies.draw(painter, coords.box, pixels, self.points.radius)
@@ -258,38 +267,39 @@ class MapPlot(Plot):
         marks = [self.points.marks[code] for code in codes.tolist()]
         starts = self.pixels_of(movement.starts, coords)
         step_marks.draw_arrows(painter, starts, drawn.pixels[:, batch], marks, self.points.radius)
-        if len(batch) == 1 and coords.box.contains(
-            at := QPointF(*drawn.pixels[:, batch[0]].tolist())
-        ):
+        if len(batch) != 1:
+            return QRectF()
+        at = QPointF(*drawn.pixels[:, batch[0]].tolist())
+        if coords.box.contains(at):
             shift = -reach if at.y() - reach - t.px(26) > coords.box.top() else reach + t.px(26)
             return step_marks.draw_scores(painter, coords.box, at + QPointF(0, shift), snapshot)
         return QRectF()
 
-    def _draw_callout(
-        self, painter: QPainter, box: QRectF, snapshot: Snapshot, drawn: Drawn
-    ) -> None:
+    def _draw_callout(self, painter: QPainter, box: QRectF, data: MapData, drawn: Drawn) -> None:
         """Of the text under the mouse, or else of the selected one."""
         pen, row = theme().pen(theme().ink, 2), self._selected_row
         hovered = self._nearest(drawn.pixels, self.pointer) if self.pointer else None
         selected = self._places(np.array([-1 if row is None else row]))
         self._ring(painter, drawn, selected, pen, 5)
-        shown = hovered if hovered is not None else next(iter(() if self.quiet else selected), None)
+        shown = hovered
+        if shown is None and len(selected) and not self.quiet:
+            shown = int(selected[0])
         self.called_out = None
         if shown is not None and box.contains(pixel := QPointF(*drawn.pixels[:, shown].tolist())):
             self._ring(painter, drawn, np.array([shown]), pen, 5)
-            self.called_out = row = int(snapshot.map_layout.rows[shown])
-            lines, pies = describe_text(snapshot, int(shown)), self._pies_of(snapshot.picture)
+            self.called_out = row = int(data.map_layout.rows[shown])
+            lines, pies = describe_text(data, int(shown)), self._pies_of(data.picture)
             if pies and (pile := int(pies.piles.of_text[shown])) >= 0:
                 lines.append(describe_pile(pies.members(pile)))
             if self.interactive:
-                lines += describe_keys(snapshot.dataset.corpus, row, row == self._selected_row)
+                lines += describe_keys(data.dataset.corpus, row, row == self._selected_row)
             draw_callout(painter, box, pixel, lines)
 
     def _ring(self, painter: QPainter, drawn: Drawn, places: Indices, pen: QPen, gap: int) -> float:
         """Around texts, or the piles that they are in. Returns the largest radius."""
         places = places[:MOST_RINGS]
         radii = np.full(len(places), self.points.radius)
-        if self.snapshot and (pies := self._pies_of(self.snapshot.picture)):
+        if self.data and (pies := self._pies_of(self.data.picture)):
             piles = pies.piles.of_text[places]
             radii = np.where(piles < 0, radii, pies.radii[piles] - theme().px(gap) / 2)
         radii += theme().px(gap)
@@ -308,7 +318,7 @@ class MapPlot(Plot):
         return self._pies
 
     def _edge(self, coords: Coordinates) -> QRectF:
-        """Where the texts beyond the view wait."""
+        """Where the texts that lie beyond the view are drawn."""
         across = min(theme().px(17), 0.028 * coords.box.width())
         down = min(theme().px(12), 0.028 * coords.box.height())
         return coords.box.adjusted(across, down, -across, -down)
@@ -320,7 +330,7 @@ class MapPlot(Plot):
 
     def _held_in_view(self, pixels: Floats, coords: Coordinates) -> Floats:
         edge = self._edge(coords)
-        if self.snapshot and self.snapshot.picture.is_round:
+        if self.data and self.data.picture.is_round:
             # Straight towards the centre, so that each stays in its wedge.
             centre = np.array([[edge.center().x()], [edge.center().y()]])
             away = pixels - centre
@@ -331,15 +341,15 @@ class MapPlot(Plot):
         return pixels
 
     def _fit_view(self) -> None:
-        if self.snapshot and not self.zoomed:
-            bounds, box = self.snapshot.picture.bounds, self.coords.box
-            if self.one_scale or self.snapshot.picture.is_round:
+        if self.data and not self.zoomed:
+            bounds, box = self.data.picture.bounds, self.coords.box
+            if self.one_scale or self.data.picture.is_round:
                 bounds = bounds.to_one_scale(box.width(), box.height())
             self._fitted = bounds
             self.show_bounds(bounds)
 
-    def _take_layout(self, snapshot: Snapshot) -> None:
-        map_layout, dataset, self._pies = snapshot.map_layout, snapshot.dataset, None
+    def _take_layout(self, data: MapData) -> None:
+        map_layout, dataset, self._pies = data.map_layout, data.dataset, None
         if (styles := (*dataset.styles, without_label())) != self.points.classes:
             self.points = Points(styles)
         members = dataset.members[map_layout.rows]
@@ -352,21 +362,21 @@ class MapPlot(Plot):
 
     def _places(self, rows: Indices) -> Indices:
         """Where corpus rows are among the texts shown, leaving out any that is not shown."""
-        if self.snapshot is None:
+        if self.data is None:
             return rows[:0]
-        shown = self.snapshot.map_layout.rows
+        shown = self.data.map_layout.rows
         places = shown.searchsorted(rows).clip(max=len(shown) - 1)
         return places.compress(shown[places] == rows)
 
     def _nearest(self, pixels: Floats, pixel: QPointF) -> int | None:
-        """Of texts that share a place, one that waits for a label comes first."""
-        pies = self.snapshot and self._pies_of(self.snapshot.picture)
+        """Of texts that share a place, an unlabelled one comes first."""
+        pies = self.data and self._pies_of(self.data.picture)
         if pies and (pile := pies.at(pixels, pixel)) is not None:
             pixel = QPointF(*pixels[:, pies.piles.first[pile]].tolist())
-        waiting = np.flatnonzero(self._codes < FIRST_CLASS_CODE)
-        best, grey = nearest(pixels, pixel), nearest(pixels[:, waiting], pixel)
-        if grey is not None and np.abs(pixels[:, waiting[grey]] - pixels[:, best]).max() < 3:
-            return int(waiting[grey])
+        unlabelled = np.flatnonzero(self._codes < FIRST_CLASS_CODE)
+        best, grey = nearest(pixels, pixel), nearest(pixels[:, unlabelled], pixel)
+        if grey is not None and np.abs(pixels[:, unlabelled[grey]] - pixels[:, best]).max() < 3:
+            return int(unlabelled[grey])
         return best
 
     def _zoomed_by_hand(self) -> None:
@@ -375,11 +385,9 @@ class MapPlot(Plot):
         self.zoom_changed.emit()
 
     def _clicked(self, pixel: QPointF) -> None:
-        if self.snapshot and (drawn := self.drawn()):
+        if self.data and (drawn := self.drawn()):
             place = self._nearest(drawn.pixels, pixel)
-            self.row_clicked.emit(
-                None if place is None else int(self.snapshot.map_layout.rows[place])
-            )
+            self.row_clicked.emit(None if place is None else int(self.data.map_layout.rows[place]))
 
 
 def _axes_of(picture: Picture) -> object:

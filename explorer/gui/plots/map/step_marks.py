@@ -66,6 +66,7 @@ def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapsh
         alone = snapshot.problem.shares_a_column or snapshot.problem.multi_label
         name, (old, new) = "z" if alone else "lead", axes.across(scores)
     else:
-        own = f"({one_line(snapshot.problem.columns[column], 16)})" * (scores.shape[1] > 1)
-        name, (old, new) = f"z{own}", scores[:, column]
+        scored_class = one_line(snapshot.problem.columns[column], 16)
+        name = f"z({scored_class})" if scores.shape[1] > 1 else "z"
+        old, new = scores[:, column]
     return draw_tag(painter, box, above, f"{name}: {number(old)} → {number(new)}", theme().accent)

@@ -90,7 +90,7 @@ class WeightBars(Painted):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         bar, way = self._at_cursor(), arrow_of(event)
         if bar and way:
-            corners = np.array([[own.box.left(), own.box.top()] for own in self.bars]).T
+            corners = np.array([[other.box.left(), other.box.top()] for other in self.bars]).T
             if (place := next_towards(corners, bar.box.topLeft(), way)) is not None:
                 box = self.bars[place].box
                 self._cursor = box.topLeft()

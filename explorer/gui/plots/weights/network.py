@@ -44,10 +44,10 @@ class NetworkDiagram(Painted):
         self.update()
 
     def tip_at(self, place: QPointF) -> str:
-        return next((own.tip for own in self.parts if own.box.contains(place)), "")
+        return next((part.tip for part in self.parts if part.box.contains(place)), "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        under = (own.word for own in self.parts if own.box.contains(event.position()))
+        under = (part.word for part in self.parts if part.box.contains(event.position()))
         self.clicked.emit(next(under, None))
 
     def paint(self, painter: QPainter) -> None:

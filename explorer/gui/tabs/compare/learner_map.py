@@ -70,7 +70,7 @@ class LearnerMap(MapPlot):
             # With one scale for both axes, distances and right angles are true.
             on_axes = drawn and drawn.trained.dataset.input_plane
             self.one_scale = bool(drawn and on_axes and drawn.centroids is not None)
-            self.show_snapshot(drawn.drawn if drawn else None)
+            self.show_map(drawn.drawn if drawn else None)
         if drawn and not message:
             message = f"{int(drawn.drawn.wrong.sum()):,} of the texts shown are on the wrong side."
         self.setAccessibleDescription(message)

@@ -1,6 +1,8 @@
 """The curves, the choice of what they show, and advice when the run has gone wrong."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QMenu
@@ -9,7 +11,6 @@ from explorer.experiment.advice import Advice, advise, symptom_of
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.notation import Notation
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.state.state import State
@@ -17,10 +18,11 @@ from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.model_words import metric_title
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.view import Card, View
 from explorer.wording import brief
+from explorer.work import Work
 
-_JOB = "advice"
 _TRIAL_EPOCHS = 20
 """A longer run is tried only this far, or as far as the user has gone."""
 _HEADLINES = {
@@ -37,67 +39,70 @@ _PHRASES = {
 }
 
 
-class AdviceBar(View):
-    """Looks at the model once an epoch. Only if that looks wrong does the worker try other runs."""
+class AdviceSource(Source):
+    """Checks the model once an epoch. Only if that looks wrong does the worker try other runs."""
 
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.scene.changed, quiet=True)
+        self.advice: Advice | None = None
+        """What to show now."""
+        self.tried_epochs = 0
+        self._checked_epoch = 0
+        self._experiment: Experiment | None = None
+        self._trial: Callable[[], Work[Advice | None]] | None = None
+
+    def update(self) -> None:
+        snapshot, choices = self.state.snapshot, self.state.scene.choices
+        experiment = snapshot.experiment if snapshot else None
+        if experiment is not self._experiment and not _same_run(experiment, self._experiment):
+            self.jobs.pause()
+            self._trial, self._checked_epoch, self.tried_epochs = None, 0, 0
+        self._experiment, self.advice = experiment, None
+        advice = self.jobs.get(self._trial, self._trial) if self._trial else None
+        # Every page of a lesson lists what it hides. There, as in a quiz, students find the fault.
+        if snapshot is None or choices.quiz or choices.hidden is not None:
+            return
+        epoch = snapshot.plan.seen(snapshot.step) // snapshot.plan.texts
+        if snapshot.stop and snapshot.stop.diverged and snapshot.step == snapshot.stop.step:
+            epoch += 1
+        if epoch and advice:
+            self.advice = advice
+        elif epoch not in (0, self._checked_epoch) and self.state.player.is_turn_of(AdviceBar.turn):
+            self._checked_epoch = epoch
+            if epoch > self.tried_epochs and not self.jobs.waiting:
+                self._check(snapshot, epoch)
+
+    def _check(self, snapshot: Snapshot, epoch: int) -> None:
+        if symptom_of(snapshot.problem, snapshot.settings, snapshot.model, snapshot.measures):
+            settings = snapshot.experiment.settings
+            self.tried_epochs = min(settings.epochs, max(_TRIAL_EPOCHS, 2 * epoch))
+            shortened = settings.changed(epochs=self.tried_epochs, learner="sgd")
+            experiment = replace(snapshot.experiment, settings=shortened)
+            self._trial = partial(advise, experiment, snapshot.problem)
+            self.jobs.get(self._trial, self._trial)
+
+
+class AdviceBar(View):
     turn = 1
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.scene.changed)
+        super().__init__(state)
+        self.source = AdviceSource.shown_in(self)
         self.text = label("", "warning", wrap=True)
         self.cure = button("", self._apply, "link")
         self.box = holder(row((self.text, 1), self.cure, spacing=4, margin=(10, 3, 4, 3)), "alert")
         self.box.hide()
         self.setLayout(column(self.box))
-        self.advice: Advice | None = None
-        self._experiment: Experiment | None = None
-        self._written: Notation | None = None
-        self._epoch = 0
-        """The last one looked at."""
-        self._tried = 0
-        """How many epochs the worker was asked to try."""
 
     def refresh(self) -> None:
-        snapshot, scene = self.state.snapshot, self.state.scene
-        experiment = snapshot.experiment if snapshot else None
-        if experiment is not self._experiment:
-            if not _same_run(experiment, self._experiment):
-                self.state.worker.drop(_JOB)
-                self.advice, self._epoch, self._tried = None, 0, 0
-            self._experiment = experiment
-        # Every page of a lesson lists what it hides. There, as in a quiz, the room finds the fault.
-        if snapshot is None or scene.choices.quiz or scene.choices.hidden is not None:
-            self.box.hide()
-            return
-        epoch = snapshot.plan.seen(snapshot.step) // snapshot.plan.texts
-        if snapshot.stop and snapshot.stop.diverged and snapshot.step == snapshot.stop.step:
-            epoch += 1
-        if epoch and epoch != self._epoch and not self.advice:
-            self._epoch = epoch
-            self._look(snapshot)
-        if self.advice and self._written != (notation := self.state.notation):
-            self._written = notation
-            self._write(self.advice, snapshot.experiment.settings.epochs)
-        self.box.setVisible(bool(self.advice and epoch))
+        advice = self.source.advice
+        if advice:
+            self._write(advice)
+        self.box.setVisible(advice is not None)
 
-    def _look(self, snapshot: Snapshot) -> None:
-        experiment = snapshot.experiment
-        if self._epoch <= self._tried or self.state.worker.is_running(_JOB):
-            return
-        if symptom_of(snapshot.problem, snapshot.settings, snapshot.model, snapshot.measures):
-            self._tried = min(experiment.settings.epochs, max(_TRIAL_EPOCHS, 2 * self._epoch))
-            trial = replace(
-                experiment, settings=experiment.settings.changed(epochs=self._tried, learner="sgd")
-            )
-            work = advise(trial, snapshot.problem)
-            self.state.worker.submit(_JOB, work, self._take, quiet=True)
-
-    def _take(self, advice: Advice | None) -> None:
-        self.advice, self._written = advice, None
-        self.invalidate()
-
-    def _write(self, advice: Advice, epochs: int) -> None:
-        short = f"Tried for {self._tried:,} epochs" if self._tried < epochs else ""
+    def _write(self, advice: Advice) -> None:
+        tried = self.source.tried_epochs
+        short = f"Tried for {tried:,} epochs" if tried < self.state.settings.epochs else ""
         self.text.setText(_HEADLINES[advice.symptom.kind])
         self.text.setToolTip(as_tooltip(f"{short}. {advice.symptom.text}".removeprefix(". ")))
         caption = " and ".join(self._phrase(*change) for change in advice.changes.items())
@@ -112,10 +117,10 @@ class AdviceBar(View):
         return f"{notation.plain(_SYMBOLS[name])} = {brief(notation.setting(name, value))}"
 
     def _apply(self) -> None:
-        state = self.state
-        if self.advice:
-            cured = for_whole_run(state.experiment, self.advice.changes)
-            given = cured.given.union(self.advice.changes)
+        state, advice = self.state, self.source.advice
+        if advice:
+            cured = for_whole_run(state.experiment, advice.changes)
+            given = cured.given.union(advice.changes)
             state.revise("the settings", lambda _: replace(cured, given=given))
 
 
@@ -167,7 +172,8 @@ class CurvesCard(Card):
         self.measure.show_value(measure)
         if state.snapshot:
             self.measure.buttons["accuracy"].setText(metric_title(state.snapshot.metric))
-        extras = ["batch"] * scene.choices.curves_batch + ["penalty"] * scene.choices.curves_penalty
+        wanted = {"batch": scene.choices.curves_batch, "penalty": scene.choices.curves_penalty}
+        extras = [name for name in wanted if wanted[name]]
         for name, action in self.extras.items():
             action.setChecked(name in extras)
         self.extras["batch"].setEnabled(not scene.choices.quiz)

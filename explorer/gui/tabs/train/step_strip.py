@@ -2,7 +2,8 @@
 
 import math
 
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QKeySequence, QShortcut
 
 from explorer.engine.optimisers import SGD
 from explorer.engine.trainer import Step
@@ -21,6 +22,7 @@ from explorer.gui.widgets.basics import Item, button, row
 from explorer.gui.widgets.chain import ValueChain
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
 from explorer.wording import brief, counted, factor, figure, in_full, one_line
@@ -29,20 +31,40 @@ _SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""
 
 
+class StepQuizSource(Source):
+    """Which numbers of the step are revealed. The map shows the update only once that is."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
+        self.quiz = Quiz()
+        self._before_update = BeforeUpdate(self, state)
+
+    def update(self) -> None:
+        self.quiz.follow(self.state.snapshot, on=self.state.scene.choices.quiz)
+        self._before_update.follow(updated=not self.quiz.hides(_UPDATE))
+
+    def reveal(self, link: int) -> None:
+        self.quiz.reveal(link)
+        self.invalidate()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not self._in_sight():
+            self._before_update.release()
+        return super().eventFilter(watched, event)
+
+
 class StepStrip(Card):
     turn = 2
 
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(
-            state, style, state.player.frame_shown, state.player.changed, state.scene.changed
-        )
-        self.quiz, self.map = Quiz(), BeforeUpdate(self, state)
+        super().__init__(state, style)
+        self.source = StepQuizSource.shown_in(self)
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.about = Readout(size="small")
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
         self.chain = ValueChain()
-        self.chain.link_clicked.connect(self._reveal)
+        self.chain.link_clicked.connect(self.source.reveal)
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
         self.closer.setMenu(looks_menu(self, state))
@@ -58,24 +80,13 @@ class StepStrip(Card):
 
     def reveal_next(self) -> bool:
         """Returns whether anything was hidden."""
-        hidden = [at for at, (_, own) in enumerate(self.chain.links) if own == HIDDEN]
+        hidden = [at for at, (_, value) in enumerate(self.chain.links) if value == HIDDEN]
         if hidden:
-            self._reveal(hidden[0])
+            self.source.reveal(hidden[0])
         return bool(hidden)
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        self.map.release()
-        self.invalidate()
-
-    def _reveal(self, link: int) -> None:
-        self.quiz.reveal(link)
-        self.refresh()
-
     def refresh(self) -> None:
-        t, snapshot, scene, quiz = theme(), self.state.snapshot, self.state.scene, self.quiz
-        quiz.follow(snapshot, on=scene.choices.quiz)
-        self.map.follow(updated=not quiz.hides(_UPDATE)) if quiz.on else self.map.release()
+        t, snapshot, quiz = theme(), self.state.snapshot, self.source.quiz
         if snapshot is None or snapshot.line is None or snapshot.record is None:
             advice = hint("Press Space to play, or → to take one step.")
             self.about.show_text("")
@@ -93,10 +104,10 @@ class StepStrip(Card):
         )
         self.chain.show_links(
             [
-                (name, HIDDEN if at >= _SCORE and quiz.hides(at) else own)
-                for at, (name, own) in enumerate(links)
+                (name, HIDDEN if at >= _SCORE and quiz.hides(at) else value)
+                for at, (name, value) in enumerate(links)
             ],
-            [own for _, own in unrounded],
+            [value for _, value in unrounded],
         )
 
 
@@ -116,7 +127,7 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         parts.append("under this loss, squashed scores are not calibrated probabilities")
     if snapshot.settings.average:
         parts.append("the step works on the weights before averaging")
-    tint = "; a word's tint is what it adds" * (not snapshot.network)
+    tint = "" if snapshot.network else "; a word's tint is what it adds"
     parts.append(f"figures are for {one_line(scored, 30)}, before the update{tint}")
     return " · ".join(parts)
 
@@ -138,12 +149,11 @@ def _links(
 
     weighted = "" if line.class_weight is None else f" × class weight {brief(line.class_weight)}"
     rule, update = _update(line, step, rounded=rounded)
+    inputs = "h" if step.hidden else "x"
+    bias = " + b" if settings.bias else ""
     return [
         ("vector x", counted(line.features, "feature")),
-        (
-            notation.plain(f"score z = {'h' if step.hidden else 'x'}·w{' + b' * settings.bias}"),
-            number(line.score),
-        ),
+        (notation.plain(f"score z = {inputs}·w{bias}"), number(line.score)),
         middle,
         ("loss, all classes" if summed else f"loss{weighted}", number(line.loss)),
         (f"slope{weighted}" if weighted else "slope ∂loss/∂z", small(line.slope)),
@@ -162,15 +172,16 @@ def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
     if settings.penalty == "l2" and settings.strength:
         kept = f"{_decay(optimiser, step.rate, rounded=rounded)}·w"
     elif settings.penalty == "l1":
-        fee = (brief if rounded else in_full)(step.rate * settings.strength)
-        rule = f"update, then L1 takes {fee} towards 0"
+        shrinkage = (brief if rounded else in_full)(step.rate * settings.strength)
+        rule = f"update, then L1 takes {shrinkage} towards 0"
     size = (factor if rounded else in_full)(abs(line.move))
     moved = f" {'−' if line.move < 0 else '+'} {size}·x" if line.move else ""
-    return rule, f"w ← {kept}{moved}{' + …' * (line.batch_size > 1)}"
+    other_texts = " + …" if line.batch_size > 1 else ""
+    return rule, f"w ← {kept}{moved}{other_texts}"
 
 
 def _decay(optimiser: SGD, rate: float, *, rounded: bool) -> str:
-    """Where rounding would blur how far it is below 1, it is written as 1 less that much."""
+    """The factor of weight decay. If it would round to nearly 1, it is written as 1 − x."""
     decay, lost = optimiser.decay(rate), 2 * rate * optimiser.strength
     if lost >= 0.01:
         return brief(decay) if rounded else in_full(decay)

@@ -42,7 +42,7 @@ def test_the_table_and_the_product_are_scikit_learns(app):
     assert figures(page, "Naive Bayes")["Accuracy"] == f"{accuracy:.1%}"
     card = app.details("Naive Bayes")
     assert app.state.settings.learner == "sgd"
-    row = int(card.map.snapshot.picture.points[1].argmax())
+    row = int(card.map.data.picture.points[1].argmax())
     app.click(card.map, card.map.place_of(row))
     assert card.details.row == app.state.selected_row == row
     text, totals = app.snapshot.map_layout.inputs[[row]], cells(card.details.tally.totals)
@@ -78,7 +78,7 @@ def test_each_row_has_its_own_map(app):
         assert card.headline.text == row.title
         assert card.map.model_map.trained is row.outcome.trained
         mistakes = (~row.outcome.training.right).sum() + (~row.validation.right).sum()
-        assert card.map.snapshot.wrong.sum() == mistakes, row.title
+        assert card.map.data.wrong.sum() == mistakes, row.title
     app.click("Close")
     assert page.intervals.isVisible() and not card.isVisible()
 
@@ -138,7 +138,7 @@ def test_the_run_is_followed_and_nothing_else_refitted(app):
     before, card = row_of(page, SVM).outcome, app.details("Now")
     app.press("End")
     assert results(page)["Now"]["Accuracy"] == f"{app.snapshot.measures.validation.accuracy:.1%}"
-    assert np.array_equal(card.map.snapshot.weights, app.snapshot.weights)
+    assert np.array_equal(card.map.data.weights, app.snapshot.weights)
     assert row_of(page, SVM).outcome is before
 
 
