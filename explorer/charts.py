@@ -4,12 +4,15 @@ A colour is either a code such as "#d55e00", or the name of one of the theme's c
 "accent", "ink", "muted" or "faint". Widths, radii and offsets are in pixels at the usual size.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
 
 
@@ -106,3 +109,10 @@ class Chart:
     legend: Sequence[LegendItem] = ()
     caption: str = ""
     """What the chart shows, in a sentence. A screen reader reads it."""
+
+
+def round_top(*values: Floats) -> float:
+    """A round number above all the values, so that an axis seldom has to change."""
+    highest = max(np.fmax.reduce(some, initial=1e-3) for some in values)
+    power = 10.0 ** math.floor(math.log10(highest))
+    return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest)

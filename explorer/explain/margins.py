@@ -13,10 +13,10 @@ from explorer.experiment.snapshot import Snapshot
 
 def curves_beside(in_use: str) -> dict[str, type[MarginLoss]]:
     """The loss in use, and the two usual ones unless it has the same curve."""
-    own = LOSS_TYPES[in_use]
+    used = LOSS_TYPES[in_use]
     usual = {name: LOSS_TYPES[name] for name in ("cross-entropy", "hinge")}
-    others = {n: loss for n, loss in usual.items() if n == in_use or loss.formula != own.formula}
-    return others | {in_use: own}
+    others = {n: loss for n, loss in usual.items() if n == in_use or loss.formula != used.formula}
+    return others | {in_use: used}
 
 
 class Margins(NamedTuple):
@@ -30,8 +30,8 @@ class Margins(NamedTuple):
     """Where the texts are among those that the snapshot shows."""
     margins: Floats
     losses: Floats
-    slopes: Floats
-    """The size of the loss's steepest slope over the scores."""
+    gradient_sizes: Floats
+    """The largest |∂loss/∂z| over the text's scores."""
     idle: Flags
     wrong: Flags
     on_curve: bool
@@ -63,7 +63,7 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
         scores, targets = snapshot.scores[places], training.targets
         margins = lead_over_rival(scores, targets)[0]
         wrong = predicted_class(scores) != training.class_numbers
-    slopes = np.abs(loss.slope(scores, targets)).max(axis=1)
+    gradient_sizes = np.abs(loss.slope(scores, targets)).max(axis=1)
     return Margins(
         snapshot,
         name,
@@ -71,8 +71,8 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
         places,
         margins,
         loss.value(scores, targets),
-        slopes,
-        slopes <= loss.idle[0],
+        gradient_sizes,
+        gradient_sizes <= loss.idle[0],
         wrong,
         loss.best_rival_alone or scores.shape[1] <= 2,
     )

@@ -15,13 +15,13 @@ from explorer.experiment.samples import Sample
 from explorer.explain.comparison.sweep import run_at
 from explorer.explain.margins import margins_of
 from explorer.explain.prediction.squashing import REFERENCE_SCORES, softmax_working, typed_scores
-from explorer.explain.surface.figure import FigureCache, Wish, choose_axes
+from explorer.explain.surface.figure import AxisChoice, FigureCache, choose_axes
 from explorer.explain.weights.choosing import BIAS
 from explorer.maps.contours import contour
 from explorer.work import finish
 from tests.making import random_corpus, snapshots
 
-WISHES = [(Wish(), Wish()), (Wish("w1", "c1"), Wish(BIAS, "c1"))]
+AXES = [(AxisChoice(), AxisChoice()), (AxisChoice("w1", "c1"), AxisChoice(BIAS, "c1"))]
 
 
 def objective_at(snapshot, axes, point):
@@ -50,15 +50,15 @@ def test_texts_are_on_the_curve_exactly_when_that_is_claimed(classes, output, lo
             assert (each.idle == (each.margins >= 1 - 1e-9)).all()
 
 
-@pytest.mark.parametrize("wishes", WISHES)
+@pytest.mark.parametrize("choices", AXES)
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
 @pytest.mark.parametrize(("output", "loss"), LOSSES)
 @pytest.mark.parametrize("classes", [2, 4])
-def test_the_surface_is_the_objective(classes, output, loss, penalty, wishes):
+def test_the_surface_is_the_objective(classes, output, loss, penalty, choices):
     settings = {"output": output, "loss": loss, "penalty": penalty, "strength": 0.0113}
     corpus = random_corpus(classes)
     (snapshot,) = snapshots(corpus, [30], learning_rate=0.137, **settings)
-    figure = finish(FigureCache().survey(snapshot, wishes, 1.3))
+    figure = finish(FigureCache().figure(snapshot, choices, 1.3))
 
     def objective(point):
         return objective_at(snapshot, figure.axes, point)
@@ -78,9 +78,9 @@ def test_the_surface_is_the_objective(classes, output, loss, penalty, wishes):
 
 def test_the_path_is_the_run_and_the_first_batch_arrow_is_its_next_step():
     run = snapshots(random_corpus(3), range(22), batch_size=7, penalty="none")
-    cache, wishes = FigureCache(), (Wish("w1"), Wish(BIAS))
+    cache, choices = FigureCache(), (AxisChoice("w1"), AxisChoice(BIAS))
     for step in (20, 3, 0, 9):
-        figure = finish(cache.survey(run[step], wishes, 1))
+        figure = finish(cache.figure(run[step], choices, 1))
         path = np.array([[a.read(s.weights, s.bias) for s in run] for a in figure.axes])
         assert np.array_equal(figure.path, path[:, : step + 1])
         assert -0.1 * figure.batch_gradients[:, 0] == pytest.approx(np.diff(path)[:, step])
@@ -89,13 +89,16 @@ def test_the_path_is_the_run_and_the_first_batch_arrow_is_its_next_step():
 def test_a_word_of_one_class_has_no_minimum_without_a_penalty():
     (snapshot,) = on_sample("tiny", [5], penalty="none")
     assert (
-        finish(FigureCache().survey(snapshot, (Wish("good"), Wish("a")), 1)).levels.minimum is None
+        finish(
+            FigureCache().figure(snapshot, (AxisChoice("good"), AxisChoice("a")), 1)
+        ).levels.minimum
+        is None
     )
 
 
 def on_sample(name, steps, **settings):
-    corpus, own = Sample.named(name).load()
-    return snapshots(corpus, steps, **dict(own) | settings)
+    corpus, suggested = Sample.named(name).load()
+    return snapshots(corpus, steps, **dict(suggested) | settings)
 
 
 def outside_optimum(snapshot, figure):
@@ -133,7 +136,7 @@ def outside_optimum(snapshot, figure):
 )
 def test_the_contour_touches_the_penalty_at_the_optimum(sample, penalty, strength, corner):
     (snapshot,) = on_sample(sample, [None], penalty=penalty, strength=strength)
-    figure = finish(FigureCache().survey(snapshot, WISHES[0], 1.3, "lasso"))
+    figure = finish(FigureCache().figure(snapshot, AXES[0], 1.3, "lasso"))
     levels, optimum = figure.levels, outside_optimum(snapshot, figure)
     assert levels.minimum == pytest.approx(optimum, abs=1e-3)
     assert (levels.minimum == 0).sum() == (optimum == 0).sum() == corner
@@ -156,7 +159,7 @@ def test_the_contour_touches_the_penalty_at_the_optimum(sample, penalty, strengt
 @pytest.mark.parametrize("loss", ["cross-entropy", "hinge", "perceptron", "squared"])
 def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
     run = on_sample("two-words", [0, 3, None], loss=loss, batch_size="all")
-    first, *later = (finish(FigureCache().survey(each, WISHES[0], 1.3)) for each in run)
+    first, *later = (finish(FigureCache().figure(each, AXES[0], 1.3)) for each in run)
     assert first.whole
     for figure in later:
         assert figure.levels.bounds == first.levels.bounds
@@ -176,7 +179,7 @@ def test_the_whole_surface_has_the_best_bias_and_holds_still(loss):
 
 def test_the_edge_of_hinges_flat_floor_is_not_jagged():
     (start,) = on_sample("two-words", [0], loss="hinge")
-    touch = finish(FigureCache().survey(start, WISHES[0], 1, "lasso")).levels.touch
+    touch = finish(FigureCache().figure(start, AXES[0], 1, "lasso")).levels.touch
     training = start.problem.training
     scores, positive = training.matrix @ touch.contour, training.targets[:, 0] > 0
     # Margins of exactly 1 on both sides.
@@ -188,18 +191,18 @@ def test_the_edge_of_hinges_flat_floor_is_not_jagged():
 )
 def test_the_surface_opens_on_telling_words(sample, words):
     (start,) = on_sample(sample, [0])
-    assert [axis.names(start.problem)[0] for axis in choose_axes(start.problem, WISHES[0])] == words
+    assert [axis.names(start.problem)[0] for axis in choose_axes(start.problem, AXES[0])] == words
 
 
 def test_a_run_that_will_diverge_starts_in_a_frame_that_can_be_read():
     (start,) = on_sample("two-words", [0], loss="squared", learning_rate=5, epochs=100)
-    assert np.abs(finish(FigureCache().survey(start, WISHES[0], 1)).levels.bounds).max() < 40
+    assert np.abs(finish(FigureCache().figure(start, AXES[0], 1)).levels.bounds).max() < 40
 
 
 @pytest.mark.parametrize(("rate", "turns"), [(0.2, range(2)), (1, [9])])
 def test_a_high_rate_zigzags_across_the_valley(rate, turns):
     (end,) = on_sample("two-words", [None], batch_size="all", learning_rate=rate)
-    moves = np.diff(finish(FigureCache().survey(end, WISHES[0], 1)).path)
+    moves = np.diff(finish(FigureCache().figure(end, AXES[0], 1)).path)
     lengths = np.hypot(*moves)
     cosines = (moves[:, 1:] * moves[:, :-1]).sum(axis=0) / lengths[1:] / lengths[:-1]
     assert (cosines < 0.2).sum() in turns

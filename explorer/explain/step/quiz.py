@@ -1,4 +1,4 @@
-"""Which of a step's numbers the room has been shown."""
+"""Which of a step's numbers a quiz has revealed."""
 
 from collections.abc import Hashable, Sequence
 
@@ -17,19 +17,20 @@ class Quiz:
         self.on = False
         self._plan: Plan | None = None
         self._step = 0
-        self._revealed: set[Hashable] = set()
+        self.revealed: frozenset[Hashable] = frozenset()
 
     def follow(self, snapshot: Snapshot | None, *, on: bool) -> None:
         """Another step, another run or a new quiz hides everything again."""
         plan, step = (snapshot.plan, snapshot.step) if snapshot else (None, 0)
         if plan is not self._plan or (step, on) != (self._step, self.on):
-            self._plan, self._step, self.on, self._revealed = plan, step, on, set()
+            self._plan, self._step, self.on = plan, step, on
+            self.revealed = frozenset()
 
     def hides(self, question: Hashable) -> bool:
-        return self.on and question not in self._revealed
+        return self.on and question not in self.revealed
 
     def reveal(self, question: Hashable) -> None:
-        self._revealed.add(question)
+        self.revealed |= {question}
 
 
 def untinted(pieces: Sequence[Piece]) -> list[Piece]:

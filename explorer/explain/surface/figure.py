@@ -24,7 +24,7 @@ _FURTHEST_AHEAD = 16
 _CANDIDATES = 30
 
 
-class Wish(NamedTuple):
+class AxisChoice(NamedTuple):
     """An axis as the user names it. What the model does not have gives way to a default."""
 
     feature: object = None
@@ -36,9 +36,9 @@ class Figure:
     snapshot: Snapshot
     axes: tuple[OneWeight, OneWeight]
     lasso: bool
-    """Whether the levels is the loss alone, with the penalty drawn apart."""
+    """Whether the contours are of the loss alone, with the penalty drawn apart."""
     whole: bool
-    """Whether the levels has the best bias at every point, and no weight is held."""
+    """Whether the surface has the best bias at every point, and no weight is held."""
     levels: Levels
     path: Floats
     """(2, points), ending at the present weights."""
@@ -83,13 +83,17 @@ class FigureCache:
         self._trails: dict[OptimiserName | None, Trail] = {}
         self._levels: tuple[object, Levels] | None = None
 
-    def survey(
-        self, snapshot: Snapshot, wishes: tuple[Wish, Wish], aspect: float, kind: str = "descent"
+    def figure(
+        self,
+        snapshot: Snapshot,
+        choices: tuple[AxisChoice, AxisChoice],
+        aspect: float,
+        kind: str = "descent",
     ) -> Work[Figure]:
         """`aspect` is the picture's width over its height: both axes get the same scale."""
         problem, lasso = snapshot.problem, kind == "lasso"
-        if self._chosen is None or self._chosen[0] != (problem, wishes):
-            self._chosen = (problem, wishes), choose_axes(problem, wishes)
+        if self._chosen is None or self._chosen[0] != (problem, choices):
+            self._chosen = (problem, choices), choose_axes(problem, choices)
         axes = self._chosen[1]
         trail, settings = self._trail_of(snapshot, axes), snapshot.settings
         whole = WholeSurface.suits(problem, axes)
@@ -102,8 +106,8 @@ class FigureCache:
             race[name] = yield from trails[-1].before(snapshot.step + 1)
         # On a whole surface, room for the steps to come holds the picture still as the path grows.
         until = min(snapshot.plan.last_step, EVERY_STEP_UNTIL) if whole else snapshot.step
-        for own in trails[not whole :]:
-            ahead = yield from own.before(until + 1)
+        for each in trails if whole else trails[1:]:
+            ahead = yield from each.before(until + 1)
             framed = np.hstack([framed, ahead[:, np.abs(ahead).max(axis=0) < _FURTHEST_AHEAD]])
         corners = np.column_stack([framed.min(axis=1), framed.max(axis=1)])
 
@@ -152,15 +156,19 @@ class FigureCache:
         return trail
 
 
-def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[OneWeight, OneWeight]:
-    """Two different weights: those wished for, or else words that tell their classes."""
+def choose_axes(
+    problem: Problem, choices: tuple[AxisChoice, AxisChoice]
+) -> tuple[OneWeight, OneWeight]:
+    """Two different weights: those chosen, or else words that tell their classes."""
     names, classes = problem.features, problem.columns
     axes: list[OneWeight | None] = []
     columns = [
-        classes.index(str(wish.column)) if wish.column in classes else min(place, len(classes) - 1)
-        for place, wish in enumerate(wishes)
+        classes.index(str(choice.column))
+        if choice.column in classes
+        else min(place, len(classes) - 1)
+        for place, choice in enumerate(choices)
     ]
-    for (name, _), column in zip(wishes, columns, strict=True):
+    for (name, _), column in zip(choices, columns, strict=True):
         known = name == BIAS or name in names
         axis = OneWeight(None if name == BIAS else names.index(name), column) if known else None
         axes.append(None if axis in axes else axis)
@@ -175,16 +183,19 @@ def choose_axes(problem: Problem, wishes: tuple[Wish, Wish]) -> tuple[OneWeight,
 
 
 def _informative_words(problem: Problem, column: int) -> list[int]:
-    """Telling words, with a pair that makes a good picture first.
+    """Informative words, with a pair that makes a good picture first.
 
     Only a word that also occurs on the other side has a loss with a bottom. And only if one pulls
     clearly less than the other does L1 hold it alone at 0 over a range of strengths.
     """
     words = informative_features(problem, column, _CANDIDATES)
-    inputs, own = problem.training.matrix[:, words].toarray(), problem.training.targets[:, column]
-    leanings = (own - own.mean()) @ inputs
+    inputs, targets = (
+        problem.training.matrix[:, words].toarray(),
+        problem.training.targets[:, column],
+    )
+    leanings = (targets - targets.mean()) @ inputs
     strengths = np.abs(leanings)
-    both_sides = inputs[own > 0].any(axis=0) & inputs[own == 0].any(axis=0)
+    both_sides = inputs[targets > 0].any(axis=0) & inputs[targets == 0].any(axis=0)
     suitable = both_sides & (strengths > strengths.max() / 3)
     first = suitable.argmax()
     order = np.lexsort(

@@ -5,24 +5,26 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
+from explorer.charts import round_top
 from explorer.engine.losses import LOSS_TYPES, by_column
 from explorer.engine.settings import LossName
 from explorer.explain.margins import Margins, curves_beside, margins_of
 from explorer.explain.notation import Notation
+from explorer.gui.looks.source import LookSource
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.map.callouts import describe_text
-from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import Points, mark_codes, nearest
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_line, draw_names, draw_rings
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import without_label
 from explorer.gui.theme.theme import theme, translucent
-from explorer.gui.widgets.basics import column, label, off_slide, row
+from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Entry, Legend
 from explorer.gui.widgets.painted import RIGHT, Readout, write
 from explorer.gui.widgets.panel_style import PanelStyle
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import View
 from explorer.maps.picture import Bounds
 from explorer.wording import from_log, number, one_line
 from explorer.work import in_one_go
@@ -51,7 +53,8 @@ class MarginPlot(Plot):
 
     def show_margins(self, found: Margins, over_p: bool) -> None:
         self.found, self.over_p = found, over_p
-        if (styles := (*found.snapshot.dataset.styles, without_label())) != self._points.classes:
+        styles = (*found.snapshot.dataset.styles, without_label())
+        if styles != self._points.classes:
             self._points = Points(styles)
         if over_p:
             self.name_axes("p, the probability given to the true label", "loss = −ln p")
@@ -84,8 +87,8 @@ class MarginPlot(Plot):
 
         classes = training.class_numbers
         if found.column is not None:
-            own = training.targets[:, found.column] > 0
-            classes = np.where(own, found.column, len(snapshot.problem.classes))
+            in_class = training.targets[:, found.column] > 0
+            classes = np.where(in_class, found.column, len(snapshot.problem.classes))
         pixels = coords.pixels(self._across(found), found.losses)
         codes = mark_codes(classes, crossed=found.wrong & (found.margins < 0))
         self._points.draw(painter, coords.box, pixels, codes)
@@ -123,7 +126,7 @@ class MarginPlot(Plot):
         return -1 if self.called_out is None else self.called_out
 
     def _draw_sides(self, painter: QPainter, coords: Coordinates, found: Margins) -> None:
-        t, box, origin = theme(), coords.box, coords.point(0.5 * self.over_p, 0)
+        t, box, origin = theme(), coords.box, coords.point(0.5 if self.over_p else 0, 0)
         if self.over_p and not found.on_curve:
             return  # Among three classes, a p below ½ can still win.
         painter.fillRect(QRectF(box.topLeft(), origin), translucent(t.danger, 0.05))
@@ -157,7 +160,7 @@ class MarginPlot(Plot):
         draw_rings(painter, pixel, t.px(10), t.pen(t.ink, 2))
         figures = (
             f"Margin {number(found.margins[text])} · loss {number(found.losses[text])} · "
-            f"size of slope {number(found.slopes[text])}"
+            f"size of slope {number(found.gradient_sizes[text])}"
         )
         if self.over_p:
             p = from_log(-found.losses[text], 3)
@@ -172,9 +175,35 @@ _ACROSS = {"margin": "Against the margin", "probability": "Against p: the likeli
 _MOST_FACTORS = 10
 
 
-class LossesLook(AskingView):
+class MarginsSource(LookSource):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed)
+        self.margins: Margins | None = None
+
+    def update(self) -> None:
+        snapshot, choices = self.state.snapshot, self.state.scene.choices
+        if snapshot is None:
+            self.clear()
+            return
+        names = snapshot.problem.columns
+        scored = names.index(choices.losses_class) if choices.losses_class in names else 0
+        over_p = choices.losses_across == "probability"
+        loss: LossName = "cross-entropy" if over_p else snapshot.settings.loss
+        self.margins = self.newest(
+            choices.losses_across,
+            (snapshot, scored),
+            lambda: in_one_go(lambda: margins_of(snapshot, scored, loss), "Finding the margins"),
+        )
+
+    def clear(self) -> None:
+        self.margins = None
+
+
+class LossesLook(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, "margins", state.selection_changed)
+        super().__init__(state)
+        self.source = MarginsSource.shown_in(self)
+        self._notation = state.notation
         self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
         self.meaning = label("", "note", wrap=True)
         self.which = Dropdown(
@@ -185,14 +214,20 @@ class LossesLook(AskingView):
         below = row((self.meaning, 1), self.which)
         self.setLayout(
             column(
-                off_slide(row(self.across, None)), self.count, (self.plot, 1), self.legend, below
+                style.off_slide(row(self.across, None)),
+                self.count,
+                (self.plot, 1),
+                self.legend,
+                below,
             )
         )
 
-    def take(self, answer: tuple[Margins, bool]) -> None:
-        found, over_p = answer
+    def _show(self, found: Margins, over_p: bool) -> None:
         self.plot.show_margins(found, over_p)
-        (self._tell_likelihood if over_p else self._tell_margins)(found)
+        if over_p:
+            self._tell_likelihood(found)
+        else:
+            self._tell_margins(found)
         self.plot.setAccessibleDescription(f"{self.count.text}. {self.meaning.text()}")
 
     def _tell_likelihood(self, found: Margins) -> None:
@@ -220,7 +255,7 @@ class LossesLook(AskingView):
 
     def refresh(self) -> None:
         state, snapshot = self.state, self.state.snapshot
-        self.plot.show_message(self.stopped if snapshot else state.player.trouble)
+        self.plot.show_message(self.source.stopped if snapshot else state.player.trouble)
         over_p = state.scene.choices.losses_across == "probability"
         self.across.show_value("probability" if over_p else "margin")
         loss: LossName = "cross-entropy" if over_p or not snapshot else snapshot.settings.loss
@@ -231,17 +266,15 @@ class LossesLook(AskingView):
             part.setVisible(snapshot is not None)
         if snapshot is None:
             self.plot.found = None
-            self.forget()
             return
         self.which.offer({name: name for name in snapshot.problem.columns})
         self.which.show_value(state.scene.choices.losses_class)
         self.plot.selected_row = state.selected_row
         self.plot.redraw()
-        chosen = self.which.currentIndex()
-        work = in_one_go(
-            lambda: (margins_of(snapshot, chosen, loss), over_p), "Finding the margins"
-        )
-        self.ask((snapshot, chosen, over_p, state.notation), work)
+        found = self.source.margins
+        if found and (found is not self.plot.found or state.notation != self._notation):
+            self._notation = state.notation
+            self._show(found, over_p)
 
     def _clicked(self, pixel: QPointF) -> None:
         self.state.select_row(self.plot.row_at(pixel))

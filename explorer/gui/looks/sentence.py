@@ -1,5 +1,7 @@
 """Why this prediction: any sentence, with the contributions that add up to its score."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
@@ -9,91 +11,68 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
 from explorer.explain.prediction.sentence import Explanation, Sentence, explain, read_sentence
 from explorer.gui.looks.opening import open_look
+from explorer.gui.looks.source import LookSource
 from explorer.gui.state.scene import TypedText
 from explorer.gui.state.sealed_texts import SEALED_TEXT
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, message, off_slide, row
+from explorer.gui.widgets.basics import column, holder, label, message, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.tinted_text import TintedText
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import View
 from explorer.wording import brief, counted, number, one_line, percent, term
 
 _MOST_FEATURES = 100
 _CLASSES_IN_SIGHT = 4
 
 
-class SentenceLook(AskingView):
-    quiet = forgets = True
+class SentenceSource(LookSource):
+    """Reads the sentence, explains its score, and marks it on the map."""
 
-    def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, "read a sentence", state.selection_changed, state.seal_changed)
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.selection_changed, state.seal_changed, quiet=True)
+        self.text = ""
+        self.sealed = False
         self.explanation: Explanation | None = None
-        self._sentence: Sentence | None = None
         self._typed_text: TypedText | None = None
-        self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
-        self.box.setAccessibleName("Sentence")
-        self.box.setMaxLength(2**31 - 1)
-        self.box.textEdited.connect(lambda value: state.scene.set(sentence_text=value))
-        self.box.returnPressed.connect(self.box.clearFocus)
-        self.scored = Dropdown(
-            "Class whose score is explained",
-            then=lambda value: state.scene.set(sentence_class=value),
-        )
-        self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
-        self.text.word_clicked.connect(self._open_history)
-        self.classes, self.tally = Tally("Classes"), Tally("The terms of the score")
-        self.classes.terms.picked.connect(self._class_clicked)
-        self.tally.terms.picked.connect(self._feature_clicked)
-        self.note, self.trouble = label("", "note", wrap=True), message()
-        self.body = holder(
-            column(
-                self.text,
-                off_slide(self.unknown),
-                self.classes,
-                off_slide(self.note),
-                (self.tally, 1),
-                spacing=5,
-            )
-        )
-        self.setLayout(
-            column(off_slide(row((self.box, 1), self.scored)), (self.body, 1), (self.trouble, 1))
-        )
 
-    def refresh(self) -> None:
+    def update(self) -> None:
         state, snapshot = self.state, self.state.snapshot
         self._follow_selection()
-        self.body.setVisible(snapshot is not None)
-        self.trouble.setVisible(snapshot is None)
-        self.scored.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
-        if snapshot is None:
-            self.trouble.setText(state.player.trouble)
-            self.forget()
+        self.sealed = snapshot is not None and self._is_sealed(snapshot)
+        if snapshot is None or self.sealed:
+            self.clear()
             return
-        if self._is_sealed(snapshot):
-            self.box.clear()
-            self.body.hide()
-            self.trouble.setText(SEALED_TEXT)
-            self.trouble.show()
-            self.forget()
+        self.text = self._text(snapshot)
+        key = snapshot.dataset, self.text, state.selected_row
+        sentence = self.newest("sentence", key, partial(read_sentence, *key))
+        if sentence is None or sentence.dataset is not snapshot.dataset:
+            self.explanation = None
             return
-        text = self._text(snapshot)
-        if text != self.box.text():
-            self.box.setText(text)
-            self.box.setCursorPosition(0)
-        question = snapshot.dataset, text, state.selected_row
-        self.ask(question, read_sentence(*question))
-        if self._sentence and self._sentence.dataset is snapshot.dataset:
-            self._show(self._sentence, snapshot)
+        names, name = snapshot.problem.columns, state.scene.choices.sentence_class
+        self.explanation = explain(sentence, snapshot, names.index(name) if name in names else None)
+        self._mark_on_map(sentence, snapshot)
 
-    def forget(self) -> None:
-        super().forget()
-        self.explanation = self._sentence = self._typed_text = None
+    def clear(self) -> None:
+        self.explanation = self._typed_text = None
         self.state.scene.show_typed_text(None)
+
+    def _mark_on_map(self, sentence: Sentence, snapshot: Snapshot) -> None:
+        if self._typed_text is None or self._typed_text.inputs is not sentence.inputs:
+            name = one_line(sentence.text, 22) or "(no words)"
+            self._typed_text = TypedText(sentence.dataset.trainable(), sentence.inputs, name)
+        # The map already rings a selected text, and a second mark would hide its label.
+        selected = self.state.selected_row
+        ringed = (
+            selected is not None
+            and selected in snapshot.map_layout.rows
+            and snapshot.dataset.corpus.texts[selected] == sentence.text
+        )
+        self.state.scene.show_typed_text(None if ringed else self._typed_text)
 
     def _follow_selection(self) -> None:
         """A newly selected text takes the place of what was typed."""
@@ -119,18 +98,69 @@ class SentenceLook(AskingView):
             return texts[selected]
         return texts[int((problem.validation or problem.training).rows[0])]
 
-    def take(self, answer: Sentence) -> None:
-        self._sentence = answer
-        name = one_line(answer.text, 22) or "(no words)"
-        self._typed_text = TypedText(answer.dataset.trainable(), answer.inputs, name)
 
-    def _show(self, sentence: Sentence, snapshot: Snapshot) -> None:
-        state, columns = self.state, snapshot.problem.columns
-        name = state.scene.choices.sentence_class
-        chosen = columns.index(name) if name in columns else None
-        self.explanation = why = explain(sentence, snapshot, chosen)
-        self.scored.offer({None: "for the top class"} | {own: f"for {own}" for own in columns})
-        self.scored.show_value(None if chosen is None else name)
+class SentenceLook(View):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state)
+        self.source = SentenceSource.shown_in(self)
+        self.explanation: Explanation | None = None
+        self.box = QLineEdit(placeholderText="Type any sentence, or click a text on the map")
+        self.box.setAccessibleName("Sentence")
+        self.box.setMaxLength(2**31 - 1)
+        self.box.textEdited.connect(lambda value: state.scene.set(sentence_text=value))
+        self.box.returnPressed.connect(self.box.clearFocus)
+        self.scored = Dropdown(
+            "Class whose score is explained",
+            then=lambda value: state.scene.set(sentence_class=value),
+        )
+        self.text, self.unknown = TintedText(lines=2, most_lines=6), Readout(size="small")
+        self.text.word_clicked.connect(self._open_history)
+        self.classes, self.tally = Tally("Classes"), Tally("The terms of the score")
+        self.classes.terms.picked.connect(self._class_clicked)
+        self.tally.terms.picked.connect(self._feature_clicked)
+        self.note, self.trouble = label("", "note", wrap=True), message()
+        self.body = holder(
+            column(
+                self.text,
+                style.off_slide(self.unknown),
+                self.classes,
+                style.off_slide(self.note),
+                (self.tally, 1),
+                spacing=5,
+            )
+        )
+        self.setLayout(
+            column(
+                style.off_slide(row((self.box, 1), self.scored)), (self.body, 1), (self.trouble, 1)
+            )
+        )
+
+    def refresh(self) -> None:
+        source, snapshot = self.source, self.state.snapshot
+        readable = snapshot is not None and not source.sealed
+        self.body.setVisible(readable)
+        self.trouble.setVisible(not readable)
+        self.scored.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
+        if snapshot is None:
+            self.explanation = None
+            self.trouble.setText(self.state.player.trouble)
+            return
+        if source.sealed:
+            self.explanation = None
+            self.box.clear()
+            self.trouble.setText(SEALED_TEXT)
+            return
+        if source.text != self.box.text():
+            self.box.setText(source.text)
+            self.box.setCursorPosition(0)
+        if source.explanation:
+            self._show(source.explanation, snapshot)
+
+    def _show(self, why: Explanation, snapshot: Snapshot) -> None:
+        self.explanation = why
+        names, chosen = snapshot.problem.columns, self.state.scene.choices.sentence_class
+        self.scored.offer({None: "for the top class"} | {name: f"for {name}" for name in names})
+        self.scored.show_value(chosen if chosen in names else None)
         self.text.show_pieces(why.pieces, *sign_colours(snapshot, why.column))
         self.unknown.show_text(_unknown(why), theme().muted)
         in_sight = min(len(why.probabilities), _CLASSES_IN_SIGHT)
@@ -138,14 +168,6 @@ class SentenceLook(AskingView):
         self.classes.show_sum(*_classes(why, snapshot))
         self.note.setText(_note(snapshot))
         self.tally.show_sum(*_sum_of(why, snapshot))
-        # The map already rings a selected text, and a second mark would hide its label.
-        selected = state.selected_row
-        ringed = (
-            selected is not None
-            and selected in snapshot.map_layout.rows
-            and snapshot.dataset.corpus.texts[selected] == sentence.text
-        )
-        state.scene.show_typed_text(None if ringed else self._typed_text)
 
     def _class_clicked(self, index: int) -> None:
         if snapshot := self.state.snapshot:
@@ -217,10 +239,10 @@ def _unit_names(sentence: Sentence, snapshot: Snapshot) -> list[str]:
     """Each with the features of this sentence that raise and lower it most."""
     inputs, features, names = sentence.inputs, snapshot.problem.features, []
     amounts = inputs.data[:, None] * snapshot.model.layers[0].weights[inputs.indices]
-    for name, own in zip(snapshot.first_columns, amounts.T, strict=True):
+    for name, unit_amounts in zip(snapshot.first_columns, amounts.T, strict=True):
         words = (
-            f"{one_line(features[inputs.indices[at]], 14)} {number(own[at], 2, signed=True)}"
-            for at in largest(np.abs(own), 2).tolist()
+            f"{one_line(features[inputs.indices[at]], 14)} {number(unit_amounts[at], 2, signed=True)}"
+            for at in largest(np.abs(unit_amounts), 2).tolist()
         )
         names.append(f"{name}: {', '.join(words)}".rstrip(": "))
     return names

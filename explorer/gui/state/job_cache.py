@@ -33,6 +33,7 @@ class JobCache:
         self._answers: dict[Hashable, Any] = {}
         self._newest: dict[str, Any] = {}
         self._asked: set[Hashable] = set()
+        self._asked_before: set[Hashable] = set()
         self._missing: dict[Hashable, Callable[[], Work[Any]]] = {}
         self._running: Hashable = None
         self.stopped = ""
@@ -43,9 +44,15 @@ class JobCache:
         """How many answers are missing."""
         return len(self._missing)
 
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the job that was stopped is among those asked for so far."""
+        return bool(self.stopped) and self._running in self._missing
+
     @contextmanager
     def asking(self) -> Iterator[None]:
         """One refresh. Answers that it does not ask for are forgotten."""
+        self._asked_before = self._asked
         self._asked, self._missing = set(), {}
         yield
         self._answers = {key: found for key, found in self._answers.items() if key in self._asked}
@@ -74,6 +81,10 @@ class JobCache:
         found = self.get(_OnTopic(topic, key), make)
         return self._newest.get(topic) if _OnTopic(topic, key) in self._missing else found
 
+    def keep_answers(self) -> None:
+        """For a refresh that cannot ask yet, as while a run is redone: forget nothing."""
+        self._asked |= self._asked_before
+
     def refusal(self, key: Hashable, topic: str = "") -> str:
         found = self._answers.get(_OnTopic(topic, key) if topic else key)
         return str(found) if isinstance(found, Refusal) else ""
@@ -94,6 +105,11 @@ class JobCache:
     def pause(self) -> None:
         """The view is out of sight. Its next refresh starts the job again."""
         self._worker.drop(self._kind)
+
+    def clear(self) -> None:
+        """Drop the running job, and forget every answer."""
+        self._worker.drop(self._kind)
+        self._answers, self._newest, self.stopped = {}, {}, ""
 
     def _keep(self, answer: tuple[Hashable, Any]) -> None:
         key, found = answer

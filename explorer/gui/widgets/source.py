@@ -19,6 +19,8 @@ class Source(QObject):
     """
 
     changed = Signal()
+    drops_outdated_jobs = True
+    """If False they finish, so that a picture of short jobs keeps up with a dragged slider."""
 
     def __init__(self, state: State, *watched: SignalInstance, quiet: bool = False) -> None:
         super().__init__(state)
@@ -50,15 +52,19 @@ class Source(QObject):
             with self.jobs.asking():
                 self.update()
             self.changed.emit()
-            if not self.state.player.playing:
+            if self.drops_outdated_jobs and not self.state.player.playing:
                 self.jobs.drop_if_unwanted()
+
+    def pause(self) -> None:
+        """No view is in sight any more."""
+        self.jobs.pause()
+        self._stale = True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show and self._stale:
             self.invalidate()
         elif event.type() == QEvent.Type.Hide and not self._in_sight():
-            self.jobs.pause()
-            self._stale = True
+            self.pause()
         return False
 
     def _in_sight(self) -> bool:

@@ -45,8 +45,8 @@ def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
 def test_scores_are_edited_and_put_back(app):
     app.seek(100)
     view = look(app, "squash")
-    own = view.scores.copy()
-    assert own == app.snapshot.scores[app.snapshot.map_layout.rows == app.snapshot.batch_rows[0]][0]
+    text_scores = view.scores.copy()
+    assert text_scores == app.snapshot.scores[app.snapshot.map_layout.rows == app.snapshot.batch_rows[0]][0]
     app.enter(view.box, "0.833")
     assert "σ(0.833) = 0.697" in view.curve.accessibleDescription()
     assert count_of(theme().classes[1], around(view.curve, 0.833, 0.697)) > 50
@@ -57,7 +57,7 @@ def test_scores_are_edited_and_put_back(app):
     app.enter(view.box, "one two")
     assert "numbers" in app.notice
     app.click(view.put_back)
-    assert view.scores == own
+    assert view.scores == text_scores
 
 
 def test_the_surface_follows_the_words_that_are_named(app):
@@ -189,11 +189,13 @@ def test_a_hidden_look_asks_for_nothing(app, name):
     app.state.change(seed=5)
     app.player.seek(50)
     app.wait(lambda: app.snapshot.step == 50)
-    view.forget()
-    view.invalidate()
+    view.source.jobs.clear()
+    view.source.invalidate()
+    job = type(view.source).__name__
+    assert app.state.worker.is_running(job)
     app.state.scene.set(look=None)
-    view.invalidate()
-    assert not app.state.worker.is_running(view.job)
+    view.source.invalidate()
+    assert not app.state.worker.is_running(job)
 
 
 def test_the_surface_keeps_up_while_playing(app):

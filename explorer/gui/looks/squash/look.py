@@ -10,7 +10,7 @@ from explorer.gui.looks.squash.sigmoid_curve import Named, SigmoidPlot
 from explorer.gui.looks.squash.softmax_bars import SoftmaxBars
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, label, off_slide, row, scrolling
+from explorer.gui.widgets.basics import button, column, label, row, scrolling
 from explorer.gui.widgets.inputs import Choices, TextBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -40,21 +40,24 @@ class SquashLook(View):
         self._scroller = scrolling(self.bars)
         self.setLayout(
             column(
-                off_slide(row(self.function, None, self.example, self.put_back)),
+                style.off_slide(row(self.function, None, self.example, self.put_back)),
                 self.source,
                 (self.curve, 1),
                 (self._scroller, 1),
-                off_slide(row(label("Scores"), (self.box, 1))),
-                off_slide(self.note),
+                style.off_slide(row(label("Scores"), (self.box, 1))),
+                style.off_slide(self.note),
             )
         )
 
     def refresh(self) -> None:
         choices, snapshot = self.state.scene.choices, self.state.snapshot
         function = choices.squash_function or (snapshot.problem.output if snapshot else "softmax")
-        own = np.array(choices.squash_scores) if choices.squash_scores else None
-        if own is not None:
-            scores, source = own, "Your own scores. The model is not changed."
+        edited = bool(choices.squash_scores)
+        if edited:
+            scores, source = (
+                np.array(choices.squash_scores),
+                "Your own scores. The model is not changed.",
+            )
         elif snapshot:
             scores, source = self._scores_of_text(snapshot)
         else:
@@ -62,16 +65,15 @@ class SquashLook(View):
         self.scores = scores
         padded = function == "softmax" and len(scores) == 1
         shown = np.append(0.0, scores) if padded else scores
-        (self.bars if function == "softmax" else self.curve).show_scores(
-            shown, _named(snapshot, len(shown))
-        )
+        picture = self.bars if function == "softmax" else self.curve
+        picture.show_scores(shown, _named(snapshot, len(shown)))
         self.function.show_value(function)
         self.curve.setVisible(function == "sigmoid")
         self._scroller.setVisible(function == "softmax")
-        self.put_back.setEnabled(own is not None)
+        self.put_back.setEnabled(edited)
         self.source.show_text(source)
         self.box.show_value("  ".join(f"{round(z, 3) + 0.0:.15g}" for z in scores.tolist()))
-        self.note.setText(_note(snapshot if own is None else None, function, len(scores)))
+        self.note.setText(_note(None if edited else snapshot, function, len(scores)))
 
     def _scores_of_text(self, snapshot: Snapshot) -> tuple[Floats, str]:
         rows, selected = snapshot.map_layout.rows, self.state.selected_row

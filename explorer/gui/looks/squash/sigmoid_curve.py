@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from explorer.arrays import Floats, largest
+from explorer.charts import round_top
 from explorer.engine.outputs import sigmoid
-from explorer.gui.plots.plot import Coordinates, Plot, round_top
+from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import nearest
 from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line
 from explorer.gui.theme.theme import theme

@@ -5,9 +5,9 @@ from PySide6.QtCore import QLineF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from explorer.arrays import Floats
+from explorer.charts import round_top
 from explorer.explain.prediction.squashing import softmax_working
 from explorer.gui.looks.squash.sigmoid_curve import Named
-from explorer.gui.plots.plot import round_top
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import RIGHT, Painted, write
 from explorer.wording import number, one_line

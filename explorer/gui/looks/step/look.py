@@ -5,40 +5,35 @@ from functools import partial
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from explorer.engine.settings import TrainSettings
 from explorer.experiment.tinting import Piece
 from explorer.explain.hints import hint
-from explorer.explain.step.details import PHASES, Phase, StepDetails, phase_near, phases_of
+from explorer.explain.step.details import PHASES, Phase, StepDetails, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
-from explorer.gui.looks.step.page import PageQuiz, StepPage, StepRequest, StepTable, prepare
+from explorer.gui.looks.step.page import StepPage, StepTable
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
-from explorer.gui.state.before_update import BeforeUpdate
-from explorer.gui.state.player import steps_a_second
+from explorer.gui.looks.step.source import StepSource
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.formula import Formula
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.tinted_text import TintedText
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import View
 from explorer.wording import one_line
 
-_READABLE_STEPS_A_SECOND = 2
 
-
-class StepLook(AskingView):
-    quiet = forgets = True
-
+class StepLook(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        player, scene, t = state.player, state.scene, theme()
-        super().__init__(state, "inside a step", player.changed)
+        scene, t = state.scene, theme()
+        super().__init__(state)
+        self.source = StepSource.shown_in(self)
         self.page: StepPage | None = None
-        self.quiz = PageQuiz()
+        self.quiz = self.source.quiz
+        self._revealed = self.quiz.revealed
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
-        self.map = BeforeUpdate(self, state)
         self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
         self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -47,7 +42,7 @@ class StepLook(AskingView):
         self.text.word_clicked.connect(lambda value: scene.set(step_word=value))
         self.code = Pseudocode()
         self.code.chosen.connect(self._choose_phase)
-        self.formula = Formula(largest=1.5 if t.slide else 1.3)
+        self.formula = Formula(largest=1.5 if style.slide else 1.3)
         self.formula.line_clicked.connect(self._reveal_line)
         self.remark = label("", "muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -58,43 +53,33 @@ class StepLook(AskingView):
         self.table.activated.connect(self._choose_row)
         self.trouble = message()
         working = column(self.title, (self.formula, 1))
-        upper = holder(row((off_slide(self.code), 3), (working, 7), spacing=14))
+        upper = holder(row((style.off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
-        lower = holder(column(off_slide(self.pickers), (self.table, 1), spacing=2))
+        lower = holder(column(style.off_slide(self.pickers), (self.table, 1), spacing=2))
         self.body = holder(
-            column(self.text, (upper, 1), off_slide(self.remark), (lower, 1), spacing=6)
+            column(self.text, (upper, 1), style.off_slide(self.remark), (lower, 1), spacing=6)
         )
         top = row((self.where, 1), self.back, self.onward, spacing=6)
-        self.setLayout(column(off_slide(top), (self.body, 1), (self.trouble, 1), spacing=4))
+        self.setLayout(column(style.off_slide(top), (self.body, 1), (self.trouble, 1), spacing=4))
         self.pickers.hide()
-        if t.compact:
+        if style.compact:
             self.code.hide()
 
-    @property
-    def phase(self) -> Phase:
-        return phase_near(self.state.scene.choices.step_phase, self._settings)
-
-    @property
-    def _settings(self) -> TrainSettings:
-        """Those of the step that is explained."""
-        snapshot = self.state.snapshot
-        return (
-            snapshot.record.step.settings if snapshot and snapshot.record else self.state.settings
-        )
-
     def advance(self, forward: bool) -> bool:
-        if not (forward and self._reveal_line()):
-            self.next_phase() if forward else self.previous_phase()
+        if not forward:
+            self.previous_phase()
+        elif not self._reveal_line():
+            self.next_phase()
         return True
 
     def reveal_next(self) -> None:
         if self.page and self.quiz.reveal_next(self.page):
-            self._show(self.page)
+            self.source.changed.emit()
 
     def _reveal_line(self, line: int | None = None) -> bool:
         if not (self.page and self.quiz.reveal_line(self.page, line)):
             return False
-        self._show(self.page)
+        self.source.changed.emit()
         return True
 
     def next_phase(self) -> None:
@@ -102,9 +87,9 @@ class StepLook(AskingView):
         player, snapshot = self.state.player, self.state.snapshot
         if snapshot is None:
             return
-        if player.step and self.phase != PHASES[-1]:
-            phases = phases_of(self._settings)
-            self._choose_phase(phases[phases.index(self.phase) + 1])
+        if player.step and self.source.phase != PHASES[-1]:
+            phases = phases_of(self.source.settings)
+            self._choose_phase(phases[phases.index(self.source.phase) + 1])
         else:
             step = player.step
             player.step_forward()
@@ -115,39 +100,23 @@ class StepLook(AskingView):
         """Before the pick comes the update of the step before."""
         player = self.state.player
         if player.step:
-            phases = phases_of(self._settings)
-            if (place := phases.index(self.phase)) == 0:
+            phases = phases_of(self.source.settings)
+            if (place := phases.index(self.source.phase)) == 0:
                 player.step_back()
             self._choose_phase(phases[place - 1] if player.step else phases[0])
 
     def refresh(self) -> None:
-        state, player, snapshot = self.state, self.state.player, self.state.snapshot
+        snapshot, page = self.state.snapshot, self.source.page
         self.body.setVisible(snapshot is not None)
         self.trouble.setVisible(snapshot is None)
         self.back.setEnabled(bool(snapshot and snapshot.step))
         self.onward.setEnabled(snapshot is not None)
         if snapshot is None:
-            self.trouble.setText(player.trouble)
+            self.trouble.setText(self.state.player.trouble)
             self.where.show_text("")
-            self.forget()
-            return
-        if not player.playing and player.step != snapshot.step and player.catching_up is None:
-            return  # The phase belongs to a step that is still on its way.
-        self.map.follow(updated=self.phase == PHASES[-1])
-        pace = steps_a_second(player.speed, snapshot.step, snapshot.plan.last_step)
-        own = state.scene.choices
-        followed = own.step_text, own.step_column, own.step_word, own.step_unit, own.step_table
-        worked = pace <= _READABLE_STEPS_A_SECOND if player.playing else player.catching_up is None
-        request = StepRequest(snapshot, self.phase, *followed, worked, own.notation, own.quiz)
-        self.ask(request, prepare(request))
-
-    def forget(self) -> None:
-        super().forget()
-        self.page = None
-        self.map.release()
-
-    def take(self, answer: StepPage) -> None:
-        self._show(answer)
+            self.page = None
+        elif page and (page is not self.page or self.quiz.revealed != self._revealed):
+            self._show(page)
 
     def _choose_phase(self, phase: Phase) -> None:
         player = self.state.player
@@ -157,14 +126,16 @@ class StepLook(AskingView):
         self.state.scene.set(step_table=None, step_phase=phase)
 
     def _choose_row(self, index: QModelIndex) -> None:
-        if (page := self.page) and self.quiz.reveal_cell(page, index.row(), index.column()):
-            self._show(page)
-        elif page:
-            self.pickers.follow_row(page, index.row())
+        if self.page is None:
+            return
+        if self.quiz.reveal_cell(self.page, index.row(), index.column()):
+            self.source.changed.emit()
+        else:
+            self.pickers.follow_row(self.page, index.row())
 
     def _show(self, page: StepPage) -> None:
         self.page, details, request = page, page.details, page.request
-        self.quiz.follow(request.snapshot, on=request.quiz)
+        self._revealed = self.quiz.revealed
         settings = details.step.settings if details else request.snapshot.settings
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
         start = [request.written.plain(line) for line in opening(settings)]

@@ -96,7 +96,8 @@ def prepare(request: StepRequest) -> Work[StepPage]:
     formulas = yield from _typeset(working if request.worked else working._replace(lines=[]))
     table, questions, t = TABLES[name](details, request.phase), [], theme()
     if request.quiz and request.worked and request.phase in WORKED_OUT:
-        for index, line in enumerate(own for own in working.lines if own.result):
+        answerable = [line for line in working.lines if line.result]
+        for index, line in enumerate(answerable):
             asked = [typeset(line.question, t.ink), typeset(rf"\;\mathbf{{{HIDDEN}}}", t.accent)]
             place = len(working.rules) + 1 + working.lines.index(line)
             questions.append(Question(line_name(details, request.phase, index), place, asked))
@@ -120,7 +121,11 @@ class PageQuiz(Quiz):
     """Each `reveal_` method returns whether there was something to reveal."""
 
     def formulas(self, page: StepPage) -> list[list[Typeset]]:
-        asked = {own.line: own.formula for own in page.questions if self.hides(own.name)}
+        asked = {
+            question.line: question.formula
+            for question in page.questions
+            if self.hides(question.name)
+        }
         return [asked.get(at, line) for at, line in enumerate(page.formulas)]
 
     def pieces(self, details: StepDetails) -> list[Piece]:
@@ -150,7 +155,9 @@ class PageQuiz(Quiz):
             return False
         so_far = PHASES[: PHASES.index(page.request.phase) + 1]
         places = [
-            at for at, own in enumerate(table.columns, 1) if own.phase in so_far and own.asked
+            at
+            for at, column in enumerate(table.columns, 1)
+            if column.phase in so_far and column.asked
         ]
         rows = (table.followed or 0, *range(table.rows))
         cells = (self.reveal_cell(page, row, place) for row in rows for place in places)
@@ -276,17 +283,19 @@ class StepTable(TableView):
         if cells.table is None:
             return
         columns = cells.table.columns
-        widest = [
-            "−" + max((cells.written(value, place) for value in extremes), key=len)
-            for place, own in enumerate(columns, 1)
-            for extremes in [(abs(own.values).max(), (abs(own.values) % 1).max(), 1.1e-10)]
-        ]
-        sizes: tuple[Size, ...] = ("large", "body", "small")
-        for size in sizes[self.width() < t.px(700) :]:
+        widest = []
+        for place, column in enumerate(columns, 1):
+            magnitudes = abs(column.values)
+            extremes = magnitudes.max(), (magnitudes % 1).max(), 1.1e-10
+            widest.append("−" + max((cells.written(value, place) for value in extremes), key=len))
+        sizes: tuple[Size, ...] = ("body", "small")
+        if self.width() >= t.px(700):
+            sizes = ("large", *sizes)
+        for size in sizes:
             widths = [
-                max(width_of(figure, t.font(size)), width_of(own.heading, t.font("small")))
+                max(width_of(figure, t.font(size)), width_of(column.heading, t.font("small")))
                 + t.px(10)
-                for figure, own in zip(widest, columns, strict=True)
+                for figure, column in zip(widest, columns, strict=True)
             ]
             cells.size = size
             if sum(widths) + t.px(80) <= room:

@@ -3,22 +3,24 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QShowEvent
+from shiboken6 import isValid
 
 from explorer.arrays import Floats
-from explorer.explain.surface.figure import EVERY_STEP_UNTIL, Figure, FigureCache, Wish
+from explorer.explain.surface.figure import EVERY_STEP_UNTIL, AxisChoice, Figure, FigureCache
 from explorer.explain.weights.choosing import BIAS
 from explorer.gui.looks.opening import linear_run
+from explorer.gui.looks.source import LookSource
 from explorer.gui.looks.surface.plot import MOST_ARROWS, SHAPES, SurfacePlot, legend_of
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, off_slide, row
+from explorer.gui.widgets.basics import column, holder, label, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
-from explorer.gui.widgets.view import AskingView
+from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import WordBox
 from explorer.wording import brief, counted, number, one_line
 
@@ -26,10 +28,38 @@ _SIDES = ("across", "up")
 _FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty", "race": "Optimisers race"}
 
 
-class SurfaceLook(AskingView):
-    def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, "surface")
+class SurfaceSource(LookSource):
+    """Both axes have the same scale, so each shape of plot needs a figure of its own."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.plots: list[SurfacePlot] = []
+        self.figures: dict[float, Figure | None] = {}
+        """By the plot's aspect ratio."""
         self._cache = FigureCache()
+
+    def update(self) -> None:
+        self.clear()
+        snapshot, _ = linear_run(self.state)
+        if snapshot is None:
+            return
+        choices = self.state.scene.choices
+        across = AxisChoice(choices.surface_across, choices.surface_across_class)
+        up = AxisChoice(choices.surface_up, choices.surface_up_class)
+        self.plots = [*filter(isValid, self.plots)]
+        for aspect in {plot.aspect for plot in self.plots if plot.isVisible()}:
+            key = snapshot, (across, up), aspect, choices.surface_figure
+            self.figures[aspect] = self.newest(str(aspect), key, partial(self._cache.figure, *key))
+
+    def clear(self) -> None:
+        self.figures = {}
+
+
+class SurfaceLook(View):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state)
+        self.source = SurfaceSource.shown_in(self)
+        self._notation = state.notation
         self._named: list[list[str | None]] = []
         self.plot, self.legend = SurfacePlot(), Legend()
         self.values, self.meaning = Readout(), label("", "note", wrap=True)
@@ -46,33 +76,37 @@ class SurfaceLook(AskingView):
             classes.setMaximumWidth(theme().px(120))
             pickers.addLayout(row(label(_SIDES[place].title()), (box, 1), classes, spacing=4), 1)
         self._above = holder(column(row(self.which, None), pickers, spacing=6))
-        self._below = holder(column(self.legend, self.values, off_slide(self.meaning), spacing=3))
-        self.setLayout(column(off_slide(self._above), (self.plot, 1), self._below, spacing=6))
-        self.plot.view.sigResized.connect(self.invalidate)
+        self._below = holder(
+            column(self.legend, self.values, style.off_slide(self.meaning), spacing=3)
+        )
+        self.setLayout(column(style.off_slide(self._above), (self.plot, 1), self._below, spacing=6))
+        self.source.plots.append(self.plot)
+        self.plot.view.sigResized.connect(self.source.invalidate)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A source that is already at work for another plot may lack this one's shape."""
+        super().showEvent(event)
+        self.source.invalidate()
 
     def refresh(self) -> None:
-        scene, (snapshot, why_not) = self.state.scene, linear_run(self.state)
+        state, stopped = self.state, self.source.stopped
+        snapshot, why_not = linear_run(state)
         self._above.setVisible(snapshot is not None)
         self._below.setVisible(snapshot is not None)
         if snapshot is None:
             self.plot.figure = None
             self.plot.show_message(why_not)
-            self.forget()
             return
-        across = Wish(scene.choices.surface_across, scene.choices.surface_across_class)
-        up = Wish(scene.choices.surface_up, scene.choices.surface_up_class)
-        self.which.show_value(kind := scene.choices.surface_figure)
-        box = self.plot.coords.box
-        aspect = min(10.0, max(0.1, round(box.width() / box.height(), 2)))
-        self.ask(
-            (snapshot, across, up, aspect, kind, self.state.notation),
-            self._cache.survey(snapshot, (across, up), aspect, kind),
-        )
-        self.plot.show_message(self.stopped and f"{self.stopped} Take a step to try again.")
+        self.which.show_value(state.scene.choices.surface_figure)
+        self.plot.show_message(f"{stopped} Take a step to try again." if stopped else "")
+        figure = self.source.figures.get(self.plot.aspect)
+        if figure and (figure is not self.plot.figure or state.notation != self._notation):
+            self._notation = state.notation
+            self._show(figure)
 
-    def take(self, answer: Figure) -> None:
-        figure, problem = answer, answer.snapshot.problem
-        self.plot.figure, titles = figure, []
+    def _show(self, figure: Figure) -> None:
+        self.plot.figure = figure
+        problem, titles = figure.snapshot.problem, []
         names = _names(figure)
         self._named = [[*each] for each in names]
         for (name, scored), box, classes in zip(names, self.words, self.classes, strict=True):
@@ -86,11 +120,16 @@ class SurfaceLook(AskingView):
         self.plot.show_bounds(figure.levels.bounds)
         self.plot.redraw()
         self.legend.show_entries(legend_of(figure))
-        times = self.state.notation.scale
-        self.values.show_text(_values(figure, times, 4))
-        self.values.setToolTip(as_tooltip(_values(figure, times, 10)))
-        about = _meeting if figure.lasso else _race if figure.race else _arrows
-        self.meaning.setText(f"{_extent(figure)} {about(figure)}")
+        scale = self.state.notation.scale
+        self.values.show_text(_values(figure, scale, 4))
+        self.values.setToolTip(as_tooltip(_values(figure, scale, 10)))
+        if figure.lasso:
+            caption = _lasso_caption(figure)
+        elif figure.race:
+            caption = _race_caption(figure)
+        else:
+            caption = _descent_caption(figure)
+        self.meaning.setText(f"{_surface_caption(figure)} {caption}")
         self.plot.setAccessibleDescription(
             f"{' and '.join(titles)}. {self.values.text}. {self.meaning.text()}"
         )
@@ -103,13 +142,14 @@ class SurfaceLook(AskingView):
         wanted[place][part] = value
         if wanted[0] == wanted[1]:
             wanted[1 - place] = [*shown[place]]
+        self.source.jobs.clear()
         self.state.scene.set(
             surface_across=wanted[0][0],
             surface_across_class=wanted[0][1],
             surface_up=wanted[1][0],
             surface_up_class=wanted[1][1],
         )
-        self.ask_again()
+        self.source.invalidate()
 
 
 def _names(figure: Figure) -> list[tuple[str, str]]:
@@ -124,26 +164,27 @@ def _at(point: Floats) -> str:
     return f"({number(point[0], 2)}, {number(point[1], 2)})"
 
 
-def _values(figure: Figure, times: int, digits: int) -> str:
+def _values(figure: Figure, scale: int, digits: int) -> str:
     levels, measures = figure.levels, figure.snapshot.measures
     name = "loss" if figure.lasso else "objective"
-    name = f"Summed {name}" if times > 1 else name.title()
+    name = f"Summed {name}" if scale > 1 else name.title()
     height = measures.training.loss if figure.lasso else measures.objective
-    now = f"{name} {brief(times * height, digits)} at {_at(figure.path[:, -1])}"
+    now = f"{name} {brief(scale * height, digits)} at {_at(figure.path[:, -1])}"
     if levels.minimum is None:
         return f"{now} · no minimum nearby"
     if not figure.lasso:
-        return f"{now} · least {brief(times * levels.lowest, digits)} at {_at(levels.minimum)}"
+        return f"{now} · least {brief(scale * levels.lowest, digits)} at {_at(levels.minimum)}"
     if not levels.touch:
         return now
-    there = brief(times * levels.touch.loss, digits)
+    there = brief(scale * levels.touch.loss, digits)
     return f"{now} · {there} at the optimum {_at(levels.minimum)}"
 
 
-def _extent(figure: Figure) -> str:
+def _surface_caption(figure: Figure) -> str:
     snapshot = figure.snapshot
     name = "loss without the penalty" if figure.lasso else "objective"
-    others = snapshot.weights.size + snapshot.bias.size * snapshot.settings.bias - 2
+    biases = snapshot.bias.size if snapshot.settings.bias else 0
+    others = snapshot.weights.size + biases - 2
     if figure.whole and snapshot.settings.bias:
         held = f"The whole {name}, not a slice: each point has its best bias."
     elif others > 0:
@@ -153,7 +194,7 @@ def _extent(figure: Figure) -> str:
     return f"{held} More colour is higher."
 
 
-def _meeting(figure: Figure) -> str:
+def _lasso_caption(figure: Figure) -> str:
     levels, settings = figure.levels, figure.snapshot.settings
     if any(axis.feature is None for axis in figure.axes):
         return "The bias has no penalty: name two words to see its shape."
@@ -171,13 +212,13 @@ def _meeting(figure: Figure) -> str:
     return f"The {shape} touches a contour on a side. A stronger penalty shrinks it."
 
 
-def _race(figure: Figure) -> str:
+def _race_caption(figure: Figure) -> str:
     settings = figure.snapshot.settings
     said = f"All four have η = {brief(settings.learning_rate)} and the same batches."
-    return said + " The ground is that of the run in use." * (not figure.whole)
+    return said if figure.whole else f"{said} The ground is that of the run in use."
 
 
-def _arrows(figure: Figure) -> str:
+def _descent_caption(figure: Figure) -> str:
     said, settings = [], figure.snapshot.settings
     if settings.average:
         said.append("The path is that of the averaged weights.")

@@ -51,10 +51,12 @@ def legend_of(figure: Figure) -> list[Entry]:
             Entry(pen["penalty"], f"equal penalty: {SHAPES[figure.snapshot.settings.penalty]}"),
             Entry(Ring(pen["optimum"]), "optimum"),
         ]
-    names = ("path", "−gradient", "−gradient of a batch")[: 2 + (figure.batches > 1)]
+    names = ["path", "−gradient"]
+    if figure.batches > 1:
+        names.append("−gradient of a batch")
     entries = [Entry(pen[name], name) for name in names]
     if figure.race:
-        entries = [Entry(own, OPTIMISERS[name].title) for name, own in _racers().items()]
+        entries = [Entry(racer, OPTIMISERS[name].title) for name, racer in _racers().items()]
     if levels.minimum is not None:
         entries.append(Entry(Ring(pen["minimum"]), "minimum"))
     return entries
@@ -65,6 +67,12 @@ class SurfacePlot(Plot):
         super().__init__("The loss surface")
         self.figure: Figure | None = None
         self.leave_headroom()
+
+    @property
+    def aspect(self) -> float:
+        """Its width over its height."""
+        box = self.coords.box
+        return min(10.0, max(0.1, round(box.width() / box.height(), 2)))
 
     def draw(self, painter: QPainter, coords: Coordinates) -> None:
         if (figure := self.figure) is None:
@@ -78,8 +86,12 @@ class SurfacePlot(Plot):
         painter.setPen(t.pen(t.faint))
         painter.drawLine(coords.point(left, 0), coords.point(right, 0))
         painter.drawLine(coords.point(0, bottom), coords.point(0, top))
-        drawing = _draw_lasso if figure.lasso else _draw_race if figure.race else _draw_descent
-        drawing(painter, coords, figure)
+        if figure.lasso:
+            _draw_lasso(painter, coords, figure)
+        elif figure.race:
+            _draw_race(painter, coords, figure)
+        else:
+            _draw_descent(painter, coords, figure)
 
 
 def _draw_race(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
@@ -91,11 +103,8 @@ def _draw_race(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
     for name, path in figure.race.items():
         draw_dot(painter, coords.point(*path[:, -1]), 5.5, racers[name].color())
     for name, path in figure.race.items():
-        end, title, font = (
-            coords.point(*path[:, -1]),
-            OPTIMISERS[name].title,
-            t.font("small", bold=True),
-        )
+        end, title = coords.point(*path[:, -1]), OPTIMISERS[name].title
+        font = t.font("small", bold=True)
         box = QRectF(
             end.x() + t.px(13), end.y() - t.px(8), width_of(title, font) + t.px(8), t.px(16)
         )
@@ -154,7 +163,8 @@ def _draw_descent(painter: QPainter, coords: Coordinates, figure: Figure) -> Non
 def _draw_gradients(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
     """Arrows downhill, to one scale. With all the texts in one batch, the scale is η."""
     t, pen, (left, right, bottom, top) = theme(), pens(), coords.bounds
-    now, fan = figure.path[:, -1], figure.batch_gradients[:, : MOST_ARROWS * (figure.batches > 1)]
+    arrows = MOST_ARROWS if figure.batches > 1 else 0
+    now, fan = figure.path[:, -1], figure.batch_gradients[:, :arrows]
     here, gradients = coords.point(*now), np.column_stack([fan, figure.gradient])
     if (longest := np.hypot(*gradients).max()) < 1e-12:
         return
@@ -164,10 +174,8 @@ def _draw_gradients(painter: QPainter, coords: Coordinates, figure: Figure) -> N
         ends = now[:, None] + moves / max(1, 1.05 * (moves / room).max())
     else:
         plan, step = figure.snapshot.plan, figure.snapshot.step
-        ends = (
-            now[:, None]
-            - next(plan.segment(step).rates(int(plan.epochs_at(step)), step + 1)) * gradients
-        )
+        rate = next(plan.segment(step).rates(int(plan.epochs_at(step)), step + 1))
+        ends = now[:, None] - rate * gradients
     *batches, full = (coords.point(*end) for end in ends.T)
     for end in batches:
         draw_arrow(painter, here, end, pen["−gradient of a batch"])
