@@ -1,12 +1,11 @@
-"""Where in the run the window is, how fast it plays, and the frames that it asks for."""
+"""Where in the run the window is, whether it plays, and the frames that it asks for."""
 
 import math
 import time
 from collections.abc import Callable
 from enum import Enum, auto
 from fractions import Fraction
-from functools import lru_cache, partial
-from typing import Literal, TypeAlias
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -19,45 +18,14 @@ from explorer.experiment.run_cache import Frame, RunCache
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain import seeking
 from explorer.explain.hints import hint
+from explorer.gui.state.pacing import MOST_READABLE_STEPS, Pacer, Speed, milliseconds_to_next_frame
+from explorer.gui.state.pacing import steps_a_second as steps_a_second
 from explorer.gui.state.worker import Worker
 from explorer.work import Work
-
-Speed: TypeAlias = float | Literal["auto", "max"]
-
-_FIRST_RATE = 1.5
-_RUN_SECONDS = 30.0
-
-
-def steps_a_second(speed: Speed, step: int, last_step: int) -> float:
-    """On "auto", start slowly enough to follow single texts, and gain on every step."""
-    if speed == "auto":
-        return _FIRST_RATE + _gain(last_step) * step
-    return math.inf if speed == "max" else speed
-
-
-@lru_cache(maxsize=8)
-def _gain(steps: int) -> float:
-    """The k at which a rate of r + k·step ends the run on time: k = ln(1 + k·steps / r) / T."""
-    gain = 1.0
-    for _ in range(60):
-        gain = math.log1p(gain * steps / _FIRST_RATE) / _RUN_SECONDS
-    return gain
-
 
 _JOB = "frame"
 _SEARCH = "find a step"
 _PREPARING = "Preparing the texts…"
-_FRAME_SECONDS = 1 / 60
-_TRAINING_SHARES = (0.48, 0.2)
-"""Of a frame at full speed, however fast the machine is: with a light map, and with a heavy one."""
-_LIGHT_MAP = 100_000
-"""Multiplications."""
-_UNHURRIED_STEPS = 20
-"""With more steps a frame than this, nobody can read the figures as they pass."""
-_TURNS = 4
-_TURN_SECONDS = 0.025
-"""With this, each side panel is drawn about ten times a second."""
-_PLAY_TO_SECONDS = 5
 _CATCH_UP_SECONDS = 0.25
 _GRACE_SECONDS = 0.12
 """A frame younger than this may finish though outdated, so that the picture follows a slider."""
@@ -105,13 +73,8 @@ class Player(QObject):
         self._outdated = False
         """Whether the point or the experiment has changed since a frame was last asked for."""
         self._span = (self.point, self.point)
-        self._turns = 0
-        self._turn: int | None = None
-        self._asked_at = self._changed_at = self._counted_at = self._turned_at = 0.0
-        self._steps_due = 0.0
-        self._frame_seconds = _FRAME_SECONDS
-        """The recent mean, at full speed."""
-        self._training_seconds = _FRAME_SECONDS / 2
+        self._pacer = Pacer()
+        self._asked_at = self._changed_at = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._ask)
 
@@ -133,7 +96,7 @@ class Player(QObject):
 
     def is_turn_of(self, turn: int | None) -> bool:
         is_preview = self.snapshot is not None and self.snapshot.is_preview
-        return turn is None or not is_preview or turn == self._turn
+        return turn is None or not is_preview or turn == self._pacer.turn
 
     def start_over(self, point: Fraction) -> None:
         """Other texts were opened, so nothing of the old run applies."""
@@ -228,7 +191,8 @@ class Player(QObject):
         self._timer.stop()
 
     def _start(self, mode: Mode) -> None:
-        self.mode, self._counted_at, self._steps_due = mode, time.perf_counter(), 1.0
+        self.mode = mode
+        self._pacer.start(time.perf_counter())
         self.changed.emit()
         self._refresh(self.snapshot is None)
 
@@ -256,12 +220,13 @@ class Player(QObject):
         if advancing:
             if self.snapshot is None or not (steps := self._steps_to_play(self.snapshot)):
                 return
-            point, seconds = self.snapshot.plan.epochs_at(self.step + steps), self._training_seconds
+            point = self.snapshot.plan.epochs_at(self.step + steps)
+            seconds = self._pacer.training_seconds
         elif not self._outdated and self.catching_up is None:
             return
         self._outdated, self._asked_at = False, time.perf_counter()
         work = self._cache.frame(
-            self._experiment(), point, seconds, is_preview=steps > _UNHURRIED_STEPS
+            self._experiment(), point, seconds, is_preview=steps > MOST_READABLE_STEPS
         )
         self._worker.submit(_JOB, work, partial(self._show, advancing), self._failed)
 
@@ -281,25 +246,15 @@ class Player(QObject):
             else:
                 self.pause()
             return 0
-        rate = steps_a_second(self.speed, self.step, plan.last_step)
-        if bounded and self.speed == "auto":
-            rate = max(2.0, (last - first) / _PLAY_TO_SECONDS)
+        span = last - first if bounded else None
+        rate = steps_a_second(self.speed, self.step, plan.last_step, span)
         if rate == math.inf:
-            self._share_time(now - self._asked_at, snapshot.multiplications > _LIGHT_MAP)
+            self._pacer.share_frame(now - self._asked_at, snapshot.multiplications)
             return left
-        self._training_seconds = max(self._training_seconds, _FRAME_SECONDS / 2)
-        self._steps_due += rate * min(now - self._counted_at, max(0.25, 1 / rate))
-        self._counted_at = now
-        steps, self._steps_due = divmod(self._steps_due, 1)
+        steps = self._pacer.take_due_steps(rate, now)
         if not steps:
-            self._timer.start(math.ceil(1000 * (1 - self._steps_due) / rate))
-        return min(int(steps), left)
-
-    def _share_time(self, frame_seconds: float, heavy: bool) -> None:
-        self._frame_seconds += (
-            min(frame_seconds, 4 * self._frame_seconds, 0.2) - self._frame_seconds
-        ) / 8
-        self._training_seconds = _TRAINING_SHARES[heavy] * self._frame_seconds
+            self._timer.start(self._pacer.milliseconds_to_next_step(rate))
+        return min(steps, left)
 
     def _show(self, advancing: bool, frame: Frame) -> None:
         snapshot, was_catching_up = frame.snapshot, self.catching_up
@@ -314,18 +269,15 @@ class Player(QObject):
         elif not self._outdated:
             self.point = snapshot.plan.epochs_at(snapshot.step)
 
-        self._turn = None
-        if (now := time.perf_counter()) - self._turned_at > _TURN_SECONDS:
-            self._turned_at, self._turns = now, self._turns + 1
-            self._turn = self._turns % _TURNS
+        self._pacer.pass_turn(time.perf_counter())
         new_dataset = frame.dataset is not self.dataset
         self.dataset, self.snapshot, self.trouble = frame.dataset, snapshot, frame.dataset.trouble
         self._timer.stop()
         if self._outdated or self.catching_up is not None:
             self._timer.start(0)
         elif self.playing:
-            spare = _FRAME_SECONDS - (time.perf_counter() - self._asked_at)
-            self._timer.start(0 if self.speed == "max" else max(0, int(1000 * spare)))
+            spent = time.perf_counter() - self._asked_at
+            self._timer.start(milliseconds_to_next_frame(self.speed, spent))
         if new_dataset:
             self.dataset_changed.emit()
         if self.catching_up != was_catching_up:

@@ -1,0 +1,82 @@
+import math
+
+import pytest
+
+from explorer.gui.state.pacing import Pacer, milliseconds_to_next_frame, steps_a_second
+
+
+def started():
+    """A pacer that began at time 0 and has taken its first step."""
+    pacer = Pacer()
+    pacer.start(0.0)
+    assert pacer.take_due_steps(1.0, 0.0) == 1
+    return pacer
+
+
+@pytest.mark.parametrize("last_step", [200, 10_000, 1_000_000])
+def test_auto_starts_slowly_and_ends_the_run_in_half_a_minute(last_step):
+    assert steps_a_second("auto", 0, last_step) == 1.5
+    seconds = sum(1 / steps_a_second("auto", step, last_step) for step in range(last_step))
+    assert seconds == pytest.approx(30, abs=0.5)
+
+
+def test_only_auto_changes_its_rate_to_reach_a_given_point():
+    assert steps_a_second("auto", 7, 1000, span=500) == 100
+    assert steps_a_second("auto", 7, 1000, span=3) == 2
+    assert steps_a_second(12, 7, 1000, span=500) == 12
+    assert steps_a_second("max", 7, 1000, span=500) == math.inf
+
+
+def test_fractions_of_a_step_add_up_over_frames():
+    pacer = started()
+    steps = [pacer.take_due_steps(24, frame / 64) for frame in range(1, 65)]
+    assert (sum(steps), max(steps)) == (24, 1)
+
+
+def test_slow_play_waits_until_the_next_step_is_due():
+    pacer = started()
+    assert pacer.take_due_steps(0.5, 0.5) == 0
+    assert pacer.milliseconds_to_next_step(0.5) == 1500
+    assert pacer.take_due_steps(0.5, 2.0) == 1
+
+
+def test_play_does_not_leap_ahead_after_a_stall():
+    assert started().take_due_steps(100, 60.0) == 25
+    assert started().take_due_steps(0.5, 60.0) == 1
+
+
+@pytest.mark.parametrize(("multiplications", "share"), [(1000, 0.48), (1_000_000, 0.2)])
+def test_at_full_speed_training_gets_a_share_of_the_frame(multiplications, share):
+    pacer = Pacer()
+    for _ in range(200):
+        pacer.share_frame(0.05, multiplications)
+    assert pacer.training_seconds == pytest.approx(share * 0.05)
+
+
+def test_one_long_frame_barely_changes_the_time_for_training():
+    pacer = Pacer()
+    before = pacer.training_seconds
+    pacer.share_frame(10.0, 0)
+    assert before < pacer.training_seconds < 1.5 * before
+
+
+def test_leaving_full_speed_gives_training_at_least_half_a_frame():
+    pacer = started()
+    pacer.share_frame(1 / 60, 1_000_000)
+    assert pacer.training_seconds < 1 / 120
+    pacer.take_due_steps(10, 0.1)
+    assert pacer.training_seconds == 1 / 120
+
+
+def test_only_full_speed_skips_the_wait_between_frames():
+    assert milliseconds_to_next_frame("auto", 0.006) == 10
+    assert milliseconds_to_next_frame(5, 0.5) == 0
+    assert milliseconds_to_next_frame("max", 0.006) == 0
+
+
+def test_side_panels_take_turns_in_every_other_frame():
+    pacer, turns = Pacer(), []
+    for frame in range(8):
+        pacer.pass_turn(1 + frame / 60)
+        turns.append(pacer.turn)
+    assert turns == [1, None, 2, None, 3, None, 0, None]
