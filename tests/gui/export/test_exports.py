@@ -1,4 +1,5 @@
 import csv
+from threading import Event
 
 import numpy as np
 import pytest
@@ -107,16 +108,28 @@ def test_a_gif_has_a_frame_a_step_shown_and_one_palette(app, tmp_path):
     assert app.snapshot.step == 0
 
 
-def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path):
+def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path, monkeypatch):
     path = tmp_path / "run.gif"
     path.write_text("old")
+    encoding, released = Event(), Event()
+
+    def encode_once_released(frames):
+        encoding.set()
+        released.wait()
+        return b"new"
+
+    monkeypatch.setattr("explorer.export.film._encoded", encode_once_released)
+    app.state.change(batch_size="all", epochs=2)
+    app.settle()
+    activity, worker = app.window.header.activity, app.state.worker
     Filming(app.state, app.snapshot, path)
-    app.wait(
-        lambda: (
-            app.window.header.activity.isVisible() and app.state.worker.slowest().kind == FILMING
-        )
-    )
-    app.click("Cancel")
+    try:
+        app.wait(encoding.is_set)
+        app.wait(lambda: activity.isVisible() and worker.slowest().kind == FILMING)
+        app.click("Cancel")
+    finally:
+        released.set()
+    app.settle()
     assert "not written" in app.notice
     assert [each.read_text() for each in tmp_path.glob("*.gif")] == ["old"]
 
