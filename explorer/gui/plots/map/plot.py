@@ -97,7 +97,7 @@ class MapPlot(Plot):
             if not same_layout:
                 self._take_layout(data)
                 self.zoom.stop()
-                self.zoomed &= old is not None and _axes_of(old.picture) == _axes_of(picture)
+                self.zoomed &= old is not None and axes_of(old.picture) == axes_of(picture)
                 self.leave_margins(
                     rulers.margins_for(picture) if self.ground.has_rulers else QMarginsF()
                 )
@@ -390,5 +390,6 @@ class MapPlot(Plot):
             self.row_clicked.emit(None if place is None else int(self.data.map_layout.rows[place]))
 
 
-def _axes_of(picture: Picture) -> object:
+def axes_of(picture: Picture) -> object:
+    """A zoom still applies to a picture for which this is equal."""
     return picture.shape, picture.axis_names, picture.texts_move

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEvent
 
 from explorer.arrays import Floats, Indices
 from explorer.experiment.snapshot import Snapshot
@@ -13,6 +13,7 @@ from explorer.gui.plots.map.centroids import draw_centroids, draw_halfway, train
 from explorer.gui.plots.map.figure import MapFigure
 from explorer.gui.plots.map.keyboard import MapKeys
 from explorer.gui.plots.map.motion import MapMotion
+from explorer.gui.plots.map.plot import axes_of
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
@@ -20,7 +21,9 @@ from explorer.gui.tabs.train.map_axes import AxesPanel
 from explorer.gui.widgets.basics import button, explain
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.view import Card
+from explorer.maps.picture import Bounds
 
 MAPS = {
     "exact": ("Texts move", "T", "Each text lies at its score, and the line stands still"),
@@ -28,6 +31,16 @@ MAPS = {
     "hidden": ("Hidden layer", "H", "Each text lies at its two units' values"),
     "features": ("Two features", "F", "The textbook's picture: a model of just two numbers"),
 }
+
+
+class MapZoomSource(Source):
+    """Where the user has zoomed to, so that a map which fills the window shows the same part."""
+
+    axes: object = None
+    bounds: Bounds | None = None
+
+    def update(self) -> None:
+        """There is nothing to work out."""
 
 
 class MapCard(Card):
@@ -51,7 +64,8 @@ class MapCard(Card):
         self.drag.grabbed.connect(state.start_drag)
         self.drag.moved.connect(state.set_weights)
         self.drag.released.connect(state.end_drag)
-        self.plot.zoom_changed.connect(self.invalidate)
+        self.source = MapZoomSource.shown_in(self)
+        self.plot.zoom_changed.connect(self._keep_zoom)
         MapKeys(self.plot)
         self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()}, state.choose_map)
         self.maps.setAccessibleName("Which map")
@@ -91,8 +105,21 @@ class MapCard(Card):
             self.plot.show_selection(
                 state.selected_row if self._up_to_date else None, self._rows_with_feature()
             )
+        was_zoomed = self.plot.zoomed
         self.motion.show(snapshot and snapshot.for_map)
+        if was_zoomed and not self.plot.zoomed:
+            self.source.bounds = None
         self.figure.describe(state.selected_feature, earlier=snapshot is not state.snapshot)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        data, bounds = self.plot.data, self.source.bounds
+        if data is None or self.panel_style.slide:
+            return
+        if bounds and self.source.axes == axes_of(data.picture):
+            self.plot.zoom_to(bounds)
+        elif self.plot.zoomed:
+            self.plot.fit()
 
     def label_by_key(self, event: QKeyEvent) -> bool:
         """Label the selected text, if the key is a label key."""
@@ -117,6 +144,12 @@ class MapCard(Card):
         """For a moment after a deletion, the map's rows are those of other texts."""
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
+
+    def _keep_zoom(self) -> None:
+        plot = self.plot
+        self.source.axes = plot.data and axes_of(plot.data.picture)
+        self.source.bounds = plot.coords.bounds if plot.zoomed else None
+        self.invalidate()
 
     def _why_empty(self) -> str:
         dataset, trouble = self.state.dataset, self.state.player.trouble
