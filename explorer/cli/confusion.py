@@ -23,7 +23,9 @@ from explorer.wording import counted
 
 def write_confusion(experiment: Experiment, step: int | None, path: Path, *, on_test: bool) -> None:
     results = with_progress(train_and_score(experiment, step))
-    wanted = (Part.TEST, Part.VALIDATION, Part.TRAINING)[not on_test :]
+    wanted = [Part.VALIDATION, Part.TRAINING]
+    if on_test:
+        wanted.insert(0, Part.TEST)
     part, trained = next(part for part in wanted if part in results.parts), results.trained
     evaluation = with_progress(evaluate(trained, part, experiment.settings.focus))
     application(screen=False)

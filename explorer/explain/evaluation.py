@@ -90,11 +90,11 @@ def evaluate(trained: Trained, part: Part, label: str | None = None) -> Work[Eva
         actual, predicted = examples.class_numbers, chosen.argmax(axis=1)
         confidence = _winner_log_odds(scores, chosen, trained.output)
     else:
-        asked, lead = focus, scores[:, focus] if problem.multi_label else None
-        if lead is None:
-            asked, lead = 1, metrics.second_class_lead(scores)
-        else:
+        if problem.multi_label:
+            asked, lead = focus, scores[:, focus]
             names = (f"not {classes[focus]}", classes[focus])
+        else:
+            asked, lead = 1, metrics.second_class_lead(scores)
         actual, predicted = truth[:, asked].astype(np.intp), chosen[:, asked].astype(np.intp)
         confidence = np.where(predicted, lead, -lead)
         ranking = metrics.ranking(lead if focus == asked else -lead, truth[:, focus])

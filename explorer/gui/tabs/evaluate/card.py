@@ -7,22 +7,40 @@ from PySide6.QtCore import SignalInstance
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell, Evaluation
 from explorer.gui.state.state import State
+from explorer.gui.tabs.evaluate.source import EvaluationSource
+from explorer.gui.widgets.basics import Item, column, holder, message
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
+from explorer.lessons.scene import Panel
 
 
 class EvaluationCard(Card):
     def __init__(self, state: State, style: PanelStyle, *watched: SignalInstance) -> None:
         super().__init__(state, style, *watched)
-        self.evaluation: Evaluation | None = None
+        self.source = EvaluationSource.shown_in(self)
+        self.message = message()
 
-    def show_evaluation(self, evaluation: Evaluation) -> None:
-        self.evaluation = evaluation
-        self.invalidate()
+    @property
+    def evaluation(self) -> Evaluation | None:
+        return self.source.evaluation
+
+    def fill_body(
+        self, panel: Panel, title: str, controls: list[Item], *body: Item, spacing: int = 6
+    ) -> None:
+        """As `fill`, but a message takes the body's place while there is nothing to show."""
+        self._body = holder(column(*body, spacing=spacing))
+        self.fill(panel, title, controls, (self._body, 1), (self.message, 1), spacing=spacing)
+        self.message.hide()
 
     def refresh(self) -> None:
+        self.show_message("" if self.evaluation else self.source.message)
         if self.evaluation:
             self.present(self.evaluation)
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+        self._body.setVisible(not text)
 
     def present(self, evaluation: Evaluation) -> None:
         raise NotImplementedError

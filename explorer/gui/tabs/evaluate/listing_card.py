@@ -49,7 +49,8 @@ class ListingModel(QAbstractListModel):
         return one_line(text) if role == Role.DisplayRole else None
 
     def as_cells(self, rows: Sequence[int] = ()) -> Cells:
-        if not (found := self.evaluation):
+        found = self.evaluation
+        if not found:
             return []
         texts, names = found.trained.dataset.corpus.texts, found.names
         lines: Cells = [
@@ -59,7 +60,7 @@ class ListingModel(QAbstractListModel):
                 names[found.predicted[at]],
                 number(found.probability(at)),
             ]
-            for at in self.texts[list(rows) or slice(None)]
+            for at in (self.texts[list(rows)] if rows else self.texts)
         ]
         return [["text", "true", "predicted", "p"], *lines]
 
@@ -90,7 +91,7 @@ class EntryPainter(QStyledItemDelegate):
             painter.fillRect(box, QColor(t.accent_wash))
         painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(t.line))
         box.adjust(t.px(4), t.px(5), -t.px(6), -t.px(5))
-        words, small = _broken(index.data(), box.width(), option), t.font("small")
+        words, small = _two_lines(index.data(), box.width(), option), t.font("small")
         place = QRectF(box.left(), box.top() + line / 2 * (2 - len(words)), box.width(), line)
         for some in words:
             write(painter, place, some, t.ink)
@@ -108,8 +109,8 @@ class EntryPainter(QStyledItemDelegate):
         write(painter, place, f"p = {number(evaluation.probability(text))}", t.muted, small, RIGHT)
 
 
-def _broken(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
-    """The text as one line if it fits, or else as the line that does and the rest."""
+def _two_lines(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
+    """The text as one line if it fits, or else as the part that fits and the rest."""
     fitted = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
     if fitted == text:
         return [text]
@@ -119,7 +120,7 @@ def _broken(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
 
 class ListingCard(EvaluationCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, state.scene.changed, state.selection_changed)
+        super().__init__(state, style, state.selection_changed)
         self._listed: object = None
         self.model = ListingModel()
         self.table = table = TableView("Texts listed", self.model)
@@ -131,7 +132,9 @@ class ListingCard(EvaluationCard):
         table.selectionModel().selectionChanged.connect(self._chosen)
         self.back = button("All mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
         self.note = label("", "note", wrap=True)
-        self.fill("mistakes", "Most confident mistakes", [None, self.back], self.note, (table, 1))
+        self.fill_body(
+            "mistakes", "Most confident mistakes", [None, self.back], self.note, (table, 1)
+        )
 
     def present(self, evaluation: Evaluation) -> None:
         cell, model, bar = self.chosen_cell(evaluation), self.model, self.table.verticalScrollBar()

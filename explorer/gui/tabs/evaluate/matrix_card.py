@@ -16,7 +16,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 
 class ConfusionCard(EvaluationCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, state.scene.changed)
+        super().__init__(state, style)
         self._shown: Indices = np.zeros(0, np.intp)
         self.label = Dropdown(
             "Label of the matrix", then=lambda name: state.scene.set(evaluate_label=name)
@@ -27,7 +27,7 @@ class ConfusionCard(EvaluationCard):
         self.grid = MatrixGrid()
         self.grid.chosen.connect(self._choose)
         self.note = Readout(size="small")
-        self.fill(
+        self.fill_body(
             "confusion",
             "Confusion matrix",
             [None, self.label, self.classes],

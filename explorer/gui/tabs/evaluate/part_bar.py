@@ -1,17 +1,16 @@
-"""Which texts are judged, the seal on the test set, and the ways to take the model away."""
+"""The choice of the texts to evaluate on, the seal on the test set, and the model's exports."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
-
 from explorer.corpus.corpus import Part
 from explorer.experiment.model import Model
 from explorer.experiment.training import Trained
 from explorer.gui.phrasing import as_tooltip, naming_controls
 from explorer.gui.state.state import State
+from explorer.gui.tabs.evaluate.source import EvaluationSource
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label, row
 from explorer.gui.widgets.dialogs import Inputs, ask_where, ask_which
@@ -34,19 +33,15 @@ _NO_TEST = (
 
 
 class PartBar(View):
-    part_changed = Signal()
-
     def __init__(self, state: State) -> None:
-        player = state.player
-        super().__init__(state, player.frame_shown, player.changed, state.scene.changed)
-        state.seal_changed.connect(self._follow_seal)
+        super().__init__(state, state.player.changed)
+        self.source = EvaluationSource.shown_in(self)
         self.setProperty("role", "card")
-        self._on_test = state.unsealed
-        self.trained: Trained | None = None
-        """The model in use, once it is trained."""
         self.name = label("", "title")
         shown = (Part.TRAINING, Part.VALIDATION, Part.TEST)
-        self.parts = Choices({part: part.name.capitalize() for part in shown}, self._choose)
+        self.parts = Choices(
+            {part: part.name.capitalize() for part in shown}, self.source.choose_part
+        )
         self.unseal = button("Unseal the test set", self._unseal, "link")
         self.times_unsealed = label(role="muted")
         self.times_unsealed.setToolTip("How often the test set has been unsealed in this project")
@@ -66,18 +61,8 @@ class PartBar(View):
         )
         self.setLayout(layout)
 
-    def use(self, trained: Trained | None) -> None:
-        self.trained = trained
-        self.invalidate()
-
-    def part(self, trained: Trained) -> Part:
-        if self._on_test and trained.problem.test:
-            return Part.TEST
-        held_out = self.state.scene.choices.evaluate_part == "validation"
-        return Part.VALIDATION if held_out and trained.problem.validation else Part.TRAINING
-
     def refresh(self) -> None:
-        trained = self.trained
+        trained = self.source.trained
         self.name.setText(model_title(self.state))
         times = self.state.document.project.times_unsealed
         self.times_unsealed.setText(
@@ -92,7 +77,7 @@ class PartBar(View):
             self.parts.buttons[Part.TEST].hide()
             self.about.show_text("")
             return
-        problem, part = trained.problem, self.part(trained)
+        problem, part = trained.problem, self.source.part(trained)
         tests, sealed = len(problem.test), not self.state.unsealed
         self.parts.show_value(part)
         self.parts.buttons[Part.VALIDATION].setEnabled(len(problem.validation) > 0)
@@ -104,22 +89,9 @@ class PartBar(View):
         self.unseal.setToolTip(as_tooltip(tip))
         self.about.show_text(*_about(trained, part))
 
-    def _choose(self, part: Part) -> None:
-        self._on_test = part == Part.TEST
-        if not self._on_test:
-            self.state.scene.set(
-                evaluate_part="training" if part == Part.TRAINING else "validation"
-            )
-        self.invalidate()
-        self.part_changed.emit()
-
-    def _follow_seal(self) -> None:
-        self._on_test = self.state.unsealed
-        self.invalidate()
-        self.part_changed.emit()
-
     def _unseal(self) -> None:
-        if self.trained and len(self.trained.problem.test):
+        trained = self.source.trained
+        if trained and len(trained.problem.test):
             self.state.unseal()
         else:
             self.state.tell(_NO_TEST)
@@ -148,7 +120,7 @@ class PartBar(View):
     def _model(self) -> tuple[Model, str] | None:
         """The model in use, and words that say which it is. None if it has no boundary."""
         self.state.player.pause()
-        if trained := self.trained:
+        if trained := self.source.trained:
             with self.state.complaining():
                 step = trained.solution.step
                 which = f"“{trained.title}”" + ("" if step is None else f" at step {step:,}")

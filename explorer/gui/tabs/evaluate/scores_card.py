@@ -38,7 +38,7 @@ class Headline(QWidget):
         self.setLayout(column(self.name, self.figure, self.interval, self.working, spacing=0))
 
     def add_line(self, text: str, tip: str = "") -> None:
-        """Directly under the figure."""
+        """A line directly under the figure."""
         self.interval.show_text(text, theme().muted, tip)
         self.interval.show()
 
@@ -58,7 +58,7 @@ class ScoresCard(EvaluationCard):
         self.table = RuledTable("Scores by class", scrolls=True, sorts_from=2)
         self.table.setToolTip(as_tooltip(_FORMULAS))
         headlines = row((self.headline, 1), (self.micro, 1), (self.baseline, 1))
-        self.fill("scores", "Scores", [(self.about, 1)], headlines, (self.table, 1))
+        self.fill_body("scores", "Scores", [(self.about, 1)], headlines, (self.table, 1))
 
     def present(self, evaluation: Evaluation) -> None:
         t, found, metric = theme(), evaluation.assessment, evaluation.metric
@@ -76,8 +76,8 @@ class ScoresCard(EvaluationCard):
             working = f"{accuracy.lower()} {percent(found.accuracy)}"
             self.headline.show_figure("Macro F1", rate(found.macro_f1), working, t.accent)
         if evaluation.interval:
-            told = f"95% interval {interval_text(evaluation.interval, metric)}"
-            self.headline.add_line(told, INTERVAL_TIPS[metric])
+            text = f"95% interval {interval_text(evaluation.interval, metric)}"
+            self.headline.add_line(text, INTERVAL_TIPS[metric])
         self.micro.setVisible(problem.multi_label)
         self.micro.show_figure("Micro F1", rate(report.micro.f1), "all labels pooled", t.accent)
         commonest = one_line(", ".join(compress(problem.classes, problem.baseline)), 80)
@@ -85,9 +85,9 @@ class ScoresCard(EvaluationCard):
         baseline = score_text(found.baseline.by(metric), metric)
         self.baseline.show_figure("Baseline", baseline, working, t.ink)
         if metric != "accuracy":
-            told = f"{accuracy.lower()} {percent(found.baseline.accuracy)}"
+            text = f"{accuracy.lower()} {percent(found.baseline.accuracy)}"
             self.baseline.add_line(working)
-            self.baseline.working.show_text(told, t.muted)
+            self.baseline.working.show_text(text, t.muted)
         self.baseline.setToolTip(
             as_tooltip(f"The baseline predicts the training texts' commonest label: {working}.")
         )

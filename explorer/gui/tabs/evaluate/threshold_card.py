@@ -2,15 +2,13 @@
 
 import math
 
-import numpy as np
-from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
-from explorer.arrays import Floats
-from explorer.engine.metrics import ratio
+from explorer.charts import Chart
 from explorer.explain.evaluation import Evaluation
+from explorer.explain.threshold import precision_recall_chart, rates_at_threshold, roc_chart
 from explorer.gui.phrasing import as_tooltip
-from explorer.gui.plots.plot import Coordinates, Plot
-from explorer.gui.plots.strokes import draw_dot, draw_line, thinned
+from explorer.gui.plots.chart_plot import ChartPlot
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard
 from explorer.gui.theme.theme import theme
@@ -19,49 +17,32 @@ from explorer.gui.widgets.bound import undo_drags_as_one
 from explorer.gui.widgets.inputs import Dropdown, StopSlider, Value, ValueBox
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
-from explorer.maps.picture import Bounds
 from explorer.wording import number, one_line
 
+_ONE_CLASS = "This curve needs texts both in and out of the class. Hold out more texts."
 
-class RatePlot(Plot):
-    """A curve in the unit square, the dashed line of guessing, and a dot at the threshold."""
 
-    def __init__(self, name: str, across: str, up: str) -> None:
-        super().__init__(name)
-        self.caption = Readout(size="small")
-        self.curve: Floats = np.zeros((2, 0))
-        self.dot = (math.nan, math.nan)
-        self._guessing = (0.0, 1.0)
-        self.name_axes(across, up)
-        self.show_bounds(Bounds(-0.04, 1.04, -0.06, 1.08))
-        for side in ("left", "bottom"):
-            self.set_ticks(side, [(at, f"{at:g}") for at in (0, 0.5, 1)])
+class CaptionedPlot(QWidget):
+    """A curve, with its area written above it."""
 
-    def show_curve(
-        self, curve: Floats, guessing: tuple[float, float], dot: Floats, area: float, name: str
-    ) -> None:
-        self.curve, self._guessing, self.dot = curve, guessing, (dot[0], dot[1])
-        caption = f"{self.accessibleName()}: {name} {number(area)}"
-        short = f"{self.accessibleName().removesuffix(' curve')} area {number(area)}"
-        self.caption.show_text(short if theme().compact else caption, tip=caption)
-        self.setAccessibleDescription(f"{caption}. Now at {number(dot[0])}, {number(dot[1])}.")
-        lacking = "This curve needs texts both in and out of the class. Hold out more texts."
-        self.show_message(lacking if math.isnan(area) else "")
-        self.redraw()
+    def __init__(self, name: str, *, short: bool) -> None:
+        super().__init__()
+        self._name, self._short = name, short
+        self.caption, self.plot = Readout(size="small"), ChartPlot(f"{name} curve")
+        self.setLayout(column(self.caption, (self.plot, 1), spacing=2))
 
-    def draw(self, painter: QPainter, coords: Coordinates) -> None:
-        t = theme()
-        guessing = coords.pixels(np.array([0, 1]), np.array(self._guessing))
-        draw_line(painter, guessing, t.pen(t.faint, dashed=True))
-        if self.curve.size and not self.message:
-            draw_line(painter, thinned(coords.pixels(*self.curve), 0.5), t.pen(t.accent, 2))
-        if not any(map(math.isnan, self.dot)):
-            draw_dot(painter, coords.point(*self.dot), 5, t.ink)
+    def show_curve(self, chart: Chart, area: float, area_name: str) -> None:
+        caption = f"{self._name} curve: {area_name} {number(area)}"
+        short = f"{self._name} area {number(area)}"
+        self.caption.show_text(short if self._short else caption, tip=caption)
+        self.plot.show_chart(chart)
+        if math.isnan(area):
+            self.plot.show_message(_ONE_CLASS)
 
 
 class ThresholdCard(EvaluationCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, state.scene.changed, state.settings_changed)
+        super().__init__(state, style)
         self.slider = StopSlider("Threshold", [stop / 100 for stop in range(101)])
         self.box = ValueBox("Threshold")
         for control in (self.slider, self.box):
@@ -72,21 +53,18 @@ class ThresholdCard(EvaluationCard):
         self.which = Dropdown(
             "Class of the curves", then=lambda name: state.scene.set(evaluate_label=name)
         )
-        self.roc = RatePlot("ROC curve", "False positive rate", "Recall")
-        self.precision = RatePlot("Precision-recall curve", "Recall", "Precision")
-        plots = [
-            (column(plot.caption, (plot, 1), spacing=2), 1) for plot in (self.roc, self.precision)
-        ]
+        self.roc = CaptionedPlot("ROC", short=style.compact)
+        self.precision = CaptionedPlot("Precision-recall", short=style.compact)
         controls = row((self.slider, 1), self.box, self.reset, (self.rule, 1))
-        self.fill(
+        self.fill_body(
             "threshold",
             "Threshold",
             [(controls, 1)],
-            (row(*plots, spacing=20), 1),
+            (row((self.roc, 1), (self.precision, 1), spacing=20), 1),
             row((self.key, 1), self.which),
             spacing=4,
         )
-        if theme().compact:
+        if style.compact:
             self.rule.hide()
             self.key.hide()
 
@@ -94,6 +72,7 @@ class ThresholdCard(EvaluationCard):
         t, ranking = theme(), evaluation.ranking
         threshold = self.state.settings.threshold
         if ranking is None:
+            self.show_message("A threshold needs two classes, or several labels per text.")
             return
         self.slider.show_value(threshold)
         self.box.show_value(threshold)
@@ -111,21 +90,10 @@ class ThresholdCard(EvaluationCard):
             t.muted,
         )
         self.slider.setToolTip(as_tooltip(f"{self.rule.text} {self.key.text}"))
-        # Texts of a class that the model lacks are negatives too.
-        counts = evaluation.confusion[:, [1 - place, place]]
-        true_no, false_yes = counts.sum(axis=0) - counts[place]
-        false_no, true_yes = counts[place]
-        positives = true_yes + false_no
-        false_rate, recall, precision = ratio(
-            [false_yes, true_yes, true_yes], [false_yes + true_no, positives, true_yes + false_yes]
-        )
-        roc = np.array([ranking.false_positive_rate, ranking.recall])
-        self.roc.show_curve(roc, (0, 1), np.array([false_rate, recall]), ranking.roc_area, "area")
-        # Each precision holds over the recall that it gains, so the area is the average precision.
-        steps = np.array([ranking.recall.repeat(2)[1:-1], ranking.precision[1:].repeat(2)])
-        share, dot = positives / len(evaluation.rows), np.array([recall, precision])
-        area = ranking.average_precision
-        self.precision.show_curve(steps, (share, share), dot, area, "area (average precision)")
+        now = rates_at_threshold(evaluation)
+        self.roc.show_curve(roc_chart(ranking, now), ranking.roc_area, "area")
+        chart = precision_recall_chart(ranking, now)
+        self.precision.show_curve(chart, ranking.average_precision, "area (average precision)")
 
     def _choose(self, value: Value) -> None:
         if isinstance(value, str) or not 0 <= value <= 1:

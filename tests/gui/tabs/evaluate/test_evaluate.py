@@ -40,7 +40,7 @@ def test_figures_follow_the_threshold(app):
     majority = np.bincount(app.snapshot.problem.training.class_numbers).argmax()
     assert tab.scores.baseline.figure.text == f"{np.mean(truth == majority):.1%}"
     assert tab.threshold.roc.caption.text.endswith(f"{metrics.roc_auc_score(truth, chances):.3f}")
-    assert count_of(theme().accent, pixels(tab.threshold.roc)) > 100
+    assert count_of(theme().accent, pixels(tab.threshold.roc.plot)) > 100
     for threshold in (0.5, 0.123):
         app.enter(tab.threshold.box, threshold)
         said = chances > threshold
@@ -48,7 +48,8 @@ def test_figures_follow_the_threshold(app):
         assert np.array_equal(tab.matrix.grid.counts, metrics.confusion_matrix(truth, said))
         rates = metrics.precision_recall_fscore_support(truth, said, average="binary")[:3]
         assert tab.scores.table.rows[-1][:4] == ("positive", *(f"{rate:.3f}" for rate in rates))
-        assert tab.threshold.precision.dot == pytest.approx((rates[1], rates[0]))
+        dot = tab.threshold.precision.plot.chart.elements[-1]
+        assert (dot.x, dot.y) == pytest.approx((rates[1], rates[0]))
     app.enter(tab.threshold.box, 7)
     assert "0 to 1" in app.notice
     assert tab.threshold.box.text() == "0.123"
