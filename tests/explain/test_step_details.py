@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.settings import TrainSettings
-from explorer.explain.step.details import MEAN, Moves, step_details, phases_of
+from explorer.explain.step.details import MEAN, Moves, phases_of, step_details
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.explain.step.tables import TABLES, tables_for
@@ -90,7 +90,7 @@ def test_optimisers_and_hidden_layers_can_be_worked_by_hand(optimiser, penalty, 
             for name in tables_for(details, phase):
                 table = TABLES[name](details, phase)
                 assert all(table.name(row) for row in range(table.rows))
-                assert {len(own.values) for own in table.columns} == {table.rows}
+                assert {len(part.values) for part in table.columns} == {table.rows}
                 for line in working_of(details, phase, of_units=name == "units").lines:
                     sides = re.split(r" = |\\leftarrow ", line.working)
                     if len(sides) == 2 and line.result and "cdots" not in line.working:
@@ -136,7 +136,7 @@ def test_class_weights_with_several_labels_or_a_hidden_layer_can_be_worked_by_ha
 def test_adagrad_gives_a_rare_word_a_longer_step_than_the():
     (snapshot,) = snapshots(sample_corpus("reviews"), [200], optimiser="adagrad", batch_size=4)
     table = TABLES["words"](step_details(snapshot, MEAN), "moments")
-    sizes = next(own.values for own in table.columns if own.heading == "step size r")
+    sizes = next(part.values for part in table.columns if part.heading == "step size r")
     size_of = {table.name(row): size for row, size in enumerate(sizes)}
     uses = dict(
         zip(snapshot.problem.features, snapshot.problem.training.matrix.sum(axis=0), strict=True)
@@ -150,7 +150,7 @@ def test_what_is_owed_is_what_was_due_less_what_was_paid():
     paid = 0
     for snapshot in snapshots(random_corpus(), range(1, 12), **settings):
         moves = step_details(snapshot, MEAN).words.moves
-        moves = Moves(*(own[moves.features.argsort()] for own in moves))
+        moves = Moves(*(part[moves.features.argsort()] for part in moves))
         sign = np.where(moves.before - 0.1 * moves.gradient < 0, -1, 1)
         assert_allclose(moves.owed, snapshot.step * 0.1 * 0.05 + sign * paid, atol=1e-12)
         paid = paid + moves.penalty
@@ -173,7 +173,7 @@ def test_the_tables_add_up_in_unusual_runs(corpus, settings):
         details = step_details(snapshot, text)
         assert working_of(details, phase).rules
         tables = {name: TABLES[name](details, phase) for name in tables_for(details, phase)}
-        words = {own.heading: own.values for own in tables["words"].columns}
+        words = {part.heading: part.values for part in tables["words"].columns}
         after = words["w before"] - details.step.rate * words["gradient g"] + words["penalty r"]
         assert_allclose(after[0], snapshot.bias[details.column], atol=1e-9)
         assert_allclose(
@@ -188,7 +188,7 @@ def test_the_users_words_stay_out_of_the_latex():
     (snapshot,) = snapshots(corpus, [2])
     workings = [working_of(step_details(snapshot), phase) for phase in PLAIN]
     assert "zebra" in workings[-1].title
-    assert not re.search("zebra|quagga", str([(own.rules, own.lines) for own in workings]))
+    assert not re.search("zebra|quagga", str([(part.rules, part.lines) for part in workings]))
 
 
 def test_the_givens_of_a_long_text_add_up_to_its_score():

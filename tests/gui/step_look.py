@@ -36,8 +36,8 @@ def on_screen(look):
     model, table = look.table.model(), look.page.table
     return {
         model.index(row, 0).data(): {
-            own.heading: _hovered(model.index(row, place))
-            for place, own in enumerate(table.columns, 1)
+            column.heading: _hovered(model.index(row, place))
+            for place, column in enumerate(table.columns, 1)
         }
         for row in range(model.rowCount())
     }

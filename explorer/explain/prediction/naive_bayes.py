@@ -16,7 +16,7 @@ MOST_GROUPS = 3
 _CANDIDATES = 200
 
 
-class BayesAccount(NamedTuple):
+class BayesProduct(NamedTuple):
     row: int
     groups: list[int]
     """The likeliest few, in the model's order. The arrays below have an entry for each."""
@@ -32,9 +32,9 @@ class BayesAccount(NamedTuple):
     """Logistic regression's P(c | d)."""
 
 
-def account_for(
+def bayes_product(
     data: MapData, bayes: Bayes, row: int | None, logistic: Classifier | None
-) -> BayesAccount:
+) -> BayesProduct:
     """For a corpus row or, if that is not on the map, for a text that shows a zero count."""
     map_layout, problem = data.map_layout, data.problem
     rivals = np.array(rival_groups(problem, map_layout.focus))
@@ -59,7 +59,7 @@ def account_for(
         discriminative = class_probabilities(scores, problem.output)[0, shown]
     groups = rivals[shown].tolist()
     absent = None if absent is None else absent[shown]
-    return BayesAccount(
+    return BayesProduct(
         row, groups, features, values, absent, joint[shown], posterior, discriminative
     )
 

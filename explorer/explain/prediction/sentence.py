@@ -96,7 +96,7 @@ class Explanation:
     @property
     def pieces(self) -> list[Piece]:
         if self.units is not None:
-            return [Piece(own.text) for own in self.sentence.cuts]
+            return [Piece(part.text) for part in self.sentence.cuts]
         amounts = zip(self.sentence.features, self.contributions.tolist(), strict=True)
         return tinted(self.sentence.cuts, dict(amounts))
 

@@ -33,21 +33,24 @@ Phase: TypeAlias = Literal[
 ]  # fmt: skip
 PHASES: tuple[Phase, ...] = get_args(Phase)
 WORKED_OUT = PHASES[2:]
-"""The phases with something to work out. Those before them give what it takes."""
+"""The phases with something to work out. The first two only supply the inputs."""
 MEAN = "mean"
 """In place of one text of the batch: all of them."""
 
 
 def phases_of(settings: TrainSettings) -> tuple[Phase, ...]:
     """Only a network has a hidden layer to pass, and only some optimisers have moments."""
-    lacking = ["hidden", "backward"] * (not settings.hidden)
-    lacking += ["moments"] * (settings.optimiser == "sgd")
+    lacking = []
+    if not settings.hidden:
+        lacking += ["hidden", "backward"]
+    if settings.optimiser == "sgd":
+        lacking.append("moments")
     return tuple(phase for phase in PHASES if phase not in lacking)
 
 
 def phase_near(phase: Phase, settings: TrainSettings) -> Phase:
     """That phase or, if the step lacks it, the next."""
-    return next(own for own in PHASES[PHASES.index(phase) :] if own in phases_of(settings))
+    return next(later for later in PHASES[PHASES.index(phase) :] if later in phases_of(settings))
 
 
 class Moves(NamedTuple):
@@ -189,28 +192,25 @@ def step_details(
     size = len(targets)
     place = text if type(text) is int and 0 <= text < size else 0
     chosen = None if text == MEAN and size > 1 else place
-    own = int(targets[place].argmax())
-    scored = problem.columns.index(column) if column in problem.columns else own
-    models = list(zip(record.before.layers, record.after.layers, strict=True))
-    rows, units, onward = snapshot.batch_rows, None, np.zeros(0)
-    fed, sums = scored, step.scores
+    true_column = int(targets[place].argmax())
+    scored = problem.columns.index(column) if column in problem.columns else true_column
+    before, after = record.before.layers, record.after.layers
+
     if hidden := step.hidden:
-        count = hidden.units.shape[1]
-        moved_most = int(np.abs(hidden.score_gradients[place]).argmax())
-        fed, sums = unit if type(unit) is int and 0 <= unit < count else moved_most, hidden.sums
-        every = np.arange(count)
-        values = np.full(count, float(size)) if chosen is None else hidden.units[chosen]
-        units = _layer(
-            _Source(step, *models[1], hidden.output_layer_gradient, scored),
-            [unit_name(own) for own in range(count)],
-            csr_array(hidden.units),
-            step.scores,
-            (every, values),
-            unit_name(fed),
-        )
-        onward = models[1][0].rows(every[[fed]])[0]
-    source = _Source(step, *models[0], step.gradient, fed)
-    words = _layer(source, problem.features, inputs, sums, _in_order(source, inputs, chosen), word)
+        if not (type(unit) is int and 0 <= unit < hidden.units.shape[1]):
+            unit = int(np.abs(hidden.score_gradients[place]).argmax())
+        top = _Recorded(step, before[1], after[1], hidden.output_layer_gradient, scored)
+        units = _units_layer(top, hidden.units, chosen, unit)
+        onward = before[1].rows(np.array([unit]))[0]
+        first, sums = _Recorded(step, before[0], after[0], step.gradient, unit), hidden.sums
+    else:
+        units, onward = None, np.zeros(0)
+        first, sums = _Recorded(step, before[0], after[0], step.gradient, scored), step.scores
+    words = _layer(first, problem.features, inputs, sums, _in_order(first, inputs, chosen), word)
+
+    rows, pieces = snapshot.batch_rows, []
+    if chosen is not None:
+        pieces = tinted_before(snapshot.dataset, record, rows[chosen], scored)
     return StepDetails(
         dataset=snapshot.dataset,
         problem=problem,
@@ -225,15 +225,13 @@ def step_details(
         words=words,
         units=units,
         onward=onward,
-        pieces=[]
-        if chosen is None
-        else tinted_before(snapshot.dataset, record, rows[chosen], scored),
+        pieces=pieces,
         decimals=_decimals(step.rate, words.moves),
         notation=notation_of(notation, snapshot.plan.texts, plain=snapshot.experiment.plain),
     )
 
 
-class _Source(NamedTuple):
+class _Recorded(NamedTuple):
     """One column of one layer, as the engine recorded it."""
 
     step: Step
@@ -248,7 +246,7 @@ class _Source(NamedTuple):
         return self.gradient.column(self.column, self.before.shape[0])
 
 
-def _in_order(source: _Source, inputs: Matrix, text: int | None) -> tuple[Indices, Floats]:
+def _in_order(recorded: _Recorded, inputs: Matrix, text: int | None) -> tuple[Indices, Floats]:
     """The features of a text, or of the whole batch, with their values: largest gradient first."""
     if text is None:
         counts = np.bincount(inputs.indices, minlength=inputs.shape[1])
@@ -257,13 +255,25 @@ def _in_order(source: _Source, inputs: Matrix, text: int | None) -> tuple[Indice
     else:
         entries = entries_of(inputs, text)
         features, values = inputs.indices[entries].astype(np.intp), inputs.data[entries]
-    before, gradient = source.before.rows(features)[:, source.column], source.gradients[0][features]
+    before, gradient = (
+        recorded.before.rows(features)[:, recorded.column],
+        recorded.gradients[0][features],
+    )
     order = np.lexsort((-np.abs(before), -np.abs(gradient).round(12)))
     return features[order], values[order]
 
 
+def _units_layer(recorded: _Recorded, units: Floats, text: int | None, followed: int) -> Layer:
+    """`units` is h, as (texts, units)."""
+    texts, count = units.shape
+    names = [unit_name(unit) for unit in range(count)]
+    values = np.full(count, float(texts)) if text is None else units[text]
+    listed = np.arange(count), values
+    return _layer(recorded, names, csr_array(units), recorded.step.scores, listed, names[followed])
+
+
 def _layer(
-    source: _Source,
+    recorded: _Recorded,
     names: Sequence[str],
     inputs: Matrix,
     sums: Floats,
@@ -271,35 +281,49 @@ def _layer(
     wanted: object,
 ) -> Layer:
     """It follows the input that is `wanted`, or else the first of those `listed`."""
-    (step, old, new, found, column), (features, values) = source, listed
-    gradients, bias_gradient = source.gradients
-    before, after = (own.rows(features)[:, column] for own in (old, new))
-    gradient, paid, update = gradients[features], old.shrinkage(features)[:, column], None
+    step, old, new, layer_gradient, column = recorded
+    features, values = listed
+    gradients, bias_gradient = recorded.gradients
+    before, after = old.rows(features)[:, column], new.rows(features)[:, column]
+    gradient, paid = gradients[features], old.shrinkage(features)[:, column]
     if isinstance(step.optimiser, SGD):
+        update = None
         penalty = step.optimiser.penalty_moves(old, new, features, step.rate)[:, column]
         owed = new.threshold + np.where(before - step.rate * gradient < 0, -paid, paid)
     else:
-        parts = [
-            step.optimiser.recorded(old, new, found, own, step.rate) for own in (None, features)
-        ]
-        g, was, now, reach, move = (
-            np.concatenate([part[at][..., column] for part in parts], axis=-1)  # type: ignore[index]
-            for at in range(5)
-        )
-        update = Update(g, was, now, reach, move, parts[0].steps)
-        penalty, owed = after - (before - move[1:]), reach[1:] * step.settings.strength
-    places = [at for at, own in enumerate(features.tolist()) if names[own] == wanted]
+        of_bias = step.optimiser.recorded(old, new, layer_gradient, None, step.rate)
+        of_weights = step.optimiser.recorded(old, new, layer_gradient, features, step.rate)
+        update = _joined(of_bias, of_weights, column)
+        penalty = after - (before - update.move[1:])
+        owed = update.reach[1:] * step.settings.strength
+    places = [at for at, feature in enumerate(features.tolist()) if names[feature] == wanted]
     bias = BiasMove(old.weight(None, column), bias_gradient, new.weight(None, column))
     return Layer(
         names=names,
         inputs=inputs,
         sums=sums[:, column],
-        score_gradients=np.reshape(found.score_gradients, sums.shape)[:, column],
+        score_gradients=np.reshape(layer_gradient.score_gradients, sums.shape)[:, column],
         moves=Moves(features, values, before, gradient, paid, owed, penalty, after),
         followed=next(iter(places), 0 if len(features) else None),
         bias=bias if step.settings.bias else None,
         threshold=new.threshold,
         update=update,
+    )
+
+
+def _joined(bias: Update, weights: Update, column: int) -> Update:
+    """One column's numbers, with the bias's first."""
+
+    def join(first: Floats, rest: Floats) -> Floats:
+        return np.concatenate([first[..., column], rest[..., column]], axis=-1)
+
+    return Update(
+        join(bias.gradient, weights.gradient),
+        join(bias.before, weights.before),
+        join(bias.after, weights.after),
+        join(bias.reach, weights.reach),
+        join(bias.move, weights.move),
+        bias.steps,
     )
 
 

@@ -29,10 +29,9 @@ from explorer.explain.step.working import WorkedLine, Working, quoted
 def start(notation: Notation, settings: TrainSettings) -> Working:
     kind, loss = ("summed", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
     first = r"w \leftarrow " + (r"\text{at random}" if settings.hidden else "0")
-    rules = (
-        first + r", \quad b \leftarrow 0" * settings.bias,
-        rf"\text{{minimise }}\; {loss} + \lambda R(w)",
-    )
+    if settings.bias:
+        first += r", \quad b \leftarrow 0"
+    rules = first, rf"\text{{minimise }}\; {loss} + \lambda R(w)"
     return Working(
         "Before the first step",
         [notation.latex(rule) for rule in rules],
@@ -44,21 +43,23 @@ def start(notation: Notation, settings: TrainSettings) -> Working:
 
 def opening(settings: TrainSettings) -> tuple[str, str]:
     """The pseudocode's lines before those of the phases."""
-    return ("w ← random" if settings.hidden else "w ← 0") + ",  b ← 0" * settings.bias, "repeat"
+    first = "w ← random" if settings.hidden else "w ← 0"
+    return f"{first},  b ← 0" if settings.bias else first, "repeat"
 
 
 def pseudocode(output: Output, settings: TrainSettings, notation: Notation) -> dict[Phase, str]:
     single, optimiser, bias = settings.batch_size == 1, optimiser_of(settings), settings.bias
     gradients = ("m·∂L/∂w", "m/n·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
+    gradient_code = gradients[0] if single else gradients[1]
     lines: dict[Phase, str] = {
         "pick": "pick a text, label y" if single else "pick a batch of texts",
         "vector": "x ← its vector" if single else "x ← each one's vector",
-        "hidden": f"h ← {settings.activation}(x·w₁{' + b₁' * bias})",
-        "scores": f"z ← {'h' if settings.hidden else 'x'}·w{' + b' * bias}",
+        "hidden": f"h ← {settings.activation}(x·w₁{' + b₁' if bias else ''})",
+        "scores": f"z ← {'h' if settings.hidden else 'x'}·w{' + b' if bias else ''}",
         "squash": "p ← σ(z)" if output == "sigmoid" else "p ← softmax(z)",
         "loss": loss_working(output, settings.loss, notation).code,
-        "gradient": f"g ← {gradients[not single]}",
-        "backward": f"g₁ ← {gradients[not single]}₁",
+        "gradient": f"g ← {gradient_code}",
+        "backward": f"g₁ ← {gradient_code}₁",
         "penalty": optimiser.penalty_formula,
         "moments": "" if isinstance(optimiser, SGD) else optimiser.moments_formula,
         "update": optimiser.formula,
@@ -183,7 +184,7 @@ def _hidden(details: StepDetails) -> Working:
         lines.append(
             WorkedLine(f"h = {function.format(number(details, layer.sums[details.text]))}", value)
         )
-    bias = " + b" * bool(layer.bias)
+    bias = " + b" if layer.bias else ""
     return Working(
         f"Forward: the value of {details.top.name}",
         [rf"a = x_1 w_1 + x_2 w_2 + \cdots{bias}, \quad h = {function.format('a')}"],
@@ -197,11 +198,13 @@ def _scores(details: StepDetails) -> Working:
     bias, x = details.top.bias, "h" if details.units else "x"
     remark = f"Each {'unit' if details.units else 'word'} adds its value times its weight"
     remark += ", and the bias is added once." if bias else "."
+    if not details.units:
+        remark += " The deeper a word's tint, the more it counts."
     return Working(
         f"Score it for {_scored(details)}",
-        [rf"z = {x}_1 w_1 + {x}_2 w_2 + \cdots{' + b' * bool(bias)}"],
+        [rf"z = {x}_1 w_1 + {x}_2 w_2 + \cdots{' + b' if bias else ''}"],
         _weighted_sum(details, details.top, "z"),
-        remark + " The deeper a word's tint, the more it counts." * (not details.units),
+        remark,
     )
 
 
@@ -275,7 +278,7 @@ def _gradient_lines(details: StepDetails, layer: Layer) -> list[WorkedLine]:
 
 def _gradient_rule(details: StepDetails, slope: str, x: str) -> str:
     mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_n {x}_n) \,/\, n"
-    times = r"m \, " * details.notation.summed
+    times = r"m \, " if details.notation.summed else ""
     return f"g = {times}{f'{slope} {x}' if details.size == 1 else mean}"
 
 
@@ -287,7 +290,8 @@ def _gradient(details: StepDetails) -> Working:
             details, text, loss.slope_worked(details, text), layer.score_gradients[text]
         )
     remark = "The slope δ is how fast the loss grows with the score."
-    remark += f" The bias has {x} = 1." * bool(layer.bias)
+    if layer.bias:
+        remark += f" The bias has {x} = 1."
     if details.notation.summed:
         remark += f" The {'text' if single else 'batch'} stands in for all m training texts."
     elif not (single or details.units):
@@ -319,12 +323,13 @@ def _backward(details: StepDetails) -> Working:
             ),
         ]
     error = r"\Sigma\, \delta w" if several else r"\delta w"
+    to_each = " to each class" if several else ""
     derivative = r"e\, (1 - h^2)" if tanh else r"e \text{ if } h > 0 \text{, else } 0"
     return Working(
         f"Backward: the gradient{whose(details, layer)}",
         [rf"e = {error}, \quad d = {derivative}", _gradient_rule(details, "d", "x")],
         lines + _gradient_lines(details, layer),
-        f"The slope goes back along the unit's weight{' to each class' * several}, as e = ∂L/∂h. "
+        f"The slope goes back along the unit's weight{to_each}, as e = ∂L/∂h. "
         "Then it goes back through the bend, as d = ∂L/∂a.",
     )
 

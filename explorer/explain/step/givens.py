@@ -6,6 +6,7 @@ from explorer.arrays import Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
 from explorer.explain.step.details import Layer, StepDetails
 from explorer.explain.step.losses import labels_of
+from explorer.explain.step.working import quoted
 
 _MOST_WORDS = 12
 
@@ -21,20 +22,14 @@ def given_words(details: StepDetails) -> list[tuple[str, str, str]]:
 
 def given_facts(details: StepDetails) -> list[str]:
     """Sentences of plain text, which may quote the user's words."""
-    notation, step, layer = details.notation, details.step, details.words
+    step, layer = details.step, details.words
     moves, total = layer.moves, "a" if details.units else "z"
     settings, names = step.settings, details.problem.columns
     labels = labels_of(details, details.targets[0])
-    values = [f"n = {details.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
-    if notation.summed:
-        values.insert(0, f"m = {notation.scale} training texts")
-    if settings.penalty != "none":
-        strength = f"{notation.plain('λ')} = {notation.strength(settings.strength):.8g}"
-        values.append(f"{settings.penalty.upper()} with {strength}")
     facts = [
-        f"The class scored is “{names[details.column][:40]}”, and for this text "
+        f"The class scored is {quoted(names[details.column])}, and for this text "
         f"y = {_figure(details, labels[details.column])}.",
-        f"{', '.join(values)}.",
+        _settings_fact(details),
     ]
     if details.class_weights is not None:
         weights = details.class_weights[0]
@@ -48,14 +43,7 @@ def given_facts(details: StepDetails) -> list[str]:
         added = _figure(details, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
         facts.append(f"What the table leaves out ({rest:,} more) adds {added} to {total} in all.")
     if len(names) > 1:
-        others = (
-            f"“{name[:40]}” z = {_figure(details, score)}, y = {_figure(details, label)}"
-            for at, (name, score, label) in enumerate(
-                zip(names, step.scores[0], labels, strict=True)
-            )
-            if at != details.column
-        )
-        facts.append(f"The other classes: {'; '.join(others)}.")
+        facts.append(_other_classes(details, labels))
     if details.size > 1:
         facts.append(_rest_of_batch(details))
     if details.units:
@@ -63,9 +51,30 @@ def given_facts(details: StepDetails) -> list[str]:
     if layer.update:
         facts.append(_moments_before(details, layer.update))
     elif settings.penalty == "l1" and layer.followed is not None:
-        due, paid = (_figure(details, own) for own in (layer.threshold, moves.paid[layer.followed]))
-        facts.append(f"With this step, u = {due}. For “{layer.name[:40]}”, q = {paid}.")
+        due, paid = _figure(details, layer.threshold), _figure(details, moves.paid[layer.followed])
+        facts.append(f"With this step, u = {due}. For {quoted(layer.name)}, q = {paid}.")
     return facts
+
+
+def _settings_fact(details: StepDetails) -> str:
+    notation, step, settings = details.notation, details.step, details.step.settings
+    values = [f"n = {details.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
+    if notation.summed:
+        values.insert(0, f"m = {notation.scale} training texts")
+    if settings.penalty != "none":
+        strength = f"{notation.plain('λ')} = {notation.strength(settings.strength):.8g}"
+        values.append(f"{settings.penalty.upper()} with {strength}")
+    return f"{', '.join(values)}."
+
+
+def _other_classes(details: StepDetails, labels: Floats) -> str:
+    scores = details.step.scores[0]
+    others = [
+        f"{quoted(name)} z = {_figure(details, scores[at])}, y = {_figure(details, labels[at])}"
+        for at, name in enumerate(details.problem.columns)
+        if at != details.column
+    ]
+    return f"The other classes: {'; '.join(others)}."
 
 
 def _network_facts(details: StepDetails, units: Layer) -> list[str]:
@@ -76,19 +85,15 @@ def _network_facts(details: StepDetails, units: Layer) -> list[str]:
     ]
     listed += [f"b = {_figure(details, units.bias.before)}"] if units.bias else []
     facts = [f"The table's weights feed {units.name}. The score has {'; '.join(listed)}."]
+    weights, deltas = details.onward, details.step.score_gradients[0]
     others = [
-        f"“{name[:40]}” w = {_figure(details, weight)}, δ = {_figure(details, slope)}"
-        for at, (name, weight, slope) in enumerate(
-            zip(
-                details.problem.columns,
-                details.onward,
-                details.step.score_gradients[0],
-                strict=True,
-            )
-        )
+        f"{quoted(name)} w = {_figure(details, weights[at])}, δ = {_figure(details, deltas[at])}"
+        for at, name in enumerate(details.problem.columns)
         if at != details.column
     ]
-    return facts + [f"From {units.name} to the other classes: {'; '.join(others)}."] * bool(others)
+    if others:
+        facts.append(f"From {units.name} to the other classes: {'; '.join(others)}.")
+    return facts
 
 
 def _moments_before(details: StepDetails, update: Update) -> str:
@@ -99,11 +104,11 @@ def _moments_before(details: StepDetails, update: Update) -> str:
         pairs = zip(optimiser.moment_names, moments, strict=True)
         return ", ".join(f"{symbol} = {value:.7g}".replace("-", "−") for symbol, value in pairs)
 
-    beta = f" with β = {optimiser.momentum:g}" * isinstance(optimiser, Momentum)
+    beta = f" with β = {optimiser.momentum:g}" if isinstance(optimiser, Momentum) else ""
     said = [f"{optimiser.title}{beta} takes its step t = {update.steps}."]
     if layer.followed is not None:
         said.append(
-            f"Before it, “{layer.name[:40]}” has {written(update.before[:, layer.followed + 1])}."
+            f"Before it, {quoted(layer.name)} has {written(update.before[:, layer.followed + 1])}."
         )
     if layer.bias:
         # The worksheet does not work out the bias's moments, so it gives them.
@@ -118,7 +123,7 @@ def _rest_of_batch(details: StepDetails) -> str:
     for layer, name in zip((details.units, details.words), products, strict=True):
         if layer and layer.followed is not None:
             values = layer.inputs[1:, [layer.moves.features[layer.followed]]].toarray()[:, 0]
-            sums[f"for “{layer.name[:40]}”, {name}"] = np.dot(values, layer.score_gradients[1:])
+            sums[f"for {quoted(layer.name)}, {name}"] = np.dot(values, layer.score_gradients[1:])
     if details.units:
         sums["Σd"] = details.words.score_gradients[1:].sum()
     written = (f"{name} = {_figure(details, value)}" for name, value in sums.items())

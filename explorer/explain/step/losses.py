@@ -76,12 +76,8 @@ def _hinge_slope(
     margin: Callable[[StepDetails, int], str], if_inside: str = "< 1", if_not: str = r"\geq 1"
 ) -> Callable[[StepDetails, int], str]:
     def worked(details: StepDetails, text: int) -> str:
-        score_gradients = details.step.score_gradients[text]
-        inside = (
-            score_gradients.any()
-            if details.problem.output == "softmax"
-            else score_gradients[details.column]
-        )
+        deltas = details.step.score_gradients[text]
+        inside = deltas.any() if details.problem.output == "softmax" else deltas[details.column]
         return rf"{margin(details, text)} {if_inside if inside else if_not}, \text{{ so }} \delta"
 
     return worked
@@ -94,11 +90,11 @@ def _error(details: StepDetails, text: int) -> str:
 
 
 def _log_slope(details: StepDetails, text: int) -> str:
-    own = details.targets[text]
-    rival = lead_over_rival(details.step.scores[text], own)[1]
-    if not (own[details.column] or rival[details.column]):
+    targets = details.targets[text]
+    rival = lead_over_rival(details.step.scores[text], targets)[1]
+    if not (targets[details.column] or rival[details.column]):
         return r"\text{neither } t \text{ nor } k, \text{ so } \delta"
-    sign = "{-}" if own[details.column] else ""
+    sign = "{-}" if targets[details.column] else ""
     return rf"\delta = {sign}1 \,/\, (1 + e^{{{_lead(details, text)}}})"
 
 
@@ -110,11 +106,11 @@ def _ranking(details: StepDetails, text: int) -> str:
 
 
 def _ranking_slope(details: StepDetails, text: int) -> str:
-    scores, own, column = details.step.scores[text], details.targets[text], details.column
+    scores, targets, column = details.step.scores[text], details.targets[text], details.column
     slope = details.step.score_gradients[text, column] / details.class_weight(text)
-    if own[column]:
+    if targets[column]:
         return rf"\text{{leads under 1: }} {number(details, abs(slope))}, \text{{ so }} \delta"
-    lead = f"{number(details, scores[own.argmax()])} - {term(details, scores[column])}"
+    lead = f"{number(details, scores[targets.argmax()])} - {term(details, scores[column])}"
     sign = "<" if slope else r"\geq"
     return rf"{lead} {sign} 1, \text{{ so }} \delta"
 
@@ -236,7 +232,7 @@ def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWork
     if notation.summed and usual.signed:
         # A margin needs a sign, so a label of 0 or 1 is first turned into one.
         code, rule, slope_rule = (
-            re.sub(r"\by", "s", own) for own in (usual.code, usual.rule, usual.slope_rule)
+            re.sub(r"\by", "s", written) for written in (usual.code, usual.rule, usual.slope_rule)
         )
         return usual._replace(
             code=code,

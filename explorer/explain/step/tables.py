@@ -73,11 +73,11 @@ def _layer_table(
 ) -> StepTableData:
     """The bias, then the inputs. Columns of working appear only in the phases that use them."""
     moves, bias, text = layer.moves, layer.bias or BiasMove(0, 0, 0), details.text
-    x, first = value[0], int(layer.bias is None)
+    x, value_phase = value
     values = np.append(details.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
-        StepColumn("in texts" if text is None else f"value {x}", value[1], values),
+        StepColumn("in texts" if text is None else f"value {x}", value_phase, values),
         StepColumn("w before", summing, before, given=True),
     ]
     if text is not None and phase == summing:
@@ -95,16 +95,26 @@ def _layer_table(
         columns = _moment_columns(details, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
         columns.append(StepColumn("w after", "update", np.append(bias.after, moves.after)))
-    return StepTableData(
-        heading,
-        lambda row: layer.names[moves.features[row + first - 1]] if row + first else "bias b",
-        [
-            own._replace(heading=details.notation.plain(own.heading), values=own.values[first:])
-            for own in columns
-        ],
-        None if layer.followed is None else layer.followed + 1 - first,
-        special_rows=1 - first,
-    )
+    return _with_names(details, layer, heading, columns)
+
+
+def _with_names(
+    details: StepDetails, layer: Layer, heading: str, columns: list[StepColumn]
+) -> StepTableData:
+    """Each of `columns` starts with the bias's value, which is left out if there is no bias."""
+    bias_rows = 1 if layer.bias else 0
+
+    def name(row: int) -> str:
+        return "bias b" if row < bias_rows else layer.names[layer.moves.features[row - bias_rows]]
+
+    shown = [
+        column._replace(
+            heading=details.notation.plain(column.heading), values=column.values[1 - bias_rows :]
+        )
+        for column in columns
+    ]
+    followed = None if layer.followed is None else layer.followed + bias_rows
+    return StepTableData(heading, name, shown, followed, special_rows=bias_rows)
 
 
 def _moment_columns(
@@ -117,13 +127,13 @@ def _moment_columns(
         return [before, *gradients]
     columns = [gradients[-1]] if phase == "moments" else [before, gradients[-1]]
     for symbol, was, now in zip(optimiser.moment_names, update.before, update.after, strict=True):
-        columns += [StepColumn(f"{symbol} before", "moments", was, given=True)] * (
-            phase == "moments"
-        )
+        if phase == "moments":
+            columns.append(StepColumn(f"{symbol} before", "moments", was, given=True))
         name = optimiser.moment_names[symbol] + " " if len(update.after) == 1 else ""
         columns.append(StepColumn(name + symbol, "moments", now))
-    own_size = not isinstance(optimiser, Momentum)
-    return columns + [StepColumn("step size r", "moments", update.reach)] * own_size
+    if not isinstance(optimiser, Momentum):
+        columns.append(StepColumn("step size r", "moments", update.reach))
+    return columns
 
 
 def texts_table(details: StepDetails, phase: Phase) -> StepTableData:
@@ -134,7 +144,10 @@ def texts_table(details: StepDetails, phase: Phase) -> StepTableData:
     return StepTableData(
         "text",
         lambda row: f"{row}. {texts[details.rows[row - 1]][:200]}" if row else name,
-        [own._replace(values=np.append(total(own.values), own.values)) for own in columns],
+        [
+            column._replace(values=np.append(total(column.values), column.values))
+            for column in columns
+        ],
         0 if details.text is None else details.text + 1,
         special_rows=1,
     )
@@ -158,7 +171,8 @@ TABLES = {
 
 def tables_for(details: StepDetails, phase: Phase) -> list[str]:
     """The tables that apply, with the one that suits `phase` first."""
-    words, whole = ["words", "units"][: 1 + bool(details.units)], details.text is None
+    words = ["words", "units"] if details.units else ["words"]
+    whole = details.text is None
     if phase in ("scores", "gradient", "hidden", "backward"):
         words.reverse()
     texts = ["texts"] if details.size > 1 else []

@@ -36,36 +36,45 @@ def _outside(details: StepDetails) -> str:
 
 
 def _penalty(details: StepDetails, layer: Layer) -> Working:
-    settings, at, moves = details.step.settings, layer.followed, layer.moves
-    title, optimiser, lines = (
-        f"Work out the penalty{whose(details, layer)}",
-        details.step.optimiser,
-        [],
-    )
-    strength = setting(details.notation.strength(settings.strength))
-    if settings.penalty == "none":
+    penalty, optimiser = details.step.settings.penalty, details.step.optimiser
+    title = f"Work out the penalty{whose(details, layer)}"
+    if penalty == "none":
         rule = r"\lambda R(w) = 0" if layer.update else "r = 0"
         return Working("No penalty", [rule], [], "Choose L1 or L2 to pull weights towards 0.")
-    if not isinstance(optimiser, SGD):
-        if settings.penalty == "l1":
-            return Working(
-                "L1 waits for the move",
-                [r"|w| \leftarrow \max(0,\, |w| - r \lambda)"],
-                [],
-                "After the move, L1 pulls a weight rλ towards 0. It forgets what it could not "
-                "take, which plain SGD's rule remembers, and so keeps more words.",
-            )
-        if at is not None and layer.update:
-            added = rf"2 \times {strength} \times {term(details, moves.before[at])}"
-            working = rf"g \leftarrow {number(details, moves.gradient[at])} + {added}"
-            lines = [WorkedLine(working, precise(layer.update.gradient[at + 1]))]
-        remark = f"L2 joins the gradient, also for words {_outside(details)}, but not for the bias."
-        return Working(title, [r"g \leftarrow g + 2 \lambda w"], lines, remark)
-    if settings.penalty == "l1":
-        return _cumulative_l1(details, layer, title)
+    if isinstance(optimiser, SGD):
+        if penalty == "l1":
+            return _cumulative_l1(details, layer, title)
+        return _weight_decay(details, layer, title, optimiser)
+    if penalty == "l2":
+        return _l2_in_gradient(details, layer, title)
+    return Working(
+        "L1 waits for the move",
+        [r"|w| \leftarrow \max(0,\, |w| - r \lambda)"],
+        [],
+        "After the move, L1 pulls a weight rλ towards 0. It forgets what it could not "
+        "take, which plain SGD's rule remembers, and so keeps more words.",
+    )
+
+
+def _strength_of(details: StepDetails) -> str:
+    return setting(details.notation.strength(details.step.settings.strength))
+
+
+def _l2_in_gradient(details: StepDetails, layer: Layer, title: str) -> Working:
+    at, moves, lines = layer.followed, layer.moves, []
+    if at is not None and layer.update:
+        added = rf"2 \times {_strength_of(details)} \times {term(details, moves.before[at])}"
+        working = rf"g \leftarrow {number(details, moves.gradient[at])} + {added}"
+        lines = [WorkedLine(working, precise(layer.update.gradient[at + 1]))]
+    remark = f"L2 joins the gradient, also for words {_outside(details)}, but not for the bias."
+    return Working(title, [r"g \leftarrow g + 2 \lambda w"], lines, remark)
+
+
+def _weight_decay(details: StepDetails, layer: Layer, title: str, optimiser: SGD) -> Working:
+    at, moves, lines = layer.followed, layer.moves, []
     capped = optimiser.decay(details.step.rate) == 0
     if at is not None:
-        share = "1" if capped else rf"2 \times {rate_of(details)} \times {strength}"
+        share = "1" if capped else rf"2 \times {rate_of(details)} \times {_strength_of(details)}"
         product = rf"r = {{-}}{share} \times {term(details, moves.before[at])}"
         lines = [WorkedLine(product, number(details, moves.penalty[at]))]
     return Working(
@@ -215,7 +224,7 @@ def _stateful_update(
     settings, moves, lines = details.step.settings, layer.moves, []
     rules = [rf"w \leftarrow w - {_MOVES[settings.optimiser]}"]
     if settings.penalty == "l1":
-        reach = r", \quad r = \eta \,/\, (1 - \beta)" * (settings.optimiser == "momentum")
+        reach = r", \quad r = \eta \,/\, (1 - \beta)" if settings.optimiser == "momentum" else ""
         rules.append(r"|w| \leftarrow \max(0,\, |w| - r \lambda)" + reach)
     if (at := layer.followed) is not None:
         moved = moves.before[at] - update.move[at + 1]

@@ -23,7 +23,7 @@ from explorer.work import Progress, Work
 
 _MOST_TEXTS = 40
 _MOST_POINTS = 4000
-_MOST_STOPS, _STOP_BYTES = 32, 2**26
+_MOST_CHECKPOINTS, _CHECKPOINT_BYTES = 32, 2**26
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class WordHistory:
 
     @property
     def weight(self) -> float:
-        """The model's own figure, which owes nothing to the replay."""
+        """Read from the model itself, not from the replay."""
         return self.subject.read(self.snapshot.weights, self.snapshot.bias)
 
 
@@ -72,9 +72,9 @@ class Replay:
     problem: Problem
     plan: Plan
     subject: OneWeight
-    _stops: dict[int, tuple[Trainable, _Totals]] = field(default_factory=dict)
+    _checkpoints: dict[int, tuple[Trainable, _Totals]] = field(default_factory=dict)
     _points: list[tuple[int, float, float]] = field(default_factory=list)
-    _stop_gap: int = 64
+    _checkpoint_gap: int = 64
     _point_gap: int = 1
 
     def follows(self, snapshot: Snapshot, subject: OneWeight) -> bool:
@@ -83,11 +83,11 @@ class Replay:
 
     def history(self, snapshot: Snapshot) -> Work[WordHistory]:
         goal = snapshot.step
-        if not self._stops:
+        if not self._checkpoints:
             self._begin()
-        nearest = max(step for step in self._stops if step <= goal)
+        nearest = max(step for step in self._checkpoints if step <= goal)
         if not nearest <= self._trainer.step <= goal:
-            model, totals = self._stops[nearest]
+            model, totals = self._checkpoints[nearest]
             self._trainer.restore(nearest, model)
             self._totals = deepcopy(totals)
         while self._trainer.step < goal:
@@ -139,7 +139,7 @@ class Replay:
         if len(self._points) > _MOST_POINTS:
             self._point_gap *= 2
             self._points = self._points[::2]
-        if self._trainer.step >= max(self._stops) + self._stop_gap:
+        if self._trainer.step >= max(self._checkpoints) + self._checkpoint_gap:
             self._remember()
 
     def _intervene(self) -> None:
@@ -156,8 +156,8 @@ class Replay:
     def _remember(self) -> None:
         """Keep this step to come back to. When memory is short, keep every other one."""
         model = self._trainer.model
-        self._stops[self._trainer.step] = model.copy(), deepcopy(self._totals)
+        self._checkpoints[self._trainer.step] = model.copy(), deepcopy(self._totals)
         size = model.layers[0].nbytes + 2 * self._totals.amounts.nbytes
-        if len(self._stops) > min(_MOST_STOPS, max(1, _STOP_BYTES // size)):
-            self._stops = dict(list(self._stops.items())[::2])
-            self._stop_gap *= 2
+        if len(self._checkpoints) > min(_MOST_CHECKPOINTS, max(1, _CHECKPOINT_BYTES // size)):
+            self._checkpoints = dict(list(self._checkpoints.items())[::2])
+            self._checkpoint_gap *= 2

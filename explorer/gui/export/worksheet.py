@@ -9,7 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
-from explorer.explain.step.details import StepDetails, step_details, phases_of
+from explorer.explain.step.details import StepDetails, phases_of, step_details
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.files import replacing
@@ -34,7 +34,7 @@ def write_worksheet(
     details = step_details(snapshot, notation=notation)
     with replacing(path) as temporary:
         writer = QPdfWriter(str(temporary))
-        writer.setTitle(f"Step {snapshot.step:,} by hand" + ": answer key" * key)
+        writer.setTitle(f"Step {snapshot.step:,} by hand" + (": answer key" if key else ""))
         writer.setResolution(_DOTS_AN_INCH)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF(18, 15, 18, 15), QPageLayout.Unit.Millimeter)
@@ -79,8 +79,8 @@ class _Sheet:
         """In two halves side by side. Each row is a name and two figures."""
         half, width = (len(rows) + 1) // 2, self._width / 2 - _INDENT
         whole = self.take((half + 1) * _ROW)
-        for left, own in ((0.0, rows[:half]), (self._width - width, rows[half:])):
-            for at, cells in enumerate([headings, *own] if own else []):
+        for left, half_rows in ((0.0, rows[:half]), (self._width - width, rows[half:])):
+            for at, cells in enumerate([headings, *half_rows] if half_rows else []):
                 top, font = whole.top() + at * _ROW, _font(15, bold=not at)
                 for cell, start, share in zip(
                     cells, (0, 0.4, 0.68), (0.4, 0.28, 0.32), strict=True
@@ -119,7 +119,8 @@ def _givens(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
     step, dataset = details.step, details.dataset
     title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
     sheet.text(title, 26, bold=True)
-    sheet.text(f"Seed {step.settings.seed}" + f".   Name: {'_' * 32}" * (not answers))
+    seed = f"Seed {step.settings.seed}"
+    sheet.text(seed if answers else f"{seed}.   Name: {'_' * 32}")
     sheet.text(
         f"One step of gradient descent, with {details.problem.output} output and "
         f"{step.settings.loss} loss. Keep {details.decimals} decimals."

@@ -239,10 +239,10 @@ def _unit_names(sentence: Sentence, snapshot: Snapshot) -> list[str]:
     """Each with the features of this sentence that raise and lower it most."""
     inputs, features, names = sentence.inputs, snapshot.problem.features, []
     amounts = inputs.data[:, None] * snapshot.model.layers[0].weights[inputs.indices]
-    for name, unit_amounts in zip(snapshot.first_columns, amounts.T, strict=True):
+    for name, to_unit in zip(snapshot.first_columns, amounts.T, strict=True):
         words = (
-            f"{one_line(features[inputs.indices[at]], 14)} {number(unit_amounts[at], 2, signed=True)}"
-            for at in largest(np.abs(unit_amounts), 2).tolist()
+            f"{one_line(features[inputs.indices[at]], 14)} {number(to_unit[at], 2, signed=True)}"
+            for at in largest(np.abs(to_unit), 2).tolist()
         )
         names.append(f"{name}: {', '.join(words)}".rstrip(": "))
     return names
@@ -253,14 +253,15 @@ def _sum_of(
 ) -> tuple[TableLine, list[TableLine], list[TableLine]]:
     amounts, kind = why.contributions, "feature" if why.units is None else "unit"
     names = why.sentence.features if why.units is None else _unit_names(why.sentence, snapshot)
-    colours, sizes = sign_colours(snapshot, why.column), np.abs(amounts)
+    lowering, raising = sign_colours(snapshot, why.column)
+    sizes = np.abs(amounts)
     shown, longest = largest(sizes, _MOST_FEATURES), float(sizes.max(initial=0)) or 1.0
     terms = [
         TableLine(
             names[at],
             (brief(why.values[at], 5), number(why.weights[at], 4), term(amounts[at])),
             sizes[at] / longest,
-            colours[bool(amounts[at] > 0)],
+            raising if amounts[at] > 0 else lowering,
             key=at,
         )
         for at in shown.tolist()

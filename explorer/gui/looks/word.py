@@ -140,7 +140,7 @@ class WordLook(View):
             table.scrollTo(table.cells.index(0, subject.column))
 
     def _tooltip_at(self, epochs: float, weight: float) -> Tooltip | None:
-        return self.history and history_tooltip(self.history, epochs)
+        return history_tooltip(self.history, epochs) if self.history else None
 
     def _go_to(self, epochs: float, weight: float) -> None:
         if self.history:
@@ -174,7 +174,8 @@ def _sum_of(
         )
     if subject.feature is None and not snapshot.settings.bias:
         return TableLine(""), [TableLine("The bias is turned off, so it stays at 0.")], []
-    corpus, colours = snapshot.dataset.corpus, sign_colours(snapshot, subject.column)
+    corpus = snapshot.dataset.corpus
+    lowering, raising = sign_colours(snapshot, subject.column)
     longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
     terms = []
     for text, amount, times in zip(
@@ -186,7 +187,7 @@ def _sum_of(
                 one_line(corpus.texts[text]),
                 (whole(times), term(amount)),
                 abs(amount) / longest,
-                colours[amount > 0],
+                raising if amount > 0 else lowering,
                 Mark(corpus.class_named[labels[0]] if labels else None),
                 key=text,
                 strong=text == selected,

@@ -1,7 +1,6 @@
 """A pyqtgraph plot in the theme, with a layer that is painted in pixels, and its easing."""
 
 import html
-import math
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -209,13 +208,6 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(
             0, self._headroom, 0, theme().px(2) if across else 0
         )
-
-
-def round_top(*values: Floats) -> float:
-    """A round number above all the values, so that an axis seldom has to change."""
-    highest = max(np.fmax.reduce(some, initial=1e-3) for some in values)
-    power = 10.0 ** math.floor(math.log10(highest))
-    return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest)
 
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPointF
 
 from explorer.engine.plan import SetWeight
-from explorer.explain.comparison.sweep import LADDER
+from explorer.explain.comparison.sweep import STRENGTHS
 from explorer.gui.looks.registry import LOOKS
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, pixels
@@ -46,7 +46,10 @@ def test_scores_are_edited_and_put_back(app):
     app.seek(100)
     view = look(app, "squash")
     text_scores = view.scores.copy()
-    assert text_scores == app.snapshot.scores[app.snapshot.map_layout.rows == app.snapshot.batch_rows[0]][0]
+    assert (
+        text_scores
+        == app.snapshot.scores[app.snapshot.map_layout.rows == app.snapshot.batch_rows[0]][0]
+    )
     app.enter(view.box, "0.833")
     assert "σ(0.833) = 0.697" in view.curve.accessibleDescription()
     assert count_of(theme().classes[1], around(view.curve, 0.833, 0.697)) > 50
@@ -125,24 +128,24 @@ def test_a_click_adopts_a_strength_without_another_sweep(app):
     view = app.sweep("strength")
     assert "no penalty" in view.advice.text()
     app.click("Use L1")
-    rungs = list(view.rungs)
-    assert [rung.value for rung in rungs] == list(LADDER)
+    trials = list(view.source.trials)
+    assert [trial.value for trial in trials] == list(STRENGTHS)
     app.enter(view.box, "the")
     across = view.weights.coords.point(-3, 0).x()
     app.click(view.weights, QPointF(across, 40))
     assert app.state.settings.strength == 0.001
     app.seek(app.snapshot.last_step)
-    assert all(one is other for one, other in zip(rungs, view.rungs, strict=True))
-    word, _, values = view.weights.lines[-1]
+    assert all(one is other for one, other in zip(trials, view.source.trials, strict=True))
+    word, _, values = view.weights.figure.lines[-1]
     assert values[6] == weight(app.snapshot, word)[0]
     assert word == "the"
     measures = app.snapshot.measures
-    assert {name: own[6] for name, _, own in view.accuracy.lines} == {
+    assert {name: series[6] for name, _, series in view.accuracy.figure.lines} == {
         "training accuracy": 100 * measures.training.accuracy,
         "validation accuracy": 100 * measures.validation.accuracy,
     }
-    _, colour, values = view.weights.lines[0]
-    assert count_of(colour, around(view.weights, -6, values[0]))
+    _, colour, values = view.weights.figure.lines[0]
+    assert count_of(theme().colour(colour), around(view.weights, -6, values[0]))
 
 
 @pytest.mark.parametrize(

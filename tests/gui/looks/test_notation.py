@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 
 from explorer.engine.losses import LOSSES
-from explorer.explain.step.details import step_details, phases_of
+from explorer.explain.step.details import phases_of, step_details
 from explorer.explain.step.formulas import working_of
 from explorer.gui.shell.window import Window
 from explorer.gui.widgets.formula import typeset
@@ -31,21 +31,21 @@ def test_the_numbers_shown_give_the_same_next_weights(app, menu, loss):
     look, w, summed = opened(app, 7), menu[0], "α" in menu
     assert app.control("strength").title.text() == f"Strength {menu[-1]}"
     rate, strength = shown(app, "learning_rate"), shown(app, "strength")
-    labels = [own["label y"] for own in on_screen(choose(app, table="texts")).values()][1:]
+    labels = [cells["label y"] for cells in on_screen(choose(app, table="texts")).values()][1:]
     signed = w == "Θ" or (loss == "hinge" and not summed)
     assert set(labels) == {1, -1 if signed else 0}
     gradients, figures = {}, {}
     for text, y in enumerate(labels):
         table = on_screen(choose(app, table="words", text=text))
-        z = sum(own["value x"] * own[f"{w} before"] for own in table.values())
+        z = sum(cells["value x"] * cells[f"{w} before"] for cells in table.values())
         if loss == "hinge":
             sign = y if signed else 2 * y - 1
             slope = -sign * (sign * z < 1)
         else:
             slope = -y / (1 + np.exp(y * z)) if signed else expit(z) - y
-        for word, own in table.items():
-            share = (m if summed else 1) * slope * own["value x"] / 3
-            gradients[word], figures[word] = gradients.get(word, 0) + share, own
+        for word, cells in table.items():
+            share = (m if summed else 1) * slope * cells["value x"] / 3
+            gradients[word], figures[word] = gradients.get(word, 0) + share, cells
     assert any(gradients.values()) and look.isVisible()
     for word, gradient in gradients.items():
         before, bias = figures[word][f"{w} before"], word == "bias b"
@@ -110,8 +110,8 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     app.tab("Train")
     app.enter("strength", 2)
     app.add_rows()
-    assert [row.words.split(", ")[2] for row in page.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
-    assert f"{m * app.snapshot.measures.validation.loss:.3f}" in page.table.lines[1].cells
+    assert [row.words.split(", ")[2] for row in page.source.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
+    assert f"{m * app.snapshot.measures.validation.loss:.3f}" in page.results.table.lines[1].cells
     app.state.change(learner="logistic")
     assert "summed cross-entropy + α" in app.details("Now").details.idea.text()
 

@@ -19,9 +19,9 @@ def test_the_strip_hides_each_number_until_it_is_asked_for(app):
     assert not any(piece.amount for piece in tab.strip.text.pieces)
     app.click(chain, chain.boxes()[3].center())
     app.press("R")
-    assert [own for _, own in chain.links] == [*answers[:2], "?", answers[3], "?", "?"]
+    assert [figure for _, figure in chain.links] == [*answers[:2], "?", answers[3], "?", "?"]
     app.press("Right")
-    assert [own for _, own in chain.links][1:] == ["?"] * 5
+    assert [figure for _, figure in chain.links][1:] == ["?"] * 5
     app.menu("View", "Quiz mode")
     assert "?" not in chain.accessibleName()
 
