@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Floats, Indices, largest
+from explorer.charts import Axis, Chart, Curve, Element, Points, Stroke
 from explorer.corpus import edits
 from explorer.corpus.corpus import Corpus, plain
 from explorer.engine.outputs import TIE
@@ -95,10 +96,29 @@ def _on_map(
         if before.kind == "move":
             places = kmeans.means(flat, before.clusters.astype(np.intp), places)
         close = kmeans.closeness(points.T, places)
-        own = close[np.arange(len(close)), assigned.clusters]
-        misplaced = int(np.count_nonzero(own < close.max(axis=1) - TIE))
+        to_assigned = close[np.arange(len(close)), assigned.clusters]
+        misplaced = int(np.count_nonzero(to_assigned < close.max(axis=1) - TIE))
         placed += [step._replace(places=places, misplaced=misplaced) for step in (before, assigned)]
     return placed
+
+
+def squares_chart(found: Clustering, step: int) -> Chart:
+    """The sum of squares as far as this step, and faintly beyond it."""
+    sums = np.array([each.sum_of_squares for each in found.steps])
+    first, last, count = sums[1], sums[-1], len(sums)
+    steps = np.arange(count)
+    elements: list[Element] = [
+        Curve(steps, sums, Stroke("ink", opacity=0.18)),
+        Curve(steps[: step + 1], sums[: step + 1]),
+        Points(step, sums[step], radius=5),
+    ]
+    # The first move dwarfs the later ones, so once it is past, it runs off the top.
+    top = sums[2] if step > 2 and sums[2] - last > 1e-6 else first
+    room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
+    ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
+    across, up = Axis(0, 1.03 * count - 1, "step", ticks), Axis(last - room, top + room)
+    caption = f"The sum of squares falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
+    return Chart(across, up, elements, caption=caption)
 
 
 def adopt(corpus: Corpus, found: Clustering, step: ClusteringStep, *, replacing: bool) -> Corpus:

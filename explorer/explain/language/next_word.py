@@ -1,18 +1,23 @@
 """What may follow one context, before and after smoothing."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from explorer.arrays import Floats, Indices, largest
+from explorer.charts import Axis, Bars, Chart, Element, Text
 from explorer.explain.language.study import Study
 from explorer.language.grams import UNKNOWN
+from explorer.wording import percent
 
 MOST_LISTED = 40
+_SMALLEST_NAMED_SHARE = 0.16
 
 
 @dataclass(frozen=True, eq=False)
 class NextWord:
+    study: Study
     text: str
     context: int
     given: tuple[str, ...]
@@ -57,7 +62,7 @@ def next_word(study: Study, text: str | None) -> NextWord:
         words[np.argsort(-values[words], kind="stable")[:MOST_LISTED]]
         for words, values in ((seen, counts), (unseen, smoothed))
     )
-    return NextWord(text, context, given, counts, smoothed, seen, unseen)
+    return NextWord(study, text, context, given, counts, smoothed, seen, unseen)
 
 
 def _commonest_context(study: Study) -> str:
@@ -66,3 +71,28 @@ def _commonest_context(study: Study) -> str:
     plain = (words > UNKNOWN).all(axis=0)
     best = words[:, plain][:, largest(grams.counts[plain], 1)]
     return " ".join(study.material.vocabulary[word] for word in best.ravel().tolist())
+
+
+def mass_chart(found: NextWord, unseen_colour: str) -> Chart:
+    """All the probability after a context as a strip, before and after smoothing."""
+    strips = (
+        ("Before", found.counts / max(1, found.total), "muted", 1.07),
+        ("After", found.smoothed, "accent", 0.07),
+    )
+    elements: list[Element] = []
+    for name, mass, colour, bottom in strips:
+        seen, unseen = mass[found.counts > 0].sum(), mass[found.counts == 0].sum()
+        top, middle = bottom + 0.87, bottom + 0.43
+        text = partial(Text, y=middle, colour="on_accent", small=False, bold=True)
+        elements += [
+            Text(-np.inf, middle, name, "muted", "left", (7, 0), small=False),
+            Bars(0, 1, bottom, top, "sunken"),
+            Bars(0, seen, bottom, top, colour),
+            Bars(seen, seen + unseen, bottom, top, unseen_colour),
+        ]
+        if seen > _SMALLEST_NAMED_SHARE:
+            elements.append(text(0, text=f"seen {seen:.1%}", align="left", offset=(5, 0)))
+        if unseen > _SMALLEST_NAMED_SHARE:
+            elements.append(text(1, text=f"unseen {unseen:.1%}", align="right", offset=(-5, 0)))
+    caption = f"The unseen words get {percent(found.moved)}"
+    return Chart(Axis(-0.1, 1, ticks=[]), Axis(0, 1.94, ticks=[]), elements, caption=caption)

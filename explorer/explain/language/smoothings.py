@@ -21,29 +21,35 @@ from explorer.language.smoothing import (
 )
 from explorer.work import Progress, Work
 
-K_LADDER = (*(float(f"{figure}e{power}") for power in range(-5, 1) for figure in (1, 2, 5)), 10.0)
+K_VALUES = (*(float(f"{figure}e{power}") for power in range(-5, 1) for figure in (1, 2, 5)), 10.0)
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class SmoothingComparison:
+    study: Study
     scores: dict[Smoothing, tuple[PerplexityScore, PerplexityScore]]
     """On the training and on the validation texts."""
     curve: Floats
-    """(2, the ladder): add-k's training and validation perplexity."""
+    """(2, values of k): add-k's training and validation perplexity."""
+
+    @property
+    def best_k_index(self) -> int | None:
+        """None if there are no validation texts."""
+        return None if np.isnan(self.curve[1]).any() else int(self.curve[1].argmin())
 
 
-def compare_smoothings(study: Study) -> Work[Comparison]:
+def compare_smoothings(study: Study) -> Work[SmoothingComparison]:
     material, settings, methods = study.material, study.settings, get_args(Smoothing)
-    scores, curve = {}, np.empty((2, len(K_LADDER)))
+    scores, curve = {}, np.empty((2, len(K_VALUES)))
     for done, method in enumerate(methods):
         yield Progress("Comparing the smoothings", done / len(methods))
         model = build_model(material, settings.changed(lm_smoothing=method), settings.word_lists)
         scores[method] = score(model, material.training), score(model, material.validation)
-    for done, k in enumerate(K_LADDER):
+    for done, k in enumerate(K_VALUES):
         for row, texts in enumerate((material.training, material.validation)):
-            yield Progress("Trying values of k", done / len(K_LADDER))
+            yield Progress("Trying values of k", done / len(K_VALUES))
             curve[row, done] = score(AddK(study.model.grams, k), texts).perplexity
-    return Comparison(scores, curve)
+    return SmoothingComparison(study, scores, curve)
 
 
 def worked_sum(model: LanguageModel, context: int, word: int) -> str:

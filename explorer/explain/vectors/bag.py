@@ -76,8 +76,8 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
 
 
 def _row_of(matrix: Matrix, row: int) -> dict[int, float]:
-    own = entries_of(matrix, row)
-    return dict(zip(matrix.indices[own].tolist(), matrix.data[own].tolist(), strict=True))
+    entries = entries_of(matrix, row)
+    return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
 
 
 def with_zeros(cells: dict[int, Stretch], length: int) -> list[Stretch]:

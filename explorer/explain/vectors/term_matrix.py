@@ -14,7 +14,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.work import Progress, Work
 
 
-class Extent(NamedTuple):
+class VisibleRange(NamedTuple):
     """Of `size` cells, `length` are in sight, from `start` on."""
 
     size: int
@@ -22,7 +22,7 @@ class Extent(NamedTuple):
     length: float
 
     @classmethod
-    def whole(cls, size: int) -> "Extent":
+    def whole(cls, size: int) -> "VisibleRange":
         return cls(size, 0, size)
 
     def at(self, share: float) -> float:
@@ -31,12 +31,14 @@ class Extent(NamedTuple):
     def share(self, cell: float) -> float:
         return (cell - self.start) / self.length
 
-    def placed(self, cell: float, share: float, length: float) -> "Extent":
+    def placed(self, cell: float, share: float, length: float) -> "VisibleRange":
         """With `cell` at `share` of the way along, as nearly as the matrix's edges allow."""
         length = min(length, self.size)
-        return Extent(self.size, min(max(cell - share * length, 0), self.size - length), length)
+        return VisibleRange(
+            self.size, min(max(cell - share * length, 0), self.size - length), length
+        )
 
-    def showing(self, cell: int) -> "Extent":
+    def showing(self, cell: int) -> "VisibleRange":
         inside = 0 <= self.share(cell + 0.5) <= 1
         return self if inside else self.placed(cell + 0.5, 0.5, self.length)
 
@@ -56,6 +58,7 @@ SortKey: TypeAlias = Literal["word", "column", "uses"] | int
 class Raster(NamedTuple):
     """Part of the matrix, cut into blocks as large as the steps of `lines` and `columns`."""
 
+    terms: "TermMatrix"
     lines: range
     columns: range
     values: Floats
@@ -112,13 +115,15 @@ class TermMatrix:
             part = self.matrix[
                 start : min(start + _SLICE, lines.stop), columns.start : columns.stop
             ]
-            own = start + row_of_each_entry(part.indptr)
-            blocks = (own - lines.start) // lines.step * shape[1] + part.indices // columns.step
+            entry_lines = start + row_of_each_entry(part.indptr)
+            blocks = (entry_lines - lines.start) // lines.step * shape[
+                1
+            ] + part.indices // columns.step
             sizes = np.abs(part.data)
             np.maximum.at(values.ravel(), blocks, sizes)
             best = values.ravel()[blocks] == sizes
-            groups.ravel()[blocks[best]] = self.groups[own[best]]
-        return Raster(lines, columns, values, groups)
+            groups.ravel()[blocks[best]] = self.groups[entry_lines[best]]
+        return Raster(self, lines, columns, values, groups)
 
     def listing(self, search: str, key: SortKey, *, descending: bool) -> Work[Indices]:
         """The columns whose feature contains `search`, sorted. An exact match comes first."""

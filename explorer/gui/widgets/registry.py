@@ -14,3 +14,5 @@ class PanelEntry(NamedTuple):
     make: Callable[[State, PanelStyle], QWidget]
     is_offered: Callable[[SceneChoices], bool] = lambda choices: True
     """Whether its tab has it with these choices, as when the tab has several views."""
+    is_present: Callable[[State], bool] = lambda state: True
+    """Whether its tab has it with these texts, as when there is no description to show."""

@@ -32,11 +32,15 @@ class Source(QObject):
             signal.connect(self.invalidate)
 
     @classmethod
+    def of(cls, state: State) -> Self:
+        """For code that reads or commands the source, but gives it no reason to work."""
+        found = state.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        return found or cls(state)
+
+    @classmethod
     def shown_in(cls, view: View) -> Self:
         """The source for the view's state. The view is refreshed whenever the source changes."""
-        state = view.state
-        source = state.findChild(cls, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        source = source or cls(state)
+        source = cls.of(view.state)
         source._views = [*filter(isValid, source._views), view]
         source.changed.connect(view.invalidate)
         view.installEventFilter(source)

@@ -36,7 +36,7 @@ class PairedBars(LineTable):
         """`headings` are of the names, of the bars, and then of each column of figures."""
         t, self.rows = theme(), rows
         self._cell = max(t.px(86), *(width_of(h, t.font("small")) + t.px(16) for h in headings[2:]))
-        finite = [own for row in rows for own in row.lengths if own < float("inf")]
+        finite = [length for row in rows for length in row.lengths if length < float("inf")]
         self._longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
         lines = [TableLine(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
         self.show_lines(TableLine(headings[0], (*headings[1:],)), lines)
@@ -57,11 +57,11 @@ class PairedBars(LineTable):
         if place != 1:
             super().paint_cell(painter, box, row, place)
             return
-        t, own = theme(), self.rows[row]
+        t, pair = theme(), self.rows[row]
         thickness, span = min(t.px(9), box.height() * 0.3), box.width() - t.px(8)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for down, length, colour in zip(
-            (-thickness - 0.5, 0.5), own.lengths, own.colours, strict=True
+            (-thickness - 0.5, 0.5), pair.lengths, pair.colours, strict=True
         ):
             if length > 0:
                 share = length / self._longest

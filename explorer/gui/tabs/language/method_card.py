@@ -1,40 +1,46 @@
 """How the chosen smoothing works, with the numbers to check it by hand."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from PySide6.QtWidgets import QWidget
 
+from explorer.explain.language.methods import METHODS
 from explorer.explain.language.next_word import NextWord
 from explorer.explain.language.smoothings import worked_sum
 from explorer.explain.language.study import Study
-from explorer.gui.tabs.language.wording import METHODS
+from explorer.gui.state.state import State
+from explorer.gui.tabs.language.card import LanguageCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label, scrolling
-from explorer.gui.widgets.formula import Formula, Typeset
+from explorer.gui.widgets.formula import Formula
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable
 from explorer.language.smoothing import AddK, ClassBased, Discounted, GoodTuring
 from explorer.wording import brief, counted, one_line, whole
 
 
-class MethodCard(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
+class MethodCard(LanguageCard):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
         self.title, self.idea = label("", "title"), label("", "muted", wrap=True)
         self.formula = Formula()
         self.table = RuledTable("The method's counts")
         self.symbols = label("", "muted", wrap=True)
         self.sums = label(wrap=True)
         parts = self.title, self.idea, self.formula, self.table, self.symbols, self.sums
-        self.setLayout(column(scrolling(holder(column(*parts, None, spacing=12)))))
+        body = scrolling(holder(column(*parts, None, spacing=12)))
+        self.fill("method", "The method", (body, 1))
 
-    def show_method(self, study: Study, found: NextWord, formulas: Sequence[Typeset]) -> None:
+    def refresh(self) -> None:
+        found = self.source.next_word
+        if not (found and self.is_new(found)):
+            return
+        study, formulas = found.study, self.source.formulas
         method, model = METHODS[study.settings.lm_smoothing], study.model
         self.title.setText(method.name)
         self.idea.setText(method.idea)
         self.formula.show_lines([[formula] for formula in formulas])
-        self.formula.setFixedHeight(theme().px(sum(own.height + 8 for own in formulas)))
-        self.table.show_rows(rows := _table(study))
+        self.formula.setFixedHeight(theme().px(sum(formula.height + 8 for formula in formulas)))
+        rows = _table(study)
+        self.table.show_rows(rows)
         self.table.setVisible(bool(rows))
         self.symbols.setText("\n".join(_symbols(study, found)))
         sums = [

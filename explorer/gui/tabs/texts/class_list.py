@@ -28,21 +28,25 @@ class _Lines(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         t, box, classes = theme(), QRectF(option.rect).adjusted(0, 1, 0, -1), self._classes
         (key, answer), pointed = classes.entries[index.row()], QStyle.StateFlag.State_MouseOver
-        own = classes.class_of(answer)
+        label_class = classes.class_of(answer)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        held = own.name in (classes.held or ()) if own else answer == classes.held == ()
+        held = (
+            label_class.name in (classes.held or ())
+            if label_class
+            else answer == classes.held == ()
+        )
         if held or option.state & (pointed | QStyle.StateFlag.State_HasFocus):
             draw_box(painter, box, 7, t.accent_wash if held else t.sunken)
         paint_cap(painter, t.px(5), box.center().y(), key)
-        paint_mark(painter, QPointF(t.px(41), box.center().y()), t.px(5), Mark(own))
+        paint_mark(painter, QPointF(t.px(41), box.center().y()), t.px(5), Mark(label_class))
         box.setRight(box.right() - t.px(_MENU_WIDTH))
-        if own:
+        if label_class:
             dots = QRectF(box.right(), box.top(), t.px(_MENU_WIDTH), box.height())
             write(painter, dots, "···", t.muted, t.font(bold=True), CENTRE)
         size = f"{classes.size_of(answer):,}"
         room = box.adjusted(t.px(54), 0, -width_of(size, t.font()) - t.px(8), 0)
-        write(painter, room, index.data(), t.ink if own else t.muted)
+        write(painter, room, index.data(), t.ink if label_class else t.muted)
         write(painter, box, size, t.muted, align=RIGHT)
         painter.restore()
 
@@ -102,9 +106,10 @@ class ClassList(QListView):
         self._ask_for_menu(self.currentIndex() if by_key else self.indexAt(event.pos()))
 
     def _ask_for_menu(self, index: QModelIndex) -> None:
-        if index.isValid() and (own := self.class_of(self.entries[index.row()][1])):
+        label_class = self.class_of(self.entries[index.row()][1]) if index.isValid() else None
+        if label_class:
             corner = self.visualRect(index).bottomRight() - QPoint(theme().px(_MENU_WIDTH), 0)
-            self.menu_wanted.emit(own, self.viewport().mapToGlobal(corner))
+            self.menu_wanted.emit(label_class, self.viewport().mapToGlobal(corner))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS and self.currentIndex().isValid():

@@ -11,7 +11,9 @@ from explorer.explain.hints import hint
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts.class_list import ClassList
+from explorer.gui.tabs.texts.commands import label_selected
 from explorer.gui.tabs.texts.editors import class_menu
+from explorer.gui.tabs.texts.queue_source import QueueSource
 from explorer.gui.widgets.basics import button, label, row, tick_box
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
@@ -37,6 +39,7 @@ class ClassesCard(Card):
         self.several = tick_box("Several labels a text")
         self.several.setToolTip("Each label is then a yes-or-no question with its own sigmoid.")
         self.several.clicked.connect(self._switch)
+        self.classes.chosen.connect(partial(label_selected, state))
         self.classes.menu_wanted.connect(self._show_menu)
         body = (self.hint, adding, (self.classes, 1), self.several, self.progress, self.labelled)
         self.fill("classes", "Classes", [None], *body, spacing=8)
@@ -75,6 +78,7 @@ class ClassesCard(Card):
     def _add(self) -> None:
         # The focus stays here after a class is made, or the digits of the next name would label.
         if not self.name.text() and self.state.corpus.classes:
+            QueueSource.of(self.state).choose_view(None in self.state.corpus.labels)
             self.ready.emit()
         elif self.state.edit(partial(edits.add_class, name=self.name.text())):
             self.name.clear()

@@ -1,26 +1,28 @@
 """k-means, a step at a time. It needs no labels, and can supply some."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from explorer.arrays import Flags
 from explorer.corpus.corpus import LabelClass
-from explorer.explain.clustering import Clustering, ClusteringStep, adopt, cluster
+from explorer.explain.clustering import Clustering, ClusteringStep, adopt, cluster, squares_chart
 from explorer.gui.phrasing import undo_hint
+from explorer.gui.plots.chart_plot import ChartPlot
 from explorer.gui.plots.points import MOST_MARKS
 from explorer.gui.state.state import Notice, State
 from explorer.gui.state.worker import CANCELLED
-from explorer.gui.tabs.texts.cluster_plots import ClusterMap, SquaresPlot, cluster_style
+from explorer.gui.tabs.texts.cluster_map import ClusterMap, cluster_style
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, off_slide, row
-from explorer.gui.widgets.bound import NumberControl
+from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.bound import Control, NumberControl
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.table import TableLine, Tally
-from explorer.gui.widgets.view import AskingView, card_margins, make_panel
+from explorer.gui.widgets.view import View, card_margins, make_panel
 from explorer.wording import counted, one_line, whole
 
 
@@ -49,18 +51,42 @@ def _adopt(state: State, found: Clustering, step: ClusteringStep, *, replacing: 
 
 
 _MOST_CLASSES = 3
+CONTROLS: dict[str, Callable[[State], Control]] = {
+    "clusters": lambda state: NumberControl(state, "clusters", "Clusters"),
+    "cluster_seed": lambda state: NumberControl(state, "cluster_seed", "Seed"),
+}
 
 
-class ClustersCard(AskingView):
+class ClusteringSource(Source):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.settings_changed, state.player.dataset_changed)
+        self.found: Clustering | None = None
+        self.trouble = ""
+
+    def update(self) -> None:
+        dataset, settings = self.state.dataset, self.state.settings
+        if not dataset or not len(dataset.corpus):
+            self.found, self.trouble = None, dataset.trouble if dataset else ""
+            return
+        count, seed = settings.clusters, settings.cluster_seed
+        key = dataset.vectors, count, seed
+        self.found = self.jobs.get(key, partial(cluster, dataset, count, seed))
+        self.trouble = self.jobs.stopped if self.jobs.is_stopped else self.jobs.refusal(key)
+
+
+class ClustersCard(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, "clusters", state.settings_changed, state.player.dataset_changed)
+        super().__init__(state, state.scene.changed)
+        self.source = ClusteringSource.shown_in(self)
         self.found: Clustering | None = None
         self.step = 0
-        self._question: object = None
-        self.map, self.squares, self.table = ClusterMap(), SquaresPlot(), Tally("Clusters")
+        self.map, self.table = ClusterMap(), Tally("Clusters")
+        self.squares = ChartPlot("Sum of squares")
+        self.squares.leave_headroom()
+        self.squares.setCursor(Qt.CursorShape.PointingHandCursor)
         self.by_label = Tally("Clusters by label")
         self.map.clicked.connect(self._select)
-        self.squares.clicked.connect(self._go_to_point)
+        self.squares.picked.connect(lambda x, y: self._go(max(0, round(x))))
         self.headline, self.total = Readout(bold=True), Readout(bold=True)
         self.trust = label("", "note", wrap=True)
         self.restart = button("To the start", lambda: self._go(0))
@@ -72,13 +98,13 @@ class ClustersCard(AskingView):
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
         tip = "With counts, a text's length and its commonest words decide most of a distance."
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
-        self.retry = button("Try again", self.ask_again, "link")
+        self.retry = button("Try again", self.source.jobs.resume, "link")
         self._side = holder(
             column(
                 (self.table, 3),
                 (self.by_label, 2),
-                off_slide(self.total),
-                (off_slide(self.squares), 2),
+                style.off_slide(self.total),
+                (style.off_slide(self.squares), 2),
                 spacing=4,
             )
         )
@@ -87,31 +113,20 @@ class ClustersCard(AskingView):
             self.retry,
             None,
             self.tfidf,
-            NumberControl(state, "clusters", "Clusters"),
-            NumberControl(state, "cluster_seed", "Seed"),
+            *(make(state) for make in CONTROLS.values()),
             self.adopt,
             spacing=14,
         )
-        picture = column(off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
-        body = row((picture, 3), (self._side, 3 if theme().slide else 2), spacing=16)
-        self.setLayout(column(off_slide(bar), (body, 1), margin=card_margins()))
+        picture = column(style.off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
+        body = row((picture, 3), (self._side, 3 if style.slide else 2), spacing=16)
+        self.setLayout(column(style.off_slide(bar), (body, 1), margin=card_margins()))
         make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:
-        dataset, settings = self.state.dataset, self.state.settings
-        question = dataset and (dataset.vectors, settings.clusters, settings.cluster_seed)
-        if question != self._question:
-            self._question, self.found = question, None
-            self.forget()
-        waiting = "Running k-means…"
-        if dataset and not len(dataset.corpus):
-            waiting = dataset.trouble
-        elif dataset and self.found is None:
-            self.ask(question, cluster(dataset, settings.clusters, settings.cluster_seed))
-        found = self.found
-        self.map.show_message("" if found else self.stopped or waiting)
-        self.tfidf.setVisible(settings.values != "tfidf")
-        self.retry.setVisible(self.stopped == CANCELLED)
+        found = self.found = self.source.found
+        self.map.show_message("" if found else self.source.trouble or "Running k-means…")
+        self.tfidf.setVisible(self.state.settings.values != "tfidf")
+        self.retry.setVisible(self.source.trouble == CANCELLED)
         for part in (self.headline, self.trust, self._side):
             part.setVisible(found is not None)
         last, chosen = len(found.steps) - 1 if found else 0, self.state.scene.choices.clusters_step
@@ -126,16 +141,13 @@ class ClustersCard(AskingView):
         else:
             self.map.found = None
 
-    def take(self, answer: Clustering) -> None:
-        self.found = answer
-
     def _show(self, found: Clustering) -> None:
         t, step = theme(), found.steps[self.step]
         self.headline.show_text(_headline(found, self.step))
         self.trust.setText(_trust(found, self.step))
         self.map.show_step(found, self.step)
         self.map.setAccessibleDescription(f"{self.headline.text} {self.trust.text()}")
-        self.squares.show_step(found, self.step)
+        self.squares.show_chart(squares_chart(found, self.step))
         total = f"{step.sum_of_squares:,.2f}" if self.step else "–"
         self.total.show_text(f"Sum of squared distances to the centres: {total}")
         lines = [
@@ -172,9 +184,6 @@ class ClustersCard(AskingView):
 
     def _go(self, step: int) -> None:
         self.state.scene.set(clusters_step=step)
-
-    def _go_to_point(self, pixel: QPointF) -> None:
-        self._go(max(0, round(self.squares.coords.values(pixel)[0])))
 
     def _select(self, pixel: QPointF) -> None:
         if self.found and self.found.dataset.source.texts == self.state.corpus.texts:

@@ -72,26 +72,28 @@ def edit_text(parent: QWidget, state: State, at: int) -> None:
     _EditDialog(parent, state, box, edit).ask(f"Edit text {at + 1:,}", 620, 280)
 
 
-def class_menu(parent: QWidget, state: State, own: LabelClass) -> QMenu:
+def class_menu(parent: QWidget, state: State, label_class: LabelClass) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    add_action(menu, "Rename…", partial(_rename, parent, state, own.name))
+    add_action(menu, "Rename…", partial(_rename, parent, state, label_class.name))
     colours = menu.addMenu("Colour")
     for number, colour in enumerate(theme().classes, 1):
-        action = add_action(colours, f"Colour {number}", partial(_recolour, state, own, colour))
-        action.setIcon(mark_icon(LabelClass(own.name, own.slot, colour)))
+        action = add_action(
+            colours, f"Colour {number}", partial(_recolour, state, label_class, colour)
+        )
+        action.setIcon(mark_icon(LabelClass(label_class.name, label_class.slot, colour)))
     colours.addSeparator()
-    add_action(colours, "Another…", partial(_pick_colour, parent, state, own))
-    add_action(colours, "Its usual colour", partial(_recolour, state, own, None))
+    add_action(colours, "Another…", partial(_pick_colour, parent, state, label_class))
+    add_action(colours, "Its usual colour", partial(_recolour, state, label_class, None))
     merging = menu.addMenu("Merge into")
     merging.setEnabled(len(state.corpus.classes) > 1)
     merging.setStyleSheet("QMenu { menu-scrollable: 1 }")
     for other in state.corpus.classes:
-        if other != own:
-            merge = partial(_merge, state, own.name, other.name)
+        if other != label_class:
+            merge = partial(_merge, state, label_class.name, other.name)
             add_action(merging, as_caption(other.name), merge).setIcon(mark_icon(other))
     menu.addSeparator()
-    add_action(menu, "Remove the class, keep its texts", partial(_remove, state, own.name))
+    add_action(menu, "Remove the class, keep its texts", partial(_remove, state, label_class.name))
     return menu
 
 
@@ -99,18 +101,22 @@ def _rename(parent: QWidget, state: State, name: str) -> None:
     box = QLineEdit(name)
     box.setAccessibleName("The class's name")
     box.selectAll()
-    editor = _EditDialog(parent, state, box, lambda own: edits.rename_class(own, name, box.text()))
+    editor = _EditDialog(
+        parent, state, box, lambda corpus: edits.rename_class(corpus, name, box.text())
+    )
     editor.ask("Rename the class", 460)
 
 
-def _recolour(state: State, own: LabelClass, colour: str | None) -> None:
-    state.edit(partial(edits.recolour_class, name=own.name, colour=colour))
+def _recolour(state: State, label_class: LabelClass, colour: str | None) -> None:
+    state.edit(partial(edits.recolour_class, name=label_class.name, colour=colour))
 
 
-def _pick_colour(parent: QWidget, state: State, own: LabelClass) -> None:
-    colour = QColorDialog.getColor(QColor(theme().class_colour(own)), parent, "Class colour")
+def _pick_colour(parent: QWidget, state: State, label_class: LabelClass) -> None:
+    colour = QColorDialog.getColor(
+        QColor(theme().class_colour(label_class)), parent, "Class colour"
+    )
     if colour.isValid():
-        _recolour(state, own, colour.name())
+        _recolour(state, label_class, colour.name())
 
 
 def _merge(state: State, name: str, into: str) -> None:
@@ -120,6 +126,6 @@ def _merge(state: State, name: str, into: str) -> None:
 
 
 def _remove(state: State, name: str) -> None:
-    bared = counted(state.corpus.class_sizes[name], "text")
+    affected = counted(state.corpus.class_sizes[name], "text")
     state.edit(partial(edits.remove_class, name=name))
-    state.tell(f"Removed “{one_line(name)}”, and its label from {bared}. {undo_hint()}")
+    state.tell(f"Removed “{one_line(name)}”, and its label from {affected}. {undo_hint()}")

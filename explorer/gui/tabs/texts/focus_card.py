@@ -8,17 +8,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QProgressBar
 
-from explorer.corpus.corpus import Labels, Part
+from explorer.corpus.corpus import Part
 from explorer.corpus.search import find_classes
-from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
-from explorer.explain.labelling_queue import LabellingOrder, Queue, rank, scores_of
-from explorer.gui.phrasing import key_name
+from explorer.explain.labelling_queue import scores_of
 from explorer.gui.plots.map.callouts import verdict
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
-from explorer.gui.tabs.texts.keys import MOST_KEYS, Key, KeyPad
+from explorer.gui.tabs.texts.keys import MOST_KEYS, KeyPad, LabelKey
+from explorer.gui.tabs.texts.queue_source import QueueSource
 from explorer.gui.tabs.texts.side_cards import TextPane, label_entries, show_selected_text
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, column, label, row, tick_box
@@ -29,7 +28,6 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 from explorer.wording import counted
 
-_JOB = "rank texts"
 _ORDERS = {"random": "In random order", "file": "In file order", "unsure": "Least sure first"}
 _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
@@ -38,14 +36,13 @@ class FocusCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         seal = (state.seal_changed, state.player.dataset_changed)
         super().__init__(state, style, state.corpus_changed, state.selection_changed, *seal)
-        self.queue = Queue(shuffled=True)
+        self.source = QueueSource.shown_in(self)
         self.labels, self.left = Legend(), label(role="muted")
         self.order = Dropdown("Order", _ORDERS, then=self._order_chosen)
         self.order.setToolTip("Which text comes next. Only a random order gives a fair accuracy.")
         self.guessing = tick_box("Show the guess")
         self.guessing.setToolTip("Hide the model's guess, so that it cannot sway your labels")
-        self.guessing.setChecked(True)
-        self.guessing.toggled.connect(self._follow_model)
+        self.guessing.clicked.connect(self.source.show_guess)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Texts labelled")
         self.text = TextPane("huge")
@@ -55,10 +52,10 @@ class FocusCard(Card):
         self.name = QLineEdit(placeholderText="Type any class's name, then Enter")
         self.name.setAccessibleName("Find a class")
         self.name.setFixedWidth(theme().px(260))
-        self.back = button("←  Back", self.go_back, tip="The text before (Left)")
+        self.back = button("←  Back", self.source.go_back, tip="The text before (Left)")
         self.skip = button(
             "Skip  →",
-            self.go_on,
+            self.source.go_on,
             tip="Go on to the next text (Right, or Enter once it has a label)",
         )
         moves = row(self.back, self.skip, (self.last, 1))
@@ -68,37 +65,12 @@ class FocusCard(Card):
         choices = row(self.left, self.guessing, self.order, spacing=14)
         self.fill("text", "Text", [(self.labels, 1), choices], self.progress, (body, 1))
 
-        self._ranked: Snapshot | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.pad.chosen.connect(self.give)
-        self.name.textChanged.connect(self._show_keys)
-        state.player.frame_shown.connect(self._follow_model)
-        state.opened.connect(self._opened)
-
-    def start(self) -> None:
-        """Come to a text that waits, unless the user has selected one."""
-        if self.state.selected_row is None:
-            self.go_on()
-
-    def go_on(self) -> None:
-        self.state.select_row(self.queue.leave(self.state.corpus, self.state.selected_row))
-
-    def go_back(self) -> None:
-        self.state.select_row(self.queue.back(self.state.corpus, self.state.selected_row))
-
-    def give(self, answer: Labels) -> None:
-        state, at = self.state, self.state.selected_row
-        self._stop_typing()
-        if at in sealed_texts(state).rows:
-            state.tell(sealed_texts(state).hint)
-        elif at is not None:
-            labelling.give(state, [at], answer)
-            now = labelling.label_names(state.corpus.labels[at])
-            self.last.show_text(
-                f"Text {at + 1:,}: {now} · {key_name('Ctrl+Z')} undoes", theme().muted
-            )
-            if answer is not None and not labelling.toggles(state.corpus, answer):
-                self.go_on()
+        self.pad.chosen.connect(self.source.give)
+        self.source.answered.connect(self._stop_typing)
+        self.name.textChanged.connect(self.invalidate)
+        state.player.frame_shown.connect(self._show_guess)
+        state.opened.connect(self.name.clear)
 
     def refresh(self) -> None:
         corpus, at = self.state.corpus, self.state.selected_row
@@ -118,9 +90,12 @@ class FocusCard(Card):
         self.skip.setText("Skip  →" if at is not None and corpus.labels[at] is None else "Next  →")
         self.name.setVisible(not all(map(labelling.key_of, corpus.classes)))
         if self.state.history.can_redo:
-            self.last.show_text("")
+            self.source.last_label = ""
+        self.last.show_text(self.source.last_label, theme().muted)
+        self.order.show_value(self.source.order)
+        self.guessing.setChecked(self.source.shows_guess)
         self._show_keys()
-        self._follow_model()
+        self._show_guess()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, character, state = event.key(), labelling.typed(event), self.state
@@ -128,14 +103,14 @@ class FocusCard(Card):
             if key == Qt.Key.Key_Escape:
                 self._stop_typing()
             elif key in ENTER_KEYS and self.name.text() and self.pad.keys:
-                self.give(self.pad.keys[0].answer)
+                self.source.give(self.pad.keys[0].answer)
         elif key == Qt.Key.Key_Right:
-            self.go_on()
+            self.source.go_on()
         elif key == Qt.Key.Key_Left:
-            self.go_back()
+            self.source.go_back()
         elif key in ENTER_KEYS:
             if state.selected_row is None or state.corpus.labels[state.selected_row] is not None:
-                self.go_on()
+                self.source.go_on()
         elif key in _SCROLL:
             self.text.keyPressEvent(event)
         elif character.strip() and not character.isdigit() and self._starts_a_name(character):
@@ -149,7 +124,8 @@ class FocusCard(Card):
 
     def _stop_typing(self) -> None:
         self.name.clear()
-        self.setFocus()
+        if self.isVisible():
+            self.setFocus()
 
     def _show_keys(self) -> None:
         corpus, at, query = self.state.corpus, self.state.selected_row, self.name.text()
@@ -162,9 +138,9 @@ class FocusCard(Card):
             found = enumerate(find_classes(corpus, query)[:room])
             offered = [("" if place else "Enter", (each.name,)) for place, each in found]
         keys = [
-            Key(cap, each, corpus.class_named[each[0]], each[0] in (held or ()))
+            LabelKey(cap, each, corpus.class_named[each[0]], each[0] in (held or ()))
             if each
-            else Key(cap, each, None, held == ())
+            else LabelKey(cap, each, None, held == ())
             for cap, each in offered
             if cap or query
         ]
@@ -173,15 +149,9 @@ class FocusCard(Card):
         if query:
             self.last.show_text("" if keys else "No class matches. Esc goes back.", theme().danger)
 
-    def _follow_model(self) -> None:
-        if not self.isVisible():
-            return
-        self.guess.show_text(self._guess(), theme().muted)
-        snapshot, worker = self.state.snapshot, self.state.worker
-        wanted = self.order.value == "unsure" and snapshot is not self._ranked
-        if wanted and snapshot and not worker.is_running(_JOB):
-            self._ranked = snapshot
-            worker.submit(_JOB, rank(snapshot), self._take_ranking)
+    def _show_guess(self) -> None:
+        if self.isVisible():
+            self.guess.show_text(self._guess(), theme().muted)
 
     def _guess(self) -> str:
         state, at, snapshot = self.state, self.state.selected_row, self.state.snapshot
@@ -189,7 +159,7 @@ class FocusCard(Card):
             return ""
         if not state.corpus.classes:
             return hint("Make the classes first: type a name on the left and press Enter.")
-        if not self.guessing.isChecked():
+        if not self.source.shows_guess:
             return ""
         if state.corpus.parts[at] == Part.TEST:
             return "This is a test text, so the model does not guess."
@@ -199,28 +169,10 @@ class FocusCard(Card):
             return f"The model guesses {verdict(snapshot, scores)}"
         return "The model will guess after your next label." if snapshot.untrained else ""
 
-    def _take_ranking(self, ranking: LabellingOrder) -> None:
-        self.queue.ranking = ranking
-        self._follow_model()
-
     def _order_chosen(self, order: str) -> None:
-        self.queue.shuffled = order == "random"
-        self._forget_ranking()
-        if order == "unsure":
-            labelling.ensure_model(self.state)
+        self.source.choose_order(order)
         self.setFocus()
-        self._follow_model()
-
-    def _forget_ranking(self) -> None:
-        self.state.worker.drop(_JOB)
-        self.queue.ranking = self._ranked = None
-
-    def _opened(self) -> None:
-        self._forget_ranking()
-        self.queue = Queue(shuffled=self.order.value == "random")
-        self.last.show_text("")
-        self.name.clear()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        self._follow_model()
+        self._show_guess()

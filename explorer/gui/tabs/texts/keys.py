@@ -17,7 +17,7 @@ from explorer.gui.widgets.painted import CENTRE, draw_box, width_of, write
 MOST_KEYS = 10
 
 
-class Key(NamedTuple):
+class LabelKey(NamedTuple):
     cap: str
     answer: Labels
     label_class: LabelClass | None
@@ -39,7 +39,7 @@ def paint_cap(painter: QPainter, left: float, middle: float, key: str) -> float:
 class _KeyButton(QAbstractButton):
     def __init__(self) -> None:
         super().__init__()
-        self.key = Key("", None, None, False)
+        self.key = LabelKey("", None, None, False)
         self.setFixedHeight(theme().px(44))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -66,7 +66,7 @@ class KeyPad(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.keys: list[Key] = []
+        self.keys: list[LabelKey] = []
         self.buttons = [_KeyButton() for _ in range(MOST_KEYS)]
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -75,7 +75,7 @@ class KeyPad(QWidget):
             each.clicked.connect(partial(self._clicked, place))
             each.setParent(self)
 
-    def show_keys(self, keys: list[Key], room_for: int) -> None:
+    def show_keys(self, keys: list[LabelKey], room_for: int) -> None:
         """`room_for` keys fix the pad's shape, so that it stays still while a name is typed."""
         across = max(1, room_for) if room_for <= 4 else 3 if room_for <= 9 else 4
         down, gap = -(-room_for // across), self._grid.spacing()

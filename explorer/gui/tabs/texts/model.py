@@ -1,6 +1,5 @@
 """The corpus as a table. A cell is looked up only when it is painted."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,12 +34,6 @@ class TextsModel(QAbstractTableModel):
         self.beginResetModel()
         self.corpus, self.rows, self._headings = corpus, rows, (*HEADINGS, *corpus.columns)
         self.endResetModel()
-
-    def line_of(self, row: int | None) -> int | None:
-        if row is None:
-            return None
-        line = bisect_left(self.rows, row)
-        return line if line < len(self.rows) and self.rows[line] == row else None
 
     def cell(self, row: int, column: int) -> str:
         if column == NUMBER:

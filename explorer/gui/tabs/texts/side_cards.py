@@ -9,7 +9,7 @@ from explorer.gui.phrasing import key_name
 from explorer.gui.state.labelling import label_names
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
-from explorer.gui.tabs.texts.table import TextsTable
+from explorer.gui.tabs.texts.table_source import TableSource
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, button, label
@@ -20,17 +20,15 @@ from explorer.gui.widgets.view import Card
 
 class AboutCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style)
+        super().__init__(state, style, state.corpus_changed)
         self.description = label(role="note", wrap=True)
         self.fill("about", "About these texts", [None], self.description)
 
-    def show_description(self, description: str) -> None:
-        """With nothing to say, the card gives its room to the classes."""
-        self.description.setText(description)
-        self.setVisible(bool(description))
+    def refresh(self) -> None:
+        self.description.setText(self.state.corpus.description)
 
 
-class _Box(QPlainTextEdit):
+class _NewTextsBox(QPlainTextEdit):
     entered = Signal()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -48,7 +46,9 @@ class AddCard(Card):
 
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style, state.document_changed)
-        self.box = _Box(placeholderText="Type or paste texts, one a line.", tabChangesFocus=True)
+        self.box = _NewTextsBox(
+            placeholderText="Type or paste texts, one a line.", tabChangesFocus=True
+        )
         self.box.setAccessibleName("New texts, one a line")
         self.add = button(
             "Add", self._add, "primary", tip=f"Add these texts ({key_name('Ctrl+Return')})"
@@ -112,16 +112,10 @@ def show_selected_text(page: TextPane, state: State, otherwise: str) -> None:
 
 
 class ReaderCard(Card):
-    def __init__(self, state: State, style: PanelStyle, table: TextsTable) -> None:
-        changes = (state.corpus_changed, state.selection_changed, table.texts.modelReset)
-        super().__init__(
-            state,
-            style,
-            *changes,
-            table.row_chosen,
-            state.seal_changed,
-            state.player.dataset_changed,
-        )
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        table = TableSource.of(state)
+        changes = state.corpus_changed, state.selection_changed, table.changed
+        super().__init__(state, style, *changes, state.seal_changed, state.player.dataset_changed)
         self._table = table
         self.labels = Legend()
         self.others = label(role="note")
@@ -130,7 +124,7 @@ class ReaderCard(Card):
 
     def refresh(self) -> None:
         row = self.state.selected_row
-        count = self._table.selected_count()
+        count = sum(map(len, self._table.selected_spans()))
         self.title.setText("Selected text" if row is None else f"Text {row + 1:,}")
         self.others.setText(f"A label goes to all {count:,} selected texts" if count > 1 else "")
         self.labels.show_entries(label_entries(self.state))

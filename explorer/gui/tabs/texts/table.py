@@ -45,8 +45,7 @@ class _Cells(QStyledItemDelegate):
 
 
 class TextsTable(TableView):
-    row_chosen = Signal(object)
-    """The selection changed. It gives the row of the text to read, or None."""
+    selection_made = Signal()
 
     def __init__(self) -> None:
         self.texts = TextsModel()
@@ -68,19 +67,16 @@ class TextsTable(TableView):
         header.setSelectionModel(QItemSelectionModel(self.texts, self))
 
     def selected_lines(self) -> list[int]:
-        return sorted({line for span in self._spans() for line in span})
-
-    def selected_count(self) -> int:
-        return sum(map(len, self._spans()))
+        return sorted({line for span in self.spans() for line in span})
 
     def leading_row(self) -> int | None:
         """The selected text that was reached last."""
-        spans, line = self._spans(), self.currentIndex().row()
+        spans, line = self.spans(), self.currentIndex().row()
         if not any(line in span for span in spans):
             line = min((span.start for span in spans), default=-1)
         return self.texts.rows[line] if spans else None
 
-    def _spans(self) -> set[range]:
+    def spans(self) -> set[range]:
         """The selected lines as runs, which are few even when the lines are many."""
         selection = self.selectionModel().selection()
         spans = map(selection.at, range(selection.count()))
@@ -109,7 +105,7 @@ class TextsTable(TableView):
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         self.viewport().update()
-        self.row_chosen.emit(self.leading_row())
+        self.selection_made.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.texts.rows:

@@ -1,30 +1,30 @@
 """The table with its search and filter, kept in step with the corpus and the shared selection."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from explorer.corpus.corpus import Corpus, Labels
-from explorer.corpus.search import Among, Filter, find_rows, is_narrowed
+from explorer.corpus.search import Among
 from explorer.explain.hints import hint
 from explorer.gui.phrasing import as_caption, undo_hint
 from explorer.gui.state import labelling
-from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
+from explorer.gui.tabs.texts import commands
 from explorer.gui.tabs.texts.table import TextsTable
+from explorer.gui.tabs.texts.table_source import ListedTexts, TableSource, filters_for
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import add_action, button, label
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.table_menu import add_table_actions
 from explorer.gui.widgets.view import Card
 from explorer.wording import counted
 
-_JOB = "search texts"
 _NO_TEXTS = (
     "There are no texts yet",
     hint("Type or paste some below, drop a file on this window, or choose File > Open."),
@@ -41,24 +41,16 @@ def fill_with_answers(menu: QMenu, corpus: Corpus, give: Callable[[Labels], None
         action.setIcon(mark_icon(corpus.class_named[answer[0]] if answer else None))
 
 
-def _filters(corpus: Corpus) -> dict[Filter, str]:
-    kinds = list(Among) if corpus.multi_label else [Among.ALL, Among.NOT_LABELLED]
-    options: dict[Filter, str] = {among: among.value for among in kinds}
-    return options | {each.name: each.name for each in corpus.classes}
-
-
 class TableCard(Card):
-    """A text that is relabelled stays in a filtered table, where a slip can be seen and mended."""
-
     def __init__(self, state: State, style: PanelStyle) -> None:
-        watched = (state.corpus_changed, state.selection_changed, state.player.dataset_changed)
-        super().__init__(state, style, *watched, state.seal_changed)
+        super().__init__(state, style)
+        self.source = TableSource.shown_in(self)
         self.table = TextsTable()
         self.count = label(role="muted")
         self.search = QLineEdit(placeholderText="Search the texts", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the texts")
         self.search.setFixedWidth(theme().px(240))
-        self.filter = Dropdown("Show", _filters(Corpus()), then=self._filter_chosen)
+        self.filter = Dropdown("Show", filters_for(Corpus()), then=self._filter_chosen)
         tip = "Texts that you relabel stay in the list until you filter again."
         self.again = button("Filter again", self._find, "link", tip=tip)
         self.bulk = button("", tip="Give one label to every text that was found")
@@ -68,86 +60,33 @@ class TableCard(Card):
         controls = [self.count, None, self.again, self.bulk, self.search, self.filter]
         self.fill("texts", "Texts", [*controls], (self.table, 1))
 
-        self._newly_opened = True
-        self._searched: Corpus | None = None
-        self._searched_unsealed = False
-        self._search_is_partial = False
-        """The search ran before the split was ready, so it left out more than the test texts."""
-        self._editing = False
+        self._listed: ListedTexts | None = None
         self._offered: object = None
         self.search.textEdited.connect(self._find)
         self.search.returnPressed.connect(self.table.setFocus)
-        self.table.row_chosen.connect(state.select_row)
-        state.opened.connect(self._opened)
+        self.table.selection_made.connect(self._selection_made)
+        self.table.doubleClicked.connect(self._edit_text)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._show_menu)
         QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
 
-    @contextmanager
-    def keeping_search(self, deleted: Sequence[int] = ()) -> Iterator[None]:
-        """For an edit of the texts in the table, which then stays as it was, less `deleted`."""
-        texts, bar = self.table.texts, self.table.verticalScrollBar()
-        before, rows, place = self.state.corpus, texts.rows, bar.value()
-        self._editing = True
-        try:
-            yield
-        finally:
-            self._editing = False
-        if self.isVisible() and (corpus := self.state.corpus).texts is not before.texts:
-            gone = set(deleted)
-            kept: Sequence[int] = range(len(corpus))
-            if len(rows) < len(before):
-                kept = [row - bisect_left(deleted, row) for row in rows if row not in gone]
-            self._show_rows(corpus, kept)
-            bar.setValue(place)
-            if deleted:
-                line = min(bisect_left(rows, deleted[0]), len(kept) - 1)
-                self.state.select_row(kept[line] if kept else None)
-        self.invalidate()
-
     def refresh(self) -> None:
-        if self._editing:
-            return
-        corpus, texts, selected = self.state.corpus, self.table.texts, self.state.selected_row
-        before, texts.dataset = texts.corpus, self.state.dataset
-        hidden = selected is not None and texts.line_of(selected) is None
-        if self._newly_opened or corpus.texts is not before.texts or hidden:
-            self._show_all()
-        texts.corpus, texts.sealed = corpus, sealed_texts(self.state)
-        self._follow_seal()
-        if (offered := (corpus.classes, corpus.multi_label)) != self._offered:
-            self._offered, among = offered, self.filter.value
+        source, corpus, texts = self.source, self.source.corpus, self.table.texts
+        texts.corpus, texts.dataset, texts.sealed = corpus, self.state.dataset, source.sealed
+        if source.listed is not self._listed:
+            self._show_rows(source.listed)
+        offered = corpus.classes, corpus.multi_label
+        if offered != self._offered:
+            self._offered = offered
             icons = {each.name: mark_icon(each) for each in corpus.classes}
-            self.filter.offer(_filters(corpus), icons)
-            if self.filter.value != among:
-                self._show_all()
+            self.filter.offer(filters_for(corpus), icons)
             self.table.fit()
-        if self._newly_opened:
-            self._newly_opened = False
-            if selected is None and None in corpus.labels:
-                self.state.select_row(corpus.labels.index(None))
+        self.filter.show_value(source.among)
+        if self.search.text() != source.search:
+            self.search.setText(source.search)
         self._show_selection()
         self._show_count()
         self.table.viewport().update()
-
-    def _follow_seal(self) -> None:
-        """A sealed text that stayed among the results would give its words or label away."""
-        texts, bar = self.table.texts, self.table.verticalScrollBar()
-        if texts.sealed.provisional or not is_narrowed(self.search.text(), self.filter.value):
-            return
-        if self._search_is_partial or self.state.unsealed != self._searched_unsealed:
-            self._find()
-        if texts.sealed.rows and not texts.sealed.rows.isdisjoint(texts.rows):
-            selected, place = self.state.selected_row, bar.value()
-            kept = [row for row in texts.rows if row not in texts.sealed.rows]
-            self._show_rows(self._searched or texts.corpus, kept)
-            bar.setValue(place)
-            if selected is not None and selected in texts.sealed.rows:
-                line = min(bisect_left(kept, selected), len(kept) - 1)
-                self.state.select_row(kept[line] if kept else None)
-
-    def _opened(self) -> None:
-        self._newly_opened = True
-        self.state.worker.drop(_JOB)
-        self.invalidate()
 
     def _offer_answers(self) -> None:
         fill_with_answers(self._answers, self.state.corpus, self._label_all)
@@ -174,53 +113,52 @@ class TableCard(Card):
         self.table.setFocus()
 
     def _find(self) -> None:
-        corpus, sealed = self.state.corpus, sealed_texts(self.state)
-        self._search_is_partial, self._searched_unsealed = sealed.provisional, self.state.unsealed
-        work = find_rows(corpus, self.search.text(), self.filter.value, sealed.rows)
-        self.state.worker.submit(_JOB, work, partial(self._found, corpus), self._stopped)
+        self.source.find(self.search.text(), self.filter.value)
 
-    def _found(self, searched: Corpus, rows: Sequence[int]) -> None:
-        if not self.isVisible():
-            self._stopped("")  # A late answer must not change the text that is shown elsewhere.
-            return
-        if searched.texts is not self.state.corpus.texts:
-            self._find()
-            return
-        self._show_rows(searched, rows)
-        # What a number key would label is always in sight.
-        if self.table.texts.line_of(self.state.selected_row) is None:
-            self.state.select_row(rows[0] if rows else None)
-        self.invalidate()
+    def _selection_made(self) -> None:
+        self.source.select(self.table.spans(), self.table.leading_row())
 
-    def _stopped(self, reason: str) -> None:
-        self._show_all()
-        self.invalidate()
+    def _edit_text(self) -> None:
+        commands.edit_selected(self, self.state)
 
-    def _show_all(self) -> None:
-        self.state.worker.drop(_JOB)
-        self.search.clear()
-        self.filter.show_value(Among.ALL)
-        self._show_rows(self.state.corpus, range(len(self.state.corpus)))
+    def _show_menu(self, place: QPoint) -> None:
+        state, menu = self.state, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if count := len(self.source.selected_lines()):
+            give = partial(commands.label_selected, state)
+            fill_with_answers(menu.addMenu("Label as"), state.corpus, give)
+            add_action(menu, "Edit text…\tF2", self._edit_text).setEnabled(count == 1)
+            delete = partial(commands.delete_selected, state)
+            add_action(menu, f"Delete {counted(count, 'text')}\tDel", delete)
+            menu.addSeparator()
+        add_table_actions(menu, self, state, self.table)
+        menu.popup(self.table.viewport().mapToGlobal(place))
 
-    def _show_rows(self, searched: Corpus, rows: Sequence[int]) -> None:
-        self._searched = searched
-        self.table.advice = _NO_MATCH if len(searched) else _NO_TEXTS
-        self.table.texts.sealed = sealed_texts(self.state)
-        self.table.texts.show_rows(self.state.corpus, rows)
+    def _show_rows(self, listed: ListedTexts) -> None:
+        self._listed, bar = listed, self.table.verticalScrollBar()
+        place = bar.value() if listed.keeps_scroll else 0
+        self.table.advice = _NO_MATCH if len(listed.searched) else _NO_TEXTS
+        self.table.texts.show_rows(self.source.corpus, listed.rows)
         self.table.fit()
         self.table.scrollToTop()
+        bar.setValue(place)
 
     def _show_selection(self) -> None:
-        if self.table.leading_row() != self.state.selected_row:
-            line = self.table.texts.line_of(self.state.selected_row)
-            self.table.clearSelection() if line is None else self.table.select_line(line)
+        table, selected = self.table, self.state.selected_row
+        if self.source.corpus.texts is not self.state.corpus.texts:
+            return  # An edit is under way, so the lines are those of the texts before it.
+        if table.leading_row() != selected or table.spans() != self.source.selected_spans():
+            line = self.source.line_of(selected)
+            if line is None:
+                table.clearSelection()
+            else:
+                table.select_line(line)
 
     def _show_count(self) -> None:
-        corpus, shown = self.state.corpus, len(self.table.texts.rows)
+        source, corpus, shown = self.source, self.source.corpus, len(self.source.listed.rows)
         everything = f"{len(corpus):,}"
         self.count.setText(everything if shown == len(corpus) else f"{shown:,} of {everything}")
         self.bulk.setText(f"Label all {shown:,} as…")
-        narrowed = is_narrowed(self.search.text(), self.filter.value)
-        self.bulk.setVisible(narrowed and shown > 0 and bool(corpus.classes))
-        relabelled = self._searched is not None and self._searched.labels is not corpus.labels
-        self.again.setVisible(relabelled and self.filter.value is not Among.ALL)
+        self.bulk.setVisible(source.is_narrowed and shown > 0 and bool(corpus.classes))
+        relabelled = source.listed.searched.labels is not corpus.labels
+        self.again.setVisible(relabelled and source.among is not Among.ALL)

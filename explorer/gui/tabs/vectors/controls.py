@@ -1,14 +1,15 @@
 """The feature settings, and the size of the matrix that they give."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from explorer.explain.vectors.term_matrix import TermMatrix
 from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.list_editor import ListEditor
+from explorer.gui.tabs.vectors.source import MatrixSource
 from explorer.gui.widgets.basics import column, label, tick_box
 from explorer.gui.widgets.bound import (
     ChoiceControl,
@@ -58,65 +59,92 @@ class ColumnSwitches(Control):
         self.choose([name for name in self._names if name in chosen])
 
 
-def design_fold(state: State) -> Fold:
-    reaches = {0: "Off", 1: "1", 2: "2", 3: "3"}
-    sizes = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
-    scalings = {None: "Standardise if over 10", True: "All to at most 1", False: "None"}
-    return Fold(
-        "Designed features",
-        "Lengths, word lists, positions, neighbours, letters and other columns",
-        SwitchControl(state, "words", "Use the words too"),
-        ListControl(state, "scale", "Scaling", scalings),
-        SwitchControl(state, "standardise", "Standardise every column"),
-        label("Word lists", "muted"),
-        ListEditor(state),
-        label("Length in tokens", "muted"),
-        SwitchControl(state, "length", "Length"),
-        SwitchControl(state, "log_length", "Log of the length"),
-        SwitchControl(state, "sentence_length", "Mean sentence length"),
-        label("Position", "muted"),
-        SwitchControl(state, "first_word", "First word"),
-        SwitchControl(state, "last_word", "Last word"),
-        SwitchControl(state, "first_sentence", "Words of the first sentence"),
-        ChoiceControl(state, "neighbours", "Neighbours of a [target]", reaches),
-        SwitchControl(state, "endings", "Last letters of a [target]"),
-        ChoiceControl(state, "character_ngrams", "Character n-grams", sizes),
-        ColumnSwitches(state),
-    )
-
-
-_HINT = "These settings decide what the model sees. Training follows them at once."
 _NO_WORDS = "This applies to the words, which are turned off under Designed features."
+
+
+class WordValues(ChoiceControl):
+    def __init__(self, state: State) -> None:
+        values = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
+        super().__init__(state, "values", "Values", values)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.allow("" if self.state.settings.words else _NO_WORDS)
+
+
+class WordSwitch(SwitchControl):
+    def refresh(self) -> None:
+        super().refresh()
+        self.allow("" if self.state.settings.words else _NO_WORDS)
+
+
+_SWITCHES = {
+    "tidy": "Tidy markup and addresses",
+    "informal": "Read informal writing",
+    "keep_case": "Keep case",
+    "punctuation": "Count punctuation",
+    "words": "Use the words too",
+    "standardise": "Standardise every column",
+    "length": "Length",
+    "log_length": "Log of the length",
+    "sentence_length": "Mean sentence length",
+    "first_word": "First word",
+    "last_word": "Last word",
+    "first_sentence": "Words of the first sentence",
+    "endings": "Last letters of a [target]",
+}
+_REACHES = {0: "Off", 1: "1", 2: "2", 3: "3"}
+_SIZES = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
+_SCALINGS = {None: "Standardise if over 10", True: "All to at most 1", False: "None"}
+CONTROLS: dict[str, Callable[[State], Control]] = {
+    **{name: partial(SwitchControl, setting=name, title=text) for name, text in _SWITCHES.items()},
+    "values": WordValues,
+    "ngrams": lambda state: WordSwitch(state, "ngrams", "Add bigrams", (1, 2)),
+    "stop_words": lambda state: WordSwitch(state, "stop_words", "Leave out stop words"),
+    "min_count": lambda state: SliderControl(state, "min_count", "Minimum count", whole_stops(100)),
+    "scale": lambda state: ListControl(state, "scale", "Scaling", _SCALINGS),
+    "word_lists": ListEditor,
+    "neighbours": lambda state: ChoiceControl(
+        state, "neighbours", "Neighbours of a [target]", _REACHES
+    ),
+    "character_ngrams": lambda state: ChoiceControl(
+        state, "character_ngrams", "Character n-grams", _SIZES
+    ),
+    "other_columns": ColumnSwitches,
+}
+_HINT = "These settings decide what the model sees. Training follows them at once."
 
 
 class FeatureControls(SettingsPanel):
     def __init__(self, state: State) -> None:
-        super().__init__(state, _HINT, state.settings_changed)
+        super().__init__(state, _HINT)
+        self.source = MatrixSource.shown_in(self)
         self.dimensions = label("", "heading", wrap=True)
         self.sparsity = label("", "note", wrap=True)
-        values = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
-        kind = ChoiceControl(state, "values", "Values", values)
-        bigrams = SwitchControl(state, "ngrams", "Add bigrams", (1, 2))
-        stop_words = SwitchControl(state, "stop_words", "Leave out stop words")
-        self._for_words = (kind, bigrams, stop_words)
+
+        def controls(*settings: str) -> list[Control]:
+            return [CONTROLS[setting](state) for setting in settings]
+
         self.fill(
-            kind,
-            bigrams,
-            SwitchControl(state, "tidy", "Tidy markup and addresses"),
-            SwitchControl(state, "informal", "Read informal writing"),
-            SwitchControl(state, "keep_case", "Keep case"),
-            SwitchControl(state, "punctuation", "Count punctuation"),
-            stop_words,
-            SliderControl(state, "min_count", "Minimum count", whole_stops(100)),
+            *controls("values", "ngrams", "tidy", "informal", "keep_case", "punctuation"),
+            *controls("stop_words", "min_count"),
             column(label("Size", "muted"), self.dimensions, self.sparsity, spacing=3),
-            design_fold(state),
+            Fold(
+                "Designed features",
+                "Lengths, word lists, positions, neighbours, letters and other columns",
+                *controls("words", "scale", "standardise"),
+                label("Word lists", "muted"),
+                *controls("word_lists"),
+                label("Length in tokens", "muted"),
+                *controls("length", "log_length", "sentence_length"),
+                label("Position", "muted"),
+                *controls("first_word", "last_word", "first_sentence", "neighbours", "endings"),
+                *controls("character_ngrams", "other_columns"),
+            ),
         )
 
     def refresh(self) -> None:
-        for control in self._for_words:
-            control.allow("" if self.state.settings.words else _NO_WORDS)
-
-    def show_size(self, terms: TermMatrix | None) -> None:
+        terms = self.source.laid_out
         if terms is None:
             self.dimensions.setText("–")
             self.sparsity.clear()
@@ -129,6 +157,7 @@ class FeatureControls(SettingsPanel):
             decimals = max(1, math.ceil(math.log10(cells / max(filled, 1))) - 1)
             lines.append(f"{1 - filled / cells:.{decimals}%} of the cells are zero")
             lines.append(f"{filled:,} of {cells:,} are not")
-        if sealed := len(terms.dataset.corpus) - texts:
+        sealed = len(terms.dataset.corpus) - texts
+        if sealed:
             lines.append(f"{counted(sealed, 'sealed test text')} left out")
         self.sparsity.setText("\n".join(lines))

@@ -7,17 +7,17 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 
-from explorer.explain.vectors.term_matrix import Extent, Raster, TermMatrix
-from explorer.gui.state.worker import Worker
+from explorer.explain.vectors.term_matrix import Raster, TermMatrix, VisibleRange
 from explorer.gui.tabs.vectors.heat_picture import HeatPicture, image_of
+from explorer.gui.tabs.vectors.source import MatrixSource
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.arrows import arrow_of
 from explorer.gui.widgets.painted import Painted, draw_focus, write_message
 
-_JOB = "heat map"
 _CELL = (40, 20)
 """The width and height at which a cell is easy to read. Zooming stops there."""
 _SMALLEST_BLOCK = 2
@@ -27,12 +27,11 @@ class HeatMap(Painted):
     pointed = Signal()
     cell_clicked = Signal(int, int)
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, source: MatrixSource) -> None:
         super().__init__()
-        self._worker = worker
+        self._source = source
         self.terms: TermMatrix | None = None
         self.message = ""
-        self.across = self.down = Extent.whole(1)
         self.hovered: tuple[int, int] | None = None
         """A line and a column."""
         self.selected: tuple[int | None, int | None] = (None, None)
@@ -43,6 +42,14 @@ class HeatMap(Painted):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Document-term matrix. Plus and minus zoom, and the arrows pan.")
+
+    @property
+    def across(self) -> VisibleRange:
+        return self._source.across
+
+    @property
+    def down(self) -> VisibleRange:
+        return self._source.down
 
     @property
     def box(self) -> QRectF:
@@ -57,28 +64,34 @@ class HeatMap(Painted):
     def picture(self) -> HeatPicture | None:
         return HeatPicture(self.terms, self.box, self.across, self.down) if self.terms else None
 
-    def show_terms(self, terms: TermMatrix | None, message: str) -> None:
-        self.terms, self.message, self.hovered = terms, message, None
-        if terms is None:
-            self._worker.drop(_JOB)
-            self._drawn, self.selected = None, (None, None)
-            self.across = self.down = Extent.whole(1)
-        elif terms.matrix.shape != (self.down.size, self.across.size):
-            self._drawn, self.selected = None, (None, None)
-            self.down, self.across = map(Extent.whole, terms.matrix.shape)
-        self._look(self.across, self.down)
+    def follow_source(self) -> None:
+        """The last image is stretched to fit until the worker has made the next."""
+        terms, raster = self._source.terms, self._source.raster
+        if terms is not self.terms:
+            self.hovered = None
+            if not (terms and self.terms and terms.matrix.shape == self.terms.matrix.shape):
+                self.selected = (None, None)
+        self.terms, self.message = terms, self._source.trouble
+        if raster is None:
+            self._drawn = None
+        elif self._drawn is None or self._drawn[0] is not raster:
+            self._drawn = raster, image_of(raster)
+        self.update()
 
     def show_selected(self, line: int | None, column: int | None) -> None:
         before, self.selected = self.selected, (line, column)
-        if before != self.selected:
-            self._word_came_last = column not in (None, before[1])
-        self._look(
+        if before == self.selected:
+            return
+        self._word_came_last = column not in (None, before[1])
+        self._source.look_at(
             self.across if column is None or column == before[1] else self.across.showing(column),
             self.down if line is None or line == before[0] else self.down.showing(line),
         )
 
     def show_all(self) -> None:
-        self._look(Extent.whole(self.across.size), Extent.whole(self.down.size))
+        self._source.look_at(
+            VisibleRange.whole(self.across.size), VisibleRange.whole(self.down.size)
+        )
 
     def show_cells(self) -> None:
         """Zoom all the way in: on the selection, and on a cell of it that is not zero."""
@@ -90,7 +103,7 @@ class HeatMap(Painted):
             columns = range(self.across.size) if column is None else range(column, column + 1)
             line, column = self.terms.peak(lines, columns) or (lines[0], columns[0])
             wide, high = self._fewest()
-            self._look(
+            self._source.look_at(
                 self.across.placed(column, wide // 2 / wide, wide),
                 self.down.placed(line, high // 2 / high, high),
             )
@@ -98,7 +111,7 @@ class HeatMap(Painted):
     def zoom(self, factor: float, x: float = 0.5, y: float = 0.5) -> None:
         """Keep still the place that is these shares of the way across and down."""
         (wide, high), across, down = self._fewest(), self.across, self.down
-        self._look(
+        self._source.look_at(
             across.placed(across.at(x), x, max(across.length / factor, wide)),
             down.placed(down.at(y), y, max(down.length / factor, high)),
         )
@@ -112,7 +125,10 @@ class HeatMap(Painted):
             write_message(painter, self.rect(), self.message)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._look(self.across, self.down)
+        self._report_room()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._report_room()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         x, y = (min(max(share, 0), 1) for share in self._shares(event.position()))
@@ -152,7 +168,9 @@ class HeatMap(Painted):
 
     def _pan(self, column: float, line: float, x: float, y: float) -> None:
         across, down = self.across, self.down
-        self._look(across.placed(column, x, across.length), down.placed(line, y, down.length))
+        self._source.look_at(
+            across.placed(column, x, across.length), down.placed(line, y, down.length)
+        )
 
     def _fewest(self) -> tuple[int, int]:
         wide, high = map(theme().px, _CELL)
@@ -162,9 +180,10 @@ class HeatMap(Painted):
         box = self.box
         return (pixel.x() - box.left()) / box.width(), (pixel.y() - box.top()) / box.height()
 
-    def _blocks(self) -> tuple[range, range]:
+    def _report_room(self) -> None:
         room = self.box.size() / theme().px(_SMALLEST_BLOCK)
-        return self.down.blocks(room.height()), self.across.blocks(room.width())
+        self._source.most_blocks = room.height(), room.width()
+        self._source.invalidate()
 
     def _point_at(self, pixel: QPointF | None) -> None:
         self.hovered = None
@@ -174,20 +193,8 @@ class HeatMap(Painted):
             # Zoomed out, a dot stands for the largest value of its block, so that one is read.
             lines, columns = (
                 range(at - at % blocks.step, at - at % blocks.step + blocks.step)
-                for at, blocks in zip(cell, self._blocks(), strict=True)
+                for at, blocks in zip(cell, self._source.blocks(), strict=True)
             )
             self.hovered = self.terms.peak(lines, columns) or cell
         self.pointed.emit()
         self.update()
-
-    def _look(self, across: Extent, down: Extent) -> None:
-        """The last image is stretched to fit until the worker has made the next."""
-        self.across, self.down = across, down
-        if self.terms:
-            self._worker.submit(_JOB, self.terms.raster(*self._blocks()), self._show_raster)
-        self.update()
-
-    def _show_raster(self, raster: Raster) -> None:
-        if self.terms:
-            self._drawn = raster, image_of(self.terms, raster)
-            self.update()

@@ -7,14 +7,15 @@ import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from explorer.explain.vectors.term_matrix import Extent, Raster, TermMatrix
+from explorer.explain.vectors.term_matrix import Raster, TermMatrix, VisibleRange
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write
 from explorer.wording import brief, one_line
 
 
-def image_of(terms: TermMatrix, raster: Raster) -> QImage:
+def image_of(raster: Raster) -> QImage:
     """A pixel a block, in its class's colour. The faintest non-zero is still far from blank."""
+    terms = raster.terms
     t, groups = theme(), range(len(terms.dataset.classes) + 2)
     styles = map(terms.style_of, groups)
     colours = np.array(
@@ -31,8 +32,8 @@ def image_of(terms: TermMatrix, raster: Raster) -> QImage:
 class HeatPicture(NamedTuple):
     terms: TermMatrix
     box: QRectF
-    across: Extent
-    down: Extent
+    across: VisibleRange
+    down: VisibleRange
 
     def area(self, line: float, column: float, lines: float = 1, columns: float = 1) -> QRectF:
         """The pixels of some cells."""
@@ -62,7 +63,8 @@ class HeatPicture(NamedTuple):
         self._mark_selection(painter, *selected)
         readable = cell.width() >= t.px(28) and cell.height() >= t.px(14)
         if drawn:
-            (lines, columns, _, _), image = drawn
+            raster, image = drawn
+            lines, columns = raster.lines, raster.columns
             size = (len(lines) * lines.step, len(columns) * columns.step)
             # Paler cells keep the figures on them legible.
             painter.setOpacity(0.6 if readable else 1)
@@ -163,5 +165,5 @@ class HeatPicture(NamedTuple):
             painter.restore()
 
 
-def _in_sight(extent: Extent) -> range:
+def _in_sight(extent: VisibleRange) -> range:
     return extent.blocks(extent.length)

@@ -8,6 +8,7 @@ from explorer.explain.hints import hint
 from explorer.explain.vectors.term_matrix import TermMatrix
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.heat_map import HeatMap
+from explorer.gui.tabs.vectors.source import MatrixSource
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, row
@@ -21,7 +22,7 @@ from explorer.wording import brief, one_line
 class TermMatrixCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style, state.selection_changed)
-        self.map = HeatMap(state.worker)
+        self.map = HeatMap(MatrixSource.shown_in(self))
         self.map.pointed.connect(self._read)
         self.map.cell_clicked.connect(self._select)
         self.legend = Legend()
@@ -37,19 +38,22 @@ class TermMatrixCard(Card):
             "matrix", "Document-term matrix", [(self.legend, 1), zooms], (self.map, 1), self.reading
         )
 
-    def show_terms(self, terms: TermMatrix | None, trouble: str) -> None:
-        self.map.show_terms(terms, trouble)
+    def _show_legend(self, terms: TermMatrix | None) -> None:
         entries = []
         if terms:
             groups = np.unique(terms.groups).tolist()
             entries = [Entry(Mark(terms.style_of(at)), terms.name_of(at)) for at in groups]
         self.legend.show_entries(entries)
-        for each in self._buttons:
-            each.setEnabled(terms is not None)
-        self.invalidate()
 
     def refresh(self) -> None:
-        if terms := self.map.terms:
+        before = self.map.terms
+        self.map.follow_source()
+        terms = self.map.terms
+        if terms is not before:
+            self._show_legend(terms)
+        for each in self._buttons:
+            each.setEnabled(terms is not None)
+        if terms:
             column = terms.dataset.vocabulary.column_of.get(self.state.selected_feature or "")
             self.map.show_selected(terms.line_of(self.state.selected_row), column)
         self._read()
@@ -57,14 +61,14 @@ class TermMatrixCard(Card):
     def _read(self) -> None:
         terms, cell = self.map.terms, self.map.hovered
         if terms and cell:
-            own = int(terms.rows[cell[0]])
+            text_row = int(terms.rows[cell[0]])
             word, value = one_line(terms.features[cell[1]], 40), float(terms.matrix[cell])
             name = one_line(terms.name_of(terms.groups[cell[0]]), 30)
             # The isolates keep right-to-left words from carrying the numbers off with them.
             self.reading.show_text(
                 f"Column {cell[1]}, “\u2068{word}\u2069” = {brief(value, 6)} "
-                f"in text {own + 1:,} (\u2068{name}\u2069): "
-                f"\u2068{one_line(terms.dataset.corpus.texts[own])}\u2069"
+                f"in text {text_row + 1:,} (\u2068{name}\u2069): "
+                f"\u2068{one_line(terms.dataset.corpus.texts[text_row])}\u2069"
             )
         elif terms:
             note = "Rows are texts. A dot may cover many cells. " + hint("Scroll to zoom.")

@@ -13,13 +13,13 @@ from explorer.gui.state.sealed_texts import HOW_TO_UNSEAL
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.chips import Chip, Chips
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, message, off_slide, row
+from explorer.gui.widgets.basics import button, column, holder, label, message, row
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.view import Card
 from explorer.wording import brief, counted, one_line
 
-_JOB = "bag of words"
 _PARTS = {
     Part.TRAINING: "training",
     Part.VALIDATION: "validation",
@@ -28,13 +28,44 @@ _PARTS = {
 }
 
 
+class BagSource(Source):
+    """The bag of words of the selected text or, if none is selected, of the first."""
+
+    def __init__(self, state: State) -> None:
+        watched = state.player.dataset_changed, state.selection_changed, state.seal_changed
+        super().__init__(state, *watched)
+        self.bag: Bag | None = None
+        self.trouble = ""
+        self.neighbours: dict[int, int] = {}
+        """The rows of the previous text, under −1, and of the next, under 1."""
+
+    def update(self) -> None:
+        state, dataset = self.state, self.state.dataset
+        shown = dataset.unsealed if dataset else np.zeros(0, np.intp)
+        chosen = state.selected_row
+        if chosen is None or not dataset or chosen >= len(dataset.corpus):
+            chosen = int(shown[0]) if len(shown) else 0
+        sides = {-1: shown[shown < chosen][-1:], 1: shown[shown > chosen][:1]}
+        self.neighbours = {way: int(rows[0]) for way, rows in sides.items() if len(rows)}
+        self.bag = None
+        if not dataset or not len(dataset.corpus):
+            self.trouble = "A text’s tokens and its vector appear here."
+        elif dataset.parts[chosen] == Part.TEST and not state.unsealed:
+            self.trouble = f"Text {chosen + 1:,} is a sealed test text. {HOW_TO_UNSEAL}"
+        else:
+            question = dataset, chosen, state.selected_feature
+            bag = self.jobs.newest("bag", question, partial(fill_bag, *question))
+            self.trouble = self.jobs.stopped if self.jobs.is_stopped else ""
+            # A test text must go as soon as the seal closes, and not wait for the next answer.
+            sealed = bag and bag.dataset.parts[bag.row] == Part.TEST and not state.unsealed
+            self.bag = None if sealed or self.trouble else bag
+
+
 class TextCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(
-            state, style, state.player.dataset_changed, state.selection_changed, state.seal_changed
-        )
+        super().__init__(state, style)
+        self.source = BagSource.shown_in(self)
         self.bag: Bag | None = None
-        self._neighbours: dict[int, int] = {}
         self.back = button("", partial(self._move, -1), "quiet", tip="Previous text", icon="back")
         self.forward = button("", partial(self._move, 1), "quiet", tip="Next text", icon="forward")
         self.sentence = Readout(size="large")
@@ -49,17 +80,9 @@ class TextCard(Card):
         vector = _section(self.vector_title, self.vector_note, self.vector)
         one_hot = _section(label("Label y", "title"), self.label_note, self.one_hot)
         tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
-        self._body = holder(
-            column(
-                (tokens, 4),
-                (
-                    row((vector, 5 if theme().compact else 7), (off_slide(one_hot), 2), spacing=18),
-                    7,
-                ),
-                spacing=4,
-            )
-        )
-        controls = off_slide(row(self.back, self.forward, spacing=0))
+        below = row((vector, 5 if style.compact else 7), (style.off_slide(one_hot), 2), spacing=18)
+        self._body = holder(column((tokens, 4), (below, 7), spacing=4))
+        controls = style.off_slide(row(self.back, self.forward, spacing=0))
         self.fill(
             "text",
             "Text",
@@ -71,28 +94,16 @@ class TextCard(Card):
         )
 
     def refresh(self) -> None:
-        state, dataset = self.state, self.state.dataset
-        state.worker.drop(_JOB)
-        shown = dataset.unsealed if dataset else np.zeros(0, np.intp)
-        chosen = state.selected_row
-        if chosen is None or not dataset or chosen >= len(dataset.corpus):
-            chosen = int(shown[0]) if len(shown) else 0
-        sides = {-1: shown[shown < chosen][-1:], 1: shown[shown > chosen][:1]}
-        self._neighbours = {way: int(rows[0]) for way, rows in sides.items() if len(rows)}
-        self.back.setEnabled(-1 in self._neighbours)
-        self.forward.setEnabled(1 in self._neighbours)
-        if not dataset or not len(dataset.corpus):
-            self._say("A text’s tokens and its vector appear here.")
-        elif dataset.parts[chosen] == Part.TEST and not state.unsealed:
-            self._say(f"Text {chosen + 1:,} is a sealed test text. {HOW_TO_UNSEAL}")
-        else:
-            if self.bag and self.bag.dataset.parts[self.bag.row] == Part.TEST:
-                self._say("")  # The seal may have closed, so it must not wait for the next text.
-            work = fill_bag(dataset, chosen, state.selected_feature)
-            state.worker.submit(_JOB, work, self._show, self._say)
+        source = self.source
+        self.back.setEnabled(-1 in source.neighbours)
+        self.forward.setEnabled(1 in source.neighbours)
+        if source.bag is None:
+            self._say(source.trouble)
+        elif source.bag is not self.bag:
+            self._show(source.bag)
 
     def _move(self, way: int) -> None:
-        self.state.select_row(self._neighbours[way])
+        self.state.select_row(self.source.neighbours[way])
 
     def _say(self, reason: str) -> None:
         self.bag = None

@@ -1,6 +1,6 @@
 """The vocabulary as a table to search and sort, with each feature's uses by class."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit
 from explorer.arrays import Indices
 from explorer.explain.vectors.term_matrix import SortKey, TermMatrix
 from explorer.export.cells import Cells
-from explorer.features.tokens import normalised
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
+from explorer.gui.tabs.vectors.source import MatrixSource, VocabularyListing, VocabularyQuery
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import button, label
@@ -43,7 +43,7 @@ class VocabularyModel(QAbstractTableModel):
         columns, classes = self.columns[list(rows) or slice(None)], terms.dataset.classes
         check_size(len(columns), self.columnCount(), "Search for fewer words.")
         counts = (
-            [terms.uses[at], *(terms.class_uses[own, at] for own in range(len(classes))), at]
+            [terms.uses[at], *(terms.class_uses[group, at] for group in range(len(classes))), at]
             for at in columns
         )
         lines = ([terms.features[line[-1]], *map(round, map(float, line))] for line in counts)
@@ -91,19 +91,17 @@ class VocabularyModel(QAbstractTableModel):
         return one_line(name, 60) if role == Role.DisplayRole else None
 
 
-_JOB = "vocabulary"
-
-
 class VocabularyCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style, state.selection_changed)
         t = theme()
-        self._terms: TermMatrix | None = None
-        self._key: SortKey = "uses"
-        self._descending = True
+        self.source = MatrixSource.shown_in(self)
+        self._listing: VocabularyListing | None = None
+        self._wants_first = False
+        """Enter was pressed before the list had caught up with the typing."""
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the vocabulary")
-        self.search.textChanged.connect(lambda: self._list(self._show))
+        self.search.textChanged.connect(self._search)
         self.search.returnPressed.connect(self._choose_first)
         self.model = VocabularyModel()
         self.table = table = TableView("Vocabulary", self.model)
@@ -134,14 +132,20 @@ class VocabularyCard(Card):
         )
         self.note = label("", "note", wrap=True)
         self.fill("vocabulary", "Vocabulary", [(self.search, 1)], (table, 1), self.note)
-
-    def show_terms(self, terms: TermMatrix | None) -> None:
-        self._terms = terms
-        if isinstance(self._key, int) and (not terms or self._key >= len(terms.dataset.classes)):
-            self._key, self._descending = "uses", True
-        self._list(self._show)
+        self._show(None)
 
     def refresh(self) -> None:
+        query, listing = self.source.query, self.source.listing
+        if self.search.text() != query.search:
+            self.search.setText(query.search)
+        if listing is not self._listing:
+            self._show(listing)
+        self._show_selection()
+        if self._wants_first and listing and listing.query == query:
+            self._wants_first = False
+            self.table.selectRow(0)
+
+    def _show_selection(self) -> None:
         terms, feature = self.model.terms, self.state.selected_feature
         column = terms.dataset.vocabulary.column_of.get(feature or "") if terms else None
         places = np.flatnonzero(self.model.columns == column)
@@ -150,20 +154,12 @@ class VocabularyCard(Card):
         elif not self.table.selectionModel().isRowSelected(int(places[0])):
             self.table.selectRow(int(places[0]))
 
-    def _list(self, then: Callable[[Indices], None]) -> None:
-        if self._terms:
-            search = normalised(self.search.text()).strip()
-            work = self._terms.listing(search, self._key, descending=self._descending)
-            self.state.worker.submit(_JOB, work, then)
-        else:
-            self.state.worker.drop(_JOB)
-            self._show(np.zeros(0, np.intp))
-
-    def _show(self, columns: Indices) -> None:
-        t, terms, model, heads = theme(), self._terms, self.model, self.table.horizontalHeader()
+    def _show(self, listing: VocabularyListing | None) -> None:
+        t, model, heads = theme(), self.model, self.table.horizontalHeader()
+        self._listing, terms = listing, listing.terms if listing else None
         scrolled = self.table.horizontalScrollBar().value()
         model.beginResetModel()
-        model.terms, model.columns = terms, columns
+        model.terms, model.columns = terms, listing.columns if listing else np.zeros(0, np.intp)
         model.endResetModel()
         designs = terms and terms.dataset.vocabulary.settings.designs
         names_width = t.px(164 if designs else 96)
@@ -178,37 +174,37 @@ class VocabularyCard(Card):
         self.table.scrollToTop()
         self.by_word.setVisible(terms is not None)
         self.search.setEnabled(terms is not None)
-        self.note.setText(self._summary(terms, len(columns)) if terms else "No words yet.")
-        self.refresh()
+        self.note.setText(_summary(listing) if listing else "No words yet.")
+        self._show_selection()
         self.table.horizontalScrollBar().setValue(scrolled)
 
-    def _summary(self, terms: TermMatrix, found: int) -> str:
-        if not found:
-            return "No feature contains that. Try fewer letters."
-        amount = counted(len(terms.features), "feature")
-        if found < len(terms.features):
-            amount = f"{found:,} of {amount}"
-        key = self._key
-        order = key if isinstance(key, str) else f"uses in “{one_line(terms.name_of(key), 20)}”"
-        return f"{amount}, by {order} {'↓' if self._descending else '↑'}"
+    def _search(self, text: str) -> None:
+        self._wants_first = False
+        self.source.list_words(self.source.query._replace(search=text))
 
     def _sort(self, key: SortKey) -> None:
-        first_way = key not in ("word", "column")
-        self._descending = not self._descending if key == self._key else first_way
-        self._key = key
-        self._list(self._show)
+        query = self.source.query
+        descending = not query.descending if key == query.key else key not in ("word", "column")
+        self.source.list_words(VocabularyQuery(query.search, key, descending))
 
     def _sort_by_section(self, section: int) -> None:
         self._sort(self.model.keys()[section])
 
     def _choose_first(self) -> None:
-        # Enter may come before the list has caught up with the typing.
-        self._list(self._show_and_choose)
-
-    def _show_and_choose(self, columns: Indices) -> None:
-        self._show(columns)
-        self.table.selectRow(0)
+        self._wants_first = True
+        self.invalidate()
 
     def _chosen(self) -> None:
         if self.model.terms and (rows := self.table.selectionModel().selectedRows()):
             self.state.select_feature(self.model.terms.features[self.model.columns[rows[0].row()]])
+
+
+def _summary(listing: VocabularyListing) -> str:
+    terms, found, key = listing.terms, len(listing.columns), listing.query.key
+    if not found:
+        return "No feature contains that. Try fewer letters."
+    amount = counted(len(terms.features), "feature")
+    if found < len(terms.features):
+        amount = f"{found:,} of {amount}"
+    order = key if isinstance(key, str) else f"uses in “{one_line(terms.name_of(key), 20)}”"
+    return f"{amount}, by {order} {'↓' if listing.query.descending else '↑'}"

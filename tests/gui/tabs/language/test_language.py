@@ -3,10 +3,13 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from explorer.charts import Curve
 from explorer.cli.training import perplexities
-from explorer.gui.tabs.language.tab import PAGES
-from explorer.gui.tabs.language.wording import METHODS
+from explorer.explain.language.methods import METHODS
+from explorer.gui.tabs.language.tab import VIEWS
 from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.bound import Control
+from explorer.gui.widgets.panels import visible_panels
 from tests.gui.awkward import CASES
 from tests.gui.driver import count_of, middle_of, pixels
 
@@ -18,31 +21,36 @@ def tab(app):
     return app.tab("Language model")
 
 
-def rows(page):
-    return {row.name: row.cells for row in page.bars.rows}
+def panel(app, name):
+    return visible_panels(app.window)[name]
+
+
+def rows(card):
+    return {row.name: row.cells for row in card.bars.rows}
 
 
 def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
-    app.enter(tab.page.box, "They denied THE")
+    page = panel(app, "next_word")
+    app.enter(page.box, "They denied THE")
     assert app.state.scene.choices.language_context == "They denied THE"
-    assert rows(tab.page)["claims"] == ("3", "1.75", "0.4286", "0.25")
-    app.pick(tab.controls.smoothing.list, "Absolute discounting")
-    assert [row.cells[1] for row in tab.page.bars.rows[:4]] == ["2.50", "1.50", "0.5", "0.5"]
-    strips = pixels(tab.page.strips)[34:35]
-    seen, unseen = (count_of(own, strips) for own in (theme().accent, theme().series[2]))
+    assert rows(page)["claims"] == ("3", "1.75", "0.4286", "0.25")
+    app.pick(tab.findChild(Control, "lm_smoothing").list, "Absolute discounting")
+    assert [row.cells[1] for row in page.bars.rows[:4]] == ["2.50", "1.50", "0.5", "0.5"]
+    strips = pixels(page.strips)[34:35]
+    seen, unseen = (count_of(colour, strips) for colour in (theme().accent, theme().series[2]))
     assert unseen / (seen + unseen) == pytest.approx(2 / 7, abs=0.005)
-    assert not tab.controls.k.isEnabled()
-    app.pick(tab.controls.smoothing.list, "Good-Turing")
-    assert tab.page.method.table.rows[2] == ("1", "4", "1.5")
+    assert not tab.findChild(Control, "lm_k").isEnabled()
+    app.pick(tab.findChild(Control, "lm_smoothing").list, "Good-Turing")
+    assert panel(app, "method").table.rows[2] == ("1", "4", "1.5")
     app.click("Trigram")
-    assert "“denied the” comes 5 times" in tab.page.summary.text()
-    app.click(tab.page.bars, middle_of(tab.page.bars, 0))
-    assert tab.page.box.text() == "They denied THE claims"
+    assert "“denied the” comes 5 times" in page.summary.text()
+    app.click(page.bars, middle_of(page.bars, 0))
+    assert page.box.text() == "They denied THE claims"
 
 
 def test_one_zero_sinks_a_sentence_as_it_is_typed(app, tab):
     app.click("A sentence")
-    page = tab.page
+    page = panel(app, "sentence")
     app.enter(page.box, "denied the offer")
     assert page.table.totals.lines[0].cells[0] == "0.102"
     app.click(page.box)
@@ -56,12 +64,13 @@ def test_one_zero_sinks_a_sentence_as_it_is_typed(app, tab):
 
 
 def test_perplexities_are_the_commands_and_a_click_chooses(app):
-    tab = app.tab("Language model")
+    app.tab("Language model")
     app.click("Perplexity")
-    page = tab.page
+    page, plot = panel(app, "perplexities"), panel(app, "perplexity_curve").plot
     assert rows(page)["No smoothing"][1] == "∞"
-    app.click(page.plot, page.plot.coords.point(-2, sum(page.plot.coords.bounds[2:]) / 2))
-    assert rows(page)["Add-k, k = 0.01"][1] == f"{page.plot.curve[1, 9]:.1f}"
+    app.click(plot, plot.coords.point(-2, sum(plot.coords.bounds[2:]) / 2))
+    _, validation = (part for part in plot.chart.elements if isinstance(part, Curve))
+    assert rows(page)["Add-k, k = 0.01"][1] == f"{10 ** validation.y[9]:.1f}"
     app.click(page.bars, middle_of(page.bars, 3))
     assert app.state.settings.lm_smoothing == "backoff"
     figures = perplexities(app.state.experiment)
@@ -71,15 +80,18 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
 
 def test_zipf_follows_the_class_and_a_missing_class_is_explained(app, tab):
     app.click("Zipf")
-    assert tab.page.table.rows[1:3] == [("1  the", "7", "7"), ("2  denied", "5", "10")]
-    app.pick(tab.controls.texts.list, "b")
-    assert tab.page.table.rows[1] == ("1  the", "2", "2")
+    assert panel(app, "commonest").table.rows[1:3] == [
+        ("1  the", "7", "7"),
+        ("2  denied", "5", "10"),
+    ]
+    app.pick(tab.findChild(Control, "lm_class").list, "b")
+    assert panel(app, "commonest").table.rows[1] == ("1  the", "2", "2")
     app.state.change(lm_class="gone")
     app.settle()
     assert tab.message.isVisible()
     assert "“gone”" in tab.message.text()
-    app.pick(tab.controls.texts.list, "All texts")
-    assert tab.page.isVisible()
+    app.pick(tab.findChild(Control, "lm_class").list, "All texts")
+    assert tab.pages.isVisible()
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -87,9 +99,12 @@ def test_every_page_takes_awkward_texts(app, case):
     app.open_texts(*CASES[case], lm_order=3)
     tab = app.tab("Language model")
     app.state.scene.set(language_context="7")
-    for view, method in [*((own, "none") for own in PAGES), *(("next", own) for own in METHODS)]:
+    for view, method in [
+        *((name, "none") for name in VIEWS),
+        *(("next", name) for name in METHODS),
+    ]:
         app.state.scene.set(language_view=view)
         app.state.change(lm_smoothing=method)
         app.settle()
         tab.grab()
-        assert tab.page.isVisible() == (case not in ("none", "no tokens"))
+        assert tab.pages.isVisible() == (case not in ("none", "no tokens"))

@@ -1,6 +1,6 @@
 import json
 
-from explorer.gui.tabs.texts.cluster_plots import cluster_style
+from explorer.gui.tabs.texts.cluster_map import cluster_style
 from explorer.gui.tabs.train.map_card import MapCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels

@@ -87,7 +87,7 @@ def test_least_sure_first_keeps_the_text_still_and_passes_over_sealed_texts(app,
     unlabel(app, 40, parts=(None,) * 40 + (Part.TEST,) * 200 + (None,) * (size - 240))
     app.pick(tab.single.order, "Least sure first")
     assert app.state.selected_row == 40 and "does not guess" in tab.single.guess.text
-    assert sorted(tab.single.queue.ranking.rows) == list(range(240, size))
+    assert sorted(tab.single.source.queue.ranking.rows) == list(range(240, size))
     for key in "1212":
         snapshot, labels, at = app.snapshot, app.state.corpus.labels, app.state.selected_row
         z = np.abs(snapshot.dataset.vectors.matrix @ snapshot.weights + snapshot.bias)[:, 0]

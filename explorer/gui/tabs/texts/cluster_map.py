@@ -1,4 +1,4 @@
-"""The map of k-means, with its centres, and its falling sum of squares."""
+"""The map of k-means, with its centres."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,7 +8,7 @@ from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, ClusteringStep
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import Points, mark_codes, nearest
-from explorer.gui.plots.strokes import draw_callout, draw_dot, draw_line, polygon
+from explorer.gui.plots.strokes import draw_callout, draw_line, polygon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, write
 from explorer.maps.picture import Bounds, Field
@@ -58,10 +58,10 @@ class ClusterMap(Plot):
         self._points.draw(painter, coords.box, coords.pixels(*found.points), codes)
         self._draw_centres(painter, coords, found.steps[: self.step + 1])
         if self.pointer and (text := self._text_at(self.pointer)) is not None:
-            t, own = theme(), int(step.clusters[text])
+            t, cluster = theme(), int(step.clusters[text])
             lines = [
                 (one_line(found.dataset.corpus.texts[found.rows[text]], 240), t.ink),
-                (cluster_style(own).name if own >= 0 else "In no cluster yet", t.muted),
+                (cluster_style(cluster).name if cluster >= 0 else "In no cluster yet", t.muted),
             ]
             draw_callout(painter, coords.box, coords.point(*found.points[:, text]), lines)
 
@@ -92,36 +92,3 @@ def _draw_regions(painter: QPainter, coords: Coordinates, step: ClusteringStep) 
     for number in numbers:
         painter.setBrush(blend(t.card, t.class_colour(cluster_style(number)), 0.1))
         painter.drawPolygon(polygon(coords.pixels(*field.outline(number, coords.bounds).T)))
-
-
-class SquaresPlot(Plot):
-    """The curve as far as this step, and faintly beyond it."""
-
-    def __init__(self) -> None:
-        super().__init__("Sum of squares")
-        self.sums, self.step = np.zeros(0), 0
-        self.name_axes("step", "")
-        self.leave_headroom()
-        self.plotItem.getAxis("left").setWidth(theme().px(56))
-        self.setCursor(Qt.CursorShape.PointingHandCursor)
-
-    def show_step(self, found: Clustering, step: int) -> None:
-        self.sums, self.step = np.array([own.sum_of_squares for own in found.steps]), step
-        first, last, count = self.sums[1], self.sums[-1], len(self.sums)
-        # The first move dwarfs the later ones, so once it is past, it runs off the top.
-        top = self.sums[2] if step > 2 and self.sums[2] - last > 1e-6 else first
-        room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
-        self.show_bounds(Bounds(0, 1.03 * count - 1, last - room, top + room))
-        ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
-        self.set_ticks("bottom", ticks)
-        self.setAccessibleDescription(
-            f"The sum of squares falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
-        )
-        self.redraw()
-
-    def draw(self, painter: QPainter, coords: Coordinates) -> None:
-        t, pixels = theme(), coords.pixels(np.arange(len(self.sums)), self.sums)
-        draw_line(painter, pixels, t.pen(blend(t.card, t.ink, 0.18), 2))
-        draw_line(painter, pixels[:, : self.step + 1], t.pen(t.accent, 2))
-        if self.step:
-            draw_dot(painter, QPointF(*pixels[:, self.step].tolist()), 5, t.accent)

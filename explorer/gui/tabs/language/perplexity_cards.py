@@ -1,0 +1,96 @@
+"""Every smoothing's perplexity side by side, and add-k's as a curve over k."""
+
+import math
+
+from PySide6.QtCore import Qt
+
+from explorer.charts import Tooltip
+from explorer.explain.language.k_curve import PART_COLOURS, k_chart, k_tooltip, nearest_k_index
+from explorer.explain.language.methods import method_title, perplexity_text
+from explorer.explain.language.smoothings import K_VALUES, SmoothingComparison
+from explorer.gui.plots.chart_plot import ChartPlot
+from explorer.gui.state.state import State
+from explorer.gui.tabs.language.bars import BarPair, PairedBars
+from explorer.gui.tabs.language.card import LanguageCard
+from explorer.gui.theme.theme import theme
+from explorer.gui.widgets.basics import label, row
+from explorer.gui.widgets.legend import Entry, Legend
+from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.wording import number
+
+
+class PerplexitiesCard(LanguageCard):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
+        self.bars = PairedBars("Smoothing methods", 46)
+        self.bars.picked.connect(lambda method: state.change(lm_smoothing=method))
+        self.note = label("", "note", wrap=True)
+        t, legend = theme(), Legend()
+        legend.show_entries(
+            [Entry(t.pen(t.colour(colour), 3), part) for part, colour in PART_COLOURS.items()]
+        )
+        top = row(label("Perplexity: lower is better", "title"), (legend, 1), spacing=18)
+        self.fill("perplexities", "Perplexity by method", top, (self.bars, 1), self.note)
+
+    def refresh(self) -> None:
+        found = self.source.comparison
+        if not (found and self.is_new(found)):
+            return
+        t, settings, slide = theme(), found.study.settings, self.panel_style.slide
+        colours = t.colour(PART_COLOURS["Training"]), t.colour(PART_COLOURS["Validation"])
+        rows = []
+        for method, (training, validation) in found.scores.items():
+            entropies = training.entropy, validation.entropy
+            cells = (
+                perplexity_text(training.perplexity),
+                perplexity_text(validation.perplexity),
+                *map(number, [validation.entropy] if slide else entropies),
+            )
+            wash = t.accent_wash if method == settings.lm_smoothing else ""
+            title = method_title(method, settings)
+            rows.append(BarPair(title, entropies, colours, cells, method, wash))
+        bits = ["its bits"] if slide else ["Training bits", "Validation bits"]
+        self.bars.show_rows(["Smoothing", "Entropy", *PART_COLOURS, *bits], rows)
+        self.note.setText(_note(found))
+
+
+def _note(found: SmoothingComparison) -> str:
+    note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."
+    entropies = {method: validation.entropy for method, (_, validation) in found.scores.items()}
+    if finite := [method for method in entropies if math.isfinite(entropies[method])]:
+        winner = method_title(min(finite, key=entropies.__getitem__), found.study.settings)
+        note = f"Best on the validation texts: {winner}. {note}"
+    _, plain = found.scores["none"]
+    if plain.zeros:
+        note += (
+            f" Without smoothing, P is 0 for {plain.zeros:,} of the {plain.predictions:,} "
+            "in validation."
+        )
+    return note
+
+
+class PerplexityCurveCard(LanguageCard):
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style)
+        legend = Legend()
+        self.plot = ChartPlot("Add-k's perplexity over k", self._tooltip_at, legend)
+        self.plot.leave_headroom()
+        self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.plot.picked.connect(self._use_k)
+        self.finding = label("", "note", wrap=True)
+        top = row(label("Add-k over k", "title"), (legend, 1), spacing=18)
+        self.fill("perplexity_curve", "Perplexity curve", top, (self.plot, 1), self.finding)
+
+    def refresh(self) -> None:
+        found = self.source.comparison
+        if found and self.is_new(found):
+            chart = k_chart(found)
+            self.plot.show_chart(chart)
+            self.finding.setText(chart.caption)
+
+    def _tooltip_at(self, x: float, y: float) -> Tooltip | None:
+        found = self.source.comparison
+        return k_tooltip(found, x) if found else None
+
+    def _use_k(self, x: float, y: float) -> None:
+        self.state.change(lm_k=K_VALUES[nearest_k_index(x)])
