@@ -1,7 +1,8 @@
 """A chart as plain data, with no Qt: what to draw, in the units of its axes.
 
 A colour is either a code such as "#d55e00", or the name of one of the theme's colours, such as
-"accent", "ink", "muted" or "faint". Widths, radii and offsets are in pixels at the usual size.
+"accent", "ink", "muted", "faint" or, to tell several lines apart, "series 0", "series 1" and so on.
+Widths, radii and offsets are in pixels at the usual size.
 """
 
 import math
@@ -75,6 +76,8 @@ class Text(NamedTuple):
     bold: bool = False
     optional: bool = False
     """Whether it is left out when it would cover an earlier text."""
+    spare: float = 0.0
+    """How much of the chart's width it leaves free, if it is too long and is cut short."""
 
 
 Element: TypeAlias = Curve | Points | Bars | Rule | Text

@@ -10,6 +10,7 @@ from explorer.engine.settings import METRIC_NAMES
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.summary import train_and_score
 from explorer.explain.evaluation import Evaluation, evaluate, most_confused
+from explorer.explain.scores import score_text
 from explorer.gui.app import application
 from explorer.gui.export.rendering import title_height, write_picture
 from explorer.gui.export.titles import evaluation_title
@@ -17,7 +18,7 @@ from explorer.gui.tabs.evaluate.card import styles_of
 from explorer.gui.tabs.evaluate.matrix_grid import MOST_NAMED, MatrixGrid
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, holder, label
-from explorer.gui.widgets.model_words import interval_text, score_text
+from explorer.gui.widgets.model_words import interval_text
 from explorer.wording import counted
 
 

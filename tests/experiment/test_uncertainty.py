@@ -12,7 +12,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.settings import Settings
 from explorer.experiment.uncertainty import interval, p_value
-from explorer.explain.comparison.sweep import LADDER, best_of, run_at
+from explorer.explain.comparison.sweep import STRENGTHS, best_of, run_at
 from explorer.learners.catalogue import LEARNERS
 from explorer.work import finish
 from tests.making import corpus_of, dataset_of, random_corpus, write_table
@@ -102,7 +102,7 @@ def test_on_unbalanced_data_the_best_strength_does_not_erase_the_model():
     settings = Settings(learning_rate=0.3, validation_share=0.4)
     experiment, preparer = Experiment(corpus, settings), Preparer()
     metric = dataset_of(corpus).problem.metric(settings.metric)
-    trials = [finish(run_at(experiment, "strength", v, metric, None, preparer)) for v in LADDER]
+    trials = [finish(run_at(experiment, "strength", v, metric, None, preparer)) for v in STRENGTHS]
 
     def gain_over_the_baseline(metric):
         best, _ = finish(best_of(trials, metric))

@@ -77,10 +77,10 @@ def middle_of(table, row):
 
 def results(page):
     """The cells of Compare's table, by the row's key and then by the column's heading."""
-    headings = page.table.rows[0][1:]
+    headings = page.results.table.rows[0][1:]
     return {
         line.name.partition(":")[0]: dict(zip(headings, line.cells, strict=True))
-        for line in page.table.lines
+        for line in page.results.table.lines
     }
 
 
@@ -160,7 +160,9 @@ class Driver:
         """Open Compare, and add the rows whose lines in the menu start with these."""
         page = self.tab("Compare").pages.currentWidget()
         for title in titles:
-            next(own for own in page.add.menu().actions() if own.text().startswith(title)).trigger()
+            next(
+                own for own in page.results.add.menu().actions() if own.text().startswith(title)
+            ).trigger()
             self.settle()
         return page
 
@@ -171,10 +173,12 @@ class Driver:
     def choose_row(self, name):
         """Click the first row of Compare whose key is `name`, or whose words start with it."""
         page = self.add_rows()
-        key = next(row.key for row in page.rows if row.key == name or row.words.startswith(name))
-        place = [line.key for line in page.table.lines].index(key)
-        page.table.scrollTo(page.table.model().index(place, 0))
-        self.click(page.table, middle_of(page.table, place))
+        key = next(
+            row.key for row in page.source.rows if row.key == name or row.words.startswith(name)
+        )
+        place = [line.key for line in page.results.table.lines].index(key)
+        page.results.table.scrollTo(page.results.table.model().index(place, 0))
+        self.click(page.results.table, middle_of(page.results.table, place))
         return page
 
     def details(self, name):

@@ -98,14 +98,14 @@ def test_every_learner_has_the_same_figures_everywhere(app, tmp_path, capsys, ta
     assert tab.scores.table.rows[1][3] == macro_f1
 
     page = app.add_rows("The settings in use")
-    for row in page.rows[:2]:
+    for row in page.source.rows[:2]:
         assert figures_of(row.validation) == same
         cells = results(page)[row.key]
         assert (cells["Accuracy"], cells["Macro F1"]) == (accuracy, macro_f1)
 
     summary = json.loads(printed(capsys, "train", project, "--json"))
     assert {name: summary["validation"][name] for name in FIGURES} == same
-    assert summary["model"] == tab.bar.name.text() == page.rows[0].words
+    assert summary["model"] == tab.bar.name.text() == page.source.rows[0].words
     baseline, cells = summary["validation"]["baseline"], results(page)["Baseline"]
     assert cells["Accuracy"] == f"{baseline['accuracy']:.1%}"
     assert cells["Macro F1"] == f"{baseline['macro_f1']:.3f}"
@@ -191,14 +191,14 @@ def test_on_unbalanced_texts_train_evaluate_and_compare_lead_with_macro_f1(app):
     ]
     assert shown["Baseline"]["Macro F1"] == baseline
     assert page.intervals.title.text() == "Macro F1"
-    assert "macro F1" in page.summary.text()
+    assert "macro F1" in page.results.summary.text()
     app.pick(page.difference.other, "Baseline")
     verdict = page.difference.verdict.text()
     p = float(verdict.partition("paired bootstrap, p = ")[2].removesuffix(")."))
     assert verdict.startswith("Too close to call" if p > 0.05 else "A is better")
     assert f"macro F1 of {shown['A']['Macro F1']}, and Baseline has {baseline}" in verdict
     app.pick(page.curves.which, "Validation macro F1")
-    assert f"{page.curves.plot.curves[-1][0][1, -1]:.3f}" == macro_f1
+    assert f"{page.curves.plot.chart.elements[-1].y[-1]:.3f}" == macro_f1
     app.click(app.button("Accuracy", app.tab("Compare")))
     assert next(iter(results(page)["Now"])) == "Accuracy"
     assert "McNemar" in page.difference.verdict.text()
@@ -209,13 +209,13 @@ def test_on_unbalanced_texts_a_sweep_is_ranked_by_macro_f1(app, setting):
     trained_on_urgent(app, epochs=3)
     card = app.sweep(setting)
     swept = [
-        metrics.f1_score(rung.validation.truth, rung.validation.predicted, average="macro")
-        for rung in card.rungs
+        metrics.f1_score(trial.validation.truth, trial.validation.predicted, average="macro")
+        for trial in card.source.trials
     ]
-    name, _, heights = card.accuracy.lines[1]
+    name, _, heights = card.accuracy.figure.lines[1]
     assert name == "validation macro F1" and heights == pytest.approx(swept)
-    assert len(card.accuracy.whiskers) == len(swept)
-    for (_, low, high), height in zip(card.accuracy.whiskers, swept, strict=True):
+    assert len(card.accuracy.figure.intervals) == len(swept)
+    for (low, high), height in zip(card.accuracy.figure.intervals, swept, strict=True):
         assert low <= height <= high
     baseline = macro_f1_and_baseline(app)[1]
     assert max(swept) > float(baseline) + 0.05
@@ -331,7 +331,7 @@ def test_compare_says_when_a_class_has_fewer_texts_than_folds(app):
     texts = [*corpus.texts, "odd one", "odd two", "odd three"]
     app.open_texts(texts, [*corpus.labels, *["rare"] * 3], epochs=2)
     page = app.add_rows("Naive Bayes")
-    assert not page.status.isVisible()
+    assert not page.results.status.isVisible()
     app.click("Cross-validate")
-    assert page.status.isVisible()
-    assert page.status.text().count("“rare” has fewer than 5 texts") == 1
+    assert page.results.status.isVisible()
+    assert page.results.status.text().count("“rare” has fewer than 5 texts") == 1

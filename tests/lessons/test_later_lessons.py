@@ -9,7 +9,7 @@ from scipy.special import expit, softmax
 
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.experiment.uncertainty import mcnemar
-from explorer.explain.comparison.sweep import LADDER
+from explorer.explain.comparison.sweep import STRENGTHS
 from explorer.explain.language.next_word import next_word
 from explorer.explain.language.sentence_chain import chain
 from explorer.explain.language.smoothings import compare_smoothings
@@ -17,22 +17,34 @@ from explorer.gui.looks.sentence import SentenceLook
 from explorer.gui.looks.squash.look import SquashLook
 from explorer.gui.looks.step.look import StepLook
 from explorer.gui.looks.surface.look import SurfaceLook
-from explorer.gui.tabs.compare.models_page import ModelsPage
+from explorer.gui.tabs.compare.figures import ComparedCurvesCard, DifferenceCard, IntervalsCard
+from explorer.gui.tabs.compare.learner_card import LearnerCard
+from explorer.gui.tabs.compare.results_card import ResultsCard
 from explorer.gui.tabs.compare.sweep_card import SweepCard
-from explorer.gui.tabs.language.tab import LanguageTab
+from explorer.gui.tabs.language.card import LanguageCard
 from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.work import finish
 from tests.gui.pinning import outcome_of
 from tests.lessons.playing import FIGURE, play, shown_model
 from tests.making import margins, snapshots, weight
 
+
+def compared(view):
+    scores = view.source.standings.scores
+    return {
+        "rows": {row.key: row.validation for row in view.source.rows},
+        "intervals": {key: score.interval for key, score in scores.items()},
+    }
+
+
 SHOWN = {
     SquashLook: lambda view: {"scores": view.scores, "function": view.function.value},
-    SweepCard: lambda view: {"rungs": dict(zip(view.ladder, view.rungs, strict=True))},
-    ModelsPage: lambda view: {
-        "rows": {row.key: row.validation for row in view.rows},
-        "intervals": {key: score.interval for key, score in view.standings.scores.items()},
+    SweepCard: lambda view: {
+        "rungs": dict(zip(view.source.values, view.source.trials, strict=True))
     },
+    **dict.fromkeys(
+        (ResultsCard, IntervalsCard, ComparedCurvesCard, DifferenceCard, LearnerCard), compared
+    ),
     SentenceLook: lambda view: {"why": view.explanation},
     StepLook: lambda view: {"details": view.page.details},
     SurfaceLook: lambda view: {"figure": view.plot.figure},
@@ -40,7 +52,7 @@ SHOWN = {
         "clusters": view.found.steps[view.step].clusters,
         "by_label": view.by_label.terms.lines,
     },
-    LanguageTab: lambda view: {"study": view.study},
+    LanguageCard: lambda view: {"study": view.source.study},
 }
 
 
@@ -200,7 +212,7 @@ def test_overfitting_and_its_cure(app):
 
     page, _, after = next(lesson)
     rungs = after.rungs.values()
-    assert max(rungs, key=lambda rung: rung.training.accuracy).value == min(LADDER)
+    assert max(rungs, key=lambda rung: rung.training.accuracy).value == min(STRENGTHS)
     assert max(rungs, key=lambda rung: rung.validation.accuracy).value >= after.settings.strength
     says(page, "")
     assert not list(lesson)
@@ -240,7 +252,7 @@ def test_why_l1_gives_zeros(app):
     lives = np.count_nonzero(paths, axis=0)[paths[0].argsort()]
     assert list(lives) == sorted(lives) and lives[0] < lives[1]
     assert np.all(np.diff(np.sign(paths), axis=0) <= 0)
-    assert not left[max(LADDER)]
+    assert not left[max(STRENGTHS)]
     says(page, "")
 
     page, before, after = next(lesson)

@@ -1,4 +1,4 @@
-"""The same experiment run to its end at each of a ladder of one setting's values."""
+"""The same experiment run to its end at each of several values of one setting."""
 
 from collections.abc import Hashable, Sequence
 from fractions import Fraction
@@ -17,7 +17,7 @@ from explorer.experiment.uncertainty import NOISE, interval, p_value
 from explorer.explain.comparison.pins import Candidate, Outcome
 from explorer.work import Work, reported_as
 
-LADDER = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
+STRENGTHS = (*(float(f"{figure}e{power}") for power in range(-6, 0) for figure in (1, 3)), 1.0)
 _RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 _SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
 
@@ -37,17 +37,17 @@ class Trial(NamedTuple):
         return self.training is None
 
 
-def ladder_of(setting: str, texts: int) -> tuple[float, ...]:
+def values_to_try(setting: str, texts: int) -> tuple[float, ...]:
     if setting == "batch_size":
         base = 2 if texts <= 1024 else 4
         return (*(base**power for power in range(12) if base**power < texts), texts)
-    return {"strength": LADDER, "learning_rate": _RATES, "training_share": _SHARES}[setting]
+    return {"strength": STRENGTHS, "learning_rate": _RATES, "training_share": _SHARES}[setting]
 
 
 def sweep_key(experiment: Experiment, setting: str) -> Hashable:
     """Equal for experiments whose sweeps are the same: they differ at most in that setting."""
-    levelled = for_whole_run(experiment, {setting: 1, "learner": "sgd"})
-    return setting, Candidate(levelled, Fraction(0)).key
+    same_value = for_whole_run(experiment, {setting: 1, "learner": "sgd"})
+    return setting, Candidate(same_value, Fraction(0)).key
 
 
 def run_at(
@@ -81,5 +81,8 @@ def best_of(trials: Sequence[Trial], metric: Metric) -> Work[tuple[Trial, int] |
     best, top = max(reversed(found), key=lambda pair: pair[1].by(metric))
     level = 0
     for _, other in found:
-        level += other is not top and (yield from p_value(top, other, metric)) > NOISE
+        if other is not top:
+            p = yield from p_value(top, other, metric)
+            if p > NOISE:
+                level += 1
     return best, level

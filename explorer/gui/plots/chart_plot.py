@@ -70,7 +70,8 @@ class ChartPlot(Plot):
         item.setTicks(None if axis.ticks is None else [[*axis.ticks]])
         if side == "left":
             t = theme()
-            labels = [text for _, text in axis.ticks or ()] or [f"{axis.high:.0f}"]
+            decimals = 1 if axis.high - axis.low < 10 else 0
+            labels = [text for _, text in axis.ticks or ()] or [f"{axis.high:.{decimals}f}"]
             needed = max(width_of(text, t.font("small")) for text in labels) + t.px(10)
             item.setWidth(max(t.px(40), needed) + t.px(16 if axis.title else 0))
 
@@ -149,7 +150,7 @@ def _draw_text(painter: QPainter, coords: Coordinates, text: Text, covered: list
     t = theme()
     font = t.font("small" if text.small else "body", bold=text.bold)
     (x,), (y,) = _pixels(coords, text.x, text.y).tolist()
-    width = min(width_of(text.text, font) + t.px(2), coords.box.width())
+    width = min(width_of(text.text, font) + t.px(2), coords.box.width() - t.px(text.spare))
     box = QRectF(0, 0, width, font.pixelSize() + t.px(2))
     box.moveCenter(QPointF(x + t.px(text.offset[0]), y - t.px(text.offset[1])))
     box.translate((0.5 - _SHARE_LEFT_OF_X[text.align]) * width, 0)

@@ -14,12 +14,12 @@ from explorer.engine.plan import Intervention
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.notation import USUAL, Notation
+from explorer.explain.scores import score_text
 from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.strokes import draw_callout, draw_dots, draw_line, thinned
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.picture import Bounds

@@ -79,6 +79,8 @@ class Theme:
 
     def colour(self, name: str) -> str:
         """The code of one of the colours above. A name that is a code already stays as it is."""
+        if name.startswith("series "):
+            return self.series[int(name.removeprefix("series "))]
         return name if name.startswith("#") else str(getattr(self, name))
 
     def class_colour(self, label_class: LabelClass | None) -> str:

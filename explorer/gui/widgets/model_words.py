@@ -1,12 +1,8 @@
 """How the window names a model, and writes its scores and their intervals."""
 
-import math
-
 from explorer.engine.settings import METRIC_NAMES, Metric
-from explorer.formatted import Formatted
 from explorer.gui.state.state import State
 from explorer.learners.catalogue import LEARNERS
-from explorer.wording import percent
 
 INTERVAL_TIPS: dict[Metric, str] = {
     "accuracy": "Wilson's 95% interval: where the accuracy on all such texts is likely to lie. "
@@ -19,16 +15,6 @@ INTERVAL_TIPS: dict[Metric, str] = {
 def metric_title(metric: Metric) -> str:
     name = METRIC_NAMES[metric]
     return name[0].upper() + name[1:]
-
-
-def score_text(score: float, metric: Metric) -> str:
-    """Accuracy is written as a percentage, and macro F1 as a number from 0 to 1."""
-    return percent(score) if metric == "accuracy" else rate(score)
-
-
-def rate(value: float) -> str:
-    """Precision, recall or F1, always with three decimals."""
-    return Formatted("–" if math.isnan(value) else f"{value:.3f}", value)
 
 
 def interval_text(interval: tuple[float, float], metric: Metric) -> str:

@@ -12,6 +12,7 @@ from explorer.engine.trainer import Stop
 from explorer.experiment.assessment import assess
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.uncertainty import interval, wilson
+from explorer.explain.scores import score_text
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
@@ -19,7 +20,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, whole_stops
-from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, model_title, score_text
+from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, model_title
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.view import View
 from explorer.wording import counted

@@ -29,8 +29,8 @@ def question_on_closing(app):
 
 
 def type_name(app, page, name):
-    app.click(page.name)
-    QTest.keyClicks(page.name, name)
+    app.click(page.results.name)
+    QTest.keyClicks(page.results.name, name)
 
 
 def test_pasting_adds_to_saved_texts_and_can_be_undone(app, tmp_path):
@@ -143,7 +143,7 @@ def test_a_class_removal_is_undone_after_renaming_a_row_with_its_typed_weight(ap
     page = app.add_rows("The settings in use")
     editors._remove(app.state, "c1")
     app.settle()
-    app.enter(page.name, "mine")
+    app.enter(page.results.name, "mine")
     assert not app.state.pins["A"].interventions
     app.press("Ctrl+Z", "Ctrl+Z")
     assert "c1" in app.state.corpus.class_named
@@ -152,7 +152,7 @@ def test_a_class_removal_is_undone_after_renaming_a_row_with_its_typed_weight(ap
 
 def test_cross_validation_outlasts_presenting_saving_and_opening(app, tmp_path, monkeypatch):
     def accuracies():
-        rows = app.window.show_tab("compare").pages.currentWidget().rows
+        rows = app.window.show_tab("compare").pages.currentWidget().source.rows
         return [fold.accuracy for fold in rows[0].folded.folds]
 
     app.open_corpus(random_corpus(), epochs=2)
@@ -162,7 +162,7 @@ def test_cross_validation_outlasts_presenting_saving_and_opening(app, tmp_path, 
     app.press("F5")
     assert app.window.appearance.presenting
     app.press("F5")
-    assert accuracies() == before and "compare" not in jobs
+    assert accuracies() == before and "ComparisonSource" not in jobs
     path = saved_as(app, tmp_path / "p.sgdx")
     app.open_sample("tiny")
     app.open_files(path)

@@ -110,7 +110,10 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     app.tab("Train")
     app.enter("strength", 2)
     app.add_rows()
-    assert [row.words.split(", ")[2] for row in page.source.rows[:2]] == [f"α = {m * 0.003:g}", "α = 2"]
+    assert [row.words.split(", ")[2] for row in page.source.rows[:2]] == [
+        f"α = {m * 0.003:g}",
+        "α = 2",
+    ]
     assert f"{m * app.snapshot.measures.validation.loss:.3f}" in page.results.table.lines[1].cells
     app.state.change(learner="logistic")
     assert "summed cross-entropy + α" in app.details("Now").details.idea.text()

@@ -33,7 +33,7 @@ def test_scores_sort_copy_and_speak(app):
 
 
 def test_a_table_leaves_the_run_its_keys_and_picks_what_is_shown(app):
-    table = app.add_learners().table
+    table = app.add_learners().results.table
     app.click(table.horizontalHeader(), QPoint(table.columnViewportPosition(1) + 20, 8))
     accuracies = [line.cells[0].value for line in table.lines if line.cells[0] != "–"]
     assert accuracies == sorted(accuracies)

@@ -1,23 +1,19 @@
 """One row's own map, beside the details of how its model was found."""
 
-from collections.abc import Sequence
-from functools import partial
-
 from explorer.corpus.corpus import Part
 from explorer.engine.settings import METRIC_NAMES
-from explorer.experiment.preparing import Preparer
-from explorer.explain.comparison.landmarks import ModelMap, draw_model
+from explorer.explain.comparison.landmarks import ModelMap
+from explorer.explain.comparison.rows import ComparedRow
+from explorer.explain.scores import score_text
 from explorer.gui.state import pinning
-from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.learner_details import Details
+from explorer.gui.tabs.compare.learner_details import LearnerDetails
 from explorer.gui.tabs.compare.learner_map import LearnerMap, landmark_entries
-from explorer.gui.tabs.compare.rows import ComparedRow
+from explorer.gui.tabs.compare.source import ComparisonSource
 from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, row
 from explorer.gui.widgets.legend import Entry, Legend
-from explorer.gui.widgets.model_words import score_text
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
@@ -27,7 +23,9 @@ from explorer.wording import number
 class LearnerCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style)
-        self.map, self.legend, self.details = LearnerMap(), Legend(), Details(state)
+        self.source = ComparisonSource.shown_in(self)
+        self.map, self.legend = LearnerMap(), Legend()
+        self.details = LearnerDetails(state, style)
         self.map.row_clicked.connect(state.select_row)
         self.headline = Readout(bold=True)
         self.axes = button(
@@ -42,7 +40,7 @@ class LearnerCard(Card):
         )
         self._map_side = holder(column((self.map, 1), self.legend, spacing=4))
         body = row((self._map_side, 1), (self.details, 1), spacing=14)
-        slide = theme().slide
+        slide = style.slide
         self.fill(
             "learner",
             "Map and details",
@@ -56,30 +54,21 @@ class LearnerCard(Card):
     def figure_name(self) -> str:
         return f"Map and details of {self.headline.text}"
 
-    def show_row(
-        self, rows: Sequence[ComparedRow], key: str, jobs: JobCache, preparer: Preparer
-    ) -> None:
-        def map_of(one: ComparedRow) -> ModelMap | None:
-            if one.outcome is None:
-                return None
-            trained = one.outcome.trained
-            return jobs.newest(one.key, trained, partial(draw_model, trained, preparer))
-
-        chosen = next((one for one in rows if one.key == key), None)
-        drawn = map_of(chosen) if chosen else None
+    def refresh(self) -> None:
+        source, slide = self.source, self.panel_style.slide
+        chosen, drawn = source.chosen_row, source.maps.get(source.chosen)
         plane = drawn and drawn.trained.dataset.input_plane
         candidate = chosen and chosen.candidate
         self._on_axes = bool(candidate and candidate.experiment.settings.train_on_axes)
         self.axes.setText(
             "Train every row on the words" if self._on_axes else "Draw every row on two axes"
         )
-        others = [(one, map_of(one)) for one in rows if plane and not theme().slide]
-        boundaries = [
-            (one.key, one.colour, other)
-            for one, other in others
-            if other and plane and other.shares_axes(plane) and one.key != key
-            if other.drawn.picture.field
-        ]
+        boundaries = []
+        if plane and not slide:
+            for one in source.rows:
+                other = None if one is chosen else source.maps.get(one.key)
+                if other and other.shares_axes(plane) and other.drawn.picture.field:
+                    boundaries.append((one.key, theme().colour(one.colour), other))
         key_entries = self.map.show_model(drawn, boundaries, chosen.refusal if chosen else "")
         self.map.select(self.state.selected_row)
         styles = drawn.trained.dataset.styles if drawn else ()
@@ -88,24 +77,24 @@ class LearnerCard(Card):
             classes.insert(0, Entry(Mark(None, hollow=True), "validation"))
         self.legend.show_entries([*key_entries, *landmark_entries(drawn), *classes])
         self.headline.show_text(self._headline(chosen, drawn) if chosen else "")
-        self.details.show_row(chosen, drawn, jobs, preparer)
-        if theme().slide and chosen and chosen.candidate:
+        self.details.show_row(chosen, drawn, source.logistic)
+        if slide and chosen and chosen.candidate:
             # A slide has room for naive Bayes's product, or for another learner's map.
             self._map_side.setVisible(not chosen.candidate.learner.generative)
             self.details.setVisible(chosen.candidate.learner.generative)
 
     def _headline(self, chosen: ComparedRow, drawn: ModelMap | None) -> str:
-        if not (theme().slide and chosen.outcome):
+        if not (self.panel_style.slide and chosen.outcome):
             return chosen.title
         trained, found = chosen.outcome.trained, chosen.validation or chosen.outcome.training
         metric = trained.problem.metric(self.state.settings.metric)
         part = "validation" if chosen.validation else "training"
-        told = (
+        headline = (
             f"{trained.title}: {part} {METRIC_NAMES[metric]} {score_text(found.by(metric), metric)}"
         )
         if drawn and drawn.margin is not None and drawn.margin > 0:
-            told += f", margin {number(drawn.margin)}"
-        return told
+            headline += f", margin {number(drawn.margin)}"
+        return headline
 
     def _switch_axes(self) -> None:
         pinning.change_every_row(self.state, train_on_axes=not self._on_axes)

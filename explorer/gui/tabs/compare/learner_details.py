@@ -1,30 +1,27 @@
 """One learner's details: how it finds its line, its own control, and its weights or its product."""
 
 import re
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from explorer.engine.network import Classifier
-from explorer.experiment.preparing import Preparer
-from explorer.experiment.training import prepared_settings
 from explorer.explain.comparison.landmarks import ModelMap
-from explorer.explain.comparison.pins import Outcome, train_row
+from explorer.explain.comparison.pins import Outcome
+from explorer.explain.comparison.rows import ComparedRow
 from explorer.explain.notation import Notation
-from explorer.explain.prediction.naive_bayes import account_for
+from explorer.explain.prediction.naive_bayes import bayes_product
 from explorer.gui.plots.map.plot import MOST_RINGS
 from explorer.gui.state import pinning
-from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.rows import ComparedRow
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, label, off_slide
-from explorer.gui.widgets.bound import SliderControl
+from explorer.gui.widgets.basics import column, label
+from explorer.gui.widgets.bound import Control, SliderControl
 from explorer.gui.widgets.inputs import round_stops
 from explorer.gui.widgets.painted import Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import TableLine, Tally
 from explorer.learners.bayes import Bayes
 from explorer.learners.groups import group_names
@@ -35,14 +32,23 @@ from explorer.wording import brief, counted, fraction, from_log, number, one_lin
 class RowSlider(SliderControl):
     """It sets the value of the row whose details are open."""
 
+    def __init__(self, state: State, setting: str, title: str, stops: Sequence[float]) -> None:
+        super().__init__(state, setting, title, stops)
+        # The slider goes between the title and the box, to save a line.
+        self.rows.removeWidget(self.slider)
+        line = self.rows.itemAt(0).layout()  # type: ignore[union-attr]
+        line.insertWidget(1, self.slider, 100)  # type: ignore[union-attr]
+        state.pins_changed.connect(self.invalidate)
+        state.scene.changed.connect(self.invalidate)
+
     @property
     def value(self) -> Any:
         pin = self.state.pins.get(self.state.scene.choices.compare_details or "")
         return getattr(pin.settings, self.setting) if pin else super().value
 
     def choose(self, value: Any) -> None:
-        scene = self.state.scene
-        if (key := scene.choices.compare_details or "") not in self.state.pins:
+        key = self.state.scene.choices.compare_details or ""
+        if key not in self.state.pins:
             return super().choose(value)
         with self.state.complaining():
             settings = self.state.pins[key].settings.changed(**{self.setting: value})
@@ -50,46 +56,37 @@ class RowSlider(SliderControl):
         return self.invalidate()
 
 
-class Details(QWidget):
-    def __init__(self, state: State) -> None:
+ROW_CONTROLS: dict[str, Callable[[State], Control]] = {
+    "add_k": lambda state: RowSlider(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
+    "strength": lambda state: RowSlider(state, "strength", "Strength λ", round_stops(1e-6, 1)),
+}
+
+
+class LearnerDetails(QWidget):
+    def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__()
         self.state = state
-        self.controls = {
-            "add_k": RowSlider(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
-            "strength": RowSlider(state, "strength", "Strength λ", round_stops(1e-6, 1)),
-        }
-        for control in self.controls.values():
-            control.rows.removeWidget(control.slider)
-            line = control.rows.itemAt(0).layout()  # type: ignore[union-attr]
-            line.insertWidget(1, control.slider, 100)  # type: ignore[union-attr]
+        self.controls = {name: make(state) for name, make in ROW_CONTROLS.items()}
         self.idea, self.finding = label("", "muted", wrap=True), label(wrap=True)
         self.text, self.tally = Readout(bold=True), Tally("The learner's working")
         self.row: int | None = None
         """The text whose product is shown."""
         self._shown: object = None
-        top = *self.controls.values(), off_slide(self.idea)
+        top = *self.controls.values(), style.off_slide(self.idea)
         self.setLayout(column(*top, self.finding, self.text, (self.tally, 1), spacing=4))
 
     def show_row(
         self,
         chosen: ComparedRow | None,
         result: ModelMap | None,
-        jobs: JobCache,
-        preparer: Preparer,
+        logistic: Outcome | None,
     ) -> None:
-        if chosen is None or (candidate := chosen.candidate) is None:
+        if chosen is None or chosen.candidate is None:
             return
-        learner, settings = candidate.learner, candidate.experiment.settings
+        learner, settings = chosen.candidate.learner, chosen.candidate.experiment.settings
         for name, control in self.controls.items():
             control.setVisible(name in learner.settings_used(settings) and not learner.has_steps)
-            control.invalidate()
-        rival = None
-        if learner.generative:
-            # Naive Bayes is set against logistic regression on the same features.
-            same = prepared_settings(settings).changed(learner="logistic")
-            other = candidate._replace(experiment=replace(candidate.experiment, settings=same))
-            rival = jobs.get((train_row, other.key), partial(train_row, other, preparer))
-        shown = learner, result, rival, self.state.selected_row, self.state.notation
+        shown = learner, result, logistic, self.state.selected_row, self.state.notation
         if shown == self._shown:
             return
         self._shown = shown
@@ -99,7 +96,7 @@ class Details(QWidget):
             self.finding.setText("")
             self.tally.show_sum(TableLine(""), [])
         elif isinstance(bayes := result.trained.model, Bayes):
-            self._show_product(result, bayes, rival.trained.model if rival else None)
+            self._show_product(result, bayes, logistic.trained.model if logistic else None)
         else:
             self.finding.setText(" ".join(filter(None, _findings(result, chosen.outcome))))
             none = "A word has no single weight." if result.drawn.network else "Every weight is 0."
@@ -110,7 +107,7 @@ class Details(QWidget):
 
     def _show_product(self, result: ModelMap, bayes: Bayes, rival: Classifier | None) -> None:
         t, drawn = theme(), result.drawn
-        account = account_for(drawn, bayes, self.state.selected_row, rival)
+        account = bayes_product(drawn, bayes, self.state.selected_row, rival)
         groups, names, self.row = account.groups, group_names(drawn.problem), account.row
         self.text.show_text(f"d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
 
@@ -157,14 +154,14 @@ def _idea(learner: Learner, notation: Notation) -> str:
 
 
 def _zero_count(result: ModelMap, bayes: Bayes, unseen: list[tuple[str, str]]) -> str:
-    told = "No word of this text has a count of 0 here."
+    text = "No word of this text has a count of 0 here."
     if unseen:
         word, name = (one_line(text, 24) for text in unseen[0])
         then = "at k = 0 that would rule it out" if bayes.add_k else "that one 0 rules it out"
-        told = f"“{word}” was never seen in “{name}”: {then}."
+        text = f"“{word}” was never seen in “{name}”: {then}."
     if result.impossible:
-        told += f" Every class gets 0 for {counted(result.impossible, 'validation text')}."
-    return told
+        text += f" Every class gets 0 for {counted(result.impossible, 'validation text')}."
+    return text
 
 
 def _findings(result: ModelMap, outcome: Outcome) -> list[str]:

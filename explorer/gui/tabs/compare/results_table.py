@@ -9,14 +9,14 @@ from explorer.engine.model import LinearModel
 from explorer.engine.network import length_of
 from explorer.engine.settings import Metric
 from explorer.explain.comparison.pins import FOLDS
+from explorer.explain.comparison.rows import NOW, ComparedRow, distinct
 from explorer.explain.notation import notation_of
+from explorer.explain.scores import score_text
 from explorer.export.cells import Cells
-from explorer.gui.tabs.compare.rows import NOW, ComparedRow, distinct
 from explorer.gui.tabs.compare.standings import Standings
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.model_words import metric_title, score_text
+from explorer.gui.widgets.model_words import metric_title
 from explorer.gui.widgets.table import RuledTable, TableLine
-from explorer.lessons.scene import SceneChoices
 from explorer.wording import number, percent, whole
 
 _MOST_LINES = 10
@@ -37,19 +37,20 @@ class ResultsTable(RuledTable):
         distinct_rows = (at for at, line in lines if not (self._repeats_a_row and line.key == NOW))
         return super().as_cells([*rows] or distinct_rows)
 
-    def show_results(self, standings: Standings | None, choices: SceneChoices, chosen: str) -> None:
-        notation = choices.notation
+    def show_results(
+        self, standings: Standings | None, notation: object, chosen: str, *, short: bool
+    ) -> None:
         rows = standings.rows if standings else []
         self._repeats_a_row = len(distinct(rows)) < len(rows)
         folded = any(row.folded for row in rows)
         figures = [_figures(standings, row, notation, folded=folded) for row in rows if standings]
-        judged_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
-        heading = TableLine(f"Model, {judged_on}", (*figures[0],) if figures else ())
+        scored_on = f"cross-validated in {FOLDS} folds" if folded else "on the validation texts"
+        heading = TableLine(f"Model, {scored_on}", (*figures[0],) if figures else ())
         lines = [
             TableLine(
                 row.title,
                 (*cells.values(),),
-                colour=row.colour,
+                colour=theme().colour(row.colour),
                 key=row.key if row.candidate else None,
                 wash=theme().accent_wash if row.key == chosen else "",
             )
@@ -58,7 +59,6 @@ class ResultsTable(RuledTable):
         # The spaces leave room for the dot.
         self.rows = [(f"{line.name}      ", *line.cells) for line in (heading, *lines)]
         self.show_lines(heading, lines)
-        short = theme().compact or choices.compare_details
         height = (min(len(lines), _MOST_LINES // 2 if short else _MOST_LINES) + 1) * self.pitch
         if (height, chosen) != self._in_view:
             self._in_view = height, chosen

@@ -20,21 +20,20 @@ from explorer.explain.comparison.pins import (
     cross_validate_row,
     train_row,
 )
-from explorer.features.settings import SplitSettings
-from explorer.gui.phrasing import naming_controls
-from explorer.gui.state.job_cache import JobCache
-from explorer.gui.state.state import State
-from explorer.gui.tabs.compare.rows import (
+from explorer.explain.comparison.rows import (
     BASELINE,
     NOW,
     ComparedRow,
     RowScore,
-    described,
+    comparable,
+    description,
     distinct,
-    judged,
-    ranking,
+    summary_of_best,
 )
-from explorer.gui.theme.theme import theme
+from explorer.features.settings import SplitSettings
+from explorer.gui.phrasing import naming_controls
+from explorer.gui.state.job_cache import JobCache
+from explorer.gui.state.state import State
 from explorer.learners import baseline
 from explorer.wording import percent
 from explorer.work import Work, finish, in_one_go
@@ -43,7 +42,7 @@ T = TypeVar("T")
 
 
 def present_snapshot(state: State) -> Snapshot | None:
-    """It follows an edit a moment later, and until then is of other texts than the rows."""
+    """The snapshot, or None if it has not yet caught up with a change of the texts or split."""
     snapshot = state.snapshot
     if snapshot is None or snapshot.experiment.corpus is not state.corpus:
         return None
@@ -66,7 +65,7 @@ def with_output(candidate: Candidate, snapshot: Snapshot) -> Candidate:
 
 
 class Standings:
-    """Made anew at each refresh, inside `jobs.asking()`."""
+    """The rows and their scores, as far as they are known. Made anew at each update."""
 
     def __init__(
         self,
@@ -98,7 +97,7 @@ class Standings:
             row.key: RowScore(
                 row, found, self._get((found,), partial(interval, found, self.metric))
             )
-            for row, found in judged(self.rows)
+            for row, found in comparable(self.rows)
         }
         self.tested = self._on_test_texts() if state.unsealed else {}
         """Each row's figures on the test texts, while those are unsealed."""
@@ -116,7 +115,7 @@ class Standings:
         others = {score.row.key: score for score in self.rivals if score is not best}
         p_values = {key: self.p_value(best, score) for key, score in others.items()}
         known = {key: p for key, p in p_values.items() if p is not None}
-        return ranking(best, known, self.metric) if len(known) == len(others) else ""
+        return summary_of_best(best, known, self.metric) if len(known) == len(others) else ""
 
     def _get(self, about: tuple[Assessment, ...], make: Callable[[], Work[T]]) -> T | None:
         """The statistics of an accuracy take no time. Those of macro F1 need the worker."""
@@ -139,7 +138,7 @@ class Standings:
             self.notes.append(folded.note)
         texts = len(outcome.training) if outcome else state.notation.scale
         among = [*self._candidates.values()]
-        words = described(candidate, among, state.scene.choices.notation, texts)
+        words = description(candidate, among, state.scene.choices.notation, texts)
         validation = outcome.validation if outcome and not candidate.untrained else None
         if pin := state.pins.get(key):
             words = f"{pin.name} ({words})" if pin.name else words
@@ -149,7 +148,7 @@ class Standings:
                 was = self._first_seen.setdefault(model, validation.accuracy)
             if was is not None and validation and percent(was) != percent(validation.accuracy):
                 self.notes.append(f"{key} had {percent(was)} before the texts or split changed.")
-        colour = theme().ink if key == NOW else theme().series[PIN_NAMES.index(key)]
+        colour = "ink" if key == NOW else f"series {PIN_NAMES.index(key)}"
         refusal = self._refusals.get(key, "")
         return ComparedRow(key, words, colour, candidate, outcome, validation, folded, refusal)
 
@@ -159,7 +158,8 @@ class Standings:
         if reason := self._jobs.refusal((job, candidate.key)):
             self._refusals.setdefault(key, naming_controls(reason))
             note = f"{key}: {naming_controls(reason)}"
-            self.notes += [] if note in self.notes else [note]
+            if note not in self.notes:
+                self.notes.append(note)
         return found
 
     def _on_test_texts(self) -> dict[str, Assessment]:
@@ -182,4 +182,4 @@ class Standings:
             folds = [fold.baseline for fold in folded.folds]
             folded = CrossValidation(folds, folded.overall.baseline, "")
         words = baseline.BASELINE.title.lower()
-        return ComparedRow(BASELINE, words, theme().faint, validation=validation, folded=folded)
+        return ComparedRow(BASELINE, words, "faint", validation=validation, folded=folded)

@@ -6,12 +6,13 @@ from itertools import compress
 from PySide6.QtWidgets import QWidget
 
 from explorer.explain.evaluation import Evaluation
+from explorer.explain.scores import rate, score_text
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, label, row
-from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, rate, score_text
+from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable

@@ -28,7 +28,7 @@ def cells(lines):
 
 
 def row_of(page, words):
-    return next(row for row in page.rows if row.words.startswith(words))
+    return next(row for row in page.source.rows if row.words.startswith(words))
 
 
 def figures(page, words):
@@ -55,12 +55,12 @@ def test_the_table_and_the_product_are_scikit_learns(app):
 def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
     page = app.add_learners()
     card = app.details("Naive Bayes")
-    before = {row.key: row.outcome for row in page.rows}
+    before = {row.key: row.outcome for row in page.source.rows}
     slider = app.control("add_k").slider
     app.click(slider, QPoint(1, slider.height() // 2))
     key = row_of(page, "Naive Bayes").key
     assert (app.state.pins[key].settings.add_k, app.state.settings.add_k) == (0, 1)
-    assert [row.key for row in page.rows if row.outcome is not before[row.key]] == [key]
+    assert [row.key for row in page.source.rows if row.outcome is not before[row.key]] == [key]
     totals = cells(card.details.tally.totals)
     assert totals["Generative P(c, d)"].count("0") == 1
     assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]
@@ -73,7 +73,7 @@ def test_each_row_has_its_own_map(app):
     app.open_corpus(random_corpus(2, texts=120), epochs=2)
     page = app.add_learners()
     app.press("End")
-    for row in page.rows[:-1]:
+    for row in page.source.rows[:-1]:
         card = app.details(row.key)
         assert card.headline.text == row.title
         assert card.map.model_map.trained is row.outcome.trained
@@ -109,19 +109,19 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
     card = app.details(SVM)
     app.click("Draw every row on two axes")
     assert figures(page, "Naive Bayes")["Accuracy"] == "–"
-    assert "negative" in page.status.text()
-    with_lines = [row.key for row in page.rows if row.outcome and row.key != "Now"]
+    assert "negative" in page.results.status.text()
+    with_lines = [row.key for row in page.source.rows if row.outcome and row.key != "Now"]
     assert len(with_lines) == 5
     for chosen in with_lines:
         app.details(chosen)
         # The run has no boundary before its first step.
-        others = [row for row in page.rows if row.key in with_lines and row.key != chosen]
+        others = [row for row in page.source.rows if row.key in with_lines and row.key != chosen]
         assert [(shown.trained, pen.color().name()) for shown, pen in card.map.boundaries] == [
-            (row.outcome.trained, row.colour) for row in others
+            (row.outcome.trained, theme().colour(row.colour)) for row in others
         ]
     image = pixels(app.details(SVM).map)
     for words in ("Perceptron", "Nearest centroid"):
-        assert count_of(row_of(page, words).colour, image) > 100
+        assert count_of(theme().colour(row_of(page, words).colour), image) > 100
     app.details("Nearest centroid")
     image = pixels(card.map)
     one, other = card.map.coords.pixels(*card.map.model_map.centroids).T
@@ -162,8 +162,8 @@ def test_the_map_follows_a_playing_run_on_unbalanced_texts(app):
 def test_a_cancelled_fit_waits_to_be_resumed(app):
     page, worker = app.add_rows("Logistic regression, solved"), app.state.worker
     pinning.revise(app.state, "A", settings=app.state.settings.changed(epochs=40), position=(40, 1))
-    app.wait(lambda: worker.is_running("compare"))
-    app.click(page.cancel)
+    app.wait(lambda: worker.is_running("ComparisonSource"))
+    app.click(page.results.cancel)
     assert results(page)["A"]["Accuracy"] == "–"
     app.click("Go on")
     assert results(page)["A"]["Accuracy"].endswith("%")
@@ -174,14 +174,14 @@ def test_a_cancelled_fit_waits_to_be_resumed(app):
 def test_every_learners_details_take_awkward_texts(app, case, on_axes):
     app.open_texts(*CASES[case], epochs=2, add_k=0, train_on_axes=on_axes)
     page = app.add_learners()
-    for row in page.rows[:-1]:
+    for row in page.source.rows[:-1]:
         card = app.details(row.key)
         pixels(page)
         assert card.headline.text == row.title
-        shown = (page.table, card.details.tally.terms, card.details.tally.totals)
+        shown = (page.results.table, card.details.tally.terms, card.details.tally.totals)
         assert not any("nan" in str(cells(each)) for each in shown)
-        assert not page.jobs.waiting
-        assert row.outcome or f"{row.key}: " in page.status.text()
+        assert not page.source.jobs.waiting
+        assert row.outcome or f"{row.key}: " in page.results.status.text()
 
 
 def test_the_window_and_train_judge_and_save_the_model_that_is_named(app, tmp_path):
@@ -231,15 +231,15 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
     shown = results(page)
     assert (shown["Now"]["95% low"], shown["Now"]["95% high"]) == (f"{low:.1%}", f"{high:.1%}")
     assert shown["Now"]["Texts"] == str(texts)
-    best = max(page.rows, key=lambda row: row.validation.accuracy)
+    best = max(page.source.rows, key=lambda row: row.validation.accuracy)
     level = []
-    for row in (row for row in page.rows if row is not best):
+    for row in (row for row in page.source.rows if row is not best):
         one, other = best.validation.right, row.validation.right
         differing = int((one != other).sum())
         if not differing or binomtest(int((one & ~other).sum()), differing).pvalue > 0.05:
             level.append(row.key)
-    assert page.summary.text().startswith("No clear winner")
-    assert f"its lead over {', '.join(level)} could be chance" in page.summary.text()
+    assert page.results.summary.text().startswith("No clear winner")
+    assert f"its lead over {', '.join(level)} could be chance" in page.results.summary.text()
     beside = f"95% interval {expected} · baseline {shown['Baseline']['Accuracy']}"
     assert app.tab("Train").transport.interval.text == beside
     assert expected in app.tab("Evaluate").scores.headline.interval.text

@@ -9,7 +9,7 @@ from explorer.experiment.cross_validation import CrossValidation
 from explorer.experiment.uncertainty import NOISE
 from explorer.explain.comparison.pins import Candidate, Outcome, differing_settings
 from explorer.explain.notation import notation_of
-from explorer.gui.widgets.model_words import score_text
+from explorer.explain.scores import score_text
 from explorer.wording import brief, counted, one_line, setting_value
 
 NOW, BASELINE = "Now", "Baseline"
@@ -20,6 +20,7 @@ class ComparedRow(NamedTuple):
     """A pin's letter, `NOW` or `BASELINE`."""
     words: str
     colour: str
+    """Its name in the theme, as in a chart."""
     candidate: Candidate | None = None
     outcome: Outcome | None = None
     validation: Assessment | None = None
@@ -33,7 +34,7 @@ class ComparedRow(NamedTuple):
 
 
 class RowScore(NamedTuple):
-    """A row's figures on the texts that all the rows are judged on."""
+    """A row's figures on the texts that all the rows are scored on."""
 
     row: ComparedRow
     assessment: Assessment
@@ -49,7 +50,7 @@ def distinct(rows: Sequence[ComparedRow]) -> list[ComparedRow]:
     ]
 
 
-def judged(rows: Sequence[ComparedRow]) -> list[tuple[ComparedRow, Assessment]]:
+def comparable(rows: Sequence[ComparedRow]) -> list[tuple[ComparedRow, Assessment]]:
     """The rows that can be compared, all on the same texts: the folds', once there are any."""
     if any(row.folded for row in rows):
         return [(row, row.folded.overall) for row in rows if row.folded]
@@ -73,7 +74,7 @@ _PHRASES = {
 }
 
 
-def described(
+def description(
     candidate: Candidate, among: Sequence[Candidate], notation: object, texts: int
 ) -> str:
     """The model's name, and whatever else sets it apart from the others."""
@@ -108,7 +109,7 @@ def described(
     return ", ".join(words)
 
 
-def ranking(best: RowScore, p_values: dict[str, float], metric: Metric) -> str:
+def summary_of_best(best: RowScore, p_values: dict[str, float], metric: Metric) -> str:
     """A row is called best only if it beats every other by more than chance would."""
     kind = "cross-validated text" if best.row.folded else "validation text"
     texts, name = counted(len(best.assessment), kind), METRIC_NAMES[metric]

@@ -1,0 +1,22 @@
+"""How accuracy, precision, recall and F1 are written."""
+
+import math
+
+from explorer.engine.settings import Metric
+from explorer.formatted import Formatted
+from explorer.wording import percent
+
+
+def score_text(score: float, metric: Metric) -> str:
+    """Accuracy is written as a percentage, and macro F1 as a number from 0 to 1."""
+    return percent(score) if metric == "accuracy" else rate(score)
+
+
+def rate(value: float) -> str:
+    """Precision, recall or F1, always with three decimals."""
+    return Formatted("–" if math.isnan(value) else f"{value:.3f}", value)
+
+
+def axis_scale(metric: Metric) -> int:
+    """What a score is multiplied by in a chart: accuracy is drawn as a percentage."""
+    return 100 if metric == "accuracy" else 1
