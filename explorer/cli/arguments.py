@@ -224,7 +224,9 @@ def _add_settings(parser: ArgumentParser, command: str) -> None:
                 details = _details(name)
                 if command not in commands:
                     details["help"] = SUPPRESS
-                flags = [Option(name).flag(), *["--optimizer"] * (name == "optimiser")]
+                flags = [Option(name).flag()]
+                if name == "optimiser":
+                    flags.append("--optimizer")
                 group.add_argument(*flags, default=SUPPRESS, **details)
 
 

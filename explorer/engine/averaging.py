@@ -8,13 +8,13 @@ from explorer.arrays import Floats
 from explorer.engine.model import Gradient, LinearModel, TrainableModel
 
 _MOST_PENDING = 1000
-"""So many steps, or a decay by this factor, and the sum is written out: rounding would grow."""
+"""To limit rounding error, the sum is written out after this many steps or this much decay."""
 
 
 class AveragedModel(TrainableModel):
     """Trains as its base class does, and adds up the weights that each step leaves.
 
-    While a stored value s stands still, its weights over the pending steps add up to a known
+    While a stored value s does not change, its weights over the pending steps add up to a known
     F(s): s·Σ scale under L2, and Σ (s − clip(s, −u, u)) under L1. So the sum of a weight is
 
         total + F(stored)
@@ -35,7 +35,8 @@ class AveragedModel(TrainableModel):
         return super().nbytes + self._total.nbytes + self._thresholds.nbytes
 
     def count_step(self) -> None:
-        self.steps, self._pending = self.steps + 1, self._pending + 1
+        self.steps += 1
+        self._pending += 1
         self._bias_total = self._bias_total + self.bias
         self._scales += self.scale
         if u := self.threshold:
@@ -79,9 +80,9 @@ class AveragedModel(TrainableModel):
         return (self._total.item(place) + pending.item()) / self.steps
 
     def copy(self) -> Self:
-        twin = super().copy()
-        twin._total, twin._thresholds = self._total.copy(), self._thresholds.copy()
-        return twin
+        duplicate = super().copy()
+        duplicate._total, duplicate._thresholds = self._total.copy(), self._thresholds.copy()
+        return duplicate
 
     def _pending_sum(self, stored: Floats) -> Floats:
         """F(stored)"""

@@ -1,8 +1,11 @@
-"""A mini-batch X: the two products that a step needs, XW and Xᵀ·slopes.
+"""A mini-batch X, and the two products that a step needs: XW for the scores, Xᵀδ for the gradient.
 
-`dot` takes a copy of the weights of `words`, and may overwrite it; `transposed_dot` gives a row for
-each. Both cost in proportion to the batch's words. There are three layouts because making a SciPy
-matrix takes ten times as long as a whole step on one text.
+A batch lists the `words` (features) that occur in it, and both products use only those:
+
+    dot:             (words, columns) of W  →  (texts, columns) of XW, and may overwrite W
+    transposed_dot:  (texts, columns) of δ  →  (words, columns) of Xᵀδ
+
+There are three layouts, because building a SciPy matrix costs as much as ten steps on one text.
 """
 
 from collections.abc import Iterator
@@ -17,6 +20,8 @@ from explorer.engine.settings import TrainSettings
 
 
 class OneText:
+    """A batch of one text: the words that it has, and their values."""
+
     __slots__ = ("size", "targets", "values", "words")
 
     def __init__(self, words: Indices, values: Floats, targets: Floats) -> None:
@@ -27,11 +32,10 @@ class OneText:
         return scores
 
     def transposed_dot(self, score_gradients: Floats) -> Floats:
-        return (
-            self.values[:, None].dot(score_gradients[None])
-            if score_gradients.ndim
-            else self.values * score_gradients
-        )
+        if score_gradients.ndim:
+            rows: Floats = self.values[:, None].dot(score_gradients[None])
+            return rows
+        return self.values * score_gradients
 
 
 class OneColumn:
@@ -56,7 +60,7 @@ class OneColumn:
 
 
 class ManyColumns:
-    """Several texts as a matrix over just their own words, dense while that is small."""
+    """Several texts as a (texts, words) matrix, which is dense if it is small."""
 
     def __init__(self, words: Indices, matrix: Matrix | Floats, targets: Floats) -> None:
         self.words, self.matrix, self.targets, self.size = words, matrix, targets, len(targets)
@@ -92,13 +96,13 @@ Batch: TypeAlias = OneText | OneColumn | ManyColumns
 
 
 def dense_batch(inputs: Floats, targets: Floats) -> Batch:
-    """One text's row, or a row a text, in which every input counts as a word."""
+    """A batch from (texts, inputs) or (inputs,) values. Every input counts as a word."""
     layout = OneText if inputs.ndim == 1 else ManyColumns
     return layout(np.arange(inputs.shape[-1]), inputs, targets)
 
 
 def order_of_epoch(texts: int, number: int, settings: TrainSettings) -> Indices:
-    """It depends on the seed and the epoch's number alone."""
+    """The order of the training texts. It depends only on the seed and the epoch's number."""
     if not settings.shuffle:
         return np.arange(texts)
     return np.random.default_rng([settings.seed, number]).permutation(texts)
@@ -130,7 +134,7 @@ class Epoch:
             yield OneText(words[first:end], values[first:end], target)
 
     def _several(self, start: int, stop: int, size: int) -> Iterator[Batch]:
-        """A batch's entries are gathered just before its step, which finds them in the cache."""
+        """Each batch is gathered just before its step, so that it is still in the CPU's cache."""
         matrix, rows = self._training.matrix, self.order[start:stop]
         words, values, targets = matrix.indices, matrix.data, self._targets.take(rows, 0)
         layout = OneColumn if targets.ndim == 1 else ManyColumns.of
@@ -142,7 +146,9 @@ class Epoch:
         for first in range(0, len(rows), size):
             batch_lengths = lengths[first : first + size]
             entries = shifts[first : first + size].repeat(batch_lengths)
-            entries += numbers[done : (done := done + len(entries))]
+            end = done + len(entries)
+            entries += numbers[done:end]
+            done = end
             yield layout(
                 words.take(entries),
                 values.take(entries),

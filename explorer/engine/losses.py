@@ -1,8 +1,7 @@
-"""The losses. Each has its name, its formula, its slope, and its lines in an exported script.
+"""The loss functions, each with its formula, its gradient, and its code for an exported script.
 
-`scores` and `targets` have the same shape, (texts, columns), and a target is 1 for a text's own
-class and 0 otherwise. A loss gives one number a text. Its slope, the derivative with respect to the
-scores, has their shape, and also takes one text's row, or its one score, alone.
+`scores` (z) and `targets` (y) are both (texts, columns). A target is 1 for the text's correct class
+and 0 for the others. In the formulas, t is the correct class and k the best-scoring wrong class.
 """
 
 from abc import ABC, abstractmethod
@@ -28,14 +27,16 @@ class Loss(ABC):
     """Whether a text's loss is a sum over the columns, each with a margin of its own."""
 
     @abstractmethod
-    def value(self, scores: Floats, targets: Floats) -> Floats: ...
+    def value(self, scores: Floats, targets: Floats) -> Floats:
+        """The loss L of each text, as (texts,)."""
 
     @abstractmethod
-    def slope(self, scores: Floats, targets: Floats) -> Floats: ...
+    def slope(self, scores: Floats, targets: Floats) -> Floats:
+        """δ = ∂L/∂z, in the shape of `scores`. That may also be one text's row, or one score."""
 
 
 class MarginLoss(Loss):
-    """A curve over the margin m: yz for each sigmoid, with y = ±1, or softmax's z[t] − z[k]."""
+    """A function of the margin m. For a sigmoid m = yz, with y = ±1; for softmax, z[t] − z[k]."""
 
     name: ClassVar[str]
     formula: ClassVar[str]
@@ -50,17 +51,19 @@ class MarginLoss(Loss):
     best_rival_alone: ClassVar = True
     """Whether, under softmax, the other wrong classes add nothing to it."""
     diverges_as: ClassVar = ""
-    """If its slope has no bound, so that a run can diverge: what the message calls the method."""
+    """The method's name in the message about divergence. Empty if the gradient is bounded."""
 
     def __init__(self, output: str) -> None:
         self.by_column = output == "sigmoid"
 
     @staticmethod
     @abstractmethod
-    def curve(margins: Floats) -> Floats: ...
+    def curve(margins: Floats) -> Floats:
+        """L(m)"""
 
     @abstractmethod
-    def derivative(self, margins: Floats) -> Floats: ...
+    def derivative(self, margins: Floats) -> Floats:
+        """dL/dm"""
 
     def value(self, scores: Floats, targets: Floats) -> Floats:
         if self.by_column:
@@ -106,7 +109,7 @@ class Perceptron(MarginLoss):
         return np.where(margins < -TIE, -margins, 0.0)
 
     def derivative(self, margins: Floats) -> Floats:
-        """Without the step at exactly 0, zero weights would never move."""
+        """It is −1 at m = 0 too. Otherwise weights that start at zero would never move."""
         return -np.asarray(margins <= TIE, float)
 
 
@@ -192,7 +195,7 @@ class RankingLoss(Hinge):
         return _sum_of_columns(self.curve(leads_over_each(scores, targets)))
 
     def slope(self, scores: Floats, targets: Floats) -> Floats:
-        """+1 for each wrong class inside the margin, and minus their number for the text's own"""
+        """+1 for each wrong class inside the margin. The correct class gets minus their count."""
         inside = leads_over_each(scores, targets) < 1 - TIE
         score_gradients: Floats = inside - targets * inside.sum(axis=-1, keepdims=True)
         return score_gradients
@@ -239,7 +242,7 @@ SOFTMAX_ONLY = tuple(name for name in LOSS_TYPES if ("sigmoid", name) not in LOS
 
 
 def calibrated(loss: str, classes: int) -> bool:
-    """Whether the loss fits probabilities. With two classes, the log loss is the cross-entropy."""
+    """Whether the model learns probabilities. With two classes, log loss is cross-entropy."""
     return loss == "cross-entropy" or (loss == "log" and classes == 2)
 
 
@@ -253,20 +256,20 @@ def signs(targets: Floats) -> Floats:
 
 
 def correct_class_score(scores: Floats, targets: Floats) -> Floats:
-    """z[t], the score of each text's own class."""
+    """z[t], the score of each text's correct class."""
     correct: Floats = np.vecdot(scores, targets)
     return correct
 
 
 def lead_over_rival(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
-    """z[t] − z[k], with k the best wrong class; and k, as a row of zeros with a one."""
+    """The margin z[t] − z[k], as (texts,), and the best wrong class k, as one-hot rows."""
     wrong = np.where(targets, -np.inf, scores)
     rival = (np.arange(scores.shape[-1]) == first_best(wrong)[..., None]).astype(np.float64)
     return correct_class_score(scores, targets - rival), rival
 
 
 def leads_over_each(scores: Floats, targets: Floats) -> Floats:
-    """z[t] − z[j] for every wrong class j, and infinity in the text's own place."""
+    """z[t] − z[j] for every wrong class j, as (texts, columns). It is infinite at j = t."""
     return np.where(targets, np.inf, correct_class_score(scores, targets)[..., None] - scores)
 
 

@@ -38,7 +38,7 @@ class Measures(NamedTuple):
 
 
 def mean_loss(problem: Problem, examples: Examples, scores: Floats, loss: LossName | None) -> float:
-    """NaN if there is none. A text of a class that the model lacks is a mistake with no loss."""
+    """The mean loss, or NaN if there is none. Texts of a class the model lacks are left out."""
     if not (loss and examples.known.any()):
         return math.nan
     losses = problem.loss_on(examples, loss).value(scores, examples.targets)
@@ -96,12 +96,12 @@ def sample(plan: Plan, step: int, measures: Measures, batch_loss: float) -> Samp
 def next_sample(plan: Plan, step: int) -> int:
     """The step to measure after `step`. It depends on the run alone, never on how it is played.
 
-    Measuring reads every text, so samples are dense only at first, where the curves are steep;
-    then come eight an epoch, with each epoch's end; in a long run they thin out again.
+    Measuring reads every text, so it is frequent only at the start, where the curves are steep.
+    After that there are eight samples per epoch, one of them at its end. A long run has fewer.
     """
-    steps_an_epoch = math.ceil(plan.texts / plan.segment(step).batch_size)
-    gap = max(1, min(step // 2, math.ceil(steps_an_epoch / 8)), step // 200)
-    if gap >= steps_an_epoch:
+    steps_per_epoch = math.ceil(plan.texts / plan.segment(step).batch_size)
+    gap = max(1, min(step // 2, math.ceil(steps_per_epoch / 8)), step // 200)
+    if gap >= steps_per_epoch:
         return plan.epoch_end(step + gap - 1)
     return min(step + gap, plan.epoch_end(step))
 
@@ -110,15 +110,15 @@ class Curves:
     """Samples in step order. They are only ever added to, so a view of them never changes."""
 
     def __init__(self) -> None:
-        self._room = np.empty(256, SAMPLE)
+        self._buffer = np.empty(256, SAMPLE)
         self._count = 0
 
     @property
     def samples(self) -> Samples:
-        return self._room[: self._count]
+        return self._buffer[: self._count]
 
     def add(self, new: Samples) -> None:
-        if self._count == len(self._room):
-            self._room = np.concatenate([self._room, self._room])
-        self._room[self._count] = new[0]
+        if self._count == len(self._buffer):
+            self._buffer = np.concatenate([self._buffer, self._buffer])
+        self._buffer[self._count] = new[0]
         self._count += 1

@@ -1,4 +1,4 @@
-"""The linear model z = xW + b: frozen for whoever reads it, and trainable for the step."""
+"""The linear model z = xW + b. `LinearModel` is read-only; SGD updates a `TrainableModel`."""
 
 from copy import copy
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ class LinearModel:
     weights: Floats
     """(features, columns)"""
     bias: Floats
+    """(columns,)"""
 
     def __post_init__(self) -> None:
         self.weights.flags.writeable = self.bias.flags.writeable = False
@@ -52,19 +53,26 @@ class LinearModel:
 
 @dataclass(slots=True)
 class Gradient:
-    """g = Xᵀδ / n, and Σδ / n for the bias. It is kept as X and δ until it is asked for."""
+    """The gradient of the mean loss of n texts: g = Xᵀδ / n for W, and Σδ / n for b.
+
+    Only the batch X and δ = ∂L/∂z are stored. g is computed when it is needed.
+    """
 
     batch: Batch
     score_gradients: Floats
 
     def scaled(self, factor: float, divisor: float = 1.0) -> tuple[Floats, Floats]:
-        """A row for each of the batch's words, and the bias's. A word's repeated rows add up."""
-        batch, shares = self.batch, self.score_gradients * (factor / self.batch.size / divisor)
-        bias = shares if type(batch) is OneText else np.add.reduce(shares)
-        return batch.transposed_dot(shares), bias
+        """g · factor / divisor, as (words, columns) for W and (columns,) for b.
+
+        If the batch lists a word twice, that word's gradient is the sum of its two rows.
+        """
+        batch = self.batch
+        scaled = self.score_gradients * (factor / batch.size / divisor)
+        bias = scaled if type(batch) is OneText else np.add.reduce(scaled)
+        return batch.transposed_dot(scaled), bias
 
     def add_to(self, weights: Floats, factor: float) -> Floats:
-        """Add factor·g to an array with a row for every feature, and return the bias's."""
+        """Add factor·g to a (features, columns) array. Returns factor·g for the bias."""
         rows, bias = self.scaled(factor)
         if type(self.batch) is OneColumn:
             np.add.at(weights, self.batch.words, rows)
@@ -73,7 +81,7 @@ class Gradient:
         return bias
 
     def column(self, column: int, features: int) -> tuple[Floats, float]:
-        """One column's g for every feature, and its bias's."""
+        """The gradient of one column's weights, as (features,), and of its bias."""
         rows, bias = self.scaled(1.0)
         sums = np.bincount(self.batch.words, rows if rows.ndim == 1 else rows[:, column], features)
         return np.asarray(sums, float), float(np.take(bias, column))
@@ -94,7 +102,7 @@ class OptimiserState:
 
 
 class TrainableModel:
-    """W and b, with the penalty applied lazily, so that a step touches only its own words.
+    """W and b, with the penalty applied lazily, so that a step touches only its batch's words.
 
     L2 multiplies every weight by the same decay, so the decays are gathered in one `scale`:
 
@@ -116,7 +124,7 @@ class TrainableModel:
         self.bias: Floats = np.zeros(self.stored.shape[1:]) + 0.0
         self.scale = 1.0
         self.threshold = 0.0
-        """L1's u."""
+        """u, the L1 penalty so far."""
         self.optimiser_state: OptimiserState | None = None
 
     @property
@@ -129,7 +137,7 @@ class TrainableModel:
         return self.stored.nbytes + (state.weights.nbytes if state else 0)
 
     def scores(self, batch: Batch) -> Floats:
-        """z = XW + b"""
+        """z = XW + b, as (texts, columns)"""
         stored = self.stored[batch.words] if self._flat else self.stored.take(batch.words, 0)
         if self.threshold:
             return batch.dot(self._penalised(stored)) + self.bias
@@ -158,7 +166,7 @@ class TrainableModel:
             self.bias = self.bias - bias_move.reshape(self.stored.shape[1:])
 
     def count_step(self) -> None:
-        """A step has ended. Only a model that averages has a use for that."""
+        """Called after each step. `AveragedModel` adds the weights to its sum here."""
 
     def decay(self, factor: float) -> None:
         """W ← factor·W"""
@@ -199,7 +207,7 @@ class TrainableModel:
         return self._penalised(self.stored.reshape(self.shape)[words])
 
     def shrinkage(self, words: Indices) -> Floats:
-        """(words, columns) of L1's q"""
+        """q, the total change that L1 has made to each weight, as (words, columns)."""
         return -self.stored.reshape(self.shape)[words].clip(-self.threshold, self.threshold)
 
     def frozen(self) -> LinearModel:
@@ -207,15 +215,15 @@ class TrainableModel:
         return LinearModel(weights, np.array(self.bias, ndmin=1))
 
     def prediction_model(self) -> LinearModel:
-        """The model that is shown, measured and saved: unless it averages, the present one."""
+        """The model that is shown, measured and saved. `AveragedModel` gives its mean weights."""
         return self.frozen()
 
     def copy(self) -> Self:
-        """All that is needed to go on from here: a checkpoint keeps nothing else."""
-        twin = copy(self)
-        twin.stored = self.stored.copy()
-        twin.optimiser_state = self.optimiser_state and self.optimiser_state.copy()
-        return twin
+        """An independent copy, with the optimiser's state, from which training can continue."""
+        duplicate = copy(self)
+        duplicate.stored = self.stored.copy()
+        duplicate.optimiser_state = self.optimiser_state and self.optimiser_state.copy()
+        return duplicate
 
     def _penalised(self, stored: Floats) -> Floats:
         if self.threshold:

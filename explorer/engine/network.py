@@ -17,7 +17,7 @@ class Activation(NamedTuple):
     name: ActivationName
     function: Callable[[Floats], Floats]
     derivative: Callable[[Floats], Floats]
-    """f′(a), from h = f(a)."""
+    """f′(a). Its argument is h = f(a), not a."""
     formulas: tuple[str, str]
     """f(a), and f′(a)."""
     scripts: tuple[str, str]
@@ -76,7 +76,7 @@ class Network:
 
 
 class HiddenPass(NamedTuple):
-    """What a step found in the hidden layer. Each array is (texts, units), or one text's row."""
+    """The hidden layer's values in one step. Each array is (texts, units), or (units,)."""
 
     sums: Floats
     """a = xW₁ + b₁"""
@@ -85,7 +85,9 @@ class HiddenPass(NamedTuple):
     hidden_gradients: Floats
     """∂L/∂h = δWᵀ"""
     hidden_layer_gradient: Gradient
+    """∂L/∂W₁ and ∂L/∂b₁"""
     output_layer_gradient: Gradient
+    """∂L/∂W and ∂L/∂b"""
 
     @property
     def score_gradients(self) -> Floats:
@@ -93,7 +95,7 @@ class HiddenPass(NamedTuple):
         return np.atleast_2d(self.hidden_layer_gradient.score_gradients)
 
     def by_text(self) -> "HiddenPass":
-        """With a row a text, even for one text."""
+        """A copy whose arrays are all (texts, units), even for a batch of one text."""
         sums, units, hidden_gradients = np.atleast_2d(self.sums, self.units, self.hidden_gradients)
         return self._replace(sums=sums, units=units, hidden_gradients=hidden_gradients)
 
@@ -139,13 +141,18 @@ def same_weights(one: Classifier, other: Classifier) -> bool:
 
 
 def starting_model(features: int, columns: int, settings: TrainSettings) -> Trainable:
-    """A linear model starts at zero. Units that start alike stay alike, so they start at random."""
+    """A linear model starts at zero, and a network at random (Glorot initialisation).
+
+    Hidden units that started with the same weights would get the same gradients, and never differ.
+    """
     kind = AveragedModel if settings.average else TrainableModel
     if not settings.hidden:
         return kind(features, columns, flat=columns == 1, has_bias=settings.bias)
-    random, layers = np.random.default_rng(settings.seed), []
-    for shape in ((features, settings.hidden), (settings.hidden, columns)):
-        layer, bound = kind(*shape, flat=False, has_bias=settings.bias), math.sqrt(6 / sum(shape))
-        layer.stored = random.uniform(-bound, bound, shape)
+    random = np.random.default_rng(settings.seed)
+    layers = []
+    for inputs, outputs in ((features, settings.hidden), (settings.hidden, columns)):
+        layer = kind(inputs, outputs, flat=False, has_bias=settings.bias)
+        bound = math.sqrt(6 / (inputs + outputs))
+        layer.stored = random.uniform(-bound, bound, (inputs, outputs))
         layers.append(layer)
     return TrainableNetwork(layers[0], ACTIVATIONS[settings.activation], layers[1])

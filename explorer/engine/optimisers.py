@@ -53,14 +53,14 @@ class SGD:
         return sgd_rate
 
     def decay(self, rate: float) -> float:
-        """What L2 leaves of a weight."""
+        """The factor by which L2 multiplies each weight in a step: max(0, 1 − 2ηλ)."""
         decay = 1 - 2 * rate * self.strength
         return decay if decay > 0 else 0.0
 
     def penalty_moves(
         self, before: TrainableModel, after: TrainableModel, words: Indices, rate: float
     ) -> Floats:
-        """(words, columns) of r, in the update from `before` to `after`."""
+        """r, the penalty's change to each weight in one update, as (words, columns)."""
         if self.penalty == "l2":
             return (self.decay(rate) - 1) * before.rows(words)
         return after.shrinkage(words) - before.shrinkage(words)
@@ -84,22 +84,24 @@ class Update(NamedTuple):
     """A stateful optimiser's numbers for some weights, each as (weights, columns)."""
 
     gradient: Floats
-    """g, with L2's 2λw in it."""
+    """g, including the L2 penalty's gradient 2λw."""
     before: Floats
     """The moments, as (moments, weights, columns), before the step and after it."""
     after: Floats
     reach: Floats
+    """r, the effective step size of each weight."""
     move: Floats
-    """What is taken from the weight, before L1 has its turn."""
+    """What is subtracted from the weight, before any L1 penalty."""
     steps: int
     """t: the steps that the optimiser has taken, with this one."""
 
 
 @dataclass(frozen=True, slots=True)
 class StatefulOptimiser(ABC):
-    """PyTorch's rules. They remember past gradients, and so move every weight at every step.
+    """An optimiser that remembers past gradients, with the same update rule as in PyTorch.
 
-    A rule works on whole arrays: `moments` has one like the weights for each of `moment_names`.
+    Every weight moves at every step. `moments` holds what is remembered: one array in the shape of
+    the weights for each of `moment_names`. t is the number of the step, from 1.
     """
 
     penalty: Penalty
@@ -109,8 +111,8 @@ class StatefulOptimiser(ABC):
     title: ClassVar[str]
     moment_names: ClassVar[dict[str, str]]
     """The symbol and the name of each number that is kept for a weight."""
-    share: ClassVar = 1.0
-    """`accumulate` is given this share of g, which saves Adam a pass over the weights."""
+    gradient_factor: ClassVar = 1.0
+    """`accumulate` is given g times this factor, which saves Adam one pass over the weights."""
     moments_formula: ClassVar[str]
     formula: ClassVar[str]
     function_script: ClassVar[str]
@@ -139,35 +141,40 @@ class StatefulOptimiser(ABC):
         return []
 
     def _call(self, gradient: str, weights: str) -> str:
-        beta = ", beta" * isinstance(self, Momentum)
+        beta = ", beta" if isinstance(self, Momentum) else ""
         return f"{self.title.lower()}({gradient}, memory[{weights!r}], rate{beta})"
 
     @staticmethod
     @abstractmethod
     def starting_rate(sgd_rate: float) -> float:
-        """The η that suits it, on texts that `sgd_rate` suits under plain SGD."""
+        """A good learning rate for this optimiser, if `sgd_rate` is a good one for plain SGD."""
 
     @abstractmethod
-    def accumulate(self, moments: Floats, g: Floats) -> None: ...
+    def accumulate(self, moments: Floats, g: Floats) -> None:
+        """Update the moments in place with the new gradient."""
 
     @abstractmethod
     def reach(self, moments: Floats, rate: float, t: int) -> Floats | float:
-        """r: how far a steady gradient of 1 moves the weight in a step."""
+        """The effective step size r: how far a constant gradient of 1 moves a weight per step."""
 
     @abstractmethod
     def move(
         self, moments: Floats, g: Floats, reach: Floats | float, rate: float, t: int
-    ) -> Floats: ...
+    ) -> Floats:
+        """What to subtract from each weight."""
 
     def update(self, model: TrainableModel, gradient: Gradient, rate: float) -> None:
-        state = model.optimiser_state = model.optimiser_state or self._at_rest(model)
+        if model.optimiser_state is None:
+            model.optimiser_state = self._initial_state(model)
+        state = model.optimiser_state
         state.steps += 1
-        g, bias_g = self._whole(gradient, model, self.share)
+        g, bias_g = self._dense_gradient(gradient, model, self.gradient_factor)
         moves, reach = self._step(state.weights, g, rate, state.steps)
-        model.subtract(moves, self._step(state.bias, bias_g, rate, state.steps)[0])
+        bias_move, _ = self._step(state.bias, bias_g, rate, state.steps)
+        model.subtract(moves, bias_move)
         if self.penalty == "l1":
-            pull = reach * self.strength
-            model.stored -= model.stored.clip(-pull, pull)
+            shrinkage = reach * self.strength
+            model.stored -= model.stored.clip(-shrinkage, shrinkage)
 
     def recorded(
         self,
@@ -178,9 +185,9 @@ class StatefulOptimiser(ABC):
         rate: float,
     ) -> Update:
         """The update from `before` to `after`, for some words or, with none, for the bias."""
-        old, new = before.optimiser_state or self._at_rest(before), after.optimiser_state
+        old, new = before.optimiser_state or self._initial_state(before), after.optimiser_state
         assert new is not None
-        g, bias_g = self._whole(gradient, before)
+        g, bias_g = self._dense_gradient(gradient, before)
         if words is None:
             g, was, now = bias_g[None], old.bias[:, None], new.bias[:, None]
         else:
@@ -197,15 +204,15 @@ class StatefulOptimiser(ABC):
         reach = self.reach(moments, rate, t)
         return self.move(moments, g, reach, rate, t), reach
 
-    def _whole(
-        self, gradient: Gradient, model: TrainableModel, share: float = 1.0
+    def _dense_gradient(
+        self, gradient: Gradient, model: TrainableModel, factor: float = 1.0
     ) -> tuple[Floats, Floats]:
-        """A share of g for every weight, to which L2 adds 2λW, and for the bias."""
+        """factor·g for all the weights, including 2λW under L2, and factor·g for the bias."""
         l2 = self.penalty == "l2"
-        g = 2 * self.strength * share * model.stored if l2 else np.zeros_like(model.stored)
-        return g, np.array(gradient.add_to(g, share), ndmin=1)
+        g = 2 * self.strength * factor * model.stored if l2 else np.zeros_like(model.stored)
+        return g, np.array(gradient.add_to(g, factor), ndmin=1)
 
-    def _at_rest(self, model: TrainableModel) -> OptimiserState:
+    def _initial_state(self, model: TrainableModel) -> OptimiserState:
         count = len(self.moment_names)
         return OptimiserState(
             np.zeros((count, *model.stored.shape)), np.zeros((count, model.shape[1]))
@@ -268,7 +275,10 @@ def adagrad(g, kept, rate):
 
 
 class Adam(StatefulOptimiser):
-    """m̂ = m / (1 − 0.9ᵗ) and ŝ = s / (1 − 0.999ᵗ) make up for their start at zero."""
+    """m ← 0.9m + 0.1g,  s ← 0.999s + 0.001g²,  w ← w − ηm̂ / (√ŝ + ε)
+
+    m̂ = m / (1 − 0.9ᵗ) and ŝ = s / (1 − 0.999ᵗ) correct the bias from starting m and s at zero.
+    """
 
     title, moments_formula, formula = "Adam", "m, s ← means of g, g²", "w ← w − ηm / √s"
     function_script = """\
@@ -280,7 +290,7 @@ def adam(g, kept, rate):
     return reach * m / (1 - 0.9**t), reach"""
     moment_names: ClassVar = {"m": "mean gradient", "s": "mean square"}
     epsilon: ClassVar = 1e-8
-    share: ClassVar = 0.1
+    gradient_factor: ClassVar = 0.1
 
     @staticmethod
     def starting_rate(sgd_rate: float) -> float:
@@ -288,8 +298,9 @@ def adam(g, kept, rate):
 
     def accumulate(self, moments: Floats, g: Floats) -> None:
         m, s = moments[0], moments[1]
+        # The argument holds 0.1g. It is not needed later, so it is turned into 0.001g² in place.
         m *= 0.9
-        m += g  # It comes as 0.1g. The move has no use for it, so it can become 0.001g².
+        m += g
         g *= g
         g *= 0.1
         s *= 0.999
@@ -298,14 +309,16 @@ def adam(g, kept, rate):
     def _step(
         self, moments: Floats, g: Floats, rate: float, t: int
     ) -> tuple[Floats, Floats | float]:
-        # All is worked out in g's memory, since fresh memory costs more than the arithmetic.
+        # The results overwrite g, because allocating new arrays takes longer than the arithmetic.
         self.accumulate(moments, g)
         reach = self.reach(moments, rate, t, out=g)
-        return self.move(moments, g, reach, rate, t, None if self.penalty == "l1" else g), reach
+        out = None if self.penalty == "l1" else g  # L1 still needs the step sizes that are in g.
+        return self.move(moments, g, reach, rate, t, out), reach
 
     def reach(self, moments: Floats, rate: float, t: int, out: Floats | None = None) -> Floats:
-        # Above and below are multiplied by √(1 − 0.999ᵗ), which saves a pass over the weights.
-        correction, root = math.sqrt(1 - 0.999**t), np.sqrt(moments[1], out=out)
+        # Multiplying numerator and denominator by √(1 − 0.999ᵗ) saves a pass over the weights.
+        correction = math.sqrt(1 - 0.999**t)
+        root = np.sqrt(moments[1], out=out)
         root += self.epsilon * correction
         reach: Floats = np.divide(rate * correction, root, out=root)
         return reach

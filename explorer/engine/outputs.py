@@ -25,7 +25,7 @@ def softmax(scores: Floats) -> Floats:
 
 
 def _softmax_of_one_text(scores: Floats) -> Floats:
-    """Python's max and sum are quicker than a call to NumPy's, and under eight scores so is exp."""
+    """The same formula. On so few numbers, plain Python is faster than calling NumPy."""
     listed = scores.tolist()
     top = max(listed)
     if len(listed) < 8:
@@ -37,7 +37,7 @@ def _softmax_of_one_text(scores: Floats) -> Floats:
 
 
 def highest(scores: Floats) -> Floats:
-    """The maximum along the last axis. Over short rows, NumPy finds its place sooner than it."""
+    """The maximum along the last axis. On short rows, NumPy's argmax is faster than its max."""
     if scores.ndim == 1:
         return np.asarray(max(scores.tolist()))
     return np.take_along_axis(scores, scores.argmax(-1, keepdims=True), -1)[..., 0]
@@ -60,8 +60,9 @@ def predicted_with_lead(scores: Floats) -> tuple[Indices, Floats]:
         return predicted_class(scores), np.abs(scores[:, 0])
     texts, best = np.arange(len(scores)), scores.argmax(axis=1)
     scores = np.require(scores, requirements="W")
-    # Hide each winner for a moment: a copy of so many scores would take longer than all the rest.
-    winners, scores[texts, best] = scores[texts, best], -np.inf
+    # To find the second best, overwrite the best and then restore it. Copying would be slower.
+    winners = scores[texts, best]
+    scores[texts, best] = -np.inf
     leads = winners - highest(scores)
     scores[texts, best] = winners
     close = np.flatnonzero(leads < 2 * TIE)

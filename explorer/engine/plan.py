@@ -39,7 +39,7 @@ class Place(NamedTuple):
 
 
 class Intervention(Options):
-    """Once `step` steps are done: these settings from then on, and these weights."""
+    """A change by the user after `step` steps: new settings from then on, or new weights."""
 
     step: int = Field(ge=0)
     settings: dict[str, Any] = Field(default_factory=dict)
@@ -55,7 +55,7 @@ class Intervention(Options):
         return {name: getattr(checked, name) for name in settings}
 
     def weights_in(self, problem: Problem, settings: TrainSettings) -> dict[Place, SetWeight]:
-        """Those that apply. A word, a class or a layer may have left since its weight was set."""
+        """The weights that the model still has. A word, class or layer may have been removed."""
         if not self.weights:
             return {}
         features, columns = problem.features, problem.columns
@@ -66,7 +66,8 @@ class Intervention(Options):
         found = {}
         for number, (layer, (inputs, outputs)) in enumerate(layers.items()):
             row_of: dict[str | None, int | None] = {name: at for at, name in enumerate(inputs)}
-            row_of |= {None: None} if settings.bias else {}
+            if settings.bias:
+                row_of[None] = None
             column_of = {name: at for at, name in enumerate(outputs)}
             for weight in self.weights:
                 if (
@@ -126,12 +127,14 @@ class Plan:
     def seen(self, step: int) -> int:
         """How many texts the first `step` steps take, over all epochs."""
         segment = self.segment(step)
-        steps, left = step - segment.start, -segment.seen % self.texts
-        finishing = math.ceil(left / segment.batch_size)
-        if steps < finishing:
-            return segment.seen + steps * segment.batch_size
-        epochs, steps = divmod(steps - finishing, math.ceil(self.texts / segment.batch_size))
-        return segment.seen + left + epochs * self.texts + steps * segment.batch_size
+        size, steps = segment.batch_size, step - segment.start
+        # A segment may start in the middle of an epoch, which it finishes first.
+        rest_of_epoch = -segment.seen % self.texts
+        steps_to_finish = math.ceil(rest_of_epoch / size)
+        if steps < steps_to_finish:
+            return segment.seen + steps * size
+        epochs, steps = divmod(steps - steps_to_finish, math.ceil(self.texts / size))
+        return segment.seen + rest_of_epoch + epochs * self.texts + steps * size
 
     def epochs_at(self, step: int) -> Fraction:
         return Fraction(self.seen(step), self.texts)
@@ -142,13 +145,14 @@ class Plan:
         segment = self.segments[
             bisect_right(self.segments, seen, key=lambda segment: segment.seen) - 1
         ]
-        wanted, left = seen - segment.seen, -segment.seen % self.texts
-        whole, rest = divmod(max(0, wanted - left), self.texts)
-        steps = [min(wanted, left), rest]
+        size, texts = segment.batch_size, seen - segment.seen
+        in_first_epoch = min(texts, -segment.seen % self.texts)
+        whole_epochs, in_last_epoch = divmod(texts - in_first_epoch, self.texts)
         return (
             segment.start
-            + whole * math.ceil(self.texts / segment.batch_size)
-            + sum(math.ceil(texts / segment.batch_size) for texts in steps)
+            + math.ceil(in_first_epoch / size)
+            + whole_epochs * math.ceil(self.texts / size)
+            + math.ceil(in_last_epoch / size)
         )
 
     def checked_step(self, step: int | None) -> int:
@@ -171,7 +175,7 @@ class Plan:
         return not differing and self.interventions == other.interventions
 
     def trouble(self, problem: Problem) -> str:
-        """Why the run cannot be had on `problem`, and the cure; or nothing."""
+        """Why this plan cannot run on `problem`, and what to change. Empty if it can."""
         features, units = len(problem.features), self.settings.hidden
         if (weights := (features + len(problem.columns)) * units) > limits.WEIGHTS:
             return (
@@ -182,12 +186,12 @@ class Plan:
         for segment in self.segments:
             if problem.output == "sigmoid" and segment.settings.loss in SOFTMAX_ONLY:
                 needs = f"The {segment.settings.loss} loss needs softmax"
-                cure = "choose another loss"
+                advice = "choose another loss"
                 if segment is not self.segments[0]:
-                    cure = f"clear the change of loss at step {segment.start:,}"
+                    advice = f"clear the change of loss at step {segment.start:,}"
                 if problem.multi_label:
-                    return f"{needs}, which cannot give a text several labels. Please {cure}."
-                return f"{needs}, but the output is sigmoid. Choose softmax, or {cure}."
+                    return f"{needs}, which cannot give a text several labels. Please {advice}."
+                return f"{needs}, but the output is sigmoid. Choose softmax, or {advice}."
         return ""
 
     def _segment(self, start: int, seen: int, settings: TrainSettings) -> Segment:

@@ -13,7 +13,7 @@ from explorer.engine.settings import LossName, Metric, Output
 from explorer.engine.task import Task
 
 _UNBALANCED = 3
-"""Data is unbalanced when its commonest class has more than this many times its rarest's texts."""
+"""Data is unbalanced if the largest class is more than this many times the smallest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ class Problem:
 
     @cached_property
     def baseline_figures(self) -> dict[Metric, float]:
-        """How it does on the validation texts or, if there are none, on the training texts."""
+        """The baseline's scores on the validation texts or, with none, on the training texts."""
         examples = self.validation or self.training
         return examples.figures(np.broadcast_to(self.baseline, examples.truth.shape))
 

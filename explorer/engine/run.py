@@ -1,4 +1,7 @@
-"""A run: a pure function of its problem and its plan, which can be visited at any step."""
+"""A training run that can go to any step, forwards or backwards.
+
+The problem and the plan fix every step, so going back means training again from a checkpoint.
+"""
 
 import math
 import time
@@ -13,12 +16,12 @@ from explorer.engine.problem import Problem
 from explorer.engine.trainer import Diverged, Step, StepRecord, Stopper, Trainer
 from explorer.work import Progress, Work
 
-_BYTES = 48_000_000
-_MOST = 2000
+_CHECKPOINT_BYTES = 48_000_000
+_MOST_CHECKPOINTS = 2000
 
 
 class Checkpoints:
-    """Models at least `gap` steps apart. When they fill their room, every other one goes."""
+    """Saved models, at least `gap` steps apart. When there are too many, half are dropped."""
 
     def __init__(self, gap: int) -> None:
         self._gap = gap
@@ -30,10 +33,13 @@ class Checkpoints:
     def offer(self, step: int, model: Trainable) -> None:
         if step < (self._kept[-1][0] if self._kept else 0) + self._gap:
             return
-        room = min(_MOST, _BYTES // max(1, sum(layer.nbytes for layer in model.layers)))
-        if room:
+        capacity = min(
+            _MOST_CHECKPOINTS,
+            _CHECKPOINT_BYTES // max(1, sum(layer.nbytes for layer in model.layers)),
+        )
+        if capacity:
             self._kept.append((step, model.copy()))
-        if len(self._kept) > room > 0:
+        if len(self._kept) > capacity > 0:
             self._kept = self._kept[1::2]
             self._gap *= 2
 
@@ -42,15 +48,15 @@ class Checkpoints:
 
 
 _TEXTS_BETWEEN_CHECKPOINTS = 400
-_NO_TIME = 0.0003
-"""Seconds. A shorter stretch of steps would spend most of its time on starting."""
+_SHORTEST_SECONDS = 0.0003
+"""With less time than this, setting up a series of steps would take longer than the steps."""
 
 
 class Run:
     def __init__(
         self, problem: Problem, plan: Plan, metric: Callable[[Classifier], float] | None = None
     ) -> None:
-        """`metric` is read from the model at each measured step, and wherever weights are set."""
+        """`metric` is computed at each point of the curves, and where weights are set by hand."""
         self._metric, self._peaks = metric, [(0, -math.inf)]
         self.problem = problem
         self.plan = plan
@@ -64,7 +70,7 @@ class Run:
         self.last_sampled: Measures
         """The measures at the end of the curves."""
         self._next_sample = 0
-        self._note(None)
+        self._after_steps(None)
 
     @property
     def step(self) -> int:
@@ -72,8 +78,8 @@ class Run:
 
     @property
     def peak(self) -> float:
-        """The metric's highest reading up to this step."""
-        return max(reading for step, reading in self._peaks if step <= self.step)
+        """The metric's highest value up to this step."""
+        return max(value for step, value in self._peaks if step <= self.step)
 
     def reach(self, goal: int, seconds: float = math.inf) -> Work[None]:
         """Go to step `goal`, or as far towards it as `seconds` of computing allow."""
@@ -84,14 +90,14 @@ class Run:
         self._jump_near(goal)
         while self.step < goal:
             started = time.perf_counter()
-            if self.step == goal - 1 or seconds <= _NO_TIME:
+            if self.step == goal - 1 or seconds <= _SHORTEST_SECONDS:
                 self.record = self.trainer.record_step()
-                self._note(self.record.step)
+                self._after_steps(self.record.step)
                 return
             most = min(goal - 1, self._next_sample) - self.step
-            self._note(self.trainer.advance(most, seconds))
+            self._after_steps(self.trainer.advance(most, seconds))
             if self.stopper.limit(goal) < goal:
-                # The run has just stopped. Take its last step again, on the record.
+                # The run has just stopped. Take its last step again, to record it.
                 return (yield from self.reach(goal))
             seconds -= time.perf_counter() - started
             yield Progress("Training", self.step / goal)
@@ -108,7 +114,7 @@ class Run:
         self.plan = self.trainer.plan = plan
 
     def _jump_near(self, goal: int) -> None:
-        """Start from the latest known step before `goal`, so that its own step is taken anew."""
+        """Go to the latest checkpoint before `goal`, unless the trainer is already nearer."""
         known = self._checkpoints.latest_before(goal)
         if known and not known[0] <= self.step < goal:
             self.trainer.restore(*known)
@@ -118,16 +124,16 @@ class Run:
     def batch_loss(self, step: Step | None) -> float:
         return float(step.losses(self.problem).mean()) if step else np.nan
 
-    def _note(self, step: Step | None) -> None:
+    def _after_steps(self, step: Step | None) -> None:
         self.stopper.look(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(
             change.weights and change.step == self.step for change in self.plan.interventions
         )
         if self._metric and (by_hand or self.step == self._next_sample):
-            reading = self._metric(self.trainer.model.prediction_model())
-            if reading > self._peaks[-1][1]:
-                self._peaks.append((self.step, reading))
+            value = self._metric(self.trainer.model.prediction_model())
+            if value > self._peaks[-1][1]:
+                self._peaks.append((self.step, value))
         if self.step == self._next_sample:
             batch_loss = self.batch_loss(step)
             self.last_sampled = self.trainer.measures()

@@ -22,12 +22,12 @@ from explorer.errors import Refusal
 
 _SLICE_SECONDS = 0.002
 _RUNAWAY_SCORE = 1e6
-"""Far beyond any score that aims at ±1, and far short of one whose square overflows."""
+"""A score this large means that the run has diverged. Its square does not yet overflow."""
 _StepFunction: TypeAlias = Callable[..., tuple[Floats, Floats, Gradient | HiddenPass]]
 
 
 class Step(NamedTuple):
-    """What `sgd.step` was given and what it found."""
+    """The inputs and the results of one call of `sgd.step`."""
 
     number: int
     texts: Indices
@@ -35,9 +35,9 @@ class Step(NamedTuple):
     scores: Floats
     """(texts, columns), before the update"""
     score_gradients: Floats
-    """(texts, columns)"""
+    """(texts, columns) of δ = ∂L/∂z"""
     gradient: Gradient
-    """That of the layer which reads the words."""
+    """The gradient of the first layer, whose inputs are the features."""
     hidden: HiddenPass | None
     rate: float
     settings: TrainSettings
@@ -57,7 +57,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class StepRecord:
-    """A step with the model on either side of it."""
+    """A step, with the model before it and after it."""
 
     step: Step
     before: Trainable
@@ -72,13 +72,13 @@ class Trace(NamedTuple):
     scores: Floats
     score_gradients: Floats
     rates: Floats
-    """η / n: under plain SGD, a text's step moves the weights by −rate · x · slopes."""
+    """η / n: under plain SGD, a text's step moves the weights by −rate · x · δ."""
     watched: list[float]
     """One weight after each step, before any change by hand."""
 
 
 class Trainer:
-    """The model once `step` steps are done, and the means to go on from there."""
+    """Holds the model after `step` steps of the plan, and takes the next steps."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
         if trouble := plan.trouble(problem):
@@ -107,25 +107,35 @@ class Trainer:
         return record
 
     def trace(self, most: int, word: int | None = None, column: int = 0) -> Trace:
-        """As `advance`, keeping what every step found, and watching one weight or a bias."""
-        found: list[tuple[Floats, Floats, float, float]] = []
-        first, start = self.step, self.plan.seen(self.step) % self.plan.texts
-        weight = self.model.layers[0].prediction_weight
-        self._descend(most, lambda z, d, rate: found.append((z, d, rate, weight(word, column))))
+        """Like `advance`, but records every step, and the value of one weight after it.
+
+        With no `word`, the value is that of the column's bias.
+        """
+        scores: list[Floats] = []
+        score_gradients: list[Floats] = []
+        rates: list[float] = []
+        watched: list[float] = []
+        layer, shape = self.model.layers[0], (-1, len(self.problem.columns))
+
+        def record(batch_scores: Floats, batch_gradients: Floats, rate: float) -> None:
+            scores.append(np.reshape(batch_scores, shape))
+            score_gradients.append(np.reshape(batch_gradients, shape))
+            rates.append(rate)
+            watched.append(layer.prediction_weight(word, column))
+
+        first_step = self.step
+        start = self.plan.seen(self.step) % self.plan.texts
+        self._descend(most, record)
         self._intervene()
-        shape = (-1, len(self.problem.columns))
-        scores, score_gradients = (
-            [np.reshape(entry[at], shape) for entry in found] for at in (0, 1)
-        )
         sizes = np.array([len(batch) for batch in scores])
         assert self._epoch is not None
         return Trace(
-            np.arange(first + 1, self.step + 1).repeat(sizes),
-            self._epoch.order[start : start + sizes.sum()],
-            np.concatenate(scores),
-            np.concatenate(score_gradients),
-            (np.array([entry[2] for entry in found]) / sizes).repeat(sizes),
-            [entry[3] for entry in found],
+            steps=np.arange(first_step + 1, self.step + 1).repeat(sizes),
+            texts=self._epoch.order[start : start + sizes.sum()],
+            scores=np.concatenate(scores),
+            score_gradients=np.concatenate(score_gradients),
+            rates=(np.array(rates) / sizes).repeat(sizes),
+            watched=watched,
         )
 
     def measures(self) -> Measures:
@@ -144,46 +154,57 @@ class Trainer:
     def _descend(
         self,
         most: int,
-        note: Callable[[Floats, Floats, float], None] | None = None,
+        after_step: Callable[[Floats, Floats, float], None] | None = None,
         seconds: float = _SLICE_SECONDS,
     ) -> Step:
-        """Steps that share an epoch and a segment, and so their settings and an order."""
-        plan, training, model = self.plan, self.problem.training, self.model
+        """The training loop. It stops at the end of the epoch, or where the settings change."""
+        plan, model = self.plan, self.model
         segment = plan.segment(self.step)
         settings, size = segment.settings, segment.batch_size
-        number, start = divmod(plan.seen(self.step), plan.texts)
-        if self._epoch is None or self._epoch.number != number:
-            self._epoch = Epoch(training, number, settings)
+        epoch, start = divmod(plan.seen(self.step), plan.texts)
+        if self._epoch is None or self._epoch.number != epoch:
+            self._epoch = Epoch(self.problem.training, epoch, settings)
 
-        ahead = [later.start - self.step for later in plan.segments if later.start > self.step]
-        count = min(most, int(1e6 * seconds / self._microseconds(segment)) + 1, *ahead)
-        stop = min(start + count * size, plan.texts)
+        first_step = self.step
+        to_changes = [each.start - first_step for each in plan.segments if each.start > first_step]
+        steps_in_time = int(1e6 * seconds / self._microseconds(segment)) + 1
+        stop = min(start + min(most, steps_in_time, *to_changes) * size, plan.texts)
 
-        loss, optimiser = self.problem.training_loss(settings.loss), optimiser_of(settings)
-        take: _StepFunction = sgd.backpropagation_step if settings.hidden else sgd.step
-        averaged = model.layers if settings.average else ()
-        first, may_diverge = self.step, bool(_diverges_as(settings))
-        batches, rates = self._epoch.batches(start, stop, size), segment.rates(number, first + 1)
+        loss = self.problem.training_loss(settings.loss)
+        optimiser = optimiser_of(settings)
+        take_step: _StepFunction = sgd.backpropagation_step if settings.hidden else sgd.step
+        averaged_layers = model.layers if settings.average else ()
+        may_diverge = bool(_diverges_as(settings))
+        batches = self._epoch.batches(start, stop, size)
+        rates = segment.rates(epoch, first_step + 1)
         for batch, rate in zip(batches, rates):  # noqa: B905 (the rates never end)
-            scores, score_gradients, found = take(model, loss, optimiser, batch, rate)
+            scores, score_gradients, result = take_step(model, loss, optimiser, batch, rate)
             self.step += 1
-            if averaged:
-                for layer in averaged:
+            if averaged_layers:
+                for layer in averaged_layers:
                     layer.count_step()
-            if note:
-                note(scores, score_gradients, rate)
+            if after_step:
+                after_step(scores, score_gradients, rate)
             if may_diverge and self._runs_away(scores, settings, rate):
-                self.diverged, stop = True, min(stop, start + (self.step - first) * size)
+                self.diverged = True
+                stop = min(stop, start + (self.step - first_step) * size)
                 break
 
-        texts, shape = self._epoch.order[stop - batch.size : stop], (batch.size, -1)
-        scores, score_gradients = scores.reshape(shape), score_gradients.reshape(shape)
-        g, hidden = (
-            (found, None) if isinstance(found, Gradient) else (found.hidden_layer_gradient, found)
-        )
-        hidden = hidden and hidden.by_text()
+        if isinstance(result, Gradient):
+            gradient, hidden = result, None
+        else:
+            gradient, hidden = result.hidden_layer_gradient, result.by_text()
         return Step(
-            self.step, texts, scores, score_gradients, g, hidden, rate, settings, loss, optimiser
+            number=self.step,
+            texts=self._epoch.order[stop - batch.size : stop],
+            scores=scores.reshape(batch.size, -1),
+            score_gradients=score_gradients.reshape(batch.size, -1),
+            gradient=gradient,
+            hidden=hidden,
+            rate=rate,
+            settings=settings,
+            loss=loss,
+            optimiser=optimiser,
         )
 
     def _microseconds(self, segment: Segment) -> float:
@@ -201,6 +222,7 @@ class Trainer:
         return bool(np.abs(scores).max() > self.runaway_score)
 
     def _intervene(self) -> None:
+        """Apply any change that the user made at this step."""
         layers, settings = self.model.layers, self.plan.settings
         # The plan has a segment for each intervention, after its first.
         for change, before in zip(self.plan.interventions, self.plan.segments, strict=False):
@@ -217,7 +239,7 @@ class Trainer:
 
 
 def _diverges_as(settings: TrainSettings) -> str:
-    """If nothing bounds a step's length: what the message calls the method."""
+    """The method's name in the message about divergence. Empty if it cannot diverge."""
     if settings.hidden:
         return "The network"
     if settings.optimiser == "momentum":
@@ -226,9 +248,9 @@ def _diverges_as(settings: TrainSettings) -> str:
 
 
 def _penalty_overshoots(settings: TrainSettings, rate: float) -> bool:
-    """Momentum swings ever wider on λw² once ηλ passes 1 + β."""
-    swings = rate * settings.strength > 1 + settings.momentum
-    return swings and settings.optimiser == "momentum" and settings.penalty == "l2"
+    """With momentum β, the L2 penalty alone makes the weights diverge if ηλ > 1 + β."""
+    too_large = rate * settings.strength > 1 + settings.momentum
+    return too_large and settings.optimiser == "momentum" and settings.penalty == "l2"
 
 
 class Stop(NamedTuple):
@@ -238,7 +260,7 @@ class Stop(NamedTuple):
 
 
 class Diverged(Refusal):
-    """A run that was to go to its end blew up. `trainer` is at the step where it stopped."""
+    """The run diverged before its end. `trainer` is at the step where it stopped."""
 
     def __init__(self, trainer: Trainer) -> None:
         self.trainer, self.stop = trainer, divergence(trainer)
@@ -247,21 +269,22 @@ class Diverged(Refusal):
 
 def divergence(trainer: Trainer) -> Stop:
     settings, problem = trainer.plan.segment(trainer.step - 1).settings, trainer.problem
-    loss, cure, grown = LOSSES[problem.output, settings.loss], "Lower the learning rate", "score"
+    loss = LOSSES[problem.output, settings.loss]
+    advice, grown = "Lower the learning rate", "score"
     if _penalty_overshoots(settings, settings.learning_rate):
-        cure, grown = f"{cure} or the penalty's strength", "weight"
+        advice, grown = f"{advice} or the penalty's strength", "weight"
     elif settings.optimiser == "sgd" and not settings.hidden:
-        cure += f": at {_safe_rate(problem, loss):g}, no step overshoots on these texts"
+        advice += f": at {_safe_rate(problem, loss):g}, no step overshoots on these texts"
     return Stop(
         trainer.step,
         f"{_diverges_as(settings)} diverged at step {trainer.step:,}: the steps overshot "
-        f"more and more, until a {grown} passed {trainer.runaway_score:,.0f}. {cure}.",
+        f"more and more, until a {grown} passed {trainer.runaway_score:,.0f}. {advice}.",
         diverged=True,
     )
 
 
 def _safe_rate(problem: Problem, loss: MarginLoss) -> float:
-    """A step changes a text's error by the factor 1 − ηc(‖x‖² + 1), the 1 being the bias's.
+    """A step changes a text's error by the factor 1 − ηc(‖x‖² + 1), where the 1 is for the bias.
 
     c is the loss's curvature. No batch overshoots while that is at least 0 for the longest x.
     """
@@ -276,7 +299,7 @@ def _safe_rate(problem: Problem, loss: MarginLoss) -> float:
 
 
 class Stopper:
-    """Stops a run that diverges, and applies the stopping rules as each epoch first ends."""
+    """Stops a run that diverges, and applies early stopping at the end of each new epoch."""
 
     def __init__(self) -> None:
         self.stop: Stop | None = None
@@ -297,7 +320,8 @@ class Stopper:
             return
         if plan.seen(step) % plan.texts:
             return
-        self._looked_at, now = step, trainer.measures()
+        self._looked_at = step
+        now = trainer.measures()
         if now.validation:
             improved = now.validation.loss < self._best
             self._best = min(self._best, now.validation.loss)

@@ -1,4 +1,4 @@
-"""Telling a run that has gone wrong, and finding better settings by trying them."""
+"""Detecting a run that has gone wrong, and finding better settings by trying them."""
 
 import math
 from collections.abc import Iterator
@@ -22,9 +22,9 @@ from explorer.work import Work
 
 NEARLY_ALL = 0.95
 _MOST_TEXTS = 2000
-"""Of more training texts than this, an even sample shows which classes are given."""
+"""With more training texts than this, the predicted classes are checked on a sample."""
 _NOISE = 0.02
-"""The accuracy that a steadier run may give up."""
+"""How much accuracy a more stable run may lose and still count as better."""
 
 
 class Symptom(NamedTuple):
@@ -91,11 +91,11 @@ def advise(
     symptom, old = ending or (yield from _tried(experiment, preparer))
     if symptom is None:
         return None
-    for changes in _cures(experiment, problem, symptom):
-        left, new = yield from _tried(for_whole_run(experiment, changes), preparer)
-        steadier = new.loss < old.loss and new.by(metric) >= old.by(metric) - _NOISE
-        righter = (new.by(metric), -new.loss) > (old.by(metric), -old.loss)
-        if not left and (steadier if symptom.kind == "unstable" else righter):
+    for changes in _candidate_changes(experiment, problem, symptom):
+        remaining_symptom, new = yield from _tried(for_whole_run(experiment, changes), preparer)
+        more_stable = new.loss < old.loss and new.by(metric) >= old.by(metric) - _NOISE
+        more_accurate = (new.by(metric), -new.loss) > (old.by(metric), -old.loss)
+        if not remaining_symptom and (more_stable if symptom.kind == "unstable" else more_accurate):
             part = "validation" if len(problem.validation) else "training"
             return Advice(symptom, changes, _gain(part, metric, new, old))
     return Advice(symptom, {})
@@ -109,36 +109,40 @@ def _gain(part: str, metric: Metric, new: PartScores, old: PartScores) -> str:
     return gain
 
 
-def _cures(experiment: Experiment, problem: Problem, symptom: Symptom) -> Iterator[dict[str, Any]]:
-    """The likeliest first, each alone, and then several together."""
+def _candidate_changes(
+    experiment: Experiment, problem: Problem, symptom: Symptom
+) -> Iterator[dict[str, Any]]:
+    """Changes of settings to try: each alone, the most promising first, and then all together."""
     settings, usual = experiment.settings, StepSettings()
     segments = [segment.settings for segment in experiment.plan(problem).segments]
     square = mean_square(problem)
     starting_rate = OPTIMISERS[segments[-1].optimiser].starting_rate
     rate = starting_rate(rate_for(square))
-    cures: list[dict[str, Any]] = []
+    candidates: list[dict[str, Any]] = []
     if settings.designs and settings.scale is False and square > LONG:
-        cures.append({"scale": True})
+        candidates.append({"scale": True})
     if any(segment.learning_rate > rate for segment in segments):
-        cures.append({"learning_rate": rate})
+        candidates.append({"learning_rate": rate})
     if any(segment.penalty != "none" and segment.strength > usual.strength for segment in segments):
-        cures.append({"strength": usual.strength})
+        candidates.append({"strength": usual.strength})
     if all(segment.learning_rate < rate for segment in segments):
-        cures.append({"learning_rate": rate})
+        candidates.append({"learning_rate": rate})
     if settings.words and settings.values == "counts" and square > LONG:
         distinct = problem.training.matrix.nnz / len(problem.training)
-        cures.append({"values": "presence", "learning_rate": starting_rate(rate_for(distinct))})
+        candidates.append(
+            {"values": "presence", "learning_rate": starting_rate(rate_for(distinct))}
+        )
     if symptom.kind == "one class" and any(segment.batch_size != 1 for segment in segments):
-        cures.append({"batch_size": 1})
+        candidates.append({"batch_size": 1})
     if symptom.kind == "one class" and problem.unbalanced and not problem.class_weights:
-        cures.append({"class_weight": "balanced"})
+        candidates.append({"class_weight": "balanced"})
     if not settings.shuffle:
-        cures.insert(0, {"shuffle": True})
-    yield from cures
-    together = {name: value for cure in cures for name, value in cure.items()}
+        candidates.insert(0, {"shuffle": True})
+    yield from candidates
+    together = {name: value for candidate in candidates for name, value in candidate.items()}
     if "scale" in together and "learning_rate" in together:
         together["learning_rate"] = starting_rate(USUAL_RATE)
-    if together and together not in cures:
+    if together and together not in candidates:
         yield together
     further = float(f"{rate * (0.1 if symptom.kind == 'unstable' else 10):g}")
     if further != settings.learning_rate:
@@ -168,17 +172,19 @@ def _one_class(problem: Problem, model: Classifier) -> Symptom | None:
     some = np.linspace(0, len(training) - 1, min(len(training), _MOST_TEXTS)).astype(np.intp)
     chosen = problem.task.predict(model.scores(training.matrix[some]))
     answer = metrics.commonest(chosen)
-    given = metrics.all_right(chosen, answer).mean()
-    due = metrics.all_right(training.truth[some], answer).mean()
+    predicted_share = metrics.all_right(chosen, answer).mean()
+    true_share = metrics.all_right(training.truth[some], answer).mean()
     # Where nearly every text has that class, giving it to them is right.
-    if given < NEARLY_ALL or 1 - given >= (1 - due) / 4:
+    if predicted_share < NEARLY_ALL or 1 - predicted_share >= (1 - true_share) / 4:
         return None
     names = ", ".join(problem.classes[at] for at in np.flatnonzero(answer))
     label = f"“{names[:40]}”" if names else "no label"
-    text = f"This run ends by giving {'' if given == 1 else 'nearly '}every training text {label}."
+    every = "every" if predicted_share == 1 else "nearly every"
+    text = f"This run ends by giving {every} training text {label}."
     return Symptom("one class", text)
 
 
 def mean_square(problem: Problem) -> float:
+    """The mean of ‖x‖² over the training texts."""
     values = problem.training.matrix.data
     return float(values @ values) / len(problem.training)

@@ -33,12 +33,13 @@ class Experiment:
         """The settings in force once `step` steps are done."""
         changes: dict[str, Any] = {}
         for change in sorted(self.interventions, key=lambda change: change.step):
-            changes |= change.settings if change.step <= step else {}
+            if change.step <= step:
+                changes |= change.settings
         return self.settings.changed(**changes) if changes else self.settings
 
 
 def for_whole_run(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
-    """These settings throughout, in place of any mid-run change of them."""
+    """Apply `changes` from step 0, and drop any later change of the same settings."""
     kept = []
     for change in experiment.interventions:
         others = {name: value for name, value in change.settings.items() if name not in changes}
@@ -88,7 +89,7 @@ def without_weights_of(experiment: Experiment, features: Sequence[str]) -> Exper
 def from_step(
     experiment: Experiment, step: int, settings: Mapping[str, Any], weights: Sequence[SetWeight]
 ) -> Experiment:
-    """A change once `step` steps are done. Changes at other steps stay, earlier or later."""
+    """Add a change after `step` steps. Changes at other steps stay, earlier or later."""
     earlier = tuple(change for change in experiment.interventions if change.step < step)
     here = next((c for c in experiment.interventions if c.step == step), Intervention(step=step))
     before = replace(experiment, interventions=earlier).settings_at(step)

@@ -110,7 +110,7 @@ def _feature_plane(
             name = f"words for {classes[uses.argmax()]}"
             if uses.max() < 1.2 * uses.min():  # They speak for no class.
                 name = " + ".join(
-                    [*(features[at] for at in columns[:2]), *"…" * (len(columns) > 2)]
+                    [*(features[at] for at in columns[:2]), *(["…"] if len(columns) > 2 else [])]
                 )
             names.append(f"more {name}" if name in names else name)
         else:

@@ -80,8 +80,8 @@ class Preparer:
         )
 
     def _problem(self, dataset: Dataset, inputs: Matrix, settings: Settings) -> Work[Problem]:
-        several, plane = dataset.corpus.multi_label, dataset.input_plane
-        task = Task.of(dataset.classes, multi_label=several, threshold=settings.threshold)
+        multi_label, plane = dataset.corpus.multi_label, dataset.input_plane
+        task = Task.of(dataset.classes, multi_label=multi_label, threshold=settings.threshold)
         output = task.output(settings.output)
         make = partial(
             Problem.of,
@@ -173,13 +173,14 @@ class Preparer:
 
 
 def _members(corpus: Corpus, classes: tuple[str, ...]) -> tuple[Flags, Flags]:
+    """Whether each text is in each class, as (texts, classes), and whether it is labelled."""
     column_of = {name: column for column, name in enumerate(classes)}
-    kinds = {kind: number for number, kind in enumerate(set(corpus.labels))}
-    table = np.zeros((len(kinds), len(classes)), bool)
-    for kind, number in kinds.items():
-        table[number, [column_of[name] for name in kind or () if name in column_of]] = True
-    numbers = np.fromiter(map(kinds.__getitem__, corpus.labels), np.intp)
-    return table[numbers], numbers != kinds.get(None, -1)
+    label_sets = {label_set: number for number, label_set in enumerate(set(corpus.labels))}
+    table = np.zeros((len(label_sets), len(classes)), bool)
+    for label_set, number in label_sets.items():
+        table[number, [column_of[name] for name in label_set or () if name in column_of]] = True
+    numbers = np.fromiter(map(label_sets.__getitem__, corpus.labels), np.intp)
+    return table[numbers], numbers != label_sets.get(None, -1)
 
 
 def _trouble(dataset: Dataset, settings: Settings) -> str:

@@ -33,7 +33,7 @@ class RunCache:
         self._prepared: tuple[Experiment, Dataset] | None = None
         self._run: Run | None = None
         self._focus: int | None = None
-        """That of the map whose view the run keeps track of."""
+        """The label in focus on the map whose axis limit the run tracks."""
         self._still: tuple[MapLayout, Plan, MapLayout] | None = None
         self._refused: tuple[Dataset, Dataset] | None = None
 

@@ -1,4 +1,4 @@
-"""Starting settings: one rule chooses them, from the training texts and the user's own choices."""
+"""Choosing the starting settings from the training texts and the user's choices."""
 
 import math
 from collections.abc import Container, Mapping, Sequence
@@ -26,10 +26,10 @@ USUAL_RATE: float = Settings.model_fields["learning_rate"].default
 CHOICES = frozenset({"values", "hidden", "loss", "optimiser"})
 """When the user changes one of these, the settings that depend on it follow."""
 _MANY_TEXTS, _MANY_CLASSES = 1000, 10
-_SLOW = 5_000_000
+_LARGE_PROBLEM = 5_000_000
 """With more training texts × weights than this, moving every weight for each text is slow."""
 _BATCH = 32
-_LONGER_STEPS = {"momentum": 25, "adagrad": 1, "adam": 10}
+_BATCH_RATE_FACTORS = {"momentum": 25, "adagrad": 1, "adam": 10}
 """What an optimiser's starting rate is multiplied by when it is given batches."""
 
 
@@ -54,10 +54,8 @@ class Profile(NamedTuple):
             on_axes = _squares(dataset.transform.apply(vectors.matrix[rows]))
             squares = dict.fromkeys(("counts", "presence", "tfidf"), on_axes)
         else:
-            first_word = next(
-                (at for at, name in enumerate(features) if not is_designed(name)), None
-            )
-            first_word = len(features) if first_word is None else first_word
+            words = (at for at, name in enumerate(features) if not is_designed(name))
+            first_word = next(words, len(features))
             designed = _squares(vectors.matrix[:, :first_word][rows])
             counts = vectors.counts[rows][:, first_word:]
             distinct = np.diff(counts.indptr)
@@ -68,8 +66,8 @@ class Profile(NamedTuple):
             }
         texts = int(dataset.labelled.sum()) if labelled else len(rows)
         width = 2 if dataset.input_plane else len(features)
-        classes, several = len(dataset.source.model_classes), dataset.source.multi_label
-        return cls(texts, len(rows), classes, several, width, squares)
+        classes, multi_label = len(dataset.source.model_classes), dataset.source.multi_label
+        return cls(texts, len(rows), classes, multi_label, width, squares)
 
     def mean_square(self, values: str) -> float:
         return float(self.squares[values].mean()) if self.training_texts else 0.0
@@ -84,17 +82,18 @@ def starting_settings(
 ) -> dict[str, Any]:
     """The rate, schedule, strength and batch size that suit the texts and these choices.
 
-    A step moves a text's own score by about η·(1 + ‖x‖²), so the rate is set by the size of x.
+    A step moves the score of its text by about η·(1 + ‖x‖²), so larger x needs a smaller η.
     """
     suggested: dict[str, Any] = {
         "learning_rate": USUAL_RATE,
         "schedule": "constant",
         "batch_size": 1,
+        "strength": Settings.model_fields["strength"].default,
     }
-    suggested["strength"] = Settings.model_fields["strength"].default
     if profile.texts >= FEWEST_TO_SPLIT:
-        may_fall = "schedule" not in given or choices.schedule == "inverse"
-        suggested["learning_rate"], suggested["schedule"] = _rate_of_sgd(profile, choices, may_fall)
+        may_decay = "schedule" not in given or choices.schedule == "inverse"
+        rate, schedule = _rate_of_sgd(profile, choices, may_decay)
+        suggested |= {"learning_rate": rate, "schedule": schedule}
         if choices.values == "tfidf":
             suggested["strength"] = 0.00001  # Values this small need large weights.
     if choices.optimiser == "sgd":
@@ -103,22 +102,28 @@ def starting_settings(
     if choices.optimiser != "momentum":
         suggested["schedule"] = "constant"  # These slow down by themselves.
     columns = choices.hidden or (1 if profile.classes == 2 else profile.classes)
-    if profile.training_texts * profile.features * columns > _SLOW and "batch_size" not in given:
+    if (
+        profile.training_texts * profile.features * columns > _LARGE_PROBLEM
+        and "batch_size" not in given
+    ):
         # Each of their steps moves every weight, so they take fewer and longer steps.
         suggested["batch_size"] = _BATCH
-        rate = float(f"{rate * _LONGER_STEPS[choices.optimiser]:g}")
+        rate = float(f"{rate * _BATCH_RATE_FACTORS[choices.optimiser]:g}")
     return suggested | {"learning_rate": rate}
 
 
-def _rate_of_sgd(profile: Profile, choices: Settings, may_fall: bool) -> tuple[float, Schedule]:
-    """With its schedule."""
+def _rate_of_sgd(profile: Profile, choices: Settings, may_decay: bool) -> tuple[float, Schedule]:
+    """The learning rate and the schedule for plain SGD."""
     mean_square, tfidf = profile.mean_square(choices.values), choices.values == "tfidf"
     large = profile.training_texts > _MANY_TEXTS
     schedule: Schedule = "constant"
-    if may_fall and (large or tfidf or (choices.standardise and not choices.words)):
-        # Start boldly, and slow down. The hinge's slope never fades, and a label is usually rare.
-        boldness = 1 if choices.loss == "hinge" else 10 if profile.multi_label else 4
-        rate, schedule = _nearest_round(boldness / (1 + mean_square)), "inverse"
+    if may_decay and (large or tfidf or (choices.standardise and not choices.words)):
+        # A decaying rate can start high: less so for the hinge loss, whose gradient does not
+        # shrink near the margin, and more so for multi-label data, where most labels are rare.
+        factor = 10 if profile.multi_label else 4
+        if choices.loss == "hinge":
+            factor = 1
+        rate, schedule = _nearest_round(factor / (1 + mean_square)), "inverse"
     else:
         rate = rate_for(mean_square) if profile.mean_square("counts") > LONG else USUAL_RATE
     if choices.hidden:

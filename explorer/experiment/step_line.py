@@ -16,7 +16,7 @@ _MOST_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class StepLine:
-    """All from before the update. One column is followed: that of the text's own class."""
+    """The values before the update, for the column of the text's correct class."""
 
     row: int
     column: int
@@ -52,13 +52,12 @@ def step_line(dataset: Dataset, record: StepRecord) -> StepLine:
 
     losses, slope = step.losses(problem), float(step.score_gradients[0, column])
     weights = step.class_weights(problem)
+    entries = entries_of(dataset.vectors.matrix, row)
     return StepLine(
         row=row,
         column=column,
         pieces=tinted_before(dataset, record, row, column),
-        features=2
-        if dataset.input_plane
-        else int(np.diff(dataset.vectors.matrix.indptr[row : row + 2])[0]),
+        features=2 if dataset.input_plane else int(entries.stop - entries.start),
         score=float(scores[column]),
         probability=float(probability),
         target=float(signs(targets)[column]),

@@ -152,10 +152,9 @@ class _Loop:
         self._schedules = list(dict.fromkeys(settings.schedule for settings in segments))
         starts = dict.fromkeys(line for rule in self._rules.values() for line in rule.start_script)
         self._state = [layer_line for line in starts for layer_line in self._for_each_layer(line)]
-        self._weights = ["W1", "b1"] * bool(plan.settings.hidden) + ["W", "b"]
-        self._memory = [f"memory = { ({name: {} for name in self._weights})!r}"] * (
-            optimisers != {"sgd"}
-        )
+        self._weights = ["W1", "b1", "W", "b"] if plan.settings.hidden else ["W", "b"]
+        memory: dict[str, dict[str, float]] = {name: {} for name in self._weights}
+        self._memory = [] if optimisers == {"sgd"} else [f"memory = {memory!r}"]
         used = {
             "loss": True,
             "learning_rate": True,
@@ -184,7 +183,7 @@ class _Loop:
         step, end = [self._batch(), gradient, self._update()], f"return {weights}"
         if settings.average:
             start.append(f"totals = [0] * {len(self._weights)}  # for the mean of the weights")
-            step.append(f"totals = [total + own for total, own in zip(totals, ({weights}))]")
+            step.append(f"totals = [total + now for total, now in zip(totals, ({weights}))]")
             end = f"return [total / STEPS for total in totals] if STEPS else ({weights})"
         for change, before in zip(self._plan.interventions, self._plan.segments, strict=False):
             lines = self._change(change)
@@ -222,7 +221,7 @@ class _Loop:
         rates = (f"{_RATES[name]} if schedule == {name!r} else " for name in others)
         lines = [f"rate = {''.join(rates)}{_RATES[last]}"]
         for (optimiser, penalty), rule in self._rules.items():
-            code = f"{rule.bias_script}\n" * self._plan.settings.bias + rule.script
+            code = f"{rule.bias_script}\n{rule.script}" if self._plan.settings.bias else rule.script
             code = "\n".join(self._for_each_layer(code))
             values = {"optimiser": optimiser, "penalty": penalty}
             tests = [f"{name} == {values[name]!r}" for name in values if name in self._variables]
@@ -245,7 +244,7 @@ class _Loop:
                 if set_weight.layer == "hidden"
                 else f"COLUMNS.index({set_weight.column!r})"
             )
-            suffix = "1" * (set_weight.layer == "hidden")
+            suffix = "1" if set_weight.layer == "hidden" else ""
             weight = f"b{suffix}[" if set_weight.feature is None else f"W{suffix}[{row}, "
             lines.append(f"{weight}{column}] = {set_weight.value!r}")
         if change.restarts_penalty(self._problem, self._plan.settings):

@@ -51,7 +51,9 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
     problem = dataset.trainable()
     units = {f"({unit_name(unit)})": unit_name(unit) for unit in range(settings.hidden)}
     columns = _columns([unguard(name) for name in heading[1:] if name], problem, units, path.name)
-    known, weights = {*problem.features, *units, *[BIAS] * settings.bias}, []
+    known, weights = {*problem.features, *units}, []
+    if settings.bias:
+        known.add(BIAS)
     seen, unknown = set[str](), list[str]()
     for count, (line, (name, *cells)) in enumerate(rows):
         if count * len(columns) % _NUMBERS_A_SLICE < len(columns):
@@ -68,7 +70,8 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
             if cell.strip()
         ]
         if name not in known:
-            unknown += [name] * any(value for _, value in given)
+            if any(value for _, value in given):
+                unknown.append(name)
             continue
         for column, value in given:
             if units and name != BIAS and (name in units) == (column in units):
@@ -89,14 +92,14 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
         )
     note = f"The run starts from the weights in {path.name}."
     if unknown:
-        some = ", ".join(name[:30] for name in unknown[:5]) + ", …" * (len(unknown) > 5)
+        some = ", ".join(name[:30] for name in unknown[:5]) + (", …" if len(unknown) > 5 else "")
         note += f" Left out, as the model has no such feature: {len(unknown):,} ({some})."
     start = next(
         (change for change in experiment.interventions if not change.step), Intervention(step=0)
     )
     start = start.model_copy(update={"weights": tuple(weights)})
     later = (change for change in experiment.interventions if change.step)
-    changes = (*[start] * bool(start.weights or start.settings), *later)
+    changes = (start, *later) if start.weights or start.settings else tuple(later)
     return Experiment(experiment.corpus, settings, changes), note
 
 

@@ -51,7 +51,7 @@ def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
     yield Progress(_DOING, 1.0)
     ones = np.ones(len(stream))
     matrix: Matrix = csr_array((ones, stream, starts), shape=(len(texts), len(terms)))
-    matrix.sum_duplicates()  # This is the counting.
+    matrix.sum_duplicates()  # Adding up the ones for each text and term gives the counts.
     return Counts(matrix, terms)
 
 

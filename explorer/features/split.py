@@ -1,4 +1,4 @@
-"""Which texts train, which validate and which are sealed for the test."""
+"""Splitting the texts into training, validation and test sets."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
@@ -40,23 +40,26 @@ def split(
     A file that names only training and test texts still needs validation texts, so its training
     texts are split like any other.
     """
-    said = np.array([-1 if part is None else int(part) for part in corpus.parts], np.intp)
-    free = labelled & (said < 0)
-    if Part.VALIDATION not in said:
-        free |= labelled & (said == Part.TRAINING)
-    parts = np.where(said < 0, Part.TRAINING, said)
-    parts[~labelled & (said != Part.TEST)] = Part.UNUSED
+    # `given` is the part that the file names, or −1. The split may place the `free` texts.
+    given = np.array([-1 if part is None else int(part) for part in corpus.parts], np.intp)
+    free = labelled & (given < 0)
+    if Part.VALIDATION not in given:
+        free |= labelled & (given == Part.TRAINING)
+    parts = np.where(given < 0, Part.TRAINING, given)
+    parts[~labelled & (given != Part.TEST)] = Part.UNUSED
 
     # The two shares come from opposite ends, so that changing one moves no text of the other.
-    shares = settings.validation_share, 0.0 if Part.TEST in said else settings.test_share
+    validation_share = settings.validation_share
+    test_share = 0.0 if Part.TEST in given else settings.test_share
     if settings.split == "random":
         if labelled.sum() >= FEWEST_TO_SPLIT:
-            parts[free & (hashes < shares[0])] = Part.VALIDATION
-            parts[free & (hashes >= 1 - shares[1])] = Part.TEST
-    elif (labelled & (said != Part.TEST)).sum() >= FEWEST_TO_SPLIT:
+            parts[free & (hashes < validation_share)] = Part.VALIDATION
+            parts[free & (hashes >= 1 - test_share)] = Part.TEST
+    elif (labelled & (given != Part.TEST)).sum() >= FEWEST_TO_SPLIT:
         free &= ~np.isin(hashes, hashes[~free & (parts == Part.TRAINING)])
-        parts[free] = _stratified(members[free], hashes[free], *shares)
+        parts[free] = _stratified(members[free], hashes[free], validation_share, test_share)
 
+    # Every class needs at least one training text.
     for column in np.flatnonzero(~members[parts == Part.TRAINING].any(axis=0)):
         class_texts = np.flatnonzero(members[:, column] & free)
         if len(class_texts) and Part.TRAINING not in parts[class_texts]:
@@ -77,7 +80,10 @@ def deal_folds(members: Flags, hashes: Floats, folds: int) -> Indices:
 
 
 def _ordered_groups(members: Flags, hashes: Floats) -> tuple[Indices, Indices, Indices]:
-    """Each text's group; each group's class, the first of several; its place by class and hash."""
+    """Returns each text's group, each group's first class, and each group's rank.
+
+    The groups are ranked by class, and within a class by hash.
+    """
     groups, group_of = np.unique(hashes, return_inverse=True)
     classes = np.full(len(groups), members.shape[1])
     np.minimum.at(classes, group_of, np.c_[members, np.ones(len(members), bool)].argmax(axis=1))
@@ -87,7 +93,7 @@ def _ordered_groups(members: Flags, hashes: Floats) -> tuple[Indices, Indices, I
 
 
 def _stratified(members: Flags, hashes: Floats, validation: float, test: float) -> Indices:
-    """Cut the shares from each class's groups."""
+    """Each text's `Part`, with the same validation and test shares in every class."""
     group_of, classes, ranks = _ordered_groups(members, hashes)
     sizes = np.bincount(classes)
     ranks -= (sizes.cumsum() - sizes)[classes]
@@ -98,7 +104,7 @@ def _stratified(members: Flags, hashes: Floats, validation: float, test: float) 
     parts = np.where(ranks < validating[classes], Part.VALIDATION, Part.TRAINING)
     parts[ranks >= (sizes - testing)[classes]] = Part.TEST
 
-    # With several labels a text, a label's texts may all have been cut with other labels.
+    # A multi-label text was split by its first label, so another may have no validation text.
     for column in np.flatnonzero(~members[parts[group_of] == Part.VALIDATION].any(axis=0)):
         class_groups = np.unique(group_of[members[:, column]])
         if (

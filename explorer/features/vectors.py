@@ -31,7 +31,7 @@ class Vocabulary:
     scales: Floats | None = None
     """(features,): what each is divided by. A word has a 1."""
     means: Floats | None = None
-    """(features,): what is first subtracted from each. Only a standardised one has any."""
+    """(features,): what is subtracted before dividing. It is 0 unless standardised."""
 
     @cached_property
     def column_of(self) -> dict[str, int]:
@@ -69,7 +69,7 @@ class Vocabulary:
         return csr_array((divided, values.indices, values.indptr), shape=values.shape)
 
     def _known(self, matrix: Matrix, names: Sequence[str]) -> Matrix:
-        """A matrix whose columns are `names`, in the vocabulary's own columns."""
+        """(texts, names) → (texts, features). Names outside the vocabulary are dropped."""
         columns = np.array([self.column_of.get(name, -1) for name in names], np.intp)
         entries = matrix.tocoo()
         known = columns[entries.col] >= 0
@@ -77,7 +77,10 @@ class Vocabulary:
         return csr_array((entries.data[known], places), shape=(matrix.shape[0], len(self.features)))
 
     def values(self, counts: Matrix) -> Matrix:
-        """Counts of words as they are, as presence, or as count × idf scaled to length 1."""
+        """(texts, features) of counts → the same counts, presence (0 or 1), or tf-idf.
+
+        tf-idf is count × idf, with each text's vector then scaled to length 1.
+        """
         if self.settings.values == "counts":
             return counts
         if self.idf is None:
@@ -104,12 +107,16 @@ def build_vectors(counts: Counts, training: Indices, settings: FeatureSettings) 
     idf = ln((1 + texts) / (1 + texts that use the word)) + 1
     """
     yield Progress("Choosing the vocabulary", 0.0)
-    uses = counts.matrix.T @ np.bincount(training, minlength=counts.matrix.shape[0]).astype(float)
-    kept = np.flatnonzero(uses >= settings.min_count)
+    total_counts = counts.matrix.T @ np.bincount(training, minlength=counts.matrix.shape[0]).astype(
+        float
+    )
+    kept = np.flatnonzero(total_counts >= settings.min_count)
     idf = None
     if settings.values == "tfidf":
-        users = np.bincount(counts.matrix[training].indices, minlength=len(counts.terms))[kept]
-        idf = np.log((1 + len(training)) / (1 + users)) + 1
+        document_frequency = np.bincount(
+            counts.matrix[training].indices, minlength=len(counts.terms)
+        )[kept]
+        idf = np.log((1 + len(training)) / (1 + document_frequency)) + 1
     yield Progress("Choosing the vocabulary", 0.5)
     vocabulary = Vocabulary(settings, [counts.terms[term] for term in kept.tolist()], idf)
     kept_counts = counts.matrix[:, kept]
@@ -120,29 +127,34 @@ def with_designed(words: Vectors, measures: TextMeasures, training: Indices) -> 
     """Put the designed features before the words, chosen and scaled by `training` rows alone."""
     yield Progress("Choosing the designed features", 0.0)
     settings, idf = words.vocabulary.settings, words.vocabulary.idf
-    seen = measures.counts[training]
-    uses = np.bincount(seen.indices, seen.data, len(measures.features))
-    kept = np.flatnonzero((uses >= settings.min_count) | (np.arange(len(uses)) < measures.fixed))
+    training_counts = measures.counts[training]
+    total_counts = np.bincount(
+        training_counts.indices, training_counts.data, len(measures.features)
+    )
+    kept = np.flatnonzero(
+        (total_counts >= settings.min_count) | (np.arange(len(total_counts)) < measures.fixed)
+    )
     features = [*(measures.features[at] for at in kept.tolist()), *words.vocabulary.features]
     counts, values = measures.counts[:, kept], measures.values[:, kept]
-    seen, sizes = values[training], np.zeros(len(features))
-    np.maximum.at(sizes, seen.indices, np.abs(seen.data))
+    training_values = values[training]
+    largest = np.zeros(len(features))
+    np.maximum.at(largest, training_values.indices, np.abs(training_values.data))
     scales = means = None
-    wanted = sizes > _LARGEST_UNSCALED
+    to_standardise = largest > _LARGEST_UNSCALED
     if settings.standardise:
-        wanted |= np.array([feature in measures.blanks for feature in features], bool)
-        wanted &= sizes > 0
+        to_standardise |= np.array([feature in measures.blanks for feature in features], bool)
+        to_standardise &= largest > 0
     if settings.scale:
-        scales = sizes
-    elif settings.scale is None and len(large := np.flatnonzero(wanted)):
+        scales = largest
+    elif settings.scale is None and len(large := np.flatnonzero(to_standardise)):
         scales, means = np.ones(len(features)), np.zeros(len(features))
-        for column, column_values in zip(large.tolist(), seen[:, large].T.toarray(), strict=True):
+        for column, column_values in zip(
+            large.tolist(), training_values[:, large].T.toarray(), strict=True
+        ):
             if (blank := measures.blanks.get(features[column])) is not None:
                 column_values = column_values[~blank[training]]
-            means[column], scales[column] = (
-                column_values.mean(),
-                column_values.std() if np.ptp(column_values) else 1.0,
-            )
+            means[column] = column_values.mean()
+            scales[column] = column_values.std() if np.ptp(column_values) else 1.0
     if scales is not None:
         scales[scales < SMALLEST_SCALE] = 1
     if idf is not None:

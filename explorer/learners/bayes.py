@@ -15,7 +15,7 @@ from explorer.learners.fitted import Fitted
 from explorer.learners.groups import as_columns, group_members
 from explorer.learners.learner import Solver, by_counting
 
-_NEVER = -1e300
+_LOG_ZERO = -1e300
 """Stands for log 0 in scores, so that two impossible classes tie where −∞ − (−∞) would be NaN."""
 
 
@@ -39,19 +39,21 @@ class Bayes(Fitted):
         return np.where(matrix @ zero.astype(float) > 0, -np.inf, joint)
 
     def scores(self, matrix: Matrix | Floats) -> Floats:
-        return as_columns(np.maximum(self.log_joint(matrix), _NEVER), len(self.bias))
+        return as_columns(np.maximum(self.log_joint(matrix), _LOG_ZERO), len(self.bias))
 
 
 def naive_bayes(problem: Problem, add_k: float) -> Bayes:
-    """P(w | c) = (count + k) / (N + kV). In logs it is a line: W = log P(w | c), b = log P(c)."""
+    """P(w | c) = (count + k) / (N + kV). In logs it is linear: W = log P(w | c), b = log P(c)."""
     parts = problem.training, problem.validation, problem.test
     if any((part.matrix.data < 0).any() for part in parts):
         raise Refusal(
             "Naive Bayes reads each value as how often a word occurs, and some values here are "
             "negative. Train on counts of words, with designed features not standardised."
         )
-    members, columns = group_members(problem), len(problem.columns)
-    sizes, counts = members.sum(axis=0), np.asarray(problem.training.matrix.T @ members)
+    members = group_members(problem)
+    columns = len(problem.columns)
+    sizes = members.sum(axis=0)
+    counts = np.asarray(problem.training.matrix.T @ members)
     totals = counts.sum(axis=0) + add_k * len(counts)
     log_priors = np.log(sizes / len(members))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -91,19 +93,20 @@ class BernoulliBayes(Bayes):
 
 
 def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> BernoulliBayes:
-    """P(w | c) = (texts with w + k) / (texts + 2k). It is a line in the words' presence."""
+    """P(w | c) = (texts with w + k) / (texts + 2k). In logs it is linear in word presence."""
     if train_on_axes:
         raise Refusal(
             "Bernoulli naive Bayes asks which words a text has. Train on the words, not on axes."
         )
-    members, columns = group_members(problem), len(problem.columns)
-    sizes, counts = members.sum(axis=0), np.asarray(presence(problem.training.matrix).T @ members)
-    totals, log_priors = sizes + 2 * add_k, np.log(sizes / len(members))
+    members = group_members(problem)
+    columns = len(problem.columns)
+    sizes = members.sum(axis=0)
+    counts = np.asarray(presence(problem.training.matrix).T @ members)
+    totals = sizes + 2 * add_k
+    log_priors = np.log(sizes / len(members))
     with np.errstate(divide="ignore", invalid="ignore"):
-        logs, absences = (
-            np.log((counts + add_k) / totals),
-            np.log((sizes - counts + add_k) / totals),
-        )
+        logs = np.log((counts + add_k) / totals)
+        absences = np.log((sizes - counts + add_k) / totals)
         weights = as_columns(logs - absences, columns)
         bias = as_columns(log_priors + absences.sum(axis=0), columns)
     remark = ""

@@ -24,7 +24,8 @@ def nearest_centroid(problem: Problem) -> Centroids:
     With one column for two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.
     """
     centroids = class_centroids(problem.training.matrix, group_members(problem))
-    bias, columns = -np.square(centroids).sum(axis=0) / 2, len(problem.columns)
+    bias = -np.square(centroids).sum(axis=0) / 2
+    columns = len(problem.columns)
     return Centroids(as_columns(centroids, columns), as_columns(bias, columns), centroids=centroids)
 
 

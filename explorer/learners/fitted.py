@@ -18,7 +18,7 @@ class Fitted(LinearModel):
 def margin(problem: Problem, fitted: LinearModel) -> float | None:
     """The least distance of a training text from a boundary, negative if it is on the wrong side.
 
-    That is yz / ‖w‖ for a yes or no, and (z[t] − z[k]) / ‖w[t] − w[k]‖ between classes t and k.
+    That is yz / ‖w‖ for a sigmoid, and (z[t] − z[k]) / ‖w[t] − w[k]‖ between classes t and k.
     None if there is no boundary.
     """
     if not fitted.finite:

@@ -1,7 +1,7 @@
-"""For the learners that sum up each class by itself, and only then compare the classes.
+"""Groups of texts, for learners such as naive Bayes that model each class separately.
 
-A group is a class. With several labels a text there are two groups a label: first, for every label,
-the texts without it, and then the texts with it.
+Usually a group is a class. In a multi-label task each label has two groups: the texts without it
+and the texts with it. All the groups "without" come first.
 """
 
 import numpy as np
@@ -34,7 +34,7 @@ def rival_groups(problem: Problem, focus: int | None) -> list[int]:
 
 
 def as_columns(by_group: Floats, columns: int) -> Floats:
-    """(…, groups) → (…, columns). A column for two groups is the second's less the first's."""
+    """(…, groups) → (…, columns). Where two groups share a column, it is second − first."""
     if by_group.shape[-1] == columns:
         return by_group
     return by_group[..., columns:] - by_group[..., :columns]

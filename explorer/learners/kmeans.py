@@ -47,7 +47,7 @@ def starting_texts(matrix: Matrix, count: int, seed: int) -> Work[Indices]:
 
 
 def closeness(vectors: Matrix | Floats, centres: Floats) -> Floats:
-    """(texts, clusters): 2x·c − ‖c‖², which is ‖x‖² less the squared distance from x to c."""
+    """(texts, clusters): 2x·c − ‖c‖², which is ‖x‖² − ‖x − c‖². The nearest c has the highest."""
     close: Floats = 2 * np.asarray(vectors @ centres) - np.square(centres).sum(axis=0)
     return close
 
@@ -61,18 +61,20 @@ def means(matrix: Matrix, clusters: Indices, centres: Floats) -> Floats:
 
 
 def halves(matrix: Matrix, centres: Floats) -> Iterator[Half]:
-    """Until an assignment changes nothing, or for MOST_MOVES. A tie goes to the first centre."""
-    lengths = float(np.square(matrix.data).sum())
+    """Assign and move in turn, until no text changes cluster. A tie goes to the first centre."""
+    squared_norms = float(np.square(matrix.data).sum())
     clusters: Indices = np.full(matrix.shape[0], -1)
     for moves in range(MOST_MOVES + 1):
         close = closeness(matrix, centres)
         before, clusters = clusters, first_best(close)
         changed = int(np.count_nonzero(clusters != before))
-        left = lengths - float(np.take_along_axis(close, clusters[:, None], 1).sum())
-        yield Half("assign", centres, clusters, changed, max(0.0, left))
+        sum_of_squares = squared_norms - float(
+            np.take_along_axis(close, clusters[:, None], 1).sum()
+        )
+        yield Half("assign", centres, clusters, changed, max(0.0, sum_of_squares))
         if not changed or moves == MOST_MOVES:
             return
         centres = means(matrix, clusters, centres)
         # About its mean c, a cluster of n texts has the sum of squares Σ‖x‖² − n‖c‖².
-        left = lengths - float(np.square(centres).sum(axis=0)[clusters].sum())
-        yield Half("move", centres, clusters, 0, max(0.0, left))
+        sum_of_squares = squared_norms - float(np.square(centres).sum(axis=0)[clusters].sum())
+        yield Half("move", centres, clusters, 0, max(0.0, sum_of_squares))

@@ -1,9 +1,9 @@
-"""The maximum-margin line: the lowest point of mean hinge loss + λ·ΣW².
+"""The linear SVM: minimising mean hinge loss + λ·ΣW² by the method of multipliers.
 
-The hinge has a corner, at which gradient methods stall. But max(0, u) is the largest a·u for a pull
-a from 0 to 1. Charging (a − a₀)²/2σ for moving the pull from its last value a₀ rounds the corner
-off. Each round minimises that smooth objective and then keeps the new pulls, which removes the
-rounding's error: the method of multipliers. The texts that end with a pull are the support vectors.
+The hinge has a corner, where gradient methods stall. But max(0, u) is the maximum of αu over a dual
+variable α from 0 to 1. Subtracting (α − α₀)²/2σ, where α₀ is the previous α, makes that smooth.
+Each round minimises the smooth objective and then updates α₀, so the error of smoothing shrinks to
+zero. The texts that end with α > 0 are the support vectors.
 """
 
 from dataclasses import dataclass
@@ -19,24 +19,24 @@ from explorer.learners.learner import Solver
 from explorer.learners.objective import UNFINISHED, Objective, require_penalty
 from explorer.work import Progress, Work
 
-_MOST_MOVES = 4000
-_MOVES_A_ROUND = 200
+_MOST_ITERATIONS = 4000
+_ITERATIONS_PER_ROUND = 200
 _MOST_STALLS = 5
-"""Rounds that end because rounding hides any gain. More of them would find no more figures."""
+"""A round stalls if rounding error stops its progress. More rounds would add no precision."""
 _SHARPEST = 1e6
 _TOLERANCES = ((100, 1e-12), (20_000, 1e-6), (np.inf, 3e-3))
-"""With up to so many scores, the share of the objective that may be left. Tiny ones are checked by
-hand, so every figure shown must be right."""
+"""Pairs of a number of scores and the relative duality gap allowed up to that size. Students check
+small problems by hand, so there every digit shown must be right."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MaxMargin(Fitted):
     support: Flags
-    """(training texts, columns): whether a text pulls on a column's weights."""
+    """(training texts, columns): whether a text is a support vector of the column."""
 
 
-class _RoundedHinge:
-    """Under softmax a text's pulls are shares of 1, and its own class has those not in use."""
+class _SmoothedHinge:
+    """Under softmax a text's dual variables sum to 1, and its correct class takes the remainder."""
 
     def __init__(self, problem: Problem) -> None:
         self.targets, self.softmax = problem.training.targets, problem.output == "softmax"
@@ -47,26 +47,30 @@ class _RoundedHinge:
         """σ"""
 
     def __call__(self, scores: Floats) -> tuple[float, Floats]:
-        shortfalls, dual_variables = self.respond(scores)
+        violations, dual_variables = self.maximise(scores)
         moved = dual_variables - self.dual_variables
-        charge = np.vdot(self.text_weights * moved, moved) / (2 * self.sharpness)
-        total = np.vdot(self.text_weights * dual_variables, shortfalls) - charge
+        proximal_term = np.vdot(self.text_weights * moved, moved) / (2 * self.sharpness)
+        total = np.vdot(self.text_weights * dual_variables, violations) - proximal_term
         return float(total), self.score_gradients(dual_variables)
 
-    def respond(self, scores: Floats) -> tuple[Floats, Floats]:
-        """How far each margin falls short of 1, and the pulls that answer it."""
+    def maximise(self, scores: Floats) -> tuple[Floats, Floats]:
+        """The violations u = 1 − margin, and the best α for them. Both are (texts, columns)."""
         targets = self.targets
         if not self.softmax:
-            shortfalls = 1 - signs(targets) * scores
-            return shortfalls, (self.dual_variables + self.sharpness * shortfalls).clip(0, 1)
-        shortfalls = scores - targets + (1 - correct_class_score(scores, targets))[:, None]
-        wanted, dual_variables = self.dual_variables + self.sharpness * shortfalls, targets.copy()
-        # Most texts are well beyond the margin, and need no sorting to find that they do not pull.
-        pulling = np.flatnonzero(
-            highest(wanted - targets) > correct_class_score(wanted, targets) - 1 + 1e-12
+            violations = 1 - signs(targets) * scores
+            return violations, (self.dual_variables + self.sharpness * violations).clip(0, 1)
+        violations = scores - targets + (1 - correct_class_score(scores, targets))[:, None]
+        unconstrained, dual_variables = (
+            self.dual_variables + self.sharpness * violations,
+            targets.copy(),
         )
-        dual_variables[pulling] = _nearest_shares(wanted[pulling])
-        return shortfalls, dual_variables
+        # Most texts are well beyond the margin, so their α is known without sorting.
+        active = np.flatnonzero(
+            highest(unconstrained - targets)
+            > correct_class_score(unconstrained, targets) - 1 + 1e-12
+        )
+        dual_variables[active] = _project_to_simplex(unconstrained[active])
+        return violations, dual_variables
 
     def score_gradients(self, dual_variables: Floats) -> Floats:
         score_gradients = (
@@ -78,42 +82,44 @@ class _RoundedHinge:
 def maximum_margin(problem: Problem, strength: float) -> Work[MaxMargin]:
     require_penalty(strength)
     targets, loss = problem.training.targets, problem.training_loss("hinge")
-    objective, rounded = Objective(problem.training.matrix, strength), _RoundedHinge(problem)
+    objective, smoothed = Objective(problem.training.matrix, strength), _SmoothedHinge(problem)
     tolerance = next(share for most, share in _TOLERANCES if targets.size <= most)
-    line, moves, gap = objective.start(targets.shape[1]), 0, 1.0
+    parameters, iterations, gap = objective.start(targets.shape[1]), 0, 1.0
     stalls = 0
-    while gap > tolerance and moves < _MOST_MOVES and stalls < _MOST_STALLS:
-        for taken, point in enumerate(objective.descend(line, rounded, 0.01 * rounded.sharpness)):
-            moves += 1
-            yield Progress("Fitting the maximum margin", moves / (moves + 150))
-            left = objective.most_left(point)
-            if taken == _MOVES_A_ROUND or left <= 0.1 * gap * point.value:
+    while gap > tolerance and iterations < _MOST_ITERATIONS and stalls < _MOST_STALLS:
+        for taken, point in enumerate(
+            objective.descend(parameters, smoothed, 0.01 * smoothed.sharpness)
+        ):
+            iterations += 1
+            yield Progress("Fitting the maximum margin", iterations / (iterations + 150))
+            weight_gap = objective.gap_bound(point)
+            if taken == _ITERATIONS_PER_ROUND or weight_gap <= 0.1 * gap * point.value:
                 break
         else:
             stalls += 1
-        line, scores = point.line, objective.scores(point.line)
-        shortfalls, rounded.dual_variables = rounded.respond(scores)
-        # The duality gap: what the pulls leave of the true loss, and what the weights could gain.
+        parameters, scores = point.parameters, objective.scores(point.parameters)
+        violations, smoothed.dual_variables = smoothed.maximise(scores)
+        # The duality gap: the loss minus Σαu, plus what better weights could still gain.
         true_loss = float(loss.value(scores, targets).mean())
-        explained = float(np.vdot(rounded.text_weights * rounded.dual_variables, shortfalls)) / len(
-            scores
-        )
-        unexplained = max(0.0, true_loss - explained)
-        value = true_loss + strength * float(np.square(line[:-1]).sum())
-        gap = min(1.0, (unexplained + left) / max(value, 1e-12))
-        if unexplained > 3 * left:
-            rounded.sharpness = min(1.5 * rounded.sharpness, _SHARPEST)
+        dual_loss = float(
+            np.vdot(smoothed.text_weights * smoothed.dual_variables, violations)
+        ) / len(scores)
+        loss_gap = max(0.0, true_loss - dual_loss)
+        value = true_loss + strength * float(np.square(parameters[:-1]).sum())
+        gap = min(1.0, (loss_gap + weight_gap) / max(value, 1e-12))
+        if loss_gap > 3 * weight_gap:
+            smoothed.sharpness = min(1.5 * smoothed.sharpness, _SHARPEST)
     return MaxMargin(
-        *objective.weights_and_bias(line),
+        *objective.weights_and_bias(parameters),
         UNFINISHED if gap > 0.01 else "",
-        support=np.abs(rounded.score_gradients(rounded.dual_variables)) > 1e-9,
+        support=np.abs(smoothed.score_gradients(smoothed.dual_variables)) > 1e-9,
     )
 
 
-def _nearest_shares(rows: Floats) -> Floats:
-    """For each row, the nearest that is nowhere negative and sums to 1."""
-    falling = -np.sort(-rows, axis=1)
-    levels = (falling.cumsum(axis=1) - 1) / np.arange(1, rows.shape[1] + 1)
+def _project_to_simplex(rows: Floats) -> Floats:
+    """For each row, the nearest vector that has no negative entry and sums to 1."""
+    descending = -np.sort(-rows, axis=1)
+    levels = (descending.cumsum(axis=1) - 1) / np.arange(1, rows.shape[1] + 1)
     return np.maximum(rows - highest(levels)[:, None], 0)
 
 

@@ -1,4 +1,4 @@
-"""mean loss + λ·ΣW² over all the training texts at once, and the search for its lowest point."""
+"""The objective, mean loss + λ·ΣW² over all the training texts, and its minimisation."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -12,22 +12,22 @@ from explorer.errors import Refusal
 from explorer.maps.planes import mean_text
 
 TotalLoss: TypeAlias = Callable[[Floats], tuple[float, Floats]]
-"""From (texts, columns) scores to the sum of their losses, and its slopes."""
+"""Takes (texts, columns) scores z. Returns the sum of the losses, and δ = ∂L/∂z."""
 
 UNFINISHED = "The search was cut off short of the lowest point. A stronger penalty makes it easier."
 _MEMORY = 6
 
 
 class Point(NamedTuple):
-    line: Floats
+    parameters: Floats
     value: float
     gradient: Floats
 
 
 class Objective:
-    """A line is (features + 1, columns): W, and below it the scores of the mean text.
+    """Its parameters are (features + 1, columns): W, and a last row with the mean text's scores.
 
-    Measuring from the mean text changes no score, and makes the bias independent of the weights.
+    This centres the features. No score changes, and the bias becomes independent of the weights.
     """
 
     def __init__(self, matrix: Matrix, strength: float) -> None:
@@ -38,56 +38,61 @@ class Objective:
     def start(self, columns: int) -> Floats:
         return np.zeros((len(self.mean) + 1, columns))
 
-    def weights_and_bias(self, line: Floats) -> tuple[Floats, Floats]:
-        return line[:-1], line[-1] - self.mean @ line[:-1]
+    def weights_and_bias(self, parameters: Floats) -> tuple[Floats, Floats]:
+        return parameters[:-1], parameters[-1] - self.mean @ parameters[:-1]
 
-    def scores(self, line: Floats) -> Floats:
-        return LinearModel(*self.weights_and_bias(line)).scores(self.matrix)
+    def scores(self, parameters: Floats) -> Floats:
+        return LinearModel(*self.weights_and_bias(parameters)).scores(self.matrix)
 
-    def gradient(self, line: Floats, score_gradients: Floats) -> Floats:
-        """(X − mean)ᵀ·slopes / m + 2λW, and below it the mean slope."""
+    def gradient(self, parameters: Floats, score_gradients: Floats) -> Floats:
+        """(X − mean)ᵀδ / m + 2λW for m texts, and a last row with the mean of δ."""
         texts = len(score_gradients)
-        mean_slope = np.ones(texts) @ score_gradients / texts
-        pull = np.asarray(self._transposed @ score_gradients) / texts - np.outer(
-            self.mean, mean_slope
+        bias_gradient = np.ones(texts) @ score_gradients / texts
+        loss_gradient = np.asarray(self._transposed @ score_gradients) / texts - np.outer(
+            self.mean, bias_gradient
         )
-        return np.vstack([pull + 2 * self.strength * line[:-1], mean_slope])
+        return np.vstack([loss_gradient + 2 * self.strength * parameters[:-1], bias_gradient])
 
-    def at(self, line: Floats, loss: TotalLoss) -> Point:
-        total, score_gradients = loss(self.scores(line))
-        penalty = self.strength * float(np.vdot(line[:-1], line[:-1]))
+    def at(self, parameters: Floats, loss: TotalLoss) -> Point:
+        total, score_gradients = loss(self.scores(parameters))
+        penalty = self.strength * float(np.vdot(parameters[:-1], parameters[:-1]))
         return Point(
-            line, total / len(score_gradients) + penalty, self.gradient(line, score_gradients)
+            parameters,
+            total / len(score_gradients) + penalty,
+            self.gradient(parameters, score_gradients),
         )
 
     def scales(self, curvature: float) -> Floats:
-        """One over the objective's second derivatives, were the loss's always `curvature`."""
+        """A preconditioner: 1 / the Hessian's diagonal, if ∂²L/∂z² were always `curvature`."""
         second: Floats = np.append(curvature * self.variances + 2 * self.strength, curvature)
         return 1 / second[:, None]
 
-    def most_left(self, point: Point) -> float:
-        """‖gradient‖² / 4λ: the penalty's curvature lets the weights gain no more than this."""
+    def gap_bound(self, point: Point) -> float:
+        """‖gradient‖² / 4λ, a bound on how far better weights can still lower the objective."""
         return float(np.vdot(point.gradient, point.gradient)) / (4 * self.strength)
 
-    def descend(self, line: Floats, loss: TotalLoss, curvature: float) -> Iterator[Point]:
-        """Ever lower points by L-BFGS, until rounding hides any further gain."""
-        here, scales = self.at(line, loss), self.scales(curvature)
+    def descend(self, parameters: Floats, loss: TotalLoss, curvature: float) -> Iterator[Point]:
+        """The iterates of L-BFGS with backtracking, until rounding error stops the progress."""
+        current, scales = self.at(parameters, loss), self.scales(curvature)
         history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
         while True:
-            yield here
-            direction = _newton_guess(here.gradient, history, scales)
-            promised = float(np.vdot(here.gradient, direction))
+            yield current
+            direction = _search_direction(current.gradient, history, scales)
+            expected_decrease = float(np.vdot(current.gradient, direction))
             for halvings in range(40):
                 length = 0.5**halvings
-                there = self.at(here.line - length * direction, loss)
-                if there.value < here.value - 1e-4 * length * promised:
+                candidate = self.at(current.parameters - length * direction, loss)
+                if candidate.value < current.value - 1e-4 * length * expected_decrease:
                     break
             else:
                 return
-            move, change = there.line - here.line, there.gradient - here.gradient
+            move, change = (
+                candidate.parameters - current.parameters,
+                candidate.gradient - current.gradient,
+            )
             if (product := float(np.vdot(move, change))) > 0:
                 history.append((move, change, product))
-            here = there
+            current = candidate
 
 
 def require_penalty(strength: float) -> None:
@@ -95,18 +100,18 @@ def require_penalty(strength: float) -> None:
         raise Refusal("With no penalty, separable texts have no one best line. Raise the strength.")
 
 
-def _newton_guess(
+def _search_direction(
     gradient: Floats, history: deque[tuple[Floats, Floats, float]], scales: Floats
 ) -> Floats:
-    """Hessian⁻¹·gradient, as far as the last few moves and their changes of gradient tell."""
-    direction, shares = gradient.copy(), []
+    """Estimate Hessian⁻¹·gradient from the last few moves, by L-BFGS's two-loop recursion."""
+    direction, alphas = gradient.copy(), []
     for move, change, product in reversed(history):
-        shares.append(np.vdot(move, direction) / product)
-        direction -= shares[-1] * change
+        alphas.append(np.vdot(move, direction) / product)
+        direction -= alphas[-1] * change
     direction *= scales
     if history:
         _, change, product = history[-1]
         direction *= product / np.vdot(change, change * scales)
-    for (move, change, product), share in zip(history, reversed(shares), strict=True):
-        direction += (share - np.vdot(change, direction) / product) * move
+    for (move, change, product), alpha in zip(history, reversed(alphas), strict=True):
+        direction += (alpha - np.vdot(change, direction) / product) * move
     return direction

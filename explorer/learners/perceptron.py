@@ -1,4 +1,4 @@
-"""The classic perceptron: SGD on the perceptron loss, one text a step, η = 1 and no penalty."""
+"""The classic perceptron: SGD on the perceptron loss, one text per step, η = 1 and no penalty."""
 
 import numpy as np
 
@@ -14,14 +14,15 @@ from explorer.learners.fitted import Fitted
 from explorer.learners.learner import Solver
 from explorer.work import Progress, Work
 
-_SELDOM = 0.05
+_FEW_MISTAKES = 0.05
+"""Below this error rate, it is faster to search for the next mistake than to take every step."""
 _LOOK_AHEAD = 200
 
 
 def perceptron(
     problem: Problem, epochs: int, seed: int, shuffle: bool, bias: bool, average: bool
 ) -> Work[Fitted]:
-    """Unless it averages, it ends once no training text would move it: later epochs are idle."""
+    """Without averaging, it stops as soon as no training text would cause an update."""
     settings = TrainSettings(
         loss="perceptron",
         penalty="none",
@@ -41,30 +42,30 @@ def perceptron(
             mean.weights, mean.bias, "These are the means of the weights after each step."
         )
     trainer = Trainer(problem, plan)
-    moving = len(training)
+    mistakes = len(training)
     while True:
         end = plan.epoch_end(trainer.step)
-        if moving < _SELDOM * len(training):
+        if mistakes < _FEW_MISTAKES * len(training):
             yield from _only_the_mistakes(trainer)
         while trainer.step < end:
             trainer.advance(end - trainer.step)
             yield Progress("Fitting the perceptron", trainer.step / plan.last_step)
         model = trainer.model.layers[0].frozen()
-        moving = slope(model.scores(training.matrix), training.targets).any(axis=1).sum()
+        mistakes = slope(model.scores(training.matrix), training.targets).any(axis=1).sum()
         epoch = end // len(training)
-        if not moving:
+        if not mistakes:
             return Fitted(
                 model.weights, model.bias, f"After epoch {epoch:,} no training text moves it."
             )
         if epoch == epochs:
             remark = (
-                f"After epoch {epoch:,}, the last, {moving:,} of the texts would still move it."
+                f"After epoch {epoch:,}, the last, {mistakes:,} of the texts would still move it."
             )
             return Fitted(model.weights, model.bias, remark)
 
 
 def _only_the_mistakes(trainer: Trainer) -> Work[None]:
-    """One epoch. A step on a text that is right changes nothing, so those are passed over."""
+    """One epoch. A step on a text that is right changes nothing, so it is skipped."""
     plan, training = trainer.plan, trainer.problem.training
     slope, first = LOSSES[trainer.problem.output, "perceptron"].slope, trainer.step
     order = order_of_epoch(len(training), first // len(training), plan.settings)

@@ -10,7 +10,7 @@ from explorer.learners.learner import Solver
 from explorer.learners.objective import UNFINISHED, Objective, require_penalty
 from explorer.work import Progress, Work
 
-_MOST_MOVES = 2000
+_MOST_CG_ITERATIONS = 2000
 _TOLERANCE = 1e-10
 
 
@@ -21,33 +21,33 @@ def least_squares(problem: Problem, strength: float) -> Work[Fitted]:
     there may be at λ = 0, they find the shortest, provided that the features are not rescaled.
     """
     objective = Objective(problem.training.matrix, strength)
-    line = objective.start(len(problem.columns))
+    parameters = objective.start(len(problem.columns))
     scales = objective.scales(1.0) if strength > 1e-12 else 1.0
     targets = problem.training.targets
     text_weights = problem.class_weights.of(targets) if problem.class_weights else 1.0
-    residual = objective.gradient(line, text_weights * signs(targets))
+    residual = objective.gradient(parameters, text_weights * signs(targets))
     direction = scales * residual
     size = float(np.vdot(residual, direction))
-    for moves in range(_MOST_MOVES):
+    for iteration in range(_MOST_CG_ITERATIONS):
         if size <= _TOLERANCE**2:
-            return Fitted(*objective.weights_and_bias(line))
-        yield Progress("Fitting least squares", moves / (moves + 60))
+            return Fitted(*objective.weights_and_bias(parameters))
+        yield Progress("Fitting least squares", iteration / (iteration + 60))
         change = objective.gradient(direction, text_weights * objective.scores(direction))
         length = size / float(np.vdot(direction, change))
-        line += length * direction
+        parameters += length * direction
         residual -= length * change
         scaled = scales * residual
         size, before = float(np.vdot(residual, scaled)), size
         direction = scaled + size / before * direction
-    return Fitted(*objective.weights_and_bias(line), UNFINISHED)
+    return Fitted(*objective.weights_and_bias(parameters), UNFINISHED)
 
 
-_MOST_DESCENTS = 1000
-_SHARE_LEFT = 1e-7
+_MOST_LBFGS_ITERATIONS = 1000
+_RELATIVE_GAP = 1e-7
 
 
 def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
-    """The lowest point of the cross-entropy objective, which SGD only nears."""
+    """Minimise mean cross-entropy + λ·ΣW² with L-BFGS. SGD only comes near this minimum."""
     require_penalty(strength)
     targets, loss = problem.training.targets, problem.training_loss("cross-entropy")
     objective = Objective(problem.training.matrix, strength)
@@ -55,14 +55,16 @@ def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
     def total(scores: Floats) -> tuple[float, Floats]:
         return float(loss.value(scores, targets).sum()), loss.slope(scores, targets)
 
-    for moves, point in enumerate(
-        objective.descend(objective.start(targets.shape[1]), total, 0.01)
-    ):
-        if moves == _MOST_DESCENTS or objective.most_left(point) <= _SHARE_LEFT * point.value:
+    start = objective.start(targets.shape[1])
+    for iteration, point in enumerate(objective.descend(start, total, 0.01)):
+        if (
+            iteration == _MOST_LBFGS_ITERATIONS
+            or objective.gap_bound(point) <= _RELATIVE_GAP * point.value
+        ):
             break
-        yield Progress("Fitting logistic regression", moves / (moves + 40))
-    remark = UNFINISHED if moves == _MOST_DESCENTS else ""
-    return Fitted(*objective.weights_and_bias(point.line), remark)
+        yield Progress("Fitting logistic regression", iteration / (iteration + 40))
+    remark = UNFINISHED if iteration == _MOST_LBFGS_ITERATIONS else ""
+    return Fitted(*objective.weights_and_bias(point.parameters), remark)
 
 
 LEAST_SQUARES = Solver(
