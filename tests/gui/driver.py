@@ -25,13 +25,13 @@ from explorer.corpus import edits
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.gui.looks.host import LookHost
-from explorer.gui.shell import workspace
+from explorer.gui.shell import tabs
 from explorer.gui.shell.window import Window
 from explorer.gui.widgets.settings_panel import Fold
 from explorer.project.loading import LoadRequest
 from tests.making import corpus_of
 
-TABS = [title for title, _ in workspace.TABS.values()]
+TABS = [tab.title for tab in tabs.TABS.values()]
 Answer = QMessageBox.StandardButton
 
 

@@ -65,7 +65,7 @@ def pages(app, number):
         seen.settings, seen.row, seen.pins = state.settings, state.selected_row, state.pins
         for kind, read in SHOWN.items():
             for view in app.window.findChildren(kind):
-                if view.isVisible() or view.has_enlarged_panel:
+                if view.isVisible():
                     vars(seen).update(read(view))
         if revealed:
             yield app.window.teaching.course.page, before, seen

@@ -8,7 +8,7 @@ import pytest
 from explorer.errors import Refusal
 from explorer.gui.lessons.teaching import read_lesson
 from explorer.gui.looks.registry import LOOKS
-from explorer.gui.shell.workspace import TABS
+from explorer.gui.shell.tabs import TABS
 from explorer.lessons.migrations import MIGRATIONS
 from explorer.lessons.scene import Panel, SceneChoices, Tab
 from explorer.lessons.schema import Page

@@ -91,7 +91,7 @@ class Plot(pg.PlotWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         fill_room(self)
-        self.setMinimumSize(*(80, 40) if t.compact else (120, 60))
+        self.setMinimumSize(t.px(90), t.px(45))
         self.plotItem.hideButtons()
         self._headroom = 0
         self.view: pg.ViewBox = self.plotItem.vb

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QMenuBar, QProgressBar, QSizePolicy
 
 from explorer.features.settings import CorruptionSettings
 from explorer.gui.phrasing import as_caption, as_tooltip
-from explorer.gui.shell.workspace import TABS
+from explorer.gui.shell.tabs import TABS
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, holder, label, row
@@ -85,7 +85,7 @@ class Header(View):
         self.tabs.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.tabs.setAccessibleName("Tabs")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # The View menu has a key for each.
-        for title, _ in TABS.values():
+        for title, *_ in TABS.values():
             self.tabs.addTab(title)
         self.tabs.tabBarClicked.connect(self._choose_tab)
         self.corruption = CorruptionMark(state)

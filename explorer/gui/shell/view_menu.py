@@ -17,7 +17,7 @@ from explorer.gui.phrasing import as_caption, key_name
 from explorer.gui.plots.plot import Plot
 from explorer.gui.shell.appearance import Appearance
 from explorer.gui.shell.menus import add_picture_actions
-from explorer.gui.shell.workspace import TABS
+from explorer.gui.shell.tabs import TABS
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.theme.themes import THEMES
@@ -39,7 +39,7 @@ class ViewMenu(QMenu):
         super().__init__("&View", window)
         self._window, self._state, self._appearance = window, state, appearance
         scene = state.scene
-        for number, (tab, (title, _)) in enumerate(TABS.items(), 1):
+        for number, (tab, (title, *_)) in enumerate(TABS.items(), 1):
             add_action(self, title, partial(scene.set, tab=tab), f"Ctrl+{number}")
         self.addSeparator()
         self.addMenu(looks_menu(self, state))

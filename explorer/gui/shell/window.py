@@ -128,7 +128,7 @@ class Window(QMainWindow):
 
     def show_tab(self, name: Tab) -> QWidget:
         self.state.scene.set(tab=name)
-        return self.pages.open(self.pages.name)
+        return self.pages.open(name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         combination = event.keyCombination()
@@ -176,7 +176,6 @@ class Window(QMainWindow):
         )
         self.setCentralWidget(self.body)
         self.body.show()
-        self.body.workspace.follow()
         self.body.setFocus()
         if self._waiting:
             self.banner.show_notice(self._waiting)

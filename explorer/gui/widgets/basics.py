@@ -24,7 +24,6 @@ from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.icons import icon as named_icon
 
-Part = TypeVar("Part", bound=QWidget | QLayout)
 Box = TypeVar("Box", bound=QBoxLayout)
 Item: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A widget or a layout, perhaps with its stretch. None is space that stretches."""
@@ -108,15 +107,6 @@ def holder(
     frame.setProperty("role", role)
     frame.setLayout(layout)
     return frame
-
-
-def off_slide(item: Part) -> Part | QFrame:
-    """What a lesson's slide has no room for, such as a panel's own controls."""
-    if not theme().slide:
-        return item
-    hidden = holder(row(item))
-    hidden.hide()
-    return hidden
 
 
 def fill_room(*widgets: QWidget) -> None:

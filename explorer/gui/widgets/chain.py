@@ -64,4 +64,4 @@ class ValueChain(Painted):
 
 
 def _arrow_width() -> int:
-    return theme().px(15 if theme().compact else 22)
+    return theme().px(17)

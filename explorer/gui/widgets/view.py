@@ -1,10 +1,10 @@
 """The bases of whatever shows the state."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
@@ -12,7 +12,6 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, Margin, column, label, row
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.lessons.scene import Panel
-from explorer.work import Work
 
 
 class View(QFrame):
@@ -28,8 +27,6 @@ class View(QFrame):
     def __init__(self, state: State, *watched: SignalInstance) -> None:
         super().__init__()
         self.state = state
-        self.has_enlarged_panel = False
-        """One of its panels fills the window, so it must go on refreshing, though hidden."""
         self._stale = True
         for signal in watched:
             signal.connect(self.invalidate)
@@ -42,8 +39,7 @@ class View(QFrame):
         return False
 
     def invalidate(self) -> None:
-        in_sight = self.isVisible() or self.has_enlarged_panel
-        self._stale = not (in_sight and self.state.player.is_turn_of(self.turn))
+        self._stale = not (self.isVisible() and self.state.player.is_turn_of(self.turn))
         if not self._stale:
             self.refresh()
 
@@ -117,57 +113,6 @@ class Pages(QStackedWidget):
         if name not in self._made:
             self._made[name] = self._makers[name]()
             self.addWidget(self._made[name])
-        if name != self.name:  # Else the page may be out, filling the window.
-            self.name = name
-            self.setCurrentWidget(self._made[name])
+        self.name = name
+        self.setCurrentWidget(self._made[name])
         return self._made[name]
-
-
-class AskingView(View):
-    """Lets a running job finish before it asks again, so that playing never starves it."""
-
-    quiet = False
-    """Whether its jobs are too short to need a progress bar."""
-    forgets = False
-    """Whether it lets go of its answer while hidden."""
-
-    def __init__(self, state: State, job: str, *watched: SignalInstance) -> None:
-        super().__init__(state, state.player.frame_shown, state.scene.changed, *watched)
-        self.job = job
-        self.stopped = ""
-        """Why the last question went unanswered."""
-        self._asked: object = None
-
-    def ask(self, question: object, work: Work[Any]) -> None:
-        """Start `work`, unless `question` is the one that was last asked."""
-        if question != self._asked and not self.state.worker.is_running(self.job):
-            self._asked, self.stopped = question, ""
-            self.state.worker.submit(
-                self.job, work, self._answered, self._stopped, quiet=self.quiet
-            )
-
-    def take(self, answer: Any) -> None:
-        """Keep an answer. A refresh follows."""
-
-    def forget(self) -> None:
-        self._asked, self.stopped = None, ""
-        self.state.worker.drop(self.job)
-
-    def ask_again(self) -> None:
-        self.forget()
-        self.invalidate()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        super().hideEvent(event)
-        if self.has_enlarged_panel:
-            return
-        if self.forgets or self.state.worker.is_running(self.job):
-            self.ask_again()
-
-    def _answered(self, answer: Any) -> None:
-        self.take(answer)
-        self.invalidate()
-
-    def _stopped(self, reason: str) -> None:
-        self.stopped = reason
-        self.invalidate()
