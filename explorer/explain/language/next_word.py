@@ -95,4 +95,4 @@ def mass_chart(found: NextWord, unseen_colour: str) -> Chart:
         if unseen > _SMALLEST_NAMED_SHARE:
             elements.append(text(1, text=f"unseen {unseen:.1%}", align="right", offset=(-5, 0)))
     caption = f"The unseen words get {percent(found.moved)}"
-    return Chart(Axis(-0.1, 1, ticks=[]), Axis(0, 1.94, ticks=[]), elements, caption=caption)
+    return Chart(Axis(-0.12, 1, ticks=[]), Axis(0, 1.94, ticks=[]), elements, caption=caption)

@@ -82,7 +82,7 @@ def chain_chart(found: SentenceChain) -> Chart:
     elements: list[Element] = []
     if length <= _MOST_NAMED:
         for x, word in enumerate(found.typed, 1):
-            elements.append(Curve([x, x], [-1.06 * depth, 0.07 * depth], Stroke("sunken", 1.0)))
+            elements.append(Curve([x, x], [-1.15 * depth, 0.07 * depth], Stroke("sunken", 1.0)))
             name = one_line(word, 20)
             elements.append(Text(x, -np.inf, name, offset=(0, 9), small=False, optional=True))
     for curve, colour in zip(heights, ("muted", "accent"), strict=True):
@@ -103,7 +103,7 @@ def chain_chart(found: SentenceChain) -> Chart:
         legend.insert(0, LegendItem(Stroke("muted"), "No smoothing"))
     powers = range(0, math.ceil(depth), math.ceil(depth / 5))
     ticks = [(-power, f"1e−{power}" if power else "1") for power in powers]
-    up = Axis(-1.2 * depth, 0.07 * depth, "Probability so far", ticks)
+    up = Axis(-1.4 * depth, 0.07 * depth, "Probability so far", ticks)
     return Chart(Axis(-0.1, length + 0.5, ticks=[]), up, elements, legend, _verdict(found))
 
 

@@ -71,9 +71,9 @@ def test_a_line_of_a_sum_scrolls_into_sight_and_selects_its_text(app):
 
 
 def test_a_smoothing_and_a_token_are_picked(app):
-    tab = app.tab("Language model")
+    app.tab("Language model")
     app.click("Perplexity")
-    tab_to(app, tab.page.bars)
+    tab_to(app, visible_panels(app.window)["perplexities"].bars)
     app.press("Down", "Down", "Return")
     assert app.state.settings.lm_smoothing == "discount"
     card = app.tab("Vectors").text

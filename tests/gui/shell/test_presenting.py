@@ -105,11 +105,12 @@ def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
     app.menu("View", "Fill the window with", "Scores")
     app.press("End")
     assert tab.scores.headline.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
-    tab = app.tab("Language model")
+    app.tab("Language model")
     assert app.state.scene.choices.fill is None
     app.menu("View", "Fill the window with", "Next word")
-    app.enter(tab.page.box, "film")
-    assert "“film” comes" in tab.page.summary.text()
+    card = visible_panels(app.window)["next_word"]
+    app.enter(card.box, "film")
+    assert "“film” comes" in card.summary.text()
     app.menu("File", "New")
     assert "next_word" not in visible_panels(app.window)
 

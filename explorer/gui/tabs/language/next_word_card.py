@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.arrays import Indices
 from explorer.explain.hints import hint
@@ -32,6 +33,7 @@ class NextWordCard(LanguageCard):
         self.box = TypingBox("Context", "The start of a text", self._type_in)
         self.summary = label(wrap=True)
         self.strips = ChartPlot("The probability of seen and unseen words")
+        self.strips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.strips.setFixedHeight(theme().px(62))
         self.bars = PairedBars("The next word", 34)
         self.bars.picked.connect(self._go_on)

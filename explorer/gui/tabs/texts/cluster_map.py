@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from explorer.corpus.corpus import LabelClass
 from explorer.explain.clustering import Clustering, ClusteringStep
 from explorer.gui.plots.plot import Coordinates, Plot
-from explorer.gui.plots.points import Points, mark_codes, nearest
+from explorer.gui.plots.points import MarkPainter, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_line, polygon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import CENTRE, write
@@ -24,12 +24,12 @@ class ClusterMap(Plot):
         super().__init__("Map of the clusters")
         self.found: Clustering | None = None
         self.step = 0
-        self._points = Points(())
+        self._points = MarkPainter(())
         self.hide_axes()
 
     def show_step(self, found: Clustering, step: int) -> None:
         if found is not self.found:
-            self._points = Points([*map(cluster_style, range(len(found.steps[0].words)))])
+            self._points = MarkPainter([*map(cluster_style, range(len(found.steps[0].words)))])
         self.found, self.step = found, step
         self.redraw()
 

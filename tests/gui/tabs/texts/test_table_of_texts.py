@@ -5,8 +5,11 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.corpus.corpus import Corpus, Part
 from explorer.gui.tabs.texts.model import LABEL, PART, TextsModel
+from explorer.gui.tabs.texts.panels import PANELS
 from explorer.gui.theme.theme import theme
-from tests.gui.driver import count_of, pixels
+from explorer.gui.widgets.basics import holder, row
+from explorer.gui.widgets.panel_style import PanelStyle
+from tests.gui.driver import count_of, middle_of, pixels
 from tests.gui.texts_table import click_line, shown
 
 
@@ -130,3 +133,23 @@ def test_the_table_looks_only_at_the_lines_in_sight(app, monkeypatch):
     assert "all 100,000" in tab.reader.others.text()
     assert tab.table.texts.index(size - 1, PART + 1).data() == "web"
     assert 0 < len(calls) < size / 10
+
+
+def test_a_second_table_has_the_same_search_and_labels_without_its_tab(app, qtbot):
+    tab = app.tab("Texts")
+    app.enter(tab.listing.search, "wooden")
+    found = shown(tab)
+    app.tab("Train")
+    table, classes = (PANELS[name].make(app.state, PanelStyle()) for name in ("texts", "classes"))
+    both = holder(row(classes, table))
+    qtbot.addWidget(both)
+    both.resize(1200, 600)
+    both.show()
+    app.settle()
+    assert (table.search.text(), shown(table)) == ("wooden", found)
+    click_line(app, table.table, 1)
+    app.click(classes.classes, middle_of(classes.classes, len(classes.classes.entries) - 1))
+    rows = table.table.texts.rows
+    assert app.state.corpus.labels[rows[1]] is None
+    assert app.state.selected_row == rows[2] == table.table.leading_row()
+    both.hide()
