@@ -14,7 +14,7 @@ from explorer.gui.looks.source import LookSource
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.map.callouts import describe_text
 from explorer.gui.plots.plot import Coordinates, Plot
-from explorer.gui.plots.points import Points, mark_codes, nearest
+from explorer.gui.plots.points import MarkPainter, mark_codes, nearest
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_line, draw_names, draw_rings
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import without_label
@@ -49,13 +49,13 @@ class MarginPlot(Plot):
         """Whether across is the probability of the true label, not the margin."""
         self.selected_row: int | None = None
         self.called_out: int | None = None
-        self._points = Points(())
+        self._points = MarkPainter(())
 
     def show_margins(self, found: Margins, over_p: bool) -> None:
         self.found, self.over_p = found, over_p
         styles = (*found.snapshot.dataset.styles, without_label())
         if styles != self._points.classes:
-            self._points = Points(styles)
+            self._points = MarkPainter(styles)
         if over_p:
             self.name_axes("p, the probability given to the true label", "loss = −ln p")
             left, right, top = 0.0, 1.0, max(4, round_top(found.losses))

@@ -41,7 +41,7 @@ def covers(box: QRectF, marks: Floats) -> bool:
     return bool(np.any((across < box.width() / 2 + reach) & (down < box.height() / 2 + reach)))
 
 
-class Points:
+class MarkPainter:
     def __init__(self, classes: Sequence[LabelClass]) -> None:
         self.classes = classes
         self.binned, self.radius = False, 0.0

@@ -24,7 +24,7 @@ from explorer.gui.plots.map.callouts import (
 from explorer.gui.plots.map.ground import Ground
 from explorer.gui.plots.map.piles import Pies
 from explorer.gui.plots.plot import Coordinates, Easing, Plot
-from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, Points, mark_codes, nearest
+from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, MarkPainter, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.state.scene import TypedText
 from explorer.gui.theme.marks import without_label
@@ -55,7 +55,7 @@ class MapPlot(Plot):
         super().__init__("Map", zoom=True)
         self.on_slide = on_slide
         self.data: MapData | None = None
-        self.points = Points(())
+        self.points = MarkPainter(())
         self.zoomed = False
         self.interactive = False
         """Whether it says which keys to press."""
@@ -351,7 +351,7 @@ class MapPlot(Plot):
     def _take_layout(self, data: MapData) -> None:
         map_layout, dataset, self._pies = data.map_layout, data.dataset, None
         if (styles := (*dataset.styles, without_label())) != self.points.classes:
-            self.points = Points(styles)
+            self.points = MarkPainter(styles)
         members = dataset.members[map_layout.rows]
         classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)
         if map_layout.problem.multi_label and map_layout.focus is not None:

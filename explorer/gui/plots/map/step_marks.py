@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
-from explorer.gui.plots.points import MOST_MARKS, Points
+from explorer.gui.plots.points import MOST_MARKS, MarkPainter
 from explorer.gui.plots.strokes import draw_arrow, draw_dot, draw_tag
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme, translucent
@@ -21,7 +21,7 @@ def batch_pen() -> QPen:
     return theme().pen(theme().accent, 2)
 
 
-def draw_glows(painter: QPainter, points: Points, pixels: Floats, snapshot: Snapshot) -> None:
+def draw_glows(painter: QPainter, points: MarkPainter, pixels: Floats, snapshot: Snapshot) -> None:
     """Behind each text that shares a word with the batch, the brighter the further it was moved."""
     movement = snapshot.movement
     if movement is None or movement.pushes is None or len(movement.pushes) > MOST_MARKS:

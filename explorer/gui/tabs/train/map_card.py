@@ -39,9 +39,6 @@ class MapZoomSource(Source):
     axes: object = None
     bounds: Bounds | None = None
 
-    def update(self) -> None:
-        """There is nothing to work out."""
-
 
 class MapCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
@@ -64,7 +61,7 @@ class MapCard(Card):
         self.drag.grabbed.connect(state.start_drag)
         self.drag.moved.connect(state.set_weights)
         self.drag.released.connect(state.end_drag)
-        self.source = MapZoomSource.shown_in(self)
+        self.source = MapZoomSource.of(state)
         self.plot.zoom_changed.connect(self._keep_zoom)
         MapKeys(self.plot)
         self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()}, state.choose_map)

@@ -2,7 +2,6 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence, QShortcut
 
 from explorer.engine.optimisers import SGD
@@ -47,10 +46,9 @@ class StepQuizSource(Source):
         self.quiz.reveal(link)
         self.invalidate()
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Hide and not self._in_sight():
-            self._before_update.release()
-        return super().eventFilter(watched, event)
+    def pause(self) -> None:
+        super().pause()
+        self._before_update.release()
 
 
 class StepStrip(Card):

@@ -122,8 +122,8 @@ def test_the_inspector_goes_forward_and_back_and_makes_a_worksheet(app, tmp_path
     app.seek(20)
     look, seen = app.look("Inside"), []
     while app.player.step == 20:
-        seen.append(look.phase)
-        if look.phase == "backward":
+        seen.append(look.source.phase)
+        if look.source.phase == "backward":
             app.click(look.table, look.table.visualRect(look.table.cells.index(1, 0)).center())
             assert "unit 2" in look.title.text
             slope = app.snapshot.record.step.hidden.score_gradients[0, 1]

@@ -8,7 +8,7 @@ from explorer.engine.outputs import predicted_class
 from explorer.gui.plots.map import rulers
 from explorer.gui.plots.map.ground import Ground
 from explorer.gui.plots.map.regions import Regions
-from explorer.gui.plots.points import Points
+from explorer.gui.plots.points import MarkPainter
 from explorer.gui.theme.theme import theme
 from tests.gui.driver import count_of, drag, pixels, rgb, turn_wheel
 
@@ -29,7 +29,7 @@ def test_the_colour_drawn_under_each_point_is_its_prediction(app, monkeypatch, s
     app.state.change(**settings)
     app.press("Shift+Right", "Right", "Shift+Right")
     plot, snapshot = app.tab("Train").map.plot, app.snapshot
-    monkeypatch.setattr(Points, "draw", lambda *_: 4.0)
+    monkeypatch.setattr(MarkPainter, "draw", lambda *_: 4.0)
     monkeypatch.setattr(Regions, "draw_lines", lambda *_: None)
     monkeypatch.setattr(Regions, "draw_names", lambda *_: [])
     monkeypatch.setattr(rulers, "draw_circles", lambda *_: None)
