@@ -13,7 +13,7 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.engine.outputs import TIE
 
 
-class Rates(NamedTuple):
+class PrecisionRecallF1(NamedTuple):
     precision: float
     recall: float
     f1: float
@@ -24,8 +24,8 @@ class Report(NamedTuple):
     """(classes, 3): precision, recall and F1."""
     support: Indices
     """(classes,): how many texts are in each class."""
-    macro: Rates
-    micro: Rates
+    macro: PrecisionRecallF1
+    micro: PrecisionRecallF1
 
 
 class ThresholdCurves(NamedTuple):
@@ -81,7 +81,9 @@ def report(truth: Flags, chosen: Flags) -> Report:
     present = np.nan_to_num(by_class[given + support > 0])
     macro = ratio(present.sum(axis=0), len(present))
     micro = _rates(hits.sum(), given.sum(), support.sum())
-    return Report(by_class, support, Rates(*macro.tolist()), Rates(*micro.tolist()))
+    return Report(
+        by_class, support, PrecisionRecallF1(*macro.tolist()), PrecisionRecallF1(*micro.tolist())
+    )
 
 
 def class_counts(truth: Flags, chosen: Flags) -> tuple[Indices, Indices, Indices]:

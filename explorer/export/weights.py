@@ -107,9 +107,9 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
     """Each with its line. The heading's first comma, semicolon or tab is the separator."""
     from explorer.reading.file import File  # The app starts without the reader.
     from explorer.reading.options import ReadOptions
-    from explorer.reading.sources import Source
+    from explorer.reading.sources import ByteSource
 
-    text = File(Source(path), ReadOptions()).text
+    text = File(ByteSource(path), ReadOptions()).text
     separator = re.search(r"[,;\t]|$", text)
     assert separator is not None
     reader = csv.reader(

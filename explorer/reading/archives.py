@@ -16,7 +16,7 @@ from typing import IO, Any
 from explorer import limits
 from explorer.errors import Refusal
 from explorer.reading import clues
-from explorer.reading.sources import InMemory, Source, is_hidden, too_large
+from explorer.reading.sources import ByteSource, InMemory, is_hidden, too_large
 from explorer.work import Progress, Work
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -38,7 +38,7 @@ _MOST_FILES_TOGETHER = 30
 _PIECE = 2**20
 
 
-def unpacked(source: Source) -> Work[tuple[list[Source], list[str]]]:
+def unpacked(source: ByteSource) -> Work[tuple[list[ByteSource], list[str]]]:
     """What to read in place of `source`, and a note on anything that was passed over."""
     if source.is_folder:
         return [source], []
@@ -62,7 +62,7 @@ def unpacked(source: Source) -> Work[tuple[list[Source], list[str]]]:
     return (files if one_by_one else [found]), notes
 
 
-def _are_numbered_texts(files: list[Source]) -> bool:
+def _are_numbered_texts(files: list[ByteSource]) -> bool:
     """As in 1.txt, 2.txt and so on, beside one other file that may give their labels."""
     patterns = Counter(re.sub(r"\d+", "0", file.name) for file in files)
     (pattern, count), *_ = patterns.most_common()

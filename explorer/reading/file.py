@@ -6,14 +6,14 @@ from explorer.errors import Refusal, option
 from explorer.files import is_export
 from explorer.reading.decoding import decode, find_encodings, with_newlines
 from explorer.reading.options import ReadOptions
-from explorer.reading.sources import Source
+from explorer.reading.sources import ByteSource
 from explorer.reading.table import Notes
 
 _OPENING_CHARACTERS = 20_000
 
 
 class File:
-    def __init__(self, source: Source, options: ReadOptions, text: str | None = None) -> None:
+    def __init__(self, source: ByteSource, options: ReadOptions, text: str | None = None) -> None:
         """Text from the clipboard is given as it is, and has no bytes."""
         self.source, self.options, self.notes = source, options, Notes()
         self.name, self.suffix = source.name, source.path.suffix.lower()

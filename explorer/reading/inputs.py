@@ -23,10 +23,10 @@ def spare(inputs: Iterable[Path], target: Path) -> None:
 
 def _holds(folder: Path, target: Path) -> bool:
     from explorer.reading.formats.folders import files_in
-    from explorer.reading.sources import Source
+    from explorer.reading.sources import ByteSource
 
     if any(map(folder.samefile, target.resolve().parents)):
         return True
     # The folder's entries may be links to files elsewhere.
-    paths = (member.source.path for member in files_in(Source(folder)))
+    paths = (member.source.path for member in files_in(ByteSource(folder)))
     return any(path.exists() and path.samefile(target) for path in paths)

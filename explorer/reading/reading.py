@@ -20,7 +20,7 @@ from explorer.reading.gathering import Gathered, gather
 from explorer.reading.lines import PLACES, label_lines
 from explorer.reading.options import NO_COLUMN, ReadOptions
 from explorer.reading.settling import settle_labels
-from explorer.reading.sources import InMemory, Source
+from explorer.reading.sources import ByteSource, InMemory
 from explorer.reading.table import Notes, Table
 from explorer.work import Progress, Work
 
@@ -65,8 +65,8 @@ def read(
     """The texts of `paths`, then those of `validation` and `test`, which make those parts."""
     _check_paths(paths, [*paths, *validation, *test])
     findings = findings or Findings()
-    table_of: dict[Source, Table] = {}
-    part_of: dict[Source, Part | None] = {}
+    table_of: dict[ByteSource, Table] = {}
+    part_of: dict[ByteSource, Part | None] = {}
     for part, group in ((None, paths), (Part.VALIDATION, validation), (Part.TEST, test)):
         for path in group:
             for source, table in (yield from _tables_in(path, options)).items():
@@ -108,9 +108,9 @@ def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
     )
 
 
-def _tables_in(path: Path, options: ReadOptions) -> Work[dict[Source, Table]]:
+def _tables_in(path: Path, options: ReadOptions) -> Work[dict[ByteSource, Table]]:
     """One, unless it is an archive of several files."""
-    sources, remarks = yield from unpacked(Source(path))
+    sources, remarks = yield from unpacked(ByteSource(path))
     tables = {}
     for source in sources:
         tables[source] = yield from read_table(File(source, options))
@@ -121,7 +121,7 @@ def _tables_in(path: Path, options: ReadOptions) -> Work[dict[Source, Table]]:
     return tables
 
 
-def _parts_by_name(tables: dict[Source, Table]) -> dict[Source, Part]:
+def _parts_by_name(tables: dict[ByteSource, Table]) -> dict[ByteSource, Part]:
     """The files that are held out from the others, as test.csv is from train.csv."""
     said = {one: clues.part_in(one.name if one.is_folder else one.path.stem) for one in tables}
     if None in said.values() and all(len(table.names) == 1 for table in tables.values()):

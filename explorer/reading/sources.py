@@ -20,7 +20,7 @@ def is_hidden(name: str) -> bool:
 
 
 @dataclass(eq=False)
-class Source:
+class ByteSource:
     """This one is on disk."""
 
     path: Path
@@ -45,12 +45,12 @@ class Source:
     def is_link(self) -> bool:
         return self.path.is_symlink()
 
-    def entries(self) -> list["Source"]:
+    def entries(self) -> list["ByteSource"]:
         """What a folder holds, in order of name, without what its system keeps hidden there."""
         shown = (entry for entry in self._inside() if not is_hidden(entry.name))
         return sorted(shown, key=lambda entry: entry.name)
 
-    def files(self) -> Iterator["Source"]:
+    def files(self) -> Iterator["ByteSource"]:
         """Everything in a folder or below it. A link may lead back up, so none is followed."""
         for entry in self.entries():
             yield from entry.files() if entry.is_folder and not entry.is_link else [entry]
@@ -68,9 +68,9 @@ class Source:
             raise too_large(self.name)
         return data
 
-    def _inside(self) -> list["Source"]:
+    def _inside(self) -> list["ByteSource"]:
         try:
-            return [*map(Source, self.path.iterdir())]
+            return [*map(ByteSource, self.path.iterdir())]
         except OSError as error:
             raise self._unreadable(error) from None
 
@@ -81,7 +81,7 @@ class Source:
 
 
 @dataclass(eq=False)
-class InMemory(Source):
+class InMemory(ByteSource):
     """Its path only names it, and is never opened."""
 
     data: bytes | None = None
@@ -107,5 +107,5 @@ class InMemory(Source):
     def content(self) -> bytes:
         return self.data or b""
 
-    def _inside(self) -> list[Source]:
+    def _inside(self) -> list[ByteSource]:
         return [*self.inside.values()]

@@ -15,7 +15,7 @@ from explorer.reading.decoding import decode, find_encodings, with_newlines
 from explorer.reading.file import File
 from explorer.reading.formats import key_files
 from explorer.reading.formats.grids import fill
-from explorer.reading.sources import Source, too_large
+from explorer.reading.sources import ByteSource, too_large
 from explorer.reading.table import Row, Table
 from explorer.work import Progress, Work
 
@@ -26,7 +26,7 @@ _NO_CLASS = {"unsup", "unlabelled", "unlabeled"}
 class Member(NamedTuple):
     """A file in the folder."""
 
-    source: Source
+    source: ByteSource
     label: str | None
     """None for a file that is beside the classes' folders."""
     split: str
@@ -108,7 +108,7 @@ def _contents(file: File) -> Work[tuple[list[Member], list[key_files.Key], dict[
     return found, keys, contents
 
 
-def files_in(root: Source) -> Iterator[Member]:
+def files_in(root: ByteSource) -> Iterator[Member]:
     entries = root.entries()
     folders = [entry for entry in entries if entry.is_folder]
     splits = {entry: split for entry in folders if (split := split_named(entry.name))}
@@ -126,7 +126,7 @@ def split_named(name: str) -> str:
     return word if word in clues.PART_NAMED else ""
 
 
-def _classes(folder: Source, split: str) -> Iterator[Member]:
+def _classes(folder: ByteSource, split: str) -> Iterator[Member]:
     has_classes = _has_folders(folder)
     for entry in folder.entries():
         if entry.is_folder:
@@ -136,5 +136,5 @@ def _classes(folder: Source, split: str) -> Iterator[Member]:
             yield Member(entry, None if has_classes else "", split)
 
 
-def _has_folders(folder: Source) -> bool:
+def _has_folders(folder: ByteSource) -> bool:
     return any(entry.is_folder for entry in folder.entries())

@@ -13,7 +13,7 @@ from explorer.reading import clues
 from explorer.reading.bounds import check_cells
 from explorer.reading.file import File
 from explorer.reading.formats.grids import lines_of
-from explorer.reading.sources import Source
+from explorer.reading.sources import ByteSource
 from explorer.reading.table import Row, Table, unique_name, unnamed
 from explorer.work import Progress, Work
 
@@ -40,7 +40,7 @@ class Key:
         return self.header or (("label",) if width == 1 else tuple(map(unnamed, range(width))))
 
 
-def find(file: File, sources: list[Source], texts: Collection[int]) -> Work[list[Key]]:
+def find(file: File, sources: list[ByteSource], texts: Collection[int]) -> Work[list[Key]]:
     """The keys among a folder's files. `texts` are the numbers of those that may be texts."""
     paths, keys = file.notes.names, []
     # A key is not named in the same pattern as the texts.
