@@ -233,11 +233,13 @@ def test_precision_and_recall_are_for_the_rare_class(app, positive, place):
     if place == 0:
         truth, scores = ~truth, -scores
     rates = metrics.recall_score(truth, scores > 0), metrics.precision_score(truth, scores > 0)
-    assert card.precision.dot == pytest.approx(rates)
+    assert card.precision.plot.chart.elements[-1][:2] == pytest.approx(rates)
     area = metrics.average_precision_score(truth, scores)
     assert card.precision.caption.text.endswith(f"{area:.3f}")
     app.pick(card.which, "Curves for “routine”")
-    assert card.precision.dot[0] == pytest.approx(metrics.recall_score(~truth, scores < 0))
+    assert card.precision.plot.chart.elements[-1][:2][0] == pytest.approx(
+        metrics.recall_score(~truth, scores < 0)
+    )
 
 
 @pytest.mark.parametrize("learner", ["sgd", "logistic"])

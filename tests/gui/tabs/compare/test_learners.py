@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -13,9 +14,11 @@ from sklearn.naive_bayes import MultinomialNB
 from explorer.corpus.corpus import Part
 from explorer.experiment.assessment import assess
 from explorer.experiment.training import fit
+from explorer.explain.comparison.pins import train_row
 from explorer.gui.state import pinning
+from explorer.gui.tabs.compare import standings
 from explorer.gui.theme.theme import theme
-from explorer.work import finish
+from explorer.work import Progress, finish
 from tests.gui.awkward import CASES
 from tests.gui.driver import choosing, count_of, pixels, results
 from tests.making import as_number, random_corpus
@@ -159,12 +162,21 @@ def test_the_map_follows_a_playing_run_on_unbalanced_texts(app):
     app.press("Space")
 
 
-def test_a_cancelled_fit_waits_to_be_resumed(app):
+def test_a_cancelled_fit_waits_to_be_resumed(app, monkeypatch):
+    released = threading.Event()
+
+    def held(candidate, preparer):
+        while not released.is_set():
+            yield Progress("Held", 0.0)
+        return (yield from train_row(candidate, preparer))
+
     page, worker = app.add_rows("Logistic regression, solved"), app.state.worker
-    pinning.revise(app.state, "A", settings=app.state.settings.changed(epochs=40), position=(40, 1))
+    monkeypatch.setattr(standings, "train_row", held)
+    pinning.revise(app.state, "A", settings=app.state.settings.changed(epochs=2), position=(2, 1))
     app.wait(lambda: worker.is_running("ComparisonSource"))
     app.click(page.results.cancel)
     assert results(page)["A"]["Accuracy"] == "–"
+    released.set()
     app.click("Go on")
     assert results(page)["A"]["Accuracy"].endswith("%")
 
