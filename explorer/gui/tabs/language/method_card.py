@@ -29,7 +29,7 @@ class MethodCard(LanguageCard):
         body = scrolling(holder(column(*parts, None, spacing=12)))
         self.fill("method", "The method", (body, 1))
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         found = self.source.next_word
         if not (found and self.is_new(found)):
             return

@@ -51,7 +51,7 @@ class NextWordCard(LanguageCard):
             label(note, "note", wrap=True),
         )
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         found = self.source.next_word
         if found and self.is_new(found):
             self.box.show_text(self.state.scene.choices.language_context, found.text)

@@ -1,13 +1,11 @@
 """The panels and controls of the Language model tab."""
 
-from explorer.gui.state.state import State
 from explorer.gui.tabs.language.card import LanguageCard
 from explorer.gui.tabs.language.controls import CONTROLS
 from explorer.gui.tabs.language.method_card import MethodCard
 from explorer.gui.tabs.language.next_word_card import NextWordCard
 from explorer.gui.tabs.language.perplexity_cards import PerplexitiesCard, PerplexityCurveCard
 from explorer.gui.tabs.language.sentence_card import SentenceCard
-from explorer.gui.tabs.language.source import LanguageSource
 from explorer.gui.tabs.language.zipf_cards import CommonestCard, ZipfCard
 from explorer.gui.widgets.registry import PanelEntry
 from explorer.lessons.scene import Panel
@@ -15,12 +13,8 @@ from explorer.lessons.scene import Panel
 __all__ = ["CONTROLS", "PANELS"]
 
 
-def _has_model(state: State) -> bool:
-    return not LanguageSource.of(state).trouble
-
-
 def _in_view(view: str, card: type[LanguageCard]) -> PanelEntry:
-    return PanelEntry(card, lambda choices: choices.language_view == view, _has_model)
+    return PanelEntry(card, lambda choices: choices.language_view == view)
 
 
 PANELS: dict[Panel, PanelEntry] = {

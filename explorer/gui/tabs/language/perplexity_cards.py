@@ -32,7 +32,7 @@ class PerplexitiesCard(LanguageCard):
         top = row(label("Perplexity: lower is better", "title"), (legend, 1), spacing=18)
         self.fill("perplexities", "Perplexity by method", top, (self.bars, 1), self.note)
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         found = self.source.comparison
         if not (found and self.is_new(found)):
             return
@@ -81,7 +81,7 @@ class PerplexityCurveCard(LanguageCard):
         top = row(label("Add-k over k", "title"), (legend, 1), spacing=18)
         self.fill("perplexity_curve", "Perplexity curve", top, (self.plot, 1), self.finding)
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         found = self.source.comparison
         if found and self.is_new(found):
             chart = k_chart(found)

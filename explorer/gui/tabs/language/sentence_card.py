@@ -28,7 +28,7 @@ class SentenceCard(LanguageCard):
         body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
         self.fill("sentence", "A sentence", *body)
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         found = self.source.sentence
         if found and self.is_new(found):
             self.box.show_text(self.state.scene.choices.language_sentence, found.text)

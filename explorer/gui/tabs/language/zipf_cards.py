@@ -24,7 +24,7 @@ class ZipfCard(LanguageCard):
         top = row(label("A few words are common, most are rare", "title"), (legend, 1), spacing=18)
         self.fill("zipf", "Zipf's law", top, self.summary, (self.plot, 1))
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         study = self.source.study
         if study and self.is_new(study.material):
             chart = zipf_chart(study.material)
@@ -43,7 +43,7 @@ class CommonestCard(LanguageCard):
         self.table = RuledTable(name, scrolls=True)
         self.fill("commonest", name, label(name, "title"), (self.table, 1))
 
-    def refresh(self) -> None:
+    def show_answer(self) -> None:
         study = self.source.study
         if study and self.is_new(study.material):
             words, counts = study.material.ranked, study.material.frequencies

@@ -108,3 +108,14 @@ def test_every_page_takes_awkward_texts(app, case):
         app.settle()
         tab.grab()
         assert tab.pages.isVisible() == (case not in ("none", "no tokens"))
+
+
+def test_a_panel_that_fills_the_window_explains_a_missing_class(app, tab):
+    app.menu("View", "Fill the window with", "Next word")
+    app.state.change(lm_class="gone")
+    app.settle()
+    card = panel(app, "next_word")
+    assert "“gone”" in card.message.text()
+    assert not card.bars.isVisible()
+    app.press("Ctrl+Z")
+    assert card.bars.isVisible()
