@@ -104,7 +104,7 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     plot = app.sweep("strength").weights
     app.click(plot, plot.coords.point(np.log10(m * 0.003), 0))
     assert app.state.settings.strength == 0.003
-    assert plot.in_use == pytest.approx(m * 0.003)
+    assert plot.figure.setting.in_use == pytest.approx(m * 0.003)
     app.click("Models")
     page = app.add_rows("The settings in use")
     app.tab("Train")
