@@ -10,7 +10,7 @@ from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.panel_style import PanelStyle
-from explorer.gui.widgets.view import Pages, View, card_margins, make_panel
+from explorer.gui.widgets.view import Pages, View, make_panel
 
 
 def _titles(state: State) -> dict[str, str]:
@@ -42,7 +42,7 @@ class LookHost(View):
         )
         self.pages = Pages({name: partial(look.make, state, style) for name, look in LOOKS.items()})
         top = style.off_slide(row(self.which, None, self.dismiss))
-        self.setLayout(column(top, (self.pages, 1), spacing=6, margin=card_margins()))
+        self.setLayout(column(top, (self.pages, 1), spacing=6, margin=style.card_margins))
 
     def figure_name(self) -> str:
         return self.which.currentText()

@@ -21,7 +21,7 @@ class Appearance(QObject):
     def __init__(self, window: QWidget, scene: Scene) -> None:
         super().__init__(window)
         self._window, self._scene = window, scene
-        scene.followed.connect(self._fit_type_size, Qt.ConnectionType.QueuedConnection)
+        scene.changed.connect(self._fit_type_size, Qt.ConnectionType.QueuedConnection)
         self._resized = QTimer(self, singleShot=True, interval=150)
         self._resized.timeout.connect(self._fit_window)
         window.installEventFilter(self)

@@ -51,7 +51,7 @@ class Banner(QFrame):
         # Layouts settle a moment after the scene or the window has changed.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.place)
-        state.scene.followed.connect(self._soon.start)
+        state.scene.changed.connect(self._soon.start)
         page.installEventFilter(self)
         state.player.changed.connect(self._hide_news_in_play)
         self.hide()

@@ -12,7 +12,7 @@ from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Position
 from explorer.gui.widgets.view import Pages
-from explorer.lessons.scene import Panel, SceneChoices
+from explorer.lessons.scene import Panel
 
 _USUAL_SLIDES: tuple[tuple[Panel, ...], ...] = (
     ("look",),
@@ -24,10 +24,11 @@ _USUAL_SLIDES: tuple[tuple[Panel, ...], ...] = (
 _MOST_CONTROLS = 2
 
 
-def panels_alone(choices: SceneChoices, style: PanelStyle) -> tuple[Panel, ...]:
+def panels_alone(state: State, style: PanelStyle) -> tuple[Panel, ...]:
     """The panels that take the place of the tab, if any do."""
-    entries = TABS[choices.tab].panels
-    offered = [name for name, entry in entries.items() if entry.is_offered(choices)]
+    choices = state.scene.choices
+    entries = TABS[choices.tab].panels.items()
+    offered = [name for name, it in entries if it.is_offered(choices) and it.is_present(state)]
     filling = (choices.fill,) if choices.fill else ()
     for names in (choices.slide, filling, *_USUAL_SLIDES) if style.slide else (filling,):
         if found := tuple(name for name in names if name in offered):
@@ -87,7 +88,7 @@ class Workspace(QWidget):
 
     def _follow_scene(self) -> None:
         choices = self._state.scene.choices
-        names = panels_alone(choices, self._style)
+        names = panels_alone(self._state, self._style)
         if self.stage and (self.stage.tab, self.stage.names) != (choices.tab, names):
             _discard(self.stage)
             self.stage = None

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from shiboken6 import isValid
-
 from explorer.errors import Refusal
 from explorer.gui.state.worker import Worker
 from explorer.work import Work
@@ -116,16 +114,11 @@ class JobCache:
         self._answers[key] = found
         if isinstance(key, _OnTopic) and not isinstance(found, Refusal):
             self._newest[key.topic] = found
-        self._tell()
+        self.changed()
 
     def _stop(self, reason: str) -> None:
         self.stopped = reason
-        self._tell()
-
-    def _tell(self) -> None:
-        """A change of theme may have deleted the view while its job was running."""
-        if isValid(getattr(self.changed, "__self__", self)):
-            self.changed()
+        self.changed()
 
 
 def _or_refusal(key: Hashable, work: Work[T]) -> Work[tuple[Hashable, T | Refusal]]:

@@ -18,8 +18,13 @@ from explorer.experiment.run_cache import Frame, RunCache
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain import seeking
 from explorer.explain.hints import hint
-from explorer.gui.state.pacing import MOST_READABLE_STEPS, Pacer, Speed, milliseconds_to_next_frame
-from explorer.gui.state.pacing import steps_a_second as steps_a_second
+from explorer.gui.state.pacing import (
+    MOST_READABLE_STEPS,
+    Pacer,
+    Speed,
+    milliseconds_to_next_frame,
+    steps_a_second,
+)
 from explorer.gui.state.worker import Worker
 from explorer.work import Work
 

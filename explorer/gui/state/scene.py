@@ -24,8 +24,6 @@ class TypedText(NamedTuple):
 
 class Scene(QObject):
     changed = Signal()
-    followed = Signal()
-    """After `changed`, once every view has followed it."""
     map_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -39,7 +37,7 @@ class Scene(QObject):
 
     def replace(self, choices: SceneChoices) -> None:
         self.choices = choices
-        self._announce()
+        self.changed.emit()
 
     def show_typed_text(self, typed_text: TypedText | None) -> None:
         if typed_text is not self.typed_text:
@@ -58,10 +56,6 @@ class Scene(QObject):
             choices = self.choices.then(model(*args, **changes))
             if choices.differences(self.choices):
                 self.choices = choices
-                self._announce()
+                self.changed.emit()
 
         return set_choices
-
-    def _announce(self) -> None:
-        self.changed.emit()
-        self.followed.emit()

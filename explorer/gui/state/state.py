@@ -28,7 +28,6 @@ from explorer.experiment.starting import CHOICES, Profile, followers, following_
 from explorer.explain.comparison.pins import Pin
 from explorer.explain.notation import USUAL, Notation, notation_of
 from explorer.gui.phrasing import naming_controls, undo_hint
-from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.player import Player
 from explorer.gui.state.scene import Scene
 from explorer.gui.state.seal import Seal
@@ -73,7 +72,6 @@ class State(QObject):
         self._as_opened = self._settings_shown = self.settings
         self._dragging = False
         self._seal = Seal(self.seal_changed.emit)
-        self._job_caches: dict[str, JobCache] = {}
         self.settings_changed.connect(self._note_settings)
 
     @property
@@ -142,13 +140,6 @@ class State(QObject):
     def unsealed(self) -> bool:
         """Whether the test texts may be seen. The seal closes when any model changes."""
         return self._seal.is_open
-
-    def jobs(self, kind: str, changed: Callable[[], object]) -> JobCache:
-        """A view's answers from the worker, which outlast the view when the theme changes."""
-        if kind not in self._job_caches:
-            self._job_caches[kind] = JobCache(self.worker, kind, changed)
-        self._job_caches[kind].changed = changed
-        return self._job_caches[kind]
 
     # Every change to the user's work goes through `do`.
 

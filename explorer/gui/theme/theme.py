@@ -54,10 +54,6 @@ class Theme:
     """For lines that stand for something other than a class."""
     scale: float = 1.0
     presenting: bool = False
-    compact: bool = False
-    """The window is small, so the tabs leave out what they can spare."""
-    slide: bool = False
-    """A lesson's page is presented: no type is smaller than the body's, and panels are bare."""
     smallest_type: Size = "small"
     button_padding: int = 8
     weight: float = 1.0

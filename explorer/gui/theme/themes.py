@@ -99,13 +99,13 @@ def sized(
     """
     theme = THEMES[name]
     if compact:
-        theme = replace(theme, scale=COMPACT_SCALE, button_padding=6, compact=True)
+        theme = replace(theme, scale=COMPACT_SCALE, button_padding=6)
         if not (presenting and alone):
             return replace(theme, presenting=presenting, weight=1.6 if presenting else theme.weight)
     if not presenting:
         return replace(theme, scale=1.2 if screen.height() >= 1000 else 1.0)
     if slide:
-        theme, needed = replace(theme, smallest_type="body", slide=True), _SLIDE
+        theme, needed = replace(theme, smallest_type="body"), _SLIDE
     else:
         needed = (_PANEL if alone else _TAB) + (_LESSONS if lessons else QSize(0, 0))
     scale = min(screen.width() / needed.width(), screen.height() / needed.height())

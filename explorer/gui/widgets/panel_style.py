@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from explorer.gui.widgets.basics import holder, row
+from explorer.gui.widgets.basics import Margin, holder, row
 
 WidgetOrLayout = TypeVar("WidgetOrLayout", bound=QWidget | QLayout)
 
@@ -16,6 +16,10 @@ class PanelStyle:
     """It is on a lesson's slide, which is read from the back of a room and has few controls."""
     compact: bool = False
     """The window is small."""
+
+    @property
+    def card_margins(self) -> Margin:
+        return (8, 6, 8, 6) if self.compact else (12, 9, 12, 9)
 
     def off_slide(self, item: WidgetOrLayout) -> WidgetOrLayout | QFrame:
         """`item`, hidden if this is a slide."""

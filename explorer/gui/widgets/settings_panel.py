@@ -11,18 +11,21 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, column, holder, label, scroller_of, scrolling
 from explorer.gui.widgets.icons import icon
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
 
 
 class SettingsPanel(View):
     """Its foot explains the control under the mouse or, failing that, the whole panel."""
 
-    def __init__(self, state: State, hint: str, *watched: SignalInstance) -> None:
+    def __init__(
+        self, state: State, style: PanelStyle, hint: str, *watched: SignalInstance
+    ) -> None:
         super().__init__(state, *watched)
-        self._hint = hint
+        self._hint, self._compact = hint, style.compact
         self.explanation = label(hint, "note", wrap=True)
         self.explanation.setContentsMargins(11, 4, 11, 10)
-        if theme().compact:
+        if self._compact:
             self.explanation.hide()  # The tooltips say the same.
         self.setProperty("role", "card")
         self.setFixedWidth(theme().px(244))
@@ -35,8 +38,8 @@ class SettingsPanel(View):
                 column(
                     *controls,
                     None,
-                    spacing=8 if theme().compact else 10,
-                    margin=8 if theme().compact else 11,
+                    spacing=8 if self._compact else 10,
+                    margin=8 if self._compact else 11,
                 )
             )
         )

@@ -22,6 +22,7 @@ from explorer.gui.widgets.icons import icon
 from explorer.gui.widgets.inputs import Slider, StopSlider, Value, ValueBox, whole_stops
 from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text, model_title
 from explorer.gui.widgets.painted import RIGHT, Readout
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
 from explorer.wording import counted
 from explorer.work import Work
@@ -79,7 +80,7 @@ _FINEST = 1_000_000
 class Transport(View):
     turn = 3
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         player = state.player
         super().__init__(state, player.frame_shown, player.changed, state.settings_changed)
         self.setProperty("role", "card")
@@ -112,7 +113,7 @@ class Transport(View):
         self._stop_told: Stop | None = None
         self.timeline = Slider("Timeline")
         self.timeline.moved.connect(self._scrub)
-        place_sample = "step 00,000 of 00,000 · epoch 00" if theme().compact else _LONG_PLACE
+        place_sample = "step 00,000 of 00,000 · epoch 00" if style.compact else _LONG_PLACE
         self.position = Readout(place_sample)
         self.speed = StopSlider("Speed", ["auto", *whole_stops(20_000), "max"])
         self.speed.setFixedWidth(theme().px(96))

@@ -8,8 +8,7 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
-from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, Margin, column, label, row
+from explorer.gui.widgets.basics import Item, column, label, row
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.lessons.scene import Panel
 
@@ -52,10 +51,6 @@ class View(QFrame):
         self.catch_up()
 
 
-def card_margins() -> Margin:
-    return (8, 6, 8, 6) if theme().compact else (12, 9, 12, 9)
-
-
 def make_panel(card: QWidget, panel: Panel, title: str) -> None:
     """Let a card fill the window, be exported, and be pointed at by a lesson."""
     card.setProperty("role", "card")
@@ -86,7 +81,7 @@ class Card(View):
         bare = style.slide and on_slide == "title"
         top = row(self.title, *([style.off_slide(row(*controls))] if bare else controls))
         first = style.off_slide(top) if on_slide == "nothing" else top
-        self.setLayout(column(first, *body, spacing=spacing, margin=card_margins()))
+        self.setLayout(column(first, *body, spacing=spacing, margin=style.card_margins))
         self._top = top
 
     def figure_name(self) -> str:

@@ -74,16 +74,16 @@ def test_any_panel_fills_the_window_and_goes_back(app):
     menu.close()
     app.window.activateWindow()
     app.settle()
-    assert train.curves.width() > 1300
+    assert visible_panels(app.window)["curves"].width() > 1300
     assert not train.map.isVisible()
     app.press("Right", "Escape")
     assert app.snapshot.step == 1
     assert train.curves.geometry() == place
     app.menu("View", "Fill the window with", "Map")
     app.menu("View", "Look closer", "The loss f")
-    assert train.map.width() > 1300
+    assert visible_panels(app.window)["map"].width() > 1300
     app.tab("Vectors")
-    assert not train.map.isVisible()
+    assert "map" not in visible_panels(app.window)
 
 
 @pytest.mark.parametrize("tab", TABS)
@@ -101,10 +101,11 @@ def test_every_panel_fills_the_window_and_returns_to_its_place(app, tab):
 
 
 def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
-    tab = app.tab("Evaluate")
+    app.tab("Evaluate")
     app.menu("View", "Fill the window with", "Scores")
     app.press("End")
-    assert tab.scores.headline.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
+    scores = visible_panels(app.window)["scores"]
+    assert scores.headline.figure.text == f"{app.snapshot.measures.validation.accuracy:.1%}"
     app.tab("Language model")
     assert app.state.scene.choices.fill is None
     app.menu("View", "Fill the window with", "Next word")

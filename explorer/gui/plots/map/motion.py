@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.plot import Drawn, MapPlot
-from explorer.gui.state.player import Player, steps_a_second
+from explorer.gui.state.pacing import steps_a_second
+from explorer.gui.state.player import Player
 
 _STEP_SECONDS = 0.5
 _GLIDE_SECONDS = 0.7

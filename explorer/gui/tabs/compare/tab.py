@@ -50,7 +50,7 @@ class CompareTab(View):
         self.pages = Pages(
             {"models": partial(ModelsPage, state, style), "sweep": partial(SweepCard, state, style)}
         )
-        transport = Transport(state)
+        transport = Transport(state, style)
         transport.figures.hide()  # The table has it, with its interval.
         self.setLayout(
             column(

@@ -57,7 +57,7 @@ class EvaluateTab(View):
             upper = row((self.scores, 5), (self.matrix, 6))
             self.body = holder(row((column((upper, 1), (self.threshold, 1)), 7), (self.listing, 3)))
         self.message = message()
-        transport = Transport(state)
+        transport = Transport(state, style)
         transport.figures.hide()  # It knows neither the part nor the threshold chosen here.
         self.cautions = Cautions(self, state)
         self.setLayout(

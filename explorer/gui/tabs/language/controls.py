@@ -11,6 +11,7 @@ from explorer.gui.tabs.language.source import LanguageSource
 from explorer.gui.widgets.basics import column, label
 from explorer.gui.widgets.bound import ChoiceControl, Control, ListControl, SliderControl
 from explorer.gui.widgets.inputs import Value, round_stops, share_stops, whole_stops
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.settings_panel import SettingsPanel
 from explorer.language.grams import MARKS, UNKNOWN
 from explorer.language.settings import Smoothing
@@ -74,8 +75,8 @@ CONTROLS: dict[str, Callable[[State], Control]] = {
 
 
 class LanguageControls(SettingsPanel):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, _HINT)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, _HINT)
         self.source = LanguageSource.shown_in(self)
         self.size_of_vocabulary = label("", "heading")
         self.rule = label("", "note", wrap=True)

@@ -31,7 +31,7 @@ class LanguageTab(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state)
         self.source = LanguageSource.shown_in(self)
-        self.controls = LanguageControls(state)
+        self.controls = LanguageControls(state, style)
         self.views = Choices(VIEWS, lambda name: state.scene.set(language_view=name))
         self.views.setAccessibleName("View")
         self.pages = Pages({name: partial(_lay_out, name, state, style) for name in VIEWS})

@@ -22,7 +22,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.table import TableLine, Tally
-from explorer.gui.widgets.view import View, card_margins, make_panel
+from explorer.gui.widgets.view import View, make_panel
 from explorer.wording import counted, one_line, whole
 
 
@@ -119,7 +119,7 @@ class ClustersCard(View):
         )
         picture = column(style.off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
         body = row((picture, 3), (self._side, 3 if style.slide else 2), spacing=16)
-        self.setLayout(column(style.off_slide(bar), (body, 1), margin=card_margins()))
+        self.setLayout(column(style.off_slide(bar), (body, 1), margin=style.card_margins))
         make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:

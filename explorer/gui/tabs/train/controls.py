@@ -9,6 +9,7 @@ from explorer.gui.tabs.train.panels import CONTROLS
 from explorer.gui.widgets.basics import button, explain, label, row
 from explorer.gui.widgets.bound import Control, SceneSwitch
 from explorer.gui.widgets.model_words import model_title
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 from explorer.gui.widgets.view import View
 from explorer.wording import counted
@@ -104,9 +105,9 @@ class MoreSettings(Fold):
 
 
 class TrainControls(SettingsPanel):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, style: PanelStyle) -> None:
         hint = "Move any control to ask “what if?”. The run is redone to the same point."
-        super().__init__(state, hint, state.settings_changed, state.player.dataset_changed)
+        super().__init__(state, style, hint, state.settings_changed, state.player.dataset_changed)
         self.more = MoreSettings(state)
         self.clear = button("", state.clear_interventions, "link", icon="close")
         self.model = ModelName(state)

@@ -22,13 +22,13 @@ class TrainTab(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, state.scene.changed)
         self.panel_style = style
-        self.controls = TrainControls(state)
+        self.controls = TrainControls(state, style)
         self.map = MapCard(state, style)
         self.curves = CurvesCard(state, style)
         self.weights = WeightsCard(state, style)
         self.strip = StepStrip(state, style)
         self.looks = LookHost(state, style)
-        self.transport = Transport(state)
+        self.transport = Transport(state, style)
         fill_room(self.map, self.curves, self.weights, self.looks)
         self._grid = QGridLayout()
         self._grid.setSpacing(theme().px(8))

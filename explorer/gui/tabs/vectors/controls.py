@@ -19,6 +19,7 @@ from explorer.gui.widgets.bound import (
     SwitchControl,
 )
 from explorer.gui.widgets.inputs import whole_stops
+from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.settings_panel import Fold, SettingsPanel
 from explorer.wording import counted, one_line
 
@@ -116,8 +117,8 @@ _HINT = "These settings decide what the model sees. Training follows them at onc
 
 
 class FeatureControls(SettingsPanel):
-    def __init__(self, state: State) -> None:
-        super().__init__(state, _HINT)
+    def __init__(self, state: State, style: PanelStyle) -> None:
+        super().__init__(state, style, _HINT)
         self.source = MatrixSource.shown_in(self)
         self.dimensions = label("", "heading", wrap=True)
         self.sparsity = label("", "note", wrap=True)

@@ -14,7 +14,7 @@ from explorer.gui.widgets.view import View
 class VectorsTab(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state)
-        self.controls = FeatureControls(state)
+        self.controls = FeatureControls(state, style)
         self.text = TextCard(state, style)
         self.matrix = TermMatrixCard(state, style)
         self.vocabulary = VocabularyCard(state, style)
