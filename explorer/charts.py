@@ -2,6 +2,7 @@
 
 A colour is either a code such as "#d55e00", or the name of one of the theme's colours, such as
 "accent", "ink", "muted", "faint" or, to tell several lines apart, "series 0", "series 1" and so on.
+A class of texts stands for its own colour.
 Widths, radii and offsets are in pixels at the usual size.
 """
 
@@ -16,9 +17,11 @@ from numpy.typing import ArrayLike
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
 
+Colour: TypeAlias = str | LabelClass
+
 
 class Stroke(NamedTuple):
-    colour: str = "accent"
+    colour: Colour = "accent"
     width: float = 2.0
     dashed: bool = False
     opacity: float = 1.0
@@ -35,7 +38,7 @@ class Curve(NamedTuple):
 class Points(NamedTuple):
     x: ArrayLike
     y: ArrayLike
-    colour: str = "accent"
+    colour: Colour = "accent"
     radius: float = 4.0
     opacity: float = 1.0
     ring: bool = False
@@ -49,7 +52,7 @@ class Bars(NamedTuple):
     right: ArrayLike
     bottom: ArrayLike
     top: ArrayLike
-    colour: str = "accent"
+    colour: Colour = "accent"
     opacity: float = 1.0
 
 

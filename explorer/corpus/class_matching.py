@@ -1,4 +1,4 @@
-"""Test texts whose classes go by other names than the training texts'."""
+"""Matching a test file's class names to those of the training texts."""
 
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -33,7 +33,7 @@ class ClassSets(NamedTuple):
 
     @property
     def mismatch(self) -> str:
-        """Says so if the two sets have no class in common."""
+        """A message if the two sets have no class in common, and otherwise an empty string."""
         if not (self.known and self.test) or self.unknown != self.test:
             return ""
         return (

@@ -125,7 +125,7 @@ class Run:
         return float(step.losses(self.problem).mean()) if step else np.nan
 
     def _after_steps(self, step: Step | None) -> None:
-        self.stopper.look(self.trainer)
+        self.stopper.check(self.trainer)
         self._checkpoints.offer(self.step, self.trainer.model)
         by_hand = any(
             change.weights and change.step == self.step for change in self.plan.interventions
@@ -146,7 +146,7 @@ def train(problem: Problem, plan: Plan, goal: int) -> Work[Trainer]:
     trainer, stopper = Trainer(problem, plan), Stopper()
     while trainer.step < stopper.limit(goal):
         trainer.advance(goal - trainer.step)
-        stopper.look(trainer)
+        stopper.check(trainer)
         yield Progress("Training", trainer.step / goal)
     if trainer.diverged:
         raise Diverged(trainer)

@@ -310,7 +310,7 @@ class Stopper:
     def limit(self, goal: int) -> int:
         return min(goal, self.stop.step) if self.stop else goal
 
-    def look(self, trainer: Trainer) -> None:
+    def check(self, trainer: Trainer) -> None:
         plan, step = trainer.plan, trainer.step
         settings = plan.settings
         if trainer.diverged:

@@ -78,7 +78,7 @@ def lay_out_still(
     for goal in np.unique(np.geomspace(1, plan.last_step, _STEPS_STUDIED).round()).tolist():
         while trainer.step < stopper.limit(int(goal)):
             trainer.advance(int(goal) - trainer.step)
-            stopper.look(trainer)
+            stopper.check(trainer)
             yield Progress("Finishing the run", trainer.step / plan.last_step)
         model = trainer.model.layers[0].prediction_model()
         steps.append(trainer.step)

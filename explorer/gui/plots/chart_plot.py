@@ -34,6 +34,7 @@ class ChartPlot(Plot):
         super().__init__(name)
         self.chart: Chart | None = None
         self._tooltip_at, self._legend = tooltip_at, legend
+        self.leave_headroom()
         self.clicked.connect(self._pick)
 
     def show_chart(self, chart: Chart) -> None:
@@ -42,6 +43,7 @@ class ChartPlot(Plot):
         self.name_axes(chart.x.title, chart.y.title)
         self._show_axis("bottom", chart.x)
         self._show_axis("left", chart.y)
+        self.plotItem.layout.activate()
         self.show_bounds(Bounds(chart.x.low, chart.x.high, chart.y.low, chart.y.high))
         self.setAccessibleDescription(chart.caption)
         if self._legend is not None:

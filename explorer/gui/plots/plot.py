@@ -208,6 +208,7 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(
             0, self._headroom, 0, theme().px(2) if across else 0
         )
+        self.plotItem.layout.activate()  # A handout has no event loop to do this later.
 
 
 T = TypeVar("T")

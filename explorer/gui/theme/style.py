@@ -35,7 +35,7 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
 def apply_theme_to(root: QWidget, theme: Theme) -> None:
     """In place of the application's, for a widget off the screen. Call again for new children."""
     if not root.styleSheet():
-        root.setStyleSheet(_sheet(theme))
+        root.setStyleSheet(f"* {{ color: {theme.ink}; }}" + _sheet(theme))
     # Under a style sheet, a widget does not inherit its parent's font or palette.
     for widget in (root, *root.findChildren(QWidget)):
         if not widget.property("themed"):

@@ -73,8 +73,10 @@ class Theme:
         """Its digits can be copied from a PDF, and searched for."""
         return replace(self, steady_digits=False)
 
-    def colour(self, name: str) -> str:
-        """The code of one of the colours above. A name that is a code already stays as it is."""
+    def colour(self, name: str | LabelClass) -> str:
+        """The code of a class's colour, or of one of those above. A code stays as it is."""
+        if isinstance(name, LabelClass):
+            return self.class_colour(name)
         if name.startswith("series "):
             return self.series[int(name.removeprefix("series "))]
         return name if name.startswith("#") else str(getattr(self, name))

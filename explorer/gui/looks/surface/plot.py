@@ -20,7 +20,7 @@ from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of
 MOST_ARROWS = 40
 SHAPES = {"l1": "L1 diamond", "l2": "L2 circle"}
 _DOTTED_UNTIL = 60
-"""So many steps can be told apart on the path."""
+"""A path of up to this many steps has a dot at each step."""
 
 
 def pens() -> dict[str, QPen]:

@@ -74,7 +74,6 @@ class PerplexityCurveCard(LanguageCard):
         super().__init__(state, style)
         legend = Legend()
         self.plot = ChartPlot("Add-k's perplexity over k", self._tooltip_at, legend)
-        self.plot.leave_headroom()
         self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
         self.plot.picked.connect(self._use_k)
         self.finding = label("", "note", wrap=True)

@@ -20,7 +20,6 @@ class ZipfCard(LanguageCard):
         legend = Legend()
         self.summary = label(wrap=True)
         self.plot = ChartPlot("Count against rank", self._tooltip_at, legend)
-        self.plot.leave_headroom()
         top = row(label("A few words are common, most are rare", "title"), (legend, 1), spacing=18)
         self.fill("zipf", "Zipf's law", top, self.summary, (self.plot, 1))
 

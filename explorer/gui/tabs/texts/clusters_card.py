@@ -82,7 +82,6 @@ class ClustersCard(View):
         self.step = 0
         self.map, self.table = ClusterMap(), Tally("Clusters")
         self.squares = ChartPlot("Sum of squares")
-        self.squares.leave_headroom()
         self.squares.setCursor(Qt.CursorShape.PointingHandCursor)
         self.by_label = Tally("Clusters by label")
         self.map.clicked.connect(self._select)
