@@ -49,7 +49,7 @@ TYPED = (
 # Quitting ends the test, and a download would use the network.
 NEVER = ("Quit", "Download public data")
 # Each of these takes as long as a hundred other actions.
-SELDOM = ("Present", "Theme", "Take away")
+SELDOM = ("Present", "Theme", "Export")
 MOST_STEPS = 1500
 """A run is cut to about this length before it is checked, so that checking stays quick."""
 LEFT = Qt.MouseButton.LeftButton

@@ -67,7 +67,7 @@ def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget, figure: Q
 
 class ExportMenu(QMenu):
     def __init__(self, window: QWidget, exports: Exports, teaching: Teaching) -> None:
-        super().__init__("&Take away", window)
+        super().__init__("E&xport", window)
         self._window, self._exports, self._teaching = window, exports, teaching
         self._panels: list[QMenu] = []
         self._heading = self.addAction("A picture of")
@@ -134,8 +134,8 @@ class FileMenu(QMenu):
         add_action(self, "A&uthor and notes…", saving.edit_notes)
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
-        add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
         self.addMenu(ExportMenu(window, exports, teaching))
+        add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
         self.addSeparator()
         add_action(self, "&Quit", window.close, "Ctrl+Q")
         self.aboutToShow.connect(self._list_files)

@@ -17,7 +17,7 @@ from tests.gui.driver import choosing, count_of, submenu, text_of_pdf
 
 def export(app, path, *names):
     with app.answering(choosing(path)):
-        app.menu("File", "Take away", *names)
+        app.menu("File", "Export", *names)
 
 
 def rows_of(path):

@@ -67,7 +67,7 @@ def test_no_export_replaces_a_test_file_a_project_or_a_lesson(app, replace_with,
     os.link(project, as_project := tmp_path / "project.csv")
     (lesson := tmp_path / "lesson.csv").write_bytes(library.bundled()[0].read_bytes())
     for target in (test, as_project, lesson):
-        assert not replace_with(target, "Take away", "Weights as CSV")
+        assert not replace_with(target, "Export", "Weights as CSV")
         assert "another name" in app.notice
 
 

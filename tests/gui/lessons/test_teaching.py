@@ -321,7 +321,7 @@ def test_a_handout_has_a_page_a_slide(app, course, tmp_path, item, slides):
     course.start(Lesson.model_validate(LESSON))
     app.settle()
     with app.answering(choosing(tmp_path / "handout.pdf")):
-        app.menu("File", "Take away", item)
+        app.menu("File", "Export", item)
     text = text_of_pdf(tmp_path / "handout.pdf")
     assert text.count("\f") == slides
     assert "Will it learn?" in text and "<b>Two</b> & more" in text and "step 3 of 80" in text

@@ -148,7 +148,7 @@ class WeightTable(TableView):
         if len(rows) * len(columns) > MOST_CELLS:
             self._state.complain(
                 f"That is more than {MOST_CELLS:,} weights to copy. "
-                "Select fewer, or use File → Take away → Weights as CSV."
+                "Select fewer, or use File → Export → Weights as CSV."
             )
         elif snapshot and len(rows):
             cells = self._named(snapshot, rows, columns)
@@ -160,7 +160,7 @@ class WeightTable(TableView):
             len(self.cells.rows),
             self.cells.columnCount(),
         )
-        check_size(rows, columns, "Search for fewer, or use File → Take away → Weights as CSV.")
+        check_size(rows, columns, "Search for fewer, or use File → Export → Weights as CSV.")
         return self._named(snapshot, np.arange(rows), np.arange(columns)) if snapshot else []
 
     def _named(self, snapshot: Snapshot, rows: Indices, columns: Indices) -> Cells:

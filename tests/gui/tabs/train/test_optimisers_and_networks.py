@@ -132,7 +132,7 @@ def test_the_inspector_goes_forward_and_back_and_makes_a_worksheet(app, tmp_path
     assert seen == list(phases_of(app.state.settings))
     assert {"hidden", "backward", "moments"} < set(seen)
     with app.answering(choosing(tmp_path / "sheet.pdf")):
-        app.menu("File", "Take away", "This step")
+        app.menu("File", "Export", "This step")
     assert "Backward" in text_of_pdf(tmp_path / "sheet.pdf")
 
 
@@ -153,7 +153,7 @@ def test_a_run_starts_from_its_own_exported_weights(app, tmp_path):
     app.seek(40)
     model = app.snapshot.model
     with app.answering(choosing(tmp_path / "weights.csv")):
-        app.menu("File", "Take away", "Weights as")
+        app.menu("File", "Export", "Weights as")
     with app.answering(choosing(tmp_path / "weights.csv")):
         app.menu("File", "Start from")
     assert app.snapshot.step == 0
