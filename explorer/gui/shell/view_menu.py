@@ -16,6 +16,7 @@ from explorer.gui.looks.host import looks_menu
 from explorer.gui.phrasing import as_caption, key_name
 from explorer.gui.plots.plot import Plot
 from explorer.gui.shell.appearance import Appearance
+from explorer.gui.shell.glossary_dialog import GlossaryDialog
 from explorer.gui.shell.menus import add_picture_actions
 from explorer.gui.shell.tabs import TABS
 from explorer.gui.state.state import State
@@ -86,6 +87,7 @@ class ViewMenu(QMenu):
 def help_menu(window: QWidget, state: State, menus: Sequence[QMenu]) -> QMenu:
     menu = QMenu("&Help", window)
     add_action(menu, "&Lessons", lambda: state.scene.set(lessons="open"), "Ctrl+L")
+    add_action(menu, "&Glossary", lambda: GlossaryDialog(window).open(), "Ctrl+G")
     add_action(menu, "&Keyboard shortcuts", partial(show_shortcuts, window, menus), "F1")
     return menu
 

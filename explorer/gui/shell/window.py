@@ -33,6 +33,7 @@ from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.panels import panel_around
 from explorer.gui.widgets.table_menu import add_table_actions, table_around
+from explorer.gui.widgets.terms import explain_terms_in
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
 from explorer.project.loading import LoadRequest
@@ -56,6 +57,7 @@ class Body(QWidget):
         self.lessons = LessonPanel(state, style, teaching)
         below = row((self.workspace, 1), self.lessons, spacing=0)
         self.setLayout(column(style.off_slide(self.header), (below, 1), spacing=0))
+        explain_terms_in(self)
         self.banner = Banner(self.workspace, state)
         # A click on anything that takes no keys brings them back to the tab.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)

@@ -12,7 +12,7 @@ from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Position
 from explorer.gui.widgets.view import Pages
-from explorer.lessons.scene import Panel
+from explorer.lessons.scene import Panel, Tab
 
 _USUAL_SLIDES: tuple[tuple[Panel, ...], ...] = (
     ("look",),
@@ -27,7 +27,7 @@ _MOST_CONTROLS = 2
 def panels_alone(state: State, style: PanelStyle) -> tuple[Panel, ...]:
     """The panels that take the place of the tab, if any do."""
     choices = state.scene.choices
-    entries = TABS[choices.tab].panels.items()
+    entries = TABS[choices.tab].load().panels.items()
     offered = [name for name, it in entries if it.is_offered(choices) and it.is_present(state)]
     filling = (choices.fill,) if choices.fill else ()
     for names in (choices.slide, filling, *_USUAL_SLIDES) if style.slide else (filling,):
@@ -42,7 +42,7 @@ class Stage(QWidget):
     def __init__(self, state: State, style: PanelStyle, names: tuple[Panel, ...]) -> None:
         super().__init__()
         self._state, self.tab, self.names = state, state.scene.choices.tab, names
-        self._panels = [TABS[self.tab].panels[name].make(state, style) for name in names]
+        self._panels = [TABS[self.tab].load().panels[name].make(state, style) for name in names]
         fill_room(*self._panels)
         panels = column(*zip(self._panels, (4, 3), strict=False), spacing=5)
         self._controls: dict[str, Control] = {}
@@ -59,7 +59,7 @@ class Stage(QWidget):
 
     def show_controls(self, settings: tuple[str, ...]) -> None:
         """Those that the tab has, unless one of the panels has them already."""
-        makers = TABS[self.tab].controls
+        makers = TABS[self.tab].load().controls
         wanted = [
             name
             for name in settings
@@ -77,7 +77,7 @@ class Workspace(QWidget):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__()
         self._state, self._style = state, style
-        self.pages = Pages({name: partial(tab.make, state, style) for name, tab in TABS.items()})
+        self.pages = Pages({name: partial(self._make_tab, name) for name in TABS})
         # A tab gives way to a small screen rather than push the window past its edge.
         fill_room(self.pages)
         self.stage: Stage | None = None
@@ -85,6 +85,9 @@ class Workspace(QWidget):
         self.setLayout(self._layout)
         state.scene.changed.connect(self._follow_scene)
         self._follow_scene()
+
+    def _make_tab(self, name: Tab) -> QWidget:
+        return TABS[name].load().make(self._state, self._style)
 
     def _follow_scene(self) -> None:
         choices = self._state.scene.choices

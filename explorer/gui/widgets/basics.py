@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.icons import icon as named_icon
+from explorer.gui.widgets.terms import explain_terms_in
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Item: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -57,6 +58,7 @@ def message() -> QLabel:
 def explain(widget: QWidget, explanation: str) -> None:
     """As a tooltip, at the foot of the widget's panel, and to a screen reader."""
     widget.setToolTip(as_tooltip(explanation))
+    explain_terms_in(widget)
     widget.setStatusTip(explanation)
     widget.setAccessibleDescription(explanation)
 

@@ -1,5 +1,7 @@
 """Text that changes every frame. A label would have the whole window laid out again each time."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
@@ -11,6 +13,26 @@ from explorer.gui.theme.theme import Size, theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class WrittenText(NamedTuple):
+    text: str
+    font: QFont
+    box: QRectF
+    alignment: Qt.AlignmentFlag
+
+
+_recordings: list[list[WrittenText]] = []
+
+
+def written_on(widget: QWidget) -> list[WrittenText]:
+    """Each line that `write` puts on the widget, found by painting it once more."""
+    _recordings.append(written := [])
+    try:
+        widget.grab()
+    finally:
+        _recordings.pop()
+    return written
 
 
 def write(
@@ -28,6 +50,8 @@ def write(
         hints.shown(text), Qt.TextElideMode.ElideRight, int(box.width()) + 2
     )
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
+    for written in _recordings:
+        written.append(WrittenText(fitted, painter.font(), painter.transform().mapRect(box), align))
 
 
 def write_message(painter: QPainter, within: QRect, text: str) -> None:

@@ -131,7 +131,8 @@ def test_cancelling_a_gif_keeps_the_old_file(app, tmp_path, monkeypatch):
         released.set()
     app.settle()
     assert "not written" in app.notice
-    assert [each.read_text() for each in tmp_path.glob("*.gif")] == ["old"]
+    app.wait(lambda: [*tmp_path.glob("*.gif")] == [path])  # The temporary file goes too.
+    assert path.read_text() == "old"
 
 
 def test_worksheet_and_script(app, tmp_path):
