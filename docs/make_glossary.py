@@ -7,7 +7,7 @@ from explorer.glossary import entries
 
 INTRODUCTION = """# Glossary
 
-In the app, hold the pointer over one of these terms to see its entry, or choose **Help → Glossary**.
+In the app, hold the pointer over a term to see its entry, or choose **Help → Glossary**.
 
 """
 

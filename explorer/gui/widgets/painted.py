@@ -27,7 +27,8 @@ _recordings: list[list[WrittenText]] = []
 
 def written_on(widget: QWidget) -> list[WrittenText]:
     """Each line that `write` puts on the widget, found by painting it once more."""
-    _recordings.append(written := [])
+    written: list[WrittenText] = []
+    _recordings.append(written)
     try:
         widget.grab()
     finally:

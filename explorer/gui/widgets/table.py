@@ -34,6 +34,7 @@ from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import ENTER_KEYS, column
 from explorer.gui.widgets.painted import LEFT, RIGHT, draw_focus, width_of, write
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, copy_cells
+from explorer.gui.widgets.terms import explain_terms_in
 
 
 class TableLine(NamedTuple):
@@ -122,6 +123,7 @@ class LineTable(TableView):
         header.setFixedHeight(self.pitch)
         header.setStyleSheet("QHeaderView::section { padding: 0 2px; }")
         header.setHighlightSections(False)
+        explain_terms_in(header.viewport())
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         header.setSectionsClickable(sorts_from is not None)
