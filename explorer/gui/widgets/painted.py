@@ -1,39 +1,17 @@
 """Text that changes every frame. A label would have the whole window laid out again each time."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.explain import hints
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import Size, theme
+from explorer.gui.widgets import terms
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
-
-
-class WrittenText(NamedTuple):
-    text: str
-    font: QFont
-    box: QRectF
-    alignment: Qt.AlignmentFlag
-
-
-_recordings: list[list[WrittenText]] = []
-
-
-def written_on(widget: QWidget) -> list[WrittenText]:
-    """Each line that `write` puts on the widget, found by painting it once more."""
-    written: list[WrittenText] = []
-    _recordings.append(written)
-    try:
-        widget.grab()
-    finally:
-        _recordings.pop()
-    return written
 
 
 def write(
@@ -51,8 +29,9 @@ def write(
         hints.shown(text), Qt.TextElideMode.ElideRight, int(box.width()) + 2
     )
     painter.drawText(box, int(align) | int(Qt.TextFlag.TextDontClip), fitted)
-    for written in _recordings:
-        written.append(WrittenText(fitted, painter.font(), painter.transform().mapRect(box), align))
+    for written in terms.recordings:
+        place = painter.transform().mapRect(box)
+        written.append(terms.WrittenText(fitted, painter.font(), place, align))
 
 
 def write_message(painter: QPainter, within: QRect, text: str) -> None:
@@ -118,9 +97,11 @@ class Painted(QWidget):
             self.paint(painter)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and (tip := self.tip_at(QPointF(event.pos()))):
-            QToolTip.showText(event.globalPos(), as_tooltip(tip), self)
-            return True
+        if isinstance(event, QHelpEvent):
+            tip = as_tooltip(self.tip_at(QPointF(event.pos()))) or self.toolTip()
+            if tip:
+                terms.show_tooltip(event, self, tip, terms.term_at(self, event.pos()))
+                return True
         return super().event(event)
 
 

@@ -2,6 +2,7 @@
 
 import html
 from functools import cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QHelpEvent, QTextDocument, QTextOption
@@ -17,12 +18,39 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.glossary import GlossaryEntry, terms_in
-from explorer.gui.widgets.painted import written_on
+
+
+class WrittenText(NamedTuple):
+    text: str
+    font: QFont
+    box: QRectF
+    alignment: Qt.AlignmentFlag
+
+
+recordings: list[list[WrittenText]] = []
+
+
+def written_on(widget: QWidget) -> list[WrittenText]:
+    """Each line that `painted.write` puts on the widget, found by painting it once more."""
+    written: list[WrittenText] = []
+    recordings.append(written)
+    try:
+        widget.grab()
+    finally:
+        recordings.pop()
+    return written
 
 
 def entry_as_html(entry: GlossaryEntry) -> str:
     term, meaning, formula, example = map(html.escape, entry[:4])
     return f"<p><b>{term}.</b> {meaning}</p><p><i>{formula}</i></p><p>Example: {example}</p>"
+
+
+def show_tooltip(event: QHelpEvent, widget: QWidget, tip: str, entry: GlossaryEntry | None) -> None:
+    """The widget's own `tip`, which is HTML, and then the entry."""
+    parts = [tip, entry_as_html(entry) if entry else ""]
+    QToolTip.showText(event.globalPos(), "<hr>".join(filter(None, parts)), widget)
+    event.accept()
 
 
 def explain_terms_in(widget: QWidget) -> None:
@@ -36,9 +64,7 @@ class _TermTooltips(QObject):
         if isinstance(event, QHelpEvent) and isinstance(watched, QWidget):
             widget = watched.childAt(event.pos()) or watched
             if entry := term_at(widget, widget.mapFrom(watched, event.pos())):
-                tip = watched.toolTip() + "<hr>" if watched.toolTip() else ""
-                QToolTip.showText(event.globalPos(), tip + entry_as_html(entry), watched)
-                event.accept()
+                show_tooltip(event, watched, watched.toolTip(), entry)
                 return True
         return False
 

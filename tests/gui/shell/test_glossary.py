@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QToolTip
 from explorer import glossary
 from explorer.gui.shell.glossary_dialog import GlossaryDialog
 from explorer.gui.widgets.basics import label
-from explorer.gui.widgets.painted import width_of, written_on
-from explorer.gui.widgets.terms import term_at
+from explorer.gui.widgets.painted import width_of
+from explorer.gui.widgets.terms import term_at, written_on
 from tests.surroundings import ROOT
 
 
