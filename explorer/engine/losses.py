@@ -44,8 +44,8 @@ class MarginLoss(Loss):
     """Its tooltip under More losses."""
     scripts: ClassVar[dict[str, tuple[str, str]]]
     """For each output that it suits: the loss in ASCII, and its slope's code for one z and y."""
-    idle: ClassVar = (0.05, "barely matter (slope under 0.05)")
-    """The slope up to which a text has stopped mattering, and what to say of such texts."""
+    negligible_gradient: ClassVar = 0.05
+    """A text whose |∂loss/∂z| is at most this has little or no effect on the weights."""
     has_margin: ClassVar = False
     """Whether it stops at m = 1, which the map then draws."""
     best_rival_alone: ClassVar = True
@@ -81,7 +81,7 @@ class MarginLoss(Loss):
 
 class Hinge(MarginLoss):
     name, formula, has_margin = "hinge", "max(0, 1 − m)", True
-    idle = (0.0, "have stopped mattering (slope 0)")
+    negligible_gradient = 0.0
     scripts: ClassVar = {
         "sigmoid": ("max(0, 1 - sign * z)", _SIGNS + "return -signs * (signs * z < 1 - TIE)"),
         "softmax": ("max(0, 1 - lead)", _RIVAL + "return (rival - y) * (lead < 1 - TIE)"),
@@ -97,8 +97,11 @@ class Hinge(MarginLoss):
 
 class Perceptron(MarginLoss):
     name, formula = "perceptron", "max(0, −m)"
-    description = "Learns only at a mistake or a tie. The classic rule has no penalty."
-    idle = (0.0, "cause no step (slope 0)")
+    description = (
+        "The perceptron learns from a text only when the prediction is wrong or the scores tie. "
+        "The classic perceptron has no penalty."
+    )
+    negligible_gradient = 0.0
     scripts: ClassVar = {
         "sigmoid": ("max(0, -sign * z)", _SIGNS + "return -signs * (signs * z <= TIE)"),
         "softmax": ("max(0, -lead)", _RIVAL + "return (rival - y) * (lead <= TIE)"),
@@ -117,8 +120,11 @@ class Squared(MarginLoss):
     """½(z − y)² for each column, whatever the output."""
 
     name, formula, diverges_as = "squared", "½(1 − m)²", "Least squares"
-    description = "Least squares aims every score at +1 or −1. At too high a rate it diverges."
-    idle = (0.05, "are on target (slope under 0.05)")
+    description = (
+        "Squared loss moves every score towards +1 or −1. "
+        "Training diverges if the learning rate is too high."
+    )
+    negligible_gradient = 0.05
     scripts: ClassVar = dict.fromkeys(
         ("sigmoid", "softmax"), ("(z - y)^2 / 2, with y as -1 or +1", "return z - (2 * y - 1)")
     )
@@ -136,7 +142,7 @@ class Squared(MarginLoss):
 
 class Log(MarginLoss):
     name, formula = "log", "log(1 + exp(−m))"
-    description = "The multi-class hinge with its corner rounded: it never quite stops pushing."
+    description = "Log loss is a smooth version of the multi-class hinge loss. It is never quite 0."
     scripts: ClassVar = {
         "softmax": (
             "log(1 + exp(-lead))",
@@ -183,7 +189,10 @@ class CrossEntropy(Log):
 
 class RankingLoss(Hinge):
     name, best_rival_alone = "ranking", False
-    description = "A hinge against every wrong class, not just the best one."
+    description = (
+        "Ranking loss adds up a hinge loss for every wrong class, "
+        "not only for the wrong class with the highest score."
+    )
     scripts: ClassVar = {
         "softmax": (
             "the sum over wrong classes j of max(0, 1 - (z[own class] - z[j]))",

@@ -27,96 +27,130 @@ class StepSettings(Options):
 
     loss: LossName = Field(
         default="cross-entropy",
-        description="Cross-entropy always wants more confidence; hinge stops at a margin of 1, "
-        "and the perceptron at 0. Log and ranking need softmax.",
+        description="The loss measures how wrong the model is on a text. Cross-entropy is never "
+        "quite 0. Hinge loss is 0 once the margin reaches 1. Perceptron loss is 0 "
+        "once the margin reaches 0. The log and ranking losses need softmax.",
     )
     penalty: Penalty = Field(
-        default="l2", description="L1 pushes weights to exactly zero; L2 shrinks them all."
+        default="l2",
+        description="A penalty keeps the weights small. L1 moves many weights to exactly 0. L2 "
+        "shrinks every weight in proportion to its size.",
     )
     strength: float = Field(
-        default=0.0001, ge=0, le=1000, description="λ: how much the penalty counts beside the loss."
+        default=0.0001,
+        ge=0,
+        le=1000,
+        description="The strength λ multiplies the penalty before it is added to the loss. A "
+        "larger λ gives smaller weights.",
     )
     learning_rate: float = Field(
-        default=0.1, gt=0, le=10**6, description="η: how far a step moves against the gradient."
+        default=0.1,
+        gt=0,
+        le=10**6,
+        description="The learning rate η sets how far each step moves the weights against the "
+        "gradient of the loss.",
     )
     schedule: Schedule = Field(
         default="constant",
-        description="Keep η, or divide it by 1 + the whole epochs done, by the step's number t, "
-        "or by √t.",
+        description="How the learning rate η changes during training. It can stay constant, or be "
+        "divided by 1 + the number of finished epochs, by the step number t, or by "
+        "√t.",
     )
     optimiser: OptimiserName = Field(
         default="sgd",
-        description="How a gradient becomes a move. Momentum keeps a velocity, AdaGrad gives each "
-        "weight a step size of its own, and Adam does both.",
+        description="The rule that turns the gradient into an update of the weights. Momentum "
+        "adds part of the previous update. AdaGrad gives each weight its own learning "
+        "rate. Adam combines both ideas.",
     )
     momentum: float = Field(
-        default=0.9, ge=0, lt=1, description="β: the share of its velocity that momentum keeps."
+        default=0.9,
+        ge=0,
+        lt=1,
+        description="The momentum β is the fraction of the velocity that is kept from one step to "
+        "the next.",
     )
     batch_size: Annotated[int, Field(ge=1)] | Literal["all"] = Field(
-        default=1, description="How many texts a step averages its gradient over."
+        default=1,
+        description="The batch size B is the number of texts in each step. The step uses the mean "
+        "of their gradients.",
     )
 
 
 class TrainSettings(StepSettings):
     output: Output | None = Field(
         default=None,
-        description="Sigmoid judges each class on its own; softmax makes the classes compete.",
+        description="How scores become probabilities. Sigmoid gives each class a separate "
+        "probability. Softmax gives probabilities that add up to 1.",
     )
     positive: str | None = Field(
         default=None,
-        description="Of two classes, the one that a positive score stands for: the second in "
-        "order, unless named.",
+        description="With two classes, the class that a positive score predicts. By default it is "
+        "the second class.",
     )
     class_weight: Literal["none", "balanced"] = Field(
         default="none",
-        description="Balanced weights multiply the loss of a text from a rare class, so that every "
-        "class counts equally in training.",
+        description="Balanced class weights make texts from a rare class count for more in the "
+        "loss, so that every class counts equally in training.",
     )
     threshold: float = Field(
         default=0.5,
         ge=0,
         le=1,
         description="With two classes, a text is predicted positive when its probability is above "
-        "this. With several labels per text, the same holds for each label.",
+        "this threshold. With several labels per text, the same holds for each label.",
     )
     hidden: int = Field(
         default=0,
         ge=0,
         le=limits.UNITS,
-        description="How many units a hidden layer has. With 0 the model is linear.",
+        description="The number of units in the hidden layer. With 0 units there is no hidden "
+        "layer, and the model is linear.",
     )
     activation: ActivationName = Field(
         default="tanh",
-        description="What a hidden unit does to its sum: tanh squashes it to within ±1, and ReLU "
-        "cuts off what is below 0.",
+        description="The function that each hidden unit applies to its weighted sum. tanh gives a "
+        "value between −1 and 1. ReLU replaces negative values with 0.",
     )
-    bias: bool = Field(default=True, description="Learn a bias b. Without, it stays at 0.")
+    bias: bool = Field(
+        default=True,
+        description="Learn a bias b, which is added to the score of every text. When this is off, "
+        "b stays at 0.",
+    )
     average: bool = Field(
         default=False,
-        description="Train as ever, but judge and save the mean of the weights after each step.",
+        description="Evaluate and save the mean of the weights over all steps so far. The "
+        "training steps themselves do not change.",
     )
     epochs: int = Field(
-        default=10, ge=1, le=limits.EPOCHS, description="How many passes over the training texts."
+        default=10,
+        ge=1,
+        le=limits.EPOCHS,
+        description="The number of passes through the training set.",
     )
     seed: int = Field(
         default=0,
         ge=0,
         le=LARGEST_SEED,
-        description="Decides the order of the texts in each epoch, and a hidden layer's start.",
+        description="The random seed decides the order of the texts in each epoch, and the "
+        "starting weights of a hidden layer.",
     )
     shuffle: bool = Field(
-        default=True, description="Take the texts in a fresh order each epoch, not in file order."
+        default=True,
+        description="Use the texts in a new random order in each epoch. When this is off, they "
+        "are used in the order of the file.",
     )
     stop_loss: float = Field(
         default=0.0,
         ge=0,
-        description="Stop after an epoch that ends with the training loss below this. 0 is never.",
+        description="Stop training when the training loss is below this value at the end of an "
+        "epoch. Use 0 to turn this off.",
     )
     patience: int = Field(
         default=0,
         ge=0,
         le=limits.EPOCHS,
-        description="Stop after this many epochs with no new best validation loss. 0 is never.",
+        description="Stop training when the validation loss has not improved for this many "
+        "epochs. Use 0 to turn this off.",
     )
 
     @model_validator(mode="before")
@@ -130,6 +164,6 @@ class TrainSettings(StepSettings):
 class MetricSettings(Options):
     metric: Metric | None = Field(
         default=None,
-        description="The figure that models are ranked by. Unless you choose one, it is macro F1 "
-        "when the classes are unbalanced, and accuracy otherwise.",
+        description="The metric that is used to rank models. By default it is macro F1 when the "
+        "classes are unbalanced, and accuracy otherwise.",
     )

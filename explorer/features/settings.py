@@ -12,60 +12,81 @@ LARGEST_SEED = 2**31 - 1
 
 class TokenSettings(Options):
     ngrams: Literal[1, 2] = Field(
-        default=1, description="Count single words (1), or pairs of neighbouring words too (2)."
+        default=1,
+        description="Count single words only (1), or also count bigrams, which are pairs of "
+        "neighbouring words (2).",
     )
     tidy: bool = Field(
         default=True,
-        description="Drop HTML tags, decode entities, make web addresses one word, and unify "
-        "letter forms.",
+        description="Remove HTML tags, decode codes such as &amp;, replace each web address with "
+        "one token, and treat different Unicode forms of a letter as the same.",
     )
     informal: bool = Field(
         default=True,
         description="Count emoticons such as :) as words, and read an acute accent or a backtick "
         "inside a word as an apostrophe.",
     )
-    keep_case: bool = Field(default=False, description="Count Good and good as different words.")
+    keep_case: bool = Field(
+        default=False, description="Count “Good” and “good” as different words."
+    )
     punctuation: bool = Field(default=False, description="Count punctuation marks as words.")
     stop_words: bool = Field(
-        default=False, description="Leave out common English words such as the, of and is."
+        default=False, description="Leave out common English words such as “the”, “of” and “is”."
     )
 
 
 class DesignSettings(TokenSettings):
     word_lists: WordLists = Field(
         default=(),
-        description="A list counts how often a text uses its words or marks. "
-        "One whose name starts with 'has' gives 1 if any is there.",
+        description="Each word list is one feature, which counts how often a text uses the words "
+        "or punctuation marks in the list. If the list's name starts with “has”, the "
+        "feature is 1 when any of them occurs, and 0 otherwise.",
     )
     length: bool = Field(
         default=False,
-        description="The number of tokens, with punctuation if that is counted.",
+        description="Add a feature for the number of tokens in the text. Punctuation marks are "
+        "included if they count as words.",
     )
-    log_length: bool = Field(default=False, description="The natural log of the number of tokens.")
+    log_length: bool = Field(
+        default=False,
+        description="Add a feature for the natural logarithm of the number of tokens.",
+    )
     sentence_length: bool = Field(
-        default=False, description="The number of tokens over the number of sentences."
+        default=False, description="Add a feature for the mean number of tokens per sentence."
     )
-    first_word: bool = Field(default=False, description="For each word, 1 if it starts the text.")
-    last_word: bool = Field(default=False, description="For each word, 1 if it ends the text.")
+    first_word: bool = Field(
+        default=False,
+        description="For each word, add a feature that is 1 if the text starts with that word.",
+    )
+    last_word: bool = Field(
+        default=False,
+        description="For each word, add a feature that is 1 if the text ends with that word.",
+    )
     first_sentence: bool = Field(
-        default=False, description="For each word, 1 if it is in the first sentence."
+        default=False,
+        description="For each word, add a feature that is 1 if the word is in the first sentence.",
     )
     neighbours: Literal[0, 1, 2, 3] = Field(
         default=0,
-        description="Which word stands at each place, this far either side of a target that is "
-        "marked as in 'the [bank] of the river'.",
+        description="Add features for the words up to this many positions before and after a "
+        "target word. Mark the target with square brackets, as in “the [bank] of the "
+        "river”.",
     )
     endings: bool = Field(
-        default=False, description="The last one, two and three letters of a marked target."
+        default=False,
+        description="Add features for the last one, two and three letters of the target word, "
+        "which is marked with square brackets.",
     )
     character_ngrams: Literal[0, 2, 3, 4, 5] = Field(
         default=0,
-        description="Count each run of this many characters in a word, with _ for its two edges.",
+        description="Count each sequence of this many characters in a word. The sign _ marks the "
+        "start and the end of the word.",
     )
     other_columns: tuple[str, ...] = Field(
         default=(),
-        description="Another column of the file. Numbers are one feature; "
-        "otherwise each value is a feature of 1 or 0.",
+        description="Use another column of the file as features. A column of numbers becomes one "
+        "feature. In any other column, each different value becomes a feature that is "
+        "1 or 0.",
     )
 
     @field_validator("word_lists")
@@ -95,25 +116,30 @@ class DesignSettings(TokenSettings):
 class FeatureSettings(DesignSettings):
     values: Literal["counts", "presence", "tfidf"] = Field(
         default="counts",
-        description="What a vector holds for a word: its count, 1 if present, or its TF-IDF.",
+        description="The value that a text's vector holds for each word: the word's count, 1 if "
+        "the word is present, or the word's TF-IDF.",
     )
     min_count: int = Field(
         default=1,
         ge=1,
         le=1_000_000,
-        description="Keep a word only if the training texts use it at least this often.",
+        description="Keep a word in the vocabulary only if it occurs at least this many times in "
+        "the training set.",
     )
     words: bool = Field(
-        default=True, description="Give each word a feature. Without, only designed ones are left."
+        default=True,
+        description="Use one feature for each word. When this is off, only the designed features "
+        "are used.",
     )
     scale: bool | None = Field(
         default=None,
-        description="Divide every designed feature by its largest size, or scale none. "
-        "Unless told, those that pass 10 are standardised.",
+        description="When this is on, each designed feature is divided by its largest absolute "
+        "value. When it is off, no feature is scaled. By default, features with "
+        "values above 10 are standardised.",
     )
     standardise: bool = Field(
         default=False,
-        description="Standardise every column of numbers, also those whose values stay below 10.",
+        description="Standardise every column of numbers, even if its values stay below 10.",
     )
 
 
@@ -122,21 +148,28 @@ class SplitSettings(Options):
         default=0.2,
         ge=0,
         le=0.9,
-        description="The share of labelled texts held out to check the model as it learns.",
+        description="The fraction of the labelled texts that form the validation set. They are "
+        "not used for training, but to check the model while it learns.",
     )
     test_share: float = Field(
         default=0.0,
         ge=0,
         le=0.9,
-        description="The share of labelled texts sealed away for one final test.",
+        description="The fraction of the labelled texts that form the test set. They stay hidden "
+        "until the final evaluation.",
     )
     split: Literal["stratified", "random"] = Field(
         default="stratified",
-        description="Stratified holds out the same share of each class, and keeps texts with the "
-        "same words together. Random leaves each text to chance, as version 0.1 did.",
+        description="A stratified split holds out the same fraction of each class, and keeps "
+        "texts with the same words in the same set. A random split assigns each text "
+        "at random, as version 0.1 did.",
     )
     split_seed: int = Field(
-        default=0, ge=0, le=LARGEST_SEED, description="Decides which texts are held out."
+        default=0,
+        ge=0,
+        le=LARGEST_SEED,
+        description="The random seed that decides which texts go into the validation set and the "
+        "test set.",
     )
 
     @model_validator(mode="after")
@@ -148,16 +181,24 @@ class SplitSettings(Options):
 
 class CorruptionSettings(Options):
     flip_share: float = Field(
-        default=0.0, ge=0, le=1, description="Give this share of the training texts a wrong label."
+        default=0.0,
+        ge=0,
+        le=1,
+        description="Give a wrong label to this fraction of the training texts.",
     )
     training_share: float = Field(
-        default=1.0, gt=0, le=1, description="Train on only this share of the training texts."
+        default=1.0, gt=0, le=1, description="Train on only this fraction of the training texts."
     )
     planted_word: str = Field(
-        default="", max_length=40, description="A word to plant in one class's training texts."
+        default="",
+        max_length=40,
+        description="A word to add to the training texts of one class, to see whether the model "
+        "learns to rely on it.",
     )
     planted_class: str | None = Field(
-        default=None, description="The class that gets the planted word: the last, unless named."
+        default=None,
+        description="The class whose training texts get the planted word. By default it is the "
+        "last class.",
     )
 
     @property

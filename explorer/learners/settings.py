@@ -17,17 +17,25 @@ else:
 class LearnerSettings(Options):
     learner: LearnerName = Field(
         default="sgd",
-        description="How the weights are found: by SGD, or by one of the other learners.",
+        description="The method that finds the weights: SGD, or one of the other learners.",
     )
     add_k: float = Field(
-        default=1.0, ge=0, le=1000, description="k: what naive Bayes adds to every word's count."
+        default=1.0,
+        ge=0,
+        le=1000,
+        description="The number k that naive Bayes adds to the count of every word (add-k "
+        "smoothing).",
     )
 
 
 class ClusterSettings(Options):
     clusters: int = Field(
-        default=3, ge=2, le=30, description="How many clusters k-means looks for."
+        default=3, ge=2, le=30, description="The number of clusters that k-means looks for."
     )
     cluster_seed: int = Field(
-        default=0, ge=0, le=LARGEST_SEED, description="Decides which texts k-means starts from."
+        default=0,
+        ge=0,
+        le=LARGEST_SEED,
+        description="The random seed that decides which texts are the starting centroids of "
+        "k-means.",
     )

@@ -97,7 +97,7 @@ def test_every_learner_has_the_same_figures_everywhere(app, tmp_path, capsys, ta
     assert tab.scores.headline.figure.text == (accuracy if by_accuracy else macro_f1)
     assert tab.scores.table.rows[1][3] == macro_f1
 
-    page = app.add_rows("The settings in use")
+    page = app.add_rows("The current settings")
     for row in page.source.rows[:2]:
         assert figures_of(row.validation) == same
         cells = results(page)[row.key]
@@ -178,7 +178,7 @@ def test_on_unbalanced_texts_train_evaluate_and_compare_lead_with_macro_f1(app):
 
     train = app.tab("Train")
     assert train.transport.accuracy.text == f"Validation macro F1 {macro_f1}"
-    assert train.transport.interval.text == f"{interval} · baseline {baseline}"
+    assert train.transport.interval.text == f"{interval}, baseline {baseline}"
     app.click(app.button("Macro F1", train.curves))
     assert f"validation {macro_f1}" in train.curves.plot.accessibleDescription()
 
@@ -186,8 +186,8 @@ def test_on_unbalanced_texts_train_evaluate_and_compare_lead_with_macro_f1(app):
     shown = results(page)
     assert [*shown["Now"].items()][:3] == [
         ("Macro F1", macro_f1),
-        ("95% low", f"{low:.3f}"),
-        ("95% high", f"{high:.3f}"),
+        ("95% interval from", f"{low:.3f}"),
+        ("95% interval to", f"{high:.3f}"),
     ]
     assert shown["Baseline"]["Macro F1"] == baseline
     assert page.intervals.title.text() == "Macro F1"
@@ -262,7 +262,7 @@ def test_the_threshold_reaches_compare_the_saved_model_and_predictions(
         for row in rows_of(text):
             assert (row["predicted"] == "urgent") == (float(row["urgent"]) > 0.15)
         assert f"{scikit_learns(labels, predictions_in(text))['macro_f1']:.3f}" == macro_f1
-    shown = results(app.add_rows("The settings in use"))
+    shown = results(app.add_rows("The current settings"))
     assert shown["Now"]["Macro F1"] == shown["A"]["Macro F1"] == macro_f1
 
 
@@ -276,7 +276,7 @@ def test_a_learner_without_steps_follows_the_choice_of_the_positive_class(app):
 
 def test_class_weights_are_in_the_numbers_of_a_step(app):
     app.open_sample("urgent")
-    app.click(app.button("Balance the class weights", app.control("class_weight").parent()))
+    app.click(app.button("Balance the classes", app.control("class_weight").parent()))
     assert app.state.settings.class_weight == "balanced"
     classes = app.snapshot.problem.training.class_numbers
     weights = compute_class_weight("balanced", classes=np.arange(2), y=classes)

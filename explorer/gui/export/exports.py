@@ -101,7 +101,7 @@ class Exports:
         name = f"{state.corpus.name} {(name or what).lower()}"
         path = ask_where(self._window, f"Save the {what}", name, {suffix: _KINDS[suffix]})
         if path and path.suffix.lower() != suffix:
-            state.complain(f"{path.name} was not written. Give it a name that ends {suffix}.")
+            state.complain(f"{path.name} was not written. Give it a name that ends in {suffix}.")
             return None
         return path
 
@@ -151,9 +151,9 @@ class Filming(QObject):
         self._painted.clear()
         self._waiting = snapshot
         while not self._painted.wait(0.004):
-            yield Progress("Painting", 0.0)
+            yield Progress("Drawing the frames", 0.0)
         if self._picture is None:
-            raise Refusal("The theme changed meanwhile. Export the animation again.")
+            raise Refusal("The theme changed during the export. Export the animation again.")
         return self._picture
 
     def _paint(self) -> None:

@@ -31,9 +31,9 @@ from explorer.lessons.draft import Draft
 from explorer.wording import one_line
 
 _WORDS = {
-    "note": "What to look at. Formulas go between dollar signs: $w \\cdot x$",
-    "question": "What the room should predict",
-    "answer": "Shown at the reveal",
+    "note": "Say what to look at. Formulas go between dollar signs: $w \\cdot x$",
+    "question": "What should the students predict?",
+    "answer": "This is shown after Reveal is pressed.",
 }
 
 
@@ -84,14 +84,14 @@ class LessonEditor(View):
             box.textChanged.connect(partial(self._write, field))
         self.moments, self.pointing, self.hiding, self.slide = (QMenu(self) for _ in range(4))
         menus = (
-            ("Point at", self.pointing, "Ring a panel or a control"),
-            ("Hide", self.hiding, "Controls that the page leaves out"),
-            ("Slide", self.slide, "The one or two panels that the page shows when presented"),
+            ("Point at", self.pointing, "Draw a ring around a panel or a control."),
+            ("Hide", self.hiding, "Choose the controls that this page hides."),
+            ("Slide", self.slide, "Choose one or two panels to show when presenting."),
         )
         self.reveal = button(
             "",
             partial(editing.capture_moment, state, revealed=True),
-            tip="Change the app to the answer first",
+            tip="First set the app up to show the answer. Then click here to store it.",
         )
         self._page = holder(
             column(
@@ -112,7 +112,12 @@ class LessonEditor(View):
             self.list,
             row(*tools[:4], None, *tools[4:], spacing=0),
             self._hint,
-            button("Capture a new page", self._capture, "primary", tip="Of the app as it is now"),
+            button(
+                "Capture a new page",
+                self._capture,
+                "primary",
+                tip="Add a page that shows the app as it is now.",
+            ),
             (self._page, 100),
             None,
             spacing=5,

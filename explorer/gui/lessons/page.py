@@ -96,7 +96,7 @@ class PageWords(QWidget):
         page = lesson.pages[number]
         place = f"Page {number + 1} of {len(lesson.pages)}"
         if self._slide:
-            place = f"{one_line(lesson.title, 60)} · {number + 1}/{len(lesson.pages)}"
+            place = f"{one_line(lesson.title, 60)} ({number + 1} of {len(lesson.pages)})"
         self.place.setText(place)
         self.heading.setText(page.title)
         self.heading.setVisible(bool(page.title))
@@ -149,7 +149,7 @@ class PageView(View):
         self.forward = button("Next", self._forward, "primary", tip=f"N, or {key_name('PgDown')}")
         turning = row(self.back, (self.forward, 1))
         if self._slide:
-            turning.insertWidget(0, label("Q: full app", "note"))
+            turning.insertWidget(0, label("Press Q for the full app", "note"))
             self.forward.setProperty("role", "")
         self.setLayout(column((self.words, 1), self.reset_page, turning, spacing=6))
         self._spotlight: Spotlight | None = None

@@ -48,7 +48,7 @@ class LessonList(View):
         )
 
     def refresh(self) -> None:
-        self.make.setText("Go on editing" if DRAFT in self.state.unsaved else "Make a lesson")
+        self.make.setText("Continue editing" if DRAFT in self.state.unsaved else "Make a lesson")
         titles = preferences.lessons()
         if titles == self._listed:
             return

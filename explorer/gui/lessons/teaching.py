@@ -99,7 +99,7 @@ class Teaching(QObject):
             if not (path := ask_where(self.window, "Save the handout", name, {".pdf": "PDF"})):
                 return
             if path.suffix.lower() != ".pdf":
-                raise Refusal(f"{path.name} was not written. Give it a name that ends .pdf.")
+                raise Refusal(f"{path.name} was not written. Give it a name that ends in .pdf.")
             news = f"Wrote the handout to {path.name}."
             work = self._write_handout(lesson, path, answers)
             state.worker.submit("handout", work, lambda _: state.tell(news), paints=True)

@@ -33,7 +33,9 @@ class Activity(QFrame):
 
     def _refresh(self) -> None:
         slow, behind = self._state.worker.slowest(), self._state.player.catching_up
-        progress = ("Catching up", behind) if behind is not None else slow and slow.progress
+        progress = (
+            ("Training to this step", behind) if behind is not None else slow and slow.progress
+        )
         if progress:
             self.doing.show_text(f"{progress[0]}…", theme().muted)
             self.bar.setValue(round(100 * progress[1]))
@@ -63,7 +65,9 @@ class CorruptionMark(View):
             ways.append(f"“{one_line(settings.planted_word, 14)}” planted")
         if settings.training_share < 1:
             ways.append(f"about {settings.training_share:.0%} of texts kept")
-        self.text.setText(f"Spoiled: {ways[0] if len(ways) == 1 else f'{len(ways)} ways'}")
+        self.text.setText(
+            f"Spoiled: {ways[0]}" if len(ways) == 1 else f"Spoiled in {len(ways)} ways"
+        )
         self.chip.setToolTip(
             as_tooltip(f"The training set is spoiled on purpose: {', '.join(ways)}.")
         )
@@ -102,7 +106,7 @@ class Header(View):
         corpus = self.state.corpus
         self.tabs.setCurrentIndex(list(TABS).index(self.state.scene.choices.tab))
         self.texts.setText(
-            as_caption(f"{one_line(corpus.name, 30)} · {counted(len(corpus), 'text')}")
+            as_caption(f"{one_line(corpus.name, 30)} ({counted(len(corpus), 'text')})")
         )
         self.texts.setToolTip(as_tooltip(corpus.description or "Open a sample or your own texts"))
         self._fit_buttons()

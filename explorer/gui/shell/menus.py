@@ -28,10 +28,10 @@ def run_keys(player: Player) -> dict[str, tuple[str, Callable[[], None]]]:
     """These are not shortcuts, which would take the keys from a slider or a box that has focus."""
     return {
         "Space": ("Play or pause", player.toggle),
-        "Right": ("Step", player.step_forward),
+        "Right": ("Step forward", player.step_forward),
         "Left": ("Step back", player.step_back),
-        "Shift+Right": ("Step an epoch", player.step_epoch),
-        "Home": ("Rewind", player.rewind),
+        "Shift+Right": ("Step forward one epoch", player.step_epoch),
+        "Home": ("Rewind to the start", player.rewind),
         "End": ("Go to the end", player.go_to_end),
         "M": ("Go to the next mistake", player.go_to_next_mistake),
         "B": ("Go to the best validation loss", player.go_to_best_validation),
@@ -44,7 +44,7 @@ def run_menu(window: QWidget, player: Player, turn: Callable[[bool], None]) -> Q
         add_action(menu, f"{text}\t{key_name(keys)}", act)
     menu.addSeparator()
     add_action(menu, "Next page, phase or step\tN", partial(turn, True))
-    add_action(menu, "Previous one\tP", partial(turn, False))
+    add_action(menu, "Previous page, phase or step\tP", partial(turn, False))
     return menu
 
 
@@ -70,7 +70,7 @@ class ExportMenu(QMenu):
         super().__init__("E&xport", window)
         self._window, self._exports, self._teaching = window, exports, teaching
         self._panels: list[QMenu] = []
-        self._heading = self.addAction("A picture of")
+        self._heading = self.addAction("A picture of a panel")
         self._heading.setEnabled(False)
         self._divider = self.addSeparator()
         self._animation = add_action(self, "The run as an animated &GIF…", exports.animation)
@@ -79,7 +79,7 @@ class ExportMenu(QMenu):
             add_action(self, "&Curves as CSV…", exports.curves),
             add_action(self, "This step as a work&sheet…", exports.worksheet),
             add_action(self, "The worksheet's answer &key…", partial(exports.worksheet, key=True)),
-            add_action(self, "As a &NumPy script…", exports.script),
+            add_action(self, "The run as a &NumPy script…", exports.script),
         ]
         self.addSeparator()
         self._handouts = add_handout_actions(self, teaching)
@@ -118,17 +118,17 @@ class FileMenu(QMenu):
         add_action(self, "&New", opening.start_empty, "Ctrl+N")
         add_action(self, "&Open…", opening.choose_files, "Ctrl+O")
         other = self.addMenu("Open in another &way")
-        add_action(other, "A folder of class folders…", opening.choose_folder)
+        add_action(other, "A folder with one subfolder per class…", opening.choose_folder)
         add_action(other, "Files with a separate test file…", opening.choose_with_test)
-        add_action(other, "Choosing columns, sheet and encoding…", opening.choose_with_options)
+        add_action(other, "Choose the columns, sheet and encoding…", opening.choose_with_options)
         self._recent = self.addMenu("&Recent")
         self._leftovers = self.addMenu("Re&cover unsaved work")
         self.addMenu(texts)
         held_out = self.addMenu("&Hold out a file")
         add_action(
-            held_out, "As the &validation texts…", partial(opening.choose_held_out, Part.VALIDATION)
+            held_out, "As the &validation set…", partial(opening.choose_held_out, Part.VALIDATION)
         )
-        add_action(held_out, "As the &test texts…", partial(opening.choose_held_out, Part.TEST))
+        add_action(held_out, "As the &test set…", partial(opening.choose_held_out, Part.TEST))
         add_action(self, "Start from a ta&ble of weights…", opening.choose_start_weights)
         self.addSeparator()
         add_action(self, "A&uthor and notes…", saving.edit_notes)
@@ -176,10 +176,10 @@ def public_menu(parent: QWidget, pick: Callable[[str], object]) -> QMenu:
         if not menu.isEmpty():
             menu.addSeparator()
         classes = counted(len(entry.classes), "class", "classes")
-        size = f"{counted(entry.texts, 'text')} · {classes} · {entry.size / 1000:,.0f} kB"
+        size = f"{counted(entry.texts, 'text')} in {classes} ({entry.size / 1000:,.0f} kB)"
         action = add_action(menu, f"{as_caption(entry.title)}\t{size}", partial(pick, name))
         action.setToolTip(as_tooltip(f"{entry.about}\nClasses: {_some_classes(entry)}."))
-        menu.addAction(_small_print(menu, f"{entry.credit} · {entry.licence}"))
+        menu.addAction(_small_print(menu, f"{entry.credit}. Licence: {entry.licence}"))
     return menu
 
 

@@ -19,6 +19,7 @@ from explorer.gui.state.state import Notice, State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.chain import ValueChain
+from explorer.lessons.scene import Tab
 from explorer.wording import counted, one_line
 
 _NEWS_MILLISECONDS = 7000
@@ -29,7 +30,8 @@ class Banner(QFrame):
     """Floats over `page`, so that nothing moves when it comes or goes.
 
     On the Train tab it keeps within a plot, clear of the step's numbers and of every control.
-    Plain news goes by itself. A problem, or news with details, stays until it is dealt with.
+    Plain news goes by itself. A problem, or news with details, stays until it is dealt with
+    or the user goes to another tab. Only a question stays in sight on every tab.
     """
 
     def __init__(self, page: QWidget, state: State) -> None:
@@ -41,6 +43,8 @@ class Banner(QFrame):
         self.more = button("", self._unfold, "link")
         self.dismiss = button("", self.hide, "quiet", tip="Dismiss", icon="close")
         self._notice = Notice("")
+        self._tab: Tab | None = None
+        """The tab that the notice belongs to."""
         self.offers = [button("", partial(self._accept, index), "link") for index in range(2)]
         line = row((self.text, 1), self.more, *self.offers, self.dismiss)
         self.setLayout(column(line, self.details, spacing=4, margin=(16, 7, 8, 7)))
@@ -50,7 +54,7 @@ class Banner(QFrame):
         state.opened.connect(self.hide)
         # Layouts settle a moment after the scene or the window has changed.
         self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self.place)
+        self._soon.timeout.connect(self._follow_scene)
         state.scene.changed.connect(self._soon.start)
         page.installEventFilter(self)
         state.player.changed.connect(self._hide_news_in_play)
@@ -69,7 +73,9 @@ class Banner(QFrame):
         self.details.hide()
         self.more.setText(counted(len(notice.details), "note"))
         self.more.setVisible(bool(notice.details))
-        self._notice = notice
+        # The action that gave the notice may still change the tab, so the tab is noted later.
+        self._notice, self._tab = notice, None
+        self._soon.start()
         for index, offer in enumerate(self.offers):
             offer.setVisible(index < len(notice.offers))
             offer.setText(notice.offers[index][0] if index < len(notice.offers) else "")
@@ -84,6 +90,13 @@ class Banner(QFrame):
         if event.type() == QEvent.Type.Resize:
             self._soon.start()
         return False
+
+    def _follow_scene(self) -> None:
+        tab = self._state.scene.choices.tab
+        if self._tab not in (None, tab) and self._notice.kind != "question":
+            self.hide()
+        self._tab = tab
+        self.place()
 
     def place(self) -> None:
         if self.isHidden():

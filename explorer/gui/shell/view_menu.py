@@ -50,7 +50,7 @@ class ViewMenu(QMenu):
         self._present = add_action(
             self, "&Present", appearance.toggle_presenting, "F5", "F11", "Ctrl+Shift+P"
         )
-        add_action(self, "The full &app, or the slide", appearance.toggle_slide, "Q")
+        add_action(self, "Switch between the slide and the full &app", appearance.toggle_slide, "Q")
         self._quiz = add_action(
             self, "&Quiz mode", lambda: scene.set(quiz=not scene.choices.quiz), "Ctrl+K"
         )
@@ -120,19 +120,19 @@ _OTHERS = {
         ("Next or previous control", "Tab, Shift+Tab"),
         ("Move the slider that has focus", "Arrows"),
         ("Move within the map or a list", "Tab, arrows"),
-        ("Open or pick that line", "Enter"),
+        ("Open or choose the selected row", "Enter"),
         ("Copy a table's rows", "Ctrl+A, Ctrl+C"),
         ("Choose the map", "T, L, F, H"),
         ("Zoom the map or the matrix", "+, -"),
         ("Reveal a number in quiz mode", "R"),
-        ("Turn a page, as N and P do", "PgDown, PgUp"),
+        ("Next or previous page", "PgDown, PgUp"),
         ("Close a panel, or stop presenting", "Esc"),
     ],
     "Labelling": [
-        ("Give that class", "1 to 9"),
-        ("Take the label away", "0"),
+        ("Label the text with that class", "1 to 9"),
+        ("Remove the label", "0"),
         ("No label applies", "-"),
-        ("Skip, or go back", "Right, Left"),
+        ("Go to the next or previous text", "Right, Left"),
         ("Edit or delete the text", "F2, Del, Backspace"),
         ("Search the texts", "Ctrl+F"),
     ],

@@ -19,7 +19,7 @@ def _with_more(pins: Mapping[str, Pin], *added: Pin) -> dict[str, Pin]:
 
 def add(state: State, *pins: Pin) -> None:
     if left_out := max(0, len(state.pins) + len(pins) - MOST_PINS):
-        state.tell(f"There is room for {MOST_PINS} rows, so {left_out} could not be added.")
+        state.tell(f"Compare holds at most {MOST_PINS} rows, so {left_out} could not be added.")
     state.do(_WHAT, lambda d: d.with_shown(pins=_with_more(d.shown.pins, *pins)))
 
 

@@ -280,9 +280,11 @@ class State(QObject):
         self.player.pause()
         step, settings = self.player.step, self.settings
         if settings.average and step:
-            self.complain("These are averaged weights, which can be set only at step 0. Rewind.")
+            self.complain("Averaged weights can be set only at step 0. Rewind to the start first.")
         elif not settings.bias and any(one.feature is None and one.value for one in weights):
-            self.complain("The bias is turned off, under More → Model. Nothing was changed.")
+            self.complain(
+                "Nothing was changed, because the bias is off. Turn it on in More → Model."
+            )
         else:
             self.revise("the weights", lambda run: from_step(run, step, {}, weights))
 

@@ -5,10 +5,10 @@ from explorer.gui.state.state import State
 from explorer.learners.catalogue import LEARNERS
 
 INTERVAL_TIPS: dict[Metric, str] = {
-    "accuracy": "Wilson's 95% interval: where the accuracy on all such texts is likely to lie. "
-    "More held-out texts make it narrower.",
-    "macro-f1": "A 95% bootstrap interval: where the macro F1 on all such texts is likely to lie. "
-    "More held-out texts make it narrower.",
+    "accuracy": "The accuracy on new texts of the same kind is likely to lie in this 95% "
+    "confidence interval (Wilson's method). More held-out texts make it narrower.",
+    "macro-f1": "The macro F1 on new texts of the same kind is likely to lie in this 95% "
+    "confidence interval (bootstrap method). More held-out texts make it narrower.",
 }
 
 

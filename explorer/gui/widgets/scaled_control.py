@@ -11,12 +11,12 @@ from explorer.gui.widgets.bound import NumberControl, undo_drags_as_one
 from explorer.gui.widgets.inputs import StopSlider, Value, round_stops
 
 _SUMMED_TIPS = {
-    "strength": "α: how much the penalty counts beside the loss summed over {m:,} texts. "
-    "It is {m:,} times the λ of the mean loss.",
-    "learning_rate": "η: how far a step moves against the gradient of the loss summed over {m:,} "
-    "texts. It is the mean loss's rate divided by {m:,}.",
-    "stop_loss": "Stop after an epoch that ends with the loss, summed over {m:,} training texts, "
-    "below this. 0 is never.",
+    "strength": "The strength α multiplies the penalty before it is added to the loss summed over "
+    "{m:,} texts. It is {m:,} times the λ that is used with the mean loss.",
+    "learning_rate": "The learning rate η sets how far each step moves against the gradient of the "
+    "loss summed over {m:,} texts. It is the learning rate for the mean loss, divided by {m:,}.",
+    "stop_loss": "Stop training when the loss, summed over {m:,} training texts, is below this "
+    "value at the end of an epoch. Use 0 to turn this off.",
 }
 
 
@@ -51,7 +51,7 @@ class ScaledControl(NumberControl):
             most = min((rule.le for rule in rules if hasattr(rule, "le")), default=value)
             if value > most:
                 title, limit = self.title.text(), most * self._factor
-                self.state.complain(f"{title} can be at most {limit:.6g} on the summed loss.")
+                self.state.complain(f"With the summed loss, “{title}” can be at most {limit:.6g}.")
                 self.refresh()
                 return
         super().choose(value)

@@ -10,6 +10,8 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
+    QRect,
     Qt,
 )
 from PySide6.QtGui import (
@@ -75,9 +77,26 @@ class MenuButton(QPushButton):
         self.hide()
 
     def appear(self) -> None:
-        self.move(self._table.width() - self.width(), 0)
+        self.hide()
+        self.move(self._free_place())
         self.show()
         self.raise_()
+
+    def _free_place(self) -> QPoint:
+        """The last gap between the headings that is wide enough, or else the bottom corner.
+
+        Tables paint their headings in different ways, so the gap is found in their pixels.
+        """
+        table = self._table
+        strip = table.grab(QRect(0, 0, table.width(), self.height())).toImage()
+        scale, end, previous = strip.devicePixelRatio(), table.width(), None
+        for x in reversed(range(table.width())):
+            pixels = strip.copy(int(x * scale), 0, 1, strip.height())
+            if previous is None or pixels != previous:
+                end, previous = x + 1, pixels
+            elif end - x >= self.width():
+                return QPoint(x, 0)
+        return QPoint(table.width() - self.width(), table.height() - self.height())
 
     def _open(self) -> None:
         table, reason = self._table, QContextMenuEvent.Reason.Mouse

@@ -62,8 +62,8 @@ class TintedText(Painted):
     def tip_at(self, place: QPointF) -> str:
         piece = self._piece_at(place)
         if piece and piece.amount is not None:
-            return f"{piece.token} adds {number(piece.amount, signed=True)}"
-        return f"{piece.token} is not in the vocabulary" if piece and piece.token else ""
+            return f"“{piece.token}” adds {number(piece.amount, signed=True)} to the score."
+        return f"“{piece.token}” is not in the vocabulary." if piece and piece.token else ""
 
     def _line_height(self) -> int:
         return QFontMetrics(self._font).height() + 3

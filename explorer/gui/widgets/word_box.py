@@ -59,13 +59,13 @@ class WordBox(TextBox):
             self.named.emit(name)
         elif plane := dataset.input_plane:
             self._state.complain(
-                f"“{one_line(typed, 60)}” has no weight: the model is trained on two axes. "
+                f"“{one_line(typed, 60)}” has no weight, because the model uses only two features. "
                 f"Pick {' or '.join(plane.names)}."
             )
         else:
             self._state.complain(
                 f"“{one_line(typed, 60)}” is not in the vocabulary. "
-                "Type its first letters to see what is."
+                "Type its first letters to see similar words that are."
             )
 
     def _search(self, typed: str) -> None:

@@ -141,7 +141,7 @@ def test_worksheet_and_script(app, tmp_path):
     app.press("Right")
     export(app, tmp_path / "sheet.pdf", "This step as a worksheet")
     assert (tmp_path / "sheet.pdf").read_bytes().startswith(b"%PDF")
-    export(app, tmp_path / "run.py", "As a NumPy script")
+    export(app, tmp_path / "run.py", "The run as a NumPy script")
     out = tmp_path / "again" / "run.py"
     out.parent.mkdir()
     assert not main(["render", "--sample", "reviews", "--step", "1", "--out", str(out)])

@@ -134,7 +134,11 @@ def test_the_sheet_of_shortcuts_lists_the_menus_keys(app):
     dialog = QApplication.activeModalWidget()
     rows = [tuple(row) for table in dialog.findChildren(RuledTable) for row in table.rows]
     dialog.accept()
-    assert {("Play or pause", "Space"), ("Present", "F5"), ("Give that class", "1 to 9")} < {*rows}
+    assert {
+        ("Play or pause", "Space"),
+        ("Present", "F5"),
+        ("Label the text with that class", "1 to 9"),
+    } < {*rows}
 
 
 def test_controls_have_names_and_plots_a_summary(app):

@@ -1,4 +1,4 @@
-"""The strongest words of each class, as bars."""
+"""The words with the largest weights for each class, as bars."""
 
 import math
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class WeightBars(Painted):
         """A place, not a bar's number, since the bars change as the run plays."""
         self._selected: str | None = None
         self._full_bar = 1.0
-        self.setAccessibleName("The strongest words of each class")
+        self.setAccessibleName("The words with the largest weights for each class")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
 

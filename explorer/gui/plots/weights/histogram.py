@@ -37,7 +37,7 @@ class HistogramPlot(Plot):
         self.colours = ("", "")
         """Of the negative weights, and of the positive."""
         self.word: tuple[str, float] | None = None
-        self.name_axes("weight", "count (√)")
+        self.name_axes("weight", "count (√ scale)")
 
     def show_histogram(self, histogram: Histogram) -> None:
         total, reach = histogram.total, float(histogram.edges[-1])
@@ -88,7 +88,7 @@ class HistogramPlot(Plot):
             draw_dot(painter, top, 4.5, t.ink)
             # On the other side from a marked word's label.
             leftwards = self.word is not None and self.word[1] >= 0
-            _label(painter, coords, top, f"{histogram.zeros:,} exactly 0", leftwards=leftwards)
+            _label(painter, coords, top, f"{histogram.zeros:,} at exactly 0", leftwards=leftwards)
         line = QRectF(
             coords.box.left() + 4, coords.box.center().y(), coords.box.width() - 8, t.px(14)
         )
@@ -105,7 +105,7 @@ class HistogramPlot(Plot):
         t, at = theme(), int(histogram.edges.searchsorted(coords.values(near)[0])) - 1
         if 0 <= at < BINS:
             low, high = histogram.edges[at : at + 2].tolist()
-            span = f"from {brief(low)} to {brief(high)}{'' if low * high else ', without 0'}"
+            span = f"from {brief(low)} to {brief(high)}{'' if low * high else ', not counting 0'}"
             lines = [(counted(int(histogram.counts[at]), "weight"), t.ink), (span, t.muted)]
             draw_callout(painter, coords.box, near, lines)
 
@@ -147,24 +147,25 @@ class WeightHistogram(QWidget):
         entry = _entry(prior, len(problem.training), notation)
         self.legend.show_entries([entry])
         plot.setAccessibleDescription(
-            f"{snapshot.zeros:,} of {weights.size:,} weights are exactly 0; {entry.text}"
+            f"{snapshot.zeros:,} of {weights.size:,} weights are exactly 0. {entry.text}"
         )
 
 
 def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
     t = theme()
     if prior is None:
-        return Entry(t.pen(t.card), "no penalty, so no prior")
+        return Entry(t.pen(t.card), "There is no penalty, so there is no prior.")
     strength = "α" if notation.summed else "mλ"
-    name, width = "Gaussian", f"σ = 1/√(2{strength})"
+    name, width, formula = "Gaussian", "standard deviation", f"1/√(2{strength})"
     if prior.penalty == "l1":
-        name, width = "Laplace", f"scale 1/({strength})"
+        name, width, formula = "Laplace", "scale", f"1/({strength})"
     tip = (
-        f"A {name} prior with {width} = {in_full(prior.width)}, for m = {texts:,} training texts. "
-        "Its width is to scale, and its height is not a count. The weights are the likeliest "
-        "given the texts, not draws from the prior, so they need not fill it."
+        f"The penalty is the same as a {name} prior on the weights, with {width} {formula} = "
+        f"{in_full(prior.width)}, for m = {texts:,} training texts. The width of the curve is "
+        "drawn to scale, but its height is not a count. Training looks for the most probable "
+        "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    return Entry(t.pen(t.accent, 2), f"prior's shape, {width} = {brief(prior.width, 3)}", tip)
+    return Entry(t.pen(t.accent, 2), f"{name} prior, {width} {brief(prior.width, 3)}", tip)
 
 
 def _short(count: int) -> str:

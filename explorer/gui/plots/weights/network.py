@@ -97,10 +97,12 @@ class NetworkDiagram(Painted):
         self, painter: QPainter, network: Network, box: QRectF, middle: float, shown: int
     ) -> None:
         t, units = theme(), len(network.hidden.bias)
-        write(painter, box, "excited most by", t.muted, t.font("small"), RIGHT)
-        some = f"strongest {shown} of {units}" if shown < units else network.activation.name
+        write(painter, box, "top words", t.muted, t.font("small"), RIGHT)
+        heading = (
+            f"top {shown} of {units} units" if shown < units else f"{network.activation.name} units"
+        )
         room = QRectF(middle - t.px(24), 0, self.width() - middle + t.px(24), box.height())
-        write(painter, room, f"{some} units", t.muted, t.font("small"))
+        write(painter, room, heading, t.muted, t.font("small"))
         write(painter, room, "score", t.muted, t.font("small"), RIGHT)
 
     def _paint_words(
@@ -124,7 +126,11 @@ class NetworkDiagram(Painted):
             colour = t.accent if chosen else t.ink
             write(painter, room, word, colour, t.font("small", bold=True), RIGHT)
             self.parts.append(
-                NetworkPart(box, f"{word}, for {unit_name(unit)}: {in_full(weight)}", word)
+                NetworkPart(
+                    box,
+                    f"The weight from “{word}” to {unit_name(unit)} is {in_full(weight)}.",
+                    word,
+                )
             )
             box = box.translated(0, box.height())
 
@@ -137,10 +143,10 @@ class NetworkDiagram(Painted):
         painter.setBrush(QColor(t.card))
         painter.drawEllipse(box)
         write(painter, box, str(unit + 1), t.ink, t.font("small", bold=True), CENTRE)
-        tip = [f"{unit_name(unit)} has the bias {in_full(float(hidden.bias[unit]))}"]
+        tip = [f"The bias of {unit_name(unit)} is {in_full(float(hidden.bias[unit]))}."]
         for column in columns:
             weight = float(output.weights[unit, column])
-            tip.append(f"for {snapshot.problem.columns[column]}: {in_full(weight)}")
+            tip.append(f"Its weight for “{snapshot.problem.columns[column]}” is {in_full(weight)}.")
         if len(columns) == 1:
             room = QRectF(box.right() + t.px(2), box.top(), t.px(46), box.height())
             write(painter, room, figure(weight, signed=True), t.ink, t.font("small"))

@@ -128,7 +128,11 @@ class WeightTable(TableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.cells.rowCount():
-            text = "No feature matches." if self.cells.snapshot else "There is no model yet."
+            text = (
+                "No feature matches the search."
+                if self.cells.snapshot
+                else "There is no model yet."
+            )
             with QPainter(self.viewport()) as painter:
                 write_message(painter, self.viewport().rect(), text)
 
@@ -147,7 +151,7 @@ class WeightTable(TableView):
         (rows, columns), snapshot = self._selected(), self.cells.snapshot
         if len(rows) * len(columns) > MOST_CELLS:
             self._state.complain(
-                f"That is more than {MOST_CELLS:,} weights to copy. "
+                f"You can copy at most {MOST_CELLS:,} weights at a time. "
                 "Select fewer, or use File → Export → Weights as CSV."
             )
         elif snapshot and len(rows):
@@ -200,14 +204,16 @@ class WeightTable(TableView):
             block = [[value] for value in block[0]]
         if len(block) > rows:
             raise Refusal(
-                f"That is {len(block):,} rows of weights, and the table has {counted(rows, 'row')} "
-                f"from “{one_line(self.cells.name(row), 30)}” down. Start higher, or give fewer."
+                f"You gave {len(block):,} rows of weights, but the table has "
+                f"{counted(rows, 'row')} "
+                f"from “{one_line(self.cells.name(row), 30)}” down. "
+                "Start in a higher row, or give fewer rows."
             )
         if len(block[0]) > columns:
             raise Refusal(
-                f"That is {len(block[0]):,} weights across, and the table has "
-                f"{counted(columns, 'column')} from this cell on. Start further left or, "
-                "to fill a column from a list, select its cells first."
+                f"You gave {len(block[0]):,} columns of weights, but the table has "
+                f"{counted(columns, 'column')} from this cell on. Start further left. "
+                "To fill a column from a list, select its cells first."
             )
         return block
 

@@ -31,7 +31,7 @@ def read_weights(text: str) -> list[list[float]]:
     lines = text.translate(_MINUS_SIGNS).rstrip("\r\n").splitlines() or [""]
     rows = [line.split("\t") if "\t" in line else _items(line) for line in lines]
     if (count := sum(map(len, rows))) > MOST_WEIGHTS:
-        raise Refusal(f"That is {count:,} weights. Set at most {MOST_WEIGHTS:,} at a time.")
+        raise Refusal(f"You gave {count:,} weights. Set at most {MOST_WEIGHTS:,} at a time.")
     block = [[_weight(cell.strip()) for cell in row] for row in rows]
     if len({*map(len, block)}) > 1:
         raise Refusal("Those lines differ in length. Give each line as many weights as the first.")
@@ -52,7 +52,8 @@ def _weight(cell: str) -> float:
     if _THOUSANDS.fullmatch(cell):
         raise Refusal(
             f"The comma in “{one_line(cell, 30)}” can be read in more than one way. "
-            "Use a point for decimals, nothing for thousands, and a space between weights."
+            "Use a point for decimals, no separator for thousands, "
+            "and a space between weights."
         )
     try:
         if abs(value := float(cell.replace(",", "."))) <= LARGEST_WEIGHT:
@@ -68,7 +69,7 @@ def _weight(cell: str) -> float:
 
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 BIAS_ROW = -1
-_HOW = "Type or paste to set it, or a list such as 2.5, −5 to set several."
+_HOW = "Type or paste a number to set this weight. A list such as 2.5, −5 sets several weights."
 _OF_THE_VALUE = {
     int(role)
     for role in (

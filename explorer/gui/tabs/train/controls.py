@@ -44,54 +44,54 @@ class MoreSettings(Fold):
             state,
             "from_here",
             "Apply changes from here on",
-            "Keep the run so far: the loss, penalty, rate, optimiser and batch size change at this "
-            "step.",
+            "Keep the steps so far. A new loss, penalty, learning rate, optimiser or batch size "
+            "then applies only from the current step.",
         )
         self._optimiser = Fold(
             "Optimiser",
-            "Momentum, AdaGrad and Adam, a falling learning rate, and averaged weights",
+            "Choose momentum, AdaGrad or Adam, a decreasing learning rate, or averaged weights.",
             *_controls(state, "optimiser", "momentum", "schedule", "average"),
         )
         self._model = Fold(
             "Model",
-            "A hidden layer, the bias, the positive class and more losses",
+            "Add a hidden layer, turn off the bias, or choose the positive class or another loss.",
             *_controls(state, "hidden", "activation", "bias", "positive", "more_losses"),
         )
         self._balance = Fold(
             "Unbalanced classes",
-            "Class weights, the threshold, and the figure that models are ranked by",
+            "Set the class weights, the threshold, and the metric that is used to rank models.",
             *_controls(state, "class_weight", "threshold", "metric"),
         )
         run = Fold(
             "Epochs and stopping",
-            "How long the run is, the order of its texts, and when it stops early",
+            "Set the number of epochs, the order of the texts, and when training stops early.",
             *_controls(state, "epochs", "shuffle", "seed", "stop_loss", "patience"),
         )
         split = Fold(
             "Held-out texts",
-            "How many texts validate and test, and which",
+            "Choose how the texts are split into training, validation and test sets.",
             *_controls(state, "validation_share", "test_share", "split", "split_seed"),
         )
         spoiling = Fold(
             "Spoil the training set",
-            "Wrong labels, fewer texts, or a chance word",
+            "See what happens with wrong labels, fewer texts, or a misleading word.",
             *_controls(state, "flip_share", "training_share", "planted_word", "planted_class"),
         )
-        tip = "Optimisers, a hidden layer, epochs, the split, and changes in the middle of a run"
+        tip = "Show more settings, such as the optimiser, a hidden layer and the number of epochs."
         groups = self._optimiser, self._model, self._balance, run, split, spoiling
         super().__init__("More", tip, *groups, self.from_here)
 
     def show_settings(self, settings: Settings) -> None:
-        """Name each setting that is not at its default in the title of its fold."""
+        """Name each setting that is not at its default under the title of its fold."""
         optimiser, model, balance = [], [], []
         if settings.optimiser != "sgd":
             optimiser.append(OPTIMISERS[settings.optimiser].title)
         if settings.schedule != "constant":
-            optimiser.append("falling η")
+            optimiser.append("decreasing learning rate")
         if settings.average:
-            optimiser.append("averaged")
+            optimiser.append("averaged weights")
         if settings.hidden:
-            model.append(counted(settings.hidden, "unit"))
+            model.append(counted(settings.hidden, "hidden unit"))
         if not settings.bias:
             model.append("no bias")
         if settings.class_weight != "none":
@@ -106,7 +106,10 @@ class MoreSettings(Fold):
 
 class TrainControls(SettingsPanel):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        hint = "Move any control to ask “what if?”. The run is redone to the same point."
+        hint = (
+            "Change any setting to see its effect. "
+            "The model is trained again, up to the same point in the run."
+        )
         super().__init__(state, style, hint, state.settings_changed, state.player.dataset_changed)
         self.more = MoreSettings(state)
         self.clear = button("", state.clear_interventions, "link", icon="close")

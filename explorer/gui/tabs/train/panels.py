@@ -33,12 +33,12 @@ PANELS: dict[Panel, PanelEntry] = {
 
 _PENALTIES = {"none": "None", "l1": "L1", "l2": "L2"}
 _SCHEDULES = {
-    "constant": "Keep η",
-    "inverse": "η / (1 + epochs done)",
+    "constant": "Constant η",
+    "inverse": "η / (1 + finished epochs)",
     "inverse-step": "η / t, at step t",
     "inverse-root": "η / √t, at step t",
 }
-_METRICS = {None: "Whichever suits the data", "accuracy": "Accuracy", "macro-f1": "Macro F1"}
+_METRICS = {None: "Choose automatically", "accuracy": "Accuracy", "macro-f1": "Macro F1"}
 _HIDDEN_UNITS = [0, 1, 2, 3, 4, 6, 8, 16, 32, 64]
 
 
@@ -65,21 +65,21 @@ CONTROLS: dict[str, Callable[[State], Control]] = {
     "train_on_axes": train_on_axes_control,
     **_plain(ChoiceControl, "penalty", "Penalty", _PENALTIES),
     **_plain(ScaledControl, "learning_rate", "Learning rate η", (1e-4, 100)),
-    **_plain(ListControl, "schedule", "Schedule", _SCHEDULES),
+    **_plain(ListControl, "schedule", "Learning rate schedule", _SCHEDULES),
     **_plain(SwitchControl, "average", "Average the weights"),
     **_plain(SliderControl, "hidden", "Hidden units", _HIDDEN_UNITS),
     **_plain(SwitchControl, "bias", "Learn a bias"),
-    **_plain(SwitchControl, "class_weight", "Balance the class weights", ("none", "balanced")),
+    **_plain(SwitchControl, "class_weight", "Balance the classes", ("none", "balanced")),
     **_plain(ListControl, "metric", "Rank models by", _METRICS),
     **_plain(SliderControl, "epochs", "Epochs", whole_stops(10_000)),
     **_plain(SwitchControl, "shuffle", "Shuffle each epoch"),
-    **_plain(NumberControl, "seed", "Seed"),
-    **_plain(ScaledControl, "stop_loss", "Stop below loss"),
-    **_plain(NumberControl, "patience", "Stop after no gain in"),
+    **_plain(NumberControl, "seed", "Random seed"),
+    **_plain(ScaledControl, "stop_loss", "Stop when the loss is below"),
+    **_plain(NumberControl, "patience", "Patience, in epochs"),
     **_plain(SliderControl, "validation_share", "Validation share", share_stops(0, 90)),
     **_plain(SliderControl, "test_share", "Test share", share_stops(0, 90)),
     **_plain(SwitchControl, "split", "Stratify the split", ("random", "stratified")),
-    **_plain(NumberControl, "split_seed", "Split seed"),
+    **_plain(NumberControl, "split_seed", "Seed for the split"),
     **_plain(SliderControl, "flip_share", "Share of labels flipped", share_stops(0, 50)),
     **_plain(SliderControl, "training_share", "Share of texts kept", share_stops(5, 100)),
 }

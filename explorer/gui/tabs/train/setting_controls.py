@@ -34,7 +34,9 @@ class OutputControl(ChoiceControl):
         problem = self.state.dataset and self.state.dataset.problem
         several = self.state.corpus.multi_label
         self.allow(
-            "Softmax picks one class, but these texts have several labels." if several else ""
+            "Softmax predicts one class, but these texts can have several labels."
+            if several
+            else ""
         )
         in_use = problem.output if problem else "sigmoid"
         self.choices.show_value("sigmoid" if several else self.value or in_use)
@@ -62,7 +64,7 @@ class LossControl(ChoiceControl):
 
     def refresh(self) -> None:
         self.title.setText(
-            "Loss" if self.value in _USUAL_LOSSES else f"Loss: {self.value}, under More"
+            "Loss" if self.value in _USUAL_LOSSES else f"Loss: {self.value} (see More)"
         )
         self.choices.show_value(self.value)
 
@@ -74,12 +76,12 @@ class PenaltyStrengthControl(ScaledControl):
     def refresh(self) -> None:
         super().refresh()
         no_penalty = self.state.settings_now.penalty == "none"
-        self.allow("Choose L1 or L2 first: there is no penalty to weigh." if no_penalty else "")
+        self.allow("Choose the L1 or L2 penalty first." if no_penalty else "")
 
 
 class BatchSizeControl(SliderControl):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "batch_size", "Batch size", [1, "all"])
+        super().__init__(state, "batch_size", "Batch size B", [1, "all"])
         state.player.dataset_changed.connect(self.invalidate)
 
     def refresh(self) -> None:
@@ -94,7 +96,9 @@ class OptimiserControl(Control):
         super().__init__(state, "optimiser")
         titles = [(name, kind.title) for name, kind in OPTIMISERS.items()]
         self.rows = [Choices(dict(pair), self.choose) for pair in (titles[:2], titles[2:])]
-        self.note = label("Only plain SGD is written on the summed loss.", "note", wrap=True)
+        self.note = label(
+            "This optimiser is shown with the mean loss, not the summed loss.", "note", wrap=True
+        )
         self.setLayout(column(*self.rows, self.note, spacing=3))
         state.scene.changed.connect(self.invalidate)
 
@@ -113,7 +117,7 @@ class MomentumControl(SliderControl):
     def refresh(self) -> None:
         super().refresh()
         used = self.state.settings_now.optimiser == "momentum"
-        self.allow("" if used else "Choose Momentum first.")
+        self.allow("" if used else "Choose the Momentum optimiser first.")
 
 
 class ActivationControl(ChoiceControl):
@@ -122,7 +126,9 @@ class ActivationControl(ChoiceControl):
 
     def refresh(self) -> None:
         super().refresh()
-        self.allow("" if self.state.settings.hidden else "Give the hidden layer some units first.")
+        self.allow(
+            "" if self.state.settings.hidden else "Set the number of hidden units above 0 first."
+        )
 
 
 class PositiveClass(ListControl):
@@ -133,7 +139,7 @@ class PositiveClass(ListControl):
     def refresh(self) -> None:
         classes = self.state.dataset.classes if self.state.dataset else ()
         two = len(classes) == 2 and not self.state.corpus.multi_label
-        self.allow("" if two else "Only two classes have a positive one.")
+        self.allow("" if two else "This needs exactly two classes, and one label per text.")
         self.list.offer({name: name for name in sorted(classes)} if two else {})
         self.list.show_value(classes[-1] if two else None)
 
@@ -147,7 +153,8 @@ class ThresholdControl(SliderControl):
         super().refresh()
         problem = self.state.dataset and self.state.dataset.problem
         applies = not problem or problem.task.has_threshold
-        self.allow("" if applies else "With three or more classes, the highest score wins.")
+        why_not = "With three or more classes, the class with the highest score is predicted."
+        self.allow("" if applies else why_not)
 
 
 class MoreLosses(Control):
@@ -166,7 +173,7 @@ class MoreLosses(Control):
         why_not = self._no_softmax()
         for choices in self.for_softmax:
             choices.setEnabled(not why_not)
-        self.why_not.setText(why_not and f"Log and ranking need softmax. {why_not}")
+        self.why_not.setText(why_not)
         self.why_not.setVisible(bool(why_not))
         for choices in self.for_any + self.for_softmax:
             choices.show_value(self.value)
@@ -185,23 +192,26 @@ class MoreLosses(Control):
         state = self.state
         problem = state.dataset and state.dataset.problem
         if state.corpus.multi_label:
-            return "It cannot give a text several labels."
+            return "The log and ranking losses need softmax, which allows only one label per text."
         # An output that the user did not choose can change to softmax, except in mid-run.
         mid_run = state.scene.choices.from_here and problem and problem.output == "sigmoid"
-        return "Choose it as the output." if mid_run or state.settings.output == "sigmoid" else ""
+        if mid_run or state.settings.output == "sigmoid":
+            return "The log and ranking losses need softmax. Choose it as the output."
+        return ""
 
 
 class PlantedWord(SwitchControl):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "planted_word", "Plant", ("", "tuesday"))
-        self.word = TextBox("Chance word")
+        super().__init__(state, "planted_word", "Plant the word", ("", "tuesday"))
+        self.word = TextBox("Planted word")
         self.word.chosen.connect(self.choose)
         if layout := self.layout():
             layout.addWidget(self.word)
         explain(
             self,
-            f"A chance word joins {PLANTED_IN_TRAINING:.0%} of one class's training texts, and "
-            f"{PLANTED_IN_VALIDATION:.0%} of all validation texts, whatever their class.",
+            f"Add this word to {PLANTED_IN_TRAINING:.0%} of the training texts of one class, and "
+            f"to {PLANTED_IN_VALIDATION:.0%} of the validation texts of every class. "
+            "A model that relies on the word does worse on the validation set.",
         )
 
     def refresh(self) -> None:
@@ -212,7 +222,7 @@ class PlantedWord(SwitchControl):
 class PlantedClass(Control):
     def __init__(self, state: State) -> None:
         super().__init__(state, "planted_class")
-        self.list = Dropdown("Class of the chance word", then=self.choose)
+        self.list = Dropdown("Class of the planted word", then=self.choose)
         self.list.setSizeAdjustPolicy(
             Dropdown.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

@@ -16,11 +16,10 @@ from explorer.gui.looks.host import looks_menu
 from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
-from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import Item, button, row
 from explorer.gui.widgets.chain import ValueChain
-from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
+from explorer.gui.widgets.sentences import SentenceLine
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
@@ -58,13 +57,15 @@ class StepStrip(Card):
         super().__init__(state, style)
         self.source = StepQuizSource.shown_in(self)
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
-        self.about = Readout(size="small")
+        self.about = SentenceLine()
         self.text = TintedText()
         self.text.word_clicked.connect(state.select_feature)
         self.chain = ValueChain()
         self.chain.link_clicked.connect(self.source.reveal)
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
-        self.closer = button("Look closer", role="menu", tip="Why, the shape of the loss, and more")
+        self.closer = button(
+            "Look closer", role="menu", tip="Open a view that explains one part in detail."
+        )
         self.closer.setMenu(looks_menu(self, state))
         if style.compact:
             line: list[Item] = [(self.text, 3), (self.about, 1), self.closer]
@@ -84,18 +85,18 @@ class StepStrip(Card):
         return bool(hidden)
 
     def refresh(self) -> None:
-        t, snapshot, quiz = theme(), self.state.snapshot, self.source.quiz
+        snapshot, quiz = self.state.snapshot, self.source.quiz
         if snapshot is None or snapshot.line is None or snapshot.record is None:
             advice = hint("Press Space to play, or → to take one step.")
-            self.about.show_text("")
+            self.about.show_sentences([])
             self.text.show_pieces([Piece(advice)] if snapshot else [])
-            names = ("vector x", "score z", "prediction", "loss", "slope", "update")
+            names = ("vector x", "score z", "prediction", "loss", "gradient", "update")
             self.chain.show_links([(name, "–") for name in names])
             return
         line, notation = snapshot.line, self.state.notation
         pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
         self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
-        self.about.show_text(_about(snapshot, line, notation, quiz), t.muted)
+        self.about.show_sentences(_about(snapshot, line, notation, quiz))
         links, unrounded = (
             _links(snapshot, line, snapshot.record.step, notation, rounded=rounded)
             for rounded in (True, False)
@@ -109,25 +110,38 @@ class StepStrip(Card):
         )
 
 
-def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> str:
-    scored = snapshot.problem.columns[line.column]
-    labels = ", ".join(snapshot.dataset.corpus.labels[line.row] or ("none",))
-    parts = [f"Label: {one_line(labels, 60)}"]
-    if notation != USUAL:
-        parts[0] += f", y = {brief(line.target if notation.theta else max(0, line.target))}"
+def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> list[str]:
+    """Sentences about the step, with the most important first."""
+    sentences = [_label_sentence(snapshot, line, notation)]
     if quiz.on:
-        parts.append(HINT)
+        sentences.append(HINT)
     if line.batch_size > 1:
         kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
         loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
-        parts.append(f"the first of {line.batch_size:,} texts, {kind} loss {loss}")
+        sentences.append(
+            f"This is the first of {line.batch_size:,} texts in the batch ({kind} loss {loss})."
+        )
+    scored = one_line(snapshot.problem.columns[line.column], 30)
+    sentences.append(f"The numbers are for the class “{scored}”, before the update.")
     if not snapshot.calibrated:
-        parts.append("under this loss, squashed scores are not calibrated probabilities")
+        sentences.append("With this loss, the probabilities are not calibrated.")
     if snapshot.settings.average:
-        parts.append("the step works on the weights before averaging")
-    tint = "" if snapshot.network else "; a word's tint is what it adds"
-    parts.append(f"figures are for {one_line(scored, 30)}, before the update{tint}")
-    return " · ".join(parts)
+        sentences.append("The step uses the weights before averaging.")
+    if snapshot.network:
+        return sentences
+    if snapshot.problem.shares_a_column:
+        return [*sentences, "Each word has the colour of the class that it favours."]
+    return [*sentences, "Coloured words raise the score, and grey words lower it."]
+
+
+def _label_sentence(snapshot: Snapshot, line: StepLine, notation: Notation) -> str:
+    labels = snapshot.dataset.corpus.labels[line.row] or ()
+    names = one_line(", ".join(f"“{label}”" for label in labels), 60)
+    target = brief(line.target if notation.theta else max(0, line.target))
+    y = "" if notation == USUAL else f" (y = {target})"
+    if not labels:
+        return f"No label applies to this text{y}."
+    return f"The label is {names}{y}." if len(labels) == 1 else f"The labels are {names}{y}."
 
 
 def _links(
@@ -142,7 +156,10 @@ def _links(
     elif settings.loss == "squared":
         middle = (f"target {sign}", brief(line.target))
     else:
-        middle = ("lead over best rival" if softmax else f"margin {sign}·z", number(line.margin))
+        middle = (
+            "margin over best wrong class" if softmax else f"margin {sign}·z",
+            number(line.margin),
+        )
     summed = step.loss.by_column and len(snapshot.bias) > 1
 
     weighted = "" if line.class_weight is None else f" × class weight {brief(line.class_weight)}"
@@ -153,8 +170,8 @@ def _links(
         ("vector x", counted(line.features, "feature")),
         (notation.plain(f"score z = {inputs}·w{bias}"), number(line.score)),
         middle,
-        ("loss, all classes" if summed else f"loss{weighted}", number(line.loss)),
-        (f"slope{weighted}" if weighted else "slope ∂loss/∂z", small(line.slope)),
+        ("loss over all classes" if summed else f"loss{weighted}", number(line.loss)),
+        (f"∂loss/∂z{weighted}" if weighted else "gradient ∂loss/∂z", small(line.slope)),
         (rule, notation.plain(update)),
     ]
 
@@ -163,7 +180,7 @@ def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
     """Its name, and the rule with this step's numbers where one number serves every word."""
     settings, optimiser = step.settings, step.optimiser
     if step.hidden:
-        return f"update by {optimiser.title}", "back through both layers"
+        return f"update by {optimiser.title}", "by backpropagation"
     if not isinstance(optimiser, SGD):
         return f"update by {optimiser.title}", optimiser.formula
     kept, rule = "w", "update"
@@ -171,7 +188,7 @@ def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
         kept = f"{_decay(optimiser, step.rate, rounded=rounded)}·w"
     elif settings.penalty == "l1":
         shrinkage = (brief if rounded else in_full)(step.rate * settings.strength)
-        rule = f"update, then L1 takes {shrinkage} towards 0"
+        rule = f"update, then L1 shrinks w by {shrinkage}"
     size = (factor if rounded else in_full)(abs(line.move))
     moved = f" {'−' if line.move < 0 else '+'} {size}·x" if line.move else ""
     other_texts = " + …" if line.batch_size > 1 else ""

@@ -39,7 +39,7 @@ class ZeroShare(Readout):
 
     def show_zeros(self, zeros: int, weights: int) -> None:
         self._share = zeros / max(1, weights)
-        self.show_text(f"{zeros:,} of {weights:,} are zero" if weights else "")
+        self.show_text(f"{zeros:,} of {weights:,} weights are 0" if weights else "")
 
     def paint(self, painter: QPainter) -> None:
         t = theme()
@@ -64,7 +64,9 @@ class WeightsCard(Card):
         self.network.clicked.connect(state.select_feature)
         self.search = QLineEdit(placeholderText="Find words", clearButtonEnabled=True)
         self.search.setAccessibleName("Find words")
-        self.search.setToolTip(as_tooltip("Put commas between several: bank, river, bias"))
+        self.search.setToolTip(
+            as_tooltip("To find several words, put commas between them: bank, river, bias")
+        )
         self.search.textEdited.connect(self._search)
         self._found: tuple[Problem, str, Indices] | None = None
         self.bias = Readout("before the update", "small", RIGHT)
@@ -108,7 +110,7 @@ class WeightsCard(Card):
         self.view.show_value(view)
         network, averaged = snapshot and snapshot.network, snapshot and snapshot.settings.average
         self.view.buttons["bars"].setText("Network" if network else "Bars")
-        self.title.setText("Averaged" if averaged else "Weights")
+        self.title.setText("Mean weights" if averaged else "Weights")
         view = "network" if network and view == "bars" else view
         for name, page in self._pages.items():
             page.setVisible(name == view)

@@ -41,7 +41,7 @@ def test_the_folded_controls_each_change_their_setting(trained):
         app.enter(setting, typed)
         assert getattr(app.state.settings, setting) == value
         assert not np.array_equal(weights, app.snapshot.weights)
-    app.pick(app.control("schedule").list, "η / (1 + epochs done)")
+    app.pick(app.control("schedule").list, "η / (1 + finished epochs)")
     app.click(app.control("shuffle").box)
     app.enter("epochs", "1,000")
     settings = app.state.settings

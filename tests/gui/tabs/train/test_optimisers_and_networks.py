@@ -29,7 +29,7 @@ def test_an_optimiser_brings_its_rate_unless_one_was_typed(app):
     app.enter("learning_rate", 0.07)
     app.click("Adam")
     assert (app.state.settings.optimiser, app.state.settings.learning_rate) == ("adam", 0.07)
-    assert app.button("More").text() == "More: Adam"
+    assert app.tab("Train").controls.more.summary.text() == "In use: Adam"
 
 
 def test_negation_fails_then_succeeds_with_bigrams_and_with_four_units(app):
@@ -83,7 +83,7 @@ def test_two_units_are_a_map_with_a_straight_line(app):
     app.press("End")
     snapshot = app.snapshot
     picture = snapshot.picture
-    assert caption.text.startswith("Exact")
+    assert "exact decision boundary" in caption.text
     assert np.abs(picture.points - start).max() > 0.5
     assert_allclose(picture.points.T, snapshot.network.units(snapshot.map_layout.inputs))
     assert_allclose(np.diff(picture.field.scores_at(picture.points)), snapshot.scores, atol=1e-9)
@@ -140,7 +140,7 @@ def test_each_path_of_the_race_is_that_optimiser_s_own_run(app):
     app.open_sample("two-words")
     app.seek(12)
     look = app.look("The loss surface")
-    app.click("Optimisers race")
+    app.click("Compare optimisers")
     race = look.plot.figure.race
     assert len({path[:, -1].tobytes() for path in race.values()}) == 4
     for name, path in race.items():

@@ -90,7 +90,7 @@ def test_one_of_many_classes_can_be_set_against_the_rest(app):
     app.press("Shift+Right")
     assert app.snapshot.picture.shape == "wheel"
     app.pick(app.tab("Train").map.focus, "science")
-    assert app.snapshot.picture.axis_names[0].startswith("lead of science")
+    assert app.snapshot.picture.axis_names[0].startswith("score of science minus")
 
 
 def test_curves_are_drawn_with_values_on_hover(app):
@@ -109,6 +109,16 @@ def test_curves_are_drawn_with_values_on_hover(app):
     assert card.figure.values.entries[1].text == f"validation {accuracy:.1%}"
 
 
+def test_the_axis_of_the_curves_grows_with_the_run(app):
+    plot = app.tab("Train").curves.plot
+    for step in (10, 100, 700, 3200):
+        app.seek(step)
+        assert 0.6 < app.snapshot.now["epochs"][0] / plot.coords.bounds.right < 1
+    whole = plot.coords.bounds
+    app.press("Home")
+    assert plot.coords.bounds == whole
+
+
 def test_bars_name_the_strongest_words_and_count_the_zeros(app):
     app.click("L1")
     app.press("End")
@@ -117,7 +127,7 @@ def test_bars_name_the_strongest_words_and_count_the_zeros(app):
     box, word, *_ = card.bars.bars[0]
     assert word == app.snapshot.problem.features[weights.argmin()]
     assert QColor(*image[int(box.top()) + 1, 2]).hue() == pytest.approx(26, abs=3)
-    assert f"{(weights == 0).sum()} of {len(weights)} are zero" in card.zeros.text
+    assert f"{(weights == 0).sum()} of {len(weights)} weights are 0" in card.zeros.text
     QTest.mouseClick(card.bars, Qt.MouseButton.LeftButton, pos=box.center().toPoint())
     assert app.state.selected_feature == word
 
