@@ -55,8 +55,9 @@ def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
     matrix, features = dataset.vectors.matrix[rows], dataset.vocabulary.features
     if len(features) * count > limits.WEIGHTS:
         raise Refusal(
-            f"{count} centres of {len(features):,} features pass the limit of {limits.WEIGHTS:,} "
-            "numbers. Ask for fewer clusters, or raise the minimum count."
+            f"{count} centres with {len(features):,} features each would need more than the "
+            f"limit of {limits.WEIGHTS:,} numbers. Ask for fewer clusters, or raise the minimum "
+            "count."
         )
     starts = yield from kmeans.starting_texts(matrix, count, seed)
     centres, mean = matrix[starts].toarray().T, planes.mean_text(matrix)
@@ -112,12 +113,14 @@ def squares_chart(found: Clustering, step: int) -> Chart:
         Curve(steps[: step + 1], sums[: step + 1]),
         Points(step, sums[step], radius=5),
     ]
-    # The first move dwarfs the later ones, so once it is past, it runs off the top.
+    # The first move is far larger than the later ones, so they get the axis once it is past.
     top = sums[2] if step > 2 and sums[2] - last > 1e-6 else first
     room = 0.12 * (top - last) if top - last > 1e-6 else 1.0
     ticks = [(at, str(at)) for at in range(0, count, 1 + count // 9)]
-    across, up = Axis(0, 1.03 * count - 1, "step", ticks), Axis(last - room, top + room)
-    caption = f"The sum of squares falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
+    across, up = Axis(0, 1.03 * count - 1, "Step", ticks), Axis(last - room, top + room)
+    caption = (
+        f"The sum of squared distances falls from {first:,.2f} to {last:,.2f} in {count - 1} steps."
+    )
     return Chart(across, up, elements, caption=caption)
 
 

@@ -15,14 +15,14 @@ from explorer.engine.task import Task
 from explorer.experiment.snapshot import Snapshot
 from explorer.work import Progress, Work
 
-_SCORES_A_SLICE = 200_000
+_SCORES_PER_SLICE = 200_000
 
 
 class LabellingOrder(NamedTuple):
     texts: tuple[str, ...]
     """The texts that `rows` point into. After a deletion they point elsewhere."""
     rows: Indices
-    """The texts that had no label, least sure first."""
+    """The texts that had no label, least confident first."""
 
 
 def sureness(scores: Floats, task: Task) -> Floats:
@@ -42,9 +42,9 @@ def rank(snapshot: Snapshot) -> Work[LabellingOrder]:
     """Sealed test texts have no scores in a snapshot, so they are never ranked."""
     dataset, shown = snapshot.dataset, snapshot.map_layout.rows
     waiting = shown[:0] if snapshot.untrained else np.flatnonzero(~dataset.labelled[shown])
-    sure, size = np.zeros(len(waiting)), _SCORES_A_SLICE // snapshot.scores.shape[1]
+    sure, size = np.zeros(len(waiting)), _SCORES_PER_SLICE // snapshot.scores.shape[1]
     for start in range(0, len(waiting), size):
-        yield Progress("Ordering the queue", start / len(waiting))
+        yield Progress("Choosing which text comes next", start / len(waiting))
         scores = snapshot.scores[waiting[start : start + size]]
         sure[start : start + size] = sureness(scores, snapshot.problem.task)
     return LabellingOrder(dataset.source.texts, shown[waiting[sure.argsort(kind="stable")]])

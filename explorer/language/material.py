@@ -57,13 +57,13 @@ def gather(
     counts = np.bincount(stream[: starts[cut]], minlength=len(words))
     ranks = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     if not len(ranks):
-        raise Refusal("The training texts have no words. Add texts with words in the Texts tab.")
+        raise Refusal("The training set has no words. Add texts with words in the Texts tab.")
     kept = ranks[counts[ranks] >= min_count]
     size = len(MARKS) + len(kept)
     if size > LARGEST_VOCABULARY:
         raise Refusal(
-            f"{size:,} words pass a language model's limit of {LARGEST_VOCABULARY:,}. "
-            "Raise its minimum count."
+            f"The vocabulary has {size:,} words, but the limit for a language model is "
+            f"{LARGEST_VOCABULARY:,}. Raise the language model's minimum count."
         )
     numbers = np.full(len(words), UNKNOWN)
     numbers[kept] = np.arange(len(MARKS), size)

@@ -141,6 +141,11 @@ class ClassBased(LanguageModel):
         pooled = Grams.of(grams.order, self._size, self.pooled(grams.keys), grams.counts)
         self.between = AddK(pooled, k)
 
+    @property
+    def equals_add_k(self) -> bool:
+        """True if every class has just one word, so that no counts are pooled."""
+        return self._size == self.grams.size
+
     def pooled(self, keys: Indices) -> Indices:
         """n-grams of words as n-grams of classes."""
         pooled = np.zeros_like(keys)

@@ -151,7 +151,10 @@ _LEARNERS_2 = (
 
 
 def _from_format_2(lesson: dict[str, Any]) -> None:
-    """The threshold became a setting, and the look Other learners moved to the Compare tab."""
+    """The threshold became a setting, and the look Other learners moved to the Compare tab.
+
+    A text's vector was always shown in full, so a page may be about its zeros.
+    """
     for page in _objects(lesson.get("pages")):
         # A reveal takes from its set-up whatever it does not name, so each is spelt out in full.
         scene, settings, pins = dict[str, Any](), dict[str, Any](), list[Any]()
@@ -163,6 +166,8 @@ def _from_format_2(lesson: dict[str, Any]) -> None:
             was_moved = "compare_details" in scene
             setup["scene"] = {name: v for name, v in scene.items() if name not in _GONE_SINCE_2}
             setup["settings"], setup["pins"] = FORMAT_2_DEFAULTS | settings, pins
+            if scene.get("tab") == "vectors":
+                setup["scene"]["vector_view"] = "full"
             if "evaluate_threshold" in scene:
                 # It changed only what the Evaluate tab showed.
                 shown = scene.get("tab") == "evaluate"

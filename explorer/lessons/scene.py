@@ -73,6 +73,7 @@ class SceneChoices(Options):
     compare_details: str | None = None
     texts_clusters: bool = False
     clusters_step: int | Literal["end"] = 1
+    vector_view: Literal["words", "full"] = "words"
     evaluate_part: Literal["training", "validation"] = "validation"
     evaluate_label: str | None = None
     evaluate_classes: Literal[True] | str | None = None

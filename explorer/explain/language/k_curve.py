@@ -23,18 +23,18 @@ def k_chart(found: SmoothingComparison) -> Chart:
     for (part, colour), curve in zip(PART_COLOURS.items(), heights, strict=True):
         elements.append(Curve(_LOG_K, curve, Stroke(colour)))
         legend.append(LegendItem(Stroke(colour, 3), part))
-    legend.append(LegendItem(_IN_USE, "k in use"))
+    legend.append(LegendItem(_IN_USE, "Current k"))
 
     best = found.best_k_index
     if best is None:
-        caption = "There are no validation texts. Add texts, or raise the validation share."
+        caption = "The validation set is empty. Add texts, or raise the validation share."
     else:
         x, y, perplexity = _LOG_K[best], heights[1, best], perplexity_text(found.curve[1, best])
         elements.append(Points(x, y, radius=5, ring=True))
         elements.append(Text(x, y, perplexity, offset=(0, 18), small=False))
         caption = (
-            f"Of the values tried, k = {brief(K_VALUES[best])} does best on the validation "
-            "texts. " + hint("Click the curve to use a value.")
+            f"Of the values tried, k = {brief(K_VALUES[best])} gives the lowest perplexity on the "
+            "validation set. " + hint("Click the curve to choose a value of k.")
         )
     across = log_axis(_LOG_K[0] - 0.3, _LOG_K[-1] + 0.2, "k")
     return Chart(across, log_axis(low - room, high + room, "Perplexity"), elements, legend, caption)
@@ -48,5 +48,5 @@ def k_tooltip(found: SmoothingComparison, log_k: float) -> Tooltip:
     index = nearest_k_index(log_k)
     lines = [(f"Click to use k = {brief(K_VALUES[index])}", "ink")]
     for (part, colour), curve in zip(PART_COLOURS.items(), found.curve, strict=True):
-        lines.append((f"{part}: {perplexity_text(curve[index])}", colour))
+        lines.append((f"{part} perplexity: {perplexity_text(curve[index])}", colour))
     return Tooltip(lines, [Rule(_LOG_K[index], stroke=Stroke("accent", 1.0))])

@@ -13,6 +13,7 @@ from explorer.wording import percent
 
 MOST_LISTED = 40
 _SMALLEST_NAMED_SHARE = 0.16
+_SMALLEST_SHARE_NAMED_IN_FULL = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,11 @@ def _commonest_context(study: Study) -> str:
     return " ".join(study.material.vocabulary[word] for word in best.ravel().tolist())
 
 
+def _share_name(kind: str, share: float) -> str:
+    in_full = share > _SMALLEST_SHARE_NAMED_IN_FULL
+    return f"{kind} words: {share:.1%}" if in_full else f"{kind} {share:.1%}"
+
+
 def mass_chart(found: NextWord, unseen_colour: str) -> Chart:
     """All the probability after a context as a strip, before and after smoothing."""
     strips = (
@@ -91,8 +97,10 @@ def mass_chart(found: NextWord, unseen_colour: str) -> Chart:
             Bars(seen, seen + unseen, bottom, top, unseen_colour),
         ]
         if seen > _SMALLEST_NAMED_SHARE:
-            elements.append(text(0, text=f"seen {seen:.1%}", align="left", offset=(5, 0)))
+            elements.append(text(0, text=_share_name("seen", seen), align="left", offset=(5, 0)))
         if unseen > _SMALLEST_NAMED_SHARE:
-            elements.append(text(1, text=f"unseen {unseen:.1%}", align="right", offset=(-5, 0)))
-    caption = f"The unseen words get {percent(found.moved)}"
+            elements.append(
+                text(1, text=_share_name("unseen", unseen), align="right", offset=(-5, 0))
+            )
+    caption = f"After smoothing, the unseen words get {percent(found.moved)} of the probability."
     return Chart(Axis(-0.12, 1, ticks=[]), Axis(0, 1.94, ticks=[]), elements, caption=caption)

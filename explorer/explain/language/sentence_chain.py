@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.arrays import Floats
 from explorer.charts import Axis, Chart, Curve, Element, LegendItem, Points, Stroke, Text
-from explorer.explain.language.methods import method_title, product_text
+from explorer.explain.language.methods import method_title, product_text, same_as_add_k
 from explorer.explain.language.study import Study
 from explorer.language.grams import END, MARKS, UNKNOWN
 from explorer.language.smoothing import Unsmoothed, surprise
@@ -104,13 +104,19 @@ def chain_chart(found: SentenceChain) -> Chart:
     powers = range(0, math.ceil(depth), math.ceil(depth / 5))
     ticks = [(-power, f"1e−{power}" if power else "1") for power in powers]
     up = Axis(-1.4 * depth, 0.07 * depth, "Probability so far", ticks)
-    return Chart(Axis(-0.1, length + 0.5, ticks=[]), up, elements, legend, _verdict(found))
+    caption = f"{_verdict(found)} {same_as_add_k(found.study.model)}".strip()
+    return Chart(Axis(-0.1, length + 0.5, ticks=[]), up, elements, legend, caption)
 
 
 def _verdict(found: SentenceChain) -> str:
     zeros, bits = np.flatnonzero(found.counts == 0), surprise(found.smoothed).sum()
     if not len(zeros):
-        return "Every n-gram of this sentence comes in the training texts, so no zero sinks it."
+        return "Every n-gram of this sentence occurs in the training set, so no probability is 0."
     gram = one_line(f"{found.given[zeros[0]]} {found.read[zeros[0]]}", 80)
-    sunk = f"“{gram}” never comes in the training texts, so without smoothing the product is 0."
-    return sunk if math.isinf(bits) else f"{sunk} Smoothed, it is {product_text(bits)}."
+    unsmoothed = (
+        f"“{gram}” never occurs in the training set, so without smoothing the sentence has "
+        "probability 0."
+    )
+    if math.isinf(bits):
+        return unsmoothed
+    return f"{unsmoothed} With smoothing, its probability is {product_text(bits)}."

@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 
 from explorer.arrays import Floats
+from explorer.explain.language.methods import same_as_add_k
 from explorer.explain.language.study import Study
 from explorer.language.settings import Smoothing
 from explorer.language.smoothing import (
@@ -31,6 +32,8 @@ class SmoothingComparison:
     """On the training and on the validation texts."""
     curve: Floats
     """(2, values of k): add-k's training and validation perplexity."""
+    class_note: str
+    """Why class-based smoothing equals add-k, if it does."""
 
     @property
     def best_k_index(self) -> int | None:
@@ -40,16 +43,17 @@ class SmoothingComparison:
 
 def compare_smoothings(study: Study) -> Work[SmoothingComparison]:
     material, settings, methods = study.material, study.settings, get_args(Smoothing)
-    scores, curve = {}, np.empty((2, len(K_VALUES)))
+    scores, curve, class_note = {}, np.empty((2, len(K_VALUES))), ""
     for done, method in enumerate(methods):
-        yield Progress("Comparing the smoothings", done / len(methods))
+        yield Progress("Comparing the smoothing methods", done / len(methods))
         model = build_model(material, settings.changed(lm_smoothing=method), settings.word_lists)
         scores[method] = score(model, material.training), score(model, material.validation)
+        class_note = class_note or same_as_add_k(model)
     for done, k in enumerate(K_VALUES):
         for row, texts in enumerate((material.training, material.validation)):
             yield Progress("Trying values of k", done / len(K_VALUES))
             curve[row, done] = score(AddK(study.model.grams, k), texts).perplexity
-    return SmoothingComparison(study, scores, curve)
+    return SmoothingComparison(study, scores, curve, class_note)
 
 
 def worked_sum(model: LanguageModel, context: int, word: int) -> str:
@@ -75,4 +79,4 @@ def worked_sum(model: LanguageModel, context: int, word: int) -> str:
             lower = model.lower.probabilities(grams.shortened(key))[0]
             return f"{freed} × {lower:.5g} / {lower / model.shares(key)[0]:.5g}"
         return f"{freed} / ({grams.size:,} − {followers:,})"
-    return f"{count:,} / {total:,}" if total else "With no counts, P"
+    return f"{count:,} / {total:,}" if total else "The context was never seen, so P"

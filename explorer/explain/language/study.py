@@ -59,7 +59,7 @@ def _texts(dataset: Dataset, settings: Settings) -> Work[tuple[list[str], list[s
         for part in (Part.TRAINING, Part.VALIDATION)
     )
     if not training:
-        raise Refusal("Every one of these texts is held out. Add a text that is for training.")
+        raise Refusal("None of these texts is in the training set. Add a training text.")
     return training, validation
 
 

@@ -18,7 +18,7 @@ def zipf_chart(material: Material) -> Chart:
     ranks = np.unique(np.geomspace(1, len(words), _MOST_DOTS).round().astype(np.intp))
     x, y = np.log10(ranks), np.log10(material.frequencies[ranks - 1])
     width, height = max(x.max(), 0.5), max(y.max(), 0.5)
-    across = log_axis(-0.04 * width, 1.08 * width, "Rank of the word")
+    across = log_axis(-0.04 * width, 1.08 * width, "Rank of the word (1 is the most common)")
     up = log_axis(-0.06 * height, 1.1 * height, "Count")
 
     elements: list[Element] = []
@@ -34,7 +34,7 @@ def zipf_chart(material: Material) -> Chart:
             word = one_line(words[rank - 1], 12)
             elements.append(Text(at, count, word, "ink", "left", (3, 14), small=False))
             last_named = at
-    legend = [LegendItem(_LAW, "Zipf's law: the top count ÷ rank")]
+    legend = [LegendItem(_LAW, "Zipf's law: highest count ÷ rank")]
     return Chart(across, up, elements, legend, _caption(material))
 
 
@@ -43,7 +43,7 @@ def zipf_tooltip(material: Material, log_rank: float) -> Tooltip:
     count = int(material.frequencies[rank - 1])
     lines = [
         (one_line(material.ranked[rank - 1], 40), "ink"),
-        (f"Rank {rank:,}, used {counted(count, 'time')}", "muted"),
+        (f"It has rank {rank:,} and occurs {counted(count, 'time')}.", "muted"),
     ]
     return Tooltip(lines, [Points(np.log10(rank), np.log10(count), radius=5)])
 
@@ -53,8 +53,8 @@ def _caption(material: Material) -> str:
     total, once = int(counts.sum()), int(np.count_nonzero(counts == 1))
     half = int(np.searchsorted(counts.cumsum(), total / 2)) + 1
     return (
-        f"The training texts have {counted(total, 'token')} of "
-        f"{counted(len(words), 'different word')}. It takes only {counted(half, 'word')} to "
-        f"cover half of the tokens. Used just once: {counted(once, 'word')}, or "
-        f"{percent(once / len(words))}."
+        f"The training set has {counted(total, 'token')} and "
+        f"{counted(len(words), 'different word')}. Half of the tokens come from only "
+        f"{counted(half, 'word')}. {counted(once, 'word')} ({percent(once / len(words))}) "
+        f"{'occurs' if once == 1 else 'occur'} only once."
     )

@@ -1,11 +1,11 @@
-"""One text on its way to a vector: its tokens, then its bag of words."""
+"""How one text becomes a vector: its tokens, then its bag of words."""
 
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from explorer.arrays import Matrix, entries_of
 from explorer.experiment.dataset import Dataset
-from explorer.features.designed import Design
+from explorer.features.designed import Design, is_designed
 from explorer.features.tokens import STOP_WORDS, spans
 from explorer.work import Progress, Work
 
@@ -19,7 +19,7 @@ class Token(NamedTuple):
     text: str
     fate: Literal["counted", "stop word", "unknown", "designed", "listed mark", "no feature"]
     feature: str | None = None
-    """The first designed feature that it is behind, if it is not counted as a word."""
+    """The first designed feature that it counts towards, if it is not counted as a word."""
 
 
 class Stretch(NamedTuple):
@@ -37,6 +37,8 @@ class Bag(NamedTuple):
     pairs: list[Token]
     stretches: list[Stretch]
     """They cover every column once, in order."""
+    entries: list[Stretch]
+    """The columns that the text uses: designed features in order, then words, the largest first."""
 
 
 def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Bag]:
@@ -72,7 +74,13 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
     }
     if in_sight is not None and (at := column_of.get(in_sight)) is not None:
         cells.setdefault(at, Stretch(range(at, at + 1)))
-    return Bag(dataset, row, tokens, pairs, with_zeros(cells, len(column_of)))
+
+    def rank(cell: Stretch) -> tuple[bool, float, int]:
+        is_word = not is_designed(vectors.vocabulary.features[cell.columns[0]])
+        return is_word, -cell.value if is_word else 0.0, cell.columns[0]
+
+    entries = sorted(cells.values(), key=rank)
+    return Bag(dataset, row, tokens, pairs, with_zeros(cells, len(column_of)), entries)
 
 
 def _row_of(matrix: Matrix, row: int) -> dict[int, float]:

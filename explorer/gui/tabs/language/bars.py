@@ -29,13 +29,14 @@ class PairedBars(LineTable):
 
     def __init__(self, name: str, tallest: int) -> None:
         super().__init__(name, scrolls=True)
-        self._tallest, self._cell, self._longest = theme().px(tallest), 0.0, 1.0
+        self._tallest, self._longest = theme().px(tallest), 1.0
+        self._cells: list[float] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair]) -> None:
         """`headings` are of the names, of the bars, and then of each column of figures."""
         t, self.rows = theme(), rows
-        self._cell = max(t.px(86), *(width_of(h, t.font("small")) + t.px(16) for h in headings[2:]))
+        self._cells = [max(t.px(86), width_of(h, t.font("small")) + t.px(16)) for h in headings[2:]]
         finite = [length for row in rows for length in row.lengths if length < float("inf")]
         self._longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
         lines = [TableLine(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
@@ -47,7 +48,7 @@ class PairedBars(LineTable):
 
     def fit(self) -> None:
         if self.rows:
-            t, room, figures = theme(), self.width(), [self._cell] * len(self.rows[0].cells)
+            t, room, figures = theme(), self.width(), self._cells
             names = min(max(width_of(row.name, t.font()) for row in self.rows) + t.px(24), room / 3)
             self.set_widths([names, max(0, room - names - sum(figures)), *figures])
             pitch = min(self._tallest, (self.height() - self.pitch) // len(self.rows))

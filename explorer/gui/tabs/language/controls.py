@@ -17,7 +17,7 @@ from explorer.language.grams import MARKS, UNKNOWN
 from explorer.language.settings import Smoothing
 from explorer.wording import counted, percent
 
-_HINT = "A language model predicts each word from the words before it, by counting."
+_HINT = "An n-gram language model uses counts to predict each word from the words before it."
 
 
 class LearnFromControl(ListControl):
@@ -53,8 +53,10 @@ class SmoothingSlider(SliderControl):
         super().refresh()
         all_in_sight = self.state.scene.choices.language_view == "perplexity"
         applies = all_in_sight or self.state.settings.lm_smoothing in self._methods
-        names = " and ".join(METHODS[method].name.lower() for method in self._methods)
-        self.allow("" if applies else f"Only for {names}.")
+        names = ", ".join(METHODS[method].name.lower() for method in self._methods)
+        self.allow(
+            "" if applies else f"This setting is used only by these smoothing methods: {names}."
+        )
 
 
 _METHOD_NAMES = {key: method.name for key, method in METHODS.items()}
@@ -82,7 +84,12 @@ class LanguageControls(SettingsPanel):
         self.rule = label("", "note", wrap=True)
         self.fill(
             *(make(state) for make in CONTROLS.values()),
-            column(label("Vocabulary", "muted"), self.size_of_vocabulary, self.rule, spacing=3),
+            column(
+                label("Size of the vocabulary", "muted"),
+                self.size_of_vocabulary,
+                self.rule,
+                spacing=3,
+            ),
         )
 
     def refresh(self) -> None:
@@ -93,15 +100,20 @@ class LanguageControls(SettingsPanel):
             return
         material, least = study.material, study.settings.lm_min_count
         size, held_out = len(material.vocabulary), material.validation.at_order(1)
-        often = f"at least {counted(least, 'time')} " if least > 1 else ""
-        lines = [
-            f"{counted(size - len(MARKS), 'word')} used {often}in "
-            f"{counted(len(material.training_texts), 'training text')}, and:\n"
-            "<s> for the start of a text,\n</s> for its end,\n<unk> for every other word."
-        ]
+        kept = counted(size - len(MARKS), "word")
+        training = counted(len(material.training_texts), "training text")
+        if least > 1:
+            source = f"V includes the {kept} seen at least {least:,} times in {training}."
+        else:
+            source = f"V includes the {kept} seen in {training}."
+        marks = (
+            "It also includes <s> (the start of a text), </s> (the end of a text) and <unk> "
+            "(any other word)."
+        )
+        lines = [f"{source} {marks}"]
         if words := held_out.counts.sum() - len(material.validation_texts):
             unknown = held_out.count(np.array([UNKNOWN]))[0] / words
             texts = counted(len(material.validation_texts), "validation text")
-            lines.append(f"In {texts}, {percent(unknown)} of the words are <unk>.")
+            lines.append(f"In the {texts}, {percent(unknown)} of the words are <unk>.")
         self.size_of_vocabulary.setText(f"V = {size:,}")
         self.rule.setText("\n\n".join(lines))

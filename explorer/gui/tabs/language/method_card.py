@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.explain.language.methods import METHODS
+from explorer.explain.language.methods import HOW_TO_POOL, METHODS, same_as_add_k
 from explorer.explain.language.next_word import NextWord
 from explorer.explain.language.smoothings import worked_sum
 from explorer.explain.language.study import Study
@@ -14,7 +14,7 @@ from explorer.gui.widgets.formula import Formula
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable
 from explorer.language.smoothing import AddK, ClassBased, Discounted, GoodTuring
-from explorer.wording import brief, counted, one_line, whole
+from explorer.wording import brief, one_line, whole
 
 
 class MethodCard(LanguageCard):
@@ -25,8 +25,9 @@ class MethodCard(LanguageCard):
         self.table = RuledTable("The method's counts")
         self.symbols = label("", "muted", wrap=True)
         self.sums = label(wrap=True)
-        parts = self.title, self.idea, self.formula, self.table, self.symbols, self.sums
-        body = scrolling(holder(column(*parts, None, spacing=12)))
+        self.remark = label(wrap=True)
+        parts = self.remark, self.idea, self.formula, self.table, self.symbols, self.sums
+        body = scrolling(holder(column(self.title, *parts, None, spacing=12)))
         self.fill("method", "The method", (body, 1))
 
     def show_answer(self) -> None:
@@ -36,6 +37,9 @@ class MethodCard(LanguageCard):
         study, formulas = found.study, self.source.formulas
         method, model = METHODS[study.settings.lm_smoothing], study.model
         self.title.setText(method.name)
+        remark = same_as_add_k(model)
+        self.remark.setText(f"{remark} {HOW_TO_POOL}" if remark else "")
+        self.remark.setVisible(bool(remark))
         self.idea.setText(method.idea)
         self.formula.show_lines([[formula] for formula in formulas])
         self.formula.setFixedHeight(theme().px(sum(formula.height + 8 for formula in formulas)))
@@ -44,9 +48,9 @@ class MethodCard(LanguageCard):
         self.table.setVisible(bool(rows))
         self.symbols.setText("\n".join(_symbols(study, found)))
         sums = [
-            f"{kind}: “{one_line(study.material.vocabulary[word], 30)}”\n"
+            f"For the {kind} word “{one_line(study.material.vocabulary[word], 30)}”:\n"
             f"{worked_sum(model, found.context, word)} = {brief(found.smoothed[word])}"
-            for kind, words in (("Seen", found.seen), ("Unseen", found.unseen))
+            for kind, words in (("seen", found.seen), ("unseen", found.unseen))
             for word in words[:1].tolist()
         ]
         self.sums.setText("\n\n".join(sums))
@@ -62,7 +66,7 @@ def _table(study: Study) -> list[tuple[str, str, str]]:
         ]
     if isinstance(model, ClassBased):
         words = study.material.vocabulary
-        return [("Class", "Words", "Commonest")] + [
+        return [("Class", "Words", "Example")] + [
             (name, whole(len(members)), words[members[0]] if len(members) else "–")
             for name, members in model.classes
         ]
@@ -72,15 +76,19 @@ def _table(study: Study) -> list[tuple[str, str, str]]:
 def _symbols(study: Study, found: NextWord) -> list[str]:
     model = study.model
     if isinstance(model, GoodTuring):
-        return ["P is a word's c* over the sum of c* for all V words."]
+        return ["A word's probability is its c* divided by the sum of c* for all the words."]
     if isinstance(model, ClassBased):
         return [
-            "c′ and C′ count classes in place of words",
-            f"V′ = {counted(model.between.grams.size, 'class', 'classes')}",
+            "c′ is the count of the word's class after this context.",
+            "C′ is the sum of c′ for all the classes.",
+            f"V′ = {model.between.grams.size:,} is the number of classes.",
         ]
-    lines = ["c is the word's count after this context", f"C = {found.total:,}, the sum of every c"]
+    lines = [
+        "c is the count of the word after this context.",
+        f"C = {found.total:,} is the sum of c for all the words.",
+    ]
     if isinstance(model, Discounted):
-        lines.append(f"T = {counted(found.followers, 'seen word')}")
+        lines.append(f"T = {found.followers:,} is the number of different seen words.")
     if isinstance(model, AddK | Discounted):
-        lines.append(f"V = {len(found.counts):,} words in the vocabulary")
+        lines.append(f"V = {len(found.counts):,} is the size of the vocabulary.")
     return lines

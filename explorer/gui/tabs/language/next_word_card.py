@@ -23,7 +23,7 @@ def unseen_colour() -> str:
     return theme().series[2]
 
 
-_HEADINGS = ("Next word", "Before, after", "Count", "After", "P before", "P after")
+_HEADINGS = ("Next word", "Probability", "Count", "Adjusted", "P before", "P after")
 _UNSEEN_LISTED = 3
 
 
@@ -38,9 +38,10 @@ class NextWordCard(LanguageCard):
         self.bars = PairedBars("The next word", 34)
         self.bars.picked.connect(self._go_on)
         self.bars.installEventFilter(self)
-        note = "“After” is the count that would give the smoothed P. " + hint(
-            "Click a word to go on from it."
-        )
+        note = (
+            "“Before” and “after” mean before and after smoothing. The adjusted count is the "
+            "count that would give the smoothed probability. "
+        ) + hint("Click a word to add it to the context.")
         self.fill(
             "next_word",
             "Next word",
@@ -88,7 +89,7 @@ class NextWordCard(LanguageCard):
                 rows.append(line._replace(key=name if word > UNKNOWN else None, wash=wash))
             group[listed] = False
             if len(rest := np.flatnonzero(group)):
-                line = _row(found, f"{len(rest):,} more {kind}", rest, colour)
+                line = _row(found, counted(len(rest), f"other {kind} word"), rest, colour)
                 # A bar for many words together would dwarf the others. The strips show them.
                 rows.append(line._replace(lengths=(0, 0), wash=wash))
         self.bars.show_rows(_HEADINGS, rows)
@@ -112,12 +113,16 @@ def _row(found: NextWord, name: str, words: Indices, colour: str) -> BarPair:
 def _summary(found: NextWord) -> str:
     context, words = one_line(" ".join(found.given), 60), counted(found.followers, "different word")
     if not found.given:
-        seen = f"A unigram model ignores the context. With </s>, it counts {words}, "
-        seen += f"{found.total:,} in all."
+        seen = (
+            f"A unigram model ignores the context. The training set has {found.total:,} tokens "
+            f"and {words}, including </s>."
+        )
     elif found.total:
-        seen = f"In training, “{context}” comes {counted(found.total, 'time')}, before {words}."
+        times = counted(found.total, "time")
+        seen = f"In the training set, “{context}” occurs {times} and is followed by {words}."
     else:
-        seen = f"“{context}” never comes in the training texts."
+        seen = f"“{context}” never occurs in the training set."
     others = counted(len(found.counts) - found.followers, "unseen word")
-    gets = f"{100 * found.moved:.3g}% of the probability" if found.moved else "Nothing"
-    return f"{seen}\n{gets} goes to the {others}."
+    if not found.moved:
+        return f"{seen}\nThe model gives probability 0 to the {others}."
+    return f"{seen}\nSmoothing gives {100 * found.moved:.3g}% of the probability to the {others}."

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from explorer.charts import Tooltip
 from explorer.explain.language.k_curve import PART_COLOURS, k_chart, k_tooltip, nearest_k_index
-from explorer.explain.language.methods import method_title, perplexity_text
+from explorer.explain.language.methods import HOW_TO_POOL, method_title, perplexity_text
 from explorer.explain.language.smoothings import K_VALUES, SmoothingComparison
 from explorer.gui.plots.chart_plot import ChartPlot
 from explorer.gui.state.state import State
@@ -29,7 +29,7 @@ class PerplexitiesCard(LanguageCard):
         legend.show_entries(
             [Entry(t.pen(t.colour(colour), 3), part) for part, colour in PART_COLOURS.items()]
         )
-        top = row(label("Perplexity: lower is better", "title"), (legend, 1), spacing=18)
+        top = row(label("Perplexity (lower is better)", "title"), (legend, 1), spacing=18)
         self.fill("perplexities", "Perplexity by method", top, (self.bars, 1), self.note)
 
     def show_answer(self) -> None:
@@ -49,35 +49,43 @@ class PerplexitiesCard(LanguageCard):
             wash = t.accent_wash if method == settings.lm_smoothing else ""
             title = method_title(method, settings)
             rows.append(BarPair(title, entropies, colours, cells, method, wash))
-        bits = ["its bits"] if slide else ["Training bits", "Validation bits"]
-        self.bars.show_rows(["Smoothing", "Entropy", *PART_COLOURS, *bits], rows)
-        self.note.setText(_note(found))
+        perplexities = [part if slide else f"{part} perplexity" for part in PART_COLOURS]
+        bits = ["Validation entropy"] if slide else ["Training entropy", "Validation entropy"]
+        self.bars.show_rows(["Smoothing", "Entropy in bits", *perplexities, *bits], rows)
+        self.note.setText(_note(found, slide))
 
 
-def _note(found: SmoothingComparison) -> str:
-    note = "Perplexity is 2 to the entropy, the mean of −log₂ P over all words and end marks."
+def _note(found: SmoothingComparison, slide: bool) -> str:
+    """A slide has room only for the findings."""
+    sentences = []
     entropies = {method: validation.entropy for method, (_, validation) in found.scores.items()}
     if finite := [method for method in entropies if math.isfinite(entropies[method])]:
         winner = method_title(min(finite, key=entropies.__getitem__), found.study.settings)
-        note = f"Best on the validation texts: {winner}. {note}"
+        sentences.append(f"The best method on the validation set is “{winner}”.")
     _, plain = found.scores["none"]
-    if plain.zeros:
-        note += (
-            f" Without smoothing, P is 0 for {plain.zeros:,} of the {plain.predictions:,} "
-            "in validation."
+    if plain.zeros and not slide:
+        sentences.append(
+            f"Without smoothing, the probability is 0 for {plain.zeros:,} of the "
+            f"{plain.predictions:,} tokens in the validation set."
         )
-    return note
+    if not slide:
+        sentences.append("Entropy is the mean of −log₂ P over all tokens, including </s>.")
+    sentences.append("Perplexity is 2 to the power of the entropy.")
+    note = " ".join(sentences)
+    if not found.class_note:
+        return note
+    return f"{note} {found.class_note}" if slide else f"{note}\n{found.class_note} {HOW_TO_POOL}"
 
 
 class PerplexityCurveCard(LanguageCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style)
         legend = Legend()
-        self.plot = ChartPlot("Add-k's perplexity over k", self._tooltip_at, legend)
+        self.plot = ChartPlot("Perplexity of add-k for each value of k", self._tooltip_at, legend)
         self.plot.setCursor(Qt.CursorShape.PointingHandCursor)
         self.plot.picked.connect(self._use_k)
         self.finding = label("", "note", wrap=True)
-        top = row(label("Add-k over k", "title"), (legend, 1), spacing=18)
+        top = row(label("Add-k for each value of k", "title"), (legend, 1), spacing=18)
         self.fill("perplexity_curve", "Perplexity curve", top, (self.plot, 1), self.finding)
 
     def show_answer(self) -> None:

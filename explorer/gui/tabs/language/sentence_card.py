@@ -15,6 +15,11 @@ from explorer.gui.widgets.table import TableLine, Tally
 from explorer.language.smoothing import surprise
 from explorer.wording import brief, number, whole
 
+_NOTE = (
+    "“Count” is how often the word follows its context in the training set, and “Out of” is how "
+    "often the context occurs. “Before” and “after” mean before and after smoothing."
+)
+
 
 class SentenceCard(LanguageCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
@@ -25,7 +30,8 @@ class SentenceCard(LanguageCard):
         self.plot = ChartPlot("The sentence's probability so far", legend=self.legend)
         self.table = Tally("Each word's probability")
         top = row(label("How likely is", "title"), (self.box, 1))
-        body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4)
+        note = style.off_slide(label(_NOTE, "note", wrap=True))
+        body = top, self.verdict, self.legend, (self.plot, 3), (self.table, 4), note
         self.fill("sentence", "A sentence", *body)
 
     def show_answer(self) -> None:
@@ -47,12 +53,15 @@ class SentenceCard(LanguageCard):
         perplexities = (perplexity_text(2 ** (bits / length)) for bits in (plain, smoothed))
         self.table.show_sum(
             TableLine(
-                "Each word, given those before", ("Count", "Of", "P before", "P after", "Bits")
+                "Each word, given its context",
+                ("Count", "Out of", "P before", "P after", "−log₂ P"),
             ),
             _lines(found),
             [
-                TableLine("The whole sentence: the product", products, strong=True),
-                TableLine(f"Perplexity: the product to the power −1/{length}", (*perplexities, "")),
+                TableLine("Probability of the sentence (the product)", products, strong=True),
+                TableLine(
+                    f"Perplexity (the product to the power −1/{length})", (*perplexities, "")
+                ),
             ],
         )
 
@@ -63,7 +72,7 @@ def _lines(found: SentenceChain) -> list[TableLine]:
     for place, (typed, read) in enumerate(zip(found.typed, found.read, strict=True)):
         given, count = found.given[place], found.counts[place]
         name = f"P({read} | {given})" if given else f"P({read})"
-        name += "" if typed == read else f"   “{typed}” is unknown"
+        name += "" if typed == read else f"   “{typed}” is not in the vocabulary"
         cells = (
             whole(count),
             whole(found.totals[place]),

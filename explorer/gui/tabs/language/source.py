@@ -62,6 +62,6 @@ def shortened(typed: str | None) -> str | None:
 def _next_word_and_formulas(
     found: Study, context: str | None, ink: str
 ) -> Work[tuple[NextWord, list[Typeset]]]:
-    yield Progress("Setting the formula", 0.0)
+    yield Progress("Drawing the formula", 0.0)
     formulas = METHODS[found.settings.lm_smoothing].formulas
     return next_word(found, context), [typeset(latex, ink) for latex in formulas]

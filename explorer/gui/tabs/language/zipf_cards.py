@@ -20,7 +20,9 @@ class ZipfCard(LanguageCard):
         legend = Legend()
         self.summary = label(wrap=True)
         self.plot = ChartPlot("Count against rank", self._tooltip_at, legend)
-        top = row(label("A few words are common, most are rare", "title"), (legend, 1), spacing=18)
+        top = row(
+            label("A few words are common, and most are rare", "title"), (legend, 1), spacing=18
+        )
         self.fill("zipf", "Zipf's law", top, self.summary, (self.plot, 1))
 
     def show_answer(self) -> None:
@@ -50,4 +52,4 @@ class CommonestCard(LanguageCard):
                 (f"{rank}  {words[rank - 1]}", whole(count), whole(rank * count))
                 for rank, count in enumerate(counts[:_LISTED].tolist(), 1)
             ]
-            self.table.show_rows([("Rank and word", "Count", "× rank"), *rows])
+            self.table.show_rows([("Rank and word", "Count", "Count × rank"), *rows])

@@ -124,6 +124,13 @@ class ClassList(QListView):
 
     def _explain(self, index: QModelIndex) -> None:
         answer = self.entries[index.row()][1]
-        tip = "Take the label away" if answer is None else f"Label as “{answer_name(answer)}”"
-        tip += ". The dots rename, recolour, merge or remove it." if answer else ""
+        if answer is None:
+            tip = "Remove the label from the selected text."
+        elif answer:
+            tip = (
+                f"Label the selected text as “{answer_name(answer)}”. Click the three dots to "
+                "rename, recolour, merge or remove this class."
+            )
+        else:
+            tip = "Record that none of the labels applies to the selected text."
         self.setToolTip(as_tooltip(tip))

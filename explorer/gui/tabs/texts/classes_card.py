@@ -35,9 +35,11 @@ class ClassesCard(Card):
         self.name.setAccessibleName("The name of a new class")
         self.name.returnPressed.connect(self._add)
         self.name.installEventFilter(self)
-        adding = row(self.name, button("", self._add, tip="Make the class", icon="add"), spacing=6)
-        self.several = tick_box("Several labels a text")
-        self.several.setToolTip("Each label is then a yes-or-no question with its own sigmoid.")
+        adding = row(self.name, button("", self._add, tip="Add this class", icon="add"), spacing=6)
+        self.several = tick_box("Allow several labels per text")
+        self.several.setToolTip(
+            "The model then makes a separate yes-or-no decision for each label."
+        )
         self.several.clicked.connect(self._switch)
         self.classes.chosen.connect(partial(label_selected, state))
         self.classes.menu_wanted.connect(self._show_menu)
@@ -52,15 +54,15 @@ class ClassesCard(Card):
         self.several.setChecked(corpus.multi_label)
         self.progress.setRange(0, max(1, len(corpus)))
         self.progress.setValue(corpus.labelled_count)
-        self.labelled.setText(f"{corpus.labelled_count:,} of {len(corpus):,} labelled")
+        self.labelled.setText(f"{corpus.labelled_count:,} of {len(corpus):,} texts labelled")
         if len(corpus.classes) < 2:
-            advice = "Make two classes or more: type a name and press Enter."
+            advice = "You need at least two classes. To add one, type its name and press Enter."
         elif self.name.hasFocus():
-            advice = "Name another class, or press Enter to go on to labelling."
+            advice = "Type the name of another class, or press Enter to start labelling."
         elif corpus.multi_label:
-            advice = "Press a number or click a class to add or remove its label."
+            advice = "Press a number key or click a class to add or remove its label."
         else:
-            advice = "Press a number or click a class to label the selected text."
+            advice = "Press a number key or click a class to label the selected text."
         self.hint.setText(hint(advice))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

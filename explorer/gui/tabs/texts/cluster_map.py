@@ -61,7 +61,10 @@ class ClusterMap(Plot):
             t, cluster = theme(), int(step.clusters[text])
             lines = [
                 (one_line(found.dataset.corpus.texts[found.rows[text]], 240), t.ink),
-                (cluster_style(cluster).name if cluster >= 0 else "In no cluster yet", t.muted),
+                (
+                    cluster_style(cluster).name if cluster >= 0 else "It is not in a cluster yet.",
+                    t.muted,
+                ),
             ]
             draw_callout(painter, coords.box, coords.point(*found.points[:, text]), lines)
 

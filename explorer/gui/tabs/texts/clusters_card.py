@@ -36,10 +36,10 @@ def offer_labels(state: State, found: Clustering, step: ClusteringStep) -> None:
     offers = [("Replace the labels", partial(_adopt, state, found, step, replacing=True))]
     if taken < len(found.rows):
         keep = partial(_adopt, state, found, step, replacing=False)
-        offers.insert(0, ("Label only the others", keep))
+        offers.insert(0, ("Label only the unlabelled texts", keep))
     question = f"Adopting the clusters would replace the labels of {counted(taken, 'text')}."
     if len(found.rows) < len(corpus):
-        question += " The sealed test texts keep theirs."
+        question += " The sealed test texts would keep their labels."
     state.noticed.emit(Notice(question, "question", offers=tuple(offers)))
 
 
@@ -47,7 +47,7 @@ def _adopt(state: State, found: Clustering, step: ClusteringStep, *, replacing: 
     before = state.corpus.labels
     if state.edit(partial(adopt, found=found, step=step, replacing=replacing)):
         count = sum(old != new for old, new in zip(before, state.corpus.labels, strict=True))
-        state.tell(f"Labelled {counted(count, 'text')} by cluster. {undo_hint()}")
+        state.tell(f"Used the clusters to label {counted(count, 'text')}. {undo_hint()}")
 
 
 _MOST_CLASSES = 3
@@ -86,16 +86,19 @@ class ClustersCard(View):
         self.by_label = Tally("Clusters by label")
         self.map.clicked.connect(self._select)
         self.squares.picked.connect(lambda x, y: self._go(max(0, round(x))))
-        self.headline, self.total = Readout(bold=True), Readout(bold=True)
+        self.headline, self.total = label("", "title", wrap=True), Readout(bold=True)
         self.trust = label("", "note", wrap=True)
         self.restart = button("To the start", lambda: self._go(0))
         self.previous = button("Previous", lambda: self._go(self.step - 1))
         self.next = button("Next: assign", lambda: self._go(self.step + 1), "primary")
         self.next.setMinimumWidth(theme().px(116))
         self.end = button("To the end", lambda: state.scene.set(clusters_step="end"))
-        tip = f"Make each cluster a class, named after its top words. {undo_hint()}"
+        tip = f"Turn each cluster into a class, named after its most typical words. {undo_hint()}"
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
-        tip = "With counts, a text's length and its commonest words decide most of a distance."
+        tip = (
+            "With counts, the distance between two texts depends mostly on their lengths and on "
+            "very common words. TF-IDF reduces both effects."
+        )
         self.tfidf = button("Try TF-IDF", partial(state.change, values="tfidf"), "link", tip=tip)
         self.retry = button("Try again", self.source.jobs.resume, "link")
         self._side = holder(
@@ -116,9 +119,10 @@ class ClustersCard(View):
             self.adopt,
             spacing=14,
         )
-        picture = column(style.off_slide(self.headline), (self.map, 1), self.trust, spacing=4)
+        picture = column((self.map, 1), self.trust, spacing=4)
         body = row((picture, 3), (self._side, 3 if style.slide else 2), spacing=16)
-        self.setLayout(column(style.off_slide(bar), (body, 1), margin=style.card_margins))
+        top = style.off_slide(column(bar, self.headline))
+        self.setLayout(column(top, (body, 1), margin=style.card_margins))
         make_panel(self, "clusters", "k-means")
 
     def refresh(self) -> None:
@@ -142,16 +146,16 @@ class ClustersCard(View):
 
     def _show(self, found: Clustering) -> None:
         t, step = theme(), found.steps[self.step]
-        self.headline.show_text(_headline(found, self.step))
+        self.headline.setText(_headline(found, self.step))
         self.trust.setText(_trust(found, self.step))
         self.map.show_step(found, self.step)
-        self.map.setAccessibleDescription(f"{self.headline.text} {self.trust.text()}")
+        self.map.setAccessibleDescription(f"{self.headline.text()} {self.trust.text()}")
         self.squares.show_chart(squares_chart(found, self.step))
         total = f"{step.sum_of_squares:,.2f}" if self.step else "–"
         self.total.show_text(f"Sum of squared distances to the centres: {total}")
         lines = [
             TableLine(
-                f"{number + 1}:  {', '.join(step.words[number]) or '(no word stands out)'}",
+                f"{number + 1}:  {', '.join(step.words[number]) or '(no typical words)'}",
                 (whole(size),),
                 size / len(found.rows),
                 t.class_colour(cluster_style(number)),
@@ -159,7 +163,7 @@ class ClustersCard(View):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(TableLine("Its telling words", ("texts",)), lines)
+        self.table.show_sum(TableLine("Typical words of each cluster", ("Texts",)), lines)
         if dataset := self.state.dataset:
             self._show_labels(dataset.members[found.rows], dataset.styles, step)
 
@@ -172,14 +176,14 @@ class ClustersCard(View):
         if fits:
             lines = [
                 TableLine(
-                    str(number + 1),
+                    cluster_style(number).name,
                     tuple(whole(count) for count in members[step.clusters == number].sum(axis=0)),
                     mark=Mark(cluster_style(number)),
                 )
                 for number in range(len(step.sizes))
             ]
             names = tuple(one_line(style.name) for style in styles)
-            self.by_label.show_sum(TableLine("By label", names), lines)
+            self.by_label.show_sum(TableLine("Texts per label", names), lines)
 
     def _go(self, step: int) -> None:
         self.state.scene.set(clusters_step=step)
@@ -196,28 +200,37 @@ class ClustersCard(View):
 def _headline(found: Clustering, at: int) -> str:
     step, last = found.steps[at], len(found.steps) - 1
     if step.kind == "start":
-        told = f"{len(step.words)} texts, drawn by the seed, are the first centres."
+        told = f"{len(step.words)} texts are chosen at random to be the first centres."
     elif step.kind == "move":
-        told = "Move: each centre goes to the mean of its texts."
+        told = "Move each centre to the mean of the texts in its cluster."
     elif at == 1:
-        told = f"Assign: each of {len(found.rows):,} texts joins its nearest centre."
+        told = f"Assign each of the {len(found.rows):,} texts to its nearest centre."
     elif not step.changed:
-        told = "Assign: no text changes cluster, so k-means is done."
+        told = (
+            "Assign each text to its nearest centre. No text changes cluster, so k-means is done."
+        )
     else:
-        told = f"Assign: {counted(step.changed, 'text')} changed to a nearer centre."
-        told += " Stopped at the limit." if at == last else ""
-    return f"Step {at} of {last} · {told}"
+        changed = counted(step.changed, "text")
+        told = f"Assign each text to its nearest centre. {changed} changed cluster."
+        told += (
+            " k-means stops here, because it has reached its limit of steps." if at == last else ""
+        )
+    return f"Step {at} of {last}: {told}"
 
 
 def _trust(found: Clustering, at: int) -> str:
     misplaced, features = found.steps[at].misplaced, found.dataset.vectors.matrix.shape[1]
-    nearest = "Every text lies in the region of the centre that is truly nearest."
+    sentences = [
+        f"The vectors have {counted(features, 'dimension')} and the map shows at most two, so "
+        "distances can look shorter than they are."
+    ]
     if misplaced:
-        nearest = f"For {counted(misplaced, 'text')}, the centre that looks nearest is not."
-    sealed = len(found.dataset.corpus) - len(found.rows)
-    return (
-        f"A flat view of {counted(features, 'dimension')}, facing the last centres. Colours and "
-        f"centres are true, but distances look shorter than they are. {nearest}"
-        + (" Texts that share a dot mix their colours." if len(found.rows) > MOST_MARKS else "")
-        + (f" Left out: {counted(sealed, 'sealed test text')}." if sealed else "")
-    )
+        texts = counted(misplaced, "text")
+        sentences.append(f"For {texts}, the centre that looks nearest is not really the nearest.")
+    else:
+        sentences.append("Every text is drawn in the region of its nearest centre.")
+    if len(found.rows) > MOST_MARKS:
+        sentences.append("Where texts overlap, their colours are mixed.")
+    if sealed := len(found.dataset.corpus) - len(found.rows):
+        sentences.append(f"k-means does not use the {counted(sealed, 'sealed test text')}.")
+    return " ".join(sentences)

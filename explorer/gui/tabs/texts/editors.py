@@ -31,7 +31,9 @@ class _EditDialog(QDialog):
         keep = button("Change", self._keep, "primary", tip=key_name("Ctrl+Return"))
         keep.setDefault(True)
         keys = label(
-            f"{key_name('Ctrl+Return')} changes it" if isinstance(box, QPlainTextEdit) else "",
+            f"Press {key_name('Ctrl+Return')} to finish."
+            if isinstance(box, QPlainTextEdit)
+            else "",
             "note",
         )
         buttons = row((self.problem, 1), keys, button("Cancel", self.reject), keep)
@@ -83,8 +85,8 @@ def class_menu(parent: QWidget, state: State, label_class: LabelClass) -> QMenu:
         )
         action.setIcon(mark_icon(LabelClass(label_class.name, label_class.slot, colour)))
     colours.addSeparator()
-    add_action(colours, "Another…", partial(_pick_colour, parent, state, label_class))
-    add_action(colours, "Its usual colour", partial(_recolour, state, label_class, None))
+    add_action(colours, "Another colour…", partial(_pick_colour, parent, state, label_class))
+    add_action(colours, "Default colour", partial(_recolour, state, label_class, None))
     merging = menu.addMenu("Merge into")
     merging.setEnabled(len(state.corpus.classes) > 1)
     merging.setStyleSheet("QMenu { menu-scrollable: 1 }")
@@ -93,7 +95,9 @@ def class_menu(parent: QWidget, state: State, label_class: LabelClass) -> QMenu:
             merge = partial(_merge, state, label_class.name, other.name)
             add_action(merging, as_caption(other.name), merge).setIcon(mark_icon(other))
     menu.addSeparator()
-    add_action(menu, "Remove the class, keep its texts", partial(_remove, state, label_class.name))
+    add_action(
+        menu, "Remove the class but keep its texts", partial(_remove, state, label_class.name)
+    )
     return menu
 
 
@@ -128,4 +132,6 @@ def _merge(state: State, name: str, into: str) -> None:
 def _remove(state: State, name: str) -> None:
     affected = counted(state.corpus.class_sizes[name], "text")
     state.edit(partial(edits.remove_class, name=name))
-    state.tell(f"Removed “{one_line(name)}”, and its label from {affected}. {undo_hint()}")
+    state.tell(
+        f"Removed the class “{one_line(name)}” and took its label off {affected}. {undo_hint()}"
+    )

@@ -28,7 +28,7 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 from explorer.wording import counted
 
-_ORDERS = {"random": "In random order", "file": "In file order", "unsure": "Least sure first"}
+_ORDERS = {"random": "In random order", "file": "In file order", "unsure": "Least confident first"}
 _SCROLL = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -39,9 +39,12 @@ class FocusCard(Card):
         self.source = QueueSource.shown_in(self)
         self.labels, self.left = Legend(), label(role="muted")
         self.order = Dropdown("Order", _ORDERS, then=self._order_chosen)
-        self.order.setToolTip("Which text comes next. Only a random order gives a fair accuracy.")
-        self.guessing = tick_box("Show the guess")
-        self.guessing.setToolTip("Hide the model's guess, so that it cannot sway your labels")
+        self.order.setToolTip(
+            "This decides which text comes next. Only a random order gives a fair estimate of the "
+            "accuracy."
+        )
+        self.guessing = tick_box("Show the prediction")
+        self.guessing.setToolTip("Untick this so that the model's prediction cannot influence you.")
         self.guessing.clicked.connect(self.source.show_guess)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Texts labelled")
@@ -49,14 +52,16 @@ class FocusCard(Card):
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.guess, self.last = Readout(), Readout(size="small", align=RIGHT)
         self.pad = KeyPad()
-        self.name = QLineEdit(placeholderText="Type any class's name, then Enter")
+        self.name = QLineEdit(placeholderText="Type a class name and press Enter")
         self.name.setAccessibleName("Find a class")
         self.name.setFixedWidth(theme().px(260))
-        self.back = button("←  Back", self.source.go_back, tip="The text before (Left)")
+        self.back = button(
+            "←  Back", self.source.go_back, tip="Go back to the previous text (Left arrow key)"
+        )
         self.skip = button(
             "Skip  →",
             self.source.go_on,
-            tip="Go on to the next text (Right, or Enter once it has a label)",
+            tip="Go to the next text (Right arrow key, or Enter if this text has a label)",
         )
         moves = row(self.back, self.skip, (self.last, 1))
         # Above the text, the keys are near its first line and stay still whatever its length.
@@ -77,13 +82,14 @@ class FocusCard(Card):
         waiting = len(corpus) - corpus.labelled_count
         self.title.setText("One at a time" if at is None else f"Text {at + 1:,}")
         self.labels.show_entries(label_entries(self.state))
-        self.left.setText(f"{waiting:,} to go")
+        self.left.setText(f"{waiting:,} left to label")
         self.progress.setRange(0, max(1, len(corpus)))
         self.progress.setValue(corpus.labelled_count)
         if not len(corpus):
             advice = "There are no texts yet. Add some in the table."
         elif waiting:
-            advice = f"{counted(waiting, 'text')} to go. " + hint("Press → to go on.")
+            advice = f"You have {counted(waiting, 'text')} left to label. "
+            advice += hint("Press → for the next one.")
         else:
             advice = "Every text is labelled. See the model in the Train tab."
         show_selected_text(self.text, self.state, advice)
@@ -147,7 +153,9 @@ class FocusCard(Card):
         self.pad.show_keys(keys, room)
         self.pad.setVisible(at is not None)
         if query:
-            self.last.show_text("" if keys else "No class matches. Esc goes back.", theme().danger)
+            self.last.show_text(
+                "" if keys else "No class has that name. Press Esc to cancel.", theme().danger
+            )
 
     def _show_guess(self) -> None:
         if self.isVisible():
@@ -158,16 +166,16 @@ class FocusCard(Card):
         if at is None or at in sealed_texts(state).rows:
             return ""
         if not state.corpus.classes:
-            return hint("Make the classes first: type a name on the left and press Enter.")
+            return hint("First add the classes: type a name on the left and press Enter.")
         if not self.source.shows_guess:
             return ""
         if state.corpus.parts[at] == Part.TEST:
-            return "This is a test text, so the model does not guess."
+            return "This text is in the test set, so no prediction is shown."
         if snapshot is None:
-            return "The model will guess once texts of two classes are labelled."
+            return "A prediction appears when you have labelled texts of two classes."
         if (scores := scores_of(snapshot, state.corpus, at)) is not None:
-            return f"The model guesses {verdict(snapshot, scores)}"
-        return "The model will guess after your next label." if snapshot.untrained else ""
+            return f"The model predicts {verdict(snapshot, scores)}."
+        return "A prediction appears after your next label." if snapshot.untrained else ""
 
     def _order_chosen(self, order: str) -> None:
         self.source.choose_order(order)

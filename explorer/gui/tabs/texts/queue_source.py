@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from explorer.corpus.corpus import Labels
 from explorer.explain.labelling_queue import Queue, rank
-from explorer.gui.phrasing import key_name
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.sealed_texts import sealed_texts
 from explorer.gui.state.state import State
@@ -60,7 +60,7 @@ class QueueSource(Source):
         elif at is not None:
             labelling.give(state, [at], answer)
             now = labelling.label_names(state.corpus.labels[at])
-            self.last_label = f"Text {at + 1:,}: {now} · {key_name('Ctrl+Z')} undoes"
+            self.last_label = f"Text {at + 1:,} is now “{now}”. {undo_hint()}"
             if answer is not None and not labelling.toggles(state.corpus, answer):
                 self.go_on()
         self.answered.emit()

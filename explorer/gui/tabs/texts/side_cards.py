@@ -47,9 +47,9 @@ class AddCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         super().__init__(state, style, state.document_changed)
         self.box = _NewTextsBox(
-            placeholderText="Type or paste texts, one a line.", tabChangesFocus=True
+            placeholderText="Type or paste texts, one per line.", tabChangesFocus=True
         )
-        self.box.setAccessibleName("New texts, one a line")
+        self.box.setAccessibleName("New texts, one per line")
         self.add = button(
             "Add", self._add, "primary", tip=f"Add these texts ({key_name('Ctrl+Return')})"
         )
@@ -126,6 +126,8 @@ class ReaderCard(Card):
         row = self.state.selected_row
         count = sum(map(len, self._table.selected_spans()))
         self.title.setText("Selected text" if row is None else f"Text {row + 1:,}")
-        self.others.setText(f"A label goes to all {count:,} selected texts" if count > 1 else "")
+        self.others.setText(
+            f"A label is given to all {count:,} selected texts." if count > 1 else ""
+        )
         self.labels.show_entries(label_entries(self.state))
         show_selected_text(self.text, self.state, hint("Select a text to read it in full."))

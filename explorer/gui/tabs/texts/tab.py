@@ -49,7 +49,9 @@ class TextsTab(View):
         self.clusters = Pages({"clusters": partial(ClustersCard, state, style)})
         edit = partial(commands.edit_selected, self, state)
         delete = partial(commands.delete_selected, state)
-        self.edit = button("Edit text…", edit, "quiet", tip="F2, or double-click it")
+        self.edit = button(
+            "Edit text…", edit, "quiet", tip="Edit the selected text (F2, or double-click the text)"
+        )
         self.delete = button("Delete", delete, "quiet", tip="Delete the selected texts")
         fill_room(self.listing, self.reader, self.adding, self.single)
         below = row((self.reader, 16), (self.adding, 9))
@@ -72,7 +74,7 @@ class TextsTab(View):
         # Long class names often differ only at their ends, so the side widens to show them.
         longest = max((each.name[:80] for each in corpus.classes), key=len, default="")
         wanted = round(width_of(longest, t.font())) + t.px(164)
-        self._side.setFixedWidth(min(max(wanted, t.px(244)), t.px(400)))
+        self._side.setFixedWidth(min(max(wanted, t.px(256)), t.px(400)))
         for each in (self.edit, self.delete):
             each.setEnabled(self.state.selected_row is not None)
         if self._wanted_view() != self.view.value:

@@ -29,7 +29,7 @@ _NO_TEXTS = (
     "There are no texts yet",
     hint("Type or paste some below, drop a file on this window, or choose File > Open."),
 )
-_NO_MATCH = ("No text matches", hint("Search for something else, or show all texts."))
+_NO_MATCH = ("No text matches your search", hint("Search for something else, or show all texts."))
 
 
 def fill_with_answers(menu: QMenu, corpus: Corpus, give: Callable[[Labels], None]) -> None:
@@ -97,12 +97,14 @@ class TableCard(Card):
         after = self.state.corpus.labels
         changed = [row for row in rows if before[row] != after[row]]
         had = sum(before[row] is not None for row in changed)
-        others = f" ({had:,} labelled before)" if had else ""
-        news = f"{counted(len(changed), 'text')} changed to “{labelling.label_names(answer)}”"
+        texts, name = counted(len(changed), "text"), labelling.label_names(answer)
         if labelling.toggles(self.state.corpus, answer):
-            news = f"Added “{labelling.label_names(answer)}” to {counted(len(changed), 'text')}"
-            others = ""
-        self.state.tell(f"{news}{others}. {undo_hint()}" if changed else "Nothing changed.")
+            news = f"Added the label “{name}” to {texts}."
+        elif had:
+            news = f"Changed {texts} to “{name}”. {had:,} of them had a different label before."
+        else:
+            news = f"Changed {texts} to “{name}”."
+        self.state.tell(f"{news} {undo_hint()}" if changed else "No label was changed.")
 
     def _start_search(self) -> None:
         self.search.setFocus()

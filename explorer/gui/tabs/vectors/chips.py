@@ -21,7 +21,7 @@ class Chip(NamedTuple):
     text: str
     tip: str
     colour: str = ""
-    """What a chip that counts is tinted with."""
+    """Empty for a token that is not counted, and for a zero."""
     feature: str | None = None
     above: str = ""
     below: str = ""

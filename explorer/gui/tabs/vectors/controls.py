@@ -42,7 +42,7 @@ class ColumnSwitches(Control):
         # A chosen column that the texts lack is listed too, so that it can be turned off.
         offered = list(self.state.corpus.columns)[:_MOST_COLUMNS]
         self._names = list(dict.fromkeys([*offered, *self.value]))
-        self._title.setText("Other columns" if self._names else "The file has no other columns")
+        self._title.setText("Other columns" if self._names else "The file has no other columns.")
         while len(self._boxes) < len(self._names):
             box = tick_box()
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -60,13 +60,15 @@ class ColumnSwitches(Control):
         self.choose([name for name in self._names if name in chosen])
 
 
-_NO_WORDS = "This applies to the words, which are turned off under Designed features."
+_NO_WORDS = (
+    "This setting applies only to words. “Use the words too” is off under Designed features."
+)
 
 
 class WordValues(ChoiceControl):
     def __init__(self, state: State) -> None:
         values = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
-        super().__init__(state, "values", "Values", values)
+        super().__init__(state, "values", "Value for each word", values)
 
     def refresh(self) -> None:
         super().refresh()
@@ -82,7 +84,7 @@ class WordSwitch(SwitchControl):
 _SWITCHES = {
     "tidy": "Tidy markup and addresses",
     "informal": "Read informal writing",
-    "keep_case": "Keep case",
+    "keep_case": "Keep capital letters",
     "punctuation": "Count punctuation",
     "words": "Use the words too",
     "standardise": "Standardise every column",
@@ -96,7 +98,7 @@ _SWITCHES = {
 }
 _REACHES = {0: "Off", 1: "1", 2: "2", 3: "3"}
 _SIZES = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
-_SCALINGS = {None: "Standardise if over 10", True: "All to at most 1", False: "None"}
+_SCALINGS = {None: "Standardise if over 10", True: "Divide by the maximum", False: "No scaling"}
 CONTROLS: dict[str, Callable[[State], Control]] = {
     **{name: partial(SwitchControl, setting=name, title=text) for name, text in _SWITCHES.items()},
     "values": WordValues,
@@ -113,7 +115,9 @@ CONTROLS: dict[str, Callable[[State], Control]] = {
     ),
     "other_columns": ColumnSwitches,
 }
-_HINT = "These settings decide what the model sees. Training follows them at once."
+_HINT = (
+    "These settings decide how a text becomes a vector. After a change, the model is trained again."
+)
 
 
 class FeatureControls(SettingsPanel):
@@ -129,16 +133,16 @@ class FeatureControls(SettingsPanel):
         self.fill(
             *controls("values", "ngrams", "tidy", "informal", "keep_case", "punctuation"),
             *controls("stop_words", "min_count"),
-            column(label("Size", "muted"), self.dimensions, self.sparsity, spacing=3),
+            column(label("Size of the matrix", "muted"), self.dimensions, self.sparsity, spacing=3),
             Fold(
                 "Designed features",
-                "Lengths, word lists, positions, neighbours, letters and other columns",
+                "Add features such as a text's length, or its count of words from a list.",
                 *controls("words", "scale", "standardise"),
                 label("Word lists", "muted"),
                 *controls("word_lists"),
                 label("Length in tokens", "muted"),
                 *controls("length", "log_length", "sentence_length"),
-                label("Position", "muted"),
+                label("Position in the text", "muted"),
                 *controls("first_word", "last_word", "first_sentence", "neighbours", "endings"),
                 *controls("character_ngrams", "other_columns"),
             ),
@@ -152,13 +156,14 @@ class FeatureControls(SettingsPanel):
             return
         (texts, features), filled = terms.matrix.shape, terms.matrix.nnz
         self.dimensions.setText(f"{texts:,} × {features:,}")
-        lines = [f"{counted(texts, 'text')} by {counted(features, 'feature')}"]
+        lines = [f"It has {counted(texts, 'text')} and {counted(features, 'feature')}."]
         if cells := texts * features:
             # Enough decimals that a very sparse matrix is not rounded to 100%.
             decimals = max(1, math.ceil(math.log10(cells / max(filled, 1))) - 1)
-            lines.append(f"{1 - filled / cells:.{decimals}%} of the cells are zero")
-            lines.append(f"{filled:,} of {cells:,} are not")
-        sealed = len(terms.dataset.corpus) - texts
-        if sealed:
-            lines.append(f"{counted(sealed, 'sealed test text')} left out")
-        self.sparsity.setText("\n".join(lines))
+            zeros, verb = f"{1 - filled / cells:.{decimals}%}", "is" if filled == 1 else "are"
+            lines.append(
+                f"{zeros} of its cells are zero, and {filled:,} of {cells:,} {verb} not zero."
+            )
+        if sealed := len(terms.dataset.corpus) - texts:
+            lines.append(f"It does not include the {counted(sealed, 'sealed test text')}.")
+        self.sparsity.setText(" ".join(lines))

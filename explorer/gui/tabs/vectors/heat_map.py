@@ -41,7 +41,7 @@ class HeatMap(Painted):
         self._word_came_last = False
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setAccessibleName("Document-term matrix. Plus and minus zoom, and the arrows pan.")
+        self.setAccessibleName("Document-term matrix. Zoom with + and −. Move with the arrow keys.")
 
     @property
     def across(self) -> VisibleRange:

@@ -8,13 +8,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from explorer.features.word_lists import asks_presence, presence_of, tidied
-from explorer.gui.phrasing import undo_hint
+from explorer.gui.phrasing import as_tooltip, undo_hint
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, row
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.inputs import TextBox
 from explorer.wording import one_line
+
+_PRESENCE_TIP = (
+    "Type a word or a punctuation mark and press Enter. This adds a feature that is 1 if a text "
+    "contains it, and 0 if not."
+)
 
 
 class ListRow(QWidget):
@@ -27,7 +32,7 @@ class ListRow(QWidget):
         self.name.chosen.connect(self._renamed)
         self.remove = button("×", role="quiet", tip="Remove this list")
         self.remove.setFixedWidth(theme().px(28))
-        self.words = QPlainTextEdit(placeholderText="Its words, with spaces between")
+        self.words = QPlainTextEdit(placeholderText="Type the words, separated by spaces.")
         self.words.setAccessibleName("Words of the list")
         self.words.setTabChangesFocus(True)
         self.words.setFixedHeight(theme().px(66))
@@ -66,6 +71,7 @@ class ListEditor(Control):
         self.has.chosen.connect(self._add_presence)
         adding = row(button("Add a list", self._add_list), (self.has, 1), spacing=4)
         self.has.setPlaceholderText("Has a word…")
+        self.has.setToolTip(as_tooltip(_PRESENCE_TIP))
         self.setLayout(column(self._rows, adding, spacing=6))
 
     def refresh(self) -> None:

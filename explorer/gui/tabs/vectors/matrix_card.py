@@ -30,7 +30,12 @@ class TermMatrixCard(Card):
         self._buttons = [
             button("−", partial(self.map.zoom, 0.5), "quiet", tip="Zoom out"),
             button("+", partial(self.map.zoom, 2), "quiet", tip="Zoom in"),
-            button("Cells", self.map.show_cells, "quiet", tip="Zoom in on the selection"),
+            button(
+                "Cells",
+                self.map.show_cells,
+                "quiet",
+                tip="Zoom in on the selected text or word until you can read each cell",
+            ),
             button("All", self.map.show_all, "quiet", tip="Show the whole matrix"),
         ]
         zooms = row(*self._buttons, spacing=2)
@@ -66,12 +71,14 @@ class TermMatrixCard(Card):
             name = one_line(terms.name_of(terms.groups[cell[0]]), 30)
             # The isolates keep right-to-left words from carrying the numbers off with them.
             self.reading.show_text(
-                f"Column {cell[1]}, “\u2068{word}\u2069” = {brief(value, 6)} "
+                f"“\u2068{word}\u2069” (column {cell[1]}) has the value {brief(value, 6)} "
                 f"in text {text_row + 1:,} (\u2068{name}\u2069): "
                 f"\u2068{one_line(terms.dataset.corpus.texts[text_row])}\u2069"
             )
         elif terms:
-            note = "Rows are texts. A dot may cover many cells. " + hint("Scroll to zoom.")
+            note = "Each row is a text. Dots show the values that are not zero. " + hint(
+                "Scroll to zoom."
+            )
             self.reading.show_text(note, theme().muted)
         else:
             self.reading.show_text("")

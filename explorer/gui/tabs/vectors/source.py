@@ -90,12 +90,14 @@ def _trouble_with(terms: TermMatrix) -> str:
     if not len(terms.dataset.corpus):
         return terms.dataset.trouble
     if not len(terms.rows):
-        return "Every text is sealed for the test. Add a text that is for training."
+        return "Every text is in the sealed test set. Add a text to the training set."
     if terms.features:
         return ""
     if not terms.dataset.vocabulary.settings.words:
-        return "There are no features. Under Designed features, add one or use the words."
+        return (
+            "There are no features. Under Designed features, add one or tick “Use the words too”."
+        )
     return (
-        "The vocabulary is empty. Lower the minimum count, keep stop words, "
-        "or add training texts with words."
+        "The vocabulary is empty. Lower the minimum count, keep the stop words, "
+        "or add training texts that contain words."
     )

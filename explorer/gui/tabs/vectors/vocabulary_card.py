@@ -22,7 +22,8 @@ from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView, check_
 from explorer.gui.widgets.view import Card
 from explorer.wording import counted, one_line
 
-_TOTAL_TIP = "Uses in all texts, but for sealed test texts"
+_TOTAL_TIP = "How often it occurs in all the texts. Sealed test texts are not counted."
+_COLUMN_TIP = "The number of its column in the vector, counted from 0."
 
 
 class VocabularyModel(QAbstractTableModel):
@@ -78,14 +79,12 @@ class VocabularyModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical:
             name = tip = self.terms.features[self.columns[section]]
         elif isinstance(key := self.keys()[section], str):
-            name, tip = (
-                ("All", _TOTAL_TIP) if key == "uses" else ("Column", "Its place in a vector")
-            )
+            name, tip = ("All", _TOTAL_TIP) if key == "uses" else ("Column", _COLUMN_TIP)
         elif role == Role.DecorationRole:
             return mark_icon(self.terms.style_of(key))
         else:
             name = self.terms.name_of(key)
-            tip = f"Uses in the texts labelled “{name}”"
+            tip = f"How often it occurs in the texts that are labelled “{name}”."
         if role == Role.ToolTipRole:
             return as_tooltip(one_line(tip))
         return one_line(name, 60) if role == Role.DisplayRole else None
@@ -174,7 +173,7 @@ class VocabularyCard(Card):
         self.table.scrollToTop()
         self.by_word.setVisible(terms is not None)
         self.search.setEnabled(terms is not None)
-        self.note.setText(_summary(listing) if listing else "No words yet.")
+        self.note.setText(_summary(listing) if listing else "There are no words yet.")
         self._show_selection()
         self.table.horizontalScrollBar().setValue(scrolled)
 
@@ -202,9 +201,15 @@ class VocabularyCard(Card):
 def _summary(listing: VocabularyListing) -> str:
     terms, found, key = listing.terms, len(listing.columns), listing.query.key
     if not found:
-        return "No feature contains that. Try fewer letters."
-    amount = counted(len(terms.features), "feature")
+        return "No feature matches your search. Try fewer letters."
+    if isinstance(key, int):
+        order = f"count in “{one_line(terms.name_of(key), 20)}”"
+    else:
+        order = {"uses": "total count", "word": "name", "column": "column number"}[key]
+    features, arrow = (
+        counted(len(terms.features), "feature"),
+        "↓" if listing.query.descending else "↑",
+    )
     if found < len(terms.features):
-        amount = f"{found:,} of {amount}"
-    order = key if isinstance(key, str) else f"uses in “{one_line(terms.name_of(key), 20)}”"
-    return f"{amount}, by {order} {'↓' if listing.query.descending else '↑'}"
+        return f"Showing {found:,} of {features}, sorted by {order} {arrow}"
+    return f"Showing {features}, sorted by {order} {arrow}"

@@ -43,7 +43,7 @@ def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
     app.pick(tab.findChild(Control, "lm_smoothing").list, "Good-Turing")
     assert panel(app, "method").table.rows[2] == ("1", "4", "1.5")
     app.click("Trigram")
-    assert "“denied the” comes 5 times" in page.summary.text()
+    assert "“denied the” occurs 5 times" in page.summary.text()
     app.click(page.bars, middle_of(page.bars, 0))
     assert page.box.text() == "They denied THE claims"
 
@@ -57,7 +57,7 @@ def test_one_zero_sinks_a_sentence_as_it_is_typed(app, tab):
     app.press("End")
     QTest.keyClicks(page.box, " twice")
     app.settle()
-    assert page.verdict.text().startswith("“offer <unk>” never comes")
+    assert page.verdict.text().startswith("“offer <unk>” never occurs")
     product = 6 / 16 * 6 / 14 * 2 / 16 * 1 / 10 * 1 / 9
     assert page.table.totals.lines[0].cells[:2] == ("0", f"{product:.4g}")
     assert count_of(theme().danger, pixels(page.plot)) > 100
@@ -76,6 +76,21 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
     figures = perplexities(app.state.experiment)
     expected = tuple(f"{figures[part]['perplexity']:.1f}" for part in ("training", "validation"))
     assert rows(page)["Weighted backoff, d = 0.5"][:2] == expected
+
+
+def test_class_based_smoothing_says_when_it_equals_add_k(app):
+    tab = app.tab("Language model")
+    app.pick(tab.findChild(Control, "lm_smoothing").list, "Class-based")
+    for lists, same in (([], True), ([("a", "good")], True), ([("a", "good bad")], False)):
+        app.state.change(word_lists=lists)
+        app.click("Next word")
+        assert panel(app, "method").remark.isVisible() == same
+        app.click("A sentence")
+        assert ("equals add-k" in panel(app, "sentence").verdict.text()) == same
+        app.click("Perplexity")
+        page = panel(app, "perplexities")
+        assert ("equals add-k" in page.note.text()) == same
+        assert (rows(page)["Class-based, k = 1"] == rows(page)["Add-k, k = 1"]) == same
 
 
 def test_zipf_follows_the_class_and_a_missing_class_is_explained(app, tab):

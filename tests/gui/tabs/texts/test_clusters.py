@@ -37,16 +37,16 @@ def test_unlabelled_texts_are_clustered_step_by_step_and_adopted(app):
     colour = theme().class_colour(cluster_style(0))
     assigned = count_of(colour, pixels(look.map), 40)
     app.click(look.previous)
-    assert look.headline.text.startswith("Step 0")
+    assert look.headline.text().startswith("Step 0")
     assert count_of(colour, pixels(look.map), 40) < assigned
     assert not look.adopt.isEnabled()
     app.click(look.next)
     app.click(look.next)
     assert app.state.scene.choices.clusters_step == 2
-    assert "Move" in look.headline.text
+    assert "Move" in look.headline.text()
     app.click(look.end)
     app.enter("clusters", 4)
-    assert "done" in look.headline.text
+    assert "done" in look.headline.text()
     sizes = [int(line.cells[0]) for line in look.table.terms.lines]
     assert (len(sizes), sum(sizes)) == (4, 60)
     app.click(look.adopt)

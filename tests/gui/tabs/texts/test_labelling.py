@@ -65,7 +65,7 @@ def test_thirty_texts_take_thirty_keys_and_are_undone_and_redone(app, tab):
     done = whole.labels[:30] + (None,) * (len(whole) - 30)
     assert app.state.corpus.labels == done == app.snapshot.dataset.corpus.labels
     assert app.snapshot.step == app.snapshot.plan.last_step > 0
-    assert "guesses" in tab.single.guess.text and tab.single.progress.value() == 30
+    assert "predicts" in tab.single.guess.text and tab.single.progress.value() == 30
     app.press(*["Ctrl+Z"] * 30)
     assert not app.state.corpus.labelled_count
     assert tab.single.text.toPlainText() == whole.texts[0]
@@ -85,8 +85,8 @@ def test_skipped_texts_come_back_last_and_enter_never_takes_the_guess(app, tab):
 def test_least_sure_first_keeps_the_text_still_and_passes_over_sealed_texts(app, tab):
     size = len(app.state.corpus)
     unlabel(app, 40, parts=(None,) * 40 + (Part.TEST,) * 200 + (None,) * (size - 240))
-    app.pick(tab.single.order, "Least sure first")
-    assert app.state.selected_row == 40 and "does not guess" in tab.single.guess.text
+    app.pick(tab.single.order, "Least confident first")
+    assert app.state.selected_row == 40 and "no prediction is shown" in tab.single.guess.text
     assert sorted(tab.single.source.queue.ranking.rows) == list(range(240, size))
     for key in "1212":
         snapshot, labels, at = app.snapshot, app.state.corpus.labels, app.state.selected_row
@@ -126,7 +126,7 @@ def test_a_search_result_is_labelled_edited_and_deleted(app, tab):
     menu.popup(QPoint())
     choose(app, menu, "a")
     assert app.state.corpus.labels == (("a",), ("b",), ("a",), ("a",))
-    assert "2 texts changed to “a” (1 labelled before)" in app.notice
+    assert "Changed 2 texts to “a”. 1 of them had a different label" in app.notice
     click_line(app, tab.table, 0)
     app.press("Delete")
     assert shown(tab) == ["red 2", "red 3"] and app.state.selected_row == 1
@@ -188,6 +188,6 @@ def test_by_default_a_sorted_file_is_sampled_fairly_and_the_guess_can_be_hidden(
     app.settle()
     assert app.state.corpus.labelled_count == 20
     assert min(app.state.corpus.class_sizes.values()) >= 5
-    assert "guesses" in tab.single.guess.text
+    assert "predicts" in tab.single.guess.text
     app.click(tab.single.guessing)
     assert tab.single.guess.text == ""

@@ -48,7 +48,7 @@ def test_from_nothing_to_a_model(app, tab):
     app.press("Return", "1", "2", "1", settle=False)
     app.settle()
     assert sorted(app.state.corpus.labels) == [("no",), ("yes",), ("yes",)]
-    assert tab.classes.labelled.text() == "3 of 3 labelled"
+    assert tab.classes.labelled.text() == "3 of 3 texts labelled"
     assert app.snapshot is not None and app.state.unsaved
 
 
@@ -83,7 +83,7 @@ def test_search_and_filter_label_the_right_rows(app, tab):
     app.press("Ctrl+A", "2")
     assert app.state.corpus.labels == (("a",), ("b",), ("b",), None, ("b",))
     app.click("Filter again")
-    assert shown(tab) == [] and tab.table.advice[0] == "No text matches"
+    assert shown(tab) == [] and tab.table.advice[0] == "No text matches your search"
     app.pick(tab.listing.filter, "a")
     assert shown(tab) == ["Red fox"]
 

@@ -26,7 +26,9 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     whole = [("[list: praise]", "3"), ("[has !]", "1"), ("[length]", "3")]
     assert vector() == whole
     assert [chip.feature for chip in chips(tab.text.tokens)] == ["[list: praise]"] * 3 + ["[has !]"]
-    assert tab.text.token_note.text().startswith("3 tokens and 1 mark")
+    assert tab.text.token_note.text().startswith(
+        "The text has 3 tokens. The word lists also find 1 punctuation mark."
+    )
     app.enter(editor.rows[0].name, "has !")
     assert "Two lists" in app.notice
     assert editor.rows[0].name.text() == "praise"
@@ -35,7 +37,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     assert "Removed “praise”" in app.notice
     app.menu("Edit", "Undo")
     assert vector() == whole
-    app.pick(app.control("scale").list, "All to at most 1")
+    app.pick(app.control("scale").list, "Divide by the maximum")
     assert [value for _, value in vector()] == ["3 → 1", "1", "3 → 1"]
 
 

@@ -1,5 +1,6 @@
 """The Vectors tab, by clicks and keys."""
 
+import json
 import re
 from collections import Counter
 
@@ -10,6 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from explorer.corpus.corpus import Part
 from explorer.gui.theme.theme import blend, theme
+from explorer.gui.widgets.panels import visible_panels
+from explorer.lessons import library
 from tests.gui.driver import chips, count_of, drag, pixels
 
 
@@ -39,6 +42,9 @@ def test_a_text_becomes_tokens_a_vector_and_a_label(app, tiny):
         app.click("Next text")
     assert app.state.selected_row == 3
     assert [chip.text for chip in chips(tiny.text.tokens)] == ["very", "very", "bad", "acting"]
+    words = [(chip.above, chip.text, chip.below) for chip in chips(tiny.text.vector)]
+    assert words == [("very", "2", ""), ("acting", "1", ""), ("bad", "1", "")]
+    app.click("Full vector")
     assert "".join(chip.text for chip in chips(tiny.text.vector)) == "011000002"
     assert [(c.above, c.text) for c in chips(tiny.text.one_hot)] == [
         ("negative", "1"),
@@ -53,7 +59,35 @@ def test_a_text_becomes_tokens_a_vector_and_a_label(app, tiny):
     assert tiny.matrix.map.selected == (1, 2)
 
 
+def test_under_the_full_vector_there_are_only_column_numbers(app):
+    card = app.tab("Vectors").text
+    assert [chip.text for chip in chips(card.vector)] == ["1"] * 9
+    app.click("Full vector")
+    covered = []
+    for chip in chips(card.vector):
+        first, _, last = chip.below.partition("–")
+        columns = range(int(first), int(last or first) + 1)
+        assert not last or chip.text == f"{len(columns)} zeros"
+        covered += columns
+    assert covered == list(range(745))
+    app.click("Words")
+    assert len(chips(card.vector)) == 9
+
+
+@pytest.mark.parametrize(("version", "tab"), [(1, "Vectors"), (2, "vectors")])
+def test_a_lesson_of_a_released_format_still_shows_the_zeros(app, tmp_path, version, tab):
+    page = {"setup": {"texts": "tiny", "row": 0, "scene": {"tab": tab}}, "reveal": {"row": 3}}
+    lesson = {"format": "sgd-explorer lesson", "version": version, "title": "T", "pages": [page]}
+    (path := tmp_path / "old.sgdlesson").write_text(json.dumps(lesson))
+    app.window.teaching.course.start(library.load(path))
+    app.settle()
+    app.press("PgDown")
+    card = visible_panels(app.window)["text"]
+    assert "".join(chip.text for chip in chips(card.vector)) == "011000002"
+
+
 def test_settings_are_live(app, tiny):
+    app.click("Full vector")
     app.click("TF-IDF")
     expected = TfidfVectorizer(token_pattern=r"\w+").fit_transform(app.state.corpus.texts)
     shown = [float(chip.text) for chip in chips(tiny.text.vector)]
@@ -66,7 +100,7 @@ def test_settings_are_live(app, tiny):
     assert chips(tiny.text.tokens)[-1].text == "good film"
     app.open_texts(["Good, good!"], [None])
     tab = app.tab("Vectors")
-    app.click("Keep case")
+    app.click("Keep capital letters")
     app.click("Count punctuation")
     assert [chip.above for chip in chips(tab.text.vector)] == ["!", ",", "Good", "good"]
 
@@ -81,7 +115,7 @@ def test_cells_are_drawn_read_and_selected(app, tiny):
         assert np.sign(red - blue) == (0 if not value else 1 if line < 4 else -1)
     place = heat.picture.area(1, 8).center()
     app.hover(heat, place)
-    assert "= 2 in text 4" in tiny.matrix.reading.text
+    assert "the value 2 in text 4" in tiny.matrix.reading.text
     app.click(heat, place)
     assert (app.state.selected_row, app.state.selected_feature) == (3, "very")
 
