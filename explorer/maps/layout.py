@@ -143,7 +143,9 @@ class MapLayout:
             return self.whole._height_range
         heights = self._heights if self.still is None else self.still.fit.points[1]
         extremes = np.quantile(heights, [0.002, 0.998], method="nearest")
-        return Bounds.around(np.array([extremes, extremes]), 0.08)[2:]
+        # A moving line starts above or below all the texts, and needs room to be seen there.
+        margin = 0.08 if self.still is None else 0.25
+        return Bounds.around(np.array([extremes, extremes]), margin)[2:]
 
     def _view(self, limit: float) -> Bounds:
         edge = _ROOM * limit
@@ -165,7 +167,7 @@ class MapLayout:
         limit = limit or float(np.quantile(axes.distances(scores), 0.99)) or 1.0
         names = None
         if axes.shape == "axis":
-            names = (axes.score_name, "first principal component")
+            names = (axes.score_name, "height only spreads the texts out")
         return Picture(axes.shape, points, self._view(limit), axes.field, locate, names, True)
 
     def _standing_still(self, still: StillLayout, scores: Floats, step: int) -> Picture:
@@ -181,7 +183,10 @@ class MapLayout:
             )
         names = None
         if axes.shape == "axis":
-            names = (f"{axes.score_name} at the end of the run", "how earlier scores differ")
+            names = (
+                f"{axes.score_name} at the end of the run",
+                "how early scores differ from final scores",
+            )
         return Picture(
             axes.shape,
             points,

@@ -42,7 +42,7 @@ class ScoreAxes:
         name = classes[self.focus]
         if self.problem.multi_label:
             return f"score z of {name}"
-        return f"lead of {name} over its best rival"
+        return f"score of {name} minus the best other score"
 
     @cached_property
     def directions(self) -> Floats:
@@ -106,8 +106,13 @@ class ScoreAxes:
         return predicted_with_lead(scores)[1]
 
     def limit(self, scores: Floats) -> float:
-        """The least of 4, 8, 16, … within which 95% of the texts lie."""
+        """The least of 4, 8, 16, … within which 95% of the texts lie.
+
+        A round map also has 5, 6, 10, 12, …, because doubling it would quarter the texts' area.
+        """
         distances = self.distances(scores)
         rank = math.ceil(_SHARE_IN_VIEW * len(distances)) - 1
         furthest = max(SMALLEST_LIMIT, float(np.partition(distances, rank)[rank]))
-        return 2.0 ** math.ceil(math.log2(furthest))
+        power = 2.0 ** math.ceil(math.log2(furthest))
+        shares = (1,) if self.shape == "axis" else (5 / 8, 6 / 8, 1)
+        return next((share * power for share in shares if share * power >= furthest), power)

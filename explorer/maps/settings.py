@@ -10,28 +10,36 @@ from explorer.options import Options
 class MapSettings(Options):
     plane: Literal["exact", "still", "pca", "centroids", "features", "hidden"] = Field(
         default="exact",
-        description="The map. On exact the texts move, and on still the line does. "
-        "On hidden, the axes are a hidden layer's two units. The others have two fixed axes.",
+        description="Which map to draw. With exact, the texts move. With still, the line moves. "
+        "With hidden, the axes are the two units of a hidden layer. "
+        "The other maps have two fixed axes.",
     )
     x_feature: str | None = Field(
-        default=None, description="The feature across, or several to add up, with commas between."
+        default=None,
+        description="The feature on the horizontal axis. "
+        "To add up several features, separate them with commas.",
     )
     y_feature: str | None = Field(
-        default=None, description="The feature up, or several to add up, with commas between."
+        default=None,
+        description="The feature on the vertical axis. "
+        "To add up several features, separate them with commas.",
     )
     axis_words: int = Field(
         default=30,
         ge=1,
         le=1000,
-        description="An axis with no feature named adds up so many of the most telling words.",
+        description="How many words an axis adds up if you name no feature for it. "
+        "The words are chosen using the training labels.",
     )
     focus: str | None = Field(
         default=None,
-        description="With four or more classes, or several labels a text: one against the rest.",
+        description="The class that the map shows against all the others. "
+        "It is used with four or more classes, or with several labels per text.",
     )
     train_on_axes: bool = Field(
         default=False,
-        description="Give the model only the two axes of a fixed plane, not the words.",
+        description="Train the model on only the two features that the map shows, "
+        "instead of on all the words.",
     )
 
     @property

@@ -174,7 +174,7 @@ def test_on_unbalanced_texts_train_evaluate_and_compare_lead_with_macro_f1(app):
     assert low < float(macro_f1) < high
     digits = 2 if high - low > 0.05 else 3
     interval = f"95% interval {low:.{digits}f}–{high:.{digits}f}"
-    assert scores.headline.interval.text == interval
+    assert interval.replace("interval", "interval:") in scores.headline.details.text()
 
     train = app.tab("Train")
     assert train.transport.accuracy.text == f"Validation macro F1 {macro_f1}"
@@ -194,9 +194,9 @@ def test_on_unbalanced_texts_train_evaluate_and_compare_lead_with_macro_f1(app):
     assert "macro F1" in page.results.summary.text()
     app.pick(page.difference.other, "Baseline")
     verdict = page.difference.verdict.text()
-    p = float(verdict.partition("paired bootstrap, p = ")[2].removesuffix(")."))
-    assert verdict.startswith("Too close to call" if p > 0.05 else "A is better")
-    assert f"macro F1 of {shown['A']['Macro F1']}, and Baseline has {baseline}" in verdict
+    p = float(verdict.partition("paired bootstrap test, p = ")[2].removesuffix(")."))
+    assert verdict.startswith("Neither model" if p > 0.05 else "Model A is better")
+    assert f"macro F1 of {shown['A']['Macro F1']}, and the baseline has {baseline}" in verdict
     app.pick(page.curves.which, "Validation macro F1")
     assert f"{page.curves.plot.chart.elements[-1].y[-1]:.3f}" == macro_f1
     app.click(app.button("Accuracy", app.tab("Compare")))
@@ -219,8 +219,8 @@ def test_on_unbalanced_texts_a_sweep_is_ranked_by_macro_f1(app, setting):
         assert low <= height <= high
     baseline = macro_f1_and_baseline(app)[1]
     assert max(swept) > float(baseline) + 0.05
-    assert f"Validation macro F1 peaks at {max(swept):.3f}" in card.status.text()
-    assert f"The baseline has {baseline}" in card.status.text()
+    assert f"The best validation macro F1 is {max(swept):.3f}" in card.status.text()
+    assert f"The baseline scores {baseline}" in card.status.text()
 
 
 @pytest.mark.parametrize(("positive", "place"), [("urgent", 1), ("routine", 0)])

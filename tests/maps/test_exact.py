@@ -164,7 +164,9 @@ def test_the_view_is_the_least_that_has_held_95_percent_so_far(classes, view):
         x, y = snapshot.picture.points
         distances = np.hypot(x, y) if snapshot.picture.is_round else np.abs(x)
         while np.mean(distances <= limit) < 0.95:
-            limit *= 2
+            finer = snapshot.picture.is_round
+            sizes = (size * 2**power for power in range(20) for size in (4, 5, 6)[: 1 + 2 * finer])
+            limit = next(size for size in sizes if size > limit)
         limits.append(limit)
         assert snapshot.limit == limit < snapshot.picture.bounds.right < 1.1 * limit
     assert limits[0] == 4 < limits[-1]

@@ -25,6 +25,8 @@ from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.picture import Bounds
 from explorer.wording import figure, in_full, setting_value
 
+_FEWEST_STEPS_SHOWN = 10
+
 
 class Series(NamedTuple):
     field: str
@@ -109,14 +111,16 @@ class CurvesPlot(Plot):
         ghost: Samples | None,
     ) -> None:
         self.snapshot, self.series, self.notation, self.ghost = snapshot, series, notation, ghost
-        self.show_message("" if snapshot else "The curves appear once there is something to learn.")
+        self.show_message(
+            "" if snapshot else "The curves will appear when there are labelled texts to train on."
+        )
         if snapshot:
             # On a slide no button says which of the two it is.
             measure = METRIC_NAMES[series[0].metric] if series[0].metric else "loss"
             style = self.panel_style
             self.name_axes("" if style.compact else "epoch", measure if style.slide else "")
             top = 1.0 if series[0].metric else self._height(snapshot, notation.scale)
-            epochs = snapshot.plan.settings.epochs
+            epochs = self._width(snapshot)
             self.show_bounds(Bounds(-0.025 * epochs, 1.045 * epochs, -0.04 * top, 1.06 * top))
         self.redraw()
 
@@ -171,7 +175,7 @@ class CurvesPlot(Plot):
         x = coords.point(at["epochs"], 0).x()
         painter.fillRect(QRectF(x, coords.box.top(), 1, coords.box.height()), QColor(t.faint))
         self._draw_heads(painter, coords, at)
-        lines = [(f"step {int(at['step']):,} · epoch {at['epochs']:.2f}", t.muted)]
+        lines = [(f"step {int(at['step']):,}, after {at['epochs']:.2f} epochs", t.muted)]
         for curve in self.series:
             colour = curve.pen.color().name() if curve.main else t.muted
             lines.append((f"{curve.name} {curve.written(at)}", colour))
@@ -189,6 +193,8 @@ class CurvesPlot(Plot):
             events += [(snapshot.step, "best validation loss")] if best == snapshot.step else []
         for index, (step, words) in enumerate(events):
             x = coords.point(float(snapshot.plan.epochs_at(step)), 0).x()
+            if x > box.right():
+                continue
             painter.setPen(t.pen(t.series[1], 1, dashed=True))
             painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
             line = QRectF(x + 4, box.top() + index % 3 * t.px(14), box.right() - x - 4, t.px(14))
@@ -202,8 +208,20 @@ class CurvesPlot(Plot):
         if self.snapshot and self.coords.box.contains(pixel):
             self.step_clicked.emit(self.snapshot.step_near(self.coords.values(pixel)[0]))
 
+    def _width(self, snapshot: Snapshot) -> float:
+        """The epochs in view. They grow in round jumps, because new axes are slow to draw."""
+        plan = snapshot.plan
+        reached = max(run["epochs"].max(initial=0) for run in self._runs(snapshot))
+        if not reached:
+            return plan.settings.epochs
+        least = float(plan.epochs_at(min(_FEWEST_STEPS_SHOWN, plan.last_step)))
+        return min(plan.settings.epochs, round_top(np.array([reached, least])))
+
+    def _runs(self, snapshot: Snapshot) -> list[Samples]:
+        return [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
+
     def _height(self, snapshot: Snapshot, scale: int) -> float:
-        runs = [snapshot.samples, snapshot.now, *([] if self.ghost is None else [self.ghost])]
+        runs = self._runs(snapshot)
         # One text's loss can be many times the mean, and would flatten the curves.
         fields = [curve.field for curve in self.series if curve.field != "batch_loss"]
         return round_top(*(scale * run[field] for run in runs for field in fields))
@@ -214,9 +232,9 @@ def _describe_change(change: Intervention, notation: Notation) -> str:
     words = []
     for name, value in change.settings.items():
         title = symbols.get(name, name.replace("_", " "))
-        words.append(f"{title} {setting_value(notation.setting(name, value))}")
+        words.append(f"{title} = {setting_value(notation.setting(name, value))}")
     if change.weights:
-        words.append("weights set")
+        words.append("weights set by hand")
     return ", ".join(words)
 
 
@@ -252,11 +270,15 @@ class CurvesFigure(QWidget):
                 entry = Entry(curve.pen, text, tip)
                 (values if curve.main else others).append(entry)
             now = ", ".join(entry.text for entry in (*values, *others))
-            self.plot.setAccessibleDescription(f"The {measure} by epoch. Now: {now}")
+            self.plot.setAccessibleDescription(
+                f"The {measure} for each epoch. The current values are: {now}"
+            )
             if ghost is not None:
-                others.append(Entry(faded(series[0].pen), "old run"))
-        if self._one_legend_line:
+                others.append(Entry(faded(series[0].pen), "previous run"))
+        # A second line would take height from the curves, so only long legends have one.
+        is_long = notation.summed or not all(curve.main for curve in series)
+        if self._one_legend_line or not is_long:
             values, others = values + others, []
-            self.others.hide()
+        self.others.setVisible(bool(others))
         self.values.show_entries(values)
         self.others.show_entries(others)

@@ -18,6 +18,7 @@ FIRST_CLASS_CODE = 4
 """The codes below this are those of texts with no class."""
 _CELL = 3
 _SPRITES_A_ROW = 64
+_FEW_CROSSES = 30
 
 
 def mark_codes(
@@ -41,6 +42,14 @@ def covers(box: QRectF, marks: Floats) -> bool:
     return bool(np.any((across < box.width() / 2 + reach) & (down < box.height() / 2 + reach)))
 
 
+def _cross_opacity(codes: Indices) -> float:
+    """Crosses pick out mistakes. While much is wrong, dark ones would only hide the classes."""
+    crosses = np.count_nonzero(codes & 1)
+    if crosses <= _FEW_CROSSES or crosses <= 0.15 * len(codes):
+        return 1.0
+    return 0.5 if crosses <= 0.3 * len(codes) else 0.2
+
+
 class MarkPainter:
     def __init__(self, classes: Sequence[LabelClass]) -> None:
         self.classes = classes
@@ -54,7 +63,9 @@ class MarkPainter:
         ]
         colours = [QColor(theme().class_colour(mark.label_class)) for mark in self.marks]
         self._channels = np.array([(c.red(), c.green(), c.blue()) for c in colours], float).T
-        self._sheet: tuple[tuple[float, float], QPixmap, int] | None = None
+        self._sheet_size = (0.0, 0.0)
+        self._sheets: dict[float, QPixmap] = {}
+        """For each opacity of the crosses, at the radius and pixel ratio in `_sheet_size`."""
         self._fragments = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def draw(
@@ -74,8 +85,9 @@ class MarkPainter:
         if self.binned:
             self._draw_binned(painter, box, x, y, codes)
         elif painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            opacity = _cross_opacity(codes)
             for across, down, code in zip(x.tolist(), y.tolist(), codes.tolist(), strict=True):
-                paint_mark(painter, QPointF(across, down), radius, self.marks[code])
+                paint_mark(painter, QPointF(across, down), radius, self.marks[code], opacity)
         elif len(x):
             self._stamp(painter, x, y, codes, radius)
 
@@ -92,9 +104,12 @@ class MarkPainter:
         self, painter: QPainter, x: Floats, y: Floats, codes: Indices, radius: float
     ) -> None:
         ratio = painter.deviceTransform().m11()
-        sheet, side = self._sprites(radius, ratio)
-        # Mistakes go on top, where they can be seen.
-        order = (codes & 1).astype(np.uint8).argsort(kind="stable")
+        opacity = _cross_opacity(codes)
+        sheet, side = self._sprites(radius, ratio, opacity)
+        # Mistakes go on top, where they can be seen, unless they would bury everything else.
+        order: Indices | slice = slice(None)
+        if opacity == 1:
+            order = (codes & 1).astype(np.uint8).argsort(kind="stable")
         down, across = np.divmod(codes[order], _SPRITES_A_ROW)
         self._fragments.resize(len(x))
         fragments = self._fragments.ndarray()
@@ -105,9 +120,11 @@ class MarkPainter:
         painter.drawPixmapFragments(*self._fragments.drawargs(), sheet)  # type: ignore[call-arg]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
-    def _sprites(self, radius: float, ratio: float) -> tuple[QPixmap, int]:
-        if self._sheet is None or self._sheet[0] != (radius, ratio):
-            side = 2 * math.ceil(1.5 * radius * ratio)
+    def _sprites(self, radius: float, ratio: float, cross_opacity: float) -> tuple[QPixmap, int]:
+        side = 2 * math.ceil(1.5 * radius * ratio)
+        if self._sheet_size != (radius, ratio):
+            self._sheet_size, self._sheets = (radius, ratio), {}
+        if cross_opacity not in self._sheets:
             rows = math.ceil(len(self.marks) / _SPRITES_A_ROW)
             sheet = QPixmap(side * min(len(self.marks), _SPRITES_A_ROW), side * rows)
             sheet.fill(Qt.GlobalColor.transparent)
@@ -115,9 +132,9 @@ class MarkPainter:
                 for code, mark in enumerate(self.marks):
                     down, across = divmod(code, _SPRITES_A_ROW)
                     centre = QPointF((across + 0.5) * side, (down + 0.5) * side)
-                    paint_mark(painter, centre, radius * ratio, mark)
-            self._sheet = (radius, ratio), sheet, side
-        return self._sheet[1:]
+                    paint_mark(painter, centre, radius * ratio, mark, cross_opacity)
+            self._sheets[cross_opacity] = sheet
+        return self._sheets[cross_opacity], side
 
     def _draw_binned(
         self, painter: QPainter, box: QRectF, x: Floats, y: Floats, codes: Indices

@@ -4,7 +4,6 @@ Nothing here reads a clock or uses Qt. The player passes the time in, in seconds
 """
 
 import math
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
 Speed: TypeAlias = float | Literal["auto", "max"]
@@ -13,8 +12,13 @@ Speed: TypeAlias = float | Literal["auto", "max"]
 MOST_READABLE_STEPS = 20
 """With more steps per frame than this, nobody can read the figures, so a preview is enough."""
 
-_AUTO_FIRST_RATE = 1.5
-_AUTO_RUN_SECONDS = 30.0
+SLOW_STEPS = 3
+"""The speed "auto" shows this many steps one at a time before it speeds up."""
+
+_SLOW_RATE = 1.5
+_RATE_GAINED_PER_STEP = 6
+_FAST_RUN_SECONDS = 15
+"""How long a whole run takes at the top rate of "auto"."""
 _PLAY_TO_SECONDS = 5
 _FRAME_SECONDS = 1 / 60
 _LIGHT_MAP_MULTIPLICATIONS = 100_000
@@ -37,16 +41,20 @@ def steps_a_second(speed: Speed, step: int, last_step: int, span: int | None = N
         return speed
     if span is not None:
         return max(2.0, span / _PLAY_TO_SECONDS)
-    return _AUTO_FIRST_RATE + _acceleration(last_step) * step
+    rising = _RATE_GAINED_PER_STEP * (step - SLOW_STEPS)
+    return max(_SLOW_RATE, min(rising, last_step / _FAST_RUN_SECONDS))
 
 
-@lru_cache(maxsize=8)
-def _acceleration(steps: int) -> float:
-    """The k for which a rate of r + k·step takes T seconds. It solves k = ln(1 + k·steps/r) / T."""
-    k = 1.0
-    for _ in range(60):
-        k = math.log1p(k * steps / _AUTO_FIRST_RATE) / _AUTO_RUN_SECONDS
-    return k
+def auto_phase(step: int, last_step: int) -> str:
+    """What the user is watching while "auto" plays."""
+    rate = steps_a_second("auto", step, last_step)
+    if step <= SLOW_STEPS:
+        return "Slow start: one step at a time"
+    if rate == _SLOW_RATE:
+        return "Playing one step at a time"
+    if rate < last_step / _FAST_RUN_SECONDS:
+        return "Speeding up…"
+    return f"Fast forward: {rate:,.0f} steps per second"
 
 
 def milliseconds_to_next_frame(speed: Speed, seconds_spent: float) -> int:

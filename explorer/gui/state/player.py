@@ -22,6 +22,7 @@ from explorer.gui.state.pacing import (
     MOST_READABLE_STEPS,
     Pacer,
     Speed,
+    auto_phase,
     milliseconds_to_next_frame,
     steps_a_second,
 )
@@ -98,6 +99,23 @@ class Player(QObject):
         if self.snapshot is None:
             return 0
         return min(self.snapshot.plan.step_at(self.point), self.snapshot.last_step)
+
+    @property
+    def rate(self) -> float:
+        """The steps per second at which the run plays from here."""
+        if self.snapshot is None:
+            return 0.0
+        plan, span = self.snapshot.plan, None
+        if self.mode == Mode.PLAYING_TO:
+            span = plan.step_at(self._span[1]) - plan.step_at(self._span[0])
+        return steps_a_second(self.speed, self.step, plan.last_step, span)
+
+    @property
+    def phase(self) -> str:
+        """Words for the pace of play, while it is the app that changes the pace."""
+        if self.snapshot and self.speed == "auto" and self.mode in (Mode.PLAYING, Mode.PLAYING_ON):
+            return auto_phase(self.step, self.snapshot.plan.last_step)
+        return ""
 
     def is_turn_of(self, turn: int | None) -> bool:
         is_preview = self.snapshot is not None and self.snapshot.is_preview
@@ -238,8 +256,7 @@ class Player(QObject):
     def _steps_to_play(self, snapshot: Snapshot) -> int:
         """How many steps are due. If none is, arrange what happens instead."""
         plan, now = snapshot.plan, time.perf_counter()
-        bounded = self.mode == Mode.PLAYING_TO
-        first, last = map(plan.step_at, self._span) if bounded else (0, plan.last_step)
+        last = plan.step_at(self._span[1]) if self.mode == Mode.PLAYING_TO else plan.last_step
         left = min(last, snapshot.last_step) - self.step
         if left <= 0:
             if (
@@ -251,8 +268,7 @@ class Player(QObject):
             else:
                 self.pause()
             return 0
-        span = last - first if bounded else None
-        rate = steps_a_second(self.speed, self.step, plan.last_step, span)
+        rate = self.rate
         if rate == math.inf:
             self._pacer.share_frame(now - self._asked_at, snapshot.multiplications)
             return left

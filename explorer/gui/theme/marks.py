@@ -51,7 +51,9 @@ def _shape(number: int) -> QPainterPath:
     return path
 
 
-def paint_mark(painter: QPainter, centre: QPointF, radius: float, mark: Mark) -> None:
+def paint_mark(
+    painter: QPainter, centre: QPointF, radius: float, mark: Mark, cross_opacity: float = 1.0
+) -> None:
     t, style = theme(), mark.label_class
     colour = t.class_colour(style)
     painter.save()
@@ -69,7 +71,7 @@ def paint_mark(painter: QPainter, centre: QPointF, radius: float, mark: Mark) ->
         painter.setBrush(translucent(colour, 0.88))
     painter.drawPath(_shape(style.slot % (len(_POLYGONS) + 1) if style else 0))
     if mark.crossed:
-        painter.setPen(QPen(QColor(t.ink), 0.3, c=Qt.PenCapStyle.RoundCap))
+        painter.setPen(QPen(translucent(t.ink, cross_opacity), 0.3, c=Qt.PenCapStyle.RoundCap))
         painter.drawLine(QPointF(-1, -1), QPointF(1, 1))
         painter.drawLine(QPointF(-1, 1), QPointF(1, -1))
     painter.restore()

@@ -67,11 +67,11 @@ def _baseline(snapshot: Snapshot) -> str:
 
 def place_in_run(snapshot: Snapshot) -> str:
     epoch = max(1, math.ceil(snapshot.plan.epochs_at(snapshot.step)))
-    return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} · epoch {epoch:,}"
+    return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} (epoch {epoch:,})"
 
 
-_BASELINE_TIP = "The baseline always predicts the commonest label of the training texts."
-_LONG_PLACE = "step 00,000 of 000,000 · epoch 000"
+_BASELINE_TIP = "The baseline always predicts the most common label in the training set."
+_LONG_PLACE = "step 00,000 of 000,000 (epoch 000)"
 _GAP = 8
 _FINEST = 1_000_000
 """The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
@@ -91,19 +91,22 @@ class Transport(View):
         self.moves = [
             button("", action, "quiet", tip=tip, icon=name)
             for name, action, tip in (
-                ("rewind", player.rewind, f"Rewind ({key_name('Home')})"),
-                ("back", player.step_back, "One step back (←)"),
-                ("forward", player.step_forward, "One step (→)"),
+                ("rewind", player.rewind, f"Rewind to the start ({key_name('Home')})"),
+                ("back", player.step_back, "Go back one step (←)"),
+                ("forward", player.step_forward, "Take one step (→)"),
                 (
                     "epoch",
                     player.step_epoch,
-                    f"To the end of this epoch ({key_name('Shift+Right')})",
+                    f"Go to the end of this epoch ({key_name('Shift+Right')})",
                 ),
-                ("end", player.go_to_end, f"To the end of the run ({key_name('End')})"),
+                ("end", player.go_to_end, f"Go to the end of the run ({key_name('End')})"),
             )
         ]
         jump = button(
-            "", role="quiet", tip="Go to the next mistake, or the best point", icon="flag"
+            "",
+            role="quiet",
+            tip="Go to the next mistake, or to the step with the lowest validation loss",
+            icon="flag",
         )
         menu = QMenu(self)
         jump.setMenu(menu)
@@ -113,16 +116,19 @@ class Transport(View):
         self._stop_told: Stop | None = None
         self.timeline = Slider("Timeline")
         self.timeline.moved.connect(self._scrub)
-        place_sample = "step 00,000 of 00,000 · epoch 00" if style.compact else _LONG_PLACE
+        place_sample = "step 00,000 of 00,000 (epoch 00)" if style.compact else _LONG_PLACE
         self.position = Readout(place_sample)
         self.speed = StopSlider("Speed", ["auto", *whole_stops(20_000), "max"])
         self.speed.setFixedWidth(theme().px(96))
-        self.speed_box = ValueBox("Steps a second", 54)
+        self.speed_box = ValueBox("Steps per second", 54)
         for control in (self.speed, self.speed_box):
-            control.setToolTip("Steps a second. Auto starts slowly and speeds up.")
+            control.setToolTip(
+                "The speed is in steps per second. “auto” shows the first steps slowly, "
+                "and then speeds up."
+            )
             control.chosen.connect(self._choose_speed)
         self.accuracy = Readout("Validation accuracy 100.0%", align=RIGHT, bold=True)
-        self.interval = Readout("95% interval 0.000–0.000 · baseline 0.000", "small", RIGHT)
+        self.interval = Readout("95% interval 0.000–0.000, baseline 0.000", "small", RIGHT)
         self.figures = holder(column(row(None, self.accuracy), row(None, self.interval), spacing=0))
         self.figures.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._jobs = JobCache(state.worker, f"interval {id(self)}", self.invalidate, quiet=True)
@@ -148,8 +154,8 @@ class Transport(View):
         learner = self.state.settings.learner
         self._other_model.setVisible(learner != "sgd")
         self.in_use.show_text(
-            f"The model in use is “{model_title(self.state)}”, not this run of SGD. "
-            "Evaluate judges it, saves it and predicts with it."
+            f"The current model is “{model_title(self.state)}”, not this run of SGD. "
+            "The Evaluate tab uses the current model."
         )
         for control in (self.timeline, *self.moves):
             control.setEnabled(snapshot is not None)
@@ -164,7 +170,7 @@ class Transport(View):
         if stop and stop != self._stop_told and stop.diverged:
             self.state.complain(stop.reason)
         elif stop and stop != self._stop_told:
-            self.state.tell(f"Stopped at step {step:,}. {stop.reason}")
+            self.state.tell(f"Training stopped at step {step:,}. {stop.reason}")
         self._stop_told = stop
         places = min(plan.last_step, _FINEST)
         self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
@@ -184,11 +190,14 @@ class Transport(View):
             elif texts and not self.state.player.playing:
                 ends = self._jobs.get(snapshot, partial(_with_interval, snapshot))
         if not texts:
-            told, tip = f"no validation texts · {_baseline(snapshot)}", _BASELINE_TIP
+            told, tip = f"no validation set, {_baseline(snapshot)}", _BASELINE_TIP
         else:
-            within = f"95% interval {interval_text(ends, metric)} · " if ends else ""
+            within = f"95% interval {interval_text(ends, metric)}, " if ends else ""
             told = f"{within}{_baseline(snapshot)}"
-            tip = f"On {counted(texts, 'validation text')}. {_BASELINE_TIP} {INTERVAL_TIPS[metric]}"
+            tip = (
+                f"This is measured on {counted(texts, 'validation text')}. "
+                f"{_BASELINE_TIP} {INTERVAL_TIPS[metric]}"
+            )
         self.interval.show_text(told, theme().muted, tip)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -217,5 +226,5 @@ class Transport(View):
         elif not isinstance(speed, str) and 1 <= speed < math.inf:
             self.state.player.set_speed(speed)
         else:
-            self.state.complain("The speed is auto, max, or a number of steps a second from 1 up.")
+            self.state.complain("The speed must be “auto”, “max”, or at least 1 step per second.")
             self._show_playing()

@@ -130,7 +130,7 @@ def test_a_teacher_makes_a_lesson_and_hands_it_out_as_one_file(app, course, tmp_
     QTest.keyClicks(making.words["question"], "Which word wins?")
     making.hiding.aboutToShow.emit()
     next(action for action in making.hiding.actions() if action.text() == "Loss").trigger()
-    app.click("To the end of the run")
+    app.click("Go to the end of the run")
     weights = app.snapshot.weights
     app.click("Capture the reveal")
     with app.answering(pressing(Answer.Cancel)):

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from explorer.engine.plan import SetWeight
+from explorer.gui.plots.map.callouts import draw_way_to_boundary
 from explorer.gui.theme.theme import theme
+from explorer.maps.picture import Field
 from tests.gui.driver import count_of, drag, pixels
 
 
@@ -39,7 +42,7 @@ def test_each_map_has_a_button_and_a_key(app, card):
     full = app.snapshot.weights
     for choose, names in ((app.click, ("Line", "Two", "Texts move")), (app.press, "LFT")):
         choose(names[0])
-        assert card.maps.value == "still" and "agrees with the model on" in card.figure.caption.text
+        assert card.maps.value == "still" and "where they will end up" in card.figure.caption.text
         assert_array_equal(app.snapshot.weights, full)
         choose(names[1])
         assert card.maps.value == "features" and app.snapshot.weights.shape == (2, 1)
@@ -90,6 +93,44 @@ def test_a_step_eases_from_the_score_in_the_strip_and_lights_what_shares_a_word(
     assert count_of(theme().glow, pixels(plot), 60) > 0
 
 
+def test_play_names_its_phase_and_lights_no_shared_words(app, card):
+    seen = []
+    app.press("Space", settle=False)
+    app.wait(
+        lambda: (
+            seen.append((card.phase.text, card.plot.shows_shared_words))
+            or card.phase.text.startswith("Fast forward")
+        )
+    )
+    app.press("Space")
+    assert ("Slow start: one step at a time", False) in seen
+    assert not any(lit for _, lit in seen) and card.phase.text == ""
+
+
+def test_crosses_are_faint_while_half_of_the_texts_are_wrong(app, card):
+    def dark_pixels_at(step):
+        app.seek(step)
+        card.plot.shows_step = False
+        return count_of(theme().ink, pixels(card.plot), 50)
+
+    app.press("L")
+    early, early_mistakes = dark_pixels_at(3), app.snapshot.wrong.sum()
+    late, late_mistakes = dark_pixels_at(500), app.snapshot.wrong.sum()
+    assert early_mistakes > 4 * late_mistakes and early < late
+
+
+@pytest.mark.parametrize(("height", "edge"), [(50, "top"), (-50, "bottom"), (0, None)])
+def test_an_arrow_points_to_a_boundary_that_is_off_the_map(card, height, edge):
+    field = Field(np.array([[0.0, 0.0], [0.0, 1.0]]), np.array([0.0, -height]), (0, 1))
+    coords, image = card.plot.coords, QImage(card.plot.size(), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        tag = draw_way_to_boundary(painter, coords, field)
+    if edge is None:
+        assert tag.isNull()
+    else:
+        assert abs(tag.center().y() - getattr(coords.box, edge)()) < 60
+
+
 def test_the_next_mistake_is_seen_on_the_wrong_side_before_it_is_mended(app, card):
     app.seek(640)
     plot = card.plot
@@ -113,7 +154,7 @@ def test_still_texts_glide_only_when_a_setting_changes(app, card):
     assert_array_equal(plot.drawn().pixels, places)
     app.press("End")
     assert_array_equal(plot.drawn().pixels, places)
-    assert card.figure.caption.text.startswith("Exact")
+    assert "exact decision boundary" in card.figure.caption.text
     origins = []
     plot.glide.stateChanged.connect(lambda: origins.append(plot.glide.origin))
     app.click("Hinge")
@@ -126,6 +167,7 @@ def test_two_features_starts_from_word_lists_that_can_be_edited(app, card):
     across, up = card.axes.boxes
     assert across.toPlainText().count(",") == up.toPlainText().count(",") == 29
     assert "excellent" in across.toPlainText() and "boring" in up.toPlainText()
+    assert "both axes were chosen using the training labels" in card.figure.caption.text
     app.hover(card.plot, card.plot.coords.point(1, 0))
     pixels(card.plot)
     assert app.snapshot.picture.points[:, card.plot.called_out].tolist() == [1, 0]
@@ -135,7 +177,9 @@ def test_two_features_starts_from_word_lists_that_can_be_edited(app, card):
     assert app.snapshot.dataset.input_plane.features[0] == ("great", "fun", "loved")
     type_words(app, up, "boring")
     assert app.snapshot.picture.axis_names == ("words for positive", "boring")
+    assert "training labels" not in card.figure.caption.text
     type_words(app, across, " ")
+    assert "one axis were chosen using the training labels" in card.figure.caption.text
     assert across.toPlainText().count(",") == 29
 
 
@@ -146,7 +190,7 @@ def test_without_training_on_them_the_axes_count_their_misplaced_texts(app, card
         app.pick(card.axes.plane, plane)
         misplaced = app.snapshot.picture.misplaced
         assert misplaced > 0
-        assert f"{misplaced} of 400 texts lie on the wrong side" in card.figure.caption.text
+        assert f"about {misplaced} of the 400 texts" in card.figure.caption.text
 
 
 def test_a_dragged_line_does_not_follow_into_the_full_model(app, card):
@@ -191,7 +235,7 @@ def test_quick_play_of_very_many_texts_shows_a_named_sample_and_a_pause_shows_al
     assert np.array_equal(shown.picture.points, whole.picture.points[:, rows])
     assert np.array_equal(shown.wrong, whole.wrong[rows])
     assert shown.picture.bounds == whole.picture.bounds
-    assert "sample of 100 of 400" in card.figure.caption.text
+    assert "sample of 100 of the 400" in card.figure.caption.text
     app.press("Space")
     assert card.plot.snapshot is app.snapshot and card.plot.drawn().pixels.shape == (2, 400)
     assert "sample" not in card.figure.caption.text

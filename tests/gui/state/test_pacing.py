@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from explorer.gui.state.pacing import Pacer, milliseconds_to_next_frame, steps_a_second
+from explorer.gui.state.pacing import Pacer, auto_phase, milliseconds_to_next_frame, steps_a_second
 
 
 def started():
@@ -14,10 +14,20 @@ def started():
 
 
 @pytest.mark.parametrize("last_step", [200, 10_000, 1_000_000])
-def test_auto_starts_slowly_and_ends_the_run_in_half_a_minute(last_step):
-    assert steps_a_second("auto", 0, last_step) == 1.5
-    seconds = sum(1 / steps_a_second("auto", step, last_step) for step in range(last_step))
-    assert seconds == pytest.approx(30, abs=0.5)
+def test_auto_shows_three_slow_steps_and_then_a_good_part_of_the_run_in_seconds(last_step):
+    seconds = [1 / steps_a_second("auto", step, last_step) for step in range(1, last_step)]
+    assert seconds[:3] == [1 / 1.5] * 3 and seconds[3] < 0.2
+    assert sum(seconds[: last_step // 8]) < 6
+    assert 16 < sum(seconds) < 20
+
+
+def test_each_phase_of_auto_has_its_own_words():
+    assert [auto_phase(step, 3000) for step in (3, 4, 500)] == [
+        "Slow start: one step at a time",
+        "Speeding up…",
+        "Fast forward: 200 steps per second",
+    ]
+    assert auto_phase(5, 12) == "Playing one step at a time"
 
 
 def test_only_auto_changes_its_rate_to_reach_a_given_point():

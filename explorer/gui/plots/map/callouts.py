@@ -1,4 +1,4 @@
-"""What the model makes of a text, in words."""
+"""Words on the map: what the model makes of a text, and where the boundary is."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,9 +9,11 @@ from explorer.corpus.corpus import Corpus, LabelClass, Part
 from explorer.engine.outputs import class_probabilities
 from explorer.experiment.map_data import MapData
 from explorer.gui.plots.map.piles import Pies
-from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_names
+from explorer.gui.plots.plot import Coordinates
+from explorer.gui.plots.strokes import MOST_NAMED, draw_arrow, draw_callout, draw_names, draw_tag
 from explorer.gui.state.labelling import keyed_answers, label_names
 from explorer.gui.theme.theme import theme
+from explorer.maps.picture import Field
 from explorer.wording import number, one_line
 
 
@@ -33,17 +35,18 @@ def describe_keys(corpus: Corpus, row: int, selected: bool) -> list[tuple[str, s
     """How to label a text on the map, while it may need a label."""
     waiting = corpus.labels[row] is None
     if not selected:
-        return [("Click it to label it", theme().accent)] if waiting else []
+        return [("Click this text to label it.", theme().accent)] if waiting else []
     if not (waiting or corpus.multi_label):
         return []
-    keys = [
-        f"{key} {one_line(label_names(answer), 24)}".replace(" ", "\N{NO-BREAK SPACE}")
-        for key, answer in keyed_answers(corpus).items()
-        if answer is not None
-    ]
-    if len(keys) - corpus.multi_label < len(corpus.classes):
-        keys.append("the others in the Texts tab")
-    return [(f"Press {' · '.join(keys)}", theme().accent)]
+    keyed = {key: answer for key, answer in keyed_answers(corpus).items() if answer is not None}
+    keys = ", ".join(
+        f"{key} for {one_line(label_names(answer), 24)}".replace(" ", "\N{NO-BREAK SPACE}")
+        for key, answer in keyed.items()
+    )
+    lines = [(f"Press {keys}.", theme().accent)]
+    if len(keyed) - corpus.multi_label < len(corpus.classes):
+        lines.append(("Use the Texts tab for the other labels.", theme().accent))
+    return lines
 
 
 def describe_text(data: MapData, place: int) -> list[tuple[str, str]]:
@@ -51,34 +54,41 @@ def describe_text(data: MapData, place: int) -> list[tuple[str, str]]:
     t, dataset, row = theme(), data.dataset, data.map_layout.rows[place]
     labels = dataset.corpus.labels[row]
     if labels is None:
-        standing = "Not labelled"
+        standing = "This text has no label yet."
     else:
-        part = Part(dataset.parts[row]).name.lower()
-        standing = f"Label: {one_line(', '.join(labels), 120) or 'none applies'} · {part} text"
+        part, names = Part(dataset.parts[row]).name.lower(), one_line(", ".join(labels), 120)
+        if not labels:
+            standing = f"None of the labels applies to this {part} text."
+        else:
+            standing = f"This {part} text is labelled “{names}”."
         if labels != dataset.source.labels[row]:
-            standing += " · flipped on purpose"
+            standing += " Its label was flipped on purpose."
     lines = [(one_line(dataset.corpus.texts[row], 240), t.ink), (standing, t.muted)]
     if not data.untrained:
-        wrong = data.wrong[place]
-        said = f"Model now: {verdict(data, data.scores[place])}{' · wrong' if wrong else ''}"
-        lines.append((said, t.danger if wrong else t.muted))
+        predicted = verdict(data, data.scores[place])
+        if data.wrong[place]:
+            lines.append((f"The model predicts {predicted}, which is wrong.", t.danger))
+        else:
+            lines.append((f"The model predicts {predicted}.", t.muted))
     return lines
 
 
 def describe_pile(members: list[tuple[LabelClass | None, int]]) -> tuple[str, str]:
     kinds = (f"{count:,} {style.name if style else 'not labelled'}" for style, count in members)
-    return f"At this very place: {one_line(', '.join(kinds), 120)}", theme().muted
+    return f"Texts at this place: {one_line(', '.join(kinds), 120)}", theme().muted
 
 
 def draw_invitation(painter: QPainter, box: QRectF, data: MapData, *, names_key: bool) -> QRectF:
     """Say why an untrained map shows nothing yet and, with `names_key`, which key trains it."""
     t, picture = theme(), data.picture
     if not picture.texts_move:
-        why = "Every weight is 0: no line yet."
+        why = "Every weight is 0, so there is no decision boundary yet."
+    elif picture.is_round:
+        why = "Every weight is 0, so every text has a score of 0 and starts in the centre."
+    elif data.problem.task.cutoff:
+        why = "Every weight is 0, so every text starts with a score of 0."
     else:
-        where = "in the centre" if picture.is_round else "on the line"
-        where = "at z = 0" if data.problem.task.cutoff else where
-        why = f"Every weight is 0, so every text scores 0 and sits {where}."
+        why = "Every weight is 0, so every text has a score of 0 and starts on the line."
     lines = [(why, t.ink)]
     if names_key:
         lines.append(("Press Space to train.", t.accent))
@@ -87,6 +97,29 @@ def draw_invitation(painter: QPainter, box: QRectF, data: MapData, *, names_key:
     top = box.center().y() - t.px(50) if picture.texts_move else box.top() - t.px(6)
     room.setWidth(min(room.width(), t.px(270)))
     return draw_callout(painter, room, QPointF(room.left(), top), lines)
+
+
+def draw_way_to_boundary(painter: QPainter, coords: Coordinates, field: Field) -> QRectF:
+    """If one region fills the view, an arrow at the edge points to the nearest boundary."""
+    t, box = theme(), coords.box
+    regions = field.region_at(coords.bounds.corners().T)
+    if np.ptp(regions):
+        return QRectF()
+    unit = coords.point(1, 1) - coords.point(0, 0)
+    scores = field.scores_at(np.array(coords.values(box.center()))[:, None])[0]
+    # How quickly each other region catches up, per pixel across and down.
+    gains = (field.slopes - field.slopes[:, regions[:1]]) / [[unit.x()], [unit.y()]]
+    speeds = np.hypot(*gains)
+    if not len(others := np.flatnonzero(speeds > 1e-12)):
+        return QRectF()
+    nearest = others[((scores[regions[0]] - scores[others]) / speeds[others]).argmin()]
+    x, y = (gains[:, nearest] / speeds[nearest]).tolist()
+    way = QPointF(x, y)
+    tip = box.center() + way * (0.5 / max(abs(x) / box.width(), abs(y) / box.height()) - t.px(4))
+    tail = tip - way * t.px(28)
+    draw_arrow(painter, tail, tip, t.pen(t.ink, 2))
+    above = tail + QPointF(0, t.px(26) if y < 0 else 0)
+    return draw_tag(painter, box, above, "The boundary is off the map, this way", t.ink)
 
 
 def draw_text_names(

@@ -1,15 +1,11 @@
-"""The map with its legend, and a line on how far to trust it."""
+"""The map with its legend and its caption."""
 
-import math
-
-import numpy as np
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.experiment.map_layout import map_trouble
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
-from explorer.gui.plots.map.boundary_drag import can_drag
+from explorer.gui.plots.map.caption import Caption, CaptionLines, caption_of, needs_caption
 from explorer.gui.plots.map.centroids import halfway_pen, rival_styles
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.map.regions import boundary_pen, margin_pen, trail_pen
@@ -18,17 +14,15 @@ from explorer.gui.theme.marks import Mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, row
 from explorer.gui.widgets.legend import Entry, Legend, Ring
-from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.maps.layout import MapLayout
 
 _SMALL = 215
 _ALWAYS_LISTED = ("margin", "halfway")
-_MOVING = {
-    "axis": "Across is the score; height only spreads texts out.",
-    "triangle": "Each class's score pulls a text that class's way.",
-    "wheel": "A text is in its predicted class's wedge, as far out as its lead.",
-}
+_BEFORE_UPDATE = (
+    "The map shows the model before this step's update.",
+    "The curves and the accuracy show the model after it.",
+)
 
 
 class MapFigure(QWidget):
@@ -41,7 +35,7 @@ class MapFigure(QWidget):
         """The plot, and room for controls at its side."""
         self.halfway = False
         """Whether the line halfway between the centroids is drawn."""
-        self.classes, self.signs, self.caption = Legend(), Legend(), Readout(size="small")
+        self.classes, self.signs, self.caption = Legend(), Legend(), CaptionLines()
         self.setLayout(column((self.beside, 1), self.classes, self.signs, self.caption, spacing=2))
         self._caption_needed = False
         """Whether the caption has a warning or a figure, and is not just an explanation."""
@@ -62,16 +56,15 @@ class MapFigure(QWidget):
             self._map_layout = map_layout
             self._class_entries, self._sign_entries = _classes(snapshot) if snapshot else [], signs
             self._fill_legends()
-        text, colour = _caption(snapshot) if snapshot else ("", "")
+        caption = caption_of(snapshot) if snapshot else Caption()
         if earlier:
-            text = "Before this step's update. The curves and accuracy are after it."
-            colour = theme().accent
-        needed = bool(snapshot and _needs_caption(snapshot))
+            caption = Caption(_BEFORE_UPDATE, theme().accent)
+        needed = bool(snapshot and needs_caption(snapshot))
         if self._caption_needed != needed:
             self._caption_needed = needed
             self._fill_legends()
-        self.caption.show_text(text, colour)
-        self.plot.setAccessibleDescription(text or self.plot.message)
+        self.caption.show_caption(caption)
+        self.plot.setAccessibleDescription(self.caption.text or self.plot.message)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fill_legends()
@@ -104,17 +97,19 @@ class MapFigure(QWidget):
         t, picture, entries = theme(), snapshot.picture, []
         binned = self.plot.binned
         if binned:
-            entries.append(Entry(Mark(None), "texts are binned" + hint(": zoom in for marks")))
+            words = "nearby texts are merged"
+            tip = "Nearby texts are merged into one cell. " + hint("Zoom in to see each text.")
+            entries.append(Entry(Mark(None), words, tip))
         if len(snapshot.problem.validation) and not binned:
-            entries.append(Entry(Mark(None, hollow=True), "validation"))
+            entries.append(Entry(Mark(None, hollow=True), "validation text"))
         if not (snapshot.untrained or binned):
             entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
         if snapshot.record and self.plot.rings_batch:
-            entries.append(Entry(Ring(batch_pen()), "this step"))
+            entries.append(Entry(Ring(batch_pen()), "used in this step"))
         if picture.field or picture.bent:
             entries.append(Entry(boundary_pen(picture), "boundary"))
         if picture.trail:
-            entries.append(Entry(trail_pen(), "earlier"))
+            entries.append(Entry(trail_pen(), "earlier boundaries"))
         if self.halfway:
             entries.append(Entry(halfway_pen(), "halfway between the centroids"))
         if (
@@ -122,62 +117,15 @@ class MapFigure(QWidget):
             and snapshot.movement
             and snapshot.movement.pushes is not None
         ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with it"))
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "moved by a shared word"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
         if feature and self.plot.rings_feature:
-            entries.append(Entry(Ring(t.pen(t.ink)), f"has “{feature}”"))
+            entries.append(Entry(Ring(t.pen(t.ink)), f"contains “{feature}”"))
         return entries
-
-
-def _needs_caption(snapshot: Snapshot) -> bool:
-    return snapshot.picture.misplaced is not None or snapshot.map_layout.whole is not None
 
 
 def _classes(snapshot: Snapshot) -> list[Entry]:
     styles = rival_styles(snapshot)
     waiting = [] if snapshot.dataset.labelled.all() else [Entry(Mark(None), "not labelled")]
     return [*waiting, *(Entry(Mark(style), style.name) for style in styles)]
-
-
-def _caption(snapshot: Snapshot) -> tuple[str, str]:
-    """What the picture can be trusted for, and the colour to say it in."""
-    t, picture = theme(), snapshot.picture
-    texts, misplaced = picture.points.shape[1], picture.misplaced
-    if whole := snapshot.map_layout.whole:
-        return f"A fixed sample of {texts:,} of {len(whole.rows):,} texts." + hint(
-            " Pause for all."
-        ), t.accent
-    if trouble := map_trouble(snapshot.experiment.settings):
-        return f"{trouble} Here the texts move.", t.danger
-    if snapshot.map_layout.shows_units(snapshot.model):
-        return "Exact: the hidden layer moves the texts, and the output layer is the line.", t.muted
-    if picture.texts_move and snapshot.network and not snapshot.step:
-        return "A hidden layer starts at random, so the first scores are by chance.", t.muted
-    if picture.texts_move:
-        across = picture.points if picture.is_round else picture.points[0]
-        note = " A shade is 0.1 of p." if picture.shaded else ""
-        if max(across.max(), -across.min()) > picture.bounds.right:
-            note = " Arrowheads: off the map."
-        return _MOVING[picture.shape] + note, t.muted
-    if snapshot.map_layout.still:
-        if misplaced is not None and picture.field:
-            share = f"{math.floor(100 * (texts - misplaced) / texts)}%"
-            in_view = np.ptp(picture.field.region_at(picture.bounds.corners().T)) > 0
-            line = "The dashed line is a fit" if in_view else "The fitted line is off the map"
-            return f"{line}. It agrees with the model on {share} of texts.", t.muted
-        if snapshot.untrained:
-            return "The texts stand where the finished run will see them.", t.muted
-        return "Exact: each text is on its predicted side.", t.muted
-    if misplaced is not None:
-        count = f"{misplaced:,} of {texts:,}"
-        text = f"Not exact: {count} texts lie on the wrong side for what the model predicts."
-        return text, t.danger if misplaced else t.muted
-    text = "Exact: the model sees only these axes."
-    if snapshot.untrained:
-        text = "Every weight is 0, so there is no line yet."
-    if picture.piles:
-        text += " A pie is texts that share a spot."
-    if can_drag(snapshot):
-        text += hint(" Drag a grip to move the line.")
-    return text, t.muted

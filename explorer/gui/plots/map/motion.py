@@ -6,7 +6,6 @@ from PySide6.QtCore import QObject
 
 from explorer.experiment.snapshot import Snapshot
 from explorer.gui.plots.map.plot import Drawn, MapPlot
-from explorer.gui.state.pacing import steps_a_second
 from explorer.gui.state.player import Player
 
 _STEP_SECONDS = 0.5
@@ -26,10 +25,10 @@ class MapMotion(QObject):
 
     def show(self, new: Snapshot | None) -> None:
         plot, player, old = self._plot, self._player, self._plot.snapshot
-        pace = steps_a_second(player.speed, new.step, new.plan.last_step) if new else 0.0
+        pace = player.rate
         plot.shows_step = not player.playing or pace <= _SLOW_STEPS_A_SECOND
         plot.shows_step &= not (plot.on_slide and new and new.step == new.last_step)
-        plot.shows_shared_words &= plot.shows_step
+        plot.shows_shared_words &= plot.shows_step and not player.playing
         if new is old:
             return plot.show_map(new)
         if old is None or new is None or len(new.map_layout.rows) > _MOST_EASED:
@@ -45,7 +44,9 @@ class MapMotion(QObject):
         )
         rearranged &= len(new.map_layout.rows) == len(old.map_layout.rows)
         origin = plot.drawn() if mistake or stepped or rearranged else None
-        plot.shows_shared_words = mistake or (stepped and new.step >= old.step)
+        plot.shows_shared_words = not player.playing and (
+            mistake or (stepped and new.step >= old.step)
+        )
         plot.show_map(new)
         if origin is None:
             if same_run and not player.playing:

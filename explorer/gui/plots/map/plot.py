@@ -20,6 +20,7 @@ from explorer.gui.plots.map.callouts import (
     describe_text,
     draw_invitation,
     draw_text_names,
+    draw_way_to_boundary,
 )
 from explorer.gui.plots.map.ground import Ground
 from explorer.gui.plots.map.piles import Pies
@@ -175,6 +176,8 @@ class MapPlot(Plot):
         if data.untrained and self.interactive and data.picture.shape != "plane":
             names_key = data.step == 0 and not (self.on_slide or is_exporting())
             covered.append(draw_invitation(painter, coords.box, data, names_key=names_key))
+        if data.map_layout.still and drawn.field and not data.untrained:
+            covered.append(draw_way_to_boundary(painter, coords, drawn.field))
         if self.ground.has_rulers:
             pies, radius = self._pies_of(data.picture), self.points.radius
             draw_text_names(painter, coords.box, data, drawn.pixels, radius, pies, covered)

@@ -64,7 +64,7 @@ def draw_scores(painter: QPainter, box: QRectF, above: QPointF, snapshot: Snapsh
     scores = np.vstack([snapshot.record.step.scores, snapshot.scores[snapshot.movement.batch]])
     if snapshot.picture.shape == "axis":
         alone = snapshot.problem.shares_a_column or snapshot.problem.multi_label
-        name, (old, new) = "z" if alone else "lead", axes.across(scores)
+        name, (old, new) = "z" if alone else "score difference", axes.across(scores)
     else:
         scored_class = one_line(snapshot.problem.columns[column], 16)
         name = f"z({scored_class})" if scores.shape[1] > 1 else "z"

@@ -27,14 +27,14 @@ _TRIAL_EPOCHS = 20
 """A longer run is tried only this far, or as far as the user has gone."""
 _HEADLINES = {
     "unstable": "This run is unstable.",
-    "one class": "Nearly all texts end up in one class.",
+    "one class": "The model predicts one class for nearly all texts.",
 }
 _SYMBOLS = {"learning_rate": "η", "strength": "λ"}
 _PHRASES = {
     "scale": "scaled features",
     "shuffle": "shuffling",
-    "values": "presence",
-    "batch_size": "batch size 1",
+    "values": "word presence",
+    "batch_size": "a batch size of 1",
     "class_weight": "class weights",
 }
 
@@ -102,12 +102,13 @@ class AdviceBar(View):
 
     def _write(self, advice: Advice) -> None:
         tried = self.source.tried_epochs
-        short = f"Tried for {tried:,} epochs" if tried < self.state.settings.epochs else ""
+        shortened = tried < self.state.settings.epochs
+        short = f"The app tested only the first {tried:,} epochs. " if shortened else ""
         self.text.setText(_HEADLINES[advice.symptom.kind])
-        self.text.setToolTip(as_tooltip(f"{short}. {advice.symptom.text}".removeprefix(". ")))
+        self.text.setToolTip(as_tooltip(short + advice.symptom.text))
         caption = " and ".join(self._phrase(*change) for change in advice.changes.items())
         self.cure.setText(as_caption(f"Use {caption}"))
-        self.cure.setToolTip(as_tooltip(f"{short or 'Tried'}: {advice.gain}."))
+        self.cure.setToolTip(as_tooltip(f"{short}A trial run with this change gave {advice.gain}."))
         self.cure.setVisible(bool(advice.changes))
 
     def _phrase(self, name: str, value: Any) -> str:
@@ -146,14 +147,16 @@ class CurvesCard(Card):
         self.plot.step_clicked.connect(state.player.seek)
         menu = QMenu(self)
         self.extras = {
-            "batch": menu.addAction("Each batch's loss, as dots"),
-            "penalty": menu.addAction("The penalty"),
+            "batch": menu.addAction("Show the loss of each batch as a dot"),
+            "penalty": menu.addAction("Show the penalty"),
         }
         self.extras["batch"].triggered.connect(lambda on: state.scene.set(curves_batch=on))
         self.extras["penalty"].triggered.connect(lambda on: state.scene.set(curves_penalty=on))
         for action in self.extras.values():
             action.setCheckable(True)
-        self.add = button("Add…", role="link", tip="Draw the batches' losses, or the penalty")
+        self.add = button(
+            "Add…", role="link", tip="Add the loss of each batch, or the penalty, to the plot."
+        )
         self.add.setMenu(menu)
         self.advice = AdviceBar(state)
         self.fill(

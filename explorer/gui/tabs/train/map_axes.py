@@ -15,7 +15,7 @@ from explorer.gui.widgets.view import View
 from explorer.wording import one_line
 
 _PLANES = {"features": "Word lists", "pca": "Principal components", "centroids": "Class centroids"}
-_SETTINGS = {"x_feature": "Across →", "y_feature": "Up ↑"}
+_SETTINGS = {"x_feature": "Horizontal axis", "y_feature": "Vertical axis"}
 
 
 def train_on_axes_control(state: State) -> SwitchControl:
@@ -34,7 +34,11 @@ class WordsBox(QPlainTextEdit):
         self.setFont(theme().font("small"))
         fill_room(self)
         self.setMinimumHeight(theme().px(28))
-        explain(self, "Edit the words and press Enter. Empty the box for the most telling ones.")
+        explain(
+            self,
+            "The axis counts these words in each text. Edit them and press Enter. "
+            "If you empty the box, the app chooses words using the training labels.",
+        )
 
     def show_words(self, words: str) -> None:
         if words != self.toPlainText() and not self.document().isModified():
@@ -67,7 +71,11 @@ class AxesPanel(View):
         self._lists = holder(lists)
         self.on_axes = train_on_axes_control(state)
         self.centroids = SceneSwitch(
-            state, "map_centroids", "Show the centroids", "Each class's mean, and the line halfway."
+            state,
+            "map_centroids",
+            "Show the centroids",
+            "A centroid is the mean of the training texts of one class. "
+            "With two classes, the line halfway between the centroids is drawn too.",
         )
         layout = column(
             self.plane, self.on_axes, self.centroids, (self._lists, 100), None, spacing=4
@@ -91,8 +99,8 @@ class AxesPanel(View):
             self.state.change(**{self.sender().objectName(): ", ".join(known) or None})
         if unknown:
             self.state.complain(
-                f"Left out, as not in the vocabulary: {one_line(', '.join(unknown), 200)}. "
-                "An axis counts only what the training texts use."
+                "These words were left out, because they are not in the vocabulary of the "
+                f"training texts: {one_line(', '.join(unknown), 200)}."
             )
         self.invalidate()
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEve
 
 from explorer.arrays import Floats, Indices
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import hint
 from explorer.gui.phrasing import undo_hint
 from explorer.gui.plots.map.boundary_drag import BoundaryDrag
 from explorer.gui.plots.map.centroids import draw_centroids, draw_halfway, training_centroids
@@ -18,18 +19,24 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, explain
 from explorer.gui.widgets.inputs import Choices, Dropdown
+from explorer.gui.widgets.painted import RIGHT, Readout, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.view import Card
 from explorer.maps.picture import Bounds
 
 MAPS = {
-    "exact": ("Texts move", "T", "Each text lies at its score, and the line stands still"),
-    "still": ("Line moves", "L", "The texts stand where the run ends, and the line swings in"),
-    "hidden": ("Hidden layer", "H", "Each text lies at its two units' values"),
-    "features": ("Two features", "F", "The textbook's picture: a model of just two numbers"),
+    "exact": ("Texts move", "T", "The texts move as their scores change, and the line stays still"),
+    "still": (
+        "Line moves",
+        "L",
+        "The texts are drawn where they will end up, and the line moves as the model learns",
+    ),
+    "hidden": ("Hidden layer", "H", "Each text is drawn at the values of the two hidden units"),
+    "features": ("Two features", "F", "Train a model on only two features, as in a textbook"),
 }
 
 
@@ -67,16 +74,21 @@ class MapCard(Card):
         self.maps = Choices({plane: name for plane, (name, _, _) in MAPS.items()}, state.choose_map)
         self.maps.setAccessibleName("Which map")
         for plane, (_, key, meaning) in MAPS.items():
-            explain(self.maps.buttons[plane], f"{meaning} ({key})")
+            explain(self.maps.buttons[plane], f"{meaning} (key {key}).")
             QShortcut(QKeySequence(key), self, partial(state.choose_map, plane))
-        self.focus = Dropdown("Class against the rest", then=lambda name: state.change(focus=name))
+        self.focus = Dropdown(
+            "Class to show against the rest", then=lambda name: state.change(focus=name)
+        )
         self.axes = AxesPanel(state)
         self.figure.beside.addWidget(style.off_slide(self.axes))
-        self.fit = button("Fit", self.plot.fit, "link", tip="Undo the zoom (double-click the map)")
+        self.fit = button(
+            "Fit", self.plot.fit, "link", tip="Undo the zoom. You can also double-click the map."
+        )
+        self.phase = Readout(align=RIGHT, bold=True)
         self.fill(
             "map",
             "Map",
-            [self.maps, self.focus, None, self.fit],
+            [self.maps, self.focus, None, (self.phase, 100), self.fit],
             (self.figure, 1),
             on_slide="nothing",
         )
@@ -92,6 +104,7 @@ class MapCard(Card):
         self.plot.quiet = bool(state.scene.choices.look)
         self.plot.typed_text = state.scene.typed_text
         self.fit.setVisible(self.plot.zoomed)
+        self._show_phase(state.player.phase)
         wanted = (state.dataset, bool(snapshot), state.scene.choices.map_centroids)
         if wanted != self._controls_for:
             self._controls_for = wanted
@@ -125,7 +138,7 @@ class MapCard(Card):
         if character not in keyed or event.isAutoRepeat():
             return False
         if row is None or not self._up_to_date or self.plot.place_of(row) is None:
-            state.tell("Click a text on the map first, then press its class's number.")
+            state.tell("Click a text on the map first, then press the number of a class.")
             return True
         before = state.corpus.labels[row]
         labelling.give(state, [row], keyed[character])
@@ -142,6 +155,13 @@ class MapCard(Card):
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
 
+    def _show_phase(self, phase: str) -> None:
+        """Beside the choice of maps, unless the card is too narrow for all of it."""
+        others = sum(part.width() for part in (self.focus, self.fit) if part.isVisible())
+        room = self.figure.width() - self.maps.geometry().right() - others - theme().px(16)
+        self.phase.show_text(phase, theme().accent)
+        self.phase.setVisible(bool(phase) and width_of(phase, self.phase.font()) <= room)
+
     def _keep_zoom(self) -> None:
         plot = self.plot
         self.source.axes = plot.data and axes_of(plot.data.picture)
@@ -151,7 +171,9 @@ class MapCard(Card):
     def _why_empty(self) -> str:
         dataset, trouble = self.state.dataset, self.state.player.trouble
         if dataset and len(dataset.corpus) and not dataset.classes:
-            return f"{trouble}\nOr group them with no labels: Texts → k-means."
+            return f"{trouble}\n" + hint(
+                "To group texts without labels, use k-means in the Texts tab."
+            )
         return trouble
 
     def _select(self, row: int | None) -> None:

@@ -51,7 +51,7 @@ class TrainTab(View):
         if arrangement == "plain":
             places = {self.map: (0, 0, 2, 1), self.curves: (0, 1, 1, 1)}
             places |= {self.weights: (1, 1, 1, 1), self.strip: (2, 0, 1, 2)}
-            stretches = ((11, 9 if compact else 10, 0), (13 if compact else 16, 9))
+            stretches = ((11, 9, 0), (13, 9)) if compact else ((3, 2, 0), (16, 9))
         elif arrangement == "beside":
             places = {self.map: (0, 0, 1, 1), self.curves: (1, 0, 1, 1), self.looks: (0, 1, 2, 1)}
             stretches = ((7, 5, 0), (4, 6)) if compact else ((9, 5, 0), (5, 6))

@@ -1,6 +1,7 @@
 """The comparison of the learners, by clicks."""
 
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -49,10 +50,12 @@ def test_the_table_and_the_product_are_scikit_learns(app):
     app.click(card.map, card.map.place_of(row))
     assert card.details.row == app.state.selected_row == row
     text, totals = app.snapshot.map_layout.inputs[[row]], cells(card.details.tally.totals)
-    assert totals["÷ sum = P(c | d)"] == tuple(f"{p:.3f}" for p in outsider.predict_proba(text)[0])
-    joint = [as_number(cell) for cell in totals["Generative P(c, d)"]]
+    assert totals["Normalised: P(c | d)"] == tuple(
+        f"{p:.3f}" for p in outsider.predict_proba(text)[0]
+    )
+    joint = [as_number(cell) for cell in totals["Product: P(c, d)"]]
     assert np.log(joint) == pytest.approx(outsider.predict_joint_log_proba(text)[0], abs=0.005)
-    assert "Logistic P(c | d)" in totals
+    assert "Logistic regression: P(c | d)" in totals
 
 
 def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
@@ -65,9 +68,9 @@ def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
     assert (app.state.pins[key].settings.add_k, app.state.settings.add_k) == (0, 1)
     assert [row.key for row in page.source.rows if row.outcome is not before[row.key]] == [key]
     totals = cells(card.details.tally.totals)
-    assert totals["Generative P(c, d)"].count("0") == 1
-    assert sorted(totals["÷ sum = P(c | d)"]) == ["0", "1.000"]
-    assert "that one 0 rules it out" in card.details.finding.text()
+    assert totals["Product: P(c, d)"].count("0") == 1
+    assert sorted(totals["Normalised: P(c | d)"]) == ["0", "1.000"]
+    assert "so that class gets probability 0" in card.details.finding.text()
     assert "no line" in card.map.message
     assert results(page)[key]["Length ‖W‖"] == "–"
 
@@ -92,7 +95,7 @@ def test_the_svm_shows_its_support_vectors_and_other_lines_that_separate(app):
     card = app.details(SVM)
     shown = card.map.model_map
     training = shown.drawn.problem.training
-    assert f"Support vectors: {len(shown.support)} of {len(training)}" in (
+    assert f"support vectors are {len(shown.support)} of the {len(training)}" in (
         card.details.finding.text()
     )
     signs = 2 * training.targets[:, 0] - 1
@@ -104,13 +107,13 @@ def test_the_svm_shows_its_support_vectors_and_other_lines_that_separate(app):
     assert len(shown.other_lines) > 5
     for a, b, c in shown.other_lines:
         assert np.array_equal(np.sign(a * points[0] + b * points[1] + c), signs)
-    assert "The thin lines separate" in card.details.finding.text()
+    assert "The thin lines are other boundaries" in card.details.finding.text()
 
 
 def test_on_two_axes_the_boundaries_share_a_map(app):
     page = app.add_learners()
     card = app.details(SVM)
-    app.click("Draw every row on two axes")
+    app.click("Train all rows on two axes")
     assert figures(page, "Naive Bayes")["Accuracy"] == "–"
     assert "negative" in page.results.status.text()
     with_lines = [row.key for row in page.source.rows if row.outcome and row.key != "Now"]
@@ -132,7 +135,7 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
     x, y = ((one + other) / 2 + 60 * across).round().astype(int)
     assert count_of(theme().ink, image[y - 2 : y + 3, x - 2 : x + 3], 60) > 3
     assert "negative" in app.details("Naive Bayes").map.message
-    app.click("Train every row on the words")
+    app.click("Train all rows on the words")
     assert figures(page, "Naive Bayes")["Accuracy"].endswith("%")
 
 
@@ -177,7 +180,7 @@ def test_a_cancelled_fit_waits_to_be_resumed(app, monkeypatch):
     app.click(page.results.cancel)
     assert results(page)["A"]["Accuracy"] == "–"
     released.set()
-    app.click("Go on")
+    app.click("Continue")
     assert results(page)["A"]["Accuracy"].endswith("%")
 
 
@@ -241,7 +244,10 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
     expected = f"{100 * low:.0f}–{high:.0%}"
     page = app.add_learners()
     shown = results(page)
-    assert (shown["Now"]["95% low"], shown["Now"]["95% high"]) == (f"{low:.1%}", f"{high:.1%}")
+    assert (shown["Now"]["95% interval from"], shown["Now"]["95% interval to"]) == (
+        f"{low:.1%}",
+        f"{high:.1%}",
+    )
     assert shown["Now"]["Texts"] == str(texts)
     best = max(page.source.rows, key=lambda row: row.validation.accuracy)
     level = []
@@ -250,8 +256,9 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
         differing = int((one != other).sum())
         if not differing or binomtest(int((one & ~other).sum()), differing).pvalue > 0.05:
             level.append(row.key)
-    assert page.results.summary.text().startswith("No clear winner")
-    assert f"its lead over {', '.join(level)} could be chance" in page.results.summary.text()
-    beside = f"95% interval {expected} · baseline {shown['Baseline']['Accuracy']}"
+    assert page.results.summary.text().startswith("There is no clear winner")
+    rivals = page.results.summary.text().partition("the difference from ")[2]
+    assert re.findall(r"model ([A-J])\b", rivals) == level
+    beside = f"95% interval {expected}, baseline {shown['Baseline']['Accuracy']}"
     assert app.tab("Train").transport.interval.text == beside
-    assert expected in app.tab("Evaluate").scores.headline.interval.text
+    assert expected in app.tab("Evaluate").scores.headline.details.text()

@@ -104,10 +104,10 @@ def test_controls_that_cannot_apply_say_why(app):
 def test_transport_buttons_and_keys(app):
     texts = len(app.snapshot.problem.training)
     for name, key, start, step in (
-        ("One step (", "Right", 7, 8),
-        ("One step back", "Left", 7, 6),
-        ("To the end of this epoch", "Shift+Right", 7, texts),
-        ("To the end of the run", "End", 7, 10 * texts),
+        ("Take one step", "Right", 7, 8),
+        ("Go back one step", "Left", 7, 6),
+        ("Go to the end of this epoch", "Shift+Right", 7, texts),
+        ("Go to the end of the run", "End", 7, 10 * texts),
         ("Rewind", "Home", 7, 0),
     ):
         for act, what in ((app.click, name), (app.press, key)):

@@ -77,7 +77,7 @@ def test_two_units_are_a_map_with_a_straight_line(app):
     app.settle()
     app.click("Hidden layer")
     caption = app.tab("Train").map.figure.caption
-    assert "only with two units" in caption.text
+    assert "exactly two hidden units" in caption.text
     app.enter("hidden", 2)
     start = app.snapshot.picture.points
     app.press("End")
