@@ -42,7 +42,7 @@ def read_document(
     version = len(migrations) + 1
     try:
         if path.stat().st_size > limits.DOCUMENT_BYTES:
-            raise damaged(path, f"it passes the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
+            raise damaged(path, f"it exceeds the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
         content = json.loads(_within_limits(path, kind))
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}. Check its name.") from None
@@ -55,13 +55,14 @@ def read_document(
     found = content.pop("version", None)
     if isinstance(found, int) and found > version:
         raise Refusal(
-            f"{path.name} is from a newer SGD Explorer (format {found}; this one reads up to "
-            f"{version}). Upgrade to open it. The file was left as it is."
+            f"{path.name} is from a newer SGD Explorer. It has format {found}, and this version "
+            f"reads formats up to {version}. Upgrade the app to open it. The file was left as it "
+            "is."
         )
     if type(found) is not int or found < 1:
-        raise damaged(path, "it names no known version")
+        raise damaged(path, "it has no known version number")
     if isinstance(classes := content.get("classes"), list) and len(classes) > limits.CLASSES:
-        raise damaged(path, f"it passes the limit of {limits.CLASSES:,} classes")
+        raise damaged(path, f"it exceeds the limit of {limits.CLASSES:,} classes")
     try:
         for migrate in migrations[found - 1 :]:
             migrate(content)
@@ -77,10 +78,10 @@ def _within_limits(path: Path, kind: str) -> bytes:
     if kind == "model":
         for found in re.finditer(rb'"weights"\s*:\s*\[[^"]*\]', data):
             if data.count(b",", *found.span()) >= limits.WEIGHTS:
-                raise damaged(path, f"it passes the limit of {limits.WEIGHTS:,} weights")
+                raise damaged(path, f"it exceeds the limit of {limits.WEIGHTS:,} weights")
     texts = rb'"texts"\s*:\s*\[(?:\s*+"[^"\\]*+(?:\\.[^"\\]*+)*+"\s*+,){%d}+' % limits.TEXTS
     if kind == "project" and re.search(texts, data):
-        raise damaged(path, f"it passes the limit of {limits.TEXTS:,} texts")
+        raise damaged(path, f"it exceeds the limit of {limits.TEXTS:,} texts")
     return data
 
 

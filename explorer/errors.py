@@ -1,7 +1,8 @@
-"""The one exception that is meant for users, and sentences that point to an option."""
+"""The one exception that is meant for users, and messages that name an option."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Self
+from string import Formatter
+from typing import LiteralString, NamedTuple, Self
 
 
 class Option(NamedTuple):
@@ -14,9 +15,10 @@ class Option(NamedTuple):
 
 
 class Message(str):
-    """Reads as a command would say it, but keeps its options as data, for the window to name.
+    """A string that shows its options as command-line flags, and also keeps them as data.
 
-    `+` keeps them, and an f-string does not.
+    The window uses the data to name its own controls. `+` and f-strings give a plain string, so
+    make every message with `message`.
     """
 
     parts: tuple[str | Option, ...]
@@ -28,20 +30,30 @@ class Message(str):
         self.parts = parts
         return self
 
-    def __add__(self, other: str) -> "Message":
-        return Message(self, other)
-
-    def __radd__(self, other: str) -> "Message":
-        return Message(other, self)
-
     def __str__(self) -> str:
         """Itself, so that `str(refusal)` keeps the options."""
         return self
 
 
-def option(name: str, value: str = "") -> Message:
-    """For a sentence such as `"Choose one with " + option("sheet") + "."`."""
-    return Message(Option(name, value))
+def message(template: LiteralString, /, **parts: object) -> Message:
+    """Fill in a template such as `"{source} has no sheet “{name}”. Choose one with {--sheet}."`.
+
+    `{--sheet}` and `{--header no}` are options. Any other field names one of `parts`, which may
+    itself be an `Option` or a `Message`. Only the template is parsed, so pass a user's text as a
+    part, and never make the template with an f-string.
+    """
+    pieces: list[str | Option] = []
+    for words, field, spec, _ in Formatter().parse(template):
+        pieces.append(words)
+        if field is None:
+            continue
+        if field.startswith("--"):
+            name, _, value = field.removeprefix("--").partition(" ")
+            pieces.append(Option(name.replace("-", "_"), value))
+        else:
+            part = parts[field]
+            pieces.append(part if isinstance(part, Option | Message) else format(part, spec or ""))
+    return Message(*pieces)
 
 
 def worded(text: str | Option, name: Callable[[Option], str]) -> str:

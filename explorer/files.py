@@ -52,7 +52,9 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = target.parent / f".{uuid.uuid4().hex}{target.suffix}"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise Refusal(f"Cannot write {path}: it is read-only or not a file. Save elsewhere.")
+            raise Refusal(
+                f"Cannot write {path}: it is read-only or not a file. Save somewhere else."
+            )
         old = target.stat() if target.exists() else None
         # A private file stays private even where its permissions cannot be set afterwards.
         temporary.touch(stat.S_IMODE(old.st_mode) | 0o600 if old else 0o666, exist_ok=False)

@@ -23,4 +23,4 @@ def check_target(target: Path, inputs: Iterable[Path] = (), suffixes: Container[
         (lesson_schema.KIND, lesson_schema.SUFFIX),
     ):
         if suffix not in suffixes and (suffix in endings or looks_like(target, kind)):
-            raise Refusal(f"{target.name} names a {kind}. Give the output another name.")
+            raise Refusal(f"{target.name} is the name of a {kind}. Give the output another name.")

@@ -37,8 +37,8 @@ class ClassSets(NamedTuple):
         if not (self.known and self.test) or self.unknown != self.test:
             return ""
         return (
-            f"The test texts' classes ({listed(self.test)}) are none of the training texts' "
-            f"({listed(self.known)})."
+            f"None of the classes of the test set ({listed(self.test)}) is a class of the "
+            f"training set ({listed(self.known)})."
         )
 
 

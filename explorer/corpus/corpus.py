@@ -35,7 +35,7 @@ class LabelClass:
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """`texts`, `labels`, `parts` and each of the other `columns` have one entry a text."""
+    """`texts`, `labels`, `parts` and each of the other `columns` have one entry per text."""
 
     name: str = "Untitled"
     texts: tuple[str, ...] = ()

@@ -14,7 +14,7 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
     """Add unlabelled texts at the end. Blank ones are left out."""
     new = tuple(text for text in map(str.strip, texts) if text)
     if len(corpus) + len(new) > limits.TEXTS:
-        raise Refusal(f"That would pass the limit of {limits.TEXTS:,} texts. Add fewer.")
+        raise Refusal(f"That would exceed the limit of {limits.TEXTS:,} texts. Add fewer texts.")
     _check_length(max(new, key=len, default=""))
     return replace(
         corpus,
@@ -28,7 +28,7 @@ def add_texts(corpus: Corpus, texts: Iterable[str]) -> Corpus:
 def join(corpus: Corpus, more: Corpus) -> Corpus:
     """Add other texts at the end, with their labels, their parts and their other columns."""
     if len(corpus) + len(more) > limits.TEXTS:
-        raise Refusal(f"That would pass the limit of {limits.TEXTS:,} texts. Add fewer.")
+        raise Refusal(f"That would exceed the limit of {limits.TEXTS:,} texts. Add fewer texts.")
     spelt, class_of = {plain(known.name): known.name for known in corpus.classes}, {}
     for name in more.used_classes:
         class_of[name] = name if name in corpus.class_named else spelt.get(plain(name), name)
@@ -56,7 +56,7 @@ def add_class(corpus: Corpus, name: str) -> Corpus:
     """Add a class in the first free slot, so that every other class keeps its key and colour."""
     name = _free_name(name, corpus.classes)
     if len(corpus.classes) >= limits.CLASSES:
-        raise Refusal(f"That would pass the limit of {limits.CLASSES:,} classes.")
+        raise Refusal(f"That would exceed the limit of {limits.CLASSES:,} classes.")
     taken = {other.slot for other in corpus.classes}
     new = LabelClass(name, next(slot for slot in count() if slot not in taken))
     return replace(corpus, classes=tuple(sorted((*corpus.classes, new), key=lambda c: c.slot)))
@@ -130,14 +130,14 @@ def remove_class(corpus: Corpus, name: str) -> Corpus:
 
 
 def set_multi_label(corpus: Corpus, multi_label: bool) -> Corpus:
-    """Going back to one label a text is refused while that would lose an answer."""
+    """Going back to one label per text is refused while that would lose an answer."""
     if not multi_label:
         sizes = Counter(min(len(kind), 2) for kind in corpus.labels if kind is not None)
         odd = {"several labels": sizes[2], "no label applies": sizes[0]}
         if found := ", ".join(f"{size:,} with “{what}”" for what, size in odd.items() if size):
             raise Refusal(
                 f"Some texts do not have exactly one label: {found}. Find them with the table's "
-                "filter and give each one label, or take their labels away with the key 0."
+                "filter. Then give each of them one label, or press 0 to remove their labels."
             )
     return corpus if multi_label == corpus.multi_label else replace(corpus, multi_label=multi_label)
 
@@ -179,5 +179,6 @@ def _free_name(name: str, others: Iterable[LabelClass]) -> str:
 def _check_length(text: str) -> None:
     if len(text) > limits.TEXT_CHARACTERS:
         raise Refusal(
-            f"A text passes the limit of {limits.TEXT_CHARACTERS:,} characters. Split it."
+            f"A text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters. Split it "
+            "into several texts."
         )

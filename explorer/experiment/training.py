@@ -6,7 +6,7 @@ from fractions import Fraction
 from explorer.engine.network import Classifier, Network
 from explorer.engine.problem import Problem
 from explorer.engine.settings import Metric, Output
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.model import Model
@@ -59,9 +59,10 @@ class Trained:
         """The model without its texts, ready to be saved or to classify new texts."""
         if not self.finite:
             raise Refusal(
-                f"{self.solution.remark} To save a model, give "
-                + option("add_k")
-                + " a value above 0."
+                message(
+                    "{remark} To save a model, give {--add-k} a value above 0.",
+                    remark=self.solution.remark,
+                )
             )
         dataset = self.dataset
         classifier = dataset.transform.on_vectors(self.model)

@@ -33,7 +33,9 @@ def export(corpus: Corpus, path: Path) -> Work[None]:
     """Write the format that the extension names. Until the very end, `path` stays as it was."""
     writers = {".csv": _write_csv, ".xlsx": _write_xlsx, ".jsonl": _write_json_lines}
     if (write := writers.get(path.suffix.lower())) is None:
-        raise Refusal(f"Cannot tell the format of {path.name}. End it in .csv, .xlsx or .jsonl.")
+        raise Refusal(
+            f"Cannot tell the format of {path.name}. Use a name that ends in .csv, .xlsx or .jsonl."
+        )
     with replacing(path) as temporary:
         yield from write(_columns_of(corpus), len(corpus), temporary)
 
@@ -95,7 +97,10 @@ def _write_xlsx(columns: _Columns, count: int, path: Path) -> Work[None]:
     from xlsxwriter import Workbook
 
     if len(columns) > _SHEET_COLUMNS:
-        raise Refusal(f"A sheet holds {_SHEET_COLUMNS:,} columns. Export as CSV or JSON Lines.")
+        raise Refusal(
+            f"An Excel sheet holds at most {_SHEET_COLUMNS:,} columns. Export as CSV or JSON "
+            "Lines instead."
+        )
 
     def add(number: int, row: Iterable[_Value]) -> None:
         for column, (name, cell) in enumerate(zip(columns, map(_as_cell, row), strict=True)):

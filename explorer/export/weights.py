@@ -1,7 +1,8 @@
 """The table of weights: writing it, and starting a run from one.
 
-It has a row an input and a column a score. A network's units are both: they have columns, which the
-words feed, and rows, which feed the classes. The cells that stand for no weight are empty.
+It has one row per input and one column per score. Each hidden unit of a network has both: a column
+for its weights from the features, and a row for its weights to the classes. The cells that stand
+for no weight are empty.
 """
 
 import csv
@@ -13,7 +14,7 @@ from pathlib import Path
 from explorer.engine.network import unit_name
 from explorer.engine.plan import LARGEST_WEIGHT, Intervention, SetWeight
 from explorer.engine.problem import Problem
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
@@ -26,7 +27,7 @@ _NUMBERS_A_SLICE = 2000
 
 
 def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
-    """First the bias, then a row a feature, then a row a unit."""
+    """First the bias, then one row per feature, then one row per hidden unit."""
     problem, layers = snapshot.problem, snapshot.model.layers
     units = [unit_name(unit) for unit in range(snapshot.settings.hidden)]
     rows_a_slice = math.ceil(_NUMBERS_A_SLICE / len(layers[0].bias))
@@ -45,7 +46,9 @@ def write_weights(snapshot: Snapshot, path: Path) -> Work[None]:
 def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experiment, str]]:
     """The table's weights in place of any that were set at step 0, and a note on what was read."""
     if (settings := experiment.settings).learner != "sgd":
-        raise Refusal(f"Only SGD starts from given weights, and the learner is {settings.learner}.")
+        raise Refusal(
+            f"Only SGD can start from given weights, but the learner is {settings.learner}."
+        )
     (_, heading), *rows = _read_rows(path)
     dataset = yield from Preparer().prepare(experiment.corpus, settings, with_map=False)
     problem = dataset.trainable()
@@ -60,7 +63,9 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
             yield Progress("Reading the weights", count / len(rows))
         where, name = f"{path.name}, line {line:,}", _feature(unguard(name), known)
         if name in seen:
-            raise Refusal(f"{where}: “{name[:40]}” has a row already. Keep one of the two.")
+            raise Refusal(
+                f"{where}: “{name[:40]}” has a row already. Keep only one of the two rows."
+            )
         if "".join(cells[len(columns) :]).strip():
             raise Refusal(f"{where} has more cells than the heading. Use a point for decimals.")
         seen.add(name)
@@ -75,7 +80,10 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
             continue
         for column, value in given:
             if units and name != BIAS and (name in units) == (column in units):
-                raise Refusal(f"{where}: words feed units, and units feed classes. Empty the rest.")
+                raise Refusal(
+                    f"{where}: A feature can have weights only for hidden units, and a hidden "
+                    "unit only for classes. Leave the other cells empty."
+                )
             # A linear model starts at 0 anyway.
             if value or units:
                 weights.append(
@@ -93,7 +101,10 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
     note = f"The run starts from the weights in {path.name}."
     if unknown:
         some = ", ".join(name[:30] for name in unknown[:5]) + (", …" if len(unknown) > 5 else "")
-        note += f" Left out, as the model has no such feature: {len(unknown):,} ({some})."
+        note += (
+            f" The model does not have {len(unknown):,} of the file's features, "
+            f"so their weights were left out: {some}."
+        )
     start = next(
         (change for change in experiment.interventions if not change.step), Intervention(step=0)
     )
@@ -120,7 +131,9 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
     except csv.Error as error:
         raise Refusal(f"{path.name} cannot be read as CSV: {error}.") from None
     if len(rows) < 2:
-        raise Refusal(f"{path.name} has no weights. Give a heading, then a row a feature.")
+        raise Refusal(
+            f"{path.name} has no weights. It needs a row of headings, then one row per feature."
+        )
     return rows
 
 
@@ -148,9 +161,14 @@ def _columns(
         raise Refusal(f"{source} starts with a weight. Give it a heading, such as feature,weight.")
     if (wanted := sum(name.startswith("(unit ") for name in names)) != len(units):
         raise Refusal(
-            f"{source} has {wanted} hidden units, and the model {len(units)}. Set "
-            + option("hidden", str(wanted))
-            + "."
+            message(
+                "{source} has weights for {wanted} hidden units, but the model has {units}. Set "
+                "{option}.",
+                source=source,
+                wanted=wanted,
+                units=len(units),
+                option=Option("hidden", str(wanted)),
+            )
         )
     scored = [name for name in names if name not in units]
     if problem.shares_a_column and len(scored) == 1:
@@ -161,13 +179,16 @@ def _columns(
         if name not in problem.classes or scored.count(name) > 1:
             classes = ", ".join(name[:30] for name in problem.classes[:8])
             raise Refusal(
-                f"{source} has a column “{name[:40]}”. Head each with a different class: {classes}."
+                f"{source} has a column “{name[:40]}”. The heading of each column must be a "
+                f"different one of these classes: {classes}."
             )
     if problem.shares_a_column:
         raise Refusal(
-            f"{source} has a column for each class, and one sigmoid has only one. Set "
-            + option("output", "softmax")
-            + "."
+            message(
+                "{source} has a column for each class, but a two-class model with a sigmoid has "
+                "only one column of weights. Set {--output softmax}.",
+                source=source,
+            )
         )
     return [(name, 1) for name in names]
 
@@ -179,6 +200,6 @@ def _number(cell: str, where: str) -> float:
     except ValueError:
         pass
     raise Refusal(
-        f"{where}: “{cell[:30]}” is not a weight. Give a number such as -1.5, "
-        f"of a size up to {LARGEST_WEIGHT:,.0f}."
+        f"{where}: “{cell[:30]}” is not a weight. Give a number such as -1.5, between "
+        f"-{LARGEST_WEIGHT:,.0f} and {LARGEST_WEIGHT:,.0f}."
     )

@@ -20,7 +20,7 @@ _SENTENCE_END = re.compile(r"""[.!?…]["'”)\]]*(?=\s|$)|[。！？।؟]+""")
 
 
 class Use(NamedTuple):
-    """One time that a text shows a feature."""
+    """One occurrence of a feature in a text."""
 
     feature: str
     behind: Sequence[Span] = ()

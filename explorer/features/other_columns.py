@@ -13,7 +13,7 @@ from explorer.features.designed import Use
 from explorer.features.tokens import normalised
 
 OtherColumns: TypeAlias = Mapping[str, Sequence[str]]
-"""Columns by name, each with a cell a text."""
+"""Columns by name, each with one cell per text."""
 
 _NO_NUMBER = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"))
 _LARGEST = 1e15
@@ -37,8 +37,8 @@ class ColumnEncoding(NamedTuple):
             return []
         if (value := _number(cell)) is None:
             raise Refusal(
-                f"The column “{self.name}” holds numbers, but one text has “{cell[:40]}”. "
-                "Write it like 1234.5, below 1e15, or leave the cell empty."
+                f"The column “{self.name}” holds numbers, but one text has “{cell[:40]}”. Write a "
+                "number such as 1234.5 that is smaller than 1e15, or leave the cell empty."
             )
         return [Use(feature_of(self.name), value=value)]
 

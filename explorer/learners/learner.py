@@ -14,7 +14,7 @@ from explorer.engine.network import Classifier
 from explorer.engine.plan import Intervention
 from explorer.engine.problem import Problem
 from explorer.engine.settings import LossName, Output, TrainSettings
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.learners.fitted import Fitted, margin
 from explorer.work import Work, in_one_go
 
@@ -102,7 +102,9 @@ class Solver(Learner):
 
     def fit(self, problem: Problem, request: FitRequest) -> Work[Solution]:
         if isinstance(request.until, int):
-            raise Refusal(f"Only SGD has steps, not {self.name}. Leave out " + option("step") + ".")
+            raise Refusal(
+                message("Only SGD has steps, not {name}. Leave out {--step}.", name=self.name)
+            )
         fitted = yield from self.solve(problem, **self._choices(request.settings))
         return Solution(fitted, self.loss, fitted.remark)
 

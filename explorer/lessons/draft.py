@@ -56,7 +56,10 @@ class Draft:
 
     def lesson(self) -> Lesson:
         if not self.pages:
-            raise Refusal("The lesson has no pages yet. Set the app up, then capture a page.")
+            raise Refusal(
+                "The lesson has no pages yet. Set up the view that you want to show, then "
+                "capture it as a page."
+            )
         used = {setup.texts for page in self.pages for setup in (page.setup, page.revealed)}
         texts = {name: stored_corpus(texts) for name, texts in self.texts.items() if name in used}
         title = self.title or Draft.title

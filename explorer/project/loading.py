@@ -72,7 +72,9 @@ def load(request: LoadRequest, preparer: Preparer | None = None) -> Work[Loaded]
         experiment, run_notes = yield from with_options(sample, request.settings, preparer)
     elif request.is_project:
         if len(request.paths) > 1:
-            raise Refusal("A project opens by itself. Open it without any other file.")
+            raise Refusal(
+                "A project cannot be opened together with other files. Open it by itself."
+            )
         project = yield from storing.load(request.paths[0])
         start = yield from with_options(project.experiment, request.settings, preparer)
         experiment, reading_notes = yield from add_held_out(start.experiment, request)

@@ -38,11 +38,11 @@ class StoredCorpus(Options):
     def _hangs_together(self) -> Self:
         lists = (self.labels, self.parts, *self.columns.values())
         if any(len(each) != len(self.texts) for each in lists):
-            raise ValueError("the labels, parts and columns must each have one entry a text")
+            raise ValueError("the labels, parts and columns must each have one entry per text")
         if any(set(map(type, cells)) - {str} for cells in (self.texts, *self.columns.values())):
             raise ValueError("a text or a column's cell is not a string")
         if max(map(len, self.texts), default=0) > limits.TEXT_CHARACTERS:
-            raise ValueError(f"a text passes the limit of {limits.TEXT_CHARACTERS:,} characters")
+            raise ValueError(f"a text exceeds the limit of {limits.TEXT_CHARACTERS:,} characters")
         names, slots = (
             {label_class.name for label_class in self.classes},
             {label_class.slot for label_class in self.classes},

@@ -112,7 +112,10 @@ def _write(content: ProjectFile, path: Path) -> Work[None]:
             yield from _write_list(file, name, cells)
         file.write("}\n}\n")
         if file.tell() > limits.DOCUMENT_BYTES:
-            raise Refusal("The project is too large to open again. Export the texts instead.")
+            raise Refusal(
+                "The project is so large that it could not be opened again. Export the texts "
+                "instead."
+            )
 
 
 def load(path: Path) -> Work[ProjectFile]:

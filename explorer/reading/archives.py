@@ -54,8 +54,8 @@ def unpacked(source: ByteSource) -> Work[tuple[list[ByteSource], list[str]]]:
     if not (files := [*found.files()]):
         raise Refusal(f"{source.name} holds no file of texts. Choose another file.")
     names = ", ".join(passed_over[:8]) + (" and more" if passed_over[8:] else "")
-    verb = "were" if passed_over[1:] else "was"
-    notes = [f"{names} {verb} passed over in {source.name}."] if passed_over else []
+    remark = f"Files in {source.name} that do not look like data are skipped: {names}."
+    notes = [remark] if passed_over else []
     all_tables = all(file.path.suffix.lower() in clues.TABLE_SUFFIXES for file in files)
     few_loose_files = len(files) <= _MOST_FILES_TOGETHER and files == found.entries()
     one_by_one = all_tables or (few_loose_files and not _are_numbered_texts(files))
@@ -140,7 +140,7 @@ class _Unpacker:
         if self._files > limits.TEXTS or len(parts) > _MOST_FOLDERS_DEEP + 1:
             raise Refusal(
                 f"{self._name} goes past the limit of {limits.TEXTS:,} files, or of "
-                f"{_MOST_FOLDERS_DEEP} levels of folders. Open a part of it."
+                f"{_MOST_FOLDERS_DEEP} levels of folders. Open a smaller part of it."
             )
         if not parts or any(map(is_hidden, parts)):
             return
@@ -148,7 +148,9 @@ class _Unpacker:
             if folder.is_folder:
                 folder = folder.inside.setdefault(part, InMemory(folder.path / part))
         if parts[-1] in folder.inside or not folder.is_folder:
-            raise Refusal(f"{self._name} holds two things called {name}. Unpack it first.")
+            raise Refusal(
+                f"{self._name} holds two files or folders called {name}. Unpack it first."
+            )
         entry = yield from self.opened(InMemory(folder.path / parts[-1], data), layers + 1)
         # An archive of one file, as in train.csv.zip, stands for that file.
         alone = [*entry.inside.values()] if len(entry.inside) == 1 else [entry]

@@ -1,7 +1,7 @@
 """The limits on a table's size."""
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading.table import Table
 
 
@@ -13,28 +13,34 @@ def check_size(table: Table) -> None:
 
 
 def too_many_texts(source: str) -> Refusal:
-    return Refusal(f"{source} goes past the limit of {limits.TEXTS:,} texts. Open a part of it.")
+    return Refusal(
+        f"{source} goes past the limit of {limits.TEXTS:,} texts. Open a smaller part of it."
+    )
 
 
 def too_long(where: str) -> Refusal:
     return Refusal(
-        f"{where}: the text is longer than the limit of "
-        f"{limits.TEXT_CHARACTERS:,} characters. Shorten it or cut it into several."
+        f"{where}: The text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters. "
+        "Shorten it, or split it into several texts."
     )
 
 
 def check_columns(source: str, columns: int) -> None:
     if columns > limits.COLUMNS:
         raise Refusal(
-            f"{source} goes past the limit of {limits.COLUMNS:,} columns. Copy the texts and "
-            "labels to a new file, or check " + option("separator") + "."
+            message(
+                "{source} goes past the limit of {limit:,} columns. Copy the texts and labels to "
+                "a new file, or check {--separator}.",
+                source=source,
+                limit=limits.COLUMNS,
+            )
         )
 
 
 def check_cells(source: str, rows: int, columns: int) -> None:
     if rows * columns > limits.CELLS:
         raise Refusal(
-            f"{source} spans {rows:,} rows and {columns:,} columns, past the limit of "
+            f"{source} has {rows:,} rows and {columns:,} columns, which is past the limit of "
             f"{limits.CELLS:,} cells. Copy the texts and labels to a new file."
         )
     check_columns(source, columns)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.reading import clues, judge
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions, place_numbered
 from explorer.reading.table import Table, unnamed
@@ -35,12 +35,10 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     given = [column for column in (text, *more_texts, *labels, split) if column is not None]
     if len(set(given)) < len(given):
         raise Refusal(
-            option("text_column")
-            + ", "
-            + option("label_column")
-            + " and "
-            + option("split_column")
-            + " must all differ."
+            message(
+                "{--text-column}, {--label-column} and {--split-column} must all name different "
+                "columns."
+            )
         )
     sample = table.sample()
     free = {
@@ -64,9 +62,11 @@ def choose_columns(table: Table, options: ReadOptions) -> Columns:
     numbers = tuple(at for at in _measures(table, free) if at not in labels) if numeric else ()
     if numeric and not numbers:
         raise AmbiguousFile(
-            f"{table.source} has no column of numbers to stand for the text. Name a column with "
-            + option("text_column")
-            + "."
+            message(
+                "{source} has no column of numbers to use in place of a text. Name the column of "
+                "texts with {--text-column}.",
+                source=table.source,
+            )
         )
     label, flags = (labels[0], ()) if len(labels) == 1 else (None, labels)
     return Columns(text, label, split, flags, numbers, tuple(more_texts))
@@ -105,10 +105,14 @@ def _given(table: Table, name: str | None, field: str) -> int | None:
     if (place := place_numbered(name, len(table.names))) is not None:
         return place
     raise Refusal(
-        f"{table.source} has no column “{name}”. Give "
-        + option(field)
-        + " the name or number of one of "
-        f"these: {_listed(table, range(len(table.names)))}."
+        message(
+            "{source} has no column “{name}”. Give {option} the name or number of one of these: "
+            "{columns}.",
+            source=table.source,
+            name=name,
+            option=Option(field),
+            columns=_listed(table, range(len(table.names))),
+        )
     )
 
 
@@ -121,7 +125,7 @@ def _named(table: Table, columns: Iterable[int], ranks: Iterable[set[str]]) -> l
 
 
 def _measures(table: Table, free: dict[int, list[str]]) -> list[int]:
-    """The columns of numbers, but for those that only count the rows."""
+    """The columns of numbers, except those that only number the rows."""
     return [
         at
         for at, cells in free.items()
@@ -147,15 +151,21 @@ def _is_numbers(table: Table, free: dict[int, list[str]]) -> bool:
 def _find_text(table: Table, free: dict[int, list[str]], rows: int) -> int:
     if not free:
         raise Refusal(
-            f"{table.source} has no column left for the text. Check " + option("separator") + "."
+            message(
+                "{source} has no column left for the text. Check {--separator}.",
+                source=table.source,
+            )
         )
     if len(named := _named(table, free, clues.TEXT_NAMES[:1])) == 1:
         return named[0]
     free = {column: cells for column, cells in free.items() if column not in table.nested}
     if not free:
         raise AmbiguousFile(
-            f"{table.source} has only lists and objects where texts should be. Give each record "
-            "a “text” field, or name a field with " + option("text_column") + "."
+            message(
+                "{source} has only lists and objects where the texts should be. Give each record "
+                "a “text” field, or name another field with {--text-column}.",
+                source=table.source,
+            )
         )
     score = {column: judge.as_texts(cells, rows) for column, cells in free.items()}
     # A column called "question" or "post" may hold only a number or a kind.
@@ -165,22 +175,29 @@ def _find_text(table: Table, free: dict[int, list[str]], rows: int) -> int:
     best, *others = sorted(named or unlike_labels or free, key=lambda column: -score[column])
     if others and not score[best]:
         raise AmbiguousFile(
-            f"No column of {table.source} has words in it. Name one with "
-            + option("text_column")
-            + "."
+            message(
+                "No column of {source} has words in it. Name the column of texts with "
+                "{--text-column}.",
+                source=table.source,
+            )
         )
     if others and not named and clues.are_ids(free[best]) and "".join(free[best]).isascii():
         raise AmbiguousFile(
-            f"{table.source} has codes where texts should be. Name the column of texts with "
-            + option("text_column")
-            + ".",
+            message(
+                "{source} has codes where the texts should be. Name the column of texts with "
+                "{--text-column}.",
+                source=table.source,
+            ),
             text_column=name_of(table, [best]),
         )
     rivals = [best, *(at for at in others if not clues.could_be_labels(free[at]))]
     judge.decide({(at,): score[at] for at in rivals}, partial(_doubt, table, "text"))
     if len(others) > 1 and not named:
         table.notes.add(
-            f"texts are from {_listed(table, [best])}; " + option("text_column") + " changes that."
+            message(
+                "The texts are from {column}. To choose another column, use {--text-column}.",
+                column=_listed(table, [best]),
+            )
         )
     return best
 
@@ -194,14 +211,19 @@ def _find_split(table: Table, free: dict[int, list[str]]) -> int | None:
             return column
         if parts == len(cells) > 0 and column not in labels_are_named and not table.exported:
             table.notes.add(
-                f"the split is from {_listed(table, [column])}; "
-                + option("split_column", "none")
-                + " ignores it."
+                message(
+                    "The split into training, validation and test sets is from {column}. To "
+                    "ignore that column, use {--split-column none}.",
+                    column=_listed(table, [column]),
+                )
             )
             return column
     for column in _named(table, free, [{"split"}]):
         if free[column]:
-            table.notes.add("the split column is not used: it has no train, validation or test.")
+            table.notes.add(
+                "The split column is not used, because most of its cells do not say “train”, "
+                "“validation” or “test”."
+            )
     return None
 
 
@@ -228,9 +250,10 @@ def _find_labels(
     if not weights:
         if any(free.values()):
             table.notes.add(
-                "no column looks like labels. If one is, name it with "
-                + option("label_column")
-                + "."
+                message(
+                    "No column looks like labels. If one does hold the labels, name it with "
+                    "{--label-column}."
+                )
             )
         return ()
     found = judge.decide(weights, partial(_doubt, table, "label"))
@@ -239,12 +262,19 @@ def _find_labels(
     rivals = _rival_labels(table, free, found, rows) if named and not certain else []
     if rivals:
         table.notes.add(
-            f"labels are from {_listed(table, found)}, but {_listed(table, rivals)} could be the "
-            "labels too. To choose, use " + option("label_column") + "."
+            message(
+                "The labels are from {column}, but {rivals} could be the labels too. To choose, "
+                "use {--label-column}.",
+                column=_listed(table, found),
+                rivals=_listed(table, rivals),
+            )
         )
     elif not named and len(table.names) > 2:
         table.notes.add(
-            f"labels are from {_listed(table, found)}; " + option("label_column") + " changes that."
+            message(
+                "The labels are from {column}. To choose another column, use {--label-column}.",
+                column=_listed(table, found),
+            )
         )
     return found
 
@@ -292,12 +322,25 @@ def _doubt(table: Table, role: str, rivals: list[tuple[int, ...]]) -> AmbiguousF
     """`rivals` has the likeliest first."""
     columns = sorted({at for rival in rivals for at in rival})
     field, several = f"{role}_column", max(rivals, key=len)
-    each = ", or a label a column with " + option(field, name_of(table, several))
-    return AmbiguousFile(
-        f"In {table.source}, any of these could be the {role}: {_listed(table, columns)}. "
-        "Choose one with " + option(field) + (each if len(several) > 1 else "") + ".",
-        **{field: name_of(table, rivals[0])},
-    )
+    if len(several) > 1:
+        doubt = message(
+            "In {source}, any of these could be the {role}: {columns}. Choose one with "
+            "{option}. If each column is a separate label, use {every}.",
+            source=table.source,
+            role=role,
+            columns=_listed(table, columns),
+            option=Option(field),
+            every=Option(field, name_of(table, several)),
+        )
+    else:
+        doubt = message(
+            "In {source}, any of these could be the {role}: {columns}. Choose one with {option}.",
+            source=table.source,
+            role=role,
+            columns=_listed(table, columns),
+            option=Option(field),
+        )
+    return AmbiguousFile(doubt, **{field: name_of(table, rivals[0])})
 
 
 def _listed(table: Table, columns: Iterable[int]) -> str:

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading.table import Notes
 
 _PIECE = 1_000_000
@@ -53,21 +53,37 @@ def decode(data: bytes, encoding: str, notes: Notes, *where: int, guessed: bool)
         text = data.decode(encoding, errors="replace").removeprefix("\ufeff")
     except (LookupError, ValueError):
         raise Refusal(
-            f"There is no encoding “{encoding}”. Try " + option("encoding", "utf-8") + "."
+            message("There is no encoding “{encoding}”. Try {--encoding utf-8}.", encoding=encoding)
         ) from None
     if guessed and not (text.isascii() or encoding.lower().startswith("utf")):
         notes.add(
-            f"read as {encoding}. If letters look wrong, use " + option("encoding") + ".", *where
+            message(
+                "The file was read as {encoding}. If some letters look wrong, choose another "
+                "encoding with {--encoding}.",
+                encoding=encoding,
+            ),
+            *where,
         )
     if _DAMAGED in text:
         lines = with_newlines(text).split("\n")
         damaged = Notes().name([number for number, line in enumerate(lines, 1) if _DAMAGED in line])
-        place = "" if where else f" on {damaged}"
-        notes.add(
-            f"some characters{place} are damaged or are not {encoding}, and are shown as "
-            f"{_DAMAGED}. Mend them, or use " + option("encoding") + ".",
-            *where,
-        )
+        if where:
+            remark = message(
+                "Some characters are damaged or are not {encoding}, so they are shown as "
+                "{mark}. Correct them, or choose another encoding with {--encoding}.",
+                encoding=encoding,
+                mark=_DAMAGED,
+            )
+        else:
+            remark = message(
+                "Some characters on {lines} are damaged or are not {encoding}, so they are "
+                "shown as {mark}. Correct them, or choose another encoding with "
+                "{--encoding}.",
+                lines=damaged,
+                encoding=encoding,
+                mark=_DAMAGED,
+            )
+        notes.add(remark, *where)
     return text
 
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.files import is_export
 from explorer.reading.decoding import decode, find_encodings, with_newlines
 from explorer.reading.options import ReadOptions
@@ -33,8 +33,11 @@ class File:
         named = self.options.encoding
         if (encoding := named or find_encodings([self.data])[0]) is None:
             raise Refusal(
-                f"{self.name} is a binary file, not text. Save it as CSV or plain text, "
-                "or, if it is text, name its encoding with " + option("encoding") + "."
+                message(
+                    "{name} is a binary file, not text. Save it as CSV or plain text. If it "
+                    "really is text, name its encoding with {--encoding}.",
+                    name=self.name,
+                )
             )
         return decode(self.data, encoding, self.notes, guessed=not named)
 

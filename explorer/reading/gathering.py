@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer import limits
 from explorer.corpus.corpus import Labels, Part, matching_name
-from explorer.errors import option
+from explorer.errors import message
 from explorer.reading import clues
 from explorer.reading.bounds import too_long
 from explorer.reading.columns import Columns
@@ -55,8 +55,12 @@ def gather(
     kept = [(gathered.columns.setdefault(name, [""] * before), at) for name, at in others.items()]
     if before and bool(columns.numbers) != bool(gathered.features):
         raise AmbiguousFile(
-            f"Of {gathered.sources[0].source} and {table.source}, one has texts and the other "
-            "only numbers. Join their columns in one file, or check " + option("text_column") + "."
+            message(
+                "{first} and {second} cannot be opened together, because one has texts and the "
+                "other only numbers. Join their columns in one file, or check {--text-column}.",
+                first=gathered.sources[0].source,
+                second=table.source,
+            )
         )
     every_label, several, gathered.mark = yield from read_labels(
         table, columns, options, gathered.mark
@@ -84,9 +88,10 @@ def gather(
             cells.append(row[column] if column < len(row) else "")
     if len(gathered.texts) == before:
         raise AmbiguousFile(
-            f"The text column of {table.source} is empty. Choose another with "
-            + option("text_column")
-            + "."
+            message(
+                "The text column of {source} is empty. Choose another column with {--text-column}.",
+                source=table.source,
+            )
         )
     _tidy_columns(gathered, before, others, numbers)
 
@@ -99,7 +104,7 @@ def _drop_total(table: Table, columns: Columns) -> None:
     is_usual = label and label[0] in clues.filled(table.rows[:-1], columns.label or 0)
     if len(table.names) > 1 and not is_usual:
         table.rows.pop()
-        table.notes.add("a row of totals, skipped.", table.lines.pop())
+        table.notes.add("The row holds totals, so it was skipped.", table.lines.pop())
 
 
 def _other_columns(gathered: Gathered, table: Table, columns: Columns) -> dict[str, int]:
@@ -140,8 +145,12 @@ def _tidy_columns(
 def _part_named(name: str, table: Table, line: int) -> Part:
     if (part := clues.PART_NAMED.get(name.casefold())) is None:
         raise AmbiguousFile(
-            f"{table.where(line)}: the split “{name[:40]}” is not train, validation or "
-            "test. Mend the line, or use " + option("split_column", "none") + ".",
+            message(
+                "{where}: The split “{name}” is not train, validation or test. Correct the line, "
+                "or ignore the split column with {--split-column none}.",
+                where=table.where(line),
+                name=name[:40],
+            ),
             split_column=NO_COLUMN,
         )
     return part

@@ -20,8 +20,8 @@ def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> Corpus
     given = [None] * len(written) if labels is None else _column(labels, "labels")
     if len(given) != len(written):
         raise Refusal(
-            f"The texts number {len(written):,} and the labels {len(given):,}. "
-            "Give one label a text, with None where there is none."
+            f"The number of texts is {len(written):,}, but the number of labels is "
+            f"{len(given):,}. Give one label per text, and use None for a text that has no label."
         )
     # pandas reads a saved column of lists back as strings.
     strings = (cell.strip() for cell in given if isinstance(cell, str))

@@ -127,8 +127,8 @@ def implausible(sizes: Mapping[str, int]) -> str:
     """What is wrong with classes of these sizes, if they can hardly be meant."""
     for name in sizes:
         if name[0] + name[-1] in ("[]", "{}") and re.search("[\"',:]", name):
-            return f"the class “{name[:40]}” looks like a list or an object"
+            return f"The class “{name[:40]}” looks like a list or an object."
     once = sum(size == 1 for size in sizes.values())
     if len(sizes) >= 30 and 2 * once > len(sizes):
-        return f"{once:,} of the {len(sizes):,} classes are used only once"
+        return f"{once:,} of the {len(sizes):,} classes are used only once."
     return ""

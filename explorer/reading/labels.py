@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from explorer import limits
 from explorer.corpus.corpus import Labels, plain
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.reading import clues, judge
 from explorer.reading.columns import Columns
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
@@ -20,7 +20,7 @@ MARK_NAMED = {name: mark for mark, name in JOINS.items()} | {NO_COLUMN: ""}
 
 class Labelling(NamedTuple):
     labels: list[Labels]
-    """One entry a row."""
+    """One entry per row."""
     several: bool = False
     mark: str = ""
     """What joined the labels of a cell."""
@@ -49,12 +49,15 @@ def read_labels(
         for name in meaning[cell] or ():
             sizes[name] += count
     if fault := judge.implausible(sizes):
-        advice = f"{fault}. Check the labels, and name their column with " + option("label_column")
+        advice = message(
+            "{fault} Check the labels, and name their column with {--label-column}.", fault=fault
+        )
         if options.label_column is None and not table.exported and len(sizes) <= limits.CLASSES:
             raise AmbiguousFile(
-                f"In {table.source}, {advice}.", label_column=str(columns.label + 1)
+                message("{source}: {advice}", source=table.source, advice=advice),
+                label_column=str(columns.label + 1),
             )
-        table.notes.add(advice + ".")
+        table.notes.add(advice)
     several = listed or any(len(labels or ()) > 1 for labels in meaning.values())
     return Labelling(list(map(meaning.__getitem__, cells)), several, mark)
 
@@ -64,9 +67,12 @@ def _given_mark(options: ReadOptions, otherwise: str | None) -> str | None:
         return otherwise
     if len(mark := MARK_NAMED.get(given.lower(), given)) > 1:
         raise Refusal(
-            f"“{given}” cannot join labels. Give "
-            + option("label_separator")
-            + f" one character, or one of these: {', '.join(MARK_NAMED)}."
+            message(
+                "“{given}” cannot separate labels. Give {--label-separator} one character, or "
+                "one of these: {names}.",
+                given=given,
+                names=", ".join(MARK_NAMED),
+            )
         )
     return mark
 
@@ -87,24 +93,26 @@ def _find_mark(table: Table, cells: Collection[str]) -> str:
     some = sorted(cells)[:: 1 + len(cells) // 5_000]
     weights = {"": judge.AS_IT_STANDS} | {mark: judge.as_joined(some, mark) for mark in JOINS}
     name = JOINS[max(JOINS, key=weights.__getitem__)]
-    advice = (
-        "a cell may hold several labels. If so, use "
-        + option("label_separator", name)
-        + "; if not, "
-        + option("label_separator", NO_COLUMN)
-        + "."
+    advice = message(
+        "A cell may hold several labels. If it does, use {separator}. If it does not, use "
+        "{--label-separator none}.",
+        separator=Option("label_separator", name),
     )
     if table.exported and table.separator:
         # Our export would have written a list.
         if weights[MARK_NAMED[name]]:
             table.notes.add(advice)
         return ""
-    doubt = AmbiguousFile(f"In {table.source}, {advice}", label_separator=name)
+    doubt = AmbiguousFile(
+        message("{source}: {advice}", source=table.source, advice=advice), label_separator=name
+    )
     if mark := judge.decide(weights, lambda _: doubt):
         table.notes.add(
-            f"a “{mark}” joins several labels; "
-            + option("label_separator", NO_COLUMN)
-            + " keeps each cell whole."
+            message(
+                "A “{mark}” in a cell was taken to separate several labels. To read each cell as "
+                "one label, use {--label-separator none}.",
+                mark=mark,
+            )
         )
     return mark
 
@@ -116,8 +124,12 @@ def _from_flags(table: Table, columns: tuple[int, ...]) -> Labelling:
         flags = [clues.FLAGS.get(plain(cell)) for cell in row]
         if odd := [cell for cell in row if plain(cell) not in (*clues.FLAGS, *clues.WITHHELD, "")]:
             raise Refusal(
-                f"{table.where(table.lines[cells.index(row)])}: “{odd[0][:40]}” is not 0 or 1. "
-                "Mend the line, or choose other columns with " + option("label_column") + "."
+                message(
+                    "{where}: “{cell}” is not 0 or 1. Correct the line, or choose other columns "
+                    "with {--label-column}.",
+                    where=table.where(table.lines[cells.index(row)]),
+                    cell=odd[0][:40],
+                )
             )
         names = tuple(table.names[at] for at, flag in zip(columns, flags, strict=True) if flag)
         meaning[row] = None if set(flags) == {None} else names

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from explorer import limits
 from explorer.corpus.corpus import plain
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading import clues
 from explorer.reading.bounds import check_columns
 from explorer.reading.options import NO_COLUMN, ReadOptions
@@ -37,7 +37,7 @@ class Layout:
     evidence: float
     """Above 2: a header with known names. Up to 1: the share of rows that fit. 0: no table."""
     resembles: str = ""
-    """For one text a line: the name of a separator by which it might be a table after all."""
+    """For one text per line: the name of a separator by which it might be a table after all."""
     names: Row | None = None
     """The header's cells."""
 
@@ -89,8 +89,11 @@ def _separator_named(name: str) -> str:
     separator = (SEPARATOR_NAMED | _OTHER_NAMES).get(name.lower(), name)
     if (len(separator) > 1 and name not in SEPARATOR_NAMED) or separator in ('"', "\r", "\n"):
         raise Refusal(
-            f"“{name}” cannot be the separator. Give " + option("separator") + " one character, "
-            "or tab, comma, semicolon, pipe, space, |||, ::: or none."
+            message(
+                "“{name}” cannot be the separator. Give {--separator} one character, or one of "
+                "these: tab, comma, semicolon, pipe, space, |||, ::: or none.",
+                name=name,
+            )
         )
     return separator
 

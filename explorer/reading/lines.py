@@ -1,10 +1,10 @@
-"""Labels for files of one text a line: inside each line, in another file, or in the file's name."""
+"""Labels for files of one text per line: in each line, in another file, or in the file's name."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.reading import clues, judge
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
 from explorer.reading.spellings import class_names_of
@@ -36,14 +36,16 @@ def label_lines(
                 _pair(texts, labels)
             return of_texts
     if place == "other-file":
-        raise Refusal(option("labels_in", place) + " needs a file of labels for each of texts.")
+        raise Refusal(
+            message("{--labels-in other-file} needs one file of labels for each file of texts.")
+        )
     for table in single if place != "file-name" else ():
         if (label_place := place or _find_cut(table)) != NO_COLUMN:
             yield from _cut(table, label_place)
     by_name = len(tables) > 1 and options.label_column is None and place is None
     if (by_name or place == "file-name") and all(len(table.names) == 1 for table in tables):
         for table, name in zip(tables, class_names_of(paths), strict=True):
-            table.notes.add(f"its texts are labelled “{name}”, after its name.")
+            table.notes.add(f"Its texts are labelled “{name}”, because of the file's name.")
             table.rows = [(row[0], name) for row in table.rows]
             _declare(table, "file-name")
     return tables
@@ -69,12 +71,18 @@ def _pair(texts: Table, labels: Table) -> None:
         cells = [on_line.get(line, ("",))[0] for line in texts.lines]
     else:
         raise AmbiguousFile(
-            f"{labels.source} seems to hold the labels of {texts.source}, but has "
-            f"{len(labels.rows):,} for {len(texts.rows):,} texts. Give each text a line in both, "
-            "or make each file a class with " + option("labels_in", "file-name") + "."
+            message(
+                "{labels} seems to hold the labels of {texts}, but it has {label_count:,} labels "
+                "for {text_count:,} texts. Give each text one line in both files, or make each "
+                "file a class with {--labels-in file-name}.",
+                labels=labels.source,
+                texts=texts.source,
+                label_count=len(labels.rows),
+                text_count=len(texts.rows),
+            )
         )
     texts.rows = [(row[0], cell) for row, cell in zip(texts.rows, cells, strict=True)]
-    texts.notes.add(f"its labels are the lines of {labels.source}.")
+    texts.notes.add(f"Its labels are the lines of {labels.source}.")
     _declare(texts, "other-file")
 
 
@@ -95,20 +103,23 @@ def _find_cut(table: Table) -> str:
     def doubt(places: list[str]) -> AmbiguousFile:
         place = next(place for place in places if place != NO_COLUMN)
         return AmbiguousFile(
-            f"Each line of {table.source} may hold its own label. If so, use "
-            + option("labels_in", place)
-            + "; if not, "
-            + option("labels_in", NO_COLUMN)
-            + ".",
+            message(
+                "Each line of {source} may hold its own label. If it does, use {option}. If it "
+                "does not, use {--labels-in none}.",
+                source=table.source,
+                option=Option("labels_in", place),
+            ),
             labels_in=place,
         )
 
     place = judge.decide(weights, doubt)
     if place != NO_COLUMN:
         table.notes.add(
-            f"each line holds its label ({place.replace('-', ' ')}); "
-            + option("labels_in", NO_COLUMN)
-            + " keeps it in the text."
+            message(
+                "Each line was taken to hold its own label, as with {option}. To keep the whole "
+                "line as the text, use {--labels-in none}.",
+                option=Option("labels_in", place),
+            )
         )
     return place
 
@@ -124,7 +135,13 @@ def _cut(table: Table, place: str) -> Work[None]:
             table.rows[at] = row[0], ""
             missed.append(table.lines[at])
     if len(missed) == len(table.rows):
-        raise Refusal(f"No line of {table.source} fits " + option("labels_in", place) + ".")
+        raise Refusal(
+            message(
+                "No line of {source} has a label where {option} expects one.",
+                source=table.source,
+                option=Option("labels_in", place),
+            )
+        )
     if missed:
-        table.notes.add("no label in the line, so the text is not labelled.", *missed)
+        table.notes.add("A line with no label is read as an unlabelled text.", *missed)
     _declare(table, place)

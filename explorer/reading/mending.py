@@ -3,7 +3,7 @@
 from collections import Counter
 
 from explorer import limits
-from explorer.errors import option
+from explorer.errors import message
 from explorer.reading import clues
 from explorer.reading.bounds import check_cells
 from explorer.reading.columns import Columns
@@ -45,7 +45,9 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
         if len(row) < width:
             if (missing := missing + width - len(row)) > limits.CELLS:
                 check_cells(table.source, len(table.rows), width)
-            table.notes.add("too few cells; the missing ones were taken as empty.", line)
+            table.notes.add(
+                "In a row with too few cells, the missing cells are taken as empty.", line
+            )
         elif columns.text is not None and (
             cuts := (
                 len(row) - width + 1
@@ -56,9 +58,14 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
             end = columns.text + cuts + 1
             text = table.separator.join(row[columns.text : end])
             row = (*row[: columns.text], text, *row[end:])
-            table.notes.add("a separator with no quotes around it was kept in the text.", line)
+            table.notes.add(
+                "A separator inside a text with no quote marks is kept as part of the text.",
+                line,
+            )
         if "".join(row[width:]).strip():
-            table.notes.add("too many cells; the last ones were kept as further columns.", line)
+            table.notes.add(
+                "In a row with too many cells, the last cells are kept as extra columns.", line
+            )
             widest = max(widest, len(row))
             check_cells(table.source, len(table.rows), widest)
         table.rows[place] = row + ("",) * (width - len(row))
@@ -92,7 +99,13 @@ def _cuts_in_text(row: Row, table: Table, columns: Columns, known: set[str], lin
     if columns.text == len(table.names) - 1 or clues.are_numbers([piece[:1] for piece in pieces]):
         return spare
     raise AmbiguousFile(
-        f"{table.source}, line {line}, has {len(row)} cells where the table has "
-        f"{len(table.names)}, and it is unclear which belong to the text. Put the text in "
-        "double quotes, or check " + option("separator") + "."
+        message(
+            "{source}, line {line}, has {cells} cells, but the table has {columns} columns. It "
+            "is unclear which cells belong to the text. Put the text in double quotes, or check "
+            "{--separator}.",
+            source=table.source,
+            line=line,
+            cells=len(row),
+            columns=len(table.names),
+        )
     )

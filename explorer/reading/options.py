@@ -22,11 +22,11 @@ class ReadOptions:
     """Several, with commas between, are a column of 0 and 1 for each label."""
     split_column: str | None = None
     labels_in: str | None = None
-    """Where a file of one text a line has its labels: one of `lines.PLACES`."""
+    """Where a file of one text per line has its labels: one of `lines.PLACES`."""
     label_separator: str | None = None
     """What joins several labels in a cell: one character, or its name; or none."""
     separator: str | None = None
-    """One character; or tab, comma, semicolon, pipe or space; or none, for one text a line."""
+    """One character; or tab, comma, semicolon, pipe or space; or none, for one text per line."""
     encoding: str | None = None
     header: bool | None = None
     quoting: bool | Literal["single"] | None = None

@@ -137,7 +137,7 @@ def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Wor
     except OSError as error:
         raise Refusal(
             f"Cannot keep {file.name} in {folder}: {error.strerror or error}. "
-            "Free some space or make the folder writable, then pick the set again."
+            "Free some space or make the folder writable, then choose the data set again."
         ) from None
 
 
@@ -159,12 +159,12 @@ def _transfer(file: PublicFile, arrival: _Arrival) -> None:
             ) from None
         raise Refusal(
             f"Cannot download {file.name}: the connection to {host} failed. You may be offline. "
-            "Check your connection and try again, or open a sample, which needs none."
+            "Check your connection and try again, or open a sample, which works offline."
         ) from None
 
 
 def _not_as_published(file: PublicFile) -> Refusal:
     return Refusal(
-        f"What arrived as {file.name} does not match its checksum, so it was not kept. "
-        "If your network has a sign-in page, sign in. Then try again."
+        f"The download of {file.name} does not match its checksum, so it was not kept. If your "
+        "network has a sign-in page, sign in. Then try again."
     )

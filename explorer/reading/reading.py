@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.corpus import Corpus, Part, plain
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.reading import clues
 from explorer.reading.archives import unpacked, without_archive_suffix
 from explorer.reading.bounds import too_many_texts
@@ -84,20 +84,21 @@ def read(
     place_of = {id(table): place for place, table in enumerate(table_of.values())}
     tables.sort(key=lambda pair: place_of[id(pair[0])])
     for source, part in named.items():
-        table_of[source].notes.add(f"its texts are {part.name.lower()} texts, after its name.")
+        remark = f"Its texts are {part.name.lower()} texts, because of its name."
+        table_of[source].notes.add(remark)
     name = without_archive_suffix(paths[0]) or paths[0].resolve().name
     more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
     return (yield from _join(tables, options, name + more, findings))
 
 
 def read_pasted(text: str, options: ReadOptions = _FIND_ALL) -> Work[Reading]:
-    """The clipboard's text: a spreadsheet's cells, one text a line, or any format of text file."""
+    """The clipboard's text: spreadsheet cells, one text per line, or any text format."""
     if not text.strip():
         raise Refusal("There is no text to paste. Copy some lines or cells first.")
     if len(text) > limits.FILE_BYTES:
         raise Refusal(
             f"The pasted text is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB. "
-            "Paste a part of it."
+            "Paste a smaller part of it."
         )
     table = yield from read_table(File(InMemory(PASTED, b""), options, text.removeprefix("\ufeff")))
     tables = yield from label_lines([table], [PASTED], _checked(options))
@@ -132,7 +133,9 @@ def _parts_by_name(tables: dict[ByteSource, Table]) -> dict[ByteSource, Part]:
 
 def _checked(options: ReadOptions) -> ReadOptions:
     if options.labels_in not in (None, *PLACES):
-        raise Refusal("Give " + option("labels_in") + f" one of these: {', '.join(PLACES)}.")
+        raise Refusal(
+            message("Give {--labels-in} one of these values: {places}.", places=", ".join(PLACES))
+        )
     return options
 
 
@@ -146,15 +149,19 @@ def _check_options(tables: list[Table], options: ReadOptions) -> None:
         "quoting": ("a delimited text file", delimited),
         "header": ("a table of rows", any(table.has_header == options.header for table in tables)),
         "labels_in": (
-            "a file of one text a line",
+            "a file of one text per line",
             any(table.labels_in or len(table.names) == 1 for table in tables),
         ),
     }
     for name, (kind, applies) in needs.items():
         if getattr(options, name) is not None and not applies:
             raise Refusal(
-                f"{tables[0].source} is not {kind}, so " + option(name) + " cannot apply. "
-                "Leave it out."
+                message(
+                    "{source} is not {kind}, so {option} cannot apply. Leave it out.",
+                    source=tables[0].source,
+                    kind=kind,
+                    option=Option(name),
+                )
             )
 
 
@@ -169,7 +176,9 @@ def _choose(table: Table, tables: list[Table], options: ReadOptions) -> Columns:
         found = choose_columns(lead, options)
         labels = found.flags if found.label is None else (found.label,)
         if labels and names.isdisjoint(plain(lead.names[at]) for at in labels):
-            table.notes.add(f"it lacks the labels of {lead.source}, so its texts have none.")
+            table.notes.add(
+                f"It lacks the label column of {lead.source}, so its texts are not labelled."
+            )
             options = replace(options, label_column=NO_COLUMN)
         if found.text is not None and plain(lead.names[found.text]) in names:
             options = replace(options, text_column=name_of(lead, [found.text, *found.more_texts]))
@@ -203,8 +212,10 @@ def _join(
     findings.mark = gathered.mark
     if options.label_separator is not None and not labelled:
         raise Refusal(
-            "There is no single label column, so " + option("label_separator") + " cannot apply. "
-            "Leave it out."
+            message(
+                "There is no single label column, so {--label-separator} cannot apply. Leave it "
+                "out."
+            )
         )
     cells = {name: tuple(column) for name, column in gathered.columns.items()}
     rows = FileRows(chosen, tuple(gathered.texts), cells)
@@ -230,7 +241,7 @@ def _drop_further_headers(table: Table) -> None:
         default=0,
     )
     if 0 < count < len(table.rows):
-        table.notes.add("more of the header, skipped.", *table.lines[:count])
+        table.notes.add("Extra header rows are skipped.", *table.lines[:count])
         del table.rows[:count], table.lines[:count]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading import clues
 from explorer.reading.table import ROWS_A_SLICE, Notes, Row
 from explorer.work import Progress, Work
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Dialect:
     separator: str
-    """Empty for one text a line."""
+    """Empty for one text per line."""
     spaced: bool = False
     """Whether a space follows each separator."""
     quote: str = '"'
@@ -69,7 +69,7 @@ def cut(
     notes: Notes,
     keep: Callable[[int, list[Row]], Work[None]] | None = None,
 ) -> Work[list[Row]]:
-    """One row a line. A line that continues the record above it gets the empty row, ().
+    """One row per line. A line that continues the record above it gets the empty row, ().
 
     With `quoting` None, quote marks enclose cells wherever they do so properly, unless the
     file shows them to be part of the texts. `keep` gets each block of rows once it is settled,
@@ -102,8 +102,12 @@ def cut(
                 cells, end = _parse(lines, start, stop, dialect)
             if cells is None and quoting:
                 raise Refusal(
-                    f"{source}, line {start + 1}: a quote mark is not closed at the end of its "
-                    "cell. Mend the line, or use " + option("quoting", "no") + "."
+                    message(
+                        "{source}, line {line}: A quote mark is not closed at the end of its "
+                        "cell. Correct the line, or use {--quoting no}.",
+                        source=source,
+                        line=start + 1,
+                    )
                 )
             if cells is None:
                 doomed_until = max(doomed_until, end)
@@ -168,8 +172,10 @@ def _undo_false_quoting(
     shown.strays += 2 * len(false)
     for record in false:
         notes.add(
-            "a quote mark would join this row to the next ones, so it was kept as part of the "
-            "text. To join them, use " + option("quoting", "yes") + ".",
+            message(
+                "A quote mark would join this row to the next ones, so it was kept as part of "
+                "the text. To join the rows, use {--quoting yes}."
+            ),
             record.start + 1,
         )
     # A program that quotes cells leaves no stray marks, and has some reason to quote.

@@ -46,8 +46,8 @@ def _clear_withheld(gathered: Gathered) -> None:
         for row in test:
             labels[row] = None
         gathered.tables[test[0]].notes.add(
-            f"every test text has “{first[0]}”. That was taken as a placeholder, so they are "
-            "not labelled and will not be scored."
+            f"Every test text has the label “{first[0]}”. That was taken as a placeholder, so the "
+            "test texts are not labelled and will not be scored."
         )
 
 
@@ -72,7 +72,7 @@ def _merge_annotators(gathered: Gathered) -> Work[None]:
         answers = {frozenset(labels): labels for labels in given if labels}
         if len(answers) > 1:
             gathered.labels[first] = None
-            gathered.note(first, "the files disagree about the label, so it is not labelled.")
+            gathered.note(first, "The files disagree about the label, so the text is not labelled.")
         elif answers:
             (gathered.labels[first],) = answers.values()
         for row in others:
@@ -99,10 +99,10 @@ def _merge_spellings(gathered: Gathered) -> Work[None]:
         if place % ROWS_A_SLICE == 0:
             yield Progress("Merging labels", place / len(labels))
         for name in sorted(lone.intersection(names or ())):
-            remark = f"no other text has the label “{name}”. Check it."
+            remark = f"No other text has the label “{name}”. Check that it is correct."
             gathered.note(place, remark)
         if names and not respelt.isdisjoint(names):
             labels[place] = tuple(dict.fromkeys(class_of[name] for name in names))
             for name in sorted(respelt.intersection(names)):
-                remark = f"the label “{name}” was merged into “{class_of[name]}”."
+                remark = f"The label “{name}” was merged into “{class_of[name]}”."
                 gathered.note(place, remark)

@@ -11,7 +11,7 @@ from explorer.errors import Refusal
 def too_large(name: str) -> Refusal:
     return Refusal(
         f"{name} holds more than the limit of {limits.FILE_BYTES // 1_000_000} MB. "
-        "Open a part of it."
+        "Open a smaller part of it."
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from explorer import limits
 from explorer.corpus.corpus import Labels, plain
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading.options import NO_COLUMN, AmbiguousFile
 
 JOINS = {",": "comma", "#": "hash", ";": "semicolon", "|": "pipe", " ": "space"}
@@ -46,12 +46,12 @@ def labels_in(cell: str, listed: bool, mark: str = "") -> Labels:
         return (cell,)
     if any(isinstance(item, list | dict) for item in items):
         raise AmbiguousFile(
-            f"The labels {cell[:40]} mark parts of a text, or are not plain names. "
-            "Choose another column with "
-            + option("label_column")
-            + ", or use "
-            + option("label_column", "none")
-            + ".",
+            message(
+                "The labels {labels} mark parts of a text, or are not plain names. Choose "
+                "another column with {--label-column}, or read the texts without labels with "
+                "{--label-column none}.",
+                labels=cell[:40],
+            ),
             label_column=NO_COLUMN,
         )
     names = (str(item).strip() for item in items if item is not None)
@@ -66,14 +66,17 @@ def commonest_spellings(counts: Counter[str]) -> dict[str, str]:
         class_of[label] = commonest.setdefault(plain(label), label)
         if len(commonest) > limits.CLASSES:
             raise Refusal(
-                f"There are more labels than the limit of {limits.CLASSES:,} classes. "
-                "Choose the right column with " + option("label_column") + "."
+                message(
+                    "There are more labels than the limit of {limit:,} classes. Choose the right "
+                    "column with {--label-column}.",
+                    limit=limits.CLASSES,
+                )
             )
     return class_of
 
 
 def class_names_of(paths: Sequence[Path]) -> list[str]:
-    """A class name a file: the words of its name, or else its path, that the others lack."""
+    """One class name per file: the words of its name, or else of its path, that the others lack."""
     names = [path.name for path in paths]
     if len(set(names)) < len(names):
         names = [str(path.absolute()) for path in paths]

@@ -4,21 +4,26 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from explorer.errors import message
+
 Row: TypeAlias = tuple[str, ...]
 
 ROWS_A_SLICE = 1_000
 """How many rows a loop handles between two reports of progress."""
 
-EMPTY_ROW = "empty, skipped."
-ABOVE_HEADER = "above the header, skipped."
-NO_TEXT = "no text, skipped."
-COUNTED_ONCE = "the same text is in an earlier file, and was counted once."
+EMPTY_ROW = "Empty rows are skipped."
+ABOVE_HEADER = "Rows above the header are skipped."
+NO_TEXT = "Rows with no text are skipped."
+COUNTED_ONCE = "A text that is also in an earlier file is counted only once."
 """Remarks by which `predict` finds the rows that were left out."""
 
 
 @dataclass
 class Notes:
-    """What was done to a file that its owner should know. Each remark gathers its lines."""
+    """What was done to a file that its owner should know. Each remark gathers its lines.
+
+    A remark is a whole sentence that reads correctly after one line number or after several.
+    """
 
     lines: dict[str, list[int]] = field(default_factory=dict)
     unit: str = "line"
@@ -43,7 +48,11 @@ class Notes:
 
     def sentences(self, source: str) -> list[str]:
         return [
-            (f"{source}, {self.name(lines)}: " if lines else f"{source}: ") + remark
+            message(
+                "{place}: {remark}",
+                place=f"{source}, {self.name(lines)}" if lines else source,
+                remark=remark,
+            )
             for remark, lines in self.lines.items()
         ]
 
@@ -73,7 +82,7 @@ class Table:
     delimited: bool = False
     """Whether the separator and the quoting had a say in it."""
     labels_in: str = ""
-    """Where the labels were found, if the file has one text a line."""
+    """Where the labels were found, if the file has one text per line."""
     from_text: bool = True
     """False for a binary format, which has no encoding and no separator."""
     sheets: tuple[str, ...] = ()
@@ -87,7 +96,7 @@ class Table:
         if not "".join(row).strip():
             why = EMPTY_ROW
         elif above or row == header:
-            why = ABOVE_HEADER if above else "the header again, skipped."
+            why = ABOVE_HEADER if above else ("Rows that repeat the header are skipped.")
         else:
             return True
         self.notes.add(why, line)

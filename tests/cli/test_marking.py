@@ -75,7 +75,7 @@ def test_files_take_their_parts_by_option_or_by_name(run, tmp_path):
     assert found["validation"]["texts"] == len(TEXTS[2::3])
     assert found["train"]["texts"] == len(TEXTS[1::3])
     assert json.loads(run("train", *files, "--json")) == found
-    assert "sst_dev.csv: its texts are validation texts" in " ".join(finish(read(files)).notes)
+    assert "sst_dev.csv: Its texts are validation texts" in " ".join(finish(read(files)).notes)
     assert Part.TEST not in finish(read([test])).corpus.parts
 
 

@@ -178,7 +178,11 @@ def test_a_workbook_can_be_cancelled_while_it_is_packed(old, monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("folder.csv", "Cannot write"), ("absent/out.csv", "Cannot write"), ("out.xls", "End it in")],
+    [
+        ("folder.csv", "Cannot write"),
+        ("absent/out.csv", "Cannot write"),
+        ("out.xls", "a name that ends in"),
+    ],
 )
 def test_a_name_that_cannot_be_written_is_refused(tmp_path, name, cause):
     (tmp_path / "folder.csv").mkdir()

@@ -75,7 +75,7 @@ def test_it_reopens_to_the_same_picture_bit_for_bit(tmp_path):
         ({"version": 4}, "newer SGD Explorer"),
         ({"version": "one"}, "no known version"),
         ({"format": "other"}, "not an SGD Explorer project"),
-        ({"texts": ["one"]}, "one entry a text"),
+        ({"texts": ["one"]}, "one entry per text"),
         ({"texts": [1, 2, 3, 4]}, "not a string"),
         ({"labels": [["maybe"], None, None, None]}, "names of classes"),
         ({"labels": [[["yes"]], None, None, None]}, "not a string"),

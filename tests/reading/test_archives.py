@@ -87,7 +87,7 @@ def test_a_download_that_was_cut_short(opened, name):
         ({"README.md": b"About"}, "no file of texts"),
         ({"a/" * 31 + "a.csv": CSV}, "30 levels of folders"),
         ({"a.gz": gzip.compress(gzip.compress(gzip.compress(gzip.compress(CSV))))}, "4 layers"),
-        ({"a": CSV, "a/b/c.csv": CSV}, "two things called"),
+        ({"a": CSV, "a/b/c.csv": CSV}, "two files or folders called"),
     ],
 )
 def test_an_archive_that_cannot_be_read(opened, files, message):

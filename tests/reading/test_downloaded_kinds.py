@@ -107,8 +107,8 @@ def test_what_a_key_leaves_out_is_noted(open_folder):
     files = {f"reviews/{number}": text for number, (text, _) in enumerate(ROWS)}
     reading = open_folder(files | {"key": "0,good\n1,bad\n2,good\n9,bad\n"})
     assert pairs(reading) == [*ROWS[:3], ("Loud", None)]
-    assert "reviews/3: has no row" in " ".join(reading.notes)
-    assert "1 of its rows" in " ".join(reading.notes)
+    assert "reviews/3: A text is not labelled if it has no row" in " ".join(reading.notes)
+    assert "were skipped (1 in all)" in " ".join(reading.notes)
 
 
 def test_class_folders_win_over_a_list_of_other_facts(open_folder):
@@ -129,7 +129,7 @@ def test_arff_weights_are_ignored_with_a_note(tmp_path, weight):
     )
     reading = finish(read([path]))
     assert pairs(reading) == [("Warm, {2}", "good"), ("Cold", "bad")]
-    assert "line 6: the instance weight was ignored" in reading.notes[0]
+    assert "line 6: The instance weight was ignored" in reading.notes[0]
 
 
 def test_a_flat_archive_of_texts_with_a_key(tmp_path):

@@ -148,7 +148,7 @@ def test_label_studio_takes_only_what_was_chosen_and_agreed():
     ]
     reading = pasted([task | {"data": {"text": "Some words"}} for task in tasks])
     assert reading.corpus.labels == (("good",), None, None, ("bad",))
-    assert "record 2: the annotations disagree" in reading.notes[0]
+    assert "record 2: The annotations disagree" in reading.notes[0]
 
 
 def test_missing_values_are_not_a_class():
@@ -180,7 +180,7 @@ def test_a_workbook_with_a_title_away_from_the_corner(tmp_path):
     rows = [["Survey"], [], ["Label", "Review"], [1, "Fine"], [], [0.5, 2024], [True, "So so"]]
     reading = opened(workbook(tmp_path / "a.xlsx", (2, 1), Blank=[], Data=rows))
     assert pairs(reading) == [("Fine", "1"), ("2024", "0.5"), ("So so", "TRUE")]
-    assert "a.xlsx, row 3: above the header, skipped." in reading.notes
+    assert "a.xlsx, row 3: Rows above the header are skipped." in reading.notes
 
 
 def test_two_likely_sheets_are_a_doubt(tmp_path):

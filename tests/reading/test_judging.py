@@ -122,7 +122,7 @@ def test_two_columns_of_flags_are_a_close_call(open_files):
 def test_labels_in_another_file(open_files):
     texts, labels = "\n".join(TEXTS), "joy\nanger\n" * 6
     assert_read(open_files(labels, texts), ["joy", "anger"])
-    with pytest.raises(AmbiguousFile, match="has 13 for 12 texts"):
+    with pytest.raises(AmbiguousFile, match="has 13 labels for 12 texts"):
         open_files(texts, labels + "joy")
     assert open_files(texts, labels, labels_in="file-name").corpus.class_sizes == {"a": 12, "b": 12}
 

@@ -112,7 +112,7 @@ def test_wrappings_and_slips_lose_no_row(open_text, content):
 
 def test_a_class_of_one_is_pointed_out(open_text):
     (note,) = open_text(f"text,label\n{PLAIN * 3}The end,12\n").notes
-    assert note == "texts.csv, line 14: no other text has the label “12”. Check it."
+    assert note == "texts.csv, line 14: No other text has the label “12”. Check that it is correct."
 
 
 def test_a_spreadsheets_single_column(open_text):
@@ -140,11 +140,11 @@ def test_a_late_stray_quote_swallows_nothing_and_progress_is_steady(tmp_path, cl
 def test_notes_give_the_line_of_everything_skipped_or_merged(open_text):
     content = 'Survey\ntext,label\n"Two\nlines",1\n\n,0\ntext,label\nOne more,1.0\nLast,1\n'
     assert open_text(content).notes == (
-        "texts.csv, line 1: above the header, skipped.",
-        "texts.csv, line 5: empty, skipped.",
-        "texts.csv, line 7: the header again, skipped.",
-        "texts.csv, line 6: no text, skipped.",
-        "texts.csv, line 8: the label “1.0” was merged into “1”.",
+        "texts.csv, line 1: Rows above the header are skipped.",
+        "texts.csv, line 5: Empty rows are skipped.",
+        "texts.csv, line 7: Rows that repeat the header are skipped.",
+        "texts.csv, line 6: Rows with no text are skipped.",
+        "texts.csv, line 8: The label “1.0” was merged into “1”.",
     )
 
 
@@ -187,7 +187,7 @@ def test_options_settle_doubts(open_text):
         (PLAIN, {"encoding": "klingon"}, "--encoding"),
         (PLAIN, {"separator": "ab"}, "--separator"),
         (PLAIN, {"label_column": "3"}, "--label-column"),
-        (PLAIN, {"text_column": "1", "label_column": "1"}, "must all differ"),
+        (PLAIN, {"text_column": "1", "label_column": "1"}, "must all name different columns"),
         (PLAIN + '"Open,bad\n', {"quoting": True}, "line 5.*--quoting"),
         (PLAIN + "Tasty,odd,check\n", {}, "line 5.*3 cells"),
         ("text,split\nA,train\nB,test\nC,tset\n", {}, "line 4.*--split-column"),
@@ -256,7 +256,7 @@ def test_two_columns_of_sentences_need_no_header(open_text):
 def test_what_may_be_a_table_is_not_read_as_lines_in_silence(open_text, header):
     reading = open_text("\n".join([header, *map(", ".join, STORIES)]))
     assert len(reading.corpus) == 5
-    assert "line 1: this may be a header" in reading.notes[0]
+    assert "line 1: This line may be a header" in reading.notes[0]
     assert "--separator comma --header yes" in reading.notes[0]
 
 
@@ -282,7 +282,7 @@ def test_a_quoted_cell_that_starts_with_a_space_is_its_own_column(open_text, sep
 def test_a_row_of_totals_is_skipped(open_text, last):
     reading = open_text(f"text,label\n{PLAIN * 3}{last}\n")
     assert len(reading.corpus) == 12
-    assert reading.notes == ("texts.csv, line 14: a row of totals, skipped.",)
+    assert reading.notes == ("texts.csv, line 14: The row holds totals, so it was skipped.",)
 
 
 def test_a_last_text_that_says_total_and_has_a_usual_label_stays(open_text):

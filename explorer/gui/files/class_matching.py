@@ -26,7 +26,9 @@ class MatchDialog(QDialog):
         self.choices: dict[str, Dropdown] = {}
         form = QFormLayout(verticalSpacing=t.px(8), horizontalSpacing=t.px(16))
         form.setContentsMargins(0, 0, 0, 0)
-        form.addRow(label("In the test texts", "muted"), label("In the training texts", "muted"))
+        form.addRow(
+            label("Class in the test set", "muted"), label("Class in the training set", "muted")
+        )
         for name in sets.unknown:
             choice = self.choices[name] = Dropdown(f"The class that {one_line(name, 30)} means")
             choice.offer({None: "No match", **{known: known for known in sets.known}})

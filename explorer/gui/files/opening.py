@@ -69,7 +69,9 @@ class Opening(QObject):
             self.open(LoadRequest(paths))
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, "Open a folder of class folders"):
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Open a folder that has one folder per class"
+        ):
             self.open(LoadRequest([Path(name)]))
 
     def choose_with_options(self) -> None:
@@ -77,8 +79,8 @@ class Opening(QObject):
             self._preview(LoadRequest(paths))
 
     def choose_with_test(self) -> None:
-        paths = ask_which(self._window, "First, the files to train on")
-        if paths and (test := ask_which(self._window, "Now the sealed test file")):
+        paths = ask_which(self._window, "First, choose the files to train on")
+        if paths and (test := ask_which(self._window, "Now choose the file of the test set")):
             self.open(LoadRequest(paths, test))
 
     def choose_held_out(self, part: Part) -> None:
@@ -119,7 +121,7 @@ class Opening(QObject):
             sizes = (
                 counted(corpus.parts.count(part), f"{part.name.lower()} text") for part in files
             )
-            state.tell(f"Now using {' and '.join(sizes)} from file. {undo_hint()}", notes)
+            state.tell(f"Now using {' and '.join(sizes)} from your files. {undo_hint()}", notes)
             self._offer_matching(notes)
 
         state.worker.submit(_JOB, add_held_out(state.experiment, request), take)
@@ -184,7 +186,10 @@ class Opening(QObject):
                 ("Recover", partial(self.recover, leftover)),
                 ("Discard", partial(self._discard, leftover)),
             )
-            text = f"SGD Explorer stopped with unsaved work ({when}). It is also in the File menu."
+            text = (
+                f"SGD Explorer stopped with unsaved work ({when}). You can also recover it later "
+                "from the File menu."
+            )
             self._state.noticed.emit(Notice(text, "question", details, offers))
 
     def _take(self, experiment: Experiment, *, saved: bool = True) -> bool:
@@ -303,7 +308,9 @@ class Opening(QObject):
         try:
             draft = Draft.of(Lesson.model_validate(project.draft)) if project.draft else None
         except ValidationError:
-            state.complain("The lesson that was being made is damaged, and is left out.")
+            state.complain(
+                "The lesson that you were making is damaged, so it could not be recovered."
+            )
         if draft and not self._saving.may_discard_draft():
             return
         if self._take_project(project, saved=False):
@@ -312,7 +319,7 @@ class Opening(QObject):
                 state.do("the lesson", partial(replace, draft=draft))
             self._saving.recovery.adopt(leftover)
             if draft or not project.draft:
-                state.tell("Your work is back. Save it to keep it.")
+                state.tell("Your work was recovered. Save it to keep it.")
 
     def _discard(self, leftover: Path) -> None:
         with suppress(OSError):

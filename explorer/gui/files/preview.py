@@ -112,7 +112,7 @@ _FIXED_CHOICES: dict[str, dict[Any, str]] = {
     "labels_in": {place: place.capitalize() for place in PLACES},
     "label_separator": {name: name.capitalize() for name in MARK_NAMED},
     "separator": {name: name.capitalize() for name in (*SEPARATOR_NAMED, "space")}
-    | {"none": "None: one text a line"},
+    | {"none": "None: one text per line"},
     "encoding": {
         "utf-8": "UTF-8",
         "utf-16": "UTF-16",
@@ -224,14 +224,14 @@ class PreviewDialog(QDialog):
         self._offer_findings(found.findings)
         self.open_button.setEnabled(reading is not None)
         message = " ".join(map(naming_controls, [found.problem] if found.problem else found.doubts))
-        self.message.setText(message or "Check the texts and labels, then open.")
+        self.message.setText(message or "Check the texts and labels, then click Open.")
         self.message.setStyleSheet(f"color: {theme().danger if found.problem else theme().muted}")
         notes = reading.notes if reading else ()
         self.notes.setPlainText("\n".join(map(naming_controls, notes)))
         self.notes.setVisible(bool(notes))
         if reading is None:
             self.rows.show_cells(found.findings.table)
-            self.summary.setText("Cannot be opened like this")
+            self.summary.setText("Cannot be opened with these options")
             return
         corpus = reading.corpus
         self.rows.show_corpus(corpus)

@@ -133,9 +133,11 @@ class Recovery(QObject):
     def _write_ended(self, failure: str | None) -> None:
         """A write that failed is tried again until it works. Each run of failures is told once."""
         if failure and not self._failure:
-            self._state.complain(f"Unsaved work cannot be kept safe from a crash. {failure}")
+            self._state.complain(
+                f"The app cannot keep a backup of your unsaved work in case it crashes. {failure}"
+            )
         elif self._failure and not failure:
-            self._state.tell("Unsaved work is being kept safe from a crash again.")
+            self._state.tell("The app is keeping a backup of your unsaved work again.")
         self._failure = failure or ""
         if not self._state.unsaved:
             self._forget()

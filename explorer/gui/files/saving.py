@@ -143,7 +143,7 @@ class Saving(QObject):
         beside = next(free)
         box.setText(
             f"Another window or program has changed {path.name}.\n"
-            f"Keep both leaves it as it is, and saves your work as {beside.name}."
+            f"“Keep both” leaves that file as it is, and saves your work as {beside.name}."
         )
         both = box.addButton("Keep both", role.AcceptRole)
         replace = box.addButton("Replace it", role.DestructiveRole)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.corpus.corpus import plain
-from explorer.errors import option
+from explorer.errors import message
 from explorer.reading import clues
 from explorer.reading.options import AmbiguousFile, ReadOptions
 from explorer.reading.spellings import list_in
@@ -36,7 +36,7 @@ class Tasks:
             self.answered.setdefault(question, set()).add(len(self.table.rows))
             agreed = all(set(map(str, other)) == set(map(str, first)) for other in others)
             if not agreed:
-                self.table.notes.add("the annotations disagree, so the text is not labelled.", line)
+                self.table.notes.add("The annotations disagree, so the text is not labelled.", line)
             if question in fields:
                 fields[unique_name(f"imported {question}", fields)] = fields[question]
             fields[question] = first if agreed else None
@@ -51,7 +51,7 @@ class Tasks:
                 if (labels := _labels_in(result.get("value"))) is not None:
                     answers.setdefault(str(result.get("from_name", "label")), []).append(labels)
                 else:
-                    remark = "an annotation that is not a choice of labels was left out."
+                    remark = "An annotation was left out, because it is not a choice of labels."
                     self.table.notes.add(remark, line)
         return answers
 
@@ -73,14 +73,18 @@ class Tasks:
             if classes & _classes_in(table, column):
                 self._keep_imported(question, columns[question], column)
                 table.notes.add(
-                    f"labels are from the annotations of “{question}”. A text with no annotation "
-                    f"keeps its imported “{name}”."
+                    f"The labels are from the annotations of “{question}”. A text with no "
+                    f"annotation keeps its imported “{name}”."
                 )
                 return
         if imported:
             table.notes.add(
-                f"labels are from the annotations of “{question}”, not from the imported "
-                f"“{next(iter(imported))}”. To choose, use " + option("label_column") + "."
+                message(
+                    "The labels are from the annotations of “{question}”, not from the imported "
+                    "“{imported}”. To choose, use {--label-column}.",
+                    question=question,
+                    imported=next(iter(imported)),
+                )
             )
 
     def _main_question(self) -> str:
@@ -90,8 +94,12 @@ class Tasks:
         if len(questions) > 1:
             listed = ", ".join(f"“{name[:40]}”" for name in questions[:20])
             raise AmbiguousFile(
-                f"The annotations in {self.table.source} answer several questions: {listed}. "
-                "Choose one with " + option("label_column") + ".",
+                message(
+                    "The annotations in {source} answer several questions: {listed}. Choose one "
+                    "with {--label-column}.",
+                    source=self.table.source,
+                    listed=listed,
+                ),
                 label_column=questions[0],
             )
         return questions[0]
@@ -151,7 +159,7 @@ def apply_answers(table: Table) -> None:
     for place, row in enumerate(table.rows):
         if row[answer] == "ignore" or (row[answer] == "reject" and not binary):
             table.rows[place] = (*row[:label], "", *row[label + 1 :])
-            remark = f"the answer is “{row[answer]}”, so the text is not labelled."
+            remark = f"The answer is “{row[answer]}”, so the text is not labelled."
             table.notes.add(remark, table.lines[place])
 
 

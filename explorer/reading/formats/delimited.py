@@ -1,4 +1,4 @@
-"""Delimited tables, and files of one text a line, as a raw table."""
+"""Delimited tables, and files of one text per line, as a raw table."""
 
 import io
 import re
@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.files import unguard
 from explorer.reading import clues
 from explorer.reading.bounds import check_columns, check_size, too_many_texts
@@ -46,12 +46,12 @@ def read(file: File) -> Work[Table]:
     if lines and (hint := _SEPARATOR_HINT.fullmatch(lines[0])):
         options = replace(options, separator=options.separator or hint[1])
         lines[0] = ""
-        notes.add("names the separator, skipped.", 1)
+        notes.add("The line only names the separator, so it was skipped.", 1)
     if lines and _CODE_FENCE.fullmatch(lines[0]):
         last = next(at for at in reversed(range(len(lines))) if lines[at].strip())
         if last and _CODE_FENCE.fullmatch(lines[last]):
             lines[0] = lines[last] = ""
-            notes.add("a Markdown code fence, skipped.", 1, last + 1)
+            notes.add("These lines are a Markdown code fence, so they were skipped.", 1, last + 1)
     if exact:
         options = replace(options, quoting=True)
         layout = Layout(Dialect(","), width=2, header=0, evidence=3.0)
@@ -72,8 +72,11 @@ def read(file: File) -> Work[Table]:
         note_unusual_header(header, notes, (layout.header or 0) + 1)
     elif layout.resembles and table.lines:
         notes.add(
-            "this may be a header, but each line was read as one text. If the file is a table, "
-            "use " + option("separator", layout.resembles) + " " + option("header", "yes") + ".",
+            message(
+                "This line may be a header, but each line was read as one text. If the file is a "
+                "table, use {separator} and {--header yes}.",
+                separator=Option("separator", layout.resembles),
+            ),
             table.lines[0],
         )
     if exact:
@@ -92,7 +95,9 @@ def _quoting(layout: Layout, options: ReadOptions, path: Path) -> bool | None:
 
 def note_unusual_header(header: Row, notes: Notes, line: int) -> None:
     if not any(clues.is_among(name, (*clues.TEXT_NAMES, {"label"})) for name in header):
-        notes.add("taken as the header. If it is a text, use " + option("header", "no") + ".", line)
+        notes.add(
+            message("The row was taken as the header. If it is a text, use {--header no}."), line
+        )
 
 
 def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
@@ -110,8 +115,8 @@ def split_lines(text: str, source: str, keep_ends: bool) -> Work[list[str]]:
         if len(some[-1].rstrip("\r\n")) > limits.LINE_CHARACTERS:
             raise Refusal(
                 f"{source}, line {len(lines) + len(some)}, is longer than the limit of "
-                f"{limits.LINE_CHARACTERS:,} characters a line, and the limit of a text is "
-                f"{limits.TEXT_CHARACTERS:,}. Put each text on a line of its own."
+                f"{limits.LINE_CHARACTERS:,} characters per line. One text can have up to "
+                f"{limits.TEXT_CHARACTERS:,} characters. Put each text on a line of its own."
             )
         lines += some
         start = end
@@ -154,9 +159,10 @@ def _keep_rows(
                 row = row if layout.dialect.spaced else layout.dialect.split(lines[place])
             if width == 1 and not one_line:
                 table.notes.add(
-                    "a quoted text runs on to the next line. If it should not, use "
-                    + option("quoting", "no")
-                    + ".",
+                    message(
+                        "A text in quote marks continues on the next line. If the lines are "
+                        "separate texts, use {--quoting no}."
+                    ),
                     place + 1,
                 )
             table.rows.append(row)

@@ -35,11 +35,11 @@ def read(file: File) -> Work[Table]:
             if len(line) > limits.LINE_CHARACTERS:
                 raise too_long(table.where(number))
             if not line.strip():
-                notes.add("empty, skipped.", number)
+                notes.add("Empty lines are skipped.", number)
                 continue
             labels = tuple(dict.fromkeys(_NAME.findall(" ".join(_LABEL.findall(line)))))
             if not labels:
-                notes.add("no __label__, so the text is not labelled.", number)
+                notes.add("A line with no __label__ is read as an unlabelled text.", number)
             if several := len(labels) > 1:
                 table.names = ("text", "labels")
             quoted = (found := _COMMA.match(line)) and found[2]

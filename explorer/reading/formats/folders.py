@@ -1,4 +1,4 @@
-"""A folder a class and a file a text, perhaps with train and test folders above.
+"""One folder per class and one file per text, perhaps inside train and test folders.
 
 A key file among them can give the labels instead.
 """
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading import clues
 from explorer.reading.bounds import too_many_texts
 from explorer.reading.decoding import decode, find_encodings, with_newlines
@@ -47,8 +47,13 @@ def read(file: File) -> Work[Table]:
     def rows() -> Iterator[tuple[int, Row]]:
         for (number, data), encoding in zip(contents.items(), encodings, strict=True):
             if encoding is None and data:
-                remark = "not readable as text, skipped. If it is text, use "
-                notes.add(remark + option("encoding") + ".", number)
+                remark = message(
+                    message(
+                        "Files that are not readable as text are skipped. If they are text, name "
+                        "their encoding with {--encoding}."
+                    )
+                )
+                notes.add(remark, number)
             else:
                 text = decode(data, encoding or "ascii", notes, number, guessed=not named)
                 _, label, split = found[number - 1]
@@ -57,8 +62,8 @@ def read(file: File) -> Work[Table]:
     yield from fill(table, rows(), len(contents))
     if not table.rows:
         raise Refusal(
-            f"{source} has no text files. Give it a folder a class with a file a text, or, if it "
-            "holds tables, choose those files themselves."
+            f"{source} has no text files. It needs one folder per class, with one file per text. "
+            "If it holds tables, open those files instead of the folder."
         )
     if not any(row[2] for row in table.rows):
         table.names = ("text", "label", "file")
@@ -68,11 +73,14 @@ def read(file: File) -> Work[Table]:
         key_files.add_labels(table, keys)
     elif len(classes) == 1:
         notes.add(
-            f"the folder “{min(classes)}” is the only class. For more classes, make one folder "
+            f"The folder “{min(classes)}” is the only class. For more classes, make one folder "
             "per class, or add a CSV file that gives each file name its label."
         )
     elif not any(label or split for _, label, split in found):
-        notes.add("each file is one text. For one text a line, choose the files themselves.")
+        notes.add(
+            "Each file was read as one text. To read one text per line, open the files instead "
+            "of the folder."
+        )
         table.names, table.exported = ("text",), False
         table.rows = [row[:1] for row in table.rows]
     return table
@@ -87,9 +95,9 @@ def _contents(file: File) -> Work[tuple[list[Member], list[key_files.Key], dict[
         path = member.source.path
         file.notes.names.append(path.relative_to(file.source.path).as_posix())
         if member.label is None:
-            file.notes.add("in no class's folder, skipped.", number)
+            file.notes.add("Files that are not in the folder of a class are skipped.", number)
         elif not member.source.is_file or path.suffix.lower() in _NOT_TEXTS:
-            file.notes.add("not a plain text file, skipped.", number)
+            file.notes.add("Files that are not plain text are skipped.", number)
         else:
             contents[number] = member.source.content()
             size += len(contents[number])
@@ -103,7 +111,11 @@ def _contents(file: File) -> Work[tuple[list[Member], list[key_files.Key], dict[
         file.notes.forget(key.number)
         contents.pop(key.number, None)
         if has_classes and not key.has_named_labels:
-            file.notes.add("lists the files, but the labels are from their folders.", key.number)
+            file.notes.add(
+                "This file lists the other files, but the labels are from the names of their "
+                "folders.",
+                key.number,
+            )
             keys.remove(key)
     return found, keys, contents
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading.bounds import check_cells, too_many_texts
 from explorer.reading.formats import folders
 from explorer.reading.formats.json_shapes import several_lists
@@ -47,13 +47,20 @@ class Parser:
                 outermost = False
             except ValueError as error:
                 where = text.count("\n", 0, self.start + getattr(error, "pos", 0)) + 1
-                start = f", in the record that starts on line {line}" if where > line else ""
+                place = (
+                    f"line {where}, in the record that starts on line {line}"
+                    if where > line
+                    else f"line {line}"
+                )
                 cause = getattr(error, "msg", "a number is too long").removesuffix(" at")
                 raise Refusal(
-                    f"{self.source}, line {max(line, where)}, is not valid JSON{start}: {cause}. "
-                    "Mend the line, or read the file as one text a line with "
-                    + option("separator", "none")
-                    + "."
+                    message(
+                        "{source}, {place}, is not valid JSON: {cause}. Correct the line, or "
+                        "read the file as one text per line with {--separator none}.",
+                        source=self.source,
+                        place=place,
+                        cause=cause,
+                    )
                 ) from None
         if in_list:
             raise Refusal(
@@ -128,4 +135,4 @@ class Parser:
         if not splits:
             yield rest
         for key in rest if splits else ():
-            self.notes.add(f"“{cell_of(key)}” is not a list of records, skipped.")
+            self.notes.add(f"“{cell_of(key)}” is not a list of records, so it was skipped.")

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines: a record becomes a row, and a key a column."""
+"""JSON and JSON Lines: each record becomes a row, and each key becomes a column."""
 
 import re
 from collections.abc import Iterator
@@ -69,7 +69,7 @@ def read(file: File) -> Work[Table]:
 def _too_deep(source: str) -> Refusal:
     return Refusal(
         f"{source} is nested too deeply, past the limit of {limits.NESTING} levels. "
-        'Save one object a text, such as {"text": "Lovely", "label": "good"}.'
+        'Save one object per text, such as {"text": "Lovely", "label": "good"}.'
     )
 
 

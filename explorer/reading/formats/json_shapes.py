@@ -3,13 +3,15 @@
 from typing import Any, TypeAlias
 
 from explorer import limits
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading import clues
 from explorer.reading.bounds import check_cells, too_many_texts
 from explorer.reading.file import File
 from explorer.reading.formats import annotations, folders, token_lists
 from explorer.reading.formats.json_values import as_record, cell_of, is_nested
 from explorer.reading.options import AmbiguousFile
+
+_EXAMPLE = '{"text": "Lovely", "label": "good"}'
 
 Records: TypeAlias = list[Any] | None
 """None if the object does not have the shape that was tried."""
@@ -25,8 +27,12 @@ def records_within(whole: object, file: File) -> Records:
         if (records := shape(whole, file)) is not None:
             return records
     raise AmbiguousFile(
-        f'{file.name} holds no list of texts. Save one object a text, such as {{"text": "Lovely", '
-        '"label": "good"}, or read it as one text a line with ' + option("separator", "none") + "."
+        message(
+            "{name} holds no list of texts. Save one object per text, such as {example}, or read "
+            "the file as one text per line with {--separator none}.",
+            name=file.name,
+            example=_EXAMPLE,
+        )
     )
 
 
@@ -56,7 +62,9 @@ def _one_entry_per_split(whole: dict[str, Any], file: File) -> Records:
     if len(splits) < 2 or any(is_nested(parts[key]) for key in parts.keys() - splits.keys()):
         return None
     for key in whole.keys() - splits.keys():
-        file.notes.add(f"“{cell_of(key)}” is not a split, skipped.")
+        file.notes.add(
+            f"“{cell_of(key)}” is not a training, validation or test set, so it was skipped."
+        )
     return [
         as_record(item) | {"split": split}
         for key, split in splits.items()
@@ -74,7 +82,7 @@ def _one_list_of_records(whole: dict[str, Any], file: File) -> Records:
     if len(keys) > 1:
         raise several_lists(file.name)
     if keys and len(whole) > 1:
-        file.notes.add(f"only the list “{cell_of(keys[0])}” was read.")
+        file.notes.add(f"Only the list “{cell_of(keys[0])}” was read.")
     return whole[keys[0]] if keys else None
 
 
@@ -100,7 +108,7 @@ def _one_list_per_class(whole: dict[str, Any], file: File) -> Records:
     """{"good": ["Lovely"], "bad": ["Cold"]}"""
     if not _holds_only(list, whole) or _has_key_among(whole, clues.TEXT_NAMES + clues.LABEL_NAMES):
         return None
-    file.notes.add("each list was taken as a class, named by its key.")
+    file.notes.add("Each list was taken as a class, and its key as the name of the class.")
     return [{"text": text, "label": key} for key in whole for text in whole[key]]
 
 
@@ -109,7 +117,9 @@ def _one_list_per_column(whole: dict[str, Any], file: File) -> Records:
     if not _holds_only(list, whole):
         return None
     if len(set(map(len, whole.values()))) > 1:
-        raise Refusal(f"The lists in {file.name} differ in length. Give each one entry a text.")
+        raise Refusal(
+            f"The lists in {file.name} differ in length. Each list needs one entry per text."
+        )
     return [dict(zip(whole, row, strict=True)) for row in zip(*whole.values(), strict=True)]
 
 

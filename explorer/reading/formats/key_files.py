@@ -132,9 +132,12 @@ def add_labels(table: Table, keys: list[Key]) -> None:
     check_cells(table.source, len(table.rows), len(names))
     given: dict[int, set[Row]] = {}
     for key in keys:
-        table.notes.add("gives each file its label.", key.number)
+        table.notes.add("This file gives the other files their labels.", key.number)
         if missing := sum(file is None for file, _ in key.rows):
-            remark = f"{missing:,} of its rows name no single file in the folder, and were skipped."
+            remark = (
+                f"Rows that do not name exactly one file in the folder were skipped ({missing:,} "
+                "in all)."
+            )
             table.notes.add(remark, key.number)
         for file, cells in key.rows:
             named = dict(zip(key.names, cells, strict=False))
@@ -142,8 +145,11 @@ def add_labels(table: Table, keys: list[Key]) -> None:
     for place, (row, file) in enumerate(zip(table.rows, table.lines, strict=True)):
         found = given.get(file, set())
         if len(found) != 1:
-            cause = "has rows that disagree" if found else "has no row"
-            table.notes.add(f"{cause} in the file of labels, so the text is not labelled.", file)
+            if found:
+                remark = "A text is not labelled if its rows in the file of labels disagree."
+            else:
+                remark = "A text is not labelled if it has no row in the file of labels."
+            table.notes.add(remark, file)
         cells = min(found) if len(found) == 1 else ("",) * len(names)
         table.rows[place] = (row[0], *cells, *row[2:])
     table.names = (

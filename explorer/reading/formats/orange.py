@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.reading.decoding import with_newlines
 from explorer.reading.file import File
 from explorer.reading.formats import delimited
-from explorer.reading.table import ROWS_A_SLICE, Table
+from explorer.reading.table import ABOVE_HEADER, ROWS_A_SLICE, Table
 from explorer.work import Progress, Work
 
 _TEXT_TYPES = {"s", "string", "text"}
@@ -65,7 +65,7 @@ def read(file: File) -> Work[Table]:
     table = yield from delimited.read(file)
     notes.forget(*(place + 1 for place in (names, *emptied)))
     for place in titles:
-        notes.add("above the header, skipped.", place + 1)
+        notes.add(ABOVE_HEADER, place + 1)
 
     roles = dict(enumerate(cell.split() for cell in header.roles[: len(table.names)]))
     strings = [at for at, kind in enumerate(header.types) if kind in _TEXT_TYPES]

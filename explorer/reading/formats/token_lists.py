@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from explorer.errors import option
+from explorer.errors import message
 from explorer.reading import clues
 from explorer.reading.options import NO_COLUMN, AmbiguousFile, ReadOptions
 from explorer.reading.table import Table
@@ -53,9 +53,13 @@ class TokenLists:
         ]
         if options.label_column in tags or (options.label_column is None and not labels):
             raise AmbiguousFile(
-                f"In {table.source}, “{tags[0][:40]}” has one tag for each token. That is data "
-                "for tagging, and this app classifies whole texts. To read the texts without "
-                "labels, use " + option("label_column", "none") + ".",
+                message(
+                    "In {source}, “{field}” has one tag for each token. That is data for "
+                    "tagging, but this app classifies whole texts. To read the texts without "
+                    "labels, use {--label-column none}.",
+                    source=table.source,
+                    field=tags[0][:40],
+                ),
                 label_column=NO_COLUMN,
             )
         if labels and any(clues.hints_at(key, clues.LABEL_NAMES) for key in tags):

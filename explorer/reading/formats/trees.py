@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading.file import File
 from explorer.reading.formats.grids import fill, lines_of
 from explorer.reading.table import Row, Table
@@ -23,7 +23,7 @@ def read(file: File) -> Work[Table]:
     table = Table(
         file.name, ("text", "label"), True, [], [], file.notes, text_column=0, label_column=1
     )
-    file.notes.add("each line is a tree. Its root gives the label, and its leaves give the text.")
+    file.notes.add("Each line is a tree. Its root gives the label, and its leaves give the text.")
 
     def rows() -> Iterator[tuple[int, Row]]:
         for number, line in enumerate(lines_of(file.text), 1):
@@ -32,8 +32,11 @@ def read(file: File) -> Work[Table]:
             root = _START.match(line)
             if root is None or line.count("(") != line.count(")"):
                 raise Refusal(
-                    f"{table.where(number)}, is not a whole tree. Mend the line, or read the file "
-                    "as one text per line with " + option("separator", "none") + "."
+                    message(
+                        "{where}, is not a whole tree. Correct the line, or read the file as one "
+                        "text per line with {--separator none}.",
+                        where=table.where(number),
+                    )
                 )
             words = (_BRACKETS.get(word, word) for word in _LEAF.findall(line))
             yield number, (re.sub(r"\\([/*])", r"\1", " ".join(words)), root[1])

@@ -31,7 +31,7 @@ def check_unpacked_size(data: bytes, source: str) -> Work[list[Merges]]:
         if sum(member.file_size for member in archive.infolist()) > limits.FILE_BYTES:
             raise Refusal(
                 f"{source} unpacks to more than the limit of {limits.FILE_BYTES // 1_000_000} MB "
-                "a file. Open a part of it."
+                "per file. Open a smaller part of it."
             )
         for member in archive.infolist():
             # Reading to the end checks the checksum, and so the size that the archive claims.

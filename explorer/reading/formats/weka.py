@@ -55,7 +55,7 @@ def read(file: File) -> Work[Table]:
             else:
                 row = _with_commas(line)
                 if weight := _WEIGHT.search(row):
-                    notes.add("the instance weight was ignored. Every text counts once.", reached)
+                    notes.add("The instance weight was ignored. Every text counts once.", reached)
                     row = row[: weight.start()].rstrip().removesuffix(",")
                 yield row
 
@@ -70,6 +70,7 @@ def read(file: File) -> Work[Table]:
     except (arff.ArffException, ValueError, IndexError):
         raise Refusal(
             f"{source}, line {reached}, is not valid ARFF. Check that @relation, @attribute and "
-            "@data come first, and that each row has one value an attribute, with texts in quotes."
+            "@data come first, that each row has one value per attribute, and that the texts are "
+            "in quotes."
         ) from None
     return table

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.reading import clues
 from explorer.reading.file import File
 from explorer.reading.formats.grids import as_cell, table_of
@@ -51,15 +51,22 @@ def read(file: File) -> Work[Table]:
             tables[name] = table
     if not tables:
         raise Refusal(
-            f"{source} has no texts in {_listed(wanted)}. Choose another file, or give "
-            + option("sheet")
-            + "."
+            message(
+                "{source} has no texts in {sheets}. Choose another file, or choose a sheet with "
+                "{--sheet}.",
+                source=source,
+                sheets=_listed(wanted),
+            )
         )
     name = _likeliest(tables, source)
     table = tables[name]
     table.sheets, table.sheet, table.from_text = names, name, False
     if options.sheet is None and len(names) > 1:
-        table.notes.add(f"only the sheet “{name}” was read; " + option("sheet") + " changes that.")
+        table.notes.add(
+            message(
+                "Only the sheet “{name}” was read. To read another sheet, use {--sheet}.", name=name
+            )
+        )
     return table
 
 
@@ -84,10 +91,13 @@ def _sheet_named(given: str, names: tuple[str, ...], source: str) -> str:
     if (place := place_numbered(given, len(names))) is not None:
         return names[place]
     raise Refusal(
-        f"{source} has no sheet “{given}”. Give "
-        + option("sheet")
-        + " the name or number of one of these: "
-        f"{_listed(list(names))}."
+        message(
+            "{source} has no sheet “{given}”. Give {--sheet} the name or number of one of these: "
+            "{sheets}.",
+            source=source,
+            given=given,
+            sheets=_listed(list(names)),
+        )
     )
 
 
@@ -117,8 +127,12 @@ def _likeliest(tables: dict[str, Table], source: str) -> str:
     if len(tables) == 1 or named == [largest]:
         return largest
     raise AmbiguousFile(
-        f"In {source}, any of these sheets could hold the texts: {_listed(list(tables))}. "
-        "Choose one with " + option("sheet") + ".",
+        message(
+            "In {source}, any of these sheets could hold the texts: {sheets}. Choose one with "
+            "{--sheet}.",
+            source=source,
+            sheets=_listed(list(tables)),
+        ),
         sheet=max(named or tables, key=lambda name: len(tables[name].rows)),
     )
 

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QDialog
 
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.gui.files.preview import PreviewDialog
 from explorer.gui.phrasing import naming_controls
 from explorer.reading.options import ReadOptions
@@ -43,7 +43,7 @@ def test_the_likeliest_reading_is_shown_and_can_be_changed(app, preview):
 def test_a_reading_that_fails_cannot_be_opened_until_it_is_mended(app, preview):
     dialog = preview("text,label\nUn café,bon\nUn thé,bon\n".encode("cp1252"))
     app.pick(dialog.controls["text_column"], "None: numbers only")
-    assert dialog.summary.text() == "Cannot be opened like this"
+    assert dialog.summary.text() == "Cannot be opened with these options"
     assert "“Text column”" in dialog.message.text()
     app.click(dialog.open_button)
     assert dialog.isVisible()
@@ -51,7 +51,7 @@ def test_a_reading_that_fails_cannot_be_opened_until_it_is_mended(app, preview):
     app.pick(dialog.controls["encoding"], "Western (Windows)")
     assert dialog.rows.item(0, 0).text() == "Un café"
     app.pick(dialog.controls["header"], "No")
-    app.pick(dialog.controls["separator"], "None: one text a line")
+    app.pick(dialog.controls["separator"], "None: one text per line")
     assert dialog.summary.text() == "3 texts, 0 classes, 3 not labelled"
     app.click(app.button("Cancel", dialog))
     assert dialog.reading is None
@@ -70,9 +70,9 @@ def test_choosing_a_sheet(app, preview, tmp_path):
 
 
 def test_messages_name_controls_but_leave_the_users_words():
-    message = str(Refusal("“--sheet”: use " + option("header", "no") + "."))
-    assert message == "“--sheet”: use --header no."
-    assert naming_controls(message) == "“--sheet”: use “Header: No”."
+    text = str(Refusal(message("“{name}”: use {--header no}.", name="--sheet")))
+    assert text == "“--sheet”: use --header no."
+    assert naming_controls(text) == "“--sheet”: use “Header: No”."
 
 
 def test_a_refused_file_is_told_of_in_the_windows_words(app, tmp_path):

@@ -105,9 +105,11 @@ def test_a_failed_copy_is_tried_again_and_so_is_reported_again(app, own_folder, 
         with monkeypatch.context() as patch:
             patch.setattr(os, "fsync", disk_full)
             app.add_text(text)
-            app.qtbot.waitUntil(lambda: "cannot be kept safe" in app.notice, timeout=20_000)
+            app.qtbot.waitUntil(lambda: "cannot keep a backup" in app.notice, timeout=20_000)
             assert text not in copy.read_text(encoding="utf-8")
-        app.qtbot.waitUntil(lambda: "safe from a crash again" in app.notice, timeout=20_000)
+        app.qtbot.waitUntil(
+            lambda: "backup of your unsaved work again" in app.notice, timeout=20_000
+        )
         assert text in copy.read_text(encoding="utf-8")
 
 
