@@ -53,7 +53,7 @@ class LinearModel:
 
 @dataclass(slots=True)
 class Gradient:
-    """The gradient of the mean loss of n texts: g = Xᵀδ / n for W, and Σδ / n for b.
+    """The gradient of the mean loss of B texts: g = Xᵀδ / B for W, and Σδ / B for b.
 
     Only the batch X and δ = ∂L/∂z are stored. g is computed when it is needed.
     """

@@ -37,7 +37,6 @@ class SGD:
     strength: float = 0.0
 
     title: ClassVar = "SGD"
-    formula: ClassVar = "w ← w − ηg + r"
     bias_script: ClassVar = "b = b - rate * bias_gradient"
     function_script: ClassVar = ""
 
@@ -66,9 +65,12 @@ class SGD:
         return after.shrinkage(words) - before.shrinkage(words)
 
     @property
+    def formula(self) -> str:
+        return "w ← w − ηg" if self.penalty == "none" else "w ← w − ηg + r"
+
+    @property
     def penalty_formula(self) -> str:
-        moves = {"none": "0, no penalty", "l1": "L1's pull to 0", "l2": "−2ηλ·w"}
-        return f"r ← {moves[self.penalty]}"
+        return {"l1": "r ← L1's move to 0", "l2": "r ← −2ηλ·w"}.get(self.penalty, "")
 
     @property
     def script(self) -> str:
@@ -120,8 +122,7 @@ class StatefulOptimiser(ABC):
 
     @property
     def penalty_formula(self) -> str:
-        lines = {"none": "no penalty", "l1": "L1 waits for the move", "l2": "g ← g + 2λw"}
-        return lines[self.penalty]
+        return {"l1": "L1 comes after update", "l2": "g ← g + 2λw"}.get(self.penalty, "")
 
     @property
     def script(self) -> str:

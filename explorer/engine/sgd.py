@@ -20,9 +20,9 @@ def step(
     scores = model.scores(batch)
     # δ ← ∂L/∂z, which is p − y for the cross-entropy loss
     score_gradients = loss.slope(scores, batch.targets)
-    # g ← ∂L/∂w, the mean of δ·x over the batch
+    # g ← ∂L/∂w = Σ δ·x / B, the mean over the B texts of the batch
     gradient = model.gradient(batch, score_gradients)
-    # w ← w − ηg + r, where r is the change that the penalty makes
+    # w ← w − ηg + r, where r is the change that the penalty makes, if there is one
     optimiser.update(model, gradient, rate)
     return scores, score_gradients, gradient
 

@@ -72,7 +72,7 @@ class Trace(NamedTuple):
     scores: Floats
     score_gradients: Floats
     rates: Floats
-    """η / n: under plain SGD, a text's step moves the weights by −rate · x · δ."""
+    """η / B: under plain SGD, a text's step moves the weights by −rate · x · δ."""
     watched: list[float]
     """One weight after each step, before any change by hand."""
 
@@ -270,15 +270,19 @@ class Diverged(Refusal):
 def divergence(trainer: Trainer) -> Stop:
     settings, problem = trainer.plan.segment(trainer.step - 1).settings, trainer.problem
     loss = LOSSES[problem.output, settings.loss]
-    advice, grown = "Lower the learning rate", "score"
+    advice, grown = "Lower the learning rate.", "score"
     if _penalty_overshoots(settings, settings.learning_rate):
-        advice, grown = f"{advice} or the penalty's strength", "weight"
+        advice, grown = "Lower the learning rate or the penalty's strength.", "weight"
     elif settings.optimiser == "sgd" and not settings.hidden:
-        advice += f": at {_safe_rate(problem, loss):g}, no step overshoots on these texts"
+        safe = _safe_rate(problem, loss)
+        advice = f"Lower the learning rate. At {safe:g}, no step overshoots on these texts."
     return Stop(
         trainer.step,
-        f"{_diverges_as(settings)} diverged at step {trainer.step:,}: the steps overshot "
-        f"more and more, until a {grown} passed {trainer.runaway_score:,.0f}. {advice}.",
+        (
+            f"{_diverges_as(settings)} diverged at step {trainer.step:,}. The steps were too "
+            f"large, so they overshot the minimum more and more, until a {grown} passed "
+            f"{trainer.runaway_score:,.0f}. {advice}"
+        ),
         diverged=True,
     )
 

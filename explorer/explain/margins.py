@@ -72,7 +72,7 @@ def margins_of(snapshot: Snapshot, column: int, name: LossName | None = None) ->
         margins,
         loss.value(scores, targets),
         gradient_sizes,
-        gradient_sizes <= loss.idle[0],
+        gradient_sizes <= loss.negligible_gradient,
         wrong,
         loss.best_rival_alone or scores.shape[1] <= 2,
     )

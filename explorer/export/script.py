@@ -22,24 +22,28 @@ from explorer.export.script_data import data_parts
 from explorer.files import replacing
 
 _GRADIENT = """\
+# Compute the gradient of the mean loss of the batch.
 gradient, bias_gradient = np.zeros_like(W), np.zeros_like(b)
 for text in batch:
-    words, x = vectors[text]
-    z = x @ W[words] + b
-    error = slope(z, targets[text]) / len(batch)
+    words, x = vectors[text]  # the indices of the text's features, and their values
+    z = x @ W[words] + b  # one score for each column of W
+    error = score_gradient(z, targets[text]) / len(batch)
     gradient[words] += np.outer(x, error)
     bias_gradient += error
 """
 
 _BACKPROPAGATION = """\
+# Compute the gradient of the mean loss of the batch. Names that end in 1 are for the hidden layer.
 gradient, bias_gradient = np.zeros_like(W), np.zeros_like(b)
 gradient1, bias_gradient1 = np.zeros_like(W1), np.zeros_like(b1)
 for text in batch:
-    words, x = vectors[text]
-    a = x @ W1[words] + b1  # forward
+    words, x = vectors[text]  # the indices of the text's features, and their values
+    # The forward pass computes the hidden units' sums a, their values h, and the scores z.
+    a = x @ W1[words] + b1
     h = {}
     z = h @ W + b
-    error = slope(z, targets[text]) / len(batch)  # and back
+    # The backward pass applies the chain rule, from the scores back to the hidden layer.
+    error = score_gradient(z, targets[text]) / len(batch)
     error1 = (W @ error) * {}
     gradient += np.outer(h, error)
     bias_gradient += error
@@ -55,10 +59,12 @@ W1, W = (
 b1, b = np.zeros(units), np.zeros(len(COLUMNS))"""
 _CLASS_WEIGHTS = {
     False: """\
-sizes = targets.sum(axis=0)  # each text's class weight is m / (K * the size of its class)
+# A text's class weight is the number of texts / (the number of classes * the size of its class).
+sizes = targets.sum(axis=0)
 class_weight = len(targets) / (np.count_nonzero(sizes) * (targets @ sizes))""",
     True: """\
-yes, no = targets.sum(axis=0), (1 - targets).sum(axis=0)  # each column is two classes
+# For the class weights, each column has two classes: the texts with its label, and the others.
+yes, no = targets.sum(axis=0), (1 - targets).sum(axis=0)
 class_weight = len(targets) / ((np.sign(yes) + np.sign(no)) * np.where(targets, yes, no))""",
 }
 """By whether each column is weighted by itself."""
@@ -70,18 +76,21 @@ _RATES: dict[Schedule, str] = {
     "inverse-root": "learning_rate / np.sqrt(step)",
 }
 
-_TARGETS = "targets = np.array([[name in row[1] for name in COLUMNS] for row in TEXTS], float)"
+_TARGETS = """\
+# targets[text, column] is 1 if the text has that column's label, and 0 otherwise.
+targets = np.array([[name in row[1] for name in COLUMNS] for row in TEXTS], float)"""
 _NETWORK_ENDING = """\
 W1, b1, W, b = train(features, vectors, targets)
 for unit, weights in enumerate(W):
     words = [features[word] for word in np.argsort(-W1[:, unit])[:5]]
-    print(f"Unit {unit + 1} has the weights {weights.round(4)}, and is excited most by {words}")
+    print(f"Unit {unit + 1} has the output weights {weights.round(4)}.")
+    print(f"    Its highest input weights are for {words}.")
 """
 _ENDING = """\
 W, b = train(features, vectors, targets)
 
 for column, name in enumerate(COLUMNS):
-    print(f"The score of {name!r} has the bias {b[column]:+.4f}. Its largest weights:")
+    print(f"The score of {name!r} has the bias {b[column]:+.4f}. Its largest weights are:")
     for word in np.argsort(-np.abs(W[:, column]))[:10]:
         print(f"{W[word, column]:+12.4f}  {features[word]!r}")
 """
@@ -101,12 +110,12 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
     if trouble := plan.trouble(problem):
         raise Refusal(trouble)
     losses = dict.fromkeys(segment.settings.loss for segment in plan.segments)
-    slopes = [_slope_function(problem.output, loss) for loss in losses]
+    gradients = [_gradient_function(problem.output, loss) for loss in losses]
     rules = dict.fromkeys(
         optimiser_of(segment.settings).function_script for segment in plan.segments
     )
     data, hidden = data_parts(dataset), plan.settings.hidden
-    layer = "\nThe hidden layer's are in W1 and b1." if hidden else ""
+    layer = "\nThe hidden layer's weights are in W1, and its biases are in b1." if hidden else ""
     head = [
         '"""A text classifier trained by stochastic gradient descent, from SGD Explorer.\n\n'
         f'It needs only NumPy, and ends with the weights in W and the bias in b.{layer}\n"""\n',
@@ -114,11 +123,11 @@ def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
         f"STEPS = {step}",
         f"COLUMNS = {list(problem.columns)!r}  # the class that each column of W scores",
     ]
-    if any("TIE" in slope for slope in slopes):
-        head.append(f"TIE = {TIE!r}  # values this close are equal, so rounding decides nothing")
+    if any("TIE" in code for code in gradients):
+        head.append(f"TIE = {TIE!r}  # values that differ by less than this count as equal")
     train = _function("train(features, vectors, targets)", _Loop(plan, problem).code())
     ending = f"{data.table}\n{_TARGETS}\n{_NETWORK_ENDING if hidden else _ENDING}"
-    parts = ["\n".join(head), *data.functions, *slopes, *filter(None, rules), train, ending]
+    parts = ["\n".join(head), *data.functions, *gradients, *filter(None, rules), train, ending]
     return "\n\n\n".join(parts)
 
 
@@ -130,13 +139,17 @@ def _indented(code: str) -> str:
     return indent(code, "    ")
 
 
-def _slope_name(loss: str) -> str:
-    return f"{loss.replace('-', '_')}_slope"
+def _gradient_name(loss: str) -> str:
+    return f"{loss.replace('-', '_')}_gradient"
 
 
-def _slope_function(output: Output, loss: LossName) -> str:
+def _gradient_function(output: Output, loss: LossName) -> str:
     formula, body = LOSS_TYPES[loss].scripts[output]
-    return _function(f"{_slope_name(loss)}(z, y)", f'"""d loss / dz for {formula}."""\n{body}')
+    docstring = (
+        '"""The gradient of the loss with respect to the scores z, for the targets y (1 or 0).\n\n'
+        f'The loss is {formula}.\n"""'
+    )
+    return _function(f"{_gradient_name(loss)}(z, y)", f"{docstring}\n{body}")
 
 
 class _Loop:
@@ -178,11 +191,11 @@ class _Loop:
             gradient = _GRADIENT
         if self._problem.class_weights:
             start.append(_CLASS_WEIGHTS[self._problem.multi_label or self._problem.shares_a_column])
-            gradient = gradient.replace("error = slope(", "error = class_weight[text] * slope(")
+            gradient = gradient.replace("error = score_", "error = class_weight[text] * score_")
         start += [*self._state, *self._memory]
         step, end = [self._batch(), gradient, self._update()], f"return {weights}"
         if settings.average:
-            start.append(f"totals = [0] * {len(self._weights)}  # for the mean of the weights")
+            start.append(f"totals = [0] * {len(self._weights)}  # used to average the weights")
             step.append(f"totals = [total + now for total, now in zip(totals, ({weights}))]")
             end = f"return [total / STEPS for total in totals] if STEPS else ({weights})"
         for change, before in zip(self._plan.interventions, self._plan.segments, strict=False):
@@ -192,9 +205,9 @@ class _Loop:
             if change.step == 0:
                 start += lines
             elif lines:
-                step.append(f"\nif step == {change.step}:  # changed in the middle of the run")
+                step.append(f"\nif step == {change.step}:  # you made this change during the run")
                 step += map(_indented, lines)
-        loop = ["epoch, waiting = -1, []", "for step in range(1, STEPS + 1):"]
+        loop = ["epoch, remaining = -1, []", "for step in range(1, STEPS + 1):"]
         return "\n".join([*start, *loop, *map(_indented, step), end])
 
     def _for_each_layer(self, code: str) -> list[str]:
@@ -203,7 +216,7 @@ class _Loop:
 
     def _assignment(self, name: str, value: object) -> str:
         if name == "loss":
-            return f"slope = {_slope_name(str(value))}"
+            return f"score_gradient = {_gradient_name(str(value))}"
         name = "beta" if name == "momentum" else name
         return f"{name} = {'len(vectors)' if value == 'all' else repr(value)}"
 
@@ -212,14 +225,15 @@ class _Loop:
         if settings.shuffle:
             order = f"np.random.default_rng([{settings.seed}, epoch]).permutation(len(vectors))"
         return (
-            f"if len(waiting) == 0:\n    epoch += 1\n    waiting = {order}\n"
-            "batch, waiting = waiting[:batch_size], waiting[batch_size:]\n"
+            "# Take the next batch. A new epoch starts when every text has been used.\n"
+            f"if len(remaining) == 0:\n    epoch += 1\n    remaining = {order}\n"
+            "batch, remaining = remaining[:batch_size], remaining[batch_size:]\n"
         )
 
     def _update(self) -> str:
         *others, last = self._schedules
         rates = (f"{_RATES[name]} if schedule == {name!r} else " for name in others)
-        lines = [f"rate = {''.join(rates)}{_RATES[last]}"]
+        lines = ["# Update the weights.", f"rate = {''.join(rates)}{_RATES[last]}"]
         for (optimiser, penalty), rule in self._rules.items():
             code = f"{rule.bias_script}\n{rule.script}" if self._plan.settings.bias else rule.script
             code = "\n".join(self._for_each_layer(code))

@@ -10,7 +10,7 @@ from explorer.features.settings import FeatureSettings
 from explorer.features.tokens import STOP_WORDS, tokens
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*"
-_SPARSE = '"""The features, and for each text its words\' places among them with their values."""'
+_SPARSE = '"""Return the features, and for each text the indices and values of its features."""'
 
 
 class DataParts(NamedTuple):
@@ -33,7 +33,7 @@ def data_parts(dataset: Dataset) -> DataParts:
     return DataParts(
         "import re\nfrom collections import Counter\n\n",
         [_terms_function(texts, settings), _vectorise_function(settings)],
-        f"# The training texts, each with its labels\n{_listed('TEXTS', entries, '({})')}\n\n"
+        f"# Each row is a training text and its labels.\n{_listed('TEXTS', entries, '({})')}\n\n"
         "features, vectors = vectorise([text for text, labels in TEXTS])",
     )
 
@@ -69,34 +69,35 @@ def _terms_function(texts: Sequence[str], settings: FeatureSettings) -> str:
 
 
 def _vectorise_function(settings: FeatureSettings) -> str:
-    kept = "uses"
+    kept = "counts"
     if settings.min_count > 1:
-        kept = f"term for term in uses if uses[term] >= {settings.min_count}"
+        kept = f"term for term in counts if counts[term] >= {settings.min_count}"
     features = f"sorted({kept})"
     if settings.ngrams == 2:
         features = f'sorted({features}, key=lambda term: (" " in term, term.split(" ")))'
     lines = [
         _SPARSE,
         "bags = [Counter(terms(text)) for text in texts]",
-        "uses = Counter(term for bag in bags for term in bag.elements())",
+        "counts = Counter(term for bag in bags for term in bag.elements())",
         f"features = {features}",
-        "place = {term: number for number, term in enumerate(features)}",
+        "index = {term: number for number, term in enumerate(features)}",
     ]
     values = ["x = np.array([bag[term] for term in known], float)"]
     if settings.values == "presence":
         values = ["x = np.ones(len(known))"]
     if settings.values == "tfidf":
         lines += [
-            "users = Counter(term for bag in bags for term in bag)",
-            "idf = {term: np.log((1 + len(texts)) / (1 + users[term])) + 1 for term in features}",
+            "# df is the document frequency: the number of texts that contain a term.",
+            "df = Counter(term for bag in bags for term in bag)",
+            "idf = {term: np.log((1 + len(texts)) / (1 + df[term])) + 1 for term in features}",
         ]
         values = ["x = np.array([bag[term] * idf[term] for term in known])", "x /= np.sqrt(x @ x)"]
     lines += [
         "vectors = []",
         "for bag in bags:",
-        "    known = [term for term in bag if term in place]",
+        "    known = [term for term in bag if term in index]",
         *(f"    {line}" for line in values),
-        "    vectors.append(([place[term] for term in known], x))",
+        "    vectors.append(([index[term] for term in known], x))",
         "return features, vectors",
     ]
     return "def vectorise(texts):\n" + indent("\n".join(lines), "    ")
@@ -112,7 +113,7 @@ def _as_numbers(dataset: Dataset, entries: Sequence[str]) -> DataParts:
     ]
     table = (
         f"{_listed('features', [repr(feature) for feature in problem.features])}\n\n"
-        "# The training texts, each with its labels, its features' places, and their values\n"
+        "# Each row is a training text, its labels, and its features' indices and values.\n"
         f"{_listed('TEXTS', rows, '({})')}\n\n"
         "vectors = [(words, np.array(values)) for text, labels, words, values in TEXTS]"
     )

@@ -1,7 +1,7 @@
 """The linear SVM: minimising mean hinge loss + λ·ΣW² by the method of multipliers.
 
 The hinge has a corner, where gradient methods stall. But max(0, u) is the maximum of αu over a dual
-variable α from 0 to 1. Subtracting (α − α₀)²/2σ, where α₀ is the previous α, makes that smooth.
+variable α from 0 to 1. Subtracting (α − α₀)²/2ρ, where α₀ is the previous α, makes that smooth.
 Each round minimises the smooth objective and then updates α₀, so the error of smoothing shrinks to
 zero. The texts that end with α > 0 are the support vectors.
 """
@@ -44,7 +44,7 @@ class _SmoothedHinge:
         class_weights = problem.class_weights
         self.text_weights = class_weights.of(self.targets) if class_weights else 1.0
         self.sharpness = 1.0
-        """σ"""
+        """ρ"""
 
     def __call__(self, scores: Floats) -> tuple[float, Floats]:
         violations, dual_variables = self.maximise(scores)
@@ -126,8 +126,11 @@ def _project_to_simplex(rows: Floats) -> Floats:
 MAXIMUM_MARGIN = Solver(
     name="max-margin",
     title="Linear SVM, solved exactly",
-    idea="It finds the boundary with the maximum margin: the lowest mean hinge loss + λ·ΣW². Only "
-    "the support vectors, whose margin is 1 or less, affect it.",
+    idea=(
+        "It finds the decision boundary with the maximum margin, by minimising the mean hinge "
+        "loss + λ·ΣW². Only the support vectors affect the boundary. They are the training "
+        "texts with a margin of 1 or less."
+    ),
     solve=maximum_margin,
     settings=("strength",),
     loss="hinge",

@@ -8,8 +8,9 @@ from numpy.testing import assert_allclose
 
 from explorer.engine.losses import LOSSES
 from explorer.engine.settings import TrainSettings
+from explorer.explain.notation import notation_of
 from explorer.explain.step.details import MEAN, Moves, phases_of, step_details
-from explorer.explain.step.formulas import working_of
+from explorer.explain.step.formulas import pseudocode, start, working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.explain.step.tables import TABLES, tables_for
 from tests.making import (
@@ -53,7 +54,8 @@ def test_every_worked_line_comes_to_its_result(output, loss, penalty, notation):
         run = snapshots(
             random_corpus(classes), [1, 9, 40], batch_size=size, learning_rate=rate, **settings
         )
-        for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), PLAIN):
+        phases = phases_of(run[0].settings)
+        for snapshot, text, phase in itertools.product(run, (0, 1, MEAN), phases):
             details = step_details(snapshot, text, notation=notation)
             # The summed loss's gradient has fewer decimals, as it is m times as large.
             scale = details.notation.scale if phase == "gradient" else 1
@@ -131,6 +133,51 @@ def test_a_step_with_class_weights_can_be_worked_by_hand(classes, output, loss):
 def test_class_weights_with_several_labels_or_a_hidden_layer_can_be_worked_by_hand():
     check_weighted_step(random_corpus(3, multi_label=True))
     check_weighted_step(unbalanced_corpus(), hidden=2, optimiser="adam")
+
+
+def symbols_in(latex):
+    """The letters that a formula uses as symbols, without the constant e."""
+    for name, letter in {"eta": "η", "lambda": "λ", "alpha": "α", "beta": "β"}.items():
+        latex = latex.replace(f"\\{name}", f" {letter} ")
+    for name, letter in {"delta": "δ", "sigma": "σ", "Theta": "Θ"}.items():
+        latex = latex.replace(f"\\{name}", f" {letter} ")
+    return set(re.findall(r"[^\W\d_]", re.sub(r"\\text\{.*?\}|\\[a-zA-Z]+|e\^|m_k", "", latex)))
+
+
+@pytest.mark.parametrize("notation", [None, "summed", "theta"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *({"output": output, "loss": loss} for output, loss in LOSSES),
+        *(
+            {"optimiser": optimiser, "penalty": penalty}
+            for optimiser in ("sgd", "momentum", "adagrad", "adam")
+            for penalty in ("none", "l1", "l2")
+        ),
+        {"hidden": 2},
+        {"class_weight": "balanced"},
+    ],
+)
+def test_each_phase_defines_its_symbols_and_the_batch_size_is_b(settings, notation):
+    (snapshot,) = snapshots(random_corpus(3), [5], batch_size=3, **settings)
+    details = step_details(snapshot, notation=notation)
+    workings = {phase: working_of(details, phase) for phase in phases_of(snapshot.settings)}
+    for phase, working in {"start": start(details.notation, snapshot.settings), **workings}.items():
+        used = symbols_in(" ".join(working.rules))
+        assert used <= set(re.findall(r"\b\w\b", working.explanation)), phase
+        assert "n" not in used and ("σ" not in used or phase == "squash")
+    assert ("B", "3") in workings["pick"].lines and "B" in workings["gradient"].rules[1]
+    code = pseudocode(snapshot.problem.output, snapshot.settings, details.notation)
+    assert not re.search(r"\bn\b", " ".join([*code.values(), *given_facts(details)]))
+
+
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+def test_only_a_run_with_a_penalty_writes_one(penalty):
+    (snapshot,) = snapshots(random_corpus(), [5], penalty=penalty)
+    update, penalised = working_of(step_details(snapshot), "update"), penalty != "none"
+    assert ("+ r" in update.rules[0]) == (" + " in update.lines[0].working) == penalised
+    assert ("R(w)" in start(notation_of(None, 1), snapshot.settings).rules[1]) == penalised
+    assert ("penalty" in phases_of(snapshot.settings)) == penalised
 
 
 def test_adagrad_gives_a_rare_word_a_longer_step_than_the():

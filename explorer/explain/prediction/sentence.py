@@ -77,7 +77,7 @@ class Explanation:
     probabilities: Floats
     """(classes,)"""
     predicted: list[int]
-    """One class or, with several labels a text, any number."""
+    """One class or, with several labels per text, any number."""
     column: int
     weights: Floats
     """One for each of the sentence's features or, in a network, for each unit."""

@@ -30,14 +30,18 @@ def typed_scores(text: str) -> list[float]:
     text = text.replace("−", "-").strip("[]() ")
     plain_list = "." in text or (text.count(",") > 1 and not re.search(r"[\s;]", text))
     if re.search(r"\d,\d", text) and not plain_list:
-        raise Refusal("A comma between digits is ambiguous. Write 0.5 for a half, or 0 5 for two.")
+        raise Refusal(
+            "A comma between digits could mean two things. Use a point for decimals, as in 0.5, "
+            "and put a space between one score and the next."
+        )
     try:
         scores = [float(piece) for piece in re.findall(r"[^\s,;]+", text)]
     except ValueError:
         scores = []
     if not (0 < len(scores) <= MOST_SCORES and all(abs(z) <= LARGEST_SCORE for z in scores)):
         raise Refusal(
-            f"Scores are up to {MOST_SCORES:,} numbers, each within ±{LARGEST_SCORE:g}. "
-            "Type them with spaces between, as in 0.6 1.1 -1.5."
+            f"The scores must be numbers between −{LARGEST_SCORE:g} and {LARGEST_SCORE:g}, and "
+            f"there can be at most {MOST_SCORES:,} of them. "
+            "Type them with spaces between them, as in 0.6 1.1 -1.5."
         )
     return scores

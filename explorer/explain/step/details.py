@@ -1,6 +1,7 @@
 """Every number of one step, read from the engine's record of it, and how each is typeset.
 
-Under plain SGD a weight's step is written as  w ← w − ηg + r,  where r is the penalty's move.
+Under plain SGD a weight's step is written as  w ← w − ηg + r,  where r is the change that the
+penalty makes. With no penalty there is no r.
 """
 
 import math
@@ -39,10 +40,12 @@ MEAN = "mean"
 
 
 def phases_of(settings: TrainSettings) -> tuple[Phase, ...]:
-    """Only a network has a hidden layer to pass, and only some optimisers have moments."""
+    """A step has no phase for a hidden layer, a penalty or moments that its run does not use."""
     lacking = []
     if not settings.hidden:
         lacking += ["hidden", "backward"]
+    if settings.penalty == "none":
+        lacking.append("penalty")
     if settings.optimiser == "sgd":
         lacking.append("moments")
     return tuple(phase for phase in PHASES if phase not in lacking)
@@ -87,7 +90,7 @@ class Layer:
     sums: Floats
     """(texts,): z, or the unit's a."""
     score_gradients: Floats
-    """(texts,): the loss's slope in that sum."""
+    """(texts,): the gradient of the loss with respect to that sum."""
     moves: Moves
     followed: int | None
     """A place in `moves`. None if there is nothing in it."""

@@ -27,17 +27,23 @@ from explorer.explain.step.working import WorkedLine, Working, quoted
 
 
 def start(notation: Notation, settings: TrainSettings) -> Working:
-    kind, loss = ("summed", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
+    kind, loss = ("sum", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
     first = r"w \leftarrow " + (r"\text{at random}" if settings.hidden else "0")
+    symbols = ["w stands for the weights."]
     if settings.bias:
         first += r", \quad b \leftarrow 0"
-    rules = first, rf"\text{{minimise }}\; {loss} + \lambda R(w)"
+        symbols.append("b is the bias.")
+    symbols.append(f"L is the loss of one text, and we minimise its {kind} over the training set.")
+    if settings.penalty != "none":
+        loss += r" + \lambda R(w)"
+        symbols.append("The penalty R(w), multiplied by its strength λ, is added to that.")
     return Working(
         "Before the first step",
-        [notation.latex(rule) for rule in rules],
+        [notation.latex(rule) for rule in (first, rf"\text{{minimise }}\; {loss}")],
         [],
-        f"Each step moves the weights a little, to lower the {kind} loss plus the penalty. "
-        + hint("Press Next phase to follow the first step, number by number."),
+        "Each step changes the weights a little. "
+        + hint("Press Next phase to follow the first step, one calculation at a time."),
+        notation.plain(" ".join(symbols)),
     )
 
 
@@ -49,11 +55,11 @@ def opening(settings: TrainSettings) -> tuple[str, str]:
 
 def pseudocode(output: Output, settings: TrainSettings, notation: Notation) -> dict[Phase, str]:
     single, optimiser, bias = settings.batch_size == 1, optimiser_of(settings), settings.bias
-    gradients = ("m·∂L/∂w", "m/n·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
+    gradients = ("m·∂L/∂w", "m/B·Σ ∂L/∂w") if notation.summed else ("∂L/∂w", "mean of ∂L/∂w")
     gradient_code = gradients[0] if single else gradients[1]
     lines: dict[Phase, str] = {
-        "pick": "pick a text, label y" if single else "pick a batch of texts",
-        "vector": "x ← its vector" if single else "x ← each one's vector",
+        "pick": "pick a text" if single else "pick B texts",
+        "vector": "x ← its vector" if single else "x ← their vectors",
         "hidden": f"h ← {settings.activation}(x·w₁{' + b₁' if bias else ''})",
         "scores": f"z ← {'h' if settings.hidden else 'x'}·w{' + b' if bias else ''}",
         "squash": "p ← σ(z)" if output == "sigmoid" else "p ← softmax(z)",
@@ -77,6 +83,7 @@ def working_of(details: StepDetails, phase: Phase, *, of_units: bool = False) ->
     return working._replace(
         rules=[renamed(rule) for rule in working.rules],
         lines=[line._replace(working=renamed(line.working)) for line in working.lines],
+        symbols=details.notation.plain(working.symbols),
     )
 
 
@@ -87,28 +94,30 @@ def _scored(details: StepDetails) -> str:
 def _pick(details: StepDetails) -> Working:
     settings, text = details.step.settings, details.text
     other = "{-}1" if loss_of(details).signed else "0"
-    lines = [WorkedLine("n", str(details.size)), WorkedLine(r"\eta", rate_of(details))]
-    counted = ", m in all," if details.notation.summed else ""
-    if counted:
+    lines = [WorkedLine("B", str(details.size)), WorkedLine(r"\eta", rate_of(details))]
+    rules = [rf"y = 1 \text{{ if in the class, else }} {other}"]
+    symbols = ["y is the label, B is the batch size (texts per step), and η is the learning rate."]
+    if details.notation.summed:
         lines.insert(0, WorkedLine("m", str(details.notation.scale)))
+    if details.notation.summed or details.class_weights is not None:
+        symbols.append("m is the number of training texts.")
     if text is not None:
         lines.insert(0, WorkedLine("y", "1" if details.targets[text, details.column] else other))
-    rules, weighting = [rf"y = 1 \text{{ if in the class, else }} {other}"], ""
     if details.class_weights is not None:
         rules.append(r"c = m \,/\, (K \, m_k)")
-        weighting = (
-            " c is the weight of the text's class, for m training texts, K classes, and mₖ "
-            "training texts of that class."
+        symbols.append(
+            "c is the class weight, K is the number of classes, and mₖ is the number of training "
+            "texts in this text's class."
         )
         lines += [] if text is None else [_class_weight_line(details, text)]
-    order = "a freshly shuffled order" if settings.shuffle else "the order of the file"
+    order = "a new random order" if settings.shuffle else "the order of the file"
     return Working(
-        "Pick a text" if details.size == 1 else f"Pick {details.size:,} texts",
+        "Pick a text" if details.size == 1 else f"Pick a batch of {details.size:,} texts",
         rules,
         lines,
-        f"The class scored is {_scored(details)}. "
-        f"An epoch takes every training text{counted} once, "
-        f"in {order}, n at a time. η is the learning rate.{weighting}",
+        f"The formulas are for the class {_scored(details)}. "
+        f"Each epoch uses every training text once, in {order}.",
+        " ".join(symbols),
     )
 
 
@@ -128,7 +137,7 @@ def _class_weight_line(details: StepDetails, text: int) -> WorkedLine:
 def _with_class_weight(
     details: StepDetails, text: int, working: str, value: float
 ) -> list[WorkedLine]:
-    """A line that ends in the text's loss or slope. With class weights, a second multiplies it."""
+    """A line that ends in the text's L or δ. With class weights, a second multiplies it."""
     if details.class_weights is None:
         return [WorkedLine(working, number(details, value))]
     weight, symbol = details.class_weight(text), "L" if working.startswith("L") else r"\delta"
@@ -148,20 +157,23 @@ def _vector(details: StepDetails) -> Working:
         lines = [WorkedLine("x", "(" + r",\, ".join([*shown, *rest]) + ")")]
     holder = "batch" if details.text is None else "text"
     return Working(
-        "Turn it into numbers",
+        "Turn the text into a vector",
         [r"x = (x_1,\, x_2,\, \ldots,\, x_d)"],
         [WorkedLine("d", str(len(details.problem.features))), *lines],
-        "The model sees only the text's place on the map's two axes."
+        "The model sees only the text's position on the two axes of the map."
         if details.dataset.input_plane
-        else f"x has a value for each feature. The {len(values):,} in this {holder} "
-        "are listed first here, and in the table; all the others are 0.",
+        else f"This {holder} contains {len(values):,} of the features. They are listed first, here "
+        "and in the table. The value of every other feature is 0.",
+        "x is the text's vector. It has one value for each of the d features.",
     )
 
 
 def _weighted_sum(details: StepDetails, layer: Layer, name: str) -> list[WorkedLine]:
     moves, bias = layer.moves, layer.bias
+    # This line has no result, so a quiz never hides it.
+    given = [WorkedLine(f"b = {number(details, bias.before)}")] if bias else []
     if details.text is None:
-        return []
+        return given
     products = [
         rf"{term(details, moves.values[at])} \times {term(details, moves.before[at])}"
         for at in np.argsort(-np.abs(moves.values * moves.before), kind="stable")[:3]
@@ -171,6 +183,7 @@ def _weighted_sum(details: StepDetails, layer: Layer, name: str) -> list[WorkedL
         return [WorkedLine(f"{name} = {added(products, 2)}", total)]
     words = number(details, float(moves.values @ moves.before))
     return [
+        *given,
         WorkedLine(f"{name} = {added(products, 2)} + b"),
         WorkedLine(f"{name} = {words} + {term(details, bias.before)}", total),
     ]
@@ -186,33 +199,40 @@ def _hidden(details: StepDetails) -> Working:
         )
     bias = " + b" if layer.bias else ""
     return Working(
-        f"Forward: the value of {details.top.name}",
+        f"Forward pass: the value of {details.top.name}",
         [rf"a = x_1 w_1 + x_2 w_2 + \cdots{bias}, \quad h = {function.format('a')}"],
         lines,
-        "Each unit weighs the words with weights of its own, and bends their sum. "
-        + hint("Click a unit in the table to follow it."),
+        "Each hidden unit has its own weights. " + hint("Click a unit in the table to follow it."),
+        "x is a feature's value, and w is its weight in this unit. "
+        + ("b is the unit's bias. " if layer.bias else "")
+        + "The activation function turns the weighted sum a into the unit's value h.",
     )
 
 
 def _scores(details: StepDetails) -> Working:
     bias, x = details.top.bias, "h" if details.units else "x"
-    remark = f"Each {'unit' if details.units else 'word'} adds its value times its weight"
-    remark += ", and the bias is added once." if bias else "."
-    if not details.units:
-        remark += " The deeper a word's tint, the more it counts."
+    kind = "hidden unit" if details.units else "feature"
+    symbols = f"z is the score, {x} is the value of a {kind}, and w is its weight."
+    remark = f"Each {kind} adds its value times its weight to the score."
+    if not (details.units or details.text is None):
+        remark += " " + hint("A word with a stronger colour has a larger effect on the score.")
     return Working(
-        f"Score it for {_scored(details)}",
+        f"Compute the score for {_scored(details)}",
         [rf"z = {x}_1 w_1 + {x}_2 w_2 + \cdots{' + b' if bias else ''}"],
         _weighted_sum(details, details.top, "z"),
         remark,
+        f"{symbols} b is the bias." if bias else symbols,
     )
 
 
 def _squash(details: StepDetails) -> Working:
     text, output, lines = details.text, details.problem.output, []
-    remark = f"p is the probability of {_scored(details)}."
+    remark = f"p is the probability that the model gives to {_scored(details)}."
     if not calibrated(details.step.settings.loss, len(details.problem.classes)):
-        remark = "This loss uses the raw scores, so p is not a calibrated probability."
+        remark = (
+            "p is between 0 and 1, but it is not a calibrated probability, because this loss "
+            "uses the scores directly."
+        )
     if text is not None:
         score = details.step.scores[text, details.column]
         fraction = rf"\frac{{1}}{{1 + e^{{{number(details, -score)}}}}}"
@@ -220,15 +240,24 @@ def _squash(details: StepDetails) -> Working:
             shift, total = softmax_parts(details, text)
             power = number(details, score - shift)
             fraction = rf"\frac{{e^{{{power}}}}}{{{number(details, total)}}}"
-            remark += " The sum is over all classes."
             if shift:
-                remark += " Taking the top score off every score first changes nothing."
+                remark += (
+                    " The highest score is first subtracted from every score, which keeps the "
+                    "numbers easy to write and does not change p."
+                )
         result = number(details, details.probabilities[text, details.column])
         lines = [WorkedLine(f"p = {fraction}", result)]
     if output == "softmax":
         rule = r"p = \frac{e^{z}}{e^{z_1} + e^{z_2} + \cdots}"
-        return Working("Share out the probability", [rule], lines, remark)
-    return Working("Squash the score", [r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"], lines, remark)
+        symbols = "z is the score of this class, and z₁, z₂, … are the scores of all the classes."
+        return Working("Apply softmax to the scores", [rule], lines, remark, symbols)
+    return Working(
+        "Apply the sigmoid to the score",
+        [r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"],
+        lines,
+        remark,
+        "z is the score, and σ is the sigmoid function, which turns it into a number from 0 to 1.",
+    )
 
 
 def _sum(details: StepDetails, values: Floats) -> str:
@@ -240,7 +269,9 @@ def _sum(details: StepDetails, values: Floats) -> str:
 def _loss(details: StepDetails) -> Working:
     text, problem, lines = details.text, details.problem, []
     loss = loss_of(details)
-    remark = loss.remark
+    remark, symbols = loss.remark, ["L is the loss of one text.", loss.symbols]
+    if details.class_weights is not None:
+        symbols.append("c is the class weight.")
     if text is not None:
         total, worked = details.losses[text], f"L = {loss.worked(details, text)}"
         lines = _with_class_weight(details, text, worked, total)
@@ -250,6 +281,10 @@ def _loss(details: StepDetails) -> Working:
             lines.append(WorkedLine(r"\text{sum over the classes}", number(details, total)))
             remark += f" The first line is for {_scored(details)} alone."
     if details.size > 1:
+        if details.notation.summed:
+            symbols.append("ΣL is the sum of the losses in the batch.")
+        else:
+            symbols.append("L with a bar is the mean loss of the batch.")
         terms, losses = _sum(details, details.losses), details.losses
         lines.append(
             WorkedLine(rf"\Sigma L = {terms}", number(details, losses.sum()))
@@ -258,7 +293,7 @@ def _loss(details: StepDetails) -> Working:
                 rf"\bar{{L}} = ({terms}) \,/\, {details.size}", number(details, losses.mean())
             )
         )
-    return Working("Measure the loss", [loss.rule], lines, remark)
+    return Working("Compute the loss", [loss.rule], lines, remark, " ".join(symbols))
 
 
 def _gradient_lines(details: StepDetails, layer: Layer) -> list[WorkedLine]:
@@ -277,9 +312,17 @@ def _gradient_lines(details: StepDetails, layer: Layer) -> list[WorkedLine]:
 
 
 def _gradient_rule(details: StepDetails, slope: str, x: str) -> str:
-    mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_n {x}_n) \,/\, n"
+    mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_B {x}_B) \,/\, B"
     times = r"m \, " if details.notation.summed else ""
     return f"g = {times}{f'{slope} {x}' if details.size == 1 else mean}"
+
+
+def _batch_symbols(details: StepDetails) -> list[str]:
+    """Definitions of the B and the m in `_gradient_rule`."""
+    symbols = ["B is the batch size."] if details.size > 1 else []
+    if details.notation.summed:
+        symbols.append("Multiplying by m, the number of training texts, estimates their sum.")
+    return symbols
 
 
 def _gradient(details: StepDetails) -> Working:
@@ -289,18 +332,24 @@ def _gradient(details: StepDetails) -> Working:
         lines = _with_class_weight(
             details, text, loss.slope_worked(details, text), layer.score_gradients[text]
         )
-    remark = "The slope δ is how fast the loss grows with the score."
-    if layer.bias:
-        remark += f" The bias has {x} = 1."
-    if details.notation.summed:
-        remark += f" The {'text' if single else 'batch'} stands in for all m training texts."
-    elif not (single or details.units):
-        remark += " A text without the word adds 0 to the mean."
+    kind = "hidden unit" if details.units else "feature"
+    symbols = [
+        "δ is the gradient of the loss L with respect to the score, and g is its gradient with "
+        f"respect to the weight of a {kind} whose value is {x}.",
+        loss.symbols,
+        *_batch_symbols(details),
+    ]
+    if details.class_weights is not None:
+        symbols.append("c is the class weight.")
+    remarks = [f"For the bias, {x} = 1."] if layer.bias else []
+    if not (single or details.units or details.notation.summed):
+        remarks.append("A text without the word adds 0 to the sum.")
     return Working(
-        f"Find the gradient{whose(details, layer)}",
+        f"Compute the gradient{whose(details, layer)}",
         [loss.slope_rule, _gradient_rule(details, r"\delta", x)],
         lines + _gradient_lines(details, layer),
-        remark,
+        " ".join(remarks),
+        " ".join(symbols),
     )
 
 
@@ -323,14 +372,19 @@ def _backward(details: StepDetails) -> Working:
             ),
         ]
     error = r"\Sigma\, \delta w" if several else r"\delta w"
-    to_each = " to each class" if several else ""
+    symbols = [
+        "δ is the gradient of the loss with respect to a score, and w is the weight from this unit "
+        "to that score. e is the gradient with respect to the unit's value h, d with respect to "
+        "its weighted sum a, and g with respect to the weight of a feature whose value is x.",
+        *_batch_symbols(details),
+    ]
     derivative = r"e\, (1 - h^2)" if tanh else r"e \text{ if } h > 0 \text{, else } 0"
     return Working(
-        f"Backward: the gradient{whose(details, layer)}",
+        f"Backward pass: the gradient{whose(details, layer)}",
         [rf"e = {error}, \quad d = {derivative}", _gradient_rule(details, "d", "x")],
         lines + _gradient_lines(details, layer),
-        f"The slope goes back along the unit's weight{to_each}, as e = ∂L/∂h. "
-        "Then it goes back through the bend, as d = ∂L/∂a.",
+        "These formulas come from the chain rule.",
+        " ".join(symbols),
     )
 
 

@@ -27,8 +27,8 @@ def given_facts(details: StepDetails) -> list[str]:
     settings, names = step.settings, details.problem.columns
     labels = labels_of(details, details.targets[0])
     facts = [
-        f"The class scored is {quoted(names[details.column])}, and for this text "
-        f"y = {_figure(details, labels[details.column])}.",
+        f"The formulas are for the class {quoted(names[details.column])}. For this text, the "
+        f"label is y = {_figure(details, labels[details.column])}.",
         _settings_fact(details),
     ]
     if details.class_weights is not None:
@@ -41,7 +41,9 @@ def given_facts(details: StepDetails) -> list[str]:
         )
     if (rest := len(moves.features) - _MOST_WORDS) > 0:
         added = _figure(details, float(moves.values[_MOST_WORDS:] @ moves.before[_MOST_WORDS:]))
-        facts.append(f"What the table leaves out ({rest:,} more) adds {added} to {total} in all.")
+        facts.append(
+            f"The features that the table leaves out ({rest:,} more) add {added} to {total} in all."
+        )
     if len(names) > 1:
         facts.append(_other_classes(details, labels))
     if details.size > 1:
@@ -52,48 +54,54 @@ def given_facts(details: StepDetails) -> list[str]:
         facts.append(_moments_before(details, layer.update))
     elif settings.penalty == "l1" and layer.followed is not None:
         due, paid = _figure(details, layer.threshold), _figure(details, moves.paid[layer.followed])
-        facts.append(f"With this step, u = {due}. For {quoted(layer.name)}, q = {paid}.")
+        facts.append(
+            f"For the L1 penalty, u = {due} including this step, and {quoted(layer.name)} has "
+            f"q = {paid}."
+        )
     return facts
 
 
 def _settings_fact(details: StepDetails) -> str:
     notation, step, settings = details.notation, details.step, details.step.settings
-    values = [f"n = {details.size} in the batch", f"η = {notation.rate(step.rate):.8g}"]
+    facts = [
+        f"The batch size is B = {details.size}, and the learning rate is "
+        f"η = {notation.rate(step.rate):.8g}."
+    ]
     if notation.summed:
-        values.insert(0, f"m = {notation.scale} training texts")
+        facts.append(f"The number of training texts is m = {notation.scale}.")
     if settings.penalty != "none":
         strength = f"{notation.plain('λ')} = {notation.strength(settings.strength):.8g}"
-        values.append(f"{settings.penalty.upper()} with {strength}")
-    return f"{', '.join(values)}."
+        facts.append(f"The penalty is {settings.penalty.upper()}, with strength {strength}.")
+    return " ".join(facts)
 
 
 def _other_classes(details: StepDetails, labels: Floats) -> str:
     scores = details.step.scores[0]
     others = [
-        f"{quoted(name)} z = {_figure(details, scores[at])}, y = {_figure(details, labels[at])}"
+        f"The class {quoted(name)} has the score z = {_figure(details, scores[at])} and the label "
+        f"y = {_figure(details, labels[at])}."
         for at, name in enumerate(details.problem.columns)
         if at != details.column
     ]
-    return f"The other classes: {'; '.join(others)}."
+    return " ".join(others)
 
 
 def _network_facts(details: StepDetails, units: Layer) -> list[str]:
-    listed = [
-        f"{name}: {'' if name == units.name else f'h = {_figure(details, h)}, '}"
-        f"w = {_figure(details, weight)}"
-        for name, h, weight in zip(units.names, units.moves.values, units.moves.before, strict=True)
-    ]
-    listed += [f"b = {_figure(details, units.bias.before)}"] if units.bias else []
-    facts = [f"The table's weights feed {units.name}. The score has {'; '.join(listed)}."]
+    facts = [f"The table gives the weights from the features to {units.name}."]
+    for name, h, weight in zip(units.names, units.moves.values, units.moves.before, strict=True):
+        if name != units.name:
+            facts.append(f"The value of {name} is h = {_figure(details, h)}.")
+        facts.append(f"The weight from {name} to the score is w = {_figure(details, weight)}.")
+    if units.bias:
+        facts.append(f"The bias of the score is b = {_figure(details, units.bias.before)}.")
     weights, deltas = details.onward, details.step.score_gradients[0]
-    others = [
-        f"{quoted(name)} w = {_figure(details, weights[at])}, δ = {_figure(details, deltas[at])}"
+    facts += [
+        f"The class {quoted(name)} has δ = {_figure(details, deltas[at])}, and the weight from "
+        f"{units.name} to its score is w = {_figure(details, weights[at])}."
         for at, name in enumerate(details.problem.columns)
         if at != details.column
     ]
-    if others:
-        facts.append(f"From {units.name} to the other classes: {'; '.join(others)}.")
-    return facts
+    return [" ".join(facts)]
 
 
 def _moments_before(details: StepDetails, update: Update) -> str:
@@ -105,14 +113,13 @@ def _moments_before(details: StepDetails, update: Update) -> str:
         return ", ".join(f"{symbol} = {value:.7g}".replace("-", "−") for symbol, value in pairs)
 
     beta = f" with β = {optimiser.momentum:g}" if isinstance(optimiser, Momentum) else ""
-    said = [f"{optimiser.title}{beta} takes its step t = {update.steps}."]
+    said = [f"The optimiser is {optimiser.title}{beta}, and this is its step t = {update.steps}."]
     if layer.followed is not None:
-        said.append(
-            f"Before it, {quoted(layer.name)} has {written(update.before[:, layer.followed + 1])}."
-        )
+        before = written(update.before[:, layer.followed + 1])
+        said.append(f"Before the step, {quoted(layer.name)} has {before}.")
     if layer.bias:
         # The worksheet does not work out the bias's moments, so it gives them.
-        said.append(f"After it, the bias has {written(update.after[:, 0])}.")
+        said.append(f"After the step, the bias has {written(update.after[:, 0])}.")
     return " ".join(said)
 
 
@@ -123,11 +130,11 @@ def _rest_of_batch(details: StepDetails) -> str:
     for layer, name in zip((details.units, details.words), products, strict=True):
         if layer and layer.followed is not None:
             values = layer.inputs[1:, [layer.moves.features[layer.followed]]].toarray()[:, 0]
-            sums[f"for {quoted(layer.name)}, {name}"] = np.dot(values, layer.score_gradients[1:])
+            sums[f"{name} for {quoted(layer.name)}"] = np.dot(values, layer.score_gradients[1:])
     if details.units:
         sums["Σd"] = details.words.score_gradients[1:].sum()
     written = (f"{name} = {_figure(details, value)}" for name, value in sums.items())
-    return f"Over the rest of the batch: {'; '.join(written)}."
+    return f"The sums over the other texts of the batch are {', '.join(written)}."
 
 
 def _figure(details: StepDetails, value: float) -> str:

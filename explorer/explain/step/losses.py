@@ -1,4 +1,4 @@
-"""How each loss and its slope are written: the rule, and the rule with one text's numbers."""
+"""How each loss and its gradient are written: the rule, and the rule with one text's numbers."""
 
 import re
 from collections.abc import Callable
@@ -25,7 +25,9 @@ class LossWorking(NamedTuple):
     """The rule in LaTeX with one text's numbers, after "L =" and before the result."""
     slope_rule: str
     slope_worked: Callable[[StepDetails, int], str]
-    """The same for the slope, from "δ =" on."""
+    """The same for the gradient, from "δ =" on."""
+    symbols: str
+    """Sentences that define the symbols of both rules, other than L and δ."""
     remark: str
     signed: bool = False
     """Whether y is ±1, not 0 or 1."""
@@ -109,7 +111,7 @@ def _ranking_slope(details: StepDetails, text: int) -> str:
     scores, targets, column = details.step.scores[text], details.targets[text], details.column
     slope = details.step.score_gradients[text, column] / details.class_weight(text)
     if targets[column]:
-        return rf"\text{{leads under 1: }} {number(details, abs(slope))}, \text{{ so }} \delta"
+        return rf"\text{{margins under 1: }} {number(details, abs(slope))}, \text{{ so }} \delta"
     lead = f"{number(details, scores[targets.argmax()])} - {term(details, scores[column])}"
     sign = "<" if slope else r"\geq"
     return rf"{lead} {sign} 1, \text{{ so }} \delta"
@@ -126,13 +128,18 @@ def _signed_softmax_slope(details: StepDetails, text: int) -> str:
     return rf"\delta = {number(details, p)} - (1 + {term(details, y)}) \,/\, 2"
 
 
+_SIGNED = "z is the score, and the label y is +1 or −1."
+_RIVALS = "z is a score, t is the correct class, and k is the wrong class with the highest score."
+_ENTROPY_REMARK = "The loss is larger when the model gives the correct label a lower probability."
+
 _SQUARED = LossWorking(
     "L ← ½(z − y)²",
     r"L = \frac{1}{2} (z - y)^2",
     lambda details, text: rf"0.5 \times ({_error(details, text)})^2",
     r"\delta = \partial L / \partial z = z - y",
     lambda details, text: rf"\delta = {_error(details, text)}",
-    "y is +1 or −1, and the score aims at exactly that: being too right costs as well.",
+    _SIGNED,
+    "The loss is 0 only when z = y, so even a correct prediction can have a loss.",
     signed=True,
 )
 
@@ -143,7 +150,8 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         _sigmoid_entropy,
         r"\delta = \partial L / \partial z = p - y",
         _entropy_slope,
-        "The less probability the true label got, the larger the loss.",
+        "p is the probability computed from the score z, and the label y is 1 or 0.",
+        _ENTROPY_REMARK,
     ),
     ("softmax", "cross-entropy"): LossWorking(
         "L ← −ln p(label)",
@@ -151,7 +159,9 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         _softmax_entropy,
         r"\delta = \partial L / \partial z = p - y",
         _entropy_slope,
-        "t is the true class: the less probability it got, the larger the loss.",
+        "p is a class's probability and z is its score. The label y is 1 only for the correct "
+        "class, t.",
+        _ENTROPY_REMARK,
     ),
     ("sigmoid", "hinge"): LossWorking(
         "L ← max(0, 1 − yz)",
@@ -159,16 +169,18 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         lambda details, text: rf"\max(0,\, 1 - {_margin(details, text)})",
         r"\delta = {-}y \text{ if } y z < 1, \text{ else } 0",
         _hinge_slope(_margin),
-        "y is +1 or −1. A text with a margin yz of 1 or more has no loss.",
+        _SIGNED,
+        "The product yz is the margin. The loss is 0 when the margin is 1 or more.",
         signed=True,
     ),
     ("softmax", "hinge"): LossWorking(
-        "L ← max(0, 1 − lead)",
+        "L ← max(0, 1 − margin)",
         r"L = \max(0,\, 1 - (z_t - z_k))",
         lambda details, text: rf"\max(0,\, 1 - ({_lead(details, text)}))",
         r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k < 1, \text{ else } 0",
         _hinge_slope(_lead),
-        "t is the true class and k the best wrong one. A lead of 1 or more has no loss.",
+        _RIVALS,
+        "The margin is the score of t minus the score of k. The loss is 0 when it is 1 or more.",
     ),
     ("sigmoid", "perceptron"): LossWorking(
         "L ← max(0, −yz)",
@@ -176,34 +188,42 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         lambda details, text: rf"\max(0,\, {{-}}({_margin(details, text)}))",
         r"\delta = {-}y \text{ if } y z \leq 0, \text{ else } 0",
         _hinge_slope(_margin, r"\leq 0", "> 0"),
-        "y is +1 or −1. Only a mistake has a loss, but a margin of exactly 0 causes a step too.",
+        _SIGNED,
+        "The product yz is the margin. Only a negative margin has a loss, but a margin of "
+        "exactly 0 also causes an update.",
         signed=True,
     ),
     ("softmax", "perceptron"): LossWorking(
-        "L ← max(0, −lead)",
+        "L ← max(0, −margin)",
         r"L = \max(0,\, {-}(z_t - z_k))",
         lambda details, text: rf"\max(0,\, {{-}}({_lead(details, text)}))",
         r"\delta_t = {-}1,\; \delta_k = 1 \text{ if } z_t - z_k \leq 0, \text{ else } 0",
         _hinge_slope(_lead, r"\leq 0", "> 0"),
-        "t is the true class and k the best wrong one. A tie has no loss, but causes a step too.",
+        _RIVALS,
+        "The margin is the score of t minus the score of k. Only a negative margin has a loss, "
+        "but a margin of exactly 0 also causes an update.",
     ),
     ("sigmoid", "squared"): _SQUARED,
     ("softmax", "squared"): _SQUARED,
     ("softmax", "log"): LossWorking(
-        "L ← ln(1 + exp(−lead))",
+        "L ← ln(1 + exp(−margin))",
         r"L = \ln(1 + e^{-(z_t - z_k)})",
         lambda details, text: rf"\ln(1 + e^{{-({_lead(details, text)})}})",
         r"\delta_k = {-}\delta_t = 1 \,/\, (1 + e^{z_t - z_k})",
         _log_slope,
-        "t is the true class and k the best wrong one. This is the hinge with its corner rounded.",
+        _RIVALS,
+        "The margin is the score of t minus the score of k. This loss is a smooth version of the "
+        "hinge loss.",
     ),
     ("softmax", "ranking"): LossWorking(
-        "L ← Σ max(0, 1 − lead)",
+        "L ← Σ max(0, 1 − margin)",
         r"L = \Sigma_{j \neq t} \max(0,\, 1 - (z_t - z_j))",
         _ranking,
         r"\delta_j = 1 \text{ if } z_t - z_j < 1, \quad \delta_t = {-}\Sigma_j \delta_j",
         _ranking_slope,
-        "t is the true class. Every wrong class j that it leads by less than 1 adds to the loss.",
+        "z is a score, t is the correct class, and j is any wrong class.",
+        "The margin over j is the score of t minus the score of j. Every margin below 1 adds to "
+        "the loss.",
     ),
 }
 
@@ -214,7 +234,8 @@ _SIGNED_ENTROPY: dict[Output, LossWorking] = {
         lambda details, text: rf"\ln(1 + e^{{-({_margin(details, text)})}})",
         r"\delta = \partial L / \partial z = {-}y \,/\, (1 + e^{y z})",
         _signed_entropy_slope,
-        "y is +1 or −1. The less probability the true label got, the larger the loss.",
+        _SIGNED,
+        _ENTROPY_REMARK,
         signed=True,
     ),
     "softmax": _WORKINGS["softmax", "cross-entropy"]._replace(
@@ -238,6 +259,7 @@ def loss_working(output: Output, loss: LossName, notation: Notation) -> LossWork
             code=code,
             rule=rf"s = 2y - 1, \quad {rule}",
             slope_rule=slope_rule,
+            symbols="z is the score. The label y is 1 or 0, so its sign s is +1 or −1.",
             remark=re.sub(r"\by(?=z?\b)", "s", usual.remark),
             signed=False,
         )

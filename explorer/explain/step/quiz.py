@@ -9,7 +9,7 @@ from explorer.explain.hints import hint
 
 HIDDEN = "?"
 REVEAL_KEY = "R"
-HINT = hint(f"Quiz: click a {HIDDEN} or press {REVEAL_KEY}")
+HINT = hint(f"Click a {HIDDEN} or press {REVEAL_KEY} to see an answer.")
 
 
 class Quiz:

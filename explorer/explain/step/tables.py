@@ -77,7 +77,7 @@ def _layer_table(
     values = np.append(details.size if text is None else 1.0, moves.values)
     before = np.append(bias.before, moves.before)
     columns = [
-        StepColumn("in texts" if text is None else f"value {x}", value_phase, values),
+        StepColumn("texts with it" if text is None else f"value {x}", value_phase, values),
         StepColumn("w before", summing, before, given=True),
     ]
     if text is not None and phase == summing:
@@ -89,8 +89,9 @@ def _layer_table(
     columns.append(StepColumn("gradient g", descending, gradient))
     if layer.update is None:
         if details.step.settings.penalty == "l1" and phase in ("penalty", "update"):
-            columns.append(StepColumn("owed", "penalty", np.append(0.0, moves.owed)))
-        columns.append(StepColumn("penalty r", "penalty", np.append(0.0, moves.penalty)))
+            columns.append(StepColumn("limit", "penalty", np.append(0.0, moves.owed)))
+        if details.step.settings.penalty != "none":
+            columns.append(StepColumn("penalty r", "penalty", np.append(0.0, moves.penalty)))
     elif phase in ("penalty", "moments", "update"):
         columns = _moment_columns(details, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
@@ -191,7 +192,7 @@ def _by_score(
         StepColumn("label y", "pick", labels_of(details, targets)),
         *([] if weights is None else [StepColumn("weight c", "pick", weights[cut])]),
         StepColumn("score z", "scores", step.scores[cut]),
-        StepColumn("p", "squash", details.probabilities[cut]),
+        StepColumn("probability p", "squash", details.probabilities[cut]),
         *([] if losses is None else [StepColumn("loss L", "loss", losses)]),
-        StepColumn("slope δ", "gradient", step.score_gradients[cut]),
+        StepColumn("δ = ∂L/∂z", "gradient", step.score_gradients[cut]),
     ]

@@ -31,16 +31,16 @@ def whose(details: StepDetails, layer: Layer) -> str:
     return f" for {quoted(layer.name)}" + (f" in {details.units.name}" if details.units else "")
 
 
-def _outside(details: StepDetails) -> str:
-    return f"outside the {'text' if details.size == 1 else 'batch'}"
+_RATE_AND_STRENGTH = "η is the learning rate, and λ is the strength of the penalty."
+
+
+def _absent(details: StepDetails) -> str:
+    return f"that are not in this {'text' if details.size == 1 else 'batch'}"
 
 
 def _penalty(details: StepDetails, layer: Layer) -> Working:
     penalty, optimiser = details.step.settings.penalty, details.step.optimiser
-    title = f"Work out the penalty{whose(details, layer)}"
-    if penalty == "none":
-        rule = r"\lambda R(w) = 0" if layer.update else "r = 0"
-        return Working("No penalty", [rule], [], "Choose L1 or L2 to pull weights towards 0.")
+    title = f"Compute the penalty{whose(details, layer)}"
     if isinstance(optimiser, SGD):
         if penalty == "l1":
             return _cumulative_l1(details, layer, title)
@@ -48,11 +48,13 @@ def _penalty(details: StepDetails, layer: Layer) -> Working:
     if penalty == "l2":
         return _l2_in_gradient(details, layer, title)
     return Working(
-        "L1 waits for the move",
+        "L1 is applied after the update",
         [r"|w| \leftarrow \max(0,\, |w| - r \lambda)"],
         [],
-        "After the move, L1 pulls a weight rλ towards 0. It forgets what it could not "
-        "take, which plain SGD's rule remembers, and so keeps more words.",
+        "After the update, L1 moves each weight towards 0, and stops at 0. Unlike plain SGD, this "
+        "optimiser does not carry the unused penalty over to later steps, so fewer weights stay "
+        "at 0.",
+        "w is a weight, r is its step size, and λ is the strength of the penalty.",
     )
 
 
@@ -66,8 +68,14 @@ def _l2_in_gradient(details: StepDetails, layer: Layer, title: str) -> Working:
         added = rf"2 \times {_strength_of(details)} \times {term(details, moves.before[at])}"
         working = rf"g \leftarrow {number(details, moves.gradient[at])} + {added}"
         lines = [WorkedLine(working, precise(layer.update.gradient[at + 1]))]
-    remark = f"L2 joins the gradient, also for words {_outside(details)}, but not for the bias."
-    return Working(title, [r"g \leftarrow g + 2 \lambda w"], lines, remark)
+    return Working(
+        title,
+        [r"g \leftarrow g + 2 \lambda w"],
+        lines,
+        "The gradient of the L2 penalty is added for every weight, even for words "
+        f"{_absent(details)}. The bias is never penalised.",
+        "w is a weight, g is its gradient, and λ is the strength of the penalty.",
+    )
 
 
 def _weight_decay(details: StepDetails, layer: Layer, title: str, optimiser: SGD) -> Working:
@@ -81,8 +89,9 @@ def _weight_decay(details: StepDetails, layer: Layer, title: str, optimiser: SGD
         title,
         [r"r = {-}\min(1,\, 2 \eta \lambda)\, w" if capped else r"r = {-}2 \eta \lambda w"],
         lines,
-        f"L2 takes the same share off every weight, so words {_outside(details)} also decay. "
+        f"L2 shrinks every weight by the same fraction, even for words {_absent(details)}. "
         "The bias is never penalised.",
+        f"r is the change that the penalty makes to the weight w. {_RATE_AND_STRENGTH}",
     )
 
 
@@ -95,50 +104,60 @@ def _cumulative_l1(details: StepDetails, layer: Layer, title: str) -> Working:
         so_far = f"{number(details, layer.threshold)} {sign} {term(details, moves.paid[at])}"
         least = rf"r = {pull}\min({number(details, abs(moved))},\, {owed})"
         lines = [
-            WorkedLine(rf"\text{{owed}} = {so_far}", owed),
+            WorkedLine(rf"\text{{limit}} = {so_far}", owed),
             WorkedLine(least, number(details, moves.penalty[at])),
         ]
     return Working(
         title,
         [
-            r"v = w - \eta g, \quad \text{owed} = u + \text{sign}(v)\, q",
-            r"r = {-}\text{sign}(v) \min(|v|,\, \text{owed})",
+            r"v = w - \eta g, \quad \text{limit} = u + \text{sign}(v)\, q",
+            r"r = {-}\text{sign}(v) \min(|v|,\, \text{limit})",
         ],
         lines,
-        f"u grows by {details.notation.plain('ηλ')} a step, and q is the sum of this weight's "
-        "earlier r. L1 takes what is owed, "
-        f"but stops at 0. Words {_outside(details)} also decay; the bias does not.",
+        f"L1 moves every weight towards 0, even for words {_absent(details)}, and stops at 0. "
+        "The bias is never penalised.",
+        "v is the weight w after a step against its gradient g, at the learning rate η. r is the "
+        "change that the penalty makes, and q is the sum of this weight's earlier r. u is the sum "
+        "of ηλ over all steps so far, where λ is the strength of the penalty.",
     )
 
 
 _MOMENTS = {
-    "momentum": (
-        "The velocity",
+    "momentum": Working(
+        "Update the velocity",
         [r"v \leftarrow \beta v + g"],
-        "The velocity keeps the share β of itself, and gains the gradient. So steady gradients add "
-        "up, and those that swing to and fro cancel.",
+        [],
+        "Gradients that keep the same sign add up, and gradients that keep changing sign cancel.",
+        "v is the weight's velocity, and g is its gradient. The momentum β is the fraction of the "
+        "velocity that is kept from the previous step.",
     ),
-    "adagrad": (
-        "The step size",
+    "adagrad": Working(
+        "Compute the step size",
         [r"s \leftarrow s + g^2, \quad r = \eta \,/\, (\sqrt{s} + 10^{-10})"],
-        "s adds up a weight's squared gradients. A common word has had many, so its step size r is "
-        "short. A rare word's is still long: compare them in the table.",
+        [],
+        "A common word usually has a large s, and so a small step size. A rare word keeps a "
+        "larger step size.",
+        "g is the weight's gradient, and s is the sum of its squared gradients so far. r is the "
+        "weight's own step size, and η is the learning rate.",
     ),
-    "adam": (
-        "The step size",
+    "adam": Working(
+        "Compute the step size",
         [
             r"m \leftarrow 0.9 m + 0.1 g, \quad s \leftarrow 0.999 s + 0.001 g^2",
             r"r = \eta \,/\, (\sqrt{s \,/\, (1 - 0.999^t)} + 10^{-8})",
         ],
-        "m is a running mean of the gradient, and s of its square. Both start at 0, which the "
-        "divisions make up for: t counts the optimiser's steps.",
+        [],
+        "Both averages start at 0, so they are too small at first. Dividing by a term with t "
+        "corrects this.",
+        "m is a moving average of the weight's gradient g, and s is a moving average of g². r is "
+        "the weight's own step size, η is the learning rate, and t counts Adam's steps.",
     ),
 }
 
 
 def _moments(details: StepDetails, layer: Layer) -> Working:
     settings, update, lines = details.step.settings, layer.update, []
-    title, rules, remark = _MOMENTS[settings.optimiser]
+    general = _MOMENTS[settings.optimiser]
     if layer.followed is not None and update:
         at, rate = layer.followed + 1, rate_of(details)
         g, reach = _factor(update.gradient[at]), precise(update.reach[at])
@@ -162,7 +181,7 @@ def _moments(details: StepDetails, layer: Layer) -> Working:
                 WorkedLine(rf"s \leftarrow 0.999 \times {was[1]} + 0.001 \times {g}^2", now[1]),
                 WorkedLine(rf"r = {rate} \,/\, (\sqrt{{{corrected}}} + 10^{{-8}})", reach),
             ]
-    return Working(title + whose(details, layer), rules, lines, remark)
+    return general._replace(title=general.title + whose(details, layer), lines=lines)
 
 
 def _factor(value: float) -> str:
@@ -183,33 +202,60 @@ def _move(details: StepDetails, update: Update, at: int) -> str:
     return rf"{_factor(update.reach[at])} \times {mean}"
 
 
-def _update(details: StepDetails, layer: Layer) -> Working:
+_UPDATE_SYMBOLS = {
+    "sgd": "w is a weight, g is its gradient, and η is the learning rate.",
+    "momentum": "w is a weight, v is its velocity, and η is the learning rate.",
+    "adagrad": "w is a weight, g is its gradient, and r is its step size.",
+    "adam": "w is a weight, m is the moving average of its gradient, r is its step size, and t "
+    "counts Adam's steps.",
+}
+
+
+def _update_symbols(details: StepDetails, layer: Layer) -> str:
     settings = details.step.settings
+    symbols = [_UPDATE_SYMBOLS[settings.optimiser]]
+    if settings.penalty != "none" and not layer.update:
+        symbols.append("r is the change that the penalty makes.")
+    elif settings.penalty == "l1":
+        symbols.append("λ is the strength of the penalty.")
+        if settings.optimiser == "momentum":
+            symbols.append("r is the step size, and β is the momentum.")
+    if layer.bias:
+        symbols.append("The bias b is updated with its own gradient.")
+    return " ".join(symbols)
+
+
+def _update(details: StepDetails, layer: Layer) -> Working:
+    settings, absent = details.step.settings, _absent(details)
     if layer.update:
         rules, lines = _stateful_update(details, layer, layer.update)
-        moving = settings.optimiser != "adagrad" or settings.penalty != "none"
-        others = "move too" if moving else "do not move"
     else:
         rules, lines = _plain_update(details, layer)
-        others = "do not move" if settings.penalty == "none" else "also decay"
-    remark = hint("Click a word to follow it.") + f" Words {_outside(details)} {others}."
+    if settings.penalty == "none" and settings.optimiser in ("sgd", "adagrad"):
+        remarks = [f"The weights of words {absent} do not change."]
+    elif layer.update:
+        remarks = [f"The weights of words {absent} can change too."]
+    else:
+        remarks = [f"The penalty also shrinks the weights of words {absent}."]
     if settings.average:
-        remark += " The other panels show the mean of the weights after each step so far."
-    elif not layer.update:
-        remark = f"Each weight moves against its gradient. {remark}"
-    return Working(f"Update the weight{whose(details, layer)}", rules, lines, remark)
+        remarks.append("The other panels show the weights averaged over all steps so far.")
+    remarks.append(hint("Click a row of the table to follow it."))
+    title = f"Update the weight{whose(details, layer)}"
+    return Working(title, rules, lines, " ".join(remarks), _update_symbols(details, layer))
 
 
 def _plain_update(details: StepDetails, layer: Layer) -> tuple[list[str], list[WorkedLine]]:
     at, moves, rate = layer.followed, layer.moves, rate_of(details)
-    rule, lines = r"w \leftarrow w - \eta g + r", []
+    penalised = details.step.settings.penalty != "none"
+    rule, lines = r"w \leftarrow w - \eta g" + (" + r" if penalised else ""), []
 
     def descent(before: float, mean: float) -> str:
         return rf"{number(details, before)} - {rate} \times {bracketed(gradient(details, mean))}"
 
     if at is not None:
-        moved = descent(moves.before[at], moves.gradient[at])
-        working = rf"w \leftarrow {moved} + {term(details, moves.penalty[at])}"
+        working = rf"w \leftarrow {descent(moves.before[at], moves.gradient[at])}"
+        if penalised:
+            working += f" + {term(details, moves.penalty[at])}"
         lines.append(WorkedLine(working, number(details, moves.after[at])))
     if bias := layer.bias:
         rule += r", \quad b \leftarrow b - \eta g_b"

@@ -26,6 +26,12 @@ class Working(NamedTuple):
     lines: list[WorkedLine]
     remark: str
     """Plain text, like the title. Both may quote the user's words."""
+    symbols: str = ""
+    """Sentences that define the symbols of the rules. They never quote the user's words."""
+
+    @property
+    def explanation(self) -> str:
+        return f"{self.symbols} {self.remark}".strip()
 
 
 def quoted(name: str) -> str:

@@ -68,7 +68,7 @@ class Trail:
             if trainer.step == goal:
                 self._steps.append(goal)
                 self._points.append(self._read())
-            yield Progress("Retracing the path", trainer.step / step)
+            yield Progress("Computing the path of the weights", trainer.step / step)
         return np.array(self._points)[np.array(self._steps) < step].T
 
     def _read(self) -> list[float]:

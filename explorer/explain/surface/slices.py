@@ -103,7 +103,7 @@ class Slice:
             targets = np.tile(self._targets[some], (len(sums), 1))
             losses = self._loss.value(scores.reshape(-1, columns), targets)
             sums += losses.reshape(len(sums), -1).sum(axis=1)
-            yield Progress("Measuring the surface", start / len(texts))
+            yield Progress("Computing the loss surface", start / len(texts))
         return sums
 
 
@@ -142,7 +142,7 @@ class WholeSurface(Slice):
             parts.append(
                 self._at_best_bias(flat[start : start + count] @ self._distinct[0][:, :2].T)
             )
-            yield Progress("Measuring the surface", start / len(flat))
+            yield Progress("Computing the loss surface", start / len(flat))
         return np.concatenate(parts).reshape(points.shape[1:])
 
     def _at_best_bias(self, scores: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Where one weight came from: the texts' pushes, the penalty, and whatever was set by hand.
 
-    w = Σ pushes + Σ penalty moves + Σ changes by hand,   a push being −(η / n) · value · slope
+    w = Σ pushes + Σ penalty moves + Σ changes by hand,   a push being −(η / B) · x · ∂loss/∂z
 
-The run is replayed, and the engine's trace gives each step's slopes and the weight after it. What
+The run is replayed, and the engine's trace gives each step's ∂loss/∂z and the new weight. What
 the pushes leave of a step's change is the penalty's move. That sum holds for plain SGD alone: under
 another optimiser, or with averaging, only the curve is of use.
 """

@@ -29,7 +29,11 @@ def history_chart(history: WordHistory, negative_colour: str, positive_colour: s
     last_epoch = plan.settings.epochs
     caption = f"The weight goes from {term(weights[0])} to {term(history.weight)} by step {step:,}."
     return Chart(
-        Axis(-0.025 * last_epoch, 1.03 * last_epoch, "epoch" + hint(" (click to go there)")),
+        Axis(
+            -0.025 * last_epoch,
+            1.03 * last_epoch,
+            "epoch" + hint(" (click the chart to go to that step)"),
+        ),
         _weight_axis(weights),
         elements,
         caption=caption,

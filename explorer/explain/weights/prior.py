@@ -19,7 +19,7 @@ BINS = 40
 class Prior(NamedTuple):
     penalty: Penalty
     width: float
-    """The Gaussian's σ = 1/√(2mλ) under L2, and the Laplace scale 1/(mλ) under L1."""
+    """The Gaussian's standard deviation 1/√(2mλ) under L2, or Laplace's scale 1/(mλ) under L1."""
 
     def shape(self, weights: Floats) -> Floats:
         """The density as a share of its peak."""

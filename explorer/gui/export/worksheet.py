@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.hints import exporting, shown
 from explorer.explain.step.details import StepDetails, phases_of, step_details
 from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
@@ -119,12 +120,13 @@ def _givens(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
     step, dataset = details.step, details.dataset
     title = f"Answer key: step {step.number:,}" if answers else f"Step {step.number:,} by hand"
     sheet.text(title, 26, bold=True)
-    seed = f"Seed {step.settings.seed}"
-    sheet.text(seed if answers else f"{seed}.   Name: {'_' * 32}")
+    if not answers:
+        sheet.text(f"Name: {'_' * 32}")
     sheet.text(
-        f"One step of gradient descent, with {details.problem.output} output and "
-        f"{step.settings.loss} loss. Keep {details.decimals} decimals."
-        " Figures are rounded, so yours may differ in the last place or two."
+        f"Work out one step of gradient descent for the text below. The model uses the "
+        f"{details.problem.output} output, the {step.settings.loss} loss and the random seed "
+        f"{step.settings.seed}. Keep {details.decimals} decimal places. The numbers are rounded, "
+        "so yours may differ in the last one or two digits."
     )
     sheet.take(6)
     sheet.text(f"“{one_line(dataset.corpus.texts[details.rows[0]])}”", 18)
@@ -139,11 +141,11 @@ def _givens(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
 def _phases(sheet: _Sheet, details: StepDetails, *, answers: bool) -> None:
     for place, phase in enumerate(phases_of(details.step.settings)[2:], 1):
         working = working_of(details, phase)
-        sheet.keep(80 + _BLANK * (len(working.rules) + len(working.lines)))
+        sheet.keep(110 + _BLANK * (len(working.rules) + len(working.lines)))
         sheet.take(12)
         sheet.text(f"{place}. {one_line(working.title)}", 17, bold=True)
-        if not answers and phase in ("loss", "gradient", "backward", "penalty") and working.lines:
-            sheet.text(working.remark, 13, _INDENT)
+        with exporting():
+            sheet.text(shown(working.explanation), 13, _INDENT)
         sheet.formula((r", \qquad ".join(working.rules), _PAPER.muted if answers else _PAPER.ink))
         for line in working.lines:
             if answers:

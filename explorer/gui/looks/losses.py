@@ -57,7 +57,7 @@ class MarginPlot(Plot):
         if styles != self._points.classes:
             self._points = MarkPainter(styles)
         if over_p:
-            self.name_axes("p, the probability given to the true label", "loss = −ln p")
+            self.name_axes("p, the probability of the correct label", "loss = −ln p")
             left, right, top = 0.0, 1.0, max(4, round_top(found.losses))
         else:
             self.name_axes("margin m", "loss")
@@ -131,9 +131,9 @@ class MarginPlot(Plot):
             return  # Among three classes, a p below ½ can still win.
         painter.fillRect(QRectF(box.topLeft(), origin), translucent(t.danger, 0.05))
         half = QRectF(box.left(), box.top(), origin.x() - box.left() - t.px(6), t.px(20))
-        write(painter, half, "wrong", t.danger, t.font("small"), RIGHT)
+        write(painter, half, "misclassified", t.danger, t.font("small"), RIGHT)
         half.moveLeft(origin.x() + t.px(6))
-        write(painter, half, "right", t.muted, t.font("small"))
+        write(painter, half, "correct", t.muted, t.font("small"))
 
     def _draw_histogram(self, painter: QPainter, coords: Coordinates, found: Margins) -> None:
         """Below the curves, since the marks hide each other."""
@@ -148,30 +148,30 @@ class MarginPlot(Plot):
                 bar = QRectF(box.left() + place * width, box.bottom() - height, width - 1, height)
                 painter.fillRect(bar, colour)
         title = QRectF(box.left() + t.px(6), origin.y() + t.px(9), box.width(), t.px(16))
-        caption = "Texts at each margin: bold bars still pull on the weights"
-        write(
-            painter, title, "Texts at each p" if self.over_p else caption, t.muted, t.font("small")
-        )
+        caption = "Number of texts at each margin. Faint bars have little or no gradient."
+        if self.over_p:
+            caption = "Number of texts at each probability"
+        write(painter, title, caption, t.muted, t.font("small"))
 
     def _call_out(
         self, painter: QPainter, coords: Coordinates, found: Margins, text: int, pixel: Floats
     ) -> None:
         t = theme()
         draw_rings(painter, pixel, t.px(10), t.pen(t.ink, 2))
-        figures = (
-            f"Margin {number(found.margins[text])} · loss {number(found.losses[text])} · "
-            f"size of slope {number(found.gradient_sizes[text])}"
-        )
+        loss = number(found.losses[text])
+        figures = [
+            f"The margin is {number(found.margins[text])}, and the loss is {loss}.",
+            f"The size of ∂loss/∂z is {number(found.gradient_sizes[text])}.",
+        ]
         if self.over_p:
-            p = from_log(-found.losses[text], 3)
-            figures = f"p = {p} · loss −ln p = {number(found.losses[text])}"
+            figures = [f"p = {from_log(-found.losses[text], 3)}, so the loss −ln p is {loss}."]
         lines = describe_text(found.snapshot, int(found.places[text]))[:2]
         # No loss reaches this corner.
         corner = coords.box.topRight() + QPointF(0, t.px(10))
-        draw_callout(painter, coords.box, corner, [*lines, (figures, t.accent)])
+        draw_callout(painter, coords.box, corner, [*lines, *((line, t.accent) for line in figures)])
 
 
-_ACROSS = {"margin": "Against the margin", "probability": "Against p: the likelihood"}
+_ACROSS = {"margin": "Loss by margin", "probability": "Loss by probability"}
 _MOST_FACTORS = 10
 
 
@@ -192,7 +192,7 @@ class MarginsSource(LookSource):
         self.margins = self.newest(
             choices.losses_across,
             (snapshot, scored),
-            lambda: in_one_go(lambda: margins_of(snapshot, scored, loss), "Finding the margins"),
+            lambda: in_one_go(lambda: margins_of(snapshot, scored, loss), "Computing the margins"),
         )
 
     def clear(self) -> None:
@@ -205,9 +205,10 @@ class LossesLook(View):
         self.source = MarginsSource.shown_in(self)
         self._notation = state.notation
         self.plot, self.legend, self.count = MarginPlot(), Legend(), Readout(bold=True)
+        self.mistakes = Readout()
         self.meaning = label("", "note", wrap=True)
         self.which = Dropdown(
-            "Class of the sigmoid", then=lambda value: state.scene.set(losses_class=value)
+            "Class whose loss is shown", then=lambda value: state.scene.set(losses_class=value)
         )
         self.across = Choices(_ACROSS, lambda value: state.scene.set(losses_across=value))
         self.plot.clicked.connect(self._clicked)
@@ -216,6 +217,7 @@ class LossesLook(View):
             column(
                 style.off_slide(row(self.across, None)),
                 self.count,
+                self.mistakes,
                 (self.plot, 1),
                 self.legend,
                 below,
@@ -228,21 +230,24 @@ class LossesLook(View):
             self._tell_likelihood(found)
         else:
             self._tell_margins(found)
-        self.plot.setAccessibleDescription(f"{self.count.text}. {self.meaning.text()}")
+        self.plot.setAccessibleDescription(f"{self.count.text} {self.meaning.text()}")
 
     def _tell_likelihood(self, found: Margins) -> None:
         log = found.log_likelihood
-        self.count.show_text(f"Likelihood of the {len(found.losses):,} labels: {from_log(log)}")
-        self.count.setToolTip(as_tooltip(f"{from_log(log, 10)}, whose log is {number(log, 10)}"))
+        self.count.show_text(
+            f"The likelihood of the {len(found.losses):,} labels is {from_log(log)}."
+        )
+        self.count.setToolTip(
+            as_tooltip(f"The likelihood is {from_log(log, 10)}, and its log is {number(log, 10)}.")
+        )
         self.meaning.setText(_working(found, self.state.notation))
 
     def _tell_margins(self, found: Margins) -> None:
-        loss = found.loss
-        summary = (
-            f"{found.idle.sum():,} of {len(found.idle):,} training texts "
-            f"{LOSS_TYPES[loss].idle[1]} · {found.wrong.sum():,} wrong"
-        )
-        self.count.show_text(summary)
+        loss, texts = found.loss, f"{len(found.idle):,} training texts"
+        limit = LOSS_TYPES[loss].negligible_gradient
+        size = f"within ±{limit:g}" if limit else "0"
+        self.count.show_text(f"The gradient is {size} for {found.idle.sum():,} of {texts}.")
+        self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
         self.count.setToolTip("")
         self.meaning.setText(_meaning(found, self.state.notation))
         shown = curves_beside(loss)
@@ -250,7 +255,10 @@ class LossesLook(View):
         if len(shown) > 2:  # There is room for one formula.
             names = {name: name for name in shown} | {loss: names[loss]}
         self.legend.show_entries(
-            [Entry(curve_pen(name, loss), text) for name, text in {**names, "": "0/1"}.items()]
+            [
+                *(Entry(curve_pen(name, loss), text) for name, text in names.items()),
+                Entry(curve_pen("", loss), "0/1 loss", "It is 1 for a mistake, and 0 otherwise."),
+            ]
         )
 
     def refresh(self) -> None:
@@ -261,7 +269,8 @@ class LossesLook(View):
         loss: LossName = "cross-entropy" if over_p or not snapshot else snapshot.settings.loss
         each_alone = snapshot and by_column(snapshot.problem.output, loss)
         self.which.setVisible(bool(snapshot and each_alone and len(snapshot.bias) > 1))
-        self.legend.setVisible(snapshot is not None and not over_p)
+        for of_margins in (self.legend, self.mistakes):
+            of_margins.setVisible(snapshot is not None and not over_p)
         for part in (self.across, self.count, self.meaning):
             part.setVisible(snapshot is not None)
         if snapshot is None:
@@ -287,32 +296,39 @@ def _working(found: Margins, notation: Notation) -> str:
     factors = [from_log(-loss, 3) for loss in found.losses[:_MOST_FACTORS].tolist()]
     if texts > _MOST_FACTORS:
         factors[3:] = ["…"]
-    product = f"Every training text's p, multiplied:\n{' × '.join(factors)} = {from_log(log)}."
-    total = f"−ln of that is {number(-log, 3 if log > -10 else 1)}, the sum of the losses"
+    total = number(-log, 3 if log > -10 else 1)
+    said = [
+        "The likelihood is the product of p over all the training texts:",
+        f"{' × '.join(factors)} = {from_log(log)}.",
+        f"Its negative log, {total}, is the sum of the losses.",
+    ]
     if not notation.summed:
-        total += f"; ÷ {texts:,} = {number(-log / texts)}, their mean"
-    said = [product, f"{total}."]
+        said[-1] += f" Dividing by {texts:,} gives {number(-log / texts)}, their mean."
     if found.column is not None:
         name = one_line(problem.columns[found.column], 30)
-        said.append(f"This is one sigmoid of {len(problem.columns)}: “{name}” or not.")
+        said.append(f"Each class has its own sigmoid. This chart shows the one for “{name}”.")
     if problem.class_weights:
         said.append("The training loss also multiplies each of these losses by its class weight.")
     if not found.snapshot.calibrated:
-        said.append(f"This run lowers the {in_use} loss instead, so its p's are not calibrated.")
+        said.append(f"This run minimises the {in_use} loss instead, so p is not calibrated.")
     return "\n".join(said)
 
 
 def _meaning(found: Margins, notation: Notation) -> str:
     problem = found.snapshot.problem
     if not by_column(problem.output, found.snapshot.settings.loss):
-        meaning = "m is the score of the text's own class less that of the best wrong class."
-        above = " The other wrong classes add to this loss, so texts lie on or above its curve."
-        return meaning if found.on_curve else meaning + above
+        meaning = (
+            "The margin m is the score of the correct class minus the highest score of a wrong "
+            "class."
+        )
+        above = "The other wrong classes add to this loss, so texts lie on or above its curve."
+        return meaning if found.on_curve else f"{meaning} {above}"
     name = one_line(problem.columns[found.column or 0], 30)
-    meaning = f"m = yz: the score z, with y = +1 for “{name}” and −1 for any other text."
-    if notation.summed:
-        meaning = f"m = (2y − 1)z: the score z, with y = 1 for “{name}” and 0 for any other text."
+    margin, yes, no = ("(2y − 1)z", "1", "0") if notation.summed else ("yz", "+1", "−1")
+    meaning = (
+        f"The margin is m = {margin}, where z is the score. The label y is {yes} for “{name}” "
+        f"and {no} for any other text."
+    )
     if found.column is None:
         return meaning
-    one = "sigmoid" if problem.output == "sigmoid" else "score"
-    return f"{meaning} This is one {one} of {len(problem.columns)}: a text's loss is their sum."
+    return f"{meaning} A text's total loss is the sum over all {len(problem.columns)} classes."

@@ -12,5 +12,8 @@ def open_look(state: State, name: str) -> None:
 def linear_run(state: State) -> tuple[Snapshot | None, str]:
     """For a look that follows a word's weight: the snapshot, or why there is none for it."""
     if state.snapshot and state.snapshot.network:
-        return None, "This is for a linear model: behind a hidden layer, a word has no one weight."
+        return None, (
+            "This view needs a linear model. In a network with a hidden layer, a word does not "
+            "have a single weight for each class."
+        )
     return state.snapshot, state.player.trouble

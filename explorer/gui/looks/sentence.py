@@ -159,7 +159,7 @@ class SentenceLook(View):
     def _show(self, why: Explanation, snapshot: Snapshot) -> None:
         self.explanation = why
         names, chosen = snapshot.problem.columns, self.state.scene.choices.sentence_class
-        self.scored.offer({None: "for the top class"} | {name: f"for {name}" for name in names})
+        self.scored.offer({None: "for the highest score"} | {name: f"for {name}" for name in names})
         self.scored.show_value(chosen if chosen in names else None)
         self.text.show_pieces(why.pieces, *sign_colours(snapshot, why.column))
         self.unknown.show_text(_unknown(why), theme().muted)
@@ -188,24 +188,37 @@ class SentenceLook(View):
 def _unknown(why: Explanation) -> str:
     sentence = why.sentence
     if sentence.unknown:
-        return f"Not in the vocabulary, so adding nothing: {', '.join(sentence.unknown[:40])}"
+        ignored = ", ".join(sentence.unknown[:40])
+        return f"These words are ignored, because they are not in the vocabulary: {ignored}"
     if why.units is not None:
-        return "The words set the units' values, and the units add up to the score."
-    return "A word's tint is what it adds to the score." if sentence.features else ""
+        return "The words determine the values of the hidden units, which determine the score."
+    if not sentence.features:
+        return ""
+    return "Each word has the colour of its bar below. A stronger colour means a larger effect."
 
 
 def _note(snapshot: Snapshot) -> str:
     problem, loss = snapshot.problem, snapshot.settings.loss
     if problem.output == "softmax":
-        notes = ["The probabilities are softmax(z)."]
+        notes = ["Softmax turns the scores z into probabilities that add up to 100%."]
     elif problem.shares_a_column:
-        notes = ["The second probability is σ(z), and the first is the rest."]
+        notes = [
+            "The probability of the second class is the sigmoid of the score z. The first class "
+            "gets the rest of the 100%."
+        ]
     else:
-        notes = ["Each probability is its own σ(z), so they need not add up to 100%."]
+        notes = [
+            "Each probability is the sigmoid of that class's score z, so they do not have to add "
+            "up to 100%."
+        ]
     if not snapshot.calibrated:
-        notes.append(f"Under the {loss} loss they are only squashed scores, and not calibrated.")
+        notes.append(f"With the {loss} loss, these probabilities are not calibrated.")
     if snapshot.dataset.input_plane and not snapshot.network:
-        notes.append("The weights and the bias below are what the two axes come to, word by word.")
+        notes.append(
+            "The model is trained on two axes. The table shows the equivalent bias and the "
+            "equivalent weight for each word."
+        )
+    notes.append("Each contribution below is a value multiplied by its weight.")
     if snapshot.zeros == snapshot.model.size:
         notes.append(
             "Every weight is 0." + ("" if snapshot.step else hint(" Press Play to train."))
@@ -273,6 +286,6 @@ def _sum_of(
     totals = [
         TableLine(f"The contributions of {counted(len(amounts), kind)}", (term(amounts.sum()),)),
         TableLine("+ The bias", (term(why.bias),)),
-        TableLine(f"= The score z for {scored}", (term(why.scores[why.column]),), strong=True),
+        TableLine(f"= The score z for “{scored}”", (term(why.scores[why.column]),), strong=True),
     ]
-    return TableLine(kind.title(), ("value", "× weight", "= contribution")), terms, totals
+    return TableLine(kind.title(), ("value", "weight", "contribution")), terms, totals

@@ -81,7 +81,7 @@ class WordLook(View):
         self.history: WordHistory | None = None
         self._in_sight: OneWeight | None = None
         self.word = WordBox(state, "Type a word, or “bias”")
-        self.scored = Dropdown("Class that the weight scores")
+        self.scored = Dropdown("Class that the weight belongs to")
         self.word.named.connect(self._choose_word)
         self.scored.chosen.connect(lambda value: state.scene.set(word_class=value))
         self.weights = WeightTable(state, "The word's weight for each class")
@@ -89,13 +89,15 @@ class WordLook(View):
         self.plot.picked.connect(self._go_to)
         self.tally = Tally("What moved the weight")
         self.tally.terms.picked.connect(state.select_row)
-        advice = label(hint("Type over a weight to set it by hand."), "note")
+        advice = label(hint("Click a weight and type to change it."), "note")
+        self.note = label("", "note", wrap=True)
         self.controls = holder(row((self.word, 1), self.scored, advice))
         self.setLayout(
             column(
                 style.off_slide(self.controls),
                 self.weights,
                 (self.plot, 4),
+                style.off_slide(self.note),
                 (style.off_slide(self.tally), 5),
                 spacing=6,
             )
@@ -128,7 +130,8 @@ class WordLook(View):
             self.history = history
             colours = sign_colours(history.snapshot, history.subject.column)
             self.plot.show_chart(history_chart(history, *colours))
-        self.tally.show_sum(*_sum_of(history, self.state.selected_row, self.state.notation))
+        self.tally.show_sum(*_sum_of(history, self.state.selected_row))
+        self.note.setText(_note(history, self.state.notation))
 
     def _show_weights(self, snapshot: Snapshot, subject: OneWeight) -> None:
         table, feature = self.weights, BIAS_ROW if subject.feature is None else subject.feature
@@ -149,6 +152,7 @@ class WordLook(View):
     def _show_nothing(self, message: str) -> None:
         self.history = None
         self.plot.show_message(message)
+        self.note.setText("")
         self.tally.show_sum(TableLine(""), [])
 
     def _choose_word(self, name: str | None) -> None:
@@ -157,21 +161,37 @@ class WordLook(View):
             self.state.scene.set(word_bias=name == BIAS)
 
 
+def _is_sum_over_texts(snapshot: Snapshot) -> bool:
+    return snapshot.experiment.plain and not snapshot.settings.average
+
+
+def _note(history: WordHistory, notation: Notation) -> str:
+    if not _is_sum_over_texts(history.snapshot):
+        return (
+            "A weight can be split into the changes made by each text only under plain SGD "
+            "without averaging."
+        )
+    if notation.summed:
+        return (
+            "In each step, a text changes the weight by −η·m·x·(∂loss/∂z) / B. Here η is the "
+            "learning rate, m is the number of training texts, x is the feature's value, z is the "
+            "score, and B is the batch size."
+        )
+    return (
+        "In each step, a text changes the weight by −η·x·(∂loss/∂z) / B. Here η is the learning "
+        "rate, x is the feature's value, z is the score, and B is the batch size."
+    )
+
+
 def _sum_of(
-    history: WordHistory, selected: int | None, notation: Notation
+    history: WordHistory, selected: int | None
 ) -> tuple[TableLine, list[TableLine], list[TableLine]]:
     snapshot, subject = history.snapshot, history.subject
     scored = one_line(snapshot.problem.columns[subject.column], 30)
-    name = (
-        f"{'bias' if subject.feature is None else 'weight'} for {scored} at step {snapshot.step:,}"
-    )
-    if snapshot.settings.average or not snapshot.experiment.plain:
-        why = TableLine("Only plain SGD with no averaging is a sum of pushes by text.")
-        return (
-            TableLine("", ("",)),
-            [why],
-            [TableLine(f"The {name}", (term(history.weight),), strong=True)],
-        )
+    kind = "bias" if subject.feature is None else "weight"
+    name = f"The {kind} for “{scored}” at step {snapshot.step:,}"
+    if not _is_sum_over_texts(snapshot):
+        return TableLine("", ("",)), [], [TableLine(name, (term(history.weight),), strong=True)]
     if subject.feature is None and not snapshot.settings.bias:
         return TableLine(""), [TableLine("The bias is turned off, so it stays at 0.")], []
     corpus = snapshot.dataset.corpus
@@ -197,18 +217,16 @@ def _sum_of(
         rest = history.pushes - float(history.amounts.sum())
         terms.append(TableLine(counted(others, "other text"), (term(rest),)))
     if not terms:
-        terms.append(TableLine("No text has pushed it yet." + hint(" Press Space to play.")))
+        terms.append(TableLine("No text has changed it yet." + hint(" Press Space to play.")))
 
-    penalty = (
-        "The penalty, which leaves the bias alone" if subject.feature is None else "The penalty"
-    )
-    totals = [
-        TableLine(f"The pushes of {counted(history.texts, 'text')}", (term(history.pushes),)),
-        TableLine(f"+ {penalty}", (term(history.penalty),)),
-    ]
+    by_texts = f"The changes made by {counted(history.texts, 'text')}"
+    totals = [TableLine(by_texts, (term(history.pushes),))]
+    if any(segment.settings.penalty != "none" for segment in snapshot.plan.segments):
+        penalty = "+ The changes made by the penalty"
+        if subject.feature is None:
+            penalty = "+ The penalty, which never changes the bias"
+        totals.append(TableLine(penalty, (term(history.penalty),)))
     if history.by_hand is not None:
         totals.append(TableLine("+ Changes by hand", (term(history.by_hand),)))
-    totals.append(TableLine(f"= The {name}", (term(history.weight),), strong=True))
-    push = f"−η × {'m × ' if notation.summed else ''}value × slope / n"
-    heading = TableLine(f"Text (a push is {push})", ("times", "in all"))
-    return heading, terms, totals
+    totals.append(TableLine(f"= {name}", (term(history.weight),), strong=True))
+    return TableLine("Training text", ("steps", "total change")), terms, totals

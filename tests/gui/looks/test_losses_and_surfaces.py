@@ -31,7 +31,7 @@ def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
     view, snapshot = look(app, "losses"), app.snapshot
     training = snapshot.problem.training
     found = margins(snapshot)
-    assert view.count.text.startswith(f"{(found >= 1 - 1e-9).sum()} of {len(found)} ")
+    assert f"is 0 for {(found >= 1 - 1e-9).sum()} of {len(found)} " in view.count.text
     best = found.argmax()
     colour = theme().class_colour(snapshot.dataset.styles[training.class_numbers[best]])
     assert count_of(colour, around(view.plot, found[best], 0), 40)
@@ -67,7 +67,7 @@ def test_the_surface_follows_the_words_that_are_named(app):
     app.seek(200)
     view = look(app, "surface")
     figure = view.plot.figure
-    assert "A slice" in view.meaning.text()
+    assert "This slice" in view.meaning.text()
     assert count_of(theme().ink, around(view.plot, *figure.path[:, -1], 2)) > 10
     assert count_of(theme().accent, around(view.plot, *figure.levels.minimum, 10)) > 20
     app.enter(view.words[0], "The")
@@ -81,9 +81,9 @@ def test_the_surface_follows_the_words_that_are_named(app):
 def test_the_lasso_figure_is_a_click_away(app):
     app.open_sample("two-words")
     view = look(app, "surface")
-    assert "The whole objective, not a slice" in view.meaning.text()
+    assert "This is the whole surface" in view.meaning.text()
     assert "−gradient" in [entry.text for entry in view.legend.entries]
-    app.click("Loss meets penalty")
+    app.click("Loss and penalty")
     assert "L2 circle" in view.meaning.text()
     app.click("L1")
     app.enter("strength", 0.5)
@@ -102,7 +102,7 @@ def test_the_likelihood_can_be_multiplied_out_by_hand(app):
     app.open_sample("tiny")
     app.seek(5)
     view = look(app, "losses")
-    app.click("Against p")
+    app.click("Loss by probability")
     *factors, product = map(as_number, re.findall(r"\d\.\d+", view.meaning.text().split("\n")[1]))
     chances = 1 / (1 + np.exp(-margins(app.snapshot)))
     assert factors == pytest.approx(chances, abs=5e-4)
@@ -118,8 +118,8 @@ def test_a_likelihood_too_small_for_a_float_is_still_given(app):
     app.open_corpus(random_corpus(texts=2000), validation_share=0, loss="hinge")
     app.seek(0)
     view = look(app, "losses")
-    app.click("Against p")
-    assert view.count.text.endswith("2,000 labels: 8.710e−603")  # 2⁻²⁰⁰⁰
+    app.click("Loss by probability")
+    assert view.count.text.endswith("2,000 labels is 8.710e−603.")  # 2⁻²⁰⁰⁰
     assert "not calibrated" in view.meaning.text()
 
 

@@ -100,13 +100,16 @@ def test_the_summed_loss_reaches_the_other_looks(app):
     m, look = begin(app), app.look
     app.menu("View", "Notation", "w, α")
 
-    assert f"objective {m * app.snapshot.measures.objective:.4g}" in look("The loss s").values.text
+    assert (
+        f"objective is now {m * app.snapshot.measures.objective:.4g}"
+        in look("The loss s").values.text
+    )
     plot = app.sweep("strength").weights
     app.click(plot, plot.coords.point(np.log10(m * 0.003), 0))
     assert app.state.settings.strength == 0.003
     assert plot.figure.setting.in_use == pytest.approx(m * 0.003)
     app.click("Models")
-    page = app.add_rows("The settings in use")
+    page = app.add_rows("The current settings")
     app.tab("Train")
     app.enter("strength", 2)
     app.add_rows()

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from explorer.explain.step.details import number
 from tests.gui.step_look import choose, opened
 
 
@@ -50,6 +51,17 @@ def test_the_inspector_hides_results_working_and_cells(app):
     assert cells()[2:] == ["?"] * 3 and look.formula.accessibleDescription().count("?") == 2
     app.press("PgDown")
     assert app.snapshot.step == 10 and look.formula.accessibleDescription().count("?") == 1
+
+
+@pytest.mark.parametrize(("hidden", "phase"), [(0, "scores"), (2, "scores"), (2, "hidden")])
+def test_the_bias_is_given_when_a_weighted_sum_is_asked_for(app, hidden, phase):
+    app.state.change(hidden=hidden, batch_size=2)
+    app.settle()
+    app.menu("View", "Quiz mode")
+    look = opened(app, 9, phase=phase, table="texts")
+    details, written = look.page.details, look.formula.accessibleDescription()
+    bias = (details.words if phase == "hidden" else details.top).bias.before
+    assert bias and f"b = {number(details, bias)}" in written and "?" in written
 
 
 def test_the_map_and_the_bars_wait_for_the_update_to_be_revealed(app):

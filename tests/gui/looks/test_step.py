@@ -48,12 +48,14 @@ def test_a_student_gets_the_next_weights_from_the_screen(app, classes, output):
             if penalty == "l2" and not bias:
                 weight -= 2 * rate * strength * figures["w before"]
             elif penalty == "l1":
-                weight = np.sign(weight) * max(0, abs(weight) - figures["owed"])
+                weight = np.sign(weight) * max(0, abs(weight) - figures["limit"])
             weights = (
                 app.snapshot.bias if bias else app.snapshot.weights[problem.features.index(word)]
             )
+            assert ("penalty r" in figures) == (penalty != "none")
+            penalty_move = figures.get("penalty r", 0)
             assert_allclose(
-                [weights[column], figures["w after"], figures["gradient g"], figures["penalty r"]],
+                [weights[column], figures["w after"], figures["gradient g"], penalty_move],
                 [weight, weight, gradient, weight - unpenalised],
                 atol=3e-6,
                 rtol=0,
@@ -75,6 +77,20 @@ def test_the_phases_run_on_into_the_steps_on_either_side(app):
     app.click(look.code, look.code.box_of("pick").center())
     app.click(look.back)
     assert (app.snapshot.step, look.code.phase) == (0, None)
+
+
+def test_with_no_penalty_the_step_and_the_history_do_not_mention_one(app):
+    app.state.change(penalty="none")
+    app.settle()
+    look = opened(app, 5, phase="gradient")
+    app.click(look.onward)
+    assert look.code.phase == "update" and "penalty" not in look.code.lines
+    assert look.code.lines["update"] == "w ← w − ηg"
+    assert "+ r" not in look.formula.accessibleDescription()
+    assert "penalty" not in look.remark.text()
+    assert list(on_screen(look)["bias b"]) == ["value x", "w before", "gradient g", "w after"]
+    totals = app.look("A word's history").tally.totals.lines
+    assert len(totals) == 2 and not any("penalty" in line.name for line in totals)
 
 
 def test_the_map_waits_for_the_update_then_glides(app):
@@ -121,7 +137,7 @@ def test_clicks_choose_the_text_the_class_and_the_word(app):
     click_row(2)
     assert f"“{list(on_screen(look))[2]}”" in look.title.text
     words = len(on_screen(look))
-    app.pick(look.pickers.texts, "Mean of all")
+    app.pick(look.pickers.texts, "Mean of the batch")
     assert len(on_screen(look)) > words
 
 

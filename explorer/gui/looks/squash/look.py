@@ -18,6 +18,11 @@ from explorer.gui.widgets.view import View
 from explorer.wording import one_line
 
 _FUNCTIONS = {"sigmoid": "Sigmoid", "softmax": "Softmax"}
+_DEFINITIONS = {
+    "sigmoid": "The sigmoid σ turns a score z into a number between 0 and 1.",
+    "softmax": "Softmax computes exp(z) for each score z, and divides each result by their sum.",
+}
+_NO_MODEL = "There is no model yet, so these scores come from the textbook."
 
 
 class SquashLook(View):
@@ -27,9 +32,15 @@ class SquashLook(View):
         )
         self.scores: Floats = np.zeros(1)
         self.function = Choices(_FUNCTIONS, lambda value: state.scene.set(squash_function=value))
-        self.example = button("Textbook scores", self._show_example, tip="Six scores for softmax")
+        self.example = button(
+            "Textbook scores",
+            self._show_example,
+            tip="Show the six scores of the softmax example in Jurafsky and Martin",
+        )
         self.put_back = button(
-            "Put back", lambda: state.scene.set(squash_scores=()), tip="Show the text's own scores"
+            "Reset",
+            lambda: state.scene.set(squash_scores=()),
+            tip="Show the model's scores for the text again",
         )
         self.box = TextBox("Scores")
         self.box.chosen.connect(self._typed)
@@ -56,12 +67,12 @@ class SquashLook(View):
         if edited:
             scores, source = (
                 np.array(choices.squash_scores),
-                "Your own scores. The model is not changed.",
+                "These are your own scores. They do not change the model.",
             )
         elif snapshot:
             scores, source = self._scores_of_text(snapshot)
         else:
-            scores, source = np.array(REFERENCE_SCORES), "There is no model yet: textbook scores."
+            scores, source = np.array(REFERENCE_SCORES), _NO_MODEL
         self.scores = scores
         padded = function == "softmax" and len(scores) == 1
         shown = np.append(0.0, scores) if padded else scores
@@ -80,7 +91,7 @@ class SquashLook(View):
         if selected is not None and selected in rows:
             chosen, which = selected, "Selected text"
         elif len(snapshot.batch_rows):
-            chosen, which = int(snapshot.batch_rows[0]), "After the step on"
+            chosen, which = int(snapshot.batch_rows[0]), "Text of the last step"
         else:
             chosen, which = int(snapshot.problem.training.rows[0]), "First training text"
         text = one_line(snapshot.dataset.corpus.texts[chosen], 200)
@@ -109,15 +120,15 @@ def _named(snapshot: Snapshot | None, count: int) -> Named:
 
 def _note(model: Snapshot | None, function: str, count: int) -> str:
     """`model` is the snapshot that the scores come from, if they come from one."""
-    notes = [hint("Drag a score, or type your own.")]
+    notes = [_DEFINITIONS[function]]
     if function == "softmax" and count == 1:
-        notes.append("One score is set against 0, and then softmax is the sigmoid.")
+        notes.append("With one score, the other class gets 0, and softmax equals the sigmoid.")
     elif model and model.problem.output != function:
         notes.append(f"The model uses {model.problem.output}, so these are not its probabilities.")
     elif function == "sigmoid" and count > 1:
-        notes.append("Each score is squashed alone, so the results need not sum to 1.")
+        notes.append("It is applied to each score separately, so the results may not add up to 1.")
     if model and not model.calibrated:
         notes.append(
-            f"Under the {model.settings.loss} loss, these are not calibrated probabilities."
+            f"With the {model.settings.loss} loss, these are not calibrated probabilities."
         )
-    return " ".join(notes)
+    return " ".join([*notes, hint("Drag a score, or type your own.")])

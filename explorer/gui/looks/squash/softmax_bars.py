@@ -40,7 +40,7 @@ class SoftmaxBars(Painted):
             self._reach = round_top(np.abs(scores), np.array([4.0]))
         figures = zip(named, scores, powers, self._shares, strict=True)
         self.rows = [
-            ("", "score z", "exp(z − highest z)" if shift else "exp z", "share of the sum"),
+            ("", "score z", "exp(z − highest z)" if shift else "exp(z)", "divided by the sum"),
             *((one_line(n, 40), number(z), number(e), number(p, 4)) for (n, _), z, e, p in figures),
             ("sum", "", number(powers.sum()), number(self._shares.sum(), 4)),
         ]

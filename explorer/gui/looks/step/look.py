@@ -34,7 +34,7 @@ class StepLook(View):
         self.quiz = self.source.quiz
         self._revealed = self.quiz.revealed
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
-        self.back = button("Previous", self.previous_phase, tip="Previous phase", icon="back")
+        self.back = button("Previous", self.previous_phase, tip="Go back one phase", icon="back")
         self.onward = button("Next phase", self.next_phase, "primary", icon="forward")
         self.onward.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.where, self.title = Readout(size="small"), Readout(bold=True)
@@ -46,7 +46,7 @@ class StepLook(View):
         self.formula.line_clicked.connect(self._reveal_line)
         self.remark = label("", "muted", wrap=True)
         self.remark.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.remark.setMinimumHeight(2 * self.remark.fontMetrics().lineSpacing() + t.px(2))
+        self.remark.setMinimumHeight(4 * self.remark.fontMetrics().lineSpacing() + t.px(2))
         self.pickers = StepPickers(scene)
         self.table = StepTable()
         self.table.clicked.connect(self._choose_row)
@@ -143,7 +143,9 @@ class StepLook(View):
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
         self.remark.setText(
-            page.working.remark if request.worked else hint("Pause to see the sums.")
+            page.working.explanation
+            if request.worked
+            else hint("Pause the run to see the calculations for one step.")
         )
         self.table.setVisible(details is not None)
         if details and page.table:
@@ -157,18 +159,20 @@ class StepLook(View):
 
     def _show_details(self, details: StepDetails, page: StepPage) -> None:
         t, dataset = theme(), details.dataset
-        where = f"Step {details.step.number:,}"
+        step = f"Step {details.step.number:,}."
         if page.request.snapshot.set_by_hand:
-            where += " · map as then set by hand"
+            where = f"{step} The map shows your later edits."
         elif self.quiz.on:
-            where += f" · {HINT}"
-        elif not self.state.player.playing:
-            where += (
-                f" · map {'after' if page.request.phase == PHASES[-1] else 'before'} the update"
-            )
+            where = f"{step} {HINT}"
+        elif self.state.player.playing:
+            where = step
+        elif page.request.phase == PHASES[-1]:
+            where = f"{step} The map is drawn after the update."
+        else:
+            where = f"{step} The map is drawn before the update."
         self.where.show_text(where, t.muted)
         if details.text is None:
-            self.text.show_pieces([Piece(f"All {details.size:,} texts of the batch")])
+            self.text.show_pieces([Piece(f"This shows all {details.size:,} texts of the batch.")])
         else:
             labels = ", ".join(dataset.corpus.labels[details.rows[details.text]] or ("no label",))
             pieces = [Piece(f"{one_line(labels, 30)}:  "), *self.quiz.pieces(details)]

@@ -112,7 +112,7 @@ def _typeset(working: Working) -> Work[list[list[Typeset]]]:
         lines.append([(line.working, t.ink), *result])
     formulas = []
     for parts in lines:
-        yield Progress("Typesetting", 0.0)
+        yield Progress("Drawing the formulas", 0.0)
         formulas.append([typeset(*part) for part in parts])
     return formulas
 

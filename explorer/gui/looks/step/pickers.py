@@ -39,7 +39,7 @@ class Pseudocode(Painted):
             self.update()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme().px(172), theme().px(17) * self._count + theme().px(8))
+        return QSize(theme().px(196), theme().px(17) * self._count + theme().px(8))
 
     def box_of(self, phase: Phase) -> QRectF:
         return self._box(self._line_of(phase))
@@ -86,7 +86,10 @@ class StepPickers(QWidget):
         self.tables = Choices(
             {name: name.capitalize() for name in TABLES}, lambda value: scene.set(step_table=value)
         )
-        self.texts, self.columns = Dropdown("Text of the batch"), Dropdown("Class scored")
+        self.texts, self.columns = (
+            Dropdown("Text of the batch"),
+            Dropdown("Class that the formulas are for"),
+        )
         self.columns.setMaximumWidth(theme().px(170))
         self.texts.chosen.connect(lambda value: scene.set(step_text=value))
         self.columns.chosen.connect(lambda value: scene.set(step_column=value))
@@ -100,7 +103,7 @@ class StepPickers(QWidget):
         places = sorted({*range(min(details.size, _MOST_LISTED)), details.text or 0})
         listed = {place: f"Text {place + 1:,} of {details.size:,}" for place in places}
         self.texts.offer(
-            {MEAN: "Sum of all" if details.notation.summed else "Mean of all"} | listed
+            {MEAN: "Sum of the batch" if details.notation.summed else "Mean of the batch"} | listed
         )
         self.texts.show_value(MEAN if details.text is None else details.text)
         self.texts.setVisible(details.size > 1)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QShowEvent
 from shiboken6 import isValid
 
 from explorer.arrays import Floats
+from explorer.explain.hints import hint
 from explorer.explain.surface.figure import EVERY_STEP_UNTIL, AxisChoice, Figure, FigureCache
 from explorer.explain.weights.choosing import BIAS
 from explorer.gui.looks.opening import linear_run
@@ -24,8 +25,12 @@ from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import WordBox
 from explorer.wording import brief, counted, number, one_line
 
-_SIDES = ("across", "up")
-_FIGURES = {"descent": "The way down", "lasso": "Loss meets penalty", "race": "Optimisers race"}
+_SIDES = ("horizontal", "vertical")
+_FIGURES = {
+    "descent": "Gradient descent",
+    "lasso": "Loss and penalty",
+    "race": "Compare optimisers",
+}
 
 
 class SurfaceSource(LookSource):
@@ -62,13 +67,14 @@ class SurfaceLook(View):
         self._notation = state.notation
         self._named: list[list[str | None]] = []
         self.plot, self.legend = SurfacePlot(), Legend()
-        self.values, self.meaning = Readout(), label("", "note", wrap=True)
+        self.values, self.lowest = Readout(), Readout()
+        self.meaning = label("", "note", wrap=True)
         # A caption that took another line in mid-run would resize the picture.
-        self.meaning.setFixedHeight(3 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
+        self.meaning.setFixedHeight(5 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.which = Choices(_FIGURES, lambda value: state.scene.set(surface_figure=value))
-        self.words = [WordBox(state, f"Weight {side}") for side in _SIDES]
-        self.classes = [Dropdown(f"Class of the weight {side}") for side in _SIDES]
+        self.words = [WordBox(state, f"Word on the {side} axis") for side in _SIDES]
+        self.classes = [Dropdown(f"Class on the {side} axis") for side in _SIDES]
         pickers = row(spacing=6)
         for place, (box, classes) in enumerate(zip(self.words, self.classes, strict=True)):
             box.named.connect(partial(self._choose, place, 0))
@@ -77,7 +83,7 @@ class SurfaceLook(View):
             pickers.addLayout(row(label(_SIDES[place].title()), (box, 1), classes, spacing=4), 1)
         self._above = holder(column(row(self.which, None), pickers, spacing=6))
         self._below = holder(
-            column(self.legend, self.values, style.off_slide(self.meaning), spacing=3)
+            column(self.legend, self.values, self.lowest, style.off_slide(self.meaning), spacing=3)
         )
         self.setLayout(column(style.off_slide(self._above), (self.plot, 1), self._below, spacing=6))
         self.source.plots.append(self.plot)
@@ -121,8 +127,9 @@ class SurfaceLook(View):
         self.plot.redraw()
         self.legend.show_entries(legend_of(figure))
         scale = self.state.notation.scale
-        self.values.show_text(_values(figure, scale, 4))
-        self.values.setToolTip(as_tooltip(_values(figure, scale, 10)))
+        for readout, sentence in ((self.values, _current_value), (self.lowest, _lowest_value)):
+            readout.show_text(sentence(figure, scale, 4))
+            readout.setToolTip(as_tooltip(sentence(figure, scale, 10)))
         if figure.lasso:
             caption = _lasso_caption(figure)
         elif figure.race:
@@ -131,7 +138,7 @@ class SurfaceLook(View):
             caption = _descent_caption(figure)
         self.meaning.setText(f"{_surface_caption(figure)} {caption}")
         self.plot.setAccessibleDescription(
-            f"{' and '.join(titles)}. {self.values.text}. {self.meaning.text()}"
+            f"{' and '.join(titles)}. {self.values.text} {self.lowest.text} {self.meaning.text()}"
         )
 
     def _choose(self, place: int, part: int, value: str | None) -> None:
@@ -164,73 +171,88 @@ def _at(point: Floats) -> str:
     return f"({number(point[0], 2)}, {number(point[1], 2)})"
 
 
-def _values(figure: Figure, scale: int, digits: int) -> str:
-    levels, measures = figure.levels, figure.snapshot.measures
+def _height_name(figure: Figure, scale: int) -> str:
     name = "loss" if figure.lasso else "objective"
-    name = f"Summed {name}" if scale > 1 else name.title()
-    height = measures.training.loss if figure.lasso else measures.objective
-    now = f"{name} {brief(scale * height, digits)} at {_at(figure.path[:, -1])}"
+    return f"summed {name}" if scale > 1 else name
+
+
+def _current_value(figure: Figure, scale: int, digits: int) -> str:
+    measures, name = figure.snapshot.measures, _height_name(figure, scale)
+    height = brief(scale * (measures.training.loss if figure.lasso else measures.objective), digits)
+    return f"The {name} is now {height}, at {_at(figure.path[:, -1])}."
+
+
+def _lowest_value(figure: Figure, scale: int, digits: int) -> str:
+    levels = figure.levels
     if levels.minimum is None:
-        return f"{now} · no minimum nearby"
+        return "There is no minimum nearby."
     if not figure.lasso:
-        return f"{now} · least {brief(scale * levels.lowest, digits)} at {_at(levels.minimum)}"
+        return f"Its minimum is {brief(scale * levels.lowest, digits)}, at {_at(levels.minimum)}."
     if not levels.touch:
-        return now
-    there = brief(scale * levels.touch.loss, digits)
-    return f"{now} · {there} at the optimum {_at(levels.minimum)}"
+        return ""
+    return (
+        f"It is {brief(scale * levels.touch.loss, digits)} at the optimum, {_at(levels.minimum)}."
+    )
 
 
 def _surface_caption(figure: Figure) -> str:
     snapshot = figure.snapshot
-    name = "loss without the penalty" if figure.lasso else "objective"
+    if figure.lasso:
+        height = "Stronger colour means a higher loss, not counting the penalty."
+    else:
+        height = "Stronger colour means a higher objective (the loss plus any penalty)."
     biases = snapshot.bias.size if snapshot.settings.bias else 0
     others = snapshot.weights.size + biases - 2
     if figure.whole and snapshot.settings.bias:
-        held = f"The whole {name}, not a slice: each point has its best bias."
-    elif others > 0:
-        held = f"A slice of the {name}, with {counted(others, 'other weight')} held as now."
-    else:
-        held = f"The whole {name}: there is no other weight."
-    return f"{held} More colour is higher."
+        return f"{height} This is the whole surface, with the best bias at each point."
+    if others > 0:
+        return f"{height} This slice keeps {counted(others, 'other weight')} fixed."
+    return f"{height} This is the whole surface, because the model has no other weights."
 
 
 def _lasso_caption(figure: Figure) -> str:
     levels, settings = figure.levels, figure.snapshot.settings
     if any(axis.feature is None for axis in figure.axes):
-        return "The bias has no penalty: name two words to see its shape."
+        return "The bias has no penalty. " + hint("Choose two words to see the penalty's shape.")
     if settings.penalty == "none" or not settings.strength:
-        return "Choose L1 or L2, with a strength above 0, to see the penalty's shape."
+        return hint("Choose L1 or L2, with a strength above 0, to see the penalty's shape.")
     if levels.minimum is None:
-        return "The penalty is too weak to stop the weights anywhere near."
+        return "The penalty is too weak to give a minimum near these weights."
     shape, zeros = SHAPES[settings.penalty], int((levels.minimum == 0).sum())
     if zeros == 2:
-        return f"The {shape} has shrunk to a point: both weights are best at 0."
+        return f"The {shape} has shrunk to a point, because the best value of both weights is 0."
     if settings.penalty == "l2":
-        return f"The {shape} has no corners: it shrinks the weights without favouring 0."
+        return f"The {shape} has no corners, so it shrinks weights but rarely makes them exactly 0."
     if zeros:
-        return f"The {shape} touches a contour at a corner, where one weight is exactly 0."
-    return f"The {shape} touches a contour on a side. A stronger penalty shrinks it."
+        return f"The {shape} touches a line of equal loss at a corner, where one weight is 0."
+    return (
+        f"The {shape} touches a line of equal loss on a side, so neither weight is 0. A stronger "
+        "penalty makes it smaller."
+    )
 
 
 def _race_caption(figure: Figure) -> str:
-    settings = figure.snapshot.settings
-    said = f"All four have η = {brief(settings.learning_rate)} and the same batches."
-    return said if figure.whole else f"{said} The ground is that of the run in use."
+    rate = brief(figure.snapshot.settings.learning_rate)
+    said = f"All four optimisers use the learning rate {rate} and the same batches."
+    return said if figure.whole else f"{said} The fixed weights are those of the current model."
 
 
 def _descent_caption(figure: Figure) -> str:
     said, settings = [], figure.snapshot.settings
     if settings.average:
-        said.append("The path is that of the averaged weights.")
+        said.append("The path shows the averaged weights.")
     if figure.whole and settings.bias:
-        said.append("The path and the arrows have the run's own bias.")
+        said.append("The path and the arrows use the model's actual bias.")
     if figure.batches > 1:
-        pulling = figure.batch_gradients.shape[1]
-        drawn = f"; {MOST_ARROWS} are drawn" if pulling > MOST_ARROWS else ""
-        said.append(f"{pulling:,} of {figure.batches:,} batches pull here{drawn}.")
+        moving = figure.batch_gradients.shape[1]
+        said.append(
+            f"The loss has a gradient for these weights in {moving:,} of the {figure.batches:,} "
+            "batches."
+        )
+        if moving > MOST_ARROWS:
+            said.append(f"Only {MOST_ARROWS} of them are drawn.")
     else:
-        plain = settings.optimiser == "sgd"
-        said.append(f"The arrow is η × −gradient{'' if plain else ', the move of plain SGD'}.")
+        said.append("The arrow is a plain SGD step: the learning rate times −gradient.")
     if figure.snapshot.step > EVERY_STEP_UNTIL:
         said.append("The path skips some steps.")
     return " ".join(said)

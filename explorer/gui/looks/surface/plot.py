@@ -26,7 +26,7 @@ _DOTTED_UNTIL = 60
 def pens() -> dict[str, QPen]:
     t = theme()
     return {
-        "path": t.pen(t.ink, 1.3),
+        "path of the weights": t.pen(t.ink, 1.3),
         "−gradient": t.pen(t.series[2], 3),
         "−gradient of a batch": t.pen(t.series[3], 1.2),
         "minimum": t.pen(t.accent, 2.5),
@@ -46,12 +46,13 @@ def legend_of(figure: Figure) -> list[Entry]:
     if figure.lasso:
         if not levels.touch:
             return []
+        shape = SHAPES[figure.snapshot.settings.penalty]
         return [
-            Entry(pen["minimum"], "equal loss"),
-            Entry(pen["penalty"], f"equal penalty: {SHAPES[figure.snapshot.settings.penalty]}"),
+            Entry(pen["minimum"], "line of equal loss"),
+            Entry(pen["penalty"], f"line of equal penalty ({shape})"),
             Entry(Ring(pen["optimum"]), "optimum"),
         ]
-    names = ["path", "−gradient"]
+    names = ["path of the weights", "−gradient"]
     if figure.batches > 1:
         names.append("−gradient of a batch")
     entries = [Entry(pen[name], name) for name in names]
@@ -126,10 +127,10 @@ def _draw_lasso(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
     if levels.least_loss is not None:
         centre = coords.point(*levels.least_loss)
         draw_dot(painter, centre, 4, t.accent)
-        _name(painter, coords, QLineF(origin, centre), "least loss", t.accent)
+        _name(painter, coords, QLineF(origin, centre), "lowest loss", t.accent)
     # On the side of the origin, the name is clear of the place where the two touch.
     beyond = coords.point(*2 * (figure.path[:, -1] if levels.minimum is None else levels.minimum))
-    _name(painter, coords, QLineF(here + beyond - origin, here), "now", t.ink)
+    _name(painter, coords, QLineF(here + beyond - origin, here), "current weights", t.ink)
     draw_dot(painter, here, 4, t.ink)
     if levels.touch and levels.minimum is not None:
         draw_rings(painter, coords.pixels(*levels.minimum), t.px(8), pens()["optimum"])
@@ -150,7 +151,7 @@ def _draw_touch(painter: QPainter, coords: Coordinates, touch: Touch) -> None:
 
 def _draw_descent(painter: QPainter, coords: Coordinates, figure: Figure) -> None:
     t, pen, path = theme(), pens(), coords.pixels(*figure.path)
-    draw_line(painter, path, pen["path"])
+    draw_line(painter, path, pen["path of the weights"])
     if path.shape[1] <= _DOTTED_UNTIL:
         for x, y in path.T.tolist():
             draw_dot(painter, QPointF(x, y), 3, t.ink)
