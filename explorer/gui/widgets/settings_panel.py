@@ -31,7 +31,7 @@ class SettingsPanel(View):
         super().__init__(state, *watched)
         self._hint, self._compact = hint, style.compact
         self.explanation = label(hint, "note", wrap=True)
-        self.explanation.setContentsMargins(11, 4, 11, 10)
+        self.explanation.setContentsMargins(9, 4, 9, 10)
         if self._compact:
             self.explanation.hide()  # The tooltips say the same.
         self.setProperty("role", "card")
@@ -52,7 +52,7 @@ class SettingsPanel(View):
                     *controls,
                     None,
                     spacing=8 if self._compact else 10,
-                    margin=8 if self._compact else 11,
+                    margin=8 if self._compact else (9, 11, 9, 11),
                 )
             )
         )

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Protocol, TypeAlias, runtime_checkable
 
 from PySide6.QtCore import (
@@ -83,20 +84,21 @@ class MenuButton(QPushButton):
         self.raise_()
 
     def _free_place(self) -> QPoint:
-        """The last gap between the headings that is wide enough, or else the bottom corner.
+        """The top corner, or else the widest gap between the headings, or else the bottom corner.
 
-        Tables paint their headings in different ways, so the gap is found in their pixels.
+        Tables paint their headings in different ways, so the gaps are found in their pixels.
         """
-        table = self._table
+        table, width = self._table, self.width()
         strip = table.grab(QRect(0, 0, table.width(), self.height())).toImage()
-        scale, end, previous = strip.devicePixelRatio(), table.width(), None
-        for x in reversed(range(table.width())):
-            pixels = strip.copy(int(x * scale), 0, 1, strip.height())
-            if previous is None or pixels != previous:
-                end, previous = x + 1, pixels
-            elif end - x >= self.width():
-                return QPoint(x, 0)
-        return QPoint(table.width() - self.width(), table.height() - self.height())
+        scale, corner = strip.devicePixelRatio(), table.width() - width
+        slices = [strip.copy(int(x * scale), 0, 1, strip.height()) for x in range(table.width())]
+        edges = [x for x in range(1, len(slices)) if slices[x] != slices[x - 1]]
+        if max(edges, default=0) <= corner:
+            return QPoint(corner, 0)
+        start, end = max(pairwise([0, *edges]), key=lambda gap: gap[1] - gap[0])
+        if end - start >= width:
+            return QPoint((start + end - width) // 2, 0)
+        return QPoint(corner, table.height() - self.height())
 
     def _open(self) -> None:
         table, reason = self._table, QContextMenuEvent.Reason.Mouse

@@ -15,6 +15,7 @@ TABS_WITH_SETTINGS = ["Train", "Vectors", "Language model"]
 
 def settings_panel(app, tab):
     app.window.resize(1366, 768)
+    app.settle()
     return app.tab(tab).findChild(SettingsPanel)
 
 

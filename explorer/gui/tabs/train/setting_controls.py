@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QBoxLayout
+
 from explorer.engine.losses import LOSS_TYPES, SOFTMAX_ONLY
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.features.corruption import PLANTED_IN_TRAINING, PLANTED_IN_VALIDATION
@@ -202,10 +204,11 @@ class MoreLosses(Control):
 
 class PlantedWord(SwitchControl):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "planted_word", "Plant the word", ("", "tuesday"))
+        super().__init__(state, "planted_word", "Plant a misleading word", ("", "tuesday"))
         self.word = TextBox("Planted word")
         self.word.chosen.connect(self.choose)
-        if layout := self.layout():
+        if isinstance(layout := self.layout(), QBoxLayout):
+            layout.setDirection(QBoxLayout.Direction.TopToBottom)
             layout.addWidget(self.word)
         explain(
             self,

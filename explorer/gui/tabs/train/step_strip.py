@@ -101,6 +101,11 @@ class StepStrip(Card):
             _links(snapshot, line, snapshot.record.step, notation, rounded=rounded)
             for rounded in (True, False)
         )
+        if quiz.on and snapshot.record.step.settings.bias:
+            # The score cannot be worked out without the bias, so a quiz gives it.
+            bias = snapshot.record.before.layers[-1].weight(None, line.column)
+            name, score = links[_SCORE]
+            links[_SCORE] = f"{name} (b = {figure(bias)})", score
         self.chain.show_links(
             [
                 (name, HIDDEN if at >= _SCORE and quiz.hides(at) else value)
@@ -180,7 +185,7 @@ def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
     """Its name, and the rule with this step's numbers where one number serves every word."""
     settings, optimiser = step.settings, step.optimiser
     if step.hidden:
-        return f"update by {optimiser.title}", "by backpropagation"
+        return f"update by {optimiser.title}", "uses backpropagation"
     if not isinstance(optimiser, SGD):
         return f"update by {optimiser.title}", optimiser.formula
     kept, rule = "w", "update"
