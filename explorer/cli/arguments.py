@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn, get_args, get_origin
 
 from explorer.engine.settings import MetricSettings, TrainSettings
-from explorer.errors import Option, Refusal, option
+from explorer.errors import Option, Refusal, message
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.features.settings import (
@@ -40,11 +40,11 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands, each with its own --help: inspect, train, predict, render, mark.""",
-    "inspect": """Say what is read from files, and what is skipped.
+The other commands are inspect, train, predict, render and mark. Each has its own --help.""",
+    "inspect": """Show which texts and labels are read from the files, and what is skipped.
 
   sgd-explorer inspect reviews.csv --text-column review""",
-    "train": """Train with no window, and print the loss and accuracy.
+    "train": """Train a model without opening the window, and print the loss and accuracy.
 
   sgd-explorer train reviews.csv --model model.json
   sgd-explorer train --sample reviews --penalty l1 --strength 0.001
@@ -57,7 +57,7 @@ The other commands, each with its own --help: inspect, train, predict, render, m
   sgd-explorer render reviews.csv --epochs 2 --out map.png
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
   sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
-    "mark": """Judge saved projects, each at its saved step, and print CSV.
+    "mark": """Score each saved project at the step where it was saved, and print CSV.
 
   sgd-explorer mark handed-in --test hidden.csv > marks.csv""",
 }
@@ -68,13 +68,13 @@ _GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
         ("epochs", "learning_rate", "batch_size", "loss", "penalty", "strength"),
         _ALL,
     ),
-    ("more on training", TrainSettings.model_fields, _ALL),
-    ("held-out texts", (*SplitSettings.model_fields, *MetricSettings.model_fields), _ALL),
+    ("more training settings", TrainSettings.model_fields, _ALL),
+    ("validation and test sets", (*SplitSettings.model_fields, *MetricSettings.model_fields), _ALL),
     ("words", ("values", "min_count", *TokenSettings.model_fields), _ALL),
     ("designed features", FeatureSettings.model_fields, _ALL),
     ("other learners", LearnerSettings.model_fields, ("window", "train")),
     ("spoiling the training set", CorruptionSettings.model_fields, _ALL),
-    ("two axes", ("train_on_axes",), _ALL),
+    ("training on two axes", ("train_on_axes",), _ALL),
     ("the map", MapSettings.model_fields, ("window", "render")),
     ("language model", LanguageSettings.model_fields, ("window", "train")),
     ("k-means", ClusterSettings.model_fields, ("window",)),
@@ -100,46 +100,68 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
     )
     if name == "mark":
         parser.usage = f"{program} PROJECT ... [--test PATH] [options]"
-        about = "projects, or folders of them"
+        about = "project files, or folders that contain them"
         parser.add_argument("paths", nargs="+", type=Path, metavar="PROJECT", help=about)
-        _add_held_out(parser, "--test", "test texts, in place of each project's own")
+        _add_held_out(
+            parser, "--test", "a file of test texts to use instead of each project's own test set"
+        )
         _add_reading(parser)
         return name, _expanded(parser.parse_intermixed_args(words[1:]))
     if name == "predict":
-        parser.add_argument("model", type=Path, metavar="MODEL", help="from train --model")
+        parser.add_argument(
+            "model",
+            type=Path,
+            metavar="MODEL",
+            help="a model file that was written by train --model",
+        )
     parser.add_argument(
         "paths", nargs="*", type=Path, metavar="PATH", help="files or folders of texts"
     )
     if name != "predict":
         about = f"a bundled sample, with its settings: {', '.join(samples.NAMES)}"
         parser.add_argument("--sample", choices=samples.NAMES, metavar="NAME", help=about)
-        _add_held_out(parser, "--validation", "the validation texts")
-        _add_held_out(parser, "--test", "sealed test texts")
+        _add_held_out(parser, "--validation", "a file to use as the validation set")
+        _add_held_out(parser, "--test", "a file to use as the test set")
     if name == "window":
         parser.add_argument("--version", action="store_true", help="print the version")
         parser.add_argument("--play", action="store_true", help="start playing at once")
-        parser.add_argument("--speed", type=_speed, metavar="N|max", help="steps a second")
-    if name in ("inspect", "train"):
-        parser.add_argument("--json", action="store_true", help="print JSON")
-    if name == "train":
-        parser.add_argument("--model", type=Path, metavar="FILE", help="write the model here")
-        parser.add_argument("--step", type=int, metavar="N", help="stop after this step")
-        parser.add_argument("--folds", type=int, metavar="K", help="also cross-validate")
-    if name == "render":
-        parser.add_argument("--step", type=int, metavar="N", help="default: the last")
         parser.add_argument(
-            "--out", type=Path, metavar="FILE", required=True, help=".png, .pdf, .gif, .csv or .py"
+            "--speed", type=_speed, metavar="N|max", help="the number of steps per second"
         )
-        about = "with a lesson, which gives a handout: add each answer's slide"
+    if name in ("inspect", "train"):
+        parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    if name == "train":
+        parser.add_argument(
+            "--model", type=Path, metavar="FILE", help="save the trained model to this file"
+        )
+        parser.add_argument("--step", type=int, metavar="N", help="stop after this step")
+        parser.add_argument(
+            "--folds", type=int, metavar="K", help="also run cross-validation with K folds"
+        )
+    if name == "render":
+        parser.add_argument(
+            "--step",
+            type=int,
+            metavar="N",
+            help="show the run at this step (default: the last step)",
+        )
+        parser.add_argument(
+            "--out",
+            type=Path,
+            metavar="FILE",
+            required=True,
+            help="the file to write, ending in .png, .pdf, .gif, .csv or .py",
+        )
+        about = "include the slides with the answers in a lesson's handout"
         parser.add_argument("--answers", action="store_true", help=about)
         parser.add_argument(
             "--panel",
             choices=("map", "curves", "accuracy", "weights", "confusion", "worksheet", "key"),
-            help="default: the map, which a GIF shows beside the curves",
+            help="what to write (default: the map, or for a GIF the map beside the curves)",
         )
     parser.set_defaults(start_weights=None)
     if name in _ALL:
-        about = "start from a table of weights, such as render --panel weights writes"
+        about = "start from the weights in this table, as written by render --panel weights"
         parser.add_argument("--start-weights", type=Path, metavar="FILE", help=about)
         _add_settings(parser, name)
     _add_reading(parser)
@@ -174,34 +196,63 @@ def read_options(arguments: Namespace) -> ReadOptions:
 def refuse_reading_options(arguments: Namespace) -> None:
     for name, value in vars(read_options(arguments)).items():
         if value is not None:
-            raise Refusal(option(name) + " is for files of texts, not a sample or a project.")
+            raise Refusal(
+                message(
+                    "{option} applies only to files of texts, not to a sample or a project.",
+                    option=Option(name),
+                )
+            )
 
 
 def _add_held_out(parser: ArgumentParser, flag: str, about: str) -> None:
-    about += "; may be repeated"
+    about += " (may be repeated)"
     parser.add_argument(flag, type=Path, action="append", default=[], metavar="PATH", help=about)
 
 
 def _add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("reading (found from the file unless given)").add_argument
+    add = parser.add_argument_group(
+        "reading files (detected automatically unless you give them)"
+    ).add_argument
     add(
         "--text-column",
         metavar="COLUMN",
-        help="a name or a number from 1; several with commas between; or none for numbers only",
+        help=(
+            "the column that holds the texts, by name or by number (the first is 1). "
+            "Separate several columns with commas. Give none if the table has only numbers"
+        ),
     )
-    about = "a name, a number from 1, or none; or A,B,C for a column of 0 and 1 a label"
+    about = (
+        "the column that holds the labels, by name or by number, or none. If each label "
+        "has its own column of 0s and 1s, list those columns, as in A,B,C"
+    )
     add("--label-column", metavar="COLUMN", help=about)
     about = (
-        "for one text a line: first-word, before-colon, after-at, last-word, other-file, "
-        "file-name or none"
+        "where the labels are, in a file with one text per line: first-word, before-colon, "
+        "after-at, last-word, other-file, file-name or none"
     )
     add("--labels-in", metavar="PLACE", help=about)
-    about = "what joins several labels in a cell: a character, comma, hash, space or none"
+    about = (
+        "what separates several labels in one cell: any one character, or the word "
+        "comma, hash, space or none"
+    )
     add("--label-separator", metavar="MARK", help=about)
-    add("--split-column", metavar="COLUMN", help="a name, a number from 1, or none")
-    add("--sheet", help="a workbook's sheet: a name, or a number from 1")
-    add("--separator", help="a character; tab, comma, semicolon, pipe or space; or none")
-    add("--encoding", help="such as utf-8 or windows-1252")
+    add(
+        "--split-column",
+        metavar="COLUMN",
+        help=(
+            "the column that assigns each text to the training, validation or test set, by "
+            "name or by number, or none"
+        ),
+    )
+    add("--sheet", help="the sheet of a workbook to read, by name or by number (the first is 1)")
+    add(
+        "--separator",
+        help=(
+            "what separates the columns: any one character, or the word tab, comma, "
+            "semicolon, pipe, space or none"
+        ),
+    )
+    add("--encoding", help="the character encoding of the file, such as utf-8 or windows-1252")
     add("--header", type=_yes, metavar="yes|no", help="whether the first row names the columns")
     add(
         "--quoting",
@@ -251,14 +302,30 @@ def _details(name: str) -> dict[str, Any]:
 def _add_repeatable(group: _ArgumentGroup) -> None:
     add = partial(group.add_argument, action="append", default=SUPPRESS)
     for flag, kind, typed, text in (
-        ("--word-list", _word_list, "NAME=WORDS", "count these words, as in praise=good,great"),
-        ("--has", presence_of, "WORD", "1 if the text has this word or mark"),
+        (
+            "--word-list",
+            _word_list,
+            "NAME=WORDS",
+            "add a feature that counts these words, as in praise=good,great",
+        ),
+        (
+            "--has",
+            presence_of,
+            "WORD",
+            "add a feature that is 1 if the text contains this word or punctuation mark",
+        ),
     ):
-        add(flag, dest="word_lists", type=kind, metavar=typed, help=f"{text}; may be repeated")
+        add(flag, dest="word_lists", type=kind, metavar=typed, help=f"{text} (may be repeated)")
     about = Settings.model_fields["other_columns"].description
     add("--column", dest="other_columns", metavar="NAME", help=about)
     for flag, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
-        add(flag, dest=name, action="store_const", const=[], help="drop a sample's or a project's")
+        add(
+            flag,
+            dest=name,
+            action="store_const",
+            const=[],
+            help="leave out the ones that come with the sample or the project",
+        )
 
 
 def _word_list(text: str) -> tuple[str, str]:
@@ -288,4 +355,4 @@ def _speed(text: str) -> float | str:
             return float(text)
     except ValueError:
         pass
-    raise ArgumentTypeError("give max, or a number of steps a second from 1 up")
+    raise ArgumentTypeError("give max, or a number of steps per second that is 1 or more")

@@ -69,7 +69,7 @@ def inspect(arguments: Namespace) -> None:
         print(json.dumps({"texts": texts, "notes": notes}))
         return
     unlabelled = len(corpus) - corpus.labelled_count
-    say(f"Texts: {len(corpus):,}, of which not labelled: {unlabelled:,}")
+    say(f"Texts: {len(corpus):,} ({unlabelled:,} without a label)")
     say(f"Classes: {len(corpus.classes):,}")
     for label_class in corpus.classes:
         say(f"{corpus.class_sizes[label_class.name]:>10,}  {label_class.name}")
@@ -99,14 +99,17 @@ def render(arguments: Namespace) -> None:
         raise Refusal("Only a lesson has answers. Leave out --answers.")
     if kind not in (".png", ".pdf", ".gif", ".csv", ".py"):
         raise Refusal(
-            f"Cannot tell what to write from {path.name}. End it .png, .pdf, .gif, .csv or .py."
+            f"Cannot tell what kind of file {path.name} should be. Use a name that ends in .png, "
+            ".pdf, .gif, .csv or .py."
         )
     if kind == ".py" and panel:
-        raise Refusal("A script is of the whole experiment. Leave out --panel.")
+        raise Refusal("A script always covers the whole experiment. Leave out --panel.")
     if panel in ("worksheet", "key") and kind != ".pdf":
-        raise Refusal(f"The {panel} is a PDF. End its name .pdf.")
+        raise Refusal(f"The {panel} is a PDF. Use a name that ends in .pdf.")
     if panel == "confusion" and kind not in (".png", ".pdf"):
-        raise Refusal("The confusion matrix is a still picture. End its name .png or .pdf.")
+        raise Refusal(
+            "The confusion matrix is a still picture. Use a name that ends in .png or .pdf."
+        )
     check_output_file(arguments, path)
     loaded = load_and_report(arguments)
     experiment, cache = loaded.experiment, RunCache(loaded.preparer)
@@ -137,7 +140,8 @@ def _write_handout(arguments: Namespace) -> None:
     others = given_settings(arguments) or arguments.panel or arguments.step is not None
     if len(arguments.paths) > 1 or others or arguments.out.suffix.lower() != ".pdf":
         raise Refusal(
-            "A lesson gives a handout. Name just the lesson, and an output that ends .pdf."
+            "A lesson can only be written as a PDF handout. Give only the lesson, and an output "
+            "name that ends in .pdf."
         )
     check_output_file(arguments, arguments.out)
     from explorer.gui.app import application

@@ -32,12 +32,12 @@ def write_confusion(experiment: Experiment, step: int | None, path: Path, *, on_
     application(screen=False)
     grid, found, metric = MatrixGrid(), evaluation.assessment, evaluation.metric
     texts = counted(len(found), f"{part.name.lower()} text")
-    about = f"{texts}, {METRIC_NAMES[metric]} {score_text(found.by(metric), metric)}"
+    name, score = METRIC_NAMES[metric], score_text(found.by(metric), metric)
+    sentences = [f"On {texts}, the {name} is {score}."]
     if evaluation.interval:
-        about += f" (95% interval {interval_text(evaluation.interval, metric)})"
-    about += (
-        f", baseline {score_text(found.baseline.by(metric), metric)}. {_fill(grid, evaluation)}"
-    )
+        sentences.append(f"Its 95% interval is {interval_text(evaluation.interval, metric)}.")
+    sentences.append(f"The baseline scores {score_text(found.baseline.by(metric), metric)}.")
+    about = " ".join([*sentences, _fill(grid, evaluation)])
     title, width = evaluation_title("Confusion matrix", evaluation), theme().px(720)
     page = holder(column(label(about, "muted", wrap=True), (grid, 1), margin=(12, 0, 12, 12)))
     page.resize(width, theme().px(560) - title_height(title, width))
@@ -49,10 +49,10 @@ def _fill(grid: MatrixGrid, evaluation: Evaluation) -> str:
     counts, names, left_out = evaluation.confusion, evaluation.names, ""
     shown = np.arange(len(names))
     if evaluation.trained.problem.multi_label:
-        left_out = "The figures are for all the labels, and the matrix is for one."
+        left_out = "The scores are for all the labels, but the matrix shows only one label."
     elif len(names) > MOST_NAMED:
         shown = most_confused(counts, MOST_NAMED - 2)
-        left_out = f"These are the {len(shown)} most confused of {len(names):,} classes."
+        left_out = f"Of {len(names):,} classes, these {len(shown)} are confused most often."
     styles = styles_of(evaluation)
     grid.show_counts(
         counts[np.ix_(shown, shown)],

@@ -47,7 +47,7 @@ def load_and_report(arguments: Namespace) -> Loaded:
     if "positive" in given_settings(arguments) and (
         corpus.multi_label or len(corpus.model_classes) > 2
     ):
-        warn("--positive has no effect: only two classes have a positive one.")
+        warn("--positive has no effect, because it applies only when there are two classes.")
     check_output(loaded.experiment)
     check_held_out(loaded.experiment.corpus, loaded.experiment.settings)
     return loaded

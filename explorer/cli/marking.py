@@ -49,7 +49,7 @@ def _projects_in(path: Path) -> list[Path]:
         file for file in path.rglob("[!.]*") if file.suffix.lower() == SUFFIX and not file.is_dir()
     ]
     if not found:
-        raise Refusal(f"{path} holds no project. Their names end {SUFFIX}.")
+        raise Refusal(f"{path} contains no project. Project files end in {SUFFIX}.")
     return sorted(found)
 
 

@@ -73,7 +73,7 @@ def perplexities(experiment: Experiment) -> dict[str, Any]:
 
 
 def _say_perplexities(figures: dict[str, Any]) -> None:
-    say(f"{figures['order']}-gram model, smoothing {figures['smoothing']}")
+    say(f"{figures['order']}-gram model, smoothing: {figures['smoothing']}")
     for part in ("training", "validation"):
         if figures[part]["texts"]:
             value = figures[part]["perplexity"]
@@ -107,7 +107,7 @@ def _warn_of_saved_step(loaded: Loaded, trained: "Trained") -> None:
     stored, point = loaded.project.experiment, loaded.project.point
     problem, settings = trained.problem, loaded.experiment.settings
     last = trained.solution.step or 0
-    end = f"These figures are for the end of the run, step {last:,}."
+    end = f"These results are for the end of the run, step {last:,}."
     if stored.settings.differences(settings) & (SHAPE_THE_RUN - {"epochs"}):
         # The options make this another run, whose steps cannot be compared.
         if point != settings.epochs:
@@ -141,7 +141,7 @@ def _warn_of_idle_options(arguments: Namespace, loaded: Loaded, trained: "Traine
         if name in (*TrainSettings.model_fields, "add_k") and name not in used:
             warn(f"{Option(name).flag()} has no effect on the learner {learner.name}.")
     if loaded.project and "learner" not in given:
-        warn(f"The project's learner is {learner.name}. For its run, give --learner sgd.")
+        warn(f"The project's learner is {learner.name}. To train by SGD, give --learner sgd.")
 
 
 def _say_results(results: "Results") -> None:

@@ -14,7 +14,7 @@ from explorer.engine.losses import SOFTMAX_ONLY
 from explorer.engine.network import unit_name
 from explorer.engine.problem import Problem
 from explorer.engine.settings import StepSettings, TrainSettings
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.options import Options
 
 LARGEST_WEIGHT = 1e9
@@ -159,9 +159,10 @@ class Plan:
         """A step that the user has asked for. None stands for the last."""
         if step is not None and not 0 <= step <= self.last_step:
             raise Refusal(
-                f"The run has steps 0 to {self.last_step}. Choose one, or raise "
-                + option("epochs")
-                + "."
+                message(
+                    "The run has steps 0 to {last_step}. Choose one, or raise {--epochs}.",
+                    last_step=self.last_step,
+                )
             )
         return self.last_step if step is None else step
 
@@ -179,9 +180,9 @@ class Plan:
         features, units = len(problem.features), self.settings.hidden
         if (weights := (features + len(problem.columns)) * units) > limits.WEIGHTS:
             return (
-                f"{features:,} features and {units} hidden units make {weights:,} weights, past "
-                f"the limit of {limits.WEIGHTS:,}. Use fewer units, raise the minimum count, or "
-                "leave out bigrams."
+                f"{features:,} features and {units} hidden units need {weights:,} weights, "
+                f"which is more than the limit of {limits.WEIGHTS:,}. Use fewer units, raise "
+                "the minimum count, or leave out bigrams."
             )
         for segment in self.segments:
             if problem.output == "sigmoid" and segment.settings.loss in SOFTMAX_ONLY:

@@ -103,9 +103,11 @@ def advise(
 
 def _gain(part: str, metric: Metric, new: PartScores, old: PartScores) -> str:
     form = ".1%" if metric == "accuracy" else ".3f"
-    gain = f"{part} {METRIC_NAMES[metric]} {new.by(metric):{form}} and loss {new.loss:.3f}"
+    gain = (
+        f"a {part} {METRIC_NAMES[metric]} of {new.by(metric):{form}} and a loss of {new.loss:.3f}"
+    )
     if math.isfinite(old.loss):
-        gain += f", against {old.by(metric):{form}} and {old.loss:,.3f}"
+        gain += f", instead of {old.by(metric):{form}} and {old.loss:,.3f}"
     return gain
 
 
@@ -180,7 +182,7 @@ def _one_class(problem: Problem, model: Classifier) -> Symptom | None:
     names = ", ".join(problem.classes[at] for at in np.flatnonzero(answer))
     label = f"“{names[:40]}”" if names else "no label"
     every = "every" if predicted_share == 1 else "nearly every"
-    text = f"This run ends by giving {every} training text {label}."
+    text = f"At the end of this run, the model predicts {label} for {every} training text."
     return Symptom("one class", text)
 
 

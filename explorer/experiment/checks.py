@@ -2,7 +2,7 @@
 
 from explorer.corpus.class_matching import ClassSets, listed
 from explorer.corpus.corpus import Corpus
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.map_layout import features_named, map_trouble
@@ -13,8 +13,8 @@ from explorer.features.other_columns import lacking_columns
 def check_output(experiment: Experiment) -> None:
     if experiment.corpus.multi_label and experiment.settings.output == "softmax":
         raise Refusal(
-            "Softmax picks one class, but these texts have several. "
-            "Choose sigmoid as the output, and a loss other than log or ranking."
+            "Softmax predicts exactly one class per text, but these texts can have several "
+            "labels. Choose sigmoid as the output, and a loss other than log or ranking."
         )
 
 
@@ -29,7 +29,7 @@ def check_held_out(corpus: Corpus, settings: Settings) -> None:
 
 def check_map(settings: Settings) -> None:
     if trouble := map_trouble(settings):
-        raise Refusal(f"{trouble} Choose another " + option("plane") + ".")
+        raise Refusal(message("{trouble} Choose another {--plane}.", trouble=trouble))
 
 
 def check_names(settings: Settings, dataset: Dataset) -> None:

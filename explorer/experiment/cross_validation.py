@@ -37,7 +37,9 @@ def cross_validate(
     hashes = yield from hash_texts(texts, settings.changed(split="stratified"))
     groups = len(np.unique(hashes))
     if not 2 <= folds <= groups:
-        raise Refusal(f"Choose from 2 to {groups:,} folds: there are that many different texts.")
+        raise Refusal(
+            f"Choose from 2 to {groups:,} folds. There cannot be more folds than different texts."
+        )
     fold_of, found = deal_folds(whole.members[rows], hashes, folds), []
     for fold in range(folds):
         parts = whole.parts.copy()

@@ -30,7 +30,7 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
     if texts.multi_label and not corpus.multi_label:
         raise Refusal(
             f"The {part.name.lower()} texts have several labels each, and the others have one. "
-            "Give them one each, or allow several in the Texts tab."
+            "Give them one label each, or allow several labels per text in the Texts tab."
         )
     if part in corpus.parts:
         corpus = edits.delete_texts(
@@ -58,7 +58,7 @@ def with_held_out(corpus: Corpus, settings: Settings, texts: Corpus, part: Part)
         if few or joined.used_classes != corpus.used_classes:
             cause = "too few texts are labelled" if few else "they have another class"
             raise Refusal(
-                f"Under the random split these test texts would change the model, as {cause}. "
-                "Choose the stratified split."
+                f"With the random split, adding these test texts would change the model, because "
+                f"{cause}. Choose the stratified split."
             )
     return joined

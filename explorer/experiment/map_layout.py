@@ -73,9 +73,9 @@ def map_trouble(settings: Settings) -> str:
     if settings.has_fixed_axes:
         return ""
     if settings.plane == "still" and settings.hidden:
-        return "Line moves needs a linear model."
+        return "The “Line moves” map needs a model with no hidden layer."
     if settings.plane == "hidden" and settings.hidden != 2:
-        return "A hidden layer is a map only with two units."
+        return "The “Hidden layer” map needs exactly two hidden units."
     return ""
 
 

@@ -189,30 +189,33 @@ def _trouble(dataset: Dataset, settings: Settings) -> str:
     if not len(corpus):
         return NO_TEXTS
     if dataset.labelled.any() and Part.TRAINING not in dataset.parts:
-        return "Every labelled text is held out. Label a text that is for training."
+        return (
+            "Every labelled text is in the validation set or the test set. Label some "
+            "texts in the training set."
+        )
     if not classes:
         return "No text has a label yet. Label texts of two classes in the Texts tab."
     if len(classes) == 1 and not corpus.multi_label:
         return f"Every labelled text is “{classes[0]}”. Label some texts with a second class."
     if (settings.neighbours or settings.endings) and not any(map(has_target, corpus.texts)):
         return (
-            "No text marks a target, as in “the [bank] of the river”. "
-            "Mark some, or turn its features off."
+            "No text marks a target word with square brackets, as in “the [bank] of the river”. "
+            "Mark some target words, or turn off the features that need one."
         )
     if not (settings.words or settings.designs):
         return "The words are left out, and there is no other feature. Add a designed feature."
     if not features:
         if settings.min_count > 1:
-            return f"No word is used {settings.min_count:,} times. Lower the minimum count."
+            return f"No word occurs {settings.min_count:,} times or more. Lower the minimum count."
         return "The training texts have no words. Add texts with words, or count punctuation."
     if features * len(classes) > limits.WEIGHTS:
         return (
-            f"{features:,} features and {len(classes):,} classes pass the limit of "
+            f"{features:,} features and {len(classes):,} classes need more than the limit of "
             f"{limits.WEIGHTS:,} weights. Raise the minimum count, or leave out bigrams."
         )
     if len(corpus) * len(classes) > limits.SCORES:
         return (
-            f"{len(corpus):,} texts and {len(classes):,} classes pass the limit of "
+            f"{len(corpus):,} texts and {len(classes):,} classes need more than the limit of "
             f"{limits.SCORES:,} scores. Use fewer texts, or merge classes."
         )
     return ""

@@ -250,13 +250,13 @@ def in_words(changes: Mapping[str, Any]) -> str:
 def _phrase(name: str, value: Any) -> str:
     match name, value:
         case "values", _:
-            return "presence in place of counts"
+            return "word presence (0 or 1) instead of counts"
         case "learning_rate", _:
             return f"a learning rate of {value:g}"
         case "strength", _:
             return f"a penalty strength of {np.format_float_positional(value, trim='-')}"
         case "schedule", _:
-            return "a constant rate" if value == "constant" else f"the {value} schedule"
+            return "a constant learning rate" if value == "constant" else f"the {value} schedule"
         case _, 1:
             return "one text per step"
     return f"batches of {value} texts"

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from explorer.corpus.corpus import Part
 from explorer.engine.settings import Metric
-from explorer.errors import Refusal, option
+from explorer.errors import Refusal, message
 from explorer.experiment.assessment import Assessment, assess
 from explorer.experiment.checks import check_held_out, check_names, held_out_notes
 from explorer.experiment.cross_validation import CrossValidation, cross_validate
@@ -64,11 +64,10 @@ def train_and_score(
     """Refuses whatever the window would only show a mark for."""
     if folds is not None and step is not None:
         raise Refusal(
-            "Each fold trains to the end, so "
-            + option("step")
-            + " cannot go with "
-            + option("folds")
-            + ". Lower the epochs instead."
+            message(
+                "Each fold trains to the end, so {--step} cannot go with {--folds}. Lower the "
+                "epochs instead."
+            )
         )
     check_held_out(experiment.corpus, experiment.settings)
     preparer = preparer or Preparer()

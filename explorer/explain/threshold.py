@@ -36,13 +36,21 @@ def rates_at_threshold(evaluation: Evaluation) -> Rates:
     return Rates(*rates.tolist())
 
 
+def roc_caption(curves: ThresholdCurves) -> str:
+    return f"The area under the ROC curve is {number(curves.roc_area)}."
+
+
+def precision_recall_caption(curves: ThresholdCurves) -> str:
+    return f"The area under the precision-recall curve is {number(curves.average_precision)}."
+
+
 def roc_chart(curves: ThresholdCurves, now: Rates) -> Chart:
     return _chart(
         ("False positive rate", "Recall"),
         Curve([0, 1], [0, 1], _GUESSING),
         Curve(curves.false_positive_rate, curves.recall),
         (now.false_positive_rate, now.recall),
-        f"ROC curve: area {number(curves.roc_area)}",
+        roc_caption(curves),
     )
 
 
@@ -54,7 +62,7 @@ def precision_recall_chart(curves: ThresholdCurves, now: Rates) -> Chart:
         Curve([0, 1], [now.positive_share] * 2, _GUESSING),
         steps,
         (now.recall, now.precision),
-        f"Precision-recall curve: area (average precision) {number(curves.average_precision)}",
+        precision_recall_caption(curves),
     )
 
 
@@ -66,5 +74,5 @@ def _chart(
         Axis(-0.04, 1.04, titles[0], _TICKS),
         Axis(-0.06, 1.08, titles[1], _TICKS),
         [guessing, curve, Points(x, y, "ink", radius=5)],
-        caption=f"{area}. Now at {number(x)}, {number(y)}.",
+        caption=f"{area} The current threshold is at ({number(x)}, {number(y)}).",
     )

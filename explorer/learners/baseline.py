@@ -17,7 +17,7 @@ def commonest_label(problem: Problem) -> Fitted:
 
 BASELINE = Solver(
     name="baseline",
-    title="Always the commonest label",
+    title="Always the most frequent label",
     idea="It ignores the words. A model that cannot beat it has learned nothing useful.",
     solve=by_counting(commonest_label),
 )

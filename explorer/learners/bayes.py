@@ -47,8 +47,8 @@ def naive_bayes(problem: Problem, add_k: float) -> Bayes:
     parts = problem.training, problem.validation, problem.test
     if any((part.matrix.data < 0).any() for part in parts):
         raise Refusal(
-            "Naive Bayes reads each value as how often a word occurs, and some values here are "
-            "negative. Train on counts of words, with designed features not standardised."
+            "Naive Bayes treats each feature value as a count, but some values here are "
+            "negative. Train on word counts, and do not standardise the designed features."
         )
     members = group_members(problem)
     columns = len(problem.columns)
@@ -62,8 +62,8 @@ def naive_bayes(problem: Problem, add_k: float) -> Bayes:
     remark = ""
     if zeros := int(np.isneginf(logs).sum()):
         remark = (
-            f"At k = 0, {zeros:,} of {logs.size:,} likelihoods are 0. "
-            "Their weights are log 0 = −∞, so there is no line."
+            f"With k = 0, {zeros:,} of the {logs.size:,} likelihoods are 0. Their weights are log "
+            "0 = −∞, so no decision boundary can be drawn."
         )
     return Bayes(
         weights,
@@ -96,7 +96,8 @@ def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> Bern
     """P(w | c) = (texts with w + k) / (texts + 2k). In logs it is linear in word presence."""
     if train_on_axes:
         raise Refusal(
-            "Bernoulli naive Bayes asks which words a text has. Train on the words, not on axes."
+            "Bernoulli naive Bayes needs to know which words a text contains, so it cannot be "
+            "trained on two axes. Train it on the words."
         )
     members = group_members(problem)
     columns = len(problem.columns)
@@ -112,7 +113,8 @@ def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> Bern
     remark = ""
     if not np.isfinite(weights).all():
         remark = (
-            "At k = 0 some likelihoods are 0 or 1. Their weights are infinite: there is no line."
+            "With k = 0, some likelihoods are 0 or 1. Their weights are infinite, so no decision "
+            "boundary can be drawn."
         )
     return BernoulliBayes(
         weights,
@@ -131,8 +133,11 @@ def bernoulli_bayes(problem: Problem, add_k: float, train_on_axes: bool) -> Bern
 NAIVE_BAYES = Solver(
     name="naive-bayes",
     title="Naive Bayes",
-    idea="P(c, d) = P(c) · Π P(w | c) over the words of d that are in the vocabulary, with "
-    "P(w | c) = (count + k) / (N + kV).",
+    idea=(
+        "It multiplies the prior P(c) by the likelihood P(w | c) of each known word w in the "
+        "text d. P(w | c) = (count of w in class c + k) / (N + kV), where N is the number of "
+        "words in class c and V is the size of the vocabulary."
+    ),
     solve=by_counting(naive_bayes),
     settings=("add_k",),
     preparation={"scale": False},  # It needs counts, and a standardised value may be negative.
@@ -141,8 +146,10 @@ NAIVE_BAYES = Solver(
 BERNOULLI_BAYES = Solver(
     name="bernoulli-bayes",
     title="Bernoulli naive Bayes",
-    idea="It asks of every word in the vocabulary whether d has it, with "
-    "P(w | c) = (texts with w + k) / (texts + 2k).",
+    idea=(
+        "For every word w in the vocabulary, it uses only whether the text d contains w. P(w | "
+        "c) = (texts of class c that contain w + k) / (texts of class c + 2k)."
+    ),
     solve=by_counting(bernoulli_bayes),
     settings=("add_k", "train_on_axes"),
     generative=True,

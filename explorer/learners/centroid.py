@@ -32,7 +32,10 @@ def nearest_centroid(problem: Problem) -> Centroids:
 NEAREST_CENTROID = Solver(
     name="centroid",
     title="Nearest centroid",
-    idea="A text is given the class whose mean text μ is nearest, so the boundary lies halfway "
-    "between the centroids.\nFor two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2.",
+    idea=(
+        "The centroid μ of a class is the mean of its training vectors. Each text gets the "
+        "class of the nearest centroid, so the decision boundary lies halfway between the "
+        "centroids.\nFor two classes, w = μ₂ − μ₁ and b = (‖μ₁‖² − ‖μ₂‖²)/2."
+    ),
     solve=by_counting(nearest_centroid),
 )

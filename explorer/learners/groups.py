@@ -18,7 +18,10 @@ def group_members(problem: Problem) -> Floats:
     members = np.hstack([1 - targets, targets]) if both_sides else targets
     for name, size in zip(group_names(problem), members.sum(axis=0), strict=True):
         if not size:
-            raise Refusal(f"No training text is “{name}”, so it cannot be summed up. Add one.")
+            raise Refusal(
+                f"No training text is “{name}”, but this learner needs an example of every "
+                "class. Add one."
+            )
     return members
 
 

@@ -42,7 +42,8 @@ def starting_texts(matrix: Matrix, count: int, seed: int) -> Work[Indices]:
             return np.array(list(chosen.values()))
     cure = "Ask for fewer clusters, or add texts." if len(chosen) > 1 else "Add some texts."
     raise Refusal(
-        f"{count} clusters need {count} different vectors, but there are {len(chosen)}. {cure}"
+        f"{count} clusters need {count} texts with different vectors, but there are "
+        f"only {len(chosen)}. {cure}"
     )
 
 

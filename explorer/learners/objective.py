@@ -14,7 +14,10 @@ from explorer.maps.planes import mean_text
 TotalLoss: TypeAlias = Callable[[Floats], tuple[float, Floats]]
 """Takes (texts, columns) scores z. Returns the sum of the losses, and δ = ∂L/∂z."""
 
-UNFINISHED = "The search was cut off short of the lowest point. A stronger penalty makes it easier."
+UNFINISHED = (
+    "The solver stopped before it reached the minimum. A stronger penalty makes the minimum "
+    "easier to find."
+)
 _MEMORY = 6
 
 
@@ -97,7 +100,10 @@ class Objective:
 
 def require_penalty(strength: float) -> None:
     if strength < 1e-12:
-        raise Refusal("With no penalty, separable texts have no one best line. Raise the strength.")
+        raise Refusal(
+            "This learner needs a penalty. Without one, classes that can be separated have no "
+            "single best set of weights. Raise the penalty strength above 0."
+        )
 
 
 def _search_direction(

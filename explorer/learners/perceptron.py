@@ -38,9 +38,7 @@ def perceptron(
     plan = Plan(len(training), settings)
     if average:
         mean = (yield from train(problem, plan, plan.last_step)).model.layers[0].prediction_model()
-        return Fitted(
-            mean.weights, mean.bias, "These are the means of the weights after each step."
-        )
+        return Fitted(mean.weights, mean.bias, "These weights are the average over all the steps.")
     trainer = Trainer(problem, plan)
     mistakes = len(training)
     while True:
@@ -55,11 +53,17 @@ def perceptron(
         epoch = end // len(training)
         if not mistakes:
             return Fitted(
-                model.weights, model.bias, f"After epoch {epoch:,} no training text moves it."
+                model.weights,
+                model.bias,
+                (
+                    f"It stopped after epoch {epoch:,}, because no training text causes an "
+                    "update any more."
+                ),
             )
         if epoch == epochs:
             remark = (
-                f"After epoch {epoch:,}, the last, {mistakes:,} of the texts would still move it."
+                f"It stopped after the last epoch, epoch {epoch:,}, when {mistakes:,} of "
+                "the training texts would still cause an update."
             )
             return Fitted(model.weights, model.bias, remark)
 
@@ -87,8 +91,11 @@ def _only_the_mistakes(trainer: Trainer) -> Work[None]:
 PERCEPTRON = Solver(
     name="perceptron",
     title="Perceptron, by the classic rule",
-    idea="It takes one text at a time, and adds or subtracts the text's vector after a mistake or "
-    "a tie (η = 1, no penalty). It stops at the first boundary that separates the classes.",
+    idea=(
+        "It takes one text at a time. After a mistake or a tie, it adds the text's vector to "
+        "the weights or subtracts it (η = 1, with no penalty). Unless the weights are "
+        "averaged, it stops at the first decision boundary that separates the classes."
+    ),
     solve=perceptron,
     settings=("epochs", "seed", "shuffle", "bias", "average"),
     loss="perceptron",

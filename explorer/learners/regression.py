@@ -70,8 +70,11 @@ def logistic_regression(problem: Problem, strength: float) -> Work[Fitted]:
 LEAST_SQUARES = Solver(
     name="least-squares",
     title="Least squares, solved exactly",
-    idea="It finds the weights whose scores are nearest to y = ±1: the lowest mean ½(z − y)² + "
-    "λ·ΣW². A text far on the right side costs as much as a wrong one.",
+    idea=(
+        "It finds the weights whose scores z are closest to the targets y = ±1, by minimising "
+        "the mean ½(z − y)² + λ·ΣW². So even a correctly classified text has a large loss if "
+        "its score is far beyond its target."
+    ),
     solve=least_squares,
     settings=("strength",),
     loss="squared",
@@ -79,8 +82,11 @@ LEAST_SQUARES = Solver(
 LOGISTIC_REGRESSION = Solver(
     name="logistic",
     title="Logistic regression, solved exactly",
-    idea="It finds the lowest point of the mean cross-entropy + λ·ΣW², which SGD only comes near. "
-    "It models P(c | d) directly, and every text affects the boundary.",
+    idea=(
+        "It finds the exact minimum of the mean cross-entropy + λ·ΣW², which SGD only "
+        "approaches. It models P(c | d) directly, and every training text affects the decision "
+        "boundary."
+    ),
     solve=logistic_regression,
     settings=("strength",),
     loss="cross-entropy",

@@ -90,6 +90,8 @@ def _plan(problem: Problem, request: FitRequest) -> Plan:
 SGD = SgdLearner(
     name="sgd",
     title="Stochastic gradient descent",
-    idea="It takes a batch of texts at a time, and moves the weights a little against the gradient "
-    "of their loss.",
+    idea=(
+        "It takes one batch of texts at a time, and moves the weights a small step in the "
+        "direction opposite to the gradient of the loss."
+    ),
 )

@@ -62,7 +62,7 @@ def test_long_texts_start_well_and_a_bad_setting_gets_a_better_one(run, tmp_path
     table = write_table(tmp_path / "long.csv", *long_texts())
     _, printed, notes = run("train", table, "--json")
     assert json.loads(printed)["validation"]["accuracy"] == 1
-    assert "presence in place of counts and a learning rate of 0.05" in notes
+    assert "word presence (0 or 1) instead of counts and a learning rate of 0.05" in notes
     assert "unstable" not in notes
     given = ["--values", "counts", "--learning-rate", "0.1", "--json"]
     _, bad, notes = run("train", table, *given)

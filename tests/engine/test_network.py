@@ -133,5 +133,7 @@ def test_a_network_past_the_limit_on_weights_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "WEIGHTS", 99)
     problem = problem_of(*random_counts(), "sigmoid")
     trained(problem, hidden=9)
-    with pytest.raises(Refusal, match="9 features and 10 hidden units make 100 weights, past"):
+    with pytest.raises(
+        Refusal, match="9 features and 10 hidden units need 100 weights, which is more"
+    ):
         trained(problem, hidden=10)

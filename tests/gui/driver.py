@@ -77,7 +77,7 @@ def middle_of(table, row):
 
 def results(page):
     """The cells of Compare's table, by the row's key and then by the column's heading."""
-    headings = page.results.table.rows[0][1:]
+    headings = page.results.table.as_cells()[0][1:]
     return {
         line.name.partition(":")[0]: dict(zip(headings, line.cells, strict=True))
         for line in page.results.table.lines

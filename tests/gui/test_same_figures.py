@@ -235,7 +235,7 @@ def test_precision_and_recall_are_for_the_rare_class(app, positive, place):
     rates = metrics.recall_score(truth, scores > 0), metrics.precision_score(truth, scores > 0)
     assert card.precision.plot.chart.elements[-1][:2] == pytest.approx(rates)
     area = metrics.average_precision_score(truth, scores)
-    assert card.precision.caption.text.endswith(f"{area:.3f}")
+    assert card.precision.caption.text.endswith(f"{area:.3f}.")
     app.pick(card.which, "Curves for “routine”")
     assert card.precision.plot.chart.elements[-1][:2][0] == pytest.approx(
         metrics.recall_score(~truth, scores < 0)

@@ -105,7 +105,7 @@ def test_one_zero_count_rules_a_class_out_and_two_leave_a_tie():
 def test_learners_say_why_they_cannot_apply():
     with pytest.raises(Refusal, match="negative"):
         fit("naive-bayes", problem_with(2, train_on_axes=True))
-    with pytest.raises(Refusal, match="Raise the strength"):
+    with pytest.raises(Refusal, match="Raise the penalty strength"):
         fit("max-margin", problem_with(2), strength=0)
     with pytest.raises(Refusal, match="No training text is “c1”"):
         fit("centroid", by_hand([[1], [2]], [0, 0]))

@@ -69,8 +69,8 @@ def interval_chart(scores: Sequence[RowScore], metric: Metric, height: float) ->
         low -= 0.2 * (high - low)  # Room for the letters.
     folded = any(score.row.folded for score in scores)
     kind = f"{FOLDS}-fold cross-validated" if folded else "validation"
-    name = "accuracy %" if metric == "accuracy" else METRIC_NAMES[metric]
-    title = f"{kind} {name}, on {counted(len(scores[0].assessment), 'text')}"
+    name = "accuracy (%)" if metric == "accuracy" else METRIC_NAMES[metric]
+    title = f"{kind} {name} on {counted(len(scores[0].assessment), 'text')}"
     return Chart(
         Axis(low, high, title), Axis(0, height, ticks=()), elements, caption="; ".join(captions)
     )
@@ -113,7 +113,7 @@ def curves_chart(runs: Sequence[ComparedRow], field: str, notation: object) -> C
     title = curve_titles(notation)[field]
     y_title = title[0].lower() + title[1:]
     if "accuracy" in field:
-        top, y_title = 100.0, f"{y_title} %"
+        top, y_title = 100.0, f"{y_title} (%)"
     else:
         top = 1.0 if "f1" in field else round_top(*heights)
     return Chart(

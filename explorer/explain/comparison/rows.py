@@ -63,7 +63,7 @@ _PHRASES = {
     "penalty": "{} penalty",
     "strength": "λ = {}",
     "learning_rate": "η = {}",
-    "batch_size": "batches of {}",
+    "batch_size": "batch size {}",
     "epochs": "{} epochs",
     "add_k": "k = {}",
     "momentum": "β = {}",
@@ -89,7 +89,7 @@ def description(
         if name in in_the_name or (name, value) in (("hidden", 0), ("class_weight", "none")):
             continue
         if name == "average":
-            words.append("averaged" if value else "not averaged")
+            words.append("weights averaged" if value else "weights not averaged")
         elif value in (None, "", "none", ()) or value is False:
             words.append(f"no {plain}")
         elif name == "word_lists":
@@ -109,42 +109,62 @@ def description(
     return ", ".join(words)
 
 
+def _in_sentence(key: str) -> str:
+    """What a row is called within a sentence."""
+    return {NOW: "the current model", BASELINE: "the baseline"}.get(key, f"model {key}")
+
+
+def _as_subject(key: str) -> str:
+    """What a row is called at the start of a sentence."""
+    name = _in_sentence(key)
+    return name[0].upper() + name[1:]
+
+
 def summary_of_best(best: RowScore, p_values: dict[str, float], metric: Metric) -> str:
     """A row is called best only if it beats every other by more than chance would."""
     kind = "cross-validated text" if best.row.folded else "validation text"
     texts, name = counted(len(best.assessment), kind), METRIC_NAMES[metric]
-    if level := [key for key, p in p_values.items() if p > NOISE]:
+    leader = _as_subject(best.row.key)
+    if close := [_in_sentence(key) for key, p in p_values.items() if p > NOISE]:
+        *others, last = close
+        rivals = f"{', '.join(others)} and {last}" if others else last
         return (
-            f"No clear winner on {texts}. {best.row.key} has the highest {name}, but its lead "
-            f"over {', '.join(level)} could be chance."
+            f"There is no clear winner on {texts}. {leader} has the highest {name}, but the "
+            f"difference from {rivals} could be due to chance."
         )
     return (
-        f"{best.row.key} is best on {texts}. Its lead in {name} over {', '.join(p_values)} is "
-        "too large to be chance."
+        f"{leader} is the best on {texts}. Its {name} is higher than that of every other row, "
+        "and the difference is unlikely to be due to chance."
     )
 
 
 def verdict(one: RowScore, other: RowScore, p: float, metric: Metric) -> str:
     if other.assessment.by(metric) > one.assessment.by(metric):
         one, other = other, one
-    ahead, behind, first, second = one.row.key, other.row.key, one.assessment, other.assessment
+    first, second = one.assessment, other.assessment
+    leader, ahead = _as_subject(one.row.key), _in_sentence(one.row.key)
+    behind, texts = _in_sentence(other.row.key), counted(len(first), "text")
     wins, losses = (first.right & ~second.right).sum(), (second.right & ~first.right).sum()
     if metric == "accuracy":
         if not wins + losses:
-            return f"No difference: {ahead} and {behind} get exactly the same texts right."
+            return f"There is no difference. {leader} and {behind} get the same texts right."
         test = "McNemar's test"
         evidence = (
-            f"Of {counted(len(first), 'text')}, {ahead} gets {wins:,} right that {behind} gets "
-            f"wrong, and {behind} gets {losses:,} right that {ahead} gets wrong."
+            f"Out of {texts}, {ahead} gets {wins:,} right that {behind} gets wrong. The "
+            f"opposite happens for {losses:,}."
         )
     else:
-        test = "paired bootstrap"
+        test = "paired bootstrap test"
         evidence = (
-            f"On {counted(len(first), 'text')}, {ahead} has a macro F1 of "
-            f"{score_text(first.macro_f1, metric)}, and {behind} has "
-            f"{score_text(second.macro_f1, metric)}."
+            f"On {texts}, {ahead} has a macro F1 of {score_text(first.macro_f1, metric)}, and "
+            f"{behind} has {score_text(second.macro_f1, metric)}."
         )
-    result = f"({test}, p = {brief(p, 2)})"
     if p > NOISE:
-        return f"Too close to call. {evidence} Chance could give such a gap {result}."
-    return f"{ahead} is better. {evidence} Chance would seldom give such a gap {result}."
+        return (
+            f"Neither model is clearly better. {evidence} This difference could be due to "
+            f"chance ({test}, p = {brief(p, 2)})."
+        )
+    return (
+        f"{leader} is better. {evidence} This difference is unlikely to be due to chance "
+        f"({test}, p = {brief(p, 2)})."
+    )

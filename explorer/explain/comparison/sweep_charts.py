@@ -109,18 +109,17 @@ def score_figure(
         return np.array([scale * one.by(metric) if one else np.nan for one in assessments])
 
     lines = [SweepLine(f"training {name}", "ink", heights([trial.training for trial in trials]))]
-    legend = [LegendItem(Stroke("ink"), "training")]
+    legend = [LegendItem(Stroke("ink"), "training set")]
     if validation_texts:
         held_out = heights([trial.validation for trial in trials])
         lines.append(SweepLine(f"validation {name}", "accent", held_out))
-        legend.append(
-            LegendItem(Stroke(), f"validation ({validation_texts:,} texts, 95% interval)")
-        )
+        legend.append(LegendItem(Stroke(), f"validation set ({validation_texts:,} texts)"))
+        legend.append(LegendItem(Stroke(opacity=0.4), "95% interval"))
     intervals = [trial.interval for trial in trials]
     return SweepFigure(
         setting,
-        f"{setting.title} (dashed: in use)",
-        f"{name} %" if metric == "accuracy" else name,
+        f"{setting.title} (the dashed line is the current value)",
+        f"{name} (%)" if metric == "accuracy" else name,
         lines,
         lambda height: score_text(height / scale, metric),
         intervals=[(scale * ends[0], scale * ends[1]) if ends else None for ends in intervals],
@@ -136,9 +135,13 @@ def weights_figure(
     for place, (word, row) in enumerate(words.items()):
         weights = [np.nan if one.weights is None else one.weights[row, column] for one in trials]
         lines.append(SweepLine(word, f"series {place}", np.array(weights)))
-    return SweepFigure(setting, "", f"weight for {one_line(name, 20)}", lines, number, [0])
+    return SweepFigure(setting, "", f"weight for “{one_line(name, 20)}”", lines, number, [0])
 
 
 def zeros_figure(setting: SweptSetting, trials: Sequence[Trial], weights: int) -> SweepFigure:
-    line = SweepLine("zero weights", "ink", np.array([trial.zeros for trial in trials], float))
-    return SweepFigure(setting, setting.title, "zeros", [line], "{:,.0f}".format, [0, weights])
+    line = SweepLine(
+        "weights that are exactly 0", "ink", np.array([trial.zeros for trial in trials], float)
+    )
+    return SweepFigure(
+        setting, setting.title, "zero weights", [line], "{:,.0f}".format, [0, weights]
+    )

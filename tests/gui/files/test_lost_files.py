@@ -140,7 +140,7 @@ def test_a_class_removal_is_undone_after_renaming_a_row_with_its_typed_weight(ap
     app.open_corpus(random_corpus(3))
     app.state.set_weights([weight := SetWeight(feature="w1", column="c1", value=2.5)])
     app.settle()
-    page = app.add_rows("The settings in use")
+    page = app.add_rows("The current settings")
     editors._remove(app.state, "c1")
     app.settle()
     app.enter(page.results.name, "mine")
@@ -156,7 +156,7 @@ def test_cross_validation_outlasts_presenting_saving_and_opening(app, tmp_path, 
         return [fold.accuracy for fold in rows[0].folded.folds]
 
     app.open_corpus(random_corpus(), epochs=2)
-    app.add_rows("The settings in use")
+    app.add_rows("The current settings")
     app.click("Cross-validate")
     before, jobs = accuracies(), app.watch_jobs(monkeypatch)
     app.press("F5")

@@ -22,7 +22,7 @@ from tests.making import random_corpus
 
 WEIGHT = SetWeight(feature="w1", column="c1", value=2.5)
 WORK = {
-    "rows of Compare": lambda app: app.add_rows("The settings in use"),
+    "rows of Compare": lambda app: app.add_rows("The current settings"),
     "word lists": lambda app: app.state.change(word_lists=[("mine", "w1 w2")]),
     "word lists.": lambda app: app.state.change(x_feature="w1, w2"),
     "typed weights": lambda app: app.state.set_weights([WEIGHT]),

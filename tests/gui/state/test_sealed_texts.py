@@ -132,14 +132,14 @@ def test_the_other_views_hide_test_texts(app, sealed):
 
 def test_unsealing_is_counted_and_adds_a_column(app, sealed, tmp_path, capsys):
     app.seek(30)
-    assert "On test" not in results(app.add_rows()).popitem()[1]
+    assert "On the test set" not in results(app.add_rows()).popitem()[1]
     assert app.tab("Evaluate").bar.times_unsealed.text() == "Never unsealed"
     tab = unseal(app)
     assert tab.bar.times_unsealed.text() == "Unsealed 1 time"
-    tested = [cells["On test"] for cells in results(app.add_rows()).values()]
+    tested = [cells["On the test set"] for cells in results(app.add_rows()).values()]
     assert tested == ["100.0%", "50.0%"]  # The model in use, and the baseline.
     app.seek(31)
-    assert "On test" not in results(app.add_rows()).popitem()[1]
+    assert "On the test set" not in results(app.add_rows()).popitem()[1]
     assert unseal(app).bar.times_unsealed.text() == "Unsealed 2 times"
     with app.answering(choosing(tmp_path / "work.sgdx")):
         app.menu("File", "Save")

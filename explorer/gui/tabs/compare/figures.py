@@ -23,7 +23,10 @@ from explorer.gui.widgets.table import LineTable, TableLine
 from explorer.gui.widgets.view import Card
 from explorer.wording import one_line
 
-_NO_VALIDATION = "There are no validation texts to judge by. Cross-validate, or hold some out."
+_NO_VALIDATION = (
+    "There is no validation set to score the models on. Click Cross-validate, or set a "
+    "validation share on the Train tab."
+)
 _MOST_TEXTS = 200
 
 
@@ -40,9 +43,9 @@ class IntervalsCard(Card):
         scores = standings.rivals if standings else []
         metric = standings.metric if standings else "accuracy"
         self.title.setText(metric_title(metric))
-        note = "Whiskers are 95% intervals."
+        note = "Each line shows the 95% interval of a score."
         if any(score.row.folded for score in scores):
-            note += " Pale dots are the folds."
+            note += " Each pale dot is the score on one fold."
         self.note.setText(note)
         if scores:
             height = self.plot.coords.box.height() / theme().scale
@@ -69,7 +72,7 @@ class ComparedCurvesCard(Card):
         if chart := curves_chart(runs, self.which.value, choices.notation):
             self.plot.show_chart(chart)
         else:
-            self.plot.show_message("Each run of SGD draws its curve here.")
+            self.plot.show_message("Models that are trained by SGD show their curves here.")
         entries = [Entry(pen_of(run_stroke(row)), row.title) for row in runs]
         if not self.legend.holds(entries):
             entries = [Entry(pen_of(run_stroke(row)), row.key, row.title) for row in runs]
@@ -85,7 +88,7 @@ class DifferenceCard(Card):
             which.setSizeAdjustPolicy(Dropdown.SizeAdjustPolicy.AdjustToContents)
             which.chosen.connect(self._chosen)
         self.verdict = label("", "heading" if style.slide else "", wrap=True)
-        self.texts = LineTable("Texts that only one gets right", scrolls=True)
+        self.texts = LineTable("Texts that only one of the models gets right", scrolls=True)
         self.texts.picked.connect(state.select_row)
         controls: list[Item] = [None, self.one, self.other]
         self.fill("difference", "Do they differ?", controls, self.verdict, (self.texts, 1))
@@ -96,12 +99,13 @@ class DifferenceCard(Card):
             which.offer({name: name for name in source.rivals})
             which.show_value(key)
         self.verdict.setText(
-            source.verdict or hint("Pick two rows to see whether they really differ.")
+            source.verdict
+            or hint("Choose two different rows to test whether one model is really better.")
         )
         if source.verdict:
             one, other = source.pair
             lines = self._only_right_in(one, other) + self._only_right_in(other, one)
-        self.texts.show_lines(TableLine("Text", ("Only right in",)), lines)
+        self.texts.show_lines(TableLine("Texts that only one model gets right", ("Model",)), lines)
 
     def _only_right_in(self, key: str, other_key: str) -> list[TableLine]:
         one, other = self.source.rivals[key].assessment, self.source.rivals[other_key].assessment

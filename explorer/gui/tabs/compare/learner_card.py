@@ -29,11 +29,11 @@ class LearnerCard(Card):
         self.map.row_clicked.connect(state.select_row)
         self.headline = Readout(bold=True)
         self.axes = button(
-            "Draw every row on two axes",
+            "Train all rows on two axes",
             self._switch_axes,
             "link",
-            tip="Give every row's model only two numbers per text, so that their boundaries can "
-            "share one map.",
+            tip="When every model is trained on the same two numbers per text, all their "
+            "decision boundaries can be drawn on one map.",
         )
         close = button(
             "", lambda: state.scene.set(compare_details=None), "quiet", tip="Close", icon="close"
@@ -61,7 +61,7 @@ class LearnerCard(Card):
         candidate = chosen and chosen.candidate
         self._on_axes = bool(candidate and candidate.experiment.settings.train_on_axes)
         self.axes.setText(
-            "Train every row on the words" if self._on_axes else "Draw every row on two axes"
+            "Train all rows on the words" if self._on_axes else "Train all rows on two axes"
         )
         boundaries = []
         if plane and not slide:
@@ -74,7 +74,7 @@ class LearnerCard(Card):
         styles = drawn.trained.dataset.styles if drawn else ()
         classes = [Entry(Mark(style), style.name) for style in styles]
         if drawn and len(drawn.trained.dataset.rows_of(Part.VALIDATION)):
-            classes.insert(0, Entry(Mark(None, hollow=True), "validation"))
+            classes.insert(0, Entry(Mark(None, hollow=True), "validation text"))
         self.legend.show_entries([*key_entries, *landmark_entries(drawn), *classes])
         self.headline.show_text(self._headline(chosen, drawn) if chosen else "")
         self.details.show_row(chosen, drawn, source.logistic)
@@ -89,11 +89,10 @@ class LearnerCard(Card):
         trained, found = chosen.outcome.trained, chosen.validation or chosen.outcome.training
         metric = trained.problem.metric(self.state.settings.metric)
         part = "validation" if chosen.validation else "training"
-        headline = (
-            f"{trained.title}: {part} {METRIC_NAMES[metric]} {score_text(found.by(metric), metric)}"
-        )
+        score = score_text(found.by(metric), metric)
+        headline = f"{trained.title}: the {part} {METRIC_NAMES[metric]} is {score}."
         if drawn and drawn.margin is not None and drawn.margin > 0:
-            headline += f", margin {number(drawn.margin)}"
+            return f"{headline} The margin is {number(drawn.margin)}."
         return headline
 
     def _switch_axes(self) -> None:

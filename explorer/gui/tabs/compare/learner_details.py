@@ -57,8 +57,12 @@ class RowSlider(SliderControl):
 
 
 ROW_CONTROLS: dict[str, Callable[[State], Control]] = {
-    "add_k": lambda state: RowSlider(state, "add_k", "Add k", [0, *round_stops(0.001, 100)]),
-    "strength": lambda state: RowSlider(state, "strength", "Strength λ", round_stops(1e-6, 1)),
+    "add_k": lambda state: RowSlider(
+        state, "add_k", "Add-k smoothing", [0, *round_stops(0.001, 100)]
+    ),
+    "strength": lambda state: RowSlider(
+        state, "strength", "Penalty strength λ", round_stops(1e-6, 1)
+    ),
 }
 
 
@@ -68,7 +72,7 @@ class LearnerDetails(QWidget):
         self.state = state
         self.controls = {name: make(state) for name, make in ROW_CONTROLS.items()}
         self.idea, self.finding = label("", "muted", wrap=True), label(wrap=True)
-        self.text, self.tally = Readout(bold=True), Tally("The learner's working")
+        self.text, self.tally = Readout(bold=True), Tally("The learner's calculation")
         self.row: int | None = None
         """The text whose product is shown."""
         self._shown: object = None
@@ -99,7 +103,9 @@ class LearnerDetails(QWidget):
             self._show_product(result, bayes, logistic.trained.model if logistic else None)
         else:
             self.finding.setText(" ".join(filter(None, _findings(result, chosen.outcome))))
-            none = "A word has no single weight." if result.drawn.network else "Every weight is 0."
+            none = "Every weight is 0."
+            if result.drawn.network:
+                none = "In a network, each word has one weight per hidden unit."
             self.tally.show_sum(
                 TableLine("Largest weights", ("weight",)),
                 _weight_lines(result) or [TableLine(none)],
@@ -109,7 +115,7 @@ class LearnerDetails(QWidget):
         t, drawn = theme(), result.drawn
         account = bayes_product(drawn, bayes, self.state.selected_row, rival)
         groups, names, self.row = account.groups, group_names(drawn.problem), account.row
-        self.text.show_text(f"d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
+        self.text.show_text(f"Text d = “{one_line(drawn.dataset.corpus.texts[account.row])}”")
 
         priors = (fraction(bayes.sizes[g], len(drawn.problem.training)) for g in groups)
         terms, unseen = [TableLine("Prior P(c)", tuple(priors))], []
@@ -123,23 +129,23 @@ class LearnerDetails(QWidget):
             )
             unseen += lacking
         if account.log_absent is not None:
-            missing = counted(len(bayes.counts) - len(account.features), "missing word")
+            missing = counted(len(bayes.counts) - len(account.features), "absent word")
             terms.append(
                 TableLine(f"× Π (1 − P), {missing}", tuple(map(from_log, account.log_absent)))
             )
         posterior, direct = account.posterior, account.discriminative
         totals = [
-            TableLine("Generative P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
+            TableLine("Product: P(c, d)", tuple(map(from_log, account.log_joint)), strong=True),
             TableLine(
-                "÷ sum = P(c | d)",
+                "Normalised: P(c | d)",
                 ("0/0",) * len(groups) if posterior is None else tuple(map(number, posterior)),
             ),
         ]
         if direct is not None:
-            totals.append(TableLine("Logistic P(c | d)", tuple(map(number, direct))))
+            totals.append(TableLine("Logistic regression: P(c | d)", tuple(map(number, direct))))
         classes = len(drawn.problem.classes)
         some = len(groups) < classes and not drawn.problem.multi_label
-        heading = f"{len(groups)} likeliest of {classes}" if some else "Class c"
+        heading = f"Top {len(groups)} of {classes} classes" if some else "Class c"
         self.tally.show_sum(TableLine(heading, tuple(names[g] for g in groups)), terms, totals)
         self.finding.setText(_zero_count(result, bayes, unseen))
 
@@ -154,33 +160,44 @@ def _idea(learner: Learner, notation: Notation) -> str:
 
 
 def _zero_count(result: ModelMap, bayes: Bayes, unseen: list[tuple[str, str]]) -> str:
-    text = "No word of this text has a count of 0 here."
+    text = "Each word below was seen in every class shown. Unknown words are skipped."
     if unseen:
         word, name = (one_line(text, 24) for text in unseen[0])
-        then = "at k = 0 that would rule it out" if bayes.add_k else "that one 0 rules it out"
-        text = f"“{word}” was never seen in “{name}”: {then}."
+        if bayes.add_k:
+            text = (
+                f"“{word}” was never seen in “{name}”. Without smoothing (k = 0), that "
+                "class would get probability 0."
+            )
+        else:
+            text = f"“{word}” was never seen in “{name}”, so that class gets probability 0."
     if result.impossible:
-        text += f" Every class gets 0 for {counted(result.impossible, 'validation text')}."
+        texts = counted(result.impossible, "validation text")
+        return f"{text} For {texts}, every class gets probability 0."
     return text
 
 
 def _findings(result: ModelMap, outcome: Outcome) -> list[str]:
     found = [f"The training accuracy is {percent(outcome.training.accuracy)}."]
     if result.margin is not None and result.margin > 0:
-        found.append(f"The nearest training text has a margin of {number(result.margin)}.")
+        found.append(f"The nearest training text is {number(result.margin)} from the boundary.")
     found.append(result.trained.solution.remark)
     if result.support is not None:
         texts, many = len(result.drawn.problem.training), len(result.support) > MOST_RINGS
-        found.append(
-            f"Support vectors: {len(result.support):,} of {texts:,} texts"
-            f"{', too many to ring' if many else ''}."
-        )
+        found.append(f"The support vectors are {len(result.support):,} of the {texts:,} texts.")
+        if many:
+            found.append("There are too many to mark on the map.")
         if result.other_lines is not None:
-            found.append("The thin lines separate the training texts too.")
+            found.append("The thin lines are other boundaries that separate the training set.")
         elif outcome.training.accuracy < 1:
-            found.append("The margin is soft: at this strength it gives up on some texts.")
+            found.append(
+                "The margin is soft: at this penalty strength, some training texts are "
+                "allowed to be on the wrong side."
+            )
     if result.centroids is not None and result.drawn.picture.shape == "axis":
-        found.append("The axes differ in scale: draw it on two axes to see the right angle.")
+        found.append(
+            "The boundary is at a right angle to the line between the centroids. It "
+            "may not look so here, because the two axes have different scales."
+        )
     return found
 
 
@@ -194,6 +211,6 @@ def _weight_lines(result: ModelMap) -> list[TableLine]:
         colour = sign_colours(drawn, scored)[weight > 0]
         # Anything smaller is what the search left of a weight of 0.
         if abs(weight) > 1e-5 * top:
-            title = f"{name} · {owner.name}"
+            title = f"{name} (for “{owner.name}”)"
             lines.append(TableLine(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
     return lines

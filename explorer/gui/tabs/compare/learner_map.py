@@ -37,7 +37,7 @@ def landmark_entries(drawn: ModelMap | None) -> list[Entry]:
     if drawn.support is not None and len(drawn.support) <= MOST_RINGS:
         entries.append(Entry(Ring(_support_pen()), "support vector"))
     if drawn.other_lines is not None:
-        entries.append(Entry(_other_line_pen(), "also separates"))
+        entries.append(Entry(_other_line_pen(), "other separating line"))
     if drawn.drawn.picture.margins:
         entries.append(Entry(margin_pen(), "margin of 1"))
     return entries
@@ -61,7 +61,7 @@ class LearnerMap(MapPlot):
         `refusal` says why there is no model to draw, if it could not be trained.
         """
         self.boundaries = [(other, theme().pen(colour, 1.8)) for _, colour, other in others]
-        message = "" if drawn else refusal or "Not trained yet"
+        message = "" if drawn else refusal or "This model is not trained yet."
         if drawn and not drawn.trained.finite:
             message = drawn.trained.solution.remark
         self.show_message(message)

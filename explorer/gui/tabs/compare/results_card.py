@@ -24,18 +24,22 @@ from explorer.gui.widgets.inputs import TextBox
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 from explorer.learners.catalogue import LEARNERS
+from explorer.wording import counted
 
 _VARIANTS: dict[str, dict[str, Any]] = {
-    "With the hinge loss: a linear SVM": {"loss": "hinge"},
+    "With the hinge loss (a linear SVM)": {"loss": "hinge"},
     "With an L1 penalty": {"penalty": "l1"},
     "With no penalty": {"penalty": "none"},
     "With balanced class weights": {"class_weight": "balanced"},
-    "With Adam in place of SGD": {"optimiser": "adam"},
+    "With Adam instead of SGD": {"optimiser": "adam"},
     "With a hidden layer of 8 units": {"hidden": 8},
 }
 _OTHER_LEARNERS = {name: one for name, one in LEARNERS.items() if name not in ("sgd", "baseline")}
 """The run and the baseline always have a row."""
-_HINT = hint("Add a few models to compare, or change any setting in Vectors or Train and add that.")
+_HINT = hint(
+    "“Now” is the current model. Click “Add a row” to compare it with another model, or to "
+    "keep it before you change a setting."
+)
 
 
 class ResultsCard(Card):
@@ -47,8 +51,11 @@ class ResultsCard(Card):
         self.fold = button(
             "Cross-validate",
             lambda: pinning.set_cross_validated(state, not state.document.shown.cross_validated),
-            tip=f"Train each row {FOLDS} times, holding out other texts each time, so that "
-            "every text but the test texts is predicted once.",
+            tip=(
+                f"Split the training and validation texts into {FOLDS} parts, called folds. "
+                f"Each model is trained {FOLDS} times, and each time it is scored on the "
+                "one fold that it was not trained on."
+            ),
         )
         self.name = TextBox("Name this row")
         self.name.setMaxLength(60)
@@ -57,16 +64,18 @@ class ResultsCard(Card):
         self.open = button(
             "Map and details",
             lambda: state.scene.set(compare_details=self.source.chosen),
-            tip="Show the chosen row's own map, and how its model was found",
+            tip="Show the map of the selected model, and how it was trained.",
         )
-        self.use = button("Use this model", self._use, tip="Make the chosen row the model in use")
-        self.remove = button("Remove", self._remove, tip="Remove the chosen row")
+        self.use = button(
+            "Use this model", self._use, tip="Make the selected row the current model."
+        )
+        self.remove = button("Remove", self._remove, tip="Remove the selected row.")
         self.table = ResultsTable()
         self.table.picked.connect(self._choose)
         self.table.doubleClicked.connect(self.open.click)
         self.summary, self.status = label(wrap=True), label("", "note", wrap=True)
         self.cancel = button("Cancel", source.jobs.cancel, "link")
-        self.resume = button("Go on", source.jobs.resume, "link")
+        self.resume = button("Continue", source.jobs.resume, "link")
         self.fill(
             "results",
             "Results",
@@ -87,7 +96,7 @@ class ResultsCard(Card):
         self.table.show_results(standings, choices.notation, source.chosen, short=short)
         self.add.setEnabled(standings is not None and len(pins) < MOST_PINS)
         self.fold.setText(
-            "Use the validation texts"
+            "Use the validation set"
             if self.state.document.shown.cross_validated
             else "Cross-validate"
         )
@@ -108,7 +117,7 @@ class ResultsCard(Card):
         summary = source.summary if standings and self.state.pins else _HINT
         waiting = source.jobs.waiting
         if waiting and not player.playing:
-            progress = stopped or f"Working out the results: {waiting} to go."
+            progress = stopped or f"Computing the results ({counted(waiting, 'task')} left)…"
             status, summary = f"{progress} {status}", ""
         self.summary.setText(summary)
         self.status.setText(status)
@@ -118,8 +127,8 @@ class ResultsCard(Card):
 
     def _menu(self) -> QMenu:
         menu = QMenu(self)
-        add_action(menu, "The settings in use, trained to the end", partial(self._add, {}))
-        so_far = add_action(menu, "The run as far as it has got", self._add_so_far)
+        add_action(menu, "The current settings, trained to the end", partial(self._add, {}))
+        so_far = add_action(menu, "The current model, as trained so far", self._add_so_far)
         menu.aboutToShow.connect(lambda: so_far.setEnabled(self.state.player.step > 0))
         menu.addSeparator()
         for title, changes in _VARIANTS.items():
@@ -173,4 +182,4 @@ class ResultsCard(Card):
         pinning.use(state, candidate.in_place_of(state.experiment), *kept)
         state.player.go_to(point)
         self._choose(chosen)
-        state.tell(f"Row {chosen} is now the model in use.")
+        state.tell(f"Row {chosen} is now the current model.")

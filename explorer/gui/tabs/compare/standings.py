@@ -147,7 +147,10 @@ class Standings:
                 model = repr((pin.settings, pin.interventions, pin.position))
                 was = self._first_seen.setdefault(model, validation.accuracy)
             if was is not None and validation and percent(was) != percent(validation.accuracy):
-                self.notes.append(f"{key} had {percent(was)} before the texts or split changed.")
+                self.notes.append(
+                    f"Model {key} had an accuracy of {percent(was)} before the texts or the "
+                    "split changed."
+                )
         colour = "ink" if key == NOW else f"series {PIN_NAMES.index(key)}"
         refusal = self._refusals.get(key, "")
         return ComparedRow(key, words, colour, candidate, outcome, validation, folded, refusal)

@@ -65,15 +65,16 @@ class SweepPlot(ChartPlot):
 
 
 _NO_PENALTY = (
-    "There is no penalty, so its strength changes nothing. Choose one to see what it does."
+    "The model has no penalty, so the penalty strength has no effect. Choose a penalty to see "
+    "what its strength does."
 )
 
 
 _SETTINGS = {
-    "strength": ("λ", "strength λ"),
+    "strength": ("λ", "penalty strength λ"),
     "learning_rate": ("η", "learning rate η"),
     "batch_size": ("batch size", "batch size"),
-    "training_share": ("share", "share of the training texts"),
+    "training_share": ("share", "share of the training set that is used"),
 }
 
 
@@ -83,7 +84,10 @@ class SweepCard(View):
         self.panel_style = style
         self.source = source = SweepSource.shown_in(self)
         make_panel(self, "sweep", "Sweep")
-        self.box, self.which = WordBox(state, "Add a word"), Dropdown("Class of the weights")
+        self.box, self.which = (
+            WordBox(state, "Add a word to plot its weight"),
+            Dropdown("Class of the weights"),
+        )
         self.box.named.connect(self._add)
         self.which.chosen.connect(lambda value: state.scene.set(strengths_class=value))
         self.chips = [
@@ -101,7 +105,7 @@ class SweepCard(View):
         self.zeros = SweepPlot("Zero weights by strength")
         for plot in (self.weights, self.accuracy, self.zeros):
             plot.value_picked.connect(self._use_value)
-        self.status, self.resume = label(wrap=True), button("Go on", source.jobs.resume, "link")
+        self.status, self.resume = label(wrap=True), button("Continue", source.jobs.resume, "link")
         self.cancel = button("Cancel", source.jobs.cancel, "link")
         self.table = RuledTable("Sweep")
         words = style.off_slide(row((self.box, 1), self.which)), row(*self.chips, None, spacing=0)
@@ -187,7 +191,7 @@ class SweepCard(View):
         def written(found: Assessment | None) -> str:
             return score_text(found.by(metric) if found else math.nan, metric)
 
-        rows = [(setting.symbol, "Trained on", "Training", "Validation", "95% interval")]
+        rows = [(setting.symbol, "Training texts", "Training", "Validation", "95% interval")]
         for value, trial in zip(setting.values, self.source.trials, strict=False):
             score = "diverged" if trial.diverged else written(trial.validation)
             interval = " to ".join(score_text(end, metric) for end in trial.interval or ()) or "–"
@@ -198,25 +202,30 @@ class SweepCard(View):
     def _summary(self, symbol: str, metric: Metric) -> str:
         source, said = self.source, []
         if not self.panel_style.slide:
-            said.append("Each dot is a whole run. " + hint("Click one to use its value."))
+            said.append("Each dot is one complete training run.")
+            said.append(hint("Click a dot to use its value."))
         best, level = source.best or (None, 0)
         if best and best.validation:
             value = brief(self.state.notation.setting(source.setting, best.value), 6)
             peak = score_text(best.validation.by(metric), metric)
             baseline = score_text(best.validation.baseline.by(metric), metric)
             said.append(
-                f"Validation {METRIC_NAMES[metric]} peaks at {peak}, at {symbol} = {value}."
+                f"The best validation {METRIC_NAMES[metric]} is {peak}, with {symbol} = {value}."
             )
             if level:
-                said.append(f"Its lead over {counted(level, 'other value')} could be chance.")
-            said.append(f"The baseline has {baseline}.")
+                others = counted(level, "other value")
+                said.append(f"The difference from {others} could be due to chance.")
+            said.append(f"The baseline scores {baseline}.")
         if stops := sum(trial.diverged for trial in source.trials):
-            said.append(f"{stops} of {len(source.values)} runs diverged and are left out. Lower η.")
+            said.append(
+                f"{stops} of {len(source.values)} runs diverged, so the chart leaves them "
+                "out. Lower the learning rate to avoid this."
+            )
         return " ".join(said)
 
     def _add(self, word: str | None) -> None:
         if word == BIAS:
-            self.state.complain("The bias is never penalised. Name a word instead.")
+            self.state.complain("The penalty does not apply to the bias. Enter a word instead.")
         elif word and word not in self.source.words:
             self.state.scene.set(strengths_words=(*self.source.words, word)[-MOST_WORDS:])
 

@@ -17,10 +17,10 @@ from explorer.gui.widgets.view import Pages, View
 
 _VIEWS = {
     "models": "Models",
-    "strength": "Sweep λ",
-    "learning_rate": "Sweep η",
-    "batch_size": "Sweep the batch size",
-    "training_share": "Sweep the number of texts",
+    "strength": "Vary the penalty strength λ",
+    "learning_rate": "Vary the learning rate η",
+    "batch_size": "Vary the batch size",
+    "training_share": "Vary the number of texts",
 }
 
 

@@ -1,7 +1,5 @@
 """The base of the tab's cards."""
 
-from collections.abc import Iterable
-
 from PySide6.QtCore import SignalInstance
 
 from explorer.corpus.corpus import LabelClass
@@ -52,10 +50,6 @@ class EvaluationCard(Card):
             ):
                 return evaluation.names.index(actual), evaluation.names.index(predicted)
         return None
-
-
-def has_long_names(names: Iterable[str]) -> bool:
-    return any(len(name) > 14 for name in names)
 
 
 def styles_of(evaluation: Evaluation) -> tuple[LabelClass | None, ...]:

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.arrays import Indices
-from explorer.explain.evaluation import Evaluation
+from explorer.explain.evaluation import Cell, Evaluation
 from explorer.export.cells import Cells
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
-from explorer.gui.tabs.evaluate.card import EvaluationCard, has_long_names, styles_of
+from explorer.gui.tabs.evaluate.card import EvaluationCard, styles_of
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, label
@@ -45,7 +45,7 @@ class ListingModel(QAbstractListModel):
         row = self.evaluation.rows[self.texts[index.row()]]
         text = self.evaluation.trained.dataset.corpus.texts[row]
         if role == Role.ToolTipRole:
-            return as_tooltip(f"{one_line(text, 1000)}\n{', '.join(self.verdict(index.row()))}")
+            return as_tooltip(f"{one_line(text, 1000)}\n{' '.join(self.verdict(index.row()))}")
         return one_line(text) if role == Role.DisplayRole else None
 
     def as_cells(self, rows: Sequence[int] = ()) -> Cells:
@@ -71,8 +71,7 @@ class ListingModel(QAbstractListModel):
             one_line(evaluation.names[side[text]], 60)
             for side in (evaluation.actual, evaluation.predicted)
         )
-        right = evaluation.actual[text] == evaluation.predicted[text]
-        return actual, f"predicted {'rightly' if right else predicted}"
+        return f"True: {actual}.", f"Predicted: {predicted}."
 
 
 class EntryPainter(QStyledItemDelegate):
@@ -104,7 +103,7 @@ class EntryPainter(QStyledItemDelegate):
             write(painter, place, actual, t.muted, small)
             place.translate(0, line)
         else:
-            answer = f"{actual}, {answer}"
+            answer = f"{actual} {answer}"
         write(painter, place.adjusted(0, 0, -t.px(62), 0), answer, t.muted, small)
         write(painter, place, f"p = {number(evaluation.probability(text))}", t.muted, small, RIGHT)
 
@@ -116,6 +115,23 @@ def _two_lines(text: str, width: float, option: QStyleOptionViewItem) -> list[st
         return [text]
     end = fitted.rfind(" ") + 1 or len(fitted) - 1
     return [text[:end], text[end:]]
+
+
+def _note(evaluation: Evaluation, cell: Cell | None, amount: int) -> str:
+    names = [one_line(name, 40) for name in evaluation.names]
+    texts, mistakes = counted(amount, "text"), counted(amount, "mistake")
+    if cell:
+        actual, predicted = names[cell[0]], names[cell[1]]
+        listed = f"The model predicts “{predicted}” for {texts} whose true class is “{actual}”."
+    elif evaluation.trained.problem.multi_label:
+        listed = f"The model makes {mistakes} on the label “{names[1]}”."
+    else:
+        listed = f"The model makes {mistakes}."
+    if not amount:
+        return listed
+    if evaluation.trained.calibrated:
+        return f"{listed} p is the probability that it gives to its prediction."
+    return f"{listed} p is its score converted to the range 0 to 1, and is not a real probability."
 
 
 class ListingCard(EvaluationCard):
@@ -130,7 +146,7 @@ class ListingCard(EvaluationCard):
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.verticalHeader().hide()
         table.selectionModel().selectionChanged.connect(self._chosen)
-        self.back = button("All mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
+        self.back = button("Show all mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
         self.note = label("", "note", wrap=True)
         self.fill_body(
             "mistakes", "Most confident mistakes", [None, self.back], self.note, (table, 1)
@@ -142,24 +158,14 @@ class ListingCard(EvaluationCard):
             scrolled = bar.value() if cell == self._listed else 0
             model.beginResetModel()
             model.evaluation, model.texts, self._listed = evaluation, evaluation.listing(cell), cell
-            model.long_names = has_long_names(evaluation.names)
+            model.long_names = self.panel_style.compact or max(map(len, evaluation.names)) > 10
             model.endResetModel()
             height = theme().px(79 if model.long_names else 62)
             self.table.verticalHeader().setDefaultSectionSize(height)
             bar.setValue(scrolled)
-        self.title.setText("Texts of the cell" if cell else "Most confident mistakes")
+        self.title.setText("Texts in this cell" if cell else "Most confident mistakes")
         self.back.setVisible(cell is not None)
-        amount, names = len(model.texts), [one_line(name, 40) for name in evaluation.names]
-        if cell:
-            note = f"{counted(amount, 'text')}: “{names[cell[0]]}”, predicted “{names[cell[1]]}”."
-        else:
-            about = f" about “{names[1]}”" if evaluation.trained.problem.multi_label else ""
-            note = f"{counted(amount, 'mistake')}{about}."
-        if amount and evaluation.trained.calibrated:
-            note += " p is the probability of the answer given."
-        elif amount:
-            note += " Under this loss, p is a squashed score, not a calibrated probability."
-        self.note.setText(note)
+        self.note.setText(_note(evaluation, cell, len(model.texts)))
         places = np.flatnonzero(model.rows == self.state.selected_row)
         if not len(places):
             self.table.clearSelection()

@@ -54,9 +54,11 @@ class ConfusionCard(EvaluationCard):
             if cell and set(cell) <= set(places)
             else None,
         )
-        some = f"{len(shown)} of {len(names):,} classes. " if len(shown) < len(names) else ""
+        some = (
+            f"Showing {len(shown)} of {len(names):,} classes. " if len(shown) < len(names) else ""
+        )
         advice = hint(
-            "Point at a cell for its classes, and click to list its texts."
+            "Point at a cell to see its classes. Click it to list its texts."
             if len(shown) > MOST_NAMED
             else "Click a cell to list its texts."
         )
@@ -67,7 +69,7 @@ class ConfusionCard(EvaluationCard):
         if len(names) <= MOST_NAMED:
             return np.arange(len(names))
         around = names.index(choice) if choice in names else None
-        views = {None: "The most confused", True: f"All {len(names):,} classes"}
+        views = {None: "Most often confused", True: f"All {len(names):,} classes"}
         self.classes.offer({**views, **{name: name for name in names}})
         self.classes.show_value(choice if choice is True or around is not None else None)
         if choice is True:

@@ -65,7 +65,8 @@ class MatrixGrid(Painted):
         self._whole_names = names
         right = int(counts.trace())
         self.setAccessibleDescription(
-            f"{len(names)} classes: {right:,} right and {counts.sum() - right:,} confused."
+            f"The matrix has {len(names)} classes. Correct predictions: {right:,}. "
+            f"Mistakes: {counts.sum() - right:,}."
         )
         self.update()
 
@@ -90,9 +91,14 @@ class MatrixGrid(Painted):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         edge, small = t.px(16), t.font("small")
         write(
-            painter, QRectF(area.left(), 0, area.width(), edge), "Predicted", t.muted, small, CENTRE
+            painter,
+            QRectF(area.left(), 0, area.width(), edge),
+            "Predicted class",
+            t.muted,
+            small,
+            CENTRE,
         )
-        write_upwards(painter, QRectF(0, area.top(), edge, area.height()), "True", t.muted)
+        write_upwards(painter, QRectF(0, area.top(), edge, area.height()), "True class", t.muted)
         if len(self.names) <= MOST_NAMED:
             self._paint_counts(painter)
             self._paint_names(painter, area, upright)
@@ -107,7 +113,8 @@ class MatrixGrid(Painted):
                 painter.drawRoundedRect(self.box_of(cell).adjusted(1, 1, -1, -1), 2, 2)
         if hovered and self._pointer:
             row, column = hovered
-            share = f"{self.counts[hovered]:,} of {counted(self._totals[row], 'text')}"
+            texts = counted(self._totals[row], "text")
+            share = f"{self.counts[hovered]:,} of the {texts} in this row"
             lines = [f"True: {self.names[row]}", f"Predicted: {self.names[column]}", share]
             coloured = list(zip(lines, (t.ink, t.ink, t.muted), strict=True))
             draw_callout(painter, QRectF(self.rect()), self._pointer, coloured)

@@ -12,7 +12,7 @@ from explorer.gui.phrasing import as_tooltip, naming_controls
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.source import EvaluationSource
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, label, row
+from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.dialogs import Inputs, ask_where, ask_which
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.model_words import model_title
@@ -27,8 +27,12 @@ if TYPE_CHECKING:
 
 
 _NO_TEST = (
-    "There is no test set. On the Train tab, set Test share under More; or open a test file "
-    "with your texts from the File menu."
+    "There is no test set. To make one, set Test share under More on the Train tab. You can "
+    "also open a test file together with your texts from the File menu."
+)
+_UNSEAL_TIP = (
+    "The test set is sealed (hidden) so that it cannot influence your choices. Unseal it only "
+    "once, after you have chosen all your settings. Training must be paused."
 )
 
 
@@ -44,22 +48,22 @@ class PartBar(View):
         )
         self.unseal = button("Unseal the test set", self._unseal, "link")
         self.times_unsealed = label(role="muted")
-        self.times_unsealed.setToolTip("How often the test set has been unsealed in this project")
+        self.times_unsealed.setToolTip("The number of times that you have unsealed the test set")
         self.about = Readout()
         self.exports = (
-            button("Predict a file…", self._predict, tip="Classify a file's texts, as CSV"),
-            button("Save the model…", self._save_model, tip="For sgd-explorer predict"),
+            button(
+                "Predict a file…",
+                self._predict,
+                tip="Predict the class of each text in a file, and save the results as CSV.",
+            ),
+            button(
+                "Save the model…",
+                self._save_model,
+                tip=("Save the model as a file that the command “sgd-explorer predict” can use."),
+            ),
         )
-        layout = row(
-            self.name,
-            self.parts,
-            self.unseal,
-            self.times_unsealed,
-            (self.about, 1),
-            *self.exports,
-            margin=(10, 7, 10, 7),
-        )
-        self.setLayout(layout)
+        controls = row(self.name, self.parts, self.unseal, self.times_unsealed, None, *self.exports)
+        self.setLayout(column(controls, self.about, spacing=2, margin=(10, 6, 10, 5)))
 
     def refresh(self) -> None:
         trained = self.source.trained
@@ -85,8 +89,7 @@ class PartBar(View):
         self.unseal.setVisible(sealed)
         self.unseal.setEnabled(not (tests and self.state.player.playing))
         self.unseal.setText(f"Unseal {counted(tests, 'test text')}" if tests else "No test set?")
-        tip = "Pause, and look once, when every choice is made." if tests else _NO_TEST
-        self.unseal.setToolTip(as_tooltip(tip))
+        self.unseal.setToolTip(as_tooltip(_UNSEAL_TIP if tests else _NO_TEST))
         self.about.show_text(*_about(trained, part))
 
     def _unseal(self) -> None:
@@ -103,7 +106,7 @@ class PartBar(View):
         name = f"{self.state.corpus.name} model"
         if path := ask_where(self, "Save the model", name, {".json": "Model"}):
             saving = in_one_go(partial(model.save, path), "Saving the model")
-            self.state.write(saving, f"Saved {path.name}, {when}.")
+            self.state.write(saving, f"Saved {when} as {path.name}.")
 
     def _predict(self) -> None:
         from explorer.export.predictions import read_texts
@@ -144,18 +147,22 @@ class PartBar(View):
             return
         assert reading.rows is not None
         texts, notes = reading.rows.texts, tuple(map(naming_controls, notes_on(reading)))
-        news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, by {when}."
+        news = f"Wrote {counted(len(texts), 'prediction')} to {path.name}, using {when}."
         work = write_predictions(model, reading, path)
         self.state.write(work, news, notes)
 
 
 def _about(trained: Trained, part: Part) -> tuple[str, str]:
     t = theme()
+    if part == Part.TRAINING and not len(trained.problem.validation):
+        return (
+            "There is no validation set, so these scores are for the training set. "
+            "Expect lower scores on new texts."
+        ), t.danger
     if part == Part.TRAINING:
-        why = "" if len(trained.problem.validation) else "There are no validation texts. "
-        return f"{why}These are training texts, so the figures flatter the model.", t.danger
+        return "The model learned from these texts, so expect lower scores on new texts.", t.danger
     if part == Part.TEST:
-        return "Test texts: report these figures, but tune nothing by them.", t.accent
+        return "Report these test scores, but do not use them to choose your settings.", t.accent
     if trained.learner.has_steps and trained.model.untrained:
-        return "Every weight is still 0. Press Play, or go to the end of the run.", t.accent
-    return "Validation texts, which the model never learns from.", t.muted
+        return "The model is not trained yet. Press Play, or go to the end of the run.", t.accent
+    return "These scores are for the validation set, which the model never learns from.", t.muted

@@ -61,7 +61,7 @@ class EvaluationSource(Source):
             if refusal := self.jobs.refusal(question, _TOPIC):
                 self._have_nothing(refusal)
         if self.jobs.is_stopped:
-            cure = "Take a step, or choose other texts above, to evaluate again."
+            cure = "To evaluate again, take a step or choose another set above."
             self._have_nothing(f"{self.jobs.stopped} {cure}")
 
     def _model_in_use(self, snapshot: Snapshot) -> Trained | None:

@@ -6,7 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.charts import Chart
 from explorer.explain.evaluation import Evaluation
-from explorer.explain.threshold import precision_recall_chart, rates_at_threshold, roc_chart
+from explorer.explain.threshold import (
+    precision_recall_caption,
+    precision_recall_chart,
+    rates_at_threshold,
+    roc_caption,
+    roc_chart,
+)
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.plots.chart_plot import ChartPlot
 from explorer.gui.state.state import State
@@ -19,7 +25,10 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.wording import number, one_line
 
-_ONE_CLASS = "This curve needs texts both in and out of the class. Hold out more texts."
+_ONE_CLASS = (
+    "This curve needs some texts that have the class and some that do not. Put more texts in "
+    "this set."
+)
 
 
 class CaptionedPlot(QWidget):
@@ -31,9 +40,8 @@ class CaptionedPlot(QWidget):
         self.caption, self.plot = Readout(size="small"), ChartPlot(f"{name} curve")
         self.setLayout(column(self.caption, (self.plot, 1), spacing=2))
 
-    def show_curve(self, chart: Chart, area: float, area_name: str) -> None:
-        caption = f"{self._name} curve: {area_name} {number(area)}"
-        short = f"{self._name} area {number(area)}"
+    def show_curve(self, chart: Chart, area: float, caption: str) -> None:
+        short = f"{self._name} area: {number(area)}"
         self.caption.show_text(short if self._short else caption, tip=caption)
         self.plot.show_chart(chart)
         if math.isnan(area):
@@ -48,14 +56,14 @@ class ThresholdCard(EvaluationCard):
         for control in (self.slider, self.box):
             control.chosen.connect(self._choose)
         undo_drags_as_one(self.slider, state)
-        self.reset = button("Back to 0.5", lambda: self._choose(0.5), "link")
+        self.reset = button("Reset to 0.5", lambda: self._choose(0.5), "link")
         self.rule, self.key = Readout(), Readout(size="small")
         self.which = Dropdown(
             "Class of the curves", then=lambda name: state.scene.set(evaluate_label=name)
         )
         self.roc = CaptionedPlot("ROC", short=style.compact)
         self.precision = CaptionedPlot("Precision-recall", short=style.compact)
-        controls = row((self.slider, 1), self.box, self.reset, (self.rule, 1))
+        controls = row((self.slider, 2), self.box, self.reset, (self.rule, 5))
         self.fill_body(
             "threshold",
             "Threshold",
@@ -72,7 +80,9 @@ class ThresholdCard(EvaluationCard):
         t, ranking = theme(), evaluation.ranking
         threshold = self.state.settings.threshold
         if ranking is None:
-            self.show_message("A threshold needs two classes, or several labels per text.")
+            self.show_message(
+                "A threshold applies only with two classes, or with several labels per text."
+            )
             return
         self.slider.show_value(threshold)
         self.box.show_value(threshold)
@@ -82,18 +92,24 @@ class ThresholdCard(EvaluationCard):
         self.which.offer({name: f"Curves for “{name}”" for name in problem.classes[:2]})
         self.which.show_value(evaluation.names[place])
         name, about = (one_line(evaluation.names[at], 30) for at in (1, place))
-        answer = "a label" if problem.multi_label else f"“{name}”"
-        self.rule.show_text(f"Predict {answer} when its p is above this.", t.muted)
+        if problem.multi_label:
+            rule = "A label is predicted when its probability is above the threshold."
+        else:
+            rule = f"“{name}” is predicted when its probability is above the threshold."
+        self.rule.show_text(rule, t.muted)
         self.key.show_text(
-            f"The curves are for “{about}”. The dot is this threshold, and the dashed line is "
-            "random guessing.",
+            f"The curves are for “{about}”. The dot marks the current threshold, and the dashed "
+            "line shows random guessing.",
             t.muted,
         )
         self.slider.setToolTip(as_tooltip(f"{self.rule.text} {self.key.text}"))
         now = rates_at_threshold(evaluation)
-        self.roc.show_curve(roc_chart(ranking, now), ranking.roc_area, "area")
-        chart = precision_recall_chart(ranking, now)
-        self.precision.show_curve(chart, ranking.average_precision, "area (average precision)")
+        self.roc.show_curve(roc_chart(ranking, now), ranking.roc_area, roc_caption(ranking))
+        self.precision.show_curve(
+            precision_recall_chart(ranking, now),
+            ranking.average_precision,
+            precision_recall_caption(ranking),
+        )
 
     def _choose(self, value: Value) -> None:
         if isinstance(value, str) or not 0 <= value <= 1:

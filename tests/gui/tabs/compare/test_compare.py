@@ -4,6 +4,8 @@ import threading
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from scipy.stats import binomtest
 from sklearn.dummy import DummyClassifier
 from sklearn.metrics import f1_score
@@ -32,13 +34,13 @@ def accuracies(folds):
 
 
 def test_rows_are_named_judged_and_set_face_to_face(app):
-    page = app.add_rows("The settings in use", "With an L1", "Naive Bayes")
+    page = app.add_rows("The current settings", "With an L1", "Naive Bayes")
     assert [row.title for row in page.source.rows] == [
         "A: Logistic regression, by SGD, L2 penalty",
         "B: Logistic regression, by SGD, L1 penalty",
         "C: Naive Bayes",
         "Now: Logistic regression, by SGD, L2 penalty, not trained yet",
-        "Baseline: always the commonest label",
+        "Baseline: always the most frequent label",
     ]
     app.press("End")
     found, problem = rows(page), app.snapshot.problem
@@ -50,13 +52,13 @@ def test_rows_are_named_judged_and_set_face_to_face(app):
     assert np.array_equal(found["Baseline"].validation.right, guesses == truth)
     f1 = f1_score(truth, guesses, average="macro")
     assert found["Baseline"].validation.macro_f1 == pytest.approx(f1)
-    assert page.results.summary.text().startswith("No clear winner")
-    assert page.difference.verdict.text().startswith("Too close to call")
+    assert page.results.summary.text().startswith("There is no clear winner")
+    assert page.difference.verdict.text().startswith("Neither model is clearly better")
     app.pick(page.difference.other, "Baseline")
     a, base = found["A"].validation.right, guesses == truth
     p = binomtest(int((a & ~base).sum()), int((a != base).sum())).pvalue
     said = page.difference.verdict.text()
-    assert said.startswith("A is better")
+    assert said.startswith("Model A is better")
     assert float(said.split("p = ")[1][:-2].replace("−", "-")) == pytest.approx(p, rel=0.05)
     listed = {line.key for line in page.difference.texts.lines}
     assert listed == set(problem.validation.rows[a != base])
@@ -64,7 +66,7 @@ def test_rows_are_named_judged_and_set_face_to_face(app):
 
 def test_rows_follow_the_split_and_the_texts_and_so_do_their_folds(app):
     app.open_corpus(random_corpus(3, texts=120), epochs=2)
-    page = app.add_rows("The settings in use", "Nearest centroid")
+    page = app.add_rows("The current settings", "Nearest centroid")
     app.click("Cross-validate")
     folds = finish(cross_validate(app.state.experiment, 5)).folds
     assert accuracies(page.source.rows[0].folded.folds) == accuracies(folds)
@@ -87,8 +89,8 @@ def test_rows_follow_the_split_and_the_texts_and_so_do_their_folds(app):
         folds = finish(cross_validate(app.state.experiment, 5)).folds
         assert accuracies(page.source.rows[0].folded.folds) == accuracies(folds)
         accuracy = percent(app.snapshot.measures.validation.accuracy)
-        assert results(page)["A"]["On validation"] == accuracy
-    app.click("Use the validation texts")
+        assert results(page)["A"]["On the validation set"] == accuracy
+    app.click("Use the validation set")
     assert not any(row.folded for row in page.source.rows)
     assert results(page)["A"]["Accuracy"] == accuracy
 
@@ -108,6 +110,22 @@ def test_a_row_is_renamed_saved_used_and_removed(app, tmp_path):
     assert np.array_equal(app.snapshot.weights, rows(page)["A"].outcome.trained.model.weights)
     app.click("Remove")
     assert [*app.state.pins] == ["B"]
+
+
+def test_a_right_click_leaves_one_row_highlighted(app):
+    page = app.add_rows("Naive Bayes", "Nearest centroid")
+    table = page.results.table
+    app.choose_row("B")
+    # The last row is the baseline, which cannot be chosen.
+    for clicked, expected in ((0, 0), (2, 2), (3, 2)):
+        QTest.mouseClick(
+            table.viewport(), Qt.MouseButton.RightButton, pos=middle_of(table, clicked)
+        )
+        app.settle()
+        washed = {at for at, line in enumerate(table.lines) if line.wash}
+        selected = {index.row() for index in table.selectedIndexes()}
+        assert washed | selected == {expected}
+        assert page.source.chosen == table.lines[expected].key
 
 
 def test_the_trained_model_that_gives_way_stays_as_a_row(app):
@@ -154,7 +172,7 @@ def test_a_sweep_is_cancelled_and_goes_on(app, monkeypatch):
     app.click(card.cancel)
     assert len(card.source.trials) == 2
     released.set()
-    app.click("Go on")
+    app.click("Continue")
     assert [trial.value for trial in card.source.trials] == list(STRENGTHS)
 
 

@@ -71,7 +71,7 @@ def test_k_refits_only_its_own_row_and_zero_rules_out_a_class(app):
     assert totals["Product: P(c, d)"].count("0") == 1
     assert sorted(totals["Normalised: P(c | d)"]) == ["0", "1.000"]
     assert "so that class gets probability 0" in card.details.finding.text()
-    assert "no line" in card.map.message
+    assert "no decision boundary" in card.map.message
     assert results(page)[key]["Length ‖W‖"] == "–"
 
 
@@ -132,8 +132,10 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
     image = pixels(card.map)
     one, other = card.map.coords.pixels(*card.map.model_map.centroids).T
     across = (other - one)[::-1] * [1, -1] / np.linalg.norm(other - one)
-    x, y = ((one + other) / 2 + 60 * across).round().astype(int)
-    assert count_of(theme().ink, image[y - 2 : y + 3, x - 2 : x + 3], 60) > 3
+    # A text's mark may cover the boundary at any one place.
+    places = [((one + other) / 2 + far * across).round().astype(int) for far in (50, 60, 70)]
+    inked = [count_of(theme().ink, image[y - 2 : y + 3, x - 2 : x + 3], 60) for x, y in places]
+    assert max(inked) > 3
     assert "negative" in app.details("Naive Bayes").map.message
     app.click("Train all rows on the words")
     assert figures(page, "Naive Bayes")["Accuracy"].endswith("%")
@@ -258,7 +260,7 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
             level.append(row.key)
     assert page.results.summary.text().startswith("There is no clear winner")
     rivals = page.results.summary.text().partition("the difference from ")[2]
-    assert re.findall(r"model ([A-J])\b", rivals) == level
+    assert re.findall(r"model ([A-J]|Now)\b", rivals.replace("current model", "model Now")) == level
     beside = f"95% interval {expected}, baseline {shown['Baseline']['Accuracy']}"
     assert app.tab("Train").transport.interval.text == beside
     assert expected in app.tab("Evaluate").scores.headline.details.text()

@@ -39,7 +39,7 @@ def test_figures_follow_the_threshold(app):
     truth, chances = examples.class_numbers, 1 / (1 + np.exp(-scores[:, 0]))
     majority = np.bincount(app.snapshot.problem.training.class_numbers).argmax()
     assert tab.scores.baseline.figure.text == f"{np.mean(truth == majority):.1%}"
-    assert tab.threshold.roc.caption.text.endswith(f"{metrics.roc_auc_score(truth, chances):.3f}")
+    assert tab.threshold.roc.caption.text.endswith(f"{metrics.roc_auc_score(truth, chances):.3f}.")
     assert count_of(theme().accent, pixels(tab.threshold.roc.plot)) > 100
     for threshold in (0.5, 0.123):
         app.enter(tab.threshold.box, threshold)
@@ -68,7 +68,7 @@ def test_cells_list_their_texts_and_share_the_selection(app):
     assert set(listing.model.rows) == set(examples.rows[(examples.class_numbers == 1) & ~said])
     app.click(listing.table, QPoint(30, 20))
     assert app.state.selected_row == listing.model.rows[0]
-    app.click("All mistakes")
+    app.click("Show all mistakes")
     app.state.select_row(int(worst_first[2]))
     assert [index.row() for index in listing.table.selectedIndexes()] == [2]
 
@@ -91,8 +91,8 @@ def test_the_test_set_is_sealed_until_asked_for_and_after_any_change(app):
 
 def test_training_texts_are_marked_and_no_model_is_explained(app):
     tab = evaluating(app, validation_share=0)
-    assert tab.scores.title.text() == "On the training texts"
-    assert "no validation texts" in tab.bar.about.text
+    assert tab.scores.title.text() == "Scores on the training set"
+    assert "no validation set" in tab.bar.about.text
     app.open_texts(["one", "two"], ["a", "a"])
     assert tab.message.isVisible()
     assert "second class" in tab.message.text()
