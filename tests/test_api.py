@@ -74,7 +74,7 @@ def test_pandas_columns_are_taken_by_position(kind):
     [
         ("one text", LABELS, {}, "must be a list"),
         (TEXTS, np.eye(4), {}, "must be a list"),
-        (TEXTS, LABELS[:3], {}, "number 4 and the labels 3"),
+        (TEXTS, LABELS[:3], {}, "4, but the number of labels is 3"),
         (["a", np.nan], [0, 1], {}, "position 1 is missing"),
         (["a", "b"], [0, {}], {}, "position 1 is of type dict"),
         (TEXTS, None, {}, "two classes"),

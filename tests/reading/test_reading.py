@@ -257,7 +257,7 @@ def test_what_may_be_a_table_is_not_read_as_lines_in_silence(open_text, header):
     reading = open_text("\n".join([header, *map(", ".join, STORIES)]))
     assert len(reading.corpus) == 5
     assert "line 1: This line may be a header" in reading.notes[0]
-    assert "--separator comma --header yes" in reading.notes[0]
+    assert "--separator comma and --header yes" in reading.notes[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

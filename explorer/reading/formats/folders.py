@@ -48,10 +48,8 @@ def read(file: File) -> Work[Table]:
         for (number, data), encoding in zip(contents.items(), encodings, strict=True):
             if encoding is None and data:
                 remark = message(
-                    message(
-                        "Files that are not readable as text are skipped. If they are text, name "
-                        "their encoding with {--encoding}."
-                    )
+                    "Files that are not readable as text are skipped. If they are text, name "
+                    "their encoding with {--encoding}."
                 )
                 notes.add(remark, number)
             else:
