@@ -58,7 +58,7 @@ def test_png_and_vector_pdf(app, tmp_path):
         assert b"/FontDescriptor" in content
         assert b"/DCTDecode" not in content
     export(app, tmp_path / "map.jpg", "Map", "Save as PNG")
-    assert "ends .png" in app.notice
+    assert "ends in .png" in app.notice
     assert not (tmp_path / "map.jpg").exists()
 
 

@@ -95,7 +95,7 @@ def test_a_value_that_cannot_be_is_explained_and_springs_back(app, typed):
 def test_controls_that_cannot_apply_say_why(app):
     app.click("None")
     assert not app.control("strength").isEnabled()
-    assert "no penalty" in app.control("strength").toolTip()
+    assert "L1 or L2 penalty first" in app.control("strength").toolTip()
     app.open_texts(["a b", "b c", "c d"], [("x", "y"), ("y",), ()])
     assert not app.control("output").isEnabled()
     assert "several labels" in app.control("output").toolTip()

@@ -46,7 +46,7 @@ def test_negation_fails_then_succeeds_with_bigrams_and_with_four_units(app):
     diagram.grab()
     features = app.snapshot.problem.features
     for unit in range(4):
-        words = [own.word for own in diagram.parts if f"for unit {unit + 1}:" in own.tip]
+        words = [own.word for own in diagram.parts if f"to unit {unit + 1} is" in own.tip]
         assert words[0] == features[hidden.weights[:, unit].argmax()]
 
     look = app.look("Why")
