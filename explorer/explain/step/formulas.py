@@ -321,7 +321,7 @@ def _batch_symbols(details: StepDetails) -> list[str]:
     """Definitions of the B and the m in `_gradient_rule`."""
     symbols = ["B is the batch size."] if details.size > 1 else []
     if details.notation.summed:
-        symbols.append("Multiplying by m, the number of training texts, estimates their sum.")
+        symbols.append("m is the number of training texts.")
     return symbols
 
 

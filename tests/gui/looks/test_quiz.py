@@ -3,6 +3,7 @@ import re
 import pytest
 
 from explorer.explain.step.details import number
+from explorer.wording import figure
 from tests.gui.step_look import choose, opened
 
 
@@ -12,17 +13,20 @@ def test_the_strip_hides_each_number_until_it_is_asked_for(app):
     app.settle()
     app.player.seek(9)
     app.settle()
-    chain, answers = tab.strip.chain, [figure for _, figure in tab.strip.chain.links]
+    chain, answers = tab.strip.chain, [value for _, value in tab.strip.chain.links]
     app.menu("View", "Quiz mode")
-    for words in (chain.accessibleName(), tab.strip.about.accessibleName()):
+    bias = float(app.snapshot.record.before.frozen().bias[0])
+    given, about = f"The bias is b = {figure(bias)}.", tab.strip.about.accessibleName()
+    assert bias and about.startswith(given) and chain.links[1][1] == "?"
+    for words in (chain.accessibleName(), about.removeprefix(given)):
         assert not re.search(r"\d\.\d", words)
     assert "batch" not in tab.curves.plot.accessibleDescription()
     assert not any(piece.amount for piece in tab.strip.text.pieces)
     app.click(chain, chain.boxes()[3].center())
     app.press("R")
-    assert [figure for _, figure in chain.links] == [*answers[:2], "?", answers[3], "?", "?"]
+    assert [value for _, value in chain.links] == [*answers[:2], "?", answers[3], "?", "?"]
     app.press("Right")
-    assert [figure for _, figure in chain.links][1:] == ["?"] * 5
+    assert [value for _, value in chain.links][1:] == ["?"] * 5
     app.menu("View", "Quiz mode")
     assert "?" not in chain.accessibleName()
 

@@ -70,7 +70,7 @@ class SurfaceLook(View):
         self.values, self.lowest = Readout(), Readout()
         self.meaning = label("", "note", wrap=True)
         # A caption that took another line in mid-run would resize the picture.
-        self.meaning.setFixedHeight(5 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
+        self.meaning.setFixedHeight(4 * QFontMetrics(theme().font("small")).lineSpacing() + 2)
         self.meaning.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.which = Choices(_FIGURES, lambda value: state.scene.set(surface_figure=value))
         self.words = [WordBox(state, f"Word on the {side} axis") for side in _SIDES]

@@ -101,11 +101,6 @@ class StepStrip(Card):
             _links(snapshot, line, snapshot.record.step, notation, rounded=rounded)
             for rounded in (True, False)
         )
-        if quiz.on and snapshot.record.step.settings.bias:
-            # The score cannot be worked out without the bias, so a quiz gives it.
-            bias = snapshot.record.before.layers[-1].weight(None, line.column)
-            name, score = links[_SCORE]
-            links[_SCORE] = f"{name} (b = {figure(bias)})", score
         self.chain.show_links(
             [
                 (name, HIDDEN if at >= _SCORE and quiz.hides(at) else value)
@@ -118,6 +113,10 @@ class StepStrip(Card):
 def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> list[str]:
     """Sentences about the step, with the most important first."""
     sentences = [_label_sentence(snapshot, line, notation)]
+    if quiz.on and (record := snapshot.record) and record.step.settings.bias:
+        # The score cannot be worked out without the bias, so a quiz gives it first.
+        bias = record.before.layers[-1].weight(None, line.column)
+        sentences.insert(0, f"The bias is b = {figure(bias)}.")
     if quiz.on:
         sentences.append(HINT)
     if line.batch_size > 1:
