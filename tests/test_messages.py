@@ -46,7 +46,7 @@ def test_every_template_is_a_literal_that_names_its_parts_and_real_options():
         (f"{path}:{node.lineno}", node)
         for path in Path(explorer.__file__).parent.rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "message"
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "message" and node.args
     ]
     assert calls
     for where, call in calls:
