@@ -55,6 +55,6 @@ def _caption(material: Material) -> str:
     return (
         f"The training set has {counted(total, 'token')} and "
         f"{counted(len(words), 'different word')}. Half of the tokens come from only "
-        f"{counted(half, 'word')}. {counted(once, 'word')} ({percent(once / len(words))}) "
-        f"{'occurs' if once == 1 else 'occur'} only once."
+        f"{counted(half, 'word')}. The number of words that occur only once is {once:,} "
+        f"({percent(once / len(words))})."
     )

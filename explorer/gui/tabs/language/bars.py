@@ -36,7 +36,12 @@ class PairedBars(LineTable):
     def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair]) -> None:
         """`headings` are of the names, of the bars, and then of each column of figures."""
         t, self.rows = theme(), rows
-        self._cells = [max(t.px(86), width_of(h, t.font("small")) + t.px(16)) for h in headings[2:]]
+        columns = zip(*(row.cells for row in rows), strict=True)
+        self._cells = [
+            max(width_of(heading, t.font("small")), *(width_of(cell, t.font()) for cell in cells))
+            + t.px(22)
+            for heading, cells in zip(headings[2:], columns, strict=False)
+        ]
         finite = [length for row in rows for length in row.lengths if length < float("inf")]
         self._longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
         lines = [TableLine(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
@@ -49,7 +54,9 @@ class PairedBars(LineTable):
     def fit(self) -> None:
         if self.rows:
             t, room, figures = theme(), self.width(), self._cells
-            names = min(max(width_of(row.name, t.font()) for row in self.rows) + t.px(24), room / 3)
+            names = min(
+                max(width_of(row.name, t.font()) for row in self.rows) + t.px(24), 0.4 * room
+            )
             self.set_widths([names, max(0, room - names - sum(figures)), *figures])
             pitch = min(self._tallest, (self.height() - self.pitch) // len(self.rows))
             self.verticalHeader().setDefaultSectionSize(max(1, pitch))

@@ -51,7 +51,7 @@ class PerplexitiesCard(LanguageCard):
             rows.append(BarPair(title, entropies, colours, cells, method, wash))
         perplexities = [part if slide else f"{part} perplexity" for part in PART_COLOURS]
         bits = ["Validation entropy"] if slide else ["Training entropy", "Validation entropy"]
-        self.bars.show_rows(["Smoothing", "Entropy in bits", *perplexities, *bits], rows)
+        self.bars.show_rows(["Smoothing", "Entropy", *perplexities, *bits], rows)
         self.note.setText(_note(found, slide))
 
 
@@ -69,7 +69,7 @@ def _note(found: SmoothingComparison, slide: bool) -> str:
             f"{plain.predictions:,} tokens in the validation set."
         )
     if not slide:
-        sentences.append("Entropy is the mean of −log₂ P over all tokens, including </s>.")
+        sentences.append("Entropy is the mean of −log₂ P over all tokens, including </s>, in bits.")
     sentences.append("Perplexity is 2 to the power of the entropy.")
     note = " ".join(sentences)
     if not found.class_note:

@@ -163,7 +163,7 @@ class ClustersCard(View):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(TableLine("Typical words of each cluster", ("Texts",)), lines)
+        self.table.show_sum(TableLine("Typical words", ("Texts",)), lines)
         if dataset := self.state.dataset:
             self._show_labels(dataset.members[found.rows], dataset.styles, step)
 
@@ -183,7 +183,7 @@ class ClustersCard(View):
                 for number in range(len(step.sizes))
             ]
             names = tuple(one_line(style.name) for style in styles)
-            self.by_label.show_sum(TableLine("Texts per label", names), lines)
+            self.by_label.show_sum(TableLine("Texts in", names), lines)
 
     def _go(self, step: int) -> None:
         self.state.scene.set(clusters_step=step)

@@ -19,7 +19,7 @@ class VectorsTab(View):
         self.matrix = TermMatrixCard(state, style)
         self.vocabulary = VocabularyCard(state, style)
         fill_room(self.text, self.matrix, self.vocabulary)
-        self.text.setMinimumHeight(theme().px(252))
+        self.text.setMinimumHeight(theme().px(268))
         self.vocabulary.setMinimumWidth(theme().px(300 if style.compact else 410))
         body = column(
             (self.text, 3),

@@ -89,7 +89,7 @@ class TextCard(Card):
         one_hot = column(self.label_title, self.label_note, (self.one_hot, 1), spacing=2)
         tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
         below = row((vector, 5 if style.compact else 7), (style.off_slide(one_hot), 2), spacing=18)
-        self._body = holder(column((tokens, 4), (below, 7), spacing=4))
+        self._body = holder(column((tokens, 4), (below, 7 if style.slide else 8), spacing=4))
         controls = style.off_slide(row(self.back, self.forward, spacing=0))
         self.fill(
             "text",

@@ -81,7 +81,11 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
 def test_class_based_smoothing_says_when_it_equals_add_k(app):
     tab = app.tab("Language model")
     app.pick(tab.findChild(Control, "lm_smoothing").list, "Class-based")
-    for lists, same in (([], True), ([("a", "good")], True), ([("a", "good bad")], False)):
+    for lists, same in (
+        ([], True),
+        ([("a", "good")], True),
+        ([("a", "good great bad dull")], False),
+    ):
         app.state.change(word_lists=lists)
         app.click("Next word")
         assert panel(app, "method").remark.isVisible() == same

@@ -170,7 +170,7 @@ def test_a_grey_text_is_labelled_on_the_map_and_a_relabelling_is_announced(app):
     app.press("End")
     app.click(plot, plot.place_of(350))
     assert app.state.selected_row == 350
-    assert f"2\xa0{second}" in describe_keys(app.state.corpus, 350, True)[0][0]
+    assert f"2\xa0for\xa0{second}" in describe_keys(app.state.corpus, 350, True)[0][0]
     app.press("2")
     assert app.snapshot.dataset.corpus.labels[350] == (second,)
     app.press("1")
