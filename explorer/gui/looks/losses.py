@@ -148,9 +148,7 @@ class MarginPlot(Plot):
                 bar = QRectF(box.left() + place * width, box.bottom() - height, width - 1, height)
                 painter.fillRect(bar, colour)
         title = QRectF(box.left() + t.px(6), origin.y() + t.px(9), box.width(), t.px(16))
-        caption = "Number of texts at each margin. Faint bars have little or no gradient."
-        if self.over_p:
-            caption = "Number of texts at each probability"
+        caption = f"Number of texts at each {'probability' if self.over_p else 'margin'}"
         write(painter, title, caption, t.muted, t.font("small"))
 
     def _call_out(
@@ -249,7 +247,10 @@ class LossesLook(View):
         self.count.show_text(f"The gradient is {size} for {found.idle.sum():,} of {texts}.")
         self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
         self.count.setToolTip("")
-        self.meaning.setText(_meaning(found, self.state.notation))
+        self.meaning.setText(
+            f"{_meaning(found, self.state.notation)} The faint bars count the texts whose gradient "
+            f"∂loss/∂z is {size}."
+        )
         shown = curves_beside(loss)
         names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
         if len(shown) > 2:  # There is room for one formula.

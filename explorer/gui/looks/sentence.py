@@ -194,7 +194,7 @@ def _unknown(why: Explanation) -> str:
         return "The words determine the values of the hidden units, which determine the score."
     if not sentence.features:
         return ""
-    return "Each word has the colour of its bar below. A stronger colour means a larger effect."
+    return "A word with a stronger colour has a larger effect on the score."
 
 
 def _note(snapshot: Snapshot) -> str:
