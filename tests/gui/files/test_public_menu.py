@@ -13,7 +13,7 @@ def test_each_set_shows_its_terms_and_is_picked_by_a_click_or_keys(qtbot, themed
     actions = [action for action in menu.actions() if action.text()]
     assert actions[1].text() == "Lines of poetry\t996 texts in 4 classes (45 kB)"
     assert [line.text() for line in menu.findChildren(QLabel) if line.isVisible()] == [
-        f"{entry.credit} · {entry.licence}" for entry in public.catalogue().values()
+        f"{entry.credit}. Licence: {entry.licence}" for entry in public.catalogue().values()
     ]
     assert not picked
     for action in actions:

@@ -148,10 +148,12 @@ def test_only_the_cells_in_sight_are_asked_for(app, monkeypatch, words, classes)
 def test_the_histogram_counts_zeros_apart_and_states_the_priors_width(app):
     app.press("End")
     figure = card_of(app, "Histogram").histogram
-    assert figure.legend.entries[0].text.endswith(f"= {(2 * 320 * 0.002) ** -0.5:.3f}")
+    assert figure.legend.entries[0].text.endswith(
+        f"standard deviation {(2 * 320 * 0.002) ** -0.5:.3f}"
+    )
     assert count_of(theme().accent, pixels(figure.plot), 40) > 200
     app.click("L1")
-    assert figure.legend.entries[0].text.endswith(f"= {1 / (320 * 0.002):.2f}")
+    assert figure.legend.entries[0].text.endswith(f"scale {1 / (320 * 0.002):.2f}")
     assert figure.plot.histogram.zeros == app.snapshot.zeros > 0
     assert figure.plot.histogram.counts.sum() == np.count_nonzero(app.snapshot.weights)
     app.click("None")
