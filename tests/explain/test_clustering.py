@@ -54,7 +54,7 @@ def test_the_map_is_as_true_as_it_says(count):
 
 
 def test_too_few_different_texts_are_refused():
-    with pytest.raises(Refusal, match="there are 2"):
+    with pytest.raises(Refusal, match="there are only 2"):
         finish(cluster(dataset_of(corpus_of(["a b", "b a", "c"], [None] * 3)), 3, 0))
 
 

@@ -30,12 +30,15 @@ class PairedBars(LineTable):
     def __init__(self, name: str, tallest: int) -> None:
         super().__init__(name, scrolls=True)
         self._tallest, self._longest = theme().px(tallest), 1.0
+        self._names = 0.0
         self._cells: list[float] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair]) -> None:
         """`headings` are of the names, of the bars, and then of each column of figures."""
         t, self.rows = theme(), rows
+        names = [width_of(row.name, t.font()) for row in rows]
+        self._names = max([width_of(headings[0], t.font("small")), *names]) + t.px(24)
         columns = zip(*(row.cells for row in rows), strict=True)
         self._cells = [
             max(width_of(heading, t.font("small")), *(width_of(cell, t.font()) for cell in cells))
@@ -53,10 +56,8 @@ class PairedBars(LineTable):
 
     def fit(self) -> None:
         if self.rows:
-            t, room, figures = theme(), self.width(), self._cells
-            names = min(
-                max(width_of(row.name, t.font()) for row in self.rows) + t.px(24), 0.4 * room
-            )
+            room, figures = self.width(), self._cells
+            names = min(self._names, 0.4 * room)
             self.set_widths([names, max(0, room - names - sum(figures)), *figures])
             pitch = min(self._tallest, (self.height() - self.pitch) // len(self.rows))
             self.verticalHeader().setDefaultSectionSize(max(1, pitch))

@@ -36,7 +36,8 @@ def test_a_typed_context_shows_the_counts_and_the_mass_that_moves(app, tab):
     assert rows(page)["claims"] == ("3", "1.75", "0.4286", "0.25")
     app.pick(tab.findChild(Control, "lm_smoothing").list, "Absolute discounting")
     assert [row.cells[1] for row in page.bars.rows[:4]] == ["2.50", "1.50", "0.5", "0.5"]
-    strips = pixels(page.strips)[34:35]
+    above_the_words = round(page.strips.coords.point(0, 0.86).y())
+    strips = pixels(page.strips)[above_the_words : above_the_words + 1]
     seen, unseen = (count_of(colour, strips) for colour in (theme().accent, theme().series[2]))
     assert unseen / (seen + unseen) == pytest.approx(2 / 7, abs=0.005)
     assert not tab.findChild(Control, "lm_k").isEnabled()
