@@ -192,7 +192,7 @@ def test_the_likelihood_that_is_asked_for_is_on_show(app):
         next(pages)
         view = app.window.findChild(LossesLook)
         assert view.isVisible()
-        assert view.count.text.endswith(f": {shown}")
+        assert view.count.text.endswith(f" is {shown}.")
         assert math.exp(-8 * app.snapshot.measures.training.loss) == approx(float(shown), 1e-3)
 
 
