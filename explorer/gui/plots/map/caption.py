@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from explorer.experiment.map_layout import features_named, map_trouble
 from explorer.experiment.snapshot import Snapshot
@@ -50,7 +50,7 @@ class CaptionLines(Readout):
         self.show_text(text, caption.colour, f"{text} {caption.detail}".strip())
 
     def sizeHint(self) -> QSize:
-        return QSize(0, _LINES * self.fontMetrics().lineSpacing() + 1)
+        return QSize(0, _LINES * (QFontMetrics(theme().font("small")).height() + 1))
 
     def paint(self, painter: QPainter) -> None:
         painter.setFont(theme().font("small"))
