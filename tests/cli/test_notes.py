@@ -67,7 +67,7 @@ def test_long_texts_start_well_and_a_bad_setting_gets_a_better_one(run, tmp_path
     given = ["--values", "counts", "--learning-rate", "0.1", "--json"]
     _, bad, notes = run("train", table, *given)
     assert "start with" not in notes
-    options = re.search(r"unstable.* Give (.*) for validation", notes)[1].split()
+    options = re.search(r"unstable.* Give (.*) for a validation", notes)[1].split()
     _, good, notes = run("train", table, *given, *options)
     assert json.loads(good)["validation"]["accuracy"] > json.loads(bad)["validation"]["accuracy"]
     assert not notes

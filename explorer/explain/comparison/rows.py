@@ -150,8 +150,8 @@ def verdict(one: RowScore, other: RowScore, p: float, metric: Metric) -> str:
             return f"There is no difference. {leader} and {behind} get the same texts right."
         test = "McNemar's test"
         evidence = (
-            f"Out of {texts}, {ahead} gets {wins:,} right that {behind} gets wrong. The "
-            f"opposite happens for {losses:,}."
+            f"Out of {texts}, {ahead} gets {wins:,} right that {behind} gets wrong, and "
+            f"{losses:,} wrong that {behind} gets right."
         )
     else:
         test = "paired bootstrap test"

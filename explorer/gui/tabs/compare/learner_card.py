@@ -3,7 +3,7 @@
 from explorer.corpus.corpus import Part
 from explorer.engine.settings import METRIC_NAMES
 from explorer.explain.comparison.landmarks import ModelMap
-from explorer.explain.comparison.rows import ComparedRow
+from explorer.explain.comparison.pins import Outcome
 from explorer.explain.scores import score_text
 from explorer.gui.state import pinning
 from explorer.gui.state.state import State
@@ -27,7 +27,7 @@ class LearnerCard(Card):
         self.map, self.legend = LearnerMap(), Legend()
         self.details = LearnerDetails(state, style)
         self.map.row_clicked.connect(state.select_row)
-        self.headline = Readout(bold=True)
+        self.headline, self.scores = Readout(bold=True), Readout()
         self.axes = button(
             "Train all rows on two axes",
             self._switch_axes,
@@ -45,7 +45,7 @@ class LearnerCard(Card):
             "learner",
             "Map and details",
             [None if slide else (self.headline, 1), self.axes, close],
-            *([self.headline] if slide else []),
+            *([self.headline, self.scores] if slide else []),
             (body, 1),
             on_slide="nothing",
         )
@@ -76,24 +76,27 @@ class LearnerCard(Card):
         if drawn and len(drawn.trained.dataset.rows_of(Part.VALIDATION)):
             classes.insert(0, Entry(Mark(None, hollow=True), "validation text"))
         self.legend.show_entries([*key_entries, *landmark_entries(drawn), *classes])
-        self.headline.show_text(self._headline(chosen, drawn) if chosen else "")
+        if slide and chosen and chosen.outcome:
+            self.headline.show_text(chosen.outcome.trained.title)
+            self.scores.show_text(self._scores(chosen.outcome, drawn))
+        else:
+            self.headline.show_text(chosen.title if chosen else "")
+            self.scores.show_text("")
         self.details.show_row(chosen, drawn, source.logistic)
         if slide and chosen and chosen.candidate:
             # A slide has room for naive Bayes's product, or for another learner's map.
             self._map_side.setVisible(not chosen.candidate.learner.generative)
             self.details.setVisible(chosen.candidate.learner.generative)
 
-    def _headline(self, chosen: ComparedRow, drawn: ModelMap | None) -> str:
-        if not (self.panel_style.slide and chosen.outcome):
-            return chosen.title
-        trained, found = chosen.outcome.trained, chosen.validation or chosen.outcome.training
-        metric = trained.problem.metric(self.state.settings.metric)
-        part = "validation" if chosen.validation else "training"
-        score = score_text(found.by(metric), metric)
-        headline = f"{trained.title}: the {part} {METRIC_NAMES[metric]} is {score}."
+    def _scores(self, outcome: Outcome, drawn: ModelMap | None) -> str:
+        """A slide has no table of results, so it gives these under the model's name."""
+        found = outcome.validation or outcome.training
+        metric = outcome.trained.problem.metric(self.state.settings.metric)
+        part = "validation" if outcome.validation else "training"
+        score = f"The {part} {METRIC_NAMES[metric]} is {score_text(found.by(metric), metric)}."
         if drawn and drawn.margin is not None and drawn.margin > 0:
-            return f"{headline} The margin is {number(drawn.margin)}."
-        return headline
+            return f"{score} The margin is {number(drawn.margin)}."
+        return score
 
     def _switch_axes(self) -> None:
         pinning.change_every_row(self.state, train_on_axes=not self._on_axes)
