@@ -44,6 +44,7 @@ class _Job:
     started: float = field(default_factory=time.perf_counter)
     progress: Progress | None = None
     finished: bool = False
+    dropped: bool = False
     result: Any = None
     error: Exception | None = None
 
@@ -52,7 +53,7 @@ class _Job:
         awaited = now - self.started > _LONG_SECONDS and not self.quiet and alone
         deadline = now + _SLICE_SECONDS * (4 if awaited else 1)
         try:
-            while not self.finished and time.perf_counter() < deadline:
+            while not (self.finished or self.dropped) and time.perf_counter() < deadline:
                 self.progress = next(self.work)
         except StopIteration as end:
             self.result, self.finished = end.value, True
@@ -125,7 +126,8 @@ class Worker(QObject):
 
     def drop(self, kind: str) -> None:
         """Forget a job whose answer is no longer wanted."""
-        if self._jobs.pop(kind, None):
+        if job := self._jobs.pop(kind, None):
+            job.dropped = True  # Else a slice that is under way might still write its file.
             self.progressed.emit()
 
     def wait_for(self, kind: str) -> None:
