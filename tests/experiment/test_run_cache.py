@@ -104,7 +104,7 @@ def test_test_texts_stay_off_the_map():
         (corpus_of(["a", "b"], ["x", "x"]), {}, "second class"),
         (corpus_of(["...", ""], ["x", "y"]), {"ngrams": 2, "values": "tfidf"}, "no words"),
         (corpus_of(["a", "b"], ["x", "y"]), {"min_count": 1_000_000}, "Lower the minimum"),
-        (corpus_of(["a", "b"], ["x", "y"], parts=[Part.TEST] * 2), {}, "held out"),
+        (corpus_of(["a", "b"], ["x", "y"], parts=[Part.TEST] * 2), {}, "in the validation set"),
     ],
 )
 def test_what_cannot_train_says_why(corpus, settings, cause):
