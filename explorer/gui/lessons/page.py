@@ -149,7 +149,7 @@ class PageView(View):
         self.forward = button("Next", self._forward, "primary", tip=f"N, or {key_name('PgDown')}")
         turning = row(self.back, (self.forward, 1))
         if self._slide:
-            turning.insertWidget(0, label("Press Q for the full app", "note", wrap=True))
+            turning.insertWidget(0, label("Q opens the app", "note", wrap=True))
             self.forward.setProperty("role", "")
         self.setLayout(column((self.words, 1), self.reset_page, turning, spacing=6))
         self._spotlight: Spotlight | None = None

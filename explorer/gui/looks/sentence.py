@@ -17,7 +17,7 @@ from explorer.gui.state.sealed_texts import SEALED_TEXT
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import Mark, sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import column, holder, label, message, row
+from explorer.gui.widgets.basics import column, holder, label, message_label, row
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -118,7 +118,7 @@ class SentenceLook(View):
         self.classes, self.tally = Tally("Classes"), Tally("The terms of the score")
         self.classes.terms.picked.connect(self._class_clicked)
         self.tally.terms.picked.connect(self._feature_clicked)
-        self.note, self.trouble = label("", "note", wrap=True), message()
+        self.note, self.trouble = label("", "note", wrap=True), message_label()
         self.body = holder(
             column(
                 self.text,

@@ -48,7 +48,7 @@ def label(
     return widget
 
 
-def message() -> QLabel:
+def message_label() -> QLabel:
     """What an empty panel says, in the middle of its room."""
     widget = label("", "muted", wrap=True)
     widget.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -16,7 +16,7 @@ from explorer.gui.looks.step.source import StepSource
 from explorer.gui.state.state import State
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, message, row
+from explorer.gui.widgets.basics import button, column, holder, label, message_label, row
 from explorer.gui.widgets.formula import Formula
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -51,7 +51,7 @@ class StepLook(View):
         self.table = StepTable()
         self.table.clicked.connect(self._choose_row)
         self.table.activated.connect(self._choose_row)
-        self.trouble = message()
+        self.trouble = message_label()
         working = column(self.title, (self.formula, 1))
         upper = holder(row((style.off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))

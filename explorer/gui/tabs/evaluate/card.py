@@ -6,7 +6,7 @@ from explorer.corpus.corpus import LabelClass
 from explorer.explain.evaluation import Cell, Evaluation
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.source import EvaluationSource
-from explorer.gui.widgets.basics import Item, column, holder, message
+from explorer.gui.widgets.basics import Item, column, holder, message_label
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 from explorer.lessons.scene import Panel
@@ -16,7 +16,7 @@ class EvaluationCard(Card):
     def __init__(self, state: State, style: PanelStyle, *watched: SignalInstance) -> None:
         super().__init__(state, style, *watched)
         self.source = EvaluationSource.shown_in(self)
-        self.message = message()
+        self.message = message_label()
 
     @property
     def evaluation(self) -> Evaluation | None:

@@ -14,7 +14,7 @@ from explorer.gui.tabs.evaluate.scores_card import ScoresCard
 from explorer.gui.tabs.evaluate.source import EvaluationSource
 from explorer.gui.tabs.evaluate.threshold_card import ThresholdCard
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message, row
+from explorer.gui.widgets.basics import button, column, fill_room, holder, label, message_label, row
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.transport import Transport
 from explorer.gui.widgets.view import View
@@ -56,7 +56,7 @@ class EvaluateTab(View):
         else:
             upper = row((self.scores, 5), (self.matrix, 6))
             self.body = holder(row((column((upper, 1), (self.threshold, 1)), 7), (self.listing, 3)))
-        self.message = message()
+        self.message = message_label()
         transport = Transport(state, style)
         transport.figures.hide()  # It knows neither the part nor the threshold chosen here.
         self.cautions = Cautions(self, state)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.source import LONGEST_TYPED, LanguageSource, shortened
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, column, fill_room, holder, message
+from explorer.gui.widgets.basics import Item, column, fill_room, holder, message_label
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View, make_panel
 from explorer.lessons.scene import Panel
@@ -23,7 +23,7 @@ class LanguageCard(View):
     def fill(self, panel: Panel, title: str, *items: Item) -> None:
         make_panel(self, panel, title)
         fill_room(self)
-        self.message, self._body = message(), holder(column(*items))
+        self.message, self._body = message_label(), holder(column(*items))
         self.setLayout(column((self._body, 1), (self.message, 1), margin=12))
         self.message.hide()
 

@@ -14,7 +14,7 @@ from explorer.gui.tabs.language.sentence_card import SentenceCard
 from explorer.gui.tabs.language.source import LanguageSource
 from explorer.gui.tabs.language.zipf_cards import CommonestCard, ZipfCard
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, fill_room, holder, message, row
+from explorer.gui.widgets.basics import button, column, fill_room, holder, message_label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Pages, View
@@ -35,7 +35,7 @@ class LanguageTab(View):
         self.views = Choices(VIEWS, lambda name: state.scene.set(language_view=name))
         self.views.setAccessibleName("View")
         self.pages = Pages({name: partial(_lay_out, name, state, style) for name in VIEWS})
-        self.message = message()
+        self.message = message_label()
         self._again = button("Try again", self.source.jobs.resume)
         again = row(None, self._again, None)
         self._empty = holder(column(None, self.message, again, None, margin=12), "card")

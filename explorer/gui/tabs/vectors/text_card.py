@@ -13,7 +13,7 @@ from explorer.gui.state.sealed_texts import HOW_TO_UNSEAL
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.chips import Chip, Chips
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import Item, button, column, holder, label, message, row
+from explorer.gui.widgets.basics import Item, button, column, holder, label, message_label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -79,7 +79,7 @@ class TextCard(Card):
         self._shown_view = ""
         notes = (label("", "note", wrap=True) for _ in range(3))
         self.token_note, self.vector_note, self.label_note = notes
-        self.message = message()
+        self.message = message_label()
         for chips in (self.tokens, self.vector):
             chips.feature_clicked.connect(state.select_feature)
         self.vector_title, self.label_title = label("", "title"), label("", "title")
