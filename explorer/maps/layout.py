@@ -167,7 +167,7 @@ class MapLayout:
         limit = limit or float(np.quantile(axes.distances(scores), 0.99)) or 1.0
         names = None
         if axes.shape == "axis":
-            names = (axes.score_name, "height only spreads the texts out")
+            names = (axes.score_name, "similar texts are at similar heights")
         return Picture(axes.shape, points, self._view(limit), axes.field, locate, names, True)
 
     def _standing_still(self, still: StillLayout, scores: Floats, step: int) -> Picture:
@@ -185,7 +185,7 @@ class MapLayout:
         if axes.shape == "axis":
             names = (
                 f"{axes.score_name} at the end of the run",
-                "how early scores differ from final scores",
+                "height helps to draw earlier boundaries",
             )
         return Picture(
             axes.shape,

@@ -105,7 +105,8 @@ def description(
         if candidate.untrained:
             words.append("not trained yet")
         elif candidate.point < settings.epochs:
-            words.append(f"at epoch {brief(float(candidate.point), 3)}")
+            epochs = brief(float(candidate.point), 3)
+            words.append("after 1 epoch" if epochs == "1" else f"after {epochs} epochs")
     return ", ".join(words)
 
 

@@ -1,5 +1,6 @@
 """Each phase of a step in writing: its line of pseudocode, its formula, and the formula worked."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -95,7 +96,10 @@ def _pick(details: StepDetails) -> Working:
     settings, text = details.step.settings, details.text
     other = "{-}1" if loss_of(details).signed else "0"
     lines = [WorkedLine("B", str(details.size)), WorkedLine(r"\eta", rate_of(details))]
-    rules = [rf"y = 1 \text{{ if in the class, else }} {other}"]
+    name = details.problem.columns[details.column]
+    # Only a short, plain word is safe to typeset. The remark names the class in any case.
+    condition = f"labelled {name}" if re.fullmatch("[A-Za-z]{2,12}", name) else "in the class"
+    rules = [rf"y = 1 \text{{ if {condition}, else }} {other}"]
     symbols = ["y is the label, B is the batch size (texts per step), and η is the learning rate."]
     if details.notation.summed:
         lines.insert(0, WorkedLine("m", str(details.notation.scale)))
@@ -312,9 +316,10 @@ def _gradient_lines(details: StepDetails, layer: Layer) -> list[WorkedLine]:
 
 
 def _gradient_rule(details: StepDetails, slope: str, x: str) -> str:
-    mean = rf"({slope}_1 {x}_1 + \cdots + {slope}_B {x}_B) \,/\, B"
+    mean = rf"({slope}_1 \cdot {x}_1 + \cdots + {slope}_B \cdot {x}_B) \,/\, B"
+    product = rf"{slope} \cdot {x}"
     times = r"m \, " if details.notation.summed else ""
-    return f"g = {times}{f'{slope} {x}' if details.size == 1 else mean}"
+    return f"g = {times}{product if details.size == 1 else mean}"
 
 
 def _batch_symbols(details: StepDetails) -> list[str]:
@@ -334,9 +339,9 @@ def _gradient(details: StepDetails) -> Working:
         )
     kind = "hidden unit" if details.units else "feature"
     symbols = [
-        "δ is the gradient of the loss L with respect to the score, and g is its gradient with "
-        f"respect to the weight of a {kind} whose value is {x}.",
-        loss.symbols,
+        "δ is the gradient of the loss L with respect to the score. g is the gradient of L with "
+        f"respect to a {kind}'s weight, and {x} is that {kind}'s value.",
+        loss.slope_symbols or loss.symbols,
         *_batch_symbols(details),
     ]
     if details.class_weights is not None:
@@ -371,7 +376,7 @@ def _backward(details: StepDetails) -> Working:
                 number(details, layer.score_gradients[text]),
             ),
         ]
-    error = r"\Sigma\, \delta w" if several else r"\delta w"
+    error = r"\Sigma\, \delta \cdot w" if several else r"\delta \cdot w"
     symbols = [
         "δ is the gradient of the loss with respect to a score, and w is the weight from this unit "
         "to that score. e is the gradient with respect to the unit's value h, d with respect to "

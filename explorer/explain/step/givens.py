@@ -126,7 +126,7 @@ def _moments_before(details: StepDetails, update: Update) -> str:
 def _rest_of_batch(details: StepDetails) -> str:
     score_gradients = details.step.score_gradients[1:, details.column]
     sums = {"ΣL": details.losses[1:].sum(), "Σδ": score_gradients.sum()}
-    products = ("Σδh", "Σdx") if details.units else ("", "Σδx")
+    products = ("Σδ·h", "Σd·x") if details.units else ("", "Σδ·x")
     for layer, name in zip((details.units, details.words), products, strict=True):
         if layer and layer.followed is not None:
             values = layer.inputs[1:, [layer.moves.features[layer.followed]]].toarray()[:, 0]

@@ -31,6 +31,8 @@ class LossWorking(NamedTuple):
     remark: str
     signed: bool = False
     """Whether y is ±1, not 0 or 1."""
+    slope_symbols: str = ""
+    """What replaces `symbols` beside `slope_rule`, if that rule has other symbols."""
 
 
 def softmax_parts(details: StepDetails, text: int) -> tuple[float, float]:
@@ -159,9 +161,10 @@ _WORKINGS: dict[tuple[Output, LossName], LossWorking] = {
         _softmax_entropy,
         r"\delta = \partial L / \partial z = p - y",
         _entropy_slope,
-        "p is a class's probability and z is its score. The label y is 1 only for the correct "
-        "class, t.",
+        "p is a class's probability, and t is the correct class.",
         _ENTROPY_REMARK,
+        slope_symbols="p is a class's probability and z is its score. The label y is 1 only for "
+        "the correct class.",
     ),
     ("sigmoid", "hinge"): LossWorking(
         "L ← max(0, 1 − yz)",

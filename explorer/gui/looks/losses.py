@@ -244,13 +244,14 @@ class LossesLook(View):
         loss, texts = found.loss, f"{len(found.idle):,} training texts"
         limit = LOSS_TYPES[loss].negligible_gradient
         size = f"within ±{limit:g}" if limit else "0"
-        self.count.show_text(f"The gradient is {size} for {found.idle.sum():,} of {texts}.")
+        idle, effect = found.idle.sum(), "almost no effect" if limit else "no effect"
+        self.count.show_text(f"{idle:,} of {texts} now have {effect} on the weights.")
         self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
-        self.count.setToolTip("")
-        self.meaning.setText(
-            f"{_meaning(found, self.state.notation)} The faint bars count the texts whose gradient "
-            f"∂loss/∂z is {size}."
-        )
+        self.count.setToolTip(as_tooltip(f"These are the texts whose gradient is {size}."))
+        said = [_meaning(found, self.state.notation)]
+        if idle:
+            said.append(f"The faint bars count the texts whose gradient ∂loss/∂z is {size}.")
+        self.meaning.setText(" ".join(said))
         shown = curves_beside(loss)
         names = {name: f"{name}: {shape.formula}" for name, shape in shown.items()}
         if len(shown) > 2:  # There is room for one formula.

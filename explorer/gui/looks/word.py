@@ -1,5 +1,6 @@
 """A word's history: its weight over time, and the pushes and the penalty that add up to it."""
 
+import re
 from functools import partial
 
 import numpy as np
@@ -26,6 +27,8 @@ from explorer.gui.widgets.table import TableLine, Tally
 from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import WordBox
 from explorer.wording import counted, one_line, term, whole
+
+_LEAD_IN = 20
 
 
 class HistorySource(LookSource):
@@ -183,6 +186,15 @@ def _note(history: WordHistory, notation: Notation) -> str:
     )
 
 
+def _around(text: str, feature: str | None) -> str:
+    """The text from just before the feature, so that a narrow row still shows the feature."""
+    found = feature and re.search(rf"(?<!\w){re.escape(feature)}(?!\w)", text, re.IGNORECASE)
+    if not found or found.start() <= _LEAD_IN:
+        return one_line(text)
+    space = text.find(" ", found.start() - _LEAD_IN, found.start())
+    return "…" + one_line(text[found.start() if space < 0 else space + 1 :])
+
+
 def _sum_of(
     history: WordHistory, selected: int | None
 ) -> tuple[TableLine, list[TableLine], list[TableLine]]:
@@ -194,7 +206,7 @@ def _sum_of(
         return TableLine("", ("",)), [], [TableLine(name, (term(history.weight),), strong=True)]
     if subject.feature is None and not snapshot.settings.bias:
         return TableLine(""), [TableLine("The bias is turned off, so it stays at 0.")], []
-    corpus = snapshot.dataset.corpus
+    corpus, feature = snapshot.dataset.corpus, subject.names(snapshot.problem)[0]
     lowering, raising = sign_colours(snapshot, subject.column)
     longest = float(np.abs(history.amounts).max(initial=0)) or 1.0
     terms = []
@@ -204,7 +216,7 @@ def _sum_of(
         labels = corpus.labels[text]
         terms.append(
             TableLine(
-                one_line(corpus.texts[text]),
+                _around(corpus.texts[text], feature),
                 (whole(times), term(amount)),
                 abs(amount) / longest,
                 raising if amount > 0 else lowering,

@@ -13,7 +13,9 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import Painted, width_of, write
 from explorer.wording import one_line
 
-_GAP, _LONGEST = 11, 40
+_GAP = 11
+_LENGTHS = range(160, 39, -5)
+"""A name is cut to the first of these lengths at which every entry fits, or else to the last."""
 
 
 class Ring(NamedTuple):
@@ -45,11 +47,20 @@ class Legend(Painted):
             self.update()
 
     def holds(self, entries: Sequence[Entry]) -> bool:
-        return _span([*map(_width, entries)]) <= self.width()
+        return self._fits(entries, _LENGTHS[-1])
+
+    def _fits(self, entries: Sequence[Entry], longest: int) -> bool:
+        return _span([_width(entry, longest) for entry in entries]) <= self.width()
+
+    def _longest(self) -> int:
+        if not self.holds(self.entries):
+            return _LENGTHS[-1]
+        return next(length for length in _LENGTHS if self._fits(self.entries, length))
 
     def paint(self, painter: QPainter) -> None:
         t, height = theme(), self.height()
-        font, left, widths = t.font("small"), 0.0, [*map(_width, self.entries)]
+        font, left, longest = t.font("small"), 0.0, self._longest()
+        widths = [_width(entry, longest) for entry in self.entries]
         room = math.inf if _span(widths) <= self.width() else self.width() - t.px(60)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for index, (entry, width) in enumerate(zip(self.entries, widths, strict=True)):
@@ -60,7 +71,7 @@ class Legend(Painted):
                 return
             _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
             box = QRectF(left + _indent(entry), 0, width, height)
-            write(painter, box, one_line(entry.text, _LONGEST), t.ink, font)
+            write(painter, box, one_line(entry.text, longest), t.ink, font)
             left += width + t.px(_GAP)
 
 
@@ -68,8 +79,8 @@ def _indent(entry: Entry) -> int:
     return theme().px(18 if isinstance(entry.sign, QPen) else 16)
 
 
-def _width(entry: Entry) -> float:
-    return _indent(entry) + width_of(one_line(entry.text, _LONGEST), theme().font("small"))
+def _width(entry: Entry, longest: int) -> float:
+    return _indent(entry) + width_of(one_line(entry.text, longest), theme().font("small"))
 
 
 def _span(widths: Sequence[float]) -> float:

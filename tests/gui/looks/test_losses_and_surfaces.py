@@ -31,7 +31,7 @@ def test_a_text_on_the_hinge_is_counted_drawn_and_read(app):
     view, snapshot = look(app, "losses"), app.snapshot
     training = snapshot.problem.training
     found = margins(snapshot)
-    assert f"is 0 for {(found >= 1 - 1e-9).sum()} of {len(found)} " in view.count.text
+    assert view.count.text.startswith(f"{(found >= 1 - 1e-9).sum()} of {len(found)} ")
     best = found.argmax()
     colour = theme().class_colour(snapshot.dataset.styles[training.class_numbers[best]])
     assert count_of(colour, around(view.plot, found[best], 0), 40)
@@ -82,7 +82,7 @@ def test_the_lasso_figure_is_a_click_away(app):
     app.open_sample("two-words")
     view = look(app, "surface")
     assert "This is the whole surface" in view.meaning.text()
-    assert "−gradient" in [entry.text for entry in view.legend.entries]
+    assert "downhill (−gradient)" in [entry.text for entry in view.legend.entries]
     app.click("Loss and penalty")
     assert "L2 circle" in view.meaning.text()
     app.click("L1")

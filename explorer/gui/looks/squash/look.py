@@ -33,7 +33,7 @@ class SquashLook(View):
         self.scores: Floats = np.zeros(1)
         self.function = Choices(_FUNCTIONS, lambda value: state.scene.set(squash_function=value))
         self.example = button(
-            "Textbook scores",
+            "Example scores",
             self._show_example,
             tip="Show the six scores of the softmax example in Jurafsky and Martin",
         )

@@ -246,11 +246,11 @@ def _descent_caption(figure: Figure) -> str:
     if figure.batches > 1:
         moving = figure.batch_gradients.shape[1]
         said.append(
-            f"The loss has a gradient for these weights in {moving:,} of the {figure.batches:,} "
-            "batches."
+            f"The texts in {moving:,} of the {figure.batches:,} batches would move at least one of "
+            "these two weights."
         )
         if moving > MOST_ARROWS:
-            said.append(f"Only {MOST_ARROWS} of them are drawn.")
+            said.append(f"Only {MOST_ARROWS} of these batches are drawn.")
     else:
         said.append("The arrow is a plain SGD step: the learning rate times −gradient.")
     if figure.snapshot.step > EVERY_STEP_UNTIL:

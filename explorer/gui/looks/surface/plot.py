@@ -27,8 +27,8 @@ def pens() -> dict[str, QPen]:
     t = theme()
     return {
         "path of the weights": t.pen(t.ink, 1.3),
-        "−gradient": t.pen(t.series[2], 3),
-        "−gradient of a batch": t.pen(t.series[3], 1.2),
+        "downhill (−gradient)": t.pen(t.series[2], 3),
+        "downhill for one batch": t.pen(t.series[3], 1.2),
         "minimum": t.pen(t.accent, 2.5),
         "penalty": t.pen(t.series[1], 2.5),
         "optimum": t.pen(t.series[2], 2.5),
@@ -52,9 +52,9 @@ def legend_of(figure: Figure) -> list[Entry]:
             Entry(pen["penalty"], f"line of equal penalty ({shape})"),
             Entry(Ring(pen["optimum"]), "optimum"),
         ]
-    names = ["path of the weights", "−gradient"]
+    names = ["path of the weights", "downhill (−gradient)"]
     if figure.batches > 1:
-        names.append("−gradient of a batch")
+        names.append("downhill for one batch")
     entries = [Entry(pen[name], name) for name in names]
     if figure.race:
         entries = [Entry(racer, OPTIMISERS[name].title) for name, racer in _racers().items()]
@@ -179,9 +179,9 @@ def _draw_gradients(painter: QPainter, coords: Coordinates, figure: Figure) -> N
         ends = now[:, None] - rate * gradients
     *batches, full = (coords.point(*end) for end in ends.T)
     for end in batches:
-        draw_arrow(painter, here, end, pen["−gradient of a batch"])
-    arrow, colour = QLineF(here, full), pen["−gradient"].color().name()
-    draw_arrow(painter, here, full, pen["−gradient"])
+        draw_arrow(painter, here, end, pen["downhill for one batch"])
+    arrow, colour = QLineF(here, full), pen["downhill (−gradient)"].color().name()
+    draw_arrow(painter, here, full, pen["downhill (−gradient)"])
     if arrow.length() < t.px(24):
         minimum, size = figure.levels.minimum, math.hypot(*figure.gradient)
         arrived = minimum is not None and QLineF(here, coords.point(*minimum)).length() < t.px(24)

@@ -94,6 +94,9 @@ def _texts_move(snapshot: Snapshot) -> Caption:
     sentences = [_MOVING[picture.shape]]
     if picture.shape == "wheel":
         sentences.append("It is further out when that class wins by more.")
+        sentences.append("The numbered rings show the gap between its two highest scores.")
+    elif picture.shape == "triangle":
+        sentences.append("The numbered rings measure how much a text's three scores differ.")
     if snapshot.network and not snapshot.step:
         sentences.append("The hidden layer starts with random weights, so these scores are random.")
     if picture.shaded:
@@ -112,7 +115,11 @@ def _line_moves(snapshot: Snapshot) -> Caption:
     if picture.misplaced is None:
         return Caption((places, "The line is the model's exact decision boundary."))
     return Caption(
-        (places, "The dashed line shows roughly where the decision boundary is at this step."),
+        (
+            places,
+            "The dashed boundary is only approximate at this step.",
+            "A text with a cross can therefore be on the correct side of it.",
+        ),
         detail="Two axes cannot show this boundary exactly. The dashed line and the model "
         f"disagree about {picture.misplaced:,} of the {picture.points.shape[1]:,} texts. "
         "That number is about the drawing, and is not the model's accuracy.",
@@ -129,7 +136,7 @@ def _two_features(snapshot: Snapshot) -> Caption:
         ]
         detail = "The model uses more features than two axes can show."
         return Caption(tuple(sentences), theme().danger if picture.misplaced else None, detail)
-    sentences = [chosen, "This gives the model a head start."] if chosen else []
+    sentences = [chosen, "This helps the model before training starts."] if chosen else []
     if snapshot.untrained:
         sentences.append("Every weight is 0, so there is no decision boundary yet.")
     elif not chosen:

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from explorer.corpus.corpus import LabelClass
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.hints import hint
 from explorer.gui.plots.map.caption import Caption, CaptionLines, caption_of, needs_caption
@@ -96,6 +97,9 @@ class MapFigure(QWidget):
     def _signs(self, snapshot: Snapshot, feature: str | None) -> list[Entry]:
         t, picture, entries = theme(), snapshot.picture, []
         binned = self.plot.binned
+        if self.plot.typed_text_place is not None:
+            dot = Mark(LabelClass("", 0, t.ink))
+            entries.append(Entry(dot, "sentence", "the sentence being explained"))
         if binned:
             words = "nearby texts are merged"
             tip = "Nearby texts are merged into one cell. " + hint("Zoom in to see each text.")
@@ -103,7 +107,8 @@ class MapFigure(QWidget):
         if len(snapshot.problem.validation) and not binned:
             entries.append(Entry(Mark(None, hollow=True), "validation text"))
         if not (snapshot.untrained or binned):
-            entries.append(Entry(Mark(None, crossed=True), "model is wrong"))
+            words = "wrong at this step" if snapshot.map_layout.still else "model is wrong"
+            entries.append(Entry(Mark(None, crossed=True), words))
         if snapshot.record and self.plot.rings_batch:
             entries.append(Entry(Ring(batch_pen()), "used in this step"))
         if picture.field or picture.bent:
@@ -117,7 +122,7 @@ class MapFigure(QWidget):
             and snapshot.movement
             and snapshot.movement.pushes is not None
         ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "moved by a shared word"))
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with a text in this step"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
         if feature and self.plot.rings_feature:

@@ -211,6 +211,6 @@ def _weight_lines(result: ModelMap) -> list[TableLine]:
         colour = sign_colours(drawn, scored)[weight > 0]
         # Anything smaller is what the search left of a weight of 0.
         if abs(weight) > 1e-5 * top:
-            title = f"{name} (for “{owner.name}”)"
+            title = f"{name} (favours “{owner.name}”)"
             lines.append(TableLine(title, (term(weight),), abs(weight) / top, colour, Mark(owner)))
     return lines

@@ -214,7 +214,10 @@ class SweepCard(View):
             )
             if level:
                 others = counted(level, "other value")
-                said.append(f"The difference from {others} could be due to chance.")
+                said.append(
+                    f"This value is not clearly better than {others} of {symbol}, because the "
+                    "gap could be due to chance."
+                )
             said.append(f"The baseline scores {baseline}.")
         if stops := sum(trial.diverged for trial in source.trials):
             said.append(

@@ -27,7 +27,7 @@ class LearnFromControl(ListControl):
 
     def refresh(self) -> None:
         dataset, chosen = self.state.dataset, self.state.settings.lm_class
-        options: dict[str | None, str] = {None: "All texts"}
+        options: dict[str | None, str] = {None: "All classes"}
         options |= {name: name for name in (dataset.classes if dataset else ())}
         options.setdefault(chosen, f"{chosen} (no texts)")
         self.list.offer(options)

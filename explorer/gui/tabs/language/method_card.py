@@ -47,10 +47,12 @@ class MethodCard(LanguageCard):
         self.table.show_rows(rows)
         self.table.setVisible(bool(rows))
         self.symbols.setText("\n".join(_symbols(study, found)))
+        context = one_line(" ".join(found.given), 40)
+        where = f"after “{context}”" if context else "in training"
         sums = [
-            f"For the {kind} word “{one_line(study.material.vocabulary[word], 30)}”:\n"
+            f"For “{one_line(study.material.vocabulary[word], 30)}”, which was {kind} {where}:\n"
             f"{worked_sum(model, found.context, word)} = {brief(found.smoothed[word])}"
-            for kind, words in (("seen", found.seen), ("unseen", found.unseen))
+            for kind, words in (("seen", found.seen), ("never seen", found.unseen))
             for word in words[:1].tolist()
         ]
         self.sums.setText("\n\n".join(sums))

@@ -53,7 +53,7 @@ class SentenceCard(LanguageCard):
         perplexities = (perplexity_text(2 ** (bits / length)) for bits in (plain, smoothed))
         self.table.show_sum(
             TableLine(
-                "P(word | context)",
+                "P(word | context). A longer bar means a less likely word.",
                 ("Count", "Out of", "P before", "P after", "−log₂ P"),
             ),
             _lines(found),

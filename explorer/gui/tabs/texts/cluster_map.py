@@ -14,9 +14,12 @@ from explorer.gui.widgets.painted import CENTRE, write
 from explorer.maps.picture import Bounds, Field
 from explorer.wording import one_line
 
+_FIRST_SLOT, _SLOTS = 8, 90
+
 
 def cluster_style(number: int) -> LabelClass:
-    return LabelClass(f"Cluster {number + 1}", number)
+    """Clusters take the marks in reverse order, so that they do not look like the first classes."""
+    return LabelClass(f"Cluster {number + 1}", (_FIRST_SLOT - number) % _SLOTS)
 
 
 class ClusterMap(Plot):

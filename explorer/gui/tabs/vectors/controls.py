@@ -82,8 +82,8 @@ class WordSwitch(SwitchControl):
 
 
 _SWITCHES = {
-    "tidy": "Tidy markup and addresses",
-    "informal": "Read informal writing",
+    "tidy": "Clean up HTML and links",
+    "informal": "Keep emoticons as tokens",
     "keep_case": "Keep capital letters",
     "punctuation": "Count punctuation",
     "words": "Use the words too",

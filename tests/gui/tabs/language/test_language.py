@@ -110,7 +110,7 @@ def test_zipf_follows_the_class_and_a_missing_class_is_explained(app, tab):
     app.settle()
     assert tab.message.isVisible()
     assert "“gone”" in tab.message.text()
-    app.pick(tab.findChild(Control, "lm_class").list, "All texts")
+    app.pick(tab.findChild(Control, "lm_class").list, "All classes")
     assert tab.pages.isVisible()
 
 
