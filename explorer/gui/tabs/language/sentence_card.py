@@ -15,6 +15,8 @@ from explorer.gui.widgets.table import TableLine, Tally
 from explorer.language.smoothing import surprise
 from explorer.wording import brief, number, whole
 
+_HEADING = "P(word | context). A longer bar means a less likely word."
+_SLIDE_HEADING = "Long bar: unlikely"
 _NOTE = (
     "“Count” is how often the word follows its context in the training set, and “Out of” is how "
     "often the context occurs. “Before” and “after” mean before and after smoothing."
@@ -53,7 +55,7 @@ class SentenceCard(LanguageCard):
         perplexities = (perplexity_text(2 ** (bits / length)) for bits in (plain, smoothed))
         self.table.show_sum(
             TableLine(
-                "P(word | context). A longer bar means a less likely word.",
+                _SLIDE_HEADING if self.panel_style.slide else _HEADING,
                 ("Count", "Out of", "P before", "P after", "−log₂ P"),
             ),
             _lines(found),
