@@ -65,10 +65,10 @@ def main(folder=PICTURES):
     state.player.go_to_end()
     state.scene.replace(SceneChoices(tab="compare"))
     picture(window)
-    for title in ("SGD with the hinge loss", "SGD with an L1 penalty", "Naive Bayes"):
-        next(own for own in window.findChildren(QAction) if own.text() == title).trigger()
+    for title in ("With the hinge loss (a linear SVM)", "With an L1 penalty", "Naive Bayes"):
+        next(item for item in window.findChildren(QAction) if item.text() == title).trigger()
         picture(window)
-    next(own for own in window.findChildren(QPushButton) if own.text() == "Cross-validate").click()
+    next(it for it in window.findChildren(QPushButton) if it.text() == "Cross-validate").click()
     picture(window, 900).save(folder / "compare.png", optimize=True)
     state.close()
 

@@ -138,8 +138,8 @@ def test_no_output_replaces_a_project_or_a_lesson(tmp_path, capsys, kind, suffix
     for command, option in (("train", "--model"), ("render", "--out")):
         assert main([command, "--sample", "tiny", option, str(output)]) == 1
         said = capsys.readouterr().err
-        assert f"names a {kind}" in said or (command, way) == ("render", "name")
-    with pytest.raises(Refusal, match=f"names a {kind}"):
+        assert f"is the name of a {kind}" in said or (command, way) == ("render", "name")
+    with pytest.raises(Refusal, match=f"is the name of a {kind}"):
         api.train(["good", "bad"], ["a", "b"]).save(output)
     assert work.read_text() == output.read_text() == content
     check_target(output, suffixes=[suffix])

@@ -63,7 +63,7 @@ def test_a_run_diverges_at_one_step_however_it_is_reached(output, size, rate):
             run.trainer.model.frozen().weights, caught.value.trainer.model.frozen().weights
         )
         assert np.isfinite(run.trainer.measures().objective)
-    cure = float(re.search(r"at ([\d.e-]+), no step", stop.reason)[1])
+    cure = float(re.search(r"At ([\d.e-]+), no step", stop.reason)[1])
     weights, _ = trained(problem, loss="squared", batch_size=size, learning_rate=cure, epochs=50)
     assert np.abs(weights).max() < 3
 

@@ -292,7 +292,7 @@ def test_class_weights_are_in_the_numbers_of_a_step(app):
     for text in texts:
         y, weight = text["label y"], weights[int(text["label y"])]
         assert text["weight c"] == pytest.approx(weight)
-        loss = -np.log(text["p"] if y else 1 - text["p"])
+        loss = -np.log(text["probability p"] if y else 1 - text["probability p"])
         assert text["loss L"] == pytest.approx(weight * loss, rel=1e-4)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
+from shiboken6 import isValid
+
 from explorer.errors import Refusal
 from explorer.gui.state.worker import Worker
 from explorer.work import Work
@@ -114,11 +116,16 @@ class JobCache:
         self._answers[key] = found
         if isinstance(key, _OnTopic) and not isinstance(found, Refusal):
             self._newest[key.topic] = found
-        self.changed()
+        self._tell()
 
     def _stop(self, reason: str) -> None:
         self.stopped = reason
-        self.changed()
+        self._tell()
+
+    def _tell(self) -> None:
+        """A change of theme may have deleted the view while its job was running."""
+        if isValid(getattr(self.changed, "__self__", self)):
+            self.changed()
 
 
 def _or_refusal(key: Hashable, work: Work[T]) -> Work[tuple[Hashable, T | Refusal]]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, SignalInstance
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from explorer.gui.state.state import State
@@ -88,11 +88,20 @@ class Card(View):
         """What an exported figure of it is called."""
         return self.title.text()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest) and self.layout():
+            self._fit_title()
+        return super().event(event)
+
+    def _fit_title(self) -> None:
         """In a small window, the title gives its room to controls that would be cut off."""
         if self.panel_style.compact and self._top.count() > 1:
-            self.title.show()
-            self.title.setVisible(self._top.sizeHint().width() <= self.width() - 18)
+            needed = self._top.sizeHint().width()
+            if self.title.isHidden():
+                needed += self.title.sizeHint().width() + self._top.spacing()
+            # The extra pixels keep a title that only just fits from coming and going for ever.
+            spare = 22 if self.title.isHidden() else 18
+            self.title.setVisible(needed <= self.width() - spare)
 
 
 class Pages(QStackedWidget):

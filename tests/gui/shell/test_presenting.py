@@ -111,7 +111,7 @@ def test_a_panel_that_fills_the_window_follows_the_run_and_the_settings(app):
     app.menu("View", "Fill the window with", "Next word")
     card = visible_panels(app.window)["next_word"]
     app.enter(card.box, "film")
-    assert "“film” comes" in card.summary.text()
+    assert "“film” occurs" in card.summary.text()
     app.menu("File", "New")
     assert "next_word" not in visible_panels(app.window)
 
