@@ -185,7 +185,7 @@ class MapLayout:
         if axes.shape == "axis":
             names = (
                 f"{axes.score_name} at the end of the run",
-                "height helps to draw earlier boundaries",
+                "height is only there to show how the line turns",
             )
         return Picture(
             axes.shape,

@@ -245,7 +245,11 @@ class LossesLook(View):
         limit = LOSS_TYPES[loss].negligible_gradient
         size = f"within ±{limit:g}" if limit else "0"
         idle, effect = found.idle.sum(), "almost no effect" if limit else "no effect"
-        self.count.show_text(f"{idle:,} of {texts} now have {effect} on the weights.")
+        self.count.show_text(
+            f"{idle:,} of {texts} now have {effect} on the weights."
+            if idle
+            else f"All {texts} still have an effect on the weights."
+        )
         self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
         self.count.setToolTip(as_tooltip(f"These are the texts whose gradient is {size}."))
         said = [_meaning(found, self.state.notation)]

@@ -241,4 +241,4 @@ def _sum_of(
     if history.by_hand is not None:
         totals.append(TableLine("+ Changes by hand", (term(history.by_hand),)))
     totals.append(TableLine(f"= {name}", (term(history.weight),), strong=True))
-    return TableLine("Training text", ("steps", "total change")), terms, totals
+    return TableLine("Training text", ("times used", "total change")), terms, totals

@@ -103,7 +103,7 @@ class Transport(View):
             )
         ]
         jump = button(
-            "",
+            "" if style.compact else "Go to",
             role="quiet",
             tip="Go to the next mistake, or to the step with the lowest validation loss",
             icon="flag",

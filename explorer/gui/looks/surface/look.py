@@ -23,7 +23,7 @@ from explorer.gui.widgets.painted import Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import View
 from explorer.gui.widgets.word_box import WordBox
-from explorer.wording import brief, counted, number, one_line
+from explorer.wording import brief, number, one_line
 
 _SIDES = ("horizontal", "vertical")
 _FIGURES = {
@@ -206,7 +206,7 @@ def _surface_caption(figure: Figure) -> str:
     if figure.whole and snapshot.settings.bias:
         return f"{height} This is the whole surface, with the best bias at each point."
     if others > 0:
-        return f"{height} This slice keeps {counted(others, 'other weight')} fixed."
+        return f"{height} Everything else in the model is kept fixed."
     return f"{height} This is the whole surface, because the model has no other weights."
 
 
@@ -246,7 +246,7 @@ def _descent_caption(figure: Figure) -> str:
     if figure.batches > 1:
         moving = figure.batch_gradients.shape[1]
         said.append(
-            f"The texts in {moving:,} of the {figure.batches:,} batches would move at least one of "
+            f"Of the {figure.batches:,} batches in an epoch, {moving:,} change at least one of "
             "these two weights."
         )
         if moving > MOST_ARROWS:

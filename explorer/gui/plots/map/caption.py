@@ -136,7 +136,11 @@ def _two_features(snapshot: Snapshot) -> Caption:
         ]
         detail = "The model uses more features than two axes can show."
         return Caption(tuple(sentences), theme().danger if picture.misplaced else None, detail)
-    sentences = [chosen, "This helps the model before training starts."] if chosen else []
+    sentences = (
+        [chosen, "Each axis counts a text's words for one class, so this task is easier."]
+        if chosen
+        else []
+    )
     if snapshot.untrained:
         sentences.append("Every weight is 0, so there is no decision boundary yet.")
     elif not chosen:

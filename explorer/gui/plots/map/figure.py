@@ -99,7 +99,7 @@ class MapFigure(QWidget):
         binned = self.plot.binned
         if self.plot.typed_text_place is not None:
             dot = Mark(LabelClass("", 0, t.ink))
-            entries.append(Entry(dot, "sentence", "the sentence being explained"))
+            entries.append(Entry(dot, "explained sentence", "the sentence being explained"))
         if binned:
             words = "nearby texts are merged"
             tip = "Nearby texts are merged into one cell. " + hint("Zoom in to see each text.")
@@ -122,7 +122,7 @@ class MapFigure(QWidget):
             and snapshot.movement
             and snapshot.movement.pushes is not None
         ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with a text in this step"))
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with a circled text"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
         if feature and self.plot.rings_feature:

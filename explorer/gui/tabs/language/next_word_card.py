@@ -122,7 +122,7 @@ def _summary(found: NextWord) -> str:
         seen = f"In the training set, “{context}” occurs {times} and is followed by {words}."
     else:
         seen = f"“{context}” never occurs in the training set."
-    others = counted(len(found.counts) - found.followers, "unseen word")
+    others = counted(len(found.counts) - found.followers, "other word")
     if not found.moved:
         return f"{seen}\nThe model gives probability 0 to the {others}."
     return f"{seen}\nSmoothing gives {100 * found.moved:.3g}% of the probability to the {others}."

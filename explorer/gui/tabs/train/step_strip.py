@@ -23,7 +23,7 @@ from explorer.gui.widgets.sentences import SentenceLine
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
-from explorer.wording import brief, counted, factor, figure, in_full, one_line
+from explorer.wording import brief, factor, figure, in_full, one_line
 
 _SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""
@@ -171,7 +171,7 @@ def _links(
     inputs = "h" if step.hidden else "x"
     bias = " + b" if settings.bias else ""
     return [
-        ("vector x", counted(line.features, "feature")),
+        ("vector x", f"{line.features:,} non-zero"),
         (notation.plain(f"score z = {inputs}·w{bias}"), number(line.score)),
         middle,
         ("loss over all classes" if summed else f"loss{weighted}", number(line.loss)),

@@ -31,12 +31,12 @@ class TermMatrixCard(Card):
             button("−", partial(self.map.zoom, 0.5), "quiet", tip="Zoom out"),
             button("+", partial(self.map.zoom, 2), "quiet", tip="Zoom in"),
             button(
-                "Cells",
+                "Zoom to cells",
                 self.map.show_cells,
                 "quiet",
                 tip="Zoom in on the selected text or word until you can read each cell",
             ),
-            button("All", self.map.show_all, "quiet", tip="Show the whole matrix"),
+            button("Show all", self.map.show_all, "quiet", tip="Show the whole matrix"),
         ]
         zooms = row(*self._buttons, spacing=2)
         self.fill(
