@@ -103,7 +103,7 @@ class Transport(View):
             )
         ]
         jump = button(
-            "" if style.compact else "Go to",
+            "Go to",
             role="quiet",
             tip="Go to the next mistake, or to the step with the lowest validation loss",
             icon="flag",
@@ -113,6 +113,7 @@ class Transport(View):
         menu.addAction("Next mistake\tM", player.go_to_next_mistake)
         menu.addAction("Best validation loss\tB", player.go_to_best_validation)
         self.moves.append(jump)
+        self._jump = jump
         self._stop_told: Stop | None = None
         self.timeline = Slider("Timeline")
         self.timeline.moved.connect(self._scrub)
@@ -203,6 +204,7 @@ class Transport(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(_GAP)
+        self._jump.setText("Go to" if self.width() > t.px(1200) else "")
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
         room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(80) - figures
         for part, width in self._optional:

@@ -67,7 +67,7 @@ def test_the_surface_follows_the_words_that_are_named(app):
     app.seek(200)
     view = look(app, "surface")
     figure = view.plot.figure
-    assert "This slice" in view.meaning.text()
+    assert "kept fixed" in view.meaning.text()
     assert count_of(theme().ink, around(view.plot, *figure.path[:, -1], 2)) > 10
     assert count_of(theme().accent, around(view.plot, *figure.levels.minimum, 10)) > 20
     app.enter(view.words[0], "The")

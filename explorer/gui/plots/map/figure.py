@@ -111,18 +111,18 @@ class MapFigure(QWidget):
             entries.append(Entry(Mark(None, crossed=True), words))
         if snapshot.record and self.plot.rings_batch:
             entries.append(Entry(Ring(batch_pen()), "used in this step"))
+        if (
+            self.plot.shows_shared_words
+            and snapshot.movement
+            and snapshot.movement.pushes is not None
+        ):
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with it"))
         if picture.field or picture.bent:
             entries.append(Entry(boundary_pen(picture), "boundary"))
         if picture.trail:
             entries.append(Entry(trail_pen(), "earlier boundaries"))
         if self.halfway:
             entries.append(Entry(halfway_pen(), "halfway between the centroids"))
-        if (
-            self.plot.shows_shared_words
-            and snapshot.movement
-            and snapshot.movement.pushes is not None
-        ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares a word with a circled text"))
         if picture.margins:
             entries.append(Entry(margin_pen(), "margin of 1"))
         if feature and self.plot.rings_feature:

@@ -163,7 +163,7 @@ class ClustersCard(View):
             )
             for number, size in enumerate(step.sizes.tolist())
         ]
-        self.table.show_sum(TableLine("Typical words (the bar is the size)", ("Texts",)), lines)
+        self.table.show_sum(TableLine("Typical words", ("Texts (bar)",)), lines)
         if dataset := self.state.dataset:
             self._show_labels(dataset.members[found.rows], dataset.styles, step)
 

@@ -23,7 +23,7 @@ from explorer.gui.widgets.sentences import SentenceLine
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
-from explorer.wording import brief, factor, figure, in_full, one_line
+from explorer.wording import brief, counted, factor, figure, in_full, one_line
 
 _SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""
@@ -171,7 +171,7 @@ def _links(
     inputs = "h" if step.hidden else "x"
     bias = " + b" if settings.bias else ""
     return [
-        ("vector x", f"{line.features:,} non-zero"),
+        ("vector x", f"{counted(line.features, 'feature')} used"),
         (notation.plain(f"score z = {inputs}·w{bias}"), number(line.score)),
         middle,
         ("loss over all classes" if summed else f"loss{weighted}", number(line.loss)),
@@ -190,6 +190,7 @@ def _update(line: StepLine, step: Step, *, rounded: bool) -> tuple[str, str]:
     kept, rule = "w", "update"
     if settings.penalty == "l2" and settings.strength:
         kept = f"{_decay(optimiser, step.rate, rounded=rounded)}·w"
+        rule = "update (L2 shrinks w a little)"
     elif settings.penalty == "l1":
         shrinkage = (brief if rounded else in_full)(step.rate * settings.strength)
         rule = f"update, then L1 shrinks w by {shrinkage}"

@@ -29,9 +29,12 @@ def test_any_way_to_a_step_gives_the_same_bits(app, penalty, moves, goal):
         elif kind == "press":
             app.press(value, settle=False)
         else:
-            with app.qtbot.waitSignals([app.player.frame_shown] * 2, timeout=60_000):
+            with app.qtbot.waitSignal(app.player.frame_shown, timeout=60_000):
                 app.player.set_speed(value)
                 app.player.play()
+            # At full speed, one frame may be enough for the whole run.
+            shown = app.snapshot
+            app.wait(lambda shown=shown: app.snapshot is not shown or not app.player.playing)
     app.seek(goal)
     assert app.snapshot.step == goal
     assert_shows_a_fresh_run(app)
