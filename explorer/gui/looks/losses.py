@@ -248,7 +248,7 @@ class LossesLook(View):
         self.count.show_text(
             f"{idle:,} of {texts} now have {effect} on the weights."
             if idle
-            else f"All {texts} still have an effect on the weights."
+            else f"The loss of all {texts} is large enough to change the weights."
         )
         self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
         self.count.setToolTip(as_tooltip(f"These are the texts whose gradient is {size}."))

@@ -96,7 +96,9 @@ def _texts_move(snapshot: Snapshot) -> Caption:
         sentences.append("It is further out when that class wins by more.")
         sentences.append("The numbered rings show the gap between its two highest scores.")
     elif picture.shape == "triangle":
-        sentences.append("At the centre, all three scores are equal.")
+        sentences.append(
+            "The grey rings mark the distance from the centre, where the scores are equal."
+        )
     if snapshot.network and not snapshot.step:
         sentences.append("The hidden layer starts with random weights, so these scores are random.")
     if picture.shaded:
@@ -137,7 +139,7 @@ def _two_features(snapshot: Snapshot) -> Caption:
         detail = "The model uses more features than two axes can show."
         return Caption(tuple(sentences), theme().danger if picture.misplaced else None, detail)
     sentences = (
-        [chosen, "Each axis counts the words from one list, and the lists already help the model."]
+        [chosen, "The classes are therefore partly separated before any training."]
         if chosen
         else []
     )
