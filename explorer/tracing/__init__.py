@@ -1,0 +1,1 @@
+"""Recording a student's own training loop, and checking its steps."""
