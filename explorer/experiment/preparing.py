@@ -20,8 +20,9 @@ from explorer.experiment.transform import TwoAxes
 from explorer.features.corruption import corrupt
 from explorer.features.counting import count_terms, no_terms
 from explorer.features.designed import has_target
+from explorer.features.given import GIVEN, GivenColumn
 from explorer.features.measuring import TextMeasures, measure
-from explorer.features.other_columns import learn_column
+from explorer.features.other_columns import cells_of, learn_column
 from explorer.features.settings import (
     CorruptionSettings,
     DesignSettings,
@@ -132,7 +133,7 @@ class Preparer:
         if not settings.designs:
             return dataset
         try:
-            measures = yield from self._measure(corpus, settings, seen)
+            measures = yield from self._measure(dataset, settings, seen)
         except Refusal as refusal:
             return replace(dataset, trouble=str(refusal))
         vectors = yield from self._cached(
@@ -140,8 +141,19 @@ class Preparer:
         )
         return replace(dataset, vectors=vectors)
 
-    def _measure(self, corpus: Corpus, settings: Settings, training: Indices) -> Work[TextMeasures]:
-        columns = [learn_column(name, corpus.columns, training) for name in settings.other_columns]
+    def _measure(
+        self, dataset: Dataset, settings: Settings, training: Indices
+    ) -> Work[TextMeasures]:
+        source, corpus = dataset.source, dataset.corpus
+        # Given values belong to the texts as they were before any word was planted in them.
+        columns = [
+            GivenColumn(
+                cells_of(name, source.columns), source.texts, settings.words, training.tolist()
+            )
+            if name == GIVEN
+            else learn_column(name, corpus.columns, training)
+            for name in settings.other_columns
+        ]
         texts, design = corpus.texts, settings.only(DesignSettings)
         return self._cached(
             "measures", (texts, design, columns), lambda: measure(texts, design, columns)

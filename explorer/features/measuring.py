@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from explorer.arrays import Flags, Matrix
 from explorer.features.designed import Design
-from explorer.features.other_columns import ColumnEncoding, feature_of
+from explorer.features.other_columns import ColumnEncoding, Encoding, feature_of
 from explorer.features.settings import DesignSettings
 from explorer.work import Progress, Work
 
@@ -31,10 +31,10 @@ class TextMeasures:
 
 
 def measure(
-    texts: Sequence[str], settings: DesignSettings, columns: Sequence[ColumnEncoding]
+    texts: Sequence[str], settings: DesignSettings, columns: Sequence[Encoding]
 ) -> Work[TextMeasures]:
     design = Design(settings)
-    fixed = [*design.fixed, *(feature_of(column.name) for column in columns if column.numeric)]
+    fixed = [*design.fixed, *(feature for column in columns for feature in column.fixed)]
     numbers = {feature: number for number, feature in enumerate(dict.fromkeys(fixed))}
     fixed_count, unreported = len(numbers), 0
     places, counts, values, starts = array("q"), array("d"), array("d"), array("q", [0])
@@ -58,5 +58,9 @@ def measure(
         yield Progress("Measuring the designed features", 1.0)
         parts = (np.array(entries), rank[np.asarray(places)], np.array(starts))
         matrices.append(csr_array(parts, shape=(len(texts), len(features))).sorted_indices())
-    blanks = {feature_of(column.name): column.blanks() for column in columns if column.numeric}
+    blanks = {
+        feature_of(column.name): column.blanks()
+        for column in columns
+        if isinstance(column, ColumnEncoding) and column.numeric
+    }
     return TextMeasures(features, fixed_count, matrices[0], matrices[1], blanks)

@@ -10,19 +10,24 @@ from explorer.arrays import Flags, Indices
 from explorer.corpus.corpus import Corpus, Part, matching_name
 from explorer.errors import Refusal
 from explorer.features.designed import Use
+from explorer.features.given import GIVEN, LARGEST_VALUE, NO_CODE, GivenColumn
 from explorer.features.tokens import normalised
 
 OtherColumns: TypeAlias = Mapping[str, Sequence[str]]
 """Columns by name, each with one cell per text."""
 
 _NO_NUMBER = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"))
-_LARGEST = 1e15
 
 
 class ColumnEncoding(NamedTuple):
     name: str
     cells: Sequence[str]
     numeric: bool
+
+    @property
+    def fixed(self) -> list[str]:
+        """The features that exist whatever the cells hold."""
+        return [feature_of(self.name)] if self.numeric else []
 
     def blanks(self) -> Flags:
         """Which cells of a numeric column hold no number."""
@@ -43,6 +48,9 @@ class ColumnEncoding(NamedTuple):
         return [Use(feature_of(self.name), value=value)]
 
 
+Encoding: TypeAlias = ColumnEncoding | GivenColumn
+
+
 def feature_of(name: str) -> str:
     return f"{{{name.strip()}}}"
 
@@ -50,6 +58,11 @@ def feature_of(name: str) -> str:
 def cells_of(name: str, columns: OtherColumns) -> Sequence[str]:
     if (spelling := matching_name(name, columns)) in columns:
         return columns[spelling]
+    if name == GIVEN:
+        raise Refusal(
+            f"{NO_CODE} In Python, give the function again: "
+            "explorer.load(path, features=your_function)."
+        )
     others = ", ".join(f"“{column}”" for column in list(columns)[:12]) or "none"
     raise Refusal(
         f"The column “{name}” is a feature, but these texts lack it (other columns: {others}). "
@@ -93,4 +106,4 @@ def _number(cell: str) -> float | None:
         value = float(cell.replace("−", "-"))
     except ValueError:
         return None
-    return value if abs(value) < _LARGEST else None
+    return value if abs(value) < LARGEST_VALUE else None

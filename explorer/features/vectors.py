@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, hstack
 
 from explorer.arrays import Floats, Indices, Matrix, row_of_each_entry
 from explorer.features.counting import Counts, count_terms, no_terms
+from explorer.features.given import GIVEN, GivenColumn
 from explorer.features.measuring import TextMeasures, measure
 from explorer.features.other_columns import ColumnEncoding, OtherColumns, cells_of, feature_of
 from explorer.features.settings import FeatureSettings
@@ -47,7 +48,11 @@ class Vocabulary:
         if not settings.designs:
             return words
         columns = [
-            ColumnEncoding(name, cells_of(name, cells or {}), feature_of(name) in self.column_of)
+            GivenColumn(cells_of(name, cells or {}), texts, settings.words)
+            if name == GIVEN
+            else ColumnEncoding(
+                name, cells_of(name, cells or {}), feature_of(name) in self.column_of
+            )
             for name in settings.other_columns
         ]
         measures = yield from measure(texts, settings, columns)
