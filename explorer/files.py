@@ -172,3 +172,12 @@ def write_rows(rows: Iterable[Iterable[str | float]], path: Path) -> None:
     with replacing(path) as temporary, csv_rows(temporary) as add:
         for row in rows:
             add(row)
+
+
+def stamp_of(path: Path) -> object:
+    """What can be known of a file without reading it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return path
+    return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -173,7 +173,8 @@ class Plan:
     def same_steps(self, other: "Plan") -> bool:
         """Whether the two differ at most in where they end."""
         differing = self.settings.differences(other.settings) - {"epochs", "output", "threshold"}
-        return not differing and self.interventions == other.interventions
+        same_kind = type(self) is type(other)
+        return same_kind and not differing and self.interventions == other.interventions
 
     def trouble(self, problem: Problem) -> str:
         """Why this plan cannot run on `problem`, and what to change. Empty if it can."""

@@ -13,6 +13,7 @@ from explorer.engine.measures import Curves, Measures, Samples, next_sample, sam
 from explorer.engine.network import Classifier, Trainable
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
+from explorer.engine.replay import trainer_for
 from explorer.engine.trainer import Diverged, Step, StepRecord, Stopper, Trainer
 from explorer.work import Progress, Work
 
@@ -60,7 +61,7 @@ class Run:
         self._metric, self._peaks = metric, [(0, -math.inf)]
         self.problem = problem
         self.plan = plan
-        self.trainer = Trainer(problem, plan)
+        self.trainer = trainer_for(problem, plan)
         self.record: StepRecord | None = None
         """The step that `reach` ended with."""
         self.curves = Curves()
@@ -119,7 +120,7 @@ class Run:
         if known and not known[0] <= self.step < goal:
             self.trainer.restore(*known)
         elif self.step >= goal:
-            self.trainer = Trainer(self.problem, self.plan)
+            self.trainer = trainer_for(self.problem, self.plan)
 
     def batch_loss(self, step: Step | None) -> float:
         return float(step.losses(self.problem).mean()) if step else np.nan
@@ -143,7 +144,7 @@ class Run:
 
 def train(problem: Problem, plan: Plan, goal: int) -> Work[Trainer]:
     """The same steps as a `Run` takes, with no curves and no way back. May raise `Diverged`."""
-    trainer, stopper = Trainer(problem, plan), Stopper()
+    trainer, stopper = trainer_for(problem, plan), Stopper()
     while trainer.step < stopper.limit(goal):
         trainer.advance(goal - trainer.step)
         stopper.check(trainer)

@@ -7,7 +7,9 @@ from typing import Any
 from explorer.corpus.corpus import Corpus, positive_last
 from explorer.engine.plan import Intervention, Plan, SetWeight
 from explorer.engine.problem import Problem
+from explorer.engine.replay import ReplayPlan
 from explorer.engine.settings import TrainSettings
+from explorer.experiment.replay import TraceReplay
 from explorer.experiment.settings import Settings
 from explorer.maps.planes import ALONG_THE_CENTROIDS
 
@@ -19,6 +21,8 @@ class Experiment:
     interventions: tuple[Intervention, ...] = ()
     given: frozenset[str] = field(default=frozenset(), compare=False)
     """The settings that the user has set. The app never changes these to suit another choice."""
+    replay: TraceReplay | None = None
+    """A student's own run, which is played in place of the one that the settings describe."""
 
     @property
     def plain(self) -> bool:
@@ -27,7 +31,10 @@ class Experiment:
         return {self.settings.optimiser, *later} == {"sgd"}
 
     def plan(self, problem: Problem) -> Plan:
-        return Plan(len(problem.training), self.settings.only(TrainSettings), self.interventions)
+        texts, settings = len(problem.training), self.settings.only(TrainSettings)
+        if self.replay:
+            return ReplayPlan(texts, settings, self.replay)
+        return Plan(texts, settings, self.interventions)
 
     def settings_at(self, step: int) -> Settings:
         """The settings in force once `step` steps are done."""

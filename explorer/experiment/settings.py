@@ -35,3 +35,4 @@ SHAPE_THE_DATASET = _names(CorruptionSettings, MapSettings, FeatureSettings, Spl
 SHAPE_THE_RUN = _names(CorruptionSettings, FeatureSettings, SplitSettings, TrainSettings) | {
     "train_on_axes"
 }
+FIXED_BY_A_TRACE = (SHAPE_THE_RUN | {"learner"}) - {"threshold"}

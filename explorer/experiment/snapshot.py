@@ -10,12 +10,14 @@ from explorer.arrays import Flags, Floats, Indices, largest
 from explorer.engine.measures import Measures, Samples, sample
 from explorer.engine.network import unit_name
 from explorer.engine.plan import Plan
+from explorer.engine.replay import trainer_for
 from explorer.engine.run import Run
 from explorer.engine.settings import Metric, TrainSettings
 from explorer.engine.trainer import StepRecord, Stop, Trainer
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.map_data import MapData
+from explorer.experiment.replay import StepComparison
 from explorer.experiment.step_line import StepLine, step_line
 from explorer.experiment.training import Trained
 from explorer.learners.learner import Solution
@@ -79,6 +81,13 @@ class Snapshot(MapData):
     @cached_property
     def line(self) -> StepLine | None:
         return step_line(self.dataset, self.record) if self.record else None
+
+    @cached_property
+    def comparison(self) -> StepComparison | None:
+        """In a student's run, their step beside the correct one, if the trace kept it."""
+        if not (self.record and (replay := self.experiment.replay)):
+            return None
+        return replay.comparison(self.step, self.record.after.layers[0].frozen())
 
     @cached_property
     def movement(self) -> Movement | None:
@@ -152,7 +161,7 @@ class Snapshot(MapData):
 
     def trainer(self) -> Trainer:
         """A new trainer, ready to take the next step."""
-        trainer = Trainer(self.problem, self.plan)
+        trainer = trainer_for(self.problem, self.plan)
         if self.record:
             trainer.resume(self.record)
         return trainer

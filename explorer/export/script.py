@@ -104,6 +104,11 @@ def write_script(experiment: Experiment, dataset: Dataset, step: int, path: Path
 
 
 def script_of(experiment: Experiment, dataset: Dataset, step: int) -> str:
+    if experiment.replay:
+        raise Refusal(
+            "This run comes from your own code, so the app has no script for it. To export the "
+            "app's run, press “Leave the trace” on the Train tab first."
+        )
     problem = dataset.trainable()
     changes = tuple(change for change in experiment.interventions if change.step <= step)
     plan = Experiment(experiment.corpus, experiment.settings, changes).plan(problem)

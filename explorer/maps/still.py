@@ -8,7 +8,8 @@ import numpy as np
 from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.model import LinearModel
 from explorer.engine.plan import Plan
-from explorer.engine.trainer import Stopper, Trainer
+from explorer.engine.replay import trainer_for
+from explorer.engine.trainer import Stopper
 from explorer.maps.moving import ScoreAxes
 from explorer.maps.picture import Field
 from explorer.work import Progress, Work
@@ -73,7 +74,7 @@ def lay_out_still(
     axes: ScoreAxes, inputs: Matrix, studied: Matrix, component: Floats, plan: Plan
 ) -> Work[StillLayout]:
     """Finish a linear model's run, and place `inputs`. The `studied` texts choose the way up."""
-    trainer, stopper = Trainer(axes.problem, plan), Stopper()
+    trainer, stopper = trainer_for(axes.problem, plan), Stopper()
     steps, scores, normals = [], [], []
     for goal in np.unique(np.geomspace(1, plan.last_step, _STEPS_STUDIED).round()).tolist():
         while trainer.step < stopper.limit(int(goal)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,9 +15,10 @@ from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, start_on, with_options
 from explorer.export.weights import with_start_weights
+from explorer.files import stamp_of
 from explorer.project import storing
 from explorer.reading.options import ReadOptions
-from explorer.work import Work
+from explorer.work import Work, in_one_go
 
 if TYPE_CHECKING:
     from explorer.reading.reading import Reading
@@ -41,6 +43,10 @@ class LoadRequest:
     @property
     def is_project(self) -> bool:
         return any(map(storing.is_project, self.paths))
+
+    @property
+    def is_trace(self) -> bool:
+        return any(path.suffix == ".sgdtrace" for path in self.paths)
 
     @property
     def held_out(self) -> dict[Part, Sequence[Path]]:
@@ -70,6 +76,11 @@ def load(request: LoadRequest, preparer: Preparer | None = None) -> Work[Loaded]
     if request.sample:
         sample = Experiment(*Sample.named(request.sample).load())
         experiment, run_notes = yield from with_options(sample, request.settings, preparer)
+    elif request.is_trace:
+        raise Refusal(
+            "A trace holds its own data and settings. Open it by itself in the window, with no "
+            "other files or options, or use the check command."
+        )
     elif request.is_project:
         if len(request.paths) > 1:
             raise Refusal(
@@ -85,6 +96,16 @@ def load(request: LoadRequest, preparer: Preparer | None = None) -> Work[Loaded]
         experiment, note = yield from with_start_weights(experiment, request.start_weights)
         run_notes += (note,)
     return Loaded(experiment, reading_notes, run_notes, project, preparer)
+
+
+def load_trace(path: Path) -> Work[Experiment]:
+    """The checked trace, as an experiment that replays it."""
+    from explorer.experiment.traced import traced_experiment
+    from explorer.tracing import storage
+
+    stamp = stamp_of(path)
+    recording = yield from in_one_go(partial(storage.load, path), "Reading the trace")
+    return (yield from traced_experiment(recording, path, stamp))
 
 
 def add_held_out(

@@ -70,11 +70,12 @@ class Candidate(NamedTuple):
         settings = tuple((name, getattr(run.settings, name)) for name in names)
         if not self.learner.has_steps:
             return run.corpus, settings
-        return run.corpus, settings, repr(run.interventions), self.point
+        return run.corpus, settings, repr(run.interventions), run.replay, self.point
 
     @property
     def untrained(self) -> bool:
-        return self.learner.has_steps and not (self.point or self.experiment.interventions)
+        run = self.experiment
+        return self.learner.has_steps and not (self.point or run.interventions or run.replay)
 
     def pinned(self, validation: Assessment | None = None) -> Pin:
         return Pin(

@@ -6,7 +6,7 @@ penalty makes. With no penalty there is no r.
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -23,6 +23,7 @@ from explorer.engine.problem import Problem
 from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Step
 from explorer.experiment.dataset import Dataset
+from explorer.experiment.replay import StepComparison, TraceReplay
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
 from explorer.experiment.tinting import Piece
@@ -136,6 +137,10 @@ class StepDetails:
     decimals: int
     notation: Notation
     """How to write it. The numbers here are always those of the mean loss."""
+    replay: TraceReplay | None
+    """In a student's run, the step is the correct one, from their weights before it."""
+    comparison: StepComparison | None
+    """Their own step, if the trace kept it."""
 
     @property
     def size(self) -> int:
@@ -211,6 +216,12 @@ def step_details(
         first, sums = _Recorded(step, before[0], after[0], step.gradient, scored), step.scores
     words = _layer(first, problem.features, inputs, sums, _in_order(first, inputs, chosen), word)
 
+    if replay := snapshot.experiment.replay:
+        # The penalty's rule is the student's, so its change is what the gradient does not explain.
+        moves = words.moves
+        penalty = moves.after - (moves.before - step.rate * moves.gradient)
+        words = replace(words, moves=moves._replace(penalty=penalty.round(14)))
+
     rows, pieces = snapshot.batch_rows, []
     if chosen is not None:
         pieces = tinted_before(snapshot.dataset, record, rows[chosen], scored)
@@ -231,6 +242,8 @@ def step_details(
         pieces=pieces,
         decimals=_decimals(step.rate, words.moves),
         notation=notation_of(notation, snapshot.plan.texts, plain=snapshot.experiment.plain),
+        replay=replay,
+        comparison=snapshot.comparison,
     )
 
 

@@ -12,6 +12,7 @@ from explorer.engine.optimisers import SGD, optimiser_of
 from explorer.engine.settings import Output, TrainSettings
 from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
+from explorer.explain.step import replayed
 from explorer.explain.step.details import (
     Layer,
     Phase,
@@ -27,13 +28,15 @@ from explorer.explain.step.updates import UPDATING, rate_of, whose
 from explorer.explain.step.working import WorkedLine, Working, quoted
 
 
-def start(notation: Notation, settings: TrainSettings) -> Working:
+def start(notation: Notation, settings: TrainSettings, *, is_trace: bool = False) -> Working:
     kind, loss = ("sum", r"\Sigma L") if notation.summed else ("mean", r"\bar{L}")
     first = r"w \leftarrow " + (r"\text{at random}" if settings.hidden else "0")
     symbols = ["w stands for the weights."]
     if settings.bias:
         first += r", \quad b \leftarrow 0"
         symbols.append("b is the bias.")
+    if is_trace:
+        first = r"\text{start where your loop starts}"
     symbols.append(f"L is the loss of one text, and we minimise its {kind} over the training set.")
     if settings.penalty != "none":
         loss += r" + \lambda R(w)"
@@ -48,8 +51,10 @@ def start(notation: Notation, settings: TrainSettings) -> Working:
     )
 
 
-def opening(settings: TrainSettings) -> tuple[str, str]:
+def opening(settings: TrainSettings, *, is_trace: bool = False) -> tuple[str, str]:
     """The pseudocode's lines before those of the phases."""
+    if is_trace:
+        return "w ← your start", "repeat"
     first = "w ← random" if settings.hidden else "w ← 0"
     return f"{first},  b ← 0" if settings.bias else first, "repeat"
 
@@ -115,12 +120,15 @@ def _pick(details: StepDetails) -> Working:
         )
         lines += [] if text is None else [_class_weight_line(details, text)]
     order = "a new random order" if settings.shuffle else "the order of the file"
+    picking = f"Each epoch uses every training text once, in {order}."
+    if details.replay:
+        note = replayed.rate_note(details.replay, details.size)
+        picking = f"Your loop chose the texts for this step. {note}"
     return Working(
         "Pick a text" if details.size == 1 else f"Pick a batch of {details.size:,} texts",
         rules,
         lines,
-        f"The formulas are for the class {_scored(details)}. "
-        f"Each epoch uses every training text once, in {order}.",
+        f"The formulas are for the class {_scored(details)}. {picking}",
         " ".join(symbols),
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Flags, Floats
 from explorer.engine.optimisers import Momentum, StatefulOptimiser, Update
 from explorer.explain.step.details import WORKED_OUT, BiasMove, Layer, Phase, StepDetails
 from explorer.explain.step.losses import labels_of
@@ -18,6 +18,8 @@ class StepColumn(NamedTuple):
     values: Floats
     given: bool = False
     """Whether the phase only looks these numbers up, and so a quiz does not ask for them."""
+    wrong: Flags | None = None
+    """Which of a student's own numbers differ from the correct ones."""
 
     @property
     def asked(self) -> bool:
@@ -88,14 +90,21 @@ def _layer_table(
     gradient = details.notation.scale * np.append(bias.gradient, moves.gradient)
     columns.append(StepColumn("gradient g", descending, gradient))
     if layer.update is None:
-        if details.step.settings.penalty == "l1" and phase in ("penalty", "update"):
+        is_cumulative = details.step.settings.penalty == "l1" and not details.replay
+        if is_cumulative and phase in ("penalty", "update"):
             columns.append(StepColumn("limit", "penalty", np.append(0.0, moves.owed)))
         if details.step.settings.penalty != "none":
             columns.append(StepColumn("penalty r", "penalty", np.append(0.0, moves.penalty)))
     elif phase in ("penalty", "moments", "update"):
         columns = _moment_columns(details, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
-        columns.append(StepColumn("w after", "update", np.append(bias.after, moves.after)))
+        name = "correct w" if details.replay else "w after"
+        columns.append(StepColumn(name, "update", np.append(bias.after, moves.after)))
+    if found := details.comparison:
+        column, cut = details.column, (moves.features, details.column)
+        theirs = np.append(found.theirs.bias[column], found.theirs.weights[cut])
+        wrong = np.append(found.wrong_bias[column], found.wrong_weights[cut])
+        columns.append(StepColumn("your w", "update", theirs, given=True, wrong=wrong))
     return _with_names(details, layer, heading, columns)
 
 
@@ -110,7 +119,9 @@ def _with_names(
 
     shown = [
         column._replace(
-            heading=details.notation.plain(column.heading), values=column.values[1 - bias_rows :]
+            heading=details.notation.plain(column.heading),
+            values=column.values[1 - bias_rows :],
+            wrong=None if column.wrong is None else column.wrong[1 - bias_rows :],
         )
         for column in columns
     ]

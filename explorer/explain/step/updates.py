@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from explorer.engine.optimisers import SGD, Update
+from explorer.experiment.replay import TraceReplay
 from explorer.explain.hints import hint
+from explorer.explain.step import replayed
 from explorer.explain.step.details import (
     Layer,
     Phase,
@@ -41,6 +45,8 @@ def _absent(details: StepDetails) -> str:
 def _penalty(details: StepDetails, layer: Layer) -> Working:
     penalty, optimiser = details.step.settings.penalty, details.step.optimiser
     title = f"Compute the penalty{whose(details, layer)}"
+    if details.replay:
+        return _replayed_penalty(details, layer, title, details.replay)
     if isinstance(optimiser, SGD):
         if penalty == "l1":
             return _cumulative_l1(details, layer, title)
@@ -55,6 +61,28 @@ def _penalty(details: StepDetails, layer: Layer) -> Working:
         "optimiser does not carry the unused penalty over to later steps, so fewer weights stay "
         "at 0.",
         "w is a weight, r is its step size, and λ is the strength of the penalty.",
+    )
+
+
+def _replayed_penalty(
+    details: StepDetails, layer: Layer, title: str, replay: TraceReplay
+) -> Working:
+    step, moves, at = details.step, layer.moves, layer.followed
+    reach = "It applies to every weight, but never to the bias."
+    if "penalty-on-batch-words" in replay.result.conventions:
+        reach = "In your loop, it applies only to the words of the batch."
+    remark = f"{reach} {replayed.strength_note(replay, step.number)}"
+    if step.settings.penalty == "l2":
+        assert isinstance(step.optimiser, SGD)
+        decays = (step.optimiser.decay(step.rate) - 1) * moves.before
+        if np.allclose(decays, moves.penalty, rtol=1e-6, atol=1e-12):
+            return _weight_decay(details, layer, title, step.optimiser)._replace(remark=remark)
+    return Working(
+        title,
+        [r"r = \text{the penalty's move towards } 0"],
+        [] if at is None else [WorkedLine("r", number(details, moves.penalty[at]))],
+        remark,
+        "r is the change that the penalty makes to the weight, by the rule that your loop uses.",
     )
 
 
@@ -241,6 +269,13 @@ def _update(details: StepDetails, layer: Layer) -> Working:
         remarks.append("The other panels show the weights averaged over all steps so far.")
     remarks.append(hint("Click a row of the table to follow it."))
     title = f"Update the weight{whose(details, layer)}"
+    if details.replay:
+        remarks = [
+            "The formulas show the correct step.",
+            replayed.rate_note(details.replay, details.size),
+        ]
+        if details.comparison:
+            remarks.append("In the table, ≠ marks a number of yours that differs from it.")
     return Working(title, rules, lines, " ".join(remarks), _update_symbols(details, layer))
 
 

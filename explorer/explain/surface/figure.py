@@ -10,8 +10,9 @@ from explorer.engine.batches import order_of_epoch
 from explorer.engine.optimisers import OPTIMISERS
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
+from explorer.engine.replay import ReplayPlan, trainer_for
 from explorer.engine.settings import OptimiserName
-from explorer.engine.trainer import Trainer
+from explorer.errors import Refusal
 from explorer.experiment.experiment import for_whole_run
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.surface.contours import Levels, lasso_levels, objective_levels
@@ -55,7 +56,7 @@ class Trail:
     """Two weights through a run, found by taking its steps again. It only ever grows."""
 
     def __init__(self, problem: Problem, plan: Plan, axes: tuple[OneWeight, OneWeight]) -> None:
-        self.axes, self.trainer = axes, Trainer(problem, plan)
+        self.axes, self.trainer = axes, trainer_for(problem, plan)
         self._steps, self._points = [0], [self._read()]
 
     def before(self, step: int) -> Work[Floats]:
@@ -92,6 +93,8 @@ class FigureCache:
     ) -> Work[Figure]:
         """`aspect` is the picture's width over its height: both axes get the same scale."""
         problem, lasso = snapshot.problem, kind == "lasso"
+        if kind == "race" and snapshot.experiment.replay:
+            raise Refusal("Your own code made this run, so the app cannot try other optimisers.")
         if self._chosen is None or self._chosen[0] != (problem, choices):
             self._chosen = (problem, choices), choose_axes(problem, choices)
         axes = self._chosen[1]
@@ -207,6 +210,10 @@ def _informative_words(problem: Problem, column: int) -> list[int]:
 def _batch_means(snapshot: Snapshot, by_text: Floats) -> Floats:
     """(2, texts) → (2, batches), for the epoch that the next step is in."""
     plan, settings = snapshot.plan, snapshot.settings
+    if isinstance(plan, ReplayPlan):
+        first = min(snapshot.step, plan.last_step - 1)
+        batches = plan.run.batches[first : plan.step_at(plan.epochs_at(first) + 1)]
+        return np.column_stack([by_text[:, batch].mean(axis=1) for batch in batches])
     number, done = divmod(plan.seen(snapshot.step), plan.texts)
     order = order_of_epoch(plan.texts, number, settings)
     size = plan.segment(snapshot.step).batch_size

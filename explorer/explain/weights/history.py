@@ -16,7 +16,7 @@ from explorer.arrays import Floats, Indices, largest
 from explorer.engine.network import Trainable
 from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
-from explorer.engine.trainer import Trainer
+from explorer.engine.replay import trainer_for
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import OneWeight
 from explorer.work import Progress, Work
@@ -111,9 +111,10 @@ class Replay:
 
     def _begin(self) -> None:
         texts, self._values = len(self.problem.training), self.subject.inputs(self.problem)
-        self._trainer = Trainer(self.problem, self.plan)
+        self._trainer = trainer_for(self.problem, self.plan)
         self._totals = _Totals(np.zeros(texts), np.zeros(texts, np.intp))
         self._intervene()
+        self._totals.weight = self._trainer.model.layers[0].prediction_weight(*self.subject)
         self._points.append((0, 0.0, self._totals.weight))
         self._remember()
 

@@ -17,12 +17,14 @@ from explorer.corpus.class_matching import ClassSets
 from explorer.corpus.corpus import Corpus, Part
 from explorer.document.document import Viewpoint
 from explorer.document.saved import SavedFile
+from explorer.document.traces import SET_BY_THE_TRACE
 from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, start_on
 from explorer.export.weights import with_start_weights
 from explorer.gui.files.saving import Saving
+from explorer.gui.files.trace_watch import TraceWatch
 from explorer.gui.phrasing import naming_controls, undo_hint
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import Inputs, ask_which
@@ -31,7 +33,7 @@ from explorer.lessons.library import is_lesson
 from explorer.lessons.loading import sample_name
 from explorer.lessons.schema import Lesson
 from explorer.project import preferences, storing
-from explorer.project.loading import Loaded, LoadRequest, add_held_out, load
+from explorer.project.loading import Loaded, LoadRequest, add_held_out, load, load_trace
 from explorer.project.project import Project
 from explorer.project.storing import ProjectFile
 from explorer.reading.options import AmbiguousFile, or_doubt
@@ -54,6 +56,7 @@ class Opening(QObject):
         self._window, self._state, self._saving = window, state, saving
         self._open_lesson = open_lesson
         self._inputs = Inputs(window, state)
+        self._trace_watch = TraceWatch(self, state)
         self._empty = False
         state.opened.connect(self._opened)
         state.corpus_changed.connect(self._choose_defaults)
@@ -65,7 +68,7 @@ class Opening(QObject):
         self._take(Experiment(*samples.Sample.named(name).load()))
 
     def choose_files(self) -> None:
-        if paths := ask_which(self._window, "Open a project, or files of texts"):
+        if paths := ask_which(self._window, "Open a project, a trace, or files of texts"):
             self.open(LoadRequest(paths))
 
     def choose_folder(self) -> None:
@@ -100,6 +103,9 @@ class Opening(QObject):
             if state.experiment != before:
                 state.complain("The run changed while the file was being read. Choose it again.")
                 return
+            if before.replay:
+                state.complain(SET_BY_THE_TRACE)
+                return
             self._inputs.add([path])
             state.use(found[0], Fraction(0))
             state.tell(found[1])
@@ -117,7 +123,8 @@ class Opening(QObject):
                 state.complain("The texts changed while the file was being read. Choose it again.")
                 return
             self._inputs.add(path for paths in files.values() for path in paths)
-            state.edit(lambda _: corpus)
+            if not state.edit(lambda _: corpus):
+                return
             sizes = (
                 counted(corpus.parts.count(part), f"{part.name.lower()} text") for part in files
             )
@@ -130,6 +137,13 @@ class Opening(QObject):
         if len(request.paths) == 1 and is_lesson(request.paths[0]):
             self._open_sample_if_empty()
             self._open_lesson(request.paths[0])
+            return
+        extras = request.paths[1:] or request.held_out or request.settings or request.start_weights
+        if request.is_trace and not extras:
+            take = partial(self._open_trace, request, play)
+            self._state.worker.submit(
+                _JOB, load_trace(request.paths[0].absolute()), take, self._failed
+            )
             return
         # Starting weights, and files that are added to a project, follow as edits. So they can be
         # undone, and the texts open even if those files are refused.
@@ -153,7 +167,11 @@ class Opening(QObject):
             partial(self.open, LoadRequest(reading=reading), saved=False),
         )
         untouched = not (state.path or state.saved.unsaved_in_project(state.document))
-        if not len(state.corpus) or (untouched and sample_name(state.corpus)):
+        if (
+            not len(state.corpus)
+            or state.experiment.replay
+            or (untouched and sample_name(state.corpus))
+        ):
             open_alone()
         elif state.edit(partial(edits.join, more=reading.corpus)):
             added = counted(len(reading.corpus), "pasted text")
@@ -230,6 +248,12 @@ class Opening(QObject):
             summary = _summary(loaded.experiment.corpus, notes)
             self._state.noticed.emit(Notice(summary, "news", notes, offers))
             self._begin(request, play, notes)
+
+    def _open_trace(self, request: LoadRequest, play: bool, experiment: Experiment) -> None:
+        if self._take_project(ProjectFile(Project(experiment))):
+            self._inputs.add(request.paths)
+            self._state.scene.set(tab="train")
+            self._begin(request, play)
 
     def _opened(self) -> None:
         self._state.worker.drop(_DEFAULTS_JOB)

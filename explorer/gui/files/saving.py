@@ -16,7 +16,7 @@ from explorer.document.saved import DRAFT, Saved, SavedFile
 from explorer.gui.files.notes import NotesDialog
 from explorer.gui.files.recovery import Recovery, project_file
 from explorer.gui.files.watching import FileWatch
-from explorer.gui.state.state import State
+from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import ask_to_save, ask_where
 from explorer.lessons import library
 from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
@@ -72,7 +72,8 @@ class Saving(QObject):
 
     def save_as(self) -> None:
         _finish_typing(self._window)
-        self._save_to(self._ask("Save the project as"))
+        if not self._refuses_trace():
+            self._save_to(self._ask("Save the project as"))
 
     def edit_notes(self) -> None:
         dialog = self._window.findChild(NotesDialog) or NotesDialog(
@@ -113,7 +114,18 @@ class Saving(QObject):
 
     def _save_project(self) -> None:
         self._state.worker.wait_for("save")
-        self._save_to(self._state.path or self._ask("Save the project"))
+        if not self._refuses_trace():
+            self._save_to(self._state.path or self._ask("Save the project"))
+
+    def _refuses_trace(self) -> bool:
+        if replay := self._state.document.project.experiment.replay:
+            text = (
+                f"Nothing was saved, because a project cannot hold your own run. It stays in "
+                f"{replay.path.name}. Leave the trace to save these texts with the app's run."
+            )
+            offers = (("Leave the trace", self._state.leave_trace),)
+            self._state.noticed.emit(Notice(text, "problem", offers=offers))
+        return replay is not None
 
     def _save_to(self, path: Path | None, *, check: bool = True) -> None:
         if path:

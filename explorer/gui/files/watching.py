@@ -1,11 +1,11 @@
 """Noticing that a saved file has been deleted or replaced, so that its work is unsaved again."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
 from explorer.document.saved import SavedFile
+from explorer.files import stamp_of
 from explorer.gui.state.state import State
 from explorer.project.storing import digest_of
 from explorer.work import Work
@@ -34,7 +34,7 @@ class FileWatch(QObject):
         return {name: file for name in _FILES if (file := getattr(self._state.saved, name))}
 
     def _look(self) -> None:
-        seen = [_outside_of(file.path) for file in self._files().values()]
+        seen = [stamp_of(file.path) for file in self._files().values()]
         if seen != self._last_seen and not self._state.worker.is_running("save", _JOB):
             self._last_seen = seen
             self._check()
@@ -51,14 +51,6 @@ class FileWatch(QObject):
                 self._last_seen = None  # A save began meanwhile, and may fail. Look again after it.
             elif intact != file.intact:
                 self._state.mark_saved(**{name: file._replace(intact=intact)})
-
-
-def _outside_of(path: Path) -> object:
-    """What can be known of a file without reading it."""
-    with suppress(OSError):
-        status = path.stat()
-        return path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return path
 
 
 def _compared(files: dict[str, SavedFile]) -> Work[dict[str, tuple[SavedFile, bool]]]:

@@ -124,6 +124,9 @@ def _capture(
     state: State, put: Callable[[Draft, int, Capture], Draft], number: int, revealed: bool
 ) -> None:
     shown, viewpoint = state.document.shown, state.viewpoint
+    if shown.experiment.replay:
+        state.complain("A lesson cannot hold a trace. Press “Leave the trace” on the Train tab.")
+        return
     capture = Capture(shown, state.player.step, viewpoint.choices, viewpoint.row, viewpoint.feature)
     back = way_back(state)
 

@@ -165,10 +165,13 @@ class WordLook(View):
 
 
 def _is_sum_over_texts(snapshot: Snapshot) -> bool:
-    return snapshot.experiment.plain and not snapshot.settings.average
+    run = snapshot.experiment
+    return run.plain and not (snapshot.settings.average or run.replay)
 
 
 def _note(history: WordHistory, notation: Notation) -> str:
+    if history.snapshot.experiment.replay:
+        return "This is the weight that your own loop recorded."
     if not _is_sum_over_texts(history.snapshot):
         return (
             "A weight can be split into the changes made by each text only under plain SGD "

@@ -187,6 +187,8 @@ class CurvesPlot(Plot):
         changes = snapshot.plan.interventions
         events = [(change.step, _describe_change(change, self.notation)) for change in changes]
         events += [(snapshot.stop.step, "stopped")] if snapshot.stop else []
+        if (replay := snapshot.experiment.replay) and replay.result.first_wrong_step:
+            events.append((replay.result.first_wrong_step, "first wrong step"))
         reached = snapshot.samples[snapshot.samples["step"] <= snapshot.last_step]
         if snapshot.measures.validation and snapshot.step < reached["step"][-1]:
             best = reached["step"][reached["validation_loss"].argmin()]
@@ -274,7 +276,8 @@ class CurvesFigure(QWidget):
                 f"The {measure} for each epoch. The current values are: {now}"
             )
             if ghost is not None:
-                others.append(Entry(faded(series[0].pen), "previous run"))
+                name = "correct run" if snapshot.experiment.replay else "previous run"
+                others.append(Entry(faded(series[0].pen), name))
         # A second line would take height from the curves, so only long legends have one.
         is_long = notation.summed or not all(curve.main for curve in series)
         if self._one_legend_line or not is_long:

@@ -144,6 +144,8 @@ class Player(QObject):
         self._refresh()
 
     def play(self) -> None:
+        if self._experiment().replay and self.snapshot and self.step == self.snapshot.last_step:
+            self.go_to(Fraction(0))  # A trace has no more steps to add, so it plays again.
         at_end = self.point >= self._experiment().settings.epochs
         self._start(Mode.PLAYING_ON if at_end else Mode.PLAYING)
 
@@ -262,7 +264,7 @@ class Player(QObject):
             if (
                 self.mode == Mode.PLAYING_ON
                 and not snapshot.stop
-                and plan.settings.epochs < limits.EPOCHS
+                and plan.last_step < plan.step_limit
             ):
                 self.wants_epochs.emit(min(2 * plan.settings.epochs, limits.EPOCHS))
             else:

@@ -16,13 +16,14 @@ from explorer.document.class_changes import what_differs, with_corpus
 from explorer.document.document import Document, Viewpoint
 from explorer.document.history import History, Version
 from explorer.document.saved import Saved, SavedFile
+from explorer.document.traces import check_trace_is_kept
 from explorer.engine.plan import SetWeight
 from explorer.engine.settings import StepSettings
 from explorer.errors import Refusal
 from explorer.experiment.class_changes import ClassChange
 from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment, for_whole_run, from_step, without_weights_of
-from explorer.experiment.settings import SHAPE_THE_RUN, Settings
+from explorer.experiment.settings import FIXED_BY_A_TRACE, SHAPE_THE_RUN, Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.starting import CHOICES, Profile, followers, following_note
 from explorer.explain.comparison.pins import Pin
@@ -158,6 +159,7 @@ class State(QObject):
         before = self.document
         try:
             document = command(before)
+            check_trace_is_kept(before, document)
         except Refusal as refusal:
             self.complain(str(refusal))
             self.settings_changed.emit()  # The controls spring back.
@@ -215,6 +217,28 @@ class State(QObject):
         self.history.show(document)
         self._follow(before, viewpoint, afresh=afresh)
 
+    def reload_trace(self, experiment: Experiment) -> None:
+        """The open trace's file has changed. The step and the map in view stay as they are."""
+        before, old = self.document, self.experiment
+        assert old.replay is not None
+        assert experiment.replay is not None
+        point = experiment.replay.epochs_at(old.replay.step_at(self.player.point))
+        views = {name: value for name, value in old.settings if name not in FIXED_BY_A_TRACE}
+        experiment = replace(experiment, settings=experiment.settings.changed(**views))
+        if experiment.corpus.same_as(old.corpus):
+            experiment = replace(experiment, corpus=old.corpus)
+        self.history = History(before.with_project(experiment=experiment))
+        self.saved = replace(self.saved, project=replace(self.saved.project, experiment=experiment))
+        self.player.point = point
+        self._follow(before)
+
+    def leave_trace(self) -> None:
+        """The app trains on the trace's data from now on, with the settings that it states."""
+        run = self.document.project.experiment
+        if run.replay:
+            self.do("the run", lambda d: d.with_project(experiment=replace(run, replay=None)))
+            self.tell(f"This is now the app's run on your data, not your own run. {undo_hint()}")
+
     def mark_saved(self, **changes: Any) -> None:
         self.saved = replace(self.saved, **changes)
         self.document_changed.emit()
@@ -259,8 +283,8 @@ class State(QObject):
 
     def use(self, experiment: Experiment, point: Fraction) -> None:
         """Another model of the same texts."""
-        self.revise("the model", lambda _: experiment)
-        self.player.go_to(point)
+        if self.revise("the model", lambda _: experiment):
+            self.player.go_to(point)
 
     def choose_map(self, plane: str) -> None:
         """Two features trains on its axes. Leaving it gives the model of all the words back."""
@@ -309,7 +333,8 @@ class State(QObject):
         change = ClassChange.between(before, corpus, merged_into)
         plane = self.dataset.input_plane if self.dataset else None
         what = what_differs(before, corpus)
-        self.do(what, lambda d: with_corpus(d, corpus, change, plane).with_shown(**also))
+        if not self.do(what, lambda d: with_corpus(d, corpus, change, plane).with_shown(**also)):
+            return False
         if change:
             self.select_feature(change.feature(self.selected_feature))
             self.scene.replace(choices.changed(**dict(map(partial(choice_after, change), choices))))
@@ -399,7 +424,8 @@ class State(QObject):
         if viewpoint or new.corpus is not old.corpus:
             self.corpus_changed.emit()
             self.selection_changed.emit()
-        if viewpoint or (new.settings, new.interventions) != (old.settings, old.interventions):
+        runs = [(run.settings, run.interventions, run.replay) for run in (old, new)]
+        if viewpoint or runs[0] != runs[1]:
             self.settings_changed.emit()
         rows = [
             (shown.pins, shown.cross_validated) for shown in (before.shown, self.document.shown)

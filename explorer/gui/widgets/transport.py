@@ -3,7 +3,8 @@
 import math
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from explorer.corpus.corpus import Part
@@ -77,6 +78,29 @@ _FINEST = 1_000_000
 """The most places on the timeline: a slider counts in 32 bits, and a run may have more steps."""
 
 
+class Timeline(Slider):
+    def __init__(self) -> None:
+        super().__init__("Timeline")
+        self.mark: float | None = None
+        """Where a trace's first wrong step is, as a share of the run."""
+
+    def show_wrong_step(self, step: int | None, last_step: int) -> None:
+        mark = min(1.0, step / last_step) if step else None
+        if mark != self.mark:
+            self.mark = mark
+            self.setToolTip(f"The red mark is the first wrong step, {step:,}." if step else "")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.mark is not None:
+            t = theme()
+            x = t.px(8) + self.mark * (self.width() - 2 * t.px(8))
+            with QPainter(self) as painter:
+                line = QRectF(x - t.px(3) / 2, 0, t.px(3), self.height())
+                painter.fillRect(line, QColor(t.danger))
+
+
 class Transport(View):
     turn = 3
 
@@ -115,7 +139,7 @@ class Transport(View):
         self.moves.append(jump)
         self._jump = jump
         self._stop_told: Stop | None = None
-        self.timeline = Slider("Timeline")
+        self.timeline = Timeline()
         self.timeline.moved.connect(self._scrub)
         place_sample = "step 00,000 of 00,000 (epoch 00)" if style.compact else _LONG_PLACE
         self.position = Readout(place_sample)
@@ -162,6 +186,7 @@ class Transport(View):
             control.setEnabled(snapshot is not None)
         if snapshot is None:
             self.timeline.show_position(0, 1)
+            self.timeline.show_wrong_step(None, 1)
             self.position.show_text("")
             self.accuracy.show_text("")
             self.interval.show_text("")
@@ -175,6 +200,9 @@ class Transport(View):
         self._stop_told = stop
         places = min(plan.last_step, _FINEST)
         self.timeline.show_position(self.state.player.step * places // plan.last_step, places)
+        replay = snapshot.experiment.replay
+        wrong_step = replay.result.first_wrong_step if replay else None
+        self.timeline.show_wrong_step(wrong_step, plan.last_step)
         self.timeline.setPageStep(max(1, places // plan.settings.epochs))
         self.position.show_text(place_in_run(snapshot))
         self.accuracy.show_text(

@@ -10,6 +10,7 @@ from explorer.explain.hints import hint
 from explorer.explain.step.details import PHASES, Phase, StepDetails, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
 from explorer.explain.step.quiz import HINT, REVEAL_KEY
+from explorer.explain.step.replayed import step_sentence
 from explorer.gui.looks.step.page import StepPage, StepTable
 from explorer.gui.looks.step.pickers import Pseudocode, StepPickers
 from explorer.gui.looks.step.source import StepSource
@@ -52,16 +53,25 @@ class StepLook(View):
         self.table.clicked.connect(self._choose_row)
         self.table.activated.connect(self._choose_row)
         self.trouble = message_label()
+        self.verdict = label("", "title", wrap=True)
         working = column(self.title, (self.formula, 1))
         upper = holder(row((style.off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
         lower = holder(column(style.off_slide(self.pickers), (self.table, 1), spacing=2))
         self.body = holder(
-            column(self.text, (upper, 1), style.off_slide(self.remark), (lower, 1), spacing=6)
+            column(
+                self.verdict,
+                self.text,
+                (upper, 1),
+                style.off_slide(self.remark),
+                (lower, 1),
+                spacing=6,
+            )
         )
         top = row((self.where, 1), self.back, self.onward, spacing=6)
         self.setLayout(column(style.off_slide(top), (self.body, 1), (self.trouble, 1), spacing=4))
         self.pickers.hide()
+        self.verdict.hide()
         if style.compact:
             self.code.hide()
 
@@ -138,8 +148,11 @@ class StepLook(View):
         self._revealed = self.quiz.revealed
         settings = details.step.settings if details else request.snapshot.settings
         code = pseudocode(request.snapshot.problem.output, settings, request.written)
-        start = [request.written.plain(line) for line in opening(settings)]
+        is_trace = request.snapshot.experiment.replay is not None
+        start = [request.written.plain(line) for line in opening(settings, is_trace=is_trace)]
         self.code.show_code(start, code, request.phase if details else None)
+        self.verdict.setText(step_sentence(request.snapshot))
+        self.verdict.setVisible(bool(self.verdict.text()))
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
         self.remark.setText(

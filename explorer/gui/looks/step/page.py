@@ -25,6 +25,8 @@ from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
 from explorer.wording import brief, in_full, number, one_line
 from explorer.work import Progress, Work
 
+_DIFFERS = "≠ "
+
 
 class StepRequest(NamedTuple):
     """`text`, `column`, `word` and `table` are as the scene has them, and may not apply."""
@@ -85,7 +87,8 @@ def line_name(details: StepDetails, phase: Phase, index: int) -> Hashable:
 
 def prepare(request: StepRequest) -> Work[StepPage]:
     if request.snapshot.record is None:
-        opening = start(request.written, request.snapshot.settings)
+        is_trace = request.snapshot.experiment.replay is not None
+        opening = start(request.written, request.snapshot.settings, is_trace=is_trace)
         return StepPage(request, opening, (yield from _typeset(opening)))
     details = step_details(
         request.snapshot, request.text, request.column, request.word, request.notation, request.unit
@@ -229,8 +232,12 @@ class _StepTableModel(QAbstractTableModel):
         t, table, row, place = theme(), self.table, index.row(), index.column()
         if table is None:
             return None
+        marks = table.columns[place - 1].wrong if place else None
+        wrong = marks is not None and bool(marks[row])
         if role == Role.DisplayRole:
-            return self.cell(row, place)
+            return (_DIFFERS if wrong else "") + self.cell(row, place)
+        if wrong and role in (Role.BackgroundRole, Role.ForegroundRole):
+            return QColor(t.danger_wash if role == Role.BackgroundRole else t.danger)
         if role == Role.ToolTipRole:
             return as_tooltip(self.unrounded(row, place))
         if role == Role.TextAlignmentRole:
@@ -267,6 +274,9 @@ class StepTable(TableView):
         cells.beginResetModel()
         cells.table, cells.phase, cells.hides = table, phase, hides
         cells.decimals = [_decimals(column.values) for column in table.columns]
+        if table.columns[-1].wrong is not None:
+            # A student's mistake may be too small to show in four digits.
+            cells.decimals[-2:] = [min(6, min(cells.decimals[-2:]) + 3)] * 2
         cells.endResetModel()
         self.setCurrentIndex(cells.index(current.row(), current.column()))
         self.fit()
@@ -287,7 +297,8 @@ class StepTable(TableView):
         for place, column in enumerate(columns, 1):
             magnitudes = abs(column.values)
             extremes = magnitudes.max(), (magnitudes % 1).max(), 1.1e-10
-            widest.append("−" + max((cells.written(value, place) for value in extremes), key=len))
+            sign = "−" if column.wrong is None else f"{_DIFFERS}−"
+            widest.append(sign + max((cells.written(value, place) for value in extremes), key=len))
         sizes: tuple[Size, ...] = ("body", "small")
         if self.width() >= t.px(700):
             sizes = ("large", *sizes)

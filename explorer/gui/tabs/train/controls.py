@@ -116,6 +116,10 @@ class TrainControls(SettingsPanel):
         self.model = ModelName(state)
         usual = "output", "loss", "penalty", "strength", "learning_rate", "batch_size"
         self.fill(self.model, *_controls(state, *usual), self.clear, self.more)
+        state.settings_changed.connect(self._follow_scene)
+
+    def gives_way(self) -> bool:
+        return super().gives_way() or self.state.experiment.replay is not None
 
     def refresh(self) -> None:
         changes = len(self.state.experiment.interventions)

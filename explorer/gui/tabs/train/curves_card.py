@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
+from explorer.engine.measures import Samples
 from explorer.experiment.advice import Advice, advise, symptom_of
 from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.settings import SHAPE_THE_RUN
@@ -61,6 +62,8 @@ class AdviceSource(Source):
         advice = self.jobs.get(self._trial, self._trial) if self._trial else None
         # Every page of a lesson lists what it hides. There, as in a quiz, students find the fault.
         if snapshot is None or choices.quiz or choices.hidden is not None:
+            return
+        if snapshot.experiment.replay:
             return
         epoch = snapshot.plan.seen(snapshot.step) // snapshot.plan.texts
         if snapshot.stop and snapshot.stop.diverged and snapshot.step == snapshot.stop.step:
@@ -133,11 +136,26 @@ def _same_run(one: Experiment | None, other: Experiment | None) -> bool:
     return same_texts and not shaping and not one.settings.train_on_axes
 
 
+class CorrectRunSource(Source):
+    """The curves that a correct loop would have, in place of the open trace's."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.player.frame_shown, quiet=True)
+        self.curves: Samples | None = None
+
+    def update(self) -> None:
+        snapshot, self.curves = self.state.snapshot, None
+        if snapshot and (replay := snapshot.experiment.replay):
+            work = partial(replay.correct_curves, snapshot.problem, snapshot.plan)
+            self.curves = self.jobs.get((replay, snapshot.problem), work)
+
+
 class CurvesCard(Card):
     turn = 1
 
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, state.player.frame_shown, state.scene.changed)
+        super().__init__(state, style, state.scene.changed)
+        self.correct_run = CorrectRunSource.shown_in(self)
         self.measure = Choices(
             {"loss": "Loss", "accuracy": "Accuracy"},
             lambda measure: state.scene.set(curves=measure),
@@ -182,11 +200,12 @@ class CurvesCard(Card):
         self.extras["batch"].setEnabled(not scene.choices.quiz)
         self.extras["penalty"].setEnabled(state.settings_now.penalty != "none")
         self.add.setVisible(measure == "loss")
+        is_trace = state.experiment.replay is not None
         self.figure.show_run(
             state.snapshot,
             measure,
             state.notation,
-            state.player.ghost,
+            self.correct_run.curves if is_trace else state.player.ghost,
             quiz=scene.choices.quiz,
             extras=extras,
         )

@@ -1,6 +1,7 @@
 """This step in one line: the text, then the numbers from its score to the update."""
 
 import math
+import re
 
 from PySide6.QtGui import QKeySequence, QShortcut
 
@@ -12,6 +13,7 @@ from explorer.experiment.tinting import Piece
 from explorer.explain.hints import hint
 from explorer.explain.notation import USUAL, Notation
 from explorer.explain.step.quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
+from explorer.explain.step.replayed import step_sentence
 from explorer.gui.looks.host import looks_menu
 from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.state import State
@@ -113,6 +115,8 @@ class StepStrip(Card):
 def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -> list[str]:
     """Sentences about the step, with the most important first."""
     sentences = [_label_sentence(snapshot, line, notation)]
+    if verdict := step_sentence(snapshot):
+        sentences[:0] = re.split(r"(?<=\.) ", verdict, maxsplit=1)[:1]
     if quiz.on and (record := snapshot.record) and record.step.settings.bias:
         # The score cannot be worked out without the bias, so a quiz gives it first.
         bias = record.before.layers[-1].weight(None, line.column)
@@ -168,6 +172,8 @@ def _links(
 
     weighted = "" if line.class_weight is None else f" × class weight {brief(line.class_weight)}"
     rule, update = _update(line, step, rounded=rounded)
+    if snapshot.experiment.replay:
+        rule = "correct update, then L1" if settings.penalty == "l1" else "correct update"
     inputs = "h" if step.hidden else "x"
     bias = " + b" if settings.bias else ""
     return [

@@ -10,6 +10,7 @@ from explorer.gui.tabs.train.controls import TrainControls
 from explorer.gui.tabs.train.curves_card import CurvesCard
 from explorer.gui.tabs.train.map_card import MapCard
 from explorer.gui.tabs.train.step_strip import StepStrip
+from explorer.gui.tabs.train.trace_panel import TracePanel
 from explorer.gui.tabs.train.weights_card import WeightsCard
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import column, fill_room, row
@@ -20,9 +21,10 @@ from explorer.gui.widgets.view import View
 
 class TrainTab(View):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, state.scene.changed)
+        super().__init__(state, state.scene.changed, state.settings_changed)
         self.panel_style = style
         self.controls = TrainControls(state, style)
+        self.trace = TracePanel(state)
         self.map = MapCard(state, style)
         self.curves = CurvesCard(state, style)
         self.weights = WeightsCard(state, style)
@@ -32,7 +34,8 @@ class TrainTab(View):
         fill_room(self.map, self.curves, self.weights, self.looks)
         self._grid = QGridLayout()
         self._grid.setSpacing(theme().px(8))
-        self.setLayout(column((row(self.controls, (self._grid, 1)), 1), self.transport, margin=8))
+        panels = row(self.controls, self.trace, (self._grid, 1))
+        self.setLayout(column((panels, 1), self.transport, margin=8))
         self._arrangement = ""
         self.refresh()
         # The keys come here first, so that a number can label the text selected on the map.
@@ -40,6 +43,7 @@ class TrainTab(View):
 
     def refresh(self) -> None:
         """A closer look takes the right half, and the curves move under the map."""
+        self.trace.setVisible(self.state.experiment.replay is not None)
         look, grid = self.state.scene.choices.look, self._grid
         compact = self.panel_style.compact
         narrow = compact and self.state.scene.choices.lessons
