@@ -1,6 +1,7 @@
 """SGD Explorer: watch a text classifier learn.
 
-`train(texts, labels)` returns a model, and `show(texts, labels)` opens the window.
+`train(texts, labels)` returns a model, and `show(texts, labels)` opens the window. A `Trace` checks
+a training loop of your own.
 """
 
 from typing import TYPE_CHECKING
@@ -8,15 +9,20 @@ from typing import TYPE_CHECKING
 from explorer.errors import Refusal
 
 if TYPE_CHECKING:
-    from explorer.api import Classifier, show, train
+    from explorer.api import Classifier, load, show, train
+    from explorer.tracing.trace import Trace
 
-__all__ = ["Classifier", "Refusal", "show", "train"]
+__all__ = ["Classifier", "Refusal", "Trace", "load", "show", "train"]
 
 
 def __getattr__(name: str) -> object:
     # start.py imports this package before NumPy is installed.
     if name not in __all__:
         raise AttributeError(f"module 'explorer' has no attribute {name!r}")
+    if name == "Trace":
+        from explorer.tracing.trace import Trace
+
+        return Trace
     from explorer import api
 
     return getattr(api, name)

@@ -17,7 +17,9 @@ LABELS = ["good", "good", "bad", "bad"]
 
 def test_the_manuals_example_runs_without_qt():
     example = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)[1]
-    run_python("-c", f"{example}\nimport sys\nassert 'PySide6' not in sys.modules")
+    run_python(
+        "-c", f"{example}\nimport sys\nassert not {{'PySide6', 'sklearn'}} & {{*sys.modules}}"
+    )
 
 
 @pytest.mark.parametrize(("name", "value"), [("loss", "hinge"), ("learner", "naive-bayes")])
@@ -39,12 +41,12 @@ def test_probabilities_follow_from_the_weights():
     good = 1 / (1 + np.exp(-z))
     assert model.classes == ["bad", "good"]
     np.testing.assert_allclose(model.probabilities(["Superb, superb!"]), [[1 - good, good]])
-    assert model.predict([]) == []
+    assert model.predict([]).shape == (0,)
 
 
 def test_numbers_gaps_and_spellings():
     model = explorer.train([*TEXTS, "x", "y", "z"], [1.0, 1, np.float32(0), "0", None, np.nan, " "])
-    assert model.predict(["superb", "dull"]) == ["1", "0"]
+    assert model.predict(["superb", "dull"]).tolist() == [1, 0]
     assert "x" not in model.features
     with pytest.warns(UserWarning, match="'Good' is taken as 'good'"):
         assert explorer.train([*TEXTS, "x"], [*LABELS, "Good"]).classes == ["bad", "good"]
@@ -64,7 +66,7 @@ def test_pandas_columns_are_taken_by_position(kind):
     table.index = [3, 0, 4, 2, 1]
     model = explorer.train(table["text"], table["label"].astype(kind))
     np.testing.assert_array_equal(model.weights, explorer.train(TEXTS, [1, 1, 0, 0]).weights)
-    assert model.predict(table["text"])[:4] == ["1", "1", "0", "0"]
+    assert model.predict(table["text"])[:4].tolist() == [1, 1, 0, 0]
     with pytest.raises(explorer.Refusal, match="one column"):
         explorer.train(table[["text"]], table["label"])
 
@@ -118,6 +120,24 @@ for given, end in (labels, QMainWindow.close), (None, lambda _: signal.raise_sig
     assert hooks() == before and not windows()
 """
     assert run_python("-c", SHOWING + code).split() == ["4", "hinge", "0", "hinge"]
+
+
+def test_a_model_shows_the_end_of_its_run():
+    code = """
+def look():
+    for window in windows():
+        if snapshot := window.state.snapshot:
+            same = abs(snapshot.weights - model.weights).max() < 1e-12
+            print(snapshot.step, same, snapshot.problem.features[0])
+            window.close()
+timer = QTimer(interval=50)
+timer.timeout.connect(look)
+timer.start()
+for step in None, 7:
+    model = explorer.train(texts, labels, epochs=3, step=step, features=lambda t: {"n": len(t)})
+    model.show()
+"""
+    assert run_python("-c", SHOWING + code).splitlines() == ["12 True {n}", "7 True {n}"]
 
 
 def test_show_returns_at_once_when_ipython_runs_qt():

@@ -1,6 +1,8 @@
 """A trained model: all that is needed to classify new texts, and its file."""
 
+import copyreg
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -8,12 +10,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, StrictFloat, StrictInt, StrictStr, model_validator
 
 from explorer.arrays import Floats, presence
 from explorer.documents import heading, read_document
 from explorer.engine.model import LinearModel
-from explorer.engine.network import ACTIVATIONS, Classifier, Network
+from explorer.engine.network import ACTIVATIONS, Activation, Classifier, Network
 from explorer.engine.outputs import class_probabilities
 from explorer.engine.settings import ActivationName, Output
 from explorer.engine.task import Task
@@ -38,6 +40,7 @@ class _HiddenLayer(Options):
 
 class _ModelFile(Options):
     classes: tuple[str, ...] = Field(min_length=1)
+    labels: tuple[StrictBool | StrictInt | StrictFloat | StrictStr, ...] = ()
     output: Output
     multi_label: bool
     threshold: float = Field(default=0.5, ge=0, le=1)
@@ -60,6 +63,8 @@ class _ModelFile(Options):
         classes, features, idf = len(self.classes), len(self.features), self.idf
         if len(set(self.classes)) < classes or len(set(self.features)) < features:
             raise ValueError("a class or a feature is named twice")
+        if self.labels and len(self.labels) != classes:
+            raise ValueError("it must have one label for each class")
         if self.multi_label and self.output == "softmax":
             raise ValueError("softmax cannot give a text several labels")
         if not self.multi_label and classes < 2:
@@ -118,6 +123,18 @@ def _from_format_2(model: dict[str, Any]) -> None:
         model["feature_settings"] = {"informal": False} | settings
 
 
+def _activation_named(name: ActivationName) -> Activation:
+    return ACTIVATIONS[name]
+
+
+# scikit-learn pickles models, and an activation's lambdas cannot be pickled.
+copyreg.pickle(Activation, lambda activation: (_activation_named, (activation.name,)))
+
+
+def _storable(label: object) -> bool:
+    return isinstance(label, str | int) or (isinstance(label, float) and math.isfinite(label))
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     task: Task
@@ -126,6 +143,8 @@ class Model:
     output: Output
     binary: bool = False
     """Whether every value above 0 counts as 1, and the rest as 0."""
+    labels: tuple[Any, ...] = ()
+    """Each class as a Python caller gave it, such as 1 for the class "1". It may be empty."""
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -143,7 +162,7 @@ class Model:
         classifier: Classifier = last
         if hidden := file.hidden:
             classifier = Network(_read_layer(hidden), ACTIVATIONS[hidden.activation], last)
-        return cls(file.task, vocabulary, classifier, file.output, file.binary)
+        return cls(file.task, vocabulary, classifier, file.output, file.binary, file.labels)
 
     def scores(self, texts: Sequence[str], cells: OtherColumns | None = None) -> Work[Floats]:
         """z, as (texts, columns)."""
@@ -173,6 +192,8 @@ class Model:
             "means": None if means is None else means.tolist(),
             **_written(self.classifier.layers[-1]),
         }
+        if self.labels and self.labels != self.classes and all(map(_storable, self.labels)):
+            content["labels"] = self.labels
         if self.binary:
             content["binary"] = True
         if isinstance(network := self.classifier, Network):

@@ -95,7 +95,7 @@ def cells_from_matrix(texts: Sequence[str], matrix: Any, names: Sequence[str]) -
         raise Refusal("Two features have the same name. Give each feature a different name.")
     rows = csr_array(matrix, dtype=float, copy=True)
     rows.sum_duplicates()
-    cells = []
+    cells: list[str] = []
     for text, (start, end) in zip(texts, pairwise(rows.indptr.tolist()), strict=True):
         values = {} if cells else dict.fromkeys(names, 0.0)
         named = (names[column] for column in rows.indices[start:end].tolist())
@@ -122,7 +122,7 @@ def _checked(text: str, values: object) -> dict[str, float]:
             cure = "Each value must be a number, True or False."
             if isinstance(value, str):
                 cure += f' For a category, put it in the name: {{"{name}={value:.40}": 1}}.'
-        elif not -LARGEST_VALUE < value < LARGEST_VALUE:
+        elif not abs(values[name]) < LARGEST_VALUE:
             cure = "Each value must be a finite number between -1e15 and 1e15."
         else:
             continue

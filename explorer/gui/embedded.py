@@ -4,6 +4,7 @@ import atexit
 import signal
 import sys
 import threading
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from explorer.errors import Refusal
@@ -17,7 +18,9 @@ _open: dict[int, "Window"] = {}
 """Without a reference, a window that nobody waits for would be collected."""
 
 
-def show_window(experiment: Experiment, notes: tuple[str, ...] = (), *, wait: bool) -> None:
+def show_window(
+    experiment: Experiment, notes: tuple[str, ...], epochs_done: Fraction, *, wait: bool
+) -> None:
     if threading.current_thread() is not threading.main_thread():
         raise Refusal("Qt opens windows only on the main thread. Call show from there.")
     interval = sys.getswitchinterval()
@@ -36,7 +39,7 @@ def show_window(experiment: Experiment, notes: tuple[str, ...] = (), *, wait: bo
     window.destroyed.connect(lambda: _open.pop(key, None))
     atexit.unregister(_stop_workers)
     atexit.register(_stop_workers)
-    window.state.open(experiment)
+    window.state.open(experiment, epochs_done)
     put_on_screen(window)
     if notes:
         window.state.tell(notes[0], notes)

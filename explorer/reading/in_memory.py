@@ -4,9 +4,10 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from numbers import Number
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import issparse
 
 from explorer import limits
 from explorer.corpus.corpus import Corpus, Labels
@@ -14,8 +15,16 @@ from explorer.errors import Refusal
 from explorer.reading.bounds import too_long, too_many_texts
 from explorer.reading.spellings import commonest_spellings, labels_in, list_in
 
+_SEVERAL = (list, tuple, Set, np.ndarray)
 
-def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> Corpus:
+
+class GivenTexts(NamedTuple):
+    corpus: Corpus
+    label_of: dict[str, Any]
+    """For a class's name, such as "1", the first label that was given for it, such as 1."""
+
+
+def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> GivenTexts:
     written = texts_from(texts)
     given = [None] * len(written) if labels is None else _column(labels, "labels")
     if len(given) != len(written):
@@ -27,10 +36,20 @@ def corpus_from(texts: Iterable[str], labels: Iterable[object] | None) -> Corpus
     strings = (cell.strip() for cell in given if isinstance(cell, str))
     listed = all(list_in(cell) is not None for cell in strings if cell)
     found = [_labels(value, place, listed) for place, value in enumerate(given)]
-    return Corpus.of(written, _spelt_alike(found), name="Texts from Python")
+    label_of: dict[str, Any] = {}
+    for value in given:
+        for label in value if isinstance(value, _SEVERAL) else (value,):
+            if (name := class_name(label)) not in label_of:
+                label_of[name] = label.item() if isinstance(label, np.generic) else label
+    return GivenTexts(Corpus.of(written, _spelt_alike(found), name="Texts from Python"), label_of)
 
 
 def texts_from(texts: Iterable[str]) -> list[str]:
+    if issparse(texts):
+        raise Refusal(
+            "These are vectors, but the classifier takes the texts themselves and counts their "
+            "words. Leave out the vectoriser."
+        )
     column = _column(texts, "texts")
     if len(column) > limits.TEXTS:
         raise too_many_texts("The list")
@@ -65,19 +84,24 @@ def _is_missing(value: object) -> bool:
 def _labels(value: object, place: int, listed: bool) -> Labels:
     if isinstance(value, str):
         return labels_in(str(value), listed)
-    if isinstance(value, list | tuple | Set | np.ndarray):
+    if isinstance(value, _SEVERAL):
         return tuple(sorted({_name(item, place) for item in value} - {""}))
     return (name,) if (name := _name(value, place)) else None
 
 
-def _name(value: object, place: int) -> str:
+def class_name(value: object) -> str:
+    """The name of a label's class, or "" for a missing label."""
     if _is_missing(value):
         return ""
     # One missing value turns a pandas column of whole numbers into floats.
     if isinstance(value, float | np.floating) and float(value).is_integer():
         return str(int(value))
-    if isinstance(value, str | Number | np.bool_):
-        return str(value).strip()
+    return str(value).strip()
+
+
+def _name(value: object, place: int) -> str:
+    if isinstance(value, str | Number | np.bool_) or _is_missing(value):
+        return class_name(value)
     raise Refusal(
         f"The label at position {place} is of type {type(value).__name__}. "
         "Give a name, a number, a list of those, or None."

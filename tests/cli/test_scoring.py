@@ -60,7 +60,7 @@ def test_the_threshold_is_obeyed_everywhere(model, threshold, command, tmp_path)
     expected = np.where(probabilities > threshold, "c1", "c0").tolist()
     accuracy = np.mean(np.equal(expected, test[1]))
     assert accuracy != np.mean(np.where(probabilities > 0.5, "c1", "c0") == test[1])
-    assert classifier.predict(test[0]) == expected
+    assert classifier.predict(test[0]).tolist() == expected
     assert classifier.summary["test"]["accuracy"] == accuracy
 
     path = tmp_path / "model.json"

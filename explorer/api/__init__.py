@@ -1,0 +1,6 @@
+"""Training and showing from Python. The settings are the commands' options, with underscores."""
+
+from explorer.api.classifier import Classifier, load, train
+from explorer.api.showing import show
+
+__all__ = ["Classifier", "load", "show", "train"]
