@@ -28,8 +28,8 @@ class RecordedRun(Protocol):
     def model_at(self, step: int) -> LinearModel:
         """The latest weights that are known once `step` steps are done."""
 
-    def correct_model(self, step: int) -> LinearModel:
-        """What that step should make of the weights before it."""
+    def correct_model(self, step: int) -> LinearModel | None:
+        """What that step should make of the weights before it, if it uses the app's gradient."""
 
     def rate_and_strength(self, step: int) -> tuple[float, float]:
         """The η and λ with which the app's formulas give that step."""
@@ -66,8 +66,12 @@ class ReplayTrainer(Trainer):
 
     def record_step(self) -> StepRecord:
         step, run = self.advance(1), self.plan.run
-        before, after = run.model_at(self.step - 1), run.correct_model(self.step)
-        return StepRecord(step, self._trainable(before), self._trainable(after))
+        before = self._trainable(run.model_at(self.step - 1))
+        if correct := run.correct_model(self.step):
+            return StepRecord(step, before, self._trainable(correct))
+        after = before.copy()
+        step.optimiser.update(after, step.gradient, step.rate)
+        return StepRecord(step, before, after)
 
     def trace(self, most: int, word: int | None = None, column: int = 0) -> Trace:
         steps, watched = [], []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +18,11 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.replay import ReplayPlan
 from explorer.engine.settings import TrainSettings
+from explorer.tracing.checking import correct_run, correct_step
 from explorer.tracing.recording import RecordedStep, Recording, Weights
+from explorer.tracing.reference import Reference, Rule, correct_rules
 from explorer.tracing.result import CheckResult
+from explorer.tracing.steps import CheckedStep
 from explorer.work import Progress, Work
 
 
@@ -73,41 +77,61 @@ class TraceReplay:
         return step in self._known and step - 1 in self._known
 
     def model_at(self, step: int) -> LinearModel:
-        return self._model(self._weights_at(step))
+        return self._model(self._known[self.latest_known(step)])
 
-    def correct_model(self, step: int) -> LinearModel:
-        before, after = self._weights_at(step - 1), self._weights_at(step)
-        return self._model(self._correct(RecordedStep(step, before, after)))
+    def correct_model(self, step: int) -> LinearModel | None:
+        if not self.is_kept(step):
+            return None
+        rule, checked = self._rule, CheckedStep(self.recording, self._recorded(step))
+        two_sigmoids = rule.formula.convention == "one-against-the-rest" and len(self.columns) == 2
+        if two_sigmoids or rule.timing == "penalty-before-gradient":
+            return None
+        if self.recording.loss != "cross-entropy" and checked.has_tie(
+            rule.formula, checked.scores()
+        ):
+            return None
+        return self._model(correct_step(self.recording, self._recorded(step)))
 
     def rate_and_strength(self, step: int) -> tuple[float, float]:
-        conventions = self.result.conventions
-        size = len(self.batches[step - 1]) if "summed-batch" in conventions else 1
-        share = 0.5 if "half-penalty" in conventions else 1.0
-        return float(self.recording.rates[step - 1]) * size, self.recording.strength * share / size
+        rule, recording, size = self._rule, self.recording, len(self.batches[step - 1])
+        times = {"summed-batch": size, "full-size-divisor": size / self._largest_batch}.get(
+            rule.batch, 1
+        )
+        shares = {
+            "penalty-over-texts": 1 / len(recording.labels),
+            "penalty-over-batch": 1 / size,
+            "penalty-for-each-text": size,
+        }
+        strength = recording.strength * shares.get(rule.share, 1) * (0.5 if rule.half else 1)
+        return float(recording.rates[step - 1]) * times, strength / times
 
-    def comparison(self, step: int, correct: LinearModel) -> StepComparison | None:
+    def comparison(self, step: int) -> StepComparison | None:
         """None if the trace did not keep the step."""
         if not self.is_kept(step):
             return None
-        theirs, before = self.model_at(step), self.model_at(step - 1)
-        first_wrong = self.result.first_wrong_step
-        precision = 1e-5 if self.recording.single_precision else 1e-10
-        sizes = (np.abs(part).max() for m in (before, correct) for part in (m.weights, m.bias))
-        # The check has the last word on the steps that it found right.
-        allowed = precision * max(sizes) if first_wrong and step >= first_wrong else np.inf
+        recorded = self._recorded(step)
+        checked, correct = (
+            CheckedStep(self.recording, recorded),
+            correct_step(self.recording, recorded),
+        )
+        # At a tie there is more than one correct step.
+        if step != self.result.first_wrong_step and Reference(self.recording, self._rule).accepts(
+            checked
+        ):
+            correct = recorded.after
+        ours, theirs, allowed = map(self._model, (correct, recorded.after, checked.tolerance))
         return StepComparison(
             theirs,
-            correct,
-            np.abs(theirs.weights - correct.weights) > allowed,
-            np.abs(theirs.bias - correct.bias) > allowed,
+            ours,
+            np.abs(theirs.weights - ours.weights) > allowed.weights,
+            np.abs(theirs.bias - ours.bias) > allowed.bias,
         )
 
     def correct_curves(self, problem: Problem, plan: Plan) -> Work[Samples]:
         """The curves of a correct loop with the same starting weights, batches and conventions."""
-        curves, weights, due = Curves(), self._weights_at(0), 0
-        for step in range(plan.last_step + 1):
-            if step:
-                weights = self._correct(RecordedStep(step, weights, weights))
+        curves, due = Curves(), 0
+        run = chain([self._known[0]], correct_run(self.recording))
+        for step, weights in zip(range(plan.last_step + 1), run, strict=False):
             if step == due:
                 measures = measure(problem, self._model(weights), plan.settings)
                 curves.add(sample(plan, step, measures, np.nan))
@@ -115,13 +139,18 @@ class TraceReplay:
             yield Progress("Training the correct run", step / plan.last_step)
         return curves.samples
 
-    def _weights_at(self, step: int) -> Weights:
-        return self._known[self.latest_known(step)]
+    @cached_property
+    def _rule(self) -> Rule:
+        """The first rule that has the conventions which the check found."""
+        rules, found = correct_rules(self.recording), set(self.result.conventions)
+        return next((rule for rule in rules if set(rule.conventions) == found), rules[0])
 
-    def _correct(self, step: RecordedStep) -> Weights:
-        from explorer.tracing.checking import correct_step  # The app starts without the checker.
+    @cached_property
+    def _largest_batch(self) -> int:
+        return max(map(len, self.recording.batches))
 
-        return correct_step(self.recording, step, self.result.conventions)
+    def _recorded(self, step: int) -> RecordedStep:
+        return RecordedStep(step, self._known[step - 1], self._known[step])
 
     def _model(self, weights: Weights) -> LinearModel:
         reordered = weights.weights[:, self.columns]

@@ -87,7 +87,7 @@ class Snapshot(MapData):
         """In a student's run, their step beside the correct one, if the trace kept it."""
         if not (self.record and (replay := self.experiment.replay)):
             return None
-        return replay.comparison(self.step, self.record.after.layers[0].frozen())
+        return replay.comparison(self.step)
 
     @cached_property
     def movement(self) -> Movement | None:

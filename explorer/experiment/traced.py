@@ -26,7 +26,7 @@ def traced_experiment(recording: Recording, path: Path, stamp: object) -> Work[E
     result = yield from in_one_go(partial(check, recording), "Checking the trace")
     seen = np.cumsum([len(batch) for batch in recording.batches])
     steps = max(1, int(seen.searchsorted(limits.EPOCHS * len(corpus), side="right")))
-    settings = _settings(recording, math.ceil(seen[steps - 1] / len(corpus)))
+    settings = _settings(recording, result.conventions, math.ceil(seen[steps - 1] / len(corpus)))
     classes = positive_last(corpus.used_classes, settings.positive)
     columns = [0] if recording.columns == 1 else [*map(recording.classes.index, classes)]
     replay = TraceReplay(
@@ -55,15 +55,17 @@ def _distinct(names: Sequence[str]) -> list[str]:
     return [name if uses[name] == 1 else f"{name} (column {at})" for at, name in enumerate(names)]
 
 
-def _settings(recording: Recording, epochs: int) -> Settings:
+def _settings(recording: Recording, conventions: Sequence[str], epochs: int) -> Settings:
+    # The app has no model with one sigmoid for each of two classes.
+    separately = "one-against-the-rest" in conventions and recording.columns > 2
     return Settings().changed(
         other_columns=(GIVEN,),
         words=False,
         scale=False,
         validation_share=0,
-        output="sigmoid" if recording.columns == 1 else "softmax",
+        output="sigmoid" if recording.columns == 1 or separately else "softmax",
         positive=recording.classes[1] if len(recording.classes) == 2 else None,
-        loss=recording.loss,
+        loss="ranking" if "hinge-over-all-classes" in conventions else recording.loss,
         penalty=recording.penalty,
         strength=recording.strength,
         learning_rate=float(recording.rates[0]),

@@ -14,10 +14,12 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.samples import Sample
 from explorer.experiment.settings import Settings
 from explorer.experiment.starting import Start, start_on, with_options
+from explorer.experiment.traced import traced_experiment
 from explorer.export.weights import with_start_weights
 from explorer.files import stamp_of
 from explorer.project import storing
 from explorer.reading.options import ReadOptions
+from explorer.tracing import storage
 from explorer.work import Work, in_one_go
 
 if TYPE_CHECKING:
@@ -46,7 +48,7 @@ class LoadRequest:
 
     @property
     def is_trace(self) -> bool:
-        return any(path.suffix == ".sgdtrace" for path in self.paths)
+        return any(map(storage.is_trace, self.paths))
 
     @property
     def held_out(self) -> dict[Part, Sequence[Path]]:
@@ -100,9 +102,6 @@ def load(request: LoadRequest, preparer: Preparer | None = None) -> Work[Loaded]
 
 def load_trace(path: Path) -> Work[Experiment]:
     """The checked trace, as an experiment that replays it."""
-    from explorer.experiment.traced import traced_experiment
-    from explorer.tracing import storage
-
     stamp = stamp_of(path)
     recording = yield from in_one_go(partial(storage.load, path), "Reading the trace")
     return (yield from traced_experiment(recording, path, stamp))

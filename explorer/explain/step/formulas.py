@@ -122,7 +122,7 @@ def _pick(details: StepDetails) -> Working:
     order = "a new random order" if settings.shuffle else "the order of the file"
     picking = f"Each epoch uses every training text once, in {order}."
     if details.replay:
-        note = replayed.rate_note(details.replay, details.size)
+        note = replayed.rate_note(details)
         picking = f"Your loop chose the texts for this step. {note}"
     return Working(
         "Pick a text" if details.size == 1 else f"Pick a batch of {details.size:,} texts",

@@ -3,8 +3,9 @@
 import numpy as np
 
 from explorer.engine.problem import Problem
-from explorer.experiment.replay import StepComparison, TraceReplay
+from explorer.experiment.replay import StepComparison
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.step.details import StepDetails
 from explorer.explain.step.working import quoted
 from explorer.wording import brief, counted
 
@@ -39,14 +40,32 @@ def _verdict(comparison: StepComparison, problem: Problem) -> str:
     )
 
 
-def rate_note(replay: TraceReplay, batch_size: int) -> str:
-    if "summed-batch" not in replay.result.conventions or batch_size == 1:
-        return ""
-    return f"Your loop sums the batch, so η here is {batch_size:,} times your learning rate."
-
-
-def strength_note(replay: TraceReplay, step: int) -> str:
-    stated, used = replay.recording.strength, replay.rate_and_strength(step)[1]
+def rate_note(details: StepDetails) -> str:
+    assert details.replay is not None
+    stated, used = details.replay.recording.rates[details.step.number - 1], details.step.rate
     if used == stated:
         return ""
-    return f"Under your conventions, λ here is your strength divided by {brief(stated / used)}."
+    return f"With your way of adding up a batch, η here is {brief(used / stated)} times your rate."
+
+
+def strength_note(details: StepDetails) -> str:
+    assert details.replay is not None
+    stated, used = details.replay.recording.strength, details.step.settings.strength
+    if used == stated:
+        return ""
+    return f"Under your conventions, λ here is {brief(used / stated)} times your strength."
+
+
+def update_note(details: StepDetails) -> str:
+    """How the formulas relate to the table's columns of correct weights and their weights."""
+    if (found := details.comparison) is None:
+        return ""
+    moves, bias, column = details.words.moves, details.words.bias, details.column
+    worked = np.append(moves.after, bias.after if bias else 0.0)
+    correct = np.append(found.correct.weights[moves.features, column], found.correct.bias[column])
+    if np.allclose(worked, correct, rtol=1e-5, atol=1e-7):
+        return "The formulas show the correct step. In the table, ≠ marks where yours differs."
+    return (
+        "The formulas show the app's way to take this step. Your loop has another convention, or "
+        "breaks a tie differently. The column “correct w” follows your way."
+    )

@@ -98,12 +98,13 @@ def _layer_table(
     elif phase in ("penalty", "moments", "update"):
         columns = _moment_columns(details, layer.update, phase, *columns[1:])
     if layer.update is None or phase != "moments":
-        name = "correct w" if details.replay else "w after"
-        columns.append(StepColumn(name, "update", np.append(bias.after, moves.after)))
+        columns.append(StepColumn("w after", "update", np.append(bias.after, moves.after)))
     if found := details.comparison:
         column, cut = details.column, (moves.features, details.column)
         theirs = np.append(found.theirs.bias[column], found.theirs.weights[cut])
         wrong = np.append(found.wrong_bias[column], found.wrong_weights[cut])
+        correct = np.append(found.correct.bias[column], found.correct.weights[cut])
+        columns[-1] = StepColumn("correct w", "update", correct)
         columns.append(StepColumn("your w", "update", theirs, given=True, wrong=wrong))
     return _with_names(details, layer, heading, columns)
 

@@ -71,11 +71,11 @@ def _replayed_penalty(
     reach = "It applies to every weight, but never to the bias."
     if "penalty-on-batch-words" in replay.result.conventions:
         reach = "In your loop, it applies only to the words of the batch."
-    remark = f"{reach} {replayed.strength_note(replay, step.number)}"
+    remark = f"{reach} {replayed.strength_note(details)}"
     if step.settings.penalty == "l2":
         assert isinstance(step.optimiser, SGD)
         decays = (step.optimiser.decay(step.rate) - 1) * moves.before
-        if np.allclose(decays, moves.penalty, rtol=1e-6, atol=1e-12):
+        if np.allclose(decays, moves.penalty, rtol=1e-4, atol=2e-7):
             return _weight_decay(details, layer, title, step.optimiser)._replace(remark=remark)
     return Working(
         title,
@@ -270,12 +270,7 @@ def _update(details: StepDetails, layer: Layer) -> Working:
     remarks.append(hint("Click a row of the table to follow it."))
     title = f"Update the weight{whose(details, layer)}"
     if details.replay:
-        remarks = [
-            "The formulas show the correct step.",
-            replayed.rate_note(details.replay, details.size),
-        ]
-        if details.comparison:
-            remarks.append("In the table, ≠ marks a number of yours that differs from it.")
+        remarks = [replayed.update_note(details), replayed.rate_note(details)]
     return Working(title, rules, lines, " ".join(remarks), _update_symbols(details, layer))
 
 

@@ -248,7 +248,7 @@ class LossesLook(View):
         self.count.show_text(
             f"{idle:,} of {texts} now have {effect} on the weights."
             if idle
-            else f"The loss of all {texts} is large enough to change the weights."
+            else f"Each of the {texts} changes the weights, even if it is correct."
         )
         self.mistakes.show_text(f"The model misclassifies {found.wrong.sum():,} of {texts}.")
         self.count.setToolTip(as_tooltip(f"These are the texts whose gradient is {size}."))

@@ -5,7 +5,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QSlider
 
-from explorer.experiment.settings import Settings
+from explorer.document.traces import SET_BY_THE_TRACE
+from explorer.experiment.settings import FIXED_BY_A_TRACE, Settings
 from explorer.gui.state.state import State
 from explorer.gui.widgets.basics import column, explain, label, row, tick_box
 from explorer.gui.widgets.inputs import Choices, Dropdown, StopSlider, Value, ValueBox
@@ -25,6 +26,7 @@ class Control(View):
         self.setting = setting
         self.setObjectName(setting)
         self.allow()
+        state.settings_changed.connect(self._follow_trace)
         self._lesson_hides = False
         state.scene.changed.connect(self._follow_lesson)
         self._follow_lesson()
@@ -41,8 +43,15 @@ class Control(View):
             self._lesson_hides = hides
             self.setVisible(not hides)
 
+    def _follow_trace(self) -> None:
+        if self._in_trace != (self.state.experiment.replay is not None):
+            self.allow(self._why_not)
+
     def allow(self, why_not: str = "") -> None:
         """A control that cannot apply is disabled, and says why."""
+        self._why_not, self._in_trace = why_not, self.state.experiment.replay is not None
+        if self._in_trace and self.setting in FIXED_BY_A_TRACE:
+            why_not = SET_BY_THE_TRACE
         self.setEnabled(not why_not)
         explain(self, why_not or Settings.model_fields[self.setting].description or "")
 

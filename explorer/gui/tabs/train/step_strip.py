@@ -25,7 +25,7 @@ from explorer.gui.widgets.sentences import SentenceLine
 from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
-from explorer.wording import brief, counted, factor, figure, in_full, one_line
+from explorer.wording import brief, factor, figure, in_full, one_line
 
 _SCORE, _LOSS, _UPDATE = 1, 3, 5
 """Places in the chain. What comes before the score is given."""
@@ -92,7 +92,7 @@ class StepStrip(Card):
             advice = hint("Press Space to play, or → to take one step.")
             self.about.show_sentences([])
             self.text.show_pieces([Piece(advice)] if snapshot else [])
-            names = ("vector x", "score z", "prediction", "loss", "gradient", "update")
+            names = ("features x", "score z", "prediction", "loss", "gradient", "update")
             self.chain.show_links([(name, "–") for name in names])
             return
         line, notation = snapshot.line, self.state.notation
@@ -177,7 +177,7 @@ def _links(
     inputs = "h" if step.hidden else "x"
     bias = " + b" if settings.bias else ""
     return [
-        ("vector x", f"{counted(line.features, 'feature')} used"),
+        ("features x", f"{line.features:,} in use"),
         (notation.plain(f"score z = {inputs}·w{bias}"), number(line.score)),
         middle,
         ("loss over all classes" if summed else f"loss{weighted}", number(line.loss)),

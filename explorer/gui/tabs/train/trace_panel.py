@@ -7,6 +7,7 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
 from explorer.gui.widgets.view import View
+from explorer.tracing.sentences import CONVENTIONS
 from explorer.wording import brief, counted, one_line
 
 _LEAVE_TIP = (
@@ -56,7 +57,10 @@ class TracePanel(View):
             self.verdict.setText("The check found no mistake.")
         else:
             self.verdict.setText(f"Step {result.first_wrong_step:,} is the first wrong step.")
-        found = {"Mistakes": result.mistakes, "Correct conventions": result.conventions}
+        found = {
+            "Mistakes": result.mistakes,
+            "Differences that are correct": [CONVENTIONS[name] for name in result.conventions],
+        }
         lists = ("\n• ".join([f"{kind}:", *names]) for kind, names in found.items() if names)
         self.findings.setText("\n\n".join(lists))
         self.findings.setVisible(any(found.values()))
