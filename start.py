@@ -39,7 +39,7 @@ def install_system_packages(command: str) -> None:
     from explorer.gui import system_libraries
 
     if (
-        command in ("inspect", "train", "predict", "mark", "-h", "--help")
+        command in ("inspect", "train", "predict", "mark", "check", "-h", "--help")
         or sys.platform != "linux"
     ):
         return

@@ -60,6 +60,13 @@ def open_window(arguments: Namespace) -> int:
     return run_window(set_up)
 
 
+def check(arguments: Namespace) -> None:
+    from explorer.tracing import checking, storage
+
+    result = checking.check(storage.load(arguments.trace))
+    say(json.dumps(result.as_json()) if arguments.json else str(result))
+
+
 def inspect(arguments: Namespace) -> None:
     loaded = load_arguments(arguments, to_train=False)
     corpus, notes = loaded.experiment.corpus, loaded.notes
@@ -193,4 +200,5 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "predict": predict,
     "render": render,
     "mark": mark,
+    "check": check,
 }

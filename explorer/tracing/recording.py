@@ -1,6 +1,6 @@
 """What a trace holds: the data, the stated settings, and the steps that were kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -24,6 +24,11 @@ class RecordedStep(NamedTuple):
     after: Weights
 
 
+def steps_between(kept: Mapping[int, Weights]) -> list[RecordedStep]:
+    """From the weights after some steps, the steps whose weights before are known too."""
+    return [RecordedStep(n, kept[n - 1], kept[n]) for n in sorted(kept) if n - 1 in kept]
+
+
 @dataclass(frozen=True, eq=False)
 class Recording:
     matrix: Matrix
@@ -45,7 +50,7 @@ class Recording:
     rates: Floats
     """The stated learning rate of every step."""
     steps: Sequence[RecordedStep]
-    """In order. The first steps and the last are all there; a long run leaves gaps between."""
+    """In order. The first steps are all there. After those, a long run has gaps."""
 
     @property
     def columns(self) -> int:
