@@ -116,7 +116,7 @@ class MapFigure(QWidget):
             and snapshot.movement
             and snapshot.movement.pushes is not None
         ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "has a word from this step's text"))
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares its words"))
         if picture.field or picture.bent:
             entries.append(Entry(boundary_pen(picture), "boundary"))
         if picture.trail:

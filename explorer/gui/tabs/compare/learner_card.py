@@ -29,7 +29,7 @@ class LearnerCard(Card):
         self.map.row_clicked.connect(state.select_row)
         self.headline, self.scores = Readout(bold=True), Readout()
         self.axes = button(
-            "Train all models on two features",
+            "Retrain all on the Two features map",
             self._switch_axes,
             "link",
             tip="When every model is trained on the same two numbers per text, all their "
@@ -61,7 +61,7 @@ class LearnerCard(Card):
         candidate = chosen and chosen.candidate
         self._on_axes = bool(candidate and candidate.experiment.settings.train_on_axes)
         self.axes.setText(
-            "Train all models on the words" if self._on_axes else "Train all models on two features"
+            "Train all models on the words" if self._on_axes else "Retrain all on the Two features map"
         )
         boundaries = []
         if plane and not slide:
