@@ -22,6 +22,7 @@ from explorer.engine.settings import MetricSettings, TrainSettings
 from explorer.errors import Option, Refusal, message
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
+from explorer.features.patterns import checked, name_and_expression
 from explorer.features.settings import (
     CorruptionSettings,
     FeatureSettings,
@@ -40,7 +41,7 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands are inspect, train, predict, render and mark. Each has its own --help.""",
+The other commands are inspect, train, predict, render, mark and check. Each has its own --help.""",
     "inspect": """Show which texts and labels are read from the files, and what is skipped.
 
   sgd-explorer inspect reviews.csv --text-column review""",
@@ -57,6 +58,9 @@ The other commands are inspect, train, predict, render and mark. Each has its ow
   sgd-explorer render reviews.csv --epochs 2 --out map.png
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
   sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
+    "check": """Check each step of your own training loop, from a file that trace.save wrote.
+
+  sgd-explorer check run.sgdtrace""",
     "mark": """Score each saved project at the step where it was saved, and print CSV.
 
   sgd-explorer mark handed-in --test hidden.csv > marks.csv""",
@@ -98,6 +102,11 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    if name == "check":
+        parser.usage = f"{program} TRACE [--json]"
+        parser.add_argument("trace", type=Path, metavar="TRACE", help="a .sgdtrace file")
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        return name, parser.parse_args(words[1:])
     if name == "mark":
         parser.usage = f"{program} PROJECT ... [--test PATH] [options]"
         about = "project files, or folders that contain them"
@@ -294,6 +303,9 @@ def _details(name: str) -> dict[str, Any]:
     choices = next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
     if bool in kinds:
         return {**details, "action": BooleanOptionalAction}
+    if name == "stem":
+        text += f" The choices are {', '.join(choices)}."
+        return {"help": text, "choices": choices, "type": str.lower, "metavar": "LANGUAGE"}
     if len(choices) > 1:
         return {**details, "choices": choices, "type": type(choices[0])}
     return {**details, "metavar": "NAME" if str in kinds else "|".join(["N", *choices])}
@@ -316,9 +328,15 @@ def _add_repeatable(group: _ArgumentGroup) -> None:
         ),
     ):
         add(flag, dest="word_lists", type=kind, metavar=typed, help=f"{text} (may be repeated)")
-    about = Settings.model_fields["other_columns"].description
+    about = f"{Settings.model_fields['pattern'].description} May be repeated."
+    add("--pattern", type=_pattern, metavar="NAME=REGEX", help=about)
+    about = f"{Settings.model_fields['other_columns'].description} May be repeated."
     add("--column", dest="other_columns", metavar="NAME", help=about)
-    for flag, name in (("--no-word-lists", "word_lists"), ("--no-columns", "other_columns")):
+    for flag, name in (
+        ("--no-word-lists", "word_lists"),
+        ("--no-patterns", "pattern"),
+        ("--no-columns", "other_columns"),
+    ):
         add(
             flag,
             dest=name,
@@ -333,6 +351,13 @@ def _word_list(text: str) -> tuple[str, str]:
     if not (name.strip() and words.strip()):
         raise ArgumentTypeError("give a name and its words, as in praise=good,great")
     return name, words
+
+
+def _pattern(text: str) -> tuple[str, str]:
+    try:
+        return checked([name_and_expression(text)])[0]
+    except ValueError as fault:
+        raise ArgumentTypeError(str(fault)) from None
 
 
 def _yes(text: str) -> bool:

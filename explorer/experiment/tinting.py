@@ -2,12 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-from explorer.features.designed import Design, Use
+from explorer.features.designed import Use, uses_to_show
 from explorer.features.settings import FeatureSettings
-from explorer.features.tokens import STOP_WORDS, Span, prepared, spans
+from explorer.features.tokens import Span, ngrams_of, prepared, spans
 
 
 class Piece(NamedTuple):
@@ -34,21 +33,19 @@ def cut(
 
     If `text` is only the start of a text, `counts` says how often the whole uses each feature.
     """
-    counted = [
-        span
-        for span in spans(text, settings)
-        if settings.words and not (settings.stop_words and span.token.lower() in STOP_WORDS)
-    ]
+    counted = [span for span in spans(text, settings) if settings.words and not span.left_out]
     uses = [Use(span.token, (span,)) for span in counted]
-    if settings.ngrams == 2:
-        uses += [Use(f"{a.token} {b.token}", (a, b)) for a, b in pairwise(counted)]
+    uses += [Use(term, behind) for term, behind in ngrams_of(counted, settings.ngrams)]
     if settings.designs:
-        uses += Design(settings).uses(text)
+        uses += uses_to_show(text, settings)
     repeats = {**Counter(use.feature for use in uses), **(counts or {})}
     shares: defaultdict[Span, list[tuple[str, float]]] = defaultdict(list)
+    # A designed feature sees "loved" where the words have NOT_love. They are one piece of the text.
+    word_at = {span.start: span for span in counted}
     for feature, behind, _, _ in uses:
         for span in behind:
-            shares[span].append((feature, 1 / (repeats[feature] * len(behind))))
+            share = 1 / (repeats[feature] * len(behind))
+            shares[word_at.get(span.start, span)].append((feature, share))
 
     text, found, end = prepared(text, settings), [], 0
     for span in sorted(shares, key=lambda span: span.start):

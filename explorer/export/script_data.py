@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from explorer.experiment.dataset import Dataset
 from explorer.features.settings import FeatureSettings
-from explorer.features.tokens import STOP_WORDS, tokens
+from explorer.features.stemming import stem_of
+from explorer.features.tokens import NEGATED, NEGATIONS, STOP_WORDS, is_mark, tokens
 
 _WORD = r"[^\W_]+(?:'[^\W_]+)*"
 _SPARSE = '"""Return the features, and for each text the indices and values of its features."""'
@@ -32,7 +33,11 @@ def data_parts(dataset: Dataset) -> DataParts:
         return _as_numbers(dataset, entries)
     return DataParts(
         "import re\nfrom collections import Counter\n\n",
-        [_terms_function(texts, settings), _vectorise_function(settings)],
+        [
+            *_stem_table(texts, settings),
+            _terms_function(texts, settings),
+            _vectorise_function(settings),
+        ],
         f"# Each row is a training text and its labels.\n{_listed('TEXTS', entries, '({})')}\n\n"
         "features, vectors = vectorise([text for text, labels in TEXTS])",
     )
@@ -43,17 +48,59 @@ def _listed(name: str, entries: Sequence[str], shape: str = "{}") -> str:
 
 
 def _pattern(settings: FeatureSettings) -> str:
-    return _WORD + (r"|\S" if settings.punctuation else "")
+    if settings.split_on_spaces:
+        return r"\S+"
+    return _WORD + (r"|\S" if settings.punctuation or settings.negation else "")
+
+
+def _words(text: str, settings: FeatureSettings) -> list[str]:
+    """What the script's pattern finds."""
+    text = text if settings.keep_case else text.lower()
+    return re.findall(_pattern(settings), text.replace("’", "'"))
 
 
 def _plainly_cut(texts: Sequence[str], settings: FeatureSettings) -> bool:
     """Whether one short pattern finds the app's tokens. Emoji and some scripts need more."""
-    find, keeping_all = re.compile(_pattern(settings)).findall, settings.changed(stop_words=False)
-    return all(
-        find((text if settings.keep_case else text.lower()).replace("’", "'"))
-        == tokens(text, keeping_all)
-        for text in texts
-    )
+    if settings.negation and settings.split_on_spaces:
+        return False
+    marks = settings.punctuation or settings.negation
+    as_written = settings.changed(stop_words=False, negation=False, stem="none", punctuation=marks)
+    for text in texts:
+        words = _words(text, settings)
+        if words != tokens(text, as_written):
+            return False
+        # The script's negation would take an emoji for a punctuation mark.
+        if settings.negation and not all(word[0].isalnum() or is_mark(word) for word in words):
+            return False
+    return True
+
+
+def _stem_table(texts: Sequence[str], settings: FeatureSettings) -> list[str]:
+    if settings.stem == "none":
+        return []
+    words = sorted({word for text in texts for word in _words(text, settings)})
+    stems = {word: stem_of(word, settings.stem) for word in words}
+    rows = [f"    {word!r}: {stem!r}," for word, stem in stems.items() if stem != word]
+    comment = "# The words of the training texts that the Snowball stemmer changes."
+    return ["\n".join([comment, "STEMS = {", *rows, "}"])]
+
+
+def _negation_lines(settings: FeatureSettings) -> list[str]:
+    stem = "word" if settings.stem == "none" else "STEMS.get(word, word)"
+    keep = [f'marked.append(("{NEGATED}" if negated else "") + {stem})']
+    if settings.stop_words:
+        keep = ["if word.lower() not in stop_words:", f"    {keep[0]}"]
+    return [
+        "marked, negated = [], False",
+        "for word in words:",
+        "    if not word[0].isalnum():  # a punctuation mark ends the negation",
+        "        negated = False",
+        *["        continue"] * (not settings.punctuation),
+        *(f"    {line}" for line in keep),
+        f"""    if word.lower() in {NEGATIONS!r} or word.lower().endswith("n't"):""",
+        "        negated = True",
+        "words = marked",
+    ]
 
 
 def _terms_function(texts: Sequence[str], settings: FeatureSettings) -> str:
@@ -63,9 +110,20 @@ def _terms_function(texts: Sequence[str], settings: FeatureSettings) -> str:
     lines = [f'words = re.findall(r"{_pattern(settings)}", {text})']
     if settings.stop_words:
         lines.append(f"stop_words = {' '.join(sorted(STOP_WORDS))!r}.split()")
-        lines.append("words = [word for word in words if word.lower() not in stop_words]")
-    pairs = ' + [f"{a} {b}" for a, b in zip(words, words[1:])]' if settings.ngrams == 2 else ""
-    return "def terms(text):\n" + indent("\n".join([*lines, f"return words{pairs}"]), "    ")
+    if settings.negation:
+        lines += _negation_lines(settings)
+    else:
+        if settings.stop_words:
+            lines.append("words = [word for word in words if word.lower() not in stop_words]")
+        if settings.stem != "none":
+            lines.append("words = [STEMS.get(word, word) for word in words]")
+    terms = [
+        "words",
+        '[f"{a} {b}" for a, b in zip(words, words[1:])]',
+        '[f"{a} {b} {c}" for a, b, c in zip(words, words[1:], words[2:])]',
+    ]
+    lines.append(f"return {' + '.join(terms[: settings.ngrams])}")
+    return "def terms(text):\n" + indent("\n".join(lines), "    ")
 
 
 def _vectorise_function(settings: FeatureSettings) -> str:
@@ -73,8 +131,8 @@ def _vectorise_function(settings: FeatureSettings) -> str:
     if settings.min_count > 1:
         kept = f"term for term in counts if counts[term] >= {settings.min_count}"
     features = f"sorted({kept})"
-    if settings.ngrams == 2:
-        features = f'sorted({features}, key=lambda term: (" " in term, term.split(" ")))'
+    if settings.ngrams > 1:
+        features = f'sorted({features}, key=lambda term: (term.count(" "), term.split(" ")))'
     lines = [
         _SPARSE,
         "bags = [Counter(terms(text)) for text in texts]",

@@ -20,6 +20,8 @@ from explorer.experiment.preparing import Preparer
 from explorer.experiment.snapshot import Snapshot
 from explorer.explain.weights.choosing import BIAS
 from explorer.features.other_columns import feature_of
+from explorer.features.settings import TokenSettings
+from explorer.features.tokens import typed_term
 from explorer.files import csv_rows, replacing, unguard
 from explorer.work import Progress, Work
 
@@ -58,10 +60,14 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
     if settings.bias:
         known.add(BIAS)
     seen, unknown = set[str](), list[str]()
+    taken = {_feature(unguard(cells[0]), known) for _, cells in rows}
     for count, (line, (name, *cells)) in enumerate(rows):
         if count * len(columns) % _NUMBERS_A_SLICE < len(columns):
             yield Progress("Reading the weights", count / len(rows))
         where, name = f"{path.name}, line {line:,}", _feature(unguard(name), known)
+        # Several rows may have the same stem, and only one of them can give it a weight.
+        if name not in known and (term := _term(name, settings)) in known and term not in taken:
+            taken.add(name := term)
         if name in seen:
             raise Refusal(
                 f"{where}: “{name[:40]}” has a row already. Keep only one of the two rows."
@@ -147,6 +153,14 @@ def _feature(name: str, known: set[str]) -> str:
         ),
         name,
     )
+
+
+def _term(name: str, settings: TokenSettings) -> str:
+    """With its words stemmed and marked as negated, if the texts' words are."""
+    if not (settings.negation or settings.stem != "none") or not name[:1].isalnum():
+        return name
+    term = typed_term(name, settings)
+    return term if len(term.split()) == len(name.split()) else name
 
 
 def _columns(

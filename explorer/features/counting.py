@@ -14,8 +14,9 @@ from explorer.features.tokens import token_lines
 from explorer.work import Progress, Work
 
 _DOING = "Counting words"
+_COUNTING = {2: "Counting pairs of words", 3: "Counting trigrams"}
 _SLICE = 20_000
-"""How many pairs are named between two reports of progress."""
+"""How many n-grams are named between two reports of progress."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Counts:
     matrix: Matrix
     """(texts, terms)"""
     terms: Sequence[str]
-    """Words in alphabetical order, then any pairs of words."""
+    """Words in alphabetical order, then any bigrams, then any trigrams."""
 
 
 def no_terms(texts: int) -> Counts:
@@ -32,27 +33,40 @@ def no_terms(texts: int) -> Counts:
 
 def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
     terms, stream, starts = yield from token_stream(texts, settings)
-    if settings.ngrams == 2:
-        rows = row_of_each_entry(starts)
-        firsts = np.flatnonzero(rows[:-1] == rows[1:])
-        word_count = len(terms)
-        pairs, pair_stream = np.unique(
-            stream[firsts] * word_count + stream[firsts + 1], return_inverse=True
-        )
-        for start in range(0, len(pairs), _SLICE):
-            yield Progress("Counting pairs of words", start / len(pairs))
-            left, right = np.divmod(pairs[start : start + _SLICE], word_count)
-            terms += [
-                f"{terms[a]} {terms[b]}" for a, b in zip(left.tolist(), right.tolist(), strict=True)
-            ]
-        # Each text's pairs go after its words.
-        stream = np.insert(stream, starts[rows[firsts] + 1], pair_stream + word_count)
-        starts = starts + firsts.searchsorted(starts)
+    if settings.ngrams > 1:
+        stream, starts = yield from _with_ngrams(terms, stream, starts, settings.ngrams)
     yield Progress(_DOING, 1.0)
     ones = np.ones(len(stream))
     matrix: Matrix = csr_array((ones, stream, starts), shape=(len(texts), len(terms)))
     matrix.sum_duplicates()  # Adding up the ones for each text and term gives the counts.
     return Counts(matrix, terms)
+
+
+def _with_ngrams(
+    terms: list[str], words: Indices, starts: Indices, longest: int
+) -> Work[tuple[Indices, Indices]]:
+    """Add the n-grams' names to `terms`, and put each text's n-grams after its words."""
+    rows, word_count = row_of_each_entry(starts), len(terms)
+    stream, stream_starts = words, starts
+    # An n-gram is a shorter one and one more word. This is the term that starts at each token.
+    shorter = words.copy()
+    for reach in range(1, longest):
+        firsts = np.flatnonzero(rows[:-reach] == rows[reach:])
+        grams, numbers = np.unique(
+            shorter[firsts] * word_count + words[firsts + reach], return_inverse=True
+        )
+        numbers += len(terms)
+        for start in range(0, len(grams), _SLICE):
+            yield Progress(_COUNTING[reach + 1], start / len(grams))
+            left, right = np.divmod(grams[start : start + _SLICE], word_count)
+            terms += [
+                f"{terms[a]} {terms[b]}" for a, b in zip(left.tolist(), right.tolist(), strict=True)
+            ]
+        if reach + 1 < longest:
+            shorter[firsts] = numbers
+        stream = np.insert(stream, stream_starts[rows[firsts] + 1], numbers)
+        stream_starts = stream_starts + firsts.searchsorted(starts)
+    return stream, stream_starts
 
 
 def token_stream(

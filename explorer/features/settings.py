@@ -4,6 +4,8 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from explorer.features.patterns import Patterns, as_pairs, checked
+from explorer.features.stemming import Stemmer
 from explorer.features.word_lists import WordLists, tidied
 from explorer.options import Options
 
@@ -11,10 +13,10 @@ LARGEST_SEED = 2**31 - 1
 
 
 class TokenSettings(Options):
-    ngrams: Literal[1, 2] = Field(
+    ngrams: Literal[1, 2, 3] = Field(
         default=1,
-        description="Count single words only (1), or also count bigrams, which are pairs of "
-        "neighbouring words (2).",
+        description="Count single words only (1), also bigrams, which are pairs of neighbouring "
+        "words (2), or also trigrams, which are three words in a row (3).",
     )
     tidy: bool = Field(
         default=True,
@@ -33,6 +35,26 @@ class TokenSettings(Options):
     stop_words: bool = Field(
         default=False, description="Leave out common English words such as “the”, “of” and “is”."
     )
+    negation: bool = Field(
+        default=False,
+        description="Put NOT_ before every word that follows “not”, “no”, “never” or a word "
+        "ending in “n't”, up to the next punctuation mark.",
+    )
+    stem: Stemmer = Field(
+        default="none",
+        description="Cut each word down to its stem, so that “loved” and “loving” both count as "
+        "“love”. Choose the language of the texts. Porter is an older stemmer for English.",
+    )
+    split_on_spaces: bool = Field(
+        default=False,
+        description="Cut a text into tokens only at spaces, tabs and line breaks. Punctuation "
+        "stays attached, so “good” and “good!” are different words.",
+    )
+
+    @field_validator("stem", mode="before")
+    @classmethod
+    def _language_in_lower_case(cls, language: object) -> object:
+        return str(language).lower() if isinstance(language, str | None) else language
 
 
 class DesignSettings(TokenSettings):
@@ -41,6 +63,12 @@ class DesignSettings(TokenSettings):
         description="Each word list is one feature, which counts how often a text uses the words "
         "or punctuation marks in the list. If the list's name starts with “has”, the "
         "feature is 1 when any of them occurs, and 0 otherwise.",
+    )
+    pattern: Patterns = Field(
+        default=(),
+        description="Each regular expression is one feature, which counts its matches in a text. "
+        "Capital letters matter, unless it starts with (?i). If its name starts with "
+        "“has”, the feature is 1 when there is a match, and 0 otherwise.",
     )
     length: bool = Field(
         default=False,
@@ -93,6 +121,16 @@ class DesignSettings(TokenSettings):
     @classmethod
     def _tidy_lists(cls, lists: WordLists) -> WordLists:
         return tidied(lists)
+
+    @field_validator("pattern", mode="before")
+    @classmethod
+    def _patterns_as_pairs(cls, given: object) -> object:
+        return as_pairs(given)
+
+    @field_validator("pattern")
+    @classmethod
+    def _check_patterns(cls, patterns: Patterns) -> Patterns:
+        return checked(patterns)
 
     @field_validator("other_columns")
     @classmethod

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html.entities import html5
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from explorer.features.settings import TokenSettings
+from explorer.features.stemming import stem_of
 
 if TYPE_CHECKING:
     import regex
@@ -29,6 +30,11 @@ STOP_WORDS = frozenset(
 )
 
 URL = "<url>"
+NEGATED = "NOT_"
+NEGATIONS = ("not", "no", "never")
+_BETWEEN_SPACES = re.compile(r"\S+")
+# Split on spaces, a token could pass for a designed feature, the bias or a hidden unit.
+_RESERVED = re.compile(r"\\*(?:[\[{].|\((?:bias\)|unit)$)")
 _ASCII_WORD = r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*"
 # Each starts with its first mark and then looks behind it, so that other places fail quickly.
 _EMOTICONS = (
@@ -63,6 +69,8 @@ class Span(NamedTuple):
     token: str
     start: int
     end: int
+    left_out: bool = False
+    """Whether it is a stop word that is not counted."""
 
 
 @cache
@@ -115,12 +123,62 @@ def _decoded(entity: re.Match[str]) -> str:
 
 def spans(text: str, settings: TokenSettings) -> list[Span]:
     """Every token, stop words too, with its place in `prepared(text)`."""
+    marks = settings.punctuation or settings.negation
+    cutting: re.Pattern[str] | regex.Pattern[str] = (
+        _BETWEEN_SPACES
+        if settings.split_on_spaces
+        else _pattern(marks, settings.tidy, settings.informal)
+    )
+    found: list[re.Match[str] | regex.Match[str]] = [*cutting.finditer(prepared(text, settings))]
+    if not (settings.stop_words or _rewrites(settings)):
+        keep_case = settings.keep_case
+        return [Span(each[0] if keep_case else each[0].lower(), *each.span()) for each in found]
+    words = [each[0] if settings.keep_case else each[0].lower() for each in found]
     return [
-        Span(found[0] if settings.keep_case else found[0].lower(), *found.span())
-        for found in _pattern(settings.punctuation, settings.tidy, settings.informal).finditer(
-            prepared(text, settings)
-        )
+        Span(token, *found[at].span(), left_out)
+        for at, token, left_out in _rewritten(words, settings)
     ]
+
+
+def _rewritten(words: list[str], settings: TokenSettings) -> Iterator[tuple[int, str, bool]]:
+    """Each token's place in `words`, its final form, and whether it is left out as a stop word.
+
+    For negation, `words` has the punctuation marks even if they are not counted.
+    """
+    stem, negation, on_spaces = settings.stem, settings.negation, settings.split_on_spaces
+    drops_marks = negation and not (settings.punctuation or on_spaces)
+    negating = False
+    for at, word in enumerate(words):
+        token = word if stem == "none" else stem_of(word, stem)
+        if negation:
+            role = _role_in_negation(word)
+            if negating and role.can_be_negated:
+                token = NEGATED + token
+            if role.negates is not None:
+                negating = role.negates
+            if drops_marks and is_mark(word):
+                continue
+        if on_spaces and _RESERVED.match(token):
+            token = f"\\{token}"
+        yield at, token, settings.stop_words and word.lower() in STOP_WORDS
+
+
+class _Role(NamedTuple):
+    can_be_negated: bool
+    negates: bool | None
+    """Whether the tokens after it are negated. None if it changes nothing."""
+
+
+@lru_cache(maxsize=2**16)
+def _role_in_negation(word: str) -> _Role:
+    """A token that was split on spaces may have several parts, as "(not" and "good," do."""
+    can_be_negated, negates = True, None
+    for at, part in enumerate(_pattern(True, True, True).findall(word.lower())):
+        if part[0] in ":;=" or is_mark(part):  # An emoticon counts as punctuation here.
+            can_be_negated, negates = can_be_negated and at > 0, False
+        elif part in NEGATIONS or part.endswith("n't"):
+            negates = True
+    return _Role(can_be_negated, negates)
 
 
 def is_mark(token: str) -> bool:
@@ -130,19 +188,49 @@ def is_mark(token: str) -> bool:
 
 def tokens(text: str, settings: TokenSettings) -> list[str]:
     """The tokens that are counted, in order."""
-    lowered = text.lower()
+    lowered, marks = text.lower(), settings.punctuation or settings.negation
     untidy = "&" in text or "<" in text or "://" in text or "www." in lowered
-    if text.isascii() and "`" not in text and not (untidy and settings.tidy):
+    if settings.split_on_spaces:
+        text = prepared(text, settings)
+        found = (text if settings.keep_case else text.lower()).split()
+    elif text.isascii() and "`" not in text and not (untidy and settings.tidy):
         # The same rule as `spans`, several times as fast.
-        pattern = _ascii_pattern(settings.punctuation, settings.informal)
-        found: list[str] = pattern.findall(text if settings.keep_case else lowered)
+        pattern = _ascii_pattern(marks, settings.informal)
+        found = pattern.findall(text if settings.keep_case else lowered)
     else:
-        general = _pattern(settings.punctuation, settings.tidy, settings.informal)
+        general = _pattern(marks, settings.tidy, settings.informal)
         found = general.findall(prepared(text, settings))
         found = found if settings.keep_case else list(map(str.lower, found))
+    if _rewrites(settings):
+        return [token for _, token, left_out in _rewritten(found, settings) if not left_out]
     if settings.stop_words:
         return [token for token in found if token.lower() not in STOP_WORDS]
     return found
+
+
+def _rewrites(settings: TokenSettings) -> bool:
+    return settings.negation or settings.split_on_spaces or settings.stem != "none"
+
+
+def typed_term(typed: str, settings: TokenSettings) -> str:
+    """The vocabulary's spelling of a typed word or n-gram: "not_Loved" may be NOT_love."""
+    words = typed.split()
+    prefixes = [NEGATED * word.upper().startswith(NEGATED) for word in words]
+    if not (settings.negation and any(prefixes)):
+        return " ".join(tokens(typed, settings))
+    return " ".join(
+        prefix + token
+        for prefix, word in zip(prefixes, words, strict=True)
+        for token in tokens(word[len(prefix) :], settings)
+    )
+
+
+def ngrams_of(counted: Sequence[Span], longest: int) -> Iterator[tuple[str, Sequence[Span]]]:
+    """A text's bigrams and then its trigrams, each with the tokens that make it."""
+    for size in range(2, longest + 1):
+        for start in range(len(counted) - size + 1):
+            run = counted[start : start + size]
+            yield " ".join(span.token for span in run), run
 
 
 def token_lines(texts: Sequence[str], settings: TokenSettings) -> Iterator[list[str]]:
@@ -161,7 +249,8 @@ def _plain_lines(texts: Sequence[str], settings: TokenSettings) -> tuple[list[st
     """The lines of plain ASCII texts, all at once; and which of the texts are not such."""
     joined = "\0".join(texts).encode("utf-8", "surrogatepass")
     ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == 0)
-    if settings.punctuation or settings.stop_words or len(ends) >= len(texts):
+    one_by_one = settings.punctuation or settings.stop_words or _rewrites(settings)
+    if one_by_one or len(ends) >= len(texts):
         return [""] * len(texts), range(len(texts))
     lowered = joined.lower()
     marks = np.flatnonzero(np.frombuffer(joined.translate(_NOT_PLAIN), bool)).tolist()

@@ -23,7 +23,7 @@ class WordClass(NamedTuple):
 
 def find_names(texts: Sequence[str], settings: TokenSettings) -> Work[frozenset[str]]:
     """The words, in lower case, that mostly have a capital where they do not open a sentence."""
-    cutting = settings.changed(keep_case=True, punctuation=True)
+    cutting = settings.changed(keep_case=True, punctuation=True, split_on_spaces=False)
     words, stream, starts = yield from token_stream(texts, cutting)
     opens = np.zeros(len(stream) + 1, bool)
     opens[1:] = np.array([word in '.!?…"“' for word in words], bool)[stream]

@@ -57,6 +57,7 @@ def made_since(now: Project, before: Project) -> list[str]:
         "the author's name": _typed(now.author, before.author),
         "notes": _typed(now.notes, before.notes),
         "word lists": not _word_lists(now) <= _word_lists(before),
+        "patterns": not {*now.experiment.settings.pattern} <= {*before.experiment.settings.pattern},
         "typed weights": bool(weights_only_in(now.experiment, before.experiment)),
         "rows of Compare": any(pin not in before.pins.values() for pin in now.pins.values()),
         "what you made in a lesson": any(

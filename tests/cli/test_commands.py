@@ -158,7 +158,7 @@ def test_bad_files(command, tmp_path, content, cause):
         ("validation-share", ["-0.1", "1"]),
         ("test-share", ["-0.1", "1"]),
         ("min-count", ["0", "1000001"]),
-        ("ngrams", ["0", "3"]),
+        ("ngrams", ["0", "4"]),
     ],
 )
 def test_a_value_past_either_end_is_refused_by_name(command, table, option, values):

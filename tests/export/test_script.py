@@ -166,3 +166,20 @@ def test_it_has_only_what_the_run_uses_and_needs_only_numpy(check, tmp_path):
     assert imports == ["import re", "from collections import Counter", "import numpy as np"]
     printed = subprocess.check_output([sys.executable, "-I", tmp_path / "run.py"], text=True)
     assert printed.startswith("The score of 'c1'")
+
+
+@pytest.mark.parametrize(
+    ("settings", "in_code"),
+    [
+        ({"negation": True, "ngrams": 3}, True),
+        ({"negation": True, "stem": "english", "stop_words": True, "punctuation": True}, True),
+        ({"stem": "porter", "keep_case": True, "stop_words": True}, True),
+        ({"split_on_spaces": True, "stem": "english", "ngrams": 3}, True),
+        ({"split_on_spaces": True, "negation": True}, False),
+        ({"pattern": {"quotes": "['\"]+"}}, False),
+    ],
+)
+def test_negation_stems_trigrams_and_patterns(check, settings, in_code):
+    texts = ["I didn’t love the Songs, but loved it.", "No, never boring!", "It is NOT the acting"]
+    source = check(corpus_of(texts, "aba"), **settings)
+    assert ("def terms(text)" in source) == in_code

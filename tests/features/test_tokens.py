@@ -17,7 +17,7 @@ CASES = json.loads(Path(__file__).with_name("tokens.json").read_bytes())
 @pytest.mark.parametrize(("text", "expected"), CASES.items())
 def test_tokens_in_many_scripts(text, expected):
     assert tokens(text, TokenSettings()) == expected
-    places = [normalised(text)[start:end] for _, start, end in spans(text, TokenSettings())]
+    places = [normalised(text)[start:end] for _, start, end, _ in spans(text, TokenSettings())]
     assert [place.lower() for place in places] == expected
 
 

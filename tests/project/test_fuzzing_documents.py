@@ -111,7 +111,8 @@ def check_project(path, content):
         # Too high a learning rate is a lesson, and has a message of its own.
         with suppress(Diverged):
             trained = finish(fit(for_whole_run(project.experiment, {"learner": "sgd"})))
-            assert np.isfinite(trained.standalone().classifier.weights).all()
+            layers = trained.standalone().classifier.layers
+            assert all(np.isfinite(layer.weights).all() for layer in layers)
     finish(save(project, path))
     assert finish(load(path)).experiment.corpus.texts == project.experiment.corpus.texts
 

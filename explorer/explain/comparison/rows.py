@@ -71,6 +71,7 @@ _PHRASES = {
     "activation": "{}",
     "schedule": "{} schedule",
     "class_weight": "{} class weights",
+    "stem": "{} stems",
 }
 
 
@@ -94,6 +95,8 @@ def description(
             words.append(f"no {plain}")
         elif name == "word_lists":
             words.append(counted(len(value), "word list"))
+        elif name == "pattern":
+            words.append(counted(len(value), "pattern"))
         elif value is True:
             words.append(plain)
         else:

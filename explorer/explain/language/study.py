@@ -28,7 +28,10 @@ class Study:
 def study(dataset: Dataset, settings: Settings, last: Study | None = None) -> Work[Study]:
     """As much of the `last` study as still holds is used again."""
     # Stop words always stay: they are most of what there is to predict.
-    cutting = settings.only(TokenSettings).changed(ngrams=1, stop_words=False)
+    # Words also keep their forms, so that a sampled text can be read.
+    cutting = settings.only(TokenSettings).changed(
+        ngrams=1, stop_words=False, negation=False, stem="none"
+    )
     chosen, min_count = settings.lm_class, settings.lm_min_count
     sources = (dataset, settings.only(SplitSettings), cutting, chosen, min_count)
     if last and last.sources == sources:

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from explorer.arrays import Matrix, entries_of
 from explorer.experiment.dataset import Dataset
-from explorer.features.designed import Design, is_designed
-from explorer.features.tokens import STOP_WORDS, spans
+from explorer.features.designed import is_designed, uses_to_show
+from explorer.features.tokens import ngrams_of, spans
 from explorer.work import Progress, Work
 
 _SHORT_VECTOR = 16
@@ -34,7 +34,8 @@ class Bag(NamedTuple):
     dataset: Dataset
     row: int
     tokens: list[Token]
-    pairs: list[Token]
+    ngrams: list[Token]
+    """Any bigrams, then any trigrams."""
     stretches: list[Stretch]
     """They cover every column once, in order."""
     entries: list[Stretch]
@@ -47,19 +48,20 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
     vectors = dataset.vectors
     settings, column_of = vectors.vocabulary.settings, vectors.vocabulary.column_of
 
-    def token(text: str) -> Token:
+    def token(text: str, left_out: bool = False) -> Token:
         if not settings.words:
             return Token(text, "no feature")
-        if settings.stop_words and text.lower() in STOP_WORDS:
+        if left_out:
             return Token(text, "stop word")
         return Token(text, "counted" if text in column_of else "unknown")
 
     text = dataset.corpus.texts[row]
-    placed = {span.start: token(span.token) for span in spans(text, settings)}
+    every = spans(text, settings)
+    placed = {span.start: token(span.token, span.left_out) for span in every}
     yield Progress("Reading the text", 0.5)
-    kept = [each.text for each in placed.values() if each.fate in ("counted", "unknown")]
-    pairs = [token(f"{first} {second}") for first, second in pairwise(kept) if settings.ngrams == 2]
-    for use in Design(settings).uses(text) if settings.designs else ():
+    kept = [span for span in every if settings.words and not span.left_out]
+    ngrams = [token(term) for term, _ in ngrams_of(kept, settings.ngrams)]
+    for use in uses_to_show(text, settings) if settings.designs else ():
         for span in use.behind if use.feature in column_of else ():
             if span.start not in placed:
                 placed[span.start] = Token(span.token, "listed mark", use.feature)
@@ -80,7 +82,7 @@ def fill_bag(dataset: Dataset, row: int, in_sight: str | None = None) -> Work[Ba
         return is_word, -cell.value if is_word else 0.0, cell.columns[0]
 
     entries = sorted(cells.values(), key=rank)
-    return Bag(dataset, row, tokens, pairs, with_zeros(cells, len(column_of)), entries)
+    return Bag(dataset, row, tokens, ngrams, with_zeros(cells, len(column_of)), entries)
 
 
 def _row_of(matrix: Matrix, row: int) -> dict[int, float]:

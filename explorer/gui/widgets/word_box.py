@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCompleter
 
 from explorer.experiment.dataset import Dataset
 from explorer.explain.weights.choosing import BIAS
-from explorer.features.tokens import tokens
+from explorer.features.tokens import typed_term
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.inputs import TextBox, Value
@@ -52,8 +52,8 @@ class WordBox(TextBox):
         self.show_value(self._shown)
         if (dataset := self._state.dataset) is None:
             return
-        names, counted = self._names(dataset), tokens(typed, dataset.vocabulary.settings)
-        spellings = (typed, f"[{typed}]", " ".join(counted), f"({typed.lower()})")
+        names, term = self._names(dataset), typed_term(typed, dataset.vocabulary.settings)
+        spellings = (typed, f"[{typed}]", term, f"({typed.lower()})")
         name = next((each for each in spellings if each in names), None)
         if name or not typed:
             self.named.emit(name)

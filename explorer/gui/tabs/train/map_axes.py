@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
-from explorer.features.tokens import tokens
+from explorer.features.tokens import typed_term
 from explorer.features.vectors import Vocabulary
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -112,7 +112,7 @@ def _features_in(typed: str, vocabulary: Vocabulary) -> tuple[list[str], list[st
         text = text.strip()
         spellings = [text, f"[{text}]"]
         if len(text.split()) == 1:
-            spellings += tokens(text, vocabulary.settings)[:1]
+            spellings += typed_term(text, vocabulary.settings).split()[:1]
         return next((word for word in spellings if word in vocabulary.column_of), None)
 
     whole = typed.strip()

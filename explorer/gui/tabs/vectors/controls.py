@@ -3,12 +3,15 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
+from explorer.features.stemming import Stemmer
 from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
 from explorer.gui.tabs.vectors.list_editor import ListEditor
+from explorer.gui.tabs.vectors.pattern_editor import PatternEditor
 from explorer.gui.tabs.vectors.source import MatrixSource
 from explorer.gui.widgets.basics import column, label, tick_box
 from explorer.gui.widgets.bound import (
@@ -65,11 +68,7 @@ _NO_WORDS = (
 )
 
 
-class WordValues(ChoiceControl):
-    def __init__(self, state: State) -> None:
-        values = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
-        super().__init__(state, "values", "Value for each word", values)
-
+class WordChoice(ChoiceControl):
     def refresh(self) -> None:
         super().refresh()
         self.allow("" if self.state.settings.words else _NO_WORDS)
@@ -81,11 +80,24 @@ class WordSwitch(SwitchControl):
         self.allow("" if self.state.settings.words else _NO_WORDS)
 
 
+class WordDropdown(ListControl):
+    def refresh(self) -> None:
+        super().refresh()
+        self.allow("" if self.state.settings.words else _NO_WORDS)
+
+
+class PunctuationSwitch(SwitchControl):
+    def refresh(self) -> None:
+        super().refresh()
+        why_not = "Punctuation stays attached to the words while “Split on spaces only” is on."
+        self.allow(why_not if self.state.settings.split_on_spaces else "")
+
+
 _SWITCHES = {
     "tidy": "Clean up HTML and links",
     "informal": "Keep emoticons as tokens",
     "keep_case": "Keep capital letters",
-    "punctuation": "Count punctuation",
+    "split_on_spaces": "Split on spaces only",
     "words": "Use the words too",
     "standardise": "Standardise every column",
     "length": "Length",
@@ -96,13 +108,23 @@ _SWITCHES = {
     "first_sentence": "Words of the first sentence",
     "endings": "Last letters of a [target]",
 }
+_VALUES = {"counts": "Counts", "presence": "Presence", "tfidf": "TF-IDF"}
+_NGRAMS = {1: "1", 2: "2", 3: "3"}
+_STEMMERS = {name: name.title() for name in get_args(Stemmer)} | {
+    "none": "No stemming",
+    "porter": "English (Porter)",
+}
 _REACHES = {0: "Off", 1: "1", 2: "2", 3: "3"}
 _SIZES = {0: "Off", 2: "2", 3: "3", 4: "4", 5: "5"}
 _SCALINGS = {None: "Standardise if over 10", True: "Divide by the maximum", False: "No scaling"}
 CONTROLS: dict[str, Callable[[State], Control]] = {
     **{name: partial(SwitchControl, setting=name, title=text) for name, text in _SWITCHES.items()},
-    "values": WordValues,
-    "ngrams": lambda state: WordSwitch(state, "ngrams", "Add bigrams", (1, 2)),
+    "values": lambda state: WordChoice(state, "values", "Value for each word", _VALUES),
+    "ngrams": lambda state: WordChoice(state, "ngrams", "Longest n-gram, in words", _NGRAMS),
+    "negation": lambda state: WordSwitch(state, "negation", "Mark negation with NOT_"),
+    "stem": lambda state: WordDropdown(state, "stem", "Stemming", _STEMMERS),
+    "punctuation": lambda state: PunctuationSwitch(state, "punctuation", "Count punctuation"),
+    "pattern": PatternEditor,
     "stop_words": lambda state: WordSwitch(state, "stop_words", "Leave out stop words"),
     "min_count": lambda state: SliderControl(state, "min_count", "Minimum count", whole_stops(100)),
     "scale": lambda state: ListControl(state, "scale", "Scaling", _SCALINGS),
@@ -122,7 +144,7 @@ _HINT = (
 
 class FeatureControls(SettingsPanel):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, _HINT)
+        super().__init__(state, style, _HINT, state.settings_changed)
         self.source = MatrixSource.shown_in(self)
         self.dimensions = label("", "heading", wrap=True)
         self.sparsity = label("", "note", wrap=True)
@@ -130,16 +152,22 @@ class FeatureControls(SettingsPanel):
         def controls(*settings: str) -> list[Control]:
             return [CONTROLS[setting](state) for setting in settings]
 
+        self._tokens = Fold(
+            "More about tokens",
+            "Stem the words, or change how a text is cleaned up and cut into tokens.",
+            *controls("stem", "split_on_spaces", "tidy", "informal"),
+        )
         self.fill(
-            *controls("values", "ngrams", "tidy", "informal", "keep_case", "punctuation"),
-            *controls("stop_words", "min_count"),
+            *controls("values", "ngrams", "keep_case", "punctuation", "stop_words", "negation"),
+            *controls("min_count"),
             column(label("Size of the matrix", "muted"), self.dimensions, self.sparsity, spacing=3),
+            self._tokens,
             Fold(
                 "Designed features",
                 "Add features such as a text's length, or its count of words from a list.",
                 *controls("words", "scale", "standardise"),
                 label("Word lists", "muted"),
-                *controls("word_lists"),
+                *controls("word_lists", "pattern"),
                 label("Length in tokens", "muted"),
                 *controls("length", "log_length", "sentence_length"),
                 label("Position in the text", "muted"),
@@ -149,6 +177,14 @@ class FeatureControls(SettingsPanel):
         )
 
     def refresh(self) -> None:
+        settings = self.state.settings
+        unusual = {
+            f"{settings.stem.title()} stems": settings.stem != "none",
+            "splitting on spaces": settings.split_on_spaces,
+            "no clean-up": not settings.tidy,
+            "no emoticons": not settings.informal,
+        }
+        self._tokens.summarise([name for name in unusual if unusual[name]])
         terms = self.source.laid_out
         if terms is None:
             self.dimensions.setText("–")

@@ -11,6 +11,7 @@ from explorer.explain.vectors.term_matrix import (
     VisibleRange,
     lay_out_matrix,
 )
+from explorer.features.patterns import pattern_feature
 from explorer.features.tokens import normalised
 from explorer.gui.state.state import State
 from explorer.gui.widgets.source import Source
@@ -91,9 +92,13 @@ def _trouble_with(terms: TermMatrix) -> str:
         return terms.dataset.trouble
     if not len(terms.rows):
         return "Every text is in the sealed test set. Add a text to the training set."
+    vocabulary = terms.dataset.vocabulary
+    patterns = (pattern_feature(name) for name, _ in vocabulary.settings.pattern)
+    if any(feature not in vocabulary.column_of for feature in patterns):
+        return terms.dataset.trouble
     if terms.features:
         return ""
-    if not terms.dataset.vocabulary.settings.words:
+    if not vocabulary.settings.words:
         return (
             "There are no features. Under Designed features, add one or tick “Use the words too”."
         )

@@ -135,7 +135,7 @@ class TextCard(Card):
 
         classes = np.flatnonzero(dataset.members[bag.row]).tolist()
         colour = theme().class_colour(dataset.styles[classes[0]] if classes else None)
-        self.tokens.show_items(bag.tokens + bag.pairs, partial(_token_chip, colour))
+        self.tokens.show_items(bag.tokens + bag.ngrams, partial(_token_chip, colour))
         full = self._shown_view == "full"
         if full:
             self.vector.show_items(bag.stretches, partial(_column_chip, bag, colour))
@@ -164,15 +164,19 @@ def _section(title: QLabel, note: QLabel, chips: Chips, *controls: Item) -> QVBo
 
 
 def _token_summary(bag: Bag) -> str:
-    fates = [token.fate for token in bag.tokens + bag.pairs]
+    fates = [token.fate for token in bag.tokens + bag.ngrams]
     marks = fates.count("listed mark")
     tokens = counted(len(bag.tokens) - marks, "token")
-    if bag.pairs:
-        sentences = [f"The text has {tokens} and {counted(len(bag.pairs), 'bigram')}."]
+    sizes = [token.text.count(" ") + 1 for token in bag.ngrams]
+    bigrams, trigrams = counted(sizes.count(2), "bigram"), counted(sizes.count(3), "trigram")
+    if 3 in sizes:
+        sentences = [f"The text has {tokens}, {bigrams} and {trigrams}."]
+    elif sizes:
+        sentences = [f"The text has {tokens} and {bigrams}."]
     else:
         sentences = [f"The text has {tokens}."]
     if marks:
-        sentences.append(f"The word lists also find {counted(marks, 'punctuation mark')}.")
+        sentences.append(f"The designed features also find {counted(marks, 'punctuation mark')}.")
     if "stop word" in fates:
         sentences.append("Stop words are crossed out.")
     if "unknown" in fates:

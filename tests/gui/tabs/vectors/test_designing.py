@@ -27,7 +27,7 @@ def test_lists_are_typed_renamed_removed_and_put_back(app):
     assert vector() == whole
     assert [chip.feature for chip in chips(tab.text.tokens)] == ["[list: praise]"] * 3 + ["[has !]"]
     assert tab.text.token_note.text().startswith(
-        "The text has 3 tokens. The word lists also find 1 punctuation mark."
+        "The text has 3 tokens. The designed features also find 1 punctuation mark."
     )
     app.enter(editor.rows[0].name, "has !")
     assert "Two lists" in app.notice

@@ -96,7 +96,7 @@ def test_settings_are_live(app, tiny):
     app.enter("min_count", 3)
     marks = [(chip.text, chip.struck, chip.dashed) for chip in chips(tiny.text.tokens)]
     assert marks == [("a", True, False), ("good", False, False), ("film", False, True)]
-    app.click("Add bigrams")
+    app.click(app.control("ngrams").choices.buttons[2])
     assert chips(tiny.text.tokens)[-1].text == "good film"
     app.open_texts(["Good, good!"], [None])
     tab = app.tab("Vectors")
