@@ -141,6 +141,11 @@ def test_own_features_are_scored_as_they_were_trained():
     assert_allclose(alone.scores(["w1 w1"])[0], [5, 1] @ alone.weights + alone.bias)
 
 
+def test_a_function_that_finds_nothing_is_named_as_the_cause():
+    with pytest.raises(Refusal, match="function gave no feature"):
+        Classifier(features=lambda text: {}, words=False).fit(*labelled([0, 1]))
+
+
 def test_a_saved_model_needs_its_function_again(tmp_path, capsys):
     texts, labels = labelled([0, 1])
     model, path = Classifier(features=letters).fit(texts, labels), tmp_path / "model.json"

@@ -217,6 +217,8 @@ def _trouble(dataset: Dataset, settings: Settings) -> str:
     if not (settings.words or settings.designs):
         return "The words are left out, and there is no other feature. Add a designed feature."
     if not features:
+        if GIVEN in settings.other_columns and not settings.words:
+            return "The features function gave no feature for any training text. Check its result."
         if settings.min_count > 1:
             return f"No word occurs {settings.min_count:,} times or more. Lower the minimum count."
         return "The training texts have no words. Add texts with words, or count punctuation."
