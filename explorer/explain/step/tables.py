@@ -106,6 +106,8 @@ def _layer_table(
         correct = np.append(found.correct.bias[column], found.correct.weights[cut])
         columns[-1] = StepColumn("correct w", "update", correct)
         columns.append(StepColumn("your w", "update", theirs, given=True, wrong=wrong))
+        if phase == "update":
+            del columns[0]  # The update does not use x, and a small window needs the room.
     return _with_names(details, layer, heading, columns)
 
 

@@ -87,7 +87,10 @@ def series_of(
     return series
 
 
-def faded(pen: QPen) -> QPen:
+def ghost_pen(pen: QPen, snapshot: Snapshot) -> QPen:
+    """For the previous run or, behind a student's run, for the correct one."""
+    if snapshot.experiment.replay:
+        return theme().pen(theme().accent, 1, dashed=True)
     return theme().pen(blend(theme().card, pen.color().name(), 0.45), 1)
 
 
@@ -142,7 +145,7 @@ class CurvesPlot(Plot):
 
         for curve in reversed(self.series):
             if curve.main and self.ghost is not None:
-                line(self.ghost, curve, faded(curve.pen))
+                line(self.ghost, curve, ghost_pen(curve.pen, snapshot))
             if curve.main and len(ahead) > 1:
                 line(
                     ahead,
@@ -277,7 +280,7 @@ class CurvesFigure(QWidget):
             )
             if ghost is not None:
                 name = "correct run" if snapshot.experiment.replay else "previous run"
-                others.append(Entry(faded(series[0].pen), name))
+                others.append(Entry(ghost_pen(series[0].pen, snapshot), name))
         # A second line would take height from the curves, so only long legends have one.
         is_long = notation.summed or not all(curve.main for curve in series)
         if self._one_legend_line or not is_long:

@@ -146,6 +146,36 @@ def test_a_step_that_was_not_kept_holds_the_last_weights_and_says_so(app, path):
     assert_shows(app, history, 30)
 
 
+@pytest.mark.parametrize(
+    ("loss", "rate", "features", "kind"),
+    [("perceptron", 1, 4, float), ("hinge", 0.1, 1, np.float32), ("cross-entropy", 30, 4, float)],
+)
+def test_awkward_runs_play_to_their_end(app, path, loss, rate, features, kind):
+    """With no bias, ties, an empty text, and weights that blow up for lack of a sigmoid."""
+    x = np.random.default_rng(1).poisson(1, (8, features)).astype(kind)
+    x[0], y, w = 0, np.array([1, -1] * 4), np.zeros(features, kind)
+    trace = explorer.Trace(x, y, learning_rate=rate, loss=loss)
+    trace.record(w, None)
+    for row in [*range(8)] * 5:
+        if loss == "cross-entropy":
+            w = w - rate * (x[row] @ w - y[row]) * x[row]
+        elif y[row] * (x[row] @ w) < (1 if loss == "hinge" else 1e-9):
+            w = w + kind(rate * y[row]) * x[row]
+        trace.record(w, None, batch=row)
+    trace.save(path)
+    app.open_files(path)
+    look = app.look("Inside this step")
+    for _ in range(3):
+        app.press("Right")
+        assert loss == "cross-entropy" or look.verdict.text() == "Your step is correct."
+    app.player.set_speed("max")
+    app.press("Space")
+    assert app.snapshot.step == 40
+    np.testing.assert_array_equal(app.snapshot.weights[:, 0], w)
+    app.press("Space")
+    assert (app.snapshot.step, app.state.settings.epochs) == (40, 5)
+
+
 def test_a_changed_file_is_read_again_at_the_same_step(app, path):
     *_, wrong = write_trace(path, wrong_from=1)
     app.open_files(path)

@@ -282,7 +282,7 @@ class StepTable(TableView):
         self.fit()
         self.updateGeometries()
         self.verticalScrollBar().setValue(position)
-        followed = (table.heading, table.name(table.followed or 0))
+        followed = (table.heading, table.name(table.followed or 0) if table.rows else None)
         if followed != self._followed:
             self._followed = followed
             self.scrollTo(cells.index(table.followed or 0, 0))
@@ -296,7 +296,7 @@ class StepTable(TableView):
         widest = []
         for place, column in enumerate(columns, 1):
             magnitudes = abs(column.values)
-            extremes = magnitudes.max(), (magnitudes % 1).max(), 1.1e-10
+            extremes = magnitudes.max(initial=0), (magnitudes % 1).max(initial=0), 1.1e-10
             sign = "−" if column.wrong is None else f"{_DIFFERS}−"
             widest.append(sign + max((cells.written(value, place) for value in extremes), key=len))
         sizes: tuple[Size, ...] = ("body", "small")
