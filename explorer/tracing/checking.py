@@ -20,41 +20,38 @@ _STEPS_FROM_ALL_OVER = 12
 
 class _Verdict(NamedTuple):
     rule: Rule
-    """The correct rule that the loop follows for longest."""
+    """The correct rule that is nearest to the loop."""
     right_steps: int
-    """How many of the kept steps it explains, from the first."""
+    """How many of the kept steps are right, from the first."""
+    diagnosis: Diagnosis | None = None
 
 
 _verdicts: WeakKeyDictionary[Recording, _Verdict] = WeakKeyDictionary()
+# A run that has gone wrong may have weights so large that their products overflow.
+_quietly = np.errstate(all="ignore")
 
 
+@_quietly
 def check(recording: Recording) -> CheckResult:
-    # A run that has gone wrong may have weights so large that their products overflow.
-    with np.errstate(all="ignore"):
-        rule, right_steps = _verdict(recording)
-        if _never_starts(recording):
-            right_steps, found = 0, Diagnosis([Finding("no-update-at-zero")], [])
-        elif right_steps == len(recording.steps):
-            paragraphs = report.all_right(recording, rule.conventions)
-            return CheckResult(None, [], rule.conventions, paragraphs)
-        else:
-            found = diagnose(recording, _evidence(recording, right_steps)) or Diagnosis(
-                [Finding("unexplained")], rule.conventions
-            )
-        reference = Reference(recording, _nearest_rule(recording, rule, found, right_steps))
-        for earlier in recording.steps[:right_steps] if rule.l1 == "cumulative" else ():
-            reference.accepts(CheckedStep(recording, earlier))
-        wrong = CheckedStep(recording, recording.steps[right_steps])
-        paragraphs = report.first_mistake(wrong, reference, found)
+    rule, right_steps, found = _verdict(recording)
+    if found is None:
+        return CheckResult(
+            None, [], rule.conventions, report.all_right(recording, rule.conventions)
+        )
+    reference = Reference(recording, rule)
+    for earlier in recording.steps[:right_steps] if rule.l1 == "cumulative" else ():
+        reference.accepts(CheckedStep(recording, earlier))
+    wrong = CheckedStep(recording, recording.steps[right_steps])
     names = [finding.name for finding in found.mistakes]
+    paragraphs = report.first_mistake(wrong, reference, found)
     return CheckResult(wrong.number, names, found.conventions, paragraphs)
 
 
+@_quietly
 def correct_step(recording: Recording, step: RecordedStep) -> Weights:
     """The right weights after one step, from those before it, by the loop's own conventions."""
-    rule, right_steps = _verdict(recording)
-    is_right = right_steps and step.number <= recording.steps[right_steps - 1].number
-    if is_right:
+    rule, right_steps, _ = _verdict(recording)
+    if right_steps and step.number <= recording.steps[right_steps - 1].number:
         return step.after  # At a tie, or under L1, there is more than one right answer.
     return Reference(recording, rule).after(CheckedStep(recording, step))
 
@@ -64,33 +61,38 @@ def correct_run(recording: Recording) -> Iterator[Weights]:
     return run_from_start(recording, _verdict(recording).rule)
 
 
+@_quietly
 def _verdict(recording: Recording) -> _Verdict:
     if recording not in _verdicts:
-        step_at = lru_cache(32)(lambda place: CheckedStep(recording, recording.steps[place]))
-        rules = correct_rules(recording)
-        best = _Verdict(rules[0], 0)
-        for rule in rules:
-            count = _right_steps(Reference(recording, rule), step_at, len(recording.steps))
-            if count > best.right_steps:
-                best = _Verdict(rule, count)
-            if count == len(recording.steps):
-                break
-        _verdicts[recording] = best
+        _verdicts[recording] = _judge(recording)
     return _verdicts[recording]
+
+
+def _judge(recording: Recording) -> _Verdict:
+    """A step is wrong only if no correct rule explains the run as far as that step."""
+    rules, steps = correct_rules(recording), len(recording.steps)
+    if _never_starts(recording):
+        return _Verdict(rules[0], 0, Diagnosis([Finding("no-update-at-zero")], []))
+    step_at = lru_cache(32)(lambda place: CheckedStep(recording, recording.steps[place]))
+    best, most = rules[0], 0
+    for rule in rules:
+        right_steps = _right_steps(Reference(recording, rule), step_at, steps)
+        if right_steps == steps:
+            return _Verdict(rule, steps)
+        if right_steps > most:
+            best, most = rule, right_steps
+    found = diagnose(recording, _evidence(recording, most))
+    if found is None:
+        return _Verdict(best, most, Diagnosis([Finding("unexplained")], best.conventions))
+    # A loop that is wrong from its first step shows its conventions only in the diagnosis.
+    if not set(found.conventions) <= set(best.conventions):
+        alike = (rule for rule in rules if set(rule.conventions) == set(found.conventions))
+        best = next((rule for rule in alike if rule.l1 == best.l1), best)
+    return _Verdict(best, most, found)
 
 
 def _right_steps(reference: Reference, step_at: Callable[[int], CheckedStep], steps: int) -> int:
     return next((place for place in range(steps) if not reference.accepts(step_at(place))), steps)
-
-
-def _nearest_rule(recording: Recording, rule: Rule, found: Diagnosis, right_steps: int) -> Rule:
-    """A loop that is wrong from its first step shows its conventions only in the diagnosis."""
-    if set(found.conventions) <= set(rule.conventions):
-        return rule
-    rules = (one for one in correct_rules(recording) if one.l1 == rule.l1)
-    nearest = next((one for one in rules if set(one.conventions) == set(found.conventions)), rule)
-    _verdicts[recording] = _Verdict(nearest, right_steps)
-    return nearest
 
 
 def _evidence(recording: Recording, wrong: int) -> list[CheckedStep]:
@@ -99,10 +101,10 @@ def _evidence(recording: Recording, wrong: int) -> list[CheckedStep]:
     alike = [place for place, size in enumerate(sizes) if size == sizes[wrong]]
     places = [place for place in alike if place >= wrong][:_STEPS_AFTER_THE_WRONG_ONE]
     places += alike[:: max(1, len(alike) // _STEPS_FROM_ALL_OVER)]
-    # Once weights have blown up, rounding hides how they move.
+    # Least squares would overflow on weights that have blown up.
     steps = (CheckedStep(recording, recording.steps[place]) for place in dict.fromkeys(places))
     first, *others = steps
-    return [first, *(step for step in others if np.abs(step.after.weights).max() < 1e4)]
+    return [first, *(step for step in others if np.abs(step.after.weights).max() < 1e30)]
 
 
 def _never_starts(recording: Recording) -> bool:

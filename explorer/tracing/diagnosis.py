@@ -178,7 +178,13 @@ def _interpret(
         fit.other_penalty.could_be(penalty.value) or penalty.could_be(fit.other_penalty.value)
     ):
         mistakes.append(Finding("wrong-penalty", "uneven"))
-    penalty_mistakes, penalty_conventions = _judge_penalty(recording, step, kind, penalty, rate)
+    # A loop with the wrong learning rate may use that rate for its penalty too.
+    rates = [1.0]
+    if not (summed or is_mean):
+        rates += [
+            rate.value / size / shrink for size in (1, step.size) for shrink in shrinks if shrink
+        ]
+    penalty_mistakes, penalty_conventions = _judge_penalty(recording, step, kind, penalty, rates)
     by_name = {finding.name: finding for finding in reversed(mistakes + penalty_mistakes)}
     return Diagnosis([*reversed(by_name.values())], conventions + penalty_conventions)
 
@@ -198,7 +204,7 @@ def _bias_mistakes(fit: MoveFit, shrinks: Sequence[float]) -> Iterator[Finding]:
 
 
 def _judge_penalty(
-    recording: Recording, step: CheckedStep, kind: TracePenalty, found: Estimate, rate: Estimate
+    recording: Recording, step: CheckedStep, kind: TracePenalty, found: Estimate, rates: list[float]
 ) -> tuple[list[Finding], list[str]]:
     mistakes = [Finding("penalty-sign")] if found.is_negative else []
     expected = recording.strength * (2 if recording.penalty == "l2" else 1)
@@ -216,11 +222,11 @@ def _judge_penalty(
     for share in shares if not found.could_be(0) else ():
         for half in halves:
             value = expected * shares[share] * halves[half]
-            # A loop with the wrong learning rate uses that rate for its penalty too.
-            if found.size.could_be(value, value * rate.value):
+            if found.size.could_be(*(value * rate for rate in rates)):
                 return mistakes, [name for name in (half, share) if name]
     if found.could_be(0):
-        return ([] if rate.could_be(0) else [Finding("wrong-penalty", "missing")]), []
+        is_missing = not found.could_be(*(expected * rate for rate in rates))
+        return ([Finding("wrong-penalty", "missing")] if is_missing else []), []
     return [*mistakes, Finding("wrong-penalty", "", abs(found.value) / expected)], []
 
 

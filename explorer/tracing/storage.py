@@ -102,6 +102,7 @@ def _recording(arrays: Any, name: str) -> Recording:
         weights.dtype in (np.float32, np.float64)
         and all(np.isfinite(part).all() for part in (values, rates, weights, biases))
         and features * columns > 0
+        and np.diff(matrix.indptr).min() >= 0
         and biases.shape == (len(weights), columns)
         and len(about.classes) == max(2, columns) == len(set(about.classes))
         and 0 <= labels.min() <= labels.max() < len(about.classes)
