@@ -55,7 +55,8 @@ class Profile(NamedTuple):
             squares = dict.fromkeys(("counts", "presence", "tfidf"), on_axes)
         else:
             words = (at for at, name in enumerate(features) if not is_designed(name))
-            first_word = next(words, len(features))
+            has_words = dataset.vocabulary.settings.words
+            first_word = next(words, len(features)) if has_words else len(features)
             designed = _squares(vectors.matrix[:, :first_word][rows])
             counts = vectors.counts[rows][:, first_word:]
             distinct = np.diff(counts.indptr)

@@ -52,6 +52,8 @@ class SentenceSource(LookSource):
         sentence = self.newest("sentence", key, partial(read_sentence, *key))
         if sentence is None or sentence.dataset is not snapshot.dataset:
             self.explanation = None
+            if self.stopped:
+                self.clear()
             return
         names, name = snapshot.problem.columns, state.scene.choices.sentence_class
         self.explanation = explain(sentence, snapshot, names.index(name) if name in names else None)
@@ -137,7 +139,7 @@ class SentenceLook(View):
 
     def refresh(self) -> None:
         source, snapshot = self.source, self.state.snapshot
-        readable = snapshot is not None and not source.sealed
+        readable = snapshot is not None and not (source.sealed or source.stopped)
         self.body.setVisible(readable)
         self.trouble.setVisible(not readable)
         self.scored.setVisible(snapshot is not None and len(snapshot.problem.columns) > 1)
@@ -153,7 +155,10 @@ class SentenceLook(View):
         if source.text != self.box.text():
             self.box.setText(source.text)
             self.box.setCursorPosition(0)
-        if source.explanation:
+        if source.stopped:
+            self.explanation = None
+            self.trouble.setText(source.stopped)
+        elif source.explanation:
             self._show(source.explanation, snapshot)
 
     def _show(self, why: Explanation, snapshot: Snapshot) -> None:

@@ -243,7 +243,7 @@ def _feature_chip(bag: Bag, colour: str, stretch: Stretch) -> Chip:
     feature, value = vocabulary.features[at], str(brief(stretch.value, 6))
     times = counted(stretch.uses, "time")
     tip = f"Column {at} is for “{one_line(feature, 60)}”, which this text uses {times}."
-    if is_designed(feature):
+    if is_designed(feature) or not vocabulary.settings.words:
         tip = f"Column {at} is the feature {one_line(feature, 80)}. Its value is {value}."
         value = brief(stretch.value, 6 if stretch.value.is_integer() else 4)
         scale = 1.0 if vocabulary.scales is None else float(vocabulary.scales[at])
