@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from explorer.errors import Refusal
 
 if TYPE_CHECKING:
-    from explorer.api import Classifier, load, show, train
+    from explorer.api import Classifier, load, sample, show, train
     from explorer.tracing.trace import Trace
 
-__all__ = ["Classifier", "Refusal", "Trace", "load", "show", "train"]
+__all__ = ["Classifier", "Refusal", "Trace", "load", "sample", "show", "train"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,7 @@
 """Training and showing from Python. The settings are the commands' options, with underscores."""
 
 from explorer.api.classifier import Classifier, load, train
+from explorer.api.samples import sample
 from explorer.api.showing import show
 
-__all__ = ["Classifier", "load", "show", "train"]
+__all__ = ["Classifier", "load", "sample", "show", "train"]

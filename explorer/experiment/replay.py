@@ -18,9 +18,9 @@ from explorer.engine.plan import Plan
 from explorer.engine.problem import Problem
 from explorer.engine.replay import ReplayPlan
 from explorer.engine.settings import TrainSettings
-from explorer.tracing.checking import correct_run, correct_step
+from explorer.tracing.checking import correct_run, correct_step, nearest_rule
 from explorer.tracing.recording import RecordedStep, Recording, Weights
-from explorer.tracing.reference import Reference, Rule, correct_rules
+from explorer.tracing.reference import Reference, Rule
 from explorer.tracing.result import CheckResult
 from explorer.tracing.steps import CheckedStep
 from explorer.work import Progress, Work
@@ -93,17 +93,9 @@ class TraceReplay:
         return self._model(correct_step(self.recording, self._recorded(step)))
 
     def rate_and_strength(self, step: int) -> tuple[float, float]:
-        rule, recording, size = self._rule, self.recording, len(self.batches[step - 1])
-        times = {"summed-batch": size, "full-size-divisor": size / self._largest_batch}.get(
-            rule.batch, 1
-        )
-        shares = {
-            "penalty-over-texts": 1 / len(recording.labels),
-            "penalty-over-batch": 1 / size,
-            "penalty-for-each-text": size,
-        }
-        strength = recording.strength * shares.get(rule.share, 1) * (0.5 if rule.half else 1)
-        return float(recording.rates[step - 1]) * times, strength / times
+        reference, size = self._reference, len(self.batches[step - 1])
+        times = reference.batch_factor(size)
+        return float(self.recording.rates[step - 1]) * times, reference.strength(size) / times
 
     def comparison(self, step: int) -> StepComparison | None:
         """None if the trace did not keep the step."""
@@ -139,15 +131,13 @@ class TraceReplay:
             yield Progress("Training the correct run", step / plan.last_step)
         return curves.samples
 
-    @cached_property
+    @property
     def _rule(self) -> Rule:
-        """The first rule that has the conventions which the check found."""
-        rules, found = correct_rules(self.recording), set(self.result.conventions)
-        return next((rule for rule in rules if set(rule.conventions) == found), rules[0])
+        return self._reference.rule
 
     @cached_property
-    def _largest_batch(self) -> int:
-        return max(map(len, self.recording.batches))
+    def _reference(self) -> Reference:
+        return Reference(self.recording, nearest_rule(self.recording))
 
     def _recorded(self, step: int) -> RecordedStep:
         return RecordedStep(step, self._known[step - 1], self._known[step])

@@ -16,6 +16,7 @@ from explorer.tracing.steps import CheckedStep
 
 _STEPS_AFTER_THE_WRONG_ONE = 24
 _STEPS_FROM_ALL_OVER = 12
+_FEWEST_LATER_STEPS = 8
 
 
 class _Verdict(NamedTuple):
@@ -53,7 +54,12 @@ def correct_step(recording: Recording, step: RecordedStep) -> Weights:
     rule, right_steps, _ = _verdict(recording)
     if right_steps and step.number <= recording.steps[right_steps - 1].number:
         return step.after  # At a tie, or under L1, there is more than one right answer.
-    return Reference(recording, rule).after(CheckedStep(recording, step))
+    return Reference(recording, rule).nearest_correct(CheckedStep(recording, step))
+
+
+def nearest_rule(recording: Recording) -> Rule:
+    """The correct rule with the loop's own conventions."""
+    return _verdict(recording).rule
 
 
 def correct_run(recording: Recording) -> Iterator[Weights]:
@@ -81,7 +87,12 @@ def _judge(recording: Recording) -> _Verdict:
             return _Verdict(rule, steps)
         if right_steps > most:
             best, most = rule, right_steps
-    found = diagnose(recording, _evidence(recording, most))
+    evidence = _evidence(recording, most)
+    found = diagnose(recording, evidence)
+    # A mistake may begin in the middle of a run, as in code that only a later epoch reaches.
+    later = [step for step in evidence if step.number >= evidence[0].number]
+    if found is None and _FEWEST_LATER_STEPS <= len(later) < len(evidence):
+        found = diagnose(recording, later)
     if found is None:
         return _Verdict(best, most, Diagnosis([Finding("unexplained")], best.conventions))
     # A loop that is wrong from its first step shows its conventions only in the diagnosis.

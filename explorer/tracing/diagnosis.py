@@ -16,7 +16,7 @@ import numpy as np
 from explorer.arrays import Flags, Floats, largest
 from explorer.tracing.formulas import Formula, candidate_formulas
 from explorer.tracing.recording import Recording, TracePenalty
-from explorer.tracing.reference import columns_of_ones
+from explorer.tracing.reference import columns_of_ones, penalty_shares
 from explorer.tracing.steps import CheckedStep
 
 _WEIGHTS_PER_STEP = 120
@@ -212,12 +212,7 @@ def _judge_penalty(
         return [], []
     if not found.could_be(0) and (not expected or kind != recording.penalty):
         return [Finding("wrong-penalty", "kind" if expected else "unstated")], []
-    shares = {
-        "": 1.0,
-        "penalty-over-texts": 1 / len(recording.labels),
-        "penalty-over-batch": 1 / step.size,
-        "penalty-for-each-text": float(step.size),
-    }
+    shares = penalty_shares(len(recording.labels), step.size)
     halves = {"": 1.0, "half-penalty": 0.5} if kind == "l2" else {"": 1.0}
     for share in shares if not found.could_be(0) else ():
         for half in halves:

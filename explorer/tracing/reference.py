@@ -67,6 +67,16 @@ def correct_rules(recording: Recording) -> list[Rule]:
     return sorted(rules, key=lambda rule: len(rule.conventions))
 
 
+def penalty_shares(texts: int, batch_size: int) -> dict[str, float]:
+    """What λ is multiplied by under each convention."""
+    return {
+        "": 1.0,
+        "penalty-over-texts": 1 / texts,
+        "penalty-over-batch": 1 / batch_size,
+        "penalty-for-each-text": batch_size,
+    }
+
+
 def columns_of_ones(recording: Recording) -> Flags:
     """(features, 1): the features that stand in for the bias, in a model that has no b."""
     matrix = recording.matrix
@@ -96,9 +106,26 @@ class Reference:
     def score_gradients(self, step: CheckedStep) -> Floats:
         return self.rule.formula.score_gradients(self.scores(step), step.targets)
 
+    def batch_factor(self, size: int) -> float:
+        """What the mean gradient of a batch of this size is multiplied by."""
+        divisors = {"": size, "summed-batch": 1, "full-size-divisor": self._largest_batch}
+        return size / divisors[self.rule.batch]
+
+    def strength(self, size: int) -> float:
+        """λ as the app would write it, for a batch of this size."""
+        share = penalty_shares(len(self._recording.labels), size)[self.rule.share]
+        return self._recording.strength * share * (0.5 if self.rule.half else 1)
+
     def gradient(self, step: CheckedStep, score_gradients: Floats) -> Weights:
-        divisor = {"": step.size, "summed-batch": 1, "full-size-divisor": self._largest_batch}
-        return step.gradient(score_gradients * (step.size / divisor[self.rule.batch]))
+        return step.gradient(score_gradients * self.batch_factor(step.size))
+
+    def nearest_correct(self, step: CheckedStep) -> Weights:
+        """As `after`, for a step out of order. What the cumulative rule owes is then unknown."""
+        ours = self.after(step)
+        if self.rule.l1 != "cumulative":
+            return ours
+        ends = np.minimum(ours.weights, 0), np.maximum(ours.weights, 0)
+        return Weights(step.after.weights.clip(*ends), ours.bias)
 
     def after(self, step: CheckedStep, score_gradients: Floats | None = None) -> Weights:
         """The correct weights after the step, from the weights before it."""
@@ -172,14 +199,7 @@ class Reference:
         return Weights(weights - step.rate * gradient.weights, bias)
 
     def _amount_for_all(self, step: CheckedStep) -> float:
-        """ηλ, as this rule scales it."""
-        share = {
-            "": 1.0,
-            "penalty-over-texts": 1 / len(self._recording.labels),
-            "penalty-over-batch": 1 / step.size,
-            "penalty-for-each-text": step.size,
-        }[self.rule.share]
-        return step.rate * self._recording.strength * share * (0.5 if self.rule.half else 1)
+        return step.rate * self.strength(step.size)
 
     def _amount(self, step: CheckedStep) -> Floats:
         return np.asarray(self._amount_for_all(step) * self._applies(step))

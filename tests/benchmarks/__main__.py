@@ -75,6 +75,17 @@ def rows(minutes):
             lambda: measured("engine.step_time_by_vocabulary()"),
         ),
         ("Texts to vectors, 100,000 texts (ms)", "≤ 1", lambda: measured("engine.vectorising()")),
+        (
+            "Checking 1,000 steps, 5,000 features (s)",
+            "≤ 1",
+            lambda: (measured("traces.checking()"), 1),
+        ),
+        ("Recording a loop, 1,000 steps (ms)", "≤ 1.2", lambda: measured("traces.recording(1000)")),
+        (
+            "Recording a loop, 30,000 steps (ms)",
+            "≤ 1.2",
+            lambda: measured("traces.recording(30_000)"),
+        ),
         ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
         ("Five folds, whole process (ms)", "≤ 1", lambda: measured("processes.folds_command()")),
         ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),

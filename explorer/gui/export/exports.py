@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.bundled import RESOURCES
 from explorer.errors import Refusal
 from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
 from explorer.export.weights import write_weights
+from explorer.files import replacing
 from explorer.gui.export.rendering import picture_of, write_picture
 from explorer.gui.export.titles import panel_title
 from explorer.gui.state.state import State
@@ -47,6 +49,15 @@ class Exports:
         if path := ask_where(self._window, "Export texts and labels", name, texts.FORMATS):
             news = f"Exported {counted(len(state.corpus), 'text')} to {path.name}."
             state.write(texts.export_split(state.experiment, path), news)
+
+    def starter_notebook(self) -> None:
+        def write(path: Path) -> None:
+            with replacing(path) as temporary:
+                temporary.write_bytes((RESOURCES / "starter.ipynb").read_bytes())
+
+        title, kinds = "Save the starter notebook", {".ipynb": "Jupyter notebook"}
+        if path := ask_where(self._window, title, "my SGD", kinds):
+            self._state.write(in_one_go(partial(write, path), "Writing"), f"Wrote {path.name}.")
 
     def copy(self, panel: QWidget, figure: QWidget) -> None:
         """`figure` is the panel itself, or one of its plots."""

@@ -83,6 +83,7 @@ class ExportMenu(QMenu):
         ]
         self.addSeparator()
         self._handouts = add_handout_actions(self, teaching)
+        add_action(self, "A starter note&book for your own SGD…", exports.starter_notebook)
         self.aboutToShow.connect(self._list_panels)
 
     def _list_panels(self) -> None:

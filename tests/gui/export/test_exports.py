@@ -146,3 +146,8 @@ def test_worksheet_and_script(app, tmp_path):
     out.parent.mkdir()
     assert not main(["render", "--sample", "reviews", "--step", "1", "--out", str(out)])
     assert out.read_bytes() == (tmp_path / "run.py").read_bytes()
+
+
+def test_the_starter_notebook_is_written(app, tmp_path):
+    export(app, tmp_path / "mine.ipynb", "A starter notebook")
+    assert "explorer.Trace(" in (tmp_path / "mine.ipynb").read_text(encoding="utf-8")

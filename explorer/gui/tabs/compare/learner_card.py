@@ -61,7 +61,9 @@ class LearnerCard(Card):
         candidate = chosen and chosen.candidate
         self._on_axes = bool(candidate and candidate.experiment.settings.train_on_axes)
         self.axes.setText(
-            "Train all models on the words" if self._on_axes else "Retrain all on the Two features map"
+            "Train all models on the words"
+            if self._on_axes
+            else "Retrain all on the Two features map"
         )
         boundaries = []
         if plane and not slide:
