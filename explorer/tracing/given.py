@@ -1,4 +1,4 @@
-"""Copies of what a student's loop hands over, or a message that says what to change."""
+"""What a student's loop hands over, as arrays, or a message that says what to change."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,9 +15,9 @@ Name = TypeVar("Name", bound=str)
 
 
 def _array(value: Any, name: str) -> Floats:
-    """A copy, as float32 if it is that and otherwise as float64."""
+    """As float32 if it is that, and otherwise as float64. It may be the caller's own array."""
     if type(value) is np.ndarray and value.dtype == np.float64:
-        return value.copy()
+        return value
     if hasattr(value, "detach"):  # A PyTorch tensor.
         value = value.detach().cpu().numpy()
     try:
@@ -70,7 +70,7 @@ def label_values(y: Any, rows: int) -> Floats:
         )
     if not np.isfinite(values).all():
         raise Refusal("y contains NaN. Leave out the texts that have no label.")
-    return values
+    return values.copy()
 
 
 def classes(values: Floats, columns: int) -> tuple[Indices, list[str]]:
@@ -95,6 +95,7 @@ def classes(values: Floats, columns: int) -> tuple[Indices, list[str]]:
 
 
 def weights(w: Any, b: Any, features: int) -> Weights:
+    """The bias is a copy. The weights are not, as the trace has its own room for them."""
     array = _array(w, "w")
     if array.shape == (features,):
         array = array[:, None]
@@ -108,7 +109,7 @@ def weights(w: Any, b: Any, features: int) -> Weights:
     columns = array.shape[1]
     if b is None:
         return Weights(array, np.zeros(columns))
-    bias = np.array([b]) if isinstance(b, float) else _array(b, "b").ravel()
+    bias = np.array([b]) if isinstance(b, float) else _array(b, "b").flatten()
     if len(bias) != columns:
         raise Refusal(
             f"b has {len(bias):,} numbers, but w has {columns} for each feature. The bias needs "

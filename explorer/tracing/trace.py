@@ -18,6 +18,7 @@ from explorer.tracing.result import CheckResult
 MOST_BYTES = 100_000_000
 """For the kept weights. Half is for the first steps, and half for a sample of the later ones."""
 _FEWEST_KEPT = 4
+_WHOLE_NUMBER = (int, np.integer)
 
 
 class Trace:
@@ -53,6 +54,8 @@ class Trace:
         self._has_bias = self._overflowed = False
         self._room = 0
         """How many sets of weights fit in half of the memory."""
+        self._first_weights = np.empty(0)
+        """One block for the first steps. Filling it is ten times as quick as many small copies."""
         self._stride = 1
         """After the first steps, only one step in this many is kept."""
 
@@ -69,7 +72,7 @@ class Trace:
             return
         if self._overflowed:
             return
-        is_a_row = isinstance(batch, int | np.integer) and 0 <= batch < self._rows
+        is_a_row = isinstance(batch, _WHOLE_NUMBER) and 0 <= batch < self._rows
         rows = batch if is_a_row else given.rows(batch, self._rows, len(self._batches) + 1)
         step = len(self._batches) + 1
         if learning_rate is not None:
@@ -144,8 +147,9 @@ class Trace:
         if not _is_finite(start):
             raise Refusal("The starting weights contain NaN or infinity. Start from zeros.")
         given.classes(self._y, start.weights.shape[1])
-        self._kept[0], self._has_bias = start, b is not None
+        self._kept[0], self._has_bias = Weights(start.weights.copy(), start.bias), b is not None
         self._room = max(_FEWEST_KEPT, MOST_BYTES // 2 // (start.weights.nbytes + 400))
+        self._first_weights = np.empty((self._room, *start.weights.shape), start.weights.dtype)
 
     def _keep(self, step: int, w: Any, b: Any) -> None:
         weights = given.weights(w, b, self._matrix.shape[1])
@@ -163,7 +167,12 @@ class Trace:
             self._stop_at_overflow(step)
             return
         self._single_precision |= weights.weights.dtype != np.float64
-        self._kept[step] = weights
+        if step < self._room and weights.weights.dtype == self._first_weights.dtype:
+            copy = self._first_weights[step]
+            copy[...] = weights.weights
+        else:
+            copy = weights.weights.copy()
+        self._kept[step] = Weights(copy, weights.bias)
         if len(self._kept) > 2 * self._room:
             self._stride = max(4, 2 * self._stride)
             self._kept = {
@@ -187,7 +196,6 @@ class Trace:
 def _is_finite(weights: Weights) -> bool:
     flat = weights.weights.ravel("K")
     # One dot product is the quickest test. It can overflow by itself, so a failure is confirmed.
-    with np.errstate(over="ignore", invalid="ignore"):
-        if math.isfinite(flat.dot(flat) + sum(weights.bias.tolist())):
-            return True
+    if math.isfinite(float(np.vdot(flat, flat)) + sum(weights.bias.tolist())):
+        return True
     return bool(np.isfinite(flat).all() and np.isfinite(weights.bias).all())

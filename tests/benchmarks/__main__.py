@@ -80,9 +80,14 @@ def rows(minutes):
             "≤ 1",
             lambda: (measured("traces.checking()"), 1),
         ),
-        ("Recording a loop, 1,000 steps (ms)", "≤ 1.2", lambda: measured("traces.recording(1000)")),
         (
-            "Recording a loop, 30,000 steps (ms)",
+            "Recording 1,000 steps of 32 texts (ms)",
+            "≤ 1.2",
+            lambda: measured("traces.recording(1000, traces.batched_loop)"),
+        ),
+        ("Recording 1,000 steps of one text (ms)", "≤ 1.2", lambda: measured("traces.recording(1000)")),
+        (
+            "Recording 30,000 steps of one text (ms)",
             "≤ 1.2",
             lambda: measured("traces.recording(30_000)"),
         ),

@@ -1,4 +1,4 @@
-"""Recording and checking a student's loop, which takes one text at a time from a dense array."""
+"""Recording and checking a student's loop, which takes its texts from a dense array."""
 
 from functools import partial
 
@@ -24,6 +24,19 @@ def loop(steps, trace=None, bias_penalty=0.0):
     return trace
 
 
+def batched_loop(steps, trace=None):
+    w, b = np.zeros(X.shape[1]), 0.0
+    if trace:
+        trace.record(w, b)
+    for rows in np.arange(32 * steps).reshape(steps, 32) % len(Y):
+        x = X[rows]
+        errors = 1 / (1 + np.exp(-(x @ w + b))) - Y[rows]
+        w = w - 0.1 * (errors @ x / 32 + 0.002 * w)
+        b = b - 0.1 * errors.mean()
+        if trace:
+            trace.record(w, b, batch=rows)
+
+
 def new_trace():
     return Trace(X, Y, 0.1, penalty="l2", strength=0.001)
 
@@ -35,7 +48,7 @@ def checking():
     return max(seconds(*(trace.check for trace in traces)))
 
 
-def recording(steps):
+def recording(steps, loop=loop):
     """The loop with a trace, and without. Making the trace, which copies X, is not counted."""
     traces = [new_trace() for _ in range(7)]
     times = seconds(lambda: loop(steps, traces.pop()), partial(loop, steps))

@@ -78,7 +78,11 @@ def test_a_long_run_is_thinned_within_the_limit(monkeypatch, from_step):
         assert result.correct and "of your 1,200 steps" in " ".join(str(result).split())
     else:
         assert result.first_wrong_step == min(n for n in numbers if n >= from_step)
-        assert result.mistakes == ["no-sigmoid"]
+
+
+def test_a_mistake_that_begins_in_the_middle_of_a_run_is_named():
+    result = run(lambda z, t: z - t, from_step=30).check()
+    assert (result.first_wrong_step, result.mistakes) == (30, ["no-sigmoid"])
 
 
 def test_the_report_keeps_a_students_text_as_text():
