@@ -23,7 +23,20 @@ def all_right(recording: Recording, conventions: Sequence[str]) -> list[str]:
             f"Correct. All {checked:,} steps that were checked are right. To save memory, the "
             f"trace kept only those of your {steps:,} steps: the first, and some later ones."
         )
-    return [verdict, *_conventions(conventions)]
+    return [verdict, *_one_class_note(recording), *_conventions(conventions)]
+
+
+def _one_class_note(recording: Recording) -> list[str]:
+    """A poor accuracy makes a student doubt a correct loop."""
+    weights, bias = recording.steps[-1].after
+    scores = recording.matrix @ weights + bias
+    predicted = scores[:, 0] > 0 if recording.columns == 1 else scores.argmax(axis=1)
+    if len(set(predicted.tolist())) > 1 or len(set(recording.labels.tolist())) == 1:
+        return []
+    return [
+        "Your model still predicts the same class for every text. That is not a mistake in the "
+        "update. Train for more epochs, shuffle the texts, or try another learning rate."
+    ]
 
 
 def first_mistake(step: CheckedStep, reference: Reference, found: Diagnosis) -> list[str]:

@@ -85,7 +85,11 @@ def rows(minutes):
             "≤ 1.2",
             lambda: measured("traces.recording(1000, traces.batched_loop)"),
         ),
-        ("Recording 1,000 steps of one text (ms)", "≤ 1.2", lambda: measured("traces.recording(1000)")),
+        (
+            "Recording 1,000 steps of one text (ms)",
+            "≤ 1.2",
+            lambda: measured("traces.recording(1000)"),
+        ),
         (
             "Recording 30,000 steps of one text (ms)",
             "≤ 1.2",

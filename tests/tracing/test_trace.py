@@ -145,3 +145,10 @@ def test_a_damaged_file_is_read_or_refused(tmp_path):
         except Refusal:
             refused += 1
     assert 75 < refused < 150
+
+
+def test_a_correct_loop_that_has_learned_nothing_yet_is_told_so():
+    trace = started()
+    trace.record([0.15, 0.1, 0], 0.05, batch=0)
+    assert trace.check().correct and "same class for every text" in str(trace.check())
+    assert "same class" not in str(run(epochs=20).check())

@@ -113,7 +113,13 @@ class Transport(View):
         )
         self.play.setFixedWidth(theme().px(92))
         self.moves = [
-            button("", action, "quiet", tip=tip, icon=name)
+            button(
+                "Epoch" if name == "epoch" and not style.compact else "",
+                action,
+                "quiet",
+                tip=tip,
+                icon=name,
+            )
             for name, action, tip in (
                 ("rewind", player.rewind, f"Rewind to the start ({key_name('Home')})"),
                 ("back", player.step_back, "Go back one step (←)"),

@@ -116,7 +116,11 @@ class MapFigure(QWidget):
             and snapshot.movement
             and snapshot.movement.pushes is not None
         ):
-            entries.append(Entry(Ring(t.pen(t.glow, 4)), "shares its words"))
+            tip = (
+                "These texts share words with this step's text, so the update moves them too. "
+                "The brighter the ring, the further the text moves."
+            )
+            entries.append(Entry(Ring(t.pen(t.glow, 4)), "also moved by this step", tip))
         if picture.field or picture.bent:
             entries.append(Entry(boundary_pen(picture), "boundary"))
         if picture.trail:

@@ -29,7 +29,7 @@ class LearnerCard(Card):
         self.map.row_clicked.connect(state.select_row)
         self.headline, self.scores = Readout(bold=True), Readout()
         self.axes = button(
-            "Retrain all on the Two features map",
+            "Train all models on only two features",
             self._switch_axes,
             "link",
             tip="When every model is trained on the same two numbers per text, all their "
@@ -63,7 +63,7 @@ class LearnerCard(Card):
         self.axes.setText(
             "Train all models on the words"
             if self._on_axes
-            else "Retrain all on the Two features map"
+            else "Train all models on only two features"
         )
         boundaries = []
         if plane and not slide:

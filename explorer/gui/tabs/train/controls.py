@@ -27,7 +27,7 @@ class ModelName(View):
         self.name = label("", "title", wrap=True)
         self.name.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.name.ensurePolished()
-        self.name.setFixedHeight(2 * self.name.fontMetrics().lineSpacing())
+        self.name.setFixedHeight(2 * self.name.fontMetrics().lineSpacing() + 3)
         explain(
             self,
             "The output and the loss decide which model this is. The optimiser finds its weights.",

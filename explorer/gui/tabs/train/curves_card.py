@@ -173,7 +173,9 @@ class CurvesCard(Card):
         for action in self.extras.values():
             action.setCheckable(True)
         self.add = button(
-            "Add…", role="link", tip="Add the loss of each batch, or the penalty, to the plot."
+            "More curves",
+            role="link",
+            tip="Add the loss of each batch, or the penalty, to the plot.",
         )
         self.add.setMenu(menu)
         self.advice = AdviceBar(state)

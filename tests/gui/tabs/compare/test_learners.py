@@ -113,7 +113,7 @@ def test_the_svm_shows_its_support_vectors_and_other_lines_that_separate(app):
 def test_on_two_axes_the_boundaries_share_a_map(app):
     page = app.add_learners()
     card = app.details(SVM)
-    app.click("Retrain all on the Two features map")
+    app.click("Train all models on only two features")
     assert figures(page, "Naive Bayes")["Accuracy"] == "–"
     assert "negative" in page.results.status.text()
     with_lines = [row.key for row in page.source.rows if row.outcome and row.key != "Now"]
