@@ -57,7 +57,7 @@ def _work_after(change: ClassChange, work: LessonWork) -> LessonWork:
         settings = change.settings(kept.settings)
         interventions = change.interventions(kept.interventions, settings)
         pages[key] = replace(kept, settings=settings, interventions=interventions)
-    return LessonWork(pages, tuple(pin_after(change, pin) for pin in work.pins))
+    return replace(work, pages=pages, pins=tuple(pin_after(change, pin) for pin in work.pins))
 
 
 def what_differs(one: Corpus, other: Corpus) -> str:

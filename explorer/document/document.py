@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from explorer.experiment.experiment import Experiment
 from explorer.explain.comparison.pins import PIN_NAMES
+from explorer.lessons import library
 from explorer.lessons.draft import Draft
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson
-from explorer.project.project import LessonWork, PageWork, Project, made_since
+from explorer.project.project import Answer, LessonWork, PageWork, Project, made_since
 
 
 class Viewpoint(NamedTuple):
@@ -68,6 +69,21 @@ class Document:
         page = replace(self.page, shown=replace(self.page.shown, **changes))
         return replace(self, page=page).with_project(lessons=_with_work_on(page, self.project))
 
+    def work_in(self, lesson: Lesson) -> LessonWork:
+        return self.project.lessons.get(lesson.title, LessonWork())
+
+    def with_answer(self, lesson: Lesson, number: int, answer: Answer, seed: int) -> "Document":
+        """`number` counts the pages from 0. An empty answer removes the one that was there."""
+        work = self.work_in(lesson)
+        answers = {**work.answers, number + 1: answer}
+        if not (answer.text or answer.model):
+            del answers[number + 1]
+        assignment = work.assignment
+        if lesson.assignment and assignment is None:
+            assignment = library.content_of(lesson)
+        work = replace(work, answers=answers, seed=seed, assignment=assignment)
+        return self.with_project(lessons=_with_work(self.project, lesson.title, work))
+
     def on_page(self, page: OpenPage) -> "Document":
         """The page as the lesson sets it up, together with what the user has made on it before."""
         shown, work = page.original, self.project.lessons.get(page.title, LessonWork())
@@ -92,5 +108,9 @@ def _with_work_on(page: OpenPage, project: Project) -> dict[str, LessonWork]:
     pins = [pin for letter, pin in shown.pins.items() if pin != original.pins.get(letter)]
     # The page's own rows may have left no room to show all of the user's.
     pins += before.pins[len(PIN_NAMES) - len(original.pins) :]
-    others = {title: work for title, work in project.lessons.items() if title != page.title}
-    return others | ({page.title: LessonWork(pages, tuple(pins))} if pages or pins else {})
+    return _with_work(project, page.title, replace(before, pages=pages, pins=tuple(pins)))
+
+
+def _with_work(project: Project, title: str, work: LessonWork) -> dict[str, LessonWork]:
+    others = {other: kept for other, kept in project.lessons.items() if other != title}
+    return others | ({title: work} if work.pages or work.pins or work.answers else {})

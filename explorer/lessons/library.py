@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 from explorer import documents
 from explorer.bundled import RESOURCES
@@ -22,9 +23,13 @@ def load(path: Path) -> Lesson:
     return documents.read_document(path, KIND, Lesson, MIGRATIONS)
 
 
-def save(lesson: Lesson, path: Path) -> None:
+def content_of(lesson: Lesson) -> dict[str, Any]:
     # Only what was given is written: a reveal takes all the rest from its page's set-up.
-    content = {**documents.heading(KIND, VERSION), **lesson.model_dump(exclude_unset=True)}
+    fields = lesson.model_dump(mode="json", exclude_unset=True)
+    return {**documents.heading(KIND, VERSION), **fields}
+
+
+def save(lesson: Lesson, path: Path) -> None:
     with replacing(path) as temporary:
-        text = json.dumps(content, ensure_ascii=False, indent=1)
+        text = json.dumps(content_of(lesson), ensure_ascii=False, indent=1)
         temporary.write_text(text, encoding="utf-8", errors="backslashreplace")

@@ -9,7 +9,10 @@ from explorer.experiment import samples
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.settings import Settings
+from explorer.experiment.snapshot import Snapshot
 from explorer.explain.comparison.pins import PIN_NAMES, Candidate, Pin
+from explorer.explain.step.quantities import PHASE_OF
+from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Moment, Page, Setup
 from explorer.project.project import Project
 from explorer.project.storing import corpus_from
@@ -30,10 +33,26 @@ class LoadedSetup(NamedTuple):
 class SetupLoader:
     """Gives the same corpus each time that its name comes, so that a reveal leaves a ghost."""
 
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson = lesson
+    def __init__(self, lesson: Lesson, seed: int = 0) -> None:
+        """`seed` is the student's own, for the personal questions."""
+        self.lesson, self.seed = lesson, seed
         self._texts: dict[str, tuple[Corpus, Settings]] = {}
         self._cache = RunCache()
+
+    def setup_of(self, page: Page, *, revealed: bool = False) -> Setup:
+        """A number that is asked of the step is hidden until the reveal."""
+        setup, ask = page.revealed if revealed else page.setup, page.ask
+        if ask is None or ask.quantity is None:
+            return setup
+        scene = SceneChoices(quiz=not revealed)
+        if not revealed:
+            scene = SceneChoices(quiz=True, step_phase=PHASE_OF[ask.quantity])
+        settings = {"seed": self.seed, "shuffle": True} if ask.personal else {}
+        return setup.then(Setup(settings=settings, scene=scene))
+
+    def snapshot(self, setup: Setup) -> Work[Snapshot | None]:
+        loaded = yield from self.load(setup)
+        return (yield from self._cache.frame(loaded.experiment, loaded.point)).snapshot
 
     def load(self, setup: Setup) -> Work[LoadedSetup]:
         """Each pinned run has the setup's settings, with its own changes."""

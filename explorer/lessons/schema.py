@@ -6,9 +6,11 @@ from pydantic import Field, model_validator
 
 from explorer import limits
 from explorer.engine.plan import Intervention
+from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import MOST_PINS
+from explorer.lessons.asking import Ask
 from explorer.lessons.scene import Panel, SceneChoices, unknown
 from explorer.options import Options
 from explorer.project.schema import StoredCorpus
@@ -62,6 +64,7 @@ class Page(Options):
     title: str = ""
     note: str = ""
     question: str = ""
+    ask: Ask | None = None
     answer: str = ""
     point_at: str = ""
     hide: tuple[str, ...] = ()
@@ -89,6 +92,8 @@ class Page(Options):
 class Lesson(Options):
     title: str = Field(min_length=1)
     summary: str = ""
+    assignment: bool = False
+    """True in the students' copy, which has no keys and checks nothing."""
     pages: tuple[Page, ...] = Field(min_length=1)
     texts: dict[str, StoredCorpus] = Field(default_factory=dict)
 
@@ -98,3 +103,37 @@ class Lesson(Options):
             for name in {page.setup.texts, page.revealed.texts} - {*self.texts, *samples.NAMES}:
                 raise ValueError(f"the texts “{name}” are neither a sample nor in the lesson")
         return self
+
+    @property
+    def questions(self) -> dict[int, Page]:
+        """The pages that take an answer, by their numbers from 1."""
+        return {number: page for number, page in enumerate(self.pages, 1) if page.ask}
+
+    def check_keys(self) -> None:
+        for number, page in self.questions.items():
+            if page.ask and (fault := page.ask.fault()):
+                raise Refusal(f"The answer to page {number} could not be marked. {fault}")
+
+    def for_students(self) -> "Lesson":
+        """Without the keys, and without the answers and reveals of the pages that are marked."""
+        if self.assignment:
+            return self
+        if not self.questions:
+            raise Refusal("No page of this lesson takes an answer, so it is not an assignment.")
+        self.check_keys()
+        pages = [
+            page.model_copy(
+                update={
+                    "ask": page.ask.model_copy(update={"key": None}),
+                    "answer": "",
+                    "reveal": None,
+                    "play": False,
+                }
+            )
+            if page.ask
+            else page
+            for page in self.pages
+        ]
+        used = {setup.texts for page in pages for setup in (page.setup, page.revealed)}
+        texts = {name: stored for name, stored in self.texts.items() if name in used}
+        return self.model_copy(update={"assignment": True, "pages": tuple(pages), "texts": texts})

@@ -9,6 +9,7 @@ from explorer.engine.plan import Intervention
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import Pin
+from explorer.options import Options
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,28 @@ class PageWork:
     new_texts: str = ""
 
 
+class Answer(Options):
+    """What a student has answered on one page of a lesson."""
+
+    question: str = ""
+    """As the page asked it, so that a report or a marker needs no other file to read it."""
+    text: str = ""
+    """What was typed or chosen."""
+    model: Pin | None = None
+    """For a goal, how to train the model on the page's texts."""
+
+
 @dataclass(frozen=True)
 class LessonWork:
     pages: Mapping[str, PageWork] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
     """The user's rows of Compare, which stay in sight from page to page."""
+    answers: Mapping[int, Answer] = field(default_factory=dict)
+    """By the page's number, from 1."""
+    seed: int | None = None
+    """What ordered the texts in this student's personal questions."""
+    assignment: dict[str, Any] | None = None
+    """The assignment's own file, so that opening the project shows its questions again."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +69,9 @@ class Project:
 
 def made_since(now: Project, before: Project) -> list[str]:
     """The kinds of work that `now` has and `before` lacks, as the user is told them."""
+    lessons = [
+        (work, before.lessons.get(title, LessonWork())) for title, work in now.lessons.items()
+    ]
     made = {
         "texts and labels": not now.corpus.same_as(before.corpus),
         "texts waiting under New texts": _typed(now.new_texts, before.new_texts),
@@ -60,8 +81,10 @@ def made_since(now: Project, before: Project) -> list[str]:
         "patterns": not {*now.experiment.settings.pattern} <= {*before.experiment.settings.pattern},
         "typed weights": bool(weights_only_in(now.experiment, before.experiment)),
         "rows of Compare": any(pin not in before.pins.values() for pin in now.pins.values()),
+        "your answers": any(work.answers not in ({}, old.answers) for work, old in lessons),
         "what you made in a lesson": any(
-            work != before.lessons.get(title) for title, work in now.lessons.items()
+            (work.pages, work.pins) not in (({}, ()), (old.pages, old.pins))
+            for work, old in lessons
         ),
     }
     return [kind for kind in made if made[kind]]

@@ -9,6 +9,7 @@ from explorer.engine.plan import Intervention
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import PIN_NAMES, Pin
 from explorer.options import Options
+from explorer.project.project import Answer
 
 KIND = "project"
 VERSION = 3
@@ -73,6 +74,9 @@ class StoredPageWork(Options):
 class StoredLessonWork(Options):
     pages: dict[str, StoredPageWork] = Field(default_factory=dict)
     pins: tuple[Pin, ...] = ()
+    answers: dict[Annotated[int, Field(ge=1)], Answer] = Field(default_factory=dict)
+    seed: int | None = Field(default=None, ge=0, lt=2**31)
+    assignment: dict[str, Any] | None = None
 
 
 class StoredProject(StoredCorpus):

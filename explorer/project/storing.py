@@ -182,7 +182,7 @@ def _stored_lesson(work: LessonWork) -> dict[str, Any]:
         )
         for key, page in work.pages.items()
     }
-    return StoredLessonWork(pages=pages, pins=work.pins).model_dump()
+    return StoredLessonWork.model_validate(vars(work) | {"pages": pages}).model_dump()
 
 
 def _lesson_from(stored: StoredLessonWork) -> LessonWork:
@@ -195,7 +195,7 @@ def _lesson_from(stored: StoredLessonWork) -> LessonWork:
         )
         for key, page in stored.pages.items()
     }
-    return LessonWork(pages, stored.pins)
+    return LessonWork(pages, stored.pins, stored.answers, stored.seed, stored.assignment)
 
 
 def _about(corpus: Corpus) -> dict[str, Any]:
