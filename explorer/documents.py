@@ -39,7 +39,6 @@ def read_document(
     path: Path, kind: str, schema: type[Schema], migrations: Sequence[Migration] = ()
 ) -> Schema:
     """The first of `migrations` turns format 1 into format 2, the next 2 into 3, and so on."""
-    version = len(migrations) + 1
     try:
         if path.stat().st_size > limits.DOCUMENT_BYTES:
             raise damaged(path, f"it exceeds the limit of {limits.DOCUMENT_BYTES // 10**6:,} MB")
@@ -50,6 +49,14 @@ def read_document(
         raise damaged(path, _TOO_DEEP) from None
     except ValueError as error:
         raise damaged(path, f"it is cut short or is not JSON ({error})") from None
+    return checked(content, path, kind, schema, migrations)
+
+
+def checked(
+    content: Any, path: Path, kind: str, schema: type[Schema], migrations: Sequence[Migration]
+) -> Schema:
+    """From parsed JSON, which it changes."""
+    version = len(migrations) + 1
     if not isinstance(content, dict) or content.pop("format", None) != f"sgd-explorer {kind}":
         raise Refusal(f"{path.name} is not an SGD Explorer {kind} file. Choose one that is.")
     found = content.pop("version", None)

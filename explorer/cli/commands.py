@@ -22,6 +22,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
 from explorer.export.weights import write_weights
 from explorer.lessons import library
+from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
 from explorer.work import Work, finish, in_one_go
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ def render(arguments: Namespace) -> None:
     path, panel = arguments.out, arguments.panel
     kind = path.suffix.lower()
     if any(map(library.is_lesson, arguments.paths)):
-        _write_handout(arguments)
+        _write_lesson(arguments)
         return
     if arguments.answers:
         raise Refusal("Only a lesson has answers. Leave out --answers.")
@@ -143,13 +144,17 @@ def render(arguments: Namespace) -> None:
         _write_picture(snapshot, panel, path)
 
 
-def _write_handout(arguments: Namespace) -> None:
+def _write_lesson(arguments: Namespace) -> None:
     others = given_settings(arguments) or arguments.panel or arguments.step is not None
-    if len(arguments.paths) > 1 or others or arguments.out.suffix.lower() != ".pdf":
+    kind = arguments.out.suffix.lower()
+    if len(arguments.paths) > 1 or others or kind not in (".pdf", LESSON_SUFFIX):
         raise Refusal(
-            "A lesson can only be written as a PDF handout. Give only the lesson, and an output "
-            "name that ends in .pdf."
+            "Give only the lesson, and an output name. It ends in .pdf for a handout, or in "
+            ".sgdlesson for the students' copy of an assignment."
         )
+    if kind == LESSON_SUFFIX:
+        library.save_for_students(library.load(arguments.paths[0]), arguments.out)
+        return
     check_output_file(arguments, arguments.out)
     from explorer.gui.app import application
 

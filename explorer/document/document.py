@@ -58,6 +58,14 @@ class Document:
         """Whose texts, settings and rows the window shows."""
         return self.page.shown if self.page else self.project
 
+    @property
+    def asks_for_marks(self) -> bool:
+        """Whether the open page is a question of an assignment."""
+        lesson = self.page and self.page.lesson
+        return bool(
+            self.page and lesson and lesson.assignment and lesson.pages[self.page.number].ask
+        )
+
     def with_project(self, **changes: Any) -> "Document":
         """For what belongs to the user's project even during a lesson, such as the notes."""
         return replace(self, project=replace(self.project, **changes))

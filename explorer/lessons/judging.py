@@ -9,12 +9,21 @@ from explorer.explain.answers import Expected, Slip, Verdict
 from explorer.explain.comparison.pins import Candidate
 from explorer.explain.step.details import StepDetails, step_details
 from explorer.explain.step.quantities import TITLES, expected_of
+from explorer.explain.step.working import quoted
 from explorer.lessons.asking import Ask, Goal, Key
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Page
 from explorer.project.project import Answer
-from explorer.wording import percent
+from explorer.wording import counted, percent
 from explorer.work import Work
+
+_PROMPTS = {
+    "score": "The score z for {name}, to three decimal places",
+    "probability": "The probability of {name}, to three decimal places",
+    "loss": "The loss, to three decimal places",
+    "gradient": "The gradient of the weight of {word} for {name}, to three decimal places",
+    "new_weight": "The new weight of {word} for {name}, to four decimal places",
+}
 
 
 def judge(page: Page, answer: Answer, loader: SetupLoader) -> Work[Verdict]:
@@ -39,6 +48,30 @@ def judge(page: Page, answer: Answer, loader: SetupLoader) -> Work[Verdict]:
         return judge_goal(ask.goal or Goal(), (yield from fit(run, point)))
     except Refusal as refusal:
         return Verdict(False, str(refusal))
+
+
+def prompt_of(page: Page, loader: SetupLoader) -> Work[str]:
+    """The words above the box for the answer. They are plain text."""
+    ask = page.ask
+    assert ask is not None
+    if ask.goal:
+        return goal_sentences(ask.goal)
+    if ask.quantity is None:
+        return "Your answer"
+    details = yield from asked_step(page, loader)
+    name = details.problem.columns[details.column]
+    return _PROMPTS[ask.quantity].format(name=quoted(name), word=quoted(details.words.name))
+
+
+def goal_sentences(goal: Goal) -> str:
+    sentences = []
+    if goal.accuracy is not None:
+        sentences.append(f"Reach a validation accuracy of at least {percent(goal.accuracy)}.")
+    if goal.macro_f1 is not None:
+        sentences.append(f"Reach a validation macro F1 of at least {goal.macro_f1:.3f}.")
+    if goal.most_weights is not None:
+        sentences.append(f"Use at most {counted(goal.most_weights, 'non-zero weight')}.")
+    return " ".join(sentences)
 
 
 def expected_number(page: Page, loader: SetupLoader) -> Work[Expected]:
@@ -94,3 +127,11 @@ def _from_key(ask: Ask) -> Expected:
     tolerance = answers.last_place(key.right) if key.tolerance is None else key.tolerance
     slips = [Slip(answers.read_number(typed), hint) for typed, hint in key.hints.items()]
     return Expected(answers.read_number(key.right), tolerance, slips, "%" in key.right)
+
+
+def with_choices(page: Page) -> str:
+    """The question as it is put on a slide or on paper, where nothing can be clicked."""
+    choices = page.ask.choices if page.ask else ()
+    lines = [f"{letter}. {choice}" for letter, choice in zip("ABCDEFGHIJ", choices, strict=False)]
+    goal = [goal_sentences(page.ask.goal)] if page.ask and page.ask.goal else []
+    return "\n".join([page.question, *lines, *goal])

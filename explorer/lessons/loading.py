@@ -44,11 +44,14 @@ class SetupLoader:
         setup, ask = page.revealed if revealed else page.setup, page.ask
         if ask is None or ask.quantity is None:
             return setup
-        scene = SceneChoices(quiz=not revealed)
-        if not revealed:
-            scene = SceneChoices(quiz=True, step_phase=PHASE_OF[ask.quantity])
+        scene = SceneChoices(
+            tab="train", look="step", step_phase=PHASE_OF[ask.quantity], quiz=not revealed
+        )
+        # The other notations scale the gradient.
+        scene = scene.then(SceneChoices(notation=None))
         settings = {"seed": self.seed, "shuffle": True} if ask.personal else {}
-        return setup.then(Setup(settings=settings, scene=scene))
+        setup = setup.then(Setup(settings=settings, scene=scene))
+        return setup if setup.step or setup.epochs_done else setup.changed(step=1)
 
     def snapshot(self, setup: Setup) -> Work[Snapshot | None]:
         loaded = yield from self.load(setup)

@@ -86,7 +86,7 @@ class Page(Options):
 
     @property
     def has_reveal(self) -> bool:
-        return bool(self.reveal or self.answer)
+        return bool(self.reveal or self.answer or (self.ask and self.ask.quantity))
 
 
 class Lesson(Options):
@@ -108,6 +108,9 @@ class Lesson(Options):
     def questions(self) -> dict[int, Page]:
         """The pages that take an answer, by their numbers from 1."""
         return {number: page for number, page in enumerate(self.pages, 1) if page.ask}
+
+    def can_reveal(self, page: Page) -> bool:
+        return page.has_reveal and not (self.assignment and page.ask)
 
     def check_keys(self) -> None:
         for number, page in self.questions.items():

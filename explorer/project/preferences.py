@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 from collections.abc import Container, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,7 @@ def remember(name: str, choice: str | None) -> None:
 
 
 _MOST = 10
+_SEEDS = 10**9
 
 
 def recent() -> list[tuple[Path, ...]]:
@@ -83,3 +85,25 @@ def remember_lesson(path: Path, title: str) -> None:
 
 def _lessons_file() -> Path:
     return own_folder() / "lessons.json"
+
+
+def finished_lessons() -> list[str]:
+    """Their titles."""
+    try:
+        return TypeAdapter(list[str]).validate_json((own_folder() / "finished.json").read_bytes())
+    except (OSError, ValueError):
+        return []
+
+
+def note_finished(title: str) -> None:
+    if title not in (titles := finished_lessons()):
+        _write_list(own_folder() / "finished.json", [*titles, title])
+
+
+def student_seed() -> int:
+    """It is drawn once, so that a personal question is the same the next day."""
+    with suppress(OSError, ValueError):
+        return int((own_folder() / "seed").read_text(encoding="utf-8")) % _SEEDS
+    seed = random.randrange(_SEEDS)
+    remember("seed", str(seed))
+    return seed

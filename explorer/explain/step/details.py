@@ -28,6 +28,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
 from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
+from explorer.formatted import Formatted
 
 Phase: TypeAlias = Literal[
     "pick", "vector", "hidden", "scores", "squash", "loss",
@@ -362,8 +363,8 @@ def _typeset(figure: str) -> str:
     return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
 
 
-def number(details: StepDetails, value: float) -> str:
-    return _typeset(details.figure(value))
+def number(details: StepDetails, value: float) -> Formatted:
+    return Formatted(_typeset(details.figure(value)), value)
 
 
 def term(details: StepDetails, value: float) -> str:
@@ -371,14 +372,16 @@ def term(details: StepDetails, value: float) -> str:
     return bracketed(number(details, value))
 
 
-def gradient(details: StepDetails, mean: float) -> str:
+def gradient(details: StepDetails, mean: float) -> Formatted:
     """The gradient of the notation's loss, from that of the mean loss."""
-    return _typeset(details.figure(mean * details.notation.scale, details.gradient_decimals))
+    value = mean * details.notation.scale
+    return Formatted(_typeset(details.figure(value, details.gradient_decimals)), value)
 
 
-def precise(value: float) -> str:
+def precise(value: float) -> Formatted:
     """To seven digits, however small it is."""
-    return _typeset(f"{value:.7g}" if abs(value) >= 1e-4 else f"{value:.6e}") if value else "0"
+    written = _typeset(f"{value:.7g}" if abs(value) >= 1e-4 else f"{value:.6e}") if value else "0"
+    return Formatted(written, value)
 
 
 def bracketed(written: str) -> str:

@@ -49,6 +49,15 @@ def expected_of(details: StepDetails, quantity: Quantity) -> Expected | None:
     return Expected(after, tolerance, [*_weight_slips(details, at)])
 
 
+def expected_in_line(details: StepDetails, phase: Phase, value: float) -> Expected:
+    """For any worked line of a phase. If it is one of the quantities, it has their slips."""
+    for quantity, its_phase in PHASE_OF.items():
+        expected = expected_of(details, quantity) if its_phase == phase else None
+        if expected and expected.value == value:
+            return expected
+    return Expected(value, max(min(TOLERANCE, 0.05 * abs(value)), 1e-4 * abs(value)))
+
+
 def _score_slips(details: StepDetails, text: int) -> Iterator[Slip]:
     layer = details.top
     score, bias = float(layer.sums[text]), layer.bias.before if layer.bias else 0.0

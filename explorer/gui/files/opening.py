@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from explorer.corpus import edits
@@ -48,6 +48,9 @@ _DEFAULTS_JOB = "choose defaults"
 
 class Opening(QObject):
     """What is open stays open until its successor has been read whole and the user lets it go."""
+
+    assignment_opened = Signal(object)
+    """The project that was opened has answers to an assignment. It gives the `LessonWork`."""
 
     def __init__(
         self, window: QWidget, state: State, saving: Saving, open_lesson: Callable[[Path], None]
@@ -283,7 +286,10 @@ class Opening(QObject):
         self, request: LoadRequest, play: bool, project: ProjectFile, with_settings: Experiment
     ) -> None:
         if self._take_project(project, request.paths[0].absolute()):
-            if titles := ", ".join(f"“{title}”" for title in project.project.lessons):
+            lessons = project.project.lessons
+            if assigned := [work for work in lessons.values() if work.assignment]:
+                self.assignment_opened.emit(assigned[-1])
+            elif titles := ", ".join(f"“{title}”" for title in lessons):
                 self._state.tell(
                     f"This project holds your work in {titles}. Open that lesson to see it."
                 )

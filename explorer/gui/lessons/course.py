@@ -1,19 +1,23 @@
 """Giving a lesson: going through its pages, each of which sets the app up."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.document.document import Document, OpenPage, Viewpoint
 from explorer.experiment.settings import Settings
+from explorer.explain.comparison.pins import Pin
 from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
 from explorer.lessons.loading import LoadedSetup, SetupLoader, settings_at_issue
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
+from explorer.project import preferences
+from explorer.project.project import Answer, LessonWork
 
 _JOB = "lesson"
 
@@ -40,25 +44,62 @@ class Course(QObject):
         self._loader: SetupLoader | None = None
         self._followed: OpenPage | None = None
         state.document_changed.connect(self._follow_document)
+        state.document_changed.connect(self._note_if_finished)
 
     @property
     def page(self) -> Page | None:
         return self.lesson.pages[self.number] if self.lesson else None
 
     @property
-    def answered(self) -> bool:
-        """The answer waits until the run has given it."""
-        busy = self._state.worker.is_running(_JOB) or self._state.player.mode == Mode.PLAYING_TO
-        return self.revealed and not busy
+    def is_loading(self) -> bool:
+        return self._state.worker.is_running(_JOB)
+
+    @property
+    def told(self) -> bool:
+        """The page's own answer waits until the run has given it."""
+        return self.revealed and not (self.is_loading or self._state.player.mode == Mode.PLAYING_TO)
+
+    @property
+    def can_reveal(self) -> bool:
+        lesson, page = self.lesson, self.page
+        return bool(lesson and page and lesson.can_reveal(page) and not self.revealed)
+
+    @property
+    def work(self) -> LessonWork:
+        return self._state.document.work_in(self.lesson) if self.lesson else LessonWork()
+
+    @cached_property
+    def _own_seed(self) -> int:
+        return preferences.student_seed()
+
+    @property
+    def seed(self) -> int:
+        """Answers keep the seed that they were given for, also on another computer."""
+        return self._own_seed if self.work.seed is None else self.work.seed
+
+    @property
+    def answer(self) -> Answer:
+        """The student's, to the open page."""
+        return self.work.answers.get(self.number + 1, Answer())
+
+    def keep_answer(
+        self, text: str = "", model: Pin | None = None, gesture: Hashable = None
+    ) -> None:
+        lesson, page, number, seed = self.lesson, self.page, self.number, self.seed
+        if lesson and page:
+            answer = Answer(question=page.question, text=text, model=model)
+            self._state.do(
+                "your answer", lambda d: d.with_answer(lesson, number, answer, seed), gesture
+            )
 
     @property
     def off_page(self) -> bool:
         """Whether the texts, the settings or the view are no longer the page's."""
         state, opened = self._state, self._state.document.page
-        if not (opened and self.page) or state.worker.is_running(_JOB):
+        if not (opened and self.page and self._loader) or self.is_loading:
             return False
         scene, now = (
-            (self.page.revealed if self.revealed else self.page.setup).scene,
+            self._loader.setup_of(self.page, revealed=self.revealed).scene,
             state.scene.choices,
         )
         elsewhere = (scene.tab, scene.look) != (now.tab, now.look)
@@ -68,6 +109,9 @@ class Course(QObject):
         self.lesson = lesson
         self._go(0, revealed=False)
 
+    def go_to(self, number: int) -> None:
+        self._go(number, revealed=False)
+
     def leave(self) -> None:
         self._state.worker.drop(_JOB)
         self.lesson = None
@@ -76,9 +120,9 @@ class Course(QObject):
 
     def forward(self) -> None:
         if self.lesson and self.page:
-            if self.page.has_reveal and not self.revealed:
+            if self.can_reveal:
                 self._go(self.number, revealed=True)
-            elif self._played and not self.answered:
+            elif self._played and not self.told:
                 self._go(self.number, revealed=True)  # Straight to the answer, never past it.
             elif self.number + 1 < len(self.lesson.pages):
                 self._go(self.number + 1, revealed=False)
@@ -103,10 +147,11 @@ class Course(QObject):
             return
         if self._loader is None or self._loader.lesson is not lesson:
             self._loader = SetupLoader(lesson)
+        self._loader.seed = self.seed
         page = lesson.pages[number]
         play = page.play and revealed and not self.revealed
         self.number, self.revealed, self._played = number, revealed, play
-        work = self._loader.load(page.revealed if revealed else page.setup)
+        work = self._loader.load(self._loader.setup_of(page, revealed=revealed))
         self._state.worker.submit(_JOB, work, partial(self._show, lesson, play))
         self.changed.emit()
 
@@ -122,6 +167,13 @@ class Course(QObject):
         if left.page and turned and _has_work(left):
             state.tell(_where_work_is_kept(left.page))
         self.changed.emit()
+
+    def _note_if_finished(self) -> None:
+        """A lesson is finished on its last page, once each of its questions has an answer."""
+        lesson = self.lesson
+        at_end = lesson and self.number + 1 == len(lesson.pages)
+        if lesson and at_end and lesson.questions.keys() <= self.work.answers.keys():
+            preferences.note_finished(lesson.title)
 
     def _follow_document(self) -> None:
         """Undo goes to the page where a change was made, and opening a project ends a lesson."""
@@ -179,7 +231,8 @@ def way_back(state: State) -> Viewpoint:
         page = opened.lesson.pages[opened.number]
     else:
         page = state.document.draft.pages[opened.number]
-    if "notation" in (page.revealed if opened.revealed else page.setup).scene.model_fields_set:
+    scene = (page.revealed if opened.revealed else page.setup).scene
+    if "notation" in scene.model_fields_set or (page.ask and page.ask.quantity):
         return opened.way_back
     choices = opened.way_back.choices.changed(notation=state.scene.choices.notation)
     return opened.way_back._replace(choices=choices)

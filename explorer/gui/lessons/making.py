@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from explorer.gui.lessons import editing
+from explorer.gui.lessons.ask_dialog import KINDS, AskDialog, kind_of
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, caption_of
 from explorer.gui.state.state import State
@@ -32,7 +33,7 @@ from explorer.wording import one_line
 
 _WORDS = {
     "note": "Say what to look at. Formulas go between dollar signs: $w \\cdot x$",
-    "question": "What should the students predict?",
+    "question": "What do you ask the students?",
     "answer": "This is shown after Reveal is pressed.",
 }
 
@@ -93,6 +94,7 @@ class LessonEditor(View):
             partial(editing.capture_moment, state, revealed=True),
             tip="First set the app up to show the answer. Then click here to store it.",
         )
+        self.asks = button("", self._edit_ask, tip="Choose how students answer, and give the key.")
         self._page = holder(
             column(
                 self.heading,
@@ -100,6 +102,7 @@ class LessonEditor(View):
                     (column(label(box.accessibleName(), "note"), (box, 1), spacing=1), 1)
                     for box in self.words.values()
                 ),
+                self.asks,
                 row((self.reveal, 1), self._menu_button("Set-up", self.moments), spacing=4),
                 row(*(self._menu_button(*each) for each in menus), spacing=4),
                 spacing=5,
@@ -170,6 +173,9 @@ class LessonEditor(View):
                 if box.toPlainText() != getattr(page, field):
                     with QSignalBlocker(box):
                         box.setPlainText(getattr(page, field))
+            self.asks.setText(
+                f"{KINDS[kind_of(page.ask)]}…" if page.ask else "Let students answer…"
+            )
             self.reveal.setText("Replace the reveal" if page.reveal else "Capture the reveal")
 
     def _advice(self) -> str:
@@ -196,6 +202,13 @@ class LessonEditor(View):
     def _revise(self, typed_in: QWidget | None = None, **changes: object) -> None:
         if (number := self.number) is not None:
             editing.edit(self.state, lambda draft: draft.revised(number, **changes), typed_in)
+
+    def _edit_ask(self) -> None:
+        if (number := editing.wait_for_page(self.state)) is not None:
+            dialog = AskDialog(self.window(), self._draft.pages[number].ask)
+            if dialog.exec():
+                self._revise(ask=dialog.ask)
+            dialog.deleteLater()
 
     def _select(self) -> None:
         if (number := self.list.currentRow()) >= 0:
@@ -250,10 +263,12 @@ class LessonEditor(View):
 
 def add_handout_actions(menu: QMenu, teaching: Teaching) -> list[QAction]:
     titles = {False: "The lesson as a &handout…", True: "The handout with its a&nswers…"}
-    return [
+    handouts = [
         add_action(menu, title, partial(teaching.export_handout, answers=answers))
         for answers, title in titles.items()
     ]
+    title = "The lesson as an &assignment for students…"
+    return [*handouts, add_action(menu, title, teaching.export_assignment)]
 
 
 def _offer(menu: QMenu, name: str, ticked: bool, act: Callable[[], object]) -> None:

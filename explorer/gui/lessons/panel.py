@@ -32,8 +32,10 @@ class LessonList(View):
     def __init__(self, state: State, teaching: Teaching) -> None:
         super().__init__(state, state.scene.changed, teaching.course.changed)
         self._teaching = teaching
-        self._listed: dict[Path, str] | None = None
+        self._listed: object = None
+        self._finished: list[str] = []
         self._bundled = {path: library.load(path) for path in library.bundled()}
+        self._ready_to_set = {path: library.load(path) for path in library.ready_to_set()}
         self._entries = scrolling(QWidget())
         self.make = button("", teaching.start_draft)
         note = "Your own texts come back when a lesson ends. What you make in a lesson is kept."
@@ -49,10 +51,10 @@ class LessonList(View):
 
     def refresh(self) -> None:
         self.make.setText("Continue editing" if DRAFT in self.state.unsaved else "Make a lesson")
-        titles = preferences.lessons()
-        if titles == self._listed:
+        titles, self._finished = preferences.lessons(), preferences.finished_lessons()
+        if (titles, self._finished) == self._listed:
             return
-        self._listed = titles
+        self._listed = titles, self._finished
         entries: list[Item] = [
             self._entry(path, titles[path], str(path), "Edit") for path in titles
         ]
@@ -60,15 +62,19 @@ class LessonList(View):
             entries = [label("Your lessons", "muted"), *entries, label("The course", "muted")]
         for number, (path, lesson) in enumerate(self._bundled.items(), 1):
             entries.append(
-                self._entry(path, f"{number}. {lesson.title}", lesson.summary, "Edit a copy of")
+                self._entry(path, lesson.title, lesson.summary, "Edit a copy of", f"{number}. ")
             )
+        entries.append(label("For lecturers to set, with their keys", "muted"))
+        for path, lesson in self._ready_to_set.items():
+            entries.append(self._entry(path, lesson.title, lesson.summary, "Edit a copy of"))
         self._entries.setWidget(holder(column(*entries, None, spacing=1)))
 
-    def _entry(self, path: Path, title: str, tip: str, verb: str) -> Item:
-        start = button(title, partial(self._teaching.open, path), "link", tip=tip)
+    def _entry(self, path: Path, title: str, tip: str, verb: str, number: str = "") -> Item:
+        tick = "✓ " if title in self._finished else ""
+        start = button(tick + number + title, partial(self._teaching.open, path), "link", tip=tip)
         start.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         act = partial(self._teaching.edit, path)
-        edit = button("", act, "quiet", tip=f"{verb} {one_line(title, 60)}", icon="edit")
+        edit = button("", act, "quiet", tip=f"{verb} {number}{one_line(title, 60)}", icon="edit")
         edit.setFixedWidth(theme().px(24))
         return row((start, 1), edit, spacing=0)
 
@@ -83,7 +89,7 @@ class LessonPanel(View):
         self.pages = Pages(
             {
                 "list": lambda: LessonList(state, teaching),
-                "page": lambda: PageView(state, style, teaching.course),
+                "page": lambda: PageView(state, style, teaching.course, teaching.saving.save),
                 "making": lambda: LessonEditor(state, teaching),
             }
         )
@@ -97,7 +103,7 @@ class LessonPanel(View):
         self.title.setText(
             lesson.title[:120] if lesson else "Lesson editor" if making else "Lessons"
         )
-        self.edit.setVisible(lesson is not None)
+        self.edit.setVisible(lesson is not None and not lesson.assignment)
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
         width = words_width(self._style, self._teaching.window.screen().size().width())
         self.setFixedWidth(width if lesson else max(width, theme().px(288)))

@@ -19,8 +19,9 @@ from explorer.gui.state.state import State
 from explorer.gui.widgets.dialogs import ask_where, ask_which
 from explorer.lessons import library
 from explorer.lessons.draft import Draft
-from explorer.lessons.schema import Lesson
+from explorer.lessons.schema import SUFFIX, Lesson
 from explorer.project import preferences
+from explorer.project.project import LessonWork
 from explorer.work import Work, in_one_go
 
 
@@ -104,9 +105,30 @@ class Teaching(QObject):
             work = self._write_handout(lesson, path, answers)
             state.worker.submit("handout", work, lambda _: state.tell(news), paints=True)
 
+    def export_assignment(self) -> None:
+        state = self._state
+        with state.complaining():
+            lesson = (self.course.lesson or state.document.draft.lesson()).for_students()
+            name, kinds = f"{lesson.title} for students", {SUFFIX: "Lesson"}
+            if path := ask_where(self.window, "Save the students' copy", name, kinds):
+                library.save_for_students(lesson, path)
+                state.tell(
+                    f"Wrote {path.name}, which holds no keys. Hand it out, and keep your own copy "
+                    "of the lesson for marking."
+                )
+
+    def resume(self, work: LessonWork) -> None:
+        """Show the assignment that a project has answers to."""
+        with self._state.complaining():
+            if work.assignment:
+                path = self._state.path or Path("The project")
+                self._give(
+                    _with_known_looks(library.from_content(work.assignment, path), path), None
+                )
+
     def _load(self, path: Path, then: Callable[[Lesson, Path | None], None]) -> None:
         def take(lesson: Lesson) -> None:
-            is_users = path not in library.bundled()
+            is_users = path not in [*library.bundled(), *library.ready_to_set()]
             if is_users:
                 preferences.remember_lesson(path, lesson.title)
             then(lesson, path.absolute() if is_users else None)
@@ -123,6 +145,9 @@ class Teaching(QObject):
     def _edit(self, lesson: Lesson, path: Path | None) -> None:
         """One with no file of the user's is edited as a copy."""
         state, file = self._state, self._state.saved.draft_file
+        if lesson.assignment:
+            state.complain("This is the students' copy, which has no keys. Edit your own copy.")
+            return
         if not (file and file.path == path and state.saved.unsaved_in_draft(state.document)):
             if not self.saving.may_discard_draft():
                 return
@@ -153,8 +178,11 @@ class Teaching(QObject):
 
 
 def read_lesson(path: Path) -> Lesson:
+    return _with_known_looks(library.load(path), path)
+
+
+def _with_known_looks(lesson: Lesson, path: Path) -> Lesson:
     """Only the window knows which closer looks there are, so their names are checked here."""
-    lesson = library.load(path)
     for number, page in enumerate(lesson.pages, 1):
         for look in (page.setup.scene.look, page.revealed.scene.look):
             if look is not None and look not in LOOKS:

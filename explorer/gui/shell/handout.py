@@ -81,8 +81,8 @@ def _draw(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
         with pdf_pages(slide, path) as add_page:
             for number, page in enumerate(lesson.pages):
                 progress = Progress(_DOING, number / len(lesson.pages))
-                for revealed in (False, True) if answers and page.has_reveal else (False,):
-                    loading = loader.load(page.revealed if revealed else page.setup)
+                for revealed in (False, True) if answers and lesson.can_reveal(page) else (False,):
+                    loading = loader.load(loader.setup_of(page, revealed=revealed))
                     loaded = yield from reported_as(_DOING, loading, progress.share)
                     show_page(slide.state, lesson, number, revealed, loaded, loaded.point)
                     slide.words.show_page(lesson, number, told=revealed)

@@ -84,6 +84,7 @@ class Window(QMainWindow):
         self.saving = Saving(self, state)
         self.teaching = Teaching(self, state, self.saving, write_handout)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
+        opening.assignment_opened.connect(self.teaching.resume)
         self.recovery_offer = RecoveryOffer(
             state, self.saving.recovery, opening.offer_recovery, lambda: not self.banner.isHidden()
         )

@@ -32,6 +32,7 @@ class Theme:
     accent_wash: str = "#ebe8fc"
     danger: str = "#b42318"
     danger_wash: str = "#fdecea"
+    success: str = "#17692f"
     glow: str = "#ffd400"
     """Behind the texts that a step moved."""
     # Okabe and Ito's colour-blind-safe set, without its yellow, then four of Paul Tol's.

@@ -19,6 +19,7 @@ DARK = Theme(
     on_accent="#14112b",
     accent_wash="#322e58",
     danger="#ff9186",
+    success="#7fd99a",
     danger_wash="#472327",
     glow="#fff3b0",
     classes=(

@@ -190,7 +190,7 @@ def test_a_click_during_a_reveal_goes_to_its_answer_and_not_past_it(app, course)
     app.press("PgDown", settle=False)
     app.wait(lambda: app.player.playing)
     app.press("PgDown")
-    assert (course.number, course.answered, app.snapshot.step) == (0, True, 16)
+    assert (course.number, course.told, app.snapshot.step) == (0, True, 16)
 
 
 def test_the_editor_shows_a_page_on_enter_and_presents_its_slides(app, course, tmp_path):

@@ -4,8 +4,10 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit
 
 from explorer.experiment.tinting import Piece
+from explorer.explain.answers import judge_number
 from explorer.explain.hints import hint
 from explorer.explain.step.details import PHASES, Phase, StepDetails, phases_of
 from explorer.explain.step.formulas import opening, pseudocode
@@ -54,7 +56,13 @@ class StepLook(View):
         self.table.activated.connect(self._choose_row)
         self.trouble = message_label()
         self.verdict = label("", "title", wrap=True)
-        working = column(self.title, (self.formula, 1))
+        self.guess = QLineEdit()
+        self.guess.setAccessibleName("Your answer to the first hidden line")
+        self.guess.returnPressed.connect(self._check_guess)
+        self.feedback = label("", "note", wrap=True)
+        self._guessing = holder(column(self.guess, self.feedback, spacing=2))
+        self._guessing.hide()
+        working = column(self.title, (self.formula, 1), style.off_slide(self._guessing))
         upper = holder(row((style.off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
         lower = holder(column(style.off_slide(self.pickers), (self.table, 1), spacing=2))
@@ -84,13 +92,29 @@ class StepLook(View):
 
     def reveal_next(self) -> None:
         if self.page and self.quiz.reveal_next(self.page):
-            self.source.changed.emit()
+            self.source.invalidate()
 
     def _reveal_line(self, line: int | None = None) -> bool:
         if not (self.page and self.quiz.reveal_line(self.page, line)):
             return False
-        self.source.changed.emit()
+        self.source.invalidate()
         return True
+
+    def _check_guess(self) -> None:
+        """With nothing left to work out, Enter goes on to the next phase."""
+        question = self.page and self.quiz.next_question(self.page)
+        if question is None:
+            self.next_phase()
+        elif question.expected is None:
+            self._reveal_line()
+        elif self.guess.text().strip():
+            verdict = judge_number(self.guess.text(), question.expected)
+            if verdict.right:
+                self._reveal_line()
+            self.guess.selectAll()
+            colour = theme().success if verdict.right else theme().danger
+            self.feedback.setStyleSheet(f"color: {colour}")
+            self.feedback.setText(verdict.feedback)
 
     def next_phase(self) -> None:
         """After the update comes the next step."""
@@ -139,7 +163,7 @@ class StepLook(View):
         if self.page is None:
             return
         if self.quiz.reveal_cell(self.page, index.row(), index.column()):
-            self.source.changed.emit()
+            self.source.invalidate()
         else:
             self.pickers.follow_row(self.page, index.row())
 
@@ -155,6 +179,7 @@ class StepLook(View):
         self.verdict.setVisible(bool(self.verdict.text()))
         self.title.show_text(one_line(page.working.title))
         self.formula.show_lines(self.quiz.formulas(page))
+        self._show_guess_box(page)
         self.remark.setText(
             page.working.explanation
             if request.worked
@@ -170,13 +195,26 @@ class StepLook(View):
             self.text.show_pieces([Piece("No text has been picked yet.")])
             self.pickers.hide()
 
+    def _show_guess_box(self, page: StepPage) -> None:
+        """A lesson's question has its own box."""
+        opened = self.state.document.page
+        asked = opened and opened.lesson and opened.lesson.pages[opened.number].ask
+        self._guessing.setVisible(self.quiz.on and not asked)
+        self.guess.clear()
+        self.guess.setPlaceholderText(
+            "Type the value of the first ?, and press Enter"
+            if self.quiz.next_question(page)
+            else "Press Enter for the next phase"
+        )
+        self.feedback.setText(" ")
+
     def _show_details(self, details: StepDetails, page: StepPage) -> None:
         t, dataset = theme(), details.dataset
         step = f"Step {details.step.number:,}."
         if page.request.snapshot.set_by_hand:
             where = f"{step} The map shows your later edits."
         elif self.quiz.on:
-            where = f"{step} {HINT}"
+            where = step if self.quiz.locked else f"{step} {HINT}"
         elif self.state.player.playing:
             where = step
         elif page.request.phase == PHASES[-1]:

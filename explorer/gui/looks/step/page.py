@@ -10,13 +10,16 @@ from PySide6.QtGui import QColor
 from explorer.arrays import Floats
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.tinting import Piece
+from explorer.explain.answers import Expected
 from explorer.explain.notation import Notation, notation_of
 from explorer.explain.step.details import PHASES, WORKED_OUT, Phase, StepDetails, step_details
 from explorer.explain.step.formulas import start, working_of
+from explorer.explain.step.quantities import expected_in_line
 from explorer.explain.step.quiz import HIDDEN, Quiz, untinted
 from explorer.explain.step.tables import TABLES, StepTableData, tables_for
 from explorer.explain.step.working import Working
 from explorer.export.cells import Cells
+from explorer.formatted import Formatted
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import Size, theme
 from explorer.gui.widgets.formula import Typeset, typeset
@@ -56,6 +59,7 @@ class Question(NamedTuple):
     name: Hashable
     line: int
     formula: list[Typeset]
+    expected: Expected | None
 
 
 class StepPage(NamedTuple):
@@ -103,7 +107,11 @@ def prepare(request: StepRequest) -> Work[StepPage]:
         for index, line in enumerate(answerable):
             asked = [typeset(line.question, t.ink), typeset(rf"\;\mathbf{{{HIDDEN}}}", t.accent)]
             place = len(working.rules) + 1 + working.lines.index(line)
-            questions.append(Question(line_name(details, request.phase, index), place, asked))
+            expected = None
+            if isinstance(line.result, Formatted):
+                expected = expected_in_line(details, request.phase, line.result.value)
+            name_of_line = line_name(details, request.phase, index)
+            questions.append(Question(name_of_line, place, asked, expected))
     return StepPage(request, working, formulas, details, name, table, tuple(questions))
 
 
@@ -130,6 +138,9 @@ class PageQuiz(Quiz):
             if self.hides(question.name)
         }
         return [asked.get(at, line) for at, line in enumerate(page.formulas)]
+
+    def next_question(self, page: StepPage) -> Question | None:
+        return next((question for question in page.questions if self.hides(question.name)), None)
 
     def pieces(self, details: StepDetails) -> list[Piece]:
         unscored = self.hides(line_name(details, "scores", 0))

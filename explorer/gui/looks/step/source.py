@@ -41,15 +41,31 @@ class StepSource(LookSource):
             self.clear()
             return
         # Otherwise the chosen phase belongs to a step that is still on its way.
-        if player.playing or player.step == snapshot.step or player.catching_up is not None:
-            self._map.follow(updated=self.phase == PHASES[-1])
+        is_current = (
+            player.playing or player.step == snapshot.step or player.catching_up is not None
+        )
+        if is_current:
             self._request = self._request_for(snapshot)
         if self._request:
             # The formulas are typeset in the theme's colours.
             key = self._request, theme()
             self.page = self.newest(theme().ink, key, partial(prepare, self._request))
         if self.page:
-            self.quiz.follow(self.page.request.snapshot, on=self.page.request.quiz)
+            self.quiz.follow(
+                self.page.request.snapshot,
+                on=self.page.request.quiz,
+                locked=self.state.document.asks_for_marks,
+            )
+        if is_current:
+            self._map.follow(updated=self.shows_update)
+
+    @property
+    def shows_update(self) -> bool:
+        """Whether the map is drawn after the update, which would give a quiz's answer away."""
+        is_asking = (
+            self.quiz.next_question(self.page) if self.page else self.state.scene.choices.quiz
+        )
+        return self.phase == PHASES[-1] and not is_asking
 
     def clear(self) -> None:
         self.page = self._request = None

@@ -96,9 +96,7 @@ def _texts_move(snapshot: Snapshot) -> Caption:
         sentences.append("It is further out when that class wins by more.")
         sentences.append("The numbered rings show the gap between its two highest scores.")
     elif picture.shape == "triangle":
-        sentences.append(
-            "The grey rings mark the distance from the centre, where the scores are equal."
-        )
+        sentences.append("On ring 2, its highest and lowest scores differ by about 2.")
     if snapshot.network and not snapshot.step:
         sentences.append("The hidden layer starts with random weights, so these scores are random.")
     if picture.shaded:

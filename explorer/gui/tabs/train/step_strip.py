@@ -40,7 +40,11 @@ class StepQuizSource(Source):
         self._before_update = BeforeUpdate(self, state)
 
     def update(self) -> None:
-        self.quiz.follow(self.state.snapshot, on=self.state.scene.choices.quiz)
+        self.quiz.follow(
+            self.state.snapshot,
+            on=self.state.scene.choices.quiz,
+            locked=self.state.document.asks_for_marks,
+        )
         self._before_update.follow(updated=not self.quiz.hides(_UPDATE))
 
     def reveal(self, link: int) -> None:
@@ -122,7 +126,7 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         bias = record.before.layers[-1].weight(None, line.column)
         sentences.insert(0, f"The bias is b = {figure(bias)}.")
     if quiz.on:
-        sentences.append(HINT)
+        sentences += [] if quiz.locked else [HINT]
     if line.batch_size > 1:
         kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
         loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
