@@ -57,6 +57,7 @@ The other commands are inspect, train, predict, render, mark and check. Each has
 
   sgd-explorer render reviews.csv --epochs 2 --out map.png
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
+  sgd-explorer render mine.sgdx --panel report --out report.pdf
   sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
     "check": """Check each step of your own training loop, from a file that trace.save wrote.
 
@@ -159,13 +160,22 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
             type=Path,
             metavar="FILE",
             required=True,
-            help="the file to write, ending in .png, .pdf, .gif, .csv or .py",
+            help="the file to write, ending in .png, .pdf, .gif, .csv, .py or (a report) .html",
         )
         about = "include the slides with the answers in a lesson's handout"
         parser.add_argument("--answers", action="store_true", help=about)
         parser.add_argument(
             "--panel",
-            choices=("map", "curves", "accuracy", "weights", "confusion", "worksheet", "key"),
+            choices=(
+                "map",
+                "curves",
+                "accuracy",
+                "weights",
+                "confusion",
+                "worksheet",
+                "key",
+                "report",
+            ),
             help="what to write (default: the map, or for a GIF the map beside the curves)",
         )
     parser.set_defaults(start_weights=None)

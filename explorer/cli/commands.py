@@ -100,6 +100,11 @@ def predict(arguments: Namespace) -> None:
 def render(arguments: Namespace) -> None:
     path, panel = arguments.out, arguments.panel
     kind = path.suffix.lower()
+    if panel == "report":
+        from explorer.cli.report import render_report
+
+        render_report(arguments)
+        return
     if any(map(library.is_lesson, arguments.paths)):
         _write_lesson(arguments)
         return

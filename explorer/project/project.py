@@ -10,6 +10,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import Pin
 from explorer.options import Options
+from explorer.project.report import ReportItem
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Project:
     """What is typed to be added, one text per line."""
     author: str = ""
     notes: str = ""
+    report: tuple[ReportItem, ...] = ()
+    """The figures and tables that the user has kept, in their order."""
     times_unsealed: int = 0
     """How often the user has looked at the test texts."""
     lessons: Mapping[str, LessonWork] = field(default_factory=dict)
@@ -77,6 +80,7 @@ def made_since(now: Project, before: Project) -> list[str]:
         "texts waiting under New texts": _typed(now.new_texts, before.new_texts),
         "the author's name": _typed(now.author, before.author),
         "notes": _typed(now.notes, before.notes),
+        "your report": any(item not in before.report for item in now.report),
         "word lists": not _word_lists(now) <= _word_lists(before),
         "patterns": not {*now.experiment.settings.pattern} <= {*before.experiment.settings.pattern},
         "typed weights": bool(weights_only_in(now.experiment, before.experiment)),
@@ -93,7 +97,9 @@ def made_since(now: Project, before: Project) -> list[str]:
 def changed_since(now: Project, saved: Project) -> list[str]:
     """For a project that has a file, every difference counts: removals and settings too."""
     kinds = dict.fromkeys([*made_since(now, saved), *made_since(saved, now)])
-    # These two also count a second copy of what is there already, and another order.
+    # These also count a second copy of what is there already, and another order.
+    if now.report != saved.report:
+        kinds["your report"] = None
     if now.pins != saved.pins:
         kinds["rows of Compare"] = None
     if now.experiment.settings.word_lists != saved.experiment.settings.word_lists:

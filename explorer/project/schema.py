@@ -10,6 +10,7 @@ from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import PIN_NAMES, Pin
 from explorer.options import Options
 from explorer.project.project import Answer
+from explorer.project.report import MOST_ITEMS, ReportItem
 
 KIND = "project"
 VERSION = 3
@@ -88,6 +89,7 @@ class StoredProject(StoredCorpus):
     new_texts: str = ""
     author: str = ""
     notes: str = ""
+    report: tuple[ReportItem, ...] = Field(default=(), max_length=MOST_ITEMS)
     cross_validated: bool = False
     times_unsealed: int = Field(default=0, ge=0)
     lessons: dict[str, StoredLessonWork] = Field(default_factory=dict)

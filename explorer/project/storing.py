@@ -94,6 +94,7 @@ def _write(content: ProjectFile, path: Path) -> Work[None]:
         "new_texts": project.new_texts,
         "author": project.author,
         "notes": project.notes,
+        "report": [item.model_dump(exclude_defaults=True) for item in project.report],
         "cross_validated": project.cross_validated,
         "times_unsealed": project.times_unsealed,
         "lessons": {title: _stored_lesson(work) for title, work in project.lessons.items()},
@@ -138,6 +139,7 @@ def load(path: Path) -> Work[ProjectFile]:
         new_texts=stored.new_texts,
         author=stored.author,
         notes=stored.notes,
+        report=stored.report,
         times_unsealed=stored.times_unsealed,
         lessons={title: _lesson_from(work) for title, work in stored.lessons.items()},
     )

@@ -57,7 +57,7 @@ def write_picture(widget: QWidget, title: Title, path: Path) -> None:
         with exporting(), pdf_pages(widget, path, title) as add_page:
             add_page()
     else:
-        with _buffered(path) as buffer:
+        with buffered(path) as buffer:
             picture_of(widget, title).save(buffer, "PNG")  # type: ignore[call-overload]
 
 
@@ -90,7 +90,7 @@ def _size_of(widget: QWidget, title: Title | None) -> QSize:
 
 
 @contextmanager
-def _buffered(path: Path) -> Iterator[QBuffer]:
+def buffered(path: Path) -> Iterator[QBuffer]:
     """Qt's writers do not say why a file failed, or in the case of PDF that it did."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -104,7 +104,7 @@ def pdf_pages(
     widget: QWidget, path: Path, title: Title | None = None
 ) -> Iterator[Callable[[], None]]:
     """Gives a function that adds the widget, as it then stands, as a page of a PDF."""
-    with _buffered(path) as buffer:
+    with buffered(path) as buffer:
         writer = QPdfWriter(buffer)
         writer.setCreator("SGD Explorer")
         writer.setTitle(". ".join(title) if title else widget.accessibleName())

@@ -9,9 +9,13 @@ from PySide6.QtWidgets import QWidget
 from explorer.corpus.corpus import Corpus, Part
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.training import Trained
+from explorer.explain.comparison.pins import settings_used
 from explorer.explain.evaluation import Evaluation
+from explorer.export.setting_words import changes_in_words, model_in_words, settings_in_words
+from explorer.features.settings import SplitSettings, TokenSettings
 from explorer.gui.state.state import State
 from explorer.gui.widgets.model_words import metric_title
+from explorer.language.settings import LanguageSettings
 from explorer.lessons.scene import Panel
 from explorer.wording import counted, one_line
 
@@ -57,6 +61,27 @@ def panel_title(state: State, panel: QWidget) -> Title:
     if name in (*_OF_THE_LANGUAGE_MODEL, *_OF_WORD_COUNTS):
         return _language_title(heading, state, name)
     return _title(heading, state.corpus)
+
+
+def panel_settings(state: State, panel: QWidget) -> str:
+    """The settings that shape what the panel shows, as whole sentences."""
+    name: Panel = panel.property("panel")
+    run, names = state.experiment, {*SplitSettings.model_fields}
+    if isinstance(panel, _Evaluated) and panel.evaluation:
+        run = panel.evaluation.trained.experiment
+    elif name in _OF_THE_RUN and state.snapshot:
+        run = state.snapshot.experiment
+    if name in (*_OF_THE_LANGUAGE_MODEL, *_OF_WORD_COUNTS):
+        names |= {*TokenSettings.model_fields}
+        names |= {*LanguageSettings.model_fields} if name in _OF_THE_LANGUAGE_MODEL else set()
+        return f"Settings: {settings_in_words(run.settings, names)}."
+    # The Train tab shows SGD, whichever learner is in use elsewhere.
+    settings = run.settings.changed(learner="sgd") if name in _OF_THE_RUN else run.settings
+    words = settings_in_words(settings, names | settings_used(settings))
+    lines = [f"Settings: {words}. {changes_in_words(run.interventions)}".strip()]
+    if name in _OF_SEVERAL_MODELS:
+        lines += [f"Row {letter}: {model_in_words(pin)}" for letter, pin in state.pins.items()]
+    return "\n".join(lines)
 
 
 def evaluation_title(heading: str, evaluation: Evaluation) -> Title:

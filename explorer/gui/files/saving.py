@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 from explorer.document.document import Document
 from explorer.document.history import History
 from explorer.document.saved import DRAFT, Saved, SavedFile
-from explorer.gui.files.notes import NotesDialog
 from explorer.gui.files.recovery import Recovery, project_file
 from explorer.gui.files.watching import FileWatch
 from explorer.gui.state.state import Notice, State
@@ -74,13 +73,6 @@ class Saving(QObject):
         _finish_typing(self._window)
         if not self._refuses_trace():
             self._save_to(self._ask("Save the project as"))
-
-    def edit_notes(self) -> None:
-        dialog = self._window.findChild(NotesDialog) or NotesDialog(
-            self._window, self._state, self.save
-        )
-        dialog.show()
-        dialog.activateWindow()
 
     def may_discard(self) -> bool:
         """Whether the open texts may go: the work on them is saved, or the user says so."""

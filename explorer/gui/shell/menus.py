@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget, QWidgetAction
 from explorer.corpus.corpus import Part
 from explorer.experiment import samples
 from explorer.gui.export.exports import Exports
+from explorer.gui.export.reporting import Reporting
 from explorer.gui.files.opening import Opening
 from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.making import add_handout_actions
@@ -63,6 +64,8 @@ def add_picture_actions(menu: QMenu, exports: Exports, panel: QWidget, figure: Q
     add_action(menu, "&Copy picture", partial(exports.copy, panel, figure))
     add_action(menu, "Save as &PNG…", partial(exports.picture, panel, figure, ".png"))
     add_action(menu, "Save as P&DF…", partial(exports.picture, panel, figure, ".pdf"))
+    add = partial(Reporting.of(panel).add_picture, panel, figure)
+    add_action(menu, "Add to my &report as a picture", add)
 
 
 class ExportMenu(QMenu):
@@ -82,6 +85,7 @@ class ExportMenu(QMenu):
             add_action(self, "The run as a &NumPy script…", exports.script),
         ]
         self.addSeparator()
+        add_action(self, "M&y report as a PDF or web page…", Reporting.of(window).export)
         self._handouts = add_handout_actions(self, teaching)
         add_action(self, "A starter note&book for your own SGD…", exports.starter_notebook)
         self.aboutToShow.connect(self._list_panels)
@@ -132,7 +136,7 @@ class FileMenu(QMenu):
         add_action(held_out, "As the &test set…", partial(opening.choose_held_out, Part.TEST))
         add_action(self, "Start from a ta&ble of weights…", opening.choose_start_weights)
         self.addSeparator()
-        add_action(self, "A&uthor and notes…", saving.edit_notes)
+        add_action(self, "M&y report…", Reporting.of(window).open)
         add_action(self, "&Save", saving.save, "Ctrl+S")
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
         self.addMenu(ExportMenu(window, exports, teaching))

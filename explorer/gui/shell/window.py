@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from explorer.gui.export.exports import Exports
+from explorer.gui.export.reporting import Reporting
 from explorer.gui.files.opening import Opening
 from explorer.gui.files.recovery import RecoveryOffer
 from explorer.gui.files.saving import Saving
@@ -82,6 +83,7 @@ class Window(QMainWindow):
         super().__init__()
         self.state = state = State(self)
         self.saving = Saving(self, state)
+        Reporting(self, state, self.saving.save)
         self.teaching = Teaching(self, state, self.saving, write_handout)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
         opening.assignment_opened.connect(self.teaching.resume)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, runtime_checkable
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from explorer.errors import Refusal
@@ -20,6 +21,12 @@ class Tabular(Protocol):
     def as_cells(self) -> Cells: ...
 
     def accessibleName(self) -> str: ...
+
+
+class TableRequests(QObject):
+    """Carries a table and its cells to the window's report, which is in a higher layer."""
+
+    add_to_report = Signal(object, object)
 
 
 def table_around(widget: QWidget | None) -> Tabular | None:
@@ -44,10 +51,16 @@ def add_table_actions(menu: QMenu, window: QWidget, state: State, table: Tabular
             writing = in_one_go(partial(write_cells, cells, path), "Writing the table")
             state.write(writing, f"Wrote {path.name}.")
 
+    def add_to_report(cells: Cells) -> None:
+        requests = window.window().findChild(TableRequests)
+        assert requests is not None
+        requests.add_to_report.emit(table, cells)
+
     for title, use in (
         ("Copy table as cells", copy_cells),
         ("Copy table as Markdown", partial(copy_as, as_markdown)),
         ("Copy table as LaTeX", partial(copy_as, as_latex)),
         ("Export table as CSV, Markdown or LaTeX…", export),
+        ("Add to my report as a table", add_to_report),
     ):
         add_action(menu, title, partial(hand_to, use))

@@ -1,6 +1,6 @@
 from explorer.cli import main
 from explorer.corpus.corpus import Part
-from explorer.gui.files.notes import NotesDialog
+from explorer.gui.export.report_dialog import ReportDialog
 from explorer.project.storing import load
 from explorer.work import finish
 from tests.gui.driver import choosing, text_of_pdf
@@ -8,8 +8,8 @@ from tests.making import write_table
 
 
 def test_notes_are_work_and_are_saved(app, tmp_path):
-    app.menu("File", "Author and notes")
-    dialog = app.window.findChild(NotesDialog)
+    app.menu("File", "My report")
+    dialog = app.window.findChild(ReportDialog)
     app.qtbot.keyClicks(dialog.author, "Ada")
     app.qtbot.keyClicks(dialog.notes, "<b>It overfits")
     assert app.state.unsaved == ["the author's name", "notes"]

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from explorer.corpus import edits
-from explorer.gui.files.notes import NotesDialog
+from explorer.gui.export.report_dialog import ReportDialog
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.prose import pieces
@@ -341,8 +341,8 @@ PLAIN = {
 def test_turning_the_page_keeps_the_author_notes_rows_and_word_lists(app, course):
     course.start(Lesson.model_validate(PLAIN))
     app.settle()
-    app.menu("File", "Author and notes")
-    dialog = app.window.findChild(NotesDialog)
+    app.menu("File", "My report")
+    dialog = app.window.findChild(ReportDialog)
     QTest.keyClicks(dialog.author, "Ada")
     QTest.keyClicks(dialog.notes, "It learns.")
     app.click(app.button("Close", dialog))
