@@ -38,9 +38,9 @@ def words_of(path):
 
 
 def picture_actions(app, name, plot=None):
-    """Copy, PNG and PDF, from the right-click menu of a panel or of one of its plots."""
+    """Copy, PNG, PDF and the report, from the right-click menu of a panel or of its plot."""
     menu = panel_menu(app.window, app.state, name, plot.viewport() if plot else None)
-    return (submenu(menu.actions()[-1]) if plot else menu).actions()[-3:]
+    return (submenu(menu.actions()[-1]) if plot else menu).actions()[-4:]
 
 
 def copied(app, name):
@@ -75,6 +75,8 @@ def test_every_figure_has_a_title_and_no_interface(app, tmp_path, view):
             assert not INTERFACE.search(words), words
             if view["tab"] in ("train", "evaluate"):
                 assert "Logistic regression, by SGD, step 40" in words
+        picture_actions(app, name)[3].trigger()
+        assert "Settings: " in app.state.document.project.report[-1].settings
         labels = [(part, part.text()) for part in parts if isinstance(part, QLabel)]
         at_rest = copied(app, name)
         assert all(part.text() == text for part, text in labels)
