@@ -41,7 +41,8 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands are inspect, train, predict, render, mark and check. Each has its own --help.""",
+The other commands are inspect, train, predict, render, mark, agree and check.
+Each has its own --help.""",
     "inspect": """Show which texts and labels are read from the files, and what is skipped.
 
   sgd-explorer inspect reviews.csv --text-column review""",
@@ -59,12 +60,15 @@ The other commands are inspect, train, predict, render, mark and check. Each has
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
   sgd-explorer render mine.sgdx --panel report --out report.pdf
   sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
+    "agree": """Measure how well two people's labels agree, over the texts that both files label.
+
+  sgd-explorer agree mine.csv partner.csv --out merged.csv""",
     "check": """Check each step of your own training loop, from a file that trace.save wrote.
 
   sgd-explorer check run.sgdtrace""",
-    "mark": """Score each saved project at the step where it was saved, and print CSV.
+    "mark": """Mark projects, answers, traces and predictions, and print a row of CSV for each.
 
-  sgd-explorer mark handed-in --test hidden.csv > marks.csv""",
+  sgd-explorer mark handed-in --starter key.sgdlesson --test hidden.csv > marks.csv""",
 }
 _ALL = ("window", "train", "render")
 _GROUPS: tuple[tuple[str, Iterable[str], tuple[str, ...]], ...] = (
@@ -108,10 +112,23 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("trace", type=Path, metavar="TRACE", help="a .sgdtrace file")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         return name, parser.parse_args(words[1:])
+    if name == "agree":
+        parser.usage = f"{program} FILE FILE [--json] [--out FILE] [options]"
+        about = "a project, or a file of labelled texts"
+        parser.add_argument("paths", nargs=2, type=Path, metavar="FILE", help=about)
+        parser.add_argument("--json", action="store_true", help="print the results as JSON")
+        about = "write the merged labels as .csv, .xlsx or .jsonl, with disagreements unlabelled"
+        parser.add_argument("--out", type=Path, metavar="FILE", help=about)
+        _add_reading(parser)
+        return name, parser.parse_intermixed_args(words[1:])
     if name == "mark":
-        parser.usage = f"{program} PROJECT ... [--test PATH] [options]"
-        about = "project files, or folders that contain them"
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PROJECT", help=about)
+        parser.usage = f"{program} PATH ... [--starter FILE] [--test PATH] [options]"
+        about = "the files that were handed in, or folders that contain them"
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=about)
+        about = "your own copy of the lesson, or the project or texts that you handed out"
+        _add_held_out(parser, "--starter", about)
+        about = "also write one submission's result in Gradescope's format"
+        parser.add_argument("--gradescope", type=Path, metavar="FILE", help=about)
         _add_held_out(
             parser, "--test", "a file of test texts to use instead of each project's own test set"
         )
@@ -189,7 +206,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
 
 def _expanded(arguments: Namespace) -> Namespace:
     """Windows's shells leave a pattern such as *.txt to the program."""
-    for name in vars(arguments).keys() & {"paths", "validation", "test"}:
+    for name in vars(arguments).keys() & {"paths", "validation", "test", "starter"}:
         given = getattr(arguments, name)
         setattr(arguments, name, [match for path in given for match in _matches(path) or [path]])
     return arguments

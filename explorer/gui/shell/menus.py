@@ -14,6 +14,7 @@ from explorer.gui.files.saving import Saving
 from explorer.gui.lessons.making import add_handout_actions
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, as_tooltip, key_name
+from explorer.gui.shell.marking import show_marking
 from explorer.gui.state.player import Player
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
@@ -112,6 +113,7 @@ class FileMenu(QMenu):
     def __init__(
         self,
         window: QWidget,
+        state: State,
         opening: Opening,
         saving: Saving,
         texts: QMenu,
@@ -141,6 +143,9 @@ class FileMenu(QMenu):
         add_action(self, "Save &as…", saving.save_as, "Ctrl+Shift+S")
         self.addMenu(ExportMenu(window, exports, teaching))
         add_action(self, "&Export texts and labels…", exports.texts, "Ctrl+E")
+        self.addSeparator()
+        mark = partial(show_marking, window, state, opening.open)
+        add_action(self, "Mar&k a folder…", mark)
         self.addSeparator()
         add_action(self, "&Quit", window.close, "Ctrl+Q")
         self.aboutToShow.connect(self._list_files)

@@ -94,7 +94,13 @@ class Window(QMainWindow):
         self._texts_menu = menus.texts_menu(self, opening)
         self.menus = [
             menus.FileMenu(
-                self, opening, self.saving, self._texts_menu, Exports(self, state), self.teaching
+                self,
+                state,
+                opening,
+                self.saving,
+                self._texts_menu,
+                Exports(self, state),
+                self.teaching,
             ),
             menus.EditMenu(self, state, opening),
             menus.run_menu(self, state.player, self._click),

@@ -145,7 +145,7 @@ def test_unsealing_is_counted_and_adds_a_column(app, sealed, tmp_path, capsys):
         app.menu("File", "Save")
     assert main(["mark", str(tmp_path / "work.sgdx")]) == 0
     headings, row = csv.reader(capsys.readouterr().out.splitlines())
-    assert (headings[-1], row[-1]) == ("times_unsealed", "2")
+    assert row[headings.index("times_unsealed")] == "2"
 
 
 def test_exporting_the_texts_writes_the_sealed_ones_too(app, sealed, tmp_path):

@@ -1,0 +1,1 @@
+"""Marking what students hand in, for the `mark` command and the window alike."""
