@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.cli.agreement import agree
 from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.loading import check_output_file, load_and_report, load_arguments, request_of
 from explorer.cli.marking import mark
@@ -211,4 +212,5 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "render": render,
     "mark": mark,
     "check": check,
+    "agree": agree,
 }

@@ -1,11 +1,12 @@
 """Edits, each of which gives a new corpus."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress, count
 
 from explorer import limits
+from explorer.corpus import annotations
 from explorer.corpus.corpus import Corpus, LabelClass, Labels, matching_name, plain, sorted_classes
 from explorer.errors import Refusal
 
@@ -63,19 +64,39 @@ def add_class(corpus: Corpus, name: str) -> Corpus:
 
 
 def set_labels(corpus: Corpus, rows: Sequence[int], labels: Labels) -> Corpus:
-    """Give each of `rows` these labels. If they have them already, the corpus stays the same."""
-    return _relabel(corpus, rows, lambda _: labels)
+    """Give each of `rows` these labels, as the user's own. With no change, the corpus stays."""
+    return _label_by_hand(corpus, rows, lambda _: labels)
+
+
+def accept_guesses(corpus: Corpus, guesses: Mapping[int, Labels]) -> Corpus:
+    """Label texts by row, and mark those labels as the model's. No label is replaced."""
+    new = {row: labels for row, labels in guesses.items() if corpus.labels[row] is None}
+    if not new:
+        return corpus
+    labelled = replace(corpus, labels=tuple(new.get(*each) for each in enumerate(corpus.labels)))
+    marks = dict.fromkeys(new, annotations.YES)
+    return annotations.with_cells(labelled, annotations.BY_MODEL, marks)
+
+
+def settle(corpus: Corpus, row: int, labels: Labels) -> Corpus:
+    """End a disagreement. A file may note an answer whose class no text has any more."""
+    if labels is not None and len(labels) != 1:
+        corpus = set_multi_label(corpus, True)
+    for name in labels or ():
+        if name not in corpus.class_named:
+            corpus = add_class(corpus, name)
+    return set_labels(corpus, [row], labels and tuple(" ".join(name.split()) for name in labels))
 
 
 def add_label(corpus: Corpus, rows: Sequence[int], name: str) -> Corpus:
     """Add a label to the others of each of `rows`."""
-    return _relabel(corpus, rows, lambda kind: sorted_classes({*(kind or ()), name}))
+    return _label_by_hand(corpus, rows, lambda kind: sorted_classes({*(kind or ()), name}))
 
 
 def toggle_label(corpus: Corpus, rows: Sequence[int], name: str) -> Corpus:
     """Add a label to the others of each of `rows` or, if they all have it, take it away."""
     if all(name in (corpus.labels[row] or ()) for row in rows):
-        return _relabel(corpus, rows, lambda kind: _without(kind, name))
+        return _label_by_hand(corpus, rows, lambda kind: _without(kind, name))
     return add_label(corpus, rows, name)
 
 
@@ -142,6 +163,12 @@ def set_multi_label(corpus: Corpus, multi_label: bool) -> Corpus:
     return corpus if multi_label == corpus.multi_label else replace(corpus, multi_label=multi_label)
 
 
+def _label_by_hand(
+    corpus: Corpus, rows: Sequence[int], change: Callable[[Labels], Labels]
+) -> Corpus:
+    return annotations.decided_by_user(_relabel(corpus, rows, change), rows)
+
+
 def _relabel(corpus: Corpus, rows: Sequence[int], change: Callable[[Labels], Labels]) -> Corpus:
     becomes = {kind: change(kind) for kind in {corpus.labels[row] for row in rows}}
     if all(kind == new for kind, new in becomes.items()):
@@ -154,7 +181,22 @@ def _relabel(corpus: Corpus, rows: Sequence[int], change: Callable[[Labels], Lab
 
 def _dissolve(corpus: Corpus, name: str, change: Callable[[Labels], Labels]) -> Corpus:
     rows = [row for row, kind in enumerate(corpus.labels) if kind and name in kind]
-    return replace(_relabel(corpus, rows, change), classes=_other_classes(corpus, name))
+    corpus = replace(_relabel(corpus, rows, change), classes=_other_classes(corpus, name))
+    unlabelled = {row: "" for row in rows if corpus.labels[row] is None}
+    corpus = annotations.with_cells(corpus, annotations.BY_MODEL, unlabelled)
+    for column in (annotations.YOUR_LABEL, annotations.PARTNERS_LABEL):
+        noted = enumerate(map(annotations.labels_in, corpus.columns.get(column, ())))
+        cells = {row: annotations.cell_of(change(old)) for row, old in noted if old and name in old}
+        corpus = annotations.with_cells(corpus, column, cells)
+    # A disagreement ends when the two answers become one class, or when one of them is removed.
+    ended = {row: "" for row in annotations.unsettled_rows(corpus) if not _disputed(corpus, row)}
+    return annotations.with_cells(corpus, annotations.UNSETTLED, ended)
+
+
+def _disputed(corpus: Corpus, row: int) -> bool:
+    yours = annotations.noted_labels(corpus, annotations.YOUR_LABEL, row)
+    theirs = annotations.noted_labels(corpus, annotations.PARTNERS_LABEL, row)
+    return None not in (yours, theirs) and yours != theirs
 
 
 def _without(labels: Labels, name: str) -> tuple[str, ...]:

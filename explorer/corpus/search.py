@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from enum import Enum
 from typing import TypeAlias
 
-from explorer.corpus.corpus import Corpus, LabelClass, Labels
+from explorer.corpus.annotations import is_by_model
+from explorer.corpus.corpus import Corpus, LabelClass
 from explorer.work import Progress, Work
 
 _SLICE = 1000
@@ -14,6 +15,7 @@ _SLICE = 1000
 class Among(Enum):
     ALL = "All texts"
     NOT_LABELLED = "Not labelled"
+    BY_MODEL = "Labelled by the model"
     SEVERAL = "Several labels"
     NONE_APPLIES = "No label applies"
 
@@ -35,7 +37,7 @@ def find_rows(
     for start in range(0, len(corpus), _SLICE):
         yield Progress("Searching the texts", start / len(corpus))
         for row in range(start, min(start + _SLICE, len(corpus))):
-            if row not in sealed and _passes(corpus.labels[row], among):
+            if row not in sealed and _passes(corpus, row, among):
                 text = _folded(corpus.texts[row]) if words else ""
                 if all(word in text for word in words):
                     found.append(row)
@@ -53,7 +55,10 @@ def find_classes(corpus: Corpus, query: str) -> list[LabelClass]:
     return sorted(names, key=lambda each: (names[each] != query, not names[each].startswith(query)))
 
 
-def _passes(labels: Labels, among: Filter) -> bool:
+def _passes(corpus: Corpus, row: int, among: Filter) -> bool:
+    labels = corpus.labels[row]
+    if among is Among.BY_MODEL:
+        return is_by_model(corpus, row)
     if among is Among.NOT_LABELLED:
         return labels is None
     if among is Among.SEVERAL:

@@ -1,19 +1,26 @@
 """Cross-validation: every text is predicted once, by a model that did not train on it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from explorer.arrays import Indices
+from explorer.corpus.annotations import rows_by_model
 from explorer.corpus.class_matching import listed
 from explorer.corpus.corpus import Part
 from explorer.errors import Refusal
 from explorer.experiment.assessment import Assessment, assess, pooled
+from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
-from explorer.experiment.training import fit, prepared_settings
+from explorer.experiment.training import Trained, fit, prepared_settings
 from explorer.features.split import deal_folds, hash_texts
+from explorer.wording import counted
 from explorer.work import Work, reported_as
+
+T = TypeVar("T")
 
 
 class CrossValidation(NamedTuple):
@@ -21,20 +28,57 @@ class CrossValidation(NamedTuple):
     overall: Assessment
     """All the folds' texts together."""
     note: str
-    """Names any class that has too few texts to be in every fold."""
+    """Names any class that has too few texts to be in every fold, and any texts left out."""
 
 
 def cross_validate(
     experiment: Experiment, folds: int, preparer: Preparer | None = None
 ) -> Work[CrossValidation]:
     """Hold out each fold in turn. Each has its own vocabulary, and test texts stay out."""
-    corpus, settings, preparer = experiment.corpus, experiment.settings, preparer or Preparer()
-    unspoiled = settings.changed(flip_share=0, training_share=1, planted_word="")
-    whole = yield from preparer.prepare(corpus, prepared_settings(unspoiled), with_map=False)
+    preparer = preparer or Preparer()
+    settings = experiment.settings.changed(flip_share=0, training_share=1, planted_word="")
+    whole = yield from preparer.prepare(
+        experiment.corpus, prepared_settings(settings), with_map=False
+    )
     whole.trainable()
-    rows = np.flatnonzero(whole.labelled & (whole.parts <= Part.VALIDATION))
+    rows = labelled_by_hand(whole, (Part.TRAINING, Part.VALIDATION))
+    assessed = yield from in_each_fold(
+        experiment, whole, rows, folds, preparer, lambda trained: assess(trained, Part.VALIDATION)
+    )
+    found = [fold for fold in assessed if fold]
+    sizes = zip(whole.classes, whole.members[rows].sum(axis=0).tolist(), strict=True)
+    rare = [name for name, size in sizes if size < folds]
+    notes = [_note_on(rare, folds)] if rare else []
+    if guessed := len(rows_by_model(experiment.corpus)):
+        notes.append(
+            f"Cross-validation leaves out the {counted(guessed, 'text')} that the model labelled."
+        )
+    return CrossValidation(found, pooled(found), " ".join(notes))
+
+
+def labelled_by_hand(dataset: Dataset, parts: Sequence[Part]) -> Indices:
+    """The rows to cross-validate on.
+
+    The model's own labels are not even trained on: it learned them from texts that the folds hold
+    out, so they would pass those texts' answers on.
+    """
+    wanted = dataset.labelled & np.isin(dataset.parts, parts)
+    wanted[rows_by_model(dataset.source)] = False
+    return np.flatnonzero(wanted)
+
+
+def in_each_fold(
+    experiment: Experiment,
+    whole: Dataset,
+    rows: Indices,
+    folds: int,
+    preparer: Preparer,
+    measure: Callable[[Trained], T],
+) -> Work[list[T]]:
+    """Deal `rows` into folds, and measure the model that has each fold as its validation set."""
+    corpus = experiment.corpus
     texts = [corpus.texts[row] for row in rows.tolist()]
-    hashes = yield from hash_texts(texts, settings.changed(split="stratified"))
+    hashes = yield from hash_texts(texts, experiment.settings.changed(split="stratified"))
     groups = len(np.unique(hashes))
     if not 2 <= folds <= groups:
         raise Refusal(
@@ -42,16 +86,13 @@ def cross_validate(
         )
     fold_of, found = deal_folds(whole.members[rows], hashes, folds), []
     for fold in range(folds):
-        parts = whole.parts.copy()
+        parts = np.where(whole.parts == Part.TEST, Part.TEST, Part.UNUSED)
         parts[rows] = np.where(fold_of == fold, Part.VALIDATION, Part.TRAINING)
         divided = replace(corpus, parts=tuple(map(Part, parts.tolist())))
         training = fit(replace(experiment, corpus=divided), preparer=preparer)
         trained = yield from reported_as("Cross-validating", training, fold / folds)
-        if validated := assess(trained, Part.VALIDATION):
-            found.append(validated)
-    sizes = zip(whole.classes, whole.members[rows].sum(axis=0).tolist(), strict=True)
-    rare = [name for name, size in sizes if size < folds]
-    return CrossValidation(found, pooled(found), _note_on(rare, folds) if rare else "")
+        found.append(measure(trained))
+    return found
 
 
 def _note_on(rare: list[str], folds: int) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 
 from explorer import limits
 from explorer.arrays import Flags, Indices, Matrix
-from explorer.corpus.corpus import Corpus, Labels, Part, positive_last
+from explorer.corpus.annotations import ANNOTATIONS, BY_MODEL
+from explorer.corpus.corpus import Corpus, Labels, Part, matching_name, positive_last
 from explorer.engine.problem import Problem
 from explorer.engine.task import Task
 from explorer.errors import Refusal
@@ -106,7 +107,8 @@ class Preparer:
         return (yield from self._cached("problem", whole, lambda: in_one_go(completed, _PREPARING)))
 
     def _vectorise(self, source: Corpus, settings: Settings) -> Work[Dataset]:
-        key = (source.texts, source.labels, source.multi_label, source.parts)
+        by_model = source.columns.get(BY_MODEL)
+        key = (source.texts, source.labels, source.multi_label, source.parts, by_model)
         groups = settings.only(SplitSettings), settings.only(CorruptionSettings)
         splitting = (key, groups, settings.positive)
         divided = yield from self._cached(
@@ -145,6 +147,12 @@ class Preparer:
         self, dataset: Dataset, settings: Settings, training: Indices
     ) -> Work[TextMeasures]:
         source, corpus = dataset.source, dataset.corpus
+        for name in settings.other_columns:
+            if matching_name(name, ANNOTATIONS) in ANNOTATIONS:
+                raise Refusal(
+                    f"The column “{name}” holds your notes on the labels, so it would give the "
+                    "answers away. Train without it."
+                )
         # Given values belong to the texts as they were before any word was planted in them.
         columns = [
             GivenColumn(

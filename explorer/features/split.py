@@ -6,6 +6,7 @@ from hashlib import blake2b
 import numpy as np
 
 from explorer.arrays import Flags, Floats, Indices
+from explorer.corpus.annotations import rows_by_model
 from explorer.corpus.corpus import Corpus, Part
 from explorer.features.settings import SplitSettings, TokenSettings
 from explorer.features.tokens import token_lines
@@ -37,7 +38,24 @@ def split(
 ) -> Indices:
     """Each text's `Part`. `members` is (texts, classes): whether a text is in a class.
 
-    A file that names only training and test texts still needs validation texts, so its training
+    Texts that the model labelled take no part in the draw, so accepting its guesses moves no other
+    text. They are training texts, unless a file holds them out or they repeat a held-out text.
+    """
+    guessed = np.zeros(len(corpus), bool)
+    guessed[rows_by_model(corpus)] = True
+    if not (guessed := guessed & labelled).any():
+        return _draw(corpus, members, labelled, hashes, settings)
+    parts = _draw(corpus, members & ~guessed[:, None], labelled & ~guessed, hashes, settings)
+    may_train = np.array([part in (None, Part.TRAINING) for part in corpus.parts])
+    may_train &= ~np.isin(hashes, hashes[np.isin(parts, (Part.VALIDATION, Part.TEST))])
+    parts[guessed] = np.where(may_train[guessed], Part.TRAINING, Part.UNUSED)
+    return parts
+
+
+def _draw(
+    corpus: Corpus, members: Flags, labelled: Flags, hashes: Floats, settings: SplitSettings
+) -> Indices:
+    """A file that names only training and test texts still needs validation texts, so its training
     texts are split like any other.
     """
     # `given` is the part that the file names, or −1. The split may place the `free` texts.

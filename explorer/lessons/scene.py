@@ -13,7 +13,7 @@ from explorer.options import Options
 
 Tab: TypeAlias = Literal["texts", "vectors", "train", "evaluate", "compare", "language"]
 Panel: TypeAlias = Literal[
-    "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters",
+    "texts", "text", "classes", "about", "new_texts", "selected_text", "clusters", "agreement",
     "matrix", "vocabulary",
     "map", "curves", "weights", "step", "look", "scores", "confusion", "threshold", "mistakes",
     "results", "intervals", "compared_curves", "difference", "learner", "sweep",
@@ -72,9 +72,11 @@ class SceneChoices(Options):
     ] | None = None  # fmt: skip
     compare_details: str | None = None
     texts_clusters: bool = False
+    texts_partner: bool = False
     clusters_step: int | Literal["end"] = 1
     vector_view: Literal["words", "full"] = "words"
     evaluate_part: Literal["training", "validation"] = "validation"
+    evaluate_list: Literal["mistakes", "wrong_labels"] = "mistakes"
     evaluate_label: str | None = None
     evaluate_classes: Literal[True] | str | None = None
     evaluate_cell: tuple[str, str] | None = None

@@ -1,36 +1,44 @@
-"""The most confident mistakes, or the texts of one cell of the matrix."""
+"""The texts to look into: the mistakes, one cell of the matrix, or the likely wrong labels."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu
 
 from explorer.arrays import Indices
+from explorer.corpus import annotations
+from explorer.corpus.corpus import Corpus, Labels, Part
 from explorer.explain.evaluation import Cell, Evaluation
+from explorer.explain.tag_counts import count_tags
 from explorer.export.cells import Cells
-from explorer.gui.phrasing import as_tooltip
+from explorer.gui.phrasing import as_tooltip, undo_hint
+from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard, styles_of
-from explorer.gui.theme.marks import Mark, paint_mark
-from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, label
-from explorer.gui.widgets.painted import RIGHT, write
+from explorer.gui.tabs.evaluate.entries import EntryList, EntryModel, ListEntry
+from explorer.gui.tabs.evaluate.wrong_labels import WrongLabels
+from explorer.gui.widgets.basics import button, column, holder, label, row
+from explorer.gui.widgets.inputs import Choices, TextBox
+from explorer.gui.widgets.label_menu import fill_with_answers
 from explorer.gui.widgets.panel_style import PanelStyle
-from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
-from explorer.wording import counted, number, one_line
+from explorer.gui.widgets.table import LineTable, TableLine
+from explorer.gui.widgets.table_view import ROOT, Index
+from explorer.wording import counted, number, one_line, percent, whole
+
+_TAGS_IN_SIGHT = 5
+_TAGS_TIP = "Type what kind of mistake the selected text is, and press Enter. Commas separate tags."
 
 
-class ListingModel(QAbstractListModel):
+class ListingModel(EntryModel):
     def __init__(self) -> None:
         super().__init__()
         self.evaluation: Evaluation | None = None
         self.texts: Indices = np.zeros(0, np.intp)
         """Places in the evaluation's arrays."""
-        self.long_names = False
-        """Whether the true and the predicted class need a line each."""
+        self.tagged = Corpus()
+        """The corpus whose tags are shown. Its rows are those of the evaluation."""
 
     @property
     def rows(self) -> Indices:
@@ -39,14 +47,18 @@ class ListingModel(QAbstractListModel):
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.texts)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if not self.evaluation:
-            return None
-        row = self.evaluation.rows[self.texts[index.row()]]
-        text = self.evaluation.trained.dataset.corpus.texts[row]
-        if role == Role.ToolTipRole:
-            return as_tooltip(f"{one_line(text, 1000)}\n{' '.join(self.verdict(index.row()))}")
-        return one_line(text) if role == Role.DisplayRole else None
+    def entry(self, place: int) -> ListEntry:
+        found, text = self.evaluation, self.texts[place]
+        assert found is not None
+        tags = self._tags(text)
+        return ListEntry(
+            found.trained.dataset.corpus.texts[found.rows[text]],
+            styles_of(found)[found.actual[text]],
+            f"True: {one_line(found.names[found.actual[text]], 60)}.",
+            f"Predicted: {one_line(found.names[found.predicted[text]], 60)}.",
+            f"p = {number(found.probability(text))}",
+            f"Tags: {one_line(tags)}" if tags else "",
+        )
 
     def as_cells(self, rows: Sequence[int] = ()) -> Cells:
         found = self.evaluation
@@ -59,62 +71,15 @@ class ListingModel(QAbstractListModel):
                 names[found.actual[at]],
                 names[found.predicted[at]],
                 number(found.probability(at)),
+                *[self._tags(at)] * self.has_remarks,
             ]
             for at in (self.texts[list(rows)] if rows else self.texts)
         ]
-        return [["text", "true", "predicted", "p"], *lines]
+        return [["text", "true", "predicted", "p", *["tags"] * self.has_remarks], *lines]
 
-    def verdict(self, place: int) -> tuple[str, str]:
-        evaluation, text = self.evaluation, self.texts[place]
-        assert evaluation is not None
-        actual, predicted = (
-            one_line(evaluation.names[side[text]], 60)
-            for side in (evaluation.actual, evaluation.predicted)
-        )
-        return f"True: {actual}.", f"Predicted: {predicted}."
-
-
-class EntryPainter(QStyledItemDelegate):
-    """Two lines of the text, above its true and predicted class."""
-
-    def __init__(self, model: ListingModel) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        t, evaluation, box = theme(), self._model.evaluation, QRectF(option.rect)
-        if evaluation is None:
-            return
-        text, line = self._model.texts[index.row()], t.px(17)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, QColor(t.accent_wash))
-        painter.fillRect(QRectF(box.left(), box.bottom() - 1, box.width(), 1), QColor(t.line))
-        box.adjust(t.px(4), t.px(5), -t.px(6), -t.px(5))
-        words, small = _two_lines(index.data(), box.width(), option), t.font("small")
-        place = QRectF(box.left(), box.top() + line / 2 * (2 - len(words)), box.width(), line)
-        for some in words:
-            write(painter, place, some, t.ink)
-            place.translate(0, line)
-        mark = Mark(styles_of(evaluation)[evaluation.actual[text]])
-        paint_mark(painter, QPointF(box.left() + t.px(5), place.center().y()), t.px(4), mark)
-        place.setLeft(box.left() + t.px(15))
-        actual, answer = self._model.verdict(index.row())
-        if self._model.long_names:
-            write(painter, place, actual, t.muted, small)
-            place.translate(0, line)
-        else:
-            answer = f"{actual} {answer}"
-        write(painter, place.adjusted(0, 0, -t.px(62), 0), answer, t.muted, small)
-        write(painter, place, f"p = {number(evaluation.probability(text))}", t.muted, small, RIGHT)
-
-
-def _two_lines(text: str, width: float, option: QStyleOptionViewItem) -> list[str]:
-    """The text as one line if it fits, or else as the part that fits and the rest."""
-    fitted = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
-    if fitted == text:
-        return [text]
-    end = fitted.rfind(" ") + 1 or len(fitted) - 1
-    return [text[:end], text[end:]]
+    def _tags(self, text: int) -> str:
+        assert self.evaluation is not None
+        return ", ".join(annotations.tags_of(self.tagged, self.evaluation.rows[text]))
 
 
 def _note(evaluation: Evaluation, cell: Cell | None, amount: int) -> str:
@@ -136,42 +101,113 @@ def _note(evaluation: Evaluation, cell: Cell | None, amount: int) -> str:
 
 class ListingCard(EvaluationCard):
     def __init__(self, state: State, style: PanelStyle) -> None:
-        super().__init__(state, style, state.selection_changed)
+        super().__init__(state, style, state.selection_changed, state.corpus_changed)
         self._listed: object = None
+        self._row: int | None = None
+        """The selected text, if it is in the list and may be changed."""
         self.model = ListingModel()
-        self.table = table = TableView("Texts listed", self.model)
-        table.setItemDelegate(EntryPainter(self.model))
-        table.setSelectionMode(TableView.SelectionMode.SingleSelection)
-        table.horizontalHeader().hide()
-        table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        table.verticalHeader().hide()
-        table.selectionModel().selectionChanged.connect(self._chosen)
+        self.table = EntryList("Texts listed", self.model, state)
         self.back = button("Show all mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
         self.note = label("", "note", wrap=True)
+        self.counts = LineTable("Counts of the tags", scrolls=True)
+        self.mistakes = holder(column(self.note, (self.table, 1), self.counts, spacing=6))
+        self.wrong_labels = WrongLabels(state, style)
+        self.wrong_labels.hide()
+        lists = {"mistakes": "Mistakes", "wrong_labels": "Likely wrong labels"}
+        self.which = Choices(lists, lambda name: state.scene.set(evaluate_list=name))
+        self.relabel = button("Label as…", tip="Relabel the selected text (or press a number)")
+        self._answers = QMenu(self)
+        self._answers.aboutToShow.connect(self._offer_answers)
+        self.relabel.setMenu(self._answers)
+        self.tags = TextBox("Tags")
+        self.tags.setToolTip(as_tooltip(_TAGS_TIP))
+        self.tags.chosen.connect(self._tag)
         self.fill_body(
-            "mistakes", "Most confident mistakes", [None, self.back], self.note, (table, 1)
+            "mistakes",
+            "Most confident mistakes",
+            [None, self.back],
+            style.off_slide(row(self.which, None)),
+            (self.mistakes, 1),
+            (self.wrong_labels, 1),
+            style.off_slide(row(self.relabel, (self.tags, 1))),
         )
+        self.wrong_labels.source.changed.connect(self.invalidate)
 
     def present(self, evaluation: Evaluation) -> None:
-        cell, model, bar = self.chosen_cell(evaluation), self.model, self.table.verticalScrollBar()
+        state, cell = self.state, self.chosen_cell(evaluation)
+        of_mistakes = state.scene.choices.evaluate_list == "mistakes"
+        self.which.show_value(state.scene.choices.evaluate_list)
+        self.mistakes.setVisible(of_mistakes)
+        self.wrong_labels.setVisible(not of_mistakes)
+        self.back.setVisible(of_mistakes and cell is not None)
+        if of_mistakes:
+            self.title.setText("Texts in this cell" if cell else "Most confident mistakes")
+            self._show_mistakes(evaluation, cell)
+        else:
+            self.title.setText("Highest cross-validated loss")
+        on_test = of_mistakes and evaluation.part == Part.TEST
+        listing = self.model if of_mistakes else self.wrong_labels.model
+        # The evaluation follows an edit a moment later, so its rows may be those of other texts.
+        current = evaluation.trained.dataset.source.texts is state.corpus.texts
+        listed = current and not on_test and bool((listing.rows == state.selected_row).any())
+        self._row = state.selected_row if listed else None
+        self._show_editors(on_test)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keyed, character = labelling.keyed_answers(self.state.corpus), labelling.typed(event)
+        if character in keyed and not event.isAutoRepeat():
+            self._give(keyed[character])
+        else:
+            super().keyPressEvent(event)
+
+    def _show_mistakes(self, evaluation: Evaluation, cell: Cell | None) -> None:
+        model, bar, corpus = self.model, self.table.verticalScrollBar(), self.state.corpus
+        evaluated = evaluation.trained.dataset.source
+        model.tagged = corpus if corpus.texts is evaluated.texts else evaluated
         if evaluation is not model.evaluation or cell != self._listed:
             scrolled = bar.value() if cell == self._listed else 0
             model.beginResetModel()
             model.evaluation, model.texts, self._listed = evaluation, evaluation.listing(cell), cell
             model.long_names = self.panel_style.compact or max(map(len, evaluation.names)) > 10
             model.endResetModel()
-            height = theme().px(79 if model.long_names else 62)
-            self.table.verticalHeader().setDefaultSectionSize(height)
             bar.setValue(scrolled)
-        self.title.setText("Texts in this cell" if cell else "Most confident mistakes")
-        self.back.setVisible(cell is not None)
         self.note.setText(_note(evaluation, cell, len(model.texts)))
-        places = np.flatnonzero(model.rows == self.state.selected_row)
-        if not len(places):
-            self.table.clearSelection()
-        elif not self.table.selectionModel().isRowSelected(int(places[0])):
-            self.table.setCurrentIndex(model.index(int(places[0])))
+        counts = count_tags(model.tagged, model.rows)
+        model.has_remarks = bool(counts)
+        lines = [
+            TableLine(tag, (whole(count), percent(count / len(model.texts))))
+            for tag, count in counts
+        ]
+        self.counts.show_lines(TableLine("Tag", ("Texts" if cell else "Mistakes", "Share")), lines)
+        self.counts.setFixedHeight((1 + min(len(lines), _TAGS_IN_SIGHT)) * self.counts.pitch)
+        self.counts.setVisible(bool(lines))
+        self.table.follow_state()
 
-    def _chosen(self) -> None:
-        if indexes := self.table.selectionModel().selectedIndexes():
-            self.state.select_row(int(self.model.rows[indexes[0].row()]))
+    def _show_editors(self, on_test: bool) -> None:
+        at = self._row
+        self.relabel.setEnabled(at is not None)
+        self.tags.setEnabled(at is not None)
+        if at is not None:
+            advice = "Tags, such as negation"
+        else:
+            advice = "Test texts cannot be changed here" if on_test else "Select a text to tag it"
+        self.tags.setPlaceholderText(advice)
+        tags = () if at is None else annotations.tags_of(self.state.corpus, at)
+        self.tags.show_value(", ".join(tags))
+
+    def _offer_answers(self) -> None:
+        fill_with_answers(self._answers, self.state.corpus, self._give)
+
+    def _give(self, answer: Labels) -> None:
+        state, at, before = self.state, self._row, self.state.corpus
+        if at is not None:
+            labelling.give(state, [at], answer)
+            if state.corpus is not before:
+                now = labelling.label_names(state.corpus.labels[at])
+                state.tell(f"Text {at + 1:,} is now “{now}”. {undo_hint()}")
+
+    def _tag(self, typed: str) -> None:
+        if self._row is not None:
+            corpus = annotations.set_tags(self.state.corpus, self._row, [typed])
+            self.state.revise("the tags", lambda run: replace(run, corpus=corpus))
+            (self.table if self.mistakes.isVisible() else self.wrong_labels.table).setFocus()

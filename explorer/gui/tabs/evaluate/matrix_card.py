@@ -79,4 +79,4 @@ class ConfusionCard(EvaluationCard):
     def _choose(self, cell: Cell) -> None:
         if self.evaluation:
             actual, predicted = (self.evaluation.names[self._shown[at]] for at in cell)
-            self.state.scene.set(evaluate_cell=(actual, predicted))
+            self.state.scene.set(evaluate_cell=(actual, predicted), evaluate_list="mistakes")

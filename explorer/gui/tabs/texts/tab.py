@@ -12,6 +12,7 @@ from explorer.gui.tabs.texts import commands
 from explorer.gui.tabs.texts.classes_card import ClassesCard
 from explorer.gui.tabs.texts.clusters_card import ClustersCard
 from explorer.gui.tabs.texts.focus_card import FocusCard
+from explorer.gui.tabs.texts.partner_card import PartnerCard
 from explorer.gui.tabs.texts.queue_source import QueueSource
 from explorer.gui.tabs.texts.side_cards import AboutCard, AddCard, ReaderCard
 from explorer.gui.tabs.texts.table_card import TableCard
@@ -43,9 +44,9 @@ class TextsTab(View):
         self.reader = ReaderCard(state, style)
         self.adding = AddCard(state, style)
         self.single = FocusCard(state, style)
-        self.view = Choices(
-            {False: "Table", True: "One at a time", "clusters": "k-means"}, self._choose_view
-        )
+        self.partner = PartnerCard(state, style)
+        views = {False: "Table", True: "One at a time", "partner": "Partner", "clusters": "k-means"}
+        self.view = Choices(views, self._choose_view)
         self.clusters = Pages({"clusters": partial(ClustersCard, state, style)})
         edit = partial(commands.edit_selected, self, state)
         delete = partial(commands.delete_selected, state)
@@ -53,11 +54,11 @@ class TextsTab(View):
             "Edit text…", edit, "quiet", tip="Edit the selected text (F2, or double-click the text)"
         )
         self.delete = button("Delete", delete, "quiet", tip="Delete the selected texts")
-        fill_room(self.listing, self.reader, self.adding, self.single)
+        fill_room(self.listing, self.reader, self.adding, self.single, self.partner)
         below = row((self.reader, 16), (self.adding, 9))
         self._tabular = holder(column((self.listing, 3), (below, 1)))
         bar = holder(row(self.view, None, self.edit, self.delete, margin=4), "card")
-        body = column((self._tabular, 1), (self.single, 1), (self.clusters, 1))
+        body = column((self._tabular, 1), (self.single, 1), (self.partner, 1), (self.clusters, 1))
         self._side = holder(column((self.classes, 1), self.about))
         self.setLayout(column(bar, (row(self._side, (body, 1)), 1), margin=8))
 
@@ -81,13 +82,16 @@ class TextsTab(View):
             self._show_view()
 
     def _wanted_view(self) -> bool | str:
-        return "clusters" if self.state.scene.choices.texts_clusters else self.source.one_at_a_time
+        choices = self.state.scene.choices
+        if choices.texts_clusters:
+            return "clusters"
+        return "partner" if choices.texts_partner else self.source.one_at_a_time
 
     def _choose_view(self, view: bool | str) -> None:
         if isinstance(view, bool):
             # The old view must not come into sight on the way out of k-means.
             self.source.one_at_a_time = view
-        self.state.scene.set(texts_clusters=view == "clusters")
+        self.state.scene.set(texts_clusters=view == "clusters", texts_partner=view == "partner")
         self.source.choose_view(self.source.one_at_a_time)
         self._show_view()
 
@@ -95,12 +99,15 @@ class TextsTab(View):
         view = self._wanted_view()
         self.view.show_value(view)
         for part in (self._side, self.edit, self.delete):
-            part.setVisible(view != "clusters")
+            part.setVisible(isinstance(view, bool))
         self._tabular.setVisible(view is False)
         self.single.setVisible(view is True)
+        self.partner.setVisible(view == "partner")
         self.clusters.setVisible(view == "clusters")
         keyed: QWidget = self.single if view else self.table
-        if view == "clusters":
+        if view == "partner":
+            keyed = self.partner
+        elif view == "clusters":
             keyed = self.clusters.open("clusters")
         self.setFocusProxy(keyed)
         if self.isVisible():
@@ -108,8 +115,8 @@ class TextsTab(View):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keyed, character = labelling.keyed_answers(self.state.corpus), labelling.typed(event)
-        # Neither a key held too long nor one pressed over k-means may change texts unread.
-        if event.isAutoRepeat() or self.view.value == "clusters":
+        # Neither a key held too long nor one pressed over another view may change texts unread.
+        if event.isAutoRepeat() or isinstance(self.view.value, str):
             event.ignore()
         elif character in keyed:
             commands.label_selected(self.state, keyed[character])

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from explorer.corpus.annotations import BY_MODEL, is_by_model
 from explorer.gui.state.labelling import typed
-from explorer.gui.tabs.texts.model import LABEL, NUMBER, PART, TEXT, TextsModel
+from explorer.gui.tabs.texts.model import BY_THE_MODEL, GUESS, LABEL, NUMBER, PART, TEXT, TextsModel
 from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import DELETE_KEYS
@@ -36,7 +37,7 @@ class _Cells(QStyledItemDelegate):
         readable = row not in self._texts.sealed.rows
         colour = t.ink if column == TEXT and readable else t.muted
         if column == LABEL and readable and (labels := corpus.labels[row]):
-            colour = t.ink
+            colour = t.muted if is_by_model(corpus, row) else t.ink
             for name in labels[:_MOST_MARKS]:
                 centre = QPointF(box.left() + t.px(6), box.center().y())
                 paint_mark(painter, centre, t.px(5), Mark(corpus.class_named[name]))
@@ -92,10 +93,14 @@ class TextsTable(TableView):
         t, texts = theme(), self.texts
         names = [each.name[:40] for each in texts.corpus.classes[:100]]
         longest = max(width_of(name, t.font()) for name in ("no label applies", *names))
+        if BY_MODEL in texts.corpus.columns:
+            longest = max([longest, *(width_of(name + BY_THE_MODEL, t.font()) for name in names)])
         widths = dict.fromkeys(range(PART + 1, texts.columnCount()), t.px(130))
         widths[NUMBER] = round(width_of(f"{len(texts.corpus):,}", t.font())) + t.px(26)
         widths[LABEL] = t.px(260) if texts.corpus.multi_label else round(longest) + t.px(40)
         widths[LABEL], widths[PART] = min(widths[LABEL], t.px(260)), t.px(90)
+        if texts.has_guesses:
+            widths[GUESS] = t.px(180)
         widths[TEXT] = max(t.px(420), self.viewport().width() - sum(widths.values()))
         self.set_widths(widths[column] for column in sorted(widths))
         # Left to itself, Qt keeps a bar that has nothing to scroll once the columns have shrunk.

@@ -1,25 +1,27 @@
 """The table with its search and filter, kept in step with the corpus and the shared selection."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu
 
+from explorer.corpus.annotations import BY_MODEL
 from explorer.corpus.corpus import Corpus, Labels
 from explorer.corpus.search import Among
 from explorer.explain.hints import hint
-from explorer.gui.phrasing import as_caption, undo_hint
+from explorer.gui.phrasing import undo_hint
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.texts import commands
+from explorer.gui.tabs.texts.guess_bar import GuessBar, GuessSource
 from explorer.gui.tabs.texts.table import TextsTable
 from explorer.gui.tabs.texts.table_source import ListedTexts, TableSource, filters_for
 from explorer.gui.theme.marks import mark_icon
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import add_action, button, label
+from explorer.gui.widgets.basics import add_action, button, label, tick_box
 from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.label_menu import fill_with_answers
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table_menu import add_table_actions
 from explorer.gui.widgets.view import Card
@@ -30,15 +32,6 @@ _NO_TEXTS = (
     hint("Type or paste some below, drop a file on this window, or choose File > Open."),
 )
 _NO_MATCH = ("No text matches your search", hint("Search for something else, or show all texts."))
-
-
-def fill_with_answers(menu: QMenu, corpus: Corpus, give: Callable[[Labels], None]) -> None:
-    menu.clear()
-    menu.setStyleSheet("QMenu { menu-scrollable: 1 }")
-    menu.setEnabled(bool(corpus.classes))
-    for _, answer in labelling.answers(corpus):
-        action = add_action(menu, as_caption(labelling.answer_name(answer)), partial(give, answer))
-        action.setIcon(mark_icon(corpus.class_named[answer[0]] if answer else None))
 
 
 class TableCard(Card):
@@ -57,8 +50,22 @@ class TableCard(Card):
         self._answers = QMenu(self)
         self._answers.aboutToShow.connect(self._offer_answers)
         self.bulk.setMenu(self._answers)
-        controls = [self.count, None, self.again, self.bulk, self.search, self.filter]
-        self.fill("texts", "Texts", [*controls], (self.table, 1))
+        self.guess_source = GuessSource.shown_in(self)
+        self.guessing = tick_box("Show guesses")
+        self.guessing.setToolTip("Show the model's guess for each text, with its confidence.")
+        self.guessing.clicked.connect(self.guess_source.show)
+        self.guess_bar = GuessBar(state)
+        controls = [
+            self.count,
+            self.guessing,
+            None,
+            self.again,
+            self.bulk,
+            self.search,
+            self.filter,
+        ]
+        self.fill("texts", "Texts", [*controls], self.guess_bar, (self.table, 1))
+        self.guess_bar.hide()
 
         self._listed: ListedTexts | None = None
         self._offered: object = None
@@ -73,9 +80,14 @@ class TableCard(Card):
     def refresh(self) -> None:
         source, corpus, texts = self.source, self.source.corpus, self.table.texts
         texts.corpus, texts.dataset, texts.sealed = corpus, self.state.dataset, source.sealed
+        texts.guesses, guessing = self.guess_source.guesses, self.guess_source.shown
+        self.guessing.setChecked(guessing)
+        self.guess_bar.setVisible(guessing)
         if source.listed is not self._listed:
             self._show_rows(source.listed)
-        offered = corpus.classes, corpus.multi_label
+        if texts.show_columns(guessing):
+            self.table.fit()
+        offered = corpus.classes, corpus.multi_label, BY_MODEL in corpus.columns
         if offered != self._offered:
             self._offered = offered
             icons = {each.name: mark_icon(each) for each in corpus.classes}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from explorer.corpus.annotations import BY_MODEL
 from explorer.corpus.corpus import Corpus
 from explorer.corpus.search import Among, Filter, find_rows, is_narrowed
 from explorer.gui.state.sealed_texts import SealedTexts, sealed_texts
@@ -15,7 +16,9 @@ from explorer.gui.widgets.source import Source
 
 
 def filters_for(corpus: Corpus) -> dict[Filter, str]:
-    kinds = list(Among) if corpus.multi_label else [Among.ALL, Among.NOT_LABELLED]
+    kinds = list(Among) if corpus.multi_label else [Among.ALL, Among.NOT_LABELLED, Among.BY_MODEL]
+    if BY_MODEL not in corpus.columns:
+        kinds.remove(Among.BY_MODEL)
     options: dict[Filter, str] = {among: among.value for among in kinds}
     return options | {each.name: each.name for each in corpus.classes}
 
