@@ -237,10 +237,8 @@ def _added_copies(
         found = yield from finder.copied_by([corpus.texts[row] for row in added])
         copying = {row for row, originals in zip(added, found, strict=True) if originals}
         new = {row for row in copying if wording_of(corpus.texts[row]) not in known}
-        trained = sum(parts[row] == Part.TRAINING for row in copying)
-        if name == "validation" and not trained:
-            continue
         if new and (yield from _beyond_chance(len(new), len(added), finder, honest)):
+            trained = sum(parts[row] == Part.TRAINING for row in copying)
             held = sum(parts[row] == Part.VALIDATION for row in copying)
             problems.append(
                 f"{len(copying):,} added texts are copies or near copies of {name} texts "

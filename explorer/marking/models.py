@@ -129,7 +129,7 @@ def _lost_weights(trained: Trained) -> list[str]:
     if not lost:
         return []
     return [
-        f"Weights were imported or set by hand for features that the model does not have, so "
+        "Weights were imported or set by hand for features that the model does not have, so "
         f"they have no effect ({len(lost):,} in all): {listed([*lost], 5)}."
     ]
 

@@ -17,6 +17,7 @@ from explorer.lessons.schema import Lesson
 from explorer.marking.copies import CopyFinder
 from explorer.project import storing
 from explorer.project.loading import LoadRequest, load
+from explorer.reading import clues
 from explorer.reading.options import ReadOptions
 from explorer.reading.reading import read
 from explorer.work import Work
@@ -84,7 +85,7 @@ def load_scheme(
             )
         scheme.test = reading.corpus
         scheme.notes += reading.notes
-    if paths := [path for path in starters if path not in lessons]:
+    if paths := [file for path in starters if path not in lessons for file in _tables_in(path)]:
         yield from _add_starter(scheme, paths, options)
     return scheme
 
@@ -93,6 +94,16 @@ def has_texts_to_read(starters: Sequence[Path], test: Sequence[Path]) -> bool:
     return bool(test) or not all(
         library.is_lesson(path) or storing.is_project(path) for path in starters
     )
+
+
+def _tables_in(path: Path) -> list[Path]:
+    """A folder's tables, such as train.csv and dev.csv. Any other path is read as it is."""
+    tables = [
+        file
+        for file in sorted(path.glob("[!.]*"))
+        if file.suffix.lower() in clues.TABLE_SUFFIXES and not clues.is_about_the_data(file.name)
+    ]
+    return tables or [path]
 
 
 def _load_key(paths: Sequence[Path]) -> Lesson | None:

@@ -95,6 +95,7 @@ def rows(minutes):
             "≤ 1.2",
             lambda: measured("traces.recording(30_000)"),
         ),
+        ("Marking 200 submissions (s)", "≤ 1", lambda: (measured("marking.whole_class()"), 60)),
         ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
         ("Five folds, whole process (ms)", "≤ 1", lambda: measured("processes.folds_command()")),
         ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),

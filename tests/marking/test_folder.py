@@ -1,0 +1,118 @@
+"""A class's folder: answers, traces and stray files, as a table and for Gradescope."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from explorer.cli import main
+from explorer.errors import Refusal
+from explorer.project import answers
+from explorer.project.project import Answer
+from tests.marking.handing_in import (
+    KEY,
+    TEST,
+    hand_in,
+    marked,
+    right_answers,
+    write_key,
+    write_texts,
+    write_trace,
+)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "class"
+    hand_in(folder / "ada.sgdx", TEST, answers=right_answers(1), seed=1)
+    wrong = {2: Answer(question="Which road?", text="up"), 3: right_answers(1)[3]}
+    hand_in(folder / "late" / "bob.sgdx", answers=wrong, seed=2)
+    hand_in(folder / "cy.sgdx")
+    web = answers.AnswersFile(author="Di", lesson=KEY.title, seed=3, answers=right_answers(3))
+    answers.save(web, folder / "di.sgdanswers")
+    write_trace(folder / "good.sgdtrace")
+    write_trace(folder / "slip.sgdtrace", bias_penalty=0.1)
+    for name in ("essay.pdf", "cut.sgdanswers", "empty.sgdtrace", "lost.csv", ".DS_Store"):
+        (folder / name).write_text("{")
+    return folder
+
+
+def test_every_file_has_a_row_and_each_question_a_column(folder, tmp_path):
+    rows = marked([folder], [write_key(tmp_path)])
+    assert len(rows) == 10
+    for name in ("ada", "di"):
+        row = rows[name]
+        assert [row[f"q{n}"] for n in (1, 2, 3, 4)] == [1, 1, "", 2.5]
+        assert (row["score"], row["out_of"], row["problem"]) == (4.5, 4.5, "")
+        assert row["q3_answer"] == "=1+1 <b>because</b>"
+    assert rows["ada"]["validation_accuracy"] == rows["di"]["validation_accuracy"] >= 0.7
+    assert (rows["bob"]["score"], rows["bob"]["validation_accuracy"]) == (0, "")
+    assert "q1 was given to another question" in rows["bob"]["problem"]
+    assert rows["cy"]["problem"] == "It has no answers to “Homework 1”."
+    assert (rows["good"]["trace_correct"], rows["good"]["problem"]) == ("yes", "")
+    assert [*map(rows["slip"].get, ("trace_correct", "trace_mistakes"))] == ["no", "bias-penalised"]
+    for name in ("essay", "cut", "empty", "lost"):
+        assert rows[name]["problem"] and rows[name]["kind"] == rows[name]["score"] == ""
+
+
+def test_a_shared_seed_is_reported_for_both(folder, tmp_path):
+    hand_in(folder / "eve.sgdx", answers=right_answers(3), seed=3)
+    rows = marked([folder], [write_key(tmp_path)])
+    assert [name for name, row in rows.items() if "same seed" in row["problem"]] == ["di", "eve"]
+
+
+def test_with_a_lesson_and_a_project_the_projects_own_model_is_scored(folder, tmp_path):
+    rows = marked([folder], [write_key(tmp_path), hand_in(tmp_path / "starter.sgdx")])
+    assert rows["bob"]["validation_accuracy"] and rows["ada"]["score"] == 4.5
+    assert "none of the starter's texts" in rows["ada"]["problem"]
+
+
+def test_without_a_key_the_answers_are_listed(folder):
+    row = marked([folder])["bob"]
+    assert (row["q1_answer"], row["q1"], row["q4_answer"], row["score"]) == ("up", "", "", "")
+
+
+def test_the_students_copy_is_no_key(folder, tmp_path):
+    with pytest.raises(Refusal, match="students' copy"):
+        marked([folder], [write_key(tmp_path, KEY.for_students())])
+
+
+def test_students_text_stays_text_in_the_csv(folder, tmp_path, capsys):
+    assert not main(["mark", str(folder), "--starter", str(write_key(tmp_path))])
+    printed = capsys.readouterr()
+    assert next(csv.DictReader(io.StringIO(printed.out)))["q3_answer"].startswith("'=1+1")
+    assert "4 of 10" in printed.err
+
+
+def gradescope(tmp_path, *words, status=0):
+    target = tmp_path / "results.json"
+    assert main(["mark", *map(str, words), "--gradescope", str(target)]) == status
+    results = json.loads(target.read_text())
+    assert {results[f"{n}_format"] for n in ("output", "test_output", "test_name")} == {"text"}
+    return results, [test for test in results["tests"] if test["visibility"] == "visible"]
+
+
+def test_gradescope_shows_no_mark_early_and_no_key_ever(folder, tmp_path):
+    key = write_key(tmp_path)
+    results, visible = gradescope(tmp_path, folder / "ada.sgdx", "--starter", key)
+    assert results["score"] == sum(test.get("max_score", 0) for test in results["tests"]) == 4.5
+    assert [test["output"] for test in visible] == [
+        "ada.sgdx was read. Questions answered: 4 of 4."
+    ]
+    results, _ = gradescope(tmp_path, folder / "late", "--starter", key)
+    assert results["score"] == 0
+    assert "down" not in str(results) and "It is the other" not in str(results)
+    (told,) = (test for test in results["tests"] if "another question" in test["output"])
+    assert told["visibility"] == "hidden"
+
+
+def test_gradescope_without_a_key_or_without_one_submission(folder, tmp_path):
+    hidden = write_texts(tmp_path / "hidden.csv")
+    accuracy = marked([folder / "cy.sgdx"], test=[hidden])["cy"]["test_accuracy"]
+    results, _ = gradescope(tmp_path, folder / "cy.sgdx", "--test", hidden)
+    assert results["score"] == pytest.approx(100 * accuracy, abs=0.01)
+    assert gradescope(tmp_path, folder / "good.sgdtrace")[0]["score"] == 100
+    for path, status in ((folder / "essay.pdf", 0), (folder, 1)):
+        results, (receipt,) = gradescope(tmp_path, path, status=status)
+        assert (results["score"], receipt["status"]) == (0, "failed")
