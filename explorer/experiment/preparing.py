@@ -31,7 +31,7 @@ from explorer.features.settings import (
     SplitSettings,
     TokenSettings,
 )
-from explorer.features.split import hash_texts, repeats, split
+from explorer.features.split import hash_texts, repeats, split_around_guesses
 from explorer.features.vectors import build_vectors, with_designed
 from explorer.work import Progress, Work, in_one_go
 
@@ -173,7 +173,7 @@ class Preparer:
         yield Progress("Splitting the texts", 1.0)
         classes = corpus.used_classes if settings.split == "random" else corpus.model_classes
         members, labelled = _members(corpus, classes)
-        parts = split(corpus, members, labelled, hashes, settings)
+        parts = split_around_guesses(corpus, members, labelled, hashes, settings)
         yield Progress("Splitting the texts", 1.0)
         repeated = repeats(parts, hashes) if corpus.parts.count(None) < len(corpus) else {}
         # Only after the split, which must be the same whichever class is positive.

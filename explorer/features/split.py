@@ -33,29 +33,31 @@ def hash_texts(texts: Sequence[str], settings: SplitSettings) -> Work[Floats]:
     return np.asarray((np.frombuffer(digests, ">u8") >> 11) / 2.0**53)
 
 
-def split(
+def split_around_guesses(
     corpus: Corpus, members: Flags, labelled: Flags, hashes: Floats, settings: SplitSettings
 ) -> Indices:
-    """Each text's `Part`. `members` is (texts, classes): whether a text is in a class.
+    """As `split`, but the texts that the model labelled take no part in the draw.
 
-    Texts that the model labelled take no part in the draw, so accepting its guesses moves no other
-    text. They are training texts, unless a file holds them out or they repeat a held-out text.
+    So accepting guesses moves no other text. They are training texts, unless a file holds them out
+    or they repeat a held-out text.
     """
     guessed = np.zeros(len(corpus), bool)
     guessed[rows_by_model(corpus)] = True
-    if not (guessed := guessed & labelled).any():
-        return _draw(corpus, members, labelled, hashes, settings)
-    parts = _draw(corpus, members & ~guessed[:, None], labelled & ~guessed, hashes, settings)
+    if not guessed.any():
+        return split(corpus, members, labelled, hashes, settings)
+    parts = split(corpus, members & ~guessed[:, None], labelled & ~guessed, hashes, settings)
     may_train = np.array([part in (None, Part.TRAINING) for part in corpus.parts])
     may_train &= ~np.isin(hashes, hashes[np.isin(parts, (Part.VALIDATION, Part.TEST))])
     parts[guessed] = np.where(may_train[guessed], Part.TRAINING, Part.UNUSED)
     return parts
 
 
-def _draw(
+def split(
     corpus: Corpus, members: Flags, labelled: Flags, hashes: Floats, settings: SplitSettings
 ) -> Indices:
-    """A file that names only training and test texts still needs validation texts, so its training
+    """Each text's `Part`. `members` is (texts, classes): whether a text is in a class.
+
+    A file that names only training and test texts still needs validation texts, so its training
     texts are split like any other.
     """
     # `given` is the part that the file names, or −1. The split may place the `free` texts.

@@ -144,6 +144,7 @@ def _take(state: State, before: Corpus, merged: Merge) -> None:
     if state.corpus is not before:
         state.complain("The texts changed while the file was being read. Choose it again.")
     elif state.edit(lambda _: merged.corpus):
+        state.select_row(None)  # So that the first disagreement is shown.
         shared = counted(Agreement.of(merged.corpus).texts, "text")
         added = counted(len(merged.corpus) - len(before), "text")
         state.tell(

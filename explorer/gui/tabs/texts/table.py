@@ -100,7 +100,8 @@ class TextsTable(TableView):
         widths[LABEL] = t.px(260) if texts.corpus.multi_label else round(longest) + t.px(40)
         widths[LABEL], widths[PART] = min(widths[LABEL], t.px(260)), t.px(90)
         if texts.has_guesses:
-            widths[GUESS] = t.px(180)
+            guess = max((width_of(f"{name} (100.0%)", t.font()) for name in names), default=0)
+            widths[GUESS] = min(max(round(guess) + t.px(20), t.px(130)), t.px(260))
         widths[TEXT] = max(t.px(420), self.viewport().width() - sum(widths.values()))
         self.set_widths(widths[column] for column in sorted(widths))
         # Left to itself, Qt keeps a bar that has nothing to scroll once the columns have shrunk.
