@@ -161,17 +161,20 @@ def _held_out_changes(
             if found == part and given.labels[at] is not None
         ]
         kept = [(row_of[at], at) for at in held if at in row_of]
-        counts = {
-            "Deleted or reworded": len(held) - len(kept),
-            "Relabelled": sum(_relabelled(corpus, row, given, at) for row, at in kept),
-            # Any change to the training texts may shift a drawn split a little. That is no fault.
-            "Moved to another set": sum(
-                parts[row] != part
-                and corpus.labels[row] is not None
-                and corpus.parts[row] != given.parts[at]
-                for row, at in kept
-            ),
-        }
+        counts = {}
+        # A student need not have opened the test texts at all.
+        if part == Part.VALIDATION and held and not kept:
+            problems.append("It has none of the starter's validation texts.")
+        elif part == Part.VALIDATION:
+            counts["Deleted or reworded"] = len(held) - len(kept)
+            counts["Relabelled"] = sum(_relabelled(corpus, row, given, at) for row, at in kept)
+        # Any change to the training texts may shift a drawn split a little. That is no fault.
+        counts["Moved to another set"] = sum(
+            parts[row] != part
+            and corpus.labels[row] is not None
+            and corpus.parts[row] != given.parts[at]
+            for row, at in kept
+        )
         whole = counted(len(held), f"{part.name.lower()} text")
         problems += (
             f"{what}: {count:,} of the starter's {whole}."

@@ -45,8 +45,8 @@ def mark_files(
         return Marks(rows, marker.answers.questions, scheme.notes)
     if questions := list_answers(rows):
         scheme.notes.append(
-            "The answers are listed but not marked. To mark them, give your own copy of the lesson "
-            "as a starter."
+            "The answers are listed but not marked. To mark them, give the key, which is your own "
+            "copy of the lesson."
         )
     return Marks(rows, questions, scheme.notes)
 

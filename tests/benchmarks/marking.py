@@ -25,7 +25,7 @@ def whole_class(students=200):
         if seed % 10 == 0:
             texts = [f"{text} {seed}" for text in TEST.texts]
         corpus = edits.join(GIVEN, Corpus.of(texts, TEST.labels[: len(texts)]))
-        path, rate = home / "class" / f"{seed}.sgdx", 0.05 + seed / 1000
+        path, rate = home / "class" / f"{seed}.sgdx", (50 + seed) / 1000
         hand_in(path, corpus, answers=right_answers(seed), seed=seed, learning_rate=rate)
     starters = [write_key(home), hand_in(home / "starter.sgdx")]
     test = [write_texts(home / "hidden.csv")]

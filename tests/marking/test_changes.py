@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.corpus import edits
+from explorer.corpus import annotations, edits
 from explorer.corpus.corpus import Corpus, Part
 from explorer.engine.plan import Intervention, SetWeight
 from explorer.experiment.held_out import with_held_out
@@ -126,6 +126,18 @@ def test_the_starters_sealed_texts_are_the_test_and_never_train(tmp_path):
     honest, opened = marked([starter, hand_in(tmp_path / "opened.sgdx")], [starter]).values()
     assert "test_share from 0.2 to 0" in opened["problem"]
     assert opened["test_accuracy"] == honest["test_accuracy"] < 1
+
+
+def test_accepting_guesses_and_leaving_the_test_file_unopened_are_honest(tmp_path):
+    given = edits.add_texts(GIVEN, OWN.texts)
+    starter = finish(with_held_out(given, Settings(), TEST, Part.TEST))
+    rows = range(len(GIVEN), len(given))
+    guessed = edits.set_labels(given, rows, GIVEN.labels[0])
+    guessed = annotations.with_cells(guessed, annotations.BY_MODEL, dict.fromkeys(rows, "yes"))
+    paths = [hand_in(tmp_path / "a.sgdx", guessed), hand_in(tmp_path / "starter.sgdx", starter)]
+    row = marked(paths, paths[1:])["a"]
+    assert (row["problem"], row["training_changes"]) == ("", "labelled: 40")
+    assert (row["training_texts"], row["validation_texts"]) == (len(TRAINING) + 40, len(VALIDATION))
 
 
 def test_a_flaw_of_the_starter_is_reported_once(tmp_path):

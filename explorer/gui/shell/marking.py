@@ -32,9 +32,9 @@ _JOB = "mark"
 _OPENS = ("project", "trace")
 _CHOICES = {
     "folder": ("Handed in", "Choose the folder of files that were handed in"),
-    "key": ("Key", "Choose your own copy of the lesson, to mark the answers"),
-    "starter": ("Starter", "Choose the project or texts that you handed out, to check the split"),
-    "test": ("Test file", "Choose the test texts, to score the models and the predictions"),
+    "key": ("Key", "Choose your own copy of the lesson"),
+    "starter": ("Starter", "Choose the texts you handed out"),
+    "test": ("Test file", "Choose the labelled test texts"),
 }
 
 
@@ -56,10 +56,9 @@ class MarkingDialog(QDialog):
         self.setWindowTitle("Mark a folder")
         self._window, self._state, self._open_file = window, state, open_file
         self.files: dict[str, Sequence[Path]] = dict.fromkeys(_CHOICES, ())
-        self._names = {name: label() for name in _CHOICES}
+        self._names = {name: label(role="muted") for name in _CHOICES}
         self._removers = {
-            name: button("Remove", partial(self._use, name, ()), "quiet")
-            for name in [*_CHOICES][1:]
+            name: button("Remove", partial(self._use, name, ())) for name in [*_CHOICES][1:]
         }
         self.table = MarksTable()
         self.table.activated.connect(self._open)
@@ -70,7 +69,7 @@ class MarkingDialog(QDialog):
         self._again = button("Mark again", self._mark, tip="Read all the files again.")
         self.details = QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName("The whole of the selected row")
-        self.details.setFixedHeight(theme().px(130))
+        self.details.setFixedHeight(theme().px(120))
         self._opener = button("Open this submission", self._open)
         self._exporter = button("Export the marks…", self._export, "primary")
         hint = label("Double-click a project or a trace to open it.", "muted")
@@ -91,16 +90,17 @@ class MarkingDialog(QDialog):
 
     def _choosers(self) -> QGridLayout:
         grid = QGridLayout()
-        grid.setColumnStretch(2, 1)
-        for line, (name, (title, question)) in enumerate(_CHOICES.items()):
+        for number, (name, (title, question)) in enumerate(_CHOICES.items()):
+            line, first = number // 2, 4 * (number % 2)
+            grid.setColumnStretch(first + 3, 1)
             chooser = button("Choose…", partial(self.choose, name))
             chooser.setAccessibleName(question)
             chooser.setObjectName(name)
             fill_room(self._names[name])
-            for place, widget in enumerate((label(title), chooser, self._names[name])):
-                grid.addWidget(widget, line, place)
+            for place, widget in ((0, label(title)), (1, chooser), (3, self._names[name])):
+                grid.addWidget(widget, line, first + place)
             if name in self._removers:
-                grid.addWidget(self._removers[name], line, 3)
+                grid.addWidget(self._removers[name], line, first + 2)
         return grid
 
     def choose(self, name: str) -> None:
@@ -116,11 +116,10 @@ class MarkingDialog(QDialog):
         self.files[chosen] = paths
         for name, shown in self._names.items():
             names = ", ".join(path.name for path in self.files[name])
-            shown.setText(names or f"Optional. {_CHOICES[name][1]}.")
+            shown.setText(names or f"{_CHOICES[name][1]} (optional).")
             shown.setToolTip(as_tooltip("\n".join(map(str, self.files[name]))))
-            shown.setEnabled(bool(names))
         for name, remover in self._removers.items():
-            remover.setVisible(bool(self.files[name]))
+            remover.setEnabled(bool(self.files[name]))
         self._mark()
 
     def _mark(self) -> None:
@@ -168,9 +167,9 @@ class MarkingDialog(QDialog):
         marks, chosen = self.table.marks, self.table.chosen
         self._opener.setEnabled(chosen is not None and chosen.kind in _OPENS)
         lines = self.table.chosen_in_full()
-        if marks:
-            lines += map(naming_controls, marks.notes)
-        self.details.setPlainText("\n".join(lines))
+        if marks and marks.notes:
+            lines += ["", "About your own files:", *map(naming_controls, marks.notes)]
+        self.details.setPlainText("\n".join(lines).lstrip())
         self.details.setPlaceholderText("Select a row to read all of it here." if marks else "")
 
     def _open(self) -> None:

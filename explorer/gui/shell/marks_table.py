@@ -86,6 +86,7 @@ class MarksTable(TableView):
         super().__init__("Marks", self._model)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setStyleSheet("QTableView::item, QHeaderView::section { padding: 0 6px; }")
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(theme().px(26))
         header = self.horizontalHeader()
@@ -127,5 +128,5 @@ class MarksTable(TableView):
     def _width(self, place: int) -> float:
         t, model, name = theme(), self._model, self._model.columns[place]
         cells = (model.index(row, place).data() for row in range(len(model.rows)))
-        needed = max(width_of(text, t.font()) for text in (name, max(cells, key=len))) + t.px(24)
+        needed = max(width_of(text, t.font()) for text in (name, max(cells, key=len))) + t.px(26)
         return min(needed, t.px(480 if name == "problem" else 200))
