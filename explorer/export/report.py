@@ -1,7 +1,6 @@
 """A report as plain data. Its PDF and its web page are both written from this."""
 
 import re
-import struct
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -51,8 +50,3 @@ Block: TypeAlias = Words | Question | Figure | Table
 class Report(NamedTuple):
     title: str
     blocks: Sequence[Block]
-
-
-def png_size(png: bytes) -> tuple[int, int]:
-    width, height = struct.unpack(">II", png[16:24])
-    return width, height

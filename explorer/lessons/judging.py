@@ -129,9 +129,13 @@ def _from_key(ask: Ask) -> Expected:
     return Expected(answers.read_number(key.right), tolerance, slips, "%" in key.right)
 
 
-def with_choices(page: Page) -> str:
-    """The question as it is put on a slide or on paper, where nothing can be clicked."""
-    choices = page.ask.choices if page.ask else ()
-    lines = [f"{letter}. {choice}" for letter, choice in zip("ABCDEFGHIJ", choices, strict=False)]
-    goal = [goal_sentences(page.ask.goal)] if page.ask and page.ask.goal else []
-    return "\n".join([page.question, *lines, *goal])
+def with_choices(page: Page, *, told: bool) -> str:
+    """The question as it is put on a slide or on paper. Once `told`, the wrong choices go."""
+    if (ask := page.ask) is None:
+        return page.question
+    lines = [
+        f"**{letter}.** {choice}"
+        for letter, choice in zip("ABCDEFGHIJ", ask.choices, strict=False)
+        if not (told and ask.key) or choice == ask.key.right
+    ]
+    return "\n".join([page.question, *lines, goal_sentences(ask.goal) if ask.goal else ""]).strip()

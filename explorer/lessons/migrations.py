@@ -1,5 +1,6 @@
 """From each released format of the lesson file to the next, keeping every figure."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
@@ -8,6 +9,7 @@ from explorer.documents import Migration
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import MOST_PINS, PIN_NAMES
 from explorer.learners.settings import LearnerName
+from explorer.lessons import markup
 from explorer.lessons.scene import SceneChoices
 from explorer.project.migrations import (
     FORMAT_1_DEFAULTS,
@@ -144,6 +146,7 @@ def _from_format_1(lesson: dict[str, Any]) -> None:
 
 
 _GONE_SINCE_2 = ("learners_apart", "learners_shown", "evaluate_threshold")
+_FORMULA_2 = re.compile(r"\\\$|\$(?!\s)((?:\\[^\n]|[^$\\\n]){1,400})(?<!\s)\$(?!\d)")
 _LEARNERS_2 = (
     "centroid", "naive-bayes", "bernoulli-bayes", "perceptron", "least-squares", "logistic",
     "max-margin",
@@ -156,6 +159,9 @@ def _from_format_2(lesson: dict[str, Any]) -> None:
     A text's vector was always shown in full, so a page may be about its zeros.
     """
     for page in _objects(lesson.get("pages")):
+        for field in ("note", "question", "answer"):
+            if isinstance(words := page.get(field), str):
+                page[field] = _as_markdown(words)
         # A reveal takes from its set-up whatever it does not name, so each is spelt out in full.
         scene, settings, pins = dict[str, Any](), dict[str, Any](), list[Any]()
         for setup in _objects([page.get("setup"), page.get("reveal")]):
@@ -179,6 +185,22 @@ def _from_format_2(lesson: dict[str, Any]) -> None:
                 scene["compare_details"] = None
             elif was_moved:
                 setup["scene"] = {"tab": "train"} | setup["scene"]
+
+
+def _as_markdown(words: str) -> str:
+    """In format 2, only formulas and \\$ had a meaning."""
+    formulas = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        if not found[1]:
+            return "$"
+        # Markdown reads no formula straight after a digit, or after another formula.
+        touches = found.start() and words[found.start() - 1] in "0123456789$"
+        formulas.append("&NoBreak;" * bool(touches) + found[0])
+        return "\0"
+
+    plain = markup.literal(_FORMULA_2.sub(set_aside, words := words.replace("\0", "")))
+    return re.sub("\0", lambda _: formulas.pop(0), plain)
 
 
 def _move_learners(page: dict[str, Any], setup: dict[str, Any], shown: object) -> None:

@@ -88,6 +88,14 @@ class SceneChoices(Options):
     """What the open page of a lesson hides. Like `lessons`, it is never in a file."""
     controls: tuple[str, ...] = Field(default=(), exclude=True)
     """The settings that the open page is about."""
+    words_alone: bool = Field(default=False, exclude=True)
+    """Whether the open page has no panel."""
+    full_app: bool = Field(default=False, exclude=True)
+    """Whether a presenter has left the slide, for a question from the room."""
+
+    @property
+    def hidden_now(self) -> tuple[str, ...]:
+        return () if self.full_app else self.hidden or ()
 
     @model_validator(mode="before")
     @classmethod

@@ -1,8 +1,8 @@
 """What a lesson file holds. docs/teaching.md describes each field."""
 
-from typing import Any, Self, get_args
+from typing import Annotated, Any, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from explorer import limits
 from explorer.engine.plan import Intervention
@@ -13,6 +13,7 @@ from explorer.explain.comparison.pins import MOST_PINS
 from explorer.lessons.asking import Ask
 from explorer.lessons.scene import Panel, SceneChoices, unknown
 from explorer.options import Options
+from explorer.pictures import checked_picture
 from explorer.project.schema import StoredCorpus
 
 KIND = "lesson"
@@ -46,7 +47,13 @@ class Setup(Moment):
 
     @model_validator(mode="after")
     def _scene_may_be_stored(self) -> Self:
-        for name in self.scene.model_fields_set & {"lessons", "hidden", "controls"}:
+        for name in self.scene.model_fields_set & {
+            "lessons",
+            "hidden",
+            "controls",
+            "words_alone",
+            "full_app",
+        }:
             raise unknown("scene choice", name, [])
         return self
 
@@ -63,12 +70,18 @@ class Setup(Moment):
 class Page(Options):
     title: str = ""
     note: str = ""
+    line_by_line: bool = False
+    """Whether the note's paragraphs and formulas appear one at a time."""
+    words_alone: bool = False
+    """Whether the page shows no panel of the app."""
+    picture: Annotated[str, AfterValidator(checked_picture)] = ""
+    picture_description: str = ""
     question: str = ""
     ask: Ask | None = None
     answer: str = ""
     point_at: str = ""
     hide: tuple[str, ...] = ()
-    setup: Setup
+    setup: Setup = Field(default_factory=Setup)
     reveal: Setup | None = None
     play: bool = False
 

@@ -1,19 +1,14 @@
 """The figures and tables that the user keeps for a report."""
 
 import base64
-import io
-import struct
 from typing import Self
 
 from pydantic import model_validator
 
-from explorer.export.report import png_size
 from explorer.options import Options
+from explorer.pictures import checked_picture
 
 MOST_ITEMS = 100
-MOST_PICTURE_BYTES = 5_000_000
-MOST_PIXELS = 4_000
-"""Along each side of a picture."""
 MOST_ROWS = 1_000
 """Not counting the headings."""
 MOST_COLUMNS = 100
@@ -38,7 +33,7 @@ class ReportItem(Options):
         if bool(self.picture) == bool(self.cells):
             raise ValueError("an item of the report must have either a picture or cells")
         if self.picture:
-            _check_picture(self.picture)
+            checked_picture(self.picture)
         else:
             _check_cells(self.cells)
         return self
@@ -50,25 +45,6 @@ class ReportItem(Options):
     def with_caption(self, caption: str) -> Self:
         """Unlike `changed`, it does not decode the picture again at every key press."""
         return self.model_copy(update={"caption": caption})
-
-
-def _check_picture(encoded: str) -> None:
-    from PIL import Image
-
-    if len(encoded) * 3 // 4 > MOST_PICTURE_BYTES:
-        raise ValueError(f"a picture exceeds the limit of {MOST_PICTURE_BYTES // 10**6} MB")
-    try:
-        png = base64.b64decode(encoded, validate=True)
-        fits = png[12:16] != b"IHDR" or max(png_size(png)) <= MOST_PIXELS
-        if fits:
-            with Image.open(io.BytesIO(png), formats=["PNG"]) as image:
-                fits = image.size == png_size(png)
-                if fits:
-                    image.load()
-    except (ValueError, OSError, SyntaxError, struct.error, Image.DecompressionBombError):
-        raise ValueError("a picture is not a complete PNG file in base64") from None
-    if not fits:
-        raise ValueError(f"a picture exceeds the limit of {MOST_PIXELS:,} pixels on a side")
 
 
 def _check_cells(cells: tuple[tuple[str, ...], ...]) -> None:

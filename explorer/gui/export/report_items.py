@@ -5,6 +5,7 @@ from base64 import b64encode
 from PySide6.QtCore import QBuffer
 from PySide6.QtWidgets import QWidget
 
+from explorer import pictures
 from explorer.errors import Refusal
 from explorer.export.cells import Cells
 from explorer.export.report import PICTURE_SCALE
@@ -20,13 +21,13 @@ def picture_item(state: State, panel: QWidget, figure: QWidget) -> ReportItem:
     """`figure` is the panel itself, or one of its plots."""
     title = panel_title(state, panel)
     side = max(figure.width(), figure.height() + title_height(title, figure.width()))
-    image = picture_of(figure, title, min(PICTURE_SCALE, (report.MOST_PIXELS - 1) / side))
+    image = picture_of(figure, title, min(PICTURE_SCALE, (pictures.MOST_PIXELS - 1) / side))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     image.save(buffer, "PNG")  # type: ignore[call-overload]
-    if buffer.size() > report.MOST_PICTURE_BYTES - 2:
+    if buffer.size() > pictures.MOST_BYTES - 2:
         raise Refusal(
-            f"This picture is over the report's limit of {report.MOST_PICTURE_BYTES // 10**6} MB. "
+            f"This picture is over the report's limit of {pictures.MOST_BYTES // 10**6} MB. "
             "Make the window smaller, and add it again."
         )
     return ReportItem(

@@ -4,11 +4,13 @@ from base64 import b64encode
 from html import escape
 from pathlib import Path
 
-from explorer.export.report import PICTURE_SCALE, Block, Figure, Question, Report, Table, png_size
+from explorer.export.report import PICTURE_SCALE, Block, Figure, Question, Report, Table
 from explorer.files import replacing
 from explorer.gui.theme.theme import LIGHT
-from explorer.gui.widgets.formula import TYPE_SIZE, Typeset
-from explorer.gui.widgets.prose import pieces
+from explorer.gui.widgets.formula import TYPE_SIZE
+from explorer.gui.widgets.prose import drawn
+from explorer.lessons import markup
+from explorer.pictures import png_size
 from explorer.work import Progress, Work
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -21,6 +23,7 @@ h2 {{ margin-top: 1.4em }}
 h3 {{ margin-top: 1.2em; font-size: 1em }}
 figure {{ margin: 1.2em 0 2em }}
 figure > img {{ max-width: 100%; break-after: avoid }}
+.question p {{ white-space: normal }}
 .question, .small {{ color: {LIGHT.muted} }}
 .small {{ font-size: 0.8em }}
 .rows {{ overflow-x: auto }}
@@ -54,9 +57,7 @@ def _html(block: Block) -> str:
     if isinstance(block, Table):
         return f'<figure>{_caption(block)}<div class="rows">{_table(block)}</div></figure>'
     if isinstance(block, Question):
-        parts = pieces(block.text, LIGHT.muted)
-        words = "".join(escape(part) if isinstance(part, str) else _formula(part) for part in parts)
-        return f'<p class="question">{words}</p>'
+        return f'<div class="question">{"".join(markup.blocks(block.text, _formula))}</div>'
     tag = _TAGS.get(block.role, "p")
     return f'<{tag} dir="auto">{escape(block.text)}</{tag}>'
 
@@ -76,12 +77,14 @@ def _table(table: Table) -> str:
     return f"<table><thead>{lines[0]}</thead><tbody>{''.join(lines[1:])}</tbody></table>"
 
 
-def _formula(formula: Typeset) -> str:
+def _formula(latex: str, is_alone: bool) -> str | None:
     """As an image, in which a browser runs and fetches nothing, whatever the LaTeX says."""
+    if (formula := drawn(latex, LIGHT.muted, is_alone)) is None:
+        return None
     height, depth = formula.height / TYPE_SIZE, (formula.top + formula.height) / TYPE_SIZE
     style = f"height: {height:.3f}em; vertical-align: {-depth:.3f}em"
     source = _data("image/svg+xml", formula.drawing)
-    return f'<img src="{source}" style="{style}" alt="{escape(formula.latex)}">'
+    return f'<img src="{source}" style="{style}" alt="{escape(markup.spoken(latex))}">'
 
 
 def _data(kind: str, content: bytes) -> str:

@@ -18,7 +18,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.prose import Prose
 from explorer.gui.widgets.view import View
-from explorer.lessons import judging
+from explorer.lessons import judging, markup
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson, Page
 from explorer.project.project import Answer
@@ -139,13 +139,13 @@ class AnswerBox(View):
             try:
                 read_number(answer.text)
             except Refusal as refusal:
-                return Verdict(False, str(refusal))
+                return Verdict(False, markup.literal(str(refusal)))
         # A goal is part of the question, so checking it gives no key away.
         if lesson.assignment and page.ask.kind != "goal":
             return None
         key = loader, self._course.number, answer.model_dump_json()
         found = self._jobs.get(key, partial(judging.judge, page, answer, loader))
-        return found or Verdict(None, self._jobs.refusal(key))
+        return found or Verdict(None, markup.literal(self._jobs.refusal(key)))
 
     def _show_verdict(self, verdict: Verdict | None) -> None:
         t, is_new, self.verdict = theme(), verdict != self.verdict, verdict

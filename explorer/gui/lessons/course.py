@@ -13,6 +13,7 @@ from explorer.explain.comparison.pins import Pin
 from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
+from explorer.lessons import markup
 from explorer.lessons.loading import LoadedSetup, SetupLoader, settings_at_issue
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
@@ -37,6 +38,8 @@ class Course(QObject):
         self.lesson: Lesson | None = None
         self.number = 0
         self.revealed = False
+        self.blocks: int | None = None
+        """While a note appears line by line, how many of its paragraphs are shown."""
         self._played = False
         """Whether this moment is reached by playing the run."""
         self._point = Fraction(0)
@@ -102,12 +105,16 @@ class Course(QObject):
             self._loader.setup_of(self.page, revealed=self.revealed).scene,
             state.scene.choices,
         )
-        elsewhere = (scene.tab, scene.look) != (now.tab, now.look)
+        elsewhere = (scene.tab, scene.look, self.page.words_alone) != (
+            now.tab,
+            now.look,
+            now.words_alone,
+        )
         return elsewhere or state.experiment != opened.original.experiment
 
     def start(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        self._go(0, revealed=False)
+        self._go(0, revealed=False, from_first_line=True)
 
     def go_to(self, number: int) -> None:
         self._go(number, revealed=False)
@@ -120,15 +127,21 @@ class Course(QObject):
 
     def forward(self) -> None:
         if self.lesson and self.page:
-            if self.can_reveal:
+            if self.blocks:
+                self.blocks = _unless_all(self.blocks + 1, self.page)
+                self.changed.emit()
+            elif self.can_reveal:
                 self._go(self.number, revealed=True)
             elif self._played and not self.told:
                 self._go(self.number, revealed=True)  # Straight to the answer, never past it.
             elif self.number + 1 < len(self.lesson.pages):
-                self._go(self.number + 1, revealed=False)
+                self._go(self.number + 1, revealed=False, from_first_line=True)
 
     def back(self) -> None:
-        if self.lesson and (self.revealed or self.number):
+        if self.blocks and self.blocks > 1:
+            self.blocks -= 1
+            self.changed.emit()
+        elif self.lesson and (self.revealed or self.number):
             self._go(self.number - (not self.revealed), revealed=False)
 
     def reset_page(self) -> None:
@@ -142,13 +155,14 @@ class Course(QObject):
                 state.tell(f"What you made on this page was removed. {undo_hint()}")
         self._go(self.number, revealed=self.revealed)
 
-    def _go(self, number: int, *, revealed: bool) -> None:
+    def _go(self, number: int, *, revealed: bool, from_first_line: bool = False) -> None:
         if (lesson := self.lesson) is None:
             return
         if self._loader is None or self._loader.lesson is not lesson:
             self._loader = SetupLoader(lesson)
         self._loader.seed = self.seed
         page = lesson.pages[number]
+        self.blocks = _unless_all(1, page) if from_first_line and page.line_by_line else None
         play = page.play and revealed and not self.revealed
         self.number, self.revealed, self._played = number, revealed, play
         work = self._loader.load(self._loader.setup_of(page, revealed=revealed))
@@ -184,8 +198,12 @@ class Course(QObject):
             return
         self._state.worker.drop(_JOB)
         self.lesson, self.number, self.revealed = places[0] or (None, 0, False)
-        self._played = False
+        self._played, self.blocks = False, None
         self.changed.emit()
+
+
+def _unless_all(blocks: int, page: Page) -> int | None:
+    return blocks if blocks < markup.block_count(page.note) else None
 
 
 def _where_work_is_kept(page: OpenPage) -> str:
@@ -209,6 +227,7 @@ def show_page(
         controls=settings_at_issue(page, lesson),
         slide=() if page.point_at in ("", *Settings.model_fields) else (page.point_at,),
         lessons="open",
+        words_alone=page.words_alone,
         notation=back.choices.notation,
     )
     project = loaded.project

@@ -108,10 +108,22 @@ def remove_page(state: State) -> None:
 
 
 def capture_page(state: State) -> None:
+    _capture(state, Draft.with_new_page, _next_place(state), revealed=False)
+
+
+def add_text_page(state: State) -> None:
+    """It keeps the app's present set-up, which Q brings back during the lecture."""
+
+    def put(draft: Draft, number: int, capture: Capture) -> Draft:
+        return draft.with_new_page(number, capture).revised(number, words_alone=True)
+
+    _capture(state, put, _next_place(state), revealed=False)
+
+
+def _next_place(state: State) -> int:
     """After the selected page, or else at the end."""
     selected = wait_for_page(state)
-    number = len(state.document.draft.pages) if selected is None else selected + 1
-    _capture(state, Draft.with_new_page, number, revealed=False)
+    return len(state.document.draft.pages) if selected is None else selected + 1
 
 
 def capture_moment(state: State, *, revealed: bool) -> None:

@@ -5,11 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtGui import QAction, QHideEvent, QKeyEvent
+from PySide6.QtWidgets import (
+    QInputDialog,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from explorer.gui.lessons import editing
 from explorer.gui.lessons.ask_dialog import KINDS, AskDialog, kind_of
+from explorer.gui.lessons.preview import SlidePreview
 from explorer.gui.lessons.teaching import Teaching
 from explorer.gui.phrasing import as_caption, caption_of
 from explorer.gui.state.state import State
@@ -26,13 +35,15 @@ from explorer.gui.widgets.basics import (
     scrolling,
 )
 from explorer.gui.widgets.bound import Control
+from explorer.gui.widgets.dialogs import ask_which
 from explorer.gui.widgets.panels import visible_panels, visible_targets
 from explorer.gui.widgets.view import View
 from explorer.lessons.draft import Draft
+from explorer.pictures import picture_from
 from explorer.wording import one_line
 
 _WORDS = {
-    "note": "Say what to look at. Formulas go between dollar signs: $w \\cdot x$",
+    "note": "Markdown, with formulas such as $w \\cdot x$. Put $$…$$ on its own line.",
     "question": "What do you ask the students?",
     "answer": "This is shown after Reveal is pressed.",
 }
@@ -87,21 +98,28 @@ class LessonEditor(View):
         menus = (
             ("Point at", self.pointing, "Draw a ring around a panel or a control."),
             ("Hide", self.hiding, "Choose the controls that this page hides."),
-            ("Slide", self.slide, "Choose one or two panels to show when presenting."),
+            (
+                "Slide",
+                self.slide,
+                "Choose the slide's panels, add a picture, or let the note appear line by line.",
+            ),
         )
         self.reveal = button(
             "",
             partial(editing.capture_moment, state, revealed=True),
             tip="First set the app up to show the answer. Then click here to store it.",
         )
+        self.trouble = label("", "warning", wrap=True)
+        self.preview: SlidePreview | None = None
         self.asks = button("", self._edit_ask, tip="Choose how students answer, and give the key.")
         self._page = holder(
             column(
                 self.heading,
                 *(
-                    (column(label(box.accessibleName(), "note"), (box, 1), spacing=1), 1)
-                    for box in self.words.values()
+                    (column(label(box.accessibleName(), "note"), (box, 1), spacing=1), share)
+                    for box, share in zip(self.words.values(), (3, 1, 1), strict=True)
                 ),
+                self.trouble,
                 self.asks,
                 row((self.reveal, 1), self._menu_button("Set-up", self.moments), spacing=4),
                 row(*(self._menu_button(*each) for each in menus), spacing=4),
@@ -115,11 +133,22 @@ class LessonEditor(View):
             self.list,
             row(*tools[:4], None, *tools[4:], spacing=0),
             self._hint,
-            button(
-                "Capture a new page",
-                self._capture,
-                "primary",
-                tip="Add a page that shows the app as it is now.",
+            row(
+                (
+                    button(
+                        "Capture a new page",
+                        self._capture,
+                        "primary",
+                        tip="Add a page that shows the app as it is now.",
+                    ),
+                    1,
+                ),
+                button(
+                    "Text page",
+                    self._add_text_page,
+                    tip="Add a page with no panel: only words, formulas and a picture.",
+                ),
+                spacing=4,
             ),
             (self._page, 100),
             None,
@@ -165,6 +194,10 @@ class LessonEditor(View):
             tool.setEnabled(enabled)
         self._page.setVisible(chosen)
         self._hint.setText(self._advice())
+        if self.preview is None:
+            self.preview = SlidePreview(self, self.state)
+            self.preview.soon.timeout.connect(self._show_trouble)
+        self.preview.soon.start()
         if number is not None:
             page = pages[number]
             if self.heading.text() != page.title:
@@ -177,6 +210,27 @@ class LessonEditor(View):
                 f"{KINDS[kind_of(page.ask)]}…" if page.ask else "Let students answer…"
             )
             self.reveal.setText("Replace the reveal" if page.reveal else "Capture the reveal")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stale = True
+        if self.preview:
+            self.preview.hide()
+
+    def _show_trouble(self) -> None:
+        self.trouble.setText(self.preview.trouble if self.preview else "")
+        self.trouble.setVisible(bool(self.trouble.text()))
+
+    def _add_text_page(self) -> None:
+        editing.add_text_page(self.state)
+        self.heading.setFocus()
+
+    def _choose_picture(self) -> None:
+        for path in ask_which(self.window(), "Choose a picture")[:1]:
+            with self.state.complaining():
+                picture = picture_from(path)
+                question = "Describe the picture for students who cannot see it:"
+                description = QInputDialog.getText(self.window(), "The picture", question)[0]
+                self._revise(picture=picture, picture_description=description)
 
     def _advice(self) -> str:
         if opened := self.state.document.page:
@@ -250,6 +304,24 @@ class LessonEditor(View):
         for name in dict.fromkeys(["controls", *controls, *page.hide]):
             hide = partial(self._revise, hide=tuple(sorted({*page.hide} ^ {name})))
             _offer(self.hiding, name, name in page.hide, hide)
+        for title, field in (
+            ("Show no panel", "words_alone"),
+            ("Show the note one paragraph at a time", "line_by_line"),
+        ):
+            is_on = getattr(page, field)
+            action = add_action(
+                self.slide, title, partial(self._revise, None, **{field: not is_on})
+            )
+            action.setCheckable(True)
+            action.setChecked(is_on)
+        add_action(self.slide, "Choose a picture…", self._choose_picture)
+        if page.picture:
+            add_action(
+                self.slide,
+                "Remove the picture",
+                partial(self._revise, picture="", picture_description=""),
+            )
+        self.slide.addSeparator()
         slide = page.setup.scene.slide
         titles = {
             name: widget.accessibleName() for name, widget in visible_panels(self.window()).items()

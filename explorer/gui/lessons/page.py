@@ -3,38 +3,27 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QFont, QHideEvent, QPainter, QRegion, QResizeEvent
+from PySide6.QtGui import QHideEvent, QPainter, QRegion
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.gui.lessons.answering import AnswerBox, HandIn
 from explorer.gui.lessons.course import Course
+from explorer.gui.lessons.words import PageWords
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, column, holder, label, row, scrolling
+from explorer.gui.widgets.basics import button, column, label, row
 from explorer.gui.widgets.bound import Control
 from explorer.gui.widgets.inputs import Dropdown
 from explorer.gui.widgets.painted import Painted
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.panels import visible_targets
-from explorer.gui.widgets.prose import Prose
 from explorer.gui.widgets.settings_panel import unfold_to
 from explorer.gui.widgets.view import View
-from explorer.lessons.judging import with_choices
-from explorer.lessons.schema import Lesson, Page
+from explorer.lessons.schema import Lesson
 from explorer.project.project import LessonWork
-from explorer.wording import one_line
 
-_SLIDE_SHARE = 0.31
-_ENLARGEMENTS = (1.7, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)
 _MOVES = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.Show)
-
-
-def words_width(style: PanelStyle, window_width: int) -> int:
-    """The width of the lesson's side of the window."""
-    if style.slide:
-        return round(_SLIDE_SHARE * window_width)
-    return theme().px(240 if style.compact else 272)
 
 
 class Spotlight(Painted):
@@ -81,75 +70,6 @@ class Spotlight(Painted):
             self.raise_()
 
 
-class PageWords(QWidget):
-    """On a slide, the answer takes the note's place, and all is as large as fits."""
-
-    def __init__(self, style: PanelStyle, answer_box: QWidget | None = None) -> None:
-        """Without a box for the student's answer, the choices are listed under the question."""
-        super().__init__()
-        self._slide, self._answer_input = style.slide, answer_box
-        self.place, self.heading = label("", "note", wrap=True), label("", "heading", wrap=True)
-        self.note, self.question, self.answer = Prose(), Prose(), Prose()
-        titles = [style.off_slide(label(text, "title")) for text in ("Question", "Answer")]
-        asked = column(titles[0], self.question, spacing=3, margin=10)
-        if answer_box:
-            asked.addSpacing(theme().px(6))
-            asked.addWidget(answer_box)
-        self._question_box = holder(asked, "wash")
-        self._answer_box = holder(column(titles[1], self.answer, spacing=3, margin=10), "choices")
-        parts = self.place, self.heading, self.note, self._question_box, self._answer_box
-        self._content = holder(column(*parts, None))
-        self.scroller = scrolling(self._content)
-        self.setLayout(column(self.scroller))
-        self._shown: tuple[Page, bool] | None = None
-
-    def show_page(self, lesson: Lesson, number: int, *, told: bool) -> None:
-        page = lesson.pages[number]
-        place = f"{one_line(lesson.title, 60)} ({number + 1} of {len(lesson.pages)})"
-        self.place.setText(place)
-        self.place.setVisible(self._slide)
-        if self._answer_input:
-            self._answer_input.setVisible(page.ask is not None)
-        self.heading.setText(page.title)
-        self.heading.setVisible(bool(page.title))
-        if (shown := (page, told and bool(page.answer))) != self._shown:
-            self._shown = shown
-            self._fit()
-            if shown[1]:
-                QTimer.singleShot(50, self, self._scroll_to_answer)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if self._slide:
-            self._fit()
-
-    def _scroll_to_answer(self) -> None:
-        self.scroller.ensureWidgetVisible(self._answer_box, 0, 0)
-
-    def _fit(self) -> None:
-        if self._shown is None:
-            return
-        t, (page, told), layout = theme().for_print(), self._shown, self._content.layout()
-        assert layout is not None
-        self.note.setVisible(bool(page.note) and not (told and self._slide))
-        self._question_box.setVisible(bool(page.question or page.ask))
-        question = page.question if self._answer_input else with_choices(page)
-        self._answer_box.setVisible(told)
-        usual = t.font("large" if t.presenting and not self._slide else "body")
-        for times in _ENLARGEMENTS if self._slide else (1,):
-            large, medium = QFont(t.font(bold=True) if self._slide else usual), QFont(usual)
-            large.setPixelSize(round(times * usual.pixelSize()))
-            medium.setPixelSize(round(times**0.4 * usual.pixelSize()))
-            self.note.show_text(page.note, medium, t.ink)
-            self.question.show_text(question, usual if told else large, t.ink)
-            self.answer.show_text(page.answer * told, large, t.ink)
-            for box in (self._question_box, self._answer_box):
-                box.updateGeometry()
-            layout.invalidate()
-            whole = max(self.question.longest_word, self.answer.longest_word) < self.width() - 22
-            if whole and layout.heightForWidth(self.width()) <= self.height():
-                break
-
-
 class PageView(View):
     def __init__(
         self, state: State, style: PanelStyle, course: Course, save: Callable[[], None]
@@ -169,7 +89,8 @@ class PageView(View):
         self.reset_page = button("Back to this page's set-up", course.reset_page)
         self.back = button("Back", course.back, tip=f"P, or {key_name('PgUp')}")
         self.forward = button("Next", self._forward, "primary", tip=f"N, or {key_name('PgDown')}")
-        turning = row(self.back, (self.forward, 1))
+        turning = row(None, self.back, (self.forward, 100))
+        self.forward.setMaximumWidth(theme().px(220))
         if self._slide:
             turning.insertWidget(0, label("Q opens the app", "note", wrap=True))
             self.forward.setProperty("role", "")
@@ -189,15 +110,21 @@ class PageView(View):
         course, page = self._course, self._course.page
         if course.lesson is None or page is None:
             return
-        self.words.show_page(course.lesson, course.number, told=course.told)
+        self.words.show_page(course.lesson, course.number, told=course.told, blocks=course.blocks)
         self.pages.offer(_page_titles(course.lesson, course.work))
         self.pages.show_value(course.number)
         self.hand_in.setVisible(course.lesson.assignment)
         self.reset_page.setVisible(course.off_page)
-        self.back.setEnabled(course.revealed or course.number > 0)
+        self.back.setEnabled(course.revealed or course.number > 0 or (course.blocks or 0) > 1)
         self.forward.setVisible(not (course.lesson.assignment and self._at_end))
         self.forward.setText(
-            "Reveal" if course.can_reveal else "Finish" if self._at_end else "Next"
+            "Next"
+            if course.blocks
+            else "Reveal"
+            if course.can_reveal
+            else "Finish"
+            if self._at_end
+            else "Next"
         )
         self._spotlight = self._spotlight or Spotlight(self)
         self._spotlight.point_at("" if self._slide else page.point_at)
@@ -214,7 +141,7 @@ class PageView(View):
         if course.lesson is None or course.page is None:
             return False
         last = course.number + 1 == len(course.lesson.pages)
-        return last and not course.can_reveal
+        return last and not (course.can_reveal or course.blocks)
 
     def _forward(self) -> None:
         self._course.leave() if self._at_end else self._course.forward()

@@ -3,13 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from explorer.document.saved import DRAFT
 from explorer.gui.lessons import editing
 from explorer.gui.lessons.making import LessonEditor
-from explorer.gui.lessons.page import PageView, words_width
+from explorer.gui.lessons.page import PageView
 from explorer.gui.lessons.teaching import Teaching
+from explorer.gui.lessons.words import words_width
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import (
@@ -20,6 +22,7 @@ from explorer.gui.widgets.basics import (
     label,
     row,
     scrolling,
+    wrapping_link,
 )
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Pages, View
@@ -71,8 +74,9 @@ class LessonList(View):
 
     def _entry(self, path: Path, title: str, tip: str, verb: str, number: str = "") -> Item:
         tick = "✓ " if title in self._finished else ""
-        start = button(tick + number + title, partial(self._teaching.open, path), "link", tip=tip)
-        start.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        start = wrapping_link(
+            tick + number + one_line(title, 120), partial(self._teaching.open, path), tip
+        )
         act = partial(self._teaching.edit, path)
         edit = button("", act, "quiet", tip=f"{verb} {number}{one_line(title, 60)}", icon="edit")
         edit.setFixedWidth(theme().px(24))
@@ -84,6 +88,7 @@ class LessonPanel(View):
         super().__init__(state, state.scene.changed, teaching.course.changed)
         self._teaching, self._style = teaching, style
         self.setProperty("role", "side")
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFixedWidth(words_width(style, teaching.window.screen().size().width()))
         self.title = label("", "title", wrap=True)
         self.pages = Pages(
@@ -107,6 +112,8 @@ class LessonPanel(View):
         self.dismiss.setToolTip("End the lesson, and go back to your work" if lesson else "Close")
         width = words_width(self._style, self._teaching.window.screen().size().width())
         self.setFixedWidth(width if lesson else max(width, theme().px(288)))
+        if (choices := self.state.scene.choices).words_alone and not choices.full_app:
+            self.setMaximumWidth(self._teaching.window.maximumWidth())
         self.pages.open("page" if lesson else "making" if making else "list")
 
     def _close(self) -> None:

@@ -28,8 +28,6 @@ class Appearance(QObject):
         self.name = themes.remembered()
         self.style = PanelStyle(compact=theme().scale == themes.COMPACT_SCALE)
         self.presenting = False
-        self._full_app = False
-        """Whether a presented lesson has left its slide, for a question from the room."""
         self._state_before = window.windowState()
 
     @property
@@ -42,7 +40,8 @@ class Appearance(QObject):
         self._apply()
 
     def toggle_presenting(self) -> None:
-        window, self.presenting, self._full_app = self._window, not self.presenting, False
+        window, self.presenting = self._window, not self.presenting
+        self._scene.set(full_app=False)
         if self.presenting:
             self._state_before = window.windowState()
             self.about_to_present.emit()
@@ -51,16 +50,16 @@ class Appearance(QObject):
         self._apply()
 
     def toggle_slide(self) -> None:
-        self._full_app = self.has_slide and not self._full_app
+        self._scene.set(full_app=self.has_slide and not self._scene.choices.full_app)
         self._fit_type_size()
 
     def return_to_slide(self) -> None:
-        if self._full_app:
+        if self._scene.choices.full_app:
             self.toggle_slide()
 
     def _wanted(self) -> tuple[Theme, PanelStyle]:
         choices, screen = self._scene.choices, self._window.screen().size()
-        slide = self.has_slide and not self._full_app
+        slide = self.has_slide and not choices.full_app
         room = screen if self.presenting else self._window.size()
         style = PanelStyle(slide, compact=themes.is_small(room) and not slide)
         wanted = themes.sized(

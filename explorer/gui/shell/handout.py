@@ -3,24 +3,28 @@
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt, QTimer, QTimerEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from explorer.gui.export.rendering import pdf_pages
 from explorer.gui.lessons.course import show_page
-from explorer.gui.lessons.page import PageWords, words_width
+from explorer.gui.lessons.preview import SLIDE
+from explorer.gui.lessons.words import PageWords, words_width
 from explorer.gui.shell.workspace import Workspace
 from explorer.gui.state.state import State
 from explorer.gui.theme import themes
 from explorer.gui.theme.style import apply_theme_to
 from explorer.gui.theme.theme import theme, using
 from explorer.gui.widgets.basics import column, holder, row
+from explorer.gui.widgets.painted import Painted
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
 from explorer.work import Progress, Work, reported_as
 
-_SIZE = QSize(1366, 768)
+_RULED = 1160
+"""The height of the lines to write on, which gives the page the shape of A4."""
 _STYLE = PanelStyle(slide=True)
 _DOING = "Drawing the slides"
 
@@ -28,9 +32,11 @@ _DOING = "Drawing the slides"
 def write_handout(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
     """A page for each question and, with `answers`, one for its answer after it.
 
+    Without `answers`, each slide has lines to write on below it.
+
     It paints, so it must run on the window's thread.
     """
-    slide_theme = themes.sized("Light", _SIZE, presenting=True, slide=True)
+    slide_theme = themes.sized("Light", SLIDE, presenting=True, slide=True)
     work = _draw(lesson, path, answers)
     while True:
         with using(slide_theme):
@@ -40,18 +46,45 @@ def write_handout(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
         yield progress
 
 
-class _Slide(QWidget):
-    def __init__(self, title: str) -> None:
+class _Lines(Painted):
+    def paint(self, painter: QPainter) -> None:
+        t = theme()
+        painter.setPen(t.pen(t.faint, 0.5))
+        for height in range(t.px(50), self.height() - t.px(30), t.px(40)):
+            painter.drawLine(t.px(30), height, self.width() - t.px(30), height)
+
+
+class Slide(QWidget):
+    """A lesson's slide that is never on the screen."""
+
+    def __init__(self, title: str, *, with_lines: bool = False) -> None:
         super().__init__()
         self.state, self.words = State(self), PageWords(_STYLE)
-        side = holder(column(self.words, margin=12))
-        side.setFixedWidth(words_width(_STYLE, _SIZE.width()))
-        self.setLayout(row((Workspace(self.state, _STYLE), 1), side, spacing=0))
+        self.workspace = Workspace(self.state, _STYLE)
+        self._side, lines = holder(column(self.words, margin=12)), _Lines()
+        lines.setFixedHeight(_RULED * with_lines)
+        self.setLayout(
+            column((row((self.workspace, 1), self._side, spacing=0), 1), lines, spacing=0)
+        )
         self.setAccessibleName(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        self.setFixedSize(_SIZE)
+        self.setFixedSize(SLIDE + QSize(0, lines.height()))
         self.show()
         self.catch_up()
+
+    def turn_to(
+        self, loader: SetupLoader, number: int, revealed: bool, progress: Progress
+    ) -> Work[None]:
+        lesson, page = loader.lesson, loader.lesson.pages[number]
+        loading = loader.load(loader.setup_of(page, revealed=revealed))
+        loaded = yield from reported_as(_DOING, loading, progress.share)
+        show_page(self.state, lesson, number, revealed, loaded, loaded.point)
+        self.workspace.setVisible(not page.words_alone)
+        self._side.setFixedWidth(
+            SLIDE.width() if page.words_alone else words_width(_STYLE, SLIDE.width())
+        )
+        self.words.show_page(lesson, number, told=revealed)
+        yield from self.settle(progress)
 
     def settle(self, progress: Progress) -> Work[None]:
         """A view asks the worker only once it has its frame, and a plot once it has its size."""
@@ -76,17 +109,13 @@ class _Slide(QWidget):
 
 
 def _draw(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
-    slide, loader = _Slide(lesson.title), SetupLoader(lesson)
+    slide, loader = Slide(lesson.title, with_lines=not answers), SetupLoader(lesson)
     try:
         with pdf_pages(slide, path) as add_page:
             for number, page in enumerate(lesson.pages):
                 progress = Progress(_DOING, number / len(lesson.pages))
                 for revealed in (False, True) if answers and lesson.can_reveal(page) else (False,):
-                    loading = loader.load(loader.setup_of(page, revealed=revealed))
-                    loaded = yield from reported_as(_DOING, loading, progress.share)
-                    show_page(slide.state, lesson, number, revealed, loaded, loaded.point)
-                    slide.words.show_page(lesson, number, told=revealed)
-                    yield from slide.settle(progress)
+                    yield from slide.turn_to(loader, number, revealed, progress)
                     add_page()
     finally:
         slide.state.close()

@@ -126,4 +126,4 @@ class Header(View):
 
     def _choose_tab(self, index: int) -> None:
         if index >= 0:
-            self.state.scene.set(tab=list(TABS)[index])
+            self.state.scene.set(tab=list(TABS)[index], words_alone=False)

@@ -102,6 +102,8 @@ class Banner(QFrame):
         if self.isHidden():
             return
         t, page = theme(), self._page.geometry()
+        if self._page.isHidden():  # A lesson's words have taken its place.
+            page = self._page.window().rect()
         places = [self._at_foot_of(page.adjusted(0, 0, 0, -t.px(66)))]
         if self._state.scene.choices.tab == "train":
             plots = sorted(self._boxes_of(QGraphicsView), key=_area, reverse=True)

@@ -56,7 +56,7 @@ class Body(QWidget):
         self.workspace = Workspace(state, style)
         self.header = Header(state, menus, texts)
         self.lessons = LessonPanel(state, style, teaching)
-        below = row((self.workspace, 1), self.lessons, spacing=0)
+        below = row((self.workspace, 1), (self.lessons, 1), spacing=0)
         self.setLayout(column(style.off_slide(self.header), (below, 1), spacing=0))
         explain_terms_in(self)
         self.banner = Banner(self.workspace, state)
@@ -75,7 +75,11 @@ class Body(QWidget):
         return super().focusNextPrevChild(next)
 
     def _follow_scene(self) -> None:
-        self.lessons.setVisible(bool(self._state.scene.choices.lessons))
+        choices = self._state.scene.choices
+        self.lessons.setVisible(bool(choices.lessons))
+        is_covered = choices.words_alone and not choices.full_app
+        self.setFocusProxy(self.lessons if is_covered else self.workspace)
+        self.workspace.setVisible(not is_covered)
 
 
 class Window(QMainWindow):

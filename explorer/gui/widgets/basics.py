@@ -93,6 +93,17 @@ def button(
     return widget
 
 
+def wrapping_link(text: str, on_click: Callable[[], object], tip: str) -> QPushButton:
+    """A link that takes as many lines as its text needs."""
+    link, words = button("", on_click, "link", tip=tip), label(text, wrap=True)
+    link.setAccessibleName(text)
+    words.setStyleSheet(f"color: {theme().accent}")
+    words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    link.setLayout(row(words, margin=(6, 4, 2, 4)))
+    link.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return link
+
+
 def row(*items: Item, spacing: int = 8, margin: Margin = 0) -> QHBoxLayout:
     return _fill(QHBoxLayout(), items, spacing, margin)
 

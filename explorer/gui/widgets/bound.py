@@ -39,7 +39,7 @@ class Control(View):
         self.state.change(**{self.setting: value})
 
     def _follow_lesson(self) -> None:
-        if (hides := self.setting in (self.state.scene.choices.hidden or ())) != self._lesson_hides:
+        if (hides := self.setting in self.state.scene.choices.hidden_now) != self._lesson_hides:
             self._lesson_hides = hides
             self.setVisible(not hides)
 

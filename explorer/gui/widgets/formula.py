@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QMouseEvent, QPaintEngine, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.painted import Painted
+from explorer.gui.widgets.painted import Painted, width_of
+from explorer.lessons.markup import spoken
 
 TYPE_SIZE = 18
 """Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
@@ -40,6 +41,21 @@ def typeset(latex: str, colour: str, *, inline: bool = False) -> Typeset:
     # In a PDF, Qt outlines even a shape that has no stroke, which makes every glyph bold.
     drawing = formula.svg().replace("<svg ", '<svg stroke-width="0" ', 1)
     return Typeset(latex, drawing.encode(), width, top, height)
+
+
+def write_for_copying(painter: QPainter, formula: Typeset, box: QRectF) -> None:
+    """In a PDF, unseen text lies over a formula's outlines, to be copied or read aloud."""
+    if painter.paintEngine().type() != QPaintEngine.Type.Pdf:
+        return
+    text, font = spoken(formula.latex), theme().for_print().font()
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(QColor(0, 0, 0, 1))
+    scale = box.height() / formula.height
+    painter.translate(box.left(), box.top() - scale * formula.top)
+    painter.scale(box.width() / max(1, width_of(text, font)), 1)
+    painter.drawText(QPointF(), text)
+    painter.restore()
 
 
 class Formula(Painted):
@@ -95,6 +111,7 @@ class Formula(Painted):
         painter.scale(scale, scale)
         for part, box in placed:
             self._renderers[part].render(painter, box)
+            write_for_copying(painter, part, box)
 
     def _fitted(self) -> tuple[float, list[tuple[Typeset, QRectF]]]:
         scale = self._largest * theme().scale

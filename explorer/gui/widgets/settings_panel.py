@@ -79,7 +79,7 @@ class SettingsPanel(View):
         return metrics.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
 
     def gives_way(self) -> bool:
-        return "controls" in (self.state.scene.choices.hidden or ())
+        return "controls" in self.state.scene.choices.hidden_now
 
     def _follow_scene(self) -> None:
         if (hides := self.gives_way()) or self.parentWidget():

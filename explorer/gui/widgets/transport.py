@@ -114,7 +114,7 @@ class Transport(View):
         self.play.setFixedWidth(theme().px(92))
         self.moves = [
             button(
-                "Epoch" if name == "epoch" and not style.compact else "",
+                "",
                 action,
                 "quiet",
                 tip=tip,
@@ -238,7 +238,8 @@ class Transport(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(_GAP)
-        self._jump.setText("Go to" if self.width() > t.px(1200) else "")
+        for move, words in ((self.moves[3], "Epoch"), (self._jump, "Go to")):
+            move.setText(words if self.width() > t.px(1200) else "")
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
         room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(80) - figures
         for part, width in self._optional:

@@ -14,6 +14,7 @@ from explorer.gui.shell.tabs import TABS
 from explorer.gui.widgets.panels import visible_panels
 from explorer.gui.widgets.table_menu import table_around
 from explorer.lessons import library
+from explorer.lessons.markup import literal
 from explorer.project import storing
 from explorer.project.project import Answer, LessonWork, Project
 from explorer.project.report import ReportItem
@@ -55,7 +56,7 @@ def rendered(project, out):
 
 def marked_up():
     answers = {
-        1: Answer(question=rf"What is $\frac{{w}}{{2}}$? {MARKUP}", text=f"$x$ {MARKUP}"),
+        1: Answer(question=rf"What is $\frac{{w}}{{2}}$? {literal(MARKUP)}", text=f"$x$ {MARKUP}"),
         2: Answer(question="Reach 80%.", model=Pin(settings=Settings(penalty="l1"))),
     }
     words = {"title": "T", "caption": MARKUP, "settings": MARKUP}

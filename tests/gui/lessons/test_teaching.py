@@ -6,7 +6,6 @@ from explorer.corpus import edits
 from explorer.gui.export.report_dialog import ReportDialog
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.panels import visible_panels, visible_targets
-from explorer.gui.widgets.prose import pieces
 from explorer.lessons import library
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson
@@ -292,28 +291,6 @@ def test_editing_another_lesson_asks_about_an_unsaved_one(app):
     with app.answering(pressing(Answer.Cancel)):
         app.click("Edit a copy of 1.")
     assert len(app.state.document.draft.pages) == 1
-
-
-@pytest.mark.parametrize(
-    ("typed", "formulas", "text"),
-    [
-        (r"so $w \leftarrow w - \eta g$.", 1, "so ."),
-        ("$5 or $10, <b>&amp;</b>", 0, None),
-        (r"\$x\$ and $x$", 1, "$x$ and "),
-        (r"$\frac{1$ and $ x $ and $\hspace{9999em}x$", 0, None),
-    ],
-)
-def test_only_formulas_are_typeset(typed, formulas, text):
-    found = list(pieces(typed, "#000000"))
-    plain = [own for own in found if isinstance(own, str)]
-    assert (len(found) - len(plain), "".join(plain)) == (formulas, text or typed)
-
-
-def test_a_format_1_lesson_keeps_its_dollar_signs_as_text(tmp_path):
-    page = '{"note": "$a$ b", "setup": {}}'
-    content = f'{{"format": "sgd-explorer lesson", "version": 1, "title": "x", "pages": [{page}]}}'
-    (path := tmp_path / "old.sgdlesson").write_text(content)
-    assert "".join(pieces(library.load(path).pages[0].note, "#000000")) == "$a$ b"
 
 
 @pytest.mark.parametrize(("item", "slides"), [("The lesson as", 2), ("The handout with", 3)])

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.arrays import Indices
@@ -22,7 +22,7 @@ from explorer.gui.state.state import State
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, row, scrolling
 from explorer.gui.widgets.inputs import Choices
-from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout
+from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.view import Card
 from explorer.wording import figure, in_full
@@ -35,11 +35,18 @@ class ZeroShare(Readout):
 
     def __init__(self) -> None:
         super().__init__(align=CENTRE, bold=True)
-        self._share = 0.0
+        self._share, self._counts = 0.0, (0, 0)
 
     def show_zeros(self, zeros: int, weights: int) -> None:
-        self._share = zeros / max(1, weights)
-        self.show_text(f"{zeros:,} of {weights:,} weights are 0" if weights else "")
+        self._share, self._counts = zeros / max(1, weights), (zeros, weights)
+        words = f"{zeros:,} of {weights:,} weights are 0"
+        if width_of(words, theme().font(bold=True)) > self.width() - theme().px(4):
+            words = f"{zeros:,} of {weights:,} are 0"
+        self.show_text(words if weights else "")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_zeros(*self._counts)
 
     def paint(self, painter: QPainter) -> None:
         t = theme()
