@@ -81,9 +81,11 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
             if cell.strip()
         ]
         if name not in known:
-            if any(value for _, value in given):
-                unknown.append(name)
-            continue
+            # Such a weight is kept. It applies if the feature comes back, and marking reports it.
+            given = [(column, value) for column, value in given if value]
+            unknown += [name] * bool(given)
+            if name == BIAS or (units and any(column not in units for column, _ in given)):
+                continue
         for column, value in given:
             if units and name != BIAS and (name in units) == (column in units):
                 raise Refusal(
@@ -109,7 +111,7 @@ def with_start_weights(experiment: Experiment, path: Path) -> Work[tuple[Experim
         some = ", ".join(name[:30] for name in unknown[:5]) + (", …" if len(unknown) > 5 else "")
         note += (
             f" The model does not have {len(unknown):,} of the file's features, "
-            f"so their weights were left out: {some}."
+            f"so their weights have no effect: {some}."
         )
     start = next(
         (change for change in experiment.interventions if not change.step), Intervention(step=0)

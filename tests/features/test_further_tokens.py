@@ -139,7 +139,8 @@ def test_typed_words_find_their_features(tmp_path):
     experiment = Experiment(corpus_of(TEXTS, "ababa"), chosen)
     started, note = finish(with_start_weights(experiment, table))
     weights = {weight.feature: weight.value for weight in started.interventions[0].weights}
-    assert weights == {"love": 2, "NOT_act": 3, "song": 4} and "loved, songing" in note
+    assert weights == {"love": 2, "NOT_act": 3, "song": 4, "loved": 1, "songing": 5}
+    assert "no effect: loved, songing" in note
 
 
 def test_patterns_count_matches_in_the_text_as_written():

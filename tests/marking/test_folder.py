@@ -8,8 +8,13 @@ import pytest
 
 from explorer.cli import main
 from explorer.errors import Refusal
-from explorer.project import answers
-from explorer.project.project import Answer
+from explorer.experiment.experiment import Experiment
+from explorer.experiment.samples import Sample
+from explorer.export.weights import with_start_weights
+from explorer.marking.folder import mark_files
+from explorer.project import answers, storing
+from explorer.project.project import Answer, Project
+from explorer.work import finish
 from tests.marking.handing_in import (
     KEY,
     TEST,
@@ -116,3 +121,12 @@ def test_gradescope_without_a_key_or_without_one_submission(folder, tmp_path):
     for path, status in ((folder / "essay.pdf", 0), (folder, 1)):
         results, (receipt,) = gradescope(tmp_path, path, status=status)
         assert (results["score"], receipt["status"]) == (0, "failed")
+
+
+def test_imported_weights_that_lost_their_features_are_reported(tmp_path):
+    (table := tmp_path / "weights.csv").write_text("feature,weight\ngood,1\nnot good,-2\n")
+    run = Experiment(*Sample.named("tiny").load())
+    project = Project(finish(with_start_weights(run, table))[0])
+    finish(storing.save(storing.ProjectFile(project), path := tmp_path / "ada.sgdx"))
+    (row,) = finish(mark_files([path])).submissions
+    assert any("(1 in all): “not good”" in problem for problem in row.problems)

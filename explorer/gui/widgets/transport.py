@@ -111,7 +111,7 @@ class Transport(View):
         self.play = button(
             "Play", player.toggle, "primary", tip="Play or pause (Space)", icon="play"
         )
-        self.play.setFixedWidth(theme().px(92))
+        self.play.setFixedWidth(theme().px(84 if style.compact else 92))
         self.moves = [
             button(
                 "",
@@ -239,7 +239,8 @@ class Transport(View):
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(_GAP)
         for move, words in ((self.moves[3], "Epoch"), (self._jump, "Go to")):
-            move.setText(words if self.width() > t.px(1200) else "")
+            move.setText(words if self.width() > max(1200, t.px(1200)) else "")
+        self._buttons.invalidate()
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap
         room = self.width() - 24 - self._buttons.sizeHint().width() - gap - t.px(80) - figures
         for part, width in self._optional:

@@ -23,7 +23,7 @@ def unseen_colour() -> str:
     return theme().series[2]
 
 
-_HEADINGS = ("Next word", "Probability", "Count", "Adjusted", "P before", "P after")
+_HEADINGS = ("Next word", "P", "Count", "Adjusted", "P before", "P after")
 _UNSEEN_LISTED = 3
 
 

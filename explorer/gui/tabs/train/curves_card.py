@@ -173,7 +173,7 @@ class CurvesCard(Card):
         for action in self.extras.values():
             action.setCheckable(True)
         self.add = button(
-            "More curves",
+            "More" if style.compact else "More curves",
             role="link",
             tip="Add the loss of each batch, or the penalty, to the plot.",
         )

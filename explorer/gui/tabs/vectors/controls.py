@@ -7,6 +7,7 @@ from typing import get_args
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
+from explorer.corpus.annotations import ANNOTATIONS
 from explorer.features.stemming import Stemmer
 from explorer.gui.phrasing import as_caption
 from explorer.gui.state.state import State
@@ -43,7 +44,9 @@ class ColumnSwitches(Control):
 
     def refresh(self) -> None:
         # A chosen column that the texts lack is listed too, so that it can be turned off.
-        offered = list(self.state.corpus.columns)[:_MOST_COLUMNS]
+        offered = [name for name in self.state.corpus.columns if name not in ANNOTATIONS][
+            :_MOST_COLUMNS
+        ]
         self._names = list(dict.fromkeys([*offered, *self.value]))
         self._title.setText("Other columns" if self._names else "The file has no other columns.")
         while len(self._boxes) < len(self._names):
