@@ -18,11 +18,6 @@ from tests.making import as_number
 
 FIGURE = re.compile(r"(?<![\w.])−?\d+(?:,\d{3})*(?:\.\d+)?%?(?!\w)")
 """Digits that touch a letter are part of a name or a formula, as in L2 or 2ηλ."""
-_WORKED_OUT = {
-    "A bag of words": {"738"},
-    "Now do one yourself": {"0.75"},
-}
-"""The figures in answers that the room gets from those on the slide, by a sum in the head."""
 
 
 def present(app, size=(1366, 768)):
@@ -47,6 +42,8 @@ def play(app, number, size=(1366, 768), least_type=20):
         for revealed in (False, True)[: 1 + page.has_reveal]:
             if index or revealed:
                 app.press("PgDown")
+            while course.blocks:
+                app.press("PgDown")
             _settle(app)
             place = index, revealed
             assert (course.number, course.revealed) == place
@@ -56,7 +53,9 @@ def play(app, number, size=(1366, 768), least_type=20):
                 _check_rounding_does_not_matter(app.snapshot)
             yield place
         unseen = {own for own in FIGURE.findall(page.answer) if not _among(own, shown)}
-        assert unseen == _WORKED_OUT.get(page.title, set()), page.title
+        # A calculation's figures are not on a panel. Its lesson's test works them out.
+        is_calculation = page.words_alone or (page.ask and page.ask.kind == "number")
+        assert is_calculation or not unseen, (page.title, unseen)
 
 
 def shown_model(app):
@@ -68,13 +67,16 @@ def _check_slide(app, page, least_type):
     """Returns what is written on its panels."""
     window, body = app.window, app.window.body
     targets, named = visible_targets(window), app.state.scene.choices.slide
-    assert 1 <= len(visible_panels(window)) <= 2, page.title
+    assert len(visible_panels(window)) in ((0,) if page.words_alone else (1, 2)), page.title
     assert set(named) <= targets.keys(), page.title
     assert not page.point_at or named or page.point_at in targets, page.title
     assert min(written_on(body), key=lambda own: own.pixels).pixels >= least_type, page.title
     assert not cut_off(window), page.title
     words = body.lessons.pages.currentWidget().words
     assert not words.scroller.verticalScrollBar().maximum(), page.title
+    assert not words.trouble, (page.title, words.trouble)
+    if page.words_alone:
+        return ""
     written, texts = written_on(body.workspace), " ".join(app.state.corpus.texts)
     for own in written:
         # Only the texts themselves may be cut short, and lists of their words.
