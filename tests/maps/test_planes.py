@@ -15,7 +15,8 @@ from tests.making import dataset_of, random_corpus, sample_corpus, snapshots
 
 
 @pytest.mark.parametrize("values", ["counts", "tfidf"])
-@pytest.mark.parametrize("name", NAMES)
+# In next-word, every word has the same variance, so the principal components are not unique.
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "next-word"])
 def test_principal_components_equal_scikit_learns(name, values):
     dataset = dataset_of(sample_corpus(name), plane="pca", values=values)
     theirs = PCA(2, svd_solver="full").fit(dataset.problem.training.matrix.toarray())
