@@ -23,7 +23,9 @@ def unseen_colour() -> str:
     return theme().series[2]
 
 
-_HEADINGS = ("Next word", "P", "Count", "Adjusted", "P before", "P after")
+_HEADINGS = ("Next word", "Probability", "Count", "Adjusted", "P before", "P after")
+_SLIDE_HEADINGS = ("Next word", "Probability", "Count", "P before", "P after")
+"""A slide has no room for both the bars and the adjusted counts."""
 _UNSEEN_LISTED = 3
 
 
@@ -38,10 +40,10 @@ class NextWordCard(LanguageCard):
         self.bars = PairedBars("The next word", 34)
         self.bars.picked.connect(self._go_on)
         self.bars.installEventFilter(self)
-        note = (
-            "“Before” and “after” mean before and after smoothing. The adjusted count is the "
-            "count that would give the smoothed probability. "
-        ) + hint("Click a word to add it to the context.")
+        note = "“Before” and “after” mean before and after smoothing. "
+        if not style.slide:
+            note += "The adjusted count is the count that would give the smoothed probability. "
+        note += hint("Click a word to add it to the context.")
         self.fill(
             "next_word",
             "Next word",
@@ -72,7 +74,7 @@ class NextWordCard(LanguageCard):
         self._type_in(" ".join([*self.box.text().split()[-11:], word]))
 
     def _list_words(self) -> None:
-        t, found = theme(), self.source.next_word
+        t, found, slide = theme(), self.source.next_word, self.panel_style.slide
         if not found:
             return
         room = max(8, (self.bars.height() - t.px(22)) // t.px(27)) - 2
@@ -85,21 +87,21 @@ class NextWordCard(LanguageCard):
         ):
             for word in listed.tolist():
                 name = found.study.material.vocabulary[word]
-                line = _row(found, name, np.array([word]), colour)
+                line = _row(found, name, np.array([word]), colour, slide)
                 rows.append(line._replace(key=name if word > UNKNOWN else None, wash=wash))
             group[listed] = False
             if len(rest := np.flatnonzero(group)):
-                line = _row(found, counted(len(rest), f"other {kind} word"), rest, colour)
+                line = _row(found, counted(len(rest), f"other {kind} word"), rest, colour, slide)
                 # A bar for many words together would dwarf the others. The strips show them.
                 rows.append(line._replace(lengths=(0, 0), wash=wash))
-        self.bars.show_rows(_HEADINGS, rows)
+        self.bars.show_rows(_SLIDE_HEADINGS if slide else _HEADINGS, rows)
 
 
 def _wash() -> str:
     return blend(theme().card, unseen_colour(), 0.08).name()
 
 
-def _row(found: NextWord, name: str, words: Indices, colour: str) -> BarPair:
+def _row(found: NextWord, name: str, words: Indices, colour: str, slide: bool) -> BarPair:
     count, after = found.counts[words].sum(), found.smoothed[words].sum()
     before, adjusted = count / max(1, found.total), after * found.total
     adjusted_text = Formatted(f"{adjusted:,.2f}", adjusted) if adjusted >= 1 else brief(adjusted, 3)
@@ -107,6 +109,8 @@ def _row(found: NextWord, name: str, words: Indices, colour: str) -> BarPair:
         cells: tuple[str, ...] = whole(count), adjusted_text, brief(before), brief(after)
     else:
         cells = whole(count), "–", "0 / 0", brief(after)
+    if slide:
+        cells = cells[0], *cells[2:]
     return BarPair(name, (before, after), (theme().muted, colour), cells)
 
 

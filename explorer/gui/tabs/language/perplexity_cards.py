@@ -44,13 +44,13 @@ class PerplexitiesCard(LanguageCard):
             cells = (
                 perplexity_text(training.perplexity),
                 perplexity_text(validation.perplexity),
-                *map(number, [validation.entropy] if slide else entropies),
+                *map(number, () if slide else entropies),
             )
             wash = t.accent_wash if method == settings.lm_smoothing else ""
             title = method_title(method, settings)
             rows.append(BarPair(title, entropies, colours, cells, method, wash))
         perplexities = [part if slide else f"{part} perplexity" for part in PART_COLOURS]
-        bits = ["Validation entropy"] if slide else ["Training entropy", "Validation entropy"]
+        bits = [] if slide else ["Training entropy", "Validation entropy"]
         self.bars.show_rows(["Smoothing", "Entropy", *perplexities, *bits], rows)
         self.note.setText(_note(found, slide))
 

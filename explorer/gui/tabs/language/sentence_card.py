@@ -53,19 +53,19 @@ class SentenceCard(LanguageCard):
         length = len(found.typed)
         products = product_text(plain), product_text(smoothed), number(smoothed, 2)
         perplexities = (perplexity_text(2 ** (bits / length)) for bits in (plain, smoothed))
-        self.table.show_sum(
-            TableLine(
-                _SLIDE_HEADING if self.panel_style.slide else _HEADING,
-                ("Count", "Out of", "P before", "P after", "−log₂ P"),
-            ),
-            _lines(found),
-            [
-                TableLine("Probability of the sentence (the product)", products, strong=True),
-                TableLine(
-                    f"Perplexity (the product to the power −1/{length})", (*perplexities, "")
-                ),
-            ],
-        )
+        heading = TableLine(_HEADING, ("Count", "Out of", "P before", "P after", "−log₂ P"))
+        lines = _lines(found)
+        totals = [
+            TableLine("Probability of the sentence (the product)", products, strong=True),
+            TableLine(f"Perplexity (the product to the power −1/{length})", (*perplexities, "")),
+        ]
+        if self.panel_style.slide:
+            # With the column of bits, the words and the product would be cut short.
+            heading = TableLine(_SLIDE_HEADING, heading.cells[:-1])
+            lines, totals = (
+                [line._replace(cells=line.cells[:-1]) for line in part] for part in (lines, totals)
+            )
+        self.table.show_sum(heading, lines, totals)
 
 
 def _lines(found: SentenceChain) -> list[TableLine]:

@@ -5,7 +5,7 @@ from explorer.explain.language.zipf import zipf_chart, zipf_tooltip
 from explorer.gui.plots.chart_plot import ChartPlot
 from explorer.gui.state.state import State
 from explorer.gui.tabs.language.card import LanguageCard
-from explorer.gui.widgets.basics import label, row
+from explorer.gui.widgets.basics import label
 from explorer.gui.widgets.legend import Legend
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable
@@ -20,10 +20,8 @@ class ZipfCard(LanguageCard):
         legend = Legend()
         self.summary = label(wrap=True)
         self.plot = ChartPlot("Count against rank", self._tooltip_at, legend)
-        top = row(
-            label("A few words are common, and most are rare", "title"), (legend, 1), spacing=18
-        )
-        self.fill("zipf", "Zipf's law", top, self.summary, (self.plot, 1))
+        title = label("A few words are common, and most are rare", "title")
+        self.fill("zipf", "Zipf's law", title, self.summary, legend, (self.plot, 1))
 
     def show_answer(self) -> None:
         study = self.source.study
