@@ -10,7 +10,8 @@ from explorer.experiment.settings import Settings
 
 NAMES = (
     *("reviews", "topics", "genres", "languages", "authors", "aspects", "senses"),
-    *("tagging", "rambling", "negation", "urgent", "tiny", "two-words"),
+    *("tagging", "six-features", "rambling", "negation", "urgent", "next-word"),
+    *("tiny", "two-words"),
 )
 DEFAULT = NAMES[0]
 _FOLDER = RESOURCES / "samples"

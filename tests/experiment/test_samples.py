@@ -7,7 +7,8 @@ from tests.making import snapshots
 SIZES = {"reviews": (400, 2), "topics": (240, 3), "genres": (320, 4)}
 SIZES |= {"languages": (200, 2), "tiny": (8, 2), "two-words": (8, 2)}
 SIZES |= {"authors": (66, 3), "aspects": (66, 3), "senses": (64, 2), "negation": (160, 2)}
-SIZES |= {"tagging": (135, 3), "rambling": (400, 2), "urgent": (400, 2)}
+SIZES |= {"six-features": (40, 2)}
+SIZES |= {"tagging": (135, 3), "rambling": (400, 2), "urgent": (400, 2), "next-word": (12, 9)}
 
 
 def at_the_end(name, **changes):
@@ -40,6 +41,13 @@ def test_at_a_samples_own_strength_l1_zeroes_and_l2_shrinks(name):
     free, sparse, shrunk = (at_the_end(name, penalty=kind).weights for kind in ("none", "l1", "l2"))
     assert (sparse == 0).mean() > 0.5
     assert np.linalg.norm(shrunk) < 0.8 * np.linalg.norm(free)
+
+
+def test_the_first_step_on_six_features_is_on_the_textbooks_vector():
+    sample = Sample.named("six-features")
+    (first,) = snapshots(sample.load()[0], [1], **sample.settings)
+    assert first.line.row == 0
+    assert first.dataset.vectors.matrix.toarray()[0].round(2).tolist() == [3, 2, 1, 3, 0, 4.19]
 
 
 def test_negation_needs_bigrams_or_a_hidden_layer():

@@ -89,7 +89,8 @@ class TextCard(Card):
         one_hot = column(self.label_title, self.label_note, (self.one_hot, 1), spacing=2)
         tokens = _section(label("Tokens", "title"), self.token_note, self.tokens)
         below = row((vector, 5 if style.compact else 7), (style.off_slide(one_hot), 2), spacing=18)
-        self._body = holder(column((tokens, 4), (below, 7 if style.slide else 8), spacing=4))
+        self._sections = column((tokens, 4), (below, 7 if style.slide else 8), spacing=4)
+        self._body = holder(self._sections)
         controls = style.off_slide(row(self.back, self.forward, spacing=0))
         self.fill(
             "text",
@@ -136,6 +137,8 @@ class TextCard(Card):
         classes = np.flatnonzero(dataset.members[bag.row]).tolist()
         colour = theme().class_colour(dataset.styles[classes[0]] if classes else None)
         self.tokens.show_items(bag.tokens + bag.ngrams, partial(_token_chip, colour))
+        has_short_vector = len(dataset.vocabulary.features) < len(bag.tokens)
+        self._sections.setStretch(0, 12 if has_short_vector else 4)
         full = self._shown_view == "full"
         if full:
             self.vector.show_items(bag.stretches, partial(_column_chip, bag, colour))
