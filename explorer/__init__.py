@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from explorer.errors import Refusal
 
 if TYPE_CHECKING:
-    from explorer.api import Classifier, load, sample, show, train
-    from explorer.tracing.trace import Trace
+    from explorer.api import Classifier, Trace, load, sample, show, train
 
 __all__ = ["Classifier", "Refusal", "Trace", "load", "sample", "show", "train"]
 
@@ -19,10 +18,6 @@ def __getattr__(name: str) -> object:
     # start.py imports this package before NumPy is installed.
     if name not in __all__:
         raise AttributeError(f"module 'explorer' has no attribute {name!r}")
-    if name == "Trace":
-        from explorer.tracing.trace import Trace
-
-        return Trace
     from explorer import api
 
     return getattr(api, name)

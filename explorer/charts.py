@@ -122,3 +122,11 @@ def round_top(*values: Floats) -> float:
     highest = max(np.fmax.reduce(some, initial=1e-3) for some in values)
     power = 10.0 ** math.floor(math.log10(highest))
     return next(step * power for step in (1, 1.5, 2, 3, 4, 6, 8, 10.1) if step * power >= highest)
+
+
+def round_ticks(low: float, high: float, most: float, whole: bool = False) -> list[float]:
+    """Round values between two limits: at most about `most`."""
+    least = max((high - low) / max(most, 2), 1.0 if whole else 1e-300)
+    power = 10.0 ** math.floor(math.log10(least))
+    gap = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
+    return [gap * at for at in range(math.ceil(low / gap), math.floor(high / gap) + 1)]

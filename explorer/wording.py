@@ -21,7 +21,7 @@ def figure(value: float, *, signed: bool = False) -> Formatted:
     """Four digits at most, and three decimals where there is room: 0.050, 1.293, 220.1, 1.2e4."""
     if not abs(value) < 9999.5:
         return _power(value, signed) if math.isfinite(value) else number(value)
-    decimals = sum(abs(value) < limit for limit in (9.9995, 99.995, 999.95))
+    decimals = sum(1 for limit in (9.9995, 99.995, 999.95) if abs(value) < limit)
     return number(value, decimals, signed=signed)
 
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.special import log_expit
 
 from explorer.api.arguments import check_setting_names
+from explorer.api.notebook import displayed
 from explorer.api.showing import open_window
 from explorer.api.training import Extras, Labelled, Training, run_training
 from explorer.arrays import Floats, Indices
@@ -202,6 +203,10 @@ class Classifier:
     def _sorted_order(self) -> Indices:
         labels = _label_array(self.classes)
         return np.arange(len(labels)) if labels.dtype == object else np.argsort(labels)
+
+    def _repr_html_(self) -> str | None:
+        run = self._training
+        return displayed(run.experiment, run.epochs_done) if run else None
 
     def __repr__(self) -> str:
         given = (

@@ -41,7 +41,7 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands are inspect, train, predict, render, mark, agree and check.
+The other commands are inspect, train, predict, render, course, mark, agree and check.
 Each has its own --help.""",
     "inspect": """Show which texts and labels are read from the files, and what is skipped.
 
@@ -54,12 +54,17 @@ Each has its own --help.""",
     "predict": """Classify texts with a saved model, and print CSV.
 
   sgd-explorer predict model.json new.txt > predictions.csv""",
-    "render": """Write a picture, an animation, a table or a script of the run.
+    "render": """Write a picture, an animation, a web page, a table or a script of the run.
 
   sgd-explorer render reviews.csv --epochs 2 --out map.png
   sgd-explorer render --sample topics --step 200 --panel curves --out loss.pdf
+  sgd-explorer render reviews.csv --out run.html
   sgd-explorer render mine.sgdx --panel report --out report.pdf
   sgd-explorer render mine.sgdlesson --answers --out handout.pdf""",
+    "course": """Write lessons as a folder of web pages, with an index.
+
+  sgd-explorer course --out site
+  sgd-explorer course week-1.sgdlesson week-2.sgdlesson --out site""",
     "agree": """Measure how well two people's labels agree, over the texts that both files label.
 
   sgd-explorer agree mine.csv partner.csv --out merged.csv""",
@@ -112,6 +117,13 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.add_argument("trace", type=Path, metavar="TRACE", help="a .sgdtrace file")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         return name, parser.parse_args(words[1:])
+    if name == "course":
+        parser.usage = f"{program} [LESSON ...] --out FOLDER"
+        about = "lesson files (default: the bundled course)"
+        parser.add_argument("paths", nargs="*", type=Path, metavar="LESSON", help=about)
+        about = "the folder to write"
+        parser.add_argument("--out", type=Path, metavar="FOLDER", required=True, help=about)
+        return name, _expanded(parser.parse_intermixed_args(words[1:]))
     if name == "agree":
         parser.usage = f"{program} FILE FILE [--json] [--out FILE] [options]"
         about = "a project, or a file of labelled texts"
@@ -177,7 +189,7 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
             type=Path,
             metavar="FILE",
             required=True,
-            help="the file to write, ending in .png, .pdf, .gif, .csv, .py or (a report) .html",
+            help="the file to write, ending in .png, .pdf, .gif, .html, .csv or .py",
         )
         about = "include the slides with the answers in a lesson's handout"
         parser.add_argument("--answers", action="store_true", help=about)

@@ -12,8 +12,9 @@ from explorer.cli.agreement import agree
 from explorer.cli.arguments import given_settings, read_options
 from explorer.cli.loading import check_output_file, load_and_report, load_arguments, request_of
 from explorer.cli.marking import mark
-from explorer.cli.terminal import printed_rows, say, with_progress
+from explorer.cli.terminal import printed_rows, say, warn, with_progress
 from explorer.cli.training import train
+from explorer.cli.web import course
 from explorer.errors import Refusal
 from explorer.experiment import samples
 from explorer.experiment.checks import check_map, check_names
@@ -111,13 +112,15 @@ def render(arguments: Namespace) -> None:
         return
     if arguments.answers:
         raise Refusal("Only a lesson has answers. Leave out --answers.")
-    if kind not in (".png", ".pdf", ".gif", ".csv", ".py"):
+    if kind not in (".png", ".pdf", ".gif", ".html", ".csv", ".py"):
         raise Refusal(
             f"Cannot tell what kind of file {path.name} should be. Use a name that ends in .png, "
-            ".pdf, .gif, .csv or .py."
+            ".pdf, .gif, .html, .csv or .py."
         )
-    if kind == ".py" and panel:
-        raise Refusal("A script always covers the whole experiment. Leave out --panel.")
+    if kind in (".py", ".html") and panel:
+        raise Refusal(
+            "A script or a web page always covers the whole experiment. Leave out --panel."
+        )
     if panel in ("worksheet", "key") and kind != ".pdf":
         raise Refusal(f"The {panel} is a PDF. Use a name that ends in .pdf.")
     if panel == "confusion" and kind not in (".png", ".pdf"):
@@ -138,6 +141,13 @@ def render(arguments: Namespace) -> None:
         check_map(experiment.settings)
     check_names(experiment.settings, dataset)
     step = plan.checked_step(arguments.step)
+    if kind == ".html":
+        from explorer.web import document, runs
+
+        start = plan.epochs_at(0 if arguments.step is None else step)
+        document.write(with_progress(runs.run_page(experiment, start)), path)
+        warn(runs.SHARING_NOTE)
+        return
     snapshot = with_progress(cache.frame(experiment, plan.epochs_at(step))).snapshot
     assert snapshot is not None
     if kind == ".py":
@@ -153,10 +163,10 @@ def render(arguments: Namespace) -> None:
 def _write_lesson(arguments: Namespace) -> None:
     others = given_settings(arguments) or arguments.panel or arguments.step is not None
     kind = arguments.out.suffix.lower()
-    if len(arguments.paths) > 1 or others or kind not in (".pdf", LESSON_SUFFIX):
+    if len(arguments.paths) > 1 or others or kind not in (".pdf", ".html", LESSON_SUFFIX):
         raise Refusal(
-            "Give only the lesson, and an output name. It ends in .pdf for a handout, or in "
-            ".sgdlesson for the students' copy of an assignment."
+            "Give only the lesson, and an output name. It ends in .pdf for a handout, in .html "
+            "for a web page, or in .sgdlesson for the students' copy of an assignment."
         )
     if kind == LESSON_SUFFIX:
         library.save_for_students(library.load(arguments.paths[0]), arguments.out)
@@ -167,8 +177,14 @@ def _write_lesson(arguments: Namespace) -> None:
     application(screen=False)
     from explorer.gui.lessons.teaching import read_lesson
     from explorer.gui.shell.handout import write_handout
+    from explorer.gui.shell.web_lesson import write_lesson_page
 
-    with_progress(write_handout(read_lesson(arguments.paths[0]), arguments.out, arguments.answers))
+    lesson = read_lesson(arguments.paths[0])
+    if kind == ".pdf":
+        with_progress(write_handout(lesson, arguments.out, arguments.answers))
+    else:
+        for note in with_progress(write_lesson_page(lesson, arguments.out)):
+            warn(note)
 
 
 def _write_table(snapshot: Snapshot, panel: str | None, path: Path) -> None:
@@ -206,6 +222,7 @@ def _write_picture(snapshot: Snapshot, panel: str | None, path: Path) -> None:
 
 COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "window": open_window,
+    "course": course,
     "inspect": inspect,
     "train": train,
     "predict": predict,

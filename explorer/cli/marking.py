@@ -5,6 +5,7 @@ from argparse import Namespace
 from explorer.cli.arguments import read_options, refuse_reading_options
 from explorer.cli.terminal import printed_rows, warn, with_progress
 from explorer.outputs import check_target
+from explorer.wording import counted
 
 
 def mark(arguments: Namespace) -> None:
@@ -22,12 +23,7 @@ def mark(arguments: Namespace) -> None:
         for row in marks.table():
             add(row)
     rows = marks.submissions
-    untested = (row for row in rows if test and row.problems and "test_accuracy" not in row.cells)
-    unmarked = sum(not row.kind for row in rows) + sum(row.kind == "project" for row in untested)
-    if unmarked:
-        warn(
-            f"Files that could not be marked in full: {unmarked:,} of {len(rows):,}. See the "
-            "problem column."
-        )
+    if troubled := sum(bool(row.problems) for row in rows):
+        warn(f"{counted(len(rows), 'file')}, {troubled:,} with a problem. See the problem column.")
     if arguments.gradescope:
         gradescope.write_results(marks, arguments.gradescope)

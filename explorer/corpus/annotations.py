@@ -52,6 +52,13 @@ def unsettled_rows(corpus: Corpus) -> list[int]:
     return [row for row, cell in enumerate(corpus.columns.get(UNSETTLED, ())) if cell == YES]
 
 
+def disagreeing_rows(corpus: Corpus) -> list[int]:
+    """Those of the latest merge, whether settled or not."""
+    columns = (corpus.columns.get(name, ()) for name in (YOUR_LABEL, PARTNERS_LABEL))
+    pairs = enumerate(zip(*columns, strict=False))
+    return [row for row, (yours, theirs) in pairs if yours and theirs and yours != theirs]
+
+
 def decided_by_user(corpus: Corpus, rows: Sequence[int]) -> Corpus:
     """A label that the user gives is no longer the model's, and settles any disagreement."""
     for column in (BY_MODEL, UNSETTLED):

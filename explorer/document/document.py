@@ -66,6 +66,13 @@ class Document:
             self.page and lesson and lesson.assignment and lesson.pages[self.page.number].ask
         )
 
+    @property
+    def limits_weights(self) -> bool:
+        """Whether the open page's goal limits the number of non-zero weights."""
+        page = self.page
+        ask = page.lesson.pages[page.number].ask if page and page.lesson else None
+        return bool(ask and ask.goal and ask.goal.most_weights is not None)
+
     def with_project(self, **changes: Any) -> "Document":
         """For what belongs to the user's project even during a lesson, such as the notes."""
         return replace(self, project=replace(self.project, **changes))
@@ -80,16 +87,18 @@ class Document:
     def work_in(self, lesson: Lesson) -> LessonWork:
         return self.project.lessons.get(lesson.title, LessonWork())
 
+    def with_assignment(self, lesson: Lesson, seed: int) -> "Document":
+        """It takes the place of any earlier copy. This alone is not work that could be lost."""
+        work = replace(self.work_in(lesson), seed=seed, assignment=library.content_of(lesson))
+        return self.with_project(lessons=_with_work(self.project, lesson.title, work))
+
     def with_answer(self, lesson: Lesson, number: int, answer: Answer, seed: int) -> "Document":
         """`number` counts the pages from 0. An empty answer removes the one that was there."""
         work = self.work_in(lesson)
         answers = {**work.answers, number + 1: answer}
         if not (answer.text or answer.model):
             del answers[number + 1]
-        assignment = work.assignment
-        if lesson.assignment and assignment is None:
-            assignment = library.content_of(lesson)
-        work = replace(work, answers=answers, seed=seed, assignment=assignment)
+        work = replace(work, answers=answers, seed=seed)
         return self.with_project(lessons=_with_work(self.project, lesson.title, work))
 
     def on_page(self, page: OpenPage) -> "Document":
@@ -121,4 +130,5 @@ def _with_work_on(page: OpenPage, project: Project) -> dict[str, LessonWork]:
 
 def _with_work(project: Project, title: str, work: LessonWork) -> dict[str, LessonWork]:
     others = {other: kept for other, kept in project.lessons.items() if other != title}
-    return others | ({title: work} if work.pages or work.pins or work.answers else {})
+    is_kept = work.pages or work.pins or work.answers or work.assignment
+    return others | ({title: work} if is_kept else {})

@@ -33,6 +33,11 @@ class Expected(NamedTuple):
     is_percentage: bool = False
     """If so, 80 is read as 80%."""
 
+    @property
+    def closeness(self) -> float:
+        """A wrong number within this was probably rounded too early."""
+        return min(10 * self.tolerance, 0.05 * abs(self.value))
+
 
 RIGHT = Verdict(True, "Correct.")
 WRONG = Verdict(False, "That is not right. Try again.")
@@ -69,13 +74,17 @@ def last_place(typed: str) -> float:
 
 
 def judge_number(typed: str, expected: Expected) -> Verdict:
-    """A number that is nearer to a slip than to the answer is wrong, however near they are."""
     try:
         value = read_number(typed)
     except Refusal as refusal:
         return Verdict(False, str(refusal))
     if expected.is_percentage and "%" not in typed and abs(value) > 1:
         value /= 100
+    return judge_value(value, expected)
+
+
+def judge_value(value: float, expected: Expected) -> Verdict:
+    """A number that is nearer to a slip than to the answer is wrong, however near they are."""
     tolerance = expected.tolerance + 1e-9
     # A slip that rounding cannot tell from the answer is no evidence of a mistake.
     slips = [slip for slip in expected.slips if abs(slip.value - expected.value) > tolerance]
@@ -88,6 +97,6 @@ def judge_number(typed: str, expected: Expected) -> Verdict:
         return verdict
     if abs(value + expected.value) <= tolerance:
         return Verdict(False, "The size is right, but check the sign.")
-    if abs(value - expected.value) <= min(10 * tolerance, 0.05 * abs(expected.value)):
+    if abs(value - expected.value) <= expected.closeness:
         return Verdict(False, "That is close. Keep more decimal places as you work.")
     return WRONG

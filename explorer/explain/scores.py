@@ -2,7 +2,8 @@
 
 import math
 
-from explorer.engine.settings import Metric
+from explorer.engine.settings import METRIC_NAMES, Metric
+from explorer.experiment.snapshot import Snapshot
 from explorer.formatted import Formatted
 from explorer.wording import percent
 
@@ -20,3 +21,14 @@ def rate(value: float) -> str:
 def axis_scale(metric: Metric) -> int:
     """What a score is multiplied by in a chart: accuracy is drawn as a percentage."""
     return 100 if metric == "accuracy" else 1
+
+
+def headline(snapshot: Snapshot, whose: str = "Validation") -> str:
+    measures, metric = snapshot.measures, snapshot.metric
+    score = score_text((measures.validation or measures.training).by(metric), metric)
+    return f"{whose if measures.validation else 'Training'} {METRIC_NAMES[metric]} {score}"
+
+
+def place_in_run(snapshot: Snapshot) -> str:
+    epoch = max(1, math.ceil(snapshot.plan.epochs_at(snapshot.step)))
+    return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} (epoch {epoch:,})"

@@ -11,20 +11,11 @@ from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.run_cache import RunCache
 from explorer.experiment.snapshot import Snapshot
+from explorer.export.frames import SINGLE_STEPS, steps_shown
 from explorer.files import replacing
 from explorer.work import Progress, Work, in_background, reported_as
 
-_SINGLE_STEPS = 8
-_LATER_FRAMES = 64
 _DOING = "Making the animation"
-
-
-def steps_shown(last: int) -> list[int]:
-    """The first steps one by one, then strides that grow by a constant factor up to `last`."""
-    if last <= _SINGLE_STEPS + _LATER_FRAMES:
-        return list(range(last + 1))
-    later = np.geomspace(_SINGLE_STEPS, last, _LATER_FRAMES + 1).round().astype(int)
-    return [*range(_SINGLE_STEPS), *np.unique(later).tolist()]
 
 
 def write_gif(
@@ -65,7 +56,7 @@ def _palette(examples: list[Image.Image]) -> Image.Image:
 
 
 def _encoded(frames: list[Image.Image]) -> bytes:
-    milliseconds = [600 if index <= _SINGLE_STEPS else 120 for index in range(len(frames))]
+    milliseconds = [600 if index <= SINGLE_STEPS else 120 for index in range(len(frames))]
     milliseconds[-1] = 2500
     file = io.BytesIO()
     frames[0].save(

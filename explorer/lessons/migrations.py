@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field, ValidationError
 
+from explorer import markup
 from explorer.documents import Migration
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import MOST_PINS, PIN_NAMES
 from explorer.learners.settings import LearnerName
-from explorer.lessons import markup
 from explorer.lessons.scene import SceneChoices
 from explorer.project.migrations import (
     FORMAT_1_DEFAULTS,

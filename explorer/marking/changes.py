@@ -252,6 +252,16 @@ def _added_copies(
     return problems, copies
 
 
+def added_test_copies(corpus: Corpus, given: Corpus, finder: CopyFinder) -> Work[int]:
+    """How many texts that `given` lacks copy a test text. It is 0 if chance explains them."""
+    known = {*map(wording_of, given.texts)}
+    added = [text for text in corpus.texts if wording_of(text) not in known]
+    copies = sum(map(bool, (yield from finder.copied_by(added))))
+    if copies and (yield from _beyond_chance(copies, len(added), finder, [*given.texts])):
+        return copies
+    return 0
+
+
 def _beyond_chance(copies: int, added: int, finder: CopyFinder, honest: list[str]) -> Work[bool]:
     """Real texts resemble each other too. The starter's own texts show how often."""
     sample = honest[:: max(1, len(honest) // _SAMPLE)]

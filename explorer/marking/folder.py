@@ -1,19 +1,28 @@
 """Marking every file that was handed in."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from explorer.corpus.corpus import plain
 from explorer.errors import Refusal
-from explorer.lessons.library import is_lesson
+from explorer.lessons import library
+from explorer.lessons.loading import SetupLoader, sample_name
+from explorer.marking.goals import copies_on_goal_pages, last_goal
 from explorer.marking.marks import Marks, Submission
 from explorer.marking.models import ModelScorer
-from explorer.marking.predictions import may_be_predictions, score_predictions
+from explorer.marking.predictions import (
+    STRAY_FILE,
+    is_plain_text,
+    may_be_predictions,
+    score_predictions,
+)
 from explorer.marking.questions import AnswerMarker, list_answers
 from explorer.marking.scheme import Scheme, load_scheme
 from explorer.project import answers, storing
+from explorer.project.project import LessonWork, Project
 from explorer.reading.options import ReadOptions
 from explorer.tracing import checking, storage
 from explorer.work import Progress, Work, reported_as
@@ -81,10 +90,10 @@ class _Marker:
         elif answers.is_answers(path):
             content = answers.load(path)
             row.kind, row.lessons, row.cells["author"] = "answers", content.lessons, content.author
-            yield from self._mark_answers(row, with_model=True)
+            yield from self._mark_answers(row, content.lessons, with_model=True)
         elif storage.is_trace(path):
             _check_trace(row)
-        elif is_lesson(path):
+        elif library.is_lesson(path):
             raise Refusal(
                 "It is a lesson, which holds no answers. The answers are in the project (.sgdx) "
                 "that File > Save writes."
@@ -94,10 +103,7 @@ class _Marker:
         elif path.suffix.lower() == ".zip":
             raise Refusal("It cannot be marked, because it is an archive. Unpack it first.")
         else:
-            raise Refusal(
-                "It cannot be marked, because it is not a project, an answers file, a trace or a "
-                "table of predictions."
-            )
+            raise Refusal(STRAY_FILE)
 
     def _mark_project(self, row: Submission) -> Work[None]:
         project, point, *_ = yield from storing.load(row.path)
@@ -106,19 +112,50 @@ class _Marker:
         row.cells.update(
             author=project.author, notes=project.notes, times_unsealed=project.times_unsealed
         )
-        only_a_lesson = self.answers is not None and self._scheme.starter is None
-        yield from self._mark_answers(row, with_model=only_a_lesson)
-        if not only_a_lesson:
+        only_answers = self._is_only_answers(project, point)
+        yield from self._mark_answers(row, project.lessons, with_model=only_answers)
+        if not only_answers:
             yield from self._models.score_project(row, project.experiment, point)
 
-    def _mark_answers(self, row: Submission, *, with_model: bool) -> Work[None]:
+    def _is_only_answers(self, project: Project, point: Fraction) -> bool:
+        """Whether the project's own texts and model are no part of what was handed in."""
+        key, starter, corpus = self._scheme.key, self._scheme.starter, project.corpus
+        if key and not starter and project.lessons.get(key.title, LessonWork()).answers:
+            return True
+        assigned = key is not None or any(work.assignment for work in project.lessons.values())
+        answered = any(work.answers for work in project.lessons.values())
+        # The app opens with a sample, which stays in the project behind a lesson's pages.
+        if not (assigned or answered) or (len(corpus) and not sample_name(corpus)):
+            return False
+        run = project.experiment
+        if not (point or run.interventions or run.settings.learner != "sgd"):
+            return True
+        # A model of the sample was trained, which counts if the sample may have been the task.
+        return {*corpus.texts}.isdisjoint(starter.corpus.texts) if starter else assigned
+
+    def _mark_answers(
+        self, row: Submission, lessons: Mapping[str, LessonWork], *, with_model: bool
+    ) -> Work[None]:
+        """Without a key, the goals are those of the assignment that the project holds."""
         if self.answers:
             yield from self.answers.mark(row)
-            if with_model and (goal := (yield from self.answers.last_goal(row))):
-                yield from self._models.score_goal(row, *goal)
+            loader, score = self.answers.loader, self._models.score_goal
+            work = lessons.get(loader.lesson.title, LessonWork())
+        elif assigned := [work for work in lessons.values() if work.assignment]:
+            work, score = assigned[-1], self._models.score_alone
+            loader = SetupLoader(library.from_content(work.assignment or {}, row.path))
+        else:
+            return
+        row.problems += yield from copies_on_goal_pages(loader, work, self._scheme.test_copies)
+        if with_model and (goal := (yield from last_goal(loader, work))):
+            yield from score(row, *goal)
 
     def _mark_predictions(self, row: Submission) -> Work[None]:
         test, starter = self._scheme.test, self._scheme.starter
+        if test is None and is_plain_text(row.path):
+            raise Refusal(
+                "It is a text file, and was not marked. If it holds predictions, give the test file."
+            )
         if test is None:
             raise Refusal("It cannot be marked as predictions, because no test file was given.")
         names = (*(starter.corpus.used_classes if starter else ()), *test.used_classes)

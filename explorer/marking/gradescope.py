@@ -52,7 +52,7 @@ def _tests(marks: Marks, row: Submission) -> list[dict[str, Any]]:
     if marks.questions:
         answered = sum(bool(answer.text) for answer in row.answers.values())
         receipt += f" Questions answered: {answered:,} of {len(marks.questions):,}."
-    tests = []
+    tests, details = [], [*row.problems]
     for number, (page, points) in enumerate(marks.questions, 1):
         answer = row.answers.get(page)
         output = f"Your answer: {answer.text}" if answer and answer.text else "Not answered."
@@ -60,6 +60,8 @@ def _tests(marks: Marks, row: Submission) -> list[dict[str, Any]]:
         if points is not None:
             test |= {"score": (answer and answer.earned) or 0, "max_score": points}
         tests.append(test)
+        if answer and answer.feedback:
+            details.append(f"q{number}_feedback: {answer.feedback}")
     has_points = any(question.points is not None for question in marks.questions)
     if result := _result(row):
         name, output, share = result
@@ -67,7 +69,7 @@ def _tests(marks: Marks, row: Submission) -> list[dict[str, Any]]:
         if not has_points:
             tests[-1] |= {"score": round(_FULL_MARKS * share, 2), "max_score": _FULL_MARKS}
     tests = [test | {"visibility": "after_published"} for test in tests]
-    details = [*row.problems, *(f"{name}: {cell}" for name, cell in cells.items() if cell != "")]
+    details += (f"{name}: {cell}" for name, cell in cells.items() if cell != "")
     staff = {"name": "For the marker", "output": "\n".join(details), "visibility": "hidden"}
     return [_receipt(receipt, read=True), *tests, staff]
 

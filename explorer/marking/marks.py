@@ -26,6 +26,8 @@ class Question(NamedTuple):
 class MarkedAnswer(NamedTuple):
     text: str
     earned: float | None = None
+    feedback: str = ""
+    """Why it earned that. It gives the key away, so it is only for the marker."""
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Marks:
     @property
     def columns(self) -> list[str]:
         numbers = range(1, len(self.questions) + 1)
-        return [*COLUMNS, *(f"q{n}" for n in numbers), *(f"q{n}_answer" for n in numbers)]
+        return [*COLUMNS, *(f"q{n}{end}" for end in ("", "_answer", "_feedback") for n in numbers)]
 
     def cells_of(self, submission: Submission) -> dict[str, Value]:
         """By column, in the table's order. A cell with nothing to say is an empty string."""
@@ -64,6 +66,7 @@ class Marks:
         for number, question in enumerate(self.questions, 1):
             if answer := submission.answers.get(question.page):
                 cells[f"q{number}_answer"] = answer.text
+                cells[f"q{number}_feedback"] = answer.feedback
                 if answer.earned is not None:
                     cells[f"q{number}"] = answer.earned
         return {name: cells.get(name, "") for name in self.columns}

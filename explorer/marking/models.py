@@ -27,13 +27,18 @@ class ModelScorer:
         self._scheme, self._preparer = scheme, Preparer()
 
     def score_project(self, row: Submission, experiment: Experiment, point: Fraction) -> Work[None]:
-        row.cells["settings"] = described(experiment)
         if self._scheme.starter:
             yield from self._score_against_starter(row, experiment, point)
-            return
+        else:
+            yield from self.score_alone(row, experiment, point)
+
+    def score_alone(self, row: Submission, experiment: Experiment, point: Fraction) -> Work[None]:
+        """The texts come from the student's file, and are compared only with the test texts."""
+        row.cells["settings"] = described(experiment)
         trained = yield from self._train_and_test(row, experiment, point, self._scheme.test)
         _validate(row, trained)
-        row.problems += held_out_notes(trained.dataset)
+        notes = held_out_notes(trained.dataset)
+        row.problems += (note for note in notes if note not in self._scheme.flaws)
         row.problems += yield from self._leaks(trained)
 
     def score_goal(self, row: Submission, experiment: Experiment, point: Fraction) -> Work[None]:
@@ -47,6 +52,7 @@ class ModelScorer:
     def _score_against_starter(
         self, row: Submission, experiment: Experiment, point: Fraction
     ) -> Work[None]:
+        row.cells["settings"] = described(experiment)
         scheme = self._scheme
         found = yield from compare(experiment, scheme)
         row.problems += found.problems

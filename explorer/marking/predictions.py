@@ -23,6 +23,10 @@ from explorer.reading.sources import ByteSource
 from explorer.reading.table import Row
 from explorer.work import Progress, Work
 
+STRAY_FILE = (
+    "It cannot be marked, because it is not a project, an answers file, a trace or a table of "
+    "predictions."
+)
 _PREDICTED = re.compile(r"pred|guess|hat$|output")
 _GOLD = re.compile(r"gold|true|truth|actual|correct")
 _FEWEST_MATCHED = 0.2
@@ -42,7 +46,12 @@ class _Link(NamedTuple):
 
 
 def may_be_predictions(path: Path) -> bool:
-    return path.suffix.lower() in {*clues.TABLE_SUFFIXES, ".txt"}
+    return path.suffix.lower() in clues.TABLE_SUFFIXES or is_plain_text(path)
+
+
+def is_plain_text(path: Path) -> bool:
+    """Such a file is more often a note to the lecturer than a table."""
+    return path.suffix.lower() == ".txt"
 
 
 def score_predictions(row: Submission, test: Corpus, classes: Sequence[str]) -> Work[None]:
@@ -52,6 +61,14 @@ def score_predictions(row: Submission, test: Corpus, classes: Sequence[str]) -> 
     lines = [table.names, *table.rows] if table.has_header else table.rows
     lines = [(*map(unguard, line), *[""] * width)[:width] for line in lines]
     link = yield from _find_link(lines, test)
+    if link is None:
+        cells = {plain(cell) for line in lines for cell in line}
+        if is_plain_text(row.path) and cells.isdisjoint(map(plain, classes)):
+            raise Refusal(STRAY_FILE)
+        raise Refusal(
+            "It cannot be marked as predictions, because its rows do not match the test texts. "
+            "Each row needs a test text or its id, and the predicted class."
+        )
     rows_named: dict[str, list[int]] = defaultdict(list)
     for at, name in enumerate(link.names):
         rows_named[link.identity(name)].append(at)
@@ -93,7 +110,7 @@ def score_predictions(row: Submission, test: Corpus, classes: Sequence[str]) -> 
     row.cells.update(test_accuracy=assessment.accuracy, test_macro_f1=assessment.macro_f1)
 
 
-def _find_link(lines: Sequence[Row], test: Corpus) -> Work[_Link]:
+def _find_link(lines: Sequence[Row], test: Corpus) -> Work[_Link | None]:
     ids: dict[str, Sequence[str]] = {
         name: cells
         for name, cells in test.columns.items()
@@ -116,10 +133,7 @@ def _find_link(lines: Sequence[Row], test: Corpus) -> Work[_Link]:
             links.append(_Link(matched, rank, column, names, identity))
     most = max((link.matched for link in links), default=0)
     if most < max(1, _FEWEST_MATCHED * (len(lines) - 1)):
-        raise Refusal(
-            "It cannot be marked as predictions, because its rows do not match the test texts. "
-            "Each row needs a test text or its id, and the predicted class."
-        )
+        return None
     # Row numbers can pass for ids, so a surer column wins even if it matches somewhat fewer.
     good = (link for link in links if link.matched >= 0.8 * most)
     return max(good, key=lambda link: (min(link.rank, 3), link.matched, link.rank))

@@ -7,19 +7,20 @@ from explorer.corpus.class_matching import listed
 from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
-from explorer.explain.comparison.pins import Candidate
-from explorer.lessons.judging import judge
+from explorer.explain.answers import RIGHT, WRONG, Verdict
+from explorer.lessons.judging import expected_number, judge
 from explorer.lessons.loading import SetupLoader
-from explorer.lessons.schema import Lesson
+from explorer.lessons.schema import Lesson, Page
 from explorer.marking.marks import MarkedAnswer, Question, Submission
 from explorer.marking.models import described
 from explorer.project.project import Answer, LessonWork
+from explorer.wording import brief
 from explorer.work import Work
 
 
 class AnswerMarker:
     def __init__(self, key: Lesson) -> None:
-        self._key, self._loader = key, SetupLoader(key)
+        self._key, self.loader = key, SetupLoader(key)
         self._asks = {number: page.ask for number, page in key.questions.items() if page.ask}
         self.questions = [
             Question(number, None if ask.kind == "text" else _plain(ask.points))
@@ -32,7 +33,7 @@ class AnswerMarker:
             row.problems.append(f"It has no answers to “{self._key.title}”.")
             if others := [title for title, other in row.lessons.items() if other.answers]:
                 row.problems.append(f"It has answers to {listed(others)}.")
-        self._loader.seed = work.seed or 0
+        self.loader.seed = work.seed or 0
         for number, (page_number, points) in enumerate(self.questions, 1):
             page, answer = self._key.questions[page_number], work.answers.get(page_number)
             earned: float | None = None if points is None else 0
@@ -40,34 +41,41 @@ class AnswerMarker:
                 row.problems.append(
                     f"The answer to q{number} was given to another question than the key's."
                 )
+            feedback = "" if answer else "Not answered."
             try:
-                if answer and (yield from judge(page, answer, self._loader)).right:
-                    earned = points
+                if answer:
+                    verdict = yield from judge(page, answer, self.loader)
+                    earned = points if verdict.right else earned
+                    feedback = yield from self._feedback(page, verdict)
             except Refusal as refusal:
                 row.problems.append(f"q{number} could not be marked. {refusal}")
                 earned = None
             shown = _shown(answer) if answer else ""
-            row.answers[page_number] = MarkedAnswer(shown, earned)
+            row.answers[page_number] = MarkedAnswer(shown, earned, feedback)
         if strays := sorted(work.answers.keys() - self._asks.keys()):
             pages = ", ".join(map(str, strays[:8]))
             row.problems.append(f"It answers pages that ask nothing in the key: {pages}.")
         row.cells["score"] = _plain(sum(answer.earned or 0 for answer in row.answers.values()))
         row.cells["out_of"] = _plain(sum(question.points or 0 for question in self.questions))
 
-    def last_goal(self, row: Submission) -> Work[Candidate | None]:
-        """The model that answers the lesson's last goal, on that page's own texts."""
-        goals = [number for number, ask in self._asks.items() if ask.kind == "goal"]
-        answer = self._work(row).answers.get(goals[-1]) if goals else None
-        if answer is None or answer.model is None:
-            return None
-        setup = self._loader.setup_of(self._key.questions[goals[-1]])
-        return Candidate.of(answer.model, (yield from self._loader.load(setup)).experiment)
+    def _feedback(self, page: Page, verdict: Verdict) -> Work[str]:
+        """The right answer and any hint for this wrong one, or how a goal was judged."""
+        assert page.ask is not None
+        hint = "" if verdict in (RIGHT, WRONG) else verdict.feedback
+        if page.ask.kind == "number":
+            expected = yield from expected_number(page, self.loader)
+            value, tolerance = brief(expected.value, 6), brief(expected.tolerance, 2)
+            return f"The right answer is {value} ± {tolerance}. {hint}".strip()
+        if page.ask.kind == "choice" and page.ask.key:
+            return f"The right answer is “{page.ask.key.right}”. {hint}".strip()
+        return hint
 
     def report_shared_seeds(self, rows: Sequence[Submission]) -> None:
         personal = {number for number, ask in self._asks.items() if ask.personal}
         with_seed: dict[int, list[Submission]] = defaultdict(list)
         for row in rows:
-            if personal & (work := self._work(row)).answers.keys():
+            # A web page has only a few seeds, so its students may share one by chance.
+            if personal & (work := self._work(row)).answers.keys() and row.kind != "answers":
                 with_seed[work.seed or 0].append(row)
         for group in with_seed.values():
             for row in group if len(group) > 1 else ():

@@ -96,6 +96,8 @@ def rows(minutes):
             lambda: measured("traces.recording(30_000)"),
         ),
         ("Marking 200 submissions (s)", "≤ 1", lambda: (measured("marking.whole_class()"), 60)),
+        ("Exporting the sample's web page (s)", "≤ 1", lambda: (measured("web.exporting()"), 5)),
+        ("Median frame of the web page (ms)", "≤ 1.05", lambda: measured("web.frame()")),
         ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
         ("Five folds, whole process (ms)", "≤ 1", lambda: measured("processes.folds_command()")),
         ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.export.film import steps_shown
+from explorer.export.frames import steps_shown
 
 
 @pytest.mark.parametrize("last", [0, 5, 72, 73, 3190, 10**9])

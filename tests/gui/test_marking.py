@@ -31,7 +31,9 @@ def test_the_table_is_the_commands_and_a_row_opens_its_submission(app, tmp_path,
         app.click(app.button("Export the marks", dialog))
     main(["mark", str(tmp_path / "class"), "--starter", str(tmp_path / "key.sgdlesson")])
     exported = (tmp_path / "marks.csv").read_text(encoding="utf-8-sig")
-    printed = capsys.readouterr().out
+    printed, warned = capsys.readouterr()
+    assert dialog.status.text() in warned
+    assert dialog.table.model().columns[:4] == ["file", "author", "score", "out_of"]
     assert [*csv.reader(io.StringIO(exported))] == [*csv.reader(io.StringIO(printed))]
 
     table = dialog.table

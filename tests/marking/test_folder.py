@@ -10,6 +10,7 @@ from explorer.cli import main
 from explorer.errors import Refusal
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.samples import Sample
+from explorer.explain.answers import read_number
 from explorer.export.weights import with_start_weights
 from explorer.marking.folder import mark_files
 from explorer.project import answers, storing
@@ -87,7 +88,7 @@ def test_students_text_stays_text_in_the_csv(folder, tmp_path, capsys):
     assert not main(["mark", str(folder), "--starter", str(write_key(tmp_path))])
     printed = capsys.readouterr()
     assert next(csv.DictReader(io.StringIO(printed.out)))["q3_answer"].startswith("'=1+1")
-    assert "4 of 10" in printed.err
+    assert "10 files, 7 with a problem." in printed.err
 
 
 def gradescope(tmp_path, *words, status=0):
@@ -98,7 +99,7 @@ def gradescope(tmp_path, *words, status=0):
     return results, [test for test in results["tests"] if test["visibility"] == "visible"]
 
 
-def test_gradescope_shows_no_mark_early_and_no_key_ever(folder, tmp_path):
+def test_gradescope_shows_students_no_mark_early_and_no_key_ever(folder, tmp_path):
     key = write_key(tmp_path)
     results, visible = gradescope(tmp_path, folder / "ada.sgdx", "--starter", key)
     assert results["score"] == sum(test.get("max_score", 0) for test in results["tests"]) == 4.5
@@ -107,9 +108,10 @@ def test_gradescope_shows_no_mark_early_and_no_key_ever(folder, tmp_path):
     ]
     results, _ = gradescope(tmp_path, folder / "late", "--starter", key)
     assert results["score"] == 0
-    assert "down" not in str(results) and "It is the other" not in str(results)
+    shown = str([test for test in results["tests"] if test["visibility"] != "hidden"])
+    assert "down" not in shown and "right answer" not in shown and "It is the other" not in shown
     (told,) = (test for test in results["tests"] if "another question" in test["output"])
-    assert told["visibility"] == "hidden"
+    assert told["visibility"] == "hidden" and "q1_feedback: The right answer" in told["output"]
 
 
 def test_gradescope_without_a_key_or_without_one_submission(folder, tmp_path):
@@ -130,3 +132,21 @@ def test_imported_weights_that_lost_their_features_are_reported(tmp_path):
     finish(storing.save(storing.ProjectFile(project), path := tmp_path / "ada.sgdx"))
     (row,) = finish(mark_files([path])).submissions
     assert any("(1 in all): “not good”" in problem for problem in row.problems)
+
+
+def test_feedback_explains_each_mark(folder, tmp_path):
+    rows = marked([folder], [write_key(tmp_path)])
+    assert rows["bob"]["q1_feedback"] == "The right answer is “down”. It is the other."
+    told = rows["bob"]["q2_feedback"].removeprefix("The right answer is ").split()[0]
+    assert read_number(told) == pytest.approx(float(right_answers(2)[3].text), abs=1e-4)
+    assert (rows["bob"]["q4_feedback"], rows["ada"]["q3_feedback"]) == ("Not answered.", "")
+    assert "and the goal is at least 70.0%" in rows["ada"]["q4_feedback"]
+
+
+def test_a_stray_text_file_is_not_taken_for_faulty_predictions(tmp_path):
+    (note := tmp_path / "note.txt").write_text("Sorry that this is late.\nBest wishes\n")
+    (bare := tmp_path / "bare.txt").write_text("positive\nnegative\npositive\n")
+    rows = marked([note, bare], test=[write_texts(tmp_path / "hidden.csv")])
+    assert "it is not a project" in rows["note"]["problem"]
+    assert "Each row needs" in rows["bare"]["problem"]
+    assert "It is a text file" in marked([note])["note"]["problem"]

@@ -26,7 +26,14 @@ from explorer.gui.widgets.dialogs import ask_where
 from explorer.wording import counted
 from explorer.work import Progress, Work, in_one_go
 
-_KINDS = {".png": "PNG", ".pdf": "PDF", ".gif": "Animated GIF", ".csv": "CSV", ".py": "Python"}
+_KINDS = {
+    ".png": "PNG",
+    ".pdf": "PDF",
+    ".gif": "Animated GIF",
+    ".csv": "CSV",
+    ".py": "Python",
+    ".html": "Web page",
+}
 
 
 class Exports:
@@ -72,6 +79,17 @@ class Exports:
     def animation(self) -> None:
         if (path := self._ask("animation", ".gif")) and (snapshot := self._snapshot()):
             Filming(self._state, snapshot, path)
+
+    def web_page(self) -> None:
+        if (path := self._ask("run", ".html")) and (snapshot := self._snapshot()):
+            from explorer.web import document, runs
+
+            def write() -> Work[None]:
+                experiment = snapshot.trained.experiment
+                page = yield from runs.run_page(experiment, snapshot.plan.epochs_at(snapshot.step))
+                document.write(page, path)
+
+            self._state.write(write(), f"Wrote {path.name}. {runs.SHARING_NOTE}")
 
     def worksheet(self, *, key: bool = False) -> None:
         what = "answer key" if key else "worksheet"

@@ -161,7 +161,7 @@ class ReportDialog(QDialog):
         _show_text(self.notes, project.notes)
         answers = sum(len(work.answers) for work in project.lessons.values())
         also = f" The report includes your {counted(answers, 'answer')} from lessons."
-        self._answers.setText("All this is saved with the project." + (also if answers else ""))
+        self._answers.setText("To keep all this, save the project." + (also if answers else ""))
         captions = [one_line(caption, 120) for caption in numbered_captions(project.report)]
         if captions != [self.items.item(at).text() for at in range(self.items.count())]:
             with QSignalBlocker(self.items):

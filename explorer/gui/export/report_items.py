@@ -10,7 +10,7 @@ from explorer.errors import Refusal
 from explorer.export.cells import Cells
 from explorer.export.report import PICTURE_SCALE
 from explorer.gui.export.rendering import picture_of, title_height
-from explorer.gui.export.titles import panel_settings, panel_title
+from explorer.gui.export.titles import panel_settings, panel_title, table_title
 from explorer.gui.state.state import State
 from explorer.project import report
 from explorer.project.report import ReportItem
@@ -37,9 +37,9 @@ def picture_item(state: State, panel: QWidget, figure: QWidget) -> ReportItem:
     )
 
 
-def table_item(state: State, panel: QWidget, cells: Cells) -> ReportItem:
+def table_item(state: State, panel: QWidget, table: QWidget, cells: Cells) -> ReportItem:
     """Of a very long table, the first rows. Its settings then say so."""
-    columns, title = max(map(len, cells)), panel_title(state, panel)
+    columns, title = max(map(len, cells)), table_title(state, panel, table)
     if columns > report.MOST_COLUMNS:
         raise Refusal(
             f"A table in the report can have at most {report.MOST_COLUMNS} columns. Add this one "

@@ -7,10 +7,8 @@ from pathlib import Path
 from explorer.export.report import PICTURE_SCALE, Block, Figure, Question, Report, Table
 from explorer.files import replacing
 from explorer.gui.theme.theme import LIGHT
-from explorer.gui.widgets.formula import TYPE_SIZE
-from explorer.gui.widgets.prose import drawn
-from explorer.lessons import markup
 from explorer.pictures import png_size
+from explorer.typesetting import as_html
 from explorer.work import Progress, Work
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -57,7 +55,7 @@ def _html(block: Block) -> str:
     if isinstance(block, Table):
         return f'<figure>{_caption(block)}<div class="rows">{_table(block)}</div></figure>'
     if isinstance(block, Question):
-        return f'<div class="question">{"".join(markup.blocks(block.text, _formula))}</div>'
+        return f'<div class="question">{"".join(as_html(block.text, LIGHT.muted))}</div>'
     tag = _TAGS.get(block.role, "p")
     return f'<{tag} dir="auto">{escape(block.text)}</{tag}>'
 
@@ -75,16 +73,6 @@ def _table(table: Table) -> str:
         line = "".join(f"<{tag}{side}>{escape(cell)}</{tag}>" for cell, side in cells)
         lines.append(f"<tr>{line}</tr>\n")
     return f"<table><thead>{lines[0]}</thead><tbody>{''.join(lines[1:])}</tbody></table>"
-
-
-def _formula(latex: str, is_alone: bool) -> str | None:
-    """As an image, in which a browser runs and fetches nothing, whatever the LaTeX says."""
-    if (formula := drawn(latex, LIGHT.muted, is_alone)) is None:
-        return None
-    height, depth = formula.height / TYPE_SIZE, (formula.top + formula.height) / TYPE_SIZE
-    style = f"height: {height:.3f}em; vertical-align: {-depth:.3f}em"
-    source = _data("image/svg+xml", formula.drawing)
-    return f'<img src="{source}" style="{style}" alt="{escape(markup.spoken(latex))}">'
 
 
 def _data(kind: str, content: bytes) -> str:

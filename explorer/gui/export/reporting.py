@@ -65,7 +65,7 @@ class Reporting(QObject):
     def _add_table(self, table: QWidget, cells: Cells) -> None:
         name = panel_around(table)
         panel = visible_panels(self._window)[name] if name else table
-        self._add(partial(table_item, self._state, panel, cells))
+        self._add(partial(table_item, self._state, panel, table, cells))
 
     def _add(self, make: Callable[[], ReportItem]) -> None:
         state = self._state

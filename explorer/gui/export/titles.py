@@ -63,6 +63,13 @@ def panel_title(state: State, panel: QWidget) -> Title:
     return _title(heading, state.corpus)
 
 
+def table_title(state: State, panel: QWidget, table: QWidget) -> Title:
+    title = panel_title(state, panel)
+    if table is not panel and isinstance(table, _Named):
+        return title._replace(heading=table.figure_name())
+    return title
+
+
 def panel_settings(state: State, panel: QWidget) -> str:
     """The settings that shape what the panel shows, as whole sentences."""
     name: Panel = panel.property("panel")

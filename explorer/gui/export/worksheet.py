@@ -15,8 +15,8 @@ from explorer.explain.step.formulas import working_of
 from explorer.explain.step.givens import given_facts, given_words
 from explorer.files import replacing
 from explorer.gui.theme.theme import LIGHT
-from explorer.gui.widgets.formula import typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, write
+from explorer.typesetting import typeset
 from explorer.wording import one_line
 
 _DOTS_AN_INCH = 120

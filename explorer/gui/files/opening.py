@@ -50,7 +50,7 @@ class Opening(QObject):
     """What is open stays open until its successor has been read whole and the user lets it go."""
 
     assignment_opened = Signal(object)
-    """The project that was opened has answers to an assignment. It gives the `LessonWork`."""
+    """The project that was opened holds an assignment. It gives the `LessonWork`."""
 
     def __init__(
         self, window: QWidget, state: State, saving: Saving, open_lesson: Callable[[Path], None]

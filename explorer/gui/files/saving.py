@@ -82,9 +82,9 @@ class Saving(QObject):
         return self._may_lose(Saved.unsaved, self.save)
 
     def _ask(self, title: str) -> Path | None:
-        name = (
-            self._state.path.stem if self._state.path else self._state.document.project.corpus.name
-        )
+        project, path = self._state.document.project, self._state.path
+        assignments = [name for name, work in project.lessons.items() if work.assignment]
+        name = path.stem if path else assignments[-1] if assignments else project.corpus.name
         return ask_where(self._window, title, name, {SUFFIX: "Project"})
 
     def _may_lose(

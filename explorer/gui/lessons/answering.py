@@ -7,6 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPlainTextEdit, QRadioButton, QWidget
 
+from explorer import markup
 from explorer.errors import Refusal
 from explorer.explain.answers import Verdict, read_number
 from explorer.explain.comparison.pins import Candidate
@@ -18,7 +19,7 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.prose import Prose
 from explorer.gui.widgets.view import View
-from explorer.lessons import judging, markup
+from explorer.lessons import judging
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Lesson, Page
 from explorer.project.project import Answer

@@ -9,7 +9,7 @@ from explorer.explain.answers import read_number
 from explorer.explain.step.quantities import TITLES
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, label, row, tick_box
-from explorer.gui.widgets.inputs import Dropdown
+from explorer.gui.widgets.inputs import Dropdown, parsed
 from explorer.lessons.asking import Ask, Goal, Key
 from explorer.wording import brief
 
@@ -27,7 +27,8 @@ _HELP = {
     "number": "Without a tolerance, an answer may differ by one in the last decimal place that "
     f"you type. Write each hint on its own line, like this: 0.4 {_ARROW} You left out the bias.",
     "run": "The app works the number out from the page's step, hides it, and recognises common "
-    "slips. The weight is the one that is chosen in “Inside this step”.",
+    "slips. The weight is the one that is chosen in “Inside this step”. Use short texts and "
+    "two classes, or the number is too much work to find by hand.",
     "choice": f"Write each choice on its own line. Put {_RIGHT} before the right one. A wrong one "
     f"may have a hint, like this: It rises {_ARROW} Look at the sign of the gradient.",
     "text": "You read and mark this answer yourself. It is listed beside the other marks.",
@@ -133,11 +134,11 @@ class AskDialog(QDialog):
         elif kind == "choice":
             fields = self._typed_choices()
         elif kind == "goal":
-            accuracy = _number_in(self.accuracy)
+            accuracy, weights = _number_in(self.accuracy), self.most_weights.text().strip()
             fields["goal"] = Goal().changed(
                 accuracy=accuracy / 100 if accuracy and accuracy > 1 else accuracy,
                 macro_f1=_number_in(self.macro_f1),
-                most_weights=_number_in(self.most_weights),
+                most_weights=parsed(weights) if weights else None,
             )
         points = _number_in(self.points)
         ask = Ask(kind="number" if kind == "run" else kind)

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer import markup
 from explorer.document.document import Document, OpenPage, Viewpoint
 from explorer.experiment.settings import Settings
 from explorer.explain.comparison.pins import Pin
 from explorer.gui.phrasing import undo_hint
 from explorer.gui.state.player import Mode
 from explorer.gui.state.state import State
-from explorer.lessons import markup
 from explorer.lessons.loading import LoadedSetup, SetupLoader, settings_at_issue
 from explorer.lessons.scene import SceneChoices
 from explorer.lessons.schema import Lesson, Page
@@ -173,6 +173,8 @@ class Course(QObject):
         state, left = self._state, self._state.document
         start = min(self._point, loaded.point) if play else loaded.point
         self._point = loaded.point
+        if lesson.assignment and not (left.page and left.page.lesson is lesson):
+            state.history.show(left.with_assignment(lesson, self.seed))
         show_page(state, lesson, self.number, self.revealed, loaded, start)
         if play:
             state.player.play_to(loaded.point)

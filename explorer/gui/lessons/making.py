@@ -339,8 +339,14 @@ def add_handout_actions(menu: QMenu, teaching: Teaching) -> list[QAction]:
         add_action(menu, title, partial(teaching.export_handout, answers=answers))
         for answers, title in titles.items()
     ]
-    title = "The lesson as an &assignment for students…"
-    return [*handouts, add_action(menu, title, teaching.export_assignment)]
+    others: dict[str, Callable[[], object]] = {
+        "The lesson as an &assignment for students…": teaching.export_assignment,
+        "The lesson as a web page for p&ractice…": partial(
+            teaching.export_web_page, for_marks=False
+        ),
+        "The assignment as a web pag&e…": partial(teaching.export_web_page, for_marks=True),
+    }
+    return [*handouts, *(add_action(menu, title, act) for title, act in others.items())]
 
 
 def _offer(menu: QMenu, name: str, ticked: bool, act: Callable[[], object]) -> None:

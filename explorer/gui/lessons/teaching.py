@@ -32,10 +32,11 @@ class Teaching(QObject):
         state: State,
         saving: Saving,
         write_handout: Callable[[Lesson, Path, bool], Work[None]],
+        write_web_page: Callable[[Lesson, Path], Work[list[str]]],
     ) -> None:
         super().__init__(window)
         self.window, self._state, self.saving = window, state, saving
-        self._write_handout = write_handout
+        self._write_handout, self._write_web_page = write_handout, write_web_page
         self.course = Course(self, state)
         self._source: tuple[Lesson, Path | Literal["draft"] | None] | None = None
         """The lesson that was last given, and where it came from if it is the user's."""
@@ -104,6 +105,22 @@ class Teaching(QObject):
             news = f"Wrote the handout to {path.name}."
             work = self._write_handout(lesson, path, answers)
             state.worker.submit("handout", work, lambda _: state.tell(news), paints=True)
+
+    def export_web_page(self, *, for_marks: bool) -> None:
+        state = self._state
+        with state.complaining():
+            lesson = self.course.lesson or state.document.draft.lesson()
+            lesson = lesson.for_students() if for_marks else lesson
+            if path := ask_where(
+                self.window, "Save the web page", lesson.title, {".html": "Web page"}
+            ):
+
+                def tell(notes: list[str]) -> None:
+                    state.tell(" ".join([f"Wrote {path.name}.", *notes]))
+
+                state.worker.submit(
+                    "web page", self._write_web_page(lesson, path), tell, paints=True
+                )
 
     def export_assignment(self) -> None:
         state = self._state

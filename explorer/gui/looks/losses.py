@@ -8,6 +8,7 @@ from explorer.arrays import Floats
 from explorer.charts import round_top
 from explorer.engine.losses import LOSS_TYPES, by_column
 from explorer.engine.settings import LossName
+from explorer.explain.class_styles import WITHOUT_LABEL
 from explorer.explain.margins import Margins, curves_beside, margins_of
 from explorer.explain.notation import Notation
 from explorer.gui.looks.source import LookSource
@@ -17,7 +18,6 @@ from explorer.gui.plots.plot import Coordinates, Plot
 from explorer.gui.plots.points import MarkPainter, mark_codes, nearest
 from explorer.gui.plots.strokes import MOST_NAMED, draw_callout, draw_line, draw_names, draw_rings
 from explorer.gui.state.state import State
-from explorer.gui.theme.marks import without_label
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.basics import column, label, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
@@ -53,11 +53,11 @@ class MarginPlot(Plot):
 
     def show_margins(self, found: Margins, over_p: bool) -> None:
         self.found, self.over_p = found, over_p
-        styles = (*found.snapshot.dataset.styles, without_label())
+        styles = (*found.snapshot.dataset.styles, WITHOUT_LABEL)
         if styles != self._points.classes:
             self._points = MarkPainter(styles)
         if over_p:
-            self.name_axes("p, the probability of the correct label", "loss = −ln p")
+            self.name_axes("p(label), the probability of the correct label", "loss = −ln p(label)")
             left, right, top = 0.0, 1.0, max(4, round_top(found.losses))
         else:
             self.name_axes("margin m", "loss")
@@ -162,7 +162,7 @@ class MarginPlot(Plot):
             f"The size of ∂loss/∂z is {number(found.gradient_sizes[text])}.",
         ]
         if self.over_p:
-            figures = [f"p = {from_log(-found.losses[text], 3)}, so the loss −ln p is {loss}."]
+            figures = [f"p(label) = {from_log(-found.losses[text], 3)}, so the loss is {loss}."]
         lines = describe_text(found.snapshot, int(found.places[text]))[:2]
         # No loss reaches this corner.
         corner = coords.box.topRight() + QPointF(0, t.px(10))
@@ -304,7 +304,7 @@ def _working(found: Margins, notation: Notation) -> str:
         factors[3:] = ["…"]
     total = number(-log, 3 if log > -10 else 1)
     said = [
-        "The likelihood is the product of p over all the training texts:",
+        "The likelihood is the product of p(label) over all the training texts:",
         f"{' × '.join(factors)} = {from_log(log)}.",
         f"Its negative log, {total}, is the sum of the losses.",
     ]

@@ -1,6 +1,9 @@
 """A lesson's slides as a PDF. They are built off the screen, in a theme of their own."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, QSize, Qt, QTimer, QTimerEvent
 from PySide6.QtGui import QPainter
@@ -25,6 +28,7 @@ from explorer.work import Progress, Work, reported_as
 
 _RULED = 1160
 """The height of the lines to write on, which gives the page the shape of A4."""
+T = TypeVar("T")
 _STYLE = PanelStyle(slide=True)
 _DOING = "Drawing the slides"
 
@@ -36,13 +40,19 @@ def write_handout(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
 
     It paints, so it must run on the window's thread.
     """
+    return in_slide_theme(_draw(lesson, path, answers))
+
+
+def in_slide_theme(work: Work[T]) -> Work[T]:
+    """The window has its own theme back between the slices."""
     slide_theme = themes.sized("Light", SLIDE, presenting=True, slide=True)
-    work = _draw(lesson, path, answers)
     while True:
-        with using(slide_theme):
-            progress = next(work, None)
-        if progress is None:
-            return
+        try:
+            with using(slide_theme):
+                progress = next(work)
+        except StopIteration as end:
+            result: T = end.value
+            return result
         yield progress
 
 
@@ -71,6 +81,17 @@ class Slide(QWidget):
         self.setFixedSize(SLIDE + QSize(0, lines.height()))
         self.show()
         self.catch_up()
+
+    @classmethod
+    @contextmanager
+    def made(cls, title: str, *, with_lines: bool = False) -> Iterator["Slide"]:
+        slide = cls(title, with_lines=with_lines)
+        try:
+            yield slide
+        finally:
+            slide.state.close()
+            slide.hide()
+            slide.deleteLater()
 
     def turn_to(
         self, loader: SetupLoader, number: int, revealed: bool, progress: Progress
@@ -109,15 +130,13 @@ class Slide(QWidget):
 
 
 def _draw(lesson: Lesson, path: Path, answers: bool) -> Work[None]:
-    slide, loader = Slide(lesson.title, with_lines=not answers), SetupLoader(lesson)
-    try:
-        with pdf_pages(slide, path) as add_page:
-            for number, page in enumerate(lesson.pages):
-                progress = Progress(_DOING, number / len(lesson.pages))
-                for revealed in (False, True) if answers and lesson.can_reveal(page) else (False,):
-                    yield from slide.turn_to(loader, number, revealed, progress)
-                    add_page()
-    finally:
-        slide.state.close()
-        slide.hide()
-        slide.deleteLater()
+    loader = SetupLoader(lesson)
+    with (
+        Slide.made(lesson.title, with_lines=not answers) as slide,
+        pdf_pages(slide, path) as add_page,
+    ):
+        for number, page in enumerate(lesson.pages):
+            progress = Progress(_DOING, number / len(lesson.pages))
+            for revealed in (False, True) if answers and lesson.can_reveal(page) else (False,):
+                yield from slide.turn_to(loader, number, revealed, progress)
+                add_page()

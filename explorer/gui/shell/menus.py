@@ -79,6 +79,7 @@ class ExportMenu(QMenu):
         self._divider = self.addSeparator()
         self._animation = add_action(self, "The run as an animated &GIF…", exports.animation)
         self._of_the_run = [
+            add_action(self, "The run as a web &page…", exports.web_page),
             add_action(self, "&Weights as CSV…", exports.weights),
             add_action(self, "&Curves as CSV…", exports.curves),
             add_action(self, "This step as a work&sheet…", exports.worksheet),

@@ -37,7 +37,15 @@ from explorer.gui.widgets.table_menu import add_table_actions, table_around
 from explorer.gui.widgets.terms import explain_terms_in
 from explorer.gui.widgets.view import Pages, View
 from explorer.lessons.scene import Tab
+from explorer.lessons.schema import Lesson
 from explorer.project.loading import LoadRequest
+from explorer.work import Work
+
+
+def _write_web_page(lesson: Lesson, path: Path) -> Work[list[str]]:
+    from explorer.gui.shell.web_lesson import write_lesson_page  # The app starts without it.
+
+    return write_lesson_page(lesson, path)
 
 
 class Body(QWidget):
@@ -88,7 +96,7 @@ class Window(QMainWindow):
         self.state = state = State(self)
         self.saving = Saving(self, state)
         Reporting(self, state, self.saving.save)
-        self.teaching = Teaching(self, state, self.saving, write_handout)
+        self.teaching = Teaching(self, state, self.saving, write_handout, _write_web_page)
         self.opening = opening = Opening(self, state, self.saving, self.teaching.open)
         opening.assignment_opened.connect(self.teaching.resume)
         self.recovery_offer = RecoveryOffer(

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.corpus import edits
+from explorer.corpus import annotations, edits
 from explorer.corpus.corpus import Corpus
 from explorer.document.class_changes import what_differs, with_corpus
 from explorer.document.document import Document, Viewpoint
@@ -207,6 +207,8 @@ class State(QObject):
         """
         before = self.document
         choices = before.page.way_back.choices if before.page else self.scene.choices
+        if annotations.PARTNERS_LABEL not in project.corpus.columns:
+            choices = choices.changed(texts_partner=False)
         self.history = History(Document(project, before.draft))
         self.saved = replace(self.saved, project=project if saved else Project(), project_file=file)
         self._follow(before, Viewpoint(choices, point), afresh=True)

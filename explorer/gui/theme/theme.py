@@ -11,48 +11,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 from PySide6.QtWidgets import QApplication
 
-from explorer.corpus.corpus import LabelClass
+from explorer.palette import Palette, mixed
 
 Size: TypeAlias = Literal["small", "body", "large", "huge"]
 _PIXELS: dict[Size, int] = {"small": 12, "body": 13, "large": 16, "huge": 24}
 
 
 @dataclass(frozen=True)
-class Theme:
-    window: str = "#eef0f5"
-    card: str = "#ffffff"
-    sunken: str = "#eef0f5"
-    """Grooves, and the bed of a row of choices."""
-    line: str = "#d9dde7"
-    ink: str = "#1a2030"
-    muted: str = "#596379"
-    faint: str = "#a5adbf"
-    accent: str = "#5443d6"
-    on_accent: str = "#ffffff"
-    accent_wash: str = "#ebe8fc"
-    danger: str = "#b42318"
-    danger_wash: str = "#fdecea"
-    success: str = "#17692f"
-    glow: str = "#ffd400"
-    """Behind the texts that a step moved."""
-    # Okabe and Ito's colour-blind-safe set, without its yellow, then four of Paul Tol's.
-    classes: tuple[str, ...] = (
-        *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
-        *("#882255", "#999933", "#332288", "#117733"),
-    )
-    series: tuple[str, ...] = (
-        "#5443d6",
-        "#00898f",
-        "#c2317a",
-        "#8a6d00",
-        "#5b7083",
-        "#4a8a1c",
-        "#c4491b",
-        "#1668b8",
-        "#8b3fa8",
-        "#7a5230",
-    )
-    """For lines that stand for something other than a class."""
+class Theme(Palette):
     scale: float = 1.0
     presenting: bool = False
     smallest_type: Size = "small"
@@ -73,20 +39,6 @@ class Theme:
     def for_print(self) -> "Theme":
         """Its digits can be copied from a PDF, and searched for."""
         return replace(self, steady_digits=False)
-
-    def colour(self, name: str | LabelClass) -> str:
-        """The code of a class's colour, or of one of those above. A code stays as it is."""
-        if isinstance(name, LabelClass):
-            return self.class_colour(name)
-        if name.startswith("series "):
-            return self.series[int(name.removeprefix("series "))]
-        return name if name.startswith("#") else str(getattr(self, name))
-
-    def class_colour(self, label_class: LabelClass | None) -> str:
-        """Grey stands for no class."""
-        if label_class is None:
-            return self.faint
-        return label_class.colour or self.classes[label_class.slot % len(self.classes)]
 
     def pen(self, colour: str | QColor, width: float = 1.0, *, dashed: bool = False) -> QPen:
         pen = QPen(QColor(colour), width * self.scale * self.weight)
@@ -128,13 +80,8 @@ def translucent(colour: str, opacity: float) -> QColor:
 
 @lru_cache(maxsize=2048)
 def blend(ground: str, colour: str, share: float) -> QColor:
-    """`colour` washed over `ground`, as an opaque colour, which is quicker to paint. Shared."""
-    under, over = QColor(ground), QColor(colour)
-    return QColor(
-        round(under.red() + share * (over.red() - under.red())),
-        round(under.green() + share * (over.green() - under.green())),
-        round(under.blue() + share * (over.blue() - under.blue())),
-    )
+    """An opaque colour is quicker to paint than a translucent one. The result is shared."""
+    return QColor(mixed(QColor(ground).name(), QColor(colour).name(), share))
 
 
 @lru_cache(maxsize=64)

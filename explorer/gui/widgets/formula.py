@@ -1,8 +1,6 @@
 """Typeset formulas. Never put a text or a class's name into the LaTeX: write it beside it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPaintEngine, QPainter
@@ -11,36 +9,13 @@ from PySide6.QtWidgets import QSizePolicy
 
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import Painted, width_of
-from explorer.lessons.markup import spoken
+from explorer.markup import spoken
+from explorer.typesetting import TYPE_SIZE, Typeset
 
-TYPE_SIZE = 18
-"""Of the type, in pixels, before a formula is scaled. The lengths below go with it."""
+# These lengths go with TYPE_SIZE.
 _LINE, _GAP, _SPACE, _INDENT = 20, 6, 1, 12
 _AXIS = 0.28 * TYPE_SIZE
 """How far above the baseline the middle of a line is."""
-
-
-class Typeset(NamedTuple):
-    latex: str
-    drawing: bytes
-    width: float
-    top: float
-    """From the baseline, so negative."""
-    height: float
-
-
-@lru_cache(maxsize=512)
-def typeset(latex: str, colour: str, *, inline: bool = False) -> Typeset:
-    """Slow the first time, and free of Qt: call it on the worker."""
-    from ziamath.config import config
-    from ziamath.zmath import Latex
-
-    config.svg2 = False  # Qt draws almost nothing of SVG 2.
-    formula = Latex(latex, size=TYPE_SIZE, color=colour, inline=inline)
-    _, top, width, height = map(float, formula.svgxml().attrib["viewBox"].split())
-    # In a PDF, Qt outlines even a shape that has no stroke, which makes every glyph bold.
-    drawing = formula.svg().replace("<svg ", '<svg stroke-width="0" ', 1)
-    return Typeset(latex, drawing.encode(), width, top, height)
 
 
 def write_for_copying(painter: QPainter, formula: Typeset, box: QRectF) -> None:

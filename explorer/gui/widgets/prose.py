@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from PySide6.QtCore import QByteArray, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -18,33 +18,25 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy
 
+from explorer import markup
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.formula import TYPE_SIZE, Typeset, typeset, write_for_copying
+from explorer.gui.widgets.formula import write_for_copying
 from explorer.gui.widgets.painted import Painted
-from explorer.lessons import markup
+from explorer.typesetting import TYPE_SIZE, Typeset, drawn
 
-_LARGEST = QSizeF(3000, 600)
 _BESIDE_TEXT, _ALONE = 1.08, 1.2
 """The size of a formula's type, as a multiple of the text's."""
 
 
-def drawn(latex: str, colour: str, is_alone: bool) -> Typeset | None:
-    try:
-        formula = typeset(latex, colour, inline=not is_alone)
-    except Exception:  # The typesetter has no one error for what it cannot read.
-        return None
-    fits = 0 < formula.width < _LARGEST.width() and 0 < formula.height < _LARGEST.height()
-    return formula if fits else None
-
-
 def _unbroken(html: str) -> str:
-    """A line must not end beside an operator, or after ln."""
+    """A line must not end beside an operator, after ln, or between a formula and its comma."""
 
     def joined(found: re.Match[str]) -> str:
         text = found[0].replace("|", "|\N{WORD JOINER}")
         spaces = r"(?<=[=−←÷×\u2060]) | (?=[=←|÷×]|− )|(?<=\bln) "
         return re.sub(spaces, "\N{NO-BREAK SPACE}", text)
 
+    html = re.sub(r'(?<=middle">)(?=[.,;:?!)])|(?<=\()(?=<img)', "\N{WORD JOINER}", html)
     return re.sub(r"(?<=>)[^<]+", joined, html)
 
 

@@ -8,12 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from explorer.corpus.corpus import Part
-from explorer.engine.settings import METRIC_NAMES
 from explorer.engine.trainer import Stop
 from explorer.experiment.assessment import assess
 from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.uncertainty import interval, wilson
-from explorer.explain.scores import score_text
+from explorer.explain.scores import headline, place_in_run, score_text
 from explorer.gui.phrasing import key_name
 from explorer.gui.state.job_cache import JobCache
 from explorer.gui.state.state import State
@@ -50,10 +49,9 @@ class Position(View):
 
 def _accuracy(snapshot: Snapshot, whose: str = "Validation") -> tuple[str, str]:
     """The headline figure, with its colour."""
-    measures, metric, t = snapshot.measures, snapshot.metric, theme()
-    whose, colour = (whose, t.accent) if measures.validation else ("Training", t.ink)
-    score = score_text((measures.validation or measures.training).by(metric), metric)
-    return f"{whose} {METRIC_NAMES[metric]} {score}", colour
+    return headline(
+        snapshot, whose
+    ), theme().accent if snapshot.measures.validation else theme().ink
 
 
 def _with_interval(snapshot: Snapshot) -> Work[tuple[float, float] | None]:
@@ -64,11 +62,6 @@ def _with_interval(snapshot: Snapshot) -> Work[tuple[float, float] | None]:
 def _baseline(snapshot: Snapshot) -> str:
     figures = snapshot.problem.baseline_figures
     return f"baseline {score_text(figures[snapshot.metric], snapshot.metric)}"
-
-
-def place_in_run(snapshot: Snapshot) -> str:
-    epoch = max(1, math.ceil(snapshot.plan.epochs_at(snapshot.step)))
-    return f"step {snapshot.step:,} of {snapshot.plan.last_step:,} (epoch {epoch:,})"
 
 
 _BASELINE_TIP = "The baseline always predicts the most common label in the training set."

@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -14,7 +15,7 @@ from explorer.gui.shell.tabs import TABS
 from explorer.gui.widgets.panels import visible_panels
 from explorer.gui.widgets.table_menu import table_around
 from explorer.lessons import library
-from explorer.lessons.markup import literal
+from explorer.markup import literal
 from explorer.project import storing
 from explorer.project.project import Answer, LessonWork, Project
 from explorer.project.report import ReportItem
@@ -126,6 +127,7 @@ def test_an_item_from_a_lesson_is_in_the_project_and_its_recovery_copy(app):
     app.window.teaching.open(library.bundled()[0])
     app.settle()
     assert app.state.document.page
+    app.tab("Train")
     add_map(app)
     recovery = app.window.saving.recovery
     app.wait(recovery._path.exists)
@@ -145,7 +147,7 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(themed, tmp_path):
     parser.feed(rendered(marked_up(), tmp_path / "r.html").read_text(encoding="utf-8"))
     assert not {tag for tag, _ in tags} & {"script", "i", "link", "a"}
     assert not any(name.startswith("on") for _, attributes in tags for name in attributes)
-    sources = [attributes["src"].split(";")[0] for tag, attributes in tags if tag == "img"]
+    sources = [re.split("[;,]", attributes["src"])[0] for tag, attributes in tags if tag == "img"]
     assert sources == ["data:image/svg+xml", "data:image/png"]
     assert "".join(texts).count(MARKUP) == 10
     assert f"Answer: $x$ {MARKUP}" in texts

@@ -6,7 +6,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from explorer.errors import Refusal
 from explorer.gui.export.worksheet import write_worksheet
-from explorer.gui.widgets.formula import typeset
+from explorer.typesetting import typeset
 from tests.gui.driver import poppler, text_of_pdf
 from tests.making import random_corpus, snapshots
 

@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QLabel
+
 from explorer.cli import main
 from explorer.corpus.corpus import Part
 from explorer.gui.export.report_dialog import ReportDialog
@@ -10,6 +12,7 @@ from tests.making import write_table
 def test_notes_are_work_and_are_saved(app, tmp_path):
     app.menu("File", "My report")
     dialog = app.window.findChild(ReportDialog)
+    assert "To keep all this, save the project." in map(QLabel.text, dialog.findChildren(QLabel))
     app.qtbot.keyClicks(dialog.author, "Ada")
     app.qtbot.keyClicks(dialog.notes, "<b>It overfits")
     assert app.state.unsaved == ["the author's name", "notes"]

@@ -1,6 +1,7 @@
 """Answering a lesson's questions, setting them, and typed answers in Quiz mode."""
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QLineEdit
 
 from explorer.gui.lessons.answering import AnswerBox, HandIn
 from explorer.lessons import library
@@ -106,3 +107,45 @@ def test_quiz_mode_takes_typed_answers(app):
     assert look.feedback.text() == "Correct." and not look.quiz.next_question(look.page)
     app.press("Return")
     assert app.state.scene.choices.step_phase == "squash"
+
+
+def test_an_assignment_is_kept_from_the_moment_that_it_is_opened(app, tmp_path):
+    def save(dialog):
+        suggested.append(dialog.findChild(QLineEdit).text())
+        choosing(saved)(dialog)
+
+    lesson, suggested = library.load(HOMEWORK).changed(title="Week 3"), []
+    library.save_for_students(lesson, copy := tmp_path / "work.sgdlesson")
+    app.open_files(copy)
+    assert not (app.state.unsaved or app.state.history.can_undo)
+    saved = tmp_path / "ada.sgdx"
+    with app.answering(save):
+        app.click("Save")
+    work = finish(storing.load(saved)).project.lessons["Week 3"]
+    assert suggested == ["Week 3"] and work.seed == preferences.student_seed()
+    assert library.from_content(work.assignment, saved) == library.load(copy)
+
+    app.enter(go_to(app, 1).number, "0.5")
+    app.click("Save")
+    library.save_for_students(lesson.model_copy(update={"pages": lesson.pages[:2]}), copy)
+    app.open_files(copy)
+    work = app.state.document.project.lessons["Week 3"]
+    assert (len(work.assignment["pages"]), work.answers[1].text) == (2, "0.5")
+    assert not app.state.unsaved
+
+
+def test_the_editor_reads_thousands_and_says_what_can_be_worked_by_hand(app):
+    def fill(dialog):
+        app.pick(dialog.kind, "A number from the step")
+        words.extend(label.text() for label in dialog.findChildren(QLabel))
+        app.pick(dialog.kind, "A goal")
+        QTest.keyClicks(dialog.most_weights, "1,000")
+        dialog.accept()
+        dialog.reject()
+
+    words = []
+    app.capture_page()
+    with app.answering(fill):
+        app.click("Let students answer")
+    assert app.state.document.draft.pages[0].ask.goal.most_weights == 1000
+    assert any("short texts and two classes" in text for text in words)

@@ -6,7 +6,7 @@ from explorer.engine.losses import LOSSES
 from explorer.explain.step.details import phases_of, step_details
 from explorer.explain.step.formulas import working_of
 from explorer.gui.shell.window import Window
-from explorer.gui.widgets.formula import typeset
+from explorer.typesetting import typeset
 from tests.gui.step_look import choose, on_screen, opened
 from tests.making import random_corpus, snapshots
 

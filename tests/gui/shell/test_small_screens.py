@@ -9,8 +9,10 @@ from explorer.gui.looks.registry import LOOKS
 from explorer.gui.shell.menus import run_keys
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.transport import Transport
+from explorer.lessons import library
+from explorer.lessons.schema import Lesson
 from tests.gui.driver import TABS
-from tests.gui.legibility import cut_off
+from tests.gui.legibility import cut_off, written_on
 
 
 def shrink(app, size):
@@ -108,3 +110,24 @@ def test_backspace_deletes_a_text_and_the_notice_names_the_systems_keys(app, mon
     app.press("Backspace")
     assert len(app.state.corpus) == 399
     assert "⌘Z" in app.notice
+
+
+def test_four_classes_fit_beside_a_lesson(app, tmp_path):
+    goal, setup = {"kind": "goal", "goal": {"most_weights": 1000}}, {"texts": "authors"}
+    pages = [{"note": "Look.", "setup": setup}, {"question": "Try.", "ask": goal, "setup": setup}]
+    library.save(Lesson(title="Authors", pages=pages), path := tmp_path / "a.sgdlesson")
+    app.window.resize(1366, 768)
+    app.open_files(path)
+    tab = app.tab("Train")
+    zeros, size = tab.weights.zeros, app.snapshot.model.size
+    check_fit(app)
+    assert [one.text for one in written_on(zeros)] == [zeros.text] and zeros.text.endswith("are 0")
+    app.look("Inside this step")
+    check_fit(app)
+    assert tab.map.focus.isVisible() and tab.map.focus.width() >= tab.map.focus.sizeHint().width()
+    app.click(app.button("Next", app.window.body.lessons))
+    app.seek(5)
+    others = size - app.snapshot.zeros
+    assert zeros.text.startswith(f"{others:,} ") and zeros.text.endswith("non-zero")
+    assert f"Non-zero weights: {others:,}." in zeros.tip
+    assert tab.map.focus.y() < tab.map.maps.geometry().bottom()

@@ -22,9 +22,9 @@ from explorer.export.cells import Cells
 from explorer.formatted import Formatted
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import Size, theme
-from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
+from explorer.typesetting import Typeset, typeset
 from explorer.wording import brief, in_full, number, one_line
 from explorer.work import Progress, Work
 

@@ -9,8 +9,6 @@ from PySide6.QtGui import QImage, QPainter, QPen
 from explorer.arrays import Floats
 from explorer.corpus.corpus import LabelClass
 from explorer.gui.plots.map.regions import (
-    BANDS,
-    WASH,
     band_colour,
     boundary_pen,
     draw_name,
@@ -23,6 +21,7 @@ from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.painted import move_inside
 from explorer.maps.picture import BentField, Picture, winners
+from explorer.palette import BANDS, WASH
 
 _SIDE = 96
 _MOST_EDGED = 12

@@ -1,17 +1,15 @@
 """The classes' centroids on a map, and the line halfway between two."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from explorer.arrays import Floats
-from explorer.corpus.corpus import LabelClass
 from explorer.experiment.map_data import MapData
+from explorer.explain.class_styles import rival_styles
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.plots.strokes import draw_tag, polygon
-from explorer.gui.theme.marks import Mark, paint_mark, without_label
+from explorer.gui.theme.marks import Mark, paint_mark
 from explorer.gui.theme.theme import theme
 from explorer.wording import brief, one_line
 
@@ -22,14 +20,6 @@ def centroid_pen() -> QPen:
 
 def halfway_pen() -> QPen:
     return theme().pen(theme().series[1], 2, dashed=True)
-
-
-def rival_styles(data: MapData) -> Sequence[LabelClass]:
-    """The classes that the map sets against each other."""
-    styles = data.dataset.styles
-    if data.problem.multi_label:
-        return without_label(), styles[data.map_layout.focus or 0]
-    return styles
 
 
 def training_centroids(data: MapData) -> Floats:
@@ -43,7 +33,8 @@ def training_centroids(data: MapData) -> Floats:
 
 def draw_centroids(
     painter: QPainter, coords: Coordinates, data: MapData, centroids: Floats, *, named: bool
-) -> None:
+) -> list[QRectF]:
+    """Returns where their marks and names are."""
     t, styles = theme(), rival_styles(data)
     known = np.isfinite(centroids[0])
     pixels, radius = coords.pixels(*centroids), t.px(11 if named and len(styles) <= 3 else 7)
@@ -52,16 +43,19 @@ def draw_centroids(
     if len(styles) <= 3:
         painter.drawPolygon(polygon(pixels[:, known]))
     highest = int(np.nanargmin(pixels[1]))
+    covered = []
     for index in np.flatnonzero(known).tolist():
         centre, (x, y) = QPointF(*pixels[:, index].tolist()), centroids[:, index].round(9).tolist()
         painter.setPen(centroid_pen())
         painter.setBrush(QColor(t.card))
         painter.drawEllipse(centre, radius, radius)
         paint_mark(painter, centre, 0.55 * radius, Mark(styles[index]))
+        covered.append(QRectF(centre, centre).adjusted(-radius, -radius, radius, radius))
         if named and len(styles) <= 3:
             name = f"{one_line(styles[index].name, 20)} centroid ({brief(x, 3)}, {brief(y, 3)})"
             shift = -radius if index == highest else radius + t.px(26)
-            draw_tag(painter, coords.box, centre + QPointF(0, shift), name, t.ink)
+            covered.append(draw_tag(painter, coords.box, centre + QPointF(0, shift), name, t.ink))
+    return covered
 
 
 def draw_halfway(painter: QPainter, coords: Coordinates, centroids: Floats) -> None:

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.corpus.corpus import LabelClass
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.class_styles import rival_styles
 from explorer.explain.hints import hint
 from explorer.gui.plots.map.caption import Caption, CaptionLines, caption_of, needs_caption
-from explorer.gui.plots.map.centroids import halfway_pen, rival_styles
+from explorer.gui.plots.map.centroids import halfway_pen
 from explorer.gui.plots.map.plot import MapPlot
 from explorer.gui.plots.map.regions import boundary_pen, margin_pen, trail_pen
 from explorer.gui.plots.map.step_marks import batch_pen

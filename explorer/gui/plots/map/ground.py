@@ -8,9 +8,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPixmap
 
 from explorer.experiment.map_data import MapData
+from explorer.explain.class_styles import rival_styles
 from explorer.gui.plots.map import rulers
 from explorer.gui.plots.map.bent_regions import BentRegions
-from explorer.gui.plots.map.centroids import rival_styles
 from explorer.gui.plots.map.regions import Regions
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.theme.theme import blend, theme

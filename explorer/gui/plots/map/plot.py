@@ -12,6 +12,7 @@ from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.corpus import Part
 from explorer.experiment.map_data import MapData
 from explorer.experiment.snapshot import Snapshot
+from explorer.explain.class_styles import WITHOUT_LABEL
 from explorer.explain.hints import is_exporting
 from explorer.gui.plots.map import rulers, step_marks
 from explorer.gui.plots.map.callouts import (
@@ -28,7 +29,6 @@ from explorer.gui.plots.plot import Coordinates, Easing, Plot
 from explorer.gui.plots.points import FIRST_CLASS_CODE, MOST_MARKS, MarkPainter, mark_codes, nearest
 from explorer.gui.plots.strokes import draw_callout, draw_chevrons, draw_dot, draw_rings
 from explorer.gui.state.scene import TypedText
-from explorer.gui.theme.marks import without_label
 from explorer.gui.theme.theme import theme
 from explorer.maps.picture import Bounds, Field, Picture
 from explorer.wording import one_line
@@ -69,7 +69,8 @@ class MapPlot(Plot):
         self.shows_shared_words = False
         """Whether the texts that share a word with the batch glow."""
         self.called_out: int | None = None
-        self.overlays: list[Callable[[QPainter, Coordinates], None]] = []
+        self.overlays: list[Callable[[QPainter, Coordinates], list[QRectF] | None]] = []
+        """Each may return the boxes that the texts' names must keep clear of."""
         self.typed_text: TypedText | None = None
         self.glide: Easing[Drawn] = Easing(self)
         self.zoom: Easing[Bounds] = Easing(self)
@@ -170,7 +171,7 @@ class MapPlot(Plot):
                 painter, drawn, self._places(self._with_feature), theme().pen(theme().ink), 3
             )
         for overlay in self.overlays:
-            overlay(painter, coords)
+            covered += overlay(painter, coords) or []
         if self.snapshot:
             covered.append(self._draw_step(painter, coords, self.snapshot, drawn))
         if data.untrained and self.interactive and data.picture.shape != "plane":
@@ -353,7 +354,7 @@ class MapPlot(Plot):
 
     def _take_layout(self, data: MapData) -> None:
         map_layout, dataset, self._pies = data.map_layout, data.dataset, None
-        if (styles := (*dataset.styles, without_label())) != self.points.classes:
+        if (styles := (*dataset.styles, WITHOUT_LABEL)) != self.points.classes:
             self.points = MarkPainter(styles)
         members = dataset.members[map_layout.rows]
         classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)

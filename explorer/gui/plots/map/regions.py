@@ -16,10 +16,9 @@ from explorer.gui.plots.strokes import polygon
 from explorer.gui.theme.theme import blend, theme, translucent
 from explorer.gui.widgets.painted import CENTRE, draw_box, move_inside, width_of, write
 from explorer.maps.picture import Field, Picture, cut
+from explorer.palette import BANDS, WASH, band_share
 from explorer.wording import one_line
 
-WASH = 0.13
-BANDS = [math.log(p / (1 - p)) for p in (0.5, 0.6, 0.7, 0.8, 0.9)]
 _MOST_NAMES = 12
 _FILL = Qt.FillRule.OddEvenFill
 
@@ -39,7 +38,7 @@ def margin_pen() -> QPen:
 
 
 def band_colour(style: LabelClass | None, shade: int) -> QColor:
-    return blend(theme().card, theme().class_colour(style), 0.05 + 0.036 * shade)
+    return blend(theme().card, theme().class_colour(style), band_share(shade))
 
 
 def _name_of(style: LabelClass | None) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
+from explorer.charts import round_ticks
 from explorer.gui.plots.plot import Coordinates
 from explorer.gui.theme.theme import theme, translucent
 from explorer.gui.widgets.painted import CENTRE, RIGHT, width_of, write, write_upwards
@@ -44,10 +45,10 @@ def draw_rulers(painter: QPainter, coords: Coordinates, picture: Picture, positi
     t, box, (left, right, bottom, top) = theme(), coords.box, coords.bounds
     font, line = t.font("small"), t.px(15)
     whole = _counts(picture)
-    for value in _ticks(left, right, box.width() / t.px(62), whole):
+    for value in round_ticks(left, right, box.width() / t.px(62), whole):
         _mark(painter, coords.point(value, bottom), brief(value), 1)
     if picture.shape == "plane":
-        for value in _ticks(bottom, top, box.height() / t.px(36), whole):
+        for value in round_ticks(bottom, top, box.height() / t.px(36), whole):
             y = coords.point(left, value).y()
             painter.setPen(t.pen(t.faint))
             painter.drawLine(QLineF(box.left() - 3, y, box.left(), y))
@@ -69,7 +70,7 @@ def draw_circles(painter: QPainter, coords: Coordinates) -> None:
     t, centre, font = theme(), coords.point(0, 0), theme().font("small")
     half = (coords.bounds.top - coords.bounds.bottom) / 2
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for radius in _ticks(half / 100, half, 2.2, whole=False):
+    for radius in round_ticks(half / 100, half, 2.2, whole=False):
         corner = coords.point(radius, radius)
         down = centre.y() - corner.y()
         painter.setPen(t.pen(translucent(t.ink, 0.16), 1 / t.scale / t.weight))
@@ -98,11 +99,3 @@ def _mark(painter: QPainter, place: QPointF, text: str, down: int) -> None:
     room = QRectF(0, 0, t.px(240), t.px(15))
     room.moveCenter(place + QPointF(0, t.px(11) * down))
     write(painter, room, text, t.muted, t.font("small"), CENTRE)
-
-
-def _ticks(low: float, high: float, most: float, whole: bool) -> list[float]:
-    """Round values between two limits: at most about `most`."""
-    least = max((high - low) / max(most, 2), 1.0 if whole else 1e-300)
-    power = 10.0 ** math.floor(math.log10(least))
-    gap = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
-    return [gap * at for at in range(math.ceil(low / gap), math.floor(high / gap) + 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.explain.comparison.landmarks import ModelMap
@@ -84,9 +84,9 @@ class LearnerMap(MapPlot):
         if row != self._selected_row:
             self.show_selection(row, np.zeros(0, np.intp))
 
-    def _draw_landmarks(self, painter: QPainter, coords: Coordinates) -> None:
+    def _draw_landmarks(self, painter: QPainter, coords: Coordinates) -> list[QRectF]:
         if (result := self.model_map) is None:
-            return
+            return []
         if result.other_lines is not None:
             painter.setPen(_other_line_pen())
             reach = 2 * float(np.abs(coords.bounds).max())
@@ -97,10 +97,11 @@ class LearnerMap(MapPlot):
             pixels = self.pixels_of(result.drawn.picture.points[:, result.support], coords)
             radius = self.points.radius + theme().px(2)
             draw_rings(painter, pixels, radius, _support_pen(len(result.support)))
-        if result.centroids is not None:
-            draw_centroids(
-                painter, coords, result.drawn, result.centroids, named=self.ground.has_rulers
-            )
+        if result.centroids is None:
+            return []
+        return draw_centroids(
+            painter, coords, result.drawn, result.centroids, named=self.ground.has_rulers
+        )
 
     def _draw_boundaries(self, painter: QPainter, coords: Coordinates) -> None:
         # Outlines cut to a larger frame follow it only where they are clipped away.

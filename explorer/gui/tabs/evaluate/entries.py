@@ -34,6 +34,7 @@ class EntryModel(QAbstractListModel):
     long_names = False
     """Whether the label and the prediction need a line each."""
     has_remarks = False
+    """Whether every entry has a line for a remark."""
 
     @property
     def rows(self) -> Indices:
@@ -103,6 +104,7 @@ class EntryList(TableView):
     def __init__(self, name: str, entries: EntryModel, state: State) -> None:
         super().__init__(name, entries)
         self._entries, self._state = entries, state
+        self._followed: int | None = None
         self.setItemDelegate(_EntryPainter(entries))
         self.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.horizontalHeader().hide()
@@ -119,7 +121,11 @@ class EntryList(TableView):
         if not len(places):
             self.clearSelection()
         elif not self.selectionModel().isRowSelected(int(places[0])):
+            # A list that was only filled again stays where the user has scrolled it.
+            self.setAutoScroll(selected != self._followed)
             self.setCurrentIndex(entries.index(int(places[0])))
+            self.setAutoScroll(True)
+        self._followed = selected if len(places) else None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if typed(event):

@@ -37,6 +37,7 @@ class ListingModel(EntryModel):
         self.evaluation: Evaluation | None = None
         self.texts: Indices = np.zeros(0, np.intp)
         """Places in the evaluation's arrays."""
+        self.has_tags = False
         self.tagged = Corpus()
         """The corpus whose tags are shown. Its rows are those of the evaluation."""
 
@@ -71,15 +72,21 @@ class ListingModel(EntryModel):
                 names[found.actual[at]],
                 names[found.predicted[at]],
                 number(found.probability(at)),
-                *[self._tags(at)] * self.has_remarks,
+                *[self._tags(at)] * self.has_tags,
             ]
             for at in (self.texts[list(rows)] if rows else self.texts)
         ]
-        return [["text", "true", "predicted", "p", *["tags"] * self.has_remarks], *lines]
+        return [["text", "true", "predicted", "p", *["tags"] * self.has_tags], *lines]
 
     def _tags(self, text: int) -> str:
         assert self.evaluation is not None
         return ", ".join(annotations.tags_of(self.tagged, self.evaluation.rows[text]))
+
+
+class TagCounts(LineTable):
+    def figure_name(self) -> str:
+        """In a report it has its own name, and not that of the list above it."""
+        return self.accessibleName()
 
 
 def _note(evaluation: Evaluation, cell: Cell | None, amount: int) -> str:
@@ -109,7 +116,7 @@ class ListingCard(EvaluationCard):
         self.table = EntryList("Texts listed", self.model, state)
         self.back = button("Show all mistakes", lambda: state.scene.set(evaluate_cell=None), "link")
         self.note = label("", "note", wrap=True)
-        self.counts = LineTable("Counts of the tags", scrolls=True)
+        self.counts = TagCounts("Counts of the tags", scrolls=True)
         self.mistakes = holder(column(self.note, (self.table, 1), self.counts, spacing=6))
         self.wrong_labels = WrongLabels(state, style)
         self.wrong_labels.hide()
@@ -173,7 +180,9 @@ class ListingCard(EvaluationCard):
             bar.setValue(scrolled)
         self.note.setText(_note(evaluation, cell, len(model.texts)))
         counts = count_tags(model.tagged, model.rows)
-        model.has_remarks = bool(counts)
+        model.has_tags = bool(counts)
+        # If the rows grew with the first tag, the next click would land on another text.
+        model.has_remarks = model.has_tags or not self.panel_style.slide
         lines = [
             TableLine(tag, (whole(count), percent(count / len(model.texts))))
             for tag, count in counts

@@ -105,7 +105,7 @@ class MatrixGrid(Painted):
         if self.hasFocus():
             draw_focus(painter, area)
         if is_exporting():
-            return  # The right-click that exports the matrix has also chosen a cell.
+            return  # A figure shows neither the pointer nor the chosen cell.
         hovered = self._cell_at(self._pointer)
         for cell, colour in ((hovered, t.muted), (self.cell, t.ink)):
             if cell:
@@ -129,7 +129,9 @@ class MatrixGrid(Painted):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(event.position()):
+        if event.button() == Qt.MouseButton.LeftButton and (
+            cell := self._cell_at(event.position())
+        ):
             self.chosen.emit(cell)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

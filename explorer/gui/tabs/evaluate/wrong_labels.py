@@ -82,7 +82,7 @@ class SuspectModel(EntryModel):
         labels = self.corpus.labels[row]
         heading = "Label" if labels == self.ranked.labels[row] else "Now"
         return ListEntry(
-            self.corpus.texts[row],
+            f"{place + 1:,}. {self.corpus.texts[row]}",
             self.corpus.class_named[labels[0]] if labels else None,
             f"{heading}: {one_line(label_names(labels), 60)}.",
             f"Predicted: {one_line(label_names(predicted), 60)}.",
@@ -113,6 +113,9 @@ class WrongLabels(View):
         self.note = label("", "note", wrap=True)
         tip = "The list stays as it is while you relabel, until you rank the texts again."
         self.again = button("Rank again", self.source.rank_again, "link", tip=tip)
+        policy = self.again.sizePolicy()
+        policy.setRetainSizeWhenHidden(not style.slide)
+        self.again.setSizePolicy(policy)
         self.setLayout(column(self.note, (self.table, 1), self.again, spacing=6))
 
     def refresh(self) -> None:

@@ -9,8 +9,8 @@ from explorer.explain.language.smoothings import SmoothingComparison, compare_sm
 from explorer.explain.language.study import Study, study
 from explorer.gui.state.state import State
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.formula import Typeset, typeset
 from explorer.gui.widgets.source import Source
+from explorer.typesetting import Typeset, typeset
 from explorer.work import Progress, Work, in_one_go
 
 LONGEST_TYPED = 1000

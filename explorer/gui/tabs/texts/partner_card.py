@@ -41,6 +41,12 @@ def _read_and_merge(corpus: Corpus, request: LoadRequest) -> Work[Merge]:
     return Merge(merged.corpus, (*merged.notes, *map(naming_controls, loaded.notes)))
 
 
+def _about_keys(corpus: Corpus) -> str:
+    keyed = labelling.keyed_answers(corpus).items()
+    keys = ", ".join(f"{key} for “{one_line(labels[0], 24)}”" for key, labels in keyed if labels)
+    return hint(f"Or press a class's number: {keys}.")
+
+
 class PartnerCard(Card):
     def __init__(self, state: State, style: PanelStyle) -> None:
         seal = state.seal_changed, state.player.dataset_changed
@@ -58,9 +64,10 @@ class PartnerCard(Card):
         self.back = button("←  Back", partial(self._move, -1), tip="Left arrow key")
         self.skip = button("Skip  →", partial(self._move, 1), tip="Right arrow key")
         self._answers = holder(row(self.yours, self.partners, None, self.back, self.skip))
+        self.keys = label("", "note", wrap=True)
         summary = holder(column(self.figures, label(_ABOUT_KAPPA, "note", wrap=True), None))
         summary.setFixedWidth(theme().px(330))
-        stepping = column(self.place, self._answers, (self.text, 1), spacing=14)
+        stepping = column(self.place, self._answers, self.keys, (self.text, 1), spacing=14)
         self._body = holder(row((stepping, 1), summary, spacing=28, margin=10))
         self.message = message_label()
         self.message.setText(_NO_PARTNER)
@@ -86,6 +93,8 @@ class PartnerCard(Card):
         lines = [TableLine(name, (value,)) for name, value in figures.items()]
         self.figures.show_lines(TableLine("Measure", ("Value",)), lines)
         self._answers.setVisible(at is not None)
+        self.keys.setText(_about_keys(corpus))
+        self.keys.setVisible(at is not None and not (corpus.multi_label or self.panel_style.slide))
         if at is None:
             self.place.setText("No disagreement is left to settle")
             hidden = (
@@ -93,7 +102,12 @@ class PartnerCard(Card):
             )
             self.text.show_text(None, hidden if unsettled else "")
             return
-        self.place.setText(f"Text {at + 1:,}: open disagreement {place + 1:,} of {len(rows):,}")
+        # The settled ones keep their numbers, so that the count goes up as the user goes on.
+        every = sorted({*annotations.disagreeing_rows(corpus), *rows} - {*sealed})
+        self.place.setText(
+            f"Text {at + 1:,}: disagreement {every.index(at) + 1:,} of {len(every):,} "
+            f"({len(rows):,} left to settle)"
+        )
         self.text.show_text(corpus.texts[at], "")
         for choice, words, column_name in (
             (self.yours, "Keep yours", annotations.YOUR_LABEL),

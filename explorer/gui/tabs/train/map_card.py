@@ -3,7 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent, QShortcut, QShowEvent
 
 from explorer.arrays import Floats, Indices
 from explorer.experiment.snapshot import Snapshot
@@ -20,7 +21,7 @@ from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
 from explorer.gui.theme.theme import theme
-from explorer.gui.widgets.basics import button, explain
+from explorer.gui.widgets.basics import button, explain, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
 from explorer.gui.widgets.painted import RIGHT, Readout, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -85,10 +86,12 @@ class MapCard(Card):
             "Fit", self.plot.fit, "link", tip="Undo the zoom. You can also double-click the map."
         )
         self.phase = Readout(align=RIGHT, bold=True)
+        self._beside_maps, self._under_maps = row(self.focus), row(None)
         self.fill(
             "map",
             "Map",
-            [self.maps, self.focus, None, (self.phase, 100), self.fit],
+            [self.maps, self._beside_maps, None, (self.phase, 100), self.fit],
+            self._under_maps,
             (self.figure, 1),
             on_slide="nothing",
         )
@@ -131,6 +134,10 @@ class MapCard(Card):
         elif self.plot.zoomed:
             self.plot.fit()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_focus()
+
     def label_by_key(self, event: QKeyEvent) -> bool:
         """Label the selected text, if the key is a label key."""
         state, row = self.state, self.state.selected_row
@@ -155,9 +162,19 @@ class MapCard(Card):
         dataset = self.state.dataset
         return dataset is not None and dataset.source.texts is self.state.corpus.texts
 
+    def _place_focus(self) -> None:
+        """The list of classes takes a line of its own if it would squeeze the choice of maps."""
+        needed = sum(part.sizeHint().width() for part in (self.maps, self.focus, self.fit))
+        fits = self.panel_style.slide or needed + theme().px(40) <= self.width()
+        lines = self._beside_maps, self._under_maps
+        wanted, other = lines if fits else lines[::-1]
+        if wanted.indexOf(self.focus) < 0:
+            other.removeWidget(self.focus)
+            wanted.insertWidget(0, self.focus)
+
     def _show_phase(self, phase: str) -> None:
         """Beside the choice of maps, unless the card is too narrow for all of it."""
-        others = sum(part.width() for part in (self.focus, self.fit) if part.isVisible())
+        others = self._beside_maps.sizeHint().width() + self.fit.width() * self.fit.isVisible()
         room = self.figure.width() - self.maps.geometry().right() - others - theme().px(16)
         self.phase.show_text(phase, theme().accent)
         self.phase.setVisible(bool(phase) and width_of(phase, self.phase.font()) <= room)
@@ -208,12 +225,14 @@ class MapCard(Card):
         self.focus.show_value(
             None if map_layout.focus is None else problem.classes[map_layout.focus]
         )
+        self._place_focus()
 
-    def _draw_centroids(self, painter: QPainter, coords: Coordinates) -> None:
-        if self.centroids is not None and self.plot.snapshot:
-            if self.figure.halfway:
-                draw_halfway(painter, coords, self.centroids)
-            draw_centroids(painter, coords, self.plot.snapshot, self.centroids, named=True)
+    def _draw_centroids(self, painter: QPainter, coords: Coordinates) -> list[QRectF]:
+        if self.centroids is None or not self.plot.snapshot:
+            return []
+        if self.figure.halfway:
+            draw_halfway(painter, coords, self.centroids)
+        return draw_centroids(painter, coords, self.plot.snapshot, self.centroids, named=True)
 
     def _rows_with_feature(self) -> Indices:
         dataset, feature = self.state.dataset, self.state.selected_feature

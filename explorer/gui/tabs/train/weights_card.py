@@ -31,18 +31,26 @@ _VIEWS = {"bars": "Bars", "histogram": "Histogram", "table": "Table"}
 
 
 class ZeroShare(Readout):
-    """The count of zero weights, over a bar that fills with their share."""
+    """The count of zero or of non-zero weights, over a bar that fills with their share."""
 
     def __init__(self) -> None:
         super().__init__(align=CENTRE, bold=True)
-        self._share, self._counts = 0.0, (0, 0)
+        self._share, self._counts = 0.0, (0, 0, False)
 
-    def show_zeros(self, zeros: int, weights: int) -> None:
-        self._share, self._counts = zeros / max(1, weights), (zeros, weights)
-        words = f"{zeros:,} of {weights:,} weights are 0"
-        if width_of(words, theme().font(bold=True)) > self.width() - theme().px(4):
-            words = f"{zeros:,} of {weights:,} are 0"
-        self.show_text(words if weights else "")
+    def show_zeros(self, zeros: int, weights: int, count_others: bool) -> None:
+        self._counts, others = (zeros, weights, count_others), weights - zeros
+        count, kind = (others, "non-zero") if count_others else (zeros, "0")
+        self._share = count / max(1, weights)
+        wordings = (
+            f"{count:,} of {weights:,} weights are {kind}",
+            f"{count:,} of {weights:,} are {kind}",
+            f"{count:,} are {kind}",
+            f"{count:,} ≠ 0" if count_others else f"{count:,} = 0",
+        )
+        room, font = self.width() - theme().px(4), theme().font(bold=True)
+        words = next((one for one in wordings if width_of(one, font) <= room), wordings[-1])
+        tip = f"Weights that are 0: {zeros:,} of {weights:,}. Non-zero weights: {others:,}."
+        self.show_text(words if weights else "", tip=tip if weights else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -138,7 +146,8 @@ class WeightsCard(Card):
             if search != self.search.text():
                 self.search.setText(search)
             self.table.show_weights(snapshot, self._rows(snapshot, search))
-        self.zeros.show_zeros(*(snapshot.zeros, snapshot.model.size) if snapshot else (0, 0))
+        zeros, weights = (snapshot.zeros, snapshot.model.size) if snapshot else (0, 0)
+        self.zeros.show_zeros(zeros, weights, state.document.limits_weights)
         self._show_bias(snapshot)
 
     def _show_bias(self, snapshot: Snapshot | None) -> None:

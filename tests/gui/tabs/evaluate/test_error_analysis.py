@@ -1,8 +1,13 @@
 """Relabelling and tagging from the lists of the Evaluate tab."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
 from explorer.corpus.annotations import TAGS
 from explorer.corpus.corpus import Part
+from explorer.gui.tabs.evaluate.matrix_grid import MatrixGrid
 from tests.gui.driver import middle_of
+from tests.gui.export.test_report import right_click
 
 
 def listing_at_the_end(app):
@@ -39,11 +44,14 @@ def test_the_ranking_stays_while_relabelling_and_has_no_sealed_text(app):
     view = card.wrong_labels
     ranked = view.model.rows.tolist()
     assert ranked and (app.state.dataset.parts[ranked] == Part.TRAINING).all()
+    height = view.table.height()
+    assert view.model.entry(1).text == f"2. {app.state.corpus.texts[ranked[1]]}"
     app.click(view.table, middle_of(view.table, 0))
     app.press(other_key(app, ranked[0]))
     sealed = app.state.dataset.rows_of(Part.TEST).tolist()
     assert view.model.rows.tolist() == [row for row in ranked if row not in sealed]
     assert view.model.entry(0).label.startswith("Now")
+    assert view.again.isVisible() and view.table.height() == height
     app.click("Rank again")
     assert ranked[0] not in view.model.rows[:10] and not view.again.isVisible()
 
@@ -55,3 +63,31 @@ def test_test_texts_cannot_be_changed_from_the_list(app):
     app.click(card.table, middle_of(card.table, 0))
     app.press("1", "2")
     assert app.state.corpus is before and not card.tags.isEnabled()
+
+
+def test_the_list_stays_still_at_the_first_tag_and_the_counts_have_their_own_name(app):
+    def places():
+        return [table.viewport().mapTo(app.window, middle_of(table, at)) for at in range(8)]
+
+    card = listing_at_the_end(app)
+    table = card.table
+    last_in_sight = table.rowAt(table.viewport().height() - 1) - 1
+    app.click(table, middle_of(table, last_in_sight))
+    before = places()
+    app.enter(card.tags, "negation")
+    assert card.counts.isVisible() and places() == before
+    right_click(app, card.counts.viewport(), "table")
+    right_click(app, table.viewport(), "table")
+    titles = [item.title for item in app.state.document.project.report]
+    assert titles == ["Counts of the tags", "Most confident mistakes"]
+
+
+def test_only_a_left_click_chooses_a_cell_of_the_matrix(app):
+    listing_at_the_end(app)
+    grid = app.window.findChild(MatrixGrid)
+    at = grid.box_of((0, 1)).center().toPoint()
+    QTest.mousePress(grid, Qt.MouseButton.RightButton, pos=at)
+    QTest.mouseRelease(grid, Qt.MouseButton.RightButton, pos=at)
+    assert app.state.scene.choices.evaluate_cell is None
+    app.click(grid, at)
+    assert grid.cell == (0, 1)

@@ -48,7 +48,9 @@ def test_a_partners_labels_are_merged_and_settled(app, tmp_path):
     assert len(app.state.corpus) == 401 and dict(figures)["Cohen's κ"] == "0.985"
     app.press("Right")
     assert card.text.toPlainText() == yours.texts[rows[1]]
+    assert card.keys.isVisible() and "1 for “negative”, 2 for “positive”." in card.keys.text()
     app.click("Take your partner's")
+    assert "disagreement 3 of 3 (2 left to settle)" in card.place.text()
     app.click("Keep yours")
     assert unsettled_rows(app.state.corpus) == rows[:1]
     app.press("2")
@@ -57,3 +59,10 @@ def test_a_partners_labels_are_merged_and_settled(app, tmp_path):
     assert "No disagreement" in card.place.text() and card.figures.as_cells() == figures
     app.press(*["Ctrl+Z"] * 4)
     assert app.state.corpus.same_as(yours) and card.message.isVisible()
+
+
+def test_other_texts_do_not_open_on_an_empty_partner_view(app):
+    tab = app.tab("Texts")
+    app.click("Partner")
+    app.open_sample("topics")
+    assert app.tab("Texts").table.isVisible() and not tab.partner.isVisible()

@@ -3,7 +3,7 @@ import pytest
 from explorer.engine.losses import LOSS_TYPES
 from explorer.explain.step.details import step_details
 from explorer.explain.step.formulas import working_of
-from explorer.gui.widgets.formula import typeset
+from explorer.typesetting import typeset
 
 
 def choose(app, name):
