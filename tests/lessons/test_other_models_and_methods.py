@@ -131,6 +131,8 @@ def test_naive_bayes_and_k_means(app):
 
     before, after = lesson.turn_to("Why we add k")
     assert any(text.endswith("e−16") for text in before.written)
+    assert any("fans" in text for text in before.written)
+    assert "fans" not in before.run.problem.features
     accuracies = f"{before.rows['A'].accuracy:.1%} {after.rows['A'].accuracy:.1%}"
     lesson.says(f"10 16 {accuracies} {after.model.impossible}")
 
@@ -167,7 +169,7 @@ def test_n_gram_language_models(app):
     words, counts = after.study.material.ranked, after.study.material.frequencies
     assert words[0] == "the"
     lesson.has_key(counts[0] / 10)
-    lesson.says(f"{counts[0]} 10 {counts[0] / 10} {counts[9]}")
+    lesson.says(f"{counts[0]} 10 100 {counts[0] / 10} {counts[9]}")
 
     lesson.turn_to("Smoothing")
     lesson.says(f"8 12 {8 + 12} {2 + 1}")
