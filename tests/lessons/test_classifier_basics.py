@@ -271,6 +271,7 @@ def test_linear_classifiers(app):
 
     rows, support = np.arange(len(points)), before["Support vectors"]
     assert margin_of(rows) == approx(support.learner.margin, abs=1e-4)
+    support.says(f"= {margin_of(rows):.3f}")
     moves = [row for row in rows if margin_of(rows != row) > margin_of(rows) + 1e-3]
     assert moves == sorted(support.learner.support)
     (choice,) = {f"The text at ({listed(points[row])})" for row in moves} & {

@@ -151,6 +151,7 @@ def test_mini_batches(app):
     pages["Counting the steps"].has_key(page.after.run.step)
 
     page = pages["Larger batches, longer steps"]
+    page.says(f"reaches only {page.before.training.loss:.3f}")
     page.has_key(16 * one.settings.learning_rate)
     page.has_key(page.after.settings.learning_rate)
     page.says(f"reached {one.training.loss:.3f}", f"reach {page.after.training.loss:.3f}")
