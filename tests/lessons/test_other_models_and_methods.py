@@ -222,7 +222,10 @@ def test_statistical_significance(app):
         lesson.says(f"{NOISE}")
 
     lesson.turn_to("McNemar's test")
-    lesson.says(f"3 {mcnemar(np.ones(3, bool), np.zeros(3, bool)):g}")
+    wins = np.arange(10) < 9
+    cases = sum(math.comb(10, won) for won in (9, 10, 1, 0))
+    assert mcnemar(wins, ~wins) == approx(cases / 2**10)
+    lesson.says(f"3 {mcnemar(np.ones(3, bool), np.zeros(3, bool)):g} 9 10")
 
     _, after = lesson.turn_to("A small difference")
     now, other = after.rows["Now"], after.rows["A"]
@@ -329,6 +332,9 @@ def test_neural_networks(app):
     diagonal = np.array([[0, 0.5, 1], [0, 0.5, 1]])
     assert after.settings.hidden == 4 and not after.run.picture.bent.region_at(diagonal).any()
     lesson.says(f"{trained(after.run):.1%}")
+
+    lesson.turn_to("Backpropagation")
+    lesson.says("3")
 
     lesson.turn_to("One gradient by hand")
     ahead, behind = (-np.log(expit(logit(0.6) + 2 * (a - 3))) for a in (3 + 1e-6, 3 - 1e-6))
