@@ -16,7 +16,7 @@ from explorer.wording import brief, one_line
 
 _SIDE = 48
 """A network's regions are found on a grid of so many points each way."""
-_MOST_NAMES = 12
+_MOST_NAMES, _MOST_PILES = 12, 40
 
 
 def ground_of(picture: Picture, styles: Sequence[LabelClass]) -> Data:
@@ -29,6 +29,12 @@ def ground_of(picture: Picture, styles: Sequence[LabelClass]) -> Data:
         ground["y"] = axis_of(bounds.bottom, bounds.top, up)
         if picture.shape != "plane":
             ground["y"]["ticks"] = []
+    if picture.misplaced is not None:
+        ground["caption"] = "The dashed boundary is only approximate at this step."
+    if (piles := picture.piles) and not picture.texts_move:
+        sizes = np.bincount(piles.of_text[piles.of_text >= 0])[:_MOST_PILES].tolist()
+        places = picture.points[:, piles.first].T
+        ground["piles"] = [[size, *_rounded(at)] for size, at in zip(sizes, places, strict=False)]
     if field := picture.bent or picture.field:
         owners = [None if owner is None else styles[owner] for owner in field.classes]
         if isinstance(field, BentField):

@@ -24,6 +24,8 @@ from explorer.work import Progress, Work
 _WITH_KEYS = (
     "This page is for practice, and holds the answers. For marks, export the students' copy."
 )
+_FEW = 20
+"""More texts than this share places on the Two features map, where the window draws pies."""
 _LIVE = ("map", "curves", "weights", "step")
 _FOR_A_GOAL = ("penalty", "strength", "class_weight", "ngrams", "loss")
 _GOAL_BUDGET, _RUN_BUDGET = Budget(6e5, 15.0), Budget(2e5, 2.0)
@@ -143,7 +145,10 @@ def _can_be_live(loaded: LoadedSetup, names: Sequence[str]) -> bool:
     """Not if the slide shows something that only the window can draw."""
     scene, run = loaded.setup.scene, loaded.experiment
     only_in_the_window = {
-        "map": scene.map_centroids or loaded.setup.feature or loaded.setup.row is not None,
+        "map": (run.settings.plane == "features" and len(run.corpus) > _FEW)
+        or scene.map_centroids
+        or loaded.setup.feature
+        or loaded.setup.row is not None,
         "curves": scene.curves_batch or scene.curves_penalty or scene.notation,
         "weights": scene.weights != "bars" or run.settings.hidden,
         "step": scene.quiz or scene.notation,

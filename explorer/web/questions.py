@@ -40,7 +40,9 @@ def question_of(page: Page, loader: SetupLoader) -> Work[Data | None]:
             expected = yield from judging.expected_number(page, loader)
             version |= {"ranges": _ranges(expected), "percentage": expected.is_percentage}
             if ask.quantity:
-                version["solution"] = f"The answer is {number(expected.value, 4)}."
+                version["solution"] = html_of(f"The answer is {number(expected.value, 4)}.")
+        if ask.kind == "choice" and ask.key:
+            version["solution"] = html_of(ask.key.right)
         question["versions"].append(version)
     return question
 

@@ -90,6 +90,8 @@ class Recorder:
                 caption = (
                     f"The map shows a fixed sample of {len(shown):,} of the {len(rows):,} texts."
                 )
+            if snapshot.picture.piles and not snapshot.picture.texts_move:
+                caption += " Texts at one place hide each other, and a number says how many."
             texts = {
                 "words": self.shared(
                     [one_line(dataset.corpus.texts[row], _MOST_CHARACTERS) for row in some]
@@ -127,7 +129,7 @@ class Recorder:
         # While the texts move, the ground changes only with the view and the loss.
         key = snapshot.map_layout, picture.bounds, picture.shaded, picture.margins
         if not picture.texts_move or key not in self._grounds:
-            self._grounds[key] = self.shared(ground_of(picture, rival_styles(snapshot)))
+            self._grounds[key] = self.shared(ground_of(picture, snapshot.dataset.styles))
         return self._grounds[key]
 
     def _strongest(self, snapshot: Snapshot) -> list[object]:

@@ -14,6 +14,9 @@ interface Ground {
   areas: [colour: string, points: number[]][];
   lines: [points: number[], width: number, dashed: boolean][];
   names: [name: string, colour: string, x: number, y: number][];
+  caption?: string;
+  /** Places that several texts share. */
+  piles?: [texts: number, x: number, y: number][];
 }
 
 interface Texts {

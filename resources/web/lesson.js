@@ -135,7 +135,9 @@ class LessonView {
     this.asked.hidden = isPartial || !(page.question || page.ask);
     const solution = (page.ask && this.version(page.ask).solution) ?? "";
     const isTold = this.revealed && (page.answer || solution);
-    this.told.replaceChildren(isTold ? box("told", solution, prose(page.answer)) : "");
+    this.told.replaceChildren(
+      isTold ? box("told", prose(solution, "right"), prose(page.answer)) : "",
+    );
     const canReveal = !isPartial && page.moments[1] && !this.revealed;
     this.forward.textContent = canReveal ? "Reveal" : "Next";
     this.forward.ariaDisabled = `${!canReveal && !isPartial && !lesson.pages[this.number + 1]}`;

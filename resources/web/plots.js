@@ -102,13 +102,15 @@ class Plot {
   }
 
   /** @param {Ground} ground */
-  names({ names }) {
+  names({ names, piles = [] }) {
     const { pen, area } = this;
     Object.assign(pen, {
       font: "bold 13px system-ui",
       textAlign: "center",
       textBaseline: "middle",
     });
+    pen.fillStyle = this.colours.ink;
+    for (const [texts, x, y] of piles) pen.fillText(`×${texts}`, this.x(x), this.y(y) - 16);
     for (const [name, outline, x, y] of names) {
       const half = pen.measureText(name).width / 2 + 8;
       const left = Math.min(Math.max(this.x(x), area.x + half + 6), area.x + area.width - half - 6);

@@ -87,12 +87,14 @@ class MapPanel {
   /** @param {number} text */
   choose(text) {
     const { texts } = this;
+    const { page, run, frame } = this.view;
+    const { caption = "" } = page.shared[run.frames.ground[frame]];
     this.chosen = text;
-    let words = `Each mark is one text. Point at one, or tap it, to read it. ${texts.caption}`;
+    let words = `Each mark is one text. Point at one, or tap it, to read it. ${texts.caption} ${caption}`;
     if (text >= 0) {
       const label = texts.styles[texts.classes[text]]?.[0] ?? "not labelled";
       const verdict = this.wrong?.has(text) ? ", and the model is wrong" : "";
-      words = `“${this.view.page.shared[texts.words][text]}” (${label}${verdict})`;
+      words = `“${page.shared[texts.words][text]}” (${label}${verdict})`;
     }
     if (this.reading.textContent !== words) this.reading.textContent = words;
     this.draw();
@@ -111,6 +113,7 @@ class MapPanel {
       (to[way][text] * glide + from[way][text] * (1 - glide)) / page.grid;
     plot.begin(ground.bounds, ground.x, ground.y);
     plot.ground(ground);
+    plot.names(ground);
     const size = texts.classes.length < 50 ? 26 : plot.area.width < 400 ? 12 : 16;
     this.pixels = texts.classes.map((style, text) => {
       const x = plot.x(left + share(0, text) * (right - left));
@@ -124,7 +127,6 @@ class MapPanel {
     }
     const chosen = this.pixels[this.chosen];
     if (chosen) plot.ring(chosen[0], chosen[1], plot.colours.ink);
-    plot.names(ground);
   }
 }
 

@@ -218,3 +218,9 @@ def test_several_stand_in_one_notebook_without_qt(tmp_path, visit):
     assert "first wrong step is step 1" in trace.locator("summary").inner_text()
     assert "step 1 of 1" in trace.locator(".place").inner_text()
     assert "Training accuracy" in model.locator(".headline").inner_text()
+
+
+def test_a_labels_own_side_of_the_map_has_its_name(tmp_path):
+    data = data_of(written(tmp_path, Experiment(*Sample.named("aspects").load())))
+    ground = data["shared"][data["families"][0]["runs"][0]["frames"]["ground"][-1]]
+    assert {name: x > 0 for name, _, x, _ in ground["names"]} == {"others": False, "food": True}
