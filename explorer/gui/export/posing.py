@@ -97,11 +97,18 @@ def posing(widget: QWidget, heading: str = "") -> Iterator[None]:
 
 
 def _is_interface(part: QWidget, heading: str) -> bool:
+    if _is_kept(part):
+        return False
     if isinstance(part, QLabel):
         return bool(heading) and part.text() == heading
     if isinstance(part, QLineEdit):
         return not part.text()
     return isinstance(part, QAbstractButton | QAbstractSlider | QComboBox | Choices)
+
+
+def _is_kept(part: QWidget | None) -> bool:
+    """The controls that a slide is about are part of its picture."""
+    return part is not None and (bool(part.property("kept")) or _is_kept(part.parentWidget()))
 
 
 def _drop_hints(part: QWidget, undo: ExitStack) -> None:

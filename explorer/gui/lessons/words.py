@@ -90,7 +90,7 @@ class PageWords(QWidget):
     ) -> None:
         """`blocks` says how many of the note's paragraphs have appeared, if not all."""
         page = lesson.pages[number]
-        self.place.setText(f"{one_line(lesson.title, 60)} ({number + 1} of {len(lesson.pages)})")
+        self.place.setText(f"{one_line(lesson.title, 60)} ({number + 1}/{len(lesson.pages)})")
         self.place.setVisible(self._slide)
         if self._answer_input:
             self._answer_input.setVisible(page.ask is not None)

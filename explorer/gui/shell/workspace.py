@@ -49,7 +49,9 @@ class Stage(QWidget):
         self._control_row = row(spacing=24)
         position = Position(state)
         if style.slide:
-            parts = (panels, 1), holder(self._control_row), position
+            controls = holder(self._control_row)
+            controls.setProperty("kept", True)
+            parts = (panels, 1), controls, position
             self.setLayout(column(*parts, spacing=2, margin=8))
         else:
             leave = button("Show all panels (Esc)", lambda: state.scene.set(fill=None), "link")

@@ -107,7 +107,9 @@ class MapFigure(QWidget):
             entries.append(Entry(Mark(None), words, tip))
         if len(snapshot.problem.validation) and not binned:
             entries.append(Entry(Mark(None, hollow=True), "validation text"))
-        if not (snapshot.untrained or binned):
+        # A pie has no cross.
+        only_pies = picture.piles is not None and (picture.piles.of_text >= 0).all()
+        if not (snapshot.untrained or binned or only_pies):
             words = "wrong at this step" if snapshot.map_layout.still else "model is wrong"
             entries.append(Entry(Mark(None, crossed=True), words))
         if snapshot.record and self.plot.rings_batch:

@@ -102,7 +102,8 @@ class TextsTable(TableView):
         if texts.has_guesses:
             guess = max((width_of(f"{name} (100.0%)", t.font()) for name in names), default=0)
             widths[GUESS] = min(max(round(guess) + t.px(20), t.px(130)), t.px(260))
-        widths[TEXT] = max(t.px(420), self.viewport().width() - sum(widths.values()))
+        room = self.viewport().width()
+        widths[TEXT] = max(min(t.px(420), 2 * room // 5), room - sum(widths.values()))
         self.set_widths(widths[column] for column in sorted(widths))
         # Left to itself, Qt keeps a bar that has nothing to scroll once the columns have shrunk.
         policy, wide = Qt.ScrollBarPolicy, sum(widths.values()) > self.viewport().width()
