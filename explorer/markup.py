@@ -44,9 +44,11 @@ def spoken(latex: str) -> str:
     # Without brackets, 1/(1 + e) would be read as 1/1 + e.
     group = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
     fraction = re.compile(rf"\\[dt]?frac{group}{group}")
+    latex = latex.replace(r"\vert{}", "|")
     while found := fraction.search(latex):
         divided = f"{_bracketed(found[1])} / {_bracketed(found[2])}"
         latex = f"{latex[: found.start()]} {divided} {latex[found.end() :]}"
+    latex = re.sub(rf"\\phantom{group}", "", latex)
     latex = re.sub(rf"([_^]){group}", lambda found: found[1] + _bracketed(found[2]), latex)
     latex = re.sub(r"\\hat\s*\{?y\}?", "ŷ", latex).replace(r"\mid", "|")
     latex = re.sub(r"\\(ln|log|exp|max|min|tanh)(?![a-z])", r" \1 ", latex)
@@ -65,11 +67,33 @@ def _bracketed(latex: str) -> str:
 @lru_cache(256)
 def _groups(text: str) -> "list[list[Token]]":
     groups: list[list[Token]] = []
-    for token in _parser().parse(text):
-        if token.level == 0 and token.nesting >= 0:
-            groups.append([])
-        groups[-1].append(token)
+    for token in _parser().parse(re.sub(r"(?m)^\|.*", _without_bars_in_formulas, text)):
+        if token.level == 0 and token.type == "math_block":
+            groups += ([token.copy(content=row)] for row in _rows(token.content.strip()))
+        elif token.level == 0 and token.nesting >= 0:
+            groups.append([token])
+        else:
+            groups[-1].append(token)
     return groups
+
+
+def _without_bars_in_formulas(row: re.Match[str]) -> str:
+    """In a table, the bar of p(y|x) would end the cell."""
+    formula = r"(?<!\\)\$(?!\s)[^$]+(?<![\s\\])\$(?!\d)"
+    return re.sub(formula, lambda found: re.sub(r"(?<!\\)\|", r"\\vert{}", found[0]), row[0])
+
+
+def _rows(latex: str) -> list[str]:
+    """The rows of an aligned derivation are formulas of their own, to appear one by one."""
+    found = re.fullmatch(r"\\begin\{(align(?:ed|\*)?)\}(.*)\\end\{\1\}", latex, re.S)
+    if not found or "\\begin" in found[2]:
+        return [latex]
+    rows, side = [], ""
+    for row in filter(str.strip, found[2].split("\\\\")):
+        left, _, right = row.partition("&")
+        side = left.strip() or side
+        rows.append((left if left.strip() else rf"\phantom{{{side}}}") + right.replace("&", " "))
+    return rows
 
 
 @cache

@@ -1,5 +1,6 @@
 """Formulas as outlines, for the window and for web pages."""
 
+import re
 from functools import lru_cache, partial
 from html import escape
 from typing import NamedTuple
@@ -35,9 +36,16 @@ def typeset(latex: str, colour: str, *, inline: bool = False) -> Typeset:
     return Typeset(latex, drawing.encode(), width, top, height)
 
 
+@lru_cache(maxsize=512)
 def drawn(latex: str, colour: str, is_alone: bool) -> Typeset | None:
     """For LaTeX that a user has typed. None if it cannot be typeset."""
+    from latex2mathml.converter import convert
+
+    # The typesetter would space a number's sign like a subtraction.
+    latex = re.sub(r"(^|[=(\[,])(\s*)-", r"\1\2{-}", latex)
     try:
+        if re.search(r"\\[A-Za-z]", convert(latex)):  # It prints a command that it does not know.
+            return None
         formula = typeset(latex, colour, inline=not is_alone)
     except Exception:  # The typesetter has no one error for what it cannot read.
         return None

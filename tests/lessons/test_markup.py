@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from explorer import markup
 from explorer.lessons import library
+from explorer.typesetting import drawn
 
 FORMULA_2 = re.compile(r"\\\$|\$(?!\s)((?:\\[^\n]|[^$\\\n]){1,400})(?<!\s)\$(?!\d)")
 
@@ -65,3 +66,16 @@ def test_a_stored_lesson_reads_as_it_did(tmp_path_factory, note):
 def test_a_formula_can_be_read_aloud():
     assert markup.spoken(r"\sigma(z) = \frac{1}{1 + e^{-z}}") == "σ(z) = 1 / (1 + e^(-z))"
     assert markup.spoken(r"-y \ln \hat{y}") == "-y ln ŷ"
+
+
+def test_a_formula_in_a_table_may_have_a_bar():
+    assert r"⟦p(y\vert{}x)⟧" in as_html("| a | b |\n|---|---|\n| loss | $p(y|x)$ |")
+
+
+def test_each_row_of_a_derivation_is_a_block():
+    derivation = r"$$\begin{aligned} L &= a \\ &= b \end{aligned}$$"
+    assert markup.block_count(derivation) == 2 and r"\phantom{L}= b" in as_html(derivation)
+
+
+def test_a_misspelt_command_is_not_typeset():
+    assert drawn(r"\frac{1}{2}", "#000", False) and not drawn(r"\fract{1}{2}", "#000", False)

@@ -231,6 +231,7 @@ class LessonEditor(View):
                 question = "Describe the picture for students who cannot see it:"
                 description = QInputDialog.getText(self.window(), "The picture", question)[0]
                 self._revise(picture=picture, picture_description=description)
+                self.heading.setFocus()  # Which brings the preview up.
 
     def _advice(self) -> str:
         if opened := self.state.document.page:

@@ -84,6 +84,9 @@ class SlidePreview(Painted):
             self._state.document.draft,
             self._editor,
         )
+        if QApplication.activePopupWidget():
+            self.soon.start()
+            return
         if number is None or not editor.isVisible():
             self.hide()
             return

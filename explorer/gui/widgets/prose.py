@@ -104,6 +104,7 @@ class Prose(Painted):
             f"p, ul, ol, table, pre, blockquote, h1, h2, h3 {{ margin: {gap}px 0 0 0 }}"
             f"h1, h2, h3 {{ font-size: medium }} li {{ margin-top: {gap // 2}px }}"
             f"p.formula {{ margin-left: {size}px }} td, th {{ padding: 2px {gap}px }}"
+            "th { text-align: left }"
         )
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(Qt.GlobalColor.transparent)
