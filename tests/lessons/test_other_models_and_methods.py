@@ -190,7 +190,8 @@ def test_n_gram_language_models(app):
     _, after = lesson.turn_to("Comparing ways to smooth")
     scores = finish(compare_smoothings(after.study)).scores
     assert len(scores) == 6 and scores["none"][1].perplexity == math.inf
-    lesson.says(f"{scores['backoff'][1].perplexity:.1f} {scores['add-k'][1].perplexity:.1f}")
+    backoff, add_k = (scores[method][1].perplexity for method in ("backoff", "add-k"))
+    lesson.says(f"3 {2**3} {backoff:.1f} {add_k:.1f}")
 
     before, after = lesson.turn_to("Is more context better?")
     two, three = (finish(compare_smoothings(s.study)).scores["backoff"] for s in (before, after))
