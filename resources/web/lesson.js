@@ -65,7 +65,7 @@ class LessonView {
     this.told = make("div", { ariaLive: "polite" });
     this.feedback = make("div", { role: "status" });
     this.progress = make("p", { className: "note" });
-    const options = lesson.pages.map((page, at) => make("option", {}, `${at + 1}. ${page.title}`));
+    const options = lesson.pages.map(() => make("option"));
     this.pages = make("select", { ariaLabel: "Go to a page" }, ...options);
     this.pages.onchange = () => this.open(this.pages.selectedIndex);
     this.back = button("Back", () => this.turn(-1));
@@ -89,7 +89,10 @@ class LessonView {
       this.turn(way);
     });
     this.keep();
-    this.open(0, true);
+    this.open(
+      Math.max(0, Math.min(Math.trunc(+location.hash.slice(1)) || 0, lesson.pages.length) - 1),
+      true,
+    );
   }
 
   get page() {
@@ -118,6 +121,7 @@ class LessonView {
   /** @param {number} number */
   open(number, fromFirstLine = false) {
     this.pages.selectedIndex = this.number = number;
+    if (location.protocol !== "about:") location.replace(`#${number + 1}`);
     const { page } = this;
     this.blocks = page.lineByLine && fromFirstLine ? 1 : Infinity;
     this.heading.textContent = page.title || `Page ${number + 1}`;
@@ -212,7 +216,10 @@ class LessonView {
         if (this.view?.run.model) answer("", this.view.run.model);
         this.showVerdict(this.view?.run.verdict ?? [false, "This goal needs the desktop app."]);
       });
-      if (kept) this.feedback.append("Your answer is kept. Press the button to replace it.");
+      const model = JSON.stringify(kept?.model);
+      const run = this.view?.family.runs.find((one) => kept && JSON.stringify(one.model) === model);
+      if (run) this.view?.startWith(run);
+      this.showVerdict(run?.verdict ?? null);
       return [make("p", {}, make("strong", {}, version.prompt)), use, this.feedback];
     }
     const input = make("input", { id: "answer", autocomplete: "off", value: kept?.text ?? "" });
@@ -246,8 +253,12 @@ class LessonView {
       Object.keys(this.work.answers).length,
       this.lesson.pages.filter((page) => page.ask).length,
     ];
+    for (const [at, page] of this.lesson.pages.entries()) {
+      const state = page.ask && !this.work.answers[at + 1] ? " (not answered)" : "";
+      this.pages.options[at].textContent = `${at + 1}. ${page.title}${state}`;
+    }
     const kept = this.isKept
-      ? "This browser keeps your answers until you hand them in."
+      ? "Your questions and answers are kept in this browser only."
       : "This browser does not let the page keep your answers, so save them before you leave.";
     this.progress.textContent = `You have answered ${done} of ${all}. ${kept}`;
   }
@@ -264,16 +275,20 @@ class LessonView {
       this.keep();
     };
     const save = button("Save my answers as a file", () => {
+      if (!work.author.trim()) {
+        this.progress.textContent = "Type your name first.";
+        return name.focus();
+      }
       const content = JSON.stringify(
         { ...lesson.file.heading, lesson: lesson.title, ...work },
         null,
         1,
       );
       const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-      make("a", {
-        href,
-        download: `${work.author.trim() || "answers"}${lesson.file.suffix}`,
-      }).click();
+      const download = work.author.trim() + lesson.file.suffix;
+      make("a", { href, download }).click();
+      this.keep();
+      this.progress.prepend(`Hand in ${download}, from your downloads. `);
     });
     return make("footer", { className: "card row" }, name, save, this.progress);
   }

@@ -330,7 +330,7 @@ class RunView {
       box("", box("note", family.toggles[at].title), element),
     );
     const moves = [
-      button("Back", () => this.goTo(this.frame - 1)),
+      button("Step back", () => this.goTo(this.frame - 1)),
       this.playButton,
       button("Step", () => this.goTo(this.frame + 1)),
     ];
@@ -358,6 +358,13 @@ class RunView {
     const epochs = this.run.frames.epochs[this.frame];
     [this.previous, this.run, this.choice] = [this.run, run, choice];
     this.showRun(epochs);
+  }
+
+  /** @param {Run} run */
+  startWith(run) {
+    this.run = run;
+    this.choice = run.choice.map((place) => place ?? 1);
+    this.showRun(Infinity);
   }
 
   /** @param {number} epochs */

@@ -28,7 +28,10 @@ def visit(browser):
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("request", lambda request: request.url != address and faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.partition("#")[0] != address and faults.append(request.url),
+        )
         page.goto(address)
         page.wait_for_selector(ready)
         return page

@@ -214,7 +214,7 @@ def test_several_stand_in_one_notebook_without_qt(tmp_path, visit):
     )
     page = visit(path, "iframe")
     model, trace = (page.frame_locator(f"iframe >> nth={at}") for at in range(2))
-    model.get_by_role("button", name="Back").click()
+    model.get_by_role("button", name="Step back").click()
     assert "first wrong step is step 1" in trace.locator("summary").inner_text()
     assert "step 1 of 1" in trace.locator(".place").inner_text()
     assert "Training accuracy" in model.locator(".headline").inner_text()

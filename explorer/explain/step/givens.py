@@ -27,7 +27,7 @@ def given_facts(details: StepDetails) -> list[str]:
     settings, names = step.settings, details.problem.columns
     labels = labels_of(details, details.targets[0])
     facts = [
-        f"The formulas are for the class {quoted(names[details.column])}. For this text, the "
+        f"The weights are for the class {quoted(names[details.column])}. For this text, the "
         f"label is y = {_figure(details, labels[details.column])}.",
         _settings_fact(details),
     ]

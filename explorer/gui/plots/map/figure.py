@@ -131,7 +131,7 @@ class MapFigure(QWidget):
         if self.halfway:
             entries.append(Entry(halfway_pen(), "halfway between the centroids"))
         if picture.margins:
-            entries.append(Entry(margin_pen(), "margin of 1"))
+            entries.append(Entry(margin_pen(), "margin m = 1"))
         if feature and self.plot.rings_feature:
             entries.append(Entry(Ring(t.pen(t.ink)), f"contains “{feature}”"))
         return entries

@@ -39,7 +39,7 @@ def landmark_entries(drawn: ModelMap | None) -> list[Entry]:
     if drawn.other_lines is not None:
         entries.append(Entry(_other_line_pen(), "other separating line"))
     if drawn.drawn.picture.margins:
-        entries.append(Entry(margin_pen(), "margin of 1"))
+        entries.append(Entry(margin_pen(), "margin m = 1"))
     picture = drawn.drawn.picture
     if picture.texts_move and np.abs(picture.points[0]).max() > picture.bounds.right:
         entries.append(Entry(QPen(Qt.PenStyle.NoPen), "‹ › text that is off the map"))

@@ -185,7 +185,7 @@ def _token_summary(bag: Bag) -> str:
     if "unknown" in fates:
         sentences.append("A dashed box is not in the vocabulary.")
     if "no feature" in fates:
-        sentences.append("Only the coloured tokens count towards a feature.")
+        sentences.append("A grey token counts only towards a length, if that is a feature.")
     return " ".join(sentences)
 
 
