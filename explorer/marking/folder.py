@@ -154,7 +154,7 @@ class _Marker:
         test, starter = self._scheme.test, self._scheme.starter
         if test is None and is_plain_text(row.path):
             raise Refusal(
-                "It is a text file, and was not marked. If it holds predictions, give the test file."
+                "It is a text file, and was not marked. If it has predictions, give a test file."
             )
         if test is None:
             raise Refusal("It cannot be marked as predictions, because no test file was given.")

@@ -32,7 +32,7 @@ def test_the_table_is_the_commands_and_a_row_opens_its_submission(app, tmp_path,
     main(["mark", str(tmp_path / "class"), "--starter", str(tmp_path / "key.sgdlesson")])
     exported = (tmp_path / "marks.csv").read_text(encoding="utf-8-sig")
     printed, warned = capsys.readouterr()
-    assert dialog.status.text() in warned
+    assert "2 files, 1 with a problem." in warned
     assert dialog.table.model().columns[:4] == ["file", "author", "score", "out_of"]
     assert [*csv.reader(io.StringIO(exported))] == [*csv.reader(io.StringIO(printed))]
 

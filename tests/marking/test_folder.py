@@ -63,9 +63,11 @@ def test_every_file_has_a_row_and_each_question_a_column(folder, tmp_path):
 
 
 def test_a_shared_seed_is_reported_for_both(folder, tmp_path):
-    hand_in(folder / "eve.sgdx", answers=right_answers(3), seed=3)
+    hand_in(folder / "eve.sgdx", answers=right_answers(1), seed=1)
+    # A web page has few seeds, so sharing that of an answers file shows nothing.
+    hand_in(folder / "fay.sgdx", answers=right_answers(3), seed=3)
     rows = marked([folder], [write_key(tmp_path)])
-    assert [name for name, row in rows.items() if "same seed" in row["problem"]] == ["di", "eve"]
+    assert [name for name, row in rows.items() if "same seed" in row["problem"]] == ["ada", "eve"]
 
 
 def test_with_a_lesson_and_a_project_the_projects_own_model_is_scored(folder, tmp_path):

@@ -138,10 +138,9 @@ def test_the_editor_reads_thousands_and_says_what_can_be_worked_by_hand(app):
     def fill(dialog):
         app.pick(dialog.kind, "A number from the step")
         words.extend(label.text() for label in dialog.findChildren(QLabel))
-        app.pick(dialog.kind, "A goal")
+        app.pick(dialog.kind, "A goal to reach")
         QTest.keyClicks(dialog.most_weights, "1,000")
         dialog.accept()
-        dialog.reject()
 
     words = []
     app.capture_page()

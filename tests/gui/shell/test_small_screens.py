@@ -11,8 +11,10 @@ from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.transport import Transport
 from explorer.lessons import library
 from explorer.lessons.schema import Lesson
+from explorer.project.storing import stored_corpus
 from tests.gui.driver import TABS
 from tests.gui.legibility import cut_off, written_on
+from tests.making import corpus_of
 
 
 def shrink(app, size):
@@ -113,9 +115,12 @@ def test_backspace_deletes_a_text_and_the_notice_names_the_systems_keys(app, mon
 
 
 def test_four_classes_fit_beside_a_lesson(app, tmp_path):
-    goal, setup = {"kind": "goal", "goal": {"most_weights": 1000}}, {"texts": "authors"}
+    texts = [f"text{row} " + " ".join(f"w{row}x{n}" for n in range(20)) for row in range(100)]
+    corpus = corpus_of(texts, ["Austen", "Carroll", "Doyle", "Shelley"] * 25)
+    goal, setup = {"kind": "goal", "goal": {"most_weights": 1000}}, {"texts": "own"}
     pages = [{"note": "Look.", "setup": setup}, {"question": "Try.", "ask": goal, "setup": setup}]
-    library.save(Lesson(title="Authors", pages=pages), path := tmp_path / "a.sgdlesson")
+    lesson = Lesson(title="Authors", pages=pages, texts={"own": stored_corpus(corpus)})
+    library.save(lesson, path := tmp_path / "a.sgdlesson")
     app.window.resize(1366, 768)
     app.open_files(path)
     tab = app.tab("Train")
