@@ -185,7 +185,7 @@ def test_n_gram_language_models(app):
     lesson.turn_to("Perplexity")
     perplexity = (1 / 2 * 1 / 8) ** (-1 / 2)
     lesson.has_key(perplexity)
-    lesson.says(f"10 8 {2 * 8} {perplexity:g}")
+    lesson.says(f"-1 10 8 {2 * 8} {perplexity:g}")
 
     _, after = lesson.turn_to("Comparing ways to smooth")
     scores = finish(compare_smoothings(after.study)).scores
