@@ -27,6 +27,23 @@ PROGRAMS = {
     "test": {"Xvfb": "xvfb", "xauth": "xauth", "xdotool": "xdotool"},
     "bundle": {"objdump": "binutils"},
 }
+COMMANDS_WITHOUT_QT = (
+    "agree",
+    "check",
+    "desktop",
+    "inspect",
+    "mark",
+    "predict",
+    "train",
+    "-h",
+    "--help",
+    "--version",
+)
+COMMANDS_THAT_DRAW_WITHOUT_A_WINDOW = ("course", "render")
+# Prints which Python this is. pip cannot be imported if .venv was made for another version.
+IDENTIFY_PYTHON = (
+    "import os, pip, sys; print(ascii([sys.version, os.path.realpath(sys.base_prefix)]))"
+)
 
 
 def run(*command: str | Path, failure: str) -> None:
@@ -38,12 +55,9 @@ def run(*command: str | Path, failure: str) -> None:
 def install_system_packages(command: str) -> None:
     from explorer.gui import system_libraries
 
-    if (
-        command in ("inspect", "train", "predict", "mark", "check", "-h", "--help")
-        or sys.platform != "linux"
-    ):
+    if command in COMMANDS_WITHOUT_QT or sys.platform != "linux":
         return
-    packages = system_libraries.missing(window=command != "render")
+    packages = system_libraries.missing(window=command not in COMMANDS_THAT_DRAW_WITHOUT_A_WINDOW)
     programs = PROGRAMS.get(command, {})
     packages += [package for name, package in programs.items() if not shutil.which(name)]
     if not packages:
@@ -60,22 +74,44 @@ def install_system_packages(command: str) -> None:
     run("apt-get", "install", "-y", "--no-install-recommends", *packages, failure=advice)
 
 
+def environment_runs_this_python() -> bool:
+    """False if .venv is missing, or if its Python was removed, upgraded or is another one."""
+    try:
+        answer = subprocess.check_output(
+            [PYTHON, "-I", "-c", IDENTIFY_PYTHON], stderr=subprocess.DEVNULL
+        )
+    except (OSError, subprocess.CalledProcessError):
+        return False
+    return ascii([sys.version, os.path.realpath(sys.base_prefix)]).encode() in answer
+
+
+def make_environment() -> None:
+    if (ENVIRONMENT / "pyvenv.cfg").exists():
+        print(
+            "The Python in .venv is a different one, or no longer works. "
+            f"Rebuilding .venv with Python {platform.python_version()}.",
+            file=sys.stderr,
+        )
+    failure = (
+        f"Could not make {ENVIRONMENT}. Close SGD Explorer if it is open. Check that the folder is "
+        "writable and that Python has its venv module. On Debian or Ubuntu: sudo apt-get install "
+        f"python3.{sys.version_info[1]}-venv"
+    )
+    # Without --clear, venv would keep its links to the old Python.
+    run(sys.executable, "-m", "venv", "--clear", ENVIRONMENT, failure=failure)
+
+
 def install_project(extras: set[str]) -> None:
-    """Install into .venv, unless that was done for this folder and this pyproject.toml."""
+    """Install into .venv, unless that was done for this Python, folder and pyproject.toml."""
+    if not environment_runs_this_python():
+        make_environment()
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     stamp = ENVIRONMENT / "installed.txt"
-    installed = stamp.read_text().split() if stamp.exists() and PYTHON.exists() else None
-    if installed and {wanted, *extras} <= set(installed):
+    installed = stamp.read_text().split() if stamp.exists() else []
+    if {wanted, *extras} <= set(installed):
         return
     print("Installing into .venv. The first time, this takes a minute or two.", file=sys.stderr)
-    if installed is None:
-        no_venv = (
-            f"Could not make {ENVIRONMENT}. Check that the folder is writable and that Python has "
-            "its venv module. On Debian or Ubuntu: sudo apt-get install "
-            f"python3.{sys.version_info[1]}-venv"
-        )
-        run(sys.executable, "-m", "venv", ENVIRONMENT, failure=no_venv)
-    if installed and wanted in installed:
+    if wanted in installed:
         extras = extras | (set(installed) - {wanted})
     project = f"{ROOT}[{','.join(sorted(extras))}]" if extras else ROOT
     shorten_path_file()
@@ -107,7 +143,7 @@ def cause_of(output: str) -> str:
         system = f"macOS {mac}" if mac else f"{platform.system()} {platform.release()}"
         return (
             f"There is no {lacking[1]} for Python {platform.python_version()} on {system} "
-            f"({platform.machine()}). docs/installing.md lists the systems that are served."
+            f"({platform.machine()}). docs/installing.md lists the systems that are supported."
         )
     return "The cause is told above. Deleting .venv starts afresh."
 

@@ -36,6 +36,7 @@ def commands(tmp_path, monkeypatch):
     monkeypatch.setattr(start, "ROOT", tmp_path)
     monkeypatch.setattr(start, "ENVIRONMENT", tmp_path / ".venv")
     monkeypatch.setattr(start, "PYTHON", tmp_path / ".venv/bin/python")
+    monkeypatch.setattr(start, "environment_runs_this_python", start.PYTHON.exists)
     monkeypatch.setattr(subprocess, "call", record)
     monkeypatch.setattr(subprocess, "run", lambda command, **_: ended(subprocess.call(command)))
     monkeypatch.setattr(shutil, "which", lambda name: name)
@@ -64,7 +65,7 @@ def test_installs_only_when_something_changed(commands):
 @pytest.mark.parametrize(("step", "message"), [("venv", "venv module"), ("pip", "failed")])
 def test_a_failed_step_is_explained_and_tried_again(commands, monkeypatch, step, message):
     record = subprocess.call
-    monkeypatch.setattr(subprocess, "call", lambda command, **_: record(command) or step in command)
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: step in command or record(command))
     for _ in range(2):
         with pytest.raises(SystemExit, match=message):
             start.main([])
@@ -89,6 +90,42 @@ def test_the_path_file_leads_to_the_project_in_plain_letters(commands):
     (path := folder / "_editable_impl_sgd_explorer.pth").write_text("C:/Łukasz", encoding="utf-8")
     start.main([])
     assert (folder / path.read_text(encoding="ascii")).resolve() == start.ROOT.resolve()
+
+
+def test_the_environment_is_rebuilt_when_python_changes(tmp_path, monkeypatch, capfd):
+    environment = tmp_path / ".venv"
+    monkeypatch.setattr(start, "PYTHON", environment / start.PYTHON.relative_to(start.ENVIRONMENT))
+    monkeypatch.setattr(start, "ENVIRONMENT", environment)
+    assert not start.environment_runs_this_python()
+    start.make_environment()
+    assert start.environment_runs_this_python()
+    assert "Rebuilding" not in capfd.readouterr().err
+
+    for name, other in (("version", "3.99.0"), ("base_prefix", str(tmp_path))):
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, name, other)
+            assert not start.environment_runs_this_python()
+
+    # After an upgrade in place, Python runs but looks for its packages in another folder.
+    packages = next(environment.rglob("site-packages"))
+    old_packages = packages.rename(packages.with_name("old-packages"))
+    assert not start.environment_runs_this_python()
+    start.make_environment()
+    assert "Rebuilding .venv" in capfd.readouterr().err
+    assert start.environment_runs_this_python()
+    assert not old_packages.exists()
+
+
+@linux
+@pytest.mark.parametrize(
+    ("command", "checks"),
+    [("agree", []), ("desktop", []), ("course", [False]), ("render", [False]), ("a.csv", [True])],
+)
+def test_a_command_asks_only_for_the_libraries_it_needs(commands, monkeypatch, command, checks):
+    asked = []
+    monkeypatch.setattr(system_libraries, "missing", lambda window: asked.append(window) or [])
+    start.main([command])
+    assert asked == checks
 
 
 def test_old_python_is_told_so(commands, monkeypatch):
