@@ -41,7 +41,7 @@ _HELP = {
   sgd-explorer reviews.csv
   sgd-explorer --sample topics --loss hinge --play
 
-The other commands are inspect, train, predict, render, course, mark, agree and check.
+The other commands are inspect, train, predict, render, course, mark, agree, check and desktop.
 Each has its own --help.""",
     "inspect": """Show which texts and labels are read from the files, and what is skipped.
 
@@ -71,6 +71,11 @@ Each has its own --help.""",
     "check": """Check each step of your own training loop, from a file that trace.save wrote.
 
   sgd-explorer check run.sgdtrace""",
+    "desktop": """Add SGD Explorer to your applications menu, so that a double-click also opens a
+project, a lesson or a trace. This is for Linux and Windows, and changes only your own account.
+
+  sgd-explorer desktop add
+  sgd-explorer desktop remove""",
     "mark": """Mark projects, answers, traces and predictions, and print a row of CSV for each.
 
   sgd-explorer mark handed-in --starter key.sgdlesson --test hidden.csv > marks.csv""",
@@ -116,6 +121,11 @@ def parse(words: Sequence[str]) -> tuple[str, Namespace]:
         parser.usage = f"{program} TRACE [--json]"
         parser.add_argument("trace", type=Path, metavar="TRACE", help="a .sgdtrace file")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        return name, parser.parse_args(words[1:])
+    if name == "desktop":
+        parser.usage = f"{program} add|remove"
+        about = "add the launcher and the file types, or remove them"
+        parser.add_argument("action", choices=("add", "remove"), help=about)
         return name, parser.parse_args(words[1:])
     if name == "course":
         parser.usage = f"{program} [LESSON ...] --out FOLDER"

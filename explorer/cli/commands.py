@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from explorer.cli.agreement import agree
 from explorer.cli.arguments import given_settings, read_options
+from explorer.cli.desktop import desktop
 from explorer.cli.loading import check_output_file, load_and_report, load_arguments, request_of
 from explorer.cli.marking import mark
 from explorer.cli.terminal import printed_rows, say, warn, with_progress
@@ -230,4 +231,5 @@ COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
     "mark": mark,
     "check": check,
     "agree": agree,
+    "desktop": desktop,
 }

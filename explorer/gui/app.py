@@ -40,11 +40,16 @@ def application(*, screen: bool = True) -> "QApplication":
 
     from PySide6.QtWidgets import QApplication
 
+    from explorer.desktop import identity
+    from explorer.gui.files.open_events import Application
+
     app = QApplication.instance()
     if not isinstance(app, QApplication):
-        app = QApplication(["sgd-explorer"])
+        app = Application()
         sys.setswitchinterval(SWITCH_SECONDS)
-        app.setApplicationName("SGD Explorer")
+        app.setApplicationName(identity.NAME)
+        # Wayland finds the name and the icon by this. Without it, the app is called "python3".
+        app.setDesktopFileName(identity.PROGRAM)
         dress(app, screen=screen)
     return app
 
@@ -62,6 +67,7 @@ def dress(app: "QApplication", *, screen: bool = True) -> None:
 def run_window(set_up: Callable[["Window"], object]) -> int:
     """Open the window, let `set_up` say what it shows, and run until it is closed."""
     app = application()
+    from explorer.gui.files.open_events import Application, OpenRequests
     from explorer.gui.shell.error_reporter import ErrorReporter
     from explorer.gui.shell.window import Window
 
@@ -71,6 +77,8 @@ def run_window(set_up: Callable[["Window"], object]) -> int:
     sys.excepthook = ErrorReporter(window.state)
     set_up(window)
     put_on_screen(window)
+    if isinstance(app, Application):
+        OpenRequests(app, window, window.state, window.opening)
     freeze_start_up()
     return app.exec()
 

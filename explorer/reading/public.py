@@ -1,5 +1,6 @@
 """Public data sets, which are downloaded when asked for and then kept in the user's cache."""
 
+import hashlib
 import io
 import json
 from collections.abc import Mapping
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from explorer.bundled import RESOURCES
 from explorer.corpus.corpus import Corpus
 from explorer.errors import Refusal
+from explorer.files import replacing
 from explorer.work import Progress, Work, in_background
 
 if TYPE_CHECKING:
@@ -106,11 +108,9 @@ class _Arrival(io.BytesIO):
 
 def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Work[None]:
     """Make sure that `folder` holds a true copy. `before` bytes of the set are there already."""
-    import pooch
-
     path = folder / file.name
     try:
-        if path.is_file() and pooch.file_hash(str(path)) == file.sha256:
+        if path.is_file() and _is_as_published(file, path.read_bytes()):
             return
         # Cancelling closes the buffer, which ends the transfer at its next chunk.
         with _Arrival(file) as arrival:
@@ -122,18 +122,11 @@ def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Wor
                 ),
             )
             data = arrival.getvalue()
-        path.unlink(missing_ok=True)  # Windows would not rename over a damaged copy.
-        pooch.get_logger().setLevel("WARNING")
-        try:
-            pooch.retrieve(
-                file.url,
-                f"sha256:{file.sha256}",
-                file.name,
-                folder,
-                downloader=lambda _url, temporary, _pooch: Path(temporary).write_bytes(data),
-            )
-        except ValueError:
-            raise _not_as_published(file) from None
+        if not _is_as_published(file, data):
+            raise _not_as_published(file)
+        folder.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as temporary:
+            temporary.write_bytes(data)
     except OSError as error:
         raise Refusal(
             f"Cannot keep {file.name} in {folder}: {error.strerror or error}. "
@@ -142,25 +135,52 @@ def _keep(file: PublicFile, folder: Path, chosen: PublicSet, before: int) -> Wor
 
 
 def _transfer(file: PublicFile, arrival: _Arrival) -> None:
+    import ssl
+    from http.client import HTTPException
+    from urllib.request import urlopen
+
+    import truststore
+
+    # A campus network may sign connections with a certificate that only the system knows.
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        with urlopen(file.url, timeout=TIMEOUT_SECONDS, context=context) as response:
+            while chunk := response.read(16_384):
+                arrival.write(chunk)
+            if response.length:
+                raise ConnectionError("The server sent less than it announced.")
+    except (OSError, HTTPException) as error:
+        raise _download_failed(file, error) from None
+
+
+def _download_failed(file: PublicFile, error: Exception) -> Refusal:
+    from ssl import SSLCertVerificationError
+    from urllib.error import HTTPError, URLError
     from urllib.parse import urlsplit
 
-    import pooch
-
     host = urlsplit(file.url).hostname
-    try:
-        pooch.HTTPDownloader(chunk_size=16_384, timeout=TIMEOUT_SECONDS)(file.url, arrival, None)
-    except OSError as error:
-        # Every network error is an OSError; one that the server sent holds its response.
-        response = getattr(error, "response", None)
-        if response is not None and not response.ok:
-            raise Refusal(
-                f"Cannot download {file.name}: {host} answered with HTTP error "
-                f"{response.status_code}. Try again later, or open a sample."
-            ) from None
-        raise Refusal(
-            f"Cannot download {file.name}: the connection to {host} failed. You may be offline. "
-            "Check your connection and try again, or open a sample, which works offline."
-        ) from None
+    if isinstance(error, HTTPError):
+        error.close()
+        return Refusal(
+            f"Cannot download {file.name}: {host} answered with HTTP error {error.code}. "
+            "Try again later, or open a sample."
+        )
+    cause = error.reason if isinstance(error, URLError) else error
+    if isinstance(cause, SSLCertVerificationError):
+        return Refusal(
+            f"Cannot download {file.name}: this computer does not trust the certificate of {host} "
+            f"({cause.verify_message.rstrip('.')}). Check the computer's date, and sign in if your "
+            "network has a sign-in page. On a campus or company network, ask the IT service "
+            "how to install the network's certificate."
+        )
+    return Refusal(
+        f"Cannot download {file.name}: the connection to {host} failed. You may be offline. "
+        "Check your connection and try again, or open a sample, which works offline."
+    )
+
+
+def _is_as_published(file: PublicFile, data: bytes) -> bool:
+    return hashlib.sha256(data).hexdigest() == file.sha256
 
 
 def _not_as_published(file: PublicFile) -> Refusal:

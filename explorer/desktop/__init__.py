@@ -1,0 +1,1 @@
+"""A launcher and the file types, for the desktop of the current user."""
