@@ -1,4 +1,4 @@
-"""Write docs/glossary.md from resources/glossary.toml."""
+"""Write docs/reference/glossary.md from resources/glossary.toml."""
 
 from pathlib import Path
 
@@ -18,4 +18,4 @@ def page():
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("glossary.md").write_text(page(), encoding="utf-8")
+    (Path(__file__).parent / "reference/glossary.md").write_text(page(), encoding="utf-8")

@@ -16,7 +16,8 @@ LABELS = ["good", "good", "bad", "bad"]
 
 
 def test_the_manuals_example_runs_without_qt():
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text("utf-8"), re.S)[1]
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8")
+    example = re.search(r"```python\n(.*?)```", page, re.S)[1]
     run_python(
         "-c", f"{example}\nimport sys\nassert not {{'PySide6', 'sklearn'}} & {{*sys.modules}}"
     )

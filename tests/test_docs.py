@@ -7,11 +7,12 @@ import textwrap
 import pytest
 
 from explorer.export.texts import export
+from explorer.lessons import library
 from explorer.work import finish
 from tests.making import sample_corpus
 from tests.surroundings import ROOT, run_python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -62,8 +63,23 @@ def test_examples_run(page, tmp_path):
     run_python("-c", (closing if "explorer.show(" in code else "") + code, folder=tmp_path)
 
 
+def test_the_example_lesson_opens(tmp_path):
+    (example,) = blocks(ROOT / "docs/reference/lessons.md", "json")
+    (path := tmp_path / "example.sgdlesson").write_text(example, encoding="utf-8")
+    assert library.load(path).pages[0].has_reveal
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_every_page_is_listed(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(encoding="utf-8")
+    for link in re.findall(r"\]\((?!https?:)([^)]+)", page.read_text(encoding="utf-8")):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+    listed = f"({page.relative_to(ROOT).as_posix()})"
+    assert page == PAGES[0] or listed in PAGES[0].read_text(encoding="utf-8")

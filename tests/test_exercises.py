@@ -25,7 +25,7 @@ from explorer.project import storing
 from explorer.work import finish
 from tests.making import dataset_of, random_corpus, sample_corpus, write_table
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "exercises.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[1] / "docs/reference/exercises.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

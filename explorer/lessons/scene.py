@@ -24,7 +24,7 @@ _Score: TypeAlias = Annotated[float, Field(ge=-LARGEST_SCORE, le=LARGEST_SCORE)]
 
 
 class SceneChoices(Options):
-    """docs/teaching.md describes each. A class or a word that the texts lack is passed over."""
+    """docs/reference/lessons.md describes each. A class or word that the texts lack is ignored."""
 
     tab: Tab = "train"
     look: str | None = None
@@ -112,7 +112,7 @@ class SceneChoices(Options):
 
 def unknown(kind: str, name: str, names: list[str]) -> ValueError:
     near = get_close_matches(name.lower(), names, n=1)
-    cure = f"perhaps “{near[0]}” is meant" if near else "the manual's Teaching page lists them"
+    cure = f"perhaps “{near[0]}” is meant" if near else "docs/reference/lessons.md lists them"
     return ValueError(f"there is no {kind} “{name}”; {cure}")
 
 

@@ -1,4 +1,4 @@
-"""What a lesson file holds. docs/teaching.md describes each field."""
+"""What a lesson file holds. docs/reference/lessons.md describes each field."""
 
 from typing import Annotated, Any, Self, get_args
 

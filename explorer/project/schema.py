@@ -1,4 +1,4 @@
-"""What a project file holds. docs/project-file.md describes each field."""
+"""What a project file holds. docs/reference/projects.md describes each field."""
 
 from typing import Annotated, Any, Literal, Self
 

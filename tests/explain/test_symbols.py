@@ -8,7 +8,7 @@ ROOT = Path(__file__).parents[2]
 
 def places_with(pattern):
     paths = [*ROOT.glob("explorer/**/*.py"), *ROOT.glob("resources/lessons/*.sgdlesson")]
-    paths += ROOT.glob("docs/*.md")
+    paths += ROOT.glob("docs/**/*.md")
     assert len(paths) > 100
     return [
         f"{path.name}: {found[0]}"

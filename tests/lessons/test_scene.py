@@ -55,7 +55,7 @@ def test_format_1_opens_with_what_it_passed_over(tmp_path):
 
 def test_every_name_has_its_view_and_is_in_the_manual():
     assert tuple(TABS) == get_args(Tab)
-    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/reference/lessons.md").read_text(encoding="utf-8")
     names = {*SceneChoices().model_dump(), *TABS, *LOOKS, *get_args(Panel)}
     assert names <= set(re.findall(r"`(\w+)`", manual))
 

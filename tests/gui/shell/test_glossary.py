@@ -25,7 +25,7 @@ def tooltip_at(widget, place, monkeypatch):
 
 def test_the_manual_has_the_same_entries():
     page = runpy.run_path(str(ROOT / "docs/make_glossary.py"))["page"]()
-    assert (ROOT / "docs/glossary.md").read_text(encoding="utf-8") == page
+    assert (ROOT / "docs/reference/glossary.md").read_text(encoding="utf-8") == page
     assert len(glossary.entries()) >= 50
 
 
