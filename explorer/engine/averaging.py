@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from explorer.arrays import Floats
+from explorer.arrays import Floats, Indices
 from explorer.engine.model import Gradient, LinearModel, TrainableModel
 
 _MOST_PENDING = 1000
@@ -50,9 +50,9 @@ class AveragedModel(TrainableModel):
         super().add(gradient, factor)
         self._total[words] += before - self._pending_sum(self.stored[words])
 
-    def subtract(self, moves: Floats, bias_move: Floats) -> None:
+    def subtract(self, block: slice, moves: Floats) -> None:
         self._write_out()
-        super().subtract(moves, bias_move)
+        super().subtract(block, moves)
 
     def decay(self, factor: float) -> None:
         if self.scale * factor * _MOST_PENDING < self._first_scale:
@@ -79,8 +79,8 @@ class AveragedModel(TrainableModel):
         pending = self._pending_sum(self.stored.ravel()[place : place + 1])
         return (self._total.item(place) + pending.item()) / self.steps
 
-    def copy(self) -> Self:
-        duplicate = super().copy()
+    def copy(self, words: Indices | None = None) -> Self:
+        duplicate = super().copy(words)
         duplicate._total, duplicate._thresholds = self._total.copy(), self._thresholds.copy()
         return duplicate
 

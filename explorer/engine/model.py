@@ -71,15 +71,6 @@ class Gradient:
         bias = scaled if type(batch) is OneText else np.add.reduce(scaled)
         return batch.transposed_dot(scaled), bias
 
-    def add_to(self, weights: Floats, factor: float) -> Floats:
-        """Add factor·g to a (features, columns) array. Returns factor·g for the bias."""
-        rows, bias = self.scaled(factor)
-        if type(self.batch) is OneColumn:
-            np.add.at(weights, self.batch.words, rows)
-        else:
-            weights[self.batch.words] = weights.take(self.batch.words, 0) + rows
-        return bias
-
     def column(self, column: int, features: int) -> tuple[Floats, float]:
         """The gradient of one column's weights, as (features,), and of its bias."""
         rows, bias = self.scaled(1.0)
@@ -96,9 +87,18 @@ class OptimiserState:
     bias: Floats
     """(moments, columns)"""
     steps: int = 0
+    words: Indices | None = None
+    """If only some words' moments are kept: those words, in rising order."""
 
-    def copy(self) -> "OptimiserState":
-        return OptimiserState(self.weights.copy(), self.bias.copy(), self.steps)
+    def of_words(self, words: Indices) -> Floats:
+        """(moments, words, columns)"""
+        places = words if self.words is None else self.words.searchsorted(words)
+        return np.atleast_3d(self.weights[:, places])
+
+    def copy(self, words: Indices | None = None) -> "OptimiserState":
+        if words is None:
+            return OptimiserState(self.weights.copy(), self.bias.copy(), self.steps, self.words)
+        return OptimiserState(self.of_words(words), self.bias.copy(), self.steps, words)
 
 
 class TrainableModel:
@@ -122,6 +122,7 @@ class TrainableModel:
         self.shape, self._flat, self.has_bias = (features, columns), flat, has_bias
         self.stored: Floats = np.zeros(features if self._flat else self.shape)
         self.bias: Floats = np.zeros(self.stored.shape[1:]) + 0.0
+        self._row = np.dtype((np.void, columns * self.stored.itemsize))
         self.scale = 1.0
         self.threshold = 0.0
         """u, the L1 penalty so far."""
@@ -155,15 +156,21 @@ class TrainableModel:
         elif self._flat:
             self.stored[words] += moves
         else:
-            self.stored[words] = self.stored.take(words, 0) + moves
+            rows = self.stored.take(words, 0)
+            rows += moves
+            # This is stored[words] = rows. It is twice as fast with each row seen as one item.
+            np.frombuffer(self.stored, self._row)[words] = np.frombuffer(rows, self._row)
         if self.has_bias:
             self.bias = self.bias + bias_move * self.scale
 
-    def subtract(self, moves: Floats, bias_move: Floats) -> None:
-        """Move every weight. No lazy penalty may be pending."""
-        self.stored -= moves
+    def subtract(self, block: slice, moves: Floats) -> None:
+        """Move every weight of a block of words. No lazy penalty may be pending."""
+        weights = self.stored[block]
+        weights -= moves
+
+    def subtract_from_bias(self, move: Floats) -> None:
         if self.has_bias:
-            self.bias = self.bias - bias_move.reshape(self.stored.shape[1:])
+            self.bias = self.bias - move.reshape(self.stored.shape[1:])
 
     def count_step(self) -> None:
         """Called after each step. `AveragedModel` adds the weights to its sum here."""
@@ -211,18 +218,22 @@ class TrainableModel:
         return -self.stored.reshape(self.shape)[words].clip(-self.threshold, self.threshold)
 
     def frozen(self) -> LinearModel:
-        weights = self._penalised(self.stored).reshape(self.shape)
-        return LinearModel(weights, np.array(self.bias, ndmin=1))
+        needs_copy = self.stored.flags.writeable or self.threshold or self.scale != 1
+        weights = self._penalised(self.stored) if needs_copy else self.stored
+        return LinearModel(weights.reshape(self.shape), np.array(self.bias, ndmin=1))
 
     def prediction_model(self) -> LinearModel:
         """The model that is shown, measured and saved. `AveragedModel` gives its mean weights."""
         return self.frozen()
 
-    def copy(self) -> Self:
-        """An independent copy, with the optimiser's state, from which training can continue."""
+    def copy(self, words: Indices | None = None) -> Self:
+        """An independent copy, with the optimiser's state, from which training can continue.
+
+        With `words`, it has only those words' moments. It is then smaller, but cannot be trained.
+        """
         duplicate = copy(self)
         duplicate.stored = self.stored.copy()
-        duplicate.optimiser_state = self.optimiser_state and self.optimiser_state.copy()
+        duplicate.optimiser_state = self.optimiser_state and self.optimiser_state.copy(words)
         return duplicate
 
     def _penalised(self, stored: Floats) -> Floats:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from explorer.arrays import Floats, Matrix
+from explorer.arrays import Floats, Indices, Matrix
 from explorer.engine.averaging import AveragedModel
 from explorer.engine.model import Gradient, LinearModel, TrainableModel
 from explorer.engine.settings import ActivationName, TrainSettings
@@ -118,8 +118,8 @@ class TrainableNetwork:
             self.hidden.prediction_model(), self.activation, self.output.prediction_model()
         )
 
-    def copy(self) -> "TrainableNetwork":
-        return TrainableNetwork(self.hidden.copy(), self.activation, self.output.copy())
+    def copy(self, words: Indices | None = None) -> "TrainableNetwork":
+        return TrainableNetwork(self.hidden.copy(words), self.activation, self.output.copy())
 
 
 Classifier: TypeAlias = LinearModel | Network

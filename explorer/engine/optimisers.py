@@ -22,13 +22,24 @@ shrunk = np.where(W > 0, np.maximum(0, W - (due + moved)), np.minimum(0, W + (du
 W, moved = shrunk, moved + (shrunk - W)""",
 }
 _L1_START = "due, moved = 0.0, np.zeros_like(W)  # L1's penalty so far, and its moves"
+_BLOCK = 2**16
+"""Work on every weight is done on so many at a time, which fit in the processor's cache."""
+
+
+def _blocks(weights: Floats) -> list[slice]:
+    """Ranges of rows that together cover the weights."""
+    if weights.size <= _BLOCK:
+        return [slice(0, len(weights))]
+    rows = max(1, _BLOCK * len(weights) // weights.size)
+    return [slice(first, first + rows) for first in range(0, len(weights), rows)]
 
 
 def penalty_size(weights: Floats, penalty: Penalty) -> float:
     """R(W): Σ|W|, ΣW² or nothing."""
     if penalty == "none":
         return 0.0
-    return float((np.abs(weights) if penalty == "l1" else np.square(weights)).sum())
+    size_of = np.abs if penalty == "l1" else np.square
+    return math.fsum(size_of(weights[block]).sum() for block in _blocks(weights))
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,13 +180,17 @@ class StatefulOptimiser(ABC):
             model.optimiser_state = self._initial_state(model)
         state = model.optimiser_state
         state.steps += 1
-        g, bias_g = self._dense_gradient(gradient, model, self.gradient_factor)
-        moves, reach = self._step(state.weights, g, rate, state.steps)
-        bias_move, _ = self._step(state.bias, bias_g, rate, state.steps)
-        model.subtract(moves, bias_move)
-        if self.penalty == "l1":
-            shrinkage = reach * self.strength
-            model.stored -= model.stored.clip(-shrinkage, shrinkage)
+        factor = self.gradient_factor
+        rows, bias_g = gradient.scaled(factor)
+        for block in _blocks(model.stored):
+            g = self._dense_gradient(model, block, gradient.batch.words, rows, factor)
+            moves, reach = self._step(state.weights[:, block], g, rate, state.steps)
+            model.subtract(block, moves)
+            if self.penalty == "l1":
+                shrinkage = reach * self.strength
+                model.subtract(block, model.stored[block].clip(-shrinkage, shrinkage))
+        bias_move, _ = self._step(state.bias, np.array(bias_g, ndmin=1), rate, state.steps)
+        model.subtract_from_bias(bias_move)
 
     def recorded(
         self,
@@ -185,15 +200,15 @@ class StatefulOptimiser(ABC):
         words: Indices | None,
         rate: float,
     ) -> Update:
-        """The update from `before` to `after`, for some words or, with none, for the bias."""
+        """The update from `before` to `after`, for the batch's words or, with none, the bias."""
         old, new = before.optimiser_state or self._initial_state(before), after.optimiser_state
         assert new is not None
-        g, bias_g = self._dense_gradient(gradient, before)
+        rows, bias_g = gradient.scaled(1.0)
         if words is None:
-            g, was, now = bias_g[None], old.bias[:, None], new.bias[:, None]
+            g, was, now = np.array(bias_g, ndmin=2), old.bias[:, None], new.bias[:, None]
         else:
-            g = g.reshape(before.shape)[words]
-            was, now = (state.weights.reshape(-1, *before.shape)[:, words] for state in (old, new))
+            g = self._dense_gradient(before, slice(0, None), gradient.batch.words, rows, 1.0)
+            g, was, now = g.reshape(before.shape)[words], old.of_words(words), new.of_words(words)
         reach = self.reach(now, rate, new.steps)
         move = self.move(now, g, reach, rate, new.steps)
         return Update(g, was, now, np.broadcast_to(reach, g.shape), move, new.steps)
@@ -206,12 +221,23 @@ class StatefulOptimiser(ABC):
         return self.move(moments, g, reach, rate, t), reach
 
     def _dense_gradient(
-        self, gradient: Gradient, model: TrainableModel, factor: float = 1.0
-    ) -> tuple[Floats, Floats]:
-        """factor·g for all the weights, including 2λW under L2, and factor·g for the bias."""
+        self, model: TrainableModel, block: slice, words: Indices, rows: Floats, factor: float
+    ) -> Floats:
+        """factor·g for every weight of a block, including 2λW under L2.
+
+        `rows` is factor times the loss's gradient, for the batch's `words`.
+        """
+        weights = model.stored[block]
         l2 = self.penalty == "l2"
-        g = 2 * self.strength * factor * model.stored if l2 else np.zeros_like(model.stored)
-        return g, np.array(gradient.add_to(g, factor), ndmin=1)
+        g = 2 * self.strength * factor * weights if l2 else np.zeros_like(weights)
+        if len(weights) < len(model.stored):
+            inside = np.flatnonzero((block.start <= words) & (words < block.stop))
+            words, rows = words[inside] - block.start, rows.take(inside, 0)
+        if g.ndim == 1:
+            np.add.at(g, words, rows)  # A batch for a single column may list a word twice.
+        else:
+            g[words] = g.take(words, 0) + rows
+        return g
 
     def _initial_state(self, model: TrainableModel) -> OptimiserState:
         count = len(self.moment_names)

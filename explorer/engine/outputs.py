@@ -29,9 +29,13 @@ def _softmax_of_one_text(scores: Floats) -> Floats:
     listed = scores.tolist()
     top = max(listed)
     if len(listed) < 8:
-        few = [math.exp(score - top) for score in listed]
-        total = sum(few)
-        return np.array([power / total for power in few])
+        few, total = [], 0.0
+        for score in listed:
+            few.append(power := math.exp(score - top))
+            total += power
+        for place, power in enumerate(few):
+            few[place] = power / total
+        return np.array(few)
     powers: Floats = np.exp(scores - top)
     return powers / float(sum(powers.tolist()))
 

@@ -61,6 +61,7 @@ class StepRecord:
 
     step: Step
     before: Trainable
+    """To save memory, it has the optimiser's moments only for the words of the batch."""
     after: Trainable
 
 
@@ -101,8 +102,12 @@ class Trainer:
         return step
 
     def record_step(self) -> StepRecord:
-        before = self.model.copy()
-        record = StepRecord(self._descend(1), before, self.model.copy())
+        """The record and the trainer share the new model, until the trainer has to change it."""
+        has_moments = self.model.layers[0].optimiser_state is not None
+        before = self.model.copy(self._next_words() if has_moments else None)
+        record = StepRecord(self._descend(1), before, self.model)
+        for layer in self.model.layers:
+            layer.stored.flags.writeable = False
         self._intervene()
         return record
 
@@ -115,7 +120,7 @@ class Trainer:
         score_gradients: list[Floats] = []
         rates: list[float] = []
         watched: list[float] = []
-        layer, shape = self.model.layers[0], (-1, len(self.problem.columns))
+        layer, shape = self._writable_model().layers[0], (-1, len(self.problem.columns))
 
         def record(batch_scores: Floats, batch_gradients: Floats, rate: float) -> None:
             scores.append(np.reshape(batch_scores, shape))
@@ -124,14 +129,13 @@ class Trainer:
             watched.append(layer.prediction_weight(word, column))
 
         first_step = self.step
-        start = self.plan.seen(self.step) % self.plan.texts
+        epoch, start = self._place_in_epoch()
         self._descend(most, record)
         self._intervene()
         sizes = np.array([len(batch) for batch in scores])
-        assert self._epoch is not None
         return Trace(
             steps=np.arange(first_step + 1, self.step + 1).repeat(sizes),
-            texts=self._epoch.order[start : start + sizes.sum()],
+            texts=epoch.order[start : start + sizes.sum()],
             scores=np.concatenate(scores),
             score_gradients=np.concatenate(score_gradients),
             rates=(np.array(rates) / sizes).repeat(sizes),
@@ -151,6 +155,24 @@ class Trainer:
     def restore(self, step: int, model: Trainable) -> None:
         self.step, self.model, self.diverged = step, model.copy(), False
 
+    def _writable_model(self) -> Trainable:
+        if not self.model.layers[0].stored.flags.writeable:
+            self.model = self.model.copy()
+        return self.model
+
+    def _place_in_epoch(self) -> tuple[Epoch, int]:
+        """The epoch of the next step, and how many of its texts are done."""
+        number, done = divmod(self.plan.seen(self.step), self.plan.texts)
+        if self._epoch is None or self._epoch.number != number:
+            self._epoch = Epoch(self.problem.training, number, self.plan.settings)
+        return self._epoch, done
+
+    def _next_words(self) -> Indices:
+        """The words of the next step's batch, in rising order."""
+        (epoch, start), size = self._place_in_epoch(), self.plan.segment(self.step).batch_size
+        texts = self.problem.training.matrix[epoch.order[start : start + size]]
+        return np.flatnonzero(np.bincount(texts.indices))
+
     def _descend(
         self,
         most: int,
@@ -158,12 +180,10 @@ class Trainer:
         seconds: float = _SLICE_SECONDS,
     ) -> Step:
         """The training loop. It stops at the end of the epoch, or where the settings change."""
-        plan, model = self.plan, self.model
+        plan, model = self.plan, self._writable_model()
         segment = plan.segment(self.step)
         settings, size = segment.settings, segment.batch_size
-        epoch, start = divmod(plan.seen(self.step), plan.texts)
-        if self._epoch is None or self._epoch.number != epoch:
-            self._epoch = Epoch(self.problem.training, epoch, settings)
+        epoch, start = self._place_in_epoch()
 
         first_step = self.step
         to_changes = [each.start - first_step for each in plan.segments if each.start > first_step]
@@ -175,8 +195,8 @@ class Trainer:
         take_step: _StepFunction = sgd.backpropagation_step if settings.hidden else sgd.step
         averaged_layers = model.layers if settings.average else ()
         may_diverge = bool(_diverges_as(settings))
-        batches = self._epoch.batches(start, stop, size)
-        rates = segment.rates(epoch, first_step + 1)
+        batches = epoch.batches(start, stop, size)
+        rates = segment.rates(epoch.number, first_step + 1)
         for batch, rate in zip(batches, rates):  # noqa: B905 (the rates never end)
             scores, score_gradients, result = take_step(model, loss, optimiser, batch, rate)
             self.step += 1
@@ -196,7 +216,7 @@ class Trainer:
             gradient, hidden = result.hidden_layer_gradient, result.by_text()
         return Step(
             number=self.step,
-            texts=self._epoch.order[stop - batch.size : stop],
+            texts=epoch.order[stop - batch.size : stop],
             scores=scores.reshape(batch.size, -1),
             score_gradients=score_gradients.reshape(batch.size, -1),
             gradient=gradient,
@@ -223,11 +243,12 @@ class Trainer:
 
     def _intervene(self) -> None:
         """Apply any change that the user made at this step."""
-        layers, settings = self.model.layers, self.plan.settings
+        settings = self.plan.settings
         # The plan has a segment for each intervention, after its first.
         for change, before in zip(self.plan.interventions, self.plan.segments, strict=False):
             if change.step != self.step:
                 continue
+            layers = self._writable_model().layers
             if change.restarts_penalty(self.problem, settings):
                 for layer in layers:
                     layer.apply_penalty()

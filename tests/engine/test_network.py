@@ -6,8 +6,10 @@ from numpy.testing import assert_allclose
 from sklearn.neural_network import MLPClassifier
 
 from explorer import limits
+from explorer.engine import optimisers
+from explorer.engine.network import same_weights
 from explorer.engine.optimisers import Adam
-from explorer.engine.plan import Plan
+from explorer.engine.plan import Intervention, Plan, SetWeight
 from explorer.engine.run import Run, train
 from explorer.engine.settings import TrainSettings
 from explorer.engine.trainer import Diverged, Trainer
@@ -41,7 +43,7 @@ def test_a_steps_gradients_equal_finite_differences(output, loss, activation):
         layers, (found.hidden_layer_gradient, found.output_layer_gradient), strict=True
     ):
         ours, numerical = np.zeros_like(layer), np.zeros_like(layer)
-        ours[-1] = gradient.add_to(ours[:-1], 1)
+        ours[gradient.batch.words], ours[-1] = gradient.scaled(1)
         for place in np.ndindex(layer.shape):
             for nudge in (1e-6, -1e-6):
                 layer[place] += nudge
@@ -114,6 +116,41 @@ def test_a_step_is_the_same_however_it_is_reached(optimiser, hidden, penalty):
             for model in models
         )
         assert rewound == direct
+
+
+@pytest.mark.parametrize("optimiser", ["momentum", "adagrad", "adam"])
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+@pytest.mark.parametrize(("hidden", "size", "average"), [(0, 1, True), (0, 7, False), (3, 7, True)])
+def test_updating_in_blocks_changes_no_bit(monkeypatch, optimiser, penalty, hidden, size, average):
+    problem = problem_of(*random_counts(texts=60), "sigmoid")
+    chosen = {"optimiser": optimiser, "hidden": hidden, "penalty": penalty, "average": average}
+    plan = Plan(60, TrainSettings(batch_size=size, strength=0.003, **chosen))
+    whole = finish(train(problem, plan, 30))
+    penalty_of_whole = whole.measures().penalty
+    monkeypatch.setattr(optimisers, "_BLOCK", 5)
+    in_blocks = finish(train(problem, plan, 30))
+    assert same_weights(in_blocks.model.prediction_model(), whole.model.prediction_model())
+    assert in_blocks.measures().penalty == pytest.approx(penalty_of_whole, rel=1e-14)
+
+
+def test_a_record_shares_the_weights_and_outlasts_later_steps_and_changes():
+    problem = problem_of(*random_counts(texts=60), "sigmoid")
+    settings = TrainSettings(optimiser="adam", batch_size=2)
+    change = Intervention(
+        step=3, weights=(SetWeight(feature=None, column=problem.columns[0], value=9),)
+    )
+    trainer = Trainer(problem, Plan(60, settings, [change]))
+    records = [trainer.record_step() for _ in range(4)]
+    assert np.shares_memory(trainer.model.frozen().weights, records[-1].after.stored)
+    trainer.trace(5)
+    for step, record in enumerate(records[:3], 1):
+        assert same_weights(
+            record.after.frozen(), finish(train(problem, Plan(60, settings), step)).model.frozen()
+        )
+    words = np.unique(problem.training.matrix[records[2].step.texts].indices)
+    kept, full = records[2].before.optimiser_state, records[1].after.optimiser_state
+    assert kept.weights.size < full.weights.size
+    assert np.array_equal(kept.of_words(words), full.of_words(words))
 
 
 @pytest.mark.parametrize(
