@@ -29,6 +29,7 @@ _MANY_TEXTS, _MANY_CLASSES = 1000, 10
 _LARGE_PROBLEM = 5_000_000
 """With more training texts × weights than this, moving every weight for each text is slow."""
 _BATCH = 32
+_MOST_FEATURES_PER_TEXT, _FEWEST_STEPS_PER_EPOCH = 150, 150
 _BATCH_RATE_FACTORS = {"momentum": 25, "adagrad": 1, "adam": 10}
 """What an optimiser's starting rate is multiplied by when it is given batches."""
 
@@ -108,9 +109,23 @@ def starting_settings(
         and "batch_size" not in given
     ):
         # Each of their steps moves every weight, so they take fewer and longer steps.
-        suggested["batch_size"] = _BATCH
+        suggested["batch_size"] = _BATCH if choices.optimiser == "momentum" else _batch_for(profile)
         rate = float(f"{rate * _BATCH_RATE_FACTORS[choices.optimiser]:g}")
     return suggested | {"learning_rate": rate}
+
+
+def _batch_for(profile: Profile) -> int:
+    """For AdaGrad and Adam: a batch that grows with the vocabulary, as the cost of a step does.
+
+    An epoch must keep enough steps to learn from. Momentum loses accuracy with larger batches.
+    """
+    size = _BATCH
+    while (
+        profile.features > size * _MOST_FEATURES_PER_TEXT
+        and profile.training_texts >= 2 * size * _FEWEST_STEPS_PER_EPOCH
+    ):
+        size *= 2
+    return size
 
 
 def _rate_of_sgd(profile: Profile, choices: Settings, may_decay: bool) -> tuple[float, Schedule]:

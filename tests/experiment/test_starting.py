@@ -88,6 +88,23 @@ def test_other_optimisers_take_batches_when_there_are_many_weights():
     assert chosen(many, *names, optimiser="adam", batch_size=1) == (1, 0.001)
 
 
+@pytest.mark.parametrize(
+    ("optimiser", "texts", "features", "size"),
+    [
+        ("adam", 24_000, 14_000, 128),
+        ("adagrad", 240_000, 48_000, 512),
+        ("adam", 240_000, 2_000, 32),
+        ("adam", 10_000, 400_000, 64),
+        ("momentum", 240_000, 48_000, 32),
+    ],
+)
+def test_batches_grow_with_the_vocabulary_while_an_epoch_has_enough_steps(
+    optimiser, texts, features, size
+):
+    profile = starting.Profile(texts, texts, 2, False, features, {"counts": np.full(texts, 10.0)})
+    assert starting.starting_settings(profile, Settings(optimiser=optimiser))["batch_size"] == size
+
+
 def test_a_hidden_layer_with_many_classes_starts_at_a_lower_rate():
     assert chosen(random_corpus(12, texts=1500), hidden=8)[1] == 0.02
 
