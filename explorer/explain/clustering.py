@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from explorer import limits
 from explorer.arrays import Floats, Indices, largest
@@ -65,7 +64,7 @@ def cluster(dataset: Dataset, count: int, seed: int) -> Work[Clustering]:
     def top_words(centres: Floats) -> tuple[tuple[str, ...], ...]:
         return tuple(
             tuple(features[word] for word in largest(excess, _TOP_WORDS) if excess[word] > TIE)
-            for excess in centres.T - mean
+            for excess in np.subtract(centres.T, mean, order="C")
         )
 
     # The plane is known only at the end, so the centres get their places afterwards.
@@ -90,17 +89,26 @@ def _on_map(
     steps: list[ClusteringStep], points: Floats, starts: Indices
 ) -> Work[list[ClusteringStep]]:
     """A projection is linear, so a centre's place is the mean of its texts' places."""
-    places, flat = points[:, starts], csr_array(points.T)
+    places, count = points[:, starts], len(starts)
+    on_map = kmeans.NearestCentres(np.ascontiguousarray(points.T), places)
     placed: list[ClusteringStep] = []
     for before, assigned in zip(steps[::2], steps[1::2], strict=True):
         yield Progress("Laying out the map", len(placed) / len(steps))
         if before.kind == "move":
-            places = kmeans.means(flat, before.clusters.astype(np.intp), places)
-        close = kmeans.closeness(points.T, places)
-        to_assigned = close[np.arange(len(close)), assigned.clusters]
-        misplaced = int(np.count_nonzero(to_assigned < close.max(axis=1) - TIE))
+            clusters = before.clusters.astype(np.intp)
+            sums = np.array([np.bincount(clusters, axis, count) for axis in points], float)
+            places = kmeans.means(sums, np.bincount(clusters, minlength=count), places)
+        to_nearest = _squared_distances(points, places, on_map.among(places))
+        to_assigned = _squared_distances(points, places, assigned.clusters.astype(np.intp))
+        misplaced = int(np.count_nonzero(to_assigned > to_nearest + TIE))
         placed += [step._replace(places=places, misplaced=misplaced) for step in (before, assigned)]
     return placed
+
+
+def _squared_distances(points: Floats, places: Floats, clusters: Indices) -> Floats:
+    """From each text to the centre that `clusters` gives it, on the map."""
+    across, up = (np.square(points[axis] - places[axis][clusters]) for axis in (0, 1))
+    return np.asarray(across + up)
 
 
 def squares_chart(found: Clustering, step: int) -> Chart:

@@ -69,3 +69,14 @@ def test_adopting_keeps_labels_unless_told_to_replace_them():
     assert [own.slot for own in replaced.classes] == [0, 1]
     with pytest.raises(Refusal, match="have changed"):
         adopt(replace(corpus, texts=corpus.texts[::-1]), found, step, replacing=True)
+
+
+def test_texts_that_are_not_measured_again_still_have_their_nearest_centre():
+    dense = np.random.default_rng(0).poisson(0.5, (3000, 6)).astype(float)  # With many ties.
+    matrix = csr_array(dense)
+    found = list(kmeans.halves(matrix, dense[finish(kmeans.starting_texts(matrix, 12, 0))].T))
+    assert len(found) > 10
+    for half in found[::2]:
+        squares = np.square(dense[:, :, None] - half.centres).sum(axis=1)
+        first_nearest = (squares <= squares.min(axis=1, keepdims=True) + 1e-9).argmax(axis=1)
+        assert np.array_equal(half.clusters, first_nearest)
