@@ -16,7 +16,7 @@ from explorer.experiment.dataset import Dataset
 from explorer.experiment.experiment import Experiment
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.training import Trained, fit, prepared_settings
-from explorer.features.split import deal_folds, hash_texts
+from explorer.features.split import deal_folds
 from explorer.wording import counted
 from explorer.work import Work, reported_as
 
@@ -77,8 +77,8 @@ def in_each_fold(
 ) -> Work[list[T]]:
     """Deal `rows` into folds, and measure the model that has each fold as its validation set."""
     corpus = experiment.corpus
-    texts = [corpus.texts[row] for row in rows.tolist()]
-    hashes = yield from hash_texts(texts, experiment.settings.changed(split="stratified"))
+    stratified = experiment.settings.changed(split="stratified")
+    hashes = (yield from preparer.hashes(corpus.texts, stratified))[rows]
     groups = len(np.unique(hashes))
     if not 2 <= folds <= groups:
         raise Refusal(

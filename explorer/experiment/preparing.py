@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from explorer import limits
-from explorer.arrays import Flags, Indices, Matrix
+from explorer.arrays import Flags, Floats, Indices, Matrix
 from explorer.corpus.annotations import ANNOTATIONS, BY_MODEL
 from explorer.corpus.corpus import Corpus, Labels, Part, matching_name, positive_last
 from explorer.engine.problem import Problem
@@ -19,7 +19,7 @@ from explorer.experiment.map_layout import Spread, choose_plane, find_spread, la
 from explorer.experiment.settings import Settings
 from explorer.experiment.transform import TwoAxes
 from explorer.features.corruption import corrupt
-from explorer.features.counting import count_terms, no_terms
+from explorer.features.counting import Counts, count_terms, no_terms
 from explorer.features.designed import has_target
 from explorer.features.given import GIVEN, GivenColumn
 from explorer.features.measuring import TextMeasures, measure
@@ -31,8 +31,10 @@ from explorer.features.settings import (
     SplitSettings,
     TokenSettings,
 )
-from explorer.features.split import hash_texts, repeats, split_around_guesses
+from explorer.features.split import hash_texts, repeats, split_around_guesses, split_tokens
+from explorer.features.tokens import TokenBlock
 from explorer.features.vectors import build_vectors, with_designed
+from explorer.maps.planes import Plane
 from explorer.work import Progress, Work, in_one_go
 
 T = TypeVar("T")
@@ -61,25 +63,45 @@ class Preparer:
         dataset = yield from self._vectorise(corpus, settings)
         if trouble := dataset.trouble or _trouble(dataset, settings):
             return replace(dataset, trouble=trouble)
-        spread, plane = None, None
-        if with_map or settings.train_on_axes:
-            spread = yield from self._spread(dataset)
-            plane = choose_plane(spread, dataset.vocabulary, dataset.classes, settings)
-        if plane and settings.train_on_axes:
-            dataset = replace(dataset, transform=TwoAxes(plane))
+        if settings.train_on_axes:
+            _, plane = yield from self._plane(dataset, settings)
+            if plane:
+                dataset = replace(dataset, transform=TwoAxes(plane))
         inputs = dataset.transform.apply(dataset.vectors.matrix)
         problem = yield from self._problem(dataset, inputs, settings)
         map_layout = None
-        if with_map and spread:
+        if with_map:
+            # The problem has a copy of the training vectors, unless it has their places instead.
+            training = None if dataset.input_plane else problem.training.matrix
+            spread, plane = yield from self._plane(dataset, settings, training)
             shown = np.flatnonzero(~dataset.left_out & (dataset.parts != Part.TEST))
             map_layout = lay_out(problem, shown, inputs, spread, plane, settings)
         return replace(dataset, problem=problem, map_layout=map_layout)
 
-    def _spread(self, dataset: Dataset) -> Work[Spread]:
-        vectors, rows = dataset.vectors, dataset.rows_of(Part.TRAINING)
-        return self._cached(
-            "spread", vectors, lambda: find_spread(vectors.matrix[rows], dataset.members[rows])
-        )
+    def hashes(self, texts: tuple[str, ...], settings: SplitSettings) -> Work[Floats]:
+        """What `hash_texts` gives."""
+        blocks = yield from self._split_tokens(texts)
+        name, key = f"{settings.split} hashes", (texts, settings.split_seed)
+        return (yield from self._cached(name, key, lambda: hash_texts(texts, settings, blocks)))
+
+    def _split_tokens(self, texts: tuple[str, ...]) -> Work[list[TokenBlock]]:
+        return self._cached("tokens", texts, lambda: split_tokens(texts))
+
+    def _count(self, source: Corpus, texts: tuple[str, ...], settings: Settings) -> Work[Counts]:
+        """`texts` are those of `source`, unless a word was planted in them."""
+        blocks = (yield from self._split_tokens(texts)) if texts == source.texts else []
+        return (yield from count_terms(texts, settings, blocks))
+
+    def _plane(
+        self, dataset: Dataset, settings: Settings, training: Matrix | None = None
+    ) -> Work[tuple[Spread, Plane | None]]:
+        def find() -> Work[Spread]:
+            rows = dataset.rows_of(Part.TRAINING)
+            vectors = dataset.vectors.matrix[rows] if training is None else training
+            return find_spread(vectors, dataset.members[rows])
+
+        spread = yield from self._cached("spread", dataset.vectors, find)
+        return spread, choose_plane(spread, dataset.vocabulary, dataset.classes, settings)
 
     def _problem(self, dataset: Dataset, inputs: Matrix, settings: Settings) -> Work[Problem]:
         multi_label, plane = dataset.corpus.multi_label, dataset.input_plane
@@ -121,7 +143,7 @@ class Preparer:
             counts = yield from self._cached(
                 "counts",
                 (texts, settings.only(TokenSettings)),
-                lambda: count_terms(texts, settings),
+                lambda: self._count(source, texts, settings),
             )
         # Before anything is labelled there is no training text, yet the vectors are worth seeing.
         seen = np.flatnonzero(parts == Part.TRAINING if labelled.any() else parts != Part.TEST)
@@ -168,8 +190,7 @@ class Preparer:
         )
 
     def _divide(self, corpus: Corpus, settings: Settings) -> Work[_Divided]:
-        texts, key = corpus.texts, (corpus.texts, settings.split, settings.split_seed)
-        hashes = yield from self._cached("hashes", key, lambda: hash_texts(texts, settings))
+        hashes = yield from self.hashes(corpus.texts, settings)
         yield Progress("Splitting the texts", 1.0)
         classes = corpus.used_classes if settings.split == "random" else corpus.model_classes
         members, labelled = _members(corpus, classes)

@@ -1,16 +1,15 @@
 """Counting every term in every text, before any vocabulary is chosen."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, count
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from explorer.arrays import Indices, Matrix, row_of_each_entry
+from explorer.features.numbering import Numbering
 from explorer.features.settings import TokenSettings
-from explorer.features.tokens import token_lines
+from explorer.features.tokens import TokenBlock, token_blocks
 from explorer.work import Progress, Work
 
 _DOING = "Counting words"
@@ -31,8 +30,10 @@ def no_terms(texts: int) -> Counts:
     return Counts(csr_array((texts, 0)), ())
 
 
-def count_terms(texts: Sequence[str], settings: TokenSettings) -> Work[Counts]:
-    terms, stream, starts = yield from token_stream(texts, settings)
+def count_terms(
+    texts: Sequence[str], settings: TokenSettings, for_split: Sequence[TokenBlock] = ()
+) -> Work[Counts]:
+    terms, stream, starts = yield from token_stream(texts, settings, for_split)
     if settings.ngrams > 1:
         stream, starts = yield from _with_ngrams(terms, stream, starts, settings.ngrams)
     yield Progress(_DOING, 1.0)
@@ -70,17 +71,17 @@ def _with_ngrams(
 
 
 def token_stream(
-    texts: Sequence[str], settings: TokenSettings
+    texts: Sequence[str], settings: TokenSettings, for_split: Sequence[TokenBlock] = ()
 ) -> Work[tuple[list[str], Indices, Indices]]:
     """The sorted words, all tokens end to end as word numbers, and where each text starts."""
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    pieces, lengths = [np.zeros(0, np.intp)], [0]
-    for lines in token_lines(texts, settings):
-        lengths += [line.count(" ") + 1 if line else 0 for line in lines]
-        found = chain.from_iterable(map(str.split, lines))
-        pieces.append(np.fromiter(map(numbers.__getitem__, found), np.intp))
-        yield Progress(_DOING, (len(lengths) - 1) / len(texts))
-    words = sorted(numbers)
-    rank = np.empty(len(words), np.intp)
-    rank[list(map(numbers.__getitem__, words))] = np.arange(len(words))
-    return words, rank[np.concatenate(pieces)], np.cumsum(lengths, dtype=np.intp)
+    numbering, pieces, lengths = Numbering(), [np.zeros(0, np.int32)], [np.zeros(1, np.intp)]
+    for block in token_blocks(texts, settings, for_split):
+        numbers, sizes = numbering.of_lines(block.lines)
+        pieces.append(numbers.astype(np.int32))
+        lengths.append(sizes)
+        yield Progress(_DOING, block.rows.stop / len(texts))
+    encoded = sorted(numbering.number_of)  # UTF-8 sorts as its characters do.
+    rank = np.empty(len(encoded), np.intp)
+    rank[list(map(numbering.number_of.__getitem__, encoded))] = np.arange(len(encoded))
+    words = [word.decode("utf-8", "surrogatepass") for word in encoded]
+    return words, rank[np.concatenate(pieces)], np.concatenate(lengths).cumsum()

@@ -1,6 +1,6 @@
 """Splitting the texts into training, validation and test sets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from explorer.arrays import Flags, Floats, Indices
 from explorer.corpus.annotations import rows_by_model
 from explorer.corpus.corpus import Corpus, Part
-from explorer.features.settings import SplitSettings, TokenSettings
-from explorer.features.tokens import token_lines
+from explorer.features.settings import SplitSettings
+from explorer.features.tokens import SPLIT_TOKENS, TokenBlock, token_blocks
 from explorer.work import Progress, Work
 
 FEWEST_TO_SPLIT = 20
@@ -17,19 +17,32 @@ _FEWEST_TO_VALIDATE = 5
 """A class with so many groups has a validation text, however small the share."""
 
 
-def hash_texts(texts: Sequence[str], settings: SplitSettings) -> Work[Floats]:
+def split_tokens(texts: Sequence[str]) -> Work[list[TokenBlock]]:
+    """The tokens that the split goes by. Counting the words can use them again."""
+    blocks = []
+    for block in token_blocks(texts, SPLIT_TOKENS):
+        yield Progress("Finding the words", block.rows.stop / len(texts))
+        blocks.append(block)
+    return blocks
+
+
+def hash_texts(
+    texts: Sequence[str], settings: SplitSettings, for_split: Sequence[TokenBlock] = ()
+) -> Work[Floats]:
     """A number in [0, 1) for each text, from the seed. Texts with the same one form a group."""
-    digests, seed = bytearray(), f"{settings.split_seed}:"
-    # These tokens must never change, or stored projects would hold out other texts.
-    blocks: Iterable[Sequence[str]] = token_lines(texts, TokenSettings(informal=False))
+    digests, seeded = bytearray(), blake2b(f"{settings.split_seed}:".encode(), digest_size=8)
+    blocks = (block.lines.split(b"\n") for block in token_blocks(texts, SPLIT_TOKENS, for_split))
     if settings.split == "random":
-        blocks = (texts[start : start + 200] for start in range(0, len(texts), 200))
+        blocks = (
+            [text.encode("utf-8", "surrogatepass") for text in texts[start : start + 200]]
+            for start in range(0, len(texts), 200)
+        )
     for keys in blocks:
         yield Progress("Splitting the texts", len(digests) / 8 / len(texts))
         for key in keys:
-            digests += blake2b(
-                (seed + key).encode("utf-8", "surrogatepass"), digest_size=8
-            ).digest()
+            hashed = seeded.copy()
+            hashed.update(key)
+            digests += hashed.digest()
     return np.asarray((np.frombuffer(digests, ">u8") >> 11) / 2.0**53)
 
 
@@ -61,7 +74,9 @@ def split(
     texts are split like any other.
     """
     # `given` is the part that the file names, or −1. The split may place the `free` texts.
-    given = np.array([-1 if part is None else int(part) for part in corpus.parts], np.intp)
+    given = np.full(len(corpus), -1)
+    if corpus.parts.count(None) < len(corpus):
+        given[:] = [-1 if part is None else int(part) for part in corpus.parts]
     free = labelled & (given < 0)
     if Part.VALIDATION not in given:
         free |= labelled & (given == Part.TRAINING)

@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from html.entities import html5
 from itertools import pairwise
@@ -29,6 +29,9 @@ STOP_WORDS = frozenset(
     )
 )
 
+SPLIT_TOKENS = TokenSettings.model_construct(informal=False)
+"""What the split goes by. It must never change, or stored projects would hold out other texts."""
+
 URL = "<url>"
 NEGATED = "NOT_"
 NEGATIONS = ("not", "no", "never")
@@ -44,8 +47,12 @@ _EMOTICONS = (
     r"[:;](?<![^\W_][:;])-?[DPOdpo/|](?!['.:-]?[^\W_]|[/|])",
 )
 _ACCENT_IN_WORD = re.compile(r"[´`](?<=[^\W_].|[\u0300-\u036f].)(?=[^\W_])")
+_INFORMAL_MARK = re.compile("[:;=`]")
 
-_BLANKING = bytes(code if chr(code).isalnum() or code in b"\0'" else 32 for code in range(256))
+# The zero byte that parts two texts becomes a line break.
+_BLANKING = b"\n" + bytes(
+    code if chr(code).isalnum() or chr(code) == "'" else 32 for code in range(1, 256)
+)
 _LOOSE_APOSTROPHE = re.compile(rb"'(?:(?<![A-Za-z0-9]')|(?![A-Za-z0-9]))")
 _NOT_PLAIN = bytes(code > 127 or code in b"&<`" for code in range(256))
 _EYES = bytes(code in b":;=" for code in range(256))
@@ -233,33 +240,77 @@ def ngrams_of(counted: Sequence[Span], longest: int) -> Iterator[tuple[str, Sequ
             yield " ".join(span.token for span in run), run
 
 
-def token_lines(texts: Sequence[str], settings: TokenSettings) -> Iterator[list[str]]:
-    """Each text's `tokens` with single spaces between them, a block of texts at a time."""
+class TokenBlock(NamedTuple):
+    """The tokens of some texts that follow each other."""
+
+    rows: slice
+    lines: bytes
+    """In UTF-8, with a space between two tokens and a line break between two texts."""
+    informal: Sequence[int]
+    """The lines that the setting `informal` may change."""
+
+
+def token_blocks(
+    texts: Sequence[str], settings: TokenSettings, for_split: Sequence[TokenBlock] = ()
+) -> Iterator[TokenBlock]:
+    """Each text's `tokens`. Under the usual settings, most are already in the blocks `for_split`.
+
+    Those are the blocks of the same texts under `SPLIT_TOKENS`.
+    """
+    differing = SPLIT_TOKENS.differences(settings.only(TokenSettings))
+    if for_split and differing <= {"informal", "ngrams"}:
+        for rows, lines, informal in for_split:
+            again = informal if settings.informal else ()
+            yield TokenBlock(rows, _cut_again(lines, texts[rows], again, settings), informal)
+        return
     sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 20
     cuts = np.flatnonzero(np.diff(sizes.cumsum() // _CHARACTERS_A_BLOCK, prepend=-1)).tolist()
     for start, end in pairwise([*cuts, len(texts)]):
         block = texts[start:end]
-        lines, others = _plain_lines(block, settings)
-        for row in others:
-            lines[row] = " ".join(tokens(block[row], settings))
-        yield lines
+        lines, others, faces = _plain_lines(block, settings)
+        informal = [*faces, *(row for row in others if _may_be_informal(block[row]))]
+        again = [*{*others, *faces}] if settings.informal else others
+        yield TokenBlock(slice(start, end), _cut_again(lines, block, again, settings), informal)
 
 
-def _plain_lines(texts: Sequence[str], settings: TokenSettings) -> tuple[list[str], Iterable[int]]:
-    """The lines of plain ASCII texts, all at once; and which of the texts are not such."""
+def _cut_again(
+    lines: bytes, texts: Sequence[str], rows: Sequence[int], settings: TokenSettings
+) -> bytes:
+    """`lines`, with the texts of `rows` cut one by one."""
+    if not rows:
+        return lines
+    each = lines.split(b"\n")
+    for row in rows:
+        each[row] = " ".join(tokens(texts[row], settings)).encode("utf-8", "surrogatepass")
+    return b"\n".join(each)
+
+
+def _may_be_informal(text: str) -> bool:
+    """An entity may stand for any character, but each ends in a semicolon."""
+    return "´" in text or bool(_INFORMAL_MARK.search(unicodedata.normalize("NFKC", text)))
+
+
+def _plain_lines(
+    texts: Sequence[str], settings: TokenSettings
+) -> tuple[bytes, Sequence[int], Sequence[int]]:
+    """The lines of plain ASCII texts, all at once.
+
+    Also returns the rows of the texts that are not plain, and of those that may have an emoticon.
+    """
     joined = "\0".join(texts).encode("utf-8", "surrogatepass")
     ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == 0)
     one_by_one = settings.punctuation or settings.stop_words or _rewrites(settings)
     if one_by_one or len(ends) >= len(texts):
-        return [""] * len(texts), range(len(texts))
+        return b"\n" * (len(texts) - 1), range(len(texts)), ()
     lowered = joined.lower()
     marks = np.flatnonzero(np.frombuffer(joined.translate(_NOT_PLAIN), bool)).tolist()
     marks += [at.start() for sign in (b"://", rb"www\.") for at in re.finditer(sign, lowered)]
-    if settings.informal:
-        eyes = np.flatnonzero(np.frombuffer(joined.translate(_EYES), bool)[:-1])
-        marks += eyes[_AFTER_EYES[np.frombuffer(lowered, np.uint8)[eyes + 1]]].tolist()
-    # Blank all but the words, and keep only the first space after each.
+    eyes = np.flatnonzero(np.frombuffer(joined.translate(_EYES), bool)[:-1])
+    faces = eyes[_AFTER_EYES[np.frombuffer(lowered, np.uint8)[eyes + 1]]]
+    # Blank all but the words. Keep only the first space after each, and none at a line's end.
     words = _LOOSE_APOSTROPHE.sub(b" ", joined if settings.keep_case else lowered)
-    codes = np.frombuffer(b" " + words.translate(_BLANKING) + b"\0", np.uint8)
-    spaced = codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)].tobytes().replace(b" \0", b"\0")
-    return spaced.decode("latin-1").split("\0")[:-1], np.unique(ends.searchsorted(marks)).tolist()
+    codes = np.frombuffer(b" " + words.translate(_BLANKING) + b"\n", np.uint8)
+    codes = codes[1:][(codes[1:] != 32) | (codes[:-1] > 32)]
+    lines = codes[:-1][(codes[:-1] != 32) | (codes[1:] > 32)].tobytes()
+    other_rows, face_rows = (np.unique(ends.searchsorted(at)).tolist() for at in (marks, faces))
+    return lines, other_rows, face_rows

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from explorer.experiment.model import Model
 from explorer.features.settings import TokenSettings
-from explorer.features.tokens import normalised, spans, token_lines, tokens
+from explorer.features.split import split_tokens
+from explorer.features.tokens import normalised, spans, token_blocks, tokens
 from explorer.project.storing import load
 from explorer.work import finish
 
@@ -76,6 +78,8 @@ PIECES = [
     "http://a",
     "&amp;",
     "<br>",
+    "&#58;",
+    "：",
     "the",
     *":;=()-`´Dp3/|",
     ":)",
@@ -93,7 +97,11 @@ PIECES = [
     ),
 )
 def test_cutting_many_texts_at_once_gives_each_its_own_tokens(texts, options):
-    for own in (TokenSettings(), TokenSettings(**options)):
-        lines = [line for block in token_lines(texts, own) for line in block]
+    for_split = finish(split_tokens(texts))
+    for own, known in product((TokenSettings(), TokenSettings(**options)), ((), for_split)):
+        blocks = token_blocks(texts, own, known)
+        lines = [
+            line.decode(errors="surrogatepass") for b in blocks for line in b.lines.split(b"\n")
+        ]
         assert lines == [" ".join(tokens(text, own)) for text in texts]
         assert [*map(str.split, lines)] == [tokens(text, own) for text in texts]
