@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import not_
 from typing import Any
 
 from explorer import limits
@@ -68,24 +70,30 @@ def gather(
     gathered.multi_label = gathered.multi_label or several
     numbers = {name: at for name, at in others.items() if at in columns.numbers}
     gathered.features = gathered.features or tuple(numbers)
-    rows = zip(table.rows, table.lines, every_label, strict=True)
-    for place, (row, line, labels) in enumerate(rows):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Gathering the texts of {table.source}", place / len(table.rows))
-        text = _text_of(row, columns, numbers)
-        if not text:
-            table.notes.add(NO_TEXT, line)
-            continue
-        if len(text) > limits.TEXT_CHARACTERS:
-            raise too_long(table.where(line))
-        split = "" if columns.split is None or part is not None else row[columns.split].strip()
-        gathered.parts.append(_part_named(split, table, line) if split else part)
-        gathered.texts.append(text)
-        gathered.labels.append(labels)
-        gathered.tables.append(table)
-        gathered.lines.append(line)
+    for start in range(0, len(table.rows), ROWS_A_SLICE):
+        yield Progress(f"Gathering the texts of {table.source}", start / len(table.rows))
+        some = slice(start, start + ROWS_A_SLICE)
+        rows, lines, labels = table.rows[some], table.lines[some], every_label[some]
+        texts = _texts_of(rows, columns, numbers)
+        if not all(texts):
+            table.notes.add(NO_TEXT, *compress(lines, map(not_, texts)))
+            rows, lines = [*compress(rows, texts)], [*compress(lines, texts)]
+            labels, texts = [*compress(labels, texts)], [*filter(None, texts)]
+        if max(map(len, texts), default=0) > limits.TEXT_CHARACTERS:
+            overlong = (len(text) > limits.TEXT_CHARACTERS for text in texts)
+            raise too_long(table.where(next(compress(lines, overlong))))
+        if columns.split is None or part is not None:
+            gathered.parts += [part] * len(rows)
+        else:
+            for row, line in zip(rows, lines, strict=True):
+                split = row[columns.split].strip()
+                gathered.parts.append(_part_named(split, table, line) if split else None)
+        gathered.texts += texts
+        gathered.labels += labels
+        gathered.tables += [table] * len(rows)
+        gathered.lines += lines
         for cells, column in kept:
-            cells.append(row[column] if column < len(row) else "")
+            cells += [row[column] if column < len(row) else "" for row in rows]
     if len(gathered.texts) == before:
         raise AmbiguousFile(
             message(
@@ -117,13 +125,14 @@ def _other_columns(gathered: Gathered, table: Table, columns: Columns) -> dict[s
     return others
 
 
-def _text_of(row: Row, columns: Columns, numbers: dict[str, int]) -> str:
-    if columns.text is None:
-        return ", ".join(f"{name} = {row[at].strip()}" for name, at in numbers.items())
+def _texts_of(rows: list[Row], columns: Columns, numbers: dict[str, int]) -> list[str]:
+    if (text := columns.text) is None:
+        named = numbers.items()
+        return [", ".join(f"{name} = {row[at].strip()}" for name, at in named) for row in rows]
     if columns.more_texts:
-        cells = (row[column].strip() for column in (columns.text, *columns.more_texts))
-        return " ".join(filter(None, cells))
-    return row[columns.text].strip()
+        joined = (text, *columns.more_texts)
+        return [" ".join(filter(None, (row[at].strip() for at in joined))) for row in rows]
+    return [row[text].strip() for row in rows]
 
 
 def _tidy_columns(

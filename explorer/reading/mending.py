@@ -22,7 +22,7 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
         for start in range(0, len(table.rows), 10 * ROWS_A_SLICE):
             yield Progress(f"Finding the labels of {table.source}", start / len(table.rows))
             rows = table.rows[start : start + 10 * ROWS_A_SLICE]
-            spellings.update(row[label] for row in rows if len(row) == width)
+            spellings.update([row[label] for row in rows if len(row) == width])
     # Prose has a space after its commas. Where labels have none, that tells the two apart.
     tight = {cell for cell in spellings if cell[:1].strip()}
     spaced = sum(count for cell, count in spellings.items() if cell[:1] == " ")
@@ -33,42 +33,45 @@ def mend_rows(table: Table, columns: Columns) -> Work[None]:
     ends_row = label == width - 1 and columns.text == width - 2 and table.separator in (",", ";")
     known = {cell.strip().casefold() for cell in tight or spellings} - {""}
 
-    for place, row in enumerate(table.rows):
-        if place % ROWS_A_SLICE == 0:
-            yield Progress(f"Checking the rows of {table.source}", place / len(table.rows))
-        unlabelled = (
-            ends_row and bool(tight) and len(row) >= width and _is_prose(row, width - 2, known)
-        )
-        if len(row) == width and not unlabelled:
+    for start in range(0, len(table.rows), ROWS_A_SLICE):
+        yield Progress(f"Checking the rows of {table.source}", start / len(table.rows))
+        rows = table.rows[start : start + ROWS_A_SLICE]
+        if not spaced and set(map(len, rows)) == {width}:
             continue
-        line = table.lines[place]
-        if len(row) < width:
-            if (missing := missing + width - len(row)) > limits.CELLS:
-                check_cells(table.source, len(table.rows), width)
-            table.notes.add(
-                "In a row with too few cells, the missing cells are taken as empty.", line
+        for place, row in enumerate(rows, start):
+            unlabelled = (
+                ends_row and bool(tight) and len(row) >= width and _is_prose(row, width - 2, known)
             )
-        elif columns.text is not None and (
-            cuts := (
-                len(row) - width + 1
-                if unlabelled
-                else _cuts_in_text(row, table, columns, known, line)
-            )
-        ):
-            end = columns.text + cuts + 1
-            text = table.separator.join(row[columns.text : end])
-            row = (*row[: columns.text], text, *row[end:])
-            table.notes.add(
-                "A separator inside a text with no quote marks is kept as part of the text.",
-                line,
-            )
-        if "".join(row[width:]).strip():
-            table.notes.add(
-                "In a row with too many cells, the last cells are kept as extra columns.", line
-            )
-            widest = max(widest, len(row))
-            check_cells(table.source, len(table.rows), widest)
-        table.rows[place] = row + ("",) * (width - len(row))
+            if len(row) == width and not unlabelled:
+                continue
+            line = table.lines[place]
+            if len(row) < width:
+                if (missing := missing + width - len(row)) > limits.CELLS:
+                    check_cells(table.source, len(table.rows), width)
+                table.notes.add(
+                    "In a row with too few cells, the missing cells are taken as empty.", line
+                )
+            elif columns.text is not None and (
+                cuts := (
+                    len(row) - width + 1
+                    if unlabelled
+                    else _cuts_in_text(row, table, columns, known, line)
+                )
+            ):
+                end = columns.text + cuts + 1
+                text = table.separator.join(row[columns.text : end])
+                row = (*row[: columns.text], text, *row[end:])
+                table.notes.add(
+                    "A separator inside a text with no quote marks is kept as part of the text.",
+                    line,
+                )
+            if "".join(row[width:]).strip():
+                table.notes.add(
+                    "In a row with too many cells, the last cells are kept as extra columns.", line
+                )
+                widest = max(widest, len(row))
+                check_cells(table.source, len(table.rows), widest)
+            table.rows[place] = row + ("",) * (width - len(row))
     table.names += tuple(map(unnamed, range(width, widest)))
 
 

@@ -3,8 +3,9 @@
 import csv
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer import limits
@@ -36,8 +37,13 @@ class Dialect:
 
     def split(self, line: str) -> Row:
         """A line's cells, with quote marks as ordinary characters."""
-        line = line.rstrip("\r\n")
-        return tuple(line.split(self.separator)) if self.separator else (line,)
+        return next(self.split_each([line]))
+
+    def split_each(self, lines: Iterable[str]) -> Iterator[Row]:
+        bare = map(str.rstrip, lines, repeat("\r\n"))
+        if not self.separator:
+            return zip(bare, strict=True)
+        return map(tuple, map(str.split, bare, repeat(self.separator)))
 
 
 class Quoted(NamedTuple):
@@ -84,15 +90,17 @@ def cut(
     one_line = iter(()) if quoting is False else dialect.reader(iter(fed.pop, None))
     while (first := len(rows)) < len(lines):
         quoted: list[Quoted] = []
-        for start in range(first, min(first + 10 * ROWS_A_SLICE, len(lines))):
-            if start % ROWS_A_SLICE == 0:
+        block = lines[first : first + 10 * ROWS_A_SLICE]
+        for start in range(0, len(block), ROWS_A_SLICE):
+            yield Progress(f"Reading {source}", (first + start) / len(lines))
+            rows += dialect.split_each(block[start : start + ROWS_A_SLICE])
+        with_quotes = [at for at, line in enumerate(block, first) if quote in line]
+        for count, start in enumerate(() if quoting is False else with_quotes, 1):
+            if count % ROWS_A_SLICE == 0:
                 yield Progress(f"Reading {source}", start / len(lines))
-            if start < len(rows):
+            if not rows[start]:
                 continue
-            rows.append(dialect.split(line := lines[start]))
-            if quoting is False or quote not in line:
-                continue
-            fed.append(line)
+            fed.append(lines[start])
             cells: Row | None
             try:
                 cells, end = tuple(next(one_line)), start + 1
@@ -115,7 +123,7 @@ def cut(
                 quoted.append(Quoted(cells, start, end))
                 rows[start] = cells
                 if end > start + 1:
-                    rows += [()] * (end - start - 1)
+                    rows[start + 1 : end] = [()] * (end - start - 1)
             elif quote == '"':
                 shown.strays += 1
         if quoting is None and quoted:
@@ -182,7 +190,7 @@ def _undo_false_quoting(
     if not shown.needed and shown.strays >= shown.records:
         false = quoted
     for record in false:
-        rows[record.start : record.end] = map(dialect.split, lines[record.start : record.end])
+        rows[record.start : record.end] = dialect.split_each(lines[record.start : record.end])
 
 
 def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, list[str]], spaced: bool) -> bool:

@@ -1,6 +1,7 @@
 """What can be seen about the labels only once every file has been read."""
 
 from collections import Counter, defaultdict
+from itertools import chain
 
 from explorer.corpus.corpus import Part, plain
 from explorer.reading import clues
@@ -87,7 +88,7 @@ def _merge_spellings(gathered: Gathered) -> Work[None]:
     for start in range(0, len(labels), 10 * ROWS_A_SLICE):
         yield Progress("Comparing labels", start / len(labels))
         some = labels[start : start + 10 * ROWS_A_SLICE]
-        counts.update(name for names in some for name in names or ())
+        counts.update(chain.from_iterable(filter(None, some)))
     class_of = commonest_spellings(counts)
     respelt = {name for name in class_of if class_of[name] != name}
     sizes: Counter[str] = Counter()

@@ -144,6 +144,25 @@ def _keep_rows(
     table: Table, lines: list[str], layout: Layout, first: int, rows: list[Row]
 ) -> Work[None]:
     """Put into `table` the rows that hold data, and note the others."""
+    yield Progress(f"Reading {table.source}", (first + len(rows)) / len(lines))
+    if (
+        first > (layout.header or 0)
+        and set(map(len, rows)) == {len(table.names)}
+        and layout.names not in rows
+        and all(map(str.strip, map("".join, rows)))
+    ):
+        # As in most of any large file, there is nothing to skip or to note.
+        table.rows += rows
+        table.lines += range(first + 1, first + 1 + len(rows))
+    else:
+        yield from _keep_one_by_one(table, lines, layout, first, rows)
+    lines[first : first + len(rows)] = [""] * len(rows)  # Or the whole file would be held twice.
+    check_size(table)
+
+
+def _keep_one_by_one(
+    table: Table, lines: list[str], layout: Layout, first: int, rows: list[Row]
+) -> Work[None]:
     top = -1 if layout.header is None else layout.header
     speech, width = f'"{table.separator} ', len(table.names)
     last = first + len(rows) - 1
@@ -167,8 +186,6 @@ def _keep_rows(
                 )
             table.rows.append(row)
             table.lines.append(place + 1)
-    lines[first : last + 1] = [""] * len(rows)  # Or the whole file would be held twice.
-    check_size(table)
 
 
 def _unguard(table: Table) -> Work[None]:
