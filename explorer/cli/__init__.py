@@ -1,19 +1,16 @@
 """The `sgd-explorer` command."""
 
 import errno
-import gc
 import os
 import sys
 from collections.abc import Sequence
 
+from explorer.cli.start_up import shorten_start_and_end
 from explorer.errors import Refusal
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    # Nothing here gains from more, and waiting BLAS threads take a core from the window.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading libraries makes many objects and no garbage, so collecting would only slow the start.
-    gc.set_threshold(200_000)
+    shorten_start_and_end()
     from explorer.cli.arguments import parse
     from explorer.cli.commands import COMMANDS
 

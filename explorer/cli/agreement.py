@@ -6,13 +6,14 @@ from argparse import Namespace
 from explorer.cli.arguments import read_options
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.corpus.merging import Agreement, merge, without_disputed_labels
-from explorer.outputs import check_target
 from explorer.project.loading import LoadRequest, load
 from explorer.wording import number, percent
 
 
 def agree(arguments: Namespace) -> None:
     if arguments.out:
+        from explorer.outputs import check_target
+
         check_target(arguments.out, arguments.paths)
     corpora = []
     for path in arguments.paths:

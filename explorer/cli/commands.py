@@ -24,8 +24,6 @@ from explorer.experiment.settings import Settings
 from explorer.experiment.snapshot import Snapshot
 from explorer.export import tables
 from explorer.export.weights import write_weights
-from explorer.lessons import library
-from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
 from explorer.work import Work, finish, in_one_go
 
 if TYPE_CHECKING:
@@ -101,6 +99,8 @@ def predict(arguments: Namespace) -> None:
 
 
 def render(arguments: Namespace) -> None:
+    from explorer.lessons import library
+
     path, panel = arguments.out, arguments.panel
     kind = path.suffix.lower()
     if panel == "report":
@@ -162,6 +162,9 @@ def render(arguments: Namespace) -> None:
 
 
 def _write_lesson(arguments: Namespace) -> None:
+    from explorer.lessons import library
+    from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
+
     others = given_settings(arguments) or arguments.panel or arguments.step is not None
     kind = arguments.out.suffix.lower()
     if len(arguments.paths) > 1 or others or kind not in (".pdf", ".html", LESSON_SUFFIX):

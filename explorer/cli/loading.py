@@ -7,12 +7,13 @@ from explorer.cli.arguments import given_settings, read_options, refuse_reading_
 from explorer.cli.terminal import warn, with_progress
 from explorer.errors import Refusal
 from explorer.experiment.checks import check_held_out, check_output, spoiling
-from explorer.outputs import check_target
 from explorer.project.loading import Loaded, LoadRequest, load
 
 
 def check_output_file(arguments: Namespace, target: Path | None) -> None:
     if target:
+        from explorer.outputs import check_target
+
         weights = [arguments.start_weights] if arguments.start_weights else []
         check_target(target, [*arguments.paths, *arguments.validation, *arguments.test, *weights])
 

@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from explorer.cli.arguments import read_options, refuse_reading_options
 from explorer.cli.terminal import printed_rows, warn, with_progress
-from explorer.outputs import check_target
 from explorer.wording import counted
 
 
 def mark(arguments: Namespace) -> None:
     from explorer.marking import folder, gradescope, scheme
+    from explorer.outputs import check_target
 
     paths, starters, test = arguments.paths, arguments.starter, arguments.test
     if not scheme.has_texts_to_read(starters, test):

@@ -5,7 +5,6 @@ from collections import Counter
 
 from explorer.cli.terminal import say, warn, with_progress
 from explorer.errors import Refusal
-from explorer.lessons import library
 
 
 def course(arguments: Namespace) -> None:
@@ -14,6 +13,7 @@ def course(arguments: Namespace) -> None:
     application(screen=False)
     from explorer.gui.lessons.teaching import read_lesson
     from explorer.gui.shell.web_lesson import write_course
+    from explorer.lessons import library
 
     paths, folder = arguments.paths or library.bundled(), arguments.out
     # A name that is safe in any address.
