@@ -63,7 +63,7 @@ def rows(minutes):
         ("Steps a second with no window, L2", "≥ 60", lambda: steps(0)),
         ("Steps a second with no window, L1", "≥ 30", lambda: steps(1)),
         ("Steps a second with no window, softmax", "≥ 30", lambda: steps(2)),
-        ("Texts a second, batch size 256", "≥ 0.6", lambda: measured("engine.texts_a_second()")),
+        ("Texts a second, batch size 256", "≥ 1", lambda: measured("engine.texts_a_second()")),
         (
             "Texts a second, Adam with 8 units",
             "≥ 2",
@@ -78,6 +78,33 @@ def rows(minutes):
         (
             "Checking 1,000 steps, 5,000 features (s)",
             "≤ 1",
+        (
+            "`train` on Banking77 with AdaGrad (ms)",
+            "≤ 4",
+            lambda: measured("optimisers.on_banking()")["adagrad"],
+        ),
+        (
+            "`train` on Banking77 with Adam (ms)",
+            "≤ 4",
+            lambda: measured("optimisers.on_banking()")["adam"],
+        ),
+        (
+            "Memory, Adam with 64 units, `train` (MB)",
+            "≤ 6",
+            lambda: measured("optimisers.network_memory('in_command')"),
+        ),
+        (
+            "Memory, Adam with 64 units, in the window (MB)",
+            "≤ 6",
+            lambda: measured("optimisers.network_memory('in_window')"),
+        ),
+        ("Adam epoch, 30,000 texts (ms)", "≤ 12", lambda: measured("optimisers.epoch(30_000)")),
+        ("Adam epoch, 300,000 texts (ms)", "≤ 12", lambda: measured("optimisers.epoch(300_000)")),
+        (
+            "Optimisers' race, 30,000 texts (ms)",
+            "≤ 12",
+            lambda: measured("optimisers.race(30_000)"),
+        ),
             lambda: (measured("traces.checking()"), 1),
         ),
         (
