@@ -70,15 +70,6 @@ def rows(minutes):
             lambda: measured("engine.network_texts_a_second()"),
         ),
         (
-            "Step, tenfold vocabulary (µs)",
-            "≤ 1.3",
-            lambda: measured("engine.step_time_by_vocabulary()"),
-        ),
-        ("Texts to vectors, 100,000 texts (ms)", "≤ 1", lambda: measured("engine.vectorising()")),
-        (
-            "Checking 1,000 steps, 5,000 features (s)",
-            "≤ 1",
-        (
             "`train` on Banking77 with AdaGrad (ms)",
             "≤ 4",
             lambda: measured("optimisers.on_banking()")["adagrad"],
@@ -105,6 +96,15 @@ def rows(minutes):
             "≤ 12",
             lambda: measured("optimisers.race(30_000)"),
         ),
+        (
+            "Step, tenfold vocabulary (µs)",
+            "≤ 1.3",
+            lambda: measured("engine.step_time_by_vocabulary()"),
+        ),
+        ("Texts to vectors, 100,000 texts (ms)", "≤ 1", lambda: measured("engine.vectorising()")),
+        (
+            "Checking 1,000 steps, 5,000 features (s)",
+            "≤ 1",
             lambda: (measured("traces.checking()"), 1),
         ),
         (
