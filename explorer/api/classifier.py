@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import log_expit
 
 from explorer.api.arguments import check_setting_names
 from explorer.api.notebook import displayed
@@ -86,7 +85,7 @@ class Classifier:
         model, scores = self._fitted, self.scores(texts)
         if model.output == "sigmoid" and scores.shape[1] > 1 and not model.task.multi_label:
             # Each σ(z) divided by their sum, even if all of them round to 0.
-            return softmax(log_expit(scores))[:, self._sorted_order]
+            return softmax(-np.logaddexp(0, -scores))[:, self._sorted_order]
         return model.probabilities(scores)[:, self._sorted_order]
 
     def decision_function(self, texts: Iterable[str]) -> Floats:

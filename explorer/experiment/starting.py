@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from explorer.arrays import Floats, Matrix
 from explorer.corpus.corpus import Corpus, Part
@@ -59,10 +60,10 @@ class Profile(NamedTuple):
             has_words = dataset.vocabulary.settings.words
             first_word = next(words, len(features)) if has_words else len(features)
             designed = _squares(vectors.matrix[:, :first_word][rows])
-            counts = vectors.counts[rows][:, first_word:]
-            distinct = np.diff(counts.indptr)
+            counts = vectors.counts[:, first_word:] if first_word else vectors.counts
+            distinct = np.diff(counts.indptr)[rows]
             squares = {
-                "counts": designed + _squares(counts),
+                "counts": designed + _squares(counts)[rows],
                 "presence": designed + distinct,
                 "tfidf": designed + np.sign(distinct),
             }
@@ -76,7 +77,8 @@ class Profile(NamedTuple):
 
 
 def _squares(matrix: Matrix) -> Floats:
-    return np.asarray(matrix.power(2).sum(axis=1), float)
+    squared = csr_array((matrix.data**2, matrix.indices, matrix.indptr), matrix.shape)
+    return np.asarray(squared @ np.ones(matrix.shape[1]))
 
 
 def starting_settings(

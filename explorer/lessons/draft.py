@@ -54,12 +54,15 @@ class Draft:
         """For each page, that of its set-up and that of its reveal."""
         return [work_title(setup) for page in self.pages for setup in (page.setup, page.revealed)]
 
-    def lesson(self) -> Lesson:
+    def check_pages(self) -> None:
         if not self.pages:
             raise Refusal(
                 "The lesson has no pages yet. Set up the view that you want to show, then "
                 "capture it as a page."
             )
+
+    def lesson(self) -> Lesson:
+        self.check_pages()
         used = {setup.texts for page in self.pages for setup in (page.setup, page.revealed)}
         texts = {name: stored_corpus(texts) for name, texts in self.texts.items() if name in used}
         title = self.title or Draft.title

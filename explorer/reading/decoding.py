@@ -12,13 +12,6 @@ _SAMPLE = 16_000
 """The detector scores only this many bytes, from the start of what it is given."""
 _STRETCH = re.compile(rb"[^\r\n]{1,300}[^\r\n ]*+")
 """A line or, of a long one, a few dozen words. No character is cut in two."""
-_SIGNS_OF_OTHERS = (
-    re.compile(rb"[\x00-\x08\x0e-\x1f]"),
-    re.compile(rb"~\{"),
-    re.compile(rb"\+[A-Za-z0-9+/]{3}"),
-    re.compile(rb"(?i)charset|coding"),
-)
-"""Valid UTF-8 may still be binary, ISO-2022, HZ or UTF-7, or declare another encoding."""
 _DAMAGED = "\N{REPLACEMENT CHARACTER}"
 
 
@@ -41,8 +34,6 @@ def find_encodings(files: Sequence[bytes]) -> list[str | None]:
 
 def _detect(sample: bytes) -> str | None:
     """With few accented letters, several encodings score alike. The commonest then wins."""
-    if _is_utf_8(sample) and not any(sign.search(sample) for sign in _SIGNS_OF_OTHERS):
-        return "utf-8"  # The detector would agree, but it is slow to load.
     import chardet
 
     guesses = chardet.detect_all(

@@ -53,6 +53,15 @@ def rows(minutes):
         ("Median frame, 100,000 texts, hovering (ms)", "≤ 3.3", lambda: frames(large, "median")),
         ("Median frame, 77 classes (ms)", "≤ 3.3", lambda: frames(many, "median")),
         ("Longest freeze, 100,000 texts (ms)", "≤ 15", lambda: frames("longest_freeze()")),
+        *(
+            (f"Longest freeze, {what} (ms)", "≤ 1", lambda call=call: (measured(call), 200))
+            for what, call in (
+                ("a change of theme", "freezes.theme()"),
+                ("F5", "freezes.presenting()"),
+                ("saving a large lesson", "freezes.saving_a_lesson()"),
+                ("1,000 classes", "freezes.many_classes()"),
+            )
+        ),
         ("Slider to finished picture (ms)", "≤ 10", lambda: frames("slider()")),
         ("Slowest of 40 seeks, 3,000 texts (ms)", "≤ 5", lambda: frames("slowest_seek()")),
         (
@@ -122,11 +131,17 @@ def rows(minutes):
             "≤ 1.2",
             lambda: measured("traces.recording(30_000)"),
         ),
+        (
+            "k-means, ten times the texts (s)",
+            "≤ 12",
+            lambda: [measured(f"exploring.clustering({size})") for size in (300_000, 30_000)],
+        ),
+        ("One label, 30,000 texts (s)", "≤ 0.2", lambda: (measured("exploring.one_label()"), 1.4)),
         ("Marking 200 submissions (s)", "≤ 1", lambda: (measured("marking.whole_class()"), 60)),
         ("Exporting the sample's web page (s)", "≤ 1", lambda: (measured("web.exporting()"), 5)),
         ("Median frame of the web page (ms)", "≤ 1.05", lambda: measured("web.frame()")),
-        ("`train`, whole process (ms)", "≤ 1", lambda: measured("processes.train_command()")),
-        ("Five folds, whole process (ms)", "≤ 1", lambda: measured("processes.folds_command()")),
+        ("`train`, whole process (ms)", "≤ 0.45", lambda: measured("processes.train_command()")),
+        ("Five folds, whole process (ms)", "≤ 0.5", lambda: measured("processes.folds_command()")),
         ("Launch to first painted map (ms)", "≤ 1.5", lambda: measured("processes.launch()")),
         ("Memory, sample (MB)", "≤ 1", lambda: (footprint(0, "megabytes"), 300)),
         ("Memory, 100,000 texts (MB)", "≤ 1", lambda: (footprint(10**5, "megabytes"), 800)),
@@ -142,7 +157,7 @@ def rows(minutes):
         ),
         (
             "Opening 1,000,000 texts, beside a script (s)",
-            "≤ 1.5",
+            "≤ 0.8",
             lambda: (footprint(10**6, "seconds"), measured("engine.reading_and_counting(10**6)")),
         ),
         (

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp
 
 from explorer.arrays import Floats, Indices, largest
 from explorer.engine.network import Classifier
@@ -50,7 +49,9 @@ def bayes_product(
     joint = values @ bayes.log_likelihoods[features][:, rivals] + bayes.log_priors[rivals]
     joint += 0 if absent is None else absent
     shown = np.sort(largest(joint, MOST_GROUPS))
-    posterior = np.exp(joint - logsumexp(joint))[shown] if np.isfinite(joint).any() else None
+    posterior = (
+        np.exp(joint - np.logaddexp.reduce(joint))[shown] if np.isfinite(joint).any() else None
+    )
     discriminative = None
     if logistic:
         scores = logistic.scores(text)

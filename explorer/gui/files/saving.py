@@ -18,11 +18,12 @@ from explorer.gui.files.watching import FileWatch
 from explorer.gui.state.state import Notice, State
 from explorer.gui.widgets.dialogs import ask_to_save, ask_where
 from explorer.lessons import library
+from explorer.lessons.draft import Draft
 from explorer.lessons.schema import SUFFIX as LESSON_SUFFIX
 from explorer.project import preferences, storing
 from explorer.project.project import Project
 from explorer.project.schema import SUFFIX
-from explorer.work import finish
+from explorer.work import finish, in_one_go
 
 
 class Saving(QObject):
@@ -46,18 +47,24 @@ class Saving(QObject):
         self._files.check_now()
         state, file = self._state, self._state.saved.draft_file
         with state.complaining():
-            lesson, path = state.document.draft.lesson(), file.path if file else None
+            draft, path = state.document.draft, file.path if file else None
+            draft.check_pages()
             if elsewhere or not (file and file.intact):
                 changed = file and not file.intact
                 title = (
                     "The lesson's file has changed. Save it as" if changed else "Save the lesson as"
                 )
-                path = ask_where(self._window, title, lesson.title, {LESSON_SUFFIX: "Lesson"})
+                name = draft.title or Draft.title
+                path = ask_where(self._window, title, name, {LESSON_SUFFIX: "Lesson"})
             if path:
-                library.save(lesson, path)
-                preferences.remember_lesson(path, lesson.title)
-                self.mark_draft_saved(path)
-                state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
+                work = in_one_go(partial(_write_draft, draft, path), "Saving the lesson")
+                state.worker.submit("save lesson", work, partial(self._draft_saved, path))
+                state.worker.wait_for("save lesson")
+
+    def _draft_saved(self, path: Path, title: str) -> None:
+        preferences.remember_lesson(path, title)
+        self.mark_draft_saved(path)
+        self._state.tell(f"Saved {path.name}. That one file holds the whole lesson.")
 
     def mark_draft_saved(self, path: Path | None) -> None:
         file = None
@@ -160,6 +167,12 @@ class Saving(QObject):
             self._save_to(path, check=False)
         box.deleteLater()
         self._state.worker.wait_for("save")
+
+
+def _write_draft(draft: Draft, path: Path) -> str:
+    """Returns the lesson's title."""
+    library.save(lesson := draft.lesson(), path)
+    return lesson.title
 
 
 def _finish_typing(window: QWidget) -> None:

@@ -131,7 +131,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 460)
         self.appearance.about_to_present.connect(self.teaching.try_edited)
-        self.appearance.changing.connect(self._delete_body)
+        self.appearance.changing.connect(self._retire_body)
         self.appearance.changed.connect(self._build)
         self.teaching.course.changed.connect(self._enable_page_keys)
         state.document_changed.connect(self._show_title)
@@ -204,10 +204,12 @@ class Window(QMainWindow):
             self.banner.show_notice(self._waiting)
         self._enable_page_keys()
 
-    def _delete_body(self) -> None:
+    def _retire_body(self) -> None:
         self._waiting = self.banner.waiting
         self.body.hide()
         self.header.menus.clear()
+        # Qt would restyle every tab that is still there, for nothing.
+        self.pages.delete_others()
         self.takeCentralWidget()
         self.body.deleteLater()
 

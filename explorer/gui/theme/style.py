@@ -17,8 +17,10 @@ _BETTER_THAN_DEJAVU = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Segoe UI", 
 def apply_theme(app: QApplication, theme: Theme) -> None:
     themes.use(theme)
     # Fusion is the one style that follows a palette of our own on every system.
-    if first := not app.styleSheet():
+    if not app.styleSheet():
         app.setStyle("Fusion")
+    # Replacing one sheet by another restyles each widget once for each of its ancestors.
+    app.setStyleSheet("")
     font = app.font()
     if font.family() in ("Sans Serif", "DejaVu Sans", "MS Shell Dlg"):
         font.setFamily(next(filter(QFontDatabase.hasFamily, _BETTER_THAN_DEJAVU), font.family()))
@@ -26,9 +28,8 @@ def apply_theme(app: QApplication, theme: Theme) -> None:
     app.setFont(font := theme.for_print().font())
     app.setPalette(_palette(theme))
     app.setStyleSheet(_sheet(theme))
-    if first:
-        # A new style brings back the system's own fonts for menus, message boxes and lists.
-        app.setFont(font)
+    # A new style brings back the system's own fonts for menus, message boxes and lists.
+    app.setFont(font)
     QToolTip.setFont(font)
 
 

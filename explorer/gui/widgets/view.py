@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
+import shiboken6
 from PySide6.QtCore import QEvent, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
@@ -120,3 +121,8 @@ class Pages(QStackedWidget):
         self.name = name
         self.setCurrentWidget(self._made[name])
         return self._made[name]
+
+    def delete_others(self) -> None:
+        """At once. A page that is out of sight is not handling any event."""
+        for name in self._made.keys() - {self.name}:
+            shiboken6.delete(self._made.pop(name))

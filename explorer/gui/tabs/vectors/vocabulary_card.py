@@ -166,10 +166,13 @@ class VocabularyCard(Card):
         self.by_word.setText("Feature" if designs else "Word")
         self.by_word.setGeometry(0, 0, names_width, t.px(26))
         keys = model.keys()
+        # While the last column stretches, each new width has all the columns laid out again.
+        heads.setStretchLastSection(False)
         for section, key in enumerate(keys):
             name = model.headerData(section, Qt.Orientation.Horizontal)
             width = width_of(name, t.font("small")) + t.px(12 if isinstance(key, str) else 32)
             heads.resizeSection(section, round(min(max(width, t.px(50)), t.px(170))))
+        heads.setStretchLastSection(True)
         self.table.scrollToTop()
         self.by_word.setVisible(terms is not None)
         self.search.setEnabled(terms is not None)
