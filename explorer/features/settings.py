@@ -66,9 +66,8 @@ class DesignSettings(TokenSettings):
     )
     pattern: Patterns = Field(
         default=(),
-        description="Each regular expression is one feature, which counts its matches in a text. "
-        "Capital letters matter, unless it starts with (?i). If its name starts with "
-        "“has”, the feature is 1 when there is a match, and 0 otherwise.",
+        description="Each regular expression is a feature that counts its matches. Start it with "
+        "(?i) to ignore capitals. If its name starts with “has”, the count is at most 1.",
     )
     length: bool = Field(
         default=False,

@@ -50,7 +50,7 @@ def links_of(
         middle,
         ("loss over all classes" if summed else f"loss{weighted}", number(line.loss)),
         (f"∂loss/∂z{weighted}" if weighted else "gradient ∂loss/∂z", small(line.slope)),
-        (rule, notation.plain(update)),
+        (notation.plain(rule), notation.plain(update)),
     ]
 
 

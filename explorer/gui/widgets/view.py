@@ -95,8 +95,8 @@ class Card(View):
         return super().event(event)
 
     def _fit_title(self) -> None:
-        """In a narrow card, the title gives its room to controls that would be cut off."""
-        if not self.panel_style.slide and self._top.count() > 1:
+        """In a small window, the title gives its room to controls that would be cut off."""
+        if self.panel_style.compact and self._top.count() > 1:
             needed = self._top.sizeHint().width()
             if self.title.isHidden():
                 needed += self.title.sizeHint().width() + self._top.spacing()

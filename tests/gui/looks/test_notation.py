@@ -82,7 +82,8 @@ def test_the_strip_and_the_curves_follow(app):
     links = dict(tab.strip.chain.links)
     margin = float(links["margin y·z"].replace("−", "-"))
     assert float(links["loss"]) == pytest.approx(np.log1p(np.exp(-margin)), abs=1e-3)
-    assert links["update"].startswith("Θ ← ") and "w" not in links["update"]
+    name, update = tab.strip.chain.links[-1]
+    assert update.startswith("Θ ← ") and " w" not in f"{name} {update}"
 
 
 @pytest.mark.parametrize("notation", ["summed", "theta"])

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from explorer.engine.measures import Samples
@@ -15,6 +16,7 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.gui.phrasing import as_caption, as_tooltip
 from explorer.gui.plots.curves import CurvesFigure
 from explorer.gui.state.state import State
+from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, column, holder, label, row
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.model_words import metric_title
@@ -173,7 +175,7 @@ class CurvesCard(Card):
         for action in self.extras.values():
             action.setCheckable(True)
         self.add = button(
-            "More" if style.compact else "More curves",
+            "More curves",
             role="link",
             tip="Add the loss of each batch, or the penalty, to the plot.",
         )
@@ -188,6 +190,10 @@ class CurvesCard(Card):
             spacing=2,
             on_slide="nothing",
         )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.add.setText("More curves" if self.width() >= theme().px(350) else "More")
 
     def refresh(self) -> None:
         state, scene = self.state, self.state.scene

@@ -137,7 +137,7 @@ def test_on_two_axes_the_boundaries_share_a_map(app):
     inked = [count_of(theme().ink, image[y - 2 : y + 3, x - 2 : x + 3], 60) for x, y in places]
     assert max(inked) > 3
     assert "negative" in app.details("Naive Bayes").map.message
-    app.click("Train all rows on the words")
+    app.click("Train all models on the words")
     assert figures(page, "Naive Bayes")["Accuracy"].endswith("%")
 
 

@@ -106,7 +106,7 @@ def test_transport_buttons_and_keys(app):
     for name, key, start, step in (
         ("Take one step", "Right", 7, 8),
         ("Go back one step", "Left", 7, 6),
-        ("Go to the end of this epoch", "Shift+Right", 7, texts),
+        ("Epoch", "Shift+Right", 7, texts),
         ("Go to the end of the run", "End", 7, 10 * texts),
         ("Rewind", "Home", 7, 0),
     ):
