@@ -4,6 +4,9 @@ import math
 
 from explorer.formatted import Formatted
 
+_HALF_UP = 1 + 1e-15
+"""Makes an exact half round up, as people round by hand: 69 of 80 is 86.3%, and not 86.2%."""
+
 
 def number(value: float, decimals: int = 3, *, signed: bool = False) -> Formatted:
     """With a true minus sign. What is too small or too large for the decimals gets an exponent."""
@@ -13,7 +16,7 @@ def number(value: float, decimals: int = 3, *, signed: bool = False) -> Formatte
         return Formatted("0", value)
     sign = "+" if signed else ""
     if 0.5 * 10**-decimals <= abs(value) < 1e5:
-        return Formatted(f"{value:{sign}.{decimals}f}".replace("-", "−"), value)
+        return Formatted(f"{value * _HALF_UP:{sign}.{decimals}f}".replace("-", "−"), value)
     return _power(value, signed)
 
 
@@ -42,7 +45,7 @@ def _power(value: float, signed: bool) -> Formatted:
 
 def brief(value: float, digits: int = 4) -> Formatted:
     """As few figures as it takes: 2, 0.1, 0.3333."""
-    text = f"{value + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
+    text = f"{value * _HALF_UP + 0.0:.{digits}g}".replace("e-0", "e-").replace("e+0", "e")
     return Formatted(text.replace("-", "−"), value)
 
 
@@ -50,8 +53,13 @@ def whole(count: float) -> Formatted:
     return Formatted(f"{count:,.0f}", round(count))
 
 
+def proportion(value: float, decimals: int = 3) -> Formatted:
+    """Precision, recall or F1, always with all its decimals: 0.500."""
+    return Formatted("–" if math.isnan(value) else f"{value * _HALF_UP:.{decimals}f}", value)
+
+
 def percent(share: float) -> Formatted:
-    return Formatted("–" if math.isnan(share) else f"{share:.1%}", share)
+    return Formatted("–" if math.isnan(share) else f"{share * _HALF_UP:.1%}", share)
 
 
 def fraction(top: float, bottom: float) -> Formatted:

@@ -23,7 +23,7 @@ from explorer.experiment.summary import PART_NAMES, train_and_score
 from explorer.experiment.training import fit
 from explorer.export.weights import with_start_weights
 from explorer.reading.in_memory import corpus_from
-from explorer.wording import counted
+from explorer.wording import counted, percent, proportion
 from explorer.work import finish
 
 Labelled = tuple[Iterable[str], Iterable[object]]
@@ -72,9 +72,9 @@ class Training:
             parts[f"{len(folded['accuracy'])}-fold cross-validation"] = folded["overall"]
         for name, figures in parts.items():
             lines.append(
-                f"{name.capitalize()}: accuracy {figures['accuracy']:.1%} "
-                f"(baseline {figures['baseline']['accuracy']:.1%}), "
-                f"macro F1 {figures['macro_f1']:.3f}."
+                f"{name.capitalize()}: accuracy {percent(figures['accuracy'])} "
+                f"(baseline {percent(figures['baseline']['accuracy'])}), "
+                f"macro F1 {proportion(figures['macro_f1'])}."
             )
         return lines
 

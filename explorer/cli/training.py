@@ -14,6 +14,7 @@ from explorer.experiment.experiment import Experiment
 from explorer.experiment.settings import SHAPE_THE_RUN
 from explorer.language.settings import LanguageSettings
 from explorer.project.loading import Loaded
+from explorer.wording import percent, proportion
 from explorer.work import finish
 
 if TYPE_CHECKING:
@@ -161,8 +162,11 @@ def _say_results(results: "Results") -> None:
     for sentence in trained.learner.sentences(results.facts, trained.solution):
         say(sentence)
     if folded:
-        say("Accuracy in each fold: " + ", ".join(f"{one.accuracy:.1%}" for one in folded.folds))
-        say("Macro F1 in each fold: " + ", ".join(f"{one.macro_f1:.4f}" for one in folded.folds))
+        say("Accuracy in each fold: " + ", ".join(percent(one.accuracy) for one in folded.folds))
+        say(
+            "Macro F1 in each fold: "
+            + ", ".join(proportion(one.macro_f1, 4) for one in folded.folds)
+        )
 
 
 def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]:
@@ -171,7 +175,7 @@ def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]
 
     metric, trained = results.metric, results.trained
     form = ".1%" if metric == "accuracy" else ".4f"
-    figures = {"accuracy": f"{found.accuracy:.1%}", "macro F1": f"{found.macro_f1:.4f}"}
+    figures = {"accuracy": percent(found.accuracy), "macro F1": proportion(found.macro_f1, 4)}
     cells = {"texts": f"{len(found):,}"}
     if trained.solution.loss:
         cells["loss"] = "" if math.isnan(found.loss) else f"{found.loss:.4f}"
@@ -181,5 +185,5 @@ def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]
     cells["95% interval"] = " to ".join(format(end, form) for end in ends)
     cells["baseline"] = format(found.baseline.by(metric), form)
     if trained.problem.multi_label:
-        figures["micro F1"] = f"{found.micro_f1:.4f}"
+        figures["micro F1"] = proportion(found.micro_f1, 4)
     return cells | figures

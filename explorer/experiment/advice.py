@@ -18,6 +18,7 @@ from explorer.experiment.experiment import Experiment, for_whole_run
 from explorer.experiment.preparing import Preparer
 from explorer.experiment.starting import LONG, USUAL_RATE, rate_for
 from explorer.experiment.training import Trained, fit
+from explorer.wording import percent, proportion
 from explorer.work import Work
 
 NEARLY_ALL = 0.95
@@ -102,12 +103,12 @@ def advise(
 
 
 def _gain(part: str, metric: Metric, new: PartScores, old: PartScores) -> str:
-    form = ".1%" if metric == "accuracy" else ".3f"
+    written = percent if metric == "accuracy" else proportion
     gain = (
-        f"a {part} {METRIC_NAMES[metric]} of {new.by(metric):{form}} and a loss of {new.loss:.3f}"
+        f"a {part} {METRIC_NAMES[metric]} of {written(new.by(metric))} and a loss of {new.loss:.3f}"
     )
     if math.isfinite(old.loss):
-        gain += f", instead of {old.by(metric):{form}} and {old.loss:,.3f}"
+        gain += f", instead of {written(old.by(metric))} and {old.loss:,.3f}"
     return gain
 
 

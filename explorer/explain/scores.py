@@ -4,18 +4,12 @@ import math
 
 from explorer.engine.settings import METRIC_NAMES, Metric
 from explorer.experiment.snapshot import Snapshot
-from explorer.formatted import Formatted
-from explorer.wording import percent
+from explorer.wording import percent, proportion
 
 
 def score_text(score: float, metric: Metric) -> str:
     """Accuracy is written as a percentage, and macro F1 as a number from 0 to 1."""
-    return percent(score) if metric == "accuracy" else rate(score)
-
-
-def rate(value: float) -> str:
-    """Precision, recall or F1, always with three decimals."""
-    return Formatted("–" if math.isnan(value) else f"{value:.3f}", value)
+    return percent(score) if metric == "accuracy" else proportion(score)
 
 
 def axis_scale(metric: Metric) -> int:

@@ -14,7 +14,7 @@ from explorer.lessons.asking import Ask, Goal, Key
 from explorer.lessons.loading import SetupLoader
 from explorer.lessons.schema import Page
 from explorer.project.project import Answer
-from explorer.wording import counted, percent
+from explorer.wording import counted, percent, proportion
 from explorer.work import Work
 
 _PROMPTS = {
@@ -106,7 +106,7 @@ def judge_goal(goal: Goal, trained: Trained) -> Verdict:
             (found.accuracy >= goal.accuracy - 1e-12, f"The validation accuracy is {figures}.")
         )
     if goal.macro_f1 is not None:
-        figures = f"{found.macro_f1:.3f}, and the goal is at least {goal.macro_f1:.3f}"
+        figures = f"{proportion(found.macro_f1)}, and the goal is at least {goal.macro_f1:.3f}"
         checks.append(
             (found.macro_f1 >= goal.macro_f1 - 1e-12, f"The validation macro F1 is {figures}.")
         )

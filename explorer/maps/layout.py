@@ -185,7 +185,7 @@ class MapLayout:
         if axes.shape == "axis":
             names = (
                 f"{axes.score_name} at the end of the run",
-                "height is only there to show how the line turns",
+                "how earlier scores differ from the final score",
             )
         return Picture(
             axes.shape,

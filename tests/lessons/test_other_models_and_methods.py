@@ -281,8 +281,8 @@ def test_optimisers(app):
     assert abs(moves.gradient[1]) < abs(moves.gradient[0])
     assert np.abs(moves.after) == approx(rate)
     lesson.has_key(moves.after[0])
-    size, mean = after.words.update.reach[1], after.words.update.after[0, 1]
-    lesson.says(f"{moves.gradient[0]} {-moves.gradient[0]} {rate} {size:.3f} {mean:.3f}")
+    mean = after.words.update.after[0, 1]
+    lesson.says(f"{moves.gradient[0]} {-moves.gradient[0]} {rate} {mean:.3f}")
 
     lesson.turn_to("Adam")
     mean, square = after.words.update.after[:, 1] / [moves.gradient[0], moves.gradient[0] ** 2]

@@ -238,7 +238,7 @@ def test_the_hinge_loss(app):
     assert np.mean(margins(after.run) > margins(before.run)) > 0.95
     page.says(f"falls from {before.training.loss:.3f} to {after.training.loss:.3f}")
     page.says(f"goes from {before.validation.loss:.3f} to {after.validation.loss:.3f}")
-    page.chooses("move away from the boundary")
+    page.chooses("move away from 0")
 
 
 def test_overfitting_and_l2(app):

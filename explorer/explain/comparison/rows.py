@@ -154,8 +154,8 @@ def verdict(one: RowScore, other: RowScore, p: float, metric: Metric) -> str:
             return f"There is no difference. {leader} and {behind} get the same texts right."
         test = "McNemar's test"
         evidence = (
-            f"Out of {texts}, {ahead} gets {wins:,} right that {behind} gets wrong, and "
-            f"{losses:,} wrong that {behind} gets right."
+            f"Out of {texts}, {ahead} gets {wins:,} right that {behind} gets wrong. "
+            f"The opposite happens on {counted(int(losses), 'text')}."
         )
     else:
         test = "paired bootstrap test"

@@ -76,7 +76,7 @@ def _commonest_context(study: Study) -> str:
 
 def _share_name(kind: str, share: float) -> str:
     in_full = share > _SMALLEST_SHARE_NAMED_IN_FULL
-    return f"{kind} words: {share:.1%}" if in_full else f"{kind} {share:.1%}"
+    return f"{kind} words: {percent(share)}" if in_full else f"{kind} {percent(share)}"
 
 
 def mass_chart(found: NextWord, unseen_colour: str) -> Chart:

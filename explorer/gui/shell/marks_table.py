@@ -13,7 +13,7 @@ from explorer.gui.phrasing import as_tooltip
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.painted import LEFT, RIGHT, width_of
 from explorer.gui.widgets.table_view import ROOT, Index, Role, TableView
-from explorer.wording import one_line, percent
+from explorer.wording import one_line, percent, proportion
 
 if TYPE_CHECKING:
     from explorer.marking.marks import Marks, Submission, Value
@@ -26,7 +26,7 @@ def _cell(name: str, value: "Value") -> str:
         return value
     if name.endswith("accuracy"):
         return percent(value)
-    return Formatted(f"{value:.3f}" if name.endswith("f1") else f"{value:,}", value)
+    return proportion(value) if name.endswith("f1") else Formatted(f"{value:,}", value)
 
 
 class _MarksModel(QAbstractTableModel):

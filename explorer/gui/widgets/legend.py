@@ -14,6 +14,7 @@ from explorer.gui.widgets.painted import Painted, width_of, write
 from explorer.wording import one_line
 
 _GAP = 11
+_SMALLEST_GAP = 5
 _LENGTHS = range(160, 39, -5)
 """A name is cut to the first of these lengths at which every entry fits, or else to the last."""
 
@@ -50,7 +51,11 @@ class Legend(Painted):
         return self._fits(entries, _LENGTHS[-1])
 
     def _fits(self, entries: Sequence[Entry], longest: int) -> bool:
-        return _span([_width(entry, longest) for entry in entries]) <= self.width()
+        return self._gap([_width(entry, longest) for entry in entries]) >= theme().px(_SMALLEST_GAP)
+
+    def _gap(self, widths: Sequence[float]) -> float:
+        """The widest gap that the entries leave room for."""
+        return (self.width() - sum(widths)) / max(len(widths) - 1, 1)
 
     def _longest(self) -> int:
         if not self.holds(self.entries):
@@ -61,7 +66,10 @@ class Legend(Painted):
         t, height = theme(), self.height()
         font, left, longest = t.font("small"), 0.0, self._longest()
         widths = [_width(entry, longest) for entry in self.entries]
-        room = math.inf if _span(widths) <= self.width() else self.width() - t.px(60)
+        if self.holds(self.entries):
+            room, gap = math.inf, min(self._gap(widths), t.px(_GAP))
+        else:
+            room, gap = self.width() - t.px(60), t.px(_GAP)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for index, (entry, width) in enumerate(zip(self.entries, widths, strict=True)):
             if left + width > room:
@@ -72,7 +80,7 @@ class Legend(Painted):
             _paint_sign(painter, QPointF(left + t.px(7), height / 2), entry.sign)
             box = QRectF(left + _indent(entry), 0, width, height)
             write(painter, box, one_line(entry.text, longest), t.ink, font)
-            left += width + t.px(_GAP)
+            left += width + gap
 
 
 def _indent(entry: Entry) -> int:
@@ -81,10 +89,6 @@ def _indent(entry: Entry) -> int:
 
 def _width(entry: Entry, longest: int) -> float:
     return _indent(entry) + width_of(one_line(entry.text, longest), theme().font("small"))
-
-
-def _span(widths: Sequence[float]) -> float:
-    return sum(widths) + theme().px(_GAP) * (len(widths) - 1)
 
 
 def _paint_sign(painter: QPainter, centre: QPointF, sign: Mark | Ring | QPen) -> None:

@@ -82,14 +82,14 @@ class MapFigure(QWidget):
         self.classes.setVisible(not small)
         self.signs.setVisible(not (small or one_line))
         if one_line:
-            upper += [
+            signs = [
                 entry
                 for entry in lower
                 if isinstance(entry.sign, Mark) or entry.text.startswith(_ALWAYS_LISTED)
             ]
-            while len(upper) > len(self._class_entries) and not self.classes.holds(upper):
-                del upper[0]
-            lower = []
+            # A few classes can do without a legend, because their regions are named.
+            both, lower = [*upper, *signs], []
+            upper = both if self.classes.holds(both) else max(signs, upper, key=len)
         while lower and not self.signs.holds(lower) and self.classes.holds([*upper, lower[0]]):
             upper.append(lower.pop(0))
         self.classes.show_entries(upper)

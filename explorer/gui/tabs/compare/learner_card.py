@@ -96,7 +96,8 @@ class LearnerCard(Card):
         metric = outcome.trained.problem.metric(self.state.settings.metric)
         part = "validation" if outcome.validation else "training"
         score = f"The {part} {METRIC_NAMES[metric]} is {score_text(found.by(metric), metric)}."
-        if drawn and drawn.margin is not None and drawn.margin > 0:
+        has_map = not outcome.trained.learner.generative
+        if has_map and drawn and drawn.margin is not None and drawn.margin > 0:
             return f"{score} The margin is {number(drawn.margin)}."
         return score
 

@@ -197,9 +197,11 @@ class ListingCard(EvaluationCard):
         self.relabel.setEnabled(at is not None)
         self.tags.setEnabled(at is not None)
         if at is not None:
-            advice = "Tags, such as negation"
+            advice = "Kind of mistake, such as negation"
+        elif on_test:
+            advice = "Test texts cannot be changed here"
         else:
-            advice = "Test texts cannot be changed here" if on_test else "Select a text to tag it"
+            advice = "Select a text to name the kind of mistake"
         self.tags.setPlaceholderText(advice)
         tags = () if at is None else annotations.tags_of(self.state.corpus, at)
         self.tags.show_value(", ".join(tags))

@@ -6,7 +6,7 @@ from itertools import compress
 from PySide6.QtWidgets import QWidget
 
 from explorer.explain.evaluation import Evaluation
-from explorer.explain.scores import rate, score_text
+from explorer.explain.scores import score_text
 from explorer.gui.phrasing import as_tooltip
 from explorer.gui.state.state import State
 from explorer.gui.tabs.evaluate.card import EvaluationCard
@@ -16,7 +16,7 @@ from explorer.gui.widgets.model_words import INTERVAL_TIPS, interval_text
 from explorer.gui.widgets.painted import RIGHT, Readout
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.table import RuledTable
-from explorer.wording import brief, counted, one_line, percent, whole
+from explorer.wording import brief, counted, one_line, percent, proportion, whole
 
 _FORMULAS = (
     "Precision is the share of the texts predicted as a class that really have that class.\n"
@@ -69,7 +69,7 @@ class ScoresCard(EvaluationCard):
         self._show_headline(evaluation)
         self.micro.setVisible(problem.multi_label)
         self.micro.show_figure(
-            "Micro F1", rate(report.micro.f1), t.accent, "It counts all labels together."
+            "Micro F1", proportion(report.micro.f1), t.accent, "It counts all labels together."
         )
         usual = one_line(", ".join(compress(problem.classes, problem.baseline)), 40)
         details = [f"It always predicts “{usual}”." if usual else "It never predicts a label."]
@@ -109,5 +109,5 @@ def _accuracy_sentence(accuracy: float, multi_label: bool) -> str:
 
 
 def _line(name: str, rates: Iterable[float], texts: str) -> tuple[str, str, str, str, str]:
-    precision, recall, f1 = map(rate, rates)
+    precision, recall, f1 = map(proportion, rates)
     return name, precision, recall, f1, texts

@@ -45,7 +45,12 @@ class TextsTab(View):
         self.adding = AddCard(state, style)
         self.single = FocusCard(state, style)
         self.partner = PartnerCard(state, style)
-        views = {False: "Table", True: "One at a time", "partner": "Partner", "clusters": "k-means"}
+        views = {
+            False: "Table",
+            True: "One at a time",
+            "partner": "Merge labels",
+            "clusters": "k-means",
+        }
         self.view = Choices(views, self._choose_view)
         self.clusters = Pages({"clusters": partial(ClustersCard, state, style)})
         edit = partial(commands.edit_selected, self, state)
