@@ -185,7 +185,7 @@ class MapLayout:
         if axes.shape == "axis":
             names = (
                 f"{axes.score_name} at the end of the run",
-                "how earlier scores differ from the final score",
+                "the height only spreads the texts out",
             )
         return Picture(
             axes.shape,

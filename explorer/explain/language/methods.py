@@ -58,9 +58,7 @@ METHODS: dict[Smoothing, Method] = {
         (r"P = \frac{c' + k}{C' + kV'} \cdot P(w \mid \text{class})",),
     ),
 }
-HOW_TO_POOL = hint(
-    "To make a word class, add a word list under Designed features in the Vectors tab."
-)
+HOW_TO_POOL = hint("To group words, add a word list under Designed features in the Vectors tab.")
 USE_K: tuple[Smoothing, ...] = ("add-k", "classes")
 USE_DISCOUNT: tuple[Smoothing, ...] = ("discount", "backoff")
 
@@ -76,7 +74,8 @@ def same_as_add_k(model: LanguageModel) -> str:
     """Why class-based smoothing gives the figures of add-k. It is empty in every other case."""
     if isinstance(model, ClassBased) and model.equals_add_k:
         return (
-            "Class-based smoothing equals add-k here, because no word class has two or more words."
+            "Class-based smoothing lets a group of similar words share their counts. No words are "
+            "grouped here, so it equals add-k."
         )
     return ""
 

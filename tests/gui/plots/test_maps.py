@@ -208,7 +208,7 @@ def test_a_dragged_line_does_not_follow_into_the_full_model(app, card):
 def test_centroids_are_drawn_on_one_scale_with_the_line_halfway(app, card):
     app.open_sample("two-words")
     assert count_of(theme().series[1], pixels(card.plot), 30) == 0
-    app.click("Show the centroids")
+    app.click("Show class centres")
     assert card.centroids.T.tolist() == [[1, 3], [4, 2]]
     coords = card.plot.coords
     unit = coords.point(1, 1) - coords.point(0, 0)

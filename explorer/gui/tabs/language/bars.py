@@ -34,8 +34,11 @@ class PairedBars(LineTable):
         self._cells: list[float] = []
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
-    def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair]) -> None:
-        """`headings` are of the names, of the bars, and then of each column of figures."""
+    def show_rows(self, headings: Sequence[str], rows: Sequence[BarPair], reach: float = 0) -> None:
+        """`headings` are of the names, of the bars, and then of each column of figures.
+
+        The scale goes at least as far as `reach`.
+        """
         t, self.rows = theme(), rows
         names = [width_of(row.name, t.font()) for row in rows]
         self._names = max([width_of(headings[0], t.font("small")), *names]) + t.px(24)
@@ -46,7 +49,8 @@ class PairedBars(LineTable):
             for heading, cells in zip(headings[2:], columns, strict=False)
         ]
         finite = [length for row in rows for length in row.lengths if length < float("inf")]
-        self._longest = (max(finite, default=0) or 1) * (1 if len(finite) == 2 * len(rows) else 1.2)
+        room = 1 if len(finite) == 2 * len(rows) else 1.2
+        self._longest = max(reach, room * max(finite, default=0)) or 1
         lines = [TableLine(row.name, ("", *row.cells), key=row.key, wash=row.wash) for row in rows]
         self.show_lines(TableLine(headings[0], (*headings[1:],)), lines)
         self.viewport().update()

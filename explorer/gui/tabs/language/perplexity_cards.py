@@ -51,7 +51,9 @@ class PerplexitiesCard(LanguageCard):
             rows.append(BarPair(title, entropies, colours, cells, method, wash))
         perplexities = [part if slide else f"{part} perplexity" for part in PART_COLOURS]
         bits = [] if slide else ["Training entropy", "Validation entropy"]
-        self.bars.show_rows(["Smoothing", "Entropy", *perplexities, *bits], rows)
+        # Guessing has the entropy log₂ V. A scale that depends on this stays the same for every n.
+        reach = 1.25 * math.log2(len(found.study.material.vocabulary))
+        self.bars.show_rows(["Smoothing", "Entropy", *perplexities, *bits], rows, reach)
         self.note.setText(_note(found, slide))
 
 

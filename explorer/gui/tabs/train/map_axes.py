@@ -73,8 +73,8 @@ class AxesPanel(View):
         self.centroids = SceneSwitch(
             state,
             "map_centroids",
-            "Show the centroids",
-            "A centroid is the mean of the training texts of one class. "
+            "Show class centres",
+            "The centre of a class, or its centroid, is the mean of its training texts. "
             "With two classes, the line halfway between the centroids is drawn too.",
         )
         layout = column(
