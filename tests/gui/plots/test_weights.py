@@ -148,12 +148,10 @@ def test_only_the_cells_in_sight_are_asked_for(app, monkeypatch, words, classes)
 def test_the_histogram_counts_zeros_apart_and_states_the_priors_width(app):
     app.press("End")
     figure = card_of(app, "Histogram").histogram
-    assert figure.legend.entries[0].text.endswith(
-        f"Gaussian prior, width {(2 * 320 * 0.002) ** -0.5:.3f})"
-    )
+    assert f"= {(2 * 320 * 0.002) ** -0.5:.12g}," in figure.legend.toolTip()
     assert count_of(theme().accent, pixels(figure.plot), 40) > 200
     app.click("L1")
-    assert figure.legend.entries[0].text.endswith(f"Laplace prior, width {1 / (320 * 0.002):.2f})")
+    assert f"scale 1/(mλ) = {1 / (320 * 0.002):.12g}," in figure.legend.toolTip()
     assert figure.plot.histogram.zeros == app.snapshot.zeros > 0
     assert figure.plot.histogram.counts.sum() == np.count_nonzero(app.snapshot.weights)
     app.click("None")

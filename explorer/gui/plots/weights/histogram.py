@@ -165,9 +165,7 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    penalty, size = prior.penalty.upper(), brief(prior.width, 3)
-    text = f"weights that {penalty} prefers ({name} prior, width {size})"
-    return Entry(t.pen(t.accent, 2), text, tip)
+    return Entry(t.pen(t.accent, 2), f"how much {prior.penalty.upper()} prefers each weight", tip)
 
 
 def _short(count: int) -> str:

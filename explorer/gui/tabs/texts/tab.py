@@ -48,7 +48,7 @@ class TextsTab(View):
         views = {
             False: "Table",
             True: "One at a time",
-            "partner": "Merge labels",
+            "partner": "Labels from a partner",
             "clusters": "k-means",
         }
         self.view = Choices(views, self._choose_view)
