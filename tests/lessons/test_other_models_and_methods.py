@@ -158,7 +158,7 @@ def test_n_gram_language_models(app):
 
     before, after = lesson.turn_to("One unseen pair")
     assert "Probability" in before.written
-    sentence = chain(after.study, after.choices.language_sentence)
+    sentence = chain(after.study, "the film was wonderful")
     assert sentence.text in lesson.page.question
     (zero,) = np.flatnonzero(sentence.smoothed == 0)
     assert (sentence.given[zero], sentence.read[zero]) == ("was", "wonderful")
@@ -186,6 +186,11 @@ def test_n_gram_language_models(app):
     perplexity = (1 / 2 * 1 / 8) ** (-1 / 2)
     lesson.has_key(perplexity)
     lesson.says(f"-1 10 8 {2 * 8} {perplexity:g}")
+
+    _, after = lesson.turn_to("The perplexity of one sentence")
+    factors = chain(after.study, after.choices.language_sentence).smoothed
+    assert factors.tolist() == sentence.smoothed.tolist()
+    lesson.says(f"{len(factors)}")
 
     _, after = lesson.turn_to("Comparing ways to smooth")
     scores = finish(compare_smoothings(after.study)).scores

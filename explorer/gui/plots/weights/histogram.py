@@ -154,7 +154,7 @@ class WeightHistogram(QWidget):
 def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
     t = theme()
     if prior is None:
-        return Entry(t.pen(t.card), "With no penalty, no weights are preferred.")
+        return Entry(t.pen(t.card), "There is no penalty, so no curve is drawn.")
     strength = "α" if notation.summed else "mλ"
     name, width, formula = "Gaussian", "standard deviation", f"1/√(2{strength})"
     if prior.penalty == "l1":
@@ -165,7 +165,8 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    return Entry(t.pen(t.accent, 2), f"how much {prior.penalty.upper()} prefers each weight", tip)
+    text = f"the higher this curve, the smaller the {prior.penalty.upper()} penalty"
+    return Entry(t.pen(t.accent, 2), text, tip)
 
 
 def _short(count: int) -> str:

@@ -90,7 +90,7 @@ class ClustersCard(View):
         self.trust = label("", "note", wrap=True)
         self.restart = button("To the start", lambda: self._go(0))
         self.previous = button("Previous", lambda: self._go(self.step - 1))
-        self.next = button("Next: assign", lambda: self._go(self.step + 1), "primary")
+        self.next = button("Next: assign the texts", lambda: self._go(self.step + 1), "primary")
         self.next.setMinimumWidth(theme().px(116))
         self.end = button("To the end", lambda: state.scene.set(clusters_step="end"))
         tip = f"Turn each cluster into a class, named after its most typical words. {undo_hint()}"
@@ -138,7 +138,7 @@ class ClustersCard(View):
             control.setEnabled(self.step > 0)
         for control in (self.next, self.end):
             control.setEnabled(self.step < last)
-        self.next.setText("Next: move" if self.step % 2 else "Next: assign")
+        self.next.setText("Next: move the centres" if self.step % 2 else "Next: assign the texts")
         if found:
             self._show(found)
         else:

@@ -48,7 +48,7 @@ class TextsTab(View):
         views = {
             False: "Table",
             True: "One at a time",
-            "partner": "Labels from a partner",
+            "partner": "A classmate's labels",
             "clusters": "k-means",
         }
         self.view = Choices(views, self._choose_view)

@@ -41,7 +41,7 @@ def test_a_partners_labels_are_merged_and_settled(app, tmp_path):
     partners = edits.add_texts(edits.set_labels(yours, rows, ("positive",)), ["Only theirs"])
     finish(export(partners, tmp_path / "partner.csv"))
     card = app.tab("Texts").partner
-    app.click("Labels from a partner")
+    app.click("A classmate's labels")
     with app.answering(choosing(tmp_path / "partner.csv")):
         app.click("Merge a partner's labels")
     figures = card.figures.as_cells()
@@ -63,6 +63,6 @@ def test_a_partners_labels_are_merged_and_settled(app, tmp_path):
 
 def test_other_texts_do_not_open_on_an_empty_partner_view(app):
     tab = app.tab("Texts")
-    app.click("Labels from a partner")
+    app.click("A classmate's labels")
     app.open_sample("topics")
     assert app.tab("Texts").table.isVisible() and not tab.partner.isVisible()
