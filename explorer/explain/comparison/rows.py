@@ -133,8 +133,9 @@ def summary_of_best(best: RowScore, p_values: dict[str, float], metric: Metric) 
         *others, last = close
         rivals = f"{', '.join(others)} and {last}" if others else last
         return (
-            f"There is no clear winner on {texts}. {leader} has the highest {name}, but the "
-            f"difference from {rivals} could be due to chance."
+            f"There is no clear winner on {texts}. No row has a higher {name} than "
+            f"{_in_sentence(best.row.key)}, but any difference from {rivals} could be due to "
+            "chance."
         )
     return (
         f"{leader} is the best on {texts}. Its {name} is higher than that of every other row, "

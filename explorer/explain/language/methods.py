@@ -38,7 +38,7 @@ METHODS: dict[Smoothing, Method] = {
         (_SEEN, r"P_{\text{unseen}} = \frac{dT}{C} \cdot \frac{1}{V - T}"),
     ),
     "backoff": Method(
-        "Weighted backoff",
+        "Discounting with backoff",
         "Subtract d from the count of every word that was seen after the context. The probability "
         "that this frees is shared among the unseen words in proportion to Q. Q is a word's "
         "probability after a context that is one word shorter. In a unigram model, Q is 1/V.",

@@ -38,12 +38,18 @@ class Source(QObject):
         return found or cls(state)
 
     @classmethod
-    def shown_in(cls, view: View) -> Self:
-        """The source for the view's state. The view is refreshed whenever the source changes."""
+    def needed_by(cls, view: View) -> Self:
+        """The source for the view's state, which now works while that view is in sight."""
         source = cls.of(view.state)
         source._views = [*filter(isValid, source._views), view]
-        source.changed.connect(view.invalidate)
         view.installEventFilter(source)
+        return source
+
+    @classmethod
+    def shown_in(cls, view: View) -> Self:
+        """Like `needed_by`, but the view is also refreshed whenever the source changes."""
+        source = cls.needed_by(view)
+        source.changed.connect(view.invalidate)
         return source
 
     def update(self) -> None:

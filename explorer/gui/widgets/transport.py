@@ -126,7 +126,7 @@ class Transport(View):
             )
         ]
         jump = button(
-            "Go to",
+            "Find a step",
             role="quiet",
             tip="Go to the next mistake, or to the step with the lowest validation loss",
             icon="flag",
@@ -231,7 +231,7 @@ class Transport(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(_GAP)
-        for move, words in ((self.moves[3], "Epoch"), (self._jump, "Go to")):
+        for move, words in ((self.moves[3], "Epoch"), (self._jump, "Find a step")):
             move.setText(words if self.width() > max(1200, t.px(1200)) else "")
         self._buttons.invalidate()
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap

@@ -82,3 +82,28 @@ def test_the_map_and_the_bars_wait_for_the_update_to_be_revealed(app):
     app.wait(lambda: tab.weights.bars.snapshot is app.snapshot)
     assert tab.map.plot.snapshot is app.snapshot
     assert app.snapshot.weights != pytest.approx(before)
+
+
+@pytest.mark.parametrize("panel", ["map", "weights"])
+def test_a_panel_by_itself_does_not_give_the_update_away(app, panel):
+    app.press("Right", "Right")
+    before = app.snapshot.weights
+    app.press("Ctrl+K", "Right")
+    app.state.scene.set(fill=panel)
+    app.settle()
+    assert app.state.pictured.weights == pytest.approx(before)
+
+
+def test_a_typed_answer_needs_no_click_and_relabels_nothing(app):
+    app.press("Right", "Right")
+    look = app.look("Inside this step")
+    app.state.select_row(1)
+    labels = app.state.corpus.labels
+    app.press("Ctrl+K")
+    app.click("Next phase")
+    app.press("0", ".", "2")
+    assert look.guess.text() == "0.2" and app.state.corpus.labels == labels
+    app.press("Return")
+    assert look.quiz.next_question(look.page)
+    app.press("R")
+    assert not look.quiz.next_question(look.page) and not look.guess.text()

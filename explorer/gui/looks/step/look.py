@@ -62,6 +62,10 @@ class StepLook(View):
         self.feedback = label("", "note", wrap=True)
         self._guessing = holder(column(self.guess, self.feedback, spacing=2))
         self._guessing.hide()
+        self.guess.textEdited.connect(self._reveal_if_asked)
+        # While the box is in sight, a digit starts an answer, and never relabels a text.
+        for character in "0123456789-.":
+            QShortcut(QKeySequence(character), self._guessing, partial(self._type, character))
         working = column(self.title, (self.formula, 1), style.off_slide(self._guessing))
         upper = holder(row((style.off_slide(self.code), 3), (working, 7), spacing=14))
         upper.setMaximumHeight(t.px(310))
@@ -99,6 +103,15 @@ class StepLook(View):
             return False
         self.source.invalidate()
         return True
+
+    def _type(self, character: str) -> None:
+        self.guess.setFocus()
+        self.guess.setText(character)
+
+    def _reveal_if_asked(self, typed: str) -> None:
+        if typed.upper() == REVEAL_KEY:
+            self.guess.clear()
+            self.reveal_next()
 
     def _check_guess(self) -> None:
         """With nothing left to work out, Enter goes on to the next phase."""

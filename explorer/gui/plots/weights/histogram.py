@@ -165,7 +165,7 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    text = f"the higher this curve, the smaller the {prior.penalty.upper()} penalty"
+    text = f"{prior.penalty.upper()} pulls weights towards this peak (it is not a count)"
     return Entry(t.pen(t.accent, 2), text, tip)
 
 

@@ -70,7 +70,8 @@ class SentenceCard(LanguageCard):
 
 def _lines(found: SentenceChain) -> list[TableLine]:
     t, bits, lines = theme(), surprise(found.smoothed), []
-    most = bits[np.isfinite(bits)].max(initial=1)
+    # An infinite bar must be longer than all the others.
+    most = bits[np.isfinite(bits)].max(initial=1) * (1 if np.isfinite(bits).all() else 1.25)
     for place, (typed, read) in enumerate(zip(found.typed, found.read, strict=True)):
         given, count = found.given[place], found.counts[place]
         name = f"P({read} | {given})" if given else f"P({read})"

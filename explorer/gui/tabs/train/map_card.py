@@ -20,6 +20,7 @@ from explorer.gui.plots.plot import Coordinates
 from explorer.gui.state import labelling
 from explorer.gui.state.state import State
 from explorer.gui.tabs.train.map_axes import AxesPanel
+from explorer.gui.tabs.train.step_quiz import StepQuizSource
 from explorer.gui.theme.theme import theme
 from explorer.gui.widgets.basics import button, explain, row
 from explorer.gui.widgets.inputs import Choices, Dropdown
@@ -59,6 +60,7 @@ class MapCard(Card):
             state.scene.map_changed,
             state.scene.changed,
         )
+        StepQuizSource.needed_by(self)
         self.figure = MapFigure(style)
         self.plot = self.figure.plot
         self.plot.row_clicked.connect(self._select)

@@ -13,45 +13,16 @@ from explorer.explain.step.chain import label_sentence, links_of
 from explorer.explain.step.quiz import HIDDEN, HINT, REVEAL_KEY, Quiz, untinted
 from explorer.explain.step.replayed import step_sentence
 from explorer.gui.looks.host import looks_menu
-from explorer.gui.state.before_update import BeforeUpdate
 from explorer.gui.state.state import State
+from explorer.gui.tabs.train.step_quiz import LOSS, SCORE, StepQuizSource
 from explorer.gui.theme.marks import sign_colours
 from explorer.gui.widgets.basics import Item, button, row
 from explorer.gui.widgets.chain import ValueChain
 from explorer.gui.widgets.panel_style import PanelStyle
 from explorer.gui.widgets.sentences import SentenceLine
-from explorer.gui.widgets.source import Source
 from explorer.gui.widgets.tinted_text import TintedText
 from explorer.gui.widgets.view import Card
 from explorer.wording import figure, one_line
-
-_SCORE, _LOSS, _UPDATE = 1, 3, 5
-"""Places in the chain. What comes before the score is given."""
-
-
-class StepQuizSource(Source):
-    """Which numbers of the step are revealed. The map shows the update only once that is."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(state, state.player.frame_shown, state.player.changed, state.scene.changed)
-        self.quiz = Quiz()
-        self._before_update = BeforeUpdate(self, state)
-
-    def update(self) -> None:
-        self.quiz.follow(
-            self.state.snapshot,
-            on=self.state.scene.choices.quiz,
-            locked=self.state.document.asks_for_marks,
-        )
-        self._before_update.follow(updated=not self.quiz.hides(_UPDATE))
-
-    def reveal(self, link: int) -> None:
-        self.quiz.reveal(link)
-        self.invalidate()
-
-    def pause(self) -> None:
-        super().pause()
-        self._before_update.release()
 
 
 class StepStrip(Card):
@@ -62,16 +33,18 @@ class StepStrip(Card):
         self.source = StepQuizSource.shown_in(self)
         QShortcut(QKeySequence(REVEAL_KEY), self, self.reveal_next)
         self.about = SentenceLine()
-        self.text = TintedText()
+        self.text = TintedText(most_lines=4 if style.slide else 1)
         self.text.word_clicked.connect(state.select_feature)
-        self.chain = ValueChain()
+        self.chain = ValueChain(downwards=style.slide)
         self.chain.link_clicked.connect(self.source.reveal)
         self.inside = button("Inside this step", lambda: state.scene.set(look="step"), "link")
         self.closer = button(
             "Look closer", role="menu", tip="Open a view that explains one part in detail."
         )
         self.closer.setMenu(looks_menu(self, state))
-        if style.compact:
+        if style.slide:
+            self.fill("step", "This step", [], self.text, self.about, (self.chain, 1))
+        elif style.compact:
             line: list[Item] = [(self.text, 3), (self.about, 1), self.closer]
             self.fill("step", "This step", line, self.chain, spacing=4)
         else:
@@ -98,7 +71,7 @@ class StepStrip(Card):
             self.chain.show_links([(name, "–") for name in names])
             return
         line, notation = snapshot.line, self.state.notation
-        pieces = untinted(line.pieces) if quiz.hides(_SCORE) else line.pieces
+        pieces = untinted(line.pieces) if quiz.hides(SCORE) else line.pieces
         self.text.show_pieces(pieces, *sign_colours(snapshot, line.column))
         self.about.show_sentences(_about(snapshot, line, notation, quiz))
         links, unrounded = (
@@ -107,7 +80,7 @@ class StepStrip(Card):
         )
         self.chain.show_links(
             [
-                (name, HIDDEN if at >= _SCORE and quiz.hides(at) else value)
+                (name, HIDDEN if at >= SCORE and quiz.hides(at) else value)
                 for at, (name, value) in enumerate(links)
             ],
             [value for _, value in unrounded],
@@ -127,7 +100,7 @@ def _about(snapshot: Snapshot, line: StepLine, notation: Notation, quiz: Quiz) -
         sentences += [] if quiz.locked else [HINT]
     if line.batch_size > 1:
         kind, times = ("summed", line.batch_size) if notation.summed else ("mean", 1)
-        loss = HIDDEN if quiz.hides(_LOSS) else figure(times * line.batch_loss)
+        loss = HIDDEN if quiz.hides(LOSS) else figure(times * line.batch_loss)
         sentences.append(
             f"This is the first of {line.batch_size:,} texts in the batch ({kind} loss {loss})."
         )

@@ -61,9 +61,8 @@ class TrainTab(View):
             stretches = ((7, 5, 0), (4, 6)) if compact else ((9, 5, 0), (5, 6))
         else:
             places, stretches = {self.looks: (0, 0, 1, 1)}, ((1, 0, 0), (1, 0))
-        # Hide before showing: the step strip and the step look both control the map's preview.
         cards = (self.map, self.curves, self.weights, self.strip, self.looks)
-        for card in sorted(cards, key=places.__contains__):
+        for card in cards:
             grid.removeWidget(card)
             if card in places:
                 grid.addWidget(card, *places[card])

@@ -19,6 +19,7 @@ from explorer.gui.plots.weights.network import NetworkDiagram
 from explorer.gui.plots.weights.table import WeightTable
 from explorer.gui.plots.weights.table_model import place_of, rows_matching
 from explorer.gui.state.state import State
+from explorer.gui.tabs.train.step_quiz import StepQuizSource
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, row, scrolling
 from explorer.gui.widgets.inputs import Choices
@@ -71,6 +72,7 @@ class WeightsCard(Card):
         player, scene = state.player, state.scene
         watched = player.frame_shown, player.changed, scene.changed, scene.map_changed
         super().__init__(state, style, state.selection_changed, *watched)
+        StepQuizSource.needed_by(self)
         self.view = Choices(_VIEWS, lambda view: scene.set(weights=view))
         self.bars = WeightBars()
         self.bars.clicked.connect(self._open_history)

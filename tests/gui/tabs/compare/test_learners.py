@@ -259,7 +259,7 @@ def test_held_out_accuracies_have_scipys_interval_and_no_best_within_noise(app):
         if not differing or binomtest(int((one & ~other).sum()), differing).pvalue > 0.05:
             level.append(row.key)
     assert page.results.summary.text().startswith("There is no clear winner")
-    rivals = page.results.summary.text().partition("the difference from ")[2]
+    rivals = page.results.summary.text().partition("any difference from ")[2]
     assert re.findall(r"model ([A-J]|Now)\b", rivals.replace("current model", "model Now")) == level
     beside = f"95% interval {expected}, baseline {shown['Baseline']['Accuracy']}"
     assert app.tab("Train").transport.interval.text == beside

@@ -76,7 +76,7 @@ def test_perplexities_are_the_commands_and_a_click_chooses(app):
     assert app.state.settings.lm_smoothing == "backoff"
     figures = perplexities(app.state.experiment)
     expected = tuple(f"{figures[part]['perplexity']:.1f}" for part in ("training", "validation"))
-    assert rows(page)["Weighted backoff, d = 0.5"][:2] == expected
+    assert rows(page)["Discounting with backoff, d = 0.5"][:2] == expected
 
 
 def test_class_based_smoothing_says_when_it_equals_add_k(app):
