@@ -15,6 +15,7 @@ UPDATE = (
 )
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # From the kernel's client, on Windows.
 @pytest.mark.parametrize(
     ("bias_gradient", "verdict"),
     [("for_b", "Every step is right (2,000"), ("(for_b + 2 * strength * b)", "(bias-penalised)")],

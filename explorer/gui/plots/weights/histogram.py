@@ -165,7 +165,8 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    text = f"{prior.penalty.upper()} pulls weights towards this peak (it is not a count)"
+    total = ("α" if notation.summed else f"{texts:,}·λ") + ("|w|" if name == "Laplace" else "w²")
+    text = f"exp(−{total}), which is high where the penalty is low"
     return Entry(t.pen(t.accent, 2), text, tip)
 
 
