@@ -1,11 +1,13 @@
 """The starter notebook, filled in, in a real kernel."""
 
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import explorer
 from explorer.bundled import RESOURCES
 from explorer.tracing import storage
 
@@ -22,6 +24,7 @@ UPDATE = (
 )
 def test_a_filled_in_notebook_is_checked(tmp_path, monkeypatch, bias_gradient, verdict):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    monkeypatch.setenv("PYTHONPATH", str(Path(explorer.__file__).parents[1]))
     answers = [
         "return 1 / (1 + np.exp(-z))",
         "return -(y * np.log(p) + (1 - y) * np.log(1 - p))",
