@@ -30,7 +30,7 @@ def ground_of(picture: Picture, styles: Sequence[LabelClass]) -> Data:
         if picture.shape != "plane":
             ground["y"]["ticks"] = []
     if picture.misplaced is not None:
-        ground["caption"] = "The dashed boundary is only approximate at this step."
+        ground["caption"] = "Two axes cannot show this boundary exactly, so its line is a sketch."
     if (piles := picture.piles) and not picture.texts_move:
         sizes = np.bincount(piles.of_text[piles.of_text >= 0])[:_MOST_PILES].tolist()
         places = picture.points[:, piles.first].T

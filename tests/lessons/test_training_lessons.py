@@ -339,6 +339,5 @@ def test_l1_and_sparsity(app):
     texts = len(page.after.run.problem.training)
     wide, narrow = ((2 * texts * s.settings.strength) ** -0.5 for s in (page.before, page.after))
     assert narrow < wide
-    page.says(f"The {texts} in its formula")
     page.chooses("narrower")
     assert page.after.run.zeros == 0

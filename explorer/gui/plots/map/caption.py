@@ -117,10 +117,10 @@ def _line_moves(snapshot: Snapshot) -> Caption:
     return Caption(
         (
             places,
-            "The dashed boundary is only approximate at this step.",
-            "A text with a cross can therefore be on the correct side of it.",
+            "Two axes cannot show this step's boundary exactly, so the dashed line is a sketch.",
+            "The crosses show the real mistakes.",
         ),
-        detail="Two axes cannot show this boundary exactly. The dashed line and the model "
+        detail="The dashed line and the model "
         f"disagree about {picture.misplaced:,} of the {picture.points.shape[1]:,} texts. "
         "That number is about the drawing, and is not the model's accuracy.",
     )

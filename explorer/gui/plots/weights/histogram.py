@@ -165,8 +165,7 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    total = ("α" if notation.summed else f"{texts:,}·λ") + ("|w|" if name == "Laplace" else "w²")
-    text = f"exp(−{total}), which is high where the penalty is low"
+    text = f"how {prior.penalty.upper()} expects weights to be spread, before it sees data"
     return Entry(t.pen(t.accent, 2), text, tip)
 
 
