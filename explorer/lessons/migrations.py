@@ -156,7 +156,8 @@ _LEARNERS_2 = (
 def _from_format_2(lesson: dict[str, Any]) -> None:
     """The threshold became a setting, and the look Other learners moved to the Compare tab.
 
-    A text's vector was always shown in full, so a page may be about its zeros.
+    A text's vector was always shown in full, so a page may be about its zeros. The histogram
+    always had its prior.
     """
     for page in _objects(lesson.get("pages")):
         for field in ("note", "question", "answer"):
@@ -174,6 +175,8 @@ def _from_format_2(lesson: dict[str, Any]) -> None:
             setup["settings"], setup["pins"] = FORMAT_2_DEFAULTS | settings, pins
             if scene.get("tab") == "vectors":
                 setup["scene"]["vector_view"] = "full"
+            if scene.get("weights") == "histogram":
+                setup["scene"]["weights_prior"] = True
             if "evaluate_threshold" in scene:
                 # It changed only what the Evaluate tab showed.
                 shown = scene.get("tab") == "evaluate"

@@ -39,6 +39,7 @@ class SceneChoices(Options):
     curves_batch: bool = False
     curves_penalty: bool = False
     weights: Literal["bars", "histogram", "table"] = "bars"
+    weights_prior: bool = False
     weights_search: str = ""
     step_phase: Phase = "pick"
     step_text: int | Literal["mean"] | None = None

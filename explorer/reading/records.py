@@ -167,7 +167,7 @@ def _undo_false_quoting(
     false: list[Quoted] = []
     for record in quoted:
         if record.end - record.start > 1:
-            pieces = [dialect.split(line) for line in lines[record.start : record.end]]
+            pieces = list(dialect.split_each(lines[record.start : record.end]))
             fit_better = {len(piece) for piece in pieces} == {shown.width} != {len(record.cells)}
             if fit_better or _are_rows(pieces, record.cells, shown.seen, dialect.spaced):
                 false.append(record)
@@ -195,8 +195,10 @@ def _undo_false_quoting(
 
 def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, list[str]], spaced: bool) -> bool:
     """Whether the lines of one record are rows in their own right, with the usual labels."""
-    broken = next(column for column, cell in enumerate(cells) if "\n" in cell or "\r" in cell)
     whole = [piece for piece in pieces if len(piece) >= len(cells)]
+    if len(whole) < 2:
+        return False
+    broken = next(column for column, cell in enumerate(cells) if "\n" in cell or "\r" in cell)
     trim = str.strip if spaced else str.rstrip
     others = [column for column in range(len(cells)) if column != broken]
     # Cells after the text are counted from the right, as the text may hold separators.
@@ -204,10 +206,7 @@ def _are_rows(pieces: list[Row], cells: Row, seen: dict[int, list[str]], spaced:
         column: [trim(piece[column if column < broken else column - len(cells)]) for piece in whole]
         for column in others
     }
-    if any(
-        len(values) > 1 and sum(map(set(seen[at]).__contains__, values)) > 1
-        for at, values in found.items()
-    ):
+    if any(sum(value in seen[at] for value in values) > 1 for at, values in found.items()):
         return True
     if not (others and 2 < len(whole) == len(pieces) and _are_even(whole, len(cells))):
         return False

@@ -8,11 +8,12 @@ from tokenize import TokenError
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import Field
 from scipy.sparse import csr_array
 
 from explorer.errors import Refusal
 from explorer.files import replacing
+from explorer.options import Options
 from explorer.tracing.recording import Recording, TraceLoss, TracePenalty, Weights, steps_between
 
 SUFFIX = ".sgdtrace"
@@ -23,7 +24,7 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-class _About(BaseModel):
+class _About(Options):
     format: Literal["sgd-explorer trace"] = "sgd-explorer trace"
     version: int = 1
     classes: list[str] = Field(min_length=2)
@@ -31,7 +32,7 @@ class _About(BaseModel):
     texts: list[str] | None
     loss: TraceLoss
     penalty: TracePenalty
-    strength: float = Field(ge=0, allow_inf_nan=False)
+    strength: float = Field(ge=0)
     has_bias: bool
     single_precision: bool
 

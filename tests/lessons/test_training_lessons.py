@@ -338,6 +338,6 @@ def test_l1_and_sparsity(app):
     page = pages["L2 keeps many small weights"]
     texts = len(page.after.run.problem.training)
     wide, narrow = ((2 * texts * s.settings.strength) ** -0.5 for s in (page.before, page.after))
-    assert narrow < wide
+    page.says(f"from {wide:.3f} to {narrow:.3f}")
     page.chooses("narrower")
     assert page.after.run.zeros == 0

@@ -198,3 +198,10 @@ def test_a_format_2_lessons_learners_become_rows_and_its_threshold_a_setting(nam
             assert setup.scene.compare_details == PIN_NAMES[old_pins]
             assert loaded.pins[old_pins].settings.learner == shown
     assert moved
+
+
+def test_a_format_2_lessons_histogram_keeps_its_prior():
+    page = {"title": "Spread", "setup": {"scene": {"weights": "histogram"}}}
+    content = {"format": "sgd-explorer lesson", "version": 2, "title": "Old", "pages": [page]}
+    (page,) = library.from_content(content, Path("old.sgdlesson")).pages
+    assert page.setup.scene.weights_prior

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.corpus.corpus import Part
 from explorer.engine.trainer import Stop
@@ -126,15 +126,12 @@ class Transport(View):
             )
         ]
         jump = button(
-            "Find a step",
-            role="quiet",
-            tip="Go to the next mistake, or to the step with the lowest validation loss",
+            "Next mistake",
+            player.go_to_next_mistake,
+            "quiet",
+            tip="Go to the next step in which the model gets its text wrong (M)",
             icon="flag",
         )
-        menu = QMenu(self)
-        jump.setMenu(menu)
-        menu.addAction("Next mistake\tM", player.go_to_next_mistake)
-        menu.addAction("Best validation loss\tB", player.go_to_best_validation)
         self.moves.append(jump)
         self._jump = jump
         self._stop_told: Stop | None = None
@@ -231,7 +228,7 @@ class Transport(View):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """A narrow bar leaves out the speed's slider, then the speed, then the position."""
         t, gap = theme(), theme().px(_GAP)
-        for move, words in ((self.moves[3], "Epoch"), (self._jump, "Find a step")):
+        for move, words in ((self.moves[3], "Epoch"), (self._jump, "Next mistake")):
             move.setText(words if self.width() > max(1200, t.px(1200)) else "")
         self._buttons.invalidate()
         figures = 0 if self.figures.isHidden() else self.figures.sizeHint().width() + gap

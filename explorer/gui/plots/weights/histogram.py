@@ -119,7 +119,13 @@ class WeightHistogram(QWidget):
         self.setLayout(column((self.plot, 1), self.legend, spacing=0))
 
     def show_weights(
-        self, snapshot: Snapshot | None, word: int | None, notation: Notation, *, playing: bool
+        self,
+        snapshot: Snapshot | None,
+        word: int | None,
+        notation: Notation,
+        *,
+        playing: bool,
+        with_prior: bool,
     ) -> None:
         """The weight of `word` is marked, if it has only one."""
         t, plot = theme(), self.plot
@@ -131,7 +137,8 @@ class WeightHistogram(QWidget):
         weights, by_class = layers[0].weights, problem.shares_a_column and len(layers) == 1
         if len(layers) > 1:
             weights = np.concatenate([layer.weights.ravel() for layer in layers])
-        plot.prior = prior = prior_of(settings.penalty, settings.strength, len(problem.training))
+        prior = prior_of(settings.penalty, settings.strength, len(problem.training))
+        plot.prior = prior if with_prior else None
         new, self._problem = problem is not self._problem, problem
         if new or not playing:
             least = min(_USUAL_REACH, 3 * prior.width) if prior else _USUAL_REACH
@@ -146,9 +153,8 @@ class WeightHistogram(QWidget):
         plot.show_histogram(histogram_of(weights, self._reach))
         entry = _entry(prior, len(problem.training), notation)
         self.legend.show_entries([entry])
-        plot.setAccessibleDescription(
-            f"{snapshot.zeros:,} of {weights.size:,} weights are exactly 0. {entry.text}"
-        )
+        self.legend.setVisible(with_prior)
+        plot.setAccessibleDescription(f"{snapshot.zeros:,} of {weights.size:,} weights are 0.")
 
 
 def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
@@ -165,8 +171,7 @@ def _entry(prior: Prior | None, texts: int, notation: Notation) -> Entry:
         "drawn to scale, but its height is not a count. Training looks for the most probable "
         "weights. They are not samples from the prior, so the histogram need not match the curve."
     )
-    text = f"how {prior.penalty.upper()} expects weights to be spread, before it sees data"
-    return Entry(t.pen(t.accent, 2), text, tip)
+    return Entry(t.pen(t.accent, 2), f"{name} prior, {width} {brief(prior.width, 3)}", tip)
 
 
 def _short(count: int) -> str:

@@ -22,6 +22,7 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.train.step_quiz import StepQuizSource
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, row, scrolling
+from explorer.gui.widgets.bound import SceneSwitch
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -79,7 +80,7 @@ class WeightsCard(Card):
         self.bars.cleared.connect(lambda: state.select_feature(None))
         self.network = NetworkDiagram()
         self.network.clicked.connect(state.select_feature)
-        self.search = QLineEdit(placeholderText="Find words", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Find words")
         self.search.setAccessibleName("Find words")
         self.search.setToolTip(
             as_tooltip("To find several words, put commas between them: bank, river, bias")
@@ -88,12 +89,19 @@ class WeightsCard(Card):
         self._found: tuple[Problem, str, Indices] | None = None
         self.bias = Readout("before the update", "small", RIGHT)
         self.zeros = ZeroShare()
+        self.prior = SceneSwitch(
+            state,
+            "weights_prior",
+            "Show which weights have a small penalty",
+            "Draw a curve that is high where the penalty is small. It is called the prior.",
+        )
         self._pages: dict[str, QWidget] = {"bars": scrolling(self.bars), "network": self.network}
         self._body = column(*((page, 1) for page in self._pages.values()))
-        foot = row((self.zeros, 1), (self.search, 1), self.bias)
+        foot = row((self.zeros, 1), (self.search, 1), style.off_slide(self.prior), self.bias)
         self.fill("weights", "Weights", [None, self.view], (self._body, 1), foot, spacing=4)
         self.network.hide()
         self.search.hide()
+        self.prior.hide()
 
     # These two are made when first shown, to keep the launch short.
     @cached_property
@@ -112,6 +120,7 @@ class WeightsCard(Card):
         # Qt's arrow would lie on the heading, so the model writes its own.
         heads.setSortIndicatorShown(False)
         table.verticalHeader().sectionDoubleClicked.connect(self._open_row)
+        self.search.setClearButtonEnabled(True)  # Its icon is slow to find.
         self._add_page("table", table)
         QWidget.setTabOrder(self.network, table)
         return table
@@ -132,6 +141,7 @@ class WeightsCard(Card):
         for name, page in self._pages.items():
             page.setVisible(name == view)
         self.search.setVisible(view == "table")
+        self.prior.setVisible(view == "histogram")
         self.zeros.setVisible(view in ("bars", "network"))
         # The histogram needs the room, but a quiz must say that it is from before the update.
         self.bias.setVisible(view != "histogram" or state.scene.choices.quiz)
@@ -141,8 +151,10 @@ class WeightsCard(Card):
             self.network.show_snapshot(snapshot, state.selected_feature)
         elif view == "histogram":
             word = place_of(state.selected_feature, snapshot) if snapshot else None
-            playing = state.player.playing
-            self.histogram.show_weights(snapshot, word, state.notation, playing=playing)
+            playing, with_prior = state.player.playing, state.scene.choices.weights_prior
+            self.histogram.show_weights(
+                snapshot, word, state.notation, playing=playing, with_prior=with_prior
+            )
         else:
             search = state.scene.choices.weights_search
             if search != self.search.text():
