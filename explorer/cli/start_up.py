@@ -13,6 +13,8 @@ def shorten_start_and_end() -> None:
     """Call this before NumPy is imported."""
     # Nothing here gains from more, and waiting BLAS threads take a core from the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pydantic would search every installed package for plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Loading libraries makes many objects and no garbage, so collecting would only slow the start.
     gc.set_threshold(200_000)
     # The system takes back all memory at the end, so Python need not look for garbage then.

@@ -54,6 +54,7 @@ class ViewMenu(QMenu):
         self._quiz = add_action(
             self, "&Quiz mode", lambda: scene.set(quiz=not scene.choices.quiz), "Ctrl+K"
         )
+        self._prior = add_action(self, "Pr&ior on the histogram of weights", self._toggle_prior)
         notations, themes = self.addMenu("&Notation"), self.addMenu("&Theme")
         self._notations = {
             value: add_action(notations, text, partial(self._choose_notation, value))
@@ -66,6 +67,13 @@ class ViewMenu(QMenu):
         remembered = preferences.remembered("notation", _NOTATIONS)
         scene.set(notation=cast(NotationName | None, remembered))
 
+    def _toggle_prior(self) -> None:
+        scene = self._state.scene
+        if scene.choices.weights_prior:
+            scene.set(weights_prior=False)
+        else:
+            scene.set(weights_prior=True, weights="histogram", tab="train", look=None)
+
     def _choose_notation(self, value: NotationName | None) -> None:
         preferences.remember("notation", value)
         self._state.scene.set(notation=value)
@@ -74,6 +82,7 @@ class ViewMenu(QMenu):
         scene = self._state.scene
         _tick(self._present, self._appearance.presenting)
         _tick(self._quiz, scene.choices.quiz)
+        _tick(self._prior, scene.choices.weights_prior)
         for value, action in self._notations.items():
             _tick(action, value == scene.choices.notation)
         for name, action in self._themes.items():

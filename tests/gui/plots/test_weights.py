@@ -149,7 +149,7 @@ def test_the_histogram_counts_zeros_apart_and_states_the_priors_width(app):
     app.press("End")
     figure = card_of(app, "Histogram").histogram
     assert count_of(theme().accent, pixels(figure.plot), 20) == 0
-    app.click("Show which weights have a small penalty")
+    app.menu("View", "Prior on the histogram of weights")
     assert f"= {(2 * 320 * 0.002) ** -0.5:.12g}," in figure.legend.toolTip()
     assert count_of(theme().accent, pixels(figure.plot), 40) > 200
     app.click("L1")

@@ -22,7 +22,6 @@ from explorer.gui.state.state import State
 from explorer.gui.tabs.train.step_quiz import StepQuizSource
 from explorer.gui.theme.theme import blend, theme
 from explorer.gui.widgets.basics import column, row, scrolling
-from explorer.gui.widgets.bound import SceneSwitch
 from explorer.gui.widgets.inputs import Choices
 from explorer.gui.widgets.painted import CENTRE, RIGHT, Readout, width_of
 from explorer.gui.widgets.panel_style import PanelStyle
@@ -89,19 +88,12 @@ class WeightsCard(Card):
         self._found: tuple[Problem, str, Indices] | None = None
         self.bias = Readout("before the update", "small", RIGHT)
         self.zeros = ZeroShare()
-        self.prior = SceneSwitch(
-            state,
-            "weights_prior",
-            "Show which weights have a small penalty",
-            "Draw a curve that is high where the penalty is small. It is called the prior.",
-        )
         self._pages: dict[str, QWidget] = {"bars": scrolling(self.bars), "network": self.network}
         self._body = column(*((page, 1) for page in self._pages.values()))
-        foot = row((self.zeros, 1), (self.search, 1), style.off_slide(self.prior), self.bias)
+        foot = row((self.zeros, 1), (self.search, 1), self.bias)
         self.fill("weights", "Weights", [None, self.view], (self._body, 1), foot, spacing=4)
         self.network.hide()
         self.search.hide()
-        self.prior.hide()
 
     # These two are made when first shown, to keep the launch short.
     @cached_property
@@ -141,7 +133,6 @@ class WeightsCard(Card):
         for name, page in self._pages.items():
             page.setVisible(name == view)
         self.search.setVisible(view == "table")
-        self.prior.setVisible(view == "histogram")
         self.zeros.setVisible(view in ("bars", "network"))
         # The histogram needs the room, but a quiz must say that it is from before the update.
         self.bias.setVisible(view != "histogram" or state.scene.choices.quiz)
