@@ -53,7 +53,7 @@ def _adopt(state: State, found: Clustering, step: ClusteringStep, *, replacing: 
 _MOST_CLASSES = 3
 CONTROLS: dict[str, Callable[[State], Control]] = {
     "clusters": lambda state: NumberControl(state, "clusters", "Clusters"),
-    "cluster_seed": lambda state: NumberControl(state, "cluster_seed", "Seed"),
+    "cluster_seed": lambda state: NumberControl(state, "cluster_seed", "Random start number"),
 }
 
 
