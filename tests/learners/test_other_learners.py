@@ -25,6 +25,7 @@ from explorer.explain.comparison.landmarks import draw_model
 from explorer.learners.catalogue import LEARNERS
 from explorer.learners.fitted import Fitted, margin
 from explorer.learners.learner import FitRequest
+from explorer.wording import percent
 from explorer.work import finish
 from tests.making import dataset_of, problem_of, random_corpus, sample_corpus
 
@@ -219,7 +220,7 @@ def test_the_command_saves_the_model_that_it_reports(name, tmp_path, capsys):
         assert_allclose(model.probabilities(scores), expected)
     assert not main([*words, "--learning-rate", "3"])
     printed, notes = capsys.readouterr()
-    assert f"{accuracy:.1%}" in printed
+    assert percent(accuracy) in printed
     assert "--learning-rate has no effect" in notes
 
 
