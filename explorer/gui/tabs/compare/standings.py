@@ -148,8 +148,8 @@ class Standings:
                 was = self._first_seen.setdefault(model, validation.accuracy)
             if was is not None and validation and percent(was) != percent(validation.accuracy):
                 self.notes.append(
-                    f"Model {key} had an accuracy of {percent(was)} before the texts or the "
-                    "split changed."
+                    f"Model {key} had a validation accuracy of {percent(was)} before the texts or "
+                    "the split changed."
                 )
         colour = "ink" if key == NOW else f"series {PIN_NAMES.index(key)}"
         refusal = self._refusals.get(key, "")
