@@ -1,7 +1,10 @@
 import os
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from PySide6.QtGui import QFontDatabase
 
 from tests.surroundings import SHARED
 
@@ -11,6 +14,30 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def load_windows_fonts():
+    """On Windows, Qt's offscreen platform finds none by itself."""
+    import winreg
+
+    place = r"Software\Microsoft\Windows NT\CurrentVersion\Fonts"
+    with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, place) as key:
+        for at in range(winreg.QueryInfoKey(key)[1]):
+            name, file, _ = winreg.EnumValue(key, at)
+            if name.startswith(("Inter ", "Segoe UI", "DejaVu Sans")):
+                QFontDatabase.addApplicationFont(str(Path(os.environ["WINDIR"], "Fonts", file)))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def themed(qapp):
+    """Qt starts before any test. On Windows, `render` would start it so that it opens real dialogs."""
+    # Imported here, so that NumPy is loaded after its threads are limited above.
+    from explorer.gui.theme import theme
+    from explorer.gui.theme.style import apply_theme
+
+    if sys.platform == "win32":
+        load_windows_fonts()
+    apply_theme(qapp, theme.LIGHT)
 
 
 @pytest.fixture(autouse=True)

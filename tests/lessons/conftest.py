@@ -1,3 +1,3 @@
-from tests.gui.conftest import app, themed
+from tests.gui.conftest import app
 
-__all__ = ["app", "themed"]
+__all__ = ["app"]

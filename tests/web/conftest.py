@@ -5,9 +5,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
-from tests.gui.conftest import app, themed
+from tests.gui.conftest import app
 
-__all__ = ["app", "themed"]
+__all__ = ["app"]
 
 
 @pytest.fixture(scope="module")

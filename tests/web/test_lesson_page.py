@@ -28,7 +28,7 @@ def exported(lesson, tmp_path):
 
 @pytest.mark.parametrize("source", library.bundled(), ids=lambda path: path.stem)
 def test_each_bundled_lesson_is_small_and_is_given_by_page_down(
-    themed, source, tmp_path, visit, serious_faults
+    source, tmp_path, visit, serious_faults
 ):
     lesson = library.load(source)
     page = visit(path := exported(lesson, tmp_path))
@@ -51,7 +51,7 @@ def test_each_bundled_lesson_is_small_and_is_given_by_page_down(
     assert not serious_faults(page)
 
 
-def test_practice_gives_feedback_and_a_reveal_plays(themed, tmp_path, visit, serious_faults):
+def test_practice_gives_feedback_and_a_reveal_plays(tmp_path, visit, serious_faults):
     step = {"texts": "tiny", "step": 2, "settings": {"penalty": "none"}}
     pages = [
         {
@@ -93,7 +93,7 @@ def test_practice_gives_feedback_and_a_reveal_plays(themed, tmp_path, visit, ser
     assert not serious_faults(page)
 
 
-def test_the_page_reads_and_judges_numbers_as_python_does(themed, tmp_path, visit):
+def test_the_page_reads_and_judges_numbers_as_python_does(tmp_path, visit):
     page = visit(exported(Lesson(title="One", pages=[{"words_alone": True}]), tmp_path))
     for typed in [
         "−0,25",
@@ -128,7 +128,7 @@ def test_the_page_reads_and_judges_numbers_as_python_does(themed, tmp_path, visi
         assert right == verdict.right and verdict.feedback in html
 
 
-def test_the_homework_is_done_in_a_browser_and_marked(themed, tmp_path, visit, capsys):
+def test_the_homework_is_done_in_a_browser_and_marked(tmp_path, visit, capsys):
     path = exported(library.load(HOMEWORK).for_students(), tmp_path)
     for one in data_of(path)["pages"]:
         assert not one["answer"] and not re.search(
@@ -176,7 +176,7 @@ def test_the_homework_is_done_in_a_browser_and_marked(themed, tmp_path, visit, c
     assert (row["author"], row["q7_answer"], row["problem"]) == ("Ada", MARKUP, "")
 
 
-def test_the_course_command_writes_an_index(themed, tmp_path, visit, serious_faults):
+def test_the_course_command_writes_an_index(tmp_path, visit, serious_faults):
     for name in ("week 1", "week 2"):
         lesson = Lesson(title=f"{name} {MARKUP}", pages=[{"note": "Hello.", "words_alone": True}])
         library.save(lesson, tmp_path / f"{name}.sgdlesson")

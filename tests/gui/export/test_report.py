@@ -140,7 +140,7 @@ def test_a_very_long_table_says_that_it_was_cut(app):
     assert "the first 1,000 of 1,200 rows" in items(app)[0].settings
 
 
-def test_the_page_keeps_text_as_text_and_needs_nothing_else(themed, tmp_path):
+def test_the_page_keeps_text_as_text_and_needs_nothing_else(tmp_path):
     tags, texts, parser = [], [], HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.handle_data = texts.append
@@ -153,14 +153,14 @@ def test_the_page_keeps_text_as_text_and_needs_nothing_else(themed, tmp_path):
     assert f"Answer: $x$ {MARKUP}" in texts
 
 
-def test_the_pdf_keeps_text_as_text(themed, tmp_path):
+def test_the_pdf_keeps_text_as_text(tmp_path):
     text = " ".join(text_of_pdf(rendered(marked_up(), tmp_path / "r.pdf")).split())
     assert text.count(MARKUP) == 10
     assert "penalty = L1" in text
     assert "frac" not in text
 
 
-def test_figures_stay_whole_and_tables_continue(themed, tmp_path):
+def test_figures_stay_whole_and_tables_continue(tmp_path):
     figures = [ReportItem(title="Tall", picture=picture((900, 1500 + n))) for n in range(3)]
     cells = [[f"r{row}c{at}." for at in range(20)] for row in range(120)]
     out = rendered(
@@ -183,7 +183,7 @@ def test_figures_stay_whole_and_tables_continue(themed, tmp_path):
         (["p.sgdx", "--step", "3", "--out", "r.pdf"], "as it was saved"),
     ],
 )
-def test_render_refuses_what_is_no_report(themed, tmp_path, monkeypatch, capsys, words, reason):
+def test_render_refuses_what_is_no_report(tmp_path, monkeypatch, capsys, words, reason):
     monkeypatch.chdir(tmp_path)
     finish(storing.save(storing.ProjectFile(Project(notes="Hello")), tmp_path / "p.sgdx"))
     assert main(["render", "--panel", "report", *words])

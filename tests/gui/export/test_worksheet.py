@@ -12,7 +12,7 @@ from tests.making import random_corpus, snapshots
 
 
 @pytest.mark.parametrize("notation", [None, "summed", "theta"])
-def test_the_key_is_a_file_of_its_own(themed, tmp_path, notation):
+def test_the_key_is_a_file_of_its_own(tmp_path, notation):
     (snapshot,) = snapshots(random_corpus(3), [9], batch_size=4, penalty="l1")
     write_worksheet(snapshot, tmp_path / "step.pdf", notation)
     write_worksheet(snapshot, tmp_path / "key.pdf", notation, key=True)

@@ -35,7 +35,7 @@ def test_a_file_becomes_the_validation_texts_until_undone(app, tmp_path):
     assert (app.state.corpus.texts, app.state.corpus.parts) == (before.texts, before.parts)
 
 
-def test_render_gives_each_seed_its_worksheet_and_draws_the_matrix(themed, tmp_path):
+def test_render_gives_each_seed_its_worksheet_and_draws_the_matrix(tmp_path):
     def rendered(panel, *more):
         out = tmp_path / "out.pdf"
         assert not main(

@@ -5,7 +5,7 @@ from explorer.gui.shell.menus import public_menu
 from explorer.reading import public
 
 
-def test_each_set_shows_its_terms_and_is_picked_by_a_click_or_keys(qtbot, themed):
+def test_each_set_shows_its_terms_and_is_picked_by_a_click_or_keys(qtbot):
     parent, picked = QWidget(), []
     qtbot.addWidget(parent)
     menu = public_menu(parent, picked.append)

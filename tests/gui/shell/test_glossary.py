@@ -38,7 +38,7 @@ def test_the_longest_term_wins_and_parts_of_words_are_not_terms():
     ("before", "term"),
     [("The ", "Bias"), ("The bias changes the ", "Margin"), ("The bias c", None)],
 )
-def test_the_word_under_the_pointer_decides(qtbot, themed, before, term):
+def test_the_word_under_the_pointer_decides(qtbot, before, term):
     qtbot.addWidget(text := label("The bias changes the margin."))
     text.resize(400, 40)
     entry = term_at(text, QPoint(round(width_of(before, text.font())) + 8, 20))

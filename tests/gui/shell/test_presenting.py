@@ -158,7 +158,7 @@ def test_controls_have_names_and_plots_a_summary(app):
     assert not nameless
 
 
-def test_a_narrow_map_keeps_every_sign_in_its_legend(themed, qtbot):
+def test_a_narrow_map_keeps_every_sign_in_its_legend(qtbot):
     (snapshot,) = snapshots(random_corpus(2), [9], loss="hinge", validation_share=0.2)
     qtbot.addWidget(figure := MapFigure())
     figure.resize(900, 400)
