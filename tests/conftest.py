@@ -30,7 +30,7 @@ def load_windows_fonts():
 
 @pytest.fixture(scope="session", autouse=True)
 def themed(qapp):
-    """Qt starts before any test. On Windows, `render` would start it so that it opens real dialogs."""
+    """Start Qt before any test. If `render` started it on Windows, real dialogs would open."""
     # Imported here, so that NumPy is loaded after its threads are limited above.
     from explorer.gui.theme import theme
     from explorer.gui.theme.style import apply_theme
