@@ -1,13 +1,12 @@
-"""Every number of one step, read from the engine's record of it, and how each is typeset.
+"""Every number of one step, read from the engine's record of it.
 
 Under plain SGD a weight's step is written as  w ← w − ηg + r,  where r is the change that the
 penalty makes. With no penalty there is no r.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
@@ -28,7 +27,6 @@ from explorer.experiment.snapshot import Snapshot
 from explorer.experiment.step_line import tinted_before
 from explorer.experiment.tinting import Piece
 from explorer.explain.notation import Notation, notation_of
-from explorer.formatted import Formatted
 
 Phase: TypeAlias = Literal[
     "pick", "vector", "hidden", "scores", "squash", "loss",
@@ -349,53 +347,3 @@ def _decimals(rate: float, moves: Moves) -> int:
     largest = (np.abs(move).max(initial=0) for move in (moves.penalty, rate * moves.gradient))
     needed = [math.ceil(-math.log10(move)) for move in largest if move > 1e-14]
     return min(8, max(6, 6 + math.ceil(math.log10(rate)), *needed))
-
-
-def _typeset(figure: str) -> str:
-    """As LaTeX. Only numbers and fixed text are ever typeset, never what a user wrote."""
-    mantissa, _, exponent = figure.partition("e")
-    if "." in mantissa:
-        mantissa = mantissa.rstrip("0").rstrip(".")
-    if mantissa == "-0":
-        return "0"
-    # The braces make a minus the number's sign, with no space after it.
-    mantissa = mantissa.replace("-", "{-}")
-    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
-
-
-def number(details: StepDetails, value: float) -> Formatted:
-    return Formatted(_typeset(details.figure(value)), value)
-
-
-def term(details: StepDetails, value: float) -> str:
-    """For use after an operator: in brackets if it is negative."""
-    return bracketed(number(details, value))
-
-
-def gradient(details: StepDetails, mean: float) -> Formatted:
-    """The gradient of the notation's loss, from that of the mean loss."""
-    value = mean * details.notation.scale
-    return Formatted(_typeset(details.figure(value, details.gradient_decimals)), value)
-
-
-def precise(value: float) -> Formatted:
-    """To seven digits, however small it is."""
-    written = _typeset(f"{value:.7g}" if abs(value) >= 1e-4 else f"{value:.6e}") if value else "0"
-    return Formatted(written, value)
-
-
-def bracketed(written: str) -> str:
-    return f"({written})" if written.startswith("{-}") else written
-
-
-def setting(value: float) -> str:
-    """η or λ, which may be far smaller than the step's decimals."""
-    return _typeset(
-        f"{value:.8f}" if value >= 1e-6 and value == round(value, 8) else f"{value:.8g}"
-    )
-
-
-def added(terms: Iterable[str], most: int) -> str:
-    """A sum, cut short with dots after `most` terms."""
-    first = list(islice(terms, most + 1))
-    return " + ".join([*first[:most], r"\cdots"] if len(first) > most else first) or "0"

@@ -13,16 +13,8 @@ from explorer.engine.settings import Output, TrainSettings
 from explorer.explain.hints import hint
 from explorer.explain.notation import Notation
 from explorer.explain.step import replayed
-from explorer.explain.step.details import (
-    Layer,
-    Phase,
-    StepDetails,
-    added,
-    gradient,
-    number,
-    phases_of,
-    term,
-)
+from explorer.explain.step.details import Layer, Phase, StepDetails, phases_of
+from explorer.explain.step.latex import added, gradient, number, term
 from explorer.explain.step.losses import loss_of, loss_working, softmax_parts
 from explorer.explain.step.updates import UPDATING, rate_of, whose
 from explorer.explain.step.working import WorkedLine, Working, quoted

@@ -11,7 +11,8 @@ from explorer.engine.losses import lead_over_rival, leads_over_each, signs
 from explorer.engine.outputs import TIE
 from explorer.engine.settings import LossName, Output
 from explorer.explain.notation import Notation
-from explorer.explain.step.details import StepDetails, added, number, term
+from explorer.explain.step.details import StepDetails
+from explorer.explain.step.latex import added, number, term
 
 _SMALLEST_FOR_LOG = 0.01
 """A smaller probability has too few figures left on screen to take its logarithm."""

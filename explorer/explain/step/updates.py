@@ -8,17 +8,8 @@ from explorer.engine.optimisers import SGD, Update
 from explorer.experiment.replay import TraceReplay
 from explorer.explain.hints import hint
 from explorer.explain.step import replayed
-from explorer.explain.step.details import (
-    Layer,
-    Phase,
-    StepDetails,
-    bracketed,
-    gradient,
-    number,
-    precise,
-    setting,
-    term,
-)
+from explorer.explain.step.details import Layer, Phase, StepDetails
+from explorer.explain.step.latex import bracketed, gradient, number, precise, setting, term
 from explorer.explain.step.working import WorkedLine, Working, quoted
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from explorer.explain.step.details import number
+from explorer.explain.step.latex import number
 from explorer.wording import figure
 from tests.gui.step_look import choose, opened
 
