@@ -66,8 +66,8 @@ class Legend(Painted):
         t, height = theme(), self.height()
         font, left, longest = t.font("small"), 0.0, self._longest()
         widths = [_width(entry, longest) for entry in self.entries]
-        if self.holds(self.entries):
-            room, gap = math.inf, min(self._gap(widths), t.px(_GAP))
+        if (widest_gap := self._gap(widths)) >= t.px(_SMALLEST_GAP):
+            room, gap = math.inf, min(widest_gap, t.px(_GAP))
         else:
             room, gap = self.width() - t.px(60), t.px(_GAP)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

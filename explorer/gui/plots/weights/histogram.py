@@ -151,8 +151,8 @@ class WeightHistogram(QWidget):
         if word is not None and by_class:
             plot.word = problem.features[word], float(weights[word, 0])
         plot.show_histogram(histogram_of(weights, self._reach))
-        entry = _entry(prior, len(problem.training), notation)
-        self.legend.show_entries([entry])
+        if with_prior:
+            self.legend.show_entries([_entry(prior, len(problem.training), notation)])
         self.legend.setVisible(with_prior)
         plot.setAccessibleDescription(f"{snapshot.zeros:,} of {weights.size:,} weights are 0.")
 
