@@ -163,10 +163,11 @@ def _say_results(results: "Results") -> None:
         say(sentence)
     if folded:
         say("Accuracy in each fold: " + ", ".join(percent(one.accuracy) for one in folded.folds))
-        say(
-            "Macro F1 in each fold: "
-            + ", ".join(proportion(one.macro_f1, 4) for one in folded.folds)
-        )
+        say("Macro F1 in each fold: " + ", ".join(_f1(one.macro_f1) for one in folded.folds))
+
+
+def _f1(value: float) -> str:
+    return proportion(value, 4)
 
 
 def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]:
@@ -174,16 +175,16 @@ def _cells(results: "Results", part: str, found: "Assessment") -> dict[str, str]
     from explorer.experiment.uncertainty import interval
 
     metric, trained = results.metric, results.trained
-    form = ".1%" if metric == "accuracy" else ".4f"
-    figures = {"accuracy": percent(found.accuracy), "macro F1": proportion(found.macro_f1, 4)}
+    figures = {"accuracy": percent(found.accuracy), "macro F1": _f1(found.macro_f1)}
+    written = percent if metric == "accuracy" else _f1
     cells = {"texts": f"{len(found):,}"}
     if trained.solution.loss:
         cells["loss"] = "" if math.isnan(found.loss) else f"{found.loss:.4f}"
     cells[METRIC_NAMES[metric]] = figures.pop(METRIC_NAMES[metric])
     # A figure on the training texts is no estimate of anything, so it has no interval.
     ends = () if part == "train" else with_progress(interval(found, metric))
-    cells["95% interval"] = " to ".join(format(end, form) for end in ends)
-    cells["baseline"] = format(found.baseline.by(metric), form)
+    cells["95% interval"] = " to ".join(map(written, ends))
+    cells["baseline"] = written(found.baseline.by(metric))
     if trained.problem.multi_label:
-        figures["micro F1"] = proportion(found.micro_f1, 4)
+        figures["micro F1"] = _f1(found.micro_f1)
     return cells | figures

@@ -68,7 +68,7 @@ def goal_sentences(goal: Goal) -> str:
     if goal.accuracy is not None:
         sentences.append(f"Reach a validation accuracy of at least {percent(goal.accuracy)}.")
     if goal.macro_f1 is not None:
-        sentences.append(f"Reach a validation macro F1 of at least {goal.macro_f1:.3f}.")
+        sentences.append(f"Reach a validation macro F1 of at least {proportion(goal.macro_f1)}.")
     if goal.most_weights is not None:
         sentences.append(f"Use at most {counted(goal.most_weights, 'non-zero weight')}.")
     return " ".join(sentences)
@@ -106,7 +106,8 @@ def judge_goal(goal: Goal, trained: Trained) -> Verdict:
             (found.accuracy >= goal.accuracy - 1e-12, f"The validation accuracy is {figures}.")
         )
     if goal.macro_f1 is not None:
-        figures = f"{proportion(found.macro_f1)}, and the goal is at least {goal.macro_f1:.3f}"
+        least = proportion(goal.macro_f1)
+        figures = f"{proportion(found.macro_f1)}, and the goal is at least {least}"
         checks.append(
             (found.macro_f1 >= goal.macro_f1 - 1e-12, f"The validation macro F1 is {figures}.")
         )
