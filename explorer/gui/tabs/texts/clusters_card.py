@@ -51,6 +51,7 @@ def _adopt(state: State, found: Clustering, step: ClusteringStep, *, replacing: 
 
 
 _MOST_CLASSES = 3
+_NEXT = ("Next: assign the texts", "Next: move the centres")
 CONTROLS: dict[str, Callable[[State], Control]] = {
     "clusters": lambda state: NumberControl(state, "clusters", "Clusters"),
     "cluster_seed": lambda state: NumberControl(state, "cluster_seed", "Random start number"),
@@ -90,8 +91,8 @@ class ClustersCard(View):
         self.trust = label("", "note", wrap=True)
         self.restart = button("To the start", lambda: self._go(0))
         self.previous = button("Previous", lambda: self._go(self.step - 1))
-        self.next = button("Next: assign the texts", lambda: self._go(self.step + 1), "primary")
-        self.next.setMinimumWidth(theme().px(116))
+        self.next = button(_NEXT[1], lambda: self._go(self.step + 1), "primary")
+        self.next.setMinimumWidth(self.next.sizeHint().width())  # So that no button moves.
         self.end = button("To the end", lambda: state.scene.set(clusters_step="end"))
         tip = f"Turn each cluster into a class, named after its most typical words. {undo_hint()}"
         self.adopt = button("Adopt as labels", self._adopt, tip=tip)
@@ -138,7 +139,7 @@ class ClustersCard(View):
             control.setEnabled(self.step > 0)
         for control in (self.next, self.end):
             control.setEnabled(self.step < last)
-        self.next.setText("Next: move the centres" if self.step % 2 else "Next: assign the texts")
+        self.next.setText(_NEXT[self.step % 2])
         if found:
             self._show(found)
         else:
